@@ -1,0 +1,1 @@
+"""The worker behind pi-code-bridge: back ends, engines and the pipe."""

@@ -1,0 +1,1 @@
+"""Records shared by every layer. No I/O."""

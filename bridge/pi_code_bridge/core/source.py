@@ -1,0 +1,114 @@
+"""One version of one file, and places in it."""
+
+import hashlib
+from array import array
+from bisect import bisect_right
+from codecs import BOM_UTF8
+from itertools import accumulate
+from typing import NamedTuple
+
+from .errors import BridgeError
+
+
+class Span(NamedTuple):
+    """Byte offsets; the end is exclusive."""
+
+    start: int
+    end: int
+
+    def covers(self, other: "Span") -> bool:
+        return self.start <= other.start and other.end <= self.end
+
+
+class Source:
+    """A file's bytes at one moment. Lines end at LF, as in pi's `read`; lines and characters count from 1."""
+
+    __slots__ = ("_digest", "_line_starts", "data", "path")
+
+    def __init__(self, path: str, data: bytes) -> None:
+        self.path = path
+        self.data = data
+        self._digest = ""
+        self._line_starts: array[int] | None = None
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Source) and self.path == other.path and self.data == other.data
+
+    def __hash__(self) -> int:
+        return hash(self.path)
+
+    def __repr__(self) -> str:
+        return f"Source({self.path!r})"
+
+    @property
+    def digest(self) -> str:
+        if not self._digest:
+            self._digest = hashlib.sha256(self.data).hexdigest()[:32]
+        return self._digest
+
+    @property
+    def line_starts(self) -> "array[int]":
+        """The offset of each line, past any BOM, then one past the end of the file."""
+        if self._line_starts is None:
+            starts = array("I", accumulate((len(line) + 1 for line in self.data.split(b"\n")), initial=0))
+            starts[0] = len(BOM_UTF8) if self.data.startswith(BOM_UTF8) else 0
+            self._line_starts = starts
+        return self._line_starts
+
+    @property
+    def line_count(self) -> int:
+        return self.data.count(b"\n") + (self.data[-1:] not in (b"", b"\n"))
+
+    def text(self, span: Span) -> str:
+        return self.data[span.start : span.end].decode(errors="replace")
+
+    def line_of(self, offset: int) -> int:
+        return max(1, bisect_right(self.line_starts, offset))
+
+    def line_range(self, span: Span) -> tuple[int, int]:
+        """The first and last line that the span touches."""
+        return self.line_of(span.start), self.line_of(max(span.start, span.end - 1))
+
+    def line_span(self, first: int, last: int | None = None) -> Span:
+        """Lines `first` to `last`, cut at the end of the file, without the final line end."""
+        starts = self.line_starts
+        if not 1 <= first < len(starts):
+            raise BridgeError(f"{self.path} has {self.line_count} lines, so there is no line {first}.")
+        start, end = starts[first - 1], starts[min(last or first, len(starts) - 1)] - 1
+        return Span(start, end - self.data.endswith(b"\r", start, end))
+
+    def line_text(self, first: int, last: int | None = None) -> str:
+        return self.text(self.line_span(first, last))
+
+    def position(self, offset: int) -> tuple[int, int]:
+        """The line and character at an offset. A byte that is not UTF-8 counts as one character."""
+        line = self.line_of(offset)
+        return line, len(self.data[self.line_starts[line - 1] : offset].decode(errors="surrogateescape")) + 1
+
+    def offset(self, line: int, character: int) -> int:
+        start, end = self.line_span(line)
+        text = self.data[start:end].decode(errors="surrogateescape")
+        if not 1 <= character <= len(text) + 1:
+            raise BridgeError(f"Line {line} of {self.path} has {len(text)} characters, so there is no {character}.")
+        return start + len(text[: character - 1].encode(errors="surrogateescape"))
+
+
+class Location(NamedTuple):
+    source: Source
+    span: Span
+
+    @property
+    def path(self) -> str:
+        return self.source.path
+
+    @property
+    def line(self) -> int:
+        return self.source.line_of(self.span.start)
+
+    @property
+    def character(self) -> int:
+        return self.source.position(self.span.start)[1]
+
+    @property
+    def text(self) -> str:
+        return self.source.text(self.span)

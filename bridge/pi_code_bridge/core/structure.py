@@ -1,0 +1,127 @@
+"""Strict conversion of outside data (tool arguments, settings) into dataclasses."""
+
+import json
+from collections.abc import Callable, Iterable
+from dataclasses import MISSING, dataclass, fields, is_dataclass
+from difflib import get_close_matches
+from functools import cache
+from types import NoneType, UnionType
+from typing import Annotated, Any, Literal, TypeVar, Union, get_args, get_origin, get_type_hints
+
+import cattrs
+
+from .errors import BridgeError
+from .words import clip
+
+T = TypeVar("T")
+_NOUNS = {bool: "true or false", int: "a whole number", float: "a number", str: "a string", dict: "an object"}
+
+
+@dataclass(frozen=True)
+class Between:
+    """Inclusive bounds on a number, for `Annotated`."""
+
+    low: int
+    high: int | None = None
+
+
+def unknown_name(what: str, name: str, known: Iterable[str]) -> str:
+    known = list(known)
+    near = get_close_matches(name, known, 1)
+    return f"unknown {what} `{name}`; " + (f"did you mean `{near[0]}`?" if near else f"use {', '.join(known)}.")
+
+
+def alternatives(kind: Any) -> list[Any]:
+    """The members of a union apart from None, or the type itself."""
+    is_union = get_origin(kind) in (Union, UnionType)
+    return [member for member in get_args(kind) if member is not NoneType] if is_union else [kind]
+
+
+@cache
+def field_types(cls: type) -> dict[str, Any]:
+    return get_type_hints(cls, include_extras=True)
+
+
+def required_fields(cls: Any) -> list[str]:
+    return [field.name for field in fields(cls) if field.default is MISSING and field.default_factory is MISSING]
+
+
+def structure(value: object, kind: type[T]) -> T:
+    """`value` as `kind`, or a BridgeError that names the key and what it must be. Nothing is coerced."""
+    return _converter.structure(value, kind)
+
+
+def _describe(kind: Any) -> str:
+    origin = get_origin(kind) or kind
+    if origin is Literal:
+        return "one of " + ", ".join(map(str, get_args(kind)))
+    if origin in (Union, UnionType):
+        return " or ".join(map(_describe, alternatives(kind)))
+    return "a list" if origin is list else _NOUNS.get(origin, "an object")
+
+
+def _require(holds: bool, value: object, expected: str) -> None:
+    if not holds:
+        raise BridgeError(f"must be {expected}, not {clip(json.dumps(value, default=str), 60)}.")
+
+
+def _fits(value: object, kind: Any) -> bool:
+    origin = get_origin(kind) or kind
+    if origin is Literal:
+        return value in get_args(kind)
+    return type(value) is (dict if is_dataclass(origin) else origin) or (origin is float and type(value) is int)
+
+
+def _checked(convert: Callable[[Any, Any], Any]) -> Callable[[Any, Any], Any]:
+    def hook(value: Any, kind: Any) -> Any:
+        _require(any(_fits(value, member) for member in alternatives(kind)), value, _describe(kind))
+        return convert(value, kind)
+
+    return hook
+
+
+def _annotated(value: Any, kind: Any) -> Any:
+    base, *notes = get_args(kind)
+    result = structure(value, base)
+    for note in notes:
+        if isinstance(note, Between):
+            expected = f"at least {note.low}" if note.high is None else f"from {note.low} to {note.high}"
+            _require(note.low <= result <= (note.high or result), value, expected)
+    return result
+
+
+def _record(value: dict[str, Any], cls: Any) -> Any:
+    types, given = field_types(cls), {}
+    for key, item in value.items():
+        if key not in types:
+            raise BridgeError(unknown_name("key", key, types))
+        try:
+            if item is not None:
+                given[key] = structure(item, types[key])
+        except BridgeError as error:
+            raise BridgeError(f"`{key}` {error}") from None
+    if missing := [name for name in required_fields(cls) if name not in given]:
+        raise BridgeError(f"`{missing[0]}` is required.")
+    return cls(**given)
+
+
+def _union(value: Any, kind: Any) -> Any:
+    return structure(value, next(member for member in alternatives(kind) if _fits(value, member)))
+
+
+_converter = cattrs.BaseConverter(detailed_validation=False)
+for _applies, _hook in (
+    (lambda kind: kind in (bool, int, float, str) or get_origin(kind) is Literal, _checked(lambda value, _: value)),
+    (
+        lambda kind: get_origin(kind) is list,
+        _checked(lambda value, kind: [structure(v, *get_args(kind)) for v in value]),
+    ),
+    (
+        lambda kind: get_origin(kind) is dict,
+        _checked(lambda value, kind: {key: structure(v, get_args(kind)[1]) for key, v in value.items()}),
+    ),
+    (lambda kind: get_origin(kind) in (Union, UnionType), _checked(_union)),
+    (lambda kind: get_origin(kind) is Annotated, _annotated),
+    (is_dataclass, _checked(_record)),
+):
+    _converter.register_structure_hook_func(_applies, _hook)

@@ -1,0 +1,1 @@
+"""Questions about code, answered from the back ends as records."""

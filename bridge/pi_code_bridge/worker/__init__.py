@@ -1,0 +1,1 @@
+"""The pipe to the shim. Knows nothing of any tool."""

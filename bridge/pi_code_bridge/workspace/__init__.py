@@ -1,0 +1,1 @@
+"""Paths, files, configuration and processes. Knows nothing of syntax or servers."""

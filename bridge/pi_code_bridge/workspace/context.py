@@ -1,0 +1,141 @@
+"""What lasts as long as the worker (`Workspace`), and as long as one call (`Context`)."""
+
+import os
+from collections.abc import Awaitable, Callable, Iterable
+from contextlib import AsyncExitStack
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, TypeVar, TypeVarTuple
+
+import anyio
+import anyio.to_thread
+import structlog
+from anyio.abc import TaskGroup
+
+from ..core.errors import BridgeError
+from ..core.source import Source
+from .config import Config, ConfigFile, Scope, Topic, config_file, load_config
+from .files import Snapshot, read_source
+from .host import Host
+from .paths import is_inside, project_root
+from .tree import FileTree
+
+T = TypeVar("T")
+U = TypeVar("U")
+Ts = TypeVarTuple("Ts")
+
+
+async def in_thread(work: Callable[[*Ts], T], *arguments: *Ts) -> T:
+    """Keeps CPU and disk work off the pipe. An abort returns at once and lets the work finish for others."""
+    return await anyio.to_thread.run_sync(work, *arguments, abandon_on_cancel=True)
+
+
+async def concurrently(work: Callable[[T], Awaitable[U]], values: Iterable[T]) -> list[U]:
+    """`work` on all values at once, with results in order. The first failure ends the rest, and is raised bare."""
+    results: dict[int, U] = {}
+
+    async def one(index: int, value: T) -> None:
+        results[index] = await work(value)
+
+    try:
+        async with anyio.create_task_group() as tasks:
+            for index, value in enumerate(values):
+                tasks.start_soon(one, index, value)
+    except ExceptionGroup as group:
+        raise group.exceptions[0] from None
+    return [results[index] for index in range(len(results))]
+
+
+@dataclass(frozen=True)
+class Places:
+    cwd: str
+    agent_dir: str
+    cache_dir: str
+    typescript_dir: str | None = None  # the bundled `typescript` npm package
+
+
+class Workspace:
+    def __init__(self, places: Places, host: Host, tasks: TaskGroup, cleanup: AsyncExitStack) -> None:
+        self.places = places
+        self.cwd = os.path.realpath(places.cwd)
+        self.root = project_root(self.cwd)
+        self.host = host  # for work that belongs to no call
+        self.cleanup = cleanup  # unwound, with a deadline, before the tasks are cancelled
+        self.tree = FileTree(self.root)
+        self._tasks = tasks
+        self._services: dict[object, Any] = {}
+        cleanup.callback(self.tree.close)
+
+    def service(self, kind: Callable[["Workspace"], T]) -> T:
+        """The one instance of a stateful engine or back end, made on first need."""
+        if kind not in self._services:
+            self._services.setdefault(kind, kind(self))
+        instance: T = self._services[kind]
+        return instance
+
+    def start(self, work: Callable[[*Ts], Awaitable[object]], *arguments: *Ts) -> None:
+        """Runs work that calls share, so that no abort ends it. A failure is logged and spares the worker."""
+
+        async def guarded() -> None:
+            try:
+                await work(*arguments)
+            except Exception:
+                structlog.get_logger().exception("background work failed")
+
+        self._tasks.start_soon(guarded)
+
+    def config_file(self, topic: Topic, scope: Scope) -> ConfigFile:
+        return config_file(topic, scope, self.places.agent_dir, self.cwd, self.root)
+
+    def config(self) -> Config:
+        scopes: tuple[Scope, ...] = ("global", "project")
+        topics: tuple[Topic, ...] = ("lsp", "reader", "supi")
+        return load_config([self.config_file(topic, scope) for scope in scopes for topic in topics])
+
+
+class Context:
+    def __init__(self, workspace: Workspace, host: Host) -> None:
+        self.workspace = workspace
+        self.host = host
+        self._snapshot: Snapshot | None = None
+
+    @cached_property
+    def config(self) -> Config:
+        return self.workspace.config()
+
+    async def snapshot(self) -> Snapshot:
+        """The project's files, no older than the start of this call."""
+        if self._snapshot is None:
+            self._snapshot = await in_thread(self.workspace.tree.snapshot)
+        return self._snapshot
+
+    def path(self, given: str) -> str:
+        """A path as pi takes it: relative to the working directory, with `~` or a leading `@`."""
+        if "\0" in given:
+            raise BridgeError("A path cannot hold a NUL character.")
+        path = os.path.join(self.workspace.cwd, os.path.expanduser(given))
+        if given.startswith("@") and not os.path.lexists(path):
+            return self.path(given[1:])
+        return os.path.realpath(path)
+
+    def existing(self, given: str) -> str:
+        if not os.path.exists(path := self.path(given)):
+            raise BridgeError(f"There is no file or folder {given}. Paths are relative to {self.workspace.cwd}.")
+        return path
+
+    async def source(self, given: str) -> Source:
+        return await in_thread(read_source, self.existing(given))
+
+    def relative(self, path: str) -> str:
+        """The path as it is shown: relative inside the working directory, else absolute."""
+        return _below(path, self.workspace.cwd)
+
+    def project_path(self, path: str) -> str:
+        """The path from the project root, for `is_test` and `is_vendored`."""
+        return _below(path, self.workspace.root)
+
+
+def _below(path: str, folder: str) -> str:
+    if not is_inside(path, folder):
+        return path
+    return path[len(folder) :].lstrip(os.sep).replace(os.sep, "/") or "."

@@ -1,0 +1,131 @@
+"""Reading files, one at a time or as a snapshot of the project."""
+
+import os
+import stat
+import time
+from codecs import BOM_UTF16_BE, BOM_UTF16_LE
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import Literal
+
+from ..core.errors import BridgeError
+from ..core.found import Found
+from ..core.source import Source
+from ..core.words import count, some
+from .languages import language_of
+from .paths import is_inside
+
+MAX_FILE_BYTES = 16 << 20
+MAX_TEXT_BYTES = 512 << 20
+_SETTLED_NS = 2_000_000_000
+_OPEN_FLAGS = os.O_RDONLY | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)  # a FIFO must not block
+
+Stamp = tuple[int, int, int, int]
+Change = Literal["created", "changed", "deleted"]
+
+
+class Unreadable(BridgeError):
+    def __init__(self, path: str, reason: str) -> None:
+        super().__init__(f"Cannot read {path}: {reason}.")
+        self.reason = reason
+
+
+BINARY = "binary file"
+
+
+def read_source(path: str) -> Source:
+    """The text file as it is on disk now."""
+    try:
+        with open(path, "rb", buffering=0, opener=lambda name, _: os.open(name, _OPEN_FLAGS)) as file:
+            status = os.fstat(file.fileno())
+            if not stat.S_ISREG(status.st_mode):
+                raise Unreadable(path, "not a regular file")
+            oversized = status.st_size > MAX_FILE_BYTES
+            data = file.read(8192) if oversized else file.readall()
+    except OSError as error:
+        raise Unreadable(path, (error.strerror or str(error)).lower()) from None
+    if b"\0" in data:
+        utf16 = data.startswith((BOM_UTF16_LE, BOM_UTF16_BE))
+        raise Unreadable(path, "UTF-16 text; save it as UTF-8" if utf16 else BINARY)
+    if oversized:
+        raise Unreadable(path, f"over the limit of {MAX_FILE_BYTES >> 20} MB")
+    return Source(path, data)
+
+
+def stamp_of(status: os.stat_result) -> Stamp | None:
+    """What must differ after any write, or None while a write in the same clock tick could still hide."""
+    if abs(time.time_ns() - max(status.st_ctime_ns, status.st_mtime_ns)) < _SETTLED_NS:
+        return None
+    return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
+
+
+class Entry:
+    """A listed file. It is replaced whenever the file may have changed, and read on first need."""
+
+    __slots__ = ("_content", "language", "path", "size", "stamp")
+
+    def __init__(self, path: str, status: os.stat_result) -> None:
+        self.path = path
+        self.size = status.st_size
+        self.stamp = stamp_of(status)
+        self.language = language_of(path)
+        self._content: Source | str | None = None
+
+    def content(self) -> Source | str:
+        """The text, or the reason why there is none."""
+        if self._content is None:
+            try:
+                self._content = read_source(self.path)
+            except Unreadable as error:
+                self._content = error.reason
+        return self._content
+
+
+class Snapshot:
+    """The project's files, apart from ignored ones, at one moment. Methods that read belong in a thread."""
+
+    def __init__(self, root: str, entries: dict[str, Entry], gaps: tuple[str, ...]) -> None:
+        self.root = root
+        self.entries = entries
+        self.gaps = gaps
+        self._sources: dict[tuple[str | None, bool], Found[Source]] = {}
+
+    def changes_since(self, older: "Snapshot") -> dict[str, Change]:
+        if older is self:
+            return {}
+        before = older.entries
+        changes: dict[str, Change] = {
+            path: "changed" if path in before else "created"
+            for path, entry in self.entries.items()
+            if before.get(path) is not entry
+        }
+        return changes | dict.fromkeys(before.keys() - self.entries.keys(), "deleted")
+
+    def sources(self, scope: str | None = None, family: str | None = None, code: bool = False) -> Found[Source]:
+        """Text files in a file or folder: of one language family, of any language (`code`), or all of them."""
+        if scope is not None and not is_inside(self.root, scope):
+            prefix = scope + os.sep
+            inside = (entry for path, entry in self.entries.items() if path.startswith(prefix) or path == scope)
+            return self._load(inside, family, code)
+        if (family, code) not in self._sources:
+            self._sources[family, code] = self._load(self.entries.values(), family, code)
+        return self._sources[family, code]
+
+    def containing(self, needle: bytes, scope: str | None = None, family: str | None = None) -> Found[Source]:
+        """Source files in which the bytes occur."""
+        found = self.sources(scope, family, code=True)
+        return found.with_items([source for source in found.items if needle in source.data])
+
+    def _load(self, entries: Iterable[Entry], family: str | None, code: bool) -> Found[Source]:
+        if family or code:
+            entries = [e for e in entries if e.language and family in (None, e.language.family)]
+        sources, left_out, room = [], defaultdict(list), MAX_TEXT_BYTES
+        for entry in entries:
+            content = entry.content() if room > 0 else f"past the limit of {MAX_TEXT_BYTES >> 20} MB of text"
+            if isinstance(content, Source):
+                sources.append(content)
+                room -= entry.size
+            elif content != BINARY or entry.language:
+                left_out[content].append(entry.path[len(self.root) + 1 :])
+        gaps = [f"{count(len(paths), 'file')} not read ({reason}): {some(paths)}" for reason, paths in left_out.items()]
+        return Found(sources, (*self.gaps, *gaps))

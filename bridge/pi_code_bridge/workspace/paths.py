@@ -1,0 +1,48 @@
+"""Paths are absolute strings with symlinks resolved; these are the questions asked of them."""
+
+import os
+import re
+from collections.abc import Iterable, Iterator
+
+_PROJECT_MARKERS = ("pyproject.toml", "package.json", "go.mod", "Cargo.toml")
+_TEST = re.compile(
+    r"(^|/)(tests?|__tests__|specs?|testdata|e2e)/"
+    r"|(^|/)(test[_-][^/]*|tests?\.\w+|conftest\.py)$"
+    r"|([._-](test|spec)s?|[a-z0-9](Tests?|Spec)|\.t)\.\w+$"
+)
+_VENDORED = re.compile(r"(^|/)(_?vendor(ed)?|third[_-]?party|node_modules|site-packages|dist)/|[.-]min\.\w+$")
+
+
+def is_inside(path: str, folder: str) -> bool:
+    return path == folder or path.startswith(folder.rstrip(os.sep) + os.sep)
+
+
+def ancestors(folder: str) -> Iterator[str]:
+    """The folder, then each one above it."""
+    yield folder
+    while (parent := os.path.dirname(folder)) != folder:
+        yield (folder := parent)
+
+
+def nearest_with(folder: str, names: Iterable[str]) -> str | None:
+    """The nearest folder, from this one up, that holds one of the names."""
+    names = list(names)
+    return next((f for f in ancestors(folder) if any(os.path.exists(os.path.join(f, name)) for name in names)), None)
+
+
+def project_root(cwd: str) -> str:
+    """The repository or project that pi was started in. The home folder is never taken for one."""
+    home = os.path.realpath(os.path.expanduser("~"))
+    for markers in ((".git",), _PROJECT_MARKERS):
+        if (found := nearest_with(cwd, markers)) and not is_inside(home, found):
+            return found
+    return cwd
+
+
+def is_test(relative: str) -> bool:
+    return _TEST.search(relative) is not None
+
+
+def is_vendored(relative: str) -> bool:
+    """Someone else's code, or build output."""
+    return _VENDORED.search(relative) is not None

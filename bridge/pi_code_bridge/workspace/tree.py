@@ -1,0 +1,186 @@
+"""Keeps the list of a folder's files in step with the disk."""
+
+import os
+import stat
+import threading
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+import rignore
+
+from ..core.words import count, some
+from .files import Entry, Snapshot, Stamp, stamp_of
+from .paths import ancestors, nearest_with
+from .watcher import Watcher
+
+MAX_FILES = 200_000
+_NEVER_LISTED = ["!.git", "!.hg", "!.svn", "!node_modules", "!__pycache__"]
+_VENV_MARKER = "pyvenv.cfg"
+_RULE_FILES = (".gitignore", ".ignore", _VENV_MARKER)
+
+
+class FileTree:
+    """Lists what ignore files allow, apart from symlinks, version control data and installed dependencies."""
+
+    def __init__(self, root: str, watch: bool = True) -> None:
+        self.root = root
+        self._watch = watch
+        self._lock = threading.Lock()
+        self._watcher: Watcher | None = None
+        self._snapshot: Snapshot | None = None
+        self._outer_state: list[object] = []
+        self._in_git = False
+        self._entries: dict[str, Entry] = {}
+        self._folders: dict[str, Stamp | None] = {}
+        self._hard_linked: set[str] = set()
+        self._unreadable: set[str] = set()
+        self._outer_rules = [
+            *(os.path.join(f, name) for f in ancestors(root) for name in (*_RULE_FILES[:2], ".git/info/exclude")),
+            os.path.join(os.environ.get("XDG_CONFIG_HOME") or os.path.expanduser("~/.config"), "git", "ignore"),
+        ]
+
+    def snapshot(self) -> Snapshot:
+        """Includes every write that finished before this call. The same object for as long as nothing changes."""
+        with self._lock:
+            # Should anything below fail, the next call starts afresh.
+            previous, self._snapshot = self._snapshot, None
+            outer_state = self._read_outer_state()
+            suspects = self._suspects() if previous and outer_state == self._outer_state else None
+            self._outer_state = outer_state
+            if suspects is None or any(os.path.basename(path) in _RULE_FILES for path in suspects):
+                self._list_everything()
+            elif not self._update(suspects) and previous:
+                self._snapshot = previous
+                return previous
+            self._snapshot = Snapshot(self.root, dict(self._entries), tuple(self._gaps()))
+            return self._snapshot
+
+    def close(self) -> None:
+        if self._watcher:
+            self._watcher.close()
+        self._watcher = None
+
+    def _read_outer_state(self) -> list[object]:
+        """What decides the listing from outside the listed files."""
+        state: list[object] = [(status := _status(self.root)) and status.st_ino]
+        for path in self._outer_rules:
+            status = _status(path) if os.access(path, os.F_OK) else None
+            state.append(status and (status.st_size, status.st_ctime_ns, status.st_mtime_ns))
+        return state
+
+    def _suspects(self) -> set[str] | None:
+        """Paths that may have changed, or None if that is unknown."""
+        if self._watcher:
+            touched = self._watcher.drain()
+            # A write through another link to the same file raises no event here.
+            linked = {path for path in self._hard_linked if _differs(path, self._entries[path].stamp)}
+            return None if touched is None else touched | linked
+        suspects = {path for path, entry in self._entries.items() if _differs(path, entry.stamp)}
+        for folder in [folder for folder, stamp in self._folders.items() if _differs(folder, stamp)]:
+            try:
+                self._folders[folder] = stamp_of(os.lstat(folder))
+                paths = (os.path.join(folder, name) for name in os.listdir(folder))
+                suspects.update(path for path in paths if path not in self._entries and path not in self._folders)
+            except OSError:
+                suspects.add(folder)
+        return None if self.root in suspects else suspects | self._unreadable
+
+    def _list_everything(self) -> None:
+        self.close()
+        if self._watch:
+            with suppress(OSError):
+                self._watcher = Watcher(self.root)
+        self._in_git = nearest_with(self.root, [".git"]) is not None
+        known, self._entries = self._entries, {}
+        self._folders, self._hard_linked, self._unreadable = {}, set(), set()
+        self._add(self.root)
+        for path, entry in self._entries.items():
+            if entry.stamp and (old := known.get(path)) and old.stamp == entry.stamp:
+                self._entries[path] = old
+
+    def _update(self, suspects: set[str]) -> bool:
+        """Looks at each suspect again, and says whether the listing changed."""
+        changed, parents = False, set()
+        if folders := suspects & self._folders.keys():
+            prefixes = tuple(folder + os.sep for folder in folders)
+            suspects = suspects | {path for path in (*self._entries, *self._folders) if path.startswith(prefixes)}
+        for path in suspects:
+            status = _status(path)
+            if path in self._entries and status and stat.S_ISREG(status.st_mode):
+                self._add_file(path, status)
+                changed = True
+                continue
+            changed |= path in self._entries or path in self._folders
+            self._entries.pop(path, None)
+            self._folders.pop(path, None)
+            self._hard_linked.discard(path)
+            self._unreadable.discard(path)
+            if status:
+                parents.add(os.path.dirname(path))
+        for parent in parents & self._folders.keys():
+            for path in self._walk(parent, max_depth=1):
+                if path in suspects and path not in self._entries and path not in self._folders:
+                    self._add(path)
+                    changed = True
+        return changed
+
+    def _add(self, top: str) -> None:
+        skipped = None
+        for path in self._walk(top) if os.path.isdir(top) and not os.path.islink(top) else [top]:
+            if len(self._entries) >= MAX_FILES:
+                return
+            if (skipped and path.startswith(skipped)) or not (status := _status(path)):
+                continue
+            if stat.S_ISREG(status.st_mode):
+                self._add_file(path, status)
+            elif stat.S_ISDIR(status.st_mode):
+                if path != self.root and os.access(path + os.sep + _VENV_MARKER, os.F_OK):
+                    skipped = path + os.sep
+                else:
+                    self._add_folder(path, status)
+
+    def _add_file(self, path: str, status: os.stat_result) -> None:
+        self._entries[path] = Entry(path, status)
+        if status.st_nlink > 1:
+            self._hard_linked.add(path)
+
+    def _add_folder(self, path: str, status: os.stat_result) -> None:
+        # The walk reads a folder only after yielding it, so the watch is in place first.
+        self._folders[path] = stamp_of(status)
+        if not os.access(path, os.R_OK | os.X_OK):
+            self._unreadable.add(path)
+        elif self._watcher:
+            try:
+                self._watcher.add(path)
+            except OSError:
+                self.close()
+
+    def _walk(self, folder: str, max_depth: int | None = None) -> Iterator[str]:
+        walker = rignore.walk(
+            Path(folder), ignore_hidden=False, require_git=self._in_git, overrides=_NEVER_LISTED, max_depth=max_depth
+        )
+        while True:
+            # The walk goes on after an error. An unreadable folder is reported from `_add_folder`.
+            with suppress(OSError):
+                yield from map(str, walker)
+                return
+
+    def _gaps(self) -> Iterator[str]:
+        if self._unreadable:
+            folders = sorted(os.path.relpath(path, self.root) for path in self._unreadable)
+            yield f"{count(len(folders), 'folder')} not read (permission denied): {some(folders)}"
+        if len(self._entries) >= MAX_FILES:
+            yield f"only the first {MAX_FILES:,} files are listed; start pi in a smaller project or ignore some folders"
+
+
+def _status(path: str) -> os.stat_result | None:
+    try:
+        return os.lstat(path)
+    except OSError:
+        return None
+
+
+def _differs(path: str, stamp: Stamp | None) -> bool:
+    status = _status(path)
+    return not status or stamp != (status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns)

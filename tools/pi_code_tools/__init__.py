@@ -1,0 +1,1 @@
+"""What the model and the user call: tools, commands and their renderers."""

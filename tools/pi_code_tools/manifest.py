@@ -1,0 +1,64 @@
+"""Generates manifest.json from the declarations. Run `npm run generate` after changing one."""
+
+import json
+import pkgutil
+from dataclasses import is_dataclass
+from importlib import import_module
+from typing import Annotated, Any, Literal, get_args, get_origin
+
+import pi_code_tools
+from pi_code_bridge.core.structure import Between, alternatives, field_types, required_fields
+
+from .registry import COMMANDS, HANDLERS, MANIFEST_PATH, TOOLS
+
+_JSON_TYPES = {str: "string", int: "integer", float: "number", bool: "boolean"}
+
+
+def schema(kind: Any) -> dict[str, Any]:
+    """JSON Schema in the subset that every provider accepts. A string in `Annotated` is the description."""
+    if get_origin(kind) is Annotated:
+        base, *notes = get_args(kind)
+        # Strict mode cannot express bounds, so a closed range is put in words.
+        words = [f"{n.low}-{n.high}" if isinstance(n, Between) and n.high else n for n in notes]
+        description = ", ".join(word for word in words if isinstance(word, str))
+        return schema(base) | ({"description": description} if description else {})
+    # For `str | list[str]` declare the list: pi turns a lone value into a list of one.
+    kind = alternatives(kind)[-1]
+    if get_origin(kind) is Literal:
+        return {"type": "string", "enum": list(get_args(kind))}
+    if get_origin(kind) is list:
+        return {"type": "array", "items": schema(*get_args(kind))}
+    if isinstance(kind, type) and is_dataclass(kind):
+        properties = {name: schema(field) for name, field in field_types(kind).items()}
+        required = required_fields(kind)
+        return {"type": "object", "properties": properties} | ({"required": required} if required else {})
+    return {"type": _JSON_TYPES[kind]}
+
+
+def generate() -> str:
+    for module in pkgutil.walk_packages(pi_code_tools.__path__, "pi_code_tools."):
+        import_module(module.name)
+    tools = {
+        name: {
+            "module": tool.run.__module__,
+            "description": tool.description,
+            "active": tool.active,
+            "parameters": schema(tool.params),
+        }
+        for name, tool in sorted(TOOLS.items())
+    }
+    commands = {
+        name: {
+            "module": command.run.__module__,
+            "description": command.description,
+            "forModel": command.for_model,
+            "completes": command.complete is not None,
+        }
+        for name, command in sorted(COMMANDS.items())
+    }
+    events = {name: sorted({handler.__module__ for handler in handlers}) for name, handlers in sorted(HANDLERS.items())}
+    return json.dumps({"tools": tools, "commands": commands, "events": events}, indent=1) + "\n"
+
+
+if __name__ == "__main__":
+    MANIFEST_PATH.write_text(generate(), encoding="utf-8", newline="\n")

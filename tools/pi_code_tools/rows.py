@@ -1,0 +1,59 @@
+"""Renderers for the rows that many tools show."""
+
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+from typing import Any
+
+from pi_code_bridge.core.found import Evidence
+from pi_code_bridge.core.source import Location, Source, Span
+from pi_code_bridge.core.symbols import Target
+from pi_code_bridge.core.words import clip
+from pi_code_bridge.workspace.context import Context
+
+from .result import Row
+
+_LINE_BYTES = 200
+
+
+def item(ctx: Context, location: Location, evidence: Evidence, **more: object) -> dict[str, Any]:
+    line, character = location.source.position(location.span.start)
+    return {"file": ctx.relative(location.path), "line": line, "character": character, "evidence": evidence, **more}
+
+
+def place(ctx: Context, location: Location) -> str:
+    """`path:line`, which every tool takes as a target."""
+    return f"{ctx.relative(location.path)}:{location.line}"
+
+
+def source_line(location: Location) -> str:
+    """The line without its indentation; of a very long one, the part around the location."""
+    start, end = location.source.line_span(location.line)
+    first = max(start, min(location.span.start - _LINE_BYTES // 2, end - _LINE_BYTES))
+    last = min(end, first + _LINE_BYTES)
+    return "…" * (first > start) + location.source.text(Span(first, last)).strip() + "…" * (last < end)
+
+
+def numbered(source: Source, first: int, last: int) -> Iterator[str]:
+    """Lines with their numbers, for looking at. `read` gives the exact text for `edit`."""
+    for line in range(max(1, first), min(last, source.line_count) + 1):
+        yield f"{line}: {clip(source.line_text(line), 2 * _LINE_BYTES)}"
+
+
+def location_row(ctx: Context, location: Location, evidence: Evidence, label: str = "", **more: object) -> Row:
+    """`  12 in Cart.total: source line`, to stand under its file's name (see `by_file`)."""
+    text = source_line(location)
+    return Row(f"  {location.line}{label and ' ' + label}: {text}", item(ctx, location, evidence, text=text, **more))
+
+
+def by_file(rows: Iterable[Row]) -> Iterator[Row | str]:
+    for file, group in groupby(rows, key=lambda row: row.item["file"]):
+        yield file
+        yield from group
+
+
+def target_row(ctx: Context, target: Target, evidence: Evidence = "structural") -> Row:
+    """`path:line kind Class.name [first-last]: source line`."""
+    symbol, (first, last) = target.symbol, target.lines
+    text = f"{place(ctx, target.location)} {symbol.kind} {symbol.qualified} [{first}-{last}]"
+    fields = {"symbol": symbol.qualified, "kind": symbol.kind, "startLine": first, "endLine": last}
+    return Row(f"{text}: {source_line(target.location)}", item(ctx, target.location, evidence, **fields))

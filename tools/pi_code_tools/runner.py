@@ -1,0 +1,59 @@
+"""Runs a tool, command, completion or event by name. The pipe and the shell command both come through here."""
+
+import re
+from importlib import import_module
+from typing import Any
+
+from pi_code_bridge.core.errors import BridgeError
+from pi_code_bridge.core.structure import structure, unknown_name
+from pi_code_bridge.workspace.context import Context, concurrently, in_thread
+
+from .registry import COMMANDS, HANDLERS, TOOLS, manifest
+from .result import Result, finish
+
+_loaded: set[str] = set()
+
+
+async def load(module: str) -> None:
+    if module not in _loaded:
+        await in_thread(import_module, module)
+        _loaded.add(module)
+
+
+async def run(ctx: Context, kind: str, name: str, args: Any) -> Any:
+    if kind == "event":
+        for module in manifest()["events"].get(name, []):
+            await load(module)
+        answers = await concurrently(lambda handler: handler(ctx), HANDLERS.get(name, []))
+        return next((answer for answer in answers if answer is not None), None)
+    declared = manifest()["tools" if kind == "tool" else "commands"]
+    if name not in declared:
+        raise BridgeError(unknown_name(kind, name, declared))
+    await load(declared[name]["module"])
+    if kind == "complete":
+        complete = COMMANDS[name].complete
+        return await complete(ctx, args) if complete else []
+    try:
+        result = await (_run_tool(ctx, name, args) if kind == "tool" else COMMANDS[name].run(ctx, args.strip()))
+    except BridgeError as error:
+        _activate(ctx, re.findall(r"\w+", str(error)))
+        raise
+    if result is None:
+        return None
+    _activate(ctx, [hint.tool for hint in result.hints])
+    return finish(result)
+
+
+async def _run_tool(ctx: Context, name: str, args: Any) -> Result | None:
+    try:
+        params: object = structure(args, TOOLS[name].params)
+    except BridgeError as error:
+        raise BridgeError(f"{name}: {error}") from None
+    return await TOOLS[name].run(ctx, params)
+
+
+def _activate(ctx: Context, names: list[str]) -> None:
+    """A hint or an error that names an on-demand tool must work if it is followed."""
+    tools = manifest()["tools"]
+    if on_demand := [name for name in names if name in tools and not tools[name]["active"]]:
+        ctx.host.activate(on_demand)
