@@ -109,19 +109,24 @@ def _union(value: Any, kind: Any) -> Any:
     return structure(value, next(member for member in alternatives(kind) if _fits(value, member)))
 
 
+def _list(value: list[Any], kind: Any) -> Any:
+    return [structure(item, *get_args(kind)) for item in value]
+
+
+def _mapping(value: dict[str, Any], kind: Any) -> Any:
+    return {key: structure(item, get_args(kind)[1]) for key, item in value.items()}
+
+
+def _is(*origins: object) -> Callable[[Any], bool]:
+    return lambda kind: (get_origin(kind) or kind) in origins
+
+
 _converter = cattrs.BaseConverter(detailed_validation=False)
-for _applies, _hook in (
-    (lambda kind: kind in (bool, int, float, str) or get_origin(kind) is Literal, _checked(lambda value, _: value)),
-    (
-        lambda kind: get_origin(kind) is list,
-        _checked(lambda value, kind: [structure(v, *get_args(kind)) for v in value]),
-    ),
-    (
-        lambda kind: get_origin(kind) is dict,
-        _checked(lambda value, kind: {key: structure(v, get_args(kind)[1]) for key, v in value.items()}),
-    ),
-    (lambda kind: get_origin(kind) in (Union, UnionType), _checked(_union)),
-    (lambda kind: get_origin(kind) is Annotated, _annotated),
-    (is_dataclass, _checked(_record)),
-):
-    _converter.register_structure_hook_func(_applies, _hook)
+_converter.register_structure_hook_func(_is(Literal), _checked(lambda value, _: value))
+_converter.register_structure_hook_func(_is(list), _checked(_list))
+_converter.register_structure_hook_func(_is(dict), _checked(_mapping))
+_converter.register_structure_hook_func(_is(Union, UnionType), _checked(_union))
+_converter.register_structure_hook_func(_is(Annotated), _annotated)
+_converter.register_structure_hook_func(is_dataclass, _checked(_record))
+for _plain in (bool, int, float, str):
+    _converter.register_structure_hook(_plain, _checked(lambda value, _: value))

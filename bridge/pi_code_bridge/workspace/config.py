@@ -183,10 +183,11 @@ class _Layer:
 
     def _over(self, base: T, place: str, section: object) -> T:
         record: Any = base
-        for key, value in self._known(place, self._table(place, section), tuple(field_types(type(base)))).items():
+        types = field_types(record.__class__)
+        for key, value in self._known(place, self._table(place, section), tuple(types)).items():
             try:
                 if value is not None:
-                    record = replace(record, **{key: structure(value, field_types(type(base))[key])})
+                    record = replace(record, **{key: structure(value, types[key])})
             except BridgeError as error:
                 self._report(place, f"`{key}` {error}")
         result: T = record

@@ -1,0 +1,88 @@
+// The part of msgpack that JSON can express. Our own, because a local install runs no `npm install`.
+
+const MAX_DEPTH = 200;
+
+/** @param {unknown} value @returns {Buffer} */
+export function pack(value) {
+  /** @type {Buffer[]} */
+  const parts = [];
+  /** @param {number} size @param {number} fixTag @param {number} fixLimit @param {number} longTag */
+  const header = (size, fixTag, fixLimit, longTag) => {
+    const bytes = Buffer.from(size < fixLimit ? [fixTag | size] : [longTag, 0, 0, 0, 0]);
+    if (size >= fixLimit) bytes.writeUInt32BE(size, 1);
+    parts.push(bytes);
+  };
+  /** @param {unknown} item @param {number} depth */
+  const write = (item, depth) => {
+    if (depth > MAX_DEPTH) throw new Error(`A value is nested more than ${MAX_DEPTH} deep.`);
+    if (item === null || item === undefined) parts.push(Buffer.of(0xc0));
+    else if (typeof item === "boolean") parts.push(Buffer.of(item ? 0xc3 : 0xc2));
+    else if (typeof item === "number") {
+      const bytes = Buffer.alloc(9, Number.isSafeInteger(item) ? 0xd3 : 0xcb);
+      if (Number.isSafeInteger(item)) bytes.writeBigInt64BE(BigInt(item), 1);
+      else bytes.writeDoubleBE(item, 1);
+      parts.push(bytes);
+    } else if (typeof item === "string") {
+      const bytes = Buffer.from(item);
+      header(bytes.length, 0xa0, 32, 0xdb);
+      parts.push(bytes);
+    } else if (Array.isArray(item)) {
+      header(item.length, 0x90, 16, 0xdd);
+      for (const member of item) write(member, depth + 1);
+    } else {
+      const entries = Object.entries(item).filter(([, member]) => member !== undefined);
+      header(entries.length, 0x80, 16, 0xdf);
+      for (const member of entries.flat()) write(member, depth + 1);
+    }
+  };
+  write(value, 0);
+  return Buffer.concat(parts);
+}
+
+/** @param {Buffer} bytes @returns {any} */
+export function unpack(bytes) {
+  let at = 0;
+  /** Steps over `size` bytes and returns where they start. @param {number} size */
+  const take = (size) => {
+    if (at + size > bytes.length) throw new Error("msgpack: the value is cut short");
+    at += size;
+    return at - size;
+  };
+  /** @param {number} size */
+  const unsigned = (size) => (size === 8 ? Number(bytes.readBigUInt64BE(take(8))) : bytes.readUIntBE(take(size), size));
+  /** @param {number} size */
+  const signed = (size) => (size === 8 ? Number(bytes.readBigInt64BE(take(8))) : bytes.readIntBE(take(size), size));
+  /** @param {number} size */
+  const string = (size) => bytes.toString("utf8", take(size), at);
+  /** @template T @param {number} size @param {() => T} next */
+  const repeat = (size, next) => {
+    const items = [];
+    while (items.length < size) items.push(next());
+    return items;
+  };
+  /** @param {number} depth @returns {any} */
+  const read = (depth) => {
+    if (depth > MAX_DEPTH) throw new Error("msgpack: nested too deeply");
+    const tag = bytes[take(1)];
+    if (tag < 0x80) return tag;
+    if (tag >= 0xe0) return tag - 0x100;
+    if (tag >= 0xa0 && tag < 0xc0) return string(tag & 0x1f);
+    if (tag < 0x90 || tag === 0xde || tag === 0xdf) {
+      const size = tag < 0x90 ? tag & 0x0f : unsigned(2 << (tag - 0xde));
+      return Object.fromEntries(repeat(size, () => [String(read(depth + 1)), read(depth + 1)]));
+    }
+    if (tag < 0xa0 || tag === 0xdc || tag === 0xdd) {
+      return repeat(tag < 0xa0 ? tag & 0x0f : unsigned(2 << (tag - 0xdc)), () => read(depth + 1));
+    }
+    if (tag === 0xc0) return null;
+    if (tag === 0xc2 || tag === 0xc3) return tag === 0xc3;
+    if (tag === 0xcb) return bytes.readDoubleBE(take(8));
+    if (tag >= 0xcc && tag <= 0xcf) return unsigned(1 << (tag - 0xcc));
+    if (tag >= 0xd0 && tag <= 0xd3) return signed(1 << (tag - 0xd0));
+    if (tag >= 0xd9 && tag <= 0xdb) return string(unsigned(1 << (tag - 0xd9)));
+    throw new Error(`msgpack: type 0x${tag.toString(16)} is not used here`);
+  };
+  const value = read(0);
+  if (at !== bytes.length) throw new Error("msgpack: bytes follow the value");
+  return value;
+}
