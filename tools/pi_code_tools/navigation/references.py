@@ -1,0 +1,77 @@
+"""Where a symbol is used."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Annotated
+
+from pi_code_bridge.core.source import Location
+from pi_code_bridge.core.structure import Between
+from pi_code_bridge.engines.relations import Reference, references
+from pi_code_bridge.engines.resolve import resolve
+from pi_code_bridge.workspace.context import Context
+
+from ..reference_rows import reference_rows, tally
+from ..registry import tool
+from ..result import Result
+from ..rows import place, source_line
+from ..targets import target_fields, unresolved
+
+_MAX_GROUPS = 30
+_MAX_IMPACT_FILES = 5
+
+
+@dataclass
+class FindReferences:
+    symbol: str
+    file: Annotated[str | None, "where it is defined"] = None
+    limit: Annotated[int, Between(1)] = 30
+    offset: Annotated[int, Between(0)] = 0
+
+
+@tool("code_nav_find_references", "Every use of a symbol in code, by name, with its enclosing function.", active=True)
+async def find_references(ctx: Context, params: FindReferences) -> Result:
+    resolution = await resolve(ctx, params.symbol, params.file)
+    if not (target := resolution.target):
+        return unresolved(ctx, params.symbol, resolution)
+    found = await references(ctx, target)
+    end = params.offset + params.limit
+    return Result(
+        f"references {target.symbol.qualified}: {tally(found.items)}",
+        found.with_items(found.items, *resolution.found.gaps),
+        [
+            *resolution.notes,
+            f"defined at {place(ctx, target.location)}",
+            *reference_rows(ctx, found.items[params.offset : end]),
+        ],
+        target_fields(ctx, target) | _by_file(ctx, found.items),
+        more=f"offset {end} gives the next" if end < found.total else "offset 0 gives the first",
+    )
+
+
+def _by_file(ctx: Context, found: Sequence[Reference]) -> dict[str, object]:
+    """The files that use the symbol, those with the most confirmed calls first."""
+    counts, scores = Counter[str](), Counter[str]()
+    first: dict[str, Location] = {}
+    for reference in found:
+        path = reference.location.path
+        counts[path] += 1
+        scores[path] += (1 + (reference.role == "call")) * (1 + reference.confirmed)
+        first.setdefault(path, reference.location)
+    ranked = [(ctx.relative(path), path, score) for path, score in scores.most_common(_MAX_GROUPS)]
+    fields: dict[str, object] = {
+        "groupedHits": [
+            {"file": file, "count": counts[path], "line": first[path].line, "snippet": source_line(first[path])}
+            for file, path, _ in ranked
+        ],
+        "topImpactFiles": [{"file": file, "score": score} for file, _, score in ranked[:_MAX_IMPACT_FILES]],
+    }
+    if ranked:
+        best = {"path": ranked[0][0]}
+        fields |= {
+            "bestNextCallerFile": best["path"],
+            "bestNextReadArgs": best,
+            "nextBestTool": "read",
+            "nextBestArgs": best,
+        }
+    return fields

@@ -1,0 +1,1 @@
+"""The outlining `read`, and the tree tools."""

@@ -1,0 +1,132 @@
+"""A large source file as an outline, where that is worth having."""
+
+from bisect import bisect_right
+from collections.abc import Iterator
+from itertools import islice
+from typing import NamedTuple
+
+from pi_code_bridge.core.source import Source, Span
+from pi_code_bridge.core.symbols import CALLABLE_KINDS, VALUE_KINDS, Facts, Symbol
+from pi_code_bridge.core.words import clip, count
+from pi_code_bridge.workspace.config import General, Parsing
+
+from ..result import MAX_BYTES, MAX_LINES
+
+BYTES_PER_TOKEN = 4
+_PREVIEW_SHARE = 6  # previews spend what is left of a sixth of the file
+_PREVIEW_LINES = 3
+_FRAME_BYTES = 500  # the first and last lines of the answer
+# How many lines one entry can stand for.
+_VALUE_REACH, _REACH = 5, 200
+
+
+class Entry(NamedTuple):
+    symbol: Symbol
+    depth: int
+    first: int
+    last: int
+    text: str
+
+
+class Outline(NamedTuple):
+    entries: list[Entry]
+    gaps: tuple[str, ...]
+
+
+def _size(entries: list[Entry]) -> int:
+    return sum(len(entry.text.encode()) + 1 for entry in entries)
+
+
+def _entries(source: Source, facts: Facts) -> Iterator[Entry]:
+    """Symbols, and test blocks that are not symbols, nested by their spans."""
+    ends = {symbol.span.end for symbol in facts.symbols}
+    blocks = [Symbol(n, "test", span, span, signature=f'test "{n}"') for n, span in facts.tests if span.end not in ends]
+    open_ends: list[int] = []
+    for symbol in sorted((*facts.symbols, *blocks), key=lambda s: (s.span.start, -s.span.end)):
+        while open_ends and open_ends[-1] <= symbol.name_span.start:
+            open_ends.pop()
+        first, last = source.line_range(symbol.span)
+        lines = f"{first}-{last}" if last > first else first
+        doc = symbol.doc and f" — {clip(symbol.doc, 100)}"
+        text = f"{' ' * len(open_ends)}[{lines}] {symbol.signature or f'{symbol.kind} {symbol.name}'}{doc}"
+        yield Entry(symbol, len(open_ends), first, last, text)
+        open_ends.append(symbol.span.end)
+
+
+def _accounts_for_most(source: Source, facts: Facts, entries: list[Entry]) -> bool:
+    """Whether the entries stand for at least half of the file, apart from its imports and loose comments."""
+    tops = [entry.symbol.span for entry in entries if entry.depth == 0]
+    accounted, top_end = 0, 0
+    for entry, following in zip(entries, [*(e.symbol.span.start for e in entries[1:]), len(source.data)], strict=True):
+        top_end = max(top_end, entry.symbol.span.end)
+        reach = _VALUE_REACH if entry.symbol.kind in VALUE_KINDS else _REACH
+        accounted += (
+            min(following, top_end, source.line_span(entry.first, entry.first + reach).end) - entry.symbol.span.start
+        )
+    if 2 * accounted >= len(source.data):
+        return True
+    loose = [*map(Span, facts.prose[::2], facts.prose[1::2]), *(imported.span for imported in facts.imports)]
+    outside = [s for s in loose if not tops[max(0, bisect_right(tops, (s.start + 1,)) - 1)].covers(s)]
+    return 2 * accounted >= len(source.data) - sum(end - start for start, end in outside)
+
+
+def _body_lines(source: Source, facts: Facts, entry: Entry) -> Iterator[str]:
+    """A function's code, past its header and documentation."""
+    header, starts, in_header = "".join(entry.symbol.signature.split()), source.line_starts, True
+    for line in range(source.line_of(entry.symbol.name_span.start) + 1, entry.last + 1):
+        raw = source.data[starts[line - 1] : starts[line] - 1]
+        code = raw.lstrip()
+        if not code.strip(b"{}()[]:;,\"' \t\r") or not facts.in_code(starts[line] - 1 - len(code)):
+            continue
+        text = code[:400].decode(errors="replace").rstrip()
+        in_header = in_header and "".join(text.split()).rstrip(",:{") in header
+        if not in_header:
+            yield f"\n{' ' * entry.depth}  | {clip(text, 100)}"
+
+
+def _with_previews(source: Source, facts: Facts, entries: list[Entry], lines: int, room: int) -> list[Entry]:
+    """One more line for each function in turn, longest function first, for as long as there is room."""
+    entries, line_room = list(entries), MAX_LINES - len(entries) - 10
+    functions = [i for i, entry in enumerate(entries) if entry.symbol.kind in (*CALLABLE_KINDS, "test")]
+    functions.sort(key=lambda i: entries[i].first - entries[i].last)
+    bodies = {i: islice(_body_lines(source, facts, entries[i]), lines) for i in functions}
+    while bodies:
+        for i, body in list(bodies.items()):
+            if (line := next(body, None)) is None:
+                del bodies[i]
+                continue
+            room, line_room = room - len(line.encode()), line_room - 1
+            if min(room, line_room) < 0:
+                return entries
+            entries[i] = entries[i]._replace(text=entries[i].text + line)
+    return entries
+
+
+def outline(source: Source, facts: Facts, general: General, parsing: Parsing) -> Outline | None:
+    """None where the outline would be empty, would not halve the file, or would leave most of it unaccounted for."""
+    everything = list(_entries(source, facts))
+    if not everything or not _accounts_for_most(source, facts, everything):
+        return None
+    limit = min(general.threshold_tokens * BYTES_PER_TOKEN, MAX_BYTES) - _FRAME_BYTES
+    entries, cause = everything, "max_outline_depth"
+    for depth in range(min(parsing.max_outline_depth, max(entry.depth for entry in everything) + 1), 0, -1):
+        entries = [entry for entry in entries if entry.depth < depth]
+        if _size(entries) <= limit and len(entries) < MAX_LINES - 10:
+            break
+        cause = "threshold_tokens"
+    gaps = ["the file has syntax errors, so symbols may be missing"] * facts.broken
+    if hidden := len(everything) - len(entries):
+        gaps.append(f"shallower to fit {cause}: {count(hidden, 'nested symbol')} not shown; `symbol` reads any of them")
+    room = limit
+    if fitting := [entry for entry in entries[: MAX_LINES - 10] if (room := room - _size([entry])) >= 0]:
+        if len(fitting) < len(entries):
+            gaps.append(f"cut to fit threshold_tokens: the outline ends at line {fitting[-1].last}")
+        entries = fitting
+    if not fitting or 2 * _size(entries) > len(source.data):
+        return None
+    if general.include_previews:
+        share = _PREVIEW_SHARE if general.preview_lines is None else 2
+        room = min(limit, len(source.data) // share - _FRAME_BYTES) - _size(entries)
+        lines = _PREVIEW_LINES if general.preview_lines is None else general.preview_lines
+        entries = _with_previews(source, facts, entries, lines, room)
+    return Outline(entries, tuple(gaps))

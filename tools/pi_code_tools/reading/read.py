@@ -1,0 +1,142 @@
+"""`read`. None means that pi's own result stands; js-shim/read.js settles the plainest cases without asking."""
+
+import os
+import re
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Annotated
+
+from pi_code_bridge.core.found import Found
+from pi_code_bridge.core.source import Source
+from pi_code_bridge.core.structure import Between
+from pi_code_bridge.core.words import clip
+from pi_code_bridge.engines.catalog import Catalog
+from pi_code_bridge.engines.resolve import resolve, split_path
+from pi_code_bridge.workspace.config import General, Parsing
+from pi_code_bridge.workspace.context import Context, in_thread
+from pi_code_bridge.workspace.files import Unreadable, read_source
+from pi_code_bridge.workspace.languages import language_of
+
+from ..registry import tool
+from ..result import Hint, Result, Row
+from ..targets import unresolved
+from .folders import listing, missing
+from .outline import BYTES_PER_TOKEN, Outline, outline
+from .sections import sections
+
+_SMALL_LINES = 200
+_PI_LINES, _PI_BYTES = 2000, 50 * 1024
+_HEAD_LINES, _TAIL_LINES = 50, 20
+_PROSE = (".md", ".mdx", ".mdc", ".markdown", ".rst", ".adoc", ".cursorrules", ".clinerules", ".windsurfrules")
+
+
+@dataclass
+class Range:
+    offset: Annotated[int, Between(1)]
+    limit: Annotated[int | None, Between(1)] = None
+
+
+@dataclass
+class Read:
+    path: str
+    offset: Annotated[int | None, Between(0)] = None
+    limit: Annotated[int | None, Between(1)] = None
+    ranges: list[Range] | None = None
+    symbol: str | None = None
+
+
+@tool("read", "Large source files come as an outline; then pass symbol or ranges. Also lists directories.", active=True)
+async def read(ctx: Context, params: Read) -> Result | None:
+    path, general = ctx.path(params.path), ctx.config.general
+    windowed = params.offset is not None or params.limit is not None
+    if params.ranges or params.symbol:
+        window = [Range(params.offset or 1, params.limit)] * windowed
+        return await _selection(ctx, params.path, [*(params.ranges or ()), *window], params.symbol)
+    if windowed or not general.enabled:
+        return None
+    if os.path.isdir(path):
+        return await in_thread(listing, ctx, path)
+    if os.path.exists(path):
+        return await in_thread(_overview, ctx, path, os.path.basename(params.path))
+    if located := split_path(ctx, params.path):
+        file, rest = located
+        if lines := re.fullmatch(r"([1-9]\d*)-(\d+)", rest):
+            return await _selection(ctx, file, [Range(int(lines[1]), max(1, int(lines[2]) - int(lines[1]) + 1))], None)
+        if line := re.fullmatch(r"(\d+)(:\d+)?", rest):
+            return await _selection(ctx, file, [Range(max(1, int(line[1]) - 10), _HEAD_LINES)], None)
+        return await _selection(ctx, file, [], rest) if rest else None
+    return await missing(ctx, params.path) if general.suggest_similar else None
+
+
+async def _selection(ctx: Context, file: str, ranges: list[Range], symbol: str | None) -> Result:
+    if ctx.config.general.suggest_similar and not os.path.exists(ctx.path(file)):
+        return await missing(ctx, file)
+    source = await ctx.source(file)
+    lines = [(r.offset, r.offset + (r.limit or source.line_count + 1) - 1) for r in ranges]
+    if symbol:
+        resolution = await resolve(ctx, symbol, file)
+        if not resolution.target or resolution.target.source.path != source.path:
+            if resolution.target:  # imported here, defined elsewhere
+                resolution = type(resolution)(
+                    Found(), suggestions=(f"{ctx.relative(resolution.target.source.path)}:{symbol}",)
+                )
+            result = unresolved(ctx, f"{file}:{symbol}", resolution)
+            result.failed = True
+            return result
+        source = resolution.target.source
+        lines.append(resolution.target.lines)
+    return await in_thread(sections, ctx, source, lines)
+
+
+def _overview(ctx: Context, path: str, name: str) -> Result | None:
+    if name.lower().endswith(_PROSE) or name in ctx.config.workflow.instructionFileNames:
+        return None
+    try:
+        source = read_source(path)
+    except Unreadable:
+        return None
+    line_count, language, file = source.line_count, language_of(path), ctx.relative(path)
+    if line_count < _SMALL_LINES:
+        return None
+    size = f"{line_count:,} lines, ~{len(source.data) / BYTES_PER_TOKEN / 1000:.1f}K tokens"
+    catalog = ctx.workspace.service(Catalog)
+    if language and (outlined := _outline(catalog, source, ctx.config.general, ctx.config.parsing)):
+        rows = [
+            Row(
+                e.text,
+                {
+                    "file": file,
+                    "line": e.first,
+                    "endLine": e.last,
+                    "symbol": e.symbol.qualified,
+                    "evidence": "structural",
+                },
+            )
+            for e in outlined.entries
+        ]
+        advice = "Not the file's text. For that, read again with symbol, offset/limit, or ranges: [{offset, limit}]."
+        return Result(f"outline {file} ({language.label}): {size}", Found(rows, outlined.gaps), [*rows, advice])
+    if line_count <= _PI_LINES and len(source.data) <= _PI_BYTES:
+        return None
+    ends = [(1, _HEAD_LINES), (line_count - _TAIL_LINES + 1, line_count)]
+    rows = [_clipped_section(file, source, first, last) for first, last in ends]
+    problem = catalog.facts(source).problem if language else ""
+    gaps = (
+        f"lines {_HEAD_LINES + 1}-{line_count - _TAIL_LINES} are not shown",
+        *[f"not parsed: {problem}"] * bool(problem),
+    )
+    return Result(
+        f"{file}: {size}", Found(rows, gaps), rows, hints=[Hint("read", {"path": file, "offset": _HEAD_LINES + 1})]
+    )
+
+
+def _clipped_section(file: str, source: Source, first: int, last: int) -> Row:
+    text = "\n".join(clip(source.line_text(line), 200) for line in range(first, last + 1))
+    return Row(
+        f"[lines {first}-{last}]\n{text}", {"file": file, "line": first, "endLine": last, "evidence": "heuristic"}
+    )
+
+
+@lru_cache(maxsize=16)
+def _outline(catalog: Catalog, source: Source, general: General, parsing: Parsing) -> Outline | None:
+    return outline(source, catalog.facts(source), general, parsing)

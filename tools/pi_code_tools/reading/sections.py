@@ -1,0 +1,68 @@
+"""Chosen lines of a file, exactly as they stand."""
+
+from bisect import bisect_right
+
+from pi_code_bridge.core.found import Found
+from pi_code_bridge.core.source import Source
+from pi_code_bridge.core.words import count
+from pi_code_bridge.workspace.context import Context
+
+from ..result import MAX_BYTES, MAX_LINES, Hint, Result, Row
+
+_MAX_SECTIONS = 100
+_RESERVED_BYTES = 6000  # for headings, and for a hint that lists the sections left over
+
+
+def _merged(ranges: list[tuple[int, int]]) -> list[tuple[int, int]]:
+    merged: list[tuple[int, int]] = []
+    for first, last in sorted(ranges):
+        if merged and first <= merged[-1][1] + 1:
+            merged[-1] = merged[-1][0], max(merged[-1][1], last)
+        else:
+            merged.append((first, last))
+    return merged
+
+
+def section_row(ctx: Context, source: Source, first: int, last: int) -> Row:
+    item = {"file": ctx.relative(source.path), "line": first, "endLine": last, "evidence": "heuristic"}
+    return Row(f"[lines {first}-{last}]\n{source.line_text(first, last)}", item)
+
+
+def last_fitting(source: Source, first: int, room: int) -> int:
+    """The last line that fits in `room` bytes from `first` on; one less than `first` if none does."""
+    starts = source.line_starts
+    last = bisect_right(starts, starts[first - 1] + room) - 1
+    # A byte that is not UTF-8 is shown as three.
+    if last >= first and len(source.line_text(first, last).encode()) > room:
+        return bisect_right(starts, starts[first - 1] + room // 3) - 1
+    return last
+
+
+def sections(ctx: Context, source: Source, ranges: list[tuple[int, int]]) -> Result:
+    """The ranges, merged. What does not fit in one answer is left to a hint."""
+    file, line_count = ctx.relative(source.path), max(1, source.line_count)
+    source.line_span(min(first for first, _ in ranges))  # an error if no range is in the file
+    gaps = [f"the file ends at line {line_count}"] * any(first > line_count for first, _ in ranges)
+    wanted = _merged([(first, min(last, line_count)) for first, last in ranges if first <= line_count])
+    rows: list[Row] = []
+    rest: list[tuple[int, int]] = []
+    room, line_room = MAX_BYTES - _RESERVED_BYTES, MAX_LINES - 10
+    for first, last in wanted:
+        end = first - 1
+        if not rest and len(rows) < _MAX_SECTIONS:
+            end = min(last, first + line_room - 2, last_fitting(source, first, room))
+        if end >= first:
+            rows.append(section_row(ctx, source, first, end))
+            room, line_room = room - len(rows[-1].text.encode()), line_room - (end - first + 2)
+        elif not rows and not rest:
+            gaps.append(f"line {first} is too long to show; use bash")
+            end = first
+        if end < last:
+            rest.append((max(first, end + 1), last))
+    hints = []
+    if rest:
+        gaps.append(f"cut at the output limit, with {count(len(rest), 'range')} left from line {rest[0][0]}")
+        left = [{"offset": first, "limit": last - first + 1} for first, last in rest[:_MAX_SECTIONS]]
+        hints.append(Hint("read", {"path": file, "ranges": left}))
+    summary = f"{file}: {count(len(rows), 'section')}"
+    return Result(summary, Found(rows, tuple(gaps)), rows, hints=hints, bare=True)
