@@ -1,20 +1,45 @@
 """The table of languages."""
 
 import tomllib
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any, Literal
 
 
 @dataclass(frozen=True, eq=False)
 class Language:
+    """A row of languages.toml, which explains each field."""
+
     name: str
     label: str
     extensions: list[str]
     family: str
+    grammar: str
+    queries: list[str]
+    patterns: list[str] = field(default_factory=list)
+    blank: str = ""
+    public: str = ""
+    test: str = ""
+    imports: str = ""
+    import_forms: list[str] = field(default_factory=list)
+    word: str = ""
+    suffixes: str = ""
+    keywords: str = ""
+
+    @property
+    def evidence(self) -> Literal["structural", "heuristic"]:
+        return "heuristic" if self.patterns else "structural"
 
 
-_ROWS = tomllib.loads(Path(__file__).with_name("languages.toml").read_text(encoding="utf-8"))
-LANGUAGES = {name: Language(**{"name": name, "family": name, **row}) for name, row in _ROWS.items()}
+def _load() -> dict[str, Language]:
+    rows: dict[str, dict[str, Any]] = {}
+    for name, row in tomllib.loads(Path(__file__).with_name("languages.toml").read_text(encoding="utf-8")).items():
+        base = rows[row.pop("like")] if "like" in row else {"family": name, "queries": [name]}
+        rows[name] = {**base, "name": name, "grammar": name, **row}
+    return {name: Language(**row) for name, row in rows.items()}
+
+
+LANGUAGES = _load()
 _BY_EXTENSION = {extension: language for language in LANGUAGES.values() for extension in language.extensions}
 
 

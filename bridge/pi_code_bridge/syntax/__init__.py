@@ -1,0 +1,1 @@
+"""What can be read from source text alone. Synchronous and thread-safe; knows no language by name."""

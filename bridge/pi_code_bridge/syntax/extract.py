@@ -1,0 +1,188 @@
+"""What one file defines, imports, exports and calls. docs/languages.md lists the capture names."""
+
+import re
+from array import array
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from ..core.source import Source, Span
+from ..core.symbols import Call, Facts, Import, Named, Symbol
+from ..workspace.languages import Language, language_of
+from .outline import KINDS, MODULE_KINDS, Definition, Outline, Range
+from .parsing import Captures, Unparsed, matches, parse
+
+_MAX_CALLEE = 120
+_MAX_LABEL = 500
+_MAX_NODE_PATH = 200
+_PATH_TOKEN = re.compile(r"=>|[{},*]|[\w#$]+(?:(?:::|[.\\])[\w#$]+)*(?:::|[.\\])?|::|`[^`]*`")
+_LAST_SEGMENT = re.compile(r"(.*)(?:::|[.\\])(.+)")
+
+
+def facts(source: Source) -> Facts:
+    language = language_of(source.path)
+    if not language:
+        return Facts()
+    try:
+        return _facts(source, language)
+    except Unparsed as error:
+        return Facts(problem=str(error))
+
+
+def calls(source: Source, within: Span | None = None, deep: bool = True) -> list[Call]:
+    """Calls in source order. Without `deep`, not those in functions nested in the definition that `within` spans."""
+    language = language_of(source.path)
+    try:
+        found = matches(source, language, "calls", within) if language else []
+    except Unparsed:
+        return []
+    bounds = within or Span(0, len(source.data))
+    by_place, scopes = {}, []
+    for _, captures in found:
+        if "scope" in captures:
+            scopes.append(Span(*captures["scope"][0].byte_range))
+        elif "name" in captures and bounds.covers(name := Span(*captures["name"][0].byte_range)):
+            start = captures["call"][0].byte_range[0] if "call" in captures else name.start
+            text = source.text(Span(max(start, min(name.start, name.end - _MAX_CALLEE)), name.end))
+            callee = ("…" if name.end - start > _MAX_CALLEE else "") + re.sub(r" (?=\??\.)", "", " ".join(text.split()))
+            by_place[name] = Call(source.text(name), callee, name)
+    every = [by_place[name] for name in sorted(by_place)]
+    if deep:
+        return every
+    nested = sorted(filter(bounds.covers, scopes), key=lambda scope: (scope.start, -scope.end), reverse=True)
+    if within:  # the definition's own body is the outermost one that reaches its end
+        end = within.start + len(source.data[within.start : within.end].rstrip(b" \t\r\n;,)"))
+        own = min((scope for scope in nested if scope.end >= end), default=None)
+        nested = [scope for scope in nested if scope != own]
+    direct, hidden_until = [], 0
+    for call in every:
+        while nested and nested[-1].start <= call.name_span.start:
+            hidden_until = max(hidden_until, nested.pop().end)
+        if call.name_span.start >= hidden_until:
+            direct.append(call)
+    return direct
+
+
+def node_path(source: Source, offset: int) -> list[tuple[str, Span]]:
+    """The named syntax nodes at a point, innermost first."""
+    language = language_of(source.path)
+    if not language or language.patterns:
+        return []
+    try:
+        node = parse(source, language).root_node.named_descendant_for_byte_range(offset, offset + 1)
+    except Unparsed:
+        return []
+    path: list[tuple[str, Span]] = []
+    while node and len(path) < _MAX_NODE_PATH:
+        path.append((node.type, Span(*node.byte_range)))
+        node = node.parent
+    return path
+
+
+def _facts(source: Source, language: Language) -> Facts:
+    marks: defaultdict[str, list[Range]] = defaultdict(list)
+    named: dict[int, tuple[int, Captures]] = {}
+    imports, tests = [], {}
+    for match in matches(source, language, "facts"):
+        pattern, captures = match
+        if "name" in captures:
+            start, end = captures["name"][0].byte_range
+            if start < end and (start not in named or pattern < named[start][0]):  # the earlier pattern wins
+                named[start] = match
+        elif "import" in captures:
+            imports.append(captures)
+        elif "test" in captures:
+            tests[Span(*captures["test"][0].byte_range)] = _unquoted(source, captures["label"][0].byte_range)
+        else:
+            for role in captures:
+                marks[role].append(captures[role][0].byte_range)
+    definitions = [Definition(start, -end, -1, "", {}) for start, end in set(marks["scope"])]
+    for name_start, (_, captures) in named.items():
+        for kind in KINDS.intersection(captures):
+            start, end = captures[kind][0].byte_range
+            if "body" in captures:  # some grammars put it beside the header
+                end = max(end, captures["body"][0].byte_range[1])
+            definitions.append(Definition(start, -end, name_start, kind, captures))
+    outline = Outline(source.data, language, marks["comment"], marks["decorator"])
+    outline.build(definitions)
+    symbols, exports = _with_exports(source, outline.symbols, marks)
+    labelled = [*outline.tests, *(Named(label, span) for span, label in tests.items())]
+    # Prose and code nest in turn, so each edge of either flips between them.
+    edges = [edge for role in ("comment", "prose", "code") for edges in marks[role] for edge in edges]
+    return Facts(
+        symbols=tuple(symbols),
+        imports=_imports(source, imports),
+        exports=tuple(sorted(exports, key=lambda export: export.span)),
+        tests=tuple(sorted(labelled, key=lambda test: test.span)),
+        prose=array("I", sorted(edges)),
+        broken=not language.patterns and parse(source, language).root_node.has_error,
+    )
+
+
+def _with_exports(
+    source: Source, symbols: list[Symbol], marks: defaultdict[str, list[Range]]
+) -> tuple[list[Symbol], list[Named]]:
+    """Joins what is exported where it is defined with what export lists name."""
+    exports = {_unquoted(source, place): Span(*place) for place in marks["export"]}
+    listed = {_unquoted(source, place) for place in marks["exported"]}
+    modules = {symbol.name for symbol in symbols if symbol.kind in MODULE_KINDS}
+    for index, symbol in enumerate(symbols):
+        if symbol.local or (symbol.parents and symbol.parents[-1] not in modules):
+            continue
+        exported = symbol.name in listed or (symbol.exported and not marks["exhaustive"])
+        if exported != symbol.exported:
+            symbols[index] = symbol._replace(exported=exported)
+        if symbol.exported and exported and symbol.kind != "impl":
+            exports.setdefault(symbol.name, symbol.name_span)
+    return symbols, [Named(*export) for export in exports.items()]
+
+
+def _imports(source: Source, found: Sequence[Captures]) -> tuple[Import, ...]:
+    """One statement may match several times: once for each name."""
+    statements: dict[tuple[Range, str], dict[tuple[str, str], None]] = {}
+    reexports = set()
+    for captures in found:
+        place = captures["import"][0].byte_range
+        if "reexport" in captures:
+            reexports.add(place)
+        for module, names in _imported(source, captures):
+            statements.setdefault((place, module), {}).update(dict.fromkeys(names))
+    ordered = sorted(statements.items(), key=lambda statement: statement[0][0])
+    return tuple(Import(module, tuple(names), Span(*place), place in reexports) for (place, module), names in ordered)
+
+
+def _imported(source: Source, captures: Captures) -> Iterator[tuple[str, list[tuple[str, str]]]]:
+    def text(role: str) -> str:
+        return _unquoted(source, captures[role][0].byte_range) if role in captures else ""
+
+    if "path" in captures:
+        yield from _expand_path(source.text(Span(*captures["path"][0].byte_range)))
+    elif module := text("from"):
+        name = "default" if "default" in captures else "*" if "all" in captures else text("imported")
+        alias = text("alias") or name
+        yield module, [(name or "*", alias)] if alias else []
+
+
+def _expand_path(text: str) -> Iterator[tuple[str, list[tuple[str, str]]]]:
+    """Reads `a.b.C`, `a::{b::*, c as d}` and the like: the last segment is a name in the module before it."""
+    prefixes, words = [""], list[str]()
+    for token in [*_PATH_TOKEN.findall(re.sub(r"//.*|/\*[^*]*\*/", "", text)), ","]:
+        if token not in "{},":
+            words.append(token)
+            continue
+        cut = next((index for index, word in enumerate(words) if word in ("as", "=>")), len(words))
+        path, alias, words = prefixes[-1] + "".join(words[:cut]), "".join(words[cut + 1 :]), []
+        if token == "{":
+            prefixes.append(path[-_MAX_LABEL:])
+            continue
+        if cut and (parts := _LAST_SEGMENT.fullmatch(path := path.removesuffix("::self"))):
+            name = "*" if parts[2] == "_" else parts[2]
+            yield parts[1], [(name, alias or name)]
+        elif cut:
+            yield path, [("*", alias)] if alias else []
+        if token == "}" and len(prefixes) > 1:
+            prefixes.pop()
+
+
+def _unquoted(source: Source, place: Range) -> str:
+    text = source.data[place[0] : min(place[1], place[0] + _MAX_LABEL)].decode(errors="replace")
+    return " ".join(text[1:-1].split()) if text.startswith(("'", '"', "`", "<")) else text

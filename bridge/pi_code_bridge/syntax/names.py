@@ -1,0 +1,72 @@
+"""What counts as a name in each language, and where one occurs."""
+
+from codecs import BOM_UTF8
+from functools import cache
+from string import ascii_letters, digits
+
+from ..core.source import Source, Span
+from ..workspace.languages import Language, language_of
+
+_MAX_NAME = 1000
+
+
+def occurrences(source: Source, name: str) -> list[Span]:
+    """Each place where the name stands as a whole word, in code and prose alike."""
+    language, data, needle = language_of(source.path), source.data, name.encode(errors="replace")
+    found = []
+    start = data.find(needle) if needle else -1
+    while start >= 0:
+        end = start + len(needle)
+        if not (_joins_before(data, start, language) or _joins_after(data, end, language)):
+            found.append(Span(start, end))
+        start = data.find(needle, end)
+    return found
+
+
+def word_at(source: Source, offset: int) -> Span | None:
+    """The name that holds the offset, or ends at it."""
+    language, data = language_of(source.path), source.data
+    start = end = min(offset, len(data))
+    while offset - start < _MAX_NAME and (width := _joins_before(data, start, language)):
+        start -= width
+    while end - offset < _MAX_NAME and (width := _joins_after(data, end, language, after_word=start < end)):
+        end += width
+    return Span(start, end) if start < end and not data[start : start + 1].isdigit() else None
+
+
+def is_legal_name(language: Language, name: str) -> bool:
+    stem = name[:-1] if name.endswith(tuple(language.suffixes)) else name
+    plain = "".join("_" if character in language.word else character for character in stem)
+    return plain.isidentifier() and name not in language.keywords.split()
+
+
+@cache
+def _word_bytes(language: Language | None) -> frozenset[int]:
+    return frozenset((ascii_letters + digits + "_" + (language.word if language else "")).encode())
+
+
+def _joins_before(data: bytes, offset: int, language: Language | None) -> int:
+    """The size of the character before the offset if it can be part of a name, else 0."""
+    if not offset:
+        return 0
+    if data[offset - 1] < 0x80:
+        return data[offset - 1] in _word_bytes(language)
+    if offset == len(BOM_UTF8) and data.startswith(BOM_UTF8):
+        return 0
+    return _letter_size(data[max(0, offset - 4) : offset].decode(errors="surrogateescape")[-1])
+
+
+def _joins_after(data: bytes, offset: int, language: Language | None, after_word: bool = True) -> int:
+    if offset >= len(data):
+        return 0
+    if data[offset] >= 0x80:
+        return _letter_size(data[offset : offset + 4].decode(errors="surrogateescape")[0])
+    if language and after_word and chr(data[offset]) in language.suffixes:
+        return not data.startswith(b"=", offset + 1) or data.startswith((b"==", b"=>"), offset + 1)  # `a!=b`
+    return data[offset] in _word_bytes(language)
+
+
+def _letter_size(character: str) -> int:
+    if "\udc80" <= character <= "\udcff":  # not UTF-8, so most likely a Latin-1 letter
+        return character >= "\udcc0"
+    return len(character.encode()) if ("_" + character).isidentifier() else 0

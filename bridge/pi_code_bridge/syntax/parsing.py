@@ -1,0 +1,112 @@
+"""Turns a file into the matches of its language's queries, or of its patterns, within a deadline."""
+
+import re
+import time
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import Literal, NamedTuple, cast
+
+import tree_sitter
+from tree_sitter import Node, Parser, Query, QueryCursor, Tree
+
+from ..core.source import Source, Span
+from ..workspace.languages import Language
+
+MAX_BYTES = 4 << 20
+DEADLINE_SECONDS = 10.0
+_CHUNK_BYTES = 4096
+_CALLS_HEADING = "\n; Calls\n"
+
+
+class Unparsed(Exception):
+    """The message says why."""
+
+
+class Text(NamedTuple):
+    """Stands in for a node where there are patterns and no grammar."""
+
+    byte_range: tuple[int, int]
+
+    def child_by_field_name(self, name: str, /) -> None:
+        return None
+
+
+Captures = Mapping[str, Sequence[Node | Text]]
+Match = tuple[int, Captures]  # the number is the pattern's place in its file
+Section = Literal["facts", "calls"]
+
+
+def matches(source: Source, language: Language, section: Section, within: Span | None = None) -> Sequence[Match]:
+    """With `within`, at least the matches that touch it."""
+    if language.patterns:
+        return _match_patterns(source, language) if section == "facts" else []
+    cursor = QueryCursor(_query(language, section))
+    if within:
+        cursor.set_byte_range(*within)
+    root = parse(source, language).root_node
+    overdue = _deadline()
+    found = cursor.matches(root, progress_callback=overdue)
+    if overdue():
+        raise _too_slow()
+    return found
+
+
+@lru_cache(maxsize=2)
+def parse(source: Source, language: Language) -> Tree:
+    data = _within_limit(source)
+    if language.blank:
+        data = re.sub(language.blank.encode(), lambda found: re.sub(rb"\S", b" ", found[0]), data)
+    parser = Parser(_grammar(language.grammar))
+    try:
+        # Only a parse that reads through a callback can be stopped.
+        return parser.parse(lambda at, _: data[at : at + _CHUNK_BYTES], progress_callback=_deadline())
+    except ValueError:
+        raise _too_slow() from None
+
+
+def _match_patterns(source: Source, language: Language) -> list[Match]:
+    data, overdue, found = _within_limit(source), _deadline(), list[Match]()
+    for index, pattern in enumerate(language.patterns):
+        for match in re.compile(pattern.encode(), re.MULTILINE).finditer(data, source.line_starts[0]):
+            found.append((index, {name: [Text(match.span(name))] for name, text in match.groupdict().items() if text}))
+            if overdue():
+                raise _too_slow()
+    return found
+
+
+def _within_limit(source: Source) -> bytes:
+    if len(source.data) > MAX_BYTES:
+        raise Unparsed(f"over the parser's limit of {MAX_BYTES >> 20} MB")
+    return source.data
+
+
+def _deadline() -> Callable[..., bool]:
+    end = time.monotonic() + DEADLINE_SECONDS
+    return lambda *_: time.monotonic() > end
+
+
+def _too_slow() -> Unparsed:
+    return Unparsed(f"parsing took over {DEADLINE_SECONDS:g} s")
+
+
+@cache
+def _grammar(name: str) -> tree_sitter.Language:
+    try:
+        import tree_sitter_language_pack as pack
+
+        return pack.get_language(cast("pack.SupportedLanguage", name))
+    except (ImportError, LookupError, OSError, ValueError) as error:
+        raise Unparsed(f"the {name} grammar did not load ({error})") from None
+
+
+@cache
+def _query(language: Language, section: Section) -> Query:
+    """Compiled on first need, and calls apart from the rest, since compiling can cost more than parsing."""
+    grammar = _grammar(language.grammar)
+    try:
+        files = [Path(__file__).with_name("queries") / f"{name}.scm" for name in language.queries]
+        parts = [file.read_text(encoding="utf-8").partition(_CALLS_HEADING) for file in files]
+        return Query(grammar, "\n".join(calls if section == "calls" else facts for facts, _, calls in parts))
+    except (OSError, ValueError) as error:
+        raise Unparsed(f"the {language.label} query did not load ({error})") from None

@@ -1,0 +1,118 @@
+; What JavaScript and TypeScript share.
+[(comment) (hash_bang_line)] @comment
+[(string) (template_string) (regex)] @prose
+(template_string (template_substitution) @code)
+(decorator) @decorator
+[(arrow_function) (function_expression) (generator_function) (class_static_block)] @scope
+
+(function_declaration name: (_) @name) @function
+(generator_function_declaration name: (_) @name) @function
+(class_declaration name: (_) @name) @class
+(method_definition name: (property_identifier) @name (#eq? @name "constructor")) @constructor
+(method_definition name: [(string . (string_fragment) @name) (property_identifier) @name]) @method
+(method_definition name: [(private_property_identifier) (computed_property_name) (number)] @name) @method
+
+(variable_declarator name: (identifier) @name value: (class body: (_) @body)) @class
+(variable_declarator
+  name: (identifier) @name
+  value: [(arrow_function body: (_) @body) (function_expression body: (_) @body) (generator_function body: (_) @body)]) @function
+(pair
+  key: [(property_identifier) @name (string . (string_fragment) @name)]
+  value: [(arrow_function body: (_) @body) (function_expression body: (_) @body) (generator_function body: (_) @body)]) @method
+(assignment_expression
+  left: (member_expression
+    object: (member_expression object: (_) @parent property: (_) @_prototype) property: (_) @name)
+  right: [(arrow_function body: (_) @body) (function_expression body: (_) @body) (generator_function body: (_) @body)]
+  (#eq? @_prototype "prototype")) @method
+(assignment_expression
+  left: (member_expression object: [(identifier) (member_expression)] @parent property: (_) @name)
+  right: [(arrow_function body: (_) @body) (function_expression body: (_) @body) (generator_function body: (_) @body)]
+  (#not-any-of? @parent "exports" "module.exports" "module" "window" "globalThis")) @method
+(assignment_expression
+  left: (member_expression) @_left
+  right: [(function_expression name: (_) @name body: (_) @body) @function (class name: (_) @name) @class]
+  (#eq? @_left "module.exports"))
+(assignment_expression
+  left: [(identifier) @name (member_expression property: (_) @name)] @_left
+  right: [(arrow_function body: (_) @body) (function_expression body: (_) @body) (generator_function body: (_) @body)]
+  (#not-eq? @_left "module.exports")) @function
+(assignment_expression
+  left: [(identifier) @name (member_expression property: (_) @name)] @_left
+  right: (class body: (_) @body)
+  (#not-eq? @_left "module.exports")) @class
+(arguments (function_expression name: (_) @name) @function)
+(return_statement [(function_expression name: (_) @name) @function (class name: (_) @name) @class])
+(parenthesized_expression (function_expression name: (_) @name) @function)
+(export_statement
+  "default" @name
+  value: [(arrow_function body: (_) @body) (function_expression body: (_) @body) (generator_function body: (_) @body)]) @function
+(export_statement "default" @name value: (class body: (_) @body)) @class
+
+; What `require` gives is an import, not a definition.
+(variable_declarator
+  name: [(identifier) @name (object_pattern [(shorthand_property_identifier_pattern) @name (pair_pattern value: (_) @name)])]
+  value: (call_expression function: (identifier) @_require)
+  (#eq? @_require "require"))
+(program
+  (lexical_declaration "const" (variable_declarator name: [
+    (identifier) @name
+    (object_pattern [(shorthand_property_identifier_pattern) @name (pair_pattern value: (identifier) @name)])
+    (array_pattern (identifier) @name)]) @constant))
+(export_statement
+  (lexical_declaration "const" (variable_declarator name: [
+    (identifier) @name
+    (object_pattern [(shorthand_property_identifier_pattern) @name (pair_pattern value: (identifier) @name)])
+    (array_pattern (identifier) @name)]) @constant))
+(program (lexical_declaration "let" (variable_declarator name: (identifier) @name) @variable))
+(export_statement (lexical_declaration "let" (variable_declarator name: (identifier) @name) @variable))
+(variable_declaration (variable_declarator name: (identifier) @name) @variable)
+
+(import_statement source: (_) @from) @import
+(import_statement
+  (import_clause [
+    (identifier) @alias @default
+    (namespace_import (identifier) @alias)
+    (named_imports (import_specifier name: (_) @imported alias: (_)? @alias))])
+  source: (_) @from) @import
+(export_statement
+  ["*" @all (namespace_export (_) @alias) (export_clause (export_specifier name: (_) @imported alias: (_)? @alias))]
+  source: (_) @from @reexport) @import
+(call_expression function: (import) arguments: (arguments . (string) @from)) @import
+(call_expression function: (identifier) @_require arguments: (arguments . (string) @from) (#eq? @_require "require")) @import
+(variable_declarator
+  name: [
+    (identifier) @alias
+    (object_pattern [(shorthand_property_identifier_pattern) @imported (pair_pattern key: (_) @imported value: (_) @alias)])]
+  value: (call_expression function: (identifier) @_require arguments: (arguments . (string) @from)) @import
+  (#eq? @_require "require"))
+
+(export_specifier name: (_) @export @exported !alias)
+(export_specifier name: (_) @exported alias: (_) @export)
+(namespace_export (_) @export)
+(export_statement "default" @export value: (identifier)? @exported)
+(assignment_expression
+  left: (member_expression object: (_) @_exports property: (_) @export)
+  right: (identifier)? @exported
+  (#any-of? @_exports "exports" "module.exports"))
+(assignment_expression
+  left: (member_expression) @_exports
+  right: [
+    (identifier) @export @exported
+    (function_expression name: (_) @export @exported)
+    (class name: (_) @export @exported)
+    (object [
+      (shorthand_property_identifier) @export @exported
+      (pair key: (_) @export value: (identifier)? @exported)
+      (method_definition name: (_) @export @exported)])]
+  (#eq? @_exports "module.exports"))
+
+(call_expression
+  function: [(identifier) (member_expression object: [(identifier) (member_expression)]) (call_expression function: (member_expression object: (identifier)))] @_runner
+  arguments: (arguments . [(string) (template_string)] @label [(arrow_function) (function_expression)])
+  (#match? @_runner "^(Deno\\.)?[fx]?(describe|it|test|suite|context|specify)\\b")) @test
+
+; Calls
+(call_expression function: [(identifier) @name (super) @name (member_expression property: (_) @name)] @call)
+(new_expression constructor: [(identifier) @name (member_expression property: (_) @name)] @call)
+[(arrow_function) (function_expression) (generator_function)] @scope
+[(function_declaration) (generator_function_declaration) (method_definition)] @scope
