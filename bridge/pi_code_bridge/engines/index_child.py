@@ -1,0 +1,21 @@
+"""The program of an indexing process (see index/pool.py). It imports as little as it can."""
+
+import gc
+import os
+import sys
+
+import msgpack
+
+from ..core.source import Source
+from ..index.record import Record
+from ..syntax import extract
+
+
+def serve() -> None:
+    if "patient" in sys.argv and hasattr(os, "nice"):
+        os.nice(15)
+    gc.set_threshold(100_000)  # extraction makes many objects and few cycles
+    for batch in msgpack.Unpacker(open(0, "rb", buffering=0), read_size=1 << 20):  # noqa: SIM115
+        sources = [Source(os.fsdecode(path), data) for path, data in batch]
+        sys.stdout.buffer.write(msgpack.packb([Record.of(source, extract.facts(source)) for source in sources]))
+        sys.stdout.buffer.flush()

@@ -1,0 +1,89 @@
+"""Makes records on all cores, in short-lived child processes. Each ends when its input closes."""
+
+import os
+import sys
+from collections.abc import Awaitable, Callable, Sequence
+from contextlib import suppress
+
+import anyio
+import msgpack
+from anyio.abc import Process
+
+from ..core.errors import BridgeError
+from ..core.source import Source
+from ..core.symbols import Facts
+from ..workspace.context import concurrently
+from ..workspace.process import spawn
+from .record import Record
+
+_BATCH_BYTES = 192 << 10
+_BYTES_PER_CHILD = 512 << 10  # less than this does not repay a child's start
+_MAX_CHILDREN = 8
+_MAX_CRASHES = 8
+
+Deliver = Callable[[dict[Source, Record]], Awaitable[None]]
+
+
+def worth_a_pool(sources: Sequence[Source]) -> bool:
+    return sum(len(source.data) for source in sources) >= 2 * _BYTES_PER_CHILD
+
+
+class Pool:
+    """Runs `module.serve()` in each child. While `patient()` holds, the children yield the CPU to other work."""
+
+    def __init__(self, module: str, deliver: Deliver, patient: Callable[[], bool]) -> None:
+        # The children import exactly what we do, and nothing from the folder that pi was started in.
+        folders = [folder for folder in sys.path if os.path.isabs(folder)]
+        self._command = [sys.executable, "-I", "-c", f"import sys; sys.path[:] = {folders!a}; import {module} as m"]
+        self._command[-1] += "; m.serve()"
+        self._deliver = deliver
+        self._patient = patient
+        self._batches: list[list[Source]] = []
+        self._crashes = 0
+
+    async def run(self, sources: Sequence[Source]) -> None:
+        room = total = 0
+        # Taken from the end, so that no large file is left for last.
+        for source in sorted(sources, key=lambda source: len(source.data)):
+            if room <= 0:
+                self._batches.append([])
+                room = _BATCH_BYTES
+            self._batches[-1].append(source)
+            room -= len(source.data) + 256
+            total += len(source.data)
+        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+        await concurrently(self._lane, range(min(cores, _MAX_CHILDREN, 1 + total // _BYTES_PER_CHILD)))
+
+    async def _lane(self, _: int) -> None:
+        while self._batches:
+            # A process cannot regain its priority, so it is replaced once somebody waits.
+            patient = self._patient()
+            child = await spawn([*self._command, *["patient"] * patient], os.path.dirname(__file__))
+            try:
+                while self._batches and patient == self._patient() and await self._work(child, self._batches.pop()):
+                    pass
+            finally:
+                with suppress(ProcessLookupError):
+                    child.kill()
+                with anyio.CancelScope(shield=True):
+                    await child.aclose()
+
+    async def _work(self, child: Process, batch: list[Source]) -> bool:
+        """False if the child died. The file that it died on is singled out, and reported as not parsed."""
+        assert child.stdin and child.stdout
+        unpacker = msgpack.Unpacker()
+        try:
+            await child.stdin.send(msgpack.packb([(os.fsencode(source.path), source.data) for source in batch]))
+            while (rows := next(unpacker, None)) is None:
+                unpacker.feed(await child.stdout.receive(1 << 20))
+        except (anyio.EndOfStream, anyio.BrokenResourceError, anyio.ClosedResourceError, OSError):
+            self._crashes += 1
+            if self._crashes > _MAX_CRASHES:
+                raise BridgeError("The indexing processes keep dying. Free some memory and try again.") from None
+            if len(batch) > 1:
+                self._batches += [[source] for source in batch]
+            else:
+                await self._deliver({batch[0]: Record.of(batch[0], Facts(problem="the parser crashed"))})
+            return False
+        await self._deliver({source: Record(*row) for source, row in zip(batch, rows, strict=True)})
+        return True

@@ -1,0 +1,45 @@
+"""One file's share of the index, in the compact form that is both held in memory and stored."""
+
+import re
+import zlib
+from array import array
+from typing import NamedTuple
+
+import msgpack
+
+from ..core.source import Source, Span
+from ..core.symbols import Facts, Import, Named, Symbol
+
+_LAST_PART = re.compile(r"[.#:>\\]([^.#:>\\\n]+)$", re.MULTILINE)  # `Repo` also finds a module named `App.Repo`
+
+
+class Record(NamedTuple):
+    """Depends on the file's content and language alone."""
+
+    packed_facts: bytes
+    names: str  # what the file defines, each name between two line ends
+    problem: str
+    broken: bool
+
+    @staticmethod
+    def of(source: Source, facts: Facts) -> "Record":
+        packed = msgpack.packb(facts._replace(prose=array("I", facts.prose).tobytes()))
+        whole = "\n".join(symbol.name for symbol in facts.symbols)
+        names = "\n".join(("", *dict.fromkeys((*whole.split("\n"), *_LAST_PART.findall(whole))), ""))
+        return Record(zlib.compress(packed, 1), names, facts.problem, facts.broken)
+
+    def defines(self, name: str) -> bool:
+        return f"\n{name}\n" in self.names
+
+    def facts(self) -> Facts:
+        symbols, imports, exports, tests, prose, *rest = msgpack.unpackb(
+            zlib.decompress(self.packed_facts), use_list=False
+        )
+        return Facts(
+            tuple([Symbol(name, kind, Span(*span), Span(*at), *more) for name, kind, span, at, *more in symbols]),
+            tuple([Import(module, names, Span(*span), *more) for module, names, span, *more in imports]),
+            tuple([Named(name, Span(*span)) for name, span in exports]),
+            tuple([Named(name, Span(*span)) for name, span in tests]),
+            array("I", prose),
+            *rest,
+        )

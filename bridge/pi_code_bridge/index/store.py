@@ -1,0 +1,95 @@
+"""Records on disk: one SQLite file for each project. Any failure here costs time and nothing else."""
+
+import hashlib
+import os
+import sqlite3
+import zlib
+from collections.abc import Callable, Container, Iterable, Sequence
+from contextlib import closing, suppress
+from pathlib import Path
+
+import msgpack
+
+from ..core.source import Source
+from ..workspace.languages import language_of
+from .record import Record
+
+MAX_CACHE_BYTES = 1 << 30
+_SETUP = """
+PRAGMA synchronous = OFF; PRAGMA secure_delete = ON;
+CREATE TABLE IF NOT EXISTS files (path BLOB PRIMARY KEY, key BLOB, checksum INTEGER, record BLOB);
+CREATE INDEX IF NOT EXISTS by_key ON files (key);
+"""
+_NOT_DAMAGE = (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED, sqlite3.SQLITE_READONLY, sqlite3.SQLITE_FULL)
+
+
+def _key(source: Source) -> bytes:
+    language = language_of(source.path)
+    return f"{source.digest} {language and language.name}".encode()
+
+
+class Store:
+    """Found by content, but with one row for each path, so that it never outgrows the project."""
+
+    def __init__(self, cache_dir: str, root: str, version: str) -> None:
+        self._project = hashlib.sha256(os.fsencode(root)).hexdigest()[:16]
+        self._path = Path(cache_dir, "index", f"{self._project}-{version}.db")
+
+    def load(self, sources: Sequence[Source]) -> dict[Source, Record]:
+        records = {}
+
+        def read(database: sqlite3.Connection) -> None:
+            database.execute("BEGIN")
+            for source in sources:
+                key = _key(source)
+                for checksum, data in database.execute("SELECT checksum, record FROM files WHERE key = ?", [key]):
+                    # SQLite does not notice damage inside a value.
+                    if isinstance(data, bytes) and checksum == zlib.crc32(data, zlib.crc32(key)):
+                        records[source] = Record(*msgpack.unpackb(data))
+                        break
+
+        if sources:
+            self._attempt(read)
+        return records
+
+    def save(self, records: Iterable[tuple[Source, Record]]) -> None:
+        # A file that could not be parsed, perhaps for lack of time, gets another try in the next run.
+        packed = [(s.path, _key(s), msgpack.packb(record)) for s, record in records if not record.problem]
+        rows = [(os.fsencode(path), key, zlib.crc32(data, zlib.crc32(key)), data) for path, key, data in packed]
+        with suppress(OSError):
+            for folder in (self._path.parent.parent, self._path.parent):
+                folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            self._path.touch(mode=0o600)
+        self._attempt(lambda database: database.executemany("REPLACE INTO files VALUES (?, ?, ?, ?)", rows))
+
+    def keep_only(self, paths: Container[str]) -> None:
+        """Forgets deleted and newly ignored files, other versions, and the projects unused for longest."""
+
+        def prune(database: sqlite3.Connection) -> None:
+            stored = database.execute("SELECT path FROM files WHERE typeof(path) = 'blob'").fetchall()
+            gone = [row for row in stored if os.fsdecode(row[0]) not in paths]
+            database.executemany("DELETE FROM files WHERE path = ?", gone)
+
+        self._attempt(prune)
+        room = MAX_CACHE_BYTES
+        with suppress(OSError):
+            os.utime(self._path)
+            for path in sorted(self._path.parent.glob("*.db"), key=os.path.getmtime, reverse=True):
+                size = path.stat().st_size
+                if path != self._path and (size > room or path.name.startswith(self._project)):
+                    path.unlink()
+                else:
+                    room -= size
+
+    def _attempt(self, work: Callable[[sqlite3.Connection], object]) -> None:
+        """One transaction on a connection of its own, so threads and processes share nothing but the file."""
+        if not os.path.exists(self._path):
+            return
+        try:
+            with closing(sqlite3.connect(self._path.as_uri() + "?mode=rw", 1, uri=True)) as database, database:
+                database.executescript(_SETUP)
+                work(database)
+        except (sqlite3.Error, UnicodeDecodeError) as error:
+            if getattr(error, "sqlite_errorcode", 0) & 0xFF not in _NOT_DAMAGE:
+                with suppress(OSError):
+                    self._path.unlink()

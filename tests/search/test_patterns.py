@@ -1,0 +1,41 @@
+import pytest
+
+from pi_code_bridge.core.errors import BridgeError
+from pi_code_bridge.core.source import Source
+from pi_code_bridge.syntax.patterns import find_matches, substitute
+
+
+def matches(name, text, pattern):
+    return find_matches(pattern, [Source(name, text if isinstance(text, bytes) else text.encode())]).items
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "pattern", "expected"),
+    [
+        ("a.js", "fetch(a, b); // fetch(c, d)", "fetch($URL, $$$)", ["fetch(a, b)"]),
+        ("a.c", "void x() { g(2); int y = g(3); }", "g($A)", ["g(2)", "g(3)"]),
+        ("a.go", "package a\nfunc x() { fmt.Println(1) }\n", "fmt.Println($A)", ["fmt.Println(1)"]),
+        ("a.go", "package a\nfunc x() { y() }\n", "func $F() { $$$ }", ["func x() { y() }"]),
+        ("a.rs", "fn x() { a.unwrap(); }", "$A.unwrap()", ["a.unwrap()"]),
+        ("a.py", "f(f(1))\n", "f($A)", ["f(f(1))", "f(1)"]),
+        ("a.py", "f(1)\n", "g($A)", []),
+        ("a.py", "x\n", "$A", ["x\n", "x"]),
+    ],
+)
+def test_matches(name, text, pattern, expected):
+    assert [match.location.text for match in matches(name, text, pattern)] == expected
+
+
+@pytest.mark.parametrize("pattern", ["", "f(", "f($A) )", "a\nb", "$$$", "def $F(", "x" * 5000])
+def test_a_bad_pattern_is_an_error_and_not_an_empty_answer(pattern):
+    with pytest.raises(BridgeError, match="one whole expression"):
+        matches("a.py", "f(1)\n", pattern)
+
+
+def test_substitution_keeps_bytes_line_ends_and_indentation():
+    text = b"\xef\xbb\xbf# \xf0\x9f\x98\x80\r\nif x:\r\n\tf('caf\xe9', 2, 3)\r\n\tf(1)\r\n"
+    first, second = matches("a.py", text, "f($$$ALL)")
+    assert substitute("g($$$ALL)\nh()", first) == b"g('caf\xe9', 2, 3)\r\n\th()"
+    assert text[slice(*second.location.span)] == b"f(1)"
+    with pytest.raises(BridgeError, match=r"\$OTHER"):
+        substitute("g($OTHER)", first)
