@@ -2,6 +2,7 @@ import pytest
 
 from support.bridge import Bridge
 from support.files import write_files
+from support.pi import Pi
 
 
 @pytest.fixture
@@ -12,16 +13,32 @@ def project(tmp_path):
     return folder
 
 
-@pytest.fixture
-def bridge(project, tmp_path):
-    """Call it with `{path: text}` to get the tools, in this process, on a project that holds those files."""
+def _opener(kind, project, home):
     opened = []
 
-    def open_bridge(files=None, cwd=project, **options):
+    def open_one(files=None, cwd=project, **options):
         write_files(cwd, files or {})
-        opened.append(Bridge(cwd, tmp_path / "home", **options))
+        opened.append(kind(cwd, home, **options))
         return opened[-1]
 
-    yield open_bridge
+    yield open_one
     for one in reversed(opened):
         one.close()
+
+
+@pytest.fixture
+def home(tmp_path):
+    """Holds `agent`, pi's settings, and `cache`."""
+    return tmp_path / "home"
+
+
+@pytest.fixture
+def bridge(project, home):
+    """Call it with `{path: text}` to get the tools, in this process, on a project that holds those files."""
+    yield from _opener(Bridge, project, home)
+
+
+@pytest.fixture
+def pi(project, home):
+    """The same through real pi."""
+    yield from _opener(Pi, project, home)
