@@ -54,6 +54,11 @@ export function unpack(bytes) {
   const signed = (size) => (size === 8 ? Number(bytes.readBigInt64BE(take(8))) : bytes.readIntBE(take(size), size));
   /** @param {number} size */
   const string = (size) => bytes.toString("utf8", take(size), at);
+  /** @param {unknown} value */
+  const key = (value) => {
+    if (typeof value !== "string") throw new Error("msgpack: a key is not a string");
+    return value;
+  };
   /** @template T @param {number} size @param {() => T} next */
   const repeat = (size, next) => {
     const items = [];
@@ -69,7 +74,7 @@ export function unpack(bytes) {
     if (tag >= 0xa0 && tag < 0xc0) return string(tag & 0x1f);
     if (tag < 0x90 || tag === 0xde || tag === 0xdf) {
       const size = tag < 0x90 ? tag & 0x0f : unsigned(2 << (tag - 0xde));
-      return Object.fromEntries(repeat(size, () => [String(read(depth + 1)), read(depth + 1)]));
+      return Object.fromEntries(repeat(size, () => [key(read(depth + 1)), read(depth + 1)]));
     }
     if (tag < 0xa0 || tag === 0xdc || tag === 0xdd) {
       return repeat(tag < 0xa0 ? tag & 0x0f : unsigned(2 << (tag - 0xdc)), () => read(depth + 1));

@@ -17,7 +17,8 @@ from ..core.source import Source
 from .config import Config, ConfigFile, Scope, Topic, config_file, load_config
 from .files import Snapshot, read_source
 from .host import Host
-from .paths import is_inside, project_root
+from .listing import project_root
+from .paths import is_inside
 from .tree import FileTree
 
 T = TypeVar("T")

@@ -105,7 +105,11 @@ class Snapshot:
         """Text files in a file or folder: of one language family, of any language (`code`), or all of them."""
         if scope is not None and not is_inside(self.root, scope):
             prefix = scope + os.sep
-            inside = (entry for path, entry in self.entries.items() if path.startswith(prefix) or path == scope)
+            inside = [entry for path, entry in self.entries.items() if path.startswith(prefix) or path == scope]
+            if not inside:
+                return Found(
+                    gaps=(*self.gaps, f"{scope} was not searched: it is empty, ignored or outside the project")
+                )
             return self._load(inside, family, code)
         if (family, code) not in self._sources:
             self._sources[family, code] = self._load(self.entries.values(), family, code)

@@ -4,7 +4,6 @@ import os
 import re
 from collections.abc import Iterable, Iterator
 
-_PROJECT_MARKERS = ("pyproject.toml", "package.json", "go.mod", "Cargo.toml")
 _TEST = re.compile(
     r"(^|/)(tests?|__tests__|specs?|testdata|e2e)/"
     r"|(^|/)(test[_-][^/]*|tests?\.\w+|conftest\.py)$"
@@ -28,15 +27,6 @@ def nearest_with(folder: str, names: Iterable[str]) -> str | None:
     """The nearest folder, from this one up, that holds one of the names."""
     names = list(names)
     return next((f for f in ancestors(folder) if any(os.path.exists(os.path.join(f, name)) for name in names)), None)
-
-
-def project_root(cwd: str) -> str:
-    """The repository or project that pi was started in. The home folder is never taken for one."""
-    home = os.path.realpath(os.path.expanduser("~"))
-    for markers in ((".git",), _PROJECT_MARKERS):
-        if (found := nearest_with(cwd, markers)) and not is_inside(home, found):
-            return found
-    return cwd
 
 
 def is_test(relative: str) -> bool:

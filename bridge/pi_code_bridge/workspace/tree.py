@@ -5,17 +5,13 @@ import stat
 import threading
 from collections.abc import Iterator
 from contextlib import suppress
-from pathlib import Path
-
-import rignore
 
 from ..core.words import count, some
 from .files import Entry, Snapshot, Stamp, stamp_of
-from .paths import ancestors, nearest_with
+from .listing import walk, walk_below
 from .watcher import Watcher
 
 MAX_FILES = 200_000
-_NEVER_LISTED = ["!.git", "!.hg", "!.svn", "!node_modules", "!__pycache__"]
 _VENV_MARKER = "pyvenv.cfg"
 _RULE_FILES = (".gitignore", ".ignore", _VENV_MARKER)
 
@@ -30,13 +26,12 @@ class FileTree:
         self._watcher: Watcher | None = None
         self._snapshot: Snapshot | None = None
         self._outer_state: list[object] = []
-        self._in_git = False
         self._entries: dict[str, Entry] = {}
         self._folders: dict[str, Stamp | None] = {}
         self._hard_linked: set[str] = set()
         self._unreadable: set[str] = set()
         self._outer_rules = [
-            *(os.path.join(f, name) for f in ancestors(root) for name in (*_RULE_FILES[:2], ".git/info/exclude")),
+            os.path.join(root, ".git", "info", "exclude"),
             os.path.join(os.environ.get("XDG_CONFIG_HOME") or os.path.expanduser("~/.config"), "git", "ignore"),
         ]
 
@@ -91,17 +86,16 @@ class FileTree:
         if self._watch:
             with suppress(OSError):
                 self._watcher = Watcher(self.root)
-        self._in_git = nearest_with(self.root, [".git"]) is not None
         known, self._entries = self._entries, {}
         self._folders, self._hard_linked, self._unreadable = {}, set(), set()
-        self._add(self.root)
+        self._add(walk(self.root))
         for path, entry in self._entries.items():
             if entry.stamp and (old := known.get(path)) and old.stamp == entry.stamp:
                 self._entries[path] = old
 
     def _update(self, suspects: set[str]) -> bool:
         """Looks at each suspect again, and says whether the listing changed."""
-        changed, parents = False, set()
+        changed, appeared = False, set()
         if folders := suspects & self._folders.keys():
             prefixes = tuple(folder + os.sep for folder in folders)
             suspects = suspects | {path for path in (*self._entries, *self._folders) if path.startswith(prefixes)}
@@ -117,17 +111,15 @@ class FileTree:
             self._hard_linked.discard(path)
             self._unreadable.discard(path)
             if status:
-                parents.add(os.path.dirname(path))
-        for parent in parents & self._folders.keys():
-            for path in self._walk(parent, max_depth=1):
-                if path in suspects and path not in self._entries and path not in self._folders:
-                    self._add(path)
-                    changed = True
-        return changed
+                appeared.add(path)
+        known = len(self._entries) + len(self._folders)
+        if tops := {path for path in appeared if os.path.dirname(path) in self._folders}:
+            self._add(walk_below(self.root, tops))
+        return changed or len(self._entries) + len(self._folders) > known
 
-    def _add(self, top: str) -> None:
+    def _add(self, paths: Iterator[str]) -> None:
         skipped = None
-        for path in self._walk(top) if os.path.isdir(top) and not os.path.islink(top) else [top]:
+        for path in paths:
             if len(self._entries) >= MAX_FILES:
                 return
             if (skipped and path.startswith(skipped)) or not (status := _status(path)):
@@ -146,7 +138,7 @@ class FileTree:
             self._hard_linked.add(path)
 
     def _add_folder(self, path: str, status: os.stat_result) -> None:
-        # The walk reads a folder only after yielding it, so the watch is in place first.
+        # The walk has not read the folder yet, so no change can slip in before the watch.
         self._folders[path] = stamp_of(status)
         if not os.access(path, os.R_OK | os.X_OK):
             self._unreadable.add(path)
@@ -155,16 +147,6 @@ class FileTree:
                 self._watcher.add(path)
             except OSError:
                 self.close()
-
-    def _walk(self, folder: str, max_depth: int | None = None) -> Iterator[str]:
-        walker = rignore.walk(
-            Path(folder), ignore_hidden=False, require_git=self._in_git, overrides=_NEVER_LISTED, max_depth=max_depth
-        )
-        while True:
-            # The walk goes on after an error. An unreadable folder is reported from `_add_folder`.
-            with suppress(OSError):
-                yield from map(str, walker)
-                return
 
     def _gaps(self) -> Iterator[str]:
         if self._unreadable:

@@ -1,0 +1,48 @@
+"""Which folder is the project, and which of its paths the ignore files allow."""
+
+import os
+from collections.abc import Callable, Collection, Iterator
+from contextlib import suppress
+from pathlib import Path
+
+import rignore
+
+from .paths import ancestors, is_inside, nearest_with
+
+_PROJECT_MARKERS = ("pyproject.toml", "package.json", "go.mod", "Cargo.toml")
+_NEVER_LISTED = ["!.git", "!.hg", "!.svn", "!node_modules", "!__pycache__"]
+
+
+def walk(root: str, skip: Callable[[Path], bool] | None = None) -> Iterator[str]:
+    """The root and all below it. A folder is read only after it is yielded. Rules above the root do not count."""
+    walker = rignore.walk(
+        Path(root),
+        ignore_hidden=False,
+        read_parents_ignores=False,
+        require_git=False,
+        overrides=_NEVER_LISTED,
+        should_exclude_entry=skip,
+    )
+    while True:
+        # The walk goes on after an error; callers check each folder for access.
+        with suppress(OSError):
+            yield from map(str, walker)
+            return
+
+
+def walk_below(root: str, tops: Collection[str]) -> Iterator[str]:
+    """The part of `walk(root)` that is at or below one of `tops`, without visiting the rest."""
+    on_the_way = {folder for top in tops for folder in ancestors(top)}
+    prefixes = tuple(top + os.sep for top in tops)
+    paths = walk(root, lambda path: str(path) not in on_the_way and not str(path).startswith(prefixes))
+    return (path for path in paths if path in tops or path not in on_the_way or path.startswith(prefixes))
+
+
+def project_root(cwd: str) -> str:
+    """The repository or project that pi was started in: never the home folder, nor one that ignores `cwd`."""
+    home = os.path.realpath(os.path.expanduser("~"))
+    for markers in ((".git",), _PROJECT_MARKERS):
+        found = nearest_with(cwd, markers)
+        if found and not is_inside(home, found) and cwd in walk_below(found, {cwd}):
+            return found
+    return cwd
