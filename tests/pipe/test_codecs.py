@@ -17,7 +17,9 @@ import { FrameDecoder, frame } from "./js-shim/frames.js";
 const echo = ([hex, size]) => {
   const [bytes, decoder, frames] = [Buffer.from(hex, "hex"), new FrameDecoder(), []];
   try {
-    for (let at = 0; at < bytes.length; at += size) frames.push(...decoder.feed(bytes.subarray(at, at + size)).map(frame));
+    for (let at = 0; at < bytes.length; at += size) {
+      frames.push(...decoder.feed(bytes.subarray(at, at + size)).map(frame));
+    }
   } catch (error) {
     return { error: error.constructor.name };
   }

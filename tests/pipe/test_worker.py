@@ -45,7 +45,8 @@ class Worker:
 
     def receive(self):
         while not self._received:
-            assert (chunk := os.read(self.process.stdout.fileno(), 65536)), "the worker exited"
+            chunk = os.read(self.process.stdout.fileno(), 65536)
+            assert chunk, "the worker exited"
             self._received += self._decoder.feed(chunk)
         return self._received.pop(0)
 

@@ -1,0 +1,175 @@
+import json
+import re
+
+import pytest
+
+from pi_code_bridge.core.errors import BridgeError
+
+
+def module(classes=12, methods=4, body=30):
+    text = "import os\n\n"
+    for c in range(classes):
+        text += f'class Shape{c}(Base):\n    """Shape number {c}.\n\n    More words.\n    """\n\n'
+        for m in range(methods):
+            text += f'    @cached\n    def method{m}(\n        self, size={m}\n    ):\n        """Measure {c}.{m}."""\n'
+            text += "".join(f"        step_{c}_{m}_{n} = compute(size, {n})\n" for n in range(body)) + "\n"
+    return text
+
+
+def settings(text):
+    return {".pi/codebase-reader.toml": text}
+
+
+def outline_lines(answer):
+    return [line for line in answer.text.split("\n") if re.match(r" *\[\d", line)]
+
+
+def hinted(answer):
+    return json.loads(answer.text.rpartition("\nnext: read ")[2])
+
+
+def test_an_outline_has_every_symbol_in_a_sixth_of_the_file(bridge):
+    answer = bridge({"shapes.py": module()}).tool("read", path="shapes.py")
+    assert answer.status == "complete"
+    assert len(answer.details["items"]) == len(outline_lines(answer)) == 60
+    assert outline_lines(answer)[:2] == [
+        "[3-151] class Shape0(Base) — Shape number 0.",
+        " [9-43] def method0(self, size=0) — Measure 0.0.",
+    ]
+    assert "\n   | step_0_0_0 = compute(size, 0)\n" in answer.text
+    assert len(module()) / 8 < len(answer.text.encode()) <= len(module()) / 6
+
+
+@pytest.mark.parametrize(("setting", "previews"), [("preview_lines = 5", 240), ("include_previews = false", 0)])
+def test_previews_follow_the_settings(bridge, setting, previews):
+    answer = bridge({"shapes.py": module()} | settings(f"[general]\n{setting}")).tool("read", path="shapes.py")
+    assert answer.text.count("  | step") == previews
+
+
+@pytest.mark.parametrize(
+    ("setting", "cause"),
+    [
+        ("[general]\nthreshold_tokens = 400", "threshold_tokens"),
+        ("[parsing]\nmax_outline_depth = 1", "max_outline_depth"),
+    ],
+)
+def test_a_shallower_outline_says_so(bridge, setting, cause):
+    answer = bridge({"shapes.py": module()} | settings(setting)).tool("read", path="shapes.py")
+    assert (answer.status, len(outline_lines(answer))) == ("partial", 12)
+    assert f"{cause}: 48 nested symbols not shown" in answer.text
+
+
+def test_an_outline_too_long_even_at_the_top_says_where_it_ends(bridge):
+    tools = bridge({"shapes.py": module(classes=60)} | settings("[general]\nthreshold_tokens = 400"))
+    answer = tools.tool("read", path="shapes.py")
+    shown = [item["symbol"] for item in answer.details["items"]]
+    assert shown == [f"Shape{n}" for n in range(len(shown))]
+    assert f"the outline ends at line {answer.details['items'][-1]['endLine']}" in answer.text
+
+
+LEFT_TO_PI = {
+    "small.py": module(classes=1),
+    "SKILL.md": "# Step\n" * 3000,
+    "notes.txt": "a line\n" * 1500,
+    "terse.py": "".join(f"def f{n}(): pass\n" for n in range(300)),
+    "script.py": "def helper():\n    pass\n" + "print(compute(1, 2, 3))\n" * 400,
+    "one_function.py": "def main():\n" + "    print(compute(1, 2, 3))\n" * 900,
+    "blob.py": b"\0\n" * 3000,
+}
+
+
+@pytest.mark.parametrize("name", LEFT_TO_PI)
+def test_what_an_outline_would_not_help_is_left_to_pi(bridge, name):
+    assert bridge({name: LEFT_TO_PI[name]}).tool("read", path=name) is None
+
+
+def test_windows_and_switching_off_are_left_to_pi(bridge):
+    tools = bridge({"shapes.py": module()})
+    assert tools.tool("read", path="shapes.py", offset=5) is None
+    tools.write(settings("[general]\nenabled = false"))
+    assert [tools.tool("read", path=path) for path in ("shapes.py", ".", "missing.py")] == [None] * 3
+
+
+def test_one_huge_dict_shows_real_lines_and_how_to_get_the_rest(bridge):
+    text = "TABLE = {\n" + "".join(f"    'key{n}': {n},\n" for n in range(2998)) + "}\n"
+    answer = bridge({"table.py": text}).tool("read", path="table.py")
+    assert answer.text.startswith("table.py: 3,000 lines")
+    assert "[lines 1-50]\nTABLE = {\n    'key0': 0," in answer.text
+    assert "'key2997': 2997,\n}" in answer.text
+    assert (answer.status, hinted(answer)) == ("partial", {"path": "table.py", "offset": 51})
+
+
+def test_test_blocks_are_outlined(bridge):
+    case = "  it('adds %d', () => {\n" + "    expect(add(1, 2)).toBe(3);\n" * 20 + "  });\n"
+    text = "describe('add', () => {\n" + "".join(case % n for n in range(12)) + "});\n"
+    lines = outline_lines(bridge({"add.test.ts": text}).tool("read", path="add.test.ts"))
+    assert lines[:2] == ['[1-266] test "add"', ' [2-23] test "adds 0"']
+
+
+NUMBERS = "".join(f"line {n}\n" for n in range(1, 5001))
+
+
+def test_ranges_are_merged_and_exact(bridge):
+    ranges = [{"offset": 9, "limit": 1}, {"offset": 1, "limit": 2}, {"offset": 3, "limit": 1}, {"offset": 5000}]
+    answer = bridge({"n.txt": NUMBERS}).tool("read", path="n.txt", ranges=ranges)
+    assert answer.text == "[lines 1-3]\nline 1\nline 2\nline 3\n[lines 9-9]\nline 9\n[lines 5000-5000]\nline 5000"
+
+
+@pytest.mark.parametrize("line", [b"x", b"\xe9" * 90, "é".encode() * 90], ids=["short", "latin-1", "wide"])
+def test_following_the_hints_reads_every_line_once(bridge, line):
+    tools = bridge({"n.txt": b"".join(b"%d %s\n" % (n, line) for n in range(1, 3001))})
+    args, seen = {"path": "n.txt", "ranges": [{"offset": 1}]}, []
+    while args:
+        answer = tools.tool("read", **args)
+        assert len(answer.text.encode()) <= 50 * 1024
+        seen += re.findall(r"^(\d+) ", answer.text, re.MULTILINE)
+        args = hinted(answer) if answer.status == "partial" else None
+    assert seen == [str(n) for n in range(1, 3001)]
+
+
+def test_ranges_outside_the_file_are_reported(bridge):
+    tools = bridge({"n.txt": NUMBERS})
+    with pytest.raises(BridgeError, match="has 5000 lines"):
+        tools.tool("read", path="n.txt", ranges=[{"offset": 6000}])
+    assert (
+        "ends at line 5000"
+        in tools.tool("read", path="n.txt", ranges=[{"offset": 1, "limit": 1}, {"offset": 6000}]).text
+    )
+
+
+@pytest.mark.parametrize("args", [{"path": "s.py", "symbol": "Shape1.method0"}, {"path": "s.py:Shape1.method0"}])
+def test_a_symbol_is_read_with_its_decorators(bridge, args):
+    answer = bridge({"s.py": module(2, 1, 1)}).tool("read", **args)
+    assert answer.text == (
+        "[lines 22-27]\n    @cached\n    def method0(\n        self, size=0\n    ):\n"
+        '        """Measure 1.0."""\n        step_1_0_0 = compute(size, 0)'
+    )
+
+
+def test_an_ambiguous_or_unknown_symbol_is_an_error(bridge):
+    tools = bridge({"s.py": module(2, 1, 1)})
+    ambiguous, unknown = (tools.tool("read", path="s.py", symbol=name) for name in ("method0", "nothing"))
+    assert (ambiguous.isError, ambiguous.places, unknown.isError) == (True, ["s.py:10", "s.py:23"], True)
+
+
+@pytest.mark.parametrize("saved", [lambda t: t.replace("\n", "\r\n"), lambda t: "\ufeff" + t, str.rstrip])
+def test_the_outline_does_not_depend_on_how_the_file_was_saved(bridge, saved):
+    tools = bridge({"clean.py": module(), "saved.py": saved(module())})
+    assert outline_lines(tools.tool("read", path="saved.py")) == outline_lines(tools.tool("read", path="clean.py"))
+
+
+def test_a_folder_is_listed_with_sizes_and_times(bridge):
+    lines = bridge({"src/a.py": "x" * 2048, "src/sub/b.py": ""}).tool("read", path="src").text.split("\n")
+    assert [re.sub(r"\d{4}-\d\d-\d\d \d\d:\d\d", "TIME", line) for line in lines] == [
+        "src/: 2 entries",
+        "sub/  TIME",
+        "a.py  2 KB  TIME",
+    ]
+
+
+def test_a_missing_file_stays_an_error_with_suggestions(bridge):
+    tools = bridge({"src/commands.ts": "", "lib/deep/commands.ts": "", "src/other.ts": ""})
+    answer = tools.tool("read", path="src/comands.ts")
+    assert (answer.isError, answer.details["suggestions"]) == (True, ["src/commands.ts", "lib/deep/commands.ts"])
+    tools.write(settings("[general]\nsuggest_similar = false"))
+    assert tools.tool("read", path="src/comands.ts") is None
