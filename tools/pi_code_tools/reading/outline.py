@@ -15,6 +15,7 @@ from ..result import MAX_BYTES, MAX_LINES
 BYTES_PER_TOKEN = 4
 _PREVIEW_SHARE = 6  # previews spend what is left of a sixth of the file
 _PREVIEW_LINES = 3
+_FUNCTION_KINDS = CALLABLE_KINDS | {"test"}
 _FRAME_BYTES = 500  # the first and last lines of the answer
 # How many lines one entry can stand for.
 _VALUE_REACH, _REACH = 5, 200
@@ -41,16 +42,18 @@ def _entries(source: Source, facts: Facts) -> Iterator[Entry]:
     """Symbols, and test blocks that are not symbols, nested by their spans."""
     ends = {symbol.span.end for symbol in facts.symbols}
     blocks = [Symbol(n, "test", span, span, signature=f'test "{n}"') for n, span in facts.tests if span.end not in ends]
-    open_ends: list[int] = []
+    around: list[Symbol] = []
     for symbol in sorted((*facts.symbols, *blocks), key=lambda s: (s.span.start, -s.span.end)):
-        while open_ends and open_ends[-1] <= symbol.name_span.start:
-            open_ends.pop()
+        while around and around[-1].span.end <= symbol.name_span.start:
+            around.pop()
+        if symbol.kind in VALUE_KINDS and around and around[-1].kind in _FUNCTION_KINDS:
+            continue  # such as `self.size = size`: part of the body
         first, last = source.line_range(symbol.span)
         lines = f"{first}-{last}" if last > first else first
         doc = symbol.doc and f" — {clip(symbol.doc, 100)}"
-        text = f"{' ' * len(open_ends)}[{lines}] {symbol.signature or f'{symbol.kind} {symbol.name}'}{doc}"
-        yield Entry(symbol, len(open_ends), first, last, text)
-        open_ends.append(symbol.span.end)
+        text = f"{' ' * len(around)}[{lines}] {symbol.signature or f'{symbol.kind} {symbol.name}'}{doc}"
+        yield Entry(symbol, len(around), first, last, text)
+        around.append(symbol)
 
 
 def _accounts_for_most(source: Source, facts: Facts, entries: list[Entry]) -> bool:
@@ -87,7 +90,7 @@ def _body_lines(source: Source, facts: Facts, entry: Entry) -> Iterator[str]:
 def _with_previews(source: Source, facts: Facts, entries: list[Entry], lines: int, room: int) -> list[Entry]:
     """One more line for each function in turn, longest function first, for as long as there is room."""
     entries, line_room = list(entries), MAX_LINES - len(entries) - 10
-    functions = [i for i, entry in enumerate(entries) if entry.symbol.kind in (*CALLABLE_KINDS, "test")]
+    functions = [i for i, entry in enumerate(entries) if entry.symbol.kind in _FUNCTION_KINDS]
     functions.sort(key=lambda i: entries[i].first - entries[i].last)
     bodies = {i: islice(_body_lines(source, facts, entries[i]), lines) for i in functions}
     while bodies:
