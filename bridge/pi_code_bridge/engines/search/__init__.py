@@ -1,0 +1,1 @@
+"""Finding code by text, by structure and by meaning."""

@@ -1,0 +1,67 @@
+"""Which files a search covers."""
+
+import os
+import re
+from collections.abc import Callable, Sequence
+
+import re2
+
+from ...core.errors import BridgeError
+from ...core.found import Found, merged, unique
+from ...core.source import Source
+from ...workspace.context import Context, in_thread
+from ...workspace.files import Snapshot
+from ...workspace.paths import is_inside
+from ...workspace.tree import FileTree
+from .regex import compiled
+
+_GLOB_TOKEN = re.compile(r"\*\*/|\*\*|\[[!^]?\]?[^\]]*\]|\\.|.", re.DOTALL)
+_GLOB_WILDCARDS = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]", "{": "(?:", "}": ")"}
+
+
+async def listing(ctx: Context, scope: str) -> Snapshot:
+    """The project's files, or those of a folder that is outside it or ignored by it."""
+    if is_inside(scope, ctx.workspace.root):
+        snapshot, prefix = await ctx.snapshot(), os.path.join(scope, "")
+        if scope == snapshot.root or any(path == scope or path.startswith(prefix) for path in snapshot.entries):
+            return snapshot
+    return await in_thread(FileTree(scope, watch=False).snapshot)
+
+
+async def sources_in(ctx: Context, scopes: str | Sequence[str] | None, code: bool = False) -> Found[Source]:
+    """The text files of these files and folders, each once. The default is the working directory."""
+    parts = []
+    for scope in unique(map(ctx.existing, [scopes] if isinstance(scopes, str) else scopes or ["."])):
+        if os.path.isdir(scope):
+            parts.append(await in_thread((await listing(ctx, scope)).sources, scope, None, code))
+        else:
+            parts.append(Found([await ctx.source(scope)]))
+    if len(parts) == 1:
+        return parts[0]
+    found = merged(parts)
+    return found.with_items({source.path: source for source in found.items}.values())
+
+
+def glob_filter(glob: str, folders: Sequence[str]) -> Callable[[str], bool]:
+    """As in ripgrep: with no slash it matches a name at any depth, and `!` excludes. Else it starts at a folder."""
+    pattern = glob.removeprefix("!").removeprefix("./")
+    parts, depth = [], 0
+    for token in _GLOB_TOKEN.findall(pattern.strip("/")):
+        depth += (token == "{") - (token == "}")
+        if token[0] == "[" and len(token) > 1:
+            parts.append(re.sub(r"^\[!", "[^", token))
+        else:
+            parts.append("|" if token == "," and depth else _GLOB_WILDCARDS.get(token) or re2.escape(token[-1]))
+    starts = "|".join(re2.escape(_portable(os.path.join(folder, "")).decode()) for folder in folders)
+    anywhere = "(?:.*/)?" * ("/" not in pattern.rstrip("/"))
+    try:
+        search = compiled(f"^(?:{starts}){anywhere}{''.join(parts)}(?:/|$)")
+    except (re2.error, UnicodeError):
+        raise BridgeError(
+            f"Cannot use the glob `{glob}`: a {{ or [ is not closed. An example: **/*.{{ts,tsx}}"
+        ) from None
+    return lambda path: (search(_portable(path), 0)[0] >= 0) != glob.startswith("!")
+
+
+def _portable(path: str) -> bytes:
+    return path.replace(os.sep, "/").encode(errors="replace")

@@ -1,0 +1,31 @@
+"""Renders matching lines under their files, with lines of context."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from pi_code_bridge.core.found import Evidence
+from pi_code_bridge.core.source import Location
+from pi_code_bridge.engines.search.grep import Hit
+from pi_code_bridge.workspace.context import Context
+
+from ..result import Row
+from ..rows import location_row, numbered
+
+
+def hit_rows(ctx: Context, hits: Sequence[Hit], evidence: Evidence, context: int) -> Iterator[Row | str]:
+    for _, group in groupby(hits, key=lambda hit: hit.location.path):
+        in_file, shown = list(group), 0
+        yield ctx.relative(in_file[0].location.path)
+        for at, (location, enclosing) in enumerate(in_file):
+            line, name = location.line, enclosing.qualified if enclosing else ""
+            yield from _context(location, max(shown + 1, line - context), line - 1)
+            yield location_row(ctx, location, evidence, name and f"in {name}", **({"symbol": name} if name else {}))
+            following = in_file[at + 1].location.line if at + 1 < len(in_file) else line + context + 1
+            shown = max(line, min(line + context, following - 1))
+            yield from _context(location, line + 1, shown)
+
+
+def _context(location: Location, first: int, last: int) -> Iterator[str]:
+    """`12- text`, as grep marks a line that did not match."""
+    lines = numbered(location.source, first, last) if first <= last else ()
+    return (f"  {line.replace(':', '-', 1)}" for line in lines)
