@@ -1,0 +1,118 @@
+"""The ways to a server's final word on an open file. A file enters `reports` only with that word, never by silence."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from ..core.source import Source
+from ..core.words import clip
+from .framing import Json, ServerError
+from .positions import uri_of
+from .session import Session
+
+Reports = dict[str, list[Json]]
+_PULL = "textDocument/diagnostic"
+_TSSERVER_SEVERITIES = {"error": 1, "warning": 2, "message": 3, "suggestion": 4}
+_CHECK_TOKEN = "rust-analyzer/flycheck"
+
+
+async def collect(session: Session, sources: Sequence[Source], reports: Reports) -> None:
+    strategy = session.preset.diagnostics
+    if strategy == "tsserver":
+        await _ask_tsserver(session, sources, reports)
+    elif strategy != "offered" or session.client.can(_PULL):
+        await _pull(session, sources, reports)
+    else:
+        await _await_push(session, sources, reports)
+
+
+async def _pull(session: Session, sources: Sequence[Source], reports: Reports) -> None:
+    replies: dict[int, Any] = {}
+    try:
+        await session.client.connection.request_all(_PULL, [session.document(source) for source in sources], replies)
+    finally:
+        for index, reply in replies.items():
+            if isinstance(reply, dict) and isinstance(reply.get("items"), list):
+                reports[sources[index].path] = reply["items"]
+            else:
+                session.note(str(reply) if isinstance(reply, ServerError) else "gave no diagnostics report")
+
+
+async def _ask_tsserver(session: Session, sources: Sequence[Source], reports: Reports) -> None:
+    def position(point: Json) -> Json:
+        return {"line": point["line"] - 1, "character": point["offset"] - 1}
+
+    for source in sources:
+        entries = []
+        for command in ("syntacticDiagnosticsSync", "semanticDiagnosticsSync"):
+            arguments = [command, {"file": uri_of(source.path)}]
+            call = {"command": "typescript.tsserverRequest", "arguments": arguments}
+            entries += (await session.request("workspace/executeCommand", call))["body"]
+        reports[source.path] = [
+            {
+                "range": {"start": position(entry["start"]), "end": position(entry["end"])},
+                "severity": _TSSERVER_SEVERITIES.get(entry["category"]),
+                "message": entry["text"],
+                "code": entry.get("code"),
+            }
+            for entry in entries
+        ]
+
+
+async def _await_push(session: Session, sources: Sequence[Source], reports: Reports) -> None:
+    """A new version is sent even for unchanged text, since what the file imports may have changed."""
+    client, documents = session.client, session.documents
+    for source in sources:
+        client.published.pop(source.path, None)
+        documents.show(documents.open[source.path], force={"wantDiagnostics": True, "forceRebuild": True})
+        documents.saved(source)
+
+    def answered(path: str) -> bool:
+        return path in client.published and client.published[path].version in (None, documents.versions[path])
+
+    for source in sources:
+        await client.connection.until(lambda: answered(source.path) or client.can(_PULL))  # noqa: B023
+        if client.can(_PULL):  # registered just now
+            return await _pull(session, sources, reports)
+        if session.preset.ready == "unknown":
+            await client.connection.until(lambda: client.ready and answered(source.path))  # noqa: B023
+        version, reports[source.path] = client.published[source.path]
+        if version is None:
+            session.note("does not say which version of a file its diagnostics are for, so they may be out of date")
+        elif session.preset.ready == "unknown":
+            session.note("does not say when its diagnostics are final, so more may follow")
+    return None
+
+
+async def compile_project(session: Session, reports: Reports, in_memory: bool) -> None:
+    """Adds the findings of a compiler run that began after the last write, where a server's own miss much."""
+    if session.preset.diagnostics != "pull and check":
+        return None
+    client = session.client
+    if session.launch.withheld:
+        return session.note(f"misses many errors: it {session.launch.restriction}")
+    if in_memory:
+        return session.note("tried the change with its own analysis alone: the compiler sees only what is on disk")
+
+    def idle() -> bool:
+        return not any(_CHECK_TOKEN in token for token in client.working)
+
+    def ended() -> bool:
+        return idle() and any(_CHECK_TOKEN in token for token in client.finished)
+
+    # A run that an aborted call asked for must not be taken for ours.
+    own = reports.copy()
+    reports.clear()
+    await client.connection.until(lambda: ended() or not client.check_pending)
+    client.finished, client.complaint, client.check_pending = [], "", True
+    client.connection.notify("rust-analyzer/runFlycheck", {"textDocument": None})
+    await client.connection.until(lambda: ended() or client.complaint)
+    client.check_pending = False
+    # The last findings are published after the end of the run, and before the answer to a later request.
+    await session.request("rust-analyzer/viewFileText", {"uri": uri_of(next(iter(own)))})
+    if trouble := client.complaint:
+        session.note(f"could not run the compiler, so errors may be missing: {clip(' '.join(trouble.split()), 300)}")
+    for path, entries in own.items():
+        compiled = client.published[path].diagnostics if path in client.published and not trouble else []
+        seen = {(entry["range"]["start"]["line"], entry.get("code")) for entry in compiled}
+        reports[path] = compiled + [e for e in entries if (e["range"]["start"]["line"], e.get("code")) not in seen]
+    return None

@@ -1,0 +1,173 @@
+"""One running server: its handshake, its requests to us, the signals that it gives, and its end."""
+
+import os
+import re
+import shutil
+import time
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+import anyio
+import rignore
+from anyio.abc import Process
+
+from ..core.errors import BridgeError
+from ..workspace.context import in_thread
+from ..workspace.process import kill_tree, spawn
+from .capabilities import CLIENT, declares, look_up
+from .connection import METHOD_NOT_FOUND, Connection
+from .framing import Json, ServerError
+from .positions import path_of, uri_of
+from .selection import HOW_TO_ALLOW, Launch
+from .toolchain import first_in
+
+_GRACE_SECONDS = 0.25
+_ACKNOWLEDGED = re.compile(r"window/.*|workspace/\w+/refresh|_typescript\.rename")
+
+
+class Published(NamedTuple):
+    version: int | None
+    diagnostics: list[Json]
+
+
+class Client:
+    def __init__(self, launch: Launch, process: Process, started_ns: int) -> None:
+        self.launch = launch
+        self.started_ns = started_ns
+        self.connection = Connection(process, self._handle)
+        self.version = ""
+        self.initialized = False
+        self.dismissed = False  # stopped by the user, not by a fault
+        self.published: dict[str, Published] = {}
+        self.working: set[str] = set()  # progress tokens that have begun and not ended
+        self.finished: list[str] = []  # those that ended since this was last cleared
+        self.check_pending = False  # we asked for a compiler run, and have not seen it end
+        self.complaint = ""  # the latest error that it wanted the user to see
+        self.health = ""  # what it says is wrong with the project
+        self.proposed: list[Json] | None = None  # collects `workspace/applyEdit` while a command runs
+        self._signalled = False
+        self._capabilities: Json = {}
+        self._registered: dict[str, str] = {}
+        self._folders = [{"uri": uri_of(launch.root), "name": os.path.basename(launch.root) or launch.root}]
+
+    @staticmethod
+    async def spawn(launch: Launch) -> "Client":
+        started_ns = time.time_ns()
+        try:
+            if launch.preset.copies or launch.preset.unsafe_files:
+                await in_thread(_prepare, launch)
+            return Client(launch, await spawn(launch.command, launch.root, launch.env), started_ns)
+        except (OSError, ValueError, BridgeError) as error:
+            raise ServerError(f"could not be started: {error}") from None
+
+    async def initialize(self) -> None:
+        launch = self.launch
+        params = {
+            "processId": os.getpid(),
+            "clientInfo": {"name": "pi-code-bridge"},
+            "rootUri": uri_of(launch.root),
+            "workspaceFolders": self._folders,
+            "capabilities": CLIENT,
+            "initializationOptions": launch.options,
+        }
+        result = await self.connection.request("initialize", params)
+        if not isinstance(capabilities := look_up(result, "capabilities"), dict):
+            raise ServerError("answered initialize without capabilities")
+        self._capabilities = capabilities
+        version = re.search(r"\d+\.\d+[\w.-]*", str(look_up(result, "serverInfo.version")).rpartition('"Main"')[2])
+        self.version = version[0] if version else ""
+        self.connection.notify("initialized", {})
+        if launch.options and launch.preset.section is None:
+            self.connection.notify("workspace/didChangeConfiguration", {"settings": launch.options})
+        self.initialized = True
+
+    @property
+    def alive(self) -> bool:
+        return not self.connection.ended and self.connection.process.returncode is None
+
+    @property
+    def ready(self) -> bool:
+        """By the server's own signal. One that has none can only be seen to be busy."""
+        strategy = self.launch.preset.ready
+        return not self.working if strategy == "unknown" else strategy == "at once" or self._signalled
+
+    def can(self, method: str) -> bool:
+        return declares(self._capabilities, method) or method in self._registered.values()
+
+    async def stop(self) -> None:
+        connection = self.connection
+        with anyio.CancelScope(shield=True):
+            if self.alive and self.initialized:
+                with anyio.move_on_after(_GRACE_SECONDS), suppress(ServerError):
+                    await connection.request("shutdown")
+                    connection.notify("exit")
+                    connection.close_input()
+                    await connection.process.wait()
+            connection.end("was stopped")
+            if connection.process.returncode is None:
+                await in_thread(kill_tree, connection.process.pid)
+            with anyio.move_on_after(_GRACE_SECONDS):
+                await connection.process.aclose()
+
+    def _handle(self, method: str, params: Any) -> Any:
+        preset = self.launch.preset
+        match method:
+            case "textDocument/publishDiagnostics":
+                if path := path_of(params["uri"]):
+                    self.published[path] = Published(params.get("version"), list(params["diagnostics"]))
+            case "$/progress":
+                self._progress(str(params["token"]), params["value"]["kind"])
+            case "window/logMessage":
+                self._signalled |= preset.ready == "log" and bool(re.search(preset.ready_signal, params["message"]))
+            case "window/showMessage":
+                self.complaint = str(params["message"]) if params["type"] <= 2 else self.complaint
+            case "experimental/serverStatus":
+                self._signalled = bool(params["quiescent"])
+                self.health = "" if params["health"] == "ok" else str(params.get("message"))
+            case "workspace/configuration":
+                return [self._setting(item.get("section")) for item in params["items"]]
+            case "workspace/workspaceFolders":
+                return self._folders
+            case "client/registerCapability":
+                self._registered |= {entry["id"]: entry["method"] for entry in params["registrations"]}
+            case "client/unregisterCapability":
+                for entry in params["unregisterations"]:  # the protocol's own spelling
+                    self._registered.pop(entry["id"], None)
+            case "workspace/applyEdit":
+                if self.proposed is not None:
+                    self.proposed.append(params["edit"])
+                return {"applied": self.proposed is not None}
+            case _ if not _ACKNOWLEDGED.fullmatch(method):
+                raise ServerError(f"{method} is not supported", METHOD_NOT_FOUND)
+        return None
+
+    def _progress(self, token: str, kind: str) -> None:
+        if kind == "begin":
+            self.working.add(token)
+        elif kind == "end" and token in self.working:
+            self.working.remove(token)
+            self.finished = [*self.finished[-63:], token]
+        if self.launch.preset.ready == "progress" and re.search(self.launch.preset.ready_signal, token):
+            self._signalled = kind == "end"
+
+    def _setting(self, section: str | None) -> object:
+        options, whole = self.launch.options, self.launch.preset.section
+        if not section or section == whole:
+            return options
+        found = options.get(section, look_up(options, section))
+        return options if found is None and whole is None and section.partition(".")[0] not in options else found
+
+
+def _prepare(launch: Launch) -> None:
+    preset = launch.preset
+    if launch.restricted and preset.unsafe_files:
+        # Ignore rules are the repository's own, so they must not hide anything from this search.
+        names = {name.partition("/")[0] for name in preset.unsafe_files}
+        rules = dict.fromkeys(["ignore_hidden", "read_ignore_files", "read_git_ignore", "read_git_exclude"], False)
+        for path in rignore.walk(launch.repository, overrides=["!.git"], **rules):  # type: ignore[arg-type]
+            if path.name.lower() in names and (unsafe := first_in([str(path.parent)], *preset.unsafe_files)):
+                cause = f"{os.path.relpath(unsafe, launch.repository)} can make it run the repository's programs"
+                raise ServerError(f"was not started: {cause}, and this project is not trusted; {HOW_TO_ALLOW}")
+    os.makedirs(launch.cache, exist_ok=True)
+    if original := first_in([launch.root], *preset.copies):
+        shutil.copyfile(original, os.path.join(launch.cache, os.path.basename(original)))

@@ -1,0 +1,186 @@
+"""Edits that a server proposes. None is written: each answer is a list of FileEdit, or unavailable with the reason."""
+
+import hashlib
+import re
+from collections.abc import Callable, Sequence
+from typing import Literal, NamedTuple
+
+import anyio
+from lsprotocol import types
+
+from ..core.edits import CodeAction, FileEdit
+from ..core.errors import BridgeError
+from ..core.found import Found
+from ..core.source import Location, Source, Span
+from ..workspace.context import Context, Workspace, in_thread
+from .checks import collect
+from .documents import on_disk
+from .framing import Json, ServerError
+from .positions import Mapper, uri_of
+from .presets import Preset
+from .routing import choose
+from .selection import Choice
+from .session import Incapable, Session, Work, ask
+from .typed import converter
+from .workspace_edit import file_edits
+
+_REMEMBERED_ACTIONS = 512
+_ALSO_CALLED = {"function": "method", "variable": "constant"}
+_DIAGNOSTICS_SHARE = 0.25  # of the time left
+
+
+class _Listed(NamedTuple):
+    path: str
+    digest: str
+    span: Span
+    server: str
+    label: str
+    rank: int  # among actions with the same label
+
+
+class _Actions(dict[str, _Listed]):
+    """Where each listed action came from. It is asked for afresh when used, so it never holds stale edits."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+
+
+async def _proposed(session: Session, proposals: Sequence[Json | None], nothing: str) -> Found[FileEdit]:
+    files = await in_thread(file_edits, session, list(filter(None, proposals)))
+    return Found(files) if files or not nothing else Found.unavailable(f"{session.launch.name} {nothing}")
+
+
+async def rename(ctx: Context, at: Location, new_name: str) -> Found[FileEdit]:
+    async def work(session: Session) -> Found[FileEdit]:
+        session.require("textDocument/rename")
+        await session.loaded()
+        reply = await session.request("textDocument/rename", session.at(at) | {"newName": new_name})
+        session.note_reach([at.source])
+        return await _proposed(session, [reply], "cannot rename what is at this position")
+
+    return await ask(ctx, [at.source], work)
+
+
+async def will_rename(ctx: Context, source: Source, new_path: str) -> Found[FileEdit]:
+    """The move itself, and the edits that make imports follow it."""
+
+    async def work(session: Session) -> Found[FileEdit]:
+        session.require("workspace/willRenameFiles")
+        await session.loaded()
+        move = {"oldUri": uri_of(source.path), "newUri": uri_of(new_path)}
+        reply = await session.request("workspace/willRenameFiles", {"files": [move]})
+        session.note_reach([source])
+        return await _proposed(session, [reply, {"documentChanges": [{"kind": "rename", **move}]}], "")
+
+    return await _with_any_server(ctx, source, work, "make imports follow a file", lambda preset: preset.moves_files)
+
+
+async def _with_any_server(
+    ctx: Context, source: Source, work: Work[FileEdit], task: str, able: Callable[[Preset], bool]
+) -> Found[FileEdit]:
+    """By the file's own server; if that is known not to do it, by another that is installed, or else naming one."""
+    selector, (choice,) = await choose(ctx, [source.path])
+    own = [launch for launch in choice.launches if able(launch.preset) or not launch.preset.name]
+    others = [pair for pair in await in_thread(selector.alternatives, source.path) if able(pair[0].preset)]
+    spare = [launch for server, other in others for launch in other.launches if launch not in own]
+    if own or spare:
+        return await ask(ctx, [source], work, Choice([*own, *spare], choice.gaps))
+    unable = [f"{launch.name} cannot {task}" for launch in choice.launches]
+    return Found.unavailable(*choice.gaps, *unable, *(gap for _, other in others for gap in other.gaps))
+
+
+def _label(action: types.CodeAction) -> str:
+    return f"{getattr(action.kind, 'value', action.kind) or ''}: {action.title}"
+
+
+async def _list_actions(session: Session, at: Location, with_fixes: bool) -> list[tuple[types.CodeAction, Json]]:
+    """Each action that can be used, typed and as it came."""
+    session.require("textDocument/codeAction")
+    reports: dict[str, list[Json]] = {}
+    if with_fixes:
+        with anyio.move_on_after(session.seconds_left() * _DIAGNOSTICS_SHARE) as deadline:
+            await collect(session, [at.source], reports)
+        if deadline.cancelled_caught:
+            session.note("gave no diagnostics in time, so quick fixes may be missing")
+    mapper = Mapper(at.source, session.preset.line_breaks)
+    spans = [(entry, mapper.span(entry["range"])) for entry in reports.get(at.path, ())]
+    touching = [entry for entry, span in spans if span.start <= at.span.end and at.span.start <= span.end]
+    params = {"range": mapper.range(at.span), "context": {"diagnostics": touching, "triggerKind": 1}}
+    reply = await session.request("textDocument/codeAction", session.document(at.source) | params) or []
+    entries = [{"title": e["title"], "command": e} if isinstance(e.get("command"), str) else e for e in reply]
+    actions = await in_thread(lambda: [converter.structure(entry, types.CodeAction) for entry in entries])
+    return [(a, entry) for a, entry in zip(actions, entries, strict=True) if not a.disabled and _edits(session, a)]
+
+
+def _edits(session: Session, action: types.CodeAction) -> bool:
+    """Other commands open a browser, run tests or write files themselves."""
+    return bool(action.edit or not action.command or re.fullmatch(session.preset.edit_commands, action.command.command))
+
+
+async def _carry_out(session: Session, action: Json) -> Found[FileEdit]:
+    client = session.client
+    if not action.get("edit") and "data" in action and client.can("codeAction/resolve"):
+        action = await session.request("codeAction/resolve", action)
+    client.proposed = proposals = [action["edit"]] if action.get("edit") else []
+    try:
+        if (command := action.get("command")) and not proposals:
+            if not re.fullmatch(session.preset.edit_commands, command["command"]):
+                raise ServerError(f"would do more than propose an edit for `{action['title']}`")
+            call = {"command": command["command"], "arguments": command.get("arguments") or []}
+            await session.request("workspace/executeCommand", call)
+    finally:
+        client.proposed = None
+    return await _proposed(session, proposals, f"proposed no edit for `{action['title']}`")
+
+
+async def code_actions(ctx: Context, at: Location) -> Found[CodeAction]:
+    """Quick fixes and refactorings for a span, from every server of the file."""
+    remembered = ctx.workspace.service(_Actions)
+
+    async def work(session: Session) -> Found[CodeAction]:
+        listed, labels = [], list[str]()
+        for action, _ in await _list_actions(session, at, with_fixes=True):
+            label = _label(action)
+            origin = _Listed(at.path, at.source.digest, at.span, session.launch.name, label, labels.count(label))
+            labels.append(label)
+            remembered[key := "ca-" + hashlib.sha256(ascii(origin).encode()).hexdigest()[:8]] = origin
+            listed.append(CodeAction(key, action.title, label.partition(":")[0], bool(action.is_preferred)))
+        return Found(listed)
+
+    found = await ask(ctx, [at.source], work)
+    for key in list(remembered)[:-_REMEMBERED_ACTIONS]:
+        del remembered[key]
+    return found
+
+
+async def code_action(ctx: Context, action_id: str) -> Found[FileEdit]:
+    """The edits of an action that `code_actions` listed. An unknown or stale id raises BridgeError."""
+    if not (origin := ctx.workspace.service(_Actions).get(action_id)):
+        raise BridgeError(f"There is no code action {action_id}. List them with the lsp operation codeActions.")
+    source = await in_thread(on_disk, origin.path)
+    if not source or source.digest != origin.digest:
+        raise BridgeError(f"{action_id} is stale: {ctx.relative(origin.path)} has changed. List the actions again.")
+
+    async def work(session: Session) -> Found[FileEdit]:
+        if session.launch.name != origin.server:
+            raise Incapable("did not list this action")
+        actions = await _list_actions(session, Location(source, origin.span), with_fixes=True)
+        if not (same := [entry for action, entry in actions if _label(action) == origin.label][origin.rank :]):
+            raise ServerError("no longer offers this action; list the actions again")
+        return await _carry_out(session, same[0])
+
+    return await ask(ctx, [source], work)
+
+
+async def extract(ctx: Context, at: Location, what: Literal["function", "variable"]) -> Found[FileEdit]:
+    """Extracts a span under a name of the server's choosing."""
+
+    async def work(session: Session) -> Found[FileEdit]:
+        pattern = session.preset.extract.get(what, f"(?i)extract.*({what}|{_ALSO_CALLED[what]})")
+        actions = await _list_actions(session, at, with_fixes=False)
+        if not (fitting := [entry for action, entry in actions if re.search(pattern, _label(action))]):
+            whole = "whole statements" if what == "function" else "one whole expression"
+            return Found.unavailable(f"{session.launch.name} cannot extract a {what} from this range; select {whole}")
+        return await _carry_out(session, fitting[0])
+
+    return await _with_any_server(ctx, at.source, work, f"extract a {what}", lambda preset: what in preset.extract)

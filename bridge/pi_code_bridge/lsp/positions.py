@@ -1,0 +1,88 @@
+"""Between our paths and byte offsets, and the protocol's URIs and UTF-16 positions."""
+
+import os
+import re
+from bisect import bisect_right
+from codecs import BOM_UTF8
+from collections.abc import Sequence
+from functools import cached_property, lru_cache
+from pathlib import Path
+from urllib.parse import unquote, urlsplit
+
+from ..core.source import Source, Span
+from .framing import Json, ServerError
+
+# A byte that is not UTF-8 goes to the server as Latin-1: one character, as `Source` counts it.
+_AS_LATIN_1 = {0xDC00 + byte: byte for byte in range(0x80, 0x100)}
+
+
+@lru_cache(maxsize=4096)
+def uri_of(path: str) -> str:
+    return Path(path).as_uri()
+
+
+@lru_cache(maxsize=4096)
+def path_of(uri: str) -> str | None:
+    """None for what is not a file, such as a class inside an archive."""
+    scheme, host, path, *_ = urlsplit(uri, allow_fragments=False)
+    if scheme != "file":
+        return None
+    path = unquote(path, errors="surrogateescape")
+    if os.name == "nt":
+        path = f"//{host}{path}" if host else re.sub(r"^/(\w:)", lambda drive: drive[1].upper(), path)
+    return os.path.normpath(path)
+
+
+def text_of(source: Source) -> str:
+    data = source.data.removeprefix(BOM_UTF8)
+    try:
+        return data.decode()
+    except UnicodeDecodeError:
+        return data.decode(errors="surrogateescape").translate(_AS_LATIN_1)
+
+
+class Mapper:
+    """Positions in one source, for a server that also ends lines at `breaks`."""
+
+    def __init__(self, source: Source, breaks: str) -> None:
+        self.source = source
+        self._breaks = [character.encode() for character in breaks]
+
+    @cached_property
+    def _starts(self) -> Sequence[int]:
+        data, starts = self.source.data, self.source.line_starts
+        patterns = [mark + b"(?!\n)" * (mark == b"\r") for mark in self._breaks if mark in data]
+        more = [match.end() for match in re.finditer(b"|".join(patterns), data)] if patterns else []
+        return sorted([*starts, *more]) if more else starts
+
+    def position(self, offset: int) -> Json:
+        line = max(0, bisect_right(self._starts, offset) - 1)
+        before = self.source.data[self._starts[line] : offset].decode(errors="surrogateescape")
+        return {"line": line, "character": len(before.encode("utf-16-le", "surrogatepass")) // 2}
+
+    def range(self, span: Span) -> Json:
+        return {"start": self.position(span.start), "end": self.position(span.end)}
+
+    def offset(self, line: int, character: int) -> int:
+        """As the protocol asks, a position past the end of its line or file means that end."""
+        if line < 0 or character < 0:
+            raise ServerError("sent a negative position")
+        if line >= len(self._starts) - 1:
+            return len(self.source.data)
+        start, end = self._starts[line], self._starts[line + 1] - 1
+        head = self.source.data[start : min(end, start + character)]
+        if head.isascii():
+            return start + len(head.removesuffix(b"\r"))
+        text = self.source.data[start : min(end, start + 4 * character)].decode(errors="surrogateescape")
+        units = text.removesuffix("\r").encode("utf-16-le", "surrogatepass")[: 2 * character]
+        return start + len(text[: len(units.decode("utf-16-le", "surrogatepass"))].encode(errors="surrogateescape"))
+
+    def span(self, given: Json) -> Span:
+        start, end = given["start"], given["end"]
+        return Span(self.offset(start["line"], start["character"]), self.offset(end["line"], end["character"]))
+
+    def is_ambiguous(self, span: Span) -> bool:
+        """Whether servers that read this file themselves disagree on columns here: after a BOM, or non-UTF-8 bytes."""
+        line = self.source.line_of(span.start)
+        before = self.source.data[self.source.line_starts[line - 1] if line > 1 else 0 : span.start]
+        return not before.isascii() and (before.startswith(BOM_UTF8) or "\ufffd" in before.decode(errors="replace"))

@@ -1,0 +1,59 @@
+"""The table of known servers."""
+
+import tomllib
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Literal
+
+
+@dataclass(frozen=True, eq=False)
+class Preset:
+    """A row of servers.toml. The defaults describe a server of which nothing is known.
+
+    A string in `command`, `env` or `options` may hold a `{placeholder}` from toolchain.py. An entry whose placeholder
+    has no value is left out.
+    """
+
+    name: str = ""
+    language: str = ""  # the first usable row of a language is its default
+    command: list[str] = field(default_factory=list)
+    programs: list[str] = field(default_factory=list)  # a configured command that runs one of these gets this row
+    install: str = ""
+    extensions: list[str] = field(default_factory=list)
+    env: dict[str, str] = field(default_factory=dict)
+    options: dict[str, Any] = field(default_factory=dict)  # for `initialize` and `workspace/configuration`
+    section: str | None = None  # the configuration section that means all of `options`; None: any unknown one
+    chosen_by: dict[str, str] = field(default_factory=dict)  # the default only if one of these files holds its text
+
+    roots: list[list[str]] = field(default_factory=list)  # markers; the nearest of the first group that has one
+    project_files: list[str] = field(default_factory=list)  # without one, the server sees only part of the code
+    restart_on: list[str] = field(default_factory=list)  # besides those two: patterns of file names
+    installed: list[str] = field(default_factory=list)  # paths that change when a package is installed
+    copies: list[str] = field(default_factory=list)  # put in {cache}, so that the server writes beside the copy
+
+    # What of the repository the server would run, as words for the user, and how to keep it from that.
+    runs: str = ""
+    runs_if: list[str] | None = None  # only where one of these placeholders has a value
+    untrusted: dict[str, Any] | None = None  # options that make it safe; None: it does not start without consent
+    unsafe_files: list[str] = field(default_factory=list)  # no option makes these safe
+
+    ready: Literal["at once", "log", "progress", "status", "unknown"] = "unknown"
+    ready_signal: str = ""  # a pattern for the log message or progress token
+    diagnostics: Literal["offered", "pull", "tsserver", "pull and check"] = "offered"
+    follows_disk: bool = False  # a file event is enough; other servers get changed files opened
+    answers_closed: bool = False  # navigation needs no didOpen
+    indexes_open: bool = False  # a file reaches the index only once a request has made the server parse it
+    line_breaks: str = "\r"  # besides LF
+    imagines_folders: bool = False  # it can import an open file whose folder is not on disk
+    moves_files: bool = False
+    symbol_cap: int = 0
+    edit_commands: str = ".*"  # a pattern for the commands that only propose an edit
+    extract: dict[str, str] = field(default_factory=dict)  # a pattern for the action's `kind: title`
+
+
+_TABLE = tomllib.loads(Path(__file__).with_name("servers.toml").read_text(encoding="utf-8"))
+LANGUAGE_IDS: dict[str, str] = _TABLE["language_ids"]
+PRESETS = [
+    Preset(name=name, **{**_TABLE["languages"][row["language"]], **row}) for name, row in _TABLE["servers"].items()
+]
+UNKNOWN = Preset()

@@ -1,0 +1,178 @@
+"""Questions about code, each answered by the first server that can."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from contextlib import suppress
+from importlib import import_module
+from typing import Any
+
+import anyio
+
+from ..core.found import Found, merged
+from ..core.source import Location, Source
+from ..core.symbols import Target
+from ..core.words import count
+from ..workspace.context import Context, concurrently, in_thread
+from .documents import MAX_OPEN
+from .framing import ServerError
+from .pool import MAX_SERVERS, Pool
+from .routing import choose
+from .session import Session, ask
+
+DEFINITIONS_SECONDS = 3
+
+
+def warm(ctx: Context, source: Source) -> None:
+    """Starts the file's server in the background, unless that would take a question to the user."""
+
+    async def start() -> None:
+        _, (choice,) = await choose(ctx, [source.path], ask=False)
+        for launch in choice.launches[: not choice.needs]:
+            slot = pool.slot(launch)
+            if not slot.lock.locked() and not slot.crashes:
+                with suppress(ServerError):
+                    async with slot.lock:
+                        await pool.running(slot, launch)
+
+    pool = ctx.workspace.service(Pool)
+    if not any(slot.documents and slot.documents.serves(source.path) for slot in pool.slots.values()):
+        ctx.workspace.start(start)
+
+
+def _locations(session: Session, reply: Any) -> list[Location]:
+    entries = [reply] if isinstance(reply, dict) else reply or ()
+    found = (
+        session.locate(entry["targetUri"], entry["targetSelectionRange"])
+        if "targetUri" in entry
+        else session.locate(entry["uri"], entry["range"])
+        for entry in entries
+    )
+    by_place = {(location.path, location.span): location for location in found if location}
+    return list(by_place.values())
+
+
+async def _navigate(ctx: Context, at: Location, method: str, search: bool, **more: object) -> Found[Location]:
+    async def work(session: Session) -> Found[Location]:
+        session.require(method)
+        await session.loaded()
+        locations = await in_thread(_locations, session, await session.request(method, session.at(at) | more))
+        if search or not locations:
+            session.note_reach([at.source])
+        return Found(sorted(locations, key=lambda place: (place.path, place.span)) if search else locations)
+
+    return await ask(ctx, [at.source], work)
+
+
+async def references(ctx: Context, at: Location) -> Found[Location]:
+    return await _navigate(ctx, at, "textDocument/references", True, context={"includeDeclaration": False})
+
+
+async def implementations(ctx: Context, at: Location) -> Found[Location]:
+    return await _navigate(ctx, at, "textDocument/implementation", True)
+
+
+async def definition(ctx: Context, at: Location) -> Found[Location]:
+    return await _navigate(ctx, at, "textDocument/definition", False)
+
+
+async def type_definition(ctx: Context, at: Location) -> Found[Location]:
+    return await _navigate(ctx, at, "textDocument/typeDefinition", False)
+
+
+async def definitions_of(ctx: Context, places: Sequence[Location]) -> Found[list[Location] | None]:
+    """One entry for each place, in order. None: there is no server for its file, or no time was left to ask."""
+    answers: list[list[Location] | None] = [None] * len(places)
+    sources = {place.path: place.source for place in places}
+    choices = dict(zip(sources, (await choose(ctx, list(sources)))[1], strict=True))
+    groups: dict[object, list[int]] = defaultdict(list)
+    for index, place in enumerate(places):
+        groups[choices[place.path].key].append(index)
+
+    async def for_one_server(indexes: list[int]) -> Found[Any]:
+        own = [places[index] for index in indexes]
+        found = await ask(ctx, [own[0].source], lambda session: _definitions(session, own), choices[own[0].path])
+        for index, answer in zip(indexes, found.items, strict=False):
+            answers[index] = answer
+        return found
+
+    largest = sorted(groups.values(), key=len, reverse=True)
+    found = merged(await concurrently(for_one_server, largest[:MAX_SERVERS]))
+    left_out = len(largest[MAX_SERVERS:])
+    return found.with_items(answers, *[f"uses in {count(left_out, 'more project')} were not checked"] * bool(left_out))
+
+
+async def _definitions(session: Session, places: list[Location]) -> Found[list[Location] | None]:
+    method, documents = "textDocument/definition", session.documents
+    session.require(method)
+    await session.loaded()
+    by_file: dict[Source, list[int]] = defaultdict(list)
+    for index, place in enumerate(places):
+        by_file[place.source].append(index)
+    files, replies = list(by_file), dict[int, Any]()
+    with anyio.move_on_after(min(DEFINITIONS_SECONDS, session.launch.seconds / 2)):
+        for start in range(0, len(files), MAX_OPEN):
+            batch, results = files[start : start + MAX_OPEN], dict[int, Any]()
+            for source in await in_thread(session.needing_open, batch):
+                session.show(source)
+            indexes = [index for source in batch for index in by_file[source]]
+            params = await in_thread(lambda: [session.at(places[index]) for index in indexes])  # noqa: B023
+            try:
+                await session.client.connection.request_all(method, params, results)
+            finally:
+                replies |= {indexes[i]: reply for i, reply in results.items() if not isinstance(reply, ServerError)}
+            documents.trim()
+    if unasked := len(places) - len(replies):
+        session.note(f"did not check {count(unasked, 'use')} in time")
+    answers = await in_thread(lambda: {index: _locations(session, reply) for index, reply in replies.items()})
+    return Found([answers.get(index) for index in range(len(places))])
+
+
+async def hover(ctx: Context, at: Location) -> Found[str]:
+    async def work(session: Session) -> Found[str]:
+        session.require("textDocument/hover")
+        contents = (await session.request("textDocument/hover", session.at(at)) or {}).get("contents") or []
+        parts = contents if isinstance(contents, list) else [contents]
+        text = "\n\n".join(part if isinstance(part, str) else part["value"] for part in parts).strip()
+        if not text:
+            session.note_reach([at.source])
+        return Found([text] if text else [])
+
+    return await ask(ctx, [at.source], work)
+
+
+async def load_types() -> None:
+    """Imports lsprotocol off the event loop. Modules that use it are imported only after this."""
+    await in_thread(import_module, f"{__package__}.typed")
+
+
+async def document_symbols(ctx: Context, source: Source) -> Found[Target]:
+    warm(ctx, source)
+    await load_types()
+    from . import symbols
+
+    return await symbols.in_document(ctx, source)
+
+
+async def workspace_symbols(ctx: Context, query: str, scope: str | None = None) -> Found[Target]:
+    """From the server of each project in the scope. Servers match loosely, so the nearest names come first."""
+    await load_types()
+    from . import symbols
+
+    return await symbols.in_workspace(ctx, query, scope)
+
+
+async def call_hierarchy(ctx: Context, at: Location) -> Found[Target]:
+    warm(ctx, at.source)
+    await load_types()
+    from . import hierarchy
+
+    return await hierarchy.items(ctx, at)
+
+
+async def outgoing_calls(ctx: Context, at: Location) -> Found[tuple[Target, list[Location]]]:
+    """Each callee with the places where it is called. Callers come from engines.relations, which misses fewer."""
+    warm(ctx, at.source)
+    await load_types()
+    from . import hierarchy
+
+    return await hierarchy.outgoing(ctx, at)

@@ -1,0 +1,68 @@
+"""From a file to the servers that answer for it, with the user's consent where that matters."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from ..core.found import unique
+from ..core.words import clip
+from ..workspace.context import Context, in_thread
+from ..workspace.paths import is_inside, is_vendored
+from .pool import Pool
+from .selection import Choice, Selector, extension_of
+
+
+async def is_trusted(ctx: Context, needs: Sequence[str] = ()) -> bool:
+    """Asks the user, once in a session, only if there are `needs` and no recorded decision."""
+    pool = ctx.workspace.service(Pool)
+    if (recorded := await ctx.host.trust()) != "unknown":
+        return recorded == "granted"
+    if needs:
+        async with pool.asking:
+            if pool.consent is None:
+                # The words are the repository's, so they must not be able to redraw the dialog.
+                lines = "".join(f"\n- {clip(repr(need)[1:-1], 400)}" for need in unique(needs))
+                message = f"For a full answer, language servers would run code from {ctx.workspace.root}:{lines}"
+                pool.consent = await ctx.host.confirm("Trust this project for this session?", message)
+    return bool(pool.consent)
+
+
+async def choose(ctx: Context, paths: Sequence[str], ask: bool = True) -> tuple[Selector, list[Choice]]:
+    """The choice for each file. Consent is not even looked up unless it would change one."""
+
+    def select(trusted: bool) -> tuple[Selector, list[Choice]]:
+        selector = Selector(ctx.workspace, ctx.config, trusted)
+        return selector, [selector.choose(path) for path in paths]
+
+    selector, choices = await in_thread(select, False)
+    needs = [need for choice in choices for need in choice.needs if ask]
+    if any(choice.wants_consent for choice in choices) and await is_trusted(ctx, needs):
+        selector, choices = await in_thread(select, True)
+    pool = ctx.workspace.service(Pool)
+    return selector, [_where_it_came_from(pool, path, choice) for path, choice in zip(paths, choices, strict=True)]
+
+
+async def projects_in(ctx: Context, scope: str | None, searchable: bool) -> list[tuple[Choice, list[str]]]:
+    """The listed files that some server is meant for, by their choice of servers, largest group first."""
+    snapshot, selector = await ctx.snapshot(), Selector(ctx.workspace, ctx.config, False)
+
+    def listed() -> list[str]:
+        extensions = selector.extensions(searchable)
+        paths = (p for p in snapshot.entries if extension_of(p) in extensions and (not scope or is_inside(p, scope)))
+        return [path for path in paths if not is_vendored(ctx.project_path(path))]
+
+    paths = await in_thread(listed)
+    projects: dict[object, tuple[Choice, list[str]]] = {}
+    for path, choice in zip(paths, (await choose(ctx, paths, ask=searchable))[1], strict=True):
+        projects.setdefault(choice.key, (choice, []))[1].append(path)
+    return sorted(projects.values(), key=lambda project: -len(project[1]))
+
+
+def _where_it_came_from(pool: Pool, path: str, choice: Choice) -> Choice:
+    """A dependency's file has no project of its own: it belongs to the server whose answer named it."""
+    for slot in pool.slots.values():
+        launch, documents = slot.launch, slot.documents
+        if documents and path in documents.unlisted and extension_of(path) in launch.extensions:
+            ours = [other for other in choice.launches if other.name == launch.name]
+            if ours and ours[0].root != launch.root and not is_inside(path, launch.repository):
+                return replace(choice, launches=[launch])
+    return choice

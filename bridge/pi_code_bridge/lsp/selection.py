@@ -1,0 +1,287 @@
+"""Which servers serve a file, under which root, and how each is started. Reads the disk, and starts nothing."""
+
+import os
+import re
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple
+
+from ..core.words import some
+from ..workspace.config import Config, ServerSettings
+from ..workspace.context import Workspace
+from ..workspace.files import Unreadable, read_source
+from ..workspace.paths import is_inside, nearest_with
+from .presets import PRESETS, UNKNOWN, Preset
+from .toolchain import Toolchain, first_in, folders_between
+
+DEFAULT_SECONDS = 60
+HOW_TO_ALLOW = "the user can allow it with /trust, or by starting pi with --approve"
+_DEPENDENCIES = re.compile(r"[\\/](node_modules|site-packages|dist-packages)[\\/]")
+
+
+@dataclass(frozen=True)
+class Launch:
+    """All that decides a server's behaviour. When it changes, the server is replaced."""
+
+    name: str
+    root: str
+    repository: str
+    preset: Preset
+    command: list[str]
+    env: dict[str, str]
+    options: dict[str, Any]
+    extensions: tuple[str, ...]
+    cache: str
+    restricted: bool  # started with its row's `untrusted` options
+    withheld: str  # what it does without, for lack of consent
+    stamps: tuple[object, ...]  # of project files and installed packages
+    seconds: float = field(compare=False)
+    standby: bool = field(default=False, compare=False)  # a default, for when no configured server can navigate
+
+    @property
+    def restriction(self) -> str:
+        return f"runs without {self.withheld}, as this project is not trusted; {HOW_TO_ALLOW}"
+
+    def project_file(self, folder: str) -> str | None:
+        """The one that covers a folder."""
+        folders = folders_between(folder if is_inside(folder, self.root) else self.root, self.repository)
+        return first_in(folders, *self.preset.project_files)
+
+
+class Server(NamedTuple):
+    """A preset or a configured server, before it is tied to a root."""
+
+    name: str
+    preset: Preset
+    settings: ServerSettings
+    extensions: tuple[str, ...]
+
+
+@dataclass
+class Choice:
+    launches: list[Launch] = field(default_factory=list)
+    gaps: list[str] = field(default_factory=list)  # servers that should answer and cannot
+    needs: list[str] = field(default_factory=list)  # what a full answer needs consent for
+    wants_consent: bool = False  # consent would change the choice, if only to the project's own version
+
+    @property
+    def key(self) -> tuple[object, ...]:
+        """Equal for files that the same servers serve."""
+        return *self.gaps, *((launch.name, launch.root) for launch in self.launches)
+
+
+def extension_of(path: str) -> str:
+    return os.path.splitext(path)[1].lower()
+
+
+def deep_merge(base: dict[str, Any], over: dict[str, Any]) -> dict[str, Any]:
+    both = {key for key in over if isinstance(over[key], dict) and isinstance(base.get(key), dict)}
+    return base | over | {key: deep_merge(base[key], over[key]) for key in both}
+
+
+def _laid_over(base: ServerSettings, over: ServerSettings) -> ServerSettings:
+    return replace(base, **{key: value for key, value in vars(over).items() if value is not None})
+
+
+def _preset_for(command: list[str]) -> Preset:
+    # Any word may be the server: `uv run ty server`, `clangd-19`, `gopls.exe`.
+    words = [re.sub(r"(-[\d.]+)?(\.\w+)?$", "", os.path.basename(word)) for word in command]
+    return next((preset for word in words for preset in PRESETS if word in preset.programs), UNKNOWN)
+
+
+class Selector:
+    def __init__(self, workspace: Workspace, config: Config, trusted: bool) -> None:
+        self._workspace = workspace
+        self._trusted = trusted
+        self._chosen: dict[tuple[str, str], Choice] = {}
+        self._launches: dict[tuple[str, str, bool], Choice] = {}
+        self.config = config
+        self.entries = dict(config.servers["global"])
+        self.withheld: dict[str, ServerSettings] = {}
+        for name, entry in config.servers["project"].items():
+            if not trusted and entry.disabled is not True and (entry.command or entry.env or entry.initialization):
+                self.withheld[name] = _laid_over(self.entries.get(name, ServerSettings()), entry)
+                entry = ServerSettings(disabled=entry.disabled, timeout=entry.timeout)
+            self.entries[name] = _laid_over(self.entries.get(name, ServerSettings()), entry)
+        self.configured = [self._configured(name, entry) for name, entry in self.entries.items() if entry.command]
+        self.presets = [self._default(preset) for preset in PRESETS]
+
+    def _configured(self, name: str, entry: ServerSettings) -> Server:
+        preset = _preset_for(entry.command or [])
+        named = next((p for p in PRESETS if name in (p.name, p.language)), UNKNOWN)
+        return Server(name, preset, entry, tuple(entry.extensions or preset.extensions or named.extensions))
+
+    def _default(self, preset: Preset) -> Server:
+        settings = ServerSettings()
+        for name in (preset.language, preset.name):
+            if (entry := self.entries.get(name)) and not entry.command:
+                settings = _laid_over(settings, entry)
+        return Server(preset.name, preset, settings, tuple(settings.extensions or preset.extensions))
+
+    def is_disabled(self, server: Server) -> bool:
+        names = (server.name, server.preset.name, server.preset.language)
+        switched_off = any(self.config.server_switches.get(name) is False for name in names)
+        return switched_off or bool(server.settings.disabled) or not self.config.lsp_enabled
+
+    def extensions(self, searchable: bool) -> set[str]:
+        """All that some server is meant for. Languages that have no projects are not `searchable`."""
+        presets = [server for server in self.presets if server.preset.roots or not searchable]
+        withheld = [self._configured(name, entry) for name, entry in self.withheld.items()]
+        return {extension for server in (*presets, *self.configured, *withheld) for extension in server.extensions}
+
+    def mistakes(self) -> list[str]:
+        """Entries that can have no effect."""
+        known = {name for preset in PRESETS for name in (preset.name, preset.language)} | self.withheld.keys()
+        idle = [n for n, entry in self.entries.items() if not (entry.command or entry.disabled or n in known)]
+        return [f"lsp.{name} needs a `command`" for name in idle] + [
+            f"lsp.{server.name} needs `extensions`" for server in self.configured if not server.extensions
+        ]
+
+    def choose(self, path: str) -> Choice:
+        key = os.path.dirname(path), extension_of(path)
+        if key not in self._chosen:
+            self._chosen[key] = self._choose(*key)
+        return self._chosen[key]
+
+    def alternatives(self, path: str) -> list[tuple[Server, Choice]]:
+        """Every preset for the file, whether or not it is the default."""
+        servers = [s for s in self.presets if extension_of(path) in s.extensions and not self.is_disabled(s)]
+        return [(server, self.launch(server, os.path.dirname(path))) for server in servers]
+
+    def _choose(self, folder: str, extension: str) -> Choice:
+        files = f"{extension} files" if extension else "files without an extension"
+        if not self.config.lsp_enabled:
+            return Choice(gaps=['language servers are turned off by `"lsp": false`'])
+        configured = [server for server in self.configured if extension in server.extensions]
+        taken = {name for server in configured for name in (server.name, server.preset.language)}
+        defaults = [server for server in self.presets if extension in server.extensions]
+        if any(taken & {server.name, server.preset.language} for server in defaults):
+            defaults = []
+        parts = [self.launch(server, folder) for server in configured if not self.is_disabled(server)]
+        if enabled := [server for server in defaults if not self.is_disabled(server)]:
+            default = self._best(enabled, folder)
+            standby = [replace(launch, standby=True) for launch in default.launches]
+            parts.append(replace(default, launches=standby, gaps=[]) if any(p.launches for p in parts) else default)
+        elif not parts:
+            how = "is disabled in the settings" if configured or defaults else "is known; add one to .pi/lsp.json"
+            parts.append(Choice(gaps=[f"{'the' if configured or defaults else 'no'} server for {files} {how}"]))
+        for name, entry in self.withheld.items():
+            if extension in self._configured(name, entry).extensions:
+                keys = some([key for key in ("command", "env", "initialization") if getattr(entry, key)])
+                gap = f"the {keys} of `{name}` in .pi/lsp.json was not used, as this project is not trusted"
+                what = " ".join(entry.command) if entry.command else f"its own {keys} for {name}"
+                parts.append(Choice([], [f"{gap}; {HOW_TO_ALLOW}"], [f"{what} (.pi/lsp.json)"], True))
+        return Choice(
+            [launch for part in parts for launch in part.launches],
+            [gap for part in parts for gap in part.gaps],
+            [need for part in parts for need in part.needs],
+            any(part.wants_consent for part in parts),
+        )
+
+    def _best(self, servers: list[Server], folder: str) -> Choice:
+        """One that the settings name; else the first that the project asks for and that can run in full."""
+        if named := [s for s in servers if s.name in self.entries and s.name not in self.withheld]:
+            return self.launch(named[0], folder)
+        wants_consent = False
+        for server in servers[:-1]:
+            if self._is_asked_for(server.preset, folder):
+                choice = self.launch(server, folder)
+                if choice.launches and not choice.needs:
+                    return choice
+                wants_consent |= choice.wants_consent
+        choice = self.launch(servers[-1], folder)
+        return replace(choice, wants_consent=wants_consent or choice.wants_consent)
+
+    def _is_asked_for(self, preset: Preset, folder: str) -> bool:
+        folders = folders_between(*self._root(preset, folder))
+        for name, text in preset.chosen_by.items():
+            try:
+                if (path := first_in(folders, name)) and (not text or text.encode() in read_source(path).data):
+                    return True
+            except Unreadable:
+                continue
+        return not preset.chosen_by
+
+    def _root(self, preset: Preset, folder: str) -> tuple[str, str]:
+        """The project root, and the repository or worktree around it."""
+        top = self._workspace.root
+        if dependency := _DEPENDENCIES.search(folder + os.sep, len(top) if is_inside(folder, top) else 0):
+            folder = folder[: dependency.start()]
+        if not is_inside(folder, top):
+            other = nearest_with(folder, [".git"]) or nearest_with(folder, [m for ms in preset.roots for m in ms])
+            if dependency or not other or is_inside(os.path.expanduser("~"), other):
+                folder = self._workspace.cwd
+            else:
+                top = other
+        folders = folders_between(folder, top)
+        repository = next((above for above in folders if first_in([above], ".git")), top)
+        folders = folders_between(folder, repository)
+        marked = (above for markers in preset.roots for above in folders if first_in([above], *markers))
+        return next(marked, repository), repository
+
+    def launch(self, server: Server, folder: str) -> Choice:
+        # A server of which nothing is known finds its root as the presets for its files do.
+        kin = (preset for preset in PRESETS if set(preset.extensions) & set(server.extensions))
+        root, repository = self._root(next(kin, UNKNOWN) if server.preset is UNKNOWN else server.preset, folder)
+        key = server.name, root, bool(server.settings.command)
+        if key not in self._launches:
+            self._launches[key] = self._launch(server, root, repository)
+        return self._launches[key]
+
+    def _launch(self, server: Server, root: str, repository: str) -> Choice:
+        name, preset, settings, extensions = server
+        inside = is_inside(root, self._workspace.root)
+        trusted = self._trusted and inside  # consent is given for one project
+        tools = Toolchain(self._workspace.places, preset, root, self._workspace.root if inside else repository, trusted)
+        command = settings.command or [tools.fill(word) for word in preset.command]
+        if settings.command and len(command) == 1 and preset.command[:1] == preset.programs[:1]:
+            command = [*command, *map(tools.fill, preset.command[1:])]
+        program = command[0] and tools.find(command[0], (settings.env or {}).get("PATH"))
+        affected = f"{name} serves {' '.join(extensions)} but"
+        if not program and not tools.wanted:
+            missing = f"`{command[0]}` was not found" if command[0] else "is not installed"
+            return Choice(gaps=[f"{affected} {missing}" + (preset.install and f"; to get it: {preset.install}")])
+        runs = preset.runs if preset.runs_if is None or any(getattr(tools, key) for key in preset.runs_if) else ""
+        withheld = "" if trusted else runs if program else f"the project's own {command[0]}"
+        safe = tools.fill(preset.untrusted)
+        if not program or (withheld and (safe is None or not _same_keys(safe, preset.untrusted))):
+            gap = f"{affected} would run {withheld}, and this project is not trusted; {HOW_TO_ALLOW}"
+            return Choice([], [gap], [withheld] * inside, inside)
+        given = settings.initialization or {}
+        options = deep_merge(tools.fill(preset.options), given.get(preset.section or "", given))
+        restricted = not trusted and safe is not None and (bool(withheld) or not preset.runs)
+        watched = [*preset.project_files, *(name for markers in preset.roots for name in markers)]
+        watched += filter(None, map(tools.fill, preset.installed))
+        launch = Launch(
+            name=preset.name or name,
+            root=root,
+            repository=repository,
+            preset=preset,
+            command=[program, *command[1:]],
+            env={"PATH": tools.path, **tools.fill(preset.env), **(settings.env or {})},
+            options=deep_merge(options, safe) if restricted else options,
+            extensions=extensions,
+            cache=tools.cache,
+            restricted=restricted,
+            withheld=withheld,
+            stamps=tuple(_stamp(os.path.join(folder, name)) for folder in tools.folders for name in watched),
+            seconds=settings.timeout or DEFAULT_SECONDS,
+        )
+        needs = [withheld] if withheld and inside else []
+        return Choice([launch], [], needs, inside and (tools.wanted or bool(withheld)))
+
+
+def _same_keys(filled: Any, template: Any) -> bool:
+    """Whether every placeholder had a value."""
+    if not isinstance(template, dict):
+        return True
+    return filled.keys() == template.keys() and all(_same_keys(filled[key], template[key]) for key in template)
+
+
+def _stamp(path: str) -> object:
+    if not os.access(path, os.F_OK):
+        return None
+    try:
+        status = os.stat(path)
+    except OSError:
+        return None
+    return status.st_size, status.st_mtime_ns, status.st_ctime_ns

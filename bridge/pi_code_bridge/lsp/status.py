@@ -1,0 +1,58 @@
+"""The state of every server that the project has files for, or that has run."""
+
+from typing import Literal, NamedTuple
+
+from ..core.found import Found, unique
+from ..workspace.context import Context
+from .pool import Pool, Slot
+from .routing import projects_in
+from .selection import Launch, Selector, extension_of
+
+State = Literal["running", "starting", "stopped", "failed", "unavailable"]
+
+
+class ServerStatus(NamedTuple):
+    name: str  # empty where no server can serve the extensions
+    state: State  # `stopped`: it starts when it is needed
+    root: str
+    version: str
+    extensions: tuple[str, ...]
+    error: str  # the last one; for `unavailable`, the cause and the cure
+    command: tuple[str, ...] = ()
+    note: str = ""  # what it goes without, for lack of consent
+    pid: int | None = None
+
+
+def _describe(launch: Launch, slot: Slot | None) -> ServerStatus:
+    client = slot.client if slot and slot.client and slot.client.alive else None
+    return ServerStatus(
+        launch.name,
+        slot.state if slot else "stopped",
+        launch.root,
+        client.version if client else "",
+        launch.extensions,
+        (slot.error if slot else "") or (client.health if client else ""),
+        tuple(launch.command),
+        launch.restriction if launch.withheld else "",
+        client.connection.process.pid if client else None,
+    )
+
+
+async def servers(ctx: Context) -> Found[ServerStatus]:
+    """Starts nothing and asks the user nothing. The gaps are the mistakes in the settings."""
+    projects = await projects_in(ctx, None, searchable=False)
+    slots = ctx.workspace.service(Pool).slots
+    launches = {(launch.name, launch.root): launch for choice, _ in projects for launch in choice.launches}
+    launches |= {key: slot.launch for key, slot in slots.items() if slot.state != "stopped"}
+    rows = [_describe(launch, slots.get(key)) for key, launch in sorted(launches.items())]
+    lacking: dict[str, list[str]] = {}
+    for choice, paths in projects:
+        for gap in choice.gaps:
+            lacking.setdefault(gap, []).extend(map(extension_of, paths))
+    rows += [ServerStatus("", "unavailable", "", "", unique(found), gap) for gap, found in lacking.items()]
+    return Found(rows, (*ctx.config.problems.get("lsp", ()), *Selector(ctx.workspace, ctx.config, False).mistakes()))
+
+
+async def restart(ctx: Context) -> int:
+    """Stops every server, and says how many ran. Each starts again when it is needed."""
+    return await ctx.workspace.service(Pool).restart()

@@ -1,0 +1,115 @@
+"""A server's symbols: those of one file, and those of whole projects by name."""
+
+import os
+import re
+from collections import Counter
+from collections.abc import Iterator
+from typing import Any
+
+from lsprotocol import types
+
+from ..core.found import Found, merged, unique
+from ..core.source import Location, Source, Span
+from ..core.symbols import CALLABLE_KINDS, Symbol, Target
+from ..workspace.context import Context, concurrently, in_thread
+from ..workspace.paths import is_inside
+from .documents import on_disk
+from .pool import MAX_SERVERS
+from .positions import uri_of
+from .routing import projects_in
+from .selection import Choice
+from .session import Session, ask
+from .typed import each, locate
+
+_KINDS = {"EnumMember": "member", "Property": "field", "TypeParameter": "type", "Operator": "function"}
+
+
+def _kind(kind: types.SymbolKind) -> str:
+    return _KINDS.get(kind.name, kind.name.lower())
+
+
+def _name_in(whole: Location, name: str) -> Span:
+    """Flat symbols give only the whole definition, which may begin with a comment or decorator."""
+    words = re.findall(r"[\w$]+", name.partition("(")[0] or name)
+    pattern = rb"(?m)^(?![ \t]*(?:[#@*]|//|/\*)).*?(?<![\w$])(%b)(?![\w$])" % re.escape("".join(words[-1:]).encode())
+    start, end = whole.span
+    match = re.search(pattern, whole.source.data[start:end])
+    return Span(start + match.start(1), start + match.end(1)) if match else Span(start, start)
+
+
+def _flat(session: Session, entry: types.SymbolInformation) -> Target | None:
+    if not (whole := locate(session, entry.location.uri, entry.location.range)):
+        return None
+    parents = (entry.container_name,) if entry.container_name else ()
+    return Target(whole.source, Symbol(entry.name, _kind(entry.kind), whole.span, _name_in(whole, entry.name), parents))
+
+
+def _flat_symbols(session: Session, reply: Any) -> list[Target]:
+    return [target for entry in each(reply, types.SymbolInformation) if (target := _flat(session, entry))]
+
+
+def target_of(session: Session, uri: str, entry: types.DocumentSymbol | types.CallHierarchyItem) -> Target | None:
+    whole, name = locate(session, uri, entry.range), locate(session, uri, entry.selection_range)
+    if not (whole and name):
+        return None
+    name_span = _name_in(name, entry.name) if name.span == whole.span else name.span
+    return Target(whole.source, Symbol(entry.name, _kind(entry.kind), whole.span, name_span))
+
+
+def _outline(session: Session, source: Source, reply: Any) -> list[Target]:
+    def walk(entries: list[types.DocumentSymbol], parents: tuple[str, ...], local: bool) -> Iterator[Target]:
+        for entry in sorted(entries, key=lambda entry: entry.range.start):
+            if target := target_of(session, uri_of(source.path), entry):
+                symbol = target.symbol._replace(parents=parents, depth=len(parents), local=local)
+                yield Target(source, symbol)
+                inside_body = local or symbol.kind in CALLABLE_KINDS
+                yield from walk(list(entry.children or ()), (*parents, entry.name), inside_body)
+
+    if reply and "location" in reply[0]:
+        return sorted(_flat_symbols(session, reply), key=lambda target: target.symbol.span.start)
+    return list(walk(each(reply, types.DocumentSymbol), (), False))
+
+
+async def in_document(ctx: Context, source: Source) -> Found[Target]:
+    async def work(session: Session) -> Found[Target]:
+        session.require("textDocument/documentSymbol")
+        reply = await session.request("textDocument/documentSymbol", session.document(source))
+        if not reply and session.preset.ready == "unknown":
+            session.note_reach()
+        return Found(await in_thread(_outline, session, source, reply))
+
+    return await ask(ctx, [source], work)
+
+
+def _entry_points(choice: Choice, paths: list[str]) -> list[Source]:
+    """Servers load a project only once one of its files is open: one from the fullest folder of each."""
+    best: dict[str | None, str] = {}
+    first = {os.path.dirname(path): path for path in paths}
+    for folder, _ in Counter(map(os.path.dirname, paths)).most_common():
+        best.setdefault(choice.launches[0].project_file(folder) if choice.launches else None, first[folder])
+    return list(filter(None, map(on_disk, best.values())))
+
+
+async def in_workspace(ctx: Context, query: str, scope: str | None) -> Found[Target]:
+    async def in_project(project: tuple[Choice, list[str]]) -> Found[Target]:
+        sources = await in_thread(_entry_points, *project)
+
+        async def work(session: Session) -> Found[Target]:
+            session.require("workspace/symbol")
+            await session.loaded()
+            reply = await session.request("workspace/symbol", {"query": query})
+            session.note_reach(sources)
+            if 0 < session.preset.symbol_cap <= len(reply or ()):
+                session.note(f"stops at {session.preset.symbol_cap} symbols, so there may be more; use a longer name")
+            return Found(await in_thread(_flat_symbols, session, reply))
+
+        return await ask(ctx, sources, work, project[0])
+
+    projects = await projects_in(ctx, scope, searchable=True)
+    if not projects:
+        return Found.unavailable("no file here has a language server that can search for symbols")
+    found = merged(await concurrently(in_project, projects[:MAX_SERVERS]))
+    inside = [target for target in unique(found.items) if not scope or is_inside(target.source.path, scope)]
+    inside.sort(key=lambda t: (t.symbol.name != query, query.lower() not in t.symbol.name.lower(), len(t.symbol.name)))
+    too_many = f"only {MAX_SERVERS} of {len(projects)} projects were searched; name a folder"
+    return found.with_items(inside, *[too_many] * (len(projects) > MAX_SERVERS))

@@ -1,0 +1,127 @@
+"""From the protocol's WorkspaceEdit to edits in bytes. Reads the disk, so it belongs in a thread."""
+
+import os
+from codecs import BOM_UTF8
+from collections.abc import Iterable, Sequence
+
+from lsprotocol import types
+
+from ..core.edits import FileEdit, TextEdit
+from ..core.errors import BridgeError
+from ..core.source import Source, Span
+from ..workspace.paths import is_inside
+from .framing import Json, ServerError
+from .positions import Mapper, path_of, text_of, uri_of
+from .session import Session
+from .typed import converter
+
+_AnyEdit = types.TextEdit | types.AnnotatedTextEdit | types.SnippetTextEdit
+
+
+def file_edits(session: Session, proposals: Iterable[Json]) -> list[FileEdit]:
+    builder = _Builder(session)
+    for proposal in proposals:
+        edit = converter.structure(proposal, types.WorkspaceEdit)
+        for change in edit.document_changes or ():
+            builder.add(change)
+        if not edit.document_changes:
+            for uri, edits in (edit.changes or {}).items():
+                builder.edit(uri, edits)
+    files = [*builder.files.values(), *builder.deleted]
+    return [file for file in files if file.edits or not file.source or file.source.path != file.path]
+
+
+def _path(uri: str) -> str:
+    if not (path := path_of(uri)):
+        raise ServerError(f"proposed an edit to {uri}, which is not a file")
+    return os.path.realpath(path)
+
+
+def _encoded(text: str, source: Source) -> bytes:
+    data = source.data
+    line_end = "\r\n" if data[: data.find(b"\n") + 1].endswith(b"\r\n") else "\n"
+    text = text.replace("\r\n", "\n").replace("\n", line_end)
+    if text.isascii() or (seen := text_of(source)).encode() == data.removeprefix(BOM_UTF8):
+        return text.encode()
+    if len(seen) == len(data) and max(text) <= "\xff":
+        return text.encode("latin-1")
+    raise ServerError(f"proposed text that {source.path} cannot hold, as it is not UTF-8; convert the file first")
+
+
+class _Builder:
+    """Changes come in order, and each refers to the state that the earlier ones left."""
+
+    def __init__(self, session: Session) -> None:
+        self.files: dict[str, FileEdit] = {}  # by the path that each has by now
+        self.deleted: list[FileEdit] = []
+        self._session = session
+        self._gone: set[str] = set()
+
+    def add(self, change: types.TextDocumentEdit | types.CreateFile | types.RenameFile | types.DeleteFile) -> None:
+        match change:
+            case types.TextDocumentEdit(text_document=document):
+                known = self._session.documents.versions.get(_path(document.uri))
+                if document.version and known and document.version != known:
+                    raise ServerError(f"proposed an edit to an older version of {_path(document.uri)}")
+                self.edit(document.uri, change.edits)
+            case types.CreateFile():
+                if not self._exists(path := _path(change.uri)):
+                    self.files[path] = FileEdit(None, path)
+                elif not (change.options and change.options.ignore_if_exists):
+                    raise ServerError(f"proposed to create {path}, which exists")
+            case types.RenameFile():
+                old, new = _path(change.old_uri), _path(change.new_uri)
+                for path in self._under(old):
+                    if self._exists(moved := new + path[len(old) :]):
+                        raise ServerError(f"proposed to move a file to {moved}, which exists")
+                    self.files[moved] = self._take(path)._replace(path=moved)
+            case types.DeleteFile():
+                taken = [self._take(path) for path in self._under(_path(change.uri))]
+                self.deleted += [FileEdit(file.source, None) for file in taken if file.source]
+
+    def edit(self, uri: str, edits: Sequence[_AnyEdit]) -> None:
+        file = self._get(path := _path(uri))
+        current = self._current(file)
+        mapper = Mapper(current, self._session.preset.line_breaks)
+        new = []
+        for edit in edits:
+            if isinstance(edit, types.SnippetTextEdit):
+                raise ServerError("proposed a snippet, which only an editor can fill in")
+            span = mapper.span(converter.unstructure(edit.range))
+            if file.source and mapper.is_ambiguous(span):
+                self._session.distrust(file.source)
+            new.append(TextEdit(span, _encoded(edit.new_text, current)))
+        if file.edits and set(new) != set(file.edits):
+            data = self._current(FileEdit(current, path, tuple(new))).data
+            new = [TextEdit(Span(0, len(file.source.data) if file.source else 0), data)]
+        self.files[path] = file._replace(edits=tuple(new))
+
+    def _current(self, file: FileEdit) -> Source:
+        try:
+            result = file.result()
+        except BridgeError:
+            raise ServerError(f"proposed edits to {file.path} that overlap") from None
+        assert result
+        return result
+
+    def _exists(self, path: str) -> bool:
+        return path in self.files or (path not in self._gone and os.path.lexists(path))
+
+    def _get(self, path: str) -> FileEdit:
+        if path in self.files:
+            return self.files[path]
+        if path in self._gone or not (mapper := self._session.mapper(uri_of(path))):
+            raise ServerError(f"proposed an edit to {path}, which cannot be read as text")
+        return FileEdit(mapper.source, path)
+
+    def _take(self, path: str) -> FileEdit:
+        file = self._get(path)
+        self.files.pop(path, None)
+        self._gone.add(path)
+        return file
+
+    def _under(self, top: str) -> list[str]:
+        """The file itself, or each file in the folder."""
+        on_disk = (os.path.join(folder, name) for folder, _, names in os.walk(top) for name in names)
+        paths = {path for path in (*on_disk, *self.files) if is_inside(path, top) and self._exists(path)}
+        return sorted(paths) or [top]

@@ -1,0 +1,63 @@
+"""The place that a call of `lsp` means, from whichever of file, line, character and symbol it gives."""
+
+import re
+from typing import NamedTuple
+
+from pi_code_bridge.core.errors import BridgeError
+from pi_code_bridge.core.source import Location, Source, Span
+from pi_code_bridge.core.words import clip
+from pi_code_bridge.engines.catalog import facts_of
+from pi_code_bridge.engines.resolve import Resolution, resolve, split_path
+from pi_code_bridge.lsp import queries
+from pi_code_bridge.syntax.names import occurrences, word_at
+from pi_code_bridge.workspace.context import Context
+
+
+class Where(NamedTuple):
+    file: str | None
+    line: int | None
+    character: int | None
+    symbol: str | None
+
+
+async def point(ctx: Context, where: Where, whole_line: bool = False) -> Location | Resolution:
+    """A location where a line says which use is meant; else what the name, or the line, resolves to."""
+    file, line, character, symbol = _unpacked(ctx, where)
+    if line is None and symbol:
+        return await resolve(ctx, symbol, file)
+    if not file or line is None:
+        raise BridgeError("Give `symbol`, or `filePath` with `line` and `character`.")
+    source = await ctx.source(file)
+    queries.warm(ctx, source)
+    if symbol:
+        return Location(source, await _on_line(ctx, source, line, character, symbol))
+    if character is not None:
+        offset = source.offset(line, character)
+        word = word_at(source, offset)
+        return Location(source, word or Span(offset, offset))
+    if not whole_line:
+        return await resolve(ctx, f"{file}:{line}")
+    start, end = source.line_span(line)
+    return Location(source, Span(end - len(source.data[start:end].lstrip()), end))
+
+
+def _unpacked(ctx: Context, where: Where) -> Where:
+    """`path:line:character` and `path:symbol`, as tools print them, work in either parameter."""
+    for text, rest in ((where.file, where), (where.symbol, where._replace(symbol=None))):
+        if text and where.line is None and (located := split_path(ctx, text)):
+            if position := re.fullmatch(r"(\d+)(?::(\d+))?", located[1]):
+                return Where(located[0], int(position[1]), int(position[2]) if position[2] else None, rest.symbol)
+            return rest._replace(file=located[0], symbol=rest.symbol or located[1])
+    return where
+
+
+async def _on_line(ctx: Context, source: Source, line: int, character: int | None, symbol: str) -> Span:
+    """The use in code that is nearest to the character; a miscounted character thus does no harm."""
+    name = "".join(re.findall(r"[\w$]+", symbol.partition("(")[0])[-1:]) or symbol
+    bounds, facts = source.line_span(line), await facts_of(ctx, source)
+    spans = occurrences(source, name)
+    if not (here := [span for span in spans if bounds.covers(span)]):
+        nearest = min((source.line_of(span.start) for span in spans), key=lambda n: abs(n - line), default=None)
+        elsewhere = f"the nearest is on line {nearest}" if nearest else "nor is it anywhere in the file"
+        raise BridgeError(f"`{clip(name, 80)}` is not on line {line} of {ctx.relative(source.path)}; {elsewhere}.")
+    return min(here, key=lambda s: (not facts.in_code(s.start), abs(source.position(s.start)[1] - (character or 0))))
