@@ -6,15 +6,18 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from ..core.source import Source, Span
-from ..core.symbols import Call, Facts, Import, Named, Symbol
+from ..core.symbols import Call, Facts, Import, Named
 from ..workspace.languages import Language, language_of
-from .outline import KINDS, MODULE_KINDS, Definition, Outline, Range
-from .parsing import Captures, Unparsed, matches, parse
+from .asides import Asides
+from .definitions import Definition, definitions
+from .outline import Outline
+from .parsing import Captures, Range, Unparsed, matches, parse
 
 _MAX_CALLEE = 120
 _MAX_LABEL = 500
 _MAX_NODE_PATH = 200
 _PATH_TOKEN = re.compile(r"=>|[{},*]|[\w#$]+(?:(?:::|[.\\])[\w#$]+)*(?:::|[.\\])?|::|`[^`]*`")
+_NOT_PATH = re.compile(r"//.*|/\*[^*]*\*/|^(import|function|const) ")
 _LAST_SEGMENT = re.compile(r"(.*)(?:::|[.\\])(.+)")
 
 
@@ -36,16 +39,18 @@ def calls(source: Source, within: Span | None = None, deep: bool = True) -> list
     except Unparsed:
         return []
     bounds = within or Span(0, len(source.data))
-    by_place, scopes = {}, []
+    by_place, scopes, ignored = {}, [], set()
     for _, captures in found:
         if "scope" in captures:
             scopes.append(Span(*captures["scope"][0].byte_range))
+        elif "ignore" in captures:
+            ignored.add(captures["name"][0].byte_range)
         elif "name" in captures and bounds.covers(name := Span(*captures["name"][0].byte_range)):
             start = captures["call"][0].byte_range[0] if "call" in captures else name.start
             text = source.text(Span(max(start, min(name.start, name.end - _MAX_CALLEE)), name.end))
             callee = ("…" if name.end - start > _MAX_CALLEE else "") + re.sub(r" (?=\??\.)", "", " ".join(text.split()))
             by_place[name] = Call(source.text(name), callee, name)
-    every = [by_place[name] for name in sorted(by_place)]
+    every = [by_place[name] for name in sorted(by_place) if name not in ignored]
     if deep:
         return every
     nested = sorted(filter(bounds.covers, scopes), key=lambda scope: (scope.start, -scope.end), reverse=True)
@@ -80,14 +85,11 @@ def node_path(source: Source, offset: int) -> list[tuple[str, Span]]:
 
 def _facts(source: Source, language: Language) -> Facts:
     marks: defaultdict[str, list[Range]] = defaultdict(list)
-    named: dict[int, tuple[int, Captures]] = {}
-    imports, tests = [], {}
+    named, imports, tests = [], [], {}
     for match in matches(source, language, "facts"):
-        pattern, captures = match
-        if "name" in captures:
-            start, end = captures["name"][0].byte_range
-            if start < end and (start not in named or pattern < named[start][0]):  # the earlier pattern wins
-                named[start] = match
+        captures = match[1]
+        if "name" in captures or "declarator" in captures or "names" in captures:
+            named.append(match)
         elif "import" in captures:
             imports.append(captures)
         elif "test" in captures:
@@ -95,45 +97,26 @@ def _facts(source: Source, language: Language) -> Facts:
         else:
             for role in captures:
                 marks[role].append(captures[role][0].byte_range)
-    definitions = [Definition(start, -end, -1, "", {}) for start, end in set(marks["scope"])]
-    for name_start, (_, captures) in named.items():
-        for kind in KINDS.intersection(captures):
-            start, end = captures[kind][0].byte_range
-            if "body" in captures:  # some grammars put it beside the header
-                end = max(end, captures["body"][0].byte_range[1])
-            definitions.append(Definition(start, -end, name_start, kind, captures))
-    outline = Outline(source.data, language, marks["comment"], marks["decorator"])
-    outline.build(definitions)
-    symbols, exports = _with_exports(source, outline.symbols, marks)
+    for place in marks["mixed"]:
+        marks["code"] += [found.span() for found in re.compile(language.mixed.encode()).finditer(source.data, *place)]
+    asides = Asides(source.data, marks["comment"] + marks["doc"], marks["decorator"])
+    scopes = [Definition(start, -end, is_scope=True) for start, end in marks["scope"]]
+    listed = {_unquoted(source, place) for place in marks["exported"]}
+    outline = Outline(source.data, language, asides, listed, exhaustive=bool(marks["exhaustive"]))
+    outline.build([*scopes, *definitions(source.data, language, named)])
+    exports = [*outline.exports, *(Named(_unquoted(source, place), Span(*place)) for place in marks["export"])]
+    first_exports = {export.name: export for export in reversed(exports)}.values()
     labelled = [*outline.tests, *(Named(label, span) for span, label in tests.items())]
     # Prose and code nest in turn, so each edge of either flips between them.
     edges = [edge for role in ("comment", "prose", "code") for edges in marks[role] for edge in edges]
     return Facts(
-        symbols=tuple(symbols),
+        symbols=tuple(outline.symbols),
         imports=_imports(source, imports),
-        exports=tuple(sorted(exports, key=lambda export: export.span)),
+        exports=tuple(sorted(first_exports, key=lambda export: export.span)),
         tests=tuple(sorted(labelled, key=lambda test: test.span)),
         prose=array("I", sorted(edges)),
         broken=not language.patterns and parse(source, language).root_node.has_error,
     )
-
-
-def _with_exports(
-    source: Source, symbols: list[Symbol], marks: defaultdict[str, list[Range]]
-) -> tuple[list[Symbol], list[Named]]:
-    """Joins what is exported where it is defined with what export lists name."""
-    exports = {_unquoted(source, place): Span(*place) for place in marks["export"]}
-    listed = {_unquoted(source, place) for place in marks["exported"]}
-    modules = {symbol.name for symbol in symbols if symbol.kind in MODULE_KINDS}
-    for index, symbol in enumerate(symbols):
-        if symbol.local or (symbol.parents and symbol.parents[-1] not in modules):
-            continue
-        exported = symbol.name in listed or (symbol.exported and not marks["exhaustive"])
-        if exported != symbol.exported:
-            symbols[index] = symbol._replace(exported=exported)
-        if symbol.exported and exported and symbol.kind != "impl":
-            exports.setdefault(symbol.name, symbol.name_span)
-    return symbols, [Named(*export) for export in exports.items()]
 
 
 def _imports(source: Source, found: Sequence[Captures]) -> tuple[Import, ...]:
@@ -154,8 +137,11 @@ def _imported(source: Source, captures: Captures) -> Iterator[tuple[str, list[tu
     def text(role: str) -> str:
         return _unquoted(source, captures[role][0].byte_range) if role in captures else ""
 
+    if "ignore" in captures:
+        return
     if "path" in captures:
-        yield from _expand_path(source.text(Span(*captures["path"][0].byte_range)))
+        path = source.text(Span(*captures["path"][0].byte_range))
+        yield from _expand_path(f"{path} as {text('alias')}" if "alias" in captures else path)
     elif module := text("from"):
         name = "default" if "default" in captures else "*" if "all" in captures else text("imported")
         alias = text("alias") or name
@@ -165,7 +151,7 @@ def _imported(source: Source, captures: Captures) -> Iterator[tuple[str, list[tu
 def _expand_path(text: str) -> Iterator[tuple[str, list[tuple[str, str]]]]:
     """Reads `a.b.C`, `a::{b::*, c as d}` and the like: the last segment is a name in the module before it."""
     prefixes, words = [""], list[str]()
-    for token in [*_PATH_TOKEN.findall(re.sub(r"//.*|/\*[^*]*\*/", "", text)), ","]:
+    for token in [*_PATH_TOKEN.findall(_NOT_PATH.sub("", text)), ","]:
         if token not in "{},":
             words.append(token)
             continue

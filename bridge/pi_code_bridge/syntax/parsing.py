@@ -15,6 +15,7 @@ from ..workspace.languages import Language
 
 MAX_BYTES = 4 << 20
 DEADLINE_SECONDS = 10.0
+WINDOW = 1000  # the most bytes read of a name, header or doc line, so that cost stays linear
 _CHUNK_BYTES = 4096
 _CALLS_HEADING = "\n; Calls\n"
 
@@ -32,6 +33,7 @@ class Text(NamedTuple):
         return None
 
 
+Range = tuple[int, int]
 Captures = Mapping[str, Sequence[Node | Text]]
 Match = tuple[int, Captures]  # the number is the pattern's place in its file
 Section = Literal["facts", "calls"]
@@ -55,8 +57,9 @@ def matches(source: Source, language: Language, section: Section, within: Span |
 @lru_cache(maxsize=2)
 def parse(source: Source, language: Language) -> Tree:
     data = _within_limit(source)
-    if language.blank:
-        data = re.sub(language.blank.encode(), lambda found: re.sub(rb"\S", b" ", found[0]), data)
+    for pattern in language.blank:
+        hidden = re.finditer(pattern.encode(), data, re.MULTILINE)
+        data = _blanked(data, [found.span(group) for found in hidden for group in found.groupdict() or [0]])
     parser = Parser(_grammar(language.grammar))
     try:
         # Only a parse that reads through a callback can be stopped.
@@ -72,7 +75,18 @@ def _match_patterns(source: Source, language: Language) -> list[Match]:
             found.append((index, {name: [Text(match.span(name))] for name, text in match.groupdict().items() if text}))
             if overdue():
                 raise _too_slow()
+        if not index:  # the first pattern finds the comments
+            data = _blanked(data, [captures["comment"][0].byte_range for _, captures in found if "comment" in captures])
     return found
+
+
+def _blanked(data: bytes, places: list[Range]) -> bytes:
+    if not places:
+        return data
+    blanked = bytearray(data)
+    for start, end in places:
+        blanked[start:end] = re.sub(rb"\S", b" ", data[start:end])
+    return bytes(blanked)
 
 
 def _within_limit(source: Source) -> bytes:

@@ -17,11 +17,14 @@ class Language:
     grammar: str
     queries: list[str]
     patterns: list[str] = field(default_factory=list)
-    blank: str = ""
+    blank: list[str] = field(default_factory=list)
+    mixed: str = ""
+    names: str = ""
     public: str = ""
+    public_member: str = ""
     test: str = ""
     imports: str = ""
-    import_forms: list[str] = field(default_factory=list)
+    import_forms: list[str] = field(default_factory=lambda: ["{}"])
     word: str = ""
     suffixes: str = ""
     keywords: str = ""

@@ -27,7 +27,7 @@
 (assignment_expression
   left: (member_expression object: [(identifier) (member_expression)] @parent property: (_) @name)
   right: [(arrow_function body: (_) @body) (function_expression body: (_) @body) (generator_function body: (_) @body)]
-  (#not-any-of? @parent "exports" "module.exports" "module" "window" "globalThis")) @method
+  (#not-match? @parent "^(exports|module|window|globalThis)\\b")) @method
 (assignment_expression
   left: (member_expression) @_left
   right: [(function_expression name: (_) @name body: (_) @body) @function (class name: (_) @name) @class]
@@ -59,12 +59,12 @@
     (object_pattern [(shorthand_property_identifier_pattern) @name (pair_pattern value: (identifier) @name)])
     (array_pattern (identifier) @name)]) @constant))
 (export_statement
-  (lexical_declaration "const" (variable_declarator name: [
+  (lexical_declaration "const" @public (variable_declarator name: [
     (identifier) @name
     (object_pattern [(shorthand_property_identifier_pattern) @name (pair_pattern value: (identifier) @name)])
     (array_pattern (identifier) @name)]) @constant))
 (program (lexical_declaration "let" (variable_declarator name: (identifier) @name) @variable))
-(export_statement (lexical_declaration "let" (variable_declarator name: (identifier) @name) @variable))
+(export_statement (lexical_declaration "let" @public (variable_declarator name: (identifier) @name) @variable))
 (variable_declaration (variable_declarator name: (identifier) @name) @variable)
 
 (import_statement source: (_) @from) @import

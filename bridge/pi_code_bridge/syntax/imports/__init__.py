@@ -1,0 +1,37 @@
+"""Ties imports to the project's files. A language's row names its strategy."""
+
+import threading
+from collections.abc import Callable
+from weakref import WeakKeyDictionary
+
+from ...core.source import Source
+from ...core.symbols import Import
+from ...workspace.files import Snapshot
+from ...workspace.languages import language_of
+from . import generic, manifests, node
+from .layout import Layout, Request
+
+STRATEGIES: dict[str, Callable[[Layout, Request], list[str]]] = {
+    "go": manifests.go,
+    "node": node.resolve,
+    "path": generic.by_path,
+    "python": generic.python,
+    "qualified": generic.by_qualified_name,
+    "rust": manifests.rust,
+    "solidity": manifests.solidity,
+}
+
+_layouts: WeakKeyDictionary[Snapshot, Layout] = WeakKeyDictionary()
+_lock = threading.Lock()
+
+
+def resolve_import(snapshot: Snapshot, source: Source, imported: Import) -> list[str]:
+    """The project's files that the import names; none if it is of something outside."""
+    language = language_of(source.path)
+    if not language or not language.imports:
+        return []
+    with _lock:
+        layout = _layouts.get(snapshot) or _layouts.setdefault(snapshot, Layout(snapshot))
+    names = tuple(name for name, _ in imported.names)
+    found = STRATEGIES[language.imports](layout, Request(source, imported, names, language.import_forms))
+    return [path for path in dict.fromkeys(found) if path != source.path]

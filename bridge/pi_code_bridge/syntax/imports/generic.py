@@ -1,0 +1,85 @@
+"""Imports that the names of files and folders alone decide."""
+
+import os
+import re
+
+from ...workspace.paths import ancestors, is_inside
+from .layout import Layout, Request, closest
+
+_PACKAGE_MARKER = "__init__.py"
+_PYTHON_PROJECT_FILES = ("pyproject.toml", "setup.py", "setup.cfg")
+
+
+def python(layout: Layout, request: Request) -> list[str]:
+    module = request.module.lstrip(".")
+    path = module.replace(".", "/")
+    if dots := len(request.module) - len(module):
+        roots = [os.path.join(request.folder, *[".."] * (dots - 1))]
+    else:
+        roots = layout.once(_python_roots, request.folder, module.partition(".")[0])
+    for root in roots:
+        # `from package import name` names a submodule, or else something in the package's own file.
+        own = layout.first([root], path or "__init__", request.forms)
+        found = [
+            file for name in request.names for file in layout.first([root], f"./{path}/{name}", request.forms) or own
+        ]
+        if found or own:
+            return found or own
+    return []
+
+
+def _python_roots(layout: Layout, folder: str, top: str) -> list[str]:
+    """Folders that may be on the module path. A package's own folder never is."""
+    above = [path for path in ancestors(folder) if is_inside(path, layout.root)]
+    roots = [path for path in above if os.path.join(path, _PACKAGE_MARKER) not in layout.entries or path == layout.root]
+    roots += [os.path.join(root, "src") for root in roots]
+    if others := layout.once(_python_packages).get(top):
+        roots.append(closest(folder, others))
+    return roots
+
+
+def _python_packages(layout: Layout) -> dict[str, list[str]]:
+    """Where each top-level package of a project is: beside its project file, or one folder further down."""
+    projects = {os.path.dirname(path) for name in _PYTHON_PROJECT_FILES for path in layout.by_name.get(name, [])}
+    roots: dict[str, list[str]] = {}
+    for marker in layout.by_name.get(_PACKAGE_MARKER, []):
+        root, name = os.path.split(os.path.dirname(marker))
+        if os.path.join(root, _PACKAGE_MARKER) not in layout.entries and {root, os.path.dirname(root)} & projects:
+            roots.setdefault(name, []).append(root)
+    return roots
+
+
+def by_path(layout: Layout, request: Request) -> list[str]:
+    """A path beside the importer or, as on an include path, anywhere else."""
+    module = re.sub(
+        r"^.*\$.*?/|^package:(\w+)/|^/(?!/)|[?#].*",
+        lambda found: f"{found[1]}/lib/" if found[1] else "",
+        request.module,
+    )
+    if found := layout.first([request.folder], module, request.forms):
+        return found
+    if module.startswith("."):
+        return layout.first([layout.root], module, request.forms)
+    found = layout.ending(request.folder, module, request.forms)
+    if not found and request.module.startswith("package:"):  # the package's folder may have another name
+        folder = os.path.dirname(manifest := layout.nearest(request.folder, "pubspec.yaml"))
+        package, _, rest = module.partition("/")
+        if re.search(rf"^name:\W*{package}\b", layout.text(manifest), re.MULTILINE):
+            return layout.first([folder], rest, request.forms)
+    return found
+
+
+def by_qualified_name(layout: Layout, request: Request) -> list[str]:
+    """A dotted name that repeats the end of the file's path, as it is or in snake case."""
+    if "/" in request.module or request.module.endswith(tuple(form.format("") for form in request.forms)):
+        return by_path(layout, request._replace(forms=["{}", *request.forms]))
+
+    def find(path: str) -> list[str]:
+        snake_case = re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "_", path).lower()
+        return layout.ending(request.folder, path, request.forms) or layout.ending(
+            request.folder, snake_case, request.forms
+        )
+
+    module = re.sub(r"[.\\]", "/", request.module).strip("/")
+    own = find(module)
+    return [file for name in request.names for file in find(f"{module}/{name}") or own] or own

@@ -1,0 +1,102 @@
+"""The questions that import strategies ask of one snapshot, each answered once."""
+
+import os
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from functools import cached_property
+from typing import Any, NamedTuple, TypeVar, cast
+
+from ...core.source import Source
+from ...core.symbols import Import
+from ...workspace.files import Snapshot
+from ...workspace.paths import ancestors
+
+T = TypeVar("T")
+
+
+class Request(NamedTuple):
+    source: Source
+    imported: Import
+    names: tuple[str, ...]
+    forms: list[str]
+
+    @property
+    def module(self) -> str:
+        return self.imported.module
+
+    @property
+    def folder(self) -> str:
+        return os.path.dirname(self.source.path)
+
+
+class Layout:
+    def __init__(self, snapshot: Snapshot) -> None:
+        # No reference to the snapshot itself, which is this object's weak key.
+        self.root = snapshot.root
+        self.entries = snapshot.entries
+        self._answers: dict[tuple[object, ...], object] = {}
+
+    def once(self, question: Callable[..., T], *arguments: str | Source) -> T:
+        """`question(layout, *arguments)`, remembered."""
+        key = (question, *arguments)
+        if key not in self._answers:
+            self._answers[key] = question(self, *arguments)
+        return cast("T", self._answers[key])
+
+    @cached_property
+    def by_name(self) -> dict[str, list[str]]:
+        return self._grouped(2)
+
+    @cached_property
+    def by_folder(self) -> dict[str, list[str]]:
+        return self._grouped(0)
+
+    def _grouped(self, part: int) -> dict[str, list[str]]:
+        groups = defaultdict(list)
+        for path in sorted(self.entries):
+            groups[path.rpartition(os.sep)[part]].append(path)
+        return dict(groups)
+
+    def text(self, path: str) -> str:
+        content = self.entries[path].content() if path in self.entries else None
+        return content.data.decode("utf-8-sig", errors="replace") if isinstance(content, Source) else ""
+
+    def nearest(self, folder: str, *names: str) -> str:
+        """The nearest listed file of one of these names, from the folder up."""
+        paths = (os.path.join(above, name) for above in ancestors(folder) for name in names)
+        return next((path for path in paths if path in self.entries), "")
+
+    def first(self, folders: Iterable[str], module: str, forms: list[str]) -> list[str]:
+        """The first file that the module is, in any of its forms, in one of the folders."""
+        for folder in folders:
+            head, tail = os.path.split(os.path.normpath(os.path.join(folder, module)))
+            for form in forms:
+                if (path := os.path.join(head, form.format(tail).replace("/", os.sep))) in self.entries:
+                    return [path]
+        return []
+
+    def ending(self, near: str, module: str, forms: list[str]) -> list[str]:
+        """The file whose path ends in the module's: of several, the one closest to a folder."""
+        head, _, tail = module.rpartition("/")
+        for form in forms:
+            ending = os.sep + os.path.normpath(os.path.join(head, form.format(tail)))
+            if paths := self.once(_ending_in, ending):
+                return [closest(near, paths)]
+        return []
+
+
+def _ending_in(layout: Layout, ending: str) -> list[str]:
+    named = layout.by_name.get(os.path.basename(ending), [])
+    return [path for path in named if path.endswith(ending, len(layout.root))]
+
+
+def closest(folder: str, paths: list[str]) -> str:
+    return min(paths, key=lambda path: (-len(os.path.commonpath([folder, path])), len(path)))
+
+
+def field(value: object, kind: type[T], *keys: str) -> T:
+    """A part of a manifest. Whatever is missing or of another type reads as empty."""
+    part: Any = value
+    for key in keys:
+        part = part.get(key) if isinstance(part, dict) else None
+    return part if isinstance(part, kind) else kind()

@@ -1,0 +1,129 @@
+"""Imports that go.mod, Cargo.toml or Solidity's remappings decide."""
+
+import os
+import re
+import tomllib
+
+from ...core.source import Source
+from ...core.symbols import Symbol
+from ...workspace.paths import ancestors, is_inside
+from .. import extract
+from .layout import Layout, Request, closest, field
+
+_GO_MODULE = re.compile(r'^module\s+"?([^\s"]+)', re.MULTILINE)
+_CRATE_ROOTS = ("lib.rs", "main.rs")
+_TARGET_FOLDERS = ("bin", "tests", "examples", "benches")  # each file directly in one is a crate of its own
+_REMAPPING = re.compile(r"""(?:^|["':])([^\s"'=:#]+)=([^\s"']+)""", re.MULTILINE)
+
+
+def go(layout: Layout, request: Request) -> list[str]:
+    """Every file of the package but its tests."""
+    modules, module = layout.once(_go_modules), request.module
+    while module and module not in modules:
+        module = module.rpartition("/")[0]
+    if not module:
+        return []
+    folder = os.path.normpath(closest(request.folder, modules[module]) + request.module[len(module) :])
+    return [path for path in layout.by_folder.get(folder, []) if path.endswith(".go") and not path.endswith("_test.go")]
+
+
+def _go_modules(layout: Layout) -> dict[str, list[str]]:
+    modules: dict[str, list[str]] = {}
+    for path in layout.by_name.get("go.mod", []):
+        if found := _GO_MODULE.search(layout.text(path)):
+            modules.setdefault(found[1], []).append(os.path.dirname(path))
+    return modules
+
+
+def rust(layout: Layout, request: Request) -> list[str]:
+    segments = [segment.removeprefix("r#") for segment in request.module.split("::") if segment]
+    return [file for name in request.names or ("*",) for file in _deepest_module(layout, request, [*segments, name])]
+
+
+def _deepest_module(layout: Layout, request: Request, path: list[str]) -> list[str]:
+    """Follows a path through the tree of modules. `folder` is where the current module's children would be."""
+    file = request.source.path
+    folder = os.path.join(_children_folder(file), *_inline_modules(layout, request))
+    if path[0] not in ("self", "super") and (path[0] == "crate" or not layout.first([folder], path[0], request.forms)):
+        roots = [_crate_root(layout, file)] if path[0] == "crate" else layout.once(_crates).get(path[0])
+        if not roots:
+            return []
+        file = closest(request.folder, roots)
+        folder, path = os.path.dirname(file), path[1:]
+    for segment in path:
+        folder = os.path.normpath(os.path.join(folder, {"self": ".", "super": ".."}.get(segment, segment)))
+        if segment == "super" and not is_inside(folder, _children_folder(file)):
+            file = _crate_root(layout, file)
+        if segment != "self" and folder != _children_folder(file):
+            file = next(iter(layout.first([folder], ".", request.forms)), file)
+    return [file]
+
+
+def _inline_modules(layout: Layout, request: Request) -> list[str]:
+    """The `mod name { }` blocks around an import."""
+    source, start = request.source, request.imported.span.start
+    if source.position(start)[1] == 1:  # spares most files a parse
+        return []
+    modules = layout.once(_modules_in, source)
+    return [module.name for module in modules if module.span.start < start < module.span.end]
+
+
+def _modules_in(layout: Layout, source: Source) -> list[Symbol]:
+    return [symbol for symbol in extract.facts(source).symbols if symbol.kind == "module" and not symbol.secondary]
+
+
+def _children_folder(file: str) -> str:
+    folder, name = os.path.split(file)
+    owns_folder = name in (*_CRATE_ROOTS, "mod.rs", "build.rs") or os.path.basename(folder) in _TARGET_FOLDERS
+    return folder if owns_folder else file.removesuffix(".rs")
+
+
+def _crate_root(layout: Layout, file: str) -> str:
+    folder, name = os.path.split(file)
+    if name in _CRATE_ROOTS or (
+        os.path.basename(folder) in _TARGET_FOLDERS and not layout.first([folder], ".", ["{}.rs", "{}/mod.rs"])
+    ):
+        return file
+    manifest = layout.nearest(folder, "Cargo.toml")
+    return layout.nearest(folder, *_CRATE_ROOTS) or layout.once(_library, manifest)[1] or file
+
+
+def _crates(layout: Layout) -> dict[str, list[str]]:
+    crates: dict[str, list[str]] = {}
+    for manifest in layout.by_name.get("Cargo.toml", []):
+        name, root = layout.once(_library, manifest)
+        if root:
+            crates.setdefault(name, []).append(root)
+    return crates
+
+
+def _library(layout: Layout, manifest: str) -> tuple[str, str]:
+    """The name that a package's library is used by, and its root file if it has one."""
+    try:
+        cargo = tomllib.loads(layout.text(manifest))
+    except (tomllib.TOMLDecodeError, RecursionError):
+        return "", ""
+    name = field(cargo, str, "lib", "name") or field(cargo, str, "package", "name")
+    root = layout.first([os.path.dirname(manifest)], field(cargo, str, "lib", "path") or "src/lib.rs", ["{}"])
+    return name.replace("-", "_"), next(iter(root), "")
+
+
+def solidity(layout: Layout, request: Request) -> list[str]:
+    module, forms = request.module, request.forms
+    if module.startswith("."):
+        return layout.first([request.folder], module, forms)
+    above = [folder for folder in ancestors(request.folder) if is_inside(folder, layout.root)]
+    for folder in above:
+        for prefix, target in layout.once(_remappings, folder):
+            if module.startswith(prefix):
+                return layout.first([folder], f"{target}/{module[len(prefix) :]}", forms)
+    # Foundry maps each library in lib/ by itself.
+    library, _, rest = module.partition("/")
+    paths = (module, f"lib/{library}/src/{rest}", f"lib/{module}")
+    return next((found for path in paths if (found := layout.first(above, path, forms))), [])
+
+
+def _remappings(layout: Layout, folder: str) -> list[tuple[str, str]]:
+    """Longest prefix first."""
+    texts = (layout.text(os.path.join(folder, name)) for name in ("remappings.txt", "foundry.toml"))
+    return sorted((pair for text in texts for pair in _REMAPPING.findall(text)), key=lambda pair: -len(pair[0]))

@@ -1,0 +1,24 @@
+(raw_string_literal) @prose
+(lambda_expression) @scope
+(template_declaration "template" @decorator parameters: (_) @decorator)
+
+(class_specifier name: (_) @name @qualified body: (_)) @class
+(namespace_definition name: (_) @name @qualified) @namespace
+(alias_declaration name: (_) @name) @type
+(concept_definition name: (_) @name) @interface
+
+(function_definition
+  declarator: (function_declarator declarator: (identifier) @_macro parameters: (parameter_list (_) @label .))
+  (#match? @_macro "^(TYPED_)?TEST(_[FP])?$")) @test
+
+; Calls
+(call_expression
+  function: [
+    (template_function name: (_) @name)
+    (field_expression field: (template_method name: (_) @name))
+    (qualified_identifier name: [
+      (identifier) @name
+      (template_function name: (_) @name)
+      (qualified_identifier name: [(identifier) @name (template_function name: (_) @name)])])] @call)
+(new_expression type: [(type_identifier) @name (template_type name: (_) @name) (qualified_identifier name: (type_identifier) @name)] @call)
+(lambda_expression) @scope

@@ -1,0 +1,40 @@
+[(comment) (block_comment)] @comment
+[(string) (interpolated_string) (character_literal)] @prose
+(interpolated_string (interpolation) @code)
+(annotation) @decorator
+[(block) (indented_block) (case_block) (lambda_expression)] @scope
+
+(class_definition name: (_) @name) @class
+(trait_definition name: (_) @name) @trait
+(object_definition name: (_) @name) @object
+(package_object name: (_) @name) @object
+(enum_definition name: (_) @name) @enum
+(type_definition name: (_) @name) @type
+(function_definition name: (_) @name) @function
+(function_declaration name: (_) @name) @function
+(given_definition name: (_) @name) @object
+(val_definition pattern: (identifier) @name) @variable
+(var_definition pattern: (identifier) @name) @variable
+(val_declaration name: (_) @name) @variable
+(var_declaration name: (_) @name) @variable
+(class_parameter name: (_) @name) @field
+(simple_enum_case name: (_) @name) @member
+(full_enum_case name: (_) @name) @member
+
+(import_declaration) @import @path
+
+(call_expression
+  function: (call_expression function: (identifier) @_runner arguments: (arguments . (string) @label))
+  (#any-of? @_runner "test" "it" "describe" "property")) @test
+(infix_expression
+  left: [(string) @label (infix_expression right: (string) @label)] operator: (identifier) @_verb right: (block)
+  (#any-of? @_verb "in" "should" "when" "must")) @test
+
+; Calls
+(call_expression
+  function: [
+    (identifier) @name
+    (field_expression field: (_) @name)
+    (generic_function function: [(identifier) @name (field_expression field: (_) @name)])] @call)
+(instance_expression [(type_identifier) @name (generic_type type: (type_identifier) @name)])
+[(function_definition) (lambda_expression)] @scope
