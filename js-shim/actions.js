@@ -33,10 +33,12 @@ export const actions = (pi, host, ours) => ({
     ctx.hasUI ? ctx.ui.confirm(printable(title), printable(message), { timeout, signal: call?.signal }) : null,
 
   saveEntry: ({ data }) => pi.appendEntry(STATE_ENTRY, data),
-  entries: (_args, ctx) =>
+  entries: ({ key, last }, ctx) =>
     ctx.sessionManager
       .getBranch()
-      .flatMap((entry) => (entry.type === "custom" && entry.customType === STATE_ENTRY ? [entry.data] : [])),
+      .flatMap((entry) => (entry.type === "custom" && entry.customType === STATE_ENTRY ? [entry.data] : []))
+      .filter((data) => Object.hasOwn(Object(data), key))
+      .slice(-last),
 
   tools: () => {
     const active = pi.getActiveTools();

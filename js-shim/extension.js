@@ -72,6 +72,12 @@ export function extend(pi, host) {
   });
   pi.on("session_tree", () => event("branch_changed"));
   pi.on("session_compact", () => event("compacted"));
+  pi.on("tool_result", ({ toolName, input, content: [first], details, isError }, ctx) => {
+    // The worker has not heard of a read that it did not answer. Nobody waits for this.
+    if (toolName !== "read" || isError || first?.type !== "text" || Object(details).items || !worker.installed) return;
+    const lines = Object(details).truncation?.outputLines ?? input.limit ?? first.text.split("\n").length;
+    worker.call("seen", toolName, { path: input.path, offset: input.offset, lines }, { ctx }).catch(() => {});
+  });
   pi.on("session_shutdown", () => worker?.stop());
   pi.on("before_agent_start", async ({ systemPromptOptions }) => {
     // Asked once: a later change to the system prompt would cost the provider's cache.

@@ -34,7 +34,10 @@ class RecordingHost(Host):
     def __init__(self, approved, answers):
         super().__init__(approved)
         self.requests = []
-        self.answers = {"entries": lambda: [told["data"] for told in self.told("saveEntry")], **answers}
+        self.answers = {"entries": self._entries, **answers}
+
+    def _entries(self, key, last):
+        return [told["data"] for told in self.told("saveEntry") if key in told["data"]][-last:]
 
     def told(self, action):
         return [arguments for name, arguments in self.requests if name == action]

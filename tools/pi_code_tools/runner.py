@@ -6,11 +6,14 @@ from typing import Any
 
 from pi_code_bridge.core.errors import BridgeError
 from pi_code_bridge.core.structure import structure, unknown_name
+from pi_code_bridge.engines import session
 from pi_code_bridge.workspace.context import Context, concurrently, in_thread
 
 from .registry import COMMANDS, HANDLERS, TOOLS, manifest
 from .result import Result, finish
 
+# These repeat what the session has seen, and would feed on their own output.
+_UNRECORDED = ("code_nav_rank_context", "rank", "code_nav_plan_navigation", "nav")
 _loaded: set[str] = set()
 
 
@@ -26,6 +29,8 @@ async def run(ctx: Context, kind: str, name: str, args: Any) -> Any:
             await load(module)
         answers = await concurrently(lambda handler: handler(ctx), HANDLERS.get(name, []))
         return next((answer for answer in answers if answer is not None), None)
+    if kind == "seen":
+        return _record_read(ctx, name, args)
     declared = manifest()["tools" if kind == "tool" else "commands"]
     if name not in declared:
         raise BridgeError(unknown_name(kind, name, declared))
@@ -41,7 +46,17 @@ async def run(ctx: Context, kind: str, name: str, args: Any) -> Any:
     if result is None:
         return None
     _activate(ctx, [hint.tool for hint in result.hints])
-    return finish(result)
+    answer = finish(result)
+    if (kind == "tool" or declared[name]["forModel"]) and not result.failed and name not in _UNRECORDED:
+        session.record(ctx, name, answer["details"])
+    return answer
+
+
+def _record_read(ctx: Context, name: str, args: dict[str, Any]) -> None:
+    """A read that pi answered itself."""
+    first = max(1, int(args.get("offset") or 1))
+    item = {"file": ctx.relative(ctx.path(args["path"])), "line": first, "endLine": first + int(args["lines"]) - 1}
+    session.record(ctx, name, {"items": [item]})
 
 
 async def _run_tool(ctx: Context, name: str, args: Any) -> Result | None:

@@ -2,24 +2,33 @@
 
 import os
 import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from ..core.errors import BridgeError
 from ..core.found import Found, merged, unique
-from ..core.source import Location, Source
-from ..core.symbols import VALUE_KINDS, Symbol, Target
+from ..core.source import Location, Source, Span
+from ..core.symbols import TYPE_KINDS, VALUE_KINDS, Symbol, Target
 from ..core.words import clip, count
 from ..lsp import queries
+from ..syntax.imports import resolve_import
 from ..syntax.names import occurrences, word_at
-from ..workspace.context import Context
+from ..workspace.context import Context, in_thread
 from ..workspace.paths import is_inside, is_test, is_vendored
+from . import session
 from .catalog import facts_of, may_define, with_facts
+from .near_names import near_names
 
 _MAX_TARGET_CHARACTERS = 2000
 _POSITION = re.compile(r"(\d+)(?::(\d+)|-\d+)?")
 _SEPARATORS = re.compile(r"::|->|[.#:\\]")
 # `def save(self)` and `save()` both mean `save`.
 _DECORATED = re.compile(r"(?:\w+\s+)*([^\s()]+?)\s*(?:<[^()]*>)?(?:\(.*)?[:;]?")
+_TARGET_ID = re.compile(r"tg-[0-9a-f]+")
+_TYPE_ARGUMENTS = re.compile(r"<[^<>]*>|\[[^][]*\]|\w+\s*=\s*[\w.]+")
+_MAX_BASES = 24
+_MAX_REEXPORTS = 50
 _STUB_SUFFIXES = (".pyi", ".d.ts", ".d.mts", ".d.cts")
 
 
@@ -39,15 +48,24 @@ def split_path(ctx: Context, text: str) -> tuple[str, str] | None:
     return None
 
 
-async def resolve(ctx: Context, text: str, file: str | None = None) -> Resolution:
-    """`file` is a file or folder that holds the definition, or a file that uses the symbol."""
+async def resolve(
+    ctx: Context, text: str, file: str | None = None, warm: bool = False, suggest: bool = True
+) -> Resolution:
+    """`file` is a file or folder that holds the definition, or a file that uses the symbol.
+
+    A caller that will go on to ask a language server passes `warm`, so that the server starts meanwhile.
+    """
     text = text.strip().strip("`")
     if not text or len(text) > _MAX_TARGET_CHARACTERS:
         raise BridgeError("Give a symbol: a name, Class.method, path:line or path:symbol.")
+    if _TARGET_ID.fullmatch(text):
+        return _only(await target_by_id(ctx, text))
     if located := split_path(ctx, text):
         file, text = located
         if position := _POSITION.fullmatch(text):
             source, line = await ctx.source(file), int(position[1])
+            if warm:
+                queries.warm(ctx, source)
             if position[2]:
                 return await target_at(ctx, source, source.offset(line, int(position[2])))
             return await target_on_line(ctx, source, line)
@@ -55,11 +73,33 @@ async def resolve(ctx: Context, text: str, file: str | None = None) -> Resolutio
         raise BridgeError(f"{text} is a file, not a symbol. `read` it, or name a symbol in it as {text}:name.")
     elif missing := re.fullmatch(r"(.*/.*|[^:]+\.\w+):\d+(:\d+)?", text):
         ctx.existing(missing[1])
-    resolution = await _by_name(ctx, text, file)
+    resolution = await _by_name(ctx, text, file, warm)
     if not resolution.found.items and (bare := _DECORATED.fullmatch(text)) and bare[1] != text:
-        resolution = await _by_name(ctx, bare[1], file)
-        return replace(resolution, notes=(f"read `{clip(text, 80)}` as `{bare[1]}`", *resolution.notes))
+        text, written = bare[1], text
+        resolution = await _by_name(ctx, text, file, warm)
+        resolution = replace(resolution, notes=(f"read `{clip(written, 80)}` as `{text}`", *resolution.notes))
+    if suggest and not resolution.found.items and not resolution.suggestions:
+        return replace(resolution, suggestions=await near_names(ctx, _parts(text)[-1]))
     return resolution
+
+
+def keep_targets(ctx: Context, targets: Iterable[Target]) -> None:
+    """Makes each target's `id` work from now on. Call it for every id that is shown."""
+    session.save(ctx, {t.id: [ctx.relative(t.source.path), t.symbol.qualified, *t.symbol.name_span] for t in targets})
+
+
+async def target_by_id(ctx: Context, key: str) -> Target:
+    match await session.load(ctx, key) if _TARGET_ID.fullmatch(key) else None:
+        case [str(file), str(name), int(start), int(end)]:
+            if os.path.isfile(ctx.path(file)):
+                target = await as_target(ctx, Location(await ctx.source(file), Span(start, end)))
+                if target.id == key:
+                    return target
+                name = f"{file}:{name}"
+            raise BridgeError(
+                f'{key} is stale: {file} has changed. Pass "{name}" in its place, or to code_resolve for a new id.'
+            )
+    raise BridgeError(f"{clip(key, 40)} is no targetId of this session. code_resolve gives one.")
 
 
 async def target_on_line(ctx: Context, source: Source, line: int) -> Resolution:
@@ -82,19 +122,22 @@ async def target_at(ctx: Context, source: Source, offset: int) -> Resolution:
     word = word_at(source, offset)
     definitions: Found[Location] = await queries.definition(ctx, Location(source, word)) if word else Found()
     if definitions.items:
-        return _ranked(ctx, definitions.with_items(unique([await _as_target(ctx, d) for d in definitions.items])))
+        return _ranked(ctx, definitions.with_items(unique([await as_target(ctx, d) for d in definitions.items])))
     if word and facts.in_code(offset):
         headed = [s for s in facts.symbols if s.span.start <= offset < s.name_span.start]
         if headed and source.line_of(headed[-1].name_span.start) == line:
             return _only(Target(source, headed[-1]), f"moved from {line}:{character} to the name {headed[-1].name}")
-        by_name = await _by_name(ctx, source.text(word), None)
+        name = source.text(word)
+        is_member = source.data.endswith((b".", b"::", b"->"), 0, word.start)
+        visible = None if is_member else await _visible(ctx, source, name)
+        by_name = await _by_name(ctx, name) if visible is None else _ranked(ctx, Found(visible))
         return replace(by_name, notes=(f"no server tied {line}:{character} to a symbol; matched by name",))
     raise BridgeError(
         f"There is no symbol at {ctx.relative(source.path)}:{line}:{character}. code_inspect describes any point."
     )
 
 
-async def _as_target(ctx: Context, definition: Location) -> Target:
+async def as_target(ctx: Context, definition: Location) -> Target:
     for symbol in (await facts_of(ctx, definition.source)).symbols:
         if symbol.name_span.start <= definition.span.start < symbol.name_span.end or symbol.span == definition.span:
             return Target(definition.source, symbol)
@@ -118,34 +161,110 @@ def _matches(target: Target, wanted: list[str]) -> bool:
     return own[-shared:] == wanted[-shared:] and all(part in modules for part in wanted[:-shared])
 
 
-async def _by_name(ctx: Context, text: str, file: str | None) -> Resolution:
+async def _by_name(ctx: Context, text: str, file: str | None = None, warm: bool = False) -> Resolution:
     wanted, scope = _parts(text), ctx.existing(file) if file else None
-    if scope and os.path.isfile(scope):
-        sources = Found([await ctx.source(scope)])
+    if in_file := scope and os.path.isfile(scope) and await ctx.source(scope):
+        sources = Found([in_file])
     else:
         # Some names hold separators themselves, such as an Elixir module's.
         sources = merged([await may_define(ctx, name, scope) for name in unique((wanted[-1], text))])
+    if warm and sources.items:
+        queries.warm(ctx, _typical(ctx, sources.items))
     parsed = await with_facts(ctx, sources.with_items(unique(sources.items)))
     last = wanted[-1]
-    named = [Target(source, s) for source, facts in parsed.items for s in facts.symbols if s.name.endswith(last)]
-    if matching := [target for target in named if _matches(target, wanted)]:
+    named = [
+        Target(source, symbol)
+        for source, facts in parsed.items
+        for symbol in facts.symbols
+        if last in symbol.name and _parts(symbol.name)[-1] == last
+    ]
+    matching = [target for target in named if _matches(target, wanted)]
+    # A test's own `Form.clean` must not hide the one that the real `Form` inherits.
+    if all(any(_standing(ctx, target)[:3]) for target in matching):
+        matching += await _inherited(ctx, wanted, file)
+    if matching:
         # Within one file, `save` means the function `save` before the method `Model.save`.
         exact = [t for t in matching if t.source.path == scope and _parts(t.symbol.qualified) == wanted]
-        return _ranked(ctx, parsed.with_items(exact or matching))
-    if scope and os.path.isfile(scope) and (used := await _used_in(ctx, sources.items[0], last)):
+        resolution = _ranked(ctx, parsed.with_items(unique(exact or matching)))
+        if not _matches(best := resolution.found.items[0], wanted):
+            return replace(resolution, notes=(f"{wanted[-2]} inherits {best.symbol.qualified}", *resolution.notes))
+        return resolution
+    if in_file and (used := await _used_in(ctx, in_file, wanted)):
         return used
-    same_name = unique(target.symbol.qualified for target in named if target.symbol.name == last)
-    return Resolution(parsed.with_items(()), suggestions=same_name[:5] or await _near_names(ctx, last))
+    if scope and (elsewhere := (await _by_name(ctx, text)).found.items):
+        places = (f"{ctx.relative(t.source.path)}:{t.symbol.qualified}" for t in elsewhere[:5])
+        return Resolution(parsed.with_items(()), suggestions=unique(places))
+    named.sort(key=lambda target: _standing(ctx, target))
+    return Resolution(parsed.with_items(()), suggestions=unique(target.symbol.qualified for target in named)[:5])
 
 
-async def _used_in(ctx: Context, source: Source, name: str) -> Resolution | None:
-    facts = await facts_of(ctx, source)
-    use = next((span for span in occurrences(source, name) if facts.in_code(span.start)), None)
-    return await target_at(ctx, source, use.start) if use else None
+def _typical(ctx: Context, sources: Sequence[Source]) -> Source:
+    """Of the files that mention a name, the likeliest to share a server with its definition."""
+    kinds = Counter(os.path.splitext(source.path)[1] for source in sources)
+
+    def likelihood(source: Source) -> tuple[int, ...]:
+        path = ctx.project_path(source.path)
+        return not is_vendored(path), not is_test(path), kinds[os.path.splitext(path)[1]]
+
+    return max(sources, key=likelihood)
 
 
-async def _near_names(ctx: Context, name: str) -> tuple[str, ...]:
-    return ()
+async def _used_in(ctx: Context, source: Source, wanted: list[str]) -> Resolution | None:
+    """The definition of a name that the file only uses."""
+    found = Found(await _visible(ctx, source, wanted[-1]) or ())
+    resolution = _ranked(ctx, found)
+    if not found.items:
+        facts = await facts_of(ctx, source)
+        use = next((span for span in occurrences(source, wanted[-1]) if facts.in_code(span.start)), None)
+        resolution = await target_at(ctx, source, use.start) if use else resolution
+    fitting = [target for target in resolution.found.items if len(wanted) == 1 or _matches(target, wanted)]
+    return replace(_ranked(ctx, resolution.found.with_items(fitting)), notes=resolution.notes) if fitting else None
+
+
+async def _visible(ctx: Context, source: Source, name: str, seen: set[str] | None = None) -> list[Target] | None:
+    """What a bare name means in a file, by its definitions and imports. Empty: from outside. None: neither says."""
+    facts, seen = await facts_of(ctx, source), seen or set()
+    if own := [Target(source, symbol) for symbol in facts.symbols if symbol.qualified == name]:
+        return own
+    seen.add(source.path)
+    outside = False
+    for imported in facts.imports:
+        for there, here in imported.names:
+            if name == here or there == here == "*":
+                paths = await in_thread(resolve_import, await ctx.snapshot(), source, imported)
+                outside |= name == here and not paths
+                for path in [path for path in paths if path not in seen and len(seen) < _MAX_REEXPORTS]:
+                    if found := await _visible(ctx, await ctx.source(path), there if here == name else name, seen):
+                        return found
+    return [] if outside else None
+
+
+async def _inherited(ctx: Context, wanted: list[str], file: str | None) -> list[Target]:
+    """`Sub.method`, where one of the type's bases has the method, or `file` only imports the type."""
+    if len(wanted) < 2 or not wanted[-2][:1].isupper():
+        return []
+    named = [t for t in (await _by_name(ctx, wanted[-2], file)).found.items if _matches(t, wanted[:-1])]
+    owners = [t for t in named if t.symbol.kind in TYPE_KINDS and _standing(ctx, t) == _standing(ctx, named[0])]
+    return [member for owner in owners[:_MAX_BASES] for member in await _members(ctx, owner, wanted[-1], set())]
+
+
+async def _members(ctx: Context, owner: Target, name: str, seen: set[Target]) -> list[Target]:
+    """The type's own member of that name, else the nearest one up each line of bases that its header names."""
+    source, symbol = owner
+    symbols = (await facts_of(ctx, source)).symbols
+    members = [Target(source, s) for s in symbols if s.name == name and s.parents == (*symbol.parents, symbol.name)]
+    seen.add(owner)
+    if members or len(seen) > _MAX_BASES:
+        return members
+    header, stripped = symbol.signature.partition(symbol.name)[2], 1
+    while stripped:
+        header, stripped = _TYPE_ARGUMENTS.subn("", header)
+    for base in re.findall(r"(?:\w+\.)*[A-Z_]\w*", header):
+        visible = await _visible(ctx, source, base)
+        parent = (await _by_name(ctx, base) if visible is None else _ranked(ctx, Found(visible))).target
+        if parent and parent.symbol.kind in TYPE_KINDS and parent not in seen:
+            members += await _members(ctx, parent, name, seen)
+    return members
 
 
 def _standing(ctx: Context, target: Target) -> tuple[bool, ...]:
@@ -158,6 +277,8 @@ def _standing(ctx: Context, target: Target) -> tuple[bool, ...]:
 
 
 def _ranked(ctx: Context, found: Found[Target]) -> Resolution:
+    if not found.items:
+        return Resolution(found)
     defined = {target.symbol.qualified for target in found.items if not target.symbol.secondary}
     targets = [t for t in found.items if not (t.symbol.secondary and t.symbol.qualified in defined)]
     standing = {target: _standing(ctx, target) for target in targets}

@@ -36,9 +36,9 @@ class Host:
         """Appends to the current branch of pi's session file, out of the model's sight."""
         self.tell("saveEntry", data=data)
 
-    async def entries(self) -> list[dict[str, Any]]:
-        """What `save_entry` stored on the current branch, oldest first."""
-        return await self.ask("entries") or []
+    async def entries(self, key: str, last: int) -> list[dict[str, Any]]:
+        """The last entries with this key that `save_entry` stored on the current branch, oldest first."""
+        return await self.ask("entries", key=key, last=last) or []
 
     async def trust(self) -> Trust:
         """The user's recorded decision on running this project's code."""

@@ -31,7 +31,7 @@ class FindReferences:
 
 @tool("code_nav_find_references", "Every use of a symbol in code, by name, with its enclosing function.", active=True)
 async def find_references(ctx: Context, params: FindReferences) -> Result:
-    resolution = await resolve(ctx, params.symbol, params.file)
+    resolution = await resolve(ctx, params.symbol, params.file, warm=True)
     if not (target := resolution.target):
         return unresolved(ctx, params.symbol, resolution)
     found = await references(ctx, target)

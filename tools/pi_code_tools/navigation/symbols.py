@@ -59,6 +59,7 @@ async def get_symbol(ctx: Context, params: GetSymbol) -> Result:
     gaps = []
     if params.includeBody:
         fields["body"] = clip(source.line_text(first, end), _MAX_BODY_CHARACTERS)
+        fields["bodyLines"] = [first, end]
         if end < last:
             gaps.append(f"showing {end - first + 1} of {last - first + 1:,} lines")
             hints.append(Hint("read", {"path": row.item["file"], "offset": end + 1, "limit": last - end}, "the rest"))
