@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from types import MappingProxyType
 from typing import NamedTuple
 
 from tree_sitter import Node
@@ -30,7 +31,7 @@ class Definition(NamedTuple):
     name: Range = (0, 0)
     kind: str = ""
     qualifiers: tuple[str, ...] = ()
-    captures: Captures = {}
+    captures: Captures = MappingProxyType({})
 
 
 def definitions(data: bytes, language: Language, matches: Iterable[Match]) -> Iterator[Definition]:

@@ -73,7 +73,7 @@ def node_path(source: Source, offset: int) -> list[tuple[str, Span]]:
     if not language or language.patterns:
         return []
     try:
-        node = parse(source, language).root_node.named_descendant_for_byte_range(offset, offset + 1)
+        node = parse(source, language).root.named_descendant_for_byte_range(offset, offset + 1)
     except Unparsed:
         return []
     path: list[tuple[str, Span]] = []
@@ -115,7 +115,7 @@ def _facts(source: Source, language: Language) -> Facts:
         exports=tuple(sorted(first_exports, key=lambda export: export.span)),
         tests=tuple(sorted(labelled, key=lambda test: test.span)),
         prose=array("I", sorted(edges)),
-        broken=not language.patterns and parse(source, language).root_node.has_error,
+        broken=not language.patterns and parse(source, language).broken,
     )
 
 

@@ -3,12 +3,14 @@
 import re
 import time
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from functools import cache, lru_cache
+from itertools import islice
 from pathlib import Path
 from typing import Literal, NamedTuple, cast
 
 import tree_sitter
-from tree_sitter import Node, Parser, Query, QueryCursor, Tree
+from tree_sitter import Node, Parser, Query, QueryCursor
 
 from ..core.source import Source, Span
 from ..workspace.languages import Language
@@ -17,11 +19,18 @@ MAX_BYTES = 4 << 20
 DEADLINE_SECONDS = 10.0
 WINDOW = 1000  # the most bytes read of a name, header or doc line, so that cost stays linear
 _CHUNK_BYTES = 4096
+_MAX_MENDS = 3
+_LINE_WITHOUT_BLOCK = re.compile(rb"^([ \t]*+)([^\s#/*].*+)(?!\n(?:[ \t\r]*+\n)*+\1(?:[ \t)\]}]|case\b))", re.MULTILINE)
 _CALLS_HEADING = "\n; Calls\n"
 
 
 class Unparsed(Exception):
     """The message says why."""
+
+
+class Parsed(NamedTuple):
+    root: Node
+    broken: bool
 
 
 class Text(NamedTuple):
@@ -46,7 +55,7 @@ def matches(source: Source, language: Language, section: Section, within: Span |
     cursor = QueryCursor(_query(language, section))
     if within:
         cursor.set_byte_range(*within)
-    root = parse(source, language).root_node
+    root = parse(source, language).root
     overdue = _deadline()
     found = cursor.matches(root, progress_callback=overdue)
     if overdue():
@@ -55,17 +64,41 @@ def matches(source: Source, language: Language, section: Section, within: Span |
 
 
 @lru_cache(maxsize=2)
-def parse(source: Source, language: Language) -> Tree:
+def parse(source: Source, language: Language) -> Parsed:
     data = _within_limit(source)
     for pattern in language.blank:
         hidden = re.finditer(pattern.encode(), data, re.MULTILINE)
         data = _blanked(data, [found.span(group) for found in hidden for group in found.groupdict() or [0]])
-    parser = Parser(_grammar(language.grammar))
+    grammar, overdue = _grammar(language.grammar), _deadline()
+    root = _root(grammar, data, overdue)
+    if not root.has_error:
+        return Parsed(root, broken=False)
+    # One half-typed line can swallow all that follows it. If the file is sound without that line, leave it out.
+    with suppress(Unparsed):
+        for line in _unfinished_lines(data, root):
+            if not (mended := _root(grammar, _blanked(data, [line]), overdue)).has_error:
+                return Parsed(mended, broken=True)
+    return Parsed(root, broken=True)
+
+
+def _root(grammar: tree_sitter.Language, data: bytes, overdue: Callable[..., bool]) -> Node:
     try:
         # Only a parse that reads through a callback can be stopped.
-        return parser.parse(lambda at, _: data[at : at + _CHUNK_BYTES], progress_callback=_deadline())
+        return Parser(grammar).parse(lambda at, _: data[at : at + _CHUNK_BYTES], progress_callback=overdue).root_node
     except ValueError:
         raise _too_slow() from None
+
+
+def _unfinished_lines(data: bytes, root: Node) -> list[Range]:
+    """The first few lines that leave a bracket or a quote open although the next line is not indented under them."""
+    start = next((child.start_byte for child in root.children if child.has_error), 0)
+    unfinished = (
+        line.span(2)
+        for line in _LINE_WITHOUT_BLOCK.finditer(data, data.rfind(b"\n", 0, start) + 1)
+        if len(line[2].translate(None, b")]}")) > len(line[2].translate(None, b"([{")) or line[2].count(b'"') % 2
+        if b'"""' not in line[2]
+    )
+    return list(islice(unfinished, _MAX_MENDS))
 
 
 def _match_patterns(source: Source, language: Language) -> list[Match]:

@@ -17,9 +17,9 @@ _MAX_EXTENDS = 10
 
 
 class Aliases(NamedTuple):
-    base: str = ""  # `baseUrl`
-    paths: dict[str, Any] = {}
-    declared_in: str = ""  # the folder of the file that set `paths`
+    base: str  # `baseUrl`
+    paths: dict[str, Any]
+    declared_in: str  # the folder of the file that set `paths`
 
 
 def resolve(layout: Layout, request: Request) -> list[str]:
@@ -110,7 +110,7 @@ def _aliases_for(layout: Layout, folder: str) -> list[Aliases]:
     home = os.path.dirname(nearest)
     references = [field(one, str, "path") for one in field(layout.once(_json, nearest), list, "references")]
     beside = [path for one in references for path in layout.first([home], one, ["{}"]) if os.path.dirname(path) == home]
-    return [_aliases(layout, path, Aliases(), set()) for path in (nearest, *beside)]
+    return [_aliases(layout, path, Aliases("", {}, ""), set()) for path in (nearest, *beside)]
 
 
 def _aliases(layout: Layout, path: str, aliases: Aliases, seen: set[str]) -> Aliases:

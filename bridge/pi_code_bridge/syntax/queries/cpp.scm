@@ -8,8 +8,9 @@
 (concept_definition name: (_) @name) @interface
 
 (function_definition
-  declarator: (function_declarator declarator: (identifier) @_macro parameters: (parameter_list (_) @label .))
-  (#match? @_macro "^(TYPED_)?TEST(_[FP])?$")) @test
+  !type
+  declarator: (function_declarator declarator: (identifier) @_macro parameters: (parameter_list (_) @name .))
+  (#match? @_macro "^(TYPED_)?TEST(_[FP])?$")) @function
 
 ; Calls
 (call_expression

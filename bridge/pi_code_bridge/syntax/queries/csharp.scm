@@ -16,8 +16,7 @@
 (local_function_statement name: (_) @name) @function
 (constructor_declaration name: (_) @name) @constructor
 (destructor_declaration name: (_) @name @secondary) @method
-(operator_declaration operator: _ @name) @method
-(conversion_operator_declaration "operator" @name) @method
+[(operator_declaration) (conversion_operator_declaration)] @names @method
 (property_declaration name: (_) @name) @property
 (indexer_declaration "this" @name) @property
 (event_declaration name: (_) @name) @event

@@ -7,6 +7,7 @@
 
 (function_declaration name: (_) @name) @function
 (generator_function_declaration name: (_) @name) @function
+(ERROR "function" . (identifier) @name @function)
 (class_declaration name: (_) @name) @class
 (method_definition name: (property_identifier) @name (#eq? @name "constructor")) @constructor
 (method_definition name: [(string . (string_fragment) @name) (property_identifier) @name]) @method
@@ -22,8 +23,8 @@
 (assignment_expression
   left: (member_expression
     object: (member_expression object: (_) @parent property: (_) @_prototype) property: (_) @name)
-  right: [(arrow_function body: (_) @body) (function_expression body: (_) @body) (generator_function body: (_) @body)]
-  (#eq? @_prototype "prototype")) @method
+  right: [(identifier) (member_expression) (assignment_expression) (arrow_function) (function_expression) (generator_function)] @brief
+  (#eq? @_prototype "prototype") (#not-eq? @name "constructor")) @method
 (assignment_expression
   left: (member_expression object: [(identifier) (member_expression)] @parent property: (_) @name)
   right: [(arrow_function body: (_) @body) (function_expression body: (_) @body) (generator_function body: (_) @body)]

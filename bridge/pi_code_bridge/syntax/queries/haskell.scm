@@ -13,6 +13,7 @@
 (newtype_constructor name: (constructor) @name) @member
 (field_name (variable) @name) @field
 (signature name: [(variable) @name (prefix_id (_) @name)] @clause) @function
+(pattern_synonym (signature synonym: (constructor) @name)) @function
 (signature names: (binding_list (variable) @name)) @function
 (function name: [(variable) @name (prefix_id (_) @name)] @clause @brief) @function
 (function . (infix operator: [(operator) @name (infix_id (variable) @name)]) @clause @brief (match)) @function

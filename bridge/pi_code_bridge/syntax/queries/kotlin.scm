@@ -7,6 +7,7 @@
 (class_declaration "interface" (type_identifier) @name (class_body)? @body) @interface
 (class_declaration (type_identifier) @name (enum_class_body) @body) @enum
 (class_declaration (type_identifier) @name (class_body)? @body) @class
+(ERROR "class" . [(simple_identifier) (type_identifier)] @name @class)
 (object_declaration (type_identifier) @name) @object
 (companion_object (type_identifier) @name) @object
 (type_alias (type_identifier) @name) @type

@@ -11,10 +11,10 @@
   (decorator [(identifier) @_mark (attribute attribute: (identifier) @_mark)])
   definition: (function_definition name: (identifier) @name @secondary) @function
   (#any-of? @_mark "overload" "setter" "deleter"))
-(function_definition name: (identifier) @name body: (block . (string) @doc)) @function
-(function_definition name: (identifier) @name) @function
-(class_definition name: (identifier) @name body: (block . (string) @doc)) @class
-(class_definition name: (identifier) @name) @class
+(function_definition name: (identifier) @name body: (block . (string)? @doc)) @function
+(class_definition name: (identifier) @name body: (block . (string)? @doc)) @class
+(ERROR "def" . (identifier) @name @function)
+(ERROR "class" . (identifier) @name @class)
 (type_alias_statement left: (type [(identifier) @name (generic_type (identifier) @name)])) @type
 (assignment left: [(identifier) @name (pattern_list (identifier) @name) (tuple_pattern (identifier) @name)]) @variable
 (function_definition

@@ -5,6 +5,8 @@
 [(block) (indented_block) (case_block) (lambda_expression)] @scope
 
 (class_definition name: (_) @name) @class
+(ERROR "class" . (identifier) @name @class)
+(ERROR "def" . (identifier) @name @function)
 (trait_definition name: (_) @name) @trait
 (object_definition name: (_) @name) @object
 (package_object name: (_) @name) @object

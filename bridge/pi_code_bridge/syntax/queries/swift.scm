@@ -8,6 +8,8 @@
 (class_declaration declaration_kind: "enum" name: (_) @name) @enum
 (class_declaration declaration_kind: "extension" name: (_) @name @qualified @secondary) @impl
 (class_declaration name: (_) @name) @class
+(ERROR "class" . (simple_identifier) @name @class)
+(ERROR "func" . (simple_identifier) @name @function)
 (protocol_declaration name: (_) @name) @interface
 (typealias_declaration "typealias" . (type_identifier) @name) @type
 (associatedtype_declaration "associatedtype" . (type_identifier) @name) @type

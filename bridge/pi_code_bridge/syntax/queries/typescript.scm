@@ -11,6 +11,7 @@
 (abstract_method_signature name: (_) @name) @method
 (class_body (method_signature name: (_) @name @secondary) @method)
 (method_signature name: (_) @name) @method
+(construct_signature "new" @name) @constructor
 (public_field_definition
   name: (_) @name
   value: [(arrow_function body: (_) @body) (function_expression body: (_) @body)]) @method
