@@ -43,12 +43,31 @@ def field_types(cls: type) -> dict[str, Any]:
 
 
 def required_fields(cls: Any) -> list[str]:
-    return [field.name for field in fields(cls) if field.default is MISSING and field.default_factory is MISSING]
+    return [one.name for one in fields(cls) if one.default is MISSING and one.default_factory is MISSING]
 
 
 def structure(value: object, kind: type[T]) -> T:
     """`value` as `kind`, or a BridgeError that names the key and what it must be. Nothing is coerced."""
     return _converter.structure(value, kind)
+
+
+def field(value: object, kind: type[T], *keys: str) -> T:
+    """A part of a manifest. Whatever is missing or of another type reads as empty."""
+    part: Any = value
+    for key in keys:
+        part = part.get(key) if isinstance(part, dict) else None
+    return part if isinstance(part, kind) else kind()
+
+
+def strings(value: object) -> list[str]:
+    """All the strings in a part of a manifest, such as the paths in a tree of conditions."""
+    found, pending = [], [value]
+    while pending:
+        if isinstance(part := pending.pop(), str):
+            found.append(part)
+        elif isinstance(part, list | dict):
+            pending += reversed(list(part.values()) if isinstance(part, dict) else part)
+    return found
 
 
 def _describe(kind: Any) -> str:

@@ -4,7 +4,7 @@ import os
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from functools import cached_property
-from typing import Any, NamedTuple, TypeVar, cast
+from typing import NamedTuple, TypeVar, cast
 
 from ...core.source import Source
 from ...core.symbols import Import
@@ -92,11 +92,3 @@ def _ending_in(layout: Layout, ending: str) -> list[str]:
 
 def closest(folder: str, paths: list[str]) -> str:
     return min(paths, key=lambda path: (-len(os.path.commonpath([folder, path])), len(path)))
-
-
-def field(value: object, kind: type[T], *keys: str) -> T:
-    """A part of a manifest. Whatever is missing or of another type reads as empty."""
-    part: Any = value
-    for key in keys:
-        part = part.get(key) if isinstance(part, dict) else None
-    return part if isinstance(part, kind) else kind()

@@ -5,10 +5,11 @@ import re
 import tomllib
 
 from ...core.source import Source
+from ...core.structure import field
 from ...core.symbols import Symbol
 from ...workspace.paths import ancestors, is_inside
 from .. import extract
-from .layout import Layout, Request, closest, field
+from .layout import Layout, Request, closest
 
 _GO_MODULE = re.compile(r'^module\s+"?([^\s"]+)', re.MULTILINE)
 _CRATE_ROOTS = ("lib.rs", "main.rs")

@@ -6,7 +6,8 @@ import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from .layout import Layout, Request, closest, field
+from ...core.structure import field, strings
+from .layout import Layout, Request, closest
 
 _NOT_JSON = re.compile(r'("(?:[^"\\]|\\.)*+")|//.*|/\*(?s:.*?)(?:\*/|\Z)')
 _TRAILING_COMMA = re.compile(r'("(?:[^"\\]|\\.)*+")|,(?=\s*[}\]])')
@@ -69,7 +70,7 @@ def _in_package(layout: Layout, manifest: str, rest: str) -> Iterator[tuple[str,
     package = layout.once(_json, manifest)
     exports = field(package, dict, "exports")
     by_path = exports if any(key.startswith(".") for key in exports) else {".": package.get("exports")}
-    entries = [] if rest else _strings([package.get(key) for key in ("source", "module", "main", "types")])
+    entries = [] if rest else strings([package.get(key) for key in ("source", "module", "main", "types")])
     yield from _with_sources(manifest, [*_mapped(by_path, "." + rest), *entries, "." + (rest or "/index")])
 
 
@@ -84,23 +85,12 @@ def _with_sources(manifest: str, paths: list[str]) -> Iterator[tuple[str, str]]:
 def _mapped(mapping: dict[str, Any], module: str) -> list[str]:
     """The targets of the exact key, or else of the `*` key with the longest prefix."""
     if module in mapping:
-        return _strings(mapping[module])
+        return strings(mapping[module])
     for key in sorted(mapping, key=lambda key: -key.find("*")):
         prefix, star, suffix = key.partition("*")
         if star and module.startswith(prefix) and module.endswith(suffix, len(prefix)):
-            return [path.replace("*", module[len(prefix) :].removesuffix(suffix)) for path in _strings(mapping[key])]
+            return [path.replace("*", module[len(prefix) :].removesuffix(suffix)) for path in strings(mapping[key])]
     return []
-
-
-def _strings(value: object) -> list[str]:
-    """All the paths in a tree of conditions."""
-    found, pending = [], [value]
-    while pending:
-        if isinstance(part := pending.pop(), str):
-            found.append(part)
-        elif isinstance(part, list | dict):
-            pending += reversed(list(part.values()) if isinstance(part, dict) else part)
-    return found
 
 
 def _aliases_for(layout: Layout, folder: str) -> list[Aliases]:
@@ -118,7 +108,7 @@ def _aliases(layout: Layout, path: str, aliases: Aliases, seen: set[str]) -> Ali
         return aliases
     seen.add(path)
     config, folder = layout.once(_json, path), os.path.dirname(path)
-    for extended in _strings(config.get("extends")):
+    for extended in strings(config.get("extends")):
         manifest, rest = _package_of(layout, folder, extended)
         place, name = (os.path.dirname(manifest), "." + rest) if manifest else (folder, extended)
         for parent in layout.first([place], name, ["{}", "{}.json", "{}/tsconfig.json"]):
