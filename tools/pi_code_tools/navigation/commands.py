@@ -5,6 +5,7 @@ import os
 from pi_code_bridge.core.errors import BridgeError
 from pi_code_bridge.workspace.context import Context
 
+from ..completion import symbol_and_file
 from ..registry import command
 from ..result import Result
 from .references import FindReferences, find_references
@@ -21,11 +22,11 @@ def _symbol_and_file(ctx: Context, name: str, args: str) -> tuple[str, str | Non
     return symbol, file.strip().strip("\"'")
 
 
-@command("symbol", "Show a definition: /symbol <name> [file]", for_model=True)
+@command("symbol", "Show a definition: /symbol <name> [file]", for_model=True, complete=symbol_and_file)
 async def symbol(ctx: Context, args: str) -> Result:
     return await get_symbol(ctx, GetSymbol(*_symbol_and_file(ctx, "symbol", args)))
 
 
-@command("refs", "List a symbol's uses: /refs <name> [file]", for_model=True)
+@command("refs", "List a symbol's uses: /refs <name> [file]", for_model=True, complete=symbol_and_file)
 async def refs(ctx: Context, args: str) -> Result:
     return await find_references(ctx, FindReferences(*_symbol_and_file(ctx, "refs", args)))
