@@ -1,21 +1,74 @@
 """One target for a tool to work on, or the answer that says why there is none."""
 
+import os
+from collections.abc import Sequence
+
+from pi_code_bridge.core.errors import BridgeError
+from pi_code_bridge.core.found import Evidence, Found
 from pi_code_bridge.core.symbols import Target
 from pi_code_bridge.core.words import clip, count
-from pi_code_bridge.engines.resolve import Resolution
+from pi_code_bridge.engines.resolve import (
+    TARGET_ID,
+    Resolution,
+    keep_targets,
+    resolve,
+    split_path,
+    target_at,
+    target_by_id,
+)
 from pi_code_bridge.workspace.context import Context
 
-from .result import Hint, Result
+from .result import Hint, Result, Row
 from .rows import target_row
 
 _MAX_CANDIDATES = 20
 
 
-def unresolved(ctx: Context, text: str, resolution: Resolution) -> Result:
-    """Ranked candidates, or near names. Neither is ever picked."""
+async def select(
+    ctx: Context,
+    name: str | None,
+    file: str | None,
+    line: int | None = None,
+    character: int | None = None,
+    warm: bool = True,
+) -> Resolution:
+    """For the `code_*` tools: a name or id, or coordinates. A use leads to its definition only on a server's word."""
+    if name and (line is None or TARGET_ID.fullmatch(name)):
+        resolution = await resolve(ctx, name, file, warm)
+    elif file and line is not None and character is not None:
+        source = await ctx.source(file)
+        resolution = await target_at(ctx, source, source.offset(line, character))
+    elif file and line is not None:
+        resolution = await resolve(ctx, f"{file}:{line}", warm=warm)
+    else:
+        raise BridgeError("Give `targetId`, a symbol's name, or `file` with `line` and `character`.")
+    if resolution.evidence == "heuristic":
+        why = "no language server tied that use to a definition; code_health says why, and a name works without one"
+        return Resolution(Found.unavailable(why))
+    return resolution
+
+
+def handle_rows(ctx: Context, targets: Sequence[Target], evidence: Evidence = "structural") -> list[Row]:
+    """Rows that start with a `targetId`."""
+    keep_targets(ctx, targets)
+    rows = ((target.id, target_row(ctx, target, evidence)) for target in targets)
+    return [Row(f"{key} {row.text}", row.item | {"targetId": key}) for key, row in rows]
+
+
+async def file_of(ctx: Context, text: str) -> str:
+    """The file or folder that a path, `path:line`, `path:symbol` or `targetId` names."""
+    if TARGET_ID.fullmatch(text):
+        return (await target_by_id(ctx, text)).source.path
+    located = None if os.path.exists(ctx.path(text)) else split_path(ctx, text)
+    return ctx.existing(located[0] if located else text)
+
+
+def unresolved(ctx: Context, text: str, resolution: Resolution, ids: bool = False) -> Result:
+    """Ranked candidates, with `ids` if asked, or near names. Neither is ever picked."""
     found, text = resolution.found, clip(text, 120)
     if found.items:
-        rows = [target_row(ctx, target) for target in found.items[:_MAX_CANDIDATES]]
+        shown = found.items[:_MAX_CANDIDATES]
+        rows = handle_rows(ctx, shown) if ids else [target_row(ctx, target) for target in shown]
         return Result(
             f"{text} is ambiguous: {count(found.total, 'definition')}",
             found.with_items(found.items, "none was picked; pass one as path:line"),
@@ -26,13 +79,15 @@ def unresolved(ctx: Context, text: str, resolution: Resolution) -> Result:
     near = [f"did you mean: {', '.join(resolution.suggestions)}"] if resolution.suggestions else []
     is_pattern = any(mark in text for mark in ("*", "|", "[", "^", "\\w", "\\b"))
     hint = Hint("semantic_grep", {"pattern": text}) if is_pattern else Hint("semantic_query", {"query": text})
+    if located := split_path(ctx, text):
+        hint = Hint("read", {"path": text if located[1][:1].isdigit() else located[0]})
     # Not `complete`: a tool that was asked about a symbol has no answer, which is not the same as "none".
     return Result(
-        f"no definition of {text} in the project",
+        f"no definition of {text}" + " in the project" * (found.available and not located),
         found.unavailable(*found.gaps),
         [*resolution.notes, *near],
         {"suggestions": list(resolution.suggestions)},
-        [] if near else [hint],
+        [hint] if found.available and not near else [],
     )
 
 

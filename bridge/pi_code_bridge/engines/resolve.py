@@ -4,17 +4,19 @@ import os
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from ..core.errors import BridgeError
-from ..core.found import Found, merged, unique
+from ..core.found import Evidence, Found, merged, unique
 from ..core.source import Location, Source, Span
 from ..core.symbols import TYPE_KINDS, VALUE_KINDS, Symbol, Target
 from ..core.words import clip, count
 from ..lsp import queries
 from ..syntax.imports import resolve_import
-from ..syntax.names import occurrences, word_at
+from ..syntax.names import is_legal_name, occurrences, word_at
 from ..workspace.context import Context, in_thread
+from ..workspace.languages import language_of
 from ..workspace.paths import is_inside, is_test, is_vendored
 from . import session
 from .catalog import facts_of, may_define, with_facts
@@ -25,9 +27,11 @@ _POSITION = re.compile(r"(\d+)(?::(\d+)|-\d+)?")
 _SEPARATORS = re.compile(r"::|->|[.#:\\]")
 # `def save(self)` and `save()` both mean `save`.
 _DECORATED = re.compile(r"(?:\w+\s+)*([^\s()]+?)\s*(?:<[^()]*>)?(?:\(.*)?[:;]?")
-_TARGET_ID = re.compile(r"tg-[0-9a-f]+")
+_WORD = re.compile(rb"[\w$\x80-\xff]+")
+TARGET_ID = re.compile(r"tg-[0-9a-f]+")
 _TYPE_ARGUMENTS = re.compile(r"<[^<>]*>|\[[^][]*\]|\w+\s*=\s*[\w.]+")
 _MAX_BASES = 24
+_MAX_LINE_BYTES = 400
 _MAX_REEXPORTS = 50
 _STUB_SUFFIXES = (".pyi", ".d.ts", ".d.mts", ".d.cts")
 
@@ -38,6 +42,11 @@ class Resolution:
     target: Target | None = None  # set only where one is clearly meant
     suggestions: tuple[str, ...] = ()  # near names, where nothing matches
     notes: tuple[str, ...] = ()  # how the request was read, where that is not obvious
+    evidence: Evidence = "structural"  # heuristic: a use was tied to its definition by name alone
+
+
+class NoSymbol(BridgeError):
+    """The point is on whitespace, a comment, a keyword or the like."""
 
 
 def split_path(ctx: Context, text: str) -> tuple[str, str] | None:
@@ -58,7 +67,7 @@ async def resolve(
     text = text.strip().strip("`")
     if not text or len(text) > _MAX_TARGET_CHARACTERS:
         raise BridgeError("Give a symbol: a name, Class.method, path:line or path:symbol.")
-    if _TARGET_ID.fullmatch(text):
+    if TARGET_ID.fullmatch(text):
         return _only(await target_by_id(ctx, text))
     if located := split_path(ctx, text):
         file, text = located
@@ -67,7 +76,8 @@ async def resolve(
             if warm:
                 queries.warm(ctx, source)
             if position[2]:
-                return await target_at(ctx, source, source.offset(line, int(position[2])))
+                with suppress(NoSymbol):
+                    return await target_at(ctx, source, source.offset(line, int(position[2])))
             return await target_on_line(ctx, source, line)
     elif os.path.isfile(ctx.path(text)) and re.search(r"[./]", text):
         raise BridgeError(f"{text} is a file, not a symbol. `read` it, or name a symbol in it as {text}:name.")
@@ -89,7 +99,7 @@ def keep_targets(ctx: Context, targets: Iterable[Target]) -> None:
 
 
 async def target_by_id(ctx: Context, key: str) -> Target:
-    match await session.load(ctx, key) if _TARGET_ID.fullmatch(key) else None:
+    match await session.load(ctx, key) if TARGET_ID.fullmatch(key) else None:
         case [str(file), str(name), int(start), int(end)]:
             if os.path.isfile(ctx.path(file)):
                 target = await as_target(ctx, Location(await ctx.source(file), Span(start, end)))
@@ -103,14 +113,22 @@ async def target_by_id(ctx: Context, key: str) -> Target:
 
 
 async def target_on_line(ctx: Context, source: Source, line: int) -> Resolution:
-    """The symbol whose name stands on the line, or else the one around the line."""
+    """The symbol whose name stands on the line, else the one around the line, else those that the line uses."""
     span, facts = source.line_span(line), await facts_of(ctx, source)
     if named := [symbol for symbol in facts.symbols if span.covers(symbol.name_span)]:
         return _only(Target(source, named[0]))
-    indent = len(source.data[span.start : span.end]) - len(source.data[span.start : span.end].lstrip())
-    if symbol := facts.enclosing(span.start + indent):
+    text = source.data[span.start : span.end]
+    if symbol := facts.enclosing(span.end - len(text.lstrip())):
         return _only(Target(source, symbol), f"line {line} is inside {symbol.qualified}")
-    raise BridgeError(f"{ctx.relative(source.path)}:{line} is in no definition. Name the symbol, or `read` the lines.")
+    words = _WORD.finditer(text[:_MAX_LINE_BYTES])
+    names = unique(word[0].decode(errors="replace") for word in words if facts.in_code(span.start + word.start()))
+    used = unique([target for name in names for target in await _visible(ctx, source, name) or ()])
+    note = f"line {line} is in no definition" + (
+        "; this is what it uses" if used else ": " + clip(source.text(span), 200)
+    )
+    if len({target.symbol.name for target in used}) > 1:
+        return Resolution(Found(used), notes=(note,))
+    return replace(ranked(ctx, Found(used)), notes=(note,))
 
 
 async def target_at(ctx: Context, source: Source, offset: int) -> Resolution:
@@ -119,20 +137,23 @@ async def target_at(ctx: Context, source: Source, offset: int) -> Resolution:
     for symbol in facts.symbols:
         if symbol.name_span.start <= offset < symbol.name_span.end:
             return _only(Target(source, symbol))
-    word = word_at(source, offset)
-    definitions: Found[Location] = await queries.definition(ctx, Location(source, word)) if word else Found()
-    if definitions.items:
-        return _ranked(ctx, definitions.with_items(unique([await as_target(ctx, d) for d in definitions.items])))
-    if word and facts.in_code(offset):
-        headed = [s for s in facts.symbols if s.span.start <= offset < s.name_span.start]
-        if headed and source.line_of(headed[-1].name_span.start) == line:
+    word, language = word_at(source, offset), language_of(source.path)
+    if word and offset < word.end and language:
+        name, is_member = source.text(word), source.data.endswith((b".", b"::", b"->"), 0, word.start)
+        is_name = is_member or is_legal_name(language, name)
+        definitions: Found[Location] = await queries.definition(ctx, Location(source, word)) if is_name else Found()
+        targets = unique([await as_target(ctx, definition) for definition in definitions.items])
+        headed = [s for s in facts.symbols if s.span.start <= offset < s.name_span.start < source.line_span(line).end]
+        if headed and facts.in_code(offset) and all(target.symbol == headed[-1] for target in targets):
             return _only(Target(source, headed[-1]), f"moved from {line}:{character} to the name {headed[-1].name}")
-        name = source.text(word)
-        is_member = source.data.endswith((b".", b"::", b"->"), 0, word.start)
-        visible = None if is_member else await _visible(ctx, source, name)
-        by_name = await _by_name(ctx, name) if visible is None else _ranked(ctx, Found(visible))
-        return replace(by_name, notes=(f"no server tied {line}:{character} to a symbol; matched by name",))
-    raise BridgeError(
+        if targets:
+            return replace(ranked(ctx, definitions.with_items(targets)), evidence="semantic")
+        if is_name and facts.in_code(offset):
+            visible = None if is_member else await _visible(ctx, source, name)
+            by_name = await _by_name(ctx, name) if visible is None else ranked(ctx, Found(visible))
+            note = f"no server tied {name} at {line}:{character} to a symbol; matched by name"
+            return replace(by_name, notes=(note,), evidence="heuristic")
+    raise NoSymbol(
         f"There is no symbol at {ctx.relative(source.path)}:{line}:{character}. code_inspect describes any point."
     )
 
@@ -185,7 +206,7 @@ async def _by_name(ctx: Context, text: str, file: str | None = None, warm: bool 
     if matching:
         # Within one file, `save` means the function `save` before the method `Model.save`.
         exact = [t for t in matching if t.source.path == scope and _parts(t.symbol.qualified) == wanted]
-        resolution = _ranked(ctx, parsed.with_items(unique(exact or matching)))
+        resolution = ranked(ctx, parsed.with_items(unique(exact or matching)))
         if not _matches(best := resolution.found.items[0], wanted):
             return replace(resolution, notes=(f"{wanted[-2]} inherits {best.symbol.qualified}", *resolution.notes))
         return resolution
@@ -212,13 +233,14 @@ def _typical(ctx: Context, sources: Sequence[Source]) -> Source:
 async def _used_in(ctx: Context, source: Source, wanted: list[str]) -> Resolution | None:
     """The definition of a name that the file only uses."""
     found = Found(await _visible(ctx, source, wanted[-1]) or ())
-    resolution = _ranked(ctx, found)
+    resolution = ranked(ctx, found)
     if not found.items:
         facts = await facts_of(ctx, source)
         use = next((span for span in occurrences(source, wanted[-1]) if facts.in_code(span.start)), None)
-        resolution = await target_at(ctx, source, use.start) if use else resolution
-    fitting = [target for target in resolution.found.items if len(wanted) == 1 or _matches(target, wanted)]
-    return replace(_ranked(ctx, resolution.found.with_items(fitting)), notes=resolution.notes) if fitting else None
+        with suppress(NoSymbol):
+            resolution = await target_at(ctx, source, use.start) if use else resolution
+    fitting = resolution.found.items and (len(wanted) == 1 or all(_matches(t, wanted) for t in resolution.found.items))
+    return resolution if fitting else None
 
 
 async def _visible(ctx: Context, source: Source, name: str, seen: set[str] | None = None) -> list[Target] | None:
@@ -261,7 +283,7 @@ async def _members(ctx: Context, owner: Target, name: str, seen: set[Target]) ->
         header, stripped = _TYPE_ARGUMENTS.subn("", header)
     for base in re.findall(r"(?:\w+\.)*[A-Z_]\w*", header):
         visible = await _visible(ctx, source, base)
-        parent = (await _by_name(ctx, base) if visible is None else _ranked(ctx, Found(visible))).target
+        parent = (await _by_name(ctx, base) if visible is None else ranked(ctx, Found(visible))).target
         if parent and parent.symbol.kind in TYPE_KINDS and parent not in seen:
             members += await _members(ctx, parent, name, seen)
     return members
@@ -276,7 +298,8 @@ def _standing(ctx: Context, target: Target) -> tuple[bool, ...]:
     return is_vendored(path), is_test(path), symbol.local, stands_in, symbol.kind == "constructor", is_field, outside
 
 
-def _ranked(ctx: Context, found: Found[Target]) -> Resolution:
+def ranked(ctx: Context, found: Found[Target]) -> Resolution:
+    """Merges overloads into their definition, and picks a target unless another stands as well."""
     if not found.items:
         return Resolution(found)
     defined = {target.symbol.qualified for target in found.items if not target.symbol.secondary}
