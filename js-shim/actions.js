@@ -1,7 +1,10 @@
 // What the worker can ask pi to do. Each action is generic: what it is for is decided in Python.
 import { writeSync } from "node:fs";
+import { oneLine, page, pick, printable } from "./views.js";
 
 export const NAME = "pi-code-bridge";
+/** Actions that wait for the user. */
+export const DIALOGS = ["confirm", "select", "edit", "overlay"];
 const STATE_ENTRY = `${NAME}:state`;
 
 /**
@@ -11,26 +14,47 @@ const STATE_ENTRY = `${NAME}:state`;
  * @typedef {import("./worker.js").Call} Call
  */
 
-/** Text from files and servers must not steer the terminal. @param {string} text */
-export const printable = (text) => text.replaceAll("\r\n", "\n").replace(/[^\P{Cc}\n\t]/gu, "\ufffd");
+/** pi sends `process.stdout` to stderr, and a pipe takes only so much at once. @param {number} fd @param {string} text */
+function writeAll(fd, text) {
+  for (let rest = Buffer.from(text); rest.length; ) {
+    try {
+      rest = rest.subarray(writeSync(fd, rest));
+    } catch (error) {
+      if (/** @type {NodeJS.ErrnoException} */ (error).code !== "EAGAIN") return; // the reader has gone
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 5);
+    }
+  }
+}
 
 /** @param {Context} ctx @param {string} text @param {"info" | "warning" | "error"} level */
 export function show(ctx, text, level) {
   if (ctx.hasUI) ctx.ui.notify(printable(text), level);
-  else writeSync(level === "info" && ctx.mode === "print" ? 1 : 2, `${printable(text)}\n`);
+  // A subagent has no UI, but may share its process with a terminal that pi is drawing on.
+  else if (!process.stdin.isRaw) writeAll(level === "info" && ctx.mode === "print" ? 1 : 2, `${printable(text)}\n`);
 }
 
 /**
- * @param {Pi} pi @param {Host} host
- * @param {Set<string>} ours the tool names that no other extension had taken
+ * @param {Pi} pi @param {Host} host @param {import("./views.js").Tui} tui
+ * @param {(tool: import("@earendil-works/pi-coding-agent").ToolInfo) => boolean} isOurs
+ * @param {Map<string, boolean>} chosen the tools that pi's own settings turn on or off
  * @returns {Record<string, (args: any, ctx: Context, call?: Call) => unknown>}
  */
-export const actions = (pi, host, ours) => ({
+export const actions = (pi, host, tui, isOurs, chosen) => ({
   progress: ({ text }, _ctx, call) => call?.onProgress?.(printable(text)),
   status: ({ key, text }, ctx) => ctx.ui.setStatus(`${NAME}:${key}`, text ? printable(text) : undefined),
   notify: ({ text, level }, ctx) => show(ctx, text, level),
   confirm: ({ title, message, timeout }, ctx, call) =>
     ctx.hasUI ? ctx.ui.confirm(printable(title), printable(message), { timeout, signal: call?.signal }) : null,
+  async select({ title, options, selected }, ctx) {
+    const labels = options.map(oneLine);
+    if (ctx.mode === "tui") return pick(tui, ctx, title, labels, selected);
+    const index = labels.indexOf(await ctx.ui.select(oneLine(title), labels));
+    return index < 0 ? null : index;
+  },
+  edit: ({ title, text }, ctx) => ctx.ui.editor(printable(title), printable(text)),
+  overlay: ({ text }, ctx) => ctx.mode === "tui" && page(tui, ctx, text),
+  hasUI: (_args, ctx) => ctx.hasUI,
+  models: (_args, ctx) => ctx.modelRegistry.getAvailable().map(({ provider, id }) => `${provider}/${id}`),
 
   saveEntry: ({ data }) => pi.appendEntry(STATE_ENTRY, data),
   entries: ({ key, last }, ctx) =>
@@ -42,19 +66,22 @@ export const actions = (pi, host, ours) => ({
 
   tools: () => {
     const active = pi.getActiveTools();
-    return pi
-      .getAllTools()
-      .map(({ name, sourceInfo: { path } }) => ({
-        name,
-        active: active.includes(name),
-        ours: ours.has(name),
-        owner: path,
-      }));
+    return pi.getAllTools().map((tool) => ({
+      name: tool.name,
+      active: active.includes(tool.name),
+      ours: isOurs(tool),
+      refused: chosen.get(tool.name) === false,
+      owner: tool.sourceInfo.path,
+      installed: tool.sourceInfo.origin === "package" && tool.sourceInfo.scope !== "temporary",
+    }));
   },
+  // What the user has named in pi's own settings stays as it is.
   activate: ({ tools, deactivate = [] }) => {
     const active = pi.getActiveTools();
-    const kept = active.filter((name) => !(ours.has(name) && deactivate.includes(name)));
-    const wanted = [...new Set([...kept, ...tools.filter((/** @type {string} */ name) => ours.has(name))])];
+    const ours = new Set(pi.getAllTools().flatMap((tool) => (isOurs(tool) ? [tool.name] : [])));
+    const kept = active.filter((name) => !(ours.has(name) && deactivate.includes(name) && !chosen.get(name)));
+    const added = tools.filter((/** @type {string} */ name) => ours.has(name) && chosen.get(name) !== false);
+    const wanted = [...new Set([...kept, ...added])];
     if (`${wanted}` !== `${active}`) pi.setActiveTools(wanted);
   },
 

@@ -1,21 +1,34 @@
 // Registers what the manifest declares, and forwards each call to the worker.
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { actions, NAME, printable, show } from "./actions.js";
+import { setTimeout as delay } from "node:timers/promises";
+import { actions, DIALOGS, NAME, show } from "./actions.js";
 import { PACKAGE } from "./environment.js";
 import { readTool } from "./read.js";
+import { commandOutput, oneLine, printable, toolRow } from "./views.js";
 import { Worker } from "./worker.js";
 
 const EVENT_PATIENCE_MS = 1500;
+const SLOW_COMMAND_MS = 400;
+const OUTPUT_ENTRY = `${NAME}:output`;
 
-/** @param {import("./actions.js").Pi} pi @param {import("./actions.js").Host} host */
-export function extend(pi, host) {
+/** @param {import("./actions.js").Pi} pi @param {import("./actions.js").Host} host @param {import("./views.js").Tui} tui */
+export function extend(pi, host, tui) {
   if (!(Number.parseInt(host.VERSION, 10) >= 1))
     return console.error(`${NAME} needs pi 1.0 or later; this is ${host.VERSION}.`);
   const manifest = JSON.parse(readFileSync(join(PACKAGE, "tools", "pi_code_tools", "manifest.json"), "utf8"));
-  /** @type {Set<string>} */
-  const ours = new Set();
-  const known = actions(pi, host, ours);
+  /** The path under which pi lists our tools. @type {string | undefined} */
+  let ourPath;
+  /** @param {import("@earendil-works/pi-coding-agent").ToolInfo} tool */
+  const isOurs = (tool) => tool.sourceInfo.path === ourPath;
+  /** @param {string} name */
+  const registered = (name) => pi.getAllTools().find((tool) => tool.name === name);
+  /** @type {Map<string, boolean>} */
+  const chosen = new Map();
+  const known = actions(pi, host, tui, isOurs, chosen);
+  /** @type {Promise<unknown> | undefined} */
+  let starting;
+  let ended = false; // from then on `pi` and `ctx` throw
   /** @type {Worker} */
   let worker;
   /** @type {import("./worker.js").Context} */
@@ -39,13 +52,18 @@ export function extend(pi, host) {
     return worker.call("event", name, null, { ctx: session, signal }).catch(() => undefined);
   };
 
+  /** The settings choose the active tools, which the first request should already have. */
+  const started = () => worker.installed && Promise.race([starting, delay(EVENT_PATIENCE_MS, null, { ref: false })]);
+
   // Not at load time, when a name that another extension also registers would stop pi.
   const registerTools = () => {
+    // pi applies these lists before our tools exist.
+    for (const entry of [pi.getSettings().defaultTools, host.parseArgs(process.argv.slice(2)).tools].flat())
+      if (typeof entry === "string") chosen.set(entry.replace(/^[+-]/, ""), !entry.startsWith("-"));
     const sources = new Map(pi.getAllTools().map(({ name, sourceInfo }) => [name, sourceInfo.source]));
     for (const [name, declared] of Object.entries(manifest.tools)) {
       if (sources.get(name) !== (name === "read" ? "builtin" : undefined)) continue;
       const { description, parameters, active } = declared;
-      ours.add(name);
       if (name === "read")
         pi.registerTool(readTool(pi, host, session.cwd, declared, () => worker.installed, forward(name)));
       else
@@ -54,21 +72,38 @@ export function extend(pi, host) {
           label: name,
           description,
           parameters,
-          defaultActive: active,
+          defaultActive: chosen.get(name) ?? active,
           outputSchema: { type: "object" },
           execute: forward(name),
         });
+      ourPath ??= registered(name)?.sourceInfo.path;
     }
   };
 
+  // Not part of each tool, since pi may draw a restored session before the tools are registered.
+  pi.registerToolRenderer((name, next) => {
+    const tool = Object.hasOwn(manifest.tools, name) && registered(name);
+    if (tool === false || (tool && tool.sourceInfo.source !== "builtin" && !isOurs(tool))) return next();
+    return toolRow(tui, name, name === "read" ? next() : undefined);
+  });
+  pi.registerMessageRenderer(NAME, ({ content }, ...look) => commandOutput(tui, `${content}`, ...look));
+  pi.registerEntryRenderer(OUTPUT_ENTRY, ({ data }, ...look) => commandOutput(tui, `${Object(data).text}`, ...look));
+
   pi.on("session_start", (_event, ctx) => {
     session = ctx;
+    ended = false;
     overview = undefined;
     worker?.stop();
     registerTools();
     const places = { cwd: ctx.cwd, agent_dir: host.getAgentDir() };
-    worker = new Worker(places, async (action, args, call) => known[action](args, call?.ctx ?? ctx, call));
-    worker.call("event", "session_start", null, { ctx }).catch(() => {});
+    worker = new Worker(places, async (action, args, call) => {
+      if (DIALOGS.includes(action)) call?.onProgress?.("");
+      return known[action](args, call?.ctx ?? ctx, call);
+    });
+    starting = worker.call("event", "session_start", null, { ctx }).catch(() => {});
+  });
+  pi.on("tool_call", async ({ toolName }) => {
+    if (manifest.events[`before ${toolName}`]) await event(`before ${toolName}`);
   });
   pi.on("session_tree", () => event("branch_changed"));
   pi.on("session_compact", () => event("compacted"));
@@ -78,10 +113,13 @@ export function extend(pi, host) {
     const lines = Object(details).truncation?.outputLines ?? input.limit ?? first.text.split("\n").length;
     worker.call("seen", toolName, { path: input.path, offset: input.offset, lines }, { ctx }).catch(() => {});
   });
-  pi.on("session_shutdown", () => worker?.stop());
+  pi.on("session_shutdown", () => {
+    ended = true;
+    return worker?.stop();
+  });
   pi.on("before_agent_start", async ({ systemPromptOptions }) => {
     // Asked once: a later change to the system prompt would cost the provider's cache.
-    overview ??= event("first_prompt");
+    overview ??= Promise.all([event("first_prompt"), started()]).then(([text]) => text);
     const text = await overview;
     if (text) systemPromptOptions.sections = { ...systemPromptOptions.sections, repository_overview: text };
   });
@@ -93,23 +131,35 @@ export function extend(pi, host) {
         if (!completes || !worker.installed) return null;
         const signal = AbortSignal.timeout(EVENT_PATIENCE_MS);
         const values = await worker.call("complete", name, typed, { ctx: session, signal }).catch(() => []);
-        return values.map((/** @type {string} */ value) => ({ value: printable(value), label: printable(value) }));
+        return values.map((/** @type {string} */ value) => ({
+          value: oneLine(value),
+          label: oneLine(value).replace(/^.* /, ""),
+        }));
       },
       async handler(args, ctx) {
-        try {
-          const answer = await worker.call("command", name, args, { ctx });
-          if (!answer) return;
-          const { text, details, isError } = answer;
-          if (forModel && !isError)
-            pi.sendMessage(
-              { customType: NAME, content: printable(text), display: true, details },
-              { triggerTurn: false },
-            );
-          if (!forModel || isError || ctx.mode === "print") show(ctx, text, isError ? "error" : "info");
-        } catch (error) {
-          show(ctx, /** @type {Error} */ (error).message, "error");
-        }
+        /** @param {string} [text] */
+        const onProgress = (text) => {
+          clearTimeout(slow);
+          if (!ended) known.status({ key: "command", text: text && `/${name}: ${text}` }, ctx);
+        };
+        const slow = setTimeout(onProgress, SLOW_COMMAND_MS, "working…");
+        const answer = await worker
+          .call("command", name, args, { ctx, onProgress })
+          .catch((error) => ({ text: error.message, isError: true }));
+        onProgress();
+        if (answer && !ended) deliver(ctx, answer, forModel);
       },
     });
+  }
+
+  /** @param {import("./worker.js").Context} ctx @param {any} answer @param {boolean} forModel */
+  function deliver(ctx, { text, details, isError }, forModel) {
+    const content = printable(text);
+    const kept = isError ? ctx.mode === "json" : ctx.mode === "tui" || ctx.mode === "json";
+    if (forModel && !isError)
+      pi.sendMessage({ customType: NAME, content, display: true, details }, { triggerTurn: false });
+    else if (kept) pi.appendEntry(OUTPUT_ENTRY, { version: 1, text: content, isError });
+    if (isError || ctx.mode === "print" || !(forModel || kept)) show(ctx, text, isError ? "error" : "info");
+    if (isError && !ctx.hasUI) process.exitCode = 1;
   }
 }

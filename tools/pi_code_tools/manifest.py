@@ -1,15 +1,18 @@
-"""Generates manifest.json from the declarations. Run `npm run generate` after changing one."""
+"""Generates manifest.json, docs/tools.md and the Explorer's file. Run `npm run generate` after changing a source."""
 
 import json
 import pkgutil
 from dataclasses import is_dataclass
 from importlib import import_module
+from pathlib import Path
 from typing import Annotated, Any, Literal, get_args, get_origin
 
 import pi_code_tools
 from pi_code_bridge.core.structure import Between, alternatives, field_types, required_fields
 
 from .registry import COMMANDS, HANDLERS, MANIFEST_PATH, TOOLS
+from .settings import explorer
+from .tool_docs import DOCS_PATH, tool_docs
 
 _JSON_TYPES = {str: "string", int: "integer", float: "number", bool: "boolean"}
 
@@ -60,5 +63,15 @@ def generate() -> str:
     return json.dumps({"tools": tools, "commands": commands, "events": events}, indent=1) + "\n"
 
 
+def generated_files() -> dict[Path, str]:
+    text = generate()
+    return {
+        MANIFEST_PATH: text,
+        DOCS_PATH: tool_docs(json.loads(text)["tools"]),
+        explorer.SHIPPED_PATH: explorer.shipped(),
+    }
+
+
 if __name__ == "__main__":
-    MANIFEST_PATH.write_text(generate(), encoding="utf-8", newline="\n")
+    for path, content in generated_files().items():
+        path.write_text(content, encoding="utf-8", newline="\n")

@@ -16,6 +16,7 @@ T = TypeVar("T")
 Topic = Literal["lsp", "reader", "supi"]
 Scope = Literal["global", "project"]
 
+INHERIT = "inherit"  # as the Explorer's model: the one that the user is using
 _GLOBAL = {"lsp": "extensions/lsp/config.json", "reader": "codebase-reader.toml", "supi": "supi/config.json"}
 _PROJECT = {"lsp": ".pi/lsp.json", "reader": ".pi/codebase-reader.toml", "supi": ".pi/supi/config.json"}
 
@@ -36,8 +37,9 @@ class Parsing:
 
 @dataclass(frozen=True)
 class Explorer:
-    model: str | None = None
-    thinking: str = "medium"
+    enabled: bool = True
+    model: str = INHERIT
+    thinking: Literal["off", "minimal", "low", "medium", "high", "xhigh", "max"] = "medium"
     max_turns: Annotated[int, Between(1)] = 30
 
 

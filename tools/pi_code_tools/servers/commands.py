@@ -10,6 +10,8 @@ from pi_code_bridge.workspace.lifetime import log_path
 
 from ..registry import command
 from ..result import Result
+from ..settings.active_tools import taken_names
+from ..settings.notices import ignored_keys, mistakes
 
 
 def server_lines(ctx: Context, servers: Sequence[status.ServerStatus]) -> Iterator[str]:
@@ -30,9 +32,11 @@ async def show(ctx: Context, args: str) -> Result:
     files = [ctx.workspace.config_file("lsp", scope).path for scope in ("global", "project")]
     return Result(
         f"language servers: {running} running",
-        found,
+        found.with_items(found.items, *mistakes(ctx)),
         [
             *(list(server_lines(ctx, found.items)) or ["no file here has a known language server"]),
+            *await taken_names(ctx),
+            *ignored_keys(ctx),
             f"settings: {', '.join(map(ctx.relative, files))}",
             f"log: {log_path(ctx.workspace.places)}",
         ],

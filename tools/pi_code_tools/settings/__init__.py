@@ -1,0 +1,1 @@
+"""What a person sets and is told: settings commands, status, notices and the Explorer subagent."""
