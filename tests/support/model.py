@@ -44,7 +44,7 @@ class ScriptedModel:
             "baseUrl": f"http://127.0.0.1:{self._server.server_port}/v1",
             "api": "openai-completions",
             "apiKey": "none",
-            "models": [{"id": MODEL, "input": ["text", "image"], "contextWindow": 100_000_000}],
+            "models": [{"id": name, "input": ["text", "image"], "contextWindow": 10**8} for name in (MODEL, "other")],
         }
         return json.dumps({"providers": {PROVIDER: provider}})
 
