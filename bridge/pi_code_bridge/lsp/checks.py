@@ -1,10 +1,15 @@
 """The ways to a server's final word on an open file. A file enters `reports` only with that word, never by silence."""
 
+import os
+import shutil
 from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 from ..core.source import Source
 from ..core.words import clip
+from ..workspace.context import in_thread
 from .framing import Json, ServerError
 from .positions import uri_of
 from .session import Session
@@ -85,11 +90,11 @@ async def _await_push(session: Session, sources: Sequence[Source], reports: Repo
 
 async def compile_project(session: Session, reports: Reports, in_memory: bool) -> None:
     """Adds the findings of a compiler run that began after the last write, where a server's own miss much."""
-    if session.preset.diagnostics != "pull and check":
+    if session.preset.diagnostics != "pull and check" or session.launch.withheld:
         return None
     client = session.client
-    if session.launch.withheld:
-        return session.note(f"misses many errors: it {session.launch.restriction}")
+    if not reports or not session.launch.project_file(os.path.dirname(next(iter(reports)))):
+        return None
     if in_memory:
         return session.note("tried the change with its own analysis alone: the compiler sees only what is on disk")
 
@@ -103,6 +108,7 @@ async def compile_project(session: Session, reports: Reports, in_memory: bool) -
     own = reports.copy()
     reports.clear()
     await client.connection.until(lambda: ended() or not client.check_pending)
+    await in_thread(_distrust_timestamps, session)
     client.finished, client.complaint, client.check_pending = [], "", True
     client.connection.notify("rust-analyzer/runFlycheck", {"textDocument": None})
     await client.connection.until(lambda: ended() or client.complaint)
@@ -116,3 +122,17 @@ async def compile_project(session: Session, reports: Reports, in_memory: bool) -
         seen = {(entry["range"]["start"]["line"], entry.get("code")) for entry in compiled}
         reports[path] = compiled + [e for e in entries if (e["range"]["start"]["line"], e.get("code")) not in seen]
     return None
+
+
+def _distrust_timestamps(session: Session) -> None:
+    """cargo skips a file whose mtime is older than its last run, as after `mv old.rs lib.rs`. Then it must forget."""
+    snapshot, marker = session.documents.snapshot, Path(session.launch.cache, "checked")
+    last = marker.stat().st_mtime_ns if marker.exists() else 0
+    for path in filter(session.documents.serves, snapshot.entries if snapshot else ()):
+        with suppress(OSError):
+            if (status := os.stat(path)).st_mtime_ns < last <= status.st_ctime_ns:
+                for records in marker.parent.glob("target/**/.fingerprint"):
+                    shutil.rmtree(records)
+                break
+    with suppress(OSError):
+        marker.touch()

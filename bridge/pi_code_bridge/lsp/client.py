@@ -13,7 +13,7 @@ from anyio.abc import Process
 
 from ..core.errors import BridgeError
 from ..workspace.context import in_thread
-from ..workspace.process import kill_tree, spawn
+from ..workspace.process import family, kill_all, spawn
 from .capabilities import CLIENT, declares, look_up
 from .connection import METHOD_NOT_FOUND, Connection
 from .framing import Json, ServerError
@@ -41,6 +41,7 @@ class Client:
         self.published: dict[str, Published] = {}
         self.working: set[str] = set()  # progress tokens that have begun and not ended
         self.finished: list[str] = []  # those that ended since this was last cleared
+        self.reloads = 0  # an answer given while this rose may be empty for no reason
         self.check_pending = False  # we asked for a compiler run, and have not seen it end
         self.complaint = ""  # the latest error that it wanted the user to see
         self.health = ""  # what it says is wrong with the project
@@ -97,6 +98,7 @@ class Client:
     async def stop(self) -> None:
         connection = self.connection
         with anyio.CancelScope(shield=True):
+            processes = await in_thread(family, connection.process.pid) if connection.process.returncode is None else []
             if self.alive and self.initialized:
                 with anyio.move_on_after(_GRACE_SECONDS), suppress(ServerError):
                     await connection.request("shutdown")
@@ -104,8 +106,7 @@ class Client:
                     connection.close_input()
                     await connection.process.wait()
             connection.end("was stopped")
-            if connection.process.returncode is None:
-                await in_thread(kill_tree, connection.process.pid)
+            kill_all(processes)
             with anyio.move_on_after(_GRACE_SECONDS):
                 await connection.process.aclose()
 
@@ -123,6 +124,7 @@ class Client:
                 self.complaint = str(params["message"]) if params["type"] <= 2 else self.complaint
             case "experimental/serverStatus":
                 self._signalled = bool(params["quiescent"])
+                self.reloads += not self._signalled
                 self.health = "" if params["health"] == "ok" else str(params.get("message"))
             case "workspace/configuration":
                 return [self._setting(item.get("section")) for item in params["items"]]

@@ -20,12 +20,11 @@ from .pool import MAX_SERVERS
 from .positions import Mapper
 from .routing import choose
 from .selection import Launch
-from .session import Session, consult
+from .session import INNER_SHARE, Session, consult, undisturbed
 
 Overlay = Mapping[str, Source | None]
 # A caller that has made sure that nothing imports the deleted files may drop this gap.
 DELETED_AS_EMPTY = "servers cannot forget a file that is on disk, so deleted and moved files were tried as empty ones"
-_CHECK_SHARE = 0.9  # of the time left; the rest is for reporting what has arrived
 
 
 async def diagnostics(ctx: Context, sources: Sequence[Source], overlay: Overlay | None = None) -> Diagnosed:
@@ -81,7 +80,9 @@ async def _check(session: Session, sources: list[Source], overlay: Overlay, chec
     documents, reports = session.documents, dict[str, list[Json]]()
     tried = {path: source or Source(path, b"") for path, source in overlay.items() if documents.serves(path)}
     originals = await in_thread(lambda: {path: documents.content(path) for path in tried})
-    with _trying(session, tried, originals), anyio.move_on_after(session.seconds_left() * _CHECK_SHARE) as deadline:
+
+    async def own_analysis(session: Session) -> None:
+        reports.clear()
         for start in range(0, len(sources), MAX_OPEN):
             batch = sources[start : start + MAX_OPEN]
             for source in batch:
@@ -89,6 +90,9 @@ async def _check(session: Session, sources: list[Source], overlay: Overlay, chec
                     session.show(source)
             await collect(session, batch, reports)
             documents.trim(spare=tried)
+
+    with _trying(session, tried, originals), anyio.move_on_after(session.seconds_left() * INNER_SHARE) as deadline:
+        await undisturbed(own_analysis, session)
         await compile_project(session, reports, in_memory=bool(tried))
     if deadline.cancelled_caught:
         session.timed_out()
@@ -106,12 +110,13 @@ async def _check(session: Session, sources: list[Source], overlay: Overlay, chec
 def _trying(session: Session, tried: dict[str, Source], originals: Overlay) -> Iterator[None]:
     documents = session.documents
     created = [path for path in tried if originals[path] is None]
-    for source in tried.values():
-        documents.show(source)
-    documents.announce(dict.fromkeys(created, "created"))
-    folders = [folder for folder in map(os.path.dirname, created) if not os.path.isdir(folder)]
-    if folders and not session.preset.imagines_folders:
-        session.note(f"cannot import from a folder that does not exist yet: {session.ctx.relative(folders[0])}")
+    for path in sorted(tried, key=lambda path: path not in created):  # before whatever imports them
+        documents.show(tried[path])
+    able = session.preset.imports_unsaved
+    if unseen := [
+        session.ctx.relative(path) for path in created if not (able and os.path.isdir(os.path.dirname(path)))
+    ]:
+        session.note(f"cannot import {some(unseen)} before it is on disk, so errors about that import may be false")
     try:
         yield
     finally:
@@ -120,7 +125,6 @@ def _trying(session: Session, tried: dict[str, Source], originals: Overlay) -> I
                 documents.show(original)
             else:
                 documents.close(path)
-        documents.announce(dict.fromkeys(created, "deleted"))
 
 
 def _records(session: Session, source: Source, entries: list[Any]) -> list[Diagnostic]:

@@ -7,16 +7,18 @@ from typing import Literal
 import anyio
 import structlog
 
-from ..workspace.context import Workspace, concurrently
+from ..workspace.context import Workspace, concurrently, in_thread
 from ..workspace.paths import is_inside
 from ..workspace.tree import FileTree
 from .client import Client
 from .documents import Documents
 from .framing import ServerError
+from .ignored import IgnoredTree
 from .selection import Launch
 
 IDLE_SECONDS = 600
 MAX_SERVERS = 8
+_FIRST_CALL_SECONDS = 1.5  # during which we leave the cores to the call that started the server
 _MAX_CRASHES = 3
 _CRASH_MEMORY_SECONDS = 180
 
@@ -34,11 +36,12 @@ class Slot:
     crashes: list[float] = field(default_factory=list)
     timeouts: int = 0  # in a row
     error: str = ""
+    failed: bool = False  # the last start or run ended badly
 
     @property
     def state(self) -> Literal["running", "starting", "stopped", "failed"]:
         if not self.client or not self.client.alive:
-            return "failed" if self.crashes else "stopped"
+            return "failed" if self.failed else "stopped"
         return "running" if self.client.initialized else "starting"
 
 
@@ -48,6 +51,7 @@ class Pool:
         self.consent: bool | None = None  # the user's answer to our own question, for this session
         self.asking = anyio.Lock()
         self._workspace = workspace
+        self._ignored: dict[tuple[str, tuple[str, ...]], FileTree] = {}
         self._footer: str | None = None
         workspace.cleanup.push_async_callback(self._close)
 
@@ -74,15 +78,23 @@ class Pool:
                 try:
                     slot.client = await Client.spawn(launch)
                 except ServerError as error:
-                    slot.error = str(error)
+                    slot.error, slot.failed = str(error), True
                     raise
-                slot.documents, slot.timeouts = Documents(slot.client), 0
+                slot.documents, slot.timeouts = Documents(slot.client, slot.tree, self._ignored_tree(slot)), 0
+                slot.failed = False
                 self._workspace.start(self._own, slot, slot.client)
             live = sorted((other for other in self.slots.values() if other.client), key=lambda other: other.used)
             for surplus in live[:-MAX_SERVERS]:
                 self._workspace.start(self.retire, surplus)
         assert slot.client and slot.documents
         return slot.client, slot.documents
+
+    def _ignored_tree(self, slot: Slot) -> FileTree:
+        """Servers of one language share one."""
+        if (key := (slot.tree.root, slot.launch.extensions)) not in self._ignored:
+            self._ignored[key] = IgnoredTree(slot.tree, slot.launch.extensions)
+            self._workspace.cleanup.callback(self._ignored[key].close)
+        return self._ignored[key]
 
     async def stop(self, slot: Slot) -> None:
         client, slot.client, slot.documents = slot.client, None, None
@@ -105,7 +117,7 @@ class Pool:
             async with slot.lock:
                 if slot.client is client:
                     await self.stop(slot)
-                slot.crashes, slot.error = [], ""
+                slot.crashes, slot.error, slot.failed = [], "", False
 
         stopped = sum(slot.state in ("running", "starting") for slot in self.slots.values())
         await concurrently(reset, list(self.slots.values()))
@@ -133,13 +145,16 @@ class Pool:
             await client.stop()
             return
         self._show_footer()
+        await anyio.sleep(_FIRST_CALL_SECONDS)
+        if slot.documents:
+            await in_thread(slot.documents.list_ignored)
         while (remaining := slot.used + IDLE_SECONDS - time.monotonic()) > 0:
             await anyio.sleep(remaining)
         self._workspace.start(self.retire, slot)
 
     def _note_crash(self, slot: Slot, reason: str) -> None:
         if slot.documents and slot.client and not slot.client.dismissed:
-            slot.documents, slot.error = None, reason
+            slot.documents, slot.error, slot.failed = None, reason, True
             slot.crashes.append(time.monotonic())
             stderr = slot.client.connection.stderr.decode(errors="replace")
             structlog.get_logger().warning("server ended", server=slot.launch.name, reason=reason, stderr=stderr)

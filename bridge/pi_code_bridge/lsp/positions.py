@@ -33,12 +33,13 @@ def path_of(uri: str) -> str | None:
     return os.path.normpath(path)
 
 
+def is_utf8(data: bytes) -> bool:
+    return data.isascii() or data.decode(errors="ignore").encode() == data
+
+
 def text_of(source: Source) -> str:
     data = source.data.removeprefix(BOM_UTF8)
-    try:
-        return data.decode()
-    except UnicodeDecodeError:
-        return data.decode(errors="surrogateescape").translate(_AS_LATIN_1)
+    return data.decode() if is_utf8(data) else data.decode(errors="surrogateescape").translate(_AS_LATIN_1)
 
 
 class Mapper:
@@ -46,12 +47,12 @@ class Mapper:
 
     def __init__(self, source: Source, breaks: str) -> None:
         self.source = source
-        self._breaks = [character.encode() for character in breaks]
+        self._breaks = breaks
 
     @cached_property
     def _starts(self) -> Sequence[int]:
         data, starts = self.source.data, self.source.line_starts
-        patterns = [mark + b"(?!\n)" * (mark == b"\r") for mark in self._breaks if mark in data]
+        patterns = [mark + b"(?!\n)" * (mark == b"\r") for mark in map(str.encode, self._breaks) if mark in data]
         more = [match.end() for match in re.finditer(b"|".join(patterns), data)] if patterns else []
         return sorted([*starts, *more]) if more else starts
 
@@ -73,8 +74,8 @@ class Mapper:
         head = self.source.data[start : min(end, start + character)]
         if head.isascii():
             return start + len(head.removesuffix(b"\r"))
-        text = self.source.data[start : min(end, start + 4 * character)].decode(errors="surrogateescape")
-        units = text.removesuffix("\r").encode("utf-16-le", "surrogatepass")[: 2 * character]
+        text = self.source.data[start : min(end + 1, start + 4 * character)].decode(errors="surrogateescape")
+        units = text.rstrip("\r\n" + self._breaks).encode("utf-16-le", "surrogatepass")[: 2 * character]
         return start + len(text[: len(units.decode("utf-16-le", "surrogatepass"))].encode(errors="surrogateescape"))
 
     def span(self, given: Json) -> Span:
@@ -85,4 +86,4 @@ class Mapper:
         """Whether servers that read this file themselves disagree on columns here: after a BOM, or non-UTF-8 bytes."""
         line = self.source.line_of(span.start)
         before = self.source.data[self.source.line_starts[line - 1] if line > 1 else 0 : span.start]
-        return not before.isascii() and (before.startswith(BOM_UTF8) or "\ufffd" in before.decode(errors="replace"))
+        return before.startswith(BOM_UTF8) or not is_utf8(before)

@@ -17,6 +17,7 @@ class Preset:
     name: str = ""
     language: str = ""  # the first usable row of a language is its default
     command: list[str] = field(default_factory=list)
+    flags: list[str] = field(default_factory=list)  # also added to a configured command that does not set them
     programs: list[str] = field(default_factory=list)  # a configured command that runs one of these gets this row
     install: str = ""
     extensions: list[str] = field(default_factory=list)
@@ -40,11 +41,12 @@ class Preset:
     ready: Literal["at once", "log", "progress", "status", "unknown"] = "unknown"
     ready_signal: str = ""  # a pattern for the log message or progress token
     diagnostics: Literal["offered", "pull", "tsserver", "pull and check"] = "offered"
-    follows_disk: bool = False  # a file event is enough; other servers get changed files opened
+    follows_disk: bool = False  # an event is enough for a new file; other servers need it opened
+    utf8_only: bool = False  # it skips other files unless they are open
     answers_closed: bool = False  # navigation needs no didOpen
     indexes_open: bool = False  # a file reaches the index only once a request has made the server parse it
     line_breaks: str = "\r"  # besides LF
-    imagines_folders: bool = False  # it can import an open file whose folder is not on disk
+    imports_unsaved: bool = False  # it can import an open file that is not on disk
     moves_files: bool = False
     symbol_cap: int = 0
     edit_commands: str = ".*"  # a pattern for the commands that only propose an edit

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from contextlib import suppress
 from importlib import import_module
 from typing import Any
 
@@ -17,7 +16,7 @@ from .documents import MAX_OPEN
 from .framing import ServerError
 from .pool import MAX_SERVERS, Pool
 from .routing import choose
-from .session import Session, ask
+from .session import Session, ask, consult
 
 DEFINITIONS_SECONDS = 3
 
@@ -25,14 +24,14 @@ DEFINITIONS_SECONDS = 3
 def warm(ctx: Context, source: Source) -> None:
     """Starts the file's server in the background, unless that would take a question to the user."""
 
+    async def nothing(session: Session) -> Found[None]:
+        return Found()
+
     async def start() -> None:
         _, (choice,) = await choose(ctx, [source.path], ask=False)
         for launch in choice.launches[: not choice.needs]:
-            slot = pool.slot(launch)
-            if not slot.lock.locked() and not slot.crashes:
-                with suppress(ServerError):
-                    async with slot.lock:
-                        await pool.running(slot, launch)
+            if not (slot := pool.slot(launch)).lock.locked() and not slot.failed:
+                await consult(ctx, launch, [], nothing)
 
     pool = ctx.workspace.service(Pool)
     if not any(slot.documents and slot.documents.serves(source.path) for slot in pool.slots.values()):

@@ -70,7 +70,8 @@ class Choice:
 
 
 def extension_of(path: str) -> str:
-    return os.path.splitext(path)[1].lower()
+    dot = path.rfind(".")
+    return path[dot:].lower() if dot > path.rfind(os.sep) else ""
 
 
 def deep_merge(base: dict[str, Any], over: dict[str, Any]) -> dict[str, Any]:
@@ -251,12 +252,13 @@ class Selector:
         restricted = not trusted and safe is not None and (bool(withheld) or not preset.runs)
         watched = [*preset.project_files, *(name for markers in preset.roots for name in markers)]
         watched += filter(None, map(tools.fill, preset.installed))
+        flags = {word.partition("=")[0] for word in command}
         launch = Launch(
             name=preset.name or name,
             root=root,
             repository=repository,
             preset=preset,
-            command=[program, *command[1:]],
+            command=[program, *command[1:], *(flag for flag in preset.flags if flag.partition("=")[0] not in flags)],
             env={"PATH": tools.path, **tools.fill(preset.env), **(settings.env or {})},
             options=deep_merge(options, safe) if restricted else options,
             extensions=extensions,

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Awaitable, Callable, Iterable, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import TypeVar
 
 import anyio
@@ -23,6 +24,7 @@ from .selection import Choice, Launch
 T = TypeVar("T")
 _ATTEMPTS = 4
 _TIMEOUTS_BEFORE_RESTART = 2
+INNER_SHARE = 0.9  # of the time left, for work that reports what it has got when that runs out
 _READY_SHARE = 0.75  # of the time left; the rest is for asking anyway
 
 
@@ -140,14 +142,14 @@ class Session:
         folders = {os.path.dirname(source.path) for source in sources} or {launch.root}
         if preset.project_files and not all(launch.project_file(folder) for folder in folders):
             self.note(f"found no {preset.project_files[0]}, so it may not see the whole project")
+        if launch.withheld:
+            self.note(launch.restriction)
 
     def note_reach(self, sources: Iterable[Source] = ()) -> None:
         """As `note_blind_spots`, for a search."""
         self.note_blind_spots(sources)
         if self.preset.ready == "unknown":
             self.note("gives no signal that it has loaded the project, so this may be incomplete")
-        if self.launch.withheld:
-            self.note(self.launch.restriction)
 
     def all_gaps(self) -> list[str]:
         unshown = sorted(self._unshown)
@@ -173,10 +175,12 @@ async def consult(ctx: Context, launch: Launch, sources: Sequence[Source], work:
                 finally:
                     if slot.documents:
                         slot.documents.trim()
-                    hung = anyio.current_time() >= deadline.deadline and slot.client and slot.client.ready
-                    slot.timeouts = slot.timeouts + 1 if hung else 0
+                    late = deadline.deadline - anyio.current_time() <= launch.seconds * (1 - INNER_SHARE)
+                    busy = slot.client and slot.client.initialized and (slot.client.working or not slot.client.ready)
+                    slot.timeouts = slot.timeouts + 1 if late and not busy else 0
                 return found
-        reason = _timeout(launch)
+        loading = slot.client and slot.client.initialized and not slot.client.ready
+        reason = _timeout(launch) + "; it is still loading the project, so ask again later" * bool(loading)
     except Incapable:
         raise
     except ServerError as error:
@@ -184,7 +188,7 @@ async def consult(ctx: Context, launch: Launch, sources: Sequence[Source], work:
     except (LookupError, TypeError, ValueError, AttributeError, ExceptionGroup):
         structlog.get_logger().exception("unreadable reply", server=launch.name)
         reason = "sent a reply that breaks the protocol"
-    if not slot.crashes:
+    if not slot.failed:
         slot.error = reason
     return Found.unavailable(f"{launch.name} {reason}")
 
@@ -198,7 +202,7 @@ async def _persist(ctx: Context, slot: Slot, launch: Launch, sources: Sequence[S
     for attempt in range(1, _ATTEMPTS + 1):
         inherited = slot.client if slot.state == "running" else None
         try:
-            session = await _prepare(ctx, slot, launch, list(extra.values()))
+            session = await _prepare(ctx, slot, launch, list(extra.values()), retry=attempt > 1)
             for source in sources:
                 session.show(source)
             found = await work(session)
@@ -209,7 +213,7 @@ async def _persist(ctx: Context, slot: Slot, launch: Launch, sources: Sequence[S
             raise
         documents = session.documents
         documents.unlisted = session.unlisted | documents.unlisted
-        changed = await in_thread(documents.overtaken_since, slot.tree)
+        changed = await in_thread(documents.overtaken)
         extra = {path: source for path, source in (extra | session.to_open).items() if path not in changed}
         if session.given.intersection(changed) or not (changed or session.to_open):
             break
@@ -218,13 +222,12 @@ async def _persist(ctx: Context, slot: Slot, launch: Launch, sources: Sequence[S
     return replace(found, gaps=unique((*found.gaps, *session.all_gaps())), servers=(launch.name,))
 
 
-async def _prepare(ctx: Context, slot: Slot, launch: Launch, sources: Sequence[Source]) -> Session:
+async def _prepare(ctx: Context, slot: Slot, launch: Launch, sources: Sequence[Source], retry: bool) -> Session:
     pool = ctx.workspace.service(Pool)
     while True:
         client, documents = await pool.running(slot, launch)
-        # The call's own snapshot may be older than the one that a parallel call has already sent.
-        shared = await ctx.snapshot() if slot.tree is ctx.workspace.tree else None
-        drift = await in_thread(documents.drift_since, slot.tree, shared)
+        shared = await ctx.snapshot() if slot.tree is ctx.workspace.tree and not retry else None
+        drift = await in_thread(documents.drift, shared, documents.outlived(ctx))
         if not drift.restart:
             break
         await pool.stop(slot)
@@ -232,10 +235,25 @@ async def _prepare(ctx: Context, slot: Slot, launch: Launch, sources: Sequence[S
     documents.catch_up(drift)
     for source in sources:
         documents.show(source)
-    session = Session(ctx, launch, client, documents)
-    if launch.preset.ready == "status":  # such a server answers nothing while it loads
+    return Session(ctx, launch, client, documents)
+
+
+async def undisturbed(work: Callable[[Session], Awaitable[T]], session: Session) -> T:
+    """A server that reports its status answers nothing while it loads, and any file event can set it loading."""
+    client, gaps = session.client, session.gaps
+    if session.preset.ready != "status":
+        return await work(session)
+    for _ in range(_ATTEMPTS):
         await client.connection.until(lambda: client.ready)
-    return session
+        reloads, session.gaps = client.reloads, list(gaps)
+        try:
+            found = await work(session)
+        except ServerError:
+            if client.reloads == reloads:
+                raise
+        if client.reloads == reloads:
+            return found
+    raise ServerError("keeps reloading the project; ask again later")
 
 
 async def ask(ctx: Context, sources: Sequence[Source], work: Work[T], choice: Choice | None = None) -> Found[T]:
@@ -244,7 +262,7 @@ async def ask(ctx: Context, sources: Sequence[Source], work: Work[T], choice: Ch
     gaps, lacks = [*choice.gaps, *ctx.config.problems.get("lsp", ())], []
     for launch in choice.launches:
         try:
-            found = await consult(ctx, launch, sources, work)
+            found = await consult(ctx, launch, sources, partial(undisturbed, work))
         except Incapable as error:
             lacks.append(f"{launch.name} {error}")
             continue

@@ -1,7 +1,6 @@
 """From the protocol's WorkspaceEdit to edits in bytes. Reads the disk, so it belongs in a thread."""
 
 import os
-from codecs import BOM_UTF8
 from collections.abc import Iterable, Sequence
 
 from lsprotocol import types
@@ -11,7 +10,7 @@ from ..core.errors import BridgeError
 from ..core.source import Source, Span
 from ..workspace.paths import is_inside
 from .framing import Json, ServerError
-from .positions import Mapper, path_of, text_of, uri_of
+from .positions import Mapper, is_utf8, path_of, text_of, uri_of
 from .session import Session
 from .typed import converter
 
@@ -41,9 +40,9 @@ def _encoded(text: str, source: Source) -> bytes:
     data = source.data
     line_end = "\r\n" if data[: data.find(b"\n") + 1].endswith(b"\r\n") else "\n"
     text = text.replace("\r\n", "\n").replace("\n", line_end)
-    if text.isascii() or (seen := text_of(source)).encode() == data.removeprefix(BOM_UTF8):
+    if text.isascii() or is_utf8(data):
         return text.encode()
-    if len(seen) == len(data) and max(text) <= "\xff":
+    if len(text_of(source)) == len(data) and max(text) <= "\xff":
         return text.encode("latin-1")
     raise ServerError(f"proposed text that {source.path} cannot hold, as it is not UTF-8; convert the file first")
 

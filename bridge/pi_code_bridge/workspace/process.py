@@ -3,8 +3,9 @@
 import os
 import shutil
 import subprocess
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
+from typing import Any
 
 import anyio
 from anyio.abc import Process
@@ -47,13 +48,25 @@ async def run(
     raise BridgeError(f"`{command[0]}` did not finish within {seconds:g} s.")
 
 
-def kill_tree(pid: int) -> None:
-    """Ends a process and all that descend from it. The calling process is spared."""
+def family(pid: int) -> list[Any]:
+    """A process and all that descend from it, as they are now. Once a parent is gone, its children cannot be found."""
     import psutil  # slow to import, and needed only at the end
 
     with suppress(psutil.Error):
         top = psutil.Process(pid)
-        for process in (*top.children(recursive=True), top):
-            if process.pid != os.getpid():
-                with suppress(psutil.Error):
-                    process.kill()
+        return [*top.children(recursive=True), top]
+    return []
+
+
+def kill_all(processes: Iterable[Any]) -> None:
+    """Ends what is left of a `family`. The calling process is spared."""
+    import psutil
+
+    for process in processes:
+        if process.pid != os.getpid():
+            with suppress(psutil.Error):
+                process.kill()
+
+
+def kill_tree(pid: int) -> None:
+    kill_all(family(pid))

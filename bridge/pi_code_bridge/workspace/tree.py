@@ -3,7 +3,7 @@
 import os
 import stat
 import threading
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 
 from ..core.words import count, some
@@ -51,6 +51,10 @@ class FileTree:
             self._snapshot = Snapshot(self.root, dict(self._entries), tuple(self._gaps()))
             return self._snapshot
 
+    def walk(self, tops: Collection[str] | None = None) -> Iterator[str]:
+        """The folders and files to list: all of them, or those at or below `tops`."""
+        return walk(self.root) if tops is None else walk_below(self.root, tops)
+
     def close(self) -> None:
         if self._watcher:
             self._watcher.close()
@@ -88,7 +92,7 @@ class FileTree:
                 self._watcher = Watcher(self.root)
         known, self._entries = self._entries, {}
         self._folders, self._hard_linked, self._unreadable = {}, set(), set()
-        self._add(walk(self.root))
+        self._add(self.walk())
         for path, entry in self._entries.items():
             if entry.stamp and (old := known.get(path)) and old.stamp == entry.stamp:
                 self._entries[path] = old
@@ -114,7 +118,7 @@ class FileTree:
                 appeared.add(path)
         known = len(self._entries) + len(self._folders)
         if tops := {path for path in appeared if os.path.dirname(path) in self._folders}:
-            self._add(walk_below(self.root, tops))
+            self._add(self.walk(tops))
         return changed or len(self._entries) + len(self._folders) > known
 
     def _add(self, paths: Iterator[str]) -> None:
