@@ -39,6 +39,11 @@ class Found(Generic[T]):
         """Other items that rest on the same evidence, so they inherit its gaps."""
         return Found(list(items), unique((*self.gaps, *gaps)), self.servers, self.omitted, self.available)
 
+    def first(self, most: int) -> "Found[T]":
+        """No more than this many items, with the rest counted."""
+        kept = self.items[:most]
+        return Found(kept, self.gaps, self.servers, self.total - len(kept), self.available)
+
 
 def merged(parts: Iterable[Found[U]]) -> Found[U]:
     """Several answers as one: unavailable only if all of them are, and partial if any is not complete."""
