@@ -63,7 +63,8 @@ def generate(sources, rng):
 
 
 async def every_line(ctx, pattern, ignore_case):
-    found = await matching_lines(await sources_in(ctx, None), LinePattern(pattern, False, ignore_case), sys.maxsize)
+    sources = await sources_in(ctx, None)
+    found = await matching_lines(ctx, sources, LinePattern(pattern, False, ignore_case), sys.maxsize)
     return {(ctx.relative(location.path), location.line) for location in found.items}
 
 

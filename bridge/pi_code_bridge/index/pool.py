@@ -85,5 +85,5 @@ class Pool:
             else:
                 await self._deliver({batch[0]: Record.of(batch[0], Facts(problem="the parser crashed"))})
             return False
-        await self._deliver({source: Record(*row) for source, row in zip(batch, rows, strict=True)})
+        await self._deliver({source: Record.unpacked(row) for source, row in zip(batch, rows, strict=True)})
         return True

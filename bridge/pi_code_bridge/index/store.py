@@ -45,7 +45,7 @@ class Store:
                 for checksum, data in database.execute("SELECT checksum, record FROM files WHERE key = ?", [key]):
                     # SQLite does not notice damage inside a value.
                     if isinstance(data, bytes) and checksum == zlib.crc32(data, zlib.crc32(key)):
-                        records[source] = Record(*msgpack.unpackb(data))
+                        records[source] = Record.unpacked(msgpack.unpackb(data))
                         break
 
         if sources:

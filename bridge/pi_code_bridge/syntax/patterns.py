@@ -1,10 +1,11 @@
 """Structural patterns such as `fetch($URL, $$$REST)`, matched by ast-grep."""
 
 import re
+import time
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
-from itertools import accumulate
+from itertools import accumulate, islice
 from typing import Any, NamedTuple
 
 from ast_grep_py import SgNode, SgRoot
@@ -29,6 +30,8 @@ _BODIES = {
 }
 _VARIABLE = re.compile(r"(\$\$\$)([A-Z_][A-Z0-9_]*)?|(\$)([A-Z_][A-Z0-9_]*)")
 _MAX_PATTERN = 4000
+_MAX_MATCHES = 50_000
+_SECONDS = 30
 _CURE = "Write one whole expression, statement or declaration, with $NAME for one node and $$$NAME for any number."
 
 
@@ -56,17 +59,20 @@ def find_matches(pattern: str, sources: Iterable[Source]) -> Found[Match]:
     if files and not rules:
         labels = ", ".join(language.label for language in files)
         raise BridgeError(f"Structural patterns do not support {labels}. Search for text or a regex instead.")
-    matches = [
-        match
-        for language, rule in rules.items()
-        for source in files[language] * bool(rule.config)
-        for match in _matches(source, language.name, rule.config, pattern)
-    ]
+    matches: list[Match] = []
+    gaps, deadline = [], time.monotonic() + _SECONDS
+    for language, source in ((one, source) for one, rule in rules.items() if rule.config for source in files[one]):
+        matches += islice(_matches(source, language.name, rules[language].config, pattern), _MAX_MATCHES)
+        if len(matches) >= _MAX_MATCHES or time.monotonic() > deadline:
+            gaps.append(
+                f"stopped at the limit of {_MAX_MATCHES:,} matches or {_SECONDS} s; narrow the scope or pattern"
+            )
+            break
     # ast-grep makes what it can of a broken pattern, which must not pass for "no matches".
     if rules and not matches and not any(rule.well_formed for rule in rules.values()):
         labels = " or ".join(language.label for language in rules)
         raise BridgeError(f"The pattern `{clip(pattern, 80)}` is not valid {labels}. {_CURE}")
-    gaps = [
+    gaps += [
         f"{count(len(left), language.label + ' file')} not searched: structural patterns do not support the language"
         for language, left in files.items()
         if left and language not in rules

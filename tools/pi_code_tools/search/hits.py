@@ -19,7 +19,8 @@ def hit_rows(ctx: Context, hits: Sequence[Hit], evidence: Evidence, context: int
         for at, (location, enclosing) in enumerate(in_file):
             line, name = location.line, enclosing.qualified if enclosing else ""
             yield from _context(location, max(shown + 1, line - context), line - 1)
-            yield location_row(ctx, location, evidence, name and f"in {name}", **({"symbol": name} if name else {}))
+            label = f"{enclosing.kind if enclosing.name_span == location.span else 'in'} {name}" if enclosing else ""
+            yield location_row(ctx, location, evidence, label, **({"symbol": name} if name else {}))
             following = in_file[at + 1].location.line if at + 1 < len(in_file) else line + context + 1
             shown = max(line, min(line + context, following - 1))
             yield from _context(location, line + 1, shown)

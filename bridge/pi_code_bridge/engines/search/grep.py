@@ -3,8 +3,9 @@
 import os
 import time
 from codecs import BOM_UTF8
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from typing import NamedTuple
 
 import anyio
@@ -16,9 +17,10 @@ from ...core.symbols import Symbol
 from ...workspace.context import Context, in_thread
 from ..catalog import with_facts
 from .regex import LinePattern
-from .scopes import glob_filter, sources_in
+from .scopes import file_order, glob_filter, sources_in
 
 SECONDS = 15
+TOO_LONG = f"stopped after {SECONDS} s, so there may be more; narrow the scope or the pattern"
 
 
 class Hit(NamedTuple):
@@ -30,6 +32,7 @@ class Hit(NamedTuple):
 class _Scan:
     pattern: LinePattern
     most: int
+    order: Callable[[str], tuple[object, ...]]
     kept: list[Location] = field(default_factory=list)
     total: int = 0
     finished: bool = False
@@ -38,7 +41,7 @@ class _Scan:
         deadline = time.monotonic() + SECONDS
         if required := self.pattern.required:
             sources = list({s.path: s for search in required for s in sources if search(s.data, 0)[0] >= 0}.values())
-        for source in sorted(sources, key=lambda source: source.path):
+        for source in sorted(sources, key=lambda source: self.order(source.path)):
             # A file gives the same lines however it was saved.
             data = source.data.removeprefix(BOM_UTF8)
             if b"\r" in data and not self.pattern.wants_carriage_return:
@@ -76,14 +79,14 @@ class _Scan:
                 return
 
 
-async def matching_lines(sources: Found[Source], pattern: LinePattern, most: int) -> Found[Location]:
-    """The first `most` lines in order of path, and a count of the rest."""
-    scan = _Scan(pattern, most)
+async def matching_lines(ctx: Context, sources: Found[Source], pattern: LinePattern, most: int) -> Found[Location]:
+    """The first `most` lines, and a count of the rest."""
+    scan = _Scan(pattern, most, partial(file_order, ctx.workspace.root))
     # The scan stops by itself, but only between matches.
     with anyio.move_on_after(SECONDS + 1):
         await in_thread(scan.run, sources.items)
     kept = list(scan.kept)
-    late = [f"stopped after {SECONDS} s, so there may be more; narrow the scope or the pattern"] * (not scan.finished)
+    late = [] if scan.finished else [TOO_LONG]
     return Found(kept, (*sources.gaps, *late), omitted=scan.total - len(kept))
 
 
@@ -110,4 +113,4 @@ async def grep(
         sources = every.with_items(await in_thread(lambda: [s for s in every.items if wanted(s.path)]))
         if every.items and not sources.items:
             raise BridgeError(f"The glob `{glob}` matches no file here, so nothing was searched. An example: **/*.py")
-    return await labelled(ctx, await matching_lines(sources, pattern, most))
+    return await labelled(ctx, await matching_lines(ctx, sources, pattern, most))

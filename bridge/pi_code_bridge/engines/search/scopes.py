@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 
 import re2
 
@@ -11,7 +12,8 @@ from ...core.found import Found, merged, unique
 from ...core.source import Source
 from ...workspace.context import Context, in_thread
 from ...workspace.files import Snapshot
-from ...workspace.paths import is_inside
+from ...workspace.languages import language_of
+from ...workspace.paths import is_inside, is_test, is_vendored
 from ...workspace.tree import FileTree
 from .regex import compiled
 
@@ -42,6 +44,13 @@ async def sources_in(ctx: Context, scopes: str | Sequence[str] | None, code: boo
     return found.with_items({source.path: source for source in found.items}.values())
 
 
+@lru_cache(maxsize=1 << 16)
+def file_order(root: str, path: str) -> tuple[object, ...]:
+    """The project's own code comes first, then its tests, its other files, and what is vendored."""
+    relative = path.removeprefix(root).replace(os.sep, "/")
+    return is_vendored(relative), language_of(path) is None, is_test(relative), path
+
+
 def glob_filter(glob: str, folders: Sequence[str]) -> Callable[[str], bool]:
     """As in ripgrep: with no slash it matches a name at any depth, and `!` excludes. Else it starts at a folder."""
     pattern = glob.removeprefix("!").removeprefix("./")
@@ -57,9 +66,7 @@ def glob_filter(glob: str, folders: Sequence[str]) -> Callable[[str], bool]:
     try:
         search = compiled(f"^(?:{starts}){anywhere}{''.join(parts)}(?:/|$)")
     except (re2.error, UnicodeError):
-        raise BridgeError(
-            f"Cannot use the glob `{glob}`: a {{ or [ is not closed. An example: **/*.{{ts,tsx}}"
-        ) from None
+        raise BridgeError(f"Cannot use the glob `{glob}`: close each {{ and [, as in **/*.{{ts,tsx}}") from None
     return lambda path: (search(_portable(path), 0)[0] >= 0) != glob.startswith("!")
 
 

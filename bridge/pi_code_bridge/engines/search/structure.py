@@ -1,0 +1,95 @@
+"""Searches by syntax: named things of one kind, and structural patterns."""
+
+import time
+from collections.abc import Iterator, Sequence
+from typing import Literal
+
+import re2
+
+from ...core.found import Found
+from ...core.source import Location, Source, Span
+from ...core.symbols import TYPE_KINDS, Facts
+from ...core.words import count, some
+from ...syntax import extract
+from ...workspace.context import Context, in_thread
+from ..catalog import with_facts
+from .grep import SECONDS, TOO_LONG
+from .regex import compiled
+from .scopes import file_order, sources_in
+
+Kind = Literal["definition", "import", "export", "call", "type", "interface", "class", "method", "enum", "test"]
+Scopes = str | Sequence[str] | None
+
+_SYMBOL_KINDS = {
+    "type": TYPE_KINDS,
+    "interface": {"interface", "trait"},
+    "class": {"class", "struct", "contract", "object"},
+    "method": {"method", "constructor"},
+    "enum": {"enum"},
+}
+
+
+async def find_named(ctx: Context, query: str, kind: Kind, scopes: Scopes) -> tuple[Found[Location], int]:
+    """Things whose name is the query, and how many they are; then those whose name holds it, in any case.
+
+    A call is found by its exact name alone.
+    """
+    sources, deadline = await sources_in(ctx, scopes, code=True), time.monotonic() + SECONDS
+    needle = query.rpartition(".")[2] if kind not in ("import", "test") else query
+    word = re2.escape(needle.encode(errors="replace").decode())
+    search = compiled(rf"(?:^|\W){word}(?:\W|$)|(?m:^){word}|{word}(?m:$)" if kind == "call" else f"(?i){word}")
+    mentioning = await in_thread(lambda: [source for source in sources.items if search(source.data, 0)[0] >= 0])
+    mentioning.sort(key=lambda source: file_order(ctx.workspace.root, source.path))
+    parsed = await with_facts(ctx, sources.with_items(mentioning))
+
+    def collect() -> tuple[Found[Location], int]:
+        exact: list[Location] = []
+        near: list[Location] = []
+        broken, gaps = [], []
+        for source, facts in parsed.items:
+            if time.monotonic() > deadline:
+                gaps.append(TOO_LONG)
+                break
+            before = len(exact) + len(near)
+            for span, names in _named(source, facts, kind):
+                if any(name == query or name.endswith(("." + query, "::" + query, "/" + query)) for name in names):
+                    exact.append(Location(source, span))
+                elif kind != "call" and any(query.lower() in name.lower() for name in names[: 1 + ("." in query)]):
+                    near.append(Location(source, span))
+            if facts.broken and len(exact) + len(near) == before:
+                broken.append(ctx.relative(source.path))
+        if broken and not exact:
+            gaps.append(
+                f"syntax errors may hide matches in {count(len(broken), 'file')} with this text: {some(broken)}"
+            )
+        return parsed.with_items(exact + near, *gaps), len(exact)
+
+    return await in_thread(collect)
+
+
+def _named(source: Source, facts: Facts, kind: Kind) -> Iterator[tuple[Span, tuple[str, ...]]]:
+    """Each thing of the kind, with its plain name and then the others that it goes by."""
+    if kind == "call":
+        yield from ((call.name_span, (call.name, call.callee)) for call in extract.calls(source))
+    elif kind == "import":
+        for imported in facts.imports:
+            names = (imported.module, *(name for pair in imported.names for name in pair))
+            yield imported.span, (" ".join(names), *names)
+    elif kind in ("export", "test"):
+        yield from ((span, (name,)) for name, span in (facts.exports if kind == "export" else facts.tests))
+    else:
+        symbols = (s for s in facts.symbols if kind == "definition" or s.kind in _SYMBOL_KINDS[kind])
+        yield from ((symbol.name_span, (symbol.name, symbol.qualified)) for symbol in symbols)
+
+
+async def find_pattern(ctx: Context, pattern: str, scopes: Scopes) -> Found[Location]:
+    sources = await sources_in(ctx, scopes, code=True)
+
+    def match() -> Found[Location]:
+        from ...syntax.patterns import find_matches  # only this mode pays for loading ast-grep
+
+        found = find_matches(pattern, sources.items)
+        places = sorted((m.location for m in found.items), key=lambda at: file_order(ctx.workspace.root, at.path))
+        return sources.with_items(places, *found.gaps)
+
+    return await in_thread(match)

@@ -1,0 +1,99 @@
+"""semantic_inspect."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Annotated, Any, Literal
+
+from pi_code_bridge.core.errors import BridgeError
+from pi_code_bridge.core.found import Found, merged, unique
+from pi_code_bridge.core.source import Location
+from pi_code_bridge.core.structure import Between
+from pi_code_bridge.core.symbols import Call, Target
+from pi_code_bridge.engines import relations
+from pi_code_bridge.engines.relations import Reference
+from pi_code_bridge.engines.resolve import resolve
+from pi_code_bridge.engines.search import handles
+from pi_code_bridge.workspace.context import Context
+
+from ..reference_rows import reference_rows, tally
+from ..registry import tool
+from ..result import Result, Row
+from ..rows import location_row, numbered, target_row
+from ..targets import unresolved
+
+_MAX_SYMBOLS = 3
+_BODY_LINES = 12
+
+
+@dataclass(frozen=True)
+class Params:
+    symbol: Annotated[str, "name, Class.method or path:line; up to three, with commas"]
+    relation: Literal["all", "callers", "callees", "references"] = "all"
+    scope: Annotated[str | None, "file or folder that holds the definition"] = None
+    limit: Annotated[int, "rows in each section, default 10", Between(1, 100)] = 10
+
+
+@dataclass
+class _Report:
+    """Sections whose rows are numbered throughout, for semantic_show."""
+
+    ctx: Context
+    limit: int
+    body: list[Row | str] = field(default_factory=list)
+    places: list[handles.Place] = field(default_factory=list)
+    parts: list[Found[Any]] = field(default_factory=list)
+
+    def add(self, found: Found[Any], rows: Sequence[Row | str], places: Iterator[handles.Place]) -> None:
+        self.parts.append(found)
+        for row in rows:
+            if isinstance(row, Row):
+                self.places.append(next(places))
+                number, text = len(self.places), row.text.lstrip()
+                row = Row(row.text.removesuffix(text) + f"#{number} {text}", row.item | {"candidate_id": number})
+            self.body.append(row)
+
+    def context(self, target: Target, found: Found[Target], notes: Sequence[str]) -> None:
+        line, last = target.location.line, target.lines[1]
+        source = [f"  {text}" for text in numbered(target.source, line + 1, min(last, line + _BODY_LINES))]
+        rows = [target_row(self.ctx, target), *source, *["  …"] * (last > line + _BODY_LINES), *notes]
+        self.add(found.with_items([target]), rows, iter([(target.location, target.symbol)]))
+
+    def uses(self, heading: str, found: Found[Reference]) -> None:
+        shown = found.items[: self.limit]
+        rows: list[Row | str] = [f"{heading}: {tally(found.items)}", *reference_rows(self.ctx, shown)]
+        self.add(found, rows, ((use.location, use.enclosing) for use in shown))
+
+    def calls(self, target: Target, found: Found[Call]) -> None:
+        shown = [(call, Location(target.source, call.name_span)) for call in found.items[: self.limit]]
+        rows = [location_row(self.ctx, at, "structural", call.name, callee=call.callee) for call, at in shown]
+        self.add(found, [f"callees, by syntax: {found.total}", *rows], ((at, target.symbol) for _, at in shown))
+
+
+@tool("semantic_inspect", "Inspect up to three known symbols in one call: source, callers, callees and references.")
+async def semantic_inspect(ctx: Context, params: Params) -> Result:
+    names = unique(name.strip() for name in params.symbol.split(",") if name.strip())
+    if not 0 < len(names) <= _MAX_SYMBOLS:
+        raise BridgeError(f"Give 1 to {_MAX_SYMBOLS} symbols, with commas between them.")
+    report, relation = _Report(ctx, params.limit), params.relation
+    for name in names:
+        resolution = await resolve(ctx, name, params.scope, warm=relation != "callees")
+        if not (target := resolution.target):
+            missed = unresolved(ctx, name, resolution)
+            if len(names) == 1 and not resolution.found.items:
+                return missed
+            found = replace(missed.found, gaps=(*missed.found.gaps, f"{name} was not inspected"))
+            report.add(found, [missed.summary, *missed.body], ((t.location, t.symbol) for t in found.items))
+            continue
+        report.context(target, resolution.found, resolution.notes)
+        uses = await relations.references(ctx, target) if relation != "callees" else Found()
+        if relation in ("all", "callers"):
+            report.uses("callers", uses.with_items(use for use in uses.items if use.role in ("call", "use")))
+        if relation in ("all", "callees"):
+            report.calls(target, await relations.callees(ctx, target, deep=True))
+        if relation == "references":
+            report.uses("references", uses)
+        elif relation == "all":
+            report.uses("other references", uses.with_items(u for u in uses.items if u.role not in ("call", "use")))
+    key = handles.keep(ctx, "i", report.places)
+    summary = f"inspect {', '.join(names)}: inspect_id {key}"
+    return Result(summary, merged(report.parts), report.body, {"inspect_id": key}, more="raise limit")

@@ -1,0 +1,69 @@
+"""semantic_query."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Annotated
+
+from pi_code_bridge.core.words import clip, count
+from pi_code_bridge.engines.search import handles
+from pi_code_bridge.engines.search.intents import answer
+from pi_code_bridge.engines.search.query import Answer
+from pi_code_bridge.workspace.context import Context
+
+from ..registry import tool
+from ..result import Hint, Result, Row
+from ..rows import item, numbered, place, source_line
+
+_PREVIEWS = {"search": (6, 3), "location": (12,)}  # lines of source under the first candidates
+_REGEX = re.compile(r"\.[*+]|\\[bwds]|\w\|\w|^\^|\[\w-\w")
+
+
+@dataclass(frozen=True)
+class Params:
+    query: str
+    scope: Annotated[str | None, "folder"] = None
+
+
+@tool(
+    "semantic_query",
+    'Ranked code search. Takes a question, fuzzy symbol, path[:line], or "overview of X", "deps of X", "tests for X".',
+    active=True,
+)
+async def semantic_query(ctx: Context, params: Params) -> Result:
+    result = await answer(ctx, params.query, ctx.existing(params.scope or "."))
+    found, is_search = result.found, result.intent == "search"
+    fields = {"abstained": is_search and not found.items, "confidence": result.confidence, "intent": result.intent}
+    asked = f"search {clip(params.query, 80)}" if is_search else f"{result.intent} {result.subject}"
+    scopes = {"scopes": [params.scope]} if params.scope else {}
+    hints = [Hint("semantic_grep", {"pattern": params.query, **scopes}, "it reads as a regex")]
+    hints *= bool(is_search and _REGEX.search(params.query))
+    if not found.items:
+        advice = ["Nothing in the code fits. Try the project's own words, or a wider scope."] * is_search
+        return Result(f"{asked}: {'abstained' if is_search else 'none found'}", found, advice, fields, hints)
+    key = handles.keep(ctx, "s", [(candidate.location, candidate.symbol) for candidate in found.items])
+    near = [f"nothing has that name; the nearest: {', '.join(result.near_names)}"] * bool(result.near_names)
+    return Result(
+        f"{asked}: {count(found.total, 'candidate')}, {result.confidence} confidence, search_id {key}",
+        found,
+        [*near, *_rows(ctx, result)],
+        fields | {"search_id": key},
+        hints,
+        more="ask about a smaller part, or `read` the file",
+    )
+
+
+def _rows(ctx: Context, result: Answer) -> Iterator[Row]:
+    previews = iter(_PREVIEWS.get(result.intent, ()))
+    for number, (location, symbol, evidence, note) in enumerate(result.found.items, 1):
+        text, entry = f"{number}. {place(ctx, location)}", item(ctx, location, evidence, candidate_id=number)
+        last = location.source.line_count
+        if symbol:
+            first, last = location.source.line_range(symbol.span)
+            text += f" {symbol.kind if symbol.name_span == location.span else 'in'} {symbol.qualified} [{first}-{last}]"
+            entry |= {"symbol": symbol.qualified, "kind": symbol.kind, "startLine": first, "endLine": last}
+        if lines := next(previews, 0):
+            source = numbered(location.source, location.line, min(last, location.line + lines - 1))
+            yield Row("\n  ".join((text, *(clip(line, 160) for line in source))), entry)
+        else:
+            yield Row(f"{text}: {note or clip(source_line(location), 120)}", entry | ({"note": note} if note else {}))
