@@ -4,7 +4,10 @@ import json
 import os
 import shlex
 import tomllib
+from collections import Counter
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from difflib import get_close_matches
 from functools import lru_cache
 from typing import Annotated, Any, Literal, NamedTuple, TypeVar
 
@@ -17,6 +20,7 @@ Topic = Literal["lsp", "reader", "supi"]
 Scope = Literal["global", "project"]
 
 INHERIT = "inherit"  # as the Explorer's model: the one that the user is using
+_SUPI_SECTIONS = ("lsp", "code-intelligence")
 _GLOBAL = {"lsp": "extensions/lsp/config.json", "reader": "codebase-reader.toml", "supi": "supi/config.json"}
 _PROJECT = {"lsp": ".pi/lsp.json", "reader": ".pi/codebase-reader.toml", "supi": ".pi/supi/config.json"}
 
@@ -101,12 +105,41 @@ def config_file(topic: Topic, scope: Scope, agent_dir: str, cwd: str, root: str)
     return ConfigFile(topic, scope, far if near != far and os.path.exists(far) and not os.path.exists(near) else near)
 
 
-def parse_settings(path: str, data: bytes) -> dict[str, Any]:
+def settings_text(path: str, data: bytes) -> str:
+    """Without a BOM, and with LF line ends."""
     try:
-        text = data.decode("utf-8-sig")
-        values = tomllib.loads(text) if path.endswith(".toml") else json.loads(text if text.strip() else "{}")
+        return data.decode("utf-8-sig").replace("\r\n", "\n")
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise BridgeError(f"{path} cannot be parsed: line {line} is not UTF-8. Save the file as UTF-8.") from None
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """The second would hide the first, and saving the file would lose it."""
+    if repeated := [key for key, times in Counter(key for key, _ in pairs).items() if times > 1]:
+        raise ValueError(f"the key `{repeated[0]}` is given twice")
+    return dict(pairs)
+
+
+def _json_fault(error: json.JSONDecodeError) -> str:
+    before, rest = error.doc[: error.pos].rstrip(), error.doc[error.pos :]
+    cause = error.msg
+    if before.endswith(",") and rest.startswith(("}", "]")):
+        cause = "a trailing comma before this, which JSON does not allow"
+    elif rest.startswith(("//", "/*", "#")):
+        cause = "a comment, which JSON does not allow"
+    return f"line {error.lineno} column {error.colno}: {cause}"
+
+
+def parse_settings(path: str, data: bytes) -> dict[str, Any]:
+    text = settings_text(path, data)
+    try:
+        if path.endswith(".toml"):
+            return tomllib.loads(text)
+        values = json.loads(text if text.strip() else "{}", object_pairs_hook=_without_repeats)
     except (ValueError, RecursionError) as error:
-        raise BridgeError(f"{path} cannot be parsed: {error}") from None
+        cause = _json_fault(error) if isinstance(error, json.JSONDecodeError) else error
+        raise BridgeError(f"{path} cannot be parsed: {cause}") from None
     if not isinstance(values, dict):
         raise BridgeError(f"{path} must hold an object.")
     return values
@@ -137,6 +170,18 @@ def _combine(contents: tuple[tuple[ConfigFile, bytes | str], ...]) -> Config:
     return config
 
 
+def _value(given: object, kind: type[T]) -> T:
+    """Also takes `"Low "` for the keyword `low`, and a number or switch in quotes."""
+    try:
+        return structure(given, kind)
+    except BridgeError:
+        if isinstance(given, str):
+            word = given.strip().lower()
+            with suppress(BridgeError, ValueError):
+                return structure(json.loads(word) if word.isdigit() or word in ("true", "false") else word, kind)
+        raise
+
+
 @dataclass
 class _Layer:
     """Lays one file over the config, key by key, so that a mistake costs only its own key."""
@@ -159,6 +204,9 @@ class _Layer:
 
     def supi(self, values: dict[str, Any]) -> None:
         # Other supi extensions keep their settings in this file too, so other sections are no mistake.
+        for key in values:
+            if key not in _SUPI_SECTIONS and get_close_matches(key.lower().partition(".")[0], _SUPI_SECTIONS, 1, 0.85):
+                self._report("", unknown_name("key", key, _SUPI_SECTIONS))
         self.config.workflow = self._over(
             self.config.workflow, "code-intelligence", values.get("code-intelligence", {})
         )
@@ -173,7 +221,8 @@ class _Layer:
         values = dict(self._table(place, entry))
         if isinstance(command := values.get("command"), str):
             try:
-                values["command"] = shlex.split(command, posix=os.name == "posix")
+                # On Windows a backslash is part of a path.
+                values["command"] = shlex.split(command.replace("\\", "\\\\") if os.name == "nt" else command)
             except ValueError as error:
                 self._report(place, f"`command` cannot be split: {error}.")
                 del values["command"]
@@ -188,8 +237,8 @@ class _Layer:
         types = field_types(record.__class__)
         for key, value in self._known(place, self._table(place, section), tuple(types)).items():
             try:
-                if value is not None:
-                    record = replace(record, **{key: structure(value, types[key])})
+                if value not in (None, ""):
+                    record = replace(record, **{key: _value(value, types[key])})
             except BridgeError as error:
                 self._report(place, f"`{key}` {error}")
         result: T = record

@@ -11,21 +11,13 @@ from contextlib import suppress
 from typing import Any
 
 from ..core.errors import BridgeError
-from .config import parse_settings
+from .config import parse_settings, settings_text
 from .files import read_source
 
 
 def stored(path: str) -> bytes:
     """Empty if there is no such file."""
     return read_source(path).data if os.path.exists(path) else b""
-
-
-def editable(path: str, data: bytes) -> str:
-    """The text without a BOM, and with LF line ends."""
-    try:
-        return data.decode("utf-8-sig").replace("\r\n", "\n")
-    except UnicodeDecodeError as error:
-        raise BridgeError(f"{path} is not UTF-8: {error}. Save it as UTF-8.") from None
 
 
 def set_values(path: str, changes: Mapping[tuple[str, ...], object]) -> None:
@@ -37,7 +29,7 @@ def set_values(path: str, changes: Mapping[tuple[str, ...], object]) -> None:
         values = parse_settings(path, data)
     except BridgeError as error:
         raise BridgeError(f"Nothing was changed. {error}") from None
-    text, is_toml = editable(path, data), path.endswith(".toml")
+    text, is_toml = settings_text(path, data), path.endswith(".toml")
     document = tomlkit.parse(text) if is_toml else values
     for (*tables, key), value in changes.items():
         table: Any = document

@@ -4,8 +4,8 @@ from dataclasses import asdict
 
 from pi_code_bridge.core.errors import BridgeError
 from pi_code_bridge.core.found import Found
-from pi_code_bridge.workspace.config import INHERIT, Config, Scope, parse_settings
-from pi_code_bridge.workspace.config_writer import editable, save_text, stored
+from pi_code_bridge.workspace.config import INHERIT, Config, Scope, parse_settings, settings_text
+from pi_code_bridge.workspace.config_writer import save_text, stored
 from pi_code_bridge.workspace.context import Context, in_thread
 
 from ..completion import complete_options, options
@@ -88,7 +88,7 @@ async def settings(ctx: Context, args: str) -> Result | None:
     path, shown = ctx.workspace.config_file("reader", scope).path, shown_path(ctx, "reader", scope)
     await require_ui(ctx, f"Edit {path} yourself.")
     before = await in_thread(stored, path)
-    title, text = shown, editable(path, before) or _template()
+    title, text = shown, settings_text(path, before) or _template()
     while (edited := await edit(ctx, title, text)) is not None:
         try:
             parse_settings(shown, edited.encode(errors="replace"))
