@@ -38,6 +38,7 @@ CTAGS = {
     "elixir": ("Elixir", "module protocol function macro guard type callback delegate"),
     "lua": ("Lua", "function"),
     "haskell": ("Haskell", "function type"),
+    "r": ("R", "function"),
     "bash": ("Sh", "function"),
     "html": ("HTML", "id"),
     "css": ("CSS", "class id"),
@@ -52,6 +53,7 @@ FALSE_TAGS = {
     "haskell": r"^(?=NAME )(class|pattern|infix[lr]?) |^\s+[,{] *\w+ +::",
     "elixir": r"^$|def\w* unquote\(",  # `^$` is an example in a doc string, which is blanked
 }
+DOCS = r'(?ms)^[ \t]*/\*.*?\*/|""".*?"""|~S\'{3}.*?\'{3}'
 MODIFIERS = r"^[ \t]*(?:(?:@\w+|[a-z]+(?:\[\w+\]|\(set\))?) +)*?"
 # For languages that Ctags lacks: lines that plainly begin a definition.
 PATTERNS = {
@@ -60,7 +62,8 @@ PATTERNS = {
     "solidity": r"^[ \t]*(?:abstract )?(?:contract|interface|library|struct|enum|function|modifier|event|error) (\w+)",
     "swift": MODIFIERS + r"(?:func|class(?! func| var)|struct|enum|protocol|typealias) (\w+)",
     "scala": MODIFIERS + r"(?:def|class|trait|object|type) ([a-zA-Z]\w*\b(?<!_))",
-    "dart": r"^(?:[a-z]+ )*(?:class|enum) (\w+)|^(?:  )?(?:static |external )*(?:void|int|bool|[A-Z]\w*(?:<[^(=]*>)?)\?? (?:get )?(?!Function)(\w+)(?:<[\w, ]+>)?\(",
+    "dart": r"^(?:[a-z]+ )*(?:class|enum) (\w+)|^(?:  )?(?:static |external )*"
+    r"(?:void|int|bool|[A-Z]\w*(?:<[^(=]*>)?)\?? (?:get )?(?!Function)(\w+)(?:<[\w, ]+>)?\(",
     "sass": r"^[ \t]*(?:=|@mixin |@function )([\w-]+)|^[ \t]*\.([\w-]+)$",
     "less": r"^[ \t]*[.#]([\w-]+)(?:\(.*\))? \{",
 }
@@ -69,7 +72,7 @@ PATTERNS = {
 @cache
 def without_docs(path):
     text = Path(path).read_bytes().decode(errors="replace")
-    return re.sub(r'(?ms)^[ \t]*/\*.*?\*/|""".*?"""|~S\'{3}.*?\'{3}', lambda found: "\n" * found[0].count("\n"), text)
+    return re.sub(DOCS, lambda found: "\n" * found[0].count("\n"), text)
 
 
 def is_false_tag(language, path, name, line):
@@ -125,7 +128,7 @@ def measure(language, folders):
     paths = [
         str(path)
         for folder, path in files
-        if path.suffix in suffixes and path.is_file() and not is_vendored(path.relative_to(folder).as_posix())
+        if path.suffix.lower() in suffixes and path.is_file() and not is_vendored(path.relative_to(folder).as_posix())
         if b"\0" not in path.read_bytes()
     ]
     ours = defaultdict(list)

@@ -25,6 +25,9 @@ class Asides:
                 self._ranges.append(aside)
         self._starts = [start for start, _ in self._ranges] + [len(data) + 1]
 
+    def any_in(self, start: int, end: int) -> bool:
+        return self._starts[bisect_left(self._starts, start)] < end
+
     def strip(self, start: int, end: int) -> bytes:
         """The text without them."""
         text, index = b"", bisect_left(self._starts, start)
@@ -38,6 +41,8 @@ class Asides:
         """Where the decorators above a definition begin, and the first line of the comment above it."""
         data, doc, edge, attached = self._data, "", start, True
         index = bisect_left(self._starts, start)
+        if not index or self._ranges[index - 1][1] <= start - WINDOW:
+            return start, ""
         for above in range(index - 1, max(index - _MAX_ABOVE, -1), -1):
             aside_start, aside_end = self._ranges[above]
             if not 0 <= edge - aside_end < WINDOW or data[aside_end:edge].strip():

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from operator import itemgetter
 from types import MappingProxyType
 from typing import NamedTuple
 
@@ -27,7 +28,7 @@ class Definition(NamedTuple):
 
     start: int
     negated_end: int
-    is_scope: bool
+    order: int  # among those of the same extent
     name: Range = (0, 0)
     kind: str = ""
     qualifiers: tuple[str, ...] = ()
@@ -36,14 +37,19 @@ class Definition(NamedTuple):
 
 def definitions(data: bytes, language: Language, matches: Iterable[Match]) -> Iterator[Definition]:
     """Of the patterns that match one name, the first in the file wins. One without a kind rules the name out."""
-    taken = set()
-    for _, captures in sorted(matches, key=lambda match: match[0]):
-        kind = next(filter(KINDS.__contains__, captures), "")
-        names, declares_function = _names(data, language, captures)
+    taken, is_kind = set(), KINDS.__contains__
+    for _, captures in sorted(matches, key=itemgetter(0)):
+        kind = next(filter(is_kind, captures), "")
+        if "name" in captures:
+            names, declares_function = [captures["name"][0].byte_range], False
+        elif "declarator" in captures:
+            names, declares_function = _declared(captures["declarator"][0])
+        else:
+            names, declares_function = _names_in(data, language, captures["names"][0].byte_range), False
         for name in names:
             if name[0] in taken or name[0] == name[1]:
                 continue
-            taken.add(name[0])
+            taken.add(order := name[0])
             if not kind:
                 continue
             start, end = captures[kind][0].byte_range
@@ -57,21 +63,16 @@ def definitions(data: bytes, language: Language, matches: Iterable[Match]) -> It
                 kind, captures = "function", {**captures, "function": captures[kind], "secondary": (), "prototype": ()}
             if declares_function and qualifiers:  # defined outside its class
                 captures = {**captures, "parent": ()}
-            yield Definition(start, -end, False, name, kind, qualifiers, captures)
+            yield Definition(start, -end, order, name, kind, qualifiers, captures)
 
 
-def _names(data: bytes, language: Language, captures: Captures) -> tuple[list[Range], bool]:
-    if "name" in captures:
-        return [captures["name"][0].byte_range], False
-    if "declarator" in captures:
-        name, declares_function = _declared(captures["declarator"][0])
-        return [name], declares_function
-    start, end = captures["names"][0].byte_range
+def _names_in(data: bytes, language: Language, place: Range) -> list[Range]:
+    start, end = place
     spans = (found.span(found.lastindex or 0) for found in re.finditer(language.names.encode(), data[start:end]))
-    return [(start + first, start + last) for first, last in spans], False
+    return [(start + first, start + last) for first, last in spans]
 
 
-def _declared(node: Node | Text) -> tuple[Range, bool]:
+def _declared(node: Node | Text) -> tuple[list[Range], bool]:
     """The name at the heart of a C declarator such as `*(*name)(int)`, and whether it is a function's."""
     wrapper = ""
     while isinstance(node, Node) and node.type.endswith("_declarator") and node.named_child_count:
@@ -80,7 +81,7 @@ def _declared(node: Node | Text) -> tuple[Range, bool]:
         node = node.child_by_field_name("declarator") or node.named_child(
             node.named_child_count - 1 if node.type != "attributed_declarator" else 0
         )
-    return node.byte_range, wrapper == "function_declarator" or (
+    return [node.byte_range], wrapper == "function_declarator" or (
         isinstance(node, Node) and node.type == "operator_cast"
     )
 

@@ -4,6 +4,7 @@ import re
 from array import array
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import chain
 
 from ..core.source import Source, Span
 from ..core.symbols import Call, Facts, Import, Named
@@ -85,10 +86,15 @@ def node_path(source: Source, offset: int) -> list[tuple[str, Span]]:
 
 def _facts(source: Source, language: Language) -> Facts:
     marks: defaultdict[str, list[Range]] = defaultdict(list)
+    edges: list[int] = []  # prose and code nest in turn, so each edge of either flips between them
     named, imports, tests = [], [], {}
     for match in matches(source, language, "facts"):
         captures = match[1]
-        if "name" in captures or "declarator" in captures or "names" in captures:
+        if "prose" in captures:
+            edges += captures["prose"][0].byte_range
+            if "code" in captures:
+                edges += captures["code"][0].byte_range
+        elif "name" in captures or "declarator" in captures or "names" in captures:
             named.append(match)
         elif "import" in captures:
             imports.append(captures)
@@ -100,15 +106,14 @@ def _facts(source: Source, language: Language) -> Facts:
     for place in marks["mixed"]:
         marks["code"] += [found.span() for found in re.compile(language.mixed.encode()).finditer(source.data, *place)]
     asides = Asides(source.data, marks["comment"] + marks["doc"], marks["decorator"])
-    scopes = [Definition(start, -end, is_scope=True) for start, end in marks["scope"]]
+    scopes = [Definition(start, -end, end) for start, end in marks["scope"]]
     listed = {_unquoted(source, place) for place in marks["exported"]}
     outline = Outline(source.data, language, asides, listed, exhaustive=bool(marks["exhaustive"]))
     outline.build([*scopes, *definitions(source.data, language, named)])
     exports = [*outline.exports, *(Named(_unquoted(source, place), Span(*place)) for place in marks["export"])]
     first_exports = {export.name: export for export in reversed(exports)}.values()
     labelled = [*outline.tests, *(Named(label, span) for span, label in tests.items())]
-    # Prose and code nest in turn, so each edge of either flips between them.
-    edges = [edge for role in ("comment", "prose", "code") for edges in marks[role] for edge in edges]
+    edges += chain(*marks["comment"], *marks["code"])
     return Facts(
         symbols=tuple(outline.symbols),
         imports=_imports(source, imports),

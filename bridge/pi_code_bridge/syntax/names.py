@@ -31,6 +31,8 @@ def word_at(source: Source, offset: int) -> Span | None:
         start -= width
     while end - offset < _MAX_NAME and (width := _joins_after(data, end, language, after_word=start < end)):
         end += width
+        if language and chr(data[end - 1]) in language.suffixes:
+            break
     return Span(start, end) if start < end and not data[start : start + 1].isdigit() else None
 
 

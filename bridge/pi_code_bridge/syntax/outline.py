@@ -10,7 +10,7 @@ from ..core.words import clip
 from ..workspace.languages import Language
 from .asides import Asides
 from .definitions import MODULE_KINDS, OWNER_KINDS, Definition
-from .parsing import WINDOW, Unparsed
+from .parsing import WINDOW, Captures, Unparsed
 
 MAX_DEPTH = 200
 _MAX_SIGNATURE = 200
@@ -30,8 +30,8 @@ class Outline:
         self._asides = asides
         self._listed = listed
         self._exhaustive = exhaustive
-        self._public = re.compile(language.public.encode())
-        self._public_member = re.compile((language.public_member or language.public).encode())
+        self._public = re.compile(language.public)
+        self._public_member = re.compile(language.public_member or language.public)
         self._test = re.compile(language.test.encode()) if language.test else None
         self._seen: set[tuple[tuple[str, ...], str]] = set()
         self._last_name_end = 0
@@ -40,13 +40,13 @@ class Outline:
     def build(self, definitions: Iterable[Definition]) -> None:
         # For each open definition: its start and end, the innermost symbol, and whether that is a function's body.
         stack: list[tuple[int, int, Symbol | None, bool]] = [(-1, len(self._data) + 1, None, False)]
-        for definition in sorted(definitions, key=lambda definition: definition[:4]):
-            start, negated_end, is_scope, _, kind, _, captures = definition
+        for definition in sorted(definitions):
+            start, negated_end, _, _, kind, _, captures = definition
             end = -negated_end
             while stack[-1][1] <= start:
                 stack.pop()
             outer_start, outer_end, parent, in_body = stack[-1]
-            if is_scope:
+            if not kind:
                 stack.append((-1, end, parent, True))
                 continue
             is_value = kind in VALUE_KINDS
@@ -78,15 +78,18 @@ class Outline:
     def _symbol(self, definition: Definition, parent: Symbol | None, in_body: bool) -> Symbol:
         start, negated_end, _, (name_start, name_end), kind, parents, captures = definition
         data, asides, end = self._data, self._asides, -negated_end
-        name = data[name_start : min(name_end, name_start + WINDOW)].decode(errors="replace")
-        if kind != "element":  # words just before a definition, such as `export const`, are part of it
-            before = data[max(start - 60, self._last_name_end) : start]
-            start -= len(before[len(before.rstrip(_WORD_BYTES)) :].lstrip())
+        name_end = min(name_end, name_start + WINDOW)
+        name = data[name_start:name_end].decode("utf-8", "replace")
+        # Words just before a definition, such as `export const`, are part of it.
+        before = data[max(start - 60, self._last_name_end) : start]
+        if (words := before[len(before.rstrip(_WORD_BYTES)) :].lstrip()) and kind != "element":
+            start -= len(words)
         self._last_name_end = name_end
-        lead = asides.strip(
-            max(start, name_start - _MAX_LEAD), name_start + min(name_end - name_start, WINDOW)
-        ).lstrip()
-        header = lead + asides.strip(name_end, min(self._header_end(definition), name_end + WINDOW))
+        lead_start = start if name_start - start < _MAX_LEAD else name_start - _MAX_LEAD
+        header_end = self._header_end(kind, captures, name_end, end)
+        lead, header = data[lead_start:name_end], data[lead_start:header_end]
+        if asides.any_in(lead_start, header_end):
+            lead, header = asides.strip(lead_start, name_end).lstrip(), asides.strip(lead_start, header_end)
         start, doc = asides.above(start)
         if "doc" in captures:
             doc = asides.first_line(*captures["doc"][0].byte_range)
@@ -97,6 +100,7 @@ class Outline:
             parents = (*parent.parents, *parents) if hoisted else (*parent.parents, parent.name, *parents)
             depth, local = parent.depth + 1, parent.local or (in_body and not hoisted)
             is_member = is_member or hoisted or (not in_body and parent.kind in OWNER_KINDS)
+        local = local and "escapes" not in captures
         if is_member and "declarator" in captures and kind == "function" and name == parents[-1]:
             kind = "constructor"
         elif is_member:
@@ -110,9 +114,11 @@ class Outline:
         elif parent and (kind == "member" or parent.kind in ("interface", "trait")):
             exported = True
         elif is_member or (parent and parent.kind not in MODULE_KINDS):
-            exported = self._public_member.search(lead) is not None
+            exported = self._public_member.search(lead.decode("utf-8", "replace")) is not None
         else:
-            public = not self._exhaustive and ("public" in captures or self._public.search(lead) is not None)
+            public = not self._exhaustive and (
+                "public" in captures or self._public.search(lead.decode("utf-8", "replace")) is not None
+            )
             exported = public or name in self._listed
             if public and kind != "impl":
                 self.exports.append(Named(name, name_span))
@@ -126,19 +132,20 @@ class Outline:
             self.tests.append(Named(name, span))
         return Symbol(name, kind, span, name_span, parents, depth, _one_line(header), doc, exported, secondary, local)
 
-    def _header_end(self, definition: Definition) -> int:
-        _, negated_end, _, (_, name_end), kind, _, captures = definition
-        body = captures["body"][0] if "body" in captures else captures[kind][0].child_by_field_name("body")
+    def _header_end(self, kind: str, captures: Captures, name_end: int, end: int) -> int:
+        end = min(end, name_end + WINDOW)
+        holder = captures["value" if "value" in captures else kind][0]
+        body = captures["body"][0] if "body" in captures else holder.child_by_field_name("body")
         if body and (body_start := body.byte_range[0]) >= name_end:
-            return body_start
+            return min(body_start, end)
         if kind in CALLABLE_KINDS and "brief" not in captures:
-            return -negated_end
-        line_end = self._data.find(b"\n", name_end, min(-negated_end, name_end + WINDOW))
-        return -negated_end if line_end < 0 else line_end
+            return end
+        line_end = self._data.find(b"\n", name_end, end)
+        return end if line_end < 0 else line_end
 
 
 def _one_line(header: bytes) -> str:
     text = b" ".join(header.split()).rstrip(b" :;,={([\\")
-    if b"\n" in header:
+    if b"(\n" in header or b"(\r" in header:
         text = text.replace(b"( ", b"(").replace(b", )", b")").replace(b" )", b")")
-    return clip(text.decode(errors="replace"), _MAX_SIGNATURE)
+    return clip(text.decode("utf-8", "replace"), _MAX_SIGNATURE)

@@ -5,7 +5,6 @@ import time
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from functools import cache, lru_cache
-from itertools import islice
 from pathlib import Path
 from typing import Literal, NamedTuple, cast
 
@@ -65,7 +64,7 @@ def matches(source: Source, language: Language, section: Section, within: Span |
 
 @lru_cache(maxsize=2)
 def parse(source: Source, language: Language) -> Parsed:
-    data = _within_limit(source)
+    data = _readable(source)
     for pattern in language.blank:
         hidden = re.finditer(pattern.encode(), data, re.MULTILINE)
         data = _blanked(data, [found.span(group) for found in hidden for group in found.groupdict() or [0]])
@@ -90,21 +89,29 @@ def _root(grammar: tree_sitter.Language, data: bytes, overdue: Callable[..., boo
 
 
 def _unfinished_lines(data: bytes, root: Node) -> list[Range]:
-    """The first few lines that leave a bracket or a quote open although the next line is not indented under them."""
-    start = next((child.start_byte for child in root.children if child.has_error), 0)
-    unfinished = (
-        line.span(2)
-        for line in _LINE_WITHOUT_BLOCK.finditer(data, data.rfind(b"\n", 0, start) + 1)
-        if len(line[2].translate(None, b")]}")) > len(line[2].translate(None, b"([{")) or line[2].count(b'"') % 2
-        if b'"""' not in line[2]
-    )
-    return list(islice(unfinished, _MAX_MENDS))
+    """Lines that leave a bracket or quote open with no block under them: the few nearest to the first error."""
+    damaged = [root] if root.is_error else [child for child in root.children if child.has_error]
+    if not damaged or len(damaged) > _MAX_MENDS:  # errors all over have no single cause
+        return []
+    error, end = damaged[0], damaged[-1].end_byte
+    start = data.rfind(b"\n", 0, error.start_byte) + 1
+    while inner := next((child for child in error.children if child.has_error), None):
+        error = inner
+    lines = _LINE_WITHOUT_BLOCK.finditer(data, start, end + WINDOW)
+    unfinished = [line.span(2) for line in lines if line.start() < end and _leaves_open(line[2].rstrip())]
+    return sorted(unfinished, key=lambda line: abs(line[1] - error.start_byte))[:_MAX_MENDS]
+
+
+def _leaves_open(line: bytes) -> bool:
+    if b'"""' in line or line.endswith((b"*/", b"\\")):
+        return False
+    return len(line.translate(None, b")]}")) > len(line.translate(None, b"([{")) or line.count(b'"') % 2 == 1
 
 
 def _match_patterns(source: Source, language: Language) -> list[Match]:
-    data, overdue, found = _within_limit(source), _deadline(), list[Match]()
+    data, overdue, found = _readable(source), _deadline(), list[Match]()
     for index, pattern in enumerate(language.patterns):
-        for match in re.compile(pattern.encode(), re.MULTILINE).finditer(data, source.line_starts[0]):
+        for match in re.compile(pattern.encode(), re.MULTILINE).finditer(data):
             found.append((index, {name: [Text(match.span(name))] for name, text in match.groupdict().items() if text}))
             if overdue():
                 raise _too_slow()
@@ -122,15 +129,20 @@ def _blanked(data: bytes, places: list[Range]) -> bytes:
     return bytes(blanked)
 
 
-def _within_limit(source: Source) -> bytes:
-    if len(source.data) > MAX_BYTES:
+def _readable(source: Source) -> bytes:
+    """Valid UTF-8 without a BOM, at the same offsets. A stray byte is most likely a Latin-1 letter."""
+    data = source.data
+    if len(data) > MAX_BYTES:
         raise Unparsed(f"over the parser's limit of {MAX_BYTES >> 20} MB")
-    return source.data
+    if data.isascii():
+        return data
+    return re.sub("[\udc80-\udcff]", "_", re.sub("^\ufeff", "\n\n\n", data.decode(errors="surrogateescape"))).encode()
 
 
 def _deadline() -> Callable[..., bool]:
-    end = time.monotonic() + DEADLINE_SECONDS
-    return lambda *_: time.monotonic() > end
+    """Counts this thread's own time, so that load changes no answer. The wall clock is cheaper to read."""
+    wall_end, cpu_end = time.monotonic() + DEADLINE_SECONDS, time.thread_time() + DEADLINE_SECONDS
+    return lambda *_: time.monotonic() > wall_end and time.thread_time() > cpu_end
 
 
 def _too_slow() -> Unparsed:

@@ -25,6 +25,7 @@ class Language:
     test: str = ""
     imports: str = ""
     import_forms: list[str] = field(default_factory=lambda: ["{}"])
+    library_import: str = ""
     word: str = ""
     suffixes: str = ""
     keywords: str = ""

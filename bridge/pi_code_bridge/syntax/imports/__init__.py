@@ -14,6 +14,8 @@ from .layout import Layout, Request
 STRATEGIES: dict[str, Callable[[Layout, Request], list[str]]] = {
     "go": manifests.go,
     "node": node.resolve,
+    "composer": manifests.composer,
+    "pub": manifests.pub,
     "path": generic.by_path,
     "python": generic.python,
     "qualified": generic.by_qualified_name,
@@ -33,5 +35,5 @@ def resolve_import(snapshot: Snapshot, source: Source, imported: Import) -> list
     with _lock:
         layout = _layouts.get(snapshot) or _layouts.setdefault(snapshot, Layout(snapshot))
     names = tuple(name for name, _ in imported.names)
-    found = STRATEGIES[language.imports](layout, Request(source, imported, names, language.import_forms))
+    found = STRATEGIES[language.imports](layout, Request(source, imported, names, language))
     return [path for path in dict.fromkeys(found) if path != source.path]

@@ -7,6 +7,7 @@ from ...workspace.paths import ancestors, is_inside
 from .layout import Layout, Request, closest
 
 _PACKAGE_MARKER = "__init__.py"
+_NOT_PATH = re.compile(r"^.*\$.*?/|^/(?!/)|[?#].*")  # a folder in a variable, a site's root, a query
 _PYTHON_PROJECT_FILES = ("pyproject.toml", "setup.py", "setup.cfg")
 
 
@@ -50,36 +51,25 @@ def _python_packages(layout: Layout) -> dict[str, list[str]]:
 
 
 def by_path(layout: Layout, request: Request) -> list[str]:
-    """A path beside the importer or, as on an include path, anywhere else."""
-    module = re.sub(
-        r"^.*\$.*?/|^package:(\w+)/|^/(?!/)|[?#].*",
-        lambda found: f"{found[1]}/lib/" if found[1] else "",
-        request.module,
-    )
-    if found := layout.first([request.folder], module, request.forms):
-        return found
+    """A path beside the importer or, as on an include path, elsewhere in the project."""
+    module, library_import = _NOT_PATH.sub("", request.module), request.language.library_import
+    if library_import and re.search(library_import, request.source.text(request.imported.span)) and module[:1] != ".":
+        return layout.ending(request.folder, module, request.forms, anywhere=False)
     if module.startswith("."):
-        return layout.first([layout.root], module, request.forms)
-    found = layout.ending(request.folder, module, request.forms)
-    if not found and request.module.startswith("package:"):  # the package's folder may have another name
-        folder = os.path.dirname(manifest := layout.nearest(request.folder, "pubspec.yaml"))
-        package, _, rest = module.partition("/")
-        if re.search(rf"^name:\W*{package}\b", layout.text(manifest), re.MULTILINE):
-            return layout.first([folder], rest, request.forms)
-    return found
+        return layout.first([request.folder, layout.root], module, request.forms)
+    return layout.first([request.folder], module, request.forms) or layout.ending(request.folder, module, request.forms)
 
 
 def by_qualified_name(layout: Layout, request: Request) -> list[str]:
     """A dotted name that repeats the end of the file's path, as it is or in snake case."""
-    if "/" in request.module or request.module.endswith(tuple(form.format("") for form in request.forms)):
-        return by_path(layout, request._replace(forms=["{}", *request.forms]))
 
     def find(path: str) -> list[str]:
-        snake_case = re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "_", path).lower()
-        return layout.ending(request.folder, path, request.forms) or layout.ending(
-            request.folder, snake_case, request.forms
-        )
+        for spelling in (path, re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "_", path).lower()):
+            # A name of one word says too little to be looked for everywhere.
+            if found := layout.ending(request.folder, spelling, request.forms, anywhere="/" in path):
+                return found
+        return layout.first([request.folder], path, request.forms)
 
-    module = re.sub(r"[.\\]", "/", request.module).strip("/")
+    module = request.module.replace(".", "/").strip("/")
     own = find(module)
     return [file for name in request.names for file in find(f"{module}/{name}") or own] or own

@@ -1,28 +1,40 @@
 """The questions that import strategies ask of one snapshot, each answered once."""
 
+import json
 import os
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from functools import cached_property
-from typing import NamedTuple, TypeVar, cast
+from typing import Any, NamedTuple, TypeVar, cast
 
 from ...core.source import Source
+from ...core.structure import field
 from ...core.symbols import Import
 from ...workspace.files import Snapshot
+from ...workspace.languages import Language
 from ...workspace.paths import ancestors
 
 T = TypeVar("T")
+
+_COMMENT = re.compile(r'("(?:[^"\\]|\\.)*+")|//.*|/\*(?s:.*?)(?:\*/|\Z)')
+_TRAILING_COMMA = re.compile(r'("(?:[^"\\]|\\.)*+")|,(?=\s*[}\]])')
+_SEARCH_FOLDERS = frozenset({"include", "inc", "lib", "lua", "src", "spec", "test", "tests"})
 
 
 class Request(NamedTuple):
     source: Source
     imported: Import
     names: tuple[str, ...]
-    forms: list[str]
+    language: Language
 
     @property
     def module(self) -> str:
         return self.imported.module
+
+    @property
+    def forms(self) -> list[str]:
+        return self.language.import_forms
 
     @property
     def folder(self) -> str:
@@ -75,19 +87,28 @@ class Layout:
                     return [path]
         return []
 
-    def ending(self, near: str, module: str, forms: list[str]) -> list[str]:
-        """The file whose path ends in the module's: of several, the one closest to a folder."""
+    def ending(self, near: str, module: str, forms: list[str], anywhere: bool = True) -> list[str]:
+        """The closest file whose path ends in the module's: `anywhere`, or under a usual search folder."""
         head, _, tail = module.rpartition("/")
         for form in forms:
             ending = os.sep + os.path.normpath(os.path.join(head, form.format(tail)))
-            if paths := self.once(_ending_in, ending):
-                return [closest(near, paths)]
+            folders = self.once(_folders_holding, ending)
+            if folders := [f for f in folders if anywhere or f == self.root or os.path.basename(f) in _SEARCH_FOLDERS]:
+                return [closest(near, folders) + ending]
         return []
 
 
-def _ending_in(layout: Layout, ending: str) -> list[str]:
+def _folders_holding(layout: Layout, ending: str) -> list[str]:
     named = layout.by_name.get(os.path.basename(ending), [])
-    return [path for path in named if path.endswith(ending, len(layout.root))]
+    return [path.removesuffix(ending) for path in named if path.endswith(ending, len(layout.root))]
+
+
+def read_json(layout: Layout, path: str) -> dict[str, Any]:
+    """Comments and trailing commas are allowed. A file that is still not JSON configures nothing."""
+    try:
+        return field(json.loads(_TRAILING_COMMA.sub(r"\1", _COMMENT.sub(r"\1", layout.text(path)))), dict)
+    except (ValueError, RecursionError):
+        return {}
 
 
 def closest(folder: str, paths: list[str]) -> str:

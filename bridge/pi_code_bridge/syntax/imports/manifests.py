@@ -1,15 +1,16 @@
-"""Imports that go.mod, Cargo.toml or Solidity's remappings decide."""
+"""Imports that go.mod, Cargo.toml, composer.json, pubspec.yaml or Solidity's remappings decide."""
 
 import os
 import re
 import tomllib
 
 from ...core.source import Source
-from ...core.structure import field
+from ...core.structure import field, strings
 from ...core.symbols import Symbol
 from ...workspace.paths import ancestors, is_inside
 from .. import extract
-from .layout import Layout, Request, closest
+from .generic import by_path
+from .layout import Layout, Request, closest, read_json
 
 _GO_MODULE = re.compile(r'^module\s+"?([^\s"]+)', re.MULTILINE)
 _CRATE_ROOTS = ("lib.rs", "main.rs")
@@ -107,6 +108,33 @@ def _library(layout: Layout, manifest: str) -> tuple[str, str]:
     name = field(cargo, str, "lib", "name") or field(cargo, str, "package", "name")
     root = layout.first([os.path.dirname(manifest)], field(cargo, str, "lib", "path") or "src/lib.rs", ["{}"])
     return name.replace("-", "_"), next(iter(root), "")
+
+
+def composer(layout: Layout, request: Request) -> list[str]:
+    """A class by the PSR-4 rules of the nearest manifest; anything else is a path."""
+    if not request.names:
+        return by_path(layout, request)
+    manifest, found = layout.nearest(request.folder, "composer.json"), []
+    for section in ("autoload", "autoload-dev"):
+        for prefix, folders in field(layout.once(read_json, manifest), dict, section, "psr-4").items():
+            roots = [os.path.join(os.path.dirname(manifest), folder) for folder in strings(folders)]
+            for name in (f"{request.module}\\{name}".lstrip("\\") for name in request.names):
+                if name.startswith(prefix):
+                    found += layout.first(roots, name.removeprefix(prefix).replace("\\", "/"), ["{}.php"])
+    return found
+
+
+def pub(layout: Layout, request: Request) -> list[str]:
+    if not request.module.startswith("package:"):
+        return layout.first([request.folder], request.module, request.forms)
+    package, _, path = request.module.removeprefix("package:").partition("/")
+    return layout.first(layout.once(_pub_libraries, package), path, request.forms)
+
+
+def _pub_libraries(layout: Layout, package: str) -> list[str]:
+    declaration = re.compile(rf"^name:\W*{re.escape(package)}\b", re.MULTILINE)
+    manifests = [path for path in layout.by_name.get("pubspec.yaml", []) if declaration.search(layout.text(path))]
+    return [os.path.join(os.path.dirname(path), "lib") for path in manifests]
 
 
 def solidity(layout: Layout, request: Request) -> list[str]:

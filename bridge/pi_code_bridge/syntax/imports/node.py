@@ -1,16 +1,13 @@
 """Imports as Node and TypeScript resolve them."""
 
-import json
 import os
 import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from ...core.structure import field, strings
-from .layout import Layout, Request, closest
+from .layout import Layout, Request, closest, read_json
 
-_NOT_JSON = re.compile(r'("(?:[^"\\]|\\.)*+")|//.*|/\*(?s:.*?)(?:\*/|\Z)')
-_TRAILING_COMMA = re.compile(r'("(?:[^"\\]|\\.)*+")|,(?=\s*[}\]])')
 _COMPILED = re.compile(r"(\.d\.[cm]?ts|\.[cm]?jsx?)$")
 _BUILD_FOLDER = re.compile(r"^(\./)?((dist|build|lib|out|esm|cjs|types)/)*")
 _PACKAGE = re.compile(r"((?:@[^/]+/)?[^/]*)(.*)")
@@ -44,7 +41,7 @@ def _candidates(layout: Layout, folder: str, module: str) -> Iterator[tuple[str,
             yield aliases.base, module
     if module.startswith("#"):
         manifest = layout.nearest(folder, "package.json")
-        yield from _with_sources(manifest, _mapped(field(layout.once(_json, manifest), dict, "imports"), module))
+        yield from _with_sources(manifest, _mapped(field(layout.once(read_json, manifest), dict, "imports"), module))
     else:
         yield from _in_package(layout, *_package_of(layout, folder, module))
 
@@ -59,7 +56,7 @@ def _package_of(layout: Layout, folder: str, module: str) -> tuple[str, str]:
 def _packages(layout: Layout) -> dict[str, list[str]]:
     packages: dict[str, list[str]] = {}
     for path in layout.by_name.get("package.json", []):
-        if name := field(layout.once(_json, path), str, "name"):
+        if name := field(layout.once(read_json, path), str, "name"):
             packages.setdefault(name, []).append(path)
     return packages
 
@@ -67,7 +64,7 @@ def _packages(layout: Layout) -> dict[str, list[str]]:
 def _in_package(layout: Layout, manifest: str, rest: str) -> Iterator[tuple[str, str]]:
     if manifest not in layout.entries:
         return
-    package = layout.once(_json, manifest)
+    package = layout.once(read_json, manifest)
     exports = field(package, dict, "exports")
     by_path = exports if any(key.startswith(".") for key in exports) else {".": package.get("exports")}
     entries = [] if rest else strings([package.get(key) for key in ("source", "module", "main", "types")])
@@ -98,7 +95,7 @@ def _aliases_for(layout: Layout, folder: str) -> list[Aliases]:
     if not (nearest := layout.nearest(folder, "tsconfig.json", "jsconfig.json")):
         return []
     home = os.path.dirname(nearest)
-    references = [field(one, str, "path") for one in field(layout.once(_json, nearest), list, "references")]
+    references = [field(one, str, "path") for one in field(layout.once(read_json, nearest), list, "references")]
     beside = [path for one in references for path in layout.first([home], one, ["{}"]) if os.path.dirname(path) == home]
     return [_aliases(layout, path, Aliases("", {}, ""), set()) for path in (nearest, *beside)]
 
@@ -107,7 +104,7 @@ def _aliases(layout: Layout, path: str, aliases: Aliases, seen: set[str]) -> Ali
     if path in seen or len(seen) > _MAX_EXTENDS:
         return aliases
     seen.add(path)
-    config, folder = layout.once(_json, path), os.path.dirname(path)
+    config, folder = layout.once(read_json, path), os.path.dirname(path)
     for extended in strings(config.get("extends")):
         manifest, rest = _package_of(layout, folder, extended)
         place, name = (os.path.dirname(manifest), "." + rest) if manifest else (folder, extended)
@@ -118,11 +115,3 @@ def _aliases(layout: Layout, path: str, aliases: Aliases, seen: set[str]) -> Ali
     if paths := field(config, dict, "compilerOptions", "paths"):
         aliases = aliases._replace(paths=paths, declared_in=folder)
     return aliases
-
-
-def _json(layout: Layout, path: str) -> dict[str, Any]:
-    """JSON with comments and trailing commas. A file that is not even that configures nothing."""
-    try:
-        return field(json.loads(_TRAILING_COMMA.sub(r"\1", _NOT_JSON.sub(r"\1", layout.text(path)))), dict)
-    except (ValueError, RecursionError):
-        return {}

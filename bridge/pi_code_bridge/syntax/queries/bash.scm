@@ -3,7 +3,7 @@
 (string [(simple_expansion) (expansion) (command_substitution) (arithmetic_expansion)] @code)
 (heredoc_body [(simple_expansion) (expansion) (command_substitution)] @code)
 
-(function_definition name: (_) @name) @function
+(function_definition name: (_) @name @escapes) @function
 ; An assignment before a command holds for that command alone.
 (command (variable_assignment name: (variable_name) @name))
 (variable_assignment name: (variable_name) @name) @variable

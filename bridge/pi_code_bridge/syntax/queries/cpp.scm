@@ -11,6 +11,7 @@
   !type
   declarator: (function_declarator declarator: (identifier) @_macro parameters: (parameter_list (_) @name .))
   (#match? @_macro "^(TYPED_)?TEST(_[FP])?$")) @function
+(function_definition !type declarator: (function_declarator declarator: (identifier) @name) (#match? @name "^(TYPED_)?TEST(_[FP])?$"))
 
 ; Calls
 (call_expression

@@ -1,6 +1,7 @@
 [(comment) (documentation_comment)] @comment
 (string_literal) @prose
-(string_literal (template_substitution) @code)
+; Adjacent strings are one node, and a comment between them would be prose twice over.
+(string_literal [(template_substitution) (comment)] @code)
 (annotation) @decorator
 (function_expression) @scope
 

@@ -13,41 +13,28 @@
 (method_definition name: [(string . (string_fragment) @name) (property_identifier) @name]) @method
 (method_definition name: [(private_property_identifier) (computed_property_name) (number)] @name) @method
 
-(variable_declarator name: (identifier) @name value: (class body: (_) @body)) @class
+(variable_declarator name: (identifier) @name value: (class) @value) @class
 (variable_declarator
   name: (identifier) @name
-  value: [(arrow_function body: (_) @body) (function_expression body: (_) @body) (generator_function body: (_) @body)]) @function
+  value: [(arrow_function) (function_expression) (generator_function)] @value) @function
 (pair
   key: [(property_identifier) @name (string . (string_fragment) @name)]
-  value: [(arrow_function body: (_) @body) (function_expression body: (_) @body) (generator_function body: (_) @body)]) @method
-(assignment_expression
-  left: (member_expression
-    object: (member_expression object: (_) @parent property: (_) @_prototype) property: (_) @name)
-  right: [(identifier) (member_expression) (assignment_expression) (arrow_function) (function_expression) (generator_function)] @brief
-  (#eq? @_prototype "prototype") (#not-eq? @name "constructor")) @method
+  value: [(arrow_function) (function_expression) (generator_function)] @value) @method
 (assignment_expression
   left: (member_expression object: [(identifier) (member_expression)] @parent property: (_) @name)
-  right: [(arrow_function body: (_) @body) (function_expression body: (_) @body) (generator_function body: (_) @body)]
+  right: [(arrow_function) (function_expression) (generator_function)] @value
   (#not-match? @parent "^(exports|module|window|globalThis)\\b")) @method
 (assignment_expression
-  left: (member_expression) @_left
-  right: [(function_expression name: (_) @name body: (_) @body) @function (class name: (_) @name) @class]
-  (#eq? @_left "module.exports"))
-(assignment_expression
-  left: [(identifier) @name (member_expression property: (_) @name)] @_left
-  right: [(arrow_function body: (_) @body) (function_expression body: (_) @body) (generator_function body: (_) @body)]
+  left: [(identifier) @name (member_expression property: (_) @name @escapes)] @_left
+  right: [(arrow_function) (function_expression) (generator_function)] @value
   (#not-eq? @_left "module.exports")) @function
-(assignment_expression
-  left: [(identifier) @name (member_expression property: (_) @name)] @_left
-  right: (class body: (_) @body)
-  (#not-eq? @_left "module.exports")) @class
 (arguments (function_expression name: (_) @name) @function)
-(return_statement [(function_expression name: (_) @name) @function (class name: (_) @name) @class])
-(parenthesized_expression (function_expression name: (_) @name) @function)
+(return_statement . [(function_expression name: (_) @name) @function (class name: (_) @name) @class])
+(parenthesized_expression . (function_expression name: (_) @name) @function)
 (export_statement
   "default" @name
-  value: [(arrow_function body: (_) @body) (function_expression body: (_) @body) (generator_function body: (_) @body)]) @function
-(export_statement "default" @name value: (class body: (_) @body)) @class
+  value: [(arrow_function) (function_expression) (generator_function)] @value) @function
+(export_statement "default" @name value: (class) @value) @class
 
 ; What `require` gives is an import, not a definition.
 (variable_declarator
@@ -91,26 +78,11 @@
 (export_specifier name: (_) @exported alias: (_) @export)
 (namespace_export (_) @export)
 (export_statement "default" @export value: (identifier)? @exported)
-(assignment_expression
-  left: (member_expression object: (_) @_exports property: (_) @export)
-  right: (identifier)? @exported
-  (#any-of? @_exports "exports" "module.exports"))
-(assignment_expression
-  left: (member_expression) @_exports
-  right: [
-    (identifier) @export @exported
-    (function_expression name: (_) @export @exported)
-    (class name: (_) @export @exported)
-    (object [
-      (shorthand_property_identifier) @export @exported
-      (pair key: (_) @export value: (identifier)? @exported)
-      (method_definition name: (_) @export @exported)])]
-  (#eq? @_exports "module.exports"))
 
 (call_expression
-  function: [(identifier) (member_expression object: [(identifier) (member_expression)]) (call_expression function: (member_expression object: (identifier)))] @_runner
+  function: [(identifier) @_runner (member_expression object: (identifier) @_runner) (call_expression function: (member_expression) @_runner)]
   arguments: (arguments . [(string) (template_string)] @label [(arrow_function) (function_expression)])
-  (#match? @_runner "^(Deno\\.)?[fx]?(describe|it|test|suite|context|specify)\\b")) @test
+  (#match? @_runner "^(Deno$|[fx]?(describe|it|test|suite|context|specify)\\b)")) @test
 
 ; Calls
 (call_expression function: [(identifier) @name (super) @name (member_expression property: (_) @name)] @call)

@@ -1,4 +1,34 @@
 (field_definition
   property: (_) @name
-  value: [(arrow_function body: (_) @body) (function_expression body: (_) @body)]) @method
+  value: [(arrow_function) (function_expression) (generator_function)] @value) @method
 (field_definition property: (_) @name) @field
+
+; Prototypes and CommonJS.
+(assignment_expression
+  left: (member_expression
+    object: (member_expression object: (_) @parent property: (_) @_prototype) property: (_) @name)
+  right: [(identifier) (member_expression) (assignment_expression) (arrow_function) (function_expression) (generator_function)] @value @brief
+  (#eq? @_prototype "prototype") (#not-eq? @name "constructor")) @method
+(assignment_expression
+  left: (member_expression) @_left
+  right: [(function_expression name: (_) @name) @function (class name: (_) @name) @class]
+  (#eq? @_left "module.exports"))
+(assignment_expression
+  left: [(identifier) @name (member_expression property: (_) @name)] @_left
+  right: (class) @value
+  (#not-eq? @_left "module.exports")) @class
+(assignment_expression
+  left: (member_expression object: (_) @_exports property: (_) @export)
+  right: (identifier)? @exported
+  (#any-of? @_exports "exports" "module.exports"))
+(assignment_expression
+  left: (member_expression) @_exports
+  right: [
+    (identifier) @export @exported
+    (function_expression name: (_) @export @exported)
+    (class name: (_) @export @exported)
+    (object [
+      (shorthand_property_identifier) @export @exported
+      (pair key: (_) @export value: (identifier)? @exported)
+      (method_definition name: (_) @export @exported)])]
+  (#eq? @_exports "module.exports"))

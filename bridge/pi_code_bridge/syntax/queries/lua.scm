@@ -3,11 +3,11 @@
 (function_definition) @scope
 
 (function_declaration name: (method_index_expression) @name @qualified) @method
-(function_declaration name: (_) @name @qualified) @function
+(function_declaration name: [(identifier) (dot_index_expression) @escapes] @name @qualified) @function
 (assignment_statement
-  (variable_list . name: [(identifier) (dot_index_expression)] @name @qualified)
-  (expression_list . (function_definition body: (_)? @body))) @function
-(field name: [(identifier) @name (string content: (_) @name)] value: (function_definition body: (_)? @body)) @method
+  (variable_list . name: [(identifier) (dot_index_expression) @escapes] @name @qualified)
+  (expression_list . (function_definition) @value)) @function
+(field name: [(identifier) @name (string content: (_) @name)] value: (function_definition) @value) @method
 ; What `require` gives is an import, not a definition.
 (assignment_statement
   (variable_list . (identifier) @name) (expression_list . (function_call name: (identifier) @_require))

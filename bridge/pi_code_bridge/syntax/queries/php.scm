@@ -8,10 +8,10 @@
 (interface_declaration name: (_) @name) @interface
 (trait_declaration name: (_) @name) @trait
 (enum_declaration name: (_) @name) @enum
-(function_definition name: (_) @name) @function
+(function_definition name: (_) @name @escapes) @function
 (method_declaration name: (_) @name (#eq? @name "__construct")) @constructor
 (method_declaration name: (_) @name) @method
-(assignment_expression left: (variable_name (name) @name) right: (anonymous_function body: (_) @body)) @function
+(assignment_expression left: (variable_name (name) @name) right: (anonymous_function) @value) @function
 (const_declaration (const_element . (name) @name)) @constant
 (property_declaration (property_element name: (variable_name (name) @name))) @field
 (property_promotion_parameter name: (variable_name (name) @name @hoisted)) @field

@@ -14,7 +14,7 @@
 (construct_signature "new" @name) @constructor
 (public_field_definition
   name: (_) @name
-  value: [(arrow_function body: (_) @body) (function_expression body: (_) @body)]) @method
+  value: [(arrow_function) (function_expression) (generator_function)] @value) @method
 (public_field_definition name: (_) @name) @field
 (required_parameter [(accessibility_modifier) "readonly"] pattern: (identifier) @name @hoisted) @field
 (optional_parameter [(accessibility_modifier) "readonly"] pattern: (identifier) @name @hoisted) @field
