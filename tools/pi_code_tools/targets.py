@@ -21,6 +21,7 @@ from pi_code_bridge.workspace.context import Context
 from .result import Hint, Result, Row
 from .rows import target_row
 
+TARGET = "name, Class.method, path:line or path:name"  # describes a parameter
 _MAX_CANDIDATES = 20
 
 
@@ -63,11 +64,13 @@ async def file_of(ctx: Context, text: str) -> str:
     return ctx.existing(located[0] if located else text)
 
 
-def unresolved(ctx: Context, text: str, resolution: Resolution, ids: bool = False) -> Result:
+def unresolved(
+    ctx: Context, text: str, resolution: Resolution, ids: bool = False, most: int = _MAX_CANDIDATES
+) -> Result:
     """Ranked candidates, with `ids` if asked, or near names. Neither is ever picked."""
     found, text = resolution.found, clip(text, 120)
     if found.items:
-        shown = found.items[:_MAX_CANDIDATES]
+        shown = found.items[:most]
         rows = handle_rows(ctx, shown) if ids else [target_row(ctx, target) for target in shown]
         return Result(
             f"{text} is ambiguous: {count(found.total, 'definition')}",

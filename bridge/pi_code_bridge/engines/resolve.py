@@ -23,7 +23,7 @@ from .catalog import facts_of, may_define, with_facts
 from .near_names import near_names
 
 _MAX_TARGET_CHARACTERS = 2000
-_POSITION = re.compile(r"(\d+)(?::(\d+)|-\d+)?")
+POSITION = re.compile(r"(\d+)(?::(\d+)|-\d+)?")
 _SEPARATORS = re.compile(r"::|->|[.#:\\]")
 # `def save(self)` and `save()` both mean `save`.
 _DECORATED = re.compile(r"(?:\w+\s+)*([^\s()]+?)\s*(?:<[^()]*>)?(?:\(.*)?[:;]?")
@@ -71,7 +71,7 @@ async def resolve(
         return _only(await target_by_id(ctx, text))
     if located := split_path(ctx, text):
         file, text = located
-        if position := _POSITION.fullmatch(text):
+        if position := POSITION.fullmatch(text):
             source, line = await ctx.source(file), int(position[1])
             if warm:
                 queries.warm(ctx, source)

@@ -5,9 +5,10 @@ import os
 from pi_code_bridge.core.errors import BridgeError
 from pi_code_bridge.workspace.context import Context
 
-from ..completion import symbol_and_file
+from ..completion import last_word, symbol_and_file
 from ..registry import command
 from ..result import Result
+from .planning import PlanNavigation, RankContext, plan_navigation, rank_context
 from .references import FindReferences, find_references
 from .symbols import GetSymbol, get_symbol
 
@@ -30,3 +31,15 @@ async def symbol(ctx: Context, args: str) -> Result:
 @command("refs", "List a symbol's uses: /refs <name> [file]", for_model=True, complete=symbol_and_file)
 async def refs(ctx: Context, args: str) -> Result:
     return await find_references(ctx, FindReferences(*_symbol_and_file(ctx, "refs", args)))
+
+
+@command("nav", "Plan the next hops: /nav <task>", for_model=True, complete=last_word)
+async def nav(ctx: Context, args: str) -> Result:
+    if not args:
+        raise BridgeError("Usage: /nav <task>")
+    return await plan_navigation(ctx, PlanNavigation(args))
+
+
+@command("rank", "Rank what this session has seen: /rank <task>", for_model=True, complete=last_word)
+async def rank(ctx: Context, args: str) -> Result:
+    return await rank_context(ctx, RankContext(args))

@@ -2,11 +2,13 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Annotated
 
+from pi_code_bridge.core.found import Found
 from pi_code_bridge.core.source import Location
 from pi_code_bridge.core.structure import Between
+from pi_code_bridge.core.symbols import Target
 from pi_code_bridge.engines.relations import Reference, references
 from pi_code_bridge.engines.resolve import resolve
 from pi_code_bridge.workspace.context import Context
@@ -17,6 +19,7 @@ from ..result import Result
 from ..rows import place, source_line
 from ..targets import target_fields, unresolved
 
+_PAGE = 30
 _MAX_GROUPS = 30
 _MAX_IMPACT_FILES = 5
 
@@ -25,7 +28,7 @@ _MAX_IMPACT_FILES = 5
 class FindReferences:
     symbol: str
     file: Annotated[str | None, "where it is defined"] = None
-    limit: Annotated[int, Between(1)] = 30
+    limit: Annotated[int, Between(1)] = _PAGE
     offset: Annotated[int, Between(0)] = 0
 
 
@@ -35,15 +38,20 @@ async def find_references(ctx: Context, params: FindReferences) -> Result:
     if not (target := resolution.target):
         return unresolved(ctx, params.symbol, resolution)
     found = await references(ctx, target)
-    end = params.offset + params.limit
+    result = references_result(
+        ctx, target, found.with_items(found.items, *resolution.found.gaps), params.offset, params.limit
+    )
+    return replace(result, body=[*resolution.notes, *result.body])
+
+
+def references_result(
+    ctx: Context, target: Target, found: Found[Reference], offset: int = 0, limit: int = _PAGE
+) -> Result:
+    end = offset + limit
     return Result(
         f"references {target.symbol.qualified}: {tally(found.items)}",
-        found.with_items(found.items, *resolution.found.gaps),
-        [
-            *resolution.notes,
-            f"defined at {place(ctx, target.location)}",
-            *reference_rows(ctx, found.items[params.offset : end]),
-        ],
+        found,
+        [f"defined at {place(ctx, target.location)}", *reference_rows(ctx, found.items[offset:end])],
         target_fields(ctx, target) | _by_file(ctx, found.items),
         more=f"offset {end} gives the next" if end < found.total else "offset 0 gives the first",
     )

@@ -1,9 +1,11 @@
 """Where a symbol is defined, and its source."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Annotated
 
+from pi_code_bridge.core.found import Found
 from pi_code_bridge.core.structure import Between
+from pi_code_bridge.core.symbols import Target
 from pi_code_bridge.core.words import clip
 from pi_code_bridge.engines.resolve import resolve
 from pi_code_bridge.workspace.context import Context
@@ -11,15 +13,16 @@ from pi_code_bridge.workspace.context import Context
 from ..registry import tool
 from ..result import Hint, Result, Row
 from ..rows import numbered, place, target_row
-from ..targets import target_fields, unresolved
+from ..targets import TARGET, target_fields, unresolved
 
 _MAX_BODY_LINES = 200
+_LONG_LINE = 400  # where `numbered` cuts
 _MAX_BODY_CHARACTERS = 12_000
 
 
 @dataclass
 class FindDefinition:
-    symbol: Annotated[str, "name, Class.method, path:line or path:name"]
+    symbol: Annotated[str, TARGET]
     file: Annotated[str | None, "file or folder to look in"] = None
 
 
@@ -39,7 +42,7 @@ async def find_definition(ctx: Context, params: FindDefinition) -> Result:
 
 @dataclass
 class GetSymbol:
-    symbol: Annotated[str, "name, Class.method, path:line or path:name"]
+    symbol: Annotated[str, TARGET]
     file: str | None = None
     includeBody: bool = True
     contextLines: Annotated[int, Between(0)] = 0
@@ -50,24 +53,36 @@ async def get_symbol(ctx: Context, params: GetSymbol) -> Result:
     resolution = await resolve(ctx, params.symbol, params.file)
     if not (target := resolution.target):
         return unresolved(ctx, params.symbol, resolution)
-    source, (first, last), row = target.source, target.lines, target_row(ctx, target)
-    end = min(last, first + _MAX_BODY_LINES - 1) if params.includeBody else target.location.line
-    lines = numbered(
-        source, first - params.contextLines, end + params.contextLines * (end == last or not params.includeBody)
+    result = source_result(ctx, target, resolution.found, params.includeBody, params.contextLines)
+    return replace(result, body=[*resolution.notes, *result.body])
+
+
+def source_result(ctx: Context, target: Target, basis: Found[Target], whole: bool = True, around: int = 0) -> Result:
+    """Without `whole`, only the lines up to its name, and its signature."""
+    source, (first, last), item = target.source, target.lines, target_row(ctx, target).item
+    end = min(last, first + _MAX_BODY_LINES - 1) if whole else target.location.line
+    fields, gaps = target_fields(ctx, target), []
+    uses = Hint("code_nav_find_references", {"symbol": place(ctx, target.location)}, "its uses")
+    hints = (
+        [Hint("read", {"path": item["file"], "offset": end + 1, "limit": last - end}, "the rest")]
+        * whole
+        * (end < last)
     )
-    fields, hints = target_fields(ctx, target), []
-    gaps = []
-    if params.includeBody:
-        fields["body"] = clip(source.line_text(first, end), _MAX_BODY_CHARACTERS)
-        fields["bodyLines"] = [first, end]
-        if end < last:
-            gaps.append(f"showing {end - first + 1} of {last - first + 1:,} lines")
-            hints.append(Hint("read", {"path": row.item["file"], "offset": end + 1, "limit": last - end}, "the rest"))
-    heading = f"{row.item['file']}:{first}-{last}"
+    lines = list(numbered(source, first - around, end + around * (not hints)))
+    if whole:
+        text = source.line_text(first, end)
+        fields |= {"body": clip(text, _MAX_BODY_CHARACTERS), "bodyLines": [first, end]}
+        gaps += [f"showing {end - first + 1} of {last - first + 1:,} lines"] * bool(hints)
+        is_cut = any(len(line) > _LONG_LINE for line in text.split("\n"))
+        gaps += ["very long lines are cut at …; `read` gives them whole"] * is_cut
+    elif target.symbol.signature not in lines[-1]:
+        lines.append(f"signature: {target.symbol.signature}")
+    if not hints:
+        fields |= dict(zip(("nextBestTool", "nextBestArgs", "nextBestReason"), uses, strict=True))
     return Result(
         f"{target.symbol.kind} {target.symbol.qualified}",
-        resolution.found.with_items([target], *gaps),
-        [*resolution.notes, Row(heading, row.item), *lines],
+        basis.with_items([target], *gaps),
+        [Row(f"{item['file']}:{first}-{last}", item), *lines],
         fields,
         hints,
     )

@@ -1,0 +1,1 @@
+"""From a task in words to the next few tool calls."""

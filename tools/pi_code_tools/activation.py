@@ -1,0 +1,63 @@
+"""`code_tools`, which loads the tools that are not declared to the model from the start."""
+
+from dataclasses import dataclass
+
+from pi_code_bridge.core.errors import BridgeError
+from pi_code_bridge.core.found import Found
+from pi_code_bridge.core.structure import unknown_name
+from pi_code_bridge.workspace.context import Context
+
+from .registry import manifest, tool
+from .result import Result
+
+# The names stand in a list, and what most of them do is plain from the name.
+ON_DEMAND = {
+    "code_orientation": "project/folder brief",
+    "code_impact": "what a change breaks",
+    "code_graph": "refs, callees, tests",
+    "code_resolve": "targetId",
+    "code_inspect": "a point",
+    "code_find": "text/AST",
+    "code_nav_trace": "call chains",
+    "code_nav_compare": "",
+    "code_nav_find_definition": "",
+    "code_nav_rank_context": "seen so far",
+    "semantic_review": "git diff",
+    "semantic_inspect": "a symbol in depth",
+    "semantic_show": "",
+    "semantic_grep": "",
+    "repo_tree": "",
+    "connected_tree": "imports",
+}
+_LISTED = ", ".join(f"{name} ({use})" if use else name for name, use in ON_DEMAND.items())
+
+
+async def usable_tools(ctx: Context) -> set[str]:
+    """Ours, apart from those that pi's settings refuse or another extension holds. Any active `read` will do."""
+    if (known := await ctx.host.ask("tools")) is None:
+        return set(manifest()["tools"])
+    return {t["name"] for t in known if (t["active"] if t["name"] == "read" else t["ours"] and not t["refused"])}
+
+
+@dataclass
+class CodeTools:
+    tools: list[str]
+
+
+@tool("code_tools", f"Load more tools by name: {_LISTED}.", active=True)
+async def code_tools(ctx: Context, params: CodeTools) -> Result:
+    declared, names = manifest()["tools"], list(dict.fromkeys(params.tools))
+    if unknown := [name for name in names if name not in declared]:
+        raise BridgeError(unknown_name("tool", unknown[0], declared))
+    usable = await usable_tools(ctx)
+    if not names:
+        listed = [f"{name}: {declared[name]['description']}" for name in ON_DEMAND if name in usable]
+        return Result("none loaded; these can be", Found(), listed)
+    loaded = [name for name in names if name in usable]
+    gaps = tuple(
+        f"{name} is off in pi's settings, or another extension has the name" for name in names if name not in usable
+    )
+    await ctx.host.ask("activate", tools=loaded)
+    return Result(
+        f"loaded: {', '.join(loaded) or 'none'}", Found((), gaps, available=bool(loaded)), fields={"tools": loaded}
+    )

@@ -1,0 +1,1 @@
+"""The `code_*` tools that describe code: resolve, inspect, graph and orientation."""

@@ -1,0 +1,112 @@
+"""`code_orientation`: a brief on the project, a module, a folder, a file or a symbol."""
+
+import os
+from dataclasses import dataclass
+from typing import Annotated
+
+from pi_code_bridge.core.errors import BridgeError
+from pi_code_bridge.core.found import Found
+from pi_code_bridge.core.source import Source
+from pi_code_bridge.core.structure import Between
+from pi_code_bridge.core.symbols import VALUE_KINDS, Target
+from pi_code_bridge.core.words import clip, count
+from pi_code_bridge.engines.catalog import with_facts
+from pi_code_bridge.engines.project.imports import dependencies
+from pi_code_bridge.engines.resolve import Resolution
+from pi_code_bridge.workspace.context import Context, concurrently
+from pi_code_bridge.workspace.languages import language_of
+
+from ..registry import tool
+from ..result import Result, Row
+from ..rows import target_row
+from ..targets import handle_rows, select, target_fields, unresolved
+from .folder_brief import all_modules, folder_brief, importers_section
+from .inspect import diagnostics_near, hover_section
+from .sections import Reading, dependency_row, section, sectioned
+
+
+@dataclass
+class Orientation:
+    focus: Annotated[str | None, "a path, module name or symbol; omit it for the project"] = None
+    targetId: Annotated[str | None, "from code_resolve; wins over the rest"] = None
+    line: Annotated[int | None, "with a file as focus, and character", Between(1)] = None
+    character: Annotated[int | None, Between(1)] = None
+    maxResults: Annotated[int, "for each list; default 10", Between(1, 200)] = 10
+
+
+@tool(
+    "code_orientation",
+    "A brief on the project, a module, folder, file or symbol: entry points, central files, local instructions.",
+)
+async def code_orientation(ctx: Context, params: Orientation) -> Result:
+    focus, most = params.focus, params.maxResults
+    if params.targetId:
+        return await _symbol(ctx, params.targetId, await select(ctx, params.targetId, None), most)
+    if params.line or params.character:
+        if not (params.line and params.character and focus and os.path.isfile(ctx.existing(focus))):
+            raise BridgeError("A position needs all of `focus` (a file), `line` and `character`.")
+        resolution = await select(ctx, None, focus, params.line, params.character)
+        return await _symbol(ctx, f"{focus}:{params.line}", resolution, most)
+    path = ctx.path(focus) if focus else ctx.workspace.root
+    if not focus or os.path.isdir(path):
+        return await folder_brief(ctx, path, most)
+    if os.path.exists(path):
+        return await _file(ctx, await ctx.source(focus), most)
+    named = [m for m in (await all_modules(ctx)).items if focus in (m.name, m.name.rpartition("/")[2])]
+    folders = {module.folder: None for module in [m for m in named if m.name == focus] or named}
+    if len(folders) > 1:
+        raise BridgeError(f"Several modules are called {focus}. Give one of {', '.join(map(ctx.relative, folders))}.")
+    if folders:
+        return await folder_brief(ctx, next(iter(folders)), most)
+    if "/" in focus and ":" not in focus:
+        ctx.existing(focus)
+    return await _symbol(ctx, focus, await select(ctx, focus, None), most)
+
+
+async def _symbol(ctx: Context, asked: str, resolution: Resolution, most: int) -> Result:
+    if not (target := resolution.target):
+        return unresolved(ctx, asked, resolution, ids=True)
+    symbol, at = target.symbol, target.location
+    parsed = await with_facts(ctx, resolution.found.with_items([target.source]))
+    inside = (*symbol.parents, symbol.name)
+    members = [Target(at.source, s) for s in parsed.items[0][1].symbols if s.parents == inside and not s.local]
+    members.sort(key=lambda member: member.symbol.kind in VALUE_KINDS)
+    (row,) = handle_rows(ctx, [target], resolution.evidence)
+    sections = [
+        section("definition", resolution.evidence, parsed.with_items([row]), lambda row: row, 1),
+        *[section("members", "structural", Found(members), lambda one: _outline_row(ctx, one), most)] * bool(members),
+        *await concurrently(
+            lambda asking: asking, (hover_section(ctx, at), diagnostics_near(ctx, at, *target.lines, most))
+        ),
+    ]
+    if symbol.doc and not any(symbol.doc in row.text for row in sections[-2].rows if isinstance(row, Row)):
+        sections[0].rows.append(f"  {symbol.doc}")
+    fields = {"targetId": target.id, **target_fields(ctx, target)}
+    return sectioned(
+        ctx, f"{symbol.kind} {symbol.qualified}", resolution.notes, sections, [Reading(at.path, *target.lines)], fields
+    )
+
+
+def _outline_row(ctx: Context, target: Target) -> Row:
+    symbol, (first, last) = target.symbol, target.lines
+    doc = symbol.doc and f" — {clip(symbol.doc, 80)}"
+    return Row(f"[{first}-{last}] {clip(symbol.signature or symbol.name, 120)}{doc}", target_row(ctx, target).item)
+
+
+async def _file(ctx: Context, source: Source, most: int) -> Result:
+    parsed, language = await with_facts(ctx, Found([source])), language_of(source.path)
+    tops = [Target(source, s) for s in parsed.items[0][1].symbols if not s.depth and not s.secondary]
+    # Where not all fit, the large and public ones say most about the file.
+    tops.sort(key=lambda target: (not target.symbol.exported, target.symbol.span.start - target.symbol.span.end))
+    readings = [Reading(source.path, *target.lines) for target in tops[:2]]
+    tops[:most] = sorted(tops[:most], key=lambda target: target.symbol.span)
+    imports = await dependencies(ctx, source)
+    imports = imports.with_items(sorted(imports.items, key=lambda dependency: not dependency.paths))
+    sections = [
+        section("definitions", "structural", parsed.with_items(tops), lambda one: _outline_row(ctx, one), most),
+        section("imports", "structural", imports, lambda one: dependency_row(ctx, one), most),
+    ] * bool(language)
+    size = f"{count(source.line_count, 'line')} of {language.label if language else 'text'}"
+    summary = f"file {ctx.relative(source.path)}: {size}"
+    sections.append(await importers_section(ctx, source.path, most))
+    return sectioned(ctx, summary, [], sections, readings or [Reading(source.path, 1, max(1, source.line_count))])

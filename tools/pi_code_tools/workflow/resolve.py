@@ -1,0 +1,87 @@
+"""`code_resolve`: from a name or a point to handles."""
+
+import os
+from dataclasses import dataclass, replace
+from typing import Annotated
+
+from pi_code_bridge.core.errors import BridgeError
+from pi_code_bridge.core.found import Found
+from pi_code_bridge.core.structure import Between
+from pi_code_bridge.core.symbols import Target
+from pi_code_bridge.core.words import clip, count
+from pi_code_bridge.engines.catalog import with_facts
+from pi_code_bridge.engines.resolve import TARGET_ID, Resolution, ranked, split_path
+from pi_code_bridge.lsp import queries
+from pi_code_bridge.workspace.context import Context
+
+from ..registry import tool
+from ..result import Hint, Result
+from ..targets import TARGET, handle_rows, select, target_fields, unresolved
+
+
+@dataclass
+class Resolve:
+    query: Annotated[str | None, TARGET] = None
+    scope: Annotated[str | None, "file or folder to look in"] = None
+    file: Annotated[str | None, "with line and character; alone, it gives the file's top-level symbols"] = None
+    line: Annotated[int | None, Between(1)] = None
+    character: Annotated[int | None, Between(1)] = None
+    kind: Annotated[str | None, "such as function, method or class"] = None
+    maxResults: Annotated[int, Between(1, 100)] = 10
+
+
+@tool("code_resolve", "Turn a name or position into a targetId for other tools. It holds until the file changes.")
+async def code_resolve(ctx: Context, params: Resolve) -> Result:
+    if (params.line or params.character) and not (params.file and params.line):
+        raise BridgeError("`line` and `character` need `file`, and `character` needs `line`.")
+    query, file = params.query, params.file or params.scope
+    if not params.line and not query and file and not os.path.exists(ctx.path(file)):
+        query, file = file, None
+    if not params.line and (whole := query or file) and os.path.isfile(ctx.path(whole)) and not whole.isidentifier():
+        return await _symbols_of(ctx, whole, params)
+    asked = f"{file}:{params.line}" if params.line else query or ""
+    resolution = await select(ctx, query, file, params.line, params.character)
+    if params.kind not in (None, "symbol") and (kinds := {t.symbol.kind: None for t in resolution.found.items}):
+        fitting = [target for target in resolution.found.items if target.symbol.kind == params.kind]
+        if not fitting:
+            raise BridgeError(
+                f"No {clip(asked, 120)} is of kind `{clip(params.kind or '', 40)}`; it is {', '.join(kinds)}."
+            )
+        resolution = ranked(ctx, resolution.found.with_items(fitting))
+    if not resolution.found.items:
+        return unresolved(ctx, asked, resolution)
+    if not params.line and not split_path(ctx, asked) and not TARGET_ID.fullmatch(asked):
+        resolution = await _confirmed(ctx, resolution)
+        if not resolution.found.available:
+            hint = Hint("code_nav_find_definition", {"symbol": asked} | ({"file": file} if file else {}), "from syntax")
+            return Result(f"resolve {clip(asked, 120)}: no answer", resolution.found, hints=[hint])
+    if not (target := resolution.target):
+        return unresolved(ctx, asked, resolution, ids=True, most=params.maxResults)
+    moved = {
+        "requested": {"line": params.line, "character": params.character},
+        "resolved": {"line": target.location.line, "character": target.location.character},
+        "evidence": resolution.evidence,
+    }
+    return Result(
+        f"resolved {target.symbol.qualified}: {target.id}",
+        resolution.found.with_items([target]),
+        [*resolution.notes, *handle_rows(ctx, [target], resolution.evidence)],
+        {"targetId": target.id, **target_fields(ctx, target)} | ({"resolution": moved} if params.line else {}),
+    )
+
+
+async def _confirmed(ctx: Context, resolution: Resolution) -> Resolution:
+    """A handle for a name is given only where a server knows the file, as the tools that take it will need one."""
+    answer = await queries.definition(ctx, resolution.found.items[0].location)
+    if not answer.available:
+        return Resolution(answer.with_items(()))
+    found = replace(resolution.found, servers=answer.servers)
+    return replace(resolution, found=found, evidence="semantic" if answer.items else "structural")
+
+
+async def _symbols_of(ctx: Context, file: str, params: Resolve) -> Result:
+    parsed = await with_facts(ctx, Found([source := await ctx.source(file)]))
+    symbols = (s for s in parsed.items[0][1].symbols if (s.kind == params.kind if params.kind else not s.depth))
+    found = parsed.with_items(Target(source, symbol) for symbol in symbols if not symbol.secondary)
+    summary = f"resolved {ctx.relative(source.path)}: {count(found.total, 'symbol')}"
+    return Result(summary, found, handle_rows(ctx, found.items[: params.maxResults]), more="raise maxResults")
