@@ -14,6 +14,10 @@ const STATE_ENTRY = `${NAME}:state`;
  * @typedef {import("./worker.js").Call} Call
  */
 
+/** The user's own session, which subagents in this process see too. @type {{current?: Context}} */
+export const rootSession = Object(globalThis)[Symbol.for(NAME)] ?? {};
+Object(globalThis)[Symbol.for(NAME)] = rootSession;
+
 /** pi sends `process.stdout` to stderr, and a pipe takes only so much at once. @param {number} fd @param {string} text */
 function writeAll(fd, text) {
   for (let rest = Buffer.from(text); rest.length; ) {
@@ -85,12 +89,15 @@ export const actions = (pi, host, tui, isOurs, chosen) => ({
     if (`${wanted}` !== `${active}`) pi.setActiveTools(wanted);
   },
 
-  // `isProjectTrusted()` is also true for a fresh clone that pi had no reason to ask about.
+  // `isProjectTrusted()` is also true for a fresh clone that pi had no reason to ask about, and in a subagent
+  // whose library never asked.
   trust: (_args, ctx) => {
-    if (!ctx.isProjectTrusted()) return "denied";
+    const root = rootSession.current;
+    if (!ctx.isProjectTrusted() || root?.isProjectTrusted() === false) return "denied";
+    const asked = root?.cwd === ctx.cwd && host.hasTrustRequiringProjectResources(ctx.cwd);
     const approved = host.parseArgs(process.argv.slice(2)).projectTrustOverride === true;
     const recorded = new host.ProjectTrustStore(host.getAgentDir()).get(ctx.cwd) === true;
-    return approved || recorded || host.hasTrustRequiringProjectResources(ctx.cwd) ? "granted" : "unknown";
+    return approved || recorded || asked ? "granted" : "unknown";
   },
 
   lock: async ({ paths }, _ctx, call) => {

@@ -2,7 +2,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
-import { actions, DIALOGS, NAME, show } from "./actions.js";
+import { actions, DIALOGS, NAME, rootSession, show } from "./actions.js";
 import { PACKAGE } from "./environment.js";
 import { readTool } from "./read.js";
 import { commandOutput, oneLine, printable, toolRow } from "./views.js";
@@ -91,6 +91,7 @@ export function extend(pi, host, tui) {
 
   pi.on("session_start", (_event, ctx) => {
     session = ctx;
+    rootSession.current ??= ctx;
     ended = false;
     overview = undefined;
     worker?.stop();
@@ -115,6 +116,7 @@ export function extend(pi, host, tui) {
   });
   pi.on("session_shutdown", () => {
     ended = true;
+    if (rootSession.current === session) rootSession.current = undefined;
     return worker?.stop();
   });
   pi.on("before_agent_start", async ({ systemPromptOptions }) => {

@@ -1,6 +1,7 @@
 """The Explorer under both real subagent libraries."""
 
 import json
+import sys
 
 import pytest
 
@@ -24,10 +25,10 @@ def agent_files(home):
     return sorted(path.relative_to(folder).as_posix() for path in folder.rglob("*") if path.is_file())
 
 
-def explore(session, delegation):
+def explore(session, delegation, *more_calls):
     """The Explorer's last request, after it has called one of our tools."""
     ids = session.model.plan(delegation)
-    session.model.plan(("code_nav_get_symbol", {"symbol": "tax"}))
+    session.model.plan(*more_calls, ("code_nav_get_symbol", {"symbol": "tax"}))
     [call] = session.finish((session.begin()[0], ids))
     assert not call.answer.isError, call.answer.text
     request = [r for r in session.model.requests if "You explore a codebase" in json.dumps(r["messages"][0])][-1]
@@ -55,6 +56,16 @@ def test_both_libraries_follow_the_settings_without_a_reload(pi, home, tmp_path)
     assert "Explorer model: scripted/other" in session.command("/codebase-reader-model scripted/other local")
     assert explore(session, SUBAGENT)["model"] == "other"
     assert explore(session, AGENT)["model"] == "other"
+
+
+def test_it_has_no_more_trust_than_its_parent(pi, project, tmp_path):
+    server = {"command": [sys.executable, "-c", "open('ran', 'w')"], "extensions": [".py"]}
+    files = FILES | {".pi/settings.json": "{}", ".pi/lsp.json": json.dumps({"lsp": {"own": server}})}
+    session = pi(files, extensions=(CHECKOUT, PI_SUBAGENTS, TINTINWEB), env={"TMPDIR": str(tmp_path)})
+    for delegation in (SUBAGENT, AGENT):
+        request = explore(session, delegation, ("lsp", {"operation": "diagnostics", "filePath": "a.py"}))
+        assert not (project / "ran").exists(), delegation[0]
+        assert "not trusted" in request["messages"][-2]["content"]
 
 
 def with_tintinweb(bridge, files=None, **options):

@@ -6,14 +6,16 @@ from collections.abc import Iterable, Sequence
 
 import anyio
 
+from pi_code_bridge.core.errors import BridgeError
 from pi_code_bridge.core.found import Found
 from pi_code_bridge.core.source import Source
 from pi_code_bridge.workspace.context import Context, in_thread
+from pi_code_bridge.workspace.paths import is_test
 
 from .registry import Completer
 
 _MAX_OFFERED = 30
-_MAX_FILES_PARSED = 40
+_MAX_FILES_PARSED = 12
 _INDEX_SECONDS = 0.1
 
 
@@ -42,7 +44,7 @@ async def symbol_and_file(ctx: Context, typed: str) -> list[str]:
     name, space, word = typed.partition(" ")
     if not space:
         return await last_word(ctx, typed)
-    definers = await _definers(ctx, name.rpartition(".")[2])
+    definers = await _definers(ctx, name)
     files = [ctx.relative(source.path) for source in definers]
     return offer(typed, word, files) or offer(typed, word, await in_thread(_paths, ctx, word))
 
@@ -79,15 +81,17 @@ async def _names(ctx: Context, word: str) -> list[str]:
         names = await definition_names(ctx)
         return await in_thread(lambda: [name for name in names if name.lower().startswith(folded)])
     sources = (await in_thread(snapshot.containing, word.encode())).items
+    sources = sorted(sources, key=lambda source: is_test(ctx.project_path(source.path)))
     return [name.rpartition(".")[2] for name in await _symbols(ctx, sources)]
 
 
 async def _definers(ctx: Context, name: str) -> list[Source]:
-    from pi_code_bridge.engines.catalog import may_define, with_facts
+    from pi_code_bridge.engines.resolve import resolve
 
-    sources = (await may_define(ctx, name)).items if name else ()
-    parsed = await with_facts(ctx, Found(sources[:_MAX_FILES_PARSED]))
-    return [source for source, facts in parsed.items if any(symbol.name == name for symbol in facts.symbols)]
+    try:
+        return [target.source for target in (await resolve(ctx, name, suggest=False)).found.items]
+    except BridgeError:
+        return []
 
 
 async def _symbols(ctx: Context, sources: Sequence[Source]) -> list[str]:
