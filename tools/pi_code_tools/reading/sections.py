@@ -4,7 +4,7 @@ from bisect import bisect_right
 
 from pi_code_bridge.core.found import Found
 from pi_code_bridge.core.source import Source
-from pi_code_bridge.core.words import count
+from pi_code_bridge.core.words import count, some
 from pi_code_bridge.workspace.context import Context
 
 from ..result import MAX_BYTES, MAX_LINES, Hint, Result, Row
@@ -64,5 +64,5 @@ def sections(ctx: Context, source: Source, ranges: list[tuple[int, int]]) -> Res
         gaps.append(f"cut at the output limit, with {count(len(rest), 'range')} left from line {rest[0][0]}")
         left = [{"offset": first, "limit": last - first + 1} for first, last in rest[:_MAX_SECTIONS]]
         hints.append(Hint("read", {"path": file, "ranges": left}))
-    summary = f"{file}: {count(len(rows), 'section')}"
+    summary = f"{file}: lines " + (some([f"{row.item['line']}-{row.item['endLine']}" for row in rows]) or "none")
     return Result(summary, Found(rows, tuple(gaps)), rows, hints=hints, bare=True)
