@@ -56,3 +56,11 @@ async def servers(ctx: Context) -> Found[ServerStatus]:
 async def restart(ctx: Context) -> int:
     """Stops every server, and says how many ran. Each starts again when it is needed."""
     return await ctx.workspace.service(Pool).restart()
+
+
+def stop(ctx: Context, names: list[str]) -> None:
+    """Stops the servers with one of these names or languages, each once the call that is using it is done."""
+    pool = ctx.workspace.service(Pool)
+    for slot in pool.slots.values():
+        if slot.launch.name in names or slot.launch.preset.language in names:
+            ctx.workspace.start(pool.retire, slot)
