@@ -3,6 +3,7 @@ from dataclasses import replace
 
 import pytest
 
+from pi_code_bridge.core.errors import BridgeError
 from pi_code_bridge.core.source import Source, Span
 from pi_code_bridge.core.symbols import Facts
 from pi_code_bridge.syntax import extract, parsing
@@ -73,6 +74,7 @@ def test_a_half_typed_line_hides_no_symbol(path, text):
     ("path", "text", "names"),
     [
         ("a.ts", "export type * from 'a';\ninterface A<in T, out U> { a(): U }", ["A", "A.a"]),
+        ("a.rs", "outer! {\n  cfg_x! {\n    /// A.\n    fn a() {}\n  }\n}\nquote! {\n  fn #b() {}\n}\n", ["a"]),
         ("a.lua", 'local a = "--"\nfunction b() end', ["a", "b"]),
         ("a.swift", "func a() {\n  switch x {\n#if os(iOS)\n  case 1: b()\n#endif\n  }\n}", ["a"]),
         ("a.c", "#define A \\\n  /* a */ \\\n  int a;\nstruct b {\n  B_HEAD\n  int c;\n};", ["A", "b", "b.c"]),
@@ -142,6 +144,17 @@ def test_a_stalled_query_is_never_a_partial_answer(monkeypatch):
     assert len(facts(source).symbols) == 1000  # its tree is now cached, so only the query runs again
     monkeypatch.setattr(parsing, "DEADLINE_SECONDS", 0)
     assert facts(source) == Facts(problem="parsing took over 0 s")
+
+
+def test_calls_that_cannot_be_listed_are_an_error(monkeypatch):
+    def only_facts(source, language, section, within=None):
+        if section == "calls":
+            raise parsing.Unparsed("parsing took over 10 s")
+        return parsing.matches(source, language, section, within)
+
+    monkeypatch.setattr(extract, "matches", only_facts)
+    with pytest.raises(BridgeError, match="took over 10 s"):
+        calls(source_of("a.py", "f()"))
 
 
 @pytest.mark.parametrize(("fault", "reason"), [({"grammar": "none"}, "grammar"), ({"queries": ["rust"]}, "query")])

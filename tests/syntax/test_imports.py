@@ -53,10 +53,12 @@ def test_node(check):
     files = empty("app/src/a.ts app/src/b/index.tsx app/src/c.js app/src/c.css app/src/lib/d.ts app/shared/e.ts")
     files |= empty("ui/src/index.ts ui/src/parts/row.ts ui/dist/index.js old/main.js old/extra.js")
     files |= {
-        "base.json": '\ufeff{ // shared\n"compilerOptions": {"baseUrl": "app", /* */ "paths": {"@/*": ["src/lib/*"],},}}',
+        "base.json": '\ufeff{ // shared\n"compilerOptions": {"baseUrl": "app", /* */ '
+        '"paths": {"@/*": ["src/lib/*"],},}}',
         "app/tsconfig.json": '{"extends": ["../base", "./tsconfig.json"]}',
         "app/package.json": '{"imports": {"#e": "./shared/e.ts"}}',
-        "ui/package.json": '{"name": "@shop/ui", "exports": {".": {"import": "./dist/index.js"}, "./*": "./dist/parts/*.js"}}',
+        "ui/package.json": '{"name": "@shop/ui", '
+        '"exports": {".": {"import": "./dist/index.js"}, "./*": "./dist/parts/*.js"}}',
         "old/package.json": '{"name": "old", "main": "main.js"}',
         "bad/package.json": '{"name": ',
     }

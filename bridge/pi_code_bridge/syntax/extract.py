@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import chain
 
+from ..core.errors import BridgeError
 from ..core.source import Source, Span
 from ..core.symbols import Call, Facts, Import, Named
 from ..workspace.languages import Language, language_of
@@ -37,8 +38,10 @@ def calls(source: Source, within: Span | None = None, deep: bool = True) -> list
     language = language_of(source.path)
     try:
         found = matches(source, language, "calls", within) if language else []
-    except Unparsed:
-        return []
+    except Unparsed as error:
+        if facts(source).problem:  # which tells the caller why there are none
+            return []
+        raise BridgeError(f"Cannot list the calls in {source.path}: {error}. Read the file instead.") from None
     bounds = within or Span(0, len(source.data))
     by_place, scopes, ignored = {}, [], set()
     for _, captures in found:

@@ -12,7 +12,7 @@ from .asides import Asides
 from .definitions import MODULE_KINDS, OWNER_KINDS, Definition
 from .parsing import WINDOW, Captures, Unparsed
 
-MAX_DEPTH = 200
+_MAX_DEPTH = 200
 _MAX_SIGNATURE = 200
 _MAX_LEAD = 4 * WINDOW  # before the name, decorators included
 _AS_MEMBER = {"function": "method", "variable": "field"}
@@ -56,8 +56,8 @@ class Outline:
                 _, _, parent, in_body = stack[-1]
             if in_body and (is_value or "prototype" in captures) and "hoisted" not in captures:
                 continue
-            if parent and parent.depth >= MAX_DEPTH:
-                raise Unparsed(f"definitions are nested over {MAX_DEPTH} deep")
+            if parent and parent.depth >= _MAX_DEPTH:
+                raise Unparsed(f"definitions are nested over {_MAX_DEPTH} deep")
             symbol = self._symbol(definition, parent, in_body)
             if "clause" in captures:
                 symbol = self._add_clause(symbol, parent)
@@ -109,20 +109,7 @@ class Outline:
             kind = "constant"
 
         span, name_span = Span(start, end), Span(name_start, name_end)
-        if local or (parent and not (parent.exported or parent.secondary)):
-            exported = False
-        elif parent and (kind == "member" or parent.kind in ("interface", "trait")):
-            exported = True
-        elif is_member or (parent and parent.kind not in MODULE_KINDS):
-            exported = self._public_member.search(lead.decode("utf-8", "replace")) is not None
-        else:
-            public = not self._exhaustive and (
-                "public" in captures or self._public.search(lead.decode("utf-8", "replace")) is not None
-            )
-            exported = public or name in self._listed
-            if public and kind != "impl":
-                self.exports.append(Named(name, name_span))
-
+        exported = not local and self._export(Named(name, name_span), kind, lead, captures, parent, is_member)
         secondary = "secondary" in captures
         if kind in _REPEATABLE_KINDS and not secondary:  # the first assignment is the definition
             secondary = (parents, name) in self._seen
@@ -131,6 +118,22 @@ class Outline:
         if may_be_test and self._test and self._test.search(data[max(start, name_start - _MAX_LEAD) : name_end]):
             self.tests.append(Named(name, span))
         return Symbol(name, kind, span, name_span, parents, depth, _one_line(header), doc, exported, secondary, local)
+
+    def _export(
+        self, named: Named, kind: str, lead: bytes, captures: Captures, parent: Symbol | None, is_member: bool
+    ) -> bool:
+        """Whether other files can use a definition. Records those that they can import by name."""
+        if parent and not (parent.exported or parent.secondary):
+            return False
+        if parent and (kind == "member" or parent.kind in ("interface", "trait")):
+            return True
+        text = lead.decode("utf-8", "replace")
+        if is_member or (parent and parent.kind not in MODULE_KINDS):
+            return self._public_member.search(text) is not None
+        public = not self._exhaustive and ("public" in captures or self._public.search(text) is not None)
+        if public and kind != "impl":
+            self.exports.append(named)
+        return public or named.name in self._listed
 
     def _header_end(self, kind: str, captures: Captures, name_end: int, end: int) -> int:
         end = min(end, name_end + WINDOW)
