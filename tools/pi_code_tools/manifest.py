@@ -14,7 +14,7 @@ from .registry import COMMANDS, HANDLERS, MANIFEST_PATH, TOOLS
 from .settings import explorer
 from .tool_docs import DOCS_PATH, tool_docs
 
-_JSON_TYPES = {str: "string", int: "integer", float: "number", bool: "boolean"}
+_JSON_TYPES = {str: "string", int: "integer", float: "number", bool: "boolean", dict: "object"}
 
 
 def schema(kind: Any) -> dict[str, Any]:
@@ -35,7 +35,7 @@ def schema(kind: Any) -> dict[str, Any]:
         properties = {name: schema(field) for name, field in field_types(kind).items()}
         required = required_fields(kind)
         return {"type": "object", "properties": properties} | ({"required": required} if required else {})
-    return {"type": _JSON_TYPES[kind]}
+    return {"type": _JSON_TYPES[get_origin(kind) or kind]}
 
 
 def generate() -> str:
