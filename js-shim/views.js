@@ -19,8 +19,11 @@ export const oneLine = (text) => printable(text).replace(/[\n\t]+/g, " ");
 /** @param {Component["render"]} render @returns {Component} */
 const drawn = (render) => ({ render, invalidate() {} });
 
-/** @param {Theme} theme @param {string} text */
-const titled = (theme, text) => oneLine(text).replace(/^\S+/, (word) => theme.fg("toolTitle", theme.bold(word)));
+/** @param {Theme} theme @param {string} text @param {"text" | "warning"} color of all but the first word */
+function titled(theme, text, color = "text") {
+  const [word, ...rest] = oneLine(text).split(" ");
+  return `${theme.fg("toolTitle", theme.bold(word))} ${theme.fg(color, rest.join(" "))}`;
+}
 
 /** A result's reasons for being incomplete begin with "! ". @param {Theme} theme @param {string[]} lines */
 const body = (theme, lines) => lines.map((line) => theme.fg(line.startsWith("! ") ? "warning" : "toolOutput", line));
@@ -55,11 +58,11 @@ export function toolRow(tui, name, plain) {
         const lines = [titled(theme, call(context.args)), ...body(theme, text.split("\n"))];
         return new tui.Text(lines.join("\n"), 0, 0);
       }
-      const named = text.startsWith(name) ? text : `${name}: ${text}`;
-      const own = plain && !`${summary}`.startsWith(name) ? `${name} ${summary}` : summary;
-      const head = titled(theme, `${own ?? named}`.slice(0, 1000));
+      // An error has no summary, and those of `read` begin with the path.
+      const said = `${summary ?? text}`.slice(0, 1000);
+      const named = said.startsWith(`${name}:`) || (summary && !plain) ? said : `${name} ${said}`;
       const hint = theme.fg("dim", ` (${context.keyText("app.tools.expand")})`);
-      return line(status && status !== "complete" ? theme.fg("warning", head) : head, hint);
+      return line(titled(theme, named, status === "complete" ? "text" : "warning"), hint);
     },
   };
 }

@@ -86,6 +86,7 @@ def test_no_library_no_file(bridge, home):
 
 def test_only_the_chosen_library_gets_a_file(bridge, home):
     session = with_tintinweb(bridge)
+    session.event("session_start")
     assert "subagent library: pi-subagents" in session.command("/codebase-reader-subagent pi-subagents").text
     assert agent_files(home) == []
     session.command("/codebase-reader-subagent auto")

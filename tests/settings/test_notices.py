@@ -10,6 +10,7 @@ from pi_code_bridge.lsp.selection import Selector
 from pi_code_tools.registry import manifest
 from pi_code_tools.settings import notices
 from support.files import CHECKOUT, write_files
+from support.pi import wait_until
 
 SUPI = ".pi/supi/config.json"
 NO_RUBY_SERVER = {"agent/extensions/lsp/config.json": '{"lsp": {"ruby": {"command": "no-such-server"}}}'}
@@ -101,6 +102,16 @@ def test_supis_language_name_disables_that_language_alone(bridge, project, langu
     selector = Selector(session.workspace, session.workspace.config(), False)
     gaps = {name: selector.choose(str(project / f"a.{ending}")).gaps for name, ending in SUPI_LANGUAGES.items()}
     assert [name for name in gaps if "disabled" in "".join(gaps[name])] == [language]
+
+
+def test_disabling_a_language_stops_its_server_alone(bridge):
+    session = bridge({"a.py": "x = 1\n", "a.ts": "let x = 1;\n", "tsconfig.json": "{}"})
+    for file in ("a.py", "a.ts"):
+        session.tool("lsp", operation="diagnostics", filePath=file)
+    session.command("/supi-settings disable python")
+    wait_until(lambda: "1 running" in session.command("/lsp").text)
+    assert session.tool("lsp", operation="diagnostics", filePath="a.py").status == "unavailable"
+    assert [s["name"] for s in session.command("/lsp").details["languageServers"] if s["state"] == "running"] == ["tsc"]
 
 
 def test_a_project_can_enable_what_is_disabled_globally(bridge):

@@ -28,12 +28,18 @@ TOOLS = (
     "lsp",
     "code_nav_get_symbol",
     "code_nav_find_references",
+    "code_nav_trace",
+    "code_orientation",
+    "semantic_query",
+    "semantic_show",
     "semantic_grep",
+    "repo_tree",
+    "connected_tree",
 )
 _DESCRIPTION = "Read-only code exploration: finds where things are, how they work and who uses them"
 _PROMPT = """You explore a codebase to answer one question. You change nothing.
 
-- Get your bearings with repo_tree, and see what a file imports with connected_tree.
+- Get your bearings with code_orientation or repo_tree, and see what a file imports with connected_tree.
 - To find code by what it does, use semantic_query. To find exact text, use semantic_grep.
 - When you know a name, go straight to code_nav_get_symbol, code_nav_find_references or code_nav_trace.
 - read gives an outline of a large file. Follow it with symbol or ranges.
@@ -95,7 +101,7 @@ async def install(ctx: Context) -> list[str]:
         if not any(tool["name"] == library.tool and "pi-subagents" in tool["owner"] for tool in tools):
             state = f"not installed; to get it: pi install npm:{library.name}"
         elif not ctx.config.explorer.enabled or ctx.config.subagent.library not in ("auto", library.name):
-            state = "installed; the settings give it no agent file"
+            state = "installed; by the settings, no agent file is written for it"
             state += ", but it finds the one in this package" * (as_package and library.reads_packages)
         else:
             state = await in_thread(_provide, ctx, library, as_package and library.reads_packages)
@@ -114,23 +120,25 @@ for _event in ("session_start", *(f"before {library.tool}" for library in LIBRAR
     on(_event)(keep_current)
 
 
-def remove(ctx: Context) -> list[str]:
-    lines = []
-    for path in (_folder(ctx) / library.file for library in LIBRARIES):
-        if _is_ours(path):
-            try:
-                path.unlink(missing_ok=True)
-            except OSError as error:
-                raise BridgeError(f"Cannot remove {path}: {error.strerror}.") from None
-            lines.append(f"removed {path}")
-    return lines
+def remove(ctx: Context, spared: str = "") -> list[str]:
+    """Our files, apart from one library's."""
+    paths = [_folder(ctx) / library.file for library in LIBRARIES if library.name != spared]
+    return [f"removed {path}" for path in paths if _remove_if_ours(path)]
+
+
+def _remove_if_ours(path: Path) -> bool:
+    try:
+        if ours := _is_ours(path):
+            path.unlink(missing_ok=True)
+    except OSError as error:
+        raise BridgeError(f"Cannot remove {path}: {error.strerror}.") from None
+    return ours
 
 
 def _provide(ctx: Context, library: Library, finds_shipped: bool) -> str:
     path, settings = _folder(ctx) / library.file, ctx.config.explorer
     if other := next(_others(ctx, path), None):
-        if _is_ours(path):
-            path.unlink(missing_ok=True)  # it could hide the user's
+        _remove_if_ours(path)  # it could hide the user's
         return f"{other} is not ours and is left alone; delete it to get our Explorer"
     if finds_shipped and library.define(settings, "") == library.define(Explorer(), "") and not path.exists():
         return f"the Explorer is {SHIPPED_PATH}"

@@ -78,6 +78,8 @@ async def subagent(ctx: Context, args: str) -> Result:
     words, scope = without_scope(args)
     choice = one_of(words, _LIBRARIES, "library")
     lines = await _set(ctx, scope, "subagent", "library", choice) if choice else []
+    if choice and choice != "auto" and scope == "global":
+        lines += await in_thread(explorer.remove, ctx, choice)
     return _result(ctx, f"subagent library: {ctx.config.subagent.library}", lines + await explorer.install(ctx))
 
 

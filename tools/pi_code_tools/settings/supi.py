@@ -91,7 +91,7 @@ async def _change(ctx: Context, scope: Scope, setting: str, values: Sequence[str
     if setting == "tools":
         active_tools.switch(ctx, before)
     elif setting == "disable":
-        await status.restart(ctx)
+        status.stop(ctx, _disabled(ctx.config))
 
 
 def _tool_setting(ctx: Context, scope: Scope, values: Sequence[str]) -> object:
