@@ -1,0 +1,186 @@
+"""The files that differ between two states of a repository, with the text of both."""
+
+import os
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from typing import Literal, NamedTuple
+
+from rapidfuzz.distance import Levenshtein
+
+from ...core.errors import BridgeError
+from ...core.found import Found
+from ...core.source import Source
+from ...core.words import some
+from ...workspace.context import Context, concurrently, in_thread
+from ...workspace.files import BINARY, Snapshot, Unreadable, read_source
+from ...workspace.git import Repository, Version, Versions
+from ...workspace.languages import language_of
+from ...workspace.paths import ancestors, is_inside, nearest_with
+
+Side = Literal["committed", "staged", "working"]
+Kind = Literal["added", "deleted", "modified", "renamed"]
+MAX_CHANGED_FILES = 10_000
+_MAX_RENAME_PAIRS = 10_000
+_LINK = "symlink or submodule"
+_WITHHELD = "git has no readable copy within the limits on size"
+
+
+class Hunk(NamedTuple):
+    """Lines that differ, counted from 1. An empty range starts at the line that follows."""
+
+    old: range
+    new: range
+
+
+def lines_of(source: Source | None) -> list[bytes]:
+    return source.data.replace(b"\r\n", b"\n").split(b"\n") if source and source.data else []
+
+
+@dataclass(frozen=True)
+class FileChange:
+    old_path: str | None
+    new_path: str | None
+    before: Source | None  # None where the file is absent, or is not text
+    after: Source | None
+    note: str = ""  # such as why there is no text
+
+    @staticmethod
+    def between(before: Source | None, after: Source | None) -> "FileChange":
+        return FileChange(before.path if before else None, after.path if after else None, before, after)
+
+    @property
+    def path(self) -> str:
+        return self.new_path or self.old_path or ""
+
+    @property
+    def kind(self) -> Kind:
+        if not (self.old_path and self.new_path):
+            return "added" if self.new_path else "deleted"
+        return "modified" if self.old_path == self.new_path else "renamed"
+
+    @cached_property
+    def hunks(self) -> list[Hunk]:
+        """Line ends do not count, so a checkout with CRLF compares equal to its blob."""
+        steps = Levenshtein.opcodes(lines_of(self.before), lines_of(self.after))
+        hunks: list[Hunk] = []
+        for tag, old_start, old_end, new_start, new_end in steps.as_list():
+            if tag != "equal":
+                joined = hunks.pop() if hunks and hunks[-1].old.stop == old_start + 1 else None
+                old, new = (joined.old.start, joined.new.start) if joined else (old_start + 1, new_start + 1)
+                hunks.append(Hunk(range(old, old_end + 1), range(new, new_end + 1)))
+        return hunks
+
+
+class Changes(NamedTuple):
+    found: Found[FileChange]
+    base: str | None  # the commit that is compared with; None before the first one
+    others: int  # files in scope that differ only where this comparison does not look
+
+
+@lru_cache(maxsize=1)
+def _folders(snapshot: Snapshot) -> set[str]:
+    lowest = {path.rpartition(os.sep)[0] for path in snapshot.entries}
+    for folder in list(lowest):
+        while len(folder) > len(snapshot.root) and (folder := folder.rpartition(os.sep)[0]) not in lowest:
+            lowest.add(folder)
+    return {folder + os.sep + ".git" for folder in lowest}
+
+
+async def repositories(ctx: Context, scope: str | None = None) -> list[str]:
+    """The repository that holds the scope, if there is one, then those nested in the scope."""
+    root, snapshot = ctx.workspace.root, await ctx.snapshot()
+    scope = scope or root
+
+    def find() -> list[str]:
+        own = nearest_with(scope, [".git"])
+        # One above the project, such as the home folder's, is not about this project.
+        owns = [own] if own and (is_inside(own, root) or not is_inside(scope, root)) else []
+        nested = (os.path.dirname(marker) for marker in _folders(snapshot) if os.access(marker, os.F_OK))
+        return owns + sorted(top for top in nested if top != own and scope in ancestors(top))
+
+    return await in_thread(find)
+
+
+async def changes_in(
+    ctx: Context, top: str, sides: tuple[Side, Side], scope: str | None = None, base: str | None = None
+) -> Changes:
+    """`base` stands in for HEAD, from where the present branch left it."""
+    repository, snapshot = Repository(top), await ctx.snapshot()
+    state = await repository.state()
+    if base is not None:
+        state = await repository.against(await repository.fork_point(await repository.commit(base)), state)
+    in_scope = {path: v for path, v in state.paths.items() if not scope or is_inside(path, scope)}
+    pairs = {path: (getattr(v, sides[0]), getattr(v, sides[1])) for path, v in in_scope.items()}
+    # Files that an install left untracked, for want of an ignore rule, are no part of the project.
+    installed = {p for p, v in in_scope.items() if not (v.committed or v.staged) and _is_unlisted(p, snapshot)}
+    pairs = {p: (a, b) for p, (a, b) in pairs.items() if (a != b or in_scope[p].unmerged) and p not in installed}
+    if len(pairs) > MAX_CHANGED_FILES:
+        raise BridgeError(f"{len(pairs):,} files differ, and the limit is {MAX_CHANGED_FILES:,}. Give a scope.")
+    blobs = await repository.blobs(v.blob for pair in pairs.values() for v in pair if v and v.blob and v.is_file)
+
+    def load() -> list[FileChange]:
+        loaded = (_loaded(path, *pair, in_scope[path], blobs) for path, pair in sorted(pairs.items()))
+        return sorted(_with_renames([change for change in loaded if change]), key=lambda change: change.path)
+
+    changes = await in_thread(load)
+    unread = [c for c in changes if language_of(c.path) and not (c.before or c.after) and c.note != _LINK]
+    gaps = [f"{ctx.relative(change.path)} was not compared: {change.note}" for change in unread]
+    if filtered := [ctx.relative(path) for path in await repository.filtered(pairs)]:
+        gaps.append(f"git's filters were not run, so what differs may be false for {some(filtered)}")
+    return Changes(Found(changes, tuple(gaps)), state.head, len(in_scope) - len(pairs) - len(installed))
+
+
+async def uncommitted(ctx: Context) -> dict[str, Changes]:
+    """HEAD against the disk, for each repository of the project."""
+    tops = await repositories(ctx)
+    found = await concurrently(lambda top: changes_in(ctx, top, ("committed", "working")), tops)
+    return dict(zip(tops, found, strict=True))
+
+
+def _is_unlisted(path: str, snapshot: Snapshot) -> bool:
+    return is_inside(path, snapshot.root) and path not in snapshot.entries and not os.path.islink(path)
+
+
+def _text(path: str, version: Version | None, blobs: dict[str, bytes]) -> Source | str | None:
+    """The text, or the reason why there is none."""
+    if not version or not version.is_file:
+        return version and _LINK
+    if version.blob:
+        data = blobs.get(version.blob)
+        return _WITHHELD if data is None else BINARY if b"\0" in data else Source(path, data)
+    try:
+        return read_source(path)
+    except Unreadable as error:
+        return error.reason
+
+
+def _loaded(
+    path: str, old: Version | None, new: Version | None, versions: Versions, blobs: dict[str, bytes]
+) -> FileChange | None:
+    before, after = _text(path, old, blobs), _text(path, new, blobs)
+    paths = (path if old else None), (path if new else None)
+    if isinstance(before, str) or isinstance(after, str):
+        return FileChange(*paths, None, None, after if isinstance(after, str) else str(before))
+    note = "unmerged" if versions.unmerged else f"mode {new.mode[3:]}" if old and new and old.mode != new.mode else ""
+    return FileChange(*paths, before, after, note) if before != after or note else None
+
+
+def _with_renames(changes: list[FileChange]) -> Iterator[FileChange]:
+    """Pairs a deleted file with an added one that shares half its lines. git would not see a plain `mv`."""
+    deleted = [change.before for change in changes if change.before and change.before.data and not change.new_path]
+    added = [change.after for change in changes if change.after and deleted and not change.old_path]
+    lines = {source: Counter(filter(bytes.strip, lines_of(source))) for source in (*deleted, *added)}
+    if len(deleted) * len(added) <= _MAX_RENAME_PAIRS:
+        pairs = [(old, new) for old in deleted for new in added]
+    else:
+        by_name = {os.path.basename(source.path): source for source in added}
+        pairs = [(old, new) for old in deleted if (new := by_name.get(os.path.basename(old.path)))]
+    shares = {(a, b): (lines[a] & lines[b]).total() / max(1, lines[a].total(), lines[b].total()) for a, b in pairs}
+    taken: set[str] = set()
+    for old, new in sorted((pair for pair in pairs if shares[pair] >= 0.5), key=lambda pair: -shares[pair]):
+        if taken.isdisjoint((old.path, new.path)):
+            taken.update((old.path, new.path))
+            yield FileChange.between(old, new)
+    yield from (change for change in changes if change.path not in taken)

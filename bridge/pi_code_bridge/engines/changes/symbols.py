@@ -1,0 +1,89 @@
+"""Which definitions a change adds, removes or alters."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import Literal, NamedTuple
+
+from ...core.found import Found
+from ...core.source import Source, Span
+from ...core.symbols import VALUE_KINDS, Facts, Symbol, Target
+from ...syntax import extract
+from ...workspace.context import Context, in_thread
+from ..catalog import with_facts
+from .files import FileChange
+
+How = Literal["added", "removed", "signature", "changed"]
+
+
+class SymbolChange(NamedTuple):
+    how: How
+    target: Target  # as it is now; if it is removed, as it was
+    old: Symbol | None = None
+
+
+class ParsedChange(NamedTuple):
+    file: FileChange
+    before: Facts
+    after: Facts
+    symbols: list[SymbolChange]  # a member that came or went with its type is not listed
+
+
+async def parsed_changes(ctx: Context, changes: Sequence[FileChange]) -> Found[ParsedChange]:
+    sources = [source for change in changes for source in (change.before, change.after) if source]
+    parsed = await with_facts(ctx, Found(sources))
+
+    def compare() -> Iterator[ParsedChange]:
+        facts: dict[Source | None, Facts] = {None: Facts(), **dict(parsed.items)}
+        for change in changes:
+            before, after = facts[change.before], facts[change.after]
+            unknown = before.problem or after.problem
+            yield ParsedChange(change, before, after, [] if unknown else _compare(change, before, after))
+
+    return parsed.with_items(await in_thread(lambda: list(compare())))
+
+
+def _compare(change: FileChange, before: Facts, after: Facts) -> list[SymbolChange]:
+    old, new = _by_name(change.before, before), _by_name(change.after, after)
+    found = []
+    for name in old | new:
+        # Overloads share a name: those that are untouched cancel out, and the rest pair up in order.
+        gone = [pair for pair in old.get(name, {}).items() if pair[0] not in new.get(name, {})]
+        come = [pair for pair in new.get(name, {}).items() if pair[0] not in old.get(name, {})]
+        for (_, was), (_, now) in zip(gone, come, strict=False):
+            is_same = now.symbol.kind in VALUE_KINDS or _header(was) == _header(now)
+            found.append(SymbolChange("changed" if is_same else "signature", now, was.symbol))
+        found += [SymbolChange("removed", target) for _, target in gone[len(come) :]]
+        found += [SymbolChange("added", target) for _, target in come[len(gone) :]]
+    whole = {(c.how, c.target.symbol.qualified) for c in found if c.how in ("added", "removed")}
+    found = [c for c in found if (c.how, ".".join(c.target.symbol.parents)) not in whole]
+    return sorted(found, key=lambda change: change.target.symbol.span)
+
+
+def _by_name(source: Source | None, facts: Facts) -> dict[str, dict[bytes, Target]]:
+    """Each definition under its own text, which leaves out its members'."""
+    symbols: dict[str, dict[bytes, Target]] = defaultdict(dict)
+    if not source:
+        return symbols
+    listed = [symbol for symbol in facts.symbols if not symbol.local]
+    for index, symbol in enumerate(listed):
+        parts, done = [], symbol.span.start
+        for inner in (listed[at] for at in range(index + 1, len(listed))):
+            if inner.span.start >= symbol.span.end:
+                break
+            if inner.span.start >= done and inner.depth > symbol.depth:
+                parts.append(source.data[done : inner.span.start].strip())
+                done = inner.span.end
+        text = b"".join((*parts, source.data[done : symbol.span.end].strip())).replace(b"\r\n", b"\n")
+        symbols[symbol.qualified][text] = Target(source, symbol)
+    return symbols
+
+
+def _header(target: Target) -> str:
+    """The signature without its layout. One that was cut short is read up to the body."""
+    source, symbol = target
+    text = symbol.signature
+    if text.endswith("…"):
+        starts = [span.start for _, span in extract.node_path(source, symbol.span.end - 1)]
+        body = min((start for start in starts if start > symbol.name_span.end), default=symbol.span.end)
+        text = source.text(Span(symbol.span.start, body))
+    return "".join(text.split()).replace(",)", ")")

@@ -1,0 +1,1 @@
+"""What is wrong with the project, and which of it is new."""

@@ -1,0 +1,1 @@
+"""Plans that are checked before they are offered, and the one writer."""

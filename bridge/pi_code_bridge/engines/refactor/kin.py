@@ -1,0 +1,77 @@
+"""Types that share members through inheritance, read from their headers. Types of one name count as one."""
+
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping
+from typing import NamedTuple
+
+from ...core.found import Found
+from ...core.source import Location, Source
+from ...core.symbols import TYPE_KINDS, Facts, Target
+from ...lsp import queries
+from ...syntax.names import occurrences
+from ...workspace.context import Context, in_thread
+from ..catalog import all_facts, facts_of
+from ..changes.families import family_of
+
+
+class _Hierarchy(NamedTuple):
+    types: dict[str, list[Target]]
+    bases: dict[str, set[str]]  # each word of the header, so also some that are no bases
+
+
+def _hierarchy(files: Iterable[tuple[Source, Facts]]) -> _Hierarchy:
+    hierarchy = _Hierarchy(defaultdict(list), defaultdict(set))
+    for source, facts in files:
+        for symbol in facts.symbols:
+            if symbol.kind in TYPE_KINDS:
+                hierarchy.types[symbol.name].append(Target(source, symbol))
+                hierarchy.bases[symbol.name].update(re.findall(r"\w+", symbol.signature.partition(symbol.name)[2]))
+    return hierarchy
+
+
+def _closure(names: Iterable[str], links: Mapping[str, Collection[str]]) -> set[str]:
+    reached = set(names)
+    for name in (queue := list(reached)):
+        queue += (new := set(links.get(name, ())) - reached)
+        reached |= new
+    return reached
+
+
+async def members_of_kin(ctx: Context, owners: Collection[Target], names: Collection[str]) -> Found[Target]:
+    """Members with one of the names that the given members' types inherit, pass on or are mixed with."""
+    everything, family = await all_facts(ctx), family_of(next(iter(owners)).source.path)
+
+    def within_project() -> tuple[list[Target], list[Location]]:
+        files = [(source, facts) for source, facts in everything.items if family_of(source.path) == family]
+        types, bases = _hierarchy(files)
+        heirs = defaultdict(list)
+        for name, words in bases.items():
+            for word in words:
+                heirs[word].append(name)
+        kin = _closure(_closure((owner.symbol.parents[-1] for owner in owners), heirs), bases)
+        foreign = {
+            word: Location(target.source, span)
+            for name in kin & types.keys()
+            for target in types[name]
+            for word in bases[name] - types.keys()
+            if word in target.symbol.signature
+            for span in [s for s in occurrences(target.source, word) if s.start > target.symbol.name_span.start][:1]
+        }
+        return _members(files, kin, names), list(foreign.values())
+
+    members, foreign = await in_thread(within_project)
+    answers = await queries.definitions_of(ctx, foreign)
+    for base in {end for answer in answers.items for end in answer or ()}:
+        file = [(base.source, await facts_of(ctx, base.source))]
+        members += _members(file, _closure([base.text], _hierarchy(file).bases), names)
+    return answers.with_items(dict.fromkeys(members), *everything.gaps)
+
+
+def _members(files: Iterable[tuple[Source, Facts]], types: Collection[str], names: Collection[str]) -> list[Target]:
+    return [
+        Target(source, symbol)
+        for source, facts in files
+        for symbol in facts.symbols
+        if symbol.name in names and symbol.parents and symbol.parents[-1] in types
+    ]

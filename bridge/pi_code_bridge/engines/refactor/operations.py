@@ -1,0 +1,133 @@
+"""The refactorings other than rename."""
+
+import os
+import re
+from collections import Counter
+from collections.abc import Sequence
+from itertools import groupby
+from typing import Literal
+
+from rapidfuzz.distance import Postfix
+
+from ...core.edits import FileEdit, TextEdit
+from ...core.errors import BridgeError
+from ...core.found import Found
+from ...core.source import Location, Source, Span
+from ...core.symbols import CALLABLE_KINDS, Facts
+from ...core.words import clip, count
+from ...lsp import edits
+from ...syntax.names import is_legal_name, occurrences
+from ...syntax.patterns import Match, find_matches, substitute
+from ...workspace.context import Context, in_thread
+from ...workspace.languages import language_of
+from ...workspace.paths import is_vendored
+from ..catalog import facts_of
+from ..changes.files import FileChange
+from ..changes.mentions import mentions
+from .plans import Edited, Proposal, require_fitting, required
+from .rename import bare_uses, bindings, require_legal, taken
+from .writer import require_own
+
+_WORD = re.compile(r"[\w$]+")
+
+
+async def extract(ctx: Context, at: Location, what: Literal["function", "variable"], name: str) -> Proposal:
+    source, facts = at.source, await facts_of(ctx, at.source)
+    require_legal(name, source)
+    require_fitting(name, source)
+    around = facts.enclosing(at.span.start)
+    # A function is seen in the whole file, and a variable in the definition around it.
+    scope = around.span if around and what == "variable" else Span(0, len(source.data))
+    clashes = [span for span in bare_uses(source, facts, name) if scope.covers(span)]
+    clashes += bindings(facts, name, ())
+    if clashes:
+        raise taken(ctx, name, Location(source, clashes[0]))
+    proposed = required(await edits.extract(ctx, at, what), f"extract a {what}")
+    files = []
+    for file in proposed.items:
+        if file.source == source and (result := file.result()):
+            spans = await in_thread(_placeholder, source, result, await facts_of(ctx, result), what)
+            named = FileEdit(result, file.path, tuple(TextEdit(span, name.encode()) for span in spans)).result()
+            file = file._replace(edits=(TextEdit(Span(0, len(source.data)), named.data if named else b""),))
+        files.append(file)
+    return Proposal(f"extract {what} {name}", proposed.with_items(files), at_risk=())
+
+
+def _placeholder(before: Source, after: Source, facts: Facts, what: str) -> Sequence[Span]:
+    """Where the name that the server made up stands: in a definition, and in at least one use."""
+    language, hunks = language_of(after.path), FileChange.between(before, after).hunks
+    was, now = (Counter(_WORD.findall(source.data.decode(errors="replace"))) for source in (before, after))
+    functions = {symbol.name for symbol in facts.symbols if symbol.kind in CALLABLE_KINDS}
+    candidates = []
+    for word, added in (now - was).items():
+        if added >= 2 and (not language or is_legal_name(language, word)) and (what == "variable" or word in functions):
+            spans = [s for s in occurrences(after, word) if any(after.line_of(s.start) in hunk.new for hunk in hunks)]
+            # A variable may be named after a word of its expression, which then stands between the two.
+            if len(spans) == added or (what == "variable" and added == 2 < len(spans) <= 2 + was[word]):
+                candidates.append(spans if len(spans) == added else [spans[0], _last_own(before, after, spans)])
+    if not candidates:
+        raise BridgeError(f"The server's new {what} cannot be told from the code around it. Select another range.")
+    return max(candidates, key=lambda spans: spans[-1])
+
+
+def _last_own(before: Source, after: Source, spans: Sequence[Span]) -> Span:
+    """The last that starts before the text that both versions end with."""
+    tail = Postfix.similarity(before.data, after.data)
+    return max(span for span in spans if span.start <= len(after.data) - tail)
+
+
+async def move_file(ctx: Context, given: str, destination: str) -> Proposal:
+    if os.path.islink(os.path.join(ctx.workspace.cwd, given)) or os.path.isdir(ctx.existing(given)):
+        raise BridgeError(f"{given} is a folder or a symlink, and move_file moves one plain file.")
+    source, path = await ctx.source(given), ctx.path(destination)
+    if os.path.isdir(path) or destination.endswith(("/", os.sep)):
+        path = os.path.join(path, os.path.basename(source.path))
+    if os.path.lexists(path):
+        raise BridgeError(f"{ctx.relative(path)} exists already. Give another path as newName.")
+    require_own(ctx, (source.path, path))
+    title = f"move {ctx.relative(source.path)} to {ctx.relative(path)}"
+    files = required(await edits.will_rename(ctx, source, path), title)
+    stem, edited = os.path.basename(source.path).split(".")[0], Edited(files.items)
+    words = (word for word in (await mentions(ctx, stem)).items if not word.in_code and not word.in_import)
+    prose = await in_thread(lambda: [w.location for w in words if w.location not in edited and _is_path(w.location)])
+    return Proposal(title, files, name=stem, at_risk=(), mentions=prose)
+
+
+def _is_path(at: Location) -> bool:
+    """Part of a dotted name or a path, as opposed to a word in a sentence."""
+    start, end = at.span
+    data = at.source.data
+    return data[start - 1 : start] in (b".", b"/") or bool(re.match(rb"[./]\w", data[end : end + 2]))
+
+
+async def code_action(ctx: Context, action_id: str) -> Proposal:
+    return Proposal(f"code action {action_id}", required(await edits.code_action(ctx, action_id), "use that action"))
+
+
+async def rewrite(ctx: Context, pattern: str, replacement: str, scope: str | None) -> Proposal:
+    snapshot, top = await ctx.snapshot(), scope or ctx.workspace.cwd
+
+    def rewritten() -> Found[FileEdit]:
+        sources = snapshot.sources(top, code=True)
+        own = (s for s in sources.items if not is_vendored(s.path[len(top) :].replace(os.sep, "/")))
+        matches = find_matches(pattern, own)
+        files, nested = [], 0
+        for source, group in groupby(matches.items, key=lambda match: match.location.source):
+            require_fitting(replacement, source)
+            outermost: list[Match] = []
+            for match in group:
+                if outermost and match.location.span.start < outermost[-1].location.span.end:
+                    nested += 1
+                else:
+                    outermost.append(match)
+            changes = tuple(TextEdit(match.location.span, substitute(replacement, match)) for match in outermost)
+            files.append(FileEdit(source, source.path, changes))
+        left = f"{count(nested, 'match', 'matches')} inside other matches would stay; rewrite again afterwards"
+        return matches.with_items(files, *sources.gaps, *[left] * bool(nested))
+
+    files = await in_thread(rewritten)
+    if not files.items:
+        raise BridgeError(
+            "; ".join((f"Nothing in {ctx.relative(top)} matches `{clip(pattern, 80)}`", *files.gaps)) + "."
+        )
+    return Proposal(f"rewrite `{clip(pattern, 60)}` as `{clip(replacement, 60)}`", files)

@@ -1,0 +1,146 @@
+"""Looks at a git repository. It writes nothing, runs nothing that the repository configures, and gives git no paths."""
+
+import io
+import os
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from ..core.errors import BridgeError
+from ..core.words import clip
+from .files import MAX_FILE_BYTES, MAX_TEXT_BYTES
+from .process import run
+
+# With no protocol allowed, a partial clone cannot fetch what it lacks.
+_ENVIRONMENT = {"GIT_OPTIONAL_LOCKS": "0", "GIT_ALLOW_PROTOCOL": "", "GIT_NO_LAZY_FETCH": "1"}
+_ABSENT = "000000"
+
+
+class Version(NamedTuple):
+    mode: str
+    blob: str  # empty: what is on disk
+
+    @property
+    def is_file(self) -> bool:
+        """Not a symlink or a submodule."""
+        return self.mode.startswith("100")
+
+
+class Versions(NamedTuple):
+    """One path in each place; None where it is absent."""
+
+    committed: Version | None
+    staged: Version | None
+    working: Version | None
+    unmerged: bool = False
+
+
+@dataclass
+class State:
+    head: str | None = None  # None before the first commit
+    paths: dict[str, Versions] = field(default_factory=dict)  # those that are not the same everywhere
+
+
+def _version(mode: str, blob: str) -> Version | None:
+    return None if mode == _ABSENT else Version(mode, blob)
+
+
+class Repository:
+    def __init__(self, top: str) -> None:
+        self.top = top
+        self._filters: list[str] = []
+
+    async def state(self) -> State:
+        """HEAD against the index and the disk, with untracked files."""
+        names = await self._git("config", "-z", "--name-only", "--get-regexp", r"^filter\.", may_fail=True)
+        self._filters = [name.rpartition(".")[0] for name in _fields(names)]
+        # To look inside a submodule, git would obey the submodule's settings.
+        options = ("--porcelain=v2", "-z", "--branch", "--no-ahead-behind", "--no-renames", "--ignore-submodules=dirty")
+        state = State()
+        for record in _fields(await self._git("status", *options, "--untracked-files=all")):
+            if record.startswith("# branch.oid ") and not record.endswith("(initial)"):
+                state.head = record.split()[-1]
+            elif record.startswith("1 "):
+                _, marks, _, head_mode, index_mode, mode, head, index, name = record.split(" ", 8)
+                working = _version(mode, index if marks[1] == "." else "")
+                versions = Versions(_version(head_mode, head), _version(index_mode, index), working)
+                state.paths[self._path(name)] = versions
+            elif record.startswith("u "):
+                _, _, _, _, our_mode, _, mode, _, ours, _, name = record.split(" ", 10)
+                working = _version(mode, "")
+                state.paths[self._path(name)] = Versions(_version(our_mode, ours), working, working, unmerged=True)
+            elif record.startswith("? ") and not record.endswith("/"):  # a folder is a nested repository
+                known = state.paths.get(path := self._path(record[2:]), Versions(None, None, None))
+                mode = "120000" if os.path.islink(path) else known.committed.mode if known.committed else "100644"
+                state.paths[path] = known._replace(working=Version(mode, ""))
+        return state
+
+    async def against(self, commit: str, state: State) -> State:
+        """The same state with another commit in HEAD's place."""
+        paths = {path: versions._replace(committed=versions.staged) for path, versions in state.paths.items()}
+        options = ("--cached", "--raw", "-z", "--no-renames", "--no-abbrev", "--no-ext-diff", "--no-textconv")
+        fields = _fields(await self._git("diff-index", *options, commit, "--"))
+        for record, name in zip(fields, fields, strict=True):
+            old_mode, new_mode, old, new, _ = record[1:].split()
+            staged = _version(new_mode, new)
+            known = paths.get(path := self._path(name), Versions(None, staged, staged))
+            paths[path] = known._replace(committed=_version(old_mode, old))
+        return State(commit, paths)
+
+    async def commit(self, ref: str) -> str:
+        arguments = ("rev-parse", "--verify", "--quiet", "--end-of-options", ref + "^{commit}")
+        found = "" if "\0" in ref else (await self._git(*arguments, may_fail=True)).decode().strip()
+        if not found.isalnum():
+            raise BridgeError(f"`{clip(ref, 80)}` is not a commit in {self.top}. Give a branch, tag or commit id.")
+        return found
+
+    async def fork_point(self, commit: str) -> str:
+        """Where HEAD left the commit's history; the commit itself if they share none."""
+        return (await self._git("merge-base", commit, "HEAD", may_fail=True)).decode().strip() or commit
+
+    async def filtered(self, paths: Iterable[str]) -> list[str]:
+        """Those that `state` would have compared through a filter, had it let one run."""
+        names = b"".join(os.fsencode(os.path.relpath(path, self.top)) + b"\0" for path in paths if self._filters)
+        fields = _fields(await self._git("check-attr", "-z", "--stdin", "filter", stdin=names) if names else b"")
+        rows = zip(fields, fields, fields, strict=True)
+        return [self._path(name) for name, _, value in rows if f"filter.{value}" in self._filters]
+
+    async def blobs(self, ids: Iterable[str]) -> dict[str, bytes]:
+        """Leaves out those that are missing or past the limits on size."""
+        wanted, room, contents = [], MAX_TEXT_BYTES, {}
+        for line in (await self._batch("--batch-check", set(ids))).decode().splitlines():
+            blob, *rest = line.split()
+            if rest[0] == "blob" and (size := int(rest[1])) <= min(MAX_FILE_BYTES, room):
+                wanted.append(blob)
+                room -= size
+        stream = io.BytesIO(await self._batch("--batch", wanted))
+        for blob in wanted:
+            contents[blob] = stream.read(int(stream.readline().split()[2]))
+            stream.read(1)
+        return contents
+
+    async def _batch(self, option: str, ids: Iterable[str]) -> bytes:
+        lines = "".join(f"{blob}\n" for blob in ids).encode()
+        return await self._git("cat-file", option, stdin=lines) if lines else b""
+
+    def _path(self, name: str) -> str:
+        path = os.path.normpath(os.path.join(self.top, name))
+        if os.path.isabs(name) or os.pardir in name.split("/"):
+            raise BridgeError(f"The repository {self.top} lists a path outside itself: {clip(name, 200)}.")
+        return path
+
+    async def _git(self, *arguments: str, stdin: bytes = b"", may_fail: bool = False) -> bytes:
+        # Through the environment, where a filter's name may hold any character.
+        off = {f"{name}.{key}": "" for name in self._filters for key in ("clean", "process", "required")}
+        environment, given = dict(_ENVIRONMENT), int(os.environ.get("GIT_CONFIG_COUNT") or 0)
+        for index, (key, value) in enumerate({**off, "core.fsmonitor": ""}.items(), given):
+            environment |= {f"GIT_CONFIG_KEY_{index}": key, f"GIT_CONFIG_VALUE_{index}": value}
+            environment["GIT_CONFIG_COUNT"] = str(index + 1)
+        done = await run(["git", "--work-tree=.", *arguments], self.top, environment, stdin)
+        if done.returncode and not may_fail:
+            raise BridgeError(f"git failed in {self.top}: {clip(done.stderr.decode(errors='replace').strip(), 500)}")
+        return done.stdout
+
+
+def _fields(output: bytes) -> Iterator[str]:
+    return map(os.fsdecode, output.split(b"\0")[:-1])

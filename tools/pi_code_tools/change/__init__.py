@@ -1,0 +1,1 @@
+"""Impact, review, health and refactoring."""

@@ -1,0 +1,150 @@
+"""`code_health`."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from pi_code_bridge.core.diagnostics import Diagnosed
+from pi_code_bridge.core.errors import BridgeError
+from pi_code_bridge.core.found import Found, merged
+from pi_code_bridge.core.words import count, some
+from pi_code_bridge.engines.changes.files import uncommitted
+from pi_code_bridge.engines.health import reports
+from pi_code_bridge.engines.health.breakage import Breakage, breakage, problems_in
+from pi_code_bridge.lsp import status
+from pi_code_bridge.workspace.context import Context, in_thread
+from pi_code_bridge.workspace.paths import is_inside
+
+from ..registry import tool
+from ..result import Result, Row
+from ..rows import by_file
+from ..servers.commands import server_lines
+from ..servers.diagnostic_rows import diagnostic_row, severities
+from .change_rows import file_row
+
+_MAX_ROWS = 30
+_MAX_PATHS = 100
+
+
+@dataclass
+class Health:
+    scope: str | None = None
+    include: list[Literal["diagnostics", "servers", "dirty", "coverage", "unused"]] | None = None
+    refresh: bool = False
+    coveragePath: str | None = None
+    unusedPath: str | None = None
+
+
+class _Section(NamedTuple):
+    headline: str
+    found: Found[object]
+    body: Sequence[Row | str] = ()
+    fields: dict[str, object] | None = None
+
+
+@tool(
+    "code_health",
+    "With no args: errors that uncommitted edits introduced, in dependents too. With scope: all errors there.",
+    active=True,
+)
+async def health(ctx: Context, params: Health) -> Result:
+    scope = ctx.existing(params.scope) if params.scope else None
+    asked = ["coverage"] * bool(params.coveragePath) + ["unused"] * bool(params.unusedPath)
+    wanted, sections = [*(params.include or ("diagnostics", "servers")), *asked], []
+    if "diagnostics" in wanted:
+        sections.append(_problems(ctx, await _diagnose(ctx, scope, params.refresh), scope))
+    if "dirty" in wanted:
+        sections.append(await _dirty(ctx, scope))
+    for kind, path in ((reports.COVERAGE, params.coveragePath), (reports.UNUSED, params.unusedPath)):
+        if kind.name in wanted:
+            sections.append(_report(ctx, kind, await reports.report(ctx, kind, path, scope)))
+    if "servers" in wanted:
+        sections.append(await _servers(ctx))
+    first, *others = sections
+    return Result(
+        first.headline,
+        merged(section.found for section in sections if section.found.items or section.found.gaps or section is first),
+        [*first.body, *(line for section in others for line in (section.headline, *section.body))],
+        {key: value for section in sections for key, value in (section.fields or {}).items()},
+        more="a scope shows the rest",
+    )
+
+
+async def _diagnose(ctx: Context, scope: str | None, refresh: bool) -> Diagnosed:
+    if scope:
+        return await problems_in(ctx, scope)
+    try:
+        repositories, trouble = await uncommitted(ctx), "this is no git repository"
+    except BridgeError as error:
+        repositories, trouble = {}, str(error).rstrip(".")
+    if not repositories:
+        return await problems_in(ctx, ctx.workspace.cwd, f"new problems cannot be told from older ones: {trouble}")
+    return await breakage(ctx, repositories, refresh)
+
+
+def _problems(ctx: Context, found: Diagnosed, scope: str | None) -> _Section:
+    checked, tally = [ctx.relative(path) for path in found.checked], severities(found.items)
+    notes = [f"checked {count(len(checked), 'file')}: {some(checked, 8)}"] * bool(checked)
+    fields: dict[str, object] = {
+        "checked": checked[:_MAX_PATHS],
+        "checkedCount": len(checked),
+        "unchecked": [ctx.relative(path) for path in found.unchecked[:_MAX_PATHS]],
+    }
+    headline = f"diagnostics {ctx.relative(scope or ctx.workspace.cwd)}: {tally or 'no errors'}"
+    if isinstance(found, Breakage):
+        headline = f"diagnostics: the change introduced {tally or 'no errors'}"
+        sizes = f"{count(found.changed, 'changed file')} and {count(len(checked) - found.changed, 'dependent')}"
+        notes = [f"checked {sizes}: {some(checked, 8)}"] * bool(checked)
+        notes += [f"older, not listed: {severities(found.older)} in those files"] * bool(found.older)
+        notes += [f"not code, so not checked: {some([*map(ctx.relative, found.not_code)])}"] * bool(found.not_code)
+        notes += [f"{ctx.relative(top)} has no commit yet, so every problem counts as new" for top in found.uncommitted]
+        fields["older"] = len(found.older)
+    if isinstance(found, Breakage) and not (checked or found.gaps or found.not_code):
+        headline = "diagnostics: no uncommitted change to check"
+        notes = ['scope "." lists every problem']
+    elif not checked:
+        headline = "diagnostics: nothing was checked"
+    elif found.unchecked and not found.items:
+        headline += " in the files that could be checked"
+    rows = by_file(diagnostic_row(ctx, diagnostic) for diagnostic in found.items[:_MAX_ROWS])
+    return _Section(headline, found, [*rows, *notes], fields)
+
+
+async def _dirty(ctx: Context, scope: str | None) -> _Section:
+    try:
+        parts = [changes.found for changes in (await uncommitted(ctx)).values()]
+    except BridgeError as error:
+        parts = [Found.unavailable(str(error))]
+    found = merged(parts or [Found.unavailable("this is no git repository, so what has changed is unknown")])
+    found = found.with_items(change for change in found.items if not scope or is_inside(change.path, scope))
+    rows = await in_thread(lambda: [file_row(ctx, change) for change in found.items[:_MAX_ROWS]])
+    return _Section(f"dirty: {count(found.total, 'uncommitted file') if found.available else 'unknown'}", found, rows)
+
+
+def _report(ctx: Context, kind: reports.Kind, report: reports.Report) -> _Section:
+    if not report.available:
+        return _Section(f"{kind.name}: no report", report)
+    size, unit = next(
+        pair for pair in ((86400, "day"), (3600, "hour"), (60, "minute")) if pair[0] <= max(report.age, 60)
+    )
+    source = f"{ctx.relative(report.path)}, {count(max(0, int(report.age // size)), unit)} old"
+    rows = [
+        Row(
+            f"{file}:{line} {text}",
+            {"file": file, "line": line, "evidence": "heuristic", "section": kind.name, "text": text},
+        )
+        for file, line, text in ((ctx.relative(path), line, text) for path, line, text in report.items[:_MAX_ROWS])
+    ]
+    headline = f"{kind.name}: {report.headline or count(report.total, 'finding')} ({source})"
+    return _Section(headline, report, rows, {f"{kind.name}AgeSeconds": int(report.age)})
+
+
+async def _servers(ctx: Context) -> _Section:
+    found = await status.servers(ctx)
+    running = sum(server.state == "running" for server in found.items)
+    return _Section(
+        f"servers: {running} running",
+        found.with_items(()),
+        list(server_lines(ctx, found.items))[:_MAX_ROWS],
+        {"languageServers": [server._asdict() for server in found.items[:_MAX_ROWS]]},
+    )

@@ -1,0 +1,99 @@
+"""`code_impact`."""
+
+import os
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import groupby
+from typing import Annotated
+
+from pi_code_bridge.core.errors import BridgeError
+from pi_code_bridge.core.found import Found
+from pi_code_bridge.core.structure import Between
+from pi_code_bridge.core.words import count, some
+from pi_code_bridge.engines.changes import impact
+from pi_code_bridge.engines.changes.files import uncommitted
+from pi_code_bridge.engines.changes.runners import commands_for
+from pi_code_bridge.engines.project.tests import provenance
+from pi_code_bridge.workspace.context import Context, in_thread
+
+from ..reference_rows import reference_row
+from ..registry import tool
+from ..result import Hint, Result, Row
+from ..rows import by_file, place
+from ..targets import select, unresolved
+
+_MAX_COMMAND_FILES = 40
+
+
+@dataclass
+class CodeImpact:
+    targetId: Annotated[str | None, "an id from code_resolve, a name, Class.method, path:line or path:symbol"] = None
+    changeSetFiles: Annotated[list[str] | None, "files that will change, in place of a target"] = None
+    change: Annotated[str | None, "what you mean to do; it is no evidence"] = None
+    includeTests: Annotated[bool, "default true"] = True
+    maxResults: Annotated[int, Between(1, 200), "for each list"] = 20
+
+
+@tool(
+    "code_impact",
+    "What changing a symbol or some files would affect: symbols and files, direct and transitive, "
+    "the likely tests, and the command that runs them.",
+)
+async def code_impact(ctx: Context, params: CodeImpact) -> Result:
+    if params.targetId and params.changeSetFiles:
+        raise BridgeError("Give `targetId` or `changeSetFiles`, not both.")
+    if params.targetId:
+        resolution = await select(ctx, params.targetId, None)
+        if not (target := resolution.target):
+            return unresolved(ctx, params.targetId, resolution, ids=True)
+        subject, found = target.symbol.qualified, await impact.of_target(ctx, target, params.includeTests)
+    elif params.changeSetFiles:
+        paths = {ctx.path(given): given for given in params.changeSetFiles}
+        deleted = await _deleted(ctx, [path for path in paths if not os.path.exists(path)])
+        sources = [await ctx.source(given) for path, given in paths.items() if path not in deleted]
+        subject = some([ctx.relative(path) for path in paths])
+        found = await impact.of_files(ctx, sources, deleted, params.includeTests)
+    else:
+        reason = "a description alone says nothing of the code; give targetId or changeSetFiles"
+        return Result("impact: insufficient evidence", Found.unavailable(reason), fields={"risk": "unknown"})
+    most, tests = params.maxResults, found.tests or ()
+    runnable = [test.source.path for test in tests if test.labels][:_MAX_COMMAND_FILES]
+    commands = await in_thread(commands_for, ctx, runnable)
+    files = [{"file": ctx.relative(file.source.path), "distance": file.distance} for file in found.files[:most]]
+    listed = [{"file": ctx.relative(t.source.path), "reasons": t.reasons, "evidence": t.evidence} for t in tests[:most]]
+    nearest = [affected.use.location for affected in found.symbols.items[:1]]
+    return Result(
+        f"impact {subject}: risk {found.risk} ({found.reason})",
+        found.symbols,
+        [*_body(ctx, found, most), *(f"run: {command}" for command in commands)] if found.symbols.available else [],
+        {"risk": found.risk, "files": files, "fileCount": len(found.files), "tests": listed, "testCommands": commands},
+        [Hint("read", {"path": place(ctx, at)}, "the nearest use") for at in nearest],
+        more="maxResults shows more",
+    )
+
+
+async def _deleted(ctx: Context, missing: list[str]) -> list[str]:
+    """A path that is not on disk is a mistake, unless git knows that it was."""
+    repositories = (await uncommitted(ctx)).values() if missing else ()
+    return [c.old_path for changes in repositories for c in changes.found.items if c.old_path and c.old_path in missing]
+
+
+def _body(ctx: Context, found: impact.Impact, most: int) -> Iterator[Row | str]:
+    yield f"Evidence: {'semantic+' * bool(found.symbols.servers)}structural"
+    for is_direct, group in groupby(found.symbols.items[:most], key=lambda affected: affected.depth == 1):
+        yield "direct:" if is_direct else "transitive:"
+        rows = []
+        for use, depth, _ in group:
+            row = reference_row(ctx, use)
+            rows.append(Row(row.text + " (unconfirmed)" * (not use.confirmed), row.item | {"depth": depth}))
+        yield from by_file(rows)
+    for label, is_direct in (("direct", True), ("transitive", False)):
+        files = [ctx.relative(file.source.path) for file in found.files if (file.distance == 1) == is_direct]
+        yield from [f"{count(len(files), label + ' file')}: {some(files, most)}"] * bool(files)
+    if found.tests:
+        yield f"Likely Tests ({provenance(found.tests)}): {len(found.tests):,}"
+        for test in found.tests[:most]:
+            labels = some([label.name for label in test.labels]) or "no recognized test blocks"
+            yield f"  {ctx.relative(test.source.path)} ({', '.join(test.reasons)}): {labels}"
+    elif found.tests is not None:
+        yield "No likely tests found by bounded companion/package discovery."
