@@ -131,7 +131,9 @@ async def _same_name(ctx: Context, target: Target) -> Found[Reference]:
     """Every use in code of the target's name, and of any name that it is imported under."""
     name, language = target.symbol.name, language_of(target.source.path)
     is_unlisted = target.symbol.span == target.symbol.name_span and not target.symbol.signature
-    if target.symbol.local or is_unlisted or not language:
+    # An object made in a function can leave it, and its members with it.
+    is_private = target.symbol.local and target.symbol.kind not in ("method", "field")
+    if is_private or is_unlisted or not language:
         sources = Found([target.source])
     else:
         snapshot = await ctx.snapshot()
