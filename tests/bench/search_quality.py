@@ -1,7 +1,7 @@
 """Measures semantic_query: python tests/bench/search_quality.py SETS CHECKOUTS [SETS CHECKOUTS ...] [--fit]
 
 SETS holds NAME.json and commits/NAME.json, each with a `root` and `queries` (`query`, `relevant` files). CHECKOUTS
-holds a folder NAME for each. The metric is NDCG@10 with binary gain. --fit also fits the ranking's weights, and scores
+holds a folder NAME for each. The metric is NDCG@10 with binary gain. --fit also fits the weights, and scores
 each repository with weights fitted on the others alone.
 """
 
@@ -9,6 +9,7 @@ import json
 import math
 import sys
 import tempfile
+from itertools import groupby
 from operator import mul
 from pathlib import Path
 from statistics import mean
@@ -19,19 +20,25 @@ sys.path.insert(0, str(Path(__file__).parents[1]))
 from pi_code_bridge.engines.search.query import ranking_for
 from pi_code_bridge.engines.search.question import Question
 from pi_code_bridge.engines.search.ranking import Ranking
-from pi_code_bridge.engines.search.signals import Signals
+from pi_code_bridge.engines.search.relevance import Relevance, odds, relevance
+from pi_code_bridge.engines.search.signals import WEIGHTS, Signals
 from support.bridge import Bridge
 
 KINDS = {"questions": "", "commits": "commits"}
-COMMIT_WEIGHT = 0.3  # in fitting: questions are what the tool is for
+# What a case counts for in fitting. Questions are what the tool is for, and refusing one is the worst mistake.
+RANKING_SHARES = {"questions": 1, "commits": 0.3}
+RELEVANCE_SHARES = {"questions": 6, "commits": 4, "foreign": 0.5}
 
 
 class Case(NamedTuple):
-    group: tuple[str, str]
+    sets: str
+    kind: str  # questions, commits, or foreign: a question about another repository of the same sets
     repository: str
+    is_name: bool
     relevant: set[str]
     answer: list[str]  # from the tool; empty where it abstained
-    ranking: Ranking
+    ranking: Ranking | None
+    relevance: Relevance | None
 
 
 def ndcg(paths, relevant):
@@ -44,45 +51,53 @@ def load(sets, kind):
 
 
 def run(sets, checkouts, home):
-    """Each repository's cases, and for each question about another one, whether the tool abstained."""
-    cases, abstained, questions = [], [], load(sets, "questions")
-    for name, described in questions.items():
+    queries = {kind: load(sets, kind) for kind in KINDS}
+    for name, described in queries["questions"].items():
         checkout = Path(checkouts, name).resolve()
         bridge = Bridge((checkout / described["root"]).resolve(), home)
-        for kind in KINDS:
-            for query in load(sets, kind).get(name, {}).get("queries", []):
-                items = bridge.tool("semantic_query", query=query["query"]).details["items"]
-                ranking, _ = bridge.engine(ranking_for, Question.of(query["query"]), str(bridge.cwd))
-                relevant = {str(checkout / path) for path in query["relevant"]}
-                answer = [str(bridge.cwd / item["file"]) for item in items]
-                cases.append(Case((Path(sets).name, kind), name, relevant, answer, ranking))
-        others = [query["query"] for other, those in questions.items() if other != name for query in those["queries"]]
-        abstained += [bridge.tool("semantic_query", query=query).details["abstained"] for query in others]
+        asked = {kind: queries[kind].get(name, {}).get("queries", []) for kind in KINDS}
+        asked["foreign"] = [q for other, of in queries["questions"].items() if other != name for q in of["queries"]]
+        for kind, query in [(of, query) for of in asked for query in asked[of]]:
+            items = bridge.tool("semantic_query", query=query["query"]).details["items"]
+            ranking, _ = bridge.engine(ranking_for, Question.of(query["query"]), str(bridge.cwd))
+            measured = relevance(ranking, ranking.ordered()) if ranking.shortlist else None
+            relevant = {str(checkout / path) for path in query["relevant"]}
+            answer = [str(bridge.cwd / item["file"]) for item in items]
+            is_name, kept = ranking.question.is_name, ranking if kind in KINDS else None
+            yield Case(Path(sets).name, kind, name, is_name, relevant, answer, kept, measured)
         bridge.close()
-    return cases, abstained
 
 
-def fit(cases, weights, steps):
-    """Newton's method on the softmax likelihood of the relevant files among each shortlist."""
-    size = range(len(weights))
+def ranking_choices(cases):
+    for case in (case for case in cases if case.ranking):
+        if good := [scored.signals for scored in case.ranking.shortlist if scored.source.path in case.relevant]:
+            yield [scored.signals for scored in case.ranking.shortlist], good, RANKING_SHARES[case.kind]
+
+
+def relevance_choices(cases):
+    abstain = [0] * len(Relevance._fields)
+    for case in (case for case in cases if case.relevance):
+        yield [case.relevance, abstain], [case.relevance if case.ranking else abstain], RELEVANCE_SHARES[case.kind]
+
+
+def fit(choices, weights, steps):
+    """Newton's method on the softmax likelihood of choosing a good row."""
+    choices, size = list(choices), range(len(weights))
     for _ in range(steps):
         gradient, hessian = [0.03 * w for w in weights], [[0.03 * (i == j) for j in size] for i in size]
-        for case in cases:
-            rows = [scored.signals for scored in case.ranking.shortlist]
-            if not (good := [s.signals for s in case.ranking.shortlist if s.source.path in case.relevant]):
-                continue
-            odds = [math.exp(sum(map(mul, row, weights))) for row in rows]
-            chances, share = [odd / sum(odds) for odd in odds], COMMIT_WEIGHT if case.group[1] == "commits" else 1
-            columns = list(zip(*rows, strict=True))
-            weighted = [list(map(mul, column, chances)) for column in columns]
-            expected = list(map(sum, weighted))
+        for rows, good, share in choices:
+            likelihoods = [math.exp(sum(map(mul, row, weights))) for row in rows]
+            total, columns = sum(likelihoods), list(zip(*rows, strict=True))
+            weighted = [list(map(mul, column, likelihoods)) for column in columns]
+            expected = [sum(column) / total for column in weighted]
             for i in size:
                 gradient[i] += share * (expected[i] - sum(row[i] for row in good) / len(good))
                 for j in size:
-                    hessian[i][j] += share * (sum(map(mul, weighted[i], columns[j])) - expected[i] * expected[j])
+                    moment = sum(map(mul, weighted[i], columns[j])) / total
+                    hessian[i][j] += share * (moment - expected[i] * expected[j])
         step = solve(hessian, gradient)
         damping = max(1, max(map(abs, step)) / 2)
-        weights = Signals(*(weight - change / damping for weight, change in zip(weights, step, strict=True)))
+        weights = weights._make(weight - change / damping for weight, change in zip(weights, step, strict=True))
     return weights
 
 
@@ -96,33 +111,45 @@ def solve(matrix, values):
 
 
 def held_out(cases):
-    weights = fit(cases, Signals(*[0] * len(Signals._fields)), 12)
-    print("WEIGHTS =", Signals(*(round(weight, 2) for weight in weights)))
-    scores = {case.group: [] for case in cases}
+    """Each case as it is answered with weights that were fitted without its repository."""
+    starts = ((ranking_choices, Signals), (relevance_choices, Relevance))
+    fitted = [(choices, fit(choices(cases), kind(*[0] * len(kind._fields)), 12)) for choices, kind in starts]
+    for _, weights in fitted:
+        print(weights._make(round(weight, 2) for weight in weights))
     for repository in dict.fromkeys(case.repository for case in cases):
-        without = fit([case for case in cases if case.repository != repository], weights, 2)
+        others = [case for case in cases if case.repository != repository]
+        for_ranking, for_relevance = (fit(choices(others), weights, 2) for choices, weights in fitted)
         for case in (case for case in cases if case.repository == repository):
-            paths = [scored.source.path for scored in case.ranking.ordered(without)] if case.answer else []
-            scores[case.group].append(ndcg(paths, case.relevant))
-    for group, values in scores.items():
-        print(*group, f"with each repository left out: NDCG@10 {mean(values):.3f}")
+            paths = order(case, for_ranking)
+            # A name that is defined, or near one that is, gets its answer whatever the weights.
+            by_name = case.answer and case.is_name
+            answers = case.relevance and (by_name or odds(case.relevance, for_relevance) >= 0)
+            yield case._replace(answer=(paths or ["any"]) if answers else []), paths
+
+
+def order(case, weights):
+    return [scored.source.path for scored in case.ranking.ordered(weights)] if case.ranking else []
+
+
+def report(title, results):
+    print(title)
+    for (sets, kind), group in groupby(sorted(results, key=lambda r: r[0][:2]), key=lambda r: r[0][:2]):
+        own = list(group)
+        line = f"  {sets} {kind} ({len(own)}): abstained {mean(not case.answer for case, _ in own):.1%}"
+        if kind in KINDS:
+            line += f", NDCG@10 {mean(ndcg(case.answer, case.relevant) for case, _ in own):.3f}"
+            line += f" ({mean(ndcg(paths, case.relevant) for case, paths in own):.3f} if it never abstained)"
+        print(line)
 
 
 def main(arguments):
-    folders, everything = [argument for argument in arguments if argument != "--fit"], []
+    folders, cases = [argument for argument in arguments if argument != "--fit"], []
     for sets, checkouts in zip(folders[::2], folders[1::2], strict=True):
         with tempfile.TemporaryDirectory() as home:
-            cases, abstained = run(sets, checkouts, home)
-        for group in dict.fromkeys(case.group for case in cases):
-            own = [case for case in cases if case.group == group]
-            quality, answered = mean(ndcg(c.answer, c.relevant) for c in own), mean(bool(c.answer) for c in own)
-            print(*group, f"({len(own)}): NDCG@10 {quality:.3f}, answered {answered:.1%}")
-        print(
-            Path(sets).name, f"questions about other repositories ({len(abstained)}): abstained {mean(abstained):.1%}"
-        )
-        everything += cases
+            cases += run(sets, checkouts, home)
+    report("the tool, with the weights that it has:", [(case, order(case, WEIGHTS)) for case in cases])
     if "--fit" in arguments:
-        held_out(everything)
+        report("with each repository left out of the fit:", list(held_out(cases)))
 
 
 if __name__ == "__main__":

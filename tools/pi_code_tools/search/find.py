@@ -48,7 +48,7 @@ async def code_find(ctx: Context, params: Params) -> Result:
     if params.kind:
         places, exact = await find_named(ctx, query.strip(), params.kind, params.scope)
         found = await labelled(ctx, places.first(most))
-        remark = f" ({exact:,} exact, listed first)" if exact < found.total else ""
+        remark = f" ({exact:,} by that exact name{', listed first' * bool(exact)})" if exact < found.total else ""
     elif mode == "pattern":
         found = await labelled(ctx, (await find_pattern(ctx, query, params.scope)).first(most))
     elif mode == "semantic":

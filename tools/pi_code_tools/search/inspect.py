@@ -55,7 +55,7 @@ class _Report:
     def context(self, target: Target, found: Found[Target], notes: Sequence[str]) -> None:
         line, last = target.location.line, target.lines[1]
         source = [f"  {text}" for text in numbered(target.source, line + 1, min(last, line + _BODY_LINES))]
-        rows = [target_row(self.ctx, target), *source, *["  …"] * (last > line + _BODY_LINES), *notes]
+        rows: list[Row | str] = [target_row(self.ctx, target), *source, *["  …"] * (last > line + _BODY_LINES), *notes]
         self.add(found.with_items([target]), rows, iter([(target.location, target.symbol)]))
 
     def uses(self, heading: str, found: Found[Reference]) -> None:

@@ -39,10 +39,15 @@ async def semantic_query(ctx: Context, params: Params) -> Result:
     hints = [Hint("semantic_grep", {"pattern": params.query, **scopes}, "it reads as a regex")]
     hints *= bool(is_search and _REGEX.search(params.query))
     if not found.items:
-        advice = ["Nothing in the code fits. Try the project's own words, or a wider scope."] * is_search
+        advice = [
+            "No code fits. Try the project's own words or a wider scope; documents and data are not ranked."
+        ] * is_search
+        advice += [f"closest by their words, and likely unrelated: {', '.join(result.closest)}"] * bool(result.closest)
         return Result(f"{asked}: {'abstained' if is_search else 'none found'}", found, advice, fields, hints)
     key = handles.keep(ctx, "s", [(candidate.location, candidate.symbol) for candidate in found.items])
-    near = [f"nothing has that name; the nearest: {', '.join(result.near_names)}"] * bool(result.near_names)
+    near = [f"nothing has that name; these are for the first of: {', '.join(result.near_names)}"] * bool(
+        result.near_names
+    )
     return Result(
         f"{asked}: {count(found.total, 'candidate')}, {result.confidence} confidence, search_id {key}",
         found,

@@ -159,7 +159,9 @@ async def _tests(ctx: Context, about: str | Target | None, topic: str, scope: st
         by_topic = await search(ctx, replace(Question.of(topic), only_tests=True, about_tests=True), scope)
         return replace(by_topic, intent="tests", subject=f"{topic}, by its words")
     candidates = (
-        Candidate(test.location, None, test.evidence, f"{count(len(test.labels), 'test')}; {', '.join(test.reasons)}")
+        Candidate(
+            test.location, None, test.evidence, f"{count(len(test.labels), 'test')}; by {', '.join(test.reasons)}"
+        )
         for test in found.items
     )
     return Answer(found.with_items(candidates).first(_MAX_LISTED), "medium", "tests", _named(ctx, about))

@@ -1,22 +1,29 @@
 """The best places for a question or a loosely written symbol, and whether any is good enough to offer."""
 
-from dataclasses import dataclass, replace
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from difflib import SequenceMatcher
 from typing import Literal, NamedTuple
 
-from ...core.found import Evidence, Found
+from ...core.found import Evidence, Found, unique
 from ...core.source import Location
 from ...core.symbols import Symbol
 from ...core.words import count, some
+from ...index.terms import parts_of
 from ...workspace.context import Context, in_thread
+from ...workspace.languages import language_of
+from ...workspace.paths import is_vendored
 from ..catalog import Catalog, Index
 from ..near_names import nearest
 from .question import Question
-from .ranking import Ranking, Scored
+from .ranking import Corpus, Ranking
+from .relevance import is_plain_match, odds, relevance
 from .scopes import listing
 
 MAX_CANDIDATES = 10
-_LEAST_FIT = 0.6
-_GOOD_FIT = 0.8
+_DOUBT = 1.5  # odds this near to even, as a log, may well be wrong
+_SLIP = 0.83  # the likeness of two names that are a keystroke or two apart
 _CLEAR_LEAD = 1.5  # in score, which is a log of odds
 
 Confidence = Literal["high", "medium", "low"]
@@ -35,57 +42,64 @@ class Answer:
     confidence: Confidence = "high"
     intent: Literal["search", "location", "overview", "deps", "tests"] = "search"
     subject: str = ""  # the file or symbol that the request was taken to be about
-    near_names: tuple[str, ...] = ()  # searched for in place of a name that nothing defines
+    near_names: tuple[str, ...] = ()  # the first was searched for in place of a name that nothing defines
+    closest: tuple[str, ...] = ()  # the best files, where it only just abstains
 
 
 async def ranking_for(ctx: Context, question: Question, scope: str) -> tuple[Ranking, Index]:
     catalog = ctx.workspace.service(Catalog)
     index = await catalog.index(ctx.host, await listing(ctx, scope), scope)
-    return await in_thread(Ranking, question, index, scope, catalog.facts), index
+    return await in_thread(Ranking, question, index, scope, catalog), index
 
 
 async def search(ctx: Context, question: Question, scope: str) -> Answer:
     """One candidate for each of the best files, or none if nothing fits."""
     ranking, index = await ranking_for(ctx, question, scope)
-    near: tuple[str, ...] = ()
-    if (
-        question.is_name
-        and not question.only_tests
-        and not any(scored.named for scored in ranking.shortlist)
-        and ranking.known() < 1
-    ):
-        near = await in_thread(lambda: nearest(question.names[0][-1], index.names))
-    if near:
-        asked = replace(Question.of(" ".join(near)), names=tuple((name,) for name in near), is_name=True)
-        ranking, _ = await ranking_for(ctx, asked, scope)
+    if near := await in_thread(_meant, ranking, index):
+        ranking, _ = await ranking_for(ctx, Question.of(near[0]), scope)
     return await in_thread(_answer, ctx, ranking, index, question, near)
 
 
-def fit(ranking: Ranking, ranked: list[Scored]) -> float:
-    """From 0 to 1. A question about another project has words that are missing here, or that never meet."""
-    return (ranking.known() + max(map(ranking.coverage, ranked[:3]), default=0)) / 2
+def _meant(ranking: Ranking, index: Index) -> tuple[str, ...]:
+    """For a name that nothing defines: the same words in another style, or else what it may be a slip for."""
+    question = ranking.question
+    if not question.is_name or question.only_tests or any(scored.named for scored in ranking.shortlist):
+        return ()
+    parts = parts_of(name := question.names[0][-1])
+    if ranking.known < 1:
+        alike = nearest(name, index.names)
+        return alike if alike and SequenceMatcher(None, name.lower(), alike[0].lower()).ratio() >= _SLIP else ()
+    names = (other for scored in ranking.shortlist for other in scored.record.names.split() if len(parts) > 1)
+    plain = "".join(parts)
+    return unique(other for other in names if other.replace("_", "").lower() == plain)
 
 
 def _answer(ctx: Context, ranking: Ranking, index: Index, question: Question, near: tuple[str, ...]) -> Answer:
     ranked = ranking.ordered()[:MAX_CANDIDATES]
-    how_well = fit(ranking, ranked)
-    exact = bool(ranked and ranked[0].named)
-    offered = ranked if exact or how_well >= _LEAST_FIT else []
-    candidates = [Candidate(*ranking.focus(s), "structural" if s.named and not near else "heuristic") for s in offered]
-    leads = len(ranked) == 1 or (len(ranked) > 1 and ranked[0].score() - ranked[1].score() >= _CLEAR_LEAD)
+    exact = bool(ranked and ranked[0].named and ranking.question.is_name)
+    likely = odds(relevance(ranking, ranked)) if ranked else -math.inf
+    if ranked and is_plain_match(ranking, ranked[0]):
+        likely = max(likely, _DOUBT if ranking.known == 1 else 0)
+    abstains = likely < 0 and not exact
+    unmet = abstains or bool(near) or (question.is_name and not exact)
+    found: Found[Candidate] = index.sources.with_items((), *_left_out(ctx, ranking.corpus, question, unmet))
+    if abstains:
+        closest = [ctx.relative(scored.source.path) for scored in ranked[:3] if likely > -_DOUBT]
+        return Answer(found, "low", closest=tuple(closest))
+    sure = {scored.source for scored in ranked if scored.named and not near and language_of(scored.source.path)}
+    candidates = [Candidate(*ranking.focus(s), "structural" if s.source in sure else "heuristic") for s in ranked]
     confidence: Confidence = "low"
-    if offered and not near and (exact or how_well >= _GOOD_FIT):
-        confidence = "high" if leads else "medium"
-    found = index.sources.with_items(candidates, *_left_out(ctx, index, question, exact))
-    return Answer(found, confidence, near_names=near)
+    if not near and (exact or likely >= _DOUBT):
+        confidence = "medium" if ranked[1:] and ranked[0].score() - ranked[1].score() < _CLEAR_LEAD else "high"
+    return Answer(found.with_items(candidates), confidence, near_names=near)
 
 
-def _left_out(ctx: Context, index: Index, question: Question, answered: bool) -> list[str]:
-    """Files that are not ranked, where one of them holds every word of the question."""
+def _left_out(ctx: Context, corpus: Corpus, question: Question, unmet: bool) -> Iterator[str]:
+    """Unranked files that hold every word. A bundle holds most words, so it counts only if the rest has no answer."""
+    if not corpus.files:
+        yield "only source code is ranked, and there is none here; semantic_grep searches all text"
     words = [word.encode() for wanted, word in question.words.items() if wanted not in question.compounds]
-    unranked = (source for source, record in index.files.values() if record.unranked and not answered)
-    paths = [ctx.relative(s.path) for s in unranked if all(map(s.data.lower().__contains__, words))]
-    return [
-        f"{count(len(paths), 'minified or oversized file')} with these words not ranked: {some(paths)}; "
-        "semantic_grep searches them"
-    ] * bool(paths)
+    suspects = (source for source in corpus.unranked if unmet or not is_vendored(ctx.project_path(source.path)))
+    if paths := [ctx.relative(s.path) for s in suspects if words and all(map(s.data.lower().__contains__, words))]:
+        files = count(len(paths), "minified or oversized file")
+        yield f"{files} with these words not ranked: {some(paths)}; semantic_grep searches them"

@@ -4,7 +4,7 @@ import math
 import os
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 from itertools import islice
 from operator import mul
@@ -14,8 +14,10 @@ from ...core.source import Location, Source, Span
 from ...core.symbols import VALUE_KINDS, Facts, Symbol
 from ...index.record import Record
 from ...index.terms import Bag, terms_of
+from ...workspace.languages import language_of
 from ...workspace.paths import is_test
-from ..catalog import Index
+from ..catalog import Catalog, Index
+from .other_code import other_code
 from .question import Question
 from .signals import WEIGHTS, Passages, Signals, place_of, standing
 
@@ -29,6 +31,7 @@ _Postings = dict[bytes, dict[int, int]]  # for each term, its count in each file
 
 class Scored(NamedTuple):
     source: Source
+    record: Record
     signals: Signals
     passages: Passages
     named: dict[tuple[str, ...], tuple[float, Symbol]]  # its best definition of each name in the question
@@ -38,18 +41,22 @@ class Scored(NamedTuple):
         return total
 
 
-class _Corpus(NamedTuple):
+class Corpus(NamedTuple):
     files: list[tuple[Source, Record]]
     paths: list[str]  # from the scope down
     path_terms: list[bytes]
+    unranked: list[Source]
+    size: int  # in terms
 
 
 @lru_cache(maxsize=2)
-def _corpus(index: Index, scope: str) -> _Corpus:
-    start = len(os.path.join(os.path.dirname(scope) if scope in index.files else scope, ""))
-    files = [pair for pair in index.files.values() if not pair[1].unranked]
+def _corpus(index: Index, scope: str) -> Corpus:
+    start = len(os.path.join(scope if os.path.isdir(scope) else os.path.dirname(scope), ""))
+    every = [*index.files.values(), *other_code(index.snapshot, scope)]
+    files = [pair for pair in every if not pair[1].unranked]
     paths = [source.path[start:].replace(os.sep, "/") for source, _ in files]
-    return _Corpus(files, paths, list(map(_path_terms, paths)))
+    unranked = [source for source, record in every if record.unranked]
+    return Corpus(files, paths, list(map(_path_terms, paths)), unranked, sum(record.text.size for _, record in files))
 
 
 @lru_cache(maxsize=1 << 16)
@@ -60,39 +67,33 @@ def _path_terms(path: str) -> bytes:
 class Ranking:
     """One question against one scope. It belongs in a thread."""
 
-    def __init__(self, question: Question, index: Index, scope: str, facts: Callable[[Source], Facts]) -> None:
-        self._question, self._facts, self._corpus = question, facts, _corpus(index, scope)
-        texts = [record.text for _, record in self._corpus.files]
-        names = [record.defined for _, record in self._corpus.files]
+    def __init__(self, question: Question, index: Index, scope: str, catalog: Catalog) -> None:
+        self.question, self._catalog, self.corpus = question, catalog, _corpus(index, scope)
+        texts = [record.text for _, record in self.corpus.files]
+        names = [record.defined for _, record in self.corpus.files]
         self._in_text = _postings(texts, question)
         # Rarity among passages, not files: in a small project nearly every file has every common word somewhere.
         passages = [1 + bag.size / _PASSAGE_TERMS for bag in texts]
-        self._rarity = {wanted: _rarity(counts, passages) for wanted, counts in self._in_text.items()}
-        present = sum(rarity for wanted, rarity in self._rarity.items() if self._in_text[wanted]) or 1
-        self._weights = {wanted: rarity / present for wanted, rarity in self._rarity.items()}
+        self.rarity = {wanted: _rarity(counts, passages) for wanted, counts in self._in_text.items()}
+        present = sum(rarity for wanted, rarity in self.rarity.items() if self._in_text[wanted])
+        self.known = present / (sum(self.rarity.values()) or 1)  # how much of the question occurs anywhere
+        self._weights = {wanted: rarity / (present or 1) for wanted, rarity in self.rarity.items()}
         self._text = self._bm25(texts, self._in_text, saturation=10, length_effect=0.75)
         self._definitions = self._bm25(names, _postings(names, question), saturation=1.2, length_effect=0.6)
+        paths = self.corpus.path_terms
+        in_paths = {wanted: [at for at, terms in enumerate(paths) if wanted in terms] for wanted in question.words}
+        self.in_paths = {wanted: files for wanted, files in in_paths.items() if files}
         self.shortlist = self._scored(self._shortlisted())
 
     def ordered(self, weights: Signals = WEIGHTS) -> list[Scored]:
         """Best first, and before all others the definition of each symbol that the question names."""
         ranked = sorted(self.shortlist, key=lambda scored: (-scored.score(weights), scored.source.path))
         first = set()
-        for name in self._question.names:
+        for name in self.question.names:
             definers = [s for s in ranked if name in s.named and s.named[name][0] > 0.5 and not s.signals.aside]
-            if definers and (self._question.is_name or len(definers) <= _MAX_NAMESAKES):
+            if definers and (self.question.is_name or len(definers) <= _MAX_NAMESAKES):
                 first.add(definers[0].source.path)
         return sorted(ranked, key=lambda scored: scored.source.path not in first)
-
-    def coverage(self, scored: Scored) -> float:
-        """How much of the question, by rarity, the file's best passage and its path hold."""
-        path = _path_terms(scored.source.path)
-        held = {*scored.passages.best_terms(), *(wanted for wanted in self._rarity if wanted in path)}
-        return sum(self._rarity[wanted] for wanted in held) / sum(self._rarity.values())
-
-    def known(self) -> float:
-        """How much of the question, by rarity, occurs anywhere."""
-        return sum(r for wanted, r in self._rarity.items() if self._in_text[wanted]) / (sum(self._rarity.values()) or 1)
 
     def focus(self, scored: Scored) -> tuple[Location, Symbol | None]:
         """The place in the file to show: a definition by its name, or else the best line of the best passage."""
@@ -104,23 +105,24 @@ class Ranking:
         lines = source.data[start : start + 1000].split(b"\n")
         best = max(range(len(lines)), key=lambda at: self._share(lines[at]))
         start += sum(len(line) + 1 for line in lines[:best]) + len(lines[best]) - len(lines[best].lstrip())
-        facts = self._facts(source)
+        facts = self._facts(source, scored.record)
         around = facts.enclosing(start)
-        choices = [(passages.best + self._name_share(around), Span(start, start), around)]
+        choices = [(passages.best, Span(start, start), around)]
         for symbol in facts.symbols:
-            if not symbol.local and not symbol.secondary and (share := self._name_share(symbol)):
-                near = passages.scores[bisect_right(passages.starts, symbol.name_span.start) - 1]
-                choices.append((near + share + 0.1, symbol.name_span, symbol))
+            if not (symbol.local or symbol.secondary) and (share := self._share(symbol.name.encode(errors="replace"))):
+                at = bisect_right(passages.starts, symbol.name_span.start) - 1
+                near = passages.best if symbol is around else passages.scores[at]
+                share += self._share(f"{symbol.qualified} {symbol.doc}".encode(errors="replace"))
+                choices.append((near + share / (8 if symbol.kind in VALUE_KINDS else 2), symbol.name_span, symbol))
         _, span, chosen = max(choices, key=lambda choice: choice[0])
         return Location(source, span), chosen
+
+    def _facts(self, source: Source, record: Record) -> Facts:
+        return self._catalog.facts(source) if language_of(source.path) else record.facts()
 
     def _share(self, text: bytes) -> float:
         terms = terms_of(text)
         return sum([weight for wanted, weight in self._weights.items() if wanted in terms])
-
-    def _name_share(self, symbol: Symbol | None) -> float:
-        share = self._share(symbol.name.encode(errors="replace")) if symbol else 0
-        return share / 2 if symbol and symbol.kind in VALUE_KINDS else share
 
     def _bm25(self, bags: Sequence[Bag], found: _Postings, saturation: float, length_effect: float) -> dict[int, float]:
         per_term = saturation * length_effect * len(bags) / (sum([bag.size for bag in bags]) or 1)
@@ -132,11 +134,11 @@ class Ranking:
         return scores
 
     def _shortlisted(self) -> list[int]:
-        question, corpus = self._question, self._corpus
+        question, corpus = self.question, self.corpus
         rough = defaultdict(float, {at: 1.5 * text + self._definitions[at] / 2 for at, text in self._text.items()})
-        for wanted, weight in self._weights.items():
-            for at in [at for at, terms in enumerate(corpus.path_terms) if wanted in terms]:
-                rough[at] += weight / 2
+        for wanted, files in self.in_paths.items():
+            for at in files:
+                rough[at] += self._weights[wanted] / 2
         for name in question.names:
             for at in [at for at in rough if corpus.files[at][1].defines(name[-1])]:
                 rough[at] += 1 if question.is_name else 0.3
@@ -148,16 +150,16 @@ class Ranking:
         return list(dict.fromkeys((*ranked[:_ALWAYS_LISTED], *main, *ranked[:_SHORTLIST])))[:_SHORTLIST]
 
     def _is_aside(self, at: int) -> bool:
-        return not self._question.about_tests and place_of(self._corpus.paths[at]).is_aside
+        return not self.question.about_tests and place_of(self.corpus.paths[at]).is_aside
 
     def _scored(self, shortlist: list[int]) -> list[Scored]:
-        question, weights, files = self._question, self._weights, self._corpus.files
+        question, weights, files = self.question, self._weights, self.corpus.files
         passages = {at: Passages(files[at][0], question, weights) for at in shortlist}
         measures = (self._text, self._definitions, {at: found.best for at, found in passages.items()})
         bests = [max((measure[at] for at in shortlist), default=0) or 1 for measure in measures]
         scored = []
         for at in shortlist:
-            (source, record), place = files[at], place_of(self._corpus.paths[at])
+            (source, record), place = files[at], place_of(self.corpus.paths[at])
             text, definitions, passage = (measure[at] / best for measure, best in zip(measures, bests, strict=True))
             named = self._named(source, record)
             signals = Signals(
@@ -173,13 +175,13 @@ class Ranking:
                 leads_folder=place.leads_folder,
                 aside=self._is_aside(at),
             )
-            scored.append(Scored(source, signals, passages[at], named))
+            scored.append(Scored(source, record, signals, passages[at], named))
         return scored
 
     def _named(self, source: Source, record: Record) -> dict[tuple[str, ...], tuple[float, Symbol]]:
         named = {}
-        for name in self._question.names:
-            symbols = self._facts(source).symbols if record.defines(name[-1]) else ()
+        for name in self.question.names:
+            symbols = self._facts(source, record).symbols if record.defines(name[-1]) else ()
             if sure := [(how, symbol) for symbol in symbols if (how := standing(symbol, name, source.path))]:
                 named[name] = max(sure, key=lambda pair: pair[0])
         return named
@@ -193,6 +195,6 @@ def _postings(bags: Sequence[Bag], question: Question) -> _Postings:
 
 
 def _rarity(counts: dict[int, int], passages: list[float]) -> float:
-    """BM25's IDF, from an estimate of how many passages hold the term. Repeats tend to share a passage."""
+    """BM25's IDF, scaled to 1 for a missing term. Repeats tend to share a passage, so fewer hold it than its count."""
     holding = sum([passages[at] * -math.expm1(-(count**0.8) / passages[at]) for at, count in counts.items()])
-    return math.log(1 + (sum(passages) - holding + 0.5) / (holding + 0.5))
+    return math.log(1 + (sum(passages) - holding + 0.5) / (holding + 0.5)) / math.log(2 * sum(passages) + 2)

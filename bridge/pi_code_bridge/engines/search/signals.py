@@ -35,7 +35,7 @@ class Signals(NamedTuple):
 
 
 # Fitted by tests/bench/search_quality.py --fit.
-WEIGHTS = Signals(2.3, 1.2, 2.9, 2.7, 3, 2.8, 1.8, 8.0, 6.4, 0.54, -1.3, 1.1, -5.5)
+WEIGHTS = Signals(2.5, 1.11, 2.71, 2.24, 2.63, 2.85, 1.7, 7.53, 6.19, 0.57, -1.25, 1.18, -4.89)
 
 
 class Place(NamedTuple):
@@ -84,19 +84,14 @@ class Passages:
         self.starts, blocks = _blocks(source)
         whole = b"".join(blocks)
         self.scores = [0.0] * len(blocks)
-        self._counts = {}
         for wanted, weight in weights.items():
             if wanted in whole:
                 counts = [block.count(wanted) for block in blocks]
-                self._counts[wanted] = counts = list(map(add, counts, [*counts[1:], 0]))
+                counts = list(map(add, counts, [*counts[1:], 0]))
                 self.scores = [score + weight * n / (n + 1) for score, n in zip(self.scores, counts, strict=True)]
         self.best = max(self.scores, default=0)
         together = (((weights[a] + weights[b]) / 2, whole.count(a + b)) for a, b in question.pairs)
         self.phrases = sum(weight * n / (n + 1.5) for weight, n in together)
-
-    def best_terms(self) -> list[bytes]:
-        at = self.scores.index(self.best) if self.scores else 0
-        return [wanted for wanted, counts in self._counts.items() if counts[at]]
 
 
 def standing(symbol: Symbol, name: tuple[str, ...], path: str) -> float:

@@ -58,7 +58,7 @@ async def find_named(ctx: Context, query: str, kind: Kind, scopes: Scopes) -> tu
                     near.append(Location(source, span))
             if facts.broken and len(exact) + len(near) == before:
                 broken.append(ctx.relative(source.path))
-        if broken and not exact:
+        if broken and not exact and not near:
             gaps.append(
                 f"syntax errors may hide matches in {count(len(broken), 'file')} with this text: {some(broken)}"
             )

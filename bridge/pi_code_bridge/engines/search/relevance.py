@@ -1,0 +1,83 @@
+"""Whether a question is about this code at all. One about another project has words that are missing or never meet."""
+
+import math
+import re
+from operator import mul
+from typing import NamedTuple
+
+from ...index.terms import term
+from .ranking import Ranking, Scored
+
+_CONSIDERED = 5
+_SMALL_TERMS = 15_000  # about 2,000 lines
+_MOST_WORDS = 0.6
+# Words for talking about any code: that a project lacks one says nothing.
+_GENERAL = frozenset(
+    map(
+        term,
+        re.findall(
+            r"\w+",
+            """accept add additional adjust all allow also always apply attempt avoid basic better break bug but
+            call case change check clean cleanup code common consistent correct correctly could create custom
+            default definition deprecate detail disable drop enable enhance ensure entry even execution existing
+            expose extra few first fix flow general generic get handle has have helper if implementation improve
+            incorrect instead internal introduce issue just keep latest less let lifecycle logic main make
+            management many may mechanism method minor missing more most move must need never new no not now once
+            only operation other out own pass pattern point possible potential prevent problem properly provide
+            reduce redundant refactor relax remove rename replace restore return revert rewrite same set should
+            simplify skip so some specific still stop such support switch system than their them then there these
+            they try tweak type typo unnecessary unused up update utility very were while will would wrapper wrong""",
+        ),
+    )
+)
+
+
+class Relevance(NamedTuple):
+    passage: float  # the best passage's score, which counts for more in a longer or rarer question
+    phrases: float
+    in_paths: float  # the share of its words that some path holds
+    strangeness: float  # the mean rarity of its words; 1 if none occurs
+    length: float  # the log of how many words it has
+    telling: float  # the same without the general ones
+    lead: float  # of the best file over the fifth
+    named: float  # a symbol in the question is defined here
+    unknown_name: float  # the question is a name that nothing defines
+    constant: float = 1
+
+
+# Fitted by tests/bench/search_quality.py --fit. The sum is a log of odds, and below 0 the search abstains.
+WEIGHTS = Relevance(3.48, 4.72, 1.47, -4.22, 0, 0, 0.22, 3.07, -3.2, -0.46)
+
+
+def relevance(ranking: Ranking, ranked: list[Scored]) -> Relevance:
+    question, rarity, best = ranking.question, ranking.rarity, ranked[:_CONSIDERED]
+    telling = _telling(ranking)
+    total, known = sum(rarity.values()), ranking.known
+    named = any(scored.named for scored in best)
+    return Relevance(
+        passage=max(scored.passages.best for scored in best) * known * total**0.5,
+        phrases=max(scored.signals.phrases for scored in best) * known * total,
+        in_paths=sum(map(ranking.in_paths.__contains__, telling)) / len(telling),
+        strangeness=sum(rarity[wanted] for wanted in telling) / len(telling),
+        length=math.log(len(rarity)),
+        telling=math.log(len(telling)),
+        lead=min(best[0].score() - best[-1].score(), 8),
+        named=named and not question.is_name,
+        unknown_name=question.is_name and not named,
+    )
+
+
+def is_plain_match(ranking: Ranking, best: Scored) -> bool:
+    """In very little text no word is common, so the odds say nothing; but most words in one file is no chance."""
+    is_small = ranking.question.only_tests or ranking.corpus.size < _SMALL_TERMS
+    telling = _telling(ranking)
+    return is_small and sum(wanted in best.record.text.terms for wanted in telling) >= _MOST_WORDS * len(telling)
+
+
+def _telling(ranking: Ranking) -> list[bytes]:
+    return [wanted for wanted in ranking.rarity if wanted not in _GENERAL] or list(ranking.rarity)
+
+
+def odds(measured: Relevance, weights: Relevance = WEIGHTS) -> float:
+    total: float = sum(map(mul, measured, weights))
+    return total

@@ -1,0 +1,151 @@
+import re
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from pi_code_bridge.core.errors import BridgeError
+from pi_code_bridge.core.source import Source
+from pi_code_bridge.engines.search import grep
+from pi_code_bridge.engines.search.regex import LinePattern
+from support.files import commit_all, write_files
+
+CART = "class Cart:\n    def total(self):\n        return tax(1)\n\n\ndef tax(x):\n    return x\n"
+
+
+def lines(text, pattern, ignore_case=False):
+    scan = grep._Scan(LinePattern(pattern, False, ignore_case), 1000, lambda path: (path,))
+    scan.run([Source("a.txt", text if isinstance(text, bytes) else text.encode())])
+    return [location.line for location in scan.kept]
+
+
+def test_hits_are_labelled_and_context_is_not_repeated(bridge):
+    answer = bridge({"cart.py": CART}).tool("semantic_grep", pattern=r"tax\(", context=2)
+    assert answer.text.splitlines() == [
+        "grep: 2 matching lines",
+        "cart.py",
+        "  1- class Cart:",
+        "  2-     def total(self):",
+        "  3 in Cart.total: return tax(1)",
+        "  4- ",
+        "  5- ",
+        "  6 in tax: def tax(x):",
+        "  7-     return x",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "pattern", "expected"),
+    [
+        ("a\nb\n", r"a\sb|a[^x]b|a\Wb|(?s)a.b", []),
+        ("a\n\nb\n", "^$", [2]),
+        ("a\nb", "x*", [1, 2]),
+        ("a\nb", "$", [1, 2]),
+        ("\ufeffab\r\nab \r\nab", "^ab$", [1, 3]),
+        ("a\r\nb\n", r"\r$", [1]),
+        ("café\ncaf\ncaf!é\n", r"\bcaf\b", [2, 3]),
+        ("éa\n a\n", r"\Ba", [1]),
+        ("é\n-\n٣\n", r"^\w$", [1, 3]),
+        ("é\n-\n٣\n", r"^[\W\d]$", [2, 3]),
+        ("a\u00a0b\n", r"a\sb", [1]),
+        ("ÉCOLE\n\u212a\n", "(?i)école|kk?", [1, 2]),
+        (b"caf\xe9 x\ncafe x\n", r"caf. x", [2]),
+        (b"caf\xe9 x\n", r"\bx\b", [1]),
+        ("ac\nabc\nxy\n", "ab?c|(xy){0,1}z", [1, 2]),
+        ("é\n", r"\u00e9", [1]),
+    ],
+)
+def test_lines(text, pattern, expected):
+    assert lines(text, pattern) == expected
+
+
+_ATOMS = st.sampled_from(["a", "b", "ab", "é", " ", ".", r"\w", r"\W", r"\s", "[^a]", r"\b", "^", "$"])
+_PATTERNS = st.recursive(
+    _ATOMS,
+    lambda inner: (
+        st.tuples(inner, inner).map("".join)
+        | st.tuples(inner, inner).map("|".join)
+        | st.tuples(inner, st.sampled_from(["", "?", "*", "+", "{2}", "{0,1}"])).map(lambda p: f"({p[0]}){p[1]}")
+    ),
+    max_leaves=6,
+)
+
+
+@settings(derandomize=True, database=None, deadline=None, max_examples=250)
+@given(_PATTERNS, st.lists(st.text("abAé -", max_size=6), min_size=1, max_size=5), st.booleans())
+def test_agrees_with_matching_each_line_alone(pattern, texts, ignore_case):
+    expected = [at for at, text in enumerate(texts, 1) if re.search(pattern, text, re.I if ignore_case else 0)]
+    assert lines("".join(text + "\n" for text in texts), pattern, ignore_case) == expected
+
+
+@pytest.mark.parametrize(
+    ("pattern", "cause"),
+    [
+        ("tax(", "missing"),
+        ("[a", "missing"),
+        ("a\\", "Cannot use"),
+        ("(?<=a)b", "look-around"),
+        (r"(a)\1", "backreferences"),
+        (r"a\nb", "within one line"),
+        ("[a[b]]", "cannot hold another"),
+        ("((a{999}){999}){999}", "Cannot use"),
+        ("", "1 to 10,000"),
+    ],
+)
+def test_a_bad_pattern_names_its_cause(bridge, pattern, cause):
+    with pytest.raises(BridgeError, match=cause):
+        bridge({"cart.py": CART}).tool("semantic_grep", pattern=pattern)
+
+
+def test_a_pattern_that_would_backtrack_for_ever_is_answered(bridge):
+    answer = bridge({"a.txt": "a" * 100_000 + "!\n"}).tool("semantic_grep", pattern="^(a+)+$")
+    assert (answer.status, answer.places) == ("complete", [])
+
+
+def test_running_out_of_time_is_partial(bridge, monkeypatch):
+    monkeypatch.setattr(grep, "SECONDS", -0.001)
+    answer = bridge({"a.txt": "x\n", "b.txt": "x\n"}).tool("semantic_grep", pattern="x")
+    assert (answer.status, answer.places) == ("partial", ["a.txt:1"])
+
+
+def test_literal_case_and_limit(bridge):
+    tools = bridge({"a.txt": "a.b\naxb\nA.B\n"})
+    assert tools.tool("semantic_grep", pattern="a.b", literal=True).places == ["a.txt:1"]
+    assert tools.tool("semantic_grep", pattern="a.b", regex=False, ignoreCase=True).places == ["a.txt:1", "a.txt:3"]
+    assert "showing 1 of 2" in tools.tool("semantic_grep", pattern="a.b", maxResults=1).text
+
+
+def test_scopes_may_overlap_be_ignored_or_lie_outside(bridge, project):
+    write_files(project.parent, {"other/c.txt": "x\n"})
+    tools = bridge({".gitignore": "build/\n", ".hidden": "x\n", "src/a.py": "x\n", "build/b.js": "x\n"})
+    commit_all(project)
+
+    def files(**args):
+        return sorted(item["file"] for item in tools.tool("semantic_grep", pattern="^x", **args).details["items"])
+
+    assert files() == [".hidden", "src/a.py"]
+    assert files(scopes=["src", "./src/a.py", "."]) == [".hidden", "src/a.py"]
+    assert files(scopes=["build"]) == ["build/b.js"]
+    assert files(scopes=["../other"]) == [str(project.parent / "other" / "c.txt")]
+    with pytest.raises(BridgeError, match="no file or folder"):
+        files(scopes=["missing"])
+
+
+@pytest.mark.parametrize(
+    ("glob", "expected"),
+    [
+        ("*.ts", ["a.ts", "src/b.ts"]),
+        ("**/*.{py,tsx}", ["src/deep/c.py"]),
+        ("src/*.ts", ["src/b.ts"]),
+        ("!deep", ["a.ts", "src/b.ts"]),
+        ("[!a].*", ["src/b.ts", "src/deep/c.py"]),
+    ],
+)
+def test_globs(bridge, glob, expected):
+    tools = bridge(dict.fromkeys(["a.ts", "src/b.ts", "src/deep/c.py"], "x\n"))
+    assert tools.tool("semantic_grep", pattern="x", glob=glob).places == [f"{file}:1" for file in expected]
+
+
+def test_a_glob_that_matches_no_file_is_not_an_empty_answer(bridge):
+    with pytest.raises(BridgeError, match="matches no file"):
+        bridge({"a.py": "x\n"}).tool("semantic_grep", pattern="x", glob="*.ts")

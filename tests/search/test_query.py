@@ -1,0 +1,211 @@
+import os
+
+import pytest
+
+from pi_code_bridge.core.errors import BridgeError
+from support.files import commit_all
+
+SHOP = {
+    "shop/cache.py": '''class LruCache:
+    """Keeps recent values."""
+
+    def get(self, key):
+        return self.entries[key]
+
+    def evict_oldest(self):
+        """Drops the least recently used entry when the cache is full."""
+        self.entries.popitem()
+''',
+    "shop/cart.py": '''from shop.tax import compute_tax
+
+
+class Cart:
+    def total(self):
+        """The price of all items, with tax."""
+        return compute_tax(sum(self.prices))
+''',
+    "shop/tax.py": 'import math\n\n\ndef compute_tax(amount):\n    """Sales tax."""\n    return math.ceil(amount)\n',
+    "shop/mail.py": 'def send_receipt(address):\n    """Emails the receipt over SMTP."""\n    return address\n',
+    "tests/test_cache.py": "from shop.cache import LruCache\ndef test_evict_oldest():\n    LruCache().evict_oldest()\n",
+}
+
+
+@pytest.fixture
+def shop(bridge):
+    return bridge(SHOP)
+
+
+def query(tools, text, **args):
+    return tools.tool("semantic_query", query=text, **args)
+
+
+@pytest.mark.parametrize(
+    ("text", "best"),
+    [
+        ("where is cache eviction handled?", "shop/cache.py:7"),
+        ("how are receipts emailed", "shop/mail.py:1"),
+        ("sending a receipt to the customer", "shop/mail.py:1"),
+        ("price of items in the cart with compute_tax", "shop/tax.py:4"),
+        ("LruCache", "shop/cache.py:1"),
+        ("LruCache.get", "shop/cache.py:4"),
+        ("compute_tax()", "shop/tax.py:4"),
+        ("computeTax", "shop/tax.py:4"),
+        ("evict_oldset", "shop/cache.py:7"),
+        ("shop/cart.py:7", "shop/cart.py:7"),
+        ("cart.py:7", "shop/cart.py:7"),
+        ("shop/cart.py:total", "shop/cart.py:5"),
+        ("shop/cart.py", "shop/cart.py:4"),
+        ("overview of LruCache", "shop/cache.py:1"),
+        ("tests for shop/cache.py", "tests/test_cache.py:2"),
+        ("tests for oldest eviction", "tests/test_cache.py:2"),
+    ],
+)
+def test_best_candidate(shop, text, best):
+    answer = query(shop, text)
+    assert (answer.places[0], answer.details["abstained"]) == (best, False)
+
+
+def test_the_best_candidate_shows_its_source(shop):
+    text = query(shop, "evict_oldest").text
+    assert "1. shop/cache.py:7 method LruCache.evict_oldest [7-9]\n  7:     def evict_oldest(self):\n" in text
+
+
+def test_a_near_name_is_said_to_be_one(shop):
+    answer = query(shop, "evict_oldset")
+    assert "nothing has that name" in answer.text
+    assert answer.details["confidence"] == "low"
+
+
+@pytest.mark.parametrize(
+    "text", ["kubernetes pod autoscaling", "how are shader programs compiled and cached", "FrobnicatorFactory", "???"]
+)
+def test_it_abstains_when_nothing_fits(shop, text):
+    answer = query(shop, text)
+    assert (answer.details["abstained"], answer.places) == (True, [])
+
+
+def test_a_regex_gets_a_hint_that_works(shop):
+    details = query(shop, "compute.*tax").details
+    assert "shop/tax.py:4" in shop.tool(details["nextBestTool"], **details["nextBestArgs"]).places
+
+
+def test_dependencies_run_both_ways(shop):
+    assert query(shop, "deps of tax.py").text.splitlines()[1:] == [
+        "1. shop/tax.py:1: imports math (external)",
+        "2. shop/cart.py:1: importer",
+    ]
+    assert query(shop, "deps of shop").places == ["tests/test_cache.py:1"]
+
+
+def test_the_overview_of_a_folder_lists_its_files(shop):
+    text = query(shop, "overview of shop").text
+    assert "shop/tax.py:1: compute_tax; imported by 1" in text
+    assert "tests/" not in text
+
+
+def test_the_scope_is_the_working_directory_unless_given(shop, bridge, project):
+    commit_all(project)
+    assert query(bridge(cwd=project / "tests"), "evict oldest").places == ["test_cache.py:2"]
+    assert query(shop, "evict oldest", scope="shop/cache.py").places == ["shop/cache.py:7"]
+
+
+def test_new_untracked_and_same_stamp_edits_are_seen(shop, project):
+    commit_all(project)
+    assert query(shop, "fresh").details["abstained"]
+    shop.write({"new.py": "def fresh(): ...\n"})
+    assert query(shop, "fresh").places == ["new.py:1"]
+    before = (project / "new.py").stat()
+    shop.write({"new.py": "def newer(): ...\n"})
+    os.utime(project / "new.py", ns=(before.st_atime_ns, before.st_mtime_ns))
+    assert (query(shop, "fresh").places, query(shop, "newer").places) == ([], ["new.py:1"])
+
+
+def test_a_minified_file_is_left_out_and_named_only_when_it_could_matter(shop):
+    shop.write({"bundle.js": "function zipCodes(){};" * 400})
+    answer = query(shop, "zipCodes")
+    assert (answer.status, answer.places) == ("partial", [])
+    assert "bundle.js" in answer.details["gaps"][0]
+    assert query(shop, "cache eviction").status == "complete"
+
+
+def test_code_without_a_grammar_is_ranked_too(shop):
+    shop.write({"ring.zig": "const std = 1;\npub const RingBuffer = struct {};\n"})
+    assert query(shop, "RingBuffer").places[0] == "ring.zig:2"
+
+
+def test_a_scope_without_code_says_so(shop):
+    shop.write({"docs/guide.txt": "cache eviction\n"})
+    assert query(shop, "cache eviction", scope="docs").status == "partial"
+
+
+@pytest.mark.parametrize("text", [" ", "x" * 3000, "missing.py:3", "shop/cart.py:99"])
+def test_bad_queries(shop, text):
+    with pytest.raises(BridgeError):
+        query(shop, text)
+
+
+def show(tools, key):
+    return tools.tool("semantic_show", search_id=key, candidate_id=1)
+
+
+def test_a_candidate_is_found_again_after_an_edit_and_a_restart(shop, bridge):
+    key = query(shop, "evict_oldest").details["search_id"]
+    assert show(shop, key).text.startswith("shop/cache.py:7-9\n1: class LruCache:")
+    shop.write({"shop/cache.py": "# new\n" * 20 + SHOP["shop/cache.py"]})
+    restarted = bridge()
+    restarted.host.requests += shop.host.requests
+    assert show(restarted, key).text.startswith(
+        "shop/cache.py:27-29 (the file has changed; found again from line 7)\n15:"
+    )
+
+
+@pytest.mark.parametrize("text", ["evict_oldest", "shop/cache.py:9"])
+def test_a_candidate_that_is_gone_is_stale(shop, project, text):
+    key = query(shop, text).details["search_id"]
+    shop.write({"shop/cache.py": SHOP["shop/cache.py"].replace("evict_oldest", "other")})
+    with pytest.raises(BridgeError, match="stale"):
+        show(shop, key)
+    (project / "shop/cache.py").unlink()
+    with pytest.raises(BridgeError, match="removed"):
+        show(shop, key)
+
+
+def test_direct_targets_get_twelve_lines_of_context(bridge):
+    tools = bridge({"a.txt": "".join(f"line {n}\n" for n in range(1, 1001)), "b,c.py": "def f(): ...\n"})
+    items = tools.tool("semantic_show", target="a.txt:50, a.txt:100-110,f").details["items"]
+    assert [(item["startLine"], item["endLine"]) for item in items] == [(38, 62), (88, 122), (1, 1)]
+    assert tools.tool("semantic_show", target="b,c.py:1").places == ["b,c.py:1"]
+    long = tools.tool("semantic_show", target="a.txt:1-500")
+    assert (long.status, long.details["nextBestArgs"]) == ("partial", {"target": "a.txt:401-500"})
+
+
+@pytest.mark.parametrize(
+    "args",
+    [
+        {},
+        {"search_id": "s-1"},
+        {"search_id": "s-1", "candidate_id": 1},
+        {"target": "shop/tax.py:1", "search_id": "s-1", "candidate_id": 1},
+        {"target": "shop/tax.py:5-2"},
+        {"target": "shop/tax.py:50"},
+    ],
+)
+def test_bad_show_requests(shop, args):
+    with pytest.raises(BridgeError):
+        shop.tool("semantic_show", **args)
+
+
+def test_inspect_numbers_its_rows_for_show(shop):
+    answer = shop.tool("semantic_inspect", symbol="compute_tax")
+    assert answer.places == ["shop/tax.py:4", "shop/cart.py:7", "shop/tax.py:6", "shop/cart.py:1"]
+    assert "#2 7 in Cart.total: return compute_tax(sum(self.prices))" in answer.text
+    assert shop.tool("semantic_show", inspect_id=answer.details["inspect_id"], candidate_id=2).places == [
+        "shop/cart.py:7"
+    ]
+
+
+def test_inspect_takes_three_symbols_and_says_which_it_missed(shop):
+    answer = shop.tool("semantic_inspect", symbol="Cart.total,nothing_here", relation="callees")
+    assert (answer.status, answer.places) == ("partial", ["shop/cart.py:5", "shop/cart.py:7", "shop/cart.py:7"])
+    with pytest.raises(BridgeError, match="1 to 3"):
+        shop.tool("semantic_inspect", symbol="a,b,c,d")
