@@ -88,9 +88,18 @@ async def resolve(
         text, written = bare[1], text
         resolution = await _by_name(ctx, text, file, warm)
         resolution = replace(resolution, notes=(f"read `{clip(written, 80)}` as `{text}`", *resolution.notes))
-    if suggest and not resolution.found.items and not resolution.suggestions:
-        return replace(resolution, suggestions=await near_names(ctx, _parts(text)[-1]))
+    if suggest and not resolution.found.items:
+        return replace(resolution, suggestions=await _suggestions(ctx, text, file))
     return resolution
+
+
+async def _suggestions(ctx: Context, text: str, file: str | None) -> tuple[str, ...]:
+    """The symbol in another file, else its name under another owner, else near names."""
+    name = _parts(text)[-1]
+    for wanted in unique([text] * bool(file) + [name] * (name != text)):
+        if found := (await _by_name(ctx, wanted)).found.items[:5]:
+            return unique(f"{ctx.relative(t.source.path)}:{t.symbol.qualified}" for t in found)
+    return await near_names(ctx, name)
 
 
 def keep_targets(ctx: Context, targets: Iterable[Target]) -> None:
@@ -189,16 +198,13 @@ async def _by_name(ctx: Context, text: str, file: str | None = None, warm: bool 
     else:
         # Some names hold separators themselves, such as an Elixir module's.
         sources = merged([await may_define(ctx, name, scope) for name in unique((wanted[-1], text))])
+        sources = sources.with_items(
+            await in_thread(lambda: [s for s in unique(sources.items) if _may_hold(s, wanted)])
+        )
     if warm and sources.items:
         queries.warm(ctx, _typical(ctx, sources.items))
-    parsed = await with_facts(ctx, sources.with_items(unique(sources.items)))
-    last = wanted[-1]
-    named = [
-        Target(source, symbol)
-        for source, facts in parsed.items
-        for symbol in facts.symbols
-        if last in symbol.name and _parts(symbol.name)[-1] == last
-    ]
+    parsed = await with_facts(ctx, sources)
+    named = (Target(source, s) for source, facts in parsed.items for s in facts.symbols if wanted[-1] in s.name)
     matching = [target for target in named if _matches(target, wanted)]
     # A test's own `Form.clean` must not hide the one that the real `Form` inherits.
     if all(any(_standing(ctx, target)[:3]) for target in matching):
@@ -212,11 +218,13 @@ async def _by_name(ctx: Context, text: str, file: str | None = None, warm: bool 
         return resolution
     if in_file and (used := await _used_in(ctx, in_file, wanted)):
         return used
-    if scope and (elsewhere := (await _by_name(ctx, text)).found.items):
-        places = (f"{ctx.relative(t.source.path)}:{t.symbol.qualified}" for t in elsewhere[:5])
-        return Resolution(parsed.with_items(()), suggestions=unique(places))
-    named.sort(key=lambda target: _standing(ctx, target))
-    return Resolution(parsed.with_items(()), suggestions=unique(target.symbol.qualified for target in named)[:5])
+    return Resolution(parsed.with_items(()))
+
+
+def _may_hold(source: Source, wanted: list[str]) -> bool:
+    """Far cheaper than parsing the file."""
+    owners = (part in source.path or part.encode(errors="replace") in source.data for part in wanted[:-1])
+    return all(owners) and (not wanted[-1].isidentifier() or bool(occurrences(source, wanted[-1])))
 
 
 def _typical(ctx: Context, sources: Sequence[Source]) -> Source:

@@ -36,6 +36,7 @@ class Shown(NamedTuple):
     tool: str
     subject: Sighting | None  # the definition of the symbol that it was about
     rows: list[Sighting]
+    lists_uses: bool  # of the subject
 
     @property
     def sightings(self) -> list[Sighting]:
@@ -71,8 +72,9 @@ def record(ctx: Context, tool: str, details: Mapping[str, Any]) -> None:
     for item in details["items"][:_MAX_ROWS]:
         note(item.get("file"), *_lines_shown(item, details.get("bodyLines")), item.get("symbol"))
     if files:
-        shown = [[file, *rest] for file, rest in files.items()]
-        ctx.host.save_entry({"version": VERSION, "tool": tool, "shown": shown, "subject": has_subject})
+        entry = {"version": VERSION, "tool": tool, "shown": [[file, *rest] for file, rest in files.items()]}
+        flags = {"subject": has_subject, "uses": any("role" in item for item in details["items"])}
+        ctx.host.save_entry(entry | {flag: True for flag, holds in flags.items() if holds})
 
 
 async def history(ctx: Context) -> list[Shown]:
@@ -121,6 +123,6 @@ def _parsed(entry: dict[str, Any]) -> Shown | None:
     try:
         rows = list(sightings())
         subject = rows.pop(0) if entry.get("subject") else None
-        return Shown(str(entry["tool"]), subject, rows)
+        return Shown(str(entry["tool"]), subject, rows, bool(entry.get("uses")))
     except (TypeError, ValueError, LookupError, OverflowError):
         return None

@@ -20,7 +20,6 @@ from .task import Intent, Task, read_task
 Status = Literal["needs-discovery", "grounded-next-hop", "needs-narrowing", "answer-now"]
 Confidence = Literal["low", "medium", "high"]
 MAX_HOPS = 4
-_REFERENCE_TOOLS = ("code_nav_find_references", "refs", "lsp", "code_graph", "semantic_inspect")
 
 
 @dataclass(frozen=True)
@@ -54,7 +53,7 @@ async def plan(ctx: Context, request: Request) -> Plan:
         subject = next((shown.subject for shown in reversed(history) if shown.subject), None)
         symbol = subject and f"{subject.file}:{subject.symbol}"
     grounding = await ground(ctx, task, symbol, request.file)
-    made = _routed(ctx, task, grounding, history)
+    made = await _routed(ctx, task, grounding, history)
     target = grounding.resolution.target
     if target and not task.need and (answered := await _answered(ctx, made, target)):
         return answered
@@ -71,23 +70,24 @@ async def plan(ctx: Context, request: Request) -> Plan:
     return replace(made, steps=steps, fallbacks=possible[planned:])
 
 
-def _routed(ctx: Context, task: Task, grounding: Grounding, history: list[session.Shown]) -> Plan:
+async def _routed(ctx: Context, task: Task, grounding: Grounding, history: list[session.Shown]) -> Plan:
     resolution, path = grounding.resolution, grounding.path
     is_file = os.path.isfile(path)
     grounded = bool(resolution.found.items) or is_file
     intent = task.intent or ("inspect" if grounded else "discover")
     status: Status = "grounded-next-hop" if grounded else "needs-discovery"
     steps, fallback = routes.for_nothing(task)
-    is_folder_first = path and not is_file and grounding.name == os.path.basename(path)
-    if resolution.found.items and (not resolution.target or task.need == "compare") and not is_folder_first:
+    if resolution.found.items and (not resolution.target or task.need == "compare"):
         status = "grounded-next-hop" if task.need == "compare" else "needs-narrowing"
         inside = path and all(target.source.path.startswith(path) for target in resolution.found.items)
         fallback = steps[0]
         steps = routes.for_candidates(grounding.name, ctx.relative(path) if inside else "", task.need)
     elif resolution.target and not (grounding.line and intent == "inspect" and not task.need):
-        steps, fallback = routes.for_symbol(ctx, resolution.target, intent, task.need)
+        steps, fallback = await routes.for_symbol(ctx, resolution.target, intent, task.need)
     elif path:
         steps, fallback = routes.for_path(ctx, task, intent, path, grounding.line)
+    elif grounding.files:
+        status = "needs-narrowing"
     if not grounded and intent in ("define", "inspect"):
         intent = "discover"
     sure = status == "grounded-next-hop" and task.intent and not grounding.notes
@@ -105,7 +105,7 @@ async def _answered(ctx: Context, made: Plan, target: Target) -> Plan | None:
         lines = (line, line) if made.intent == "define" else target.lines
         return answer if session.has_seen(ctx, seen, file, *lines) else None
     about = (s for s in reversed(made.history) if s.subject and (s.subject.file, s.subject.first) == (file, line))
-    earlier = next((shown for shown in about if shown.tool in _REFERENCE_TOOLS), None)
+    earlier = next((shown for shown in about if shown.lists_uses), None)
     if (
         made.intent != "trace"
         or not earlier

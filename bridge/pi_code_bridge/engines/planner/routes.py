@@ -1,10 +1,12 @@
 """The calls that serve an intent, best first. Each can be run as it is given."""
 
 import os
+import re
 from typing import Any, Literal, NamedTuple
 
 from ...core.symbols import CALLABLE_KINDS, Target
 from ...workspace.context import Context
+from ..resolve import resolve
 from .task import Intent, Task
 
 Family = Literal["discovery", "code_nav", "lsp_navigation", "read", "answer"]
@@ -32,11 +34,14 @@ class Step(NamedTuple):
         return "read" if self.tool == "read" else "lsp_navigation" if self.tool == "lsp" else "discovery"
 
 
-def for_symbol(ctx: Context, target: Target, intent: Intent, need: str) -> tuple[list[Step], Step]:
+async def for_symbol(ctx: Context, target: Target, intent: Intent, need: str) -> tuple[list[Step], Step]:
     """The steps, and the one to fall back on."""
     file, (first, last) = ctx.relative(target.source.path), target.lines
-    # A name outlasts an edit, but a line tells apart two definitions of one name.
-    at = {"symbol": f"{file}:{target.location.line}:{target.location.character}"}
+    name = target.symbol.qualified
+    # A name outlasts an edit, but only a position tells apart two definitions of one name.
+    is_named = (await resolve(ctx, name, file, suggest=False)).target == target
+    place = f"{file}:{name}" if is_named else f"{file}:{target.location.line}:{target.location.character}"
+    at = {"symbol": name, "file": file} if is_named else {"symbol": place}
     source = Step("code_nav_get_symbol", at, "its source")
     uses = Step("code_nav_find_references", at, "every use")
     check = Step("lsp", {"operation": "diagnostics", "filePath": file}, "errors in its file")
@@ -48,14 +53,14 @@ def for_symbol(ctx: Context, target: Target, intent: Intent, need: str) -> tuple
         "explain": [source, uses],
     }.get(intent, [source])
     if need in _LSP_REASONS:
-        steps = [Step("lsp", {"operation": need, **at}, _LSP_REASONS[need])]
+        steps = [Step("lsp", {"operation": need, "symbol": place}, _LSP_REASONS[need])]
         steps += [uses if need in ("incomingCalls", "goToImplementation") else source]
     elif need == "diagnostics":
         steps = [check, source]
     elif need == "chain" and target.symbol.kind in CALLABLE_KINDS:
         steps = [Step("code_nav_trace", {**at, "depth": 3}, "callers of callers"), uses]
     elif need == "tests":
-        steps = [_search(f"tests for {target.symbol.qualified}", "its tests"), uses]
+        steps = [_search(f"tests for {place}", "its tests"), uses]
     return steps, Step("read", {"path": file, "offset": first, "limit": last - first + 1}, "its lines")
 
 
@@ -69,7 +74,7 @@ def for_candidates(name: str, scope: str, need: str) -> list[Step]:
 def for_path(ctx: Context, task: Task, intent: Intent, path: str, line: int) -> tuple[list[Step], Step]:
     file = ctx.relative(path)
     window = {"offset": max(1, line - _WINDOW // 2), "limit": _WINDOW} if line else {}
-    read, search = Step("read", {"path": file, **window}, "the file itself"), _search(task.text, scope=file)
+    read, search = Step("read", {"path": file, **window}, "the file itself"), _search(_as_words(task), scope=file)
     orient = Step("code_orientation", {"focus": file}, "what it holds and what depends on it")
     if os.path.isdir(path):
         return [search, orient] if task.has_topic and not task.wants_overview else [orient], read
@@ -87,8 +92,13 @@ def for_path(ctx: Context, task: Task, intent: Intent, path: str, line: int) -> 
 
 
 def for_nothing(task: Task) -> tuple[list[Step], Step]:
-    orient, search = Step("code_orientation", {}, "modules, entry points and central files"), _search(task.text)
+    orient, search = Step("code_orientation", {}, "modules, entry points and central files"), _search(_as_words(task))
     return ([orient], search) if task.wants_overview else ([search], orient)
+
+
+def _as_words(task: Task) -> str:
+    """Search would take a path or id at its word, and those that are left here lead nowhere."""
+    return re.sub(r"\btg-|[.:/\\`\0]", " ", task.text).strip() or "overview"
 
 
 def _search(query: str, reason: str = "finds the code that the task is about", scope: str = "") -> Step:

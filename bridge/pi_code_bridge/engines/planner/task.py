@@ -52,15 +52,20 @@ _LINE_AFTER = re.compile(r"""(\.\w{1,8})["'`]?,? (?:at |on )?line (\d+)""")
 _LINE_BEFORE = re.compile(r"\bline (\d+) (?:of|in) `?([\w@./\\-]{1,300}\w)`?")
 _CODE_SHAPED = re.compile(r"[_$/\\]|[a-z0-9][A-Z]|[A-Z]{2}[a-z]{2}|\w(\.|::|#|->|:)\w|\(\)|^tg-")
 _KIND = re.compile(
-    r"(?i)function|func|fn|method|class|struct|interface|trait|enum|constant|variable|symbol|helper|decorator|operator"
-    r"|hook|component|folder|directory|dir|package|module"
+    r"(?i)(function|func|fn|method|class|struct|interface|trait|enum|constant|variable|symbol|helper|decorator|operator"
+    r"|hook|component|folder|directory|dir|package|module)(e?s)?"
 )
 _FILLER = re.compile(
     r"(?i)a|about|across|actually|again|all|an|and|any|anyone|anything|anywhere|are|at|be|by|can|code|codebase|could"
     r"|current|did|do|does|each|else|ever|every|everywhere|exact|exactly|files?|for|from|full|gets?|give|happens?|has"
-    r"|have|here|how|i|if|in|inside|into|is|its?|let|list|me|my|need|now|of|on|or|our|out|places?|please|project|really"
+    r"|have|here|how|i|if|in|inside|into|is|its?|let|list|me|my|need|now|of|on|or|our|out|over|places?|please|project|really"
     r"|repo|repository|returns?|should|so|still|that|the|their|them|there|these|this|to|type|up|us|want|was|we|what"
     r"|when|whether|which|who|whole|will|with|works?|would|you|_"
+)
+# Where a word can only be a name, even if it is also a cue, as in "who calls read".
+_SLOT = re.compile(
+    r"(?i)\b(?:where is|where's|is) (\w+) (?:defined|declared|used|called|referenced)\b"
+    r"|\b(?:(?:who|what) (?:calls|uses)|(?:callers|usages|uses|definition|source|body) of|references to) (\w+)$"
 )
 _PRONOUN = re.compile(r"\b(it|its|this|that)\b")
 _MAX_MENTIONS = 12
@@ -86,7 +91,8 @@ def read_task(text: str) -> Task:
         if is_code := bool(token[1] or (_CODE_SHAPED.search(word) and word not in ("e.g", "i.e"))):
             code.append(word.removesuffix("()"))
         words += ["_" if is_code else word] * bool(word)
-    named = _named_as_kind(words)
+    slots = [word for slot in _SLOT.findall(" ".join(words)) for word in slot if word and not _FILLER.fullmatch(word)]
+    named = [*slots, *_named_as_kind(words)]
     sentence = " ".join("_" if word in named else word.lower() for word in words)
     intent, need = next(((i, n) for i, n, cue in _CUE_PATTERNS if cue.search(sentence)), (None, ""))
     topic = _topic(words, sentence)
@@ -101,12 +107,12 @@ def read_task(text: str) -> Task:
 
 def _named_as_kind(words: list[str]) -> list[str]:
     """`tax` in "the tax function", "function tax" or "the tax folder"."""
-    named = []
+    named, topic = [], _topic(words, " ".join(words).lower())
     for at, word in enumerate(words):
         if _KIND.fullmatch(word):
             before, after = words[max(0, at - 2) : at], words[at + 1 : at + 2]
             is_subject = before[:1] == ["the"] and len(before) == 2
-            named += before[1:] if is_subject else [w for w in after if _topic([w], w.lower())]
+            named += before[1:] if is_subject else [w for w in after if w in topic]
     return [word for word in named if not _FILLER.fullmatch(word)]
 
 

@@ -1,0 +1,72 @@
+import pytest
+
+from pi_code_bridge.core.errors import BridgeError
+
+
+def test_get_symbol(shop):
+    answer = shop.tool("code_nav_get_symbol", symbol="RATE", contextLines=1)
+    assert answer.text == "constant RATE\nshop/pricing.py:1-1\n1: RATE = 5\n2: "
+    assert (answer.details["body"], answer.details["owningFile"]) == ("RATE = 5", "shop/pricing.py")
+    assert shop.tool(answer.details["nextBestTool"], **answer.details["nextBestArgs"]).places == ["shop/pricing.py:6"]
+    header = shop.tool("code_nav_get_symbol", symbol="tax", includeBody=False)
+    assert header.text.endswith("4: def tax(amount: int) -> int:")
+    assert "body" not in header.details
+
+
+def test_a_cut_body_says_so(serverless):
+    tools = serverless({"a.py": "def long():\n" + "    pass\n" * 299 + f"def wide():\n    return '{'x' * 900}'\n"})
+    answer = tools.tool("code_nav_get_symbol", symbol="long")
+    assert (answer.status, answer.details["nextBestArgs"]) == ("partial", {"path": "a.py", "offset": 201, "limit": 100})
+    assert tools.tool("code_nav_get_symbol", symbol="wide").status == "partial"
+
+
+def test_references_leave_out_comments_and_strings(shop):
+    answer = shop.command("/refs tax shop/pricing.py")
+    assert answer.status == "complete"
+    assert answer.places == [
+        "shop/__init__.py:1",
+        "shop/cart.py:1",
+        "shop/cart.py:11",
+        "tests/test_pricing.py:1",
+        "tests/test_pricing.py:5",
+    ]
+    assert answer.details["bestNextReadArgs"] == {"path": "shop/cart.py"}
+    assert answer.details["groupedHits"][0]["count"] == 2
+
+
+def test_without_a_server_references_come_from_syntax_and_say_so(serverless, shop_files):
+    answer = serverless(shop_files).tool("code_nav_find_references", symbol="tax")
+    assert (answer.status, answer.details["total"]) == ("partial", 5)
+    assert {item["evidence"] for item in answer.details["items"]} == {"structural"}
+
+
+def test_trace_follows_the_strongest_caller(shop):
+    answer = shop.tool("code_nav_trace", symbol="tax", depth=3)
+    levels = [(item["depth"], item["enclosing"]) for item in answer.details["items"]]
+    assert levels == [(1, "Cart.total"), (1, "test_tax"), (2, "checkout"), (2, "test_empty"), (3, "main")]
+    first = answer.details["items"][0]
+    assert (list(first["calls"]), list(first["imports"])) == (["apply_discount", "sum"], [".pricing"])
+    assert shop.tool("code_nav_trace", **answer.details["nextBestArgs"]).places == ["shop/cli.py:11"]
+
+
+def test_trace_ends_on_recursion_and_counts_what_it_leaves_out(serverless):
+    users = "".join(f"def use{n}():\n    ping()\n" for n in range(4))
+    tools = serverless({"a.py": "def ping():\n    pong()\ndef pong():\n    ping()\n" + users})
+    answer = tools.tool("code_nav_trace", symbol="ping", depth=3, limit=3)
+    assert [item["enclosing"] for item in answer.details["items"]] == ["pong", "use0", "use1", "ping"]
+    assert "showing 4 of 6" in answer.text
+
+
+@pytest.mark.parametrize("args", [{"symbol": "handle"}, {"pattern": "^def hand"}, {"symbol": "a.py:1"}])
+def test_compare_finds_the_outlier(serverless, args):
+    careful = "def handle(x):\n    check(x)\n    store(x)\n"
+    tools = serverless({"a.py": careful, "b.py": careful, "c.py": "def handle(x):\n    store(x)\n"})
+    answer = tools.tool("code_nav_compare", **args)
+    assert answer.places == ["a.py:1", "b.py:1", "c.py:1"]
+    assert (answer.details["commonCalls"], answer.details["outliers"]) == (["store", "check"], ["c.py:1"])
+
+
+@pytest.mark.parametrize("args", [{}, {"symbol": "a", "pattern": "b"}, {"pattern": "("}, {"symbol": "a", "limit": 16}])
+def test_compare_refuses_bad_input(shop, args):
+    with pytest.raises(BridgeError):
+        shop.tool("code_nav_compare", **args)

@@ -1,0 +1,117 @@
+import pytest
+
+from pi_code_bridge.core.errors import BridgeError
+from pi_code_bridge.engines import near_names
+
+
+@pytest.fixture
+def tools(serverless, shop_files):
+    return serverless(shop_files)
+
+
+def definition(tools, symbol, **more):
+    return tools.tool("code_nav_find_definition", symbol=symbol, **more)
+
+
+@pytest.mark.parametrize(
+    ("symbol", "place"),
+    [
+        ("tax", "shop/pricing.py:4"),
+        ("tax()", "shop/pricing.py:4"),
+        ("`def tax(amount):`", "shop/pricing.py:4"),
+        ("shop.pricing.tax", "shop/pricing.py:4"),
+        ("Order.save", "shop/orders.py:5"),
+        ("Order::save", "shop/orders.py:5"),
+        ("GiftCart.total", "shop/cart.py:8"),
+        ("shop/cart.py:save", "shop/cart.py:13"),
+        ("@shop/cart.py:10", "shop/cart.py:8"),
+        ("shop/cart.py:9:12", "shop/cart.py:8"),
+        ("shop/cart.py:11:22", "shop/pricing.py:4"),
+        ("shop/orders.py:1", "shop/cart.py:4"),
+        ("tests/test_pricing.py:tax", "shop/pricing.py:4"),
+        ("shop/orders.py:Cart.save", "shop/cart.py:13"),
+        ("parseRoute", "web/src/router.ts:3"),
+    ],
+)
+def test_ways_to_name_a_symbol(tools, symbol, place):
+    assert definition(tools, symbol).places == [place]
+
+
+def test_true_ambiguity_picks_none(tools):
+    answer = definition(tools, "save")
+    assert (answer.status, answer.places) == ("partial", ["shop/cart.py:13", "shop/orders.py:5"])
+    assert "location" not in answer.details
+
+
+def test_source_comes_before_tests_and_vendored_code(tools):
+    tools.write({"tests/fakes.py": "def tax(): ...\n", "vendor/a.py": "def tax(): ...\n"})
+    answer = definition(tools, "tax")
+    assert answer.places == ["shop/pricing.py:4"]
+    assert "passed over 2 lesser matches" in answer.text
+
+
+def test_an_inherited_method_is_said_and_beats_a_namesake_in_tests(tools):
+    tools.write({"tests/fakes.py": "class GiftCart:\n    def total(self): ...\n"})
+    answer = definition(tools, "GiftCart.total")
+    assert answer.places == ["shop/cart.py:8"]
+    assert "GiftCart inherits Cart.total" in answer.text
+
+
+def test_a_base_from_outside_is_not_taken_for_its_namesake(tools):
+    tools.write({"other.py": "from library import Cart\n\n\nclass Basket(Cart, list[Order]):\n    pass\n"})
+    for name in ("total", "save"):
+        answer = definition(tools, f"Basket.{name}")
+        assert (answer.status, answer.places) == ("unavailable", [])
+
+
+def test_circular_bases_and_imports_end(tools):
+    tools.write({"a.py": "from b import *\nclass A(B): ...\n", "b.py": "from a import *\nclass B(A): ...\n"})
+    assert definition(tools, "A.nothing").status == definition(tools, "a.py:nothing").status == "unavailable"
+
+
+@pytest.mark.parametrize("indexed", [True, False])
+def test_a_near_name_is_only_a_suggestion(tools, monkeypatch, indexed):
+    if not indexed:
+        monkeypatch.setattr(near_names, "_SMALL_PROJECT_FILES", 0)
+        monkeypatch.setattr(near_names, "_INDEX_SECONDS", 0)
+    answer = definition(tools, "apply_disocunt")
+    assert (answer.status, answer.places, answer.details["suggestions"]) == ("unavailable", [], ["apply_discount"])
+
+
+def test_a_wrong_file_says_where_the_symbol_is(tools):
+    assert definition(tools, "checkout", file="shop/pricing.py").details["suggestions"] == ["shop/orders.py:checkout"]
+
+
+@pytest.mark.parametrize("symbol", ["apply_.*", "pricing/tax", "sys.exit", "shop/cli.py:1"])
+def test_what_is_no_symbol_gets_a_hint_that_works(tools, symbol):
+    details = definition(tools, symbol).details
+    assert details["status"] == "unavailable"
+    if not details["suggestions"]:
+        assert not tools.tool(details["nextBestTool"], **details["nextBestArgs"]).isError
+
+
+@pytest.mark.parametrize(
+    ("symbol", "message"),
+    [("", "Give a symbol"), ("shop/cart.py", "is a file"), ("gone.py:3", "no file"), ("shop/cart.py:99", "no line 99")],
+)
+def test_bad_input(tools, symbol, message):
+    with pytest.raises(BridgeError, match=message):
+        definition(tools, symbol)
+
+
+@pytest.mark.parametrize("saved", [lambda b: b"\xef\xbb\xbf" + b, lambda b: b.replace(b"\n", b"\r\n"), bytes.rstrip])
+def test_a_decorated_method_however_the_file_was_saved(serverless, saved):
+    text = b"class A:\n\t# caf\xe9\n\t@one\n\t@two\n\tdef run(self):\n\t\treturn 1\n"
+    tools = serverless({"a.py": saved(text)})
+    for symbol in ("A.run", "a.py:3", "a.py:5", "a.py:5:2", "a.py:5:6"):
+        answer = tools.tool("code_nav_get_symbol", symbol=symbol)
+        assert answer.details["location"] == {"file": "a.py", "line": 5, "character": 6}
+        assert answer.text.endswith("3: \t@one\n4: \t@two\n5: \tdef run(self):\n6: \t\treturn 1")
+
+
+def test_only_calls_that_need_a_server_start_one(shop):
+    shop.tool("code_nav_get_symbol", symbol="tax", file="shop/cart.py")
+    shop.tool("code_graph", symbol="tax", relations=["callees"])
+    shop.tool("code_nav_plan_navigation", task="who calls tax")
+    assert not shop.host.told("status")
+    assert shop.tool("code_nav_find_references", symbol="tax").details["servers"] == ["ty"]
