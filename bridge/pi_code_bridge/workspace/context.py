@@ -18,7 +18,7 @@ from .config import Config, ConfigFile, Scope, Topic, config_file, load_config
 from .files import Snapshot, read_source
 from .host import Host
 from .listing import project_root
-from .paths import is_inside
+from .paths import is_inside, is_test, is_vendored
 from .tree import FileTree
 
 T = TypeVar("T")
@@ -134,6 +134,10 @@ class Context:
     def project_path(self, path: str) -> str:
         """The path from the project root, for `is_test` and `is_vendored`."""
         return _below(path, self.workspace.root)
+
+    def is_aside(self, path: str) -> bool:
+        """A test or vendored file, as against the project's own source."""
+        return is_test(shown := self.project_path(path)) or is_vendored(shown)
 
 
 def _below(path: str, folder: str) -> str:
