@@ -105,9 +105,10 @@ export const pick = (tui, ctx, title, options, selected) =>
         },
         invalidate() {},
         render(width) {
-          const top = Math.max(0, Math.min(at - LIST_LINES / 2, shown.length - LIST_LINES));
+          const height = Math.max(1, Math.min(LIST_LINES, screen.terminal.rows - 11));
+          const top = Math.max(0, Math.min(at - Math.floor(height / 2), shown.length - height));
           const rows = shown
-            .slice(top, top + LIST_LINES)
+            .slice(top, top + height)
             .map((index) => (index === shown[at] ? theme.fg("accent", `→ ${options[index]}`) : `  ${options[index]}`));
           const place = shown.length ? `${at + 1}/${shown.length}` : "no match";
           const help = `${place}  ↑↓ move  enter choose  esc close`;

@@ -76,6 +76,16 @@ def test_rpc_dialogs_and_what_reaches_the_model(pi, project):
     assert "outlines in read" not in sent
 
 
+def test_a_slow_command_shows_progress_until_it_ends(pi, home):
+    silent = {"command": [sys.executable, "-c", "import sys; sys.stdin.read()"], "timeout": 1}
+    write_files(home, {"agent/extensions/lsp/config.json": json.dumps({"lsp": {"python": silent}})})
+    session = pi(FILES)
+    session.command("/refs tax")
+    shown = [r.get("statusText") for r in session.ui_requests("setStatus") if r["statusKey"].endswith(":command")]
+    assert shown[0].startswith("/refs: ")
+    assert shown[-1] is None
+
+
 def test_a_command_with_arguments_completes_them():
     without_arguments = {"lsp", "lsp-restart", "supi-ci-status"}
     for name, command in manifest()["commands"].items():
