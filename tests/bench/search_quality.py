@@ -17,9 +17,8 @@ from typing import NamedTuple
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
-from pi_code_bridge.engines.search.query import ranking_for
 from pi_code_bridge.engines.search.question import Question
-from pi_code_bridge.engines.search.ranking import Ranking
+from pi_code_bridge.engines.search.ranking import Ranking, rank
 from pi_code_bridge.engines.search.relevance import Relevance, odds, relevance
 from pi_code_bridge.engines.search.signals import WEIGHTS, Signals
 from support.bridge import Bridge
@@ -42,7 +41,7 @@ class Case(NamedTuple):
 
 
 def ndcg(paths, relevant):
-    gains = [1 / math.log2(rank + 2) for rank in range(10)]
+    gains = [1 / math.log2(place + 2) for place in range(10)]
     return sum(gain for gain, path in zip(gains, paths, strict=False) if path in relevant) / sum(gains[: len(relevant)])
 
 
@@ -59,7 +58,7 @@ def run(sets, checkouts, home):
         asked["foreign"] = [q for other, of in queries["questions"].items() if other != name for q in of["queries"]]
         for kind, query in [(of, query) for of in asked for query in asked[of]]:
             items = bridge.tool("semantic_query", query=query["query"]).details["items"]
-            ranking, _ = bridge.engine(ranking_for, Question.of(query["query"]), str(bridge.cwd))
+            ranking = bridge.engine(rank, Question.of(query["query"]), str(bridge.cwd))
             measured = relevance(ranking, ranking.ordered()) if ranking.shortlist else None
             relevant = {str(checkout / path) for path in query["relevant"]}
             answer = [str(bridge.cwd / item["file"]) for item in items]

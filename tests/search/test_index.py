@@ -2,6 +2,7 @@ import os
 import sqlite3
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from dataclasses import replace
 
 import anyio
 import psutil
@@ -11,6 +12,7 @@ from pi_code_bridge.core.source import Source
 from pi_code_bridge.engines import catalog
 from pi_code_bridge.engines.catalog import Catalog, all_facts, definition_names, index_of, may_define
 from pi_code_bridge.index import pool, store
+from pi_code_bridge.index.kind import Kind
 from pi_code_bridge.index.record import Record
 from pi_code_bridge.syntax import extract
 from support.files import commit_all
@@ -28,7 +30,7 @@ def parsed(monkeypatch):
 
 @pytest.fixture
 def pooled(monkeypatch):
-    monkeypatch.setattr(pool, "_BYTES_PER_CHILD", 1)
+    monkeypatch.setattr(catalog, "FACTS", replace(catalog.FACTS, bytes_per_child=1))
     monkeypatch.setattr(pool, "_MAX_CHILDREN", 2)
     monkeypatch.setattr(pool, "_BATCH_BYTES", 1)
 
@@ -51,7 +53,7 @@ def test_a_record_gives_back_the_facts():
     source = Source("a.ts", b'import {x as y} from "z"; // note\nexport class A { f() {} }\nit("works", () => {})\n')
     facts = extract.facts(source)
     assert all((facts.symbols, facts.imports, facts.exports, facts.tests, facts.prose))
-    assert Record.of(source, facts).facts() == facts
+    assert Record.of(facts).facts() == facts
 
 
 def test_only_changed_content_is_parsed_even_after_a_restart(bridge, parsed, project):
@@ -74,10 +76,10 @@ def test_children_do_the_parsing_import_nothing_of_the_project_and_end(bridge, p
 
 def test_a_file_that_kills_the_parser_is_named_and_the_rest_are_indexed(bridge, pooled, monkeypatch):
     crash = "import os, pi_code_bridge.syntax.extract as e; f = e.facts; "
-    crash += "e.facts = lambda s: os._exit(1) if s.path.endswith('b.py') else f(s); m.serve()"
+    crash += "e.facts = lambda s: os._exit(1) if s.path.endswith('b.py') else f(s); serve(make)"
     spawn = pool.spawn
     monkeypatch.setattr(
-        pool, "spawn", lambda command, cwd: spawn([w.replace("m.serve()", crash) for w in command], cwd)
+        pool, "spawn", lambda command, cwd: spawn([w.replace("serve(make)", crash) for w in command], cwd)
     )
     found = bridge(FILES).engine(all_facts)
     assert found.gaps == ("b.py was not parsed: the parser crashed",)
@@ -112,7 +114,7 @@ def test_a_damaged_store_is_rebuilt_silently(bridge, parsed, damage):
 
 def test_another_version_is_not_used_and_not_kept(bridge, parsed, monkeypatch):
     names(bridge(FILES))
-    monkeypatch.setattr(catalog, "_version", lambda: "next")
+    monkeypatch.setattr(Kind, "version", property(lambda kind: "next"))
     names(tools := bridge())
     assert len(parsed) == 4
     assert database(tools).name.endswith("-next.db")

@@ -1,13 +1,10 @@
 """Each file's syntax facts, computed once for each content: from memory, else from the store, else by parsing."""
 
-import hashlib
-import sys
 import threading
 from collections import OrderedDict
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
-from functools import cache, cached_property
-from pathlib import Path
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property, lru_cache
 from typing import Any
 
 import anyio
@@ -15,43 +12,40 @@ import anyio
 from ..core.found import Found
 from ..core.source import Source
 from ..core.symbols import Facts
+from ..index.builder import Builder, Built
+from ..index.kind import Kind
 from ..index.names import NameTable
-from ..index.pool import Pool, worth_a_pool
 from ..index.record import Record
-from ..index.store import Store
 from ..syntax import extract
 from ..workspace.context import Context, Workspace, concurrently, in_thread
 from ..workspace.files import Snapshot
-from ..workspace.host import Host
 from ..workspace.paths import is_inside
+from .index_child import parsed_record
 
 _DECODED_BYTES = 96 << 20  # roughly, of facts held as objects
 _BYTES_PER_SYMBOL = 750
 _EAGER_TEXT_BYTES = 32 << 20
 _BACKGROUND_TEXT_BYTES = range(1 << 20, 256 << 20)  # below it a scan is as fast; above it nobody asked for the cost
 _BACKGROUND_DELAY = 2
-_SAVE_EVERY = 400
-_MAX_SCOPES = 4
+
+FACTS = Kind(
+    "symbols",
+    Record,
+    parsed_record,
+    lambda snapshot, scope: snapshot.sources(scope, code=True),
+    bytes_per_child=512 << 10,
+    made_by=("syntax/**/*.py", "syntax/**/*.scm", "index/record.py", "core/symbols.py", "workspace/languages.*"),
+    failed=Record.of(Facts(problem="the parser crashed")),
+    lasts=lambda record: not record.problem,
+)
 
 
-@cache
-def _version() -> str:
-    """Changes with any code, query or environment that a record depends on."""
-    package, digest = Path(__file__).parents[1], hashlib.sha256(ascii((sys.prefix, sys.version)).encode())
-    for pattern in ("syntax/**/*.py", "syntax/**/*.scm", "index/*.py", "core/symbols.py", "workspace/languages.*"):
-        for path in sorted(package.glob(pattern)):
-            digest.update(path.read_bytes())
-    return digest.hexdigest()[:12]
-
-
-@dataclass(eq=False)
 class Index:
     """A record for each code file of one scope in one snapshot."""
 
-    snapshot: Snapshot
-    sources: Found[Source]
-    files: dict[str, tuple[Source, Record]]
-    pairs: Found[tuple[Source, Facts]] | None = None
+    def __init__(self, built: Built[Record]) -> None:
+        self.snapshot, self.sources, self.files = built.snapshot, built.sources, built.files
+        self.pairs: Found[tuple[Source, Facts]] | None = None
 
     @cached_property
     def doubtful(self) -> list[tuple[Source, Record]]:
@@ -66,20 +60,14 @@ class Index:
 class Catalog:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
+        self.records = Builder(workspace, FACTS, lambda source: Record.of(self.facts(source)))
+        self.index = lru_cache(maxsize=4)(Index)
         self._decoded: OrderedDict[str, tuple[Source, Facts, int]] = OrderedDict()
         self._decoded_bytes = 0
         self._decoded_lock = threading.Lock()
-        self._records: dict[str, tuple[Source, Record]] = {}
-        self._indexes: dict[str, Index] = {}
-        self._building = anyio.Lock()
-        self._waiting: list[Host] = []
         self._scheduled = False
         self._table = NameTable()
         self._named: Index | None = None  # the index of the whole project whose names are all in the table
-
-    @cached_property
-    def _store(self) -> Store:
-        return Store(self._workspace.places.cache_dir, self._workspace.root, _version())
 
     def facts(self, source: Source) -> Facts:
         """May parse, so it belongs in a thread."""
@@ -87,7 +75,7 @@ class Catalog:
             if (known := self._decoded.get(source.path)) and known[0] == source:
                 self._decoded.move_to_end(source.path)
                 return known[1]
-        record = self.record(source) or self._store.load([source]).get(source)
+        record = self.records.known(source) or self.records.store.load([source]).get(source)
         facts = record.facts() if record else extract.facts(source)
         size = len(source.data) + _BYTES_PER_SYMBOL * (1 + len(facts.symbols) + len(facts.imports))
         with self._decoded_lock:
@@ -98,34 +86,10 @@ class Catalog:
                 self._decoded_bytes -= self._decoded.popitem(last=False)[1][2]
         return facts
 
-    async def index(self, host: Host, snapshot: Snapshot, scope: str) -> Index:
-        """Builds what is missing, as work that goes on for the next caller if this one is aborted."""
-        if (index := self._indexes.get(scope)) and index.snapshot is snapshot:
-            return index
-        outcome: list[Index | Exception] = []
-        done = anyio.Event()
-
-        async def build() -> None:
-            try:
-                outcome.append(await self._build(snapshot, scope))
-            except Exception as error:
-                outcome.append(error)
-            done.set()
-
-        self._waiting.append(host)
-        try:
-            self._workspace.start(build)
-            await done.wait()
-        finally:
-            self._waiting.remove(host)
-        if isinstance(outcome[0], Exception):
-            raise outcome[0]
-        return outcome[0]
-
     def definers(self, snapshot: Snapshot, name: str, scope: str | None) -> Found[Source]:
         """See `may_define`. It belongs in a thread."""
         needle = name.encode(errors="replace")
-        if not (index := self._named):
+        if not (index := self._named) or index.snapshot.root != snapshot.root:
             return snapshot.containing(needle, scope)
         changes = snapshot.changes_since(index.snapshot)
 
@@ -152,10 +116,10 @@ class Catalog:
     async def prepare(self, ctx: Context, sources: Sequence[Source]) -> None:
         """Parses on all cores whichever of these files are new. Never waits for the index."""
         new = [source for source in sources if (self._decoded.get(source.path) or [None])[0] != source]
-        if worth_a_pool(new):
-            new = await in_thread(self._missing, new)
-        if worth_a_pool(new):
-            await self._make_records(new, await ctx.snapshot(), lambda: [ctx.host])
+        if self.records.worth_a_pool(new):
+            new = await in_thread(self.records.missing, new)
+        if self.records.worth_a_pool(new):
+            await self.records.make(new, await ctx.snapshot(), lambda: [ctx.host])
         elif len(new) > 1:
             # The parser releases the interpreter, so a second thread helps.
             await concurrently(lambda half: in_thread(lambda: [*map(self.facts, half)]), (new[::2], new[1::2]))
@@ -166,74 +130,11 @@ class Catalog:
             snapshot = await in_thread(self._workspace.tree.snapshot)
             size = await in_thread(lambda: sum(entry.size for entry in snapshot.entries.values() if entry.language))
             if size in _BACKGROUND_TEXT_BYTES:
-                await self.enter_names(await self._build(snapshot, self._workspace.root))
+                index = self.index(await self.records.build(snapshot, self._workspace.root))
+                await in_thread(self._table.add, index.files.values())
+                self._named = index
         finally:
             self._scheduled = False
-
-    async def enter_names(self, index: Index) -> None:
-        """From now on `may_define` answers from this index of the whole project."""
-        async with self._building:
-            await in_thread(self._table.add, index.files.values())
-            self._named = index
-
-    async def _build(self, snapshot: Snapshot, scope: str) -> Index:
-        async with self._building:
-            if (index := self._indexes.get(scope)) and index.snapshot is snapshot:
-                return index
-            sources = await in_thread(lambda: snapshot.sources(scope, code=True))
-            if missing := await in_thread(self._missing, sources.items):
-                await self._make_records(missing, snapshot, lambda: self._waiting)
-            index = await in_thread(self._assemble, snapshot, sources)
-            self._indexes.pop(scope, None)
-            self._indexes = dict([*self._indexes.items(), (scope, index)][-_MAX_SCOPES:])
-            return index
-
-    def _assemble(self, snapshot: Snapshot, sources: Found[Source]) -> Index:
-        files = {source.path: (source, self.record(source) or self._make(source)) for source in sources.items}
-        if snapshot.root == self._workspace.root:
-            # Other folders' records live on in their index alone.
-            gone = self._records.keys() - snapshot.entries.keys()
-            for path in gone:
-                self._records.pop(path, None)
-            if gone or not self._indexes:
-                self._store.keep_only(snapshot.entries)
-        return Index(snapshot, sources, files)
-
-    def record(self, source: Source) -> Record | None:
-        known = self._records.get(source.path)
-        return known[1] if known and (known[0] is source or known[0] == source) else None
-
-    def _make(self, source: Source) -> Record:
-        return Record.of(source, self.facts(source))
-
-    def _missing(self, sources: Sequence[Source]) -> list[Source]:
-        """Takes in what the store has of these files, and returns the rest."""
-        unknown = [source for source in sources if not self.record(source)]
-        stored = self._store.load(unknown)
-        self._records.update({source.path: (source, record) for source, record in stored.items()})
-        return [source for source in unknown if source not in stored]
-
-    async def _make_records(self, sources: list[Source], snapshot: Snapshot, hosts: Callable[[], list[Host]]) -> None:
-        unsaved: list[tuple[Source, Record]] = []
-        done = 0
-
-        async def deliver(records: dict[Source, Record]) -> None:
-            nonlocal unsaved, done
-            self._records.update({source.path: (source, record) for source, record in records.items()})
-            done += len(records)
-            if snapshot.root == self._workspace.root:
-                unsaved += [pair for pair in records.items() if pair[0].path in snapshot.entries]
-            if len(unsaved) >= _SAVE_EVERY or (unsaved and done == len(sources)):
-                batch, unsaved = unsaved, []
-                await in_thread(self._store.save, batch)
-            if done < len(sources):
-                for host in hosts():
-                    host.progress(f"indexing: {done:,} of {len(sources):,} files")
-
-        if worth_a_pool(sources):
-            await Pool(f"{__package__}.index_child", deliver, lambda: not hosts()).run(sources)
-        else:
-            await deliver(await in_thread(lambda: {source: self._make(source) for source in sources}))
 
 
 class _LazyPairs(Sequence[tuple[Source, Facts]]):
@@ -256,7 +157,7 @@ def _paired(ctx: Context, sources: Found[Source]) -> Found[tuple[Source, Facts]]
     pairs: Sequence[tuple[Source, Facts]] = _LazyPairs(catalog, sources.items)
     if sum(len(source.data) for source in sources.items) <= _EAGER_TEXT_BYTES:
         pairs = list(pairs)
-    problems = ((source, (catalog.record(source) or catalog.facts(source)).problem) for source in sources.items)
+    problems = ((source, (catalog.records.known(source) or catalog.facts(source)).problem) for source in sources.items)
     gaps = (f"{ctx.relative(source.path)} was not parsed: {problem}" for source, problem in problems if problem)
     described: Found[tuple[Source, Facts]] = sources.with_items((), *gaps)
     return replace(described, items=pairs)
@@ -275,7 +176,8 @@ async def with_facts(ctx: Context, sources: Found[Source]) -> Found[tuple[Source
 async def index_of(ctx: Context, scope: str | None = None) -> Index:
     root = ctx.workspace.root
     scope = root if scope is None or is_inside(root, scope) else scope
-    return await ctx.workspace.service(Catalog).index(ctx.host, await ctx.snapshot(), scope)
+    catalog = ctx.workspace.service(Catalog)
+    return catalog.index(await catalog.records.wait_for(ctx.host, await ctx.snapshot(), scope))
 
 
 async def all_facts(ctx: Context, scope: str | None = None) -> Found[tuple[Source, Facts]]:

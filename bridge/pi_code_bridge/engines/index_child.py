@@ -1,21 +1,9 @@
-"""The program of an indexing process (see index/pool.py). It imports as little as it can."""
-
-import gc
-import os
-import sys
-
-import msgpack
+"""What an indexing process does with a file. It stands alone so that the process imports little else."""
 
 from ..core.source import Source
 from ..index.record import Record
 from ..syntax import extract
 
 
-def serve() -> None:
-    if "patient" in sys.argv and hasattr(os, "nice"):
-        os.nice(15)
-    gc.set_threshold(100_000)  # extraction makes many objects and few cycles
-    for batch in msgpack.Unpacker(open(0, "rb", buffering=0), read_size=1 << 20):  # noqa: SIM115
-        sources = [Source(os.fsdecode(path), data) for path, data in batch]
-        sys.stdout.buffer.write(msgpack.packb([Record.of(source, extract.facts(source)) for source in sources]))
-        sys.stdout.buffer.flush()
+def parsed_record(source: Source) -> Record:
+    return Record.of(extract.facts(source))

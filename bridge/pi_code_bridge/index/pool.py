@@ -4,6 +4,7 @@ import os
 import sys
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
+from typing import Generic
 
 import anyio
 import msgpack
@@ -11,33 +12,30 @@ from anyio.abc import Process
 
 from ..core.errors import BridgeError
 from ..core.source import Source
-from ..core.symbols import Facts
 from ..workspace.context import concurrently
 from ..workspace.process import spawn
-from .record import Record
+from .kind import Kind, R
 
 _BATCH_BYTES = 192 << 10
-_BYTES_PER_CHILD = 512 << 10  # less than this does not repay a child's start
 _MAX_CHILDREN = 8
 _MAX_CRASHES = 8
 
-Deliver = Callable[[dict[Source, Record]], Awaitable[None]]
 
+class Pool(Generic[R]):
+    """While `patient()` holds, the children yield the CPU to other work."""
 
-def worth_a_pool(sources: Sequence[Source]) -> bool:
-    return sum(len(source.data) for source in sources) >= 2 * _BYTES_PER_CHILD
-
-
-class Pool:
-    """Runs `module.serve()` in each child. While `patient()` holds, the children yield the CPU to other work."""
-
-    def __init__(self, module: str, deliver: Deliver, patient: Callable[[], bool]) -> None:
+    def __init__(
+        self, kind: Kind[R], deliver: Callable[[dict[Source, R]], Awaitable[None]], patient: Callable[[], bool]
+    ) -> None:
         # The children import exactly what we do, and nothing from the folder that pi was started in.
-        folders = [folder for folder in sys.path if os.path.isabs(folder)]
-        self._command = [sys.executable, "-I", "-c", f"import sys; sys.path[:] = {folders!a}; import {module} as m"]
-        self._command[-1] += "; m.serve()"
-        self._deliver = deliver
-        self._patient = patient
+        program = (
+            f"import sys; sys.path[:] = {[folder for folder in sys.path if os.path.isabs(folder)]!a}",
+            f"from {__package__}.child import serve",
+            f"from {kind.make.__module__} import {kind.make.__name__} as make",
+            "serve(make)",
+        )
+        self._command = [sys.executable, "-I", "-c", "; ".join(program)]
+        self._kind, self._deliver, self._patient = kind, deliver, patient
         self._batches: list[list[Source]] = []
         self._crashes = 0
 
@@ -52,7 +50,7 @@ class Pool:
             room -= len(source.data) + 256
             total += len(source.data)
         cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-        await concurrently(self._lane, range(min(cores, _MAX_CHILDREN, 1 + total // _BYTES_PER_CHILD)))
+        await concurrently(self._lane, range(min(cores, _MAX_CHILDREN, 1 + total // self._kind.bytes_per_child)))
 
     async def _lane(self, _: int) -> None:
         while self._batches:
@@ -69,7 +67,7 @@ class Pool:
                     await child.aclose()
 
     async def _work(self, child: Process, batch: list[Source]) -> bool:
-        """False if the child died. The file that it died on is singled out, and reported as not parsed."""
+        """False if the child died. The file that it died on is singled out."""
         assert child.stdin and child.stdout
         unpacker = msgpack.Unpacker()
         try:
@@ -83,7 +81,7 @@ class Pool:
             if len(batch) > 1:
                 self._batches += [[source] for source in batch]
             else:
-                await self._deliver({batch[0]: Record.of(batch[0], Facts(problem="the parser crashed"))})
+                await self._deliver({batch[0]: self._kind.failed})
             return False
-        await self._deliver({source: Record.unpacked(row) for source, row in zip(batch, rows, strict=True)})
+        await self._deliver({source: self._kind.record(*row) for source, row in zip(batch, rows, strict=True)})
         return True

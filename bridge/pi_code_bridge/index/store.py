@@ -1,4 +1,4 @@
-"""Records on disk: one SQLite file for each project. Any failure here costs time and nothing else."""
+"""Records on disk: one SQLite file for each project and kind. Any failure here costs time and nothing else."""
 
 import hashlib
 import os
@@ -7,12 +7,13 @@ import zlib
 from collections.abc import Callable, Container, Iterable, Sequence
 from contextlib import closing, suppress
 from pathlib import Path
+from typing import Generic
 
 import msgpack
 
 from ..core.source import Source
 from ..workspace.languages import language_of
-from .record import Record
+from .kind import Kind, R
 
 MAX_CACHE_BYTES = 1 << 30
 _SETUP = """
@@ -28,14 +29,15 @@ def _key(source: Source) -> bytes:
     return f"{source.digest} {language and language.name}".encode()
 
 
-class Store:
+class Store(Generic[R]):
     """Found by content, but with one row for each path, so that it never outgrows the project."""
 
-    def __init__(self, cache_dir: str, root: str, version: str) -> None:
-        self._project = hashlib.sha256(os.fsencode(root)).hexdigest()[:16]
-        self._path = Path(cache_dir, "index", f"{self._project}-{version}.db")
+    def __init__(self, cache_dir: str, root: str, kind: Kind[R]) -> None:
+        self._project = hashlib.sha256(os.fsencode(root)).hexdigest()[:16] + "-" + kind.name
+        self._kind = kind
+        self._path = Path(cache_dir, "index", f"{self._project}-{kind.version}.db")
 
-    def load(self, sources: Sequence[Source]) -> dict[Source, Record]:
+    def load(self, sources: Sequence[Source]) -> dict[Source, R]:
         records = {}
 
         def read(database: sqlite3.Connection) -> None:
@@ -45,16 +47,15 @@ class Store:
                 for checksum, data in database.execute("SELECT checksum, record FROM files WHERE key = ?", [key]):
                     # SQLite does not notice damage inside a value.
                     if isinstance(data, bytes) and checksum == zlib.crc32(data, zlib.crc32(key)):
-                        records[source] = Record.unpacked(msgpack.unpackb(data))
+                        records[source] = self._kind.record(*msgpack.unpackb(data))
                         break
 
         if sources:
             self._attempt(read)
         return records
 
-    def save(self, records: Iterable[tuple[Source, Record]]) -> None:
-        # A file that could not be parsed, perhaps for lack of time, gets another try in the next run.
-        packed = [(s.path, _key(s), msgpack.packb(record)) for s, record in records if not record.problem]
+    def save(self, records: Iterable[tuple[Source, R]]) -> None:
+        packed = [(s.path, _key(s), msgpack.packb(record)) for s, record in records if self._kind.lasts(record)]
         rows = [(os.fsencode(path), key, zlib.crc32(data, zlib.crc32(key)), data) for path, key, data in packed]
         with suppress(OSError):
             for folder in (self._path.parent.parent, self._path.parent):

@@ -11,7 +11,11 @@ from typing import NamedTuple
 
 import Stemmer
 
+from ..core.source import Source
+
 TERM_BYTES = 4
+MAX_RANKED_BYTES = 2 << 20
+_MINIFIED_LINE_BYTES = 300  # on average
 _MAX_WORD_BYTES = 80  # a longer one is data
 _MAX_REMEMBERED = 100_000
 _SEPARATE = bytes(code if code > 127 or chr(code).isalnum() or code == ord("_") else 32 for code in range(256))
@@ -81,14 +85,21 @@ class Bag(NamedTuple):
     terms: bytes
     counts: bytes  # two bytes each
     size: int
-
-    @staticmethod
-    def of(text: bytes) -> "Bag":
-        terms = array("I", terms_of(text))
-        counted = Counter(terms)
-        counts = counted.values() if len(terms) <= 0xFFFF else [min(count, 0xFFFF) for count in counted.values()]
-        return Bag(array("I", counted).tobytes(), array("H", counts).tobytes(), len(terms))
+    ranked: bool = True  # false for a minified or oversized file, whose bag is empty
 
     def frequency(self, wanted: bytes) -> int:
         at = self.terms.find(wanted) // TERM_BYTES * 2
         return 0 if at < 0 else int.from_bytes(self.counts[at : at + 2], sys.byteorder)
+
+
+UNRANKED = Bag(b"", b"", 0, ranked=False)
+
+
+def bag_of(source: Source) -> Bag:
+    data = source.data
+    if len(data) > MAX_RANKED_BYTES or len(data) > _MINIFIED_LINE_BYTES * (data.count(b"\n") + 10):
+        return UNRANKED
+    terms = array("I", terms_of(data))
+    counted = Counter(terms)
+    counts = counted.values() if len(terms) <= 0xFFFF else [min(count, 0xFFFF) for count in counted.values()]
+    return Bag(array("I", counted).tobytes(), array("H", counts).tobytes(), len(terms))

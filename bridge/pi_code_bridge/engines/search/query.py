@@ -14,12 +14,11 @@ from ...index.terms import parts_of
 from ...workspace.context import Context, in_thread
 from ...workspace.languages import language_of
 from ...workspace.paths import is_vendored
-from ..catalog import Catalog, Index
-from ..near_names import nearest
+from ..near_names import near_names
+from .corpus import Corpus
 from .question import Question
-from .ranking import Corpus, Ranking
+from .ranking import Ranking, rank
 from .relevance import is_plain_match, odds, relevance
-from .scopes import listing
 
 MAX_CANDIDATES = 10
 _DOUBT = 1.5  # odds this near to even, as a log, may well be wrong
@@ -46,35 +45,29 @@ class Answer:
     closest: tuple[str, ...] = ()  # the best files, where it only just abstains
 
 
-async def ranking_for(ctx: Context, question: Question, scope: str) -> tuple[Ranking, Index]:
-    catalog = ctx.workspace.service(Catalog)
-    index = await catalog.index(ctx.host, await listing(ctx, scope), scope)
-    return await in_thread(Ranking, question, index, scope, catalog), index
-
-
 async def search(ctx: Context, question: Question, scope: str) -> Answer:
     """One candidate for each of the best files, or none if nothing fits."""
-    ranking, index = await ranking_for(ctx, question, scope)
-    if near := await in_thread(_meant, ranking, index):
-        ranking, _ = await ranking_for(ctx, Question.of(near[0]), scope)
-    return await in_thread(_answer, ctx, ranking, index, question, near)
+    ranking = await rank(ctx, question, scope)
+    if near := await _meant(ctx, ranking):
+        ranking = await rank(ctx, Question.of(near[0]), scope)
+    return await in_thread(_answer, ctx, ranking, question, near)
 
 
-def _meant(ranking: Ranking, index: Index) -> tuple[str, ...]:
+async def _meant(ctx: Context, ranking: Ranking) -> tuple[str, ...]:
     """For a name that nothing defines: the same words in another style, or else what it may be a slip for."""
     question = ranking.question
     if not question.is_name or question.only_tests or any(scored.named for scored in ranking.shortlist):
         return ()
     parts = parts_of(name := question.names[0][-1])
     if ranking.known < 1:
-        alike = nearest(name, index.names)
+        alike = await near_names(ctx, name)
         return alike if alike and SequenceMatcher(None, name.lower(), alike[0].lower()).ratio() >= _SLIP else ()
-    names = (other for scored in ranking.shortlist for other in scored.record.names.split() if len(parts) > 1)
+    names = (symbol.name for scored in ranking.shortlist for symbol in scored.facts.symbols if len(parts) > 1)
     plain = "".join(parts)
     return unique(other for other in names if other.replace("_", "").lower() == plain)
 
 
-def _answer(ctx: Context, ranking: Ranking, index: Index, question: Question, near: tuple[str, ...]) -> Answer:
+def _answer(ctx: Context, ranking: Ranking, question: Question, near: tuple[str, ...]) -> Answer:
     ranked = ranking.ordered()[:MAX_CANDIDATES]
     exact = bool(ranked and ranked[0].named and ranking.question.is_name)
     likely = odds(relevance(ranking, ranked)) if ranked else -math.inf
@@ -82,7 +75,7 @@ def _answer(ctx: Context, ranking: Ranking, index: Index, question: Question, ne
         likely = max(likely, _DOUBT if ranking.known == 1 else 0)
     abstains = likely < 0 and not exact
     unmet = abstains or bool(near) or (question.is_name and not exact)
-    found: Found[Candidate] = index.sources.with_items((), *_left_out(ctx, ranking.corpus, question, unmet))
+    found: Found[Candidate] = ranking.corpus.unranked.with_items((), *_left_out(ctx, ranking.corpus, question, unmet))
     if abstains:
         closest = [ctx.relative(scored.source.path) for scored in ranked[:3] if likely > -_DOUBT]
         return Answer(found, "low", closest=tuple(closest))
@@ -96,10 +89,10 @@ def _answer(ctx: Context, ranking: Ranking, index: Index, question: Question, ne
 
 def _left_out(ctx: Context, corpus: Corpus, question: Question, unmet: bool) -> Iterator[str]:
     """Unranked files that hold every word. A bundle holds most words, so it counts only if the rest has no answer."""
-    if not corpus.files:
+    if not corpus.sources:
         yield "only source code is ranked, and there is none here; semantic_grep searches all text"
     words = [word.encode() for wanted, word in question.words.items() if wanted not in question.compounds]
-    suspects = (source for source in corpus.unranked if unmet or not is_vendored(ctx.project_path(source.path)))
+    suspects = (source for source in corpus.unranked.items if unmet or not is_vendored(ctx.project_path(source.path)))
     if paths := [ctx.relative(s.path) for s in suspects if words and all(map(s.data.lower().__contains__, words))]:
         files = count(len(paths), "minified or oversized file")
         yield f"{files} with these words not ranked: {some(paths)}; semantic_grep searches them"

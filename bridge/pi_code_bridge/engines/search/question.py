@@ -9,6 +9,7 @@ from ...core.found import unique
 from ...index.terms import parts_of, stem, term
 
 _MAX_WORDS = 40
+_MAX_NAMES = 5
 _FILLER = frozenset(
     re.findall(
         r"\w+",
@@ -22,6 +23,8 @@ _CHAIN = re.compile(r"(?P<quote>`)?(?P<name>^[\w$:.#]+[?!]$|[\w$]+(?:(?:[.#\\]|:
 _CODE = re.compile(r"[a-z][A-Z]|[A-Z]{2}[a-z]{2}|[_.:#]")
 _ABOUT_TESTS = frozenset(map(stem, ("tests", "fixture", "example", "benchmark")))
 
+Name = tuple[str, ...]  # split at its qualifiers
+
 
 @dataclass(frozen=True)
 class Question:
@@ -29,7 +32,7 @@ class Question:
     compounds: tuple[bytes, ...]  # the terms among `words` that stand for a whole identifier
     joined: tuple[str, ...]  # neighbours as one word: "thread pool" may be spelled `threadpool`
     pairs: tuple[tuple[bytes, bytes], ...]  # neighbouring terms
-    names: tuple[tuple[str, ...], ...]  # what looks like a symbol, split at its qualifiers
+    names: tuple[Name, ...]  # what looks like a symbol
     is_name: bool  # nothing but a symbol
     about_tests: bool
     only_tests: bool = False
@@ -49,7 +52,7 @@ class Question:
             tuple(wholes),
             unique(a + b for a, b in neighbours),
             unique((term(a), term(b)) for a, b in neighbours),
-            unique(tuple(re.findall(r"[\w$]+[?!]?", chain["name"])) for chain in names),
+            unique(tuple(re.findall(r"[\w$]+[?!]?", chain["name"])) for chain in names)[:_MAX_NAMES],
             is_name,
             any(stem(word) in _ABOUT_TESTS for word in words.values()),
         )

@@ -1,89 +1,140 @@
 """Ranks a scope's files for a question: BM25 picks a few dozen, and a weighted sum of signals orders them."""
 
 import math
-import os
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Sequence
-from functools import lru_cache
+from collections.abc import Callable, Collection
 from itertools import islice
 from operator import mul
 from typing import NamedTuple
 
 from ...core.source import Location, Source, Span
 from ...core.symbols import VALUE_KINDS, Facts, Symbol
-from ...index.record import Record
-from ...index.terms import Bag, terms_of
+from ...index.terms import TERM_BYTES, terms_of
+from ...workspace.context import Context, in_thread
 from ...workspace.languages import language_of
 from ...workspace.paths import is_test
-from ..catalog import Catalog, Index
-from .other_code import other_code
-from .question import Question
-from .signals import WEIGHTS, Passages, Signals, place_of, standing
+from ..catalog import Catalog
+from .corpus import Corpus, corpus_of, guessed_facts
+from .question import Name, Question
+from .signals import WEIGHTS, Passages, Signals, code_share, defined_terms, place_of, standing
 
 _SHORTLIST = 30
 _ALWAYS_LISTED = 5
 _PASSAGE_TERMS = 150
 _MAX_NAMESAKES = 3  # a name that more files define does not say which one is meant
-
-_Postings = dict[bytes, dict[int, int]]  # for each term, its count in each file that has it
+_MAX_MENTIONS = 60  # of a name inside a question: files parsed in search of its definition
 
 
 class Scored(NamedTuple):
     source: Source
-    record: Record
+    facts: Facts
     signals: Signals
     passages: Passages
-    named: dict[tuple[str, ...], tuple[float, Symbol]]  # its best definition of each name in the question
+    named: dict[Name, tuple[float, Symbol]]  # its best definition of each name in the question
 
     def score(self, weights: Signals = WEIGHTS) -> float:
         total: float = sum(map(mul, self.signals, weights))
         return total
 
 
-class Corpus(NamedTuple):
-    files: list[tuple[Source, Record]]
-    paths: list[str]  # from the scope down
-    path_terms: list[bytes]
-    unranked: list[Source]
-    size: int  # in terms
+async def rank(ctx: Context, question: Question, scope: str) -> "Ranking":
+    """Only the shortlist and the files that may define a name in the question are parsed."""
+    catalog, corpus = ctx.workspace.service(Catalog), await corpus_of(ctx, scope)
 
+    def facts(source: Source) -> Facts:
+        return catalog.facts(source) if language_of(source.path) else guessed_facts(source)
 
-@lru_cache(maxsize=2)
-def _corpus(index: Index, scope: str) -> Corpus:
-    start = len(os.path.join(scope if os.path.isdir(scope) else os.path.dirname(scope), ""))
-    every = [*index.files.values(), *other_code(index.snapshot, scope)]
-    files = [pair for pair in every if not pair[1].unranked]
-    paths = [source.path[start:].replace(os.sep, "/") for source, _ in files]
-    unranked = [source for source, record in every if record.unranked]
-    return Corpus(files, paths, list(map(_path_terms, paths)), unranked, sum(record.text.size for _, record in files))
+    async def parse(files: Collection[int]) -> None:
+        await catalog.prepare(ctx, [corpus.sources[at] for at in files])
 
-
-@lru_cache(maxsize=1 << 16)
-def _path_terms(path: str) -> bytes:
-    return terms_of(path.rpartition(".")[0].encode(errors="replace"))
+    ranking, definers = await in_thread(Ranking, question, corpus, facts), set()
+    for name in question.names:
+        suspects = await in_thread(ranking.may_define, name, catalog)
+        await parse(suspects)
+        definers |= await in_thread(ranking.defining, name, suspects)
+    shortlist = await in_thread(ranking.shortlisted, definers)
+    await parse(shortlist)
+    await in_thread(ranking.score, shortlist)
+    catalog.index_soon(await ctx.snapshot())
+    return ranking
 
 
 class Ranking:
-    """One question against one scope. It belongs in a thread."""
+    """One question against one scope. Files are known by their place in the corpus. It belongs in a thread."""
 
-    def __init__(self, question: Question, index: Index, scope: str, catalog: Catalog) -> None:
-        self.question, self._catalog, self.corpus = question, catalog, _corpus(index, scope)
-        texts = [record.text for _, record in self.corpus.files]
-        names = [record.defined for _, record in self.corpus.files]
-        self._in_text = _postings(texts, question)
+    def __init__(self, question: Question, corpus: Corpus, facts: Callable[[Source], Facts]) -> None:
+        self.question, self.corpus, self._facts = question, corpus, facts
+        self.shortlist: list[Scored] = []
+        self.in_text = {
+            wanted: {at: bag.frequency(wanted) for at, bag in enumerate(corpus.bags) if wanted in bag.terms}
+            for wanted in question.words
+        }
+        self.in_paths = {
+            wanted: [at for at, terms in enumerate(corpus.path_terms) if wanted in terms] for wanted in question.words
+        }
         # Rarity among passages, not files: in a small project nearly every file has every common word somewhere.
-        passages = [1 + bag.size / _PASSAGE_TERMS for bag in texts]
-        self.rarity = {wanted: _rarity(counts, passages) for wanted, counts in self._in_text.items()}
-        present = sum(rarity for wanted, rarity in self.rarity.items() if self._in_text[wanted])
+        passages = [1 + bag.size / _PASSAGE_TERMS for bag in corpus.bags]
+        self.rarity = {wanted: _rarity(counts, passages) for wanted, counts in self.in_text.items()}
+        present = sum(rarity for wanted, rarity in self.rarity.items() if self.in_text[wanted])
         self.known = present / (sum(self.rarity.values()) or 1)  # how much of the question occurs anywhere
         self._weights = {wanted: rarity / (present or 1) for wanted, rarity in self.rarity.items()}
-        self._text = self._bm25(texts, self._in_text, saturation=10, length_effect=0.75)
-        self._definitions = self._bm25(names, _postings(names, question), saturation=1.2, length_effect=0.6)
-        paths = self.corpus.path_terms
-        in_paths = {wanted: [at for at, terms in enumerate(paths) if wanted in terms] for wanted in question.words}
-        self.in_paths = {wanted: files for wanted, files in in_paths.items() if files}
-        self.shortlist = self._scored(self._shortlisted())
+        sizes = {at: bag.size for at, bag in enumerate(corpus.bags)}
+        self._text = self._bm25(self.in_text, sizes, saturation=10, length_effect=0.75)
+
+    def may_define(self, name: Name, catalog: Catalog) -> list[int]:
+        corpus, whole = self.corpus, terms_of(name[-1].encode(errors="replace"))[:TERM_BYTES]
+        mentions = sorted(self.in_text.get(whole, ()), key=lambda at: (self._is_aside(at), -self._text[at]))
+        if not self.question.is_name:
+            mentions = mentions[:_MAX_MENTIONS]
+        likely = {source.path for source in catalog.definers(corpus.snapshot, name[-1], corpus.scope).items}
+        paths = ((at, corpus.sources[at].path) for at in mentions)
+        return [at for at, path in paths if path in likely or not language_of(path)]
+
+    def defining(self, name: Name, files: list[int]) -> set[int]:
+        return {at for at in files if self._definition(self.corpus.sources[at], name)}
+
+    def shortlisted(self, definers: set[int]) -> list[int]:
+        rough = self._text.copy()
+        for wanted, files in self.in_paths.items():
+            for at in files:
+                rough[at] += self._weights[wanted] / 3
+        for at in definers:
+            rough[at] += 1 if self.question.is_name else 0.2
+        ranked = sorted(rough, key=rough.__getitem__, reverse=True)
+        if self.question.only_tests:
+            return list(islice((at for at in ranked if is_test(self.corpus.paths[at])), _SHORTLIST))
+        # Tests often outnumber the code, and must not crowd it out.
+        main = islice((at for at in ranked if not self._is_aside(at)), _SHORTLIST)
+        return list(dict.fromkeys((*ranked[:_ALWAYS_LISTED], *main, *ranked[:_SHORTLIST])))[:_SHORTLIST]
+
+    def score(self, shortlist: list[int]) -> None:
+        question, weights, corpus = self.question, self._weights, self.corpus
+        facts = {at: self._facts(corpus.sources[at]) for at in shortlist}
+        passages = {at: Passages(corpus.sources[at], question, weights) for at in shortlist}
+        defined = {at: defined_terms(facts[at]) for at in shortlist}
+        counts = {wanted: {at: terms.count(wanted) for at, terms in defined.items()} for wanted in weights}
+        names = self._bm25(counts, {at: len(defined[at]) for at in shortlist}, saturation=1.2, length_effect=0.6)
+        measures = (self._text, names, {at: found.best for at, found in passages.items()})
+        bests = [max((measure[at] for at in shortlist), default=0) or 1 for measure in measures]
+        for at in shortlist:
+            source, place = corpus.sources[at], place_of(corpus.paths[at])
+            text, definitions, passage = (measure[at] / best for measure, best in zip(measures, bests, strict=True))
+            named = {name: found for name in question.names if (found := self._definition(source, name))}
+            signals = Signals(
+                text,
+                definitions,
+                passage,
+                passages[at].phrases,
+                sum(weights[wanted] for wanted in question.compounds if at in self.in_text[wanted]),
+                *place.fit(question, weights),
+                defines=max((sure for sure, _ in named.values() if question.is_name), default=0),
+                size=math.log1p(corpus.bags[at].size * code_share(source, facts[at])),
+                depth=math.log(place.depth),
+                leads_folder=place.leads_folder,
+                aside=self._is_aside(at),
+            )
+            self.shortlist.append(Scored(source, facts[at], signals, passages[at], named))
 
     def ordered(self, weights: Signals = WEIGHTS) -> list[Scored]:
         """Best first, and before all others the definition of each symbol that the question names."""
@@ -97,7 +148,7 @@ class Ranking:
 
     def focus(self, scored: Scored) -> tuple[Location, Symbol | None]:
         """The place in the file to show: a definition by its name, or else the best line of the best passage."""
-        source, passages = scored.source, scored.passages
+        source, facts, passages = scored.source, scored.facts, scored.passages
         if scored.named:
             symbol = max(scored.named.values(), key=lambda named: named[0])[1]
             return Location(source, symbol.name_span), symbol
@@ -105,7 +156,6 @@ class Ranking:
         lines = source.data[start : start + 1000].split(b"\n")
         best = max(range(len(lines)), key=lambda at: self._share(lines[at]))
         start += sum(len(line) + 1 for line in lines[:best]) + len(lines[best]) - len(lines[best].lstrip())
-        facts = self._facts(source, scored.record)
         around = facts.enclosing(start)
         choices = [(passages.best, Span(start, start), around)]
         for symbol in facts.symbols:
@@ -117,81 +167,28 @@ class Ranking:
         _, span, chosen = max(choices, key=lambda choice: choice[0])
         return Location(source, span), chosen
 
-    def _facts(self, source: Source, record: Record) -> Facts:
-        return self._catalog.facts(source) if language_of(source.path) else record.facts()
-
     def _share(self, text: bytes) -> float:
         terms = terms_of(text)
         return sum([weight for wanted, weight in self._weights.items() if wanted in terms])
 
-    def _bm25(self, bags: Sequence[Bag], found: _Postings, saturation: float, length_effect: float) -> dict[int, float]:
-        per_term = saturation * length_effect * len(bags) / (sum([bag.size for bag in bags]) or 1)
+    def _bm25(
+        self, counts: dict[bytes, dict[int, int]], sizes: dict[int, int], saturation: float, length_effect: float
+    ) -> defaultdict[int, float]:
+        per_term = saturation * length_effect * len(sizes) / (sum(sizes.values()) or 1)
         base = saturation * (1 - length_effect)
         scores: defaultdict[int, float] = defaultdict(float)
         for wanted, weight in self._weights.items():
-            for at, count in found[wanted].items():
-                scores[at] += weight * count / (count + base + per_term * bags[at].size)
+            for at, count in counts[wanted].items():
+                scores[at] += weight * count / (count + base + per_term * sizes[at])
         return scores
-
-    def _shortlisted(self) -> list[int]:
-        question, corpus = self.question, self.corpus
-        rough = defaultdict(float, {at: 1.5 * text + self._definitions[at] / 2 for at, text in self._text.items()})
-        for wanted, files in self.in_paths.items():
-            for at in files:
-                rough[at] += self._weights[wanted] / 2
-        for name in question.names:
-            for at in [at for at in rough if corpus.files[at][1].defines(name[-1])]:
-                rough[at] += 1 if question.is_name else 0.3
-        ranked = sorted(rough, key=rough.__getitem__, reverse=True)
-        if question.only_tests:
-            return list(islice((at for at in ranked if is_test(corpus.paths[at])), _SHORTLIST))
-        # Tests often outnumber the code, and must not crowd it out.
-        main = islice((at for at in ranked if not self._is_aside(at)), _SHORTLIST)
-        return list(dict.fromkeys((*ranked[:_ALWAYS_LISTED], *main, *ranked[:_SHORTLIST])))[:_SHORTLIST]
 
     def _is_aside(self, at: int) -> bool:
         return not self.question.about_tests and place_of(self.corpus.paths[at]).is_aside
 
-    def _scored(self, shortlist: list[int]) -> list[Scored]:
-        question, weights, files = self.question, self._weights, self.corpus.files
-        passages = {at: Passages(files[at][0], question, weights) for at in shortlist}
-        measures = (self._text, self._definitions, {at: found.best for at, found in passages.items()})
-        bests = [max((measure[at] for at in shortlist), default=0) or 1 for measure in measures]
-        scored = []
-        for at in shortlist:
-            (source, record), place = files[at], place_of(self.corpus.paths[at])
-            text, definitions, passage = (measure[at] / best for measure, best in zip(measures, bests, strict=True))
-            named = self._named(source, record)
-            signals = Signals(
-                text,
-                definitions,
-                passage,
-                passages[at].phrases,
-                sum(weights[wanted] for wanted in question.compounds if at in self._in_text[wanted]),
-                *place.fit(question, weights),
-                defines=max((sure for sure, _ in named.values() if question.is_name), default=0),
-                size=math.log1p(record.text.size * record.code_share),
-                depth=math.log(place.depth),
-                leads_folder=place.leads_folder,
-                aside=self._is_aside(at),
-            )
-            scored.append(Scored(source, record, signals, passages[at], named))
-        return scored
-
-    def _named(self, source: Source, record: Record) -> dict[tuple[str, ...], tuple[float, Symbol]]:
-        named = {}
-        for name in self.question.names:
-            symbols = self._facts(source, record).symbols if record.defines(name[-1]) else ()
-            if sure := [(how, symbol) for symbol in symbols if (how := standing(symbol, name, source.path))]:
-                named[name] = max(sure, key=lambda pair: pair[0])
-        return named
-
-
-def _postings(bags: Sequence[Bag], question: Question) -> _Postings:
-    return {
-        wanted: {at: bag.frequency(wanted) for at, bag in enumerate(bags) if wanted in bag.terms}
-        for wanted in question.words
-    }
+    def _definition(self, source: Source, name: Name) -> tuple[float, Symbol] | None:
+        namesakes = (symbol for symbol in self._facts(source).symbols if symbol.name.endswith(name[-1]))
+        sure = [(how, symbol) for symbol in namesakes if (how := standing(symbol, name, source.path))]
+        return max(sure, key=lambda pair: pair[0], default=None)
 
 
 def _rarity(counts: dict[int, int], passages: list[float]) -> float:

@@ -57,7 +57,7 @@ def relevance(ranking: Ranking, ranked: list[Scored]) -> Relevance:
     return Relevance(
         passage=max(scored.passages.best for scored in best) * known * total**0.5,
         phrases=max(scored.signals.phrases for scored in best) * known * total,
-        in_paths=sum(map(ranking.in_paths.__contains__, telling)) / len(telling),
+        in_paths=sum(bool(ranking.in_paths[wanted]) for wanted in telling) / len(telling),
         strangeness=sum(rarity[wanted] for wanted in telling) / len(telling),
         length=math.log(len(rarity)),
         telling=math.log(len(telling)),
@@ -70,8 +70,8 @@ def relevance(ranking: Ranking, ranked: list[Scored]) -> Relevance:
 def is_plain_match(ranking: Ranking, best: Scored) -> bool:
     """In very little text no word is common, so the odds say nothing; but most words in one file is no chance."""
     is_small = ranking.question.only_tests or ranking.corpus.size < _SMALL_TERMS
-    telling = _telling(ranking)
-    return is_small and sum(wanted in best.record.text.terms for wanted in telling) >= _MOST_WORDS * len(telling)
+    telling, at = _telling(ranking), ranking.corpus.positions[best.source.path]
+    return is_small and sum(at in ranking.in_text[wanted] for wanted in telling) >= _MOST_WORDS * len(telling)
 
 
 def _telling(ranking: Ranking) -> list[bytes]:

@@ -6,11 +6,11 @@ from operator import add
 from typing import NamedTuple
 
 from ...core.source import Source
-from ...core.symbols import TYPE_KINDS, VALUE_KINDS, Symbol
+from ...core.symbols import TYPE_KINDS, VALUE_KINDS, Facts, Symbol
 from ...index.terms import parts_of, terms_of
 from ...workspace.paths import is_test, is_vendored
 from ..project.imports import FOLDER_STEMS
-from .question import Question, likeness
+from .question import Name, Question, likeness
 
 _BLOCK = re.compile(rb"(?s).{1,480}[^\n]{0,200}\n?")  # a passage is two neighbouring blocks
 _SAMPLES = re.compile(r"(^|/)(examples?|samples?|demos?|bench(es|marks?)?|fuzz|fixtures?|mocks?|docs?(_src)?)/", re.I)
@@ -94,9 +94,19 @@ class Passages:
         self.phrases = sum(weight * n / (n + 1.5) for weight, n in together)
 
 
-def standing(symbol: Symbol, name: tuple[str, ...], path: str) -> float:
+def defined_terms(facts: Facts) -> bytes:
+    names = (symbol.qualified for symbol in facts.symbols if not symbol.local and symbol.kind not in VALUE_KINDS)
+    return terms_of(" ".join(names).encode(errors="replace"))
+
+
+def code_share(source: Source, facts: Facts) -> float:
+    """How much of the file is neither comment nor string."""
+    return 1 - (sum(facts.prose[1::2]) - sum(facts.prose[::2])) / (len(source.data) or 1)
+
+
+def standing(symbol: Symbol, name: Name, path: str) -> float:
     """How surely a definition is what a name means: 0 if its name differs, and 1 for a type or a top-level one."""
-    if not symbol.name.endswith(name[-1]) or re.split(r"[.:#\\]", symbol.name)[-1] != name[-1]:
+    if re.split(r"[.:#\\]", symbol.name)[-1] != name[-1]:
         return 0
     owners = set(re.findall(r"\w+", f"{symbol.qualified} {path}".lower()))
     if symbol.secondary or symbol.local or not owners.issuperset(part.lower() for part in name[:-1]):
