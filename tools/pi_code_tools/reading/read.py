@@ -11,7 +11,7 @@ from pi_code_bridge.core.source import Source
 from pi_code_bridge.core.structure import Between
 from pi_code_bridge.core.words import clip
 from pi_code_bridge.engines.catalog import Catalog
-from pi_code_bridge.engines.resolve import resolve, split_path
+from pi_code_bridge.engines.resolve import TARGET_ID, resolve, split_path
 from pi_code_bridge.workspace.config import General, Parsing
 from pi_code_bridge.workspace.context import Context, in_thread
 from pi_code_bridge.workspace.files import Unreadable, read_source
@@ -19,7 +19,7 @@ from pi_code_bridge.workspace.languages import language_of
 
 from ..registry import tool
 from ..result import Hint, Result, Row
-from ..targets import unresolved
+from ..targets import file_of, unresolved
 from .folders import listing, missing
 from .outline import BYTES_PER_TOKEN, Outline, outline
 from .sections import sections
@@ -58,6 +58,8 @@ async def read(ctx: Context, params: Read) -> Result | None:
         return await in_thread(listing, ctx, path)
     if os.path.exists(path):
         return await in_thread(_overview, ctx, path, os.path.basename(params.path))
+    if TARGET_ID.fullmatch(params.path):
+        return await _selection(ctx, await file_of(ctx, params.path), [], params.path)
     if located := split_path(ctx, params.path):
         file, rest = located
         if lines := re.fullmatch(r"([1-9]\d*)-(\d+)", rest):
