@@ -19,8 +19,11 @@ def test_code_tools_lists_exactly_the_on_demand_tools():
 
 
 def test_code_tools_refuses_an_unknown_name_and_describes_on_request(shop):
-    with pytest.raises(BridgeError, match="did you mean `code_graph`"):
+    with pytest.raises(BridgeError, match="Did you mean `code_graph`"):
         shop.tool("code_tools", tools=["code_grap"])
+    with pytest.raises(BridgeError, match="no tool `zzz`"):
+        shop.tool("code_tools", tools=["zzz"])
+    assert shop.host.told("activate") == [{"tools": ["code_graph"]}]
     assert "repo_tree: The tree of folders" in shop.tool("code_tools", tools=[]).text
 
 

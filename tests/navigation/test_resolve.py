@@ -19,6 +19,7 @@ def definition(tools, symbol, **more):
         ("tax", "shop/pricing.py:4"),
         ("tax()", "shop/pricing.py:4"),
         ("`def tax(amount):`", "shop/pricing.py:4"),
+        ("self.total", "shop/cart.py:8"),
         ("shop.pricing.tax", "shop/pricing.py:4"),
         ("Order.save", "shop/orders.py:5"),
         ("Order::save", "shop/orders.py:5"),

@@ -2,7 +2,7 @@
 
 import re
 
-from hypothesis import HealthCheck, given, settings
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 ODD_FILES = {
@@ -32,6 +32,7 @@ PRINTERS = [
     ("semantic_query", {"query": "apply_discount"}),
     ("semantic_inspect", {"symbol": "checkout"}),
     ("code_find", {"query": "save", "mode": "ast", "kind": "call"}),
+    ("code_impact", {"changeSetFiles": ["shop/pricing.py"], "includeTests": True}),
     ("code_nav_rank_context", {}),
 ]
 # Each with the parameter that takes a target.
@@ -47,6 +48,7 @@ TAKERS = [
     ("lsp", "symbol", {"operation": "hover"}),
     ("semantic_show", "target", {}),
     ("semantic_inspect", "symbol", {}),
+    ("code_impact", "targetId", {}),
     ("read", "path", {}),
 ]
 
@@ -78,13 +80,15 @@ def test_every_printed_location_and_id_is_accepted(bridge, shop_files):
         answer = tools.tool("code_nav_find_definition", symbol=target)
         assert not defines or (answer.details["owningFile"], answer.details["symbol"]) == defines, target
 
-    @settings(derandomize=True, database=None, deadline=None, max_examples=300, suppress_health_check=list(HealthCheck))
-    @given(st.sampled_from(sorted(targets)), st.sampled_from(TAKERS))
     def accepted(target, taker):
         name, parameter, others = taker
         answer = tools.tool(name, **{parameter: target}, **others)
-        assert answer and not answer.isError
+        assert answer and not answer.isError, (target, name)
         if targets[target] and "owningFile" in answer.details:
             assert (answer.details["owningFile"], answer.details["symbol"]) == targets[target]
 
-    accepted()
+    # Ids are few, so a sample could miss a tool that refuses them all.
+    for taker in TAKERS:
+        accepted(next(target for target in targets if target.startswith("tg-")), taker)
+    sampled = settings(derandomize=True, database=None, deadline=None, max_examples=300)
+    sampled(given(st.sampled_from(sorted(targets)), st.sampled_from(TAKERS))(accepted))()

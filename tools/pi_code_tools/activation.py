@@ -1,16 +1,17 @@
 """`code_tools`, which loads the tools that are not declared to the model from the start."""
 
 from dataclasses import dataclass
+from difflib import get_close_matches
 
 from pi_code_bridge.core.errors import BridgeError
 from pi_code_bridge.core.found import Found
-from pi_code_bridge.core.structure import unknown_name
+from pi_code_bridge.core.words import clip
 from pi_code_bridge.workspace.context import Context
 
 from .registry import manifest, tool
 from .result import Result
 
-# The names stand in a list, and what most of them do is plain from the name.
+# Each with a few words, where its name does not say enough.
 ON_DEMAND = {
     "code_orientation": "project/folder brief",
     "code_impact": "what a change breaks",
@@ -48,7 +49,9 @@ class CodeTools:
 async def code_tools(ctx: Context, params: CodeTools) -> Result:
     declared, names = manifest()["tools"], list(dict.fromkeys(params.tools))
     if unknown := [name for name in names if name not in declared]:
-        raise BridgeError(unknown_name("tool", unknown[0], declared))
+        # Not a list of them all, since an error activates the tools that it names.
+        near = "".join(f" Did you mean `{name}`?" for name in get_close_matches(unknown[0], declared, 1))
+        raise BridgeError(f"There is no tool `{clip(unknown[0], 80)}`.{near} An empty list describes them all.")
     usable = await usable_tools(ctx)
     if not names:
         listed = [f"{name}: {declared[name]['description']}" for name in ON_DEMAND if name in usable]

@@ -39,13 +39,12 @@ def _describe(ctx: Context) -> str:
             folders = sorted(e.name + "/" for e in entries if e.is_dir() and not _UNINFORMATIVE.fullmatch(e.name))
     except OSError:
         return ""
-    # Examples and fixtures have no entry point more often than the modules that matter.
-    ranked = sorted(found.items, key=lambda module: (module.folder != root, not module.entry_points))
+    each = 3 if len(found.items) < 3 else 1
     lists = {
         "Root": [os.path.relpath(root, ctx.workspace.cwd).replace(os.sep, "/")] * (root != ctx.workspace.cwd),
         "Folders": folders,
-        "Modules": [module.name for module in ranked],
-        "Entry points": [ctx.project_path(path) for module in ranked for path in module.entry_points[:3]],
+        "Modules": [module.name for module in found.items],
+        "Entry points": [ctx.project_path(path) for module in found.items for path in module.entry_points[:each]],
     }
     lists = {label: names for label, names in lists.items() if names}
     text = _HEADING

@@ -41,7 +41,7 @@ async def run(ctx: Context, kind: str, name: str, args: Any) -> Any:
     try:
         result = await (_run_tool(ctx, name, args) if kind == "tool" else COMMANDS[name].run(ctx, args.strip()))
     except BridgeError as error:
-        _activate(ctx, re.findall(r"\w+", str(error)))
+        _activate(ctx, re.findall(r"\w+_\w+", str(error)))
         raise
     if result is None:
         return None
@@ -68,7 +68,6 @@ async def _run_tool(ctx: Context, name: str, args: Any) -> Result | None:
 
 
 def _activate(ctx: Context, names: list[str]) -> None:
-    """A hint or an error that names an on-demand tool must work if it is followed."""
-    tools = manifest()["tools"]
-    if on_demand := [name for name in names if name in tools and not tools[name]["active"]]:
-        ctx.host.activate(on_demand)
+    """A hint or an error that names an inactive tool must work if it is followed."""
+    if named := [name for name in names if name in manifest()["tools"] and name != "read"]:
+        ctx.host.activate(named)

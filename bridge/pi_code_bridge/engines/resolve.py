@@ -25,8 +25,8 @@ from .near_names import near_names
 _MAX_TARGET_CHARACTERS = 2000
 POSITION = re.compile(r"(\d+)(?::(\d+)|-\d+)?")
 _SEPARATORS = re.compile(r"::|->|[.#:\\]")
-# `def save(self)` and `save()` both mean `save`.
-_DECORATED = re.compile(r"(?:\w+\s+)*([^\s()]+?)\s*(?:<[^()]*>)?(?:\(.*)?[:;]?")
+# `def save(self)`, `self.save` and `save()` all mean `save`.
+_DECORATED = re.compile(r"(?:\w+\s+)*(?:(?:self|cls|this)\.)?([^\s()]+?)\s*(?:<[^()]*>)?(?:\(.*)?[:;]?")
 _WORD = re.compile(rb"[\w$\x80-\xff]+")
 TARGET_ID = re.compile(r"tg-[0-9a-f]+")
 _TYPE_ARGUMENTS = re.compile(r"<[^<>]*>|\[[^][]*\]|\w+\s*=\s*[\w.]+")

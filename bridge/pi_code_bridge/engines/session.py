@@ -66,8 +66,9 @@ def record(ctx: Context, tool: str, details: Mapping[str, Any]) -> None:
             known = files.get(file) or files.setdefault(file, [stamp])
             known.append([first, last, symbol] if symbol else [first, last])
 
-    if subject := details.get("symbol") and details.get("location"):
-        note(subject["file"], subject["line"], subject["line"], details["symbol"])
+    match details:
+        case {"symbol": str(symbol), "location": {"file": file, "line": int(line)}}:
+            note(file, line, line, symbol)
     has_subject = bool(files)
     for item in details["items"][:_MAX_ROWS]:
         note(item.get("file"), *_lines_shown(item, details.get("bodyLines")), item.get("symbol"))

@@ -77,7 +77,7 @@ async def connected_tree(ctx: Context, params: ConnectedTree) -> Result:
 
     def ranking(name: str, noun: str, by_importers: bool) -> Section:
         ranked = most_linked(ctx, graph.importers if by_importers else graph.imports, os.path.join(path, ""))
-        found = Found(ranked, graph.gaps).with_items(ranked, *gaps)
+        found = Found(ranked[:most], (*graph.gaps, *gaps))
         return section(
             name, "tests aside", found, lambda p: file_row(ctx, p[0], f" ({count(p[1], noun)})", count=p[1]), most
         )

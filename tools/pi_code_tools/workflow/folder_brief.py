@@ -14,7 +14,7 @@ from pi_code_bridge.engines.project.instructions import instruction_files
 from pi_code_bridge.engines.project.modules import Module, module_folders, modules
 from pi_code_bridge.engines.search.scopes import listing
 from pi_code_bridge.workspace.context import Context, in_thread
-from pi_code_bridge.workspace.paths import is_inside, is_test, is_vendored
+from pi_code_bridge.workspace.paths import is_inside
 
 from ..result import Result, Row
 from .sections import Reading, Section, file_row, line_row, section, sectioned
@@ -25,16 +25,12 @@ _ALL_INSTRUCTION_CHARACTERS = 10_000
 _HEAD_LINES = 80
 
 
-def _is_aside(ctx: Context, path: str) -> bool:
-    return is_test(shown := ctx.project_path(path)) or is_vendored(shown)
-
-
 async def all_modules(ctx: Context) -> Found[Module]:
     """Also those that no workspace declares, apart from fixtures and vendored ones."""
     entries = (await ctx.snapshot()).entries
 
     def find() -> Found[Module]:
-        folders = [folder for folder in module_folders(entries) if not _is_aside(ctx, os.path.join(folder, "_"))]
+        folders = [folder for folder in module_folders(entries) if not ctx.is_aside(os.path.join(folder, "_"))]
         return modules(ctx.workspace.root, folders)
 
     return await in_thread(find)
@@ -49,7 +45,7 @@ async def _graph(ctx: Context) -> ImportGraph:
 
 async def importers_section(ctx: Context, path: str, most: int) -> Section:
     graph = await _graph(ctx)
-    importers = sorted(graph.importers_of(path), key=lambda at: _is_aside(ctx, at.path))
+    importers = sorted(graph.importers_of(path), key=lambda at: ctx.is_aside(at.path))
     outside = [] if path in (await ctx.snapshot()).entries else ["the file is ignored or outside the project"]
     return section(
         "imported by", "structural", Found(importers, (*graph.gaps, *outside)), lambda at: line_row(ctx, at), most
@@ -62,7 +58,7 @@ async def folder_brief(ctx: Context, path: str, most: int) -> Result:
     central = await in_thread(most_linked, ctx, graph.importers, os.path.join(path, ""))
     required = [name for module in every.items for name in module.requires]
     inside = [module for module in every.items if is_inside(module.folder, path)]
-    inside.sort(key=lambda module: (module.folder != path, -required.count(module.name), not module.entry_points))
+    inside.sort(key=lambda module: (module.folder != path, -required.count(module.name)))
     above = [module for module in every.items if is_inside(path, module.folder) and module not in inside]
     names, instructions = {module.name for module in every.items}, await in_thread(instruction_files, ctx, path)
 
@@ -72,7 +68,7 @@ async def folder_brief(ctx: Context, path: str, most: int) -> Result:
     sections = [
         section("modules", "manifests", every.with_items(inside), lambda one: _module_row(ctx, one, names), most),
         section("contents", "largest first", Found(list(_contents(ctx, tree)), gaps), lambda row: row, most),
-        section("most depended on", "imports, tests aside", Found(central, graph.gaps), central_row, most),
+        section("most depended on", "imports, tests aside", Found(central[:most], graph.gaps), central_row, most),
         Section("instructions", "the repository's own text", instructions, _instruction_rows(ctx, instructions)),
     ]
     kind = "project" if path == ctx.workspace.root else "module" if inside and inside[0].folder == path else "folder"
@@ -82,7 +78,7 @@ async def folder_brief(ctx: Context, path: str, most: int) -> Result:
     if above and kind == "folder":
         owner = max(above, key=lambda module: len(module.folder))
         head.append(f"part of module {clip(owner.name, 80)} ({ctx.relative(owner.manifest)})")
-    starts = [entry for module in inside[:2] for entry in module.entry_points[:2]]
+    starts = [entry for module in inside[:2] for entry in module.entry_points[:1] if not ctx.is_aside(entry)]
     sources = [await ctx.source(file) for file in (*starts, *(file for file, _ in central[:2])) if _is_text(tree, file)]
     return sectioned(
         ctx,

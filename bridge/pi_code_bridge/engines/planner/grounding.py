@@ -9,7 +9,8 @@ from ...core.found import Found
 from ...core.symbols import VALUE_KINDS, Target
 from ...core.words import clip, some
 from ...workspace.context import Context, in_thread
-from ...workspace.paths import is_inside, is_test, is_vendored
+from ...workspace.paths import is_inside
+from ..catalog import facts_of
 from ..near_names import near_names
 from ..resolve import Resolution, resolve, target_on_line
 from .task import Task
@@ -46,6 +47,8 @@ async def ground(ctx: Context, task: Task, symbol: str | None, file: str | None)
         await _find_module(ctx, names, grounding)
     try:
         await _find_symbol(ctx, names, {*task.written_as_code, symbol}, grounding)
+        if not grounding.name and not grounding.line and os.path.isfile(grounding.path):
+            await _find_defined_here(ctx, task, grounding)
         if not grounding.name and not await _find_module(ctx, names, grounding):
             await _note_missing(ctx, [name for name in names if name in (*task.written_as_code, symbol)], grounding)
         if not grounding.name and grounding.line:
@@ -72,7 +75,7 @@ async def _paths(ctx: Context, text: str) -> list[str]:
         return [path] if is_inside(path, ctx.workspace.root) else []
     ending, entries = os.sep + os.path.normpath(text), (await ctx.snapshot()).entries
     paths = await in_thread(lambda: sorted(path for path in entries if path.endswith(ending)))
-    return [path for path in paths if not _is_aside(ctx, path)] or paths
+    return [path for path in paths if not ctx.is_aside(path)] or paths
 
 
 async def _find_module(ctx: Context, names: list[str], grounding: Grounding) -> bool:
@@ -85,7 +88,7 @@ async def _find_module(ctx: Context, names: list[str], grounding: Grounding) -> 
         paths = {path for path in near if os.path.splitext(path)[0].endswith(ending)}
         paths.update(path[: at + len(ending)] for path in near if (at := path.rfind(ending + os.sep)) >= 0)
         paths = {path for path in paths if len(path) > len(ctx.workspace.root)}
-        return {path for path in paths if not _is_aside(ctx, os.path.join(path, ""))} or paths
+        return {path for path in paths if not ctx.is_aside(os.path.join(path, ""))} or paths
 
     for name in names if not grounding.path else ():
         if len(paths := await in_thread(called, name)) == 1:
@@ -109,6 +112,13 @@ async def _find_symbol(ctx: Context, names: list[str], as_code: set[str | None],
         grounding.resolution = Resolution(resolution.found.with_items(()))
 
 
+async def _find_defined_here(ctx: Context, task: Task, grounding: Grounding) -> None:
+    """Within one file, even a plain word that names a function or type is unlikely to do so by chance."""
+    symbols = (await facts_of(ctx, await ctx.source(grounding.path))).symbols
+    defined = {symbol.name for symbol in symbols if symbol.kind not in VALUE_KINDS}
+    await _find_symbol(ctx, [word for word in task.topic if word in defined], {*defined}, grounding)
+
+
 async def _note_missing(ctx: Context, names: list[str], grounding: Grounding) -> None:
     for name in names[:1]:
         near = await near_names(ctx, name.rpartition(".")[2])
@@ -124,12 +134,8 @@ async def _find_enclosing(ctx: Context, grounding: Grounding) -> None:
         grounding.name, grounding.resolution = target.symbol.qualified, resolution
 
 
-def _is_aside(ctx: Context, path: str) -> bool:
-    return is_test(shown := ctx.project_path(path)) or is_vendored(shown)
-
-
 def _is_notable(ctx: Context, target: Target) -> bool:
     """An English word is often the name of some field or test helper too, by chance."""
     symbol = target.symbol
     is_field = symbol.kind in VALUE_KINDS and bool(symbol.parents)
-    return not (is_field or symbol.local or _is_aside(ctx, target.source.path))
+    return not (is_field or symbol.local or ctx.is_aside(target.source.path))

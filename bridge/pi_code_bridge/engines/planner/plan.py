@@ -8,7 +8,7 @@ from typing import Literal
 from ...core.found import Found
 from ...core.symbols import Target
 from ...lsp.routing import choose
-from ...workspace.context import Context
+from ...workspace.context import Context, in_thread
 from .. import session
 from ..relations import Reference, references
 from ..resolve import keep_targets
@@ -45,7 +45,7 @@ class Plan:
 
 
 async def plan(ctx: Context, request: Request) -> Plan:
-    task, history = read_task(request.task), await session.history(ctx)
+    task, history = await in_thread(read_task, request.task), await session.history(ctx)
     if request.intent and request.intent != task.intent:
         task = task._replace(intent=request.intent, need="")
     symbol = request.symbol

@@ -77,7 +77,7 @@ def for_path(ctx: Context, task: Task, intent: Intent, path: str, line: int) -> 
     read, search = Step("read", {"path": file, **window}, "the file itself"), _search(_as_words(task), scope=file)
     orient = Step("code_orientation", {"focus": file}, "what it holds and what depends on it")
     if os.path.isdir(path):
-        return [search, orient] if task.has_topic and not task.wants_overview else [orient], read
+        return [search, orient] if task.topic and not task.wants_overview else [orient], read
     check = Step("lsp", {"operation": "diagnostics", "filePath": file}, "its errors")
     if task.need == "diagnostics":
         return [check], read

@@ -14,29 +14,31 @@ _CUES: tuple[tuple[Intent, str, str], ...] = (
         "diagnostics",
         r"diagnostics?|(type|compiler?|compilation|lint|syntax) (errors?|warnings?)|type-?checks?",
     ),
-    ("debug", "diagnostics", r"(any|are there|list|show)( the| me)? (errors|warnings)|does .* compile"),
+    ("debug", "diagnostics", r"(any|are there|list|show)( the| me)? (errors|warnings)|does .{1,200} compile"),
     ("debug", "codeActions", r"quick ?fix(es)?|code actions?"),
     ("impact", "", r"impact(ed)?|blast radius|affect(s|ed)?|(would|will|might|could) (\w+ ){0,2}break|breaks? if"),
     ("impact", "", r"safe(ly)? (to )?(remove|delete|change|drop)|renam(e|ing)|refactor(ing)?|deprecat(e|ing)"),
     ("impact", "", r"if (i|we) \w+|before (i |we )?(chang|remov|delet|modif|edit)\w+|^(change|remove|delete|move)"),
     ("discover", "tests", r"tests? (for|of|that|cover\w*|exercis\w+)|(which|what) tests|tested|test coverage"),
+    ("discover", "compare", r"compare|side by side"),
     ("inspect", "goToImplementation", r"(who|what|which \w+|that) (implements?|extends?|overrides?|inherits?)"),
     ("inspect", "goToImplementation", r"implementations|implement[eo]rs|subclass(es)?|subtypes|overrides|overridden"),
     ("inspect", "goToTypeDefinition", r"type definition"),
     ("inspect", "hover", r"hover|(inferred|return|static) type|type (of|signature)|what type|signature of"),
-    ("trace", "outgoingCalls", r"(what|which \w+) does .* (call|invoke)|callees|outgoing calls|(called|made) by"),
+    ("trace", "outgoingCalls", r"(what|which \w+) does .{1,200} (call|invoke)|callees|outgoing calls|(called|made) by"),
     ("trace", "incomingCalls", r"call hierarchy|incoming calls"),
     ("debug", "", r"debug\w*|bugs?|^fix|fail(s|ing|ed)|crash\w*|broken|traceback|stack ?trace|regression|flaky"),
     ("debug", "", r"wrong|incorrect(ly)?|not working|(doesn't|does not|won't) work|hangs|leaks|throws|raises|why is"),
     ("trace", "chain", r"call (chain|graph|path|stack)s?|trace|transitive(ly)?|reach(ed|es)|leads? to|ends? up"),
+    ("trace", "chain", r"callers of (the |its )?callers|follow the call\w*"),
+    ("trace", "", r"rel(y|ies) on"),
     ("trace", "", r"call(ers?|ed|s)|call ?sites?|us(es|ed|ages?)|referenc(es?|ed)|invo(kes|ked|cations?)|unused"),
     (
         "trace",
         "",
         r"import(s|ed|ers)?|depend(s|ents|encies|ency)?|deps|consumers|instantiat\w+|dead code|(we|that) (use|call)",
     ),
-    ("discover", "compare", r"compare|side by side"),
-    ("define", "", r"(where|which file|what file)\b.* (defin|declar)\w+|(go|jump) to|locat(e|ed|ion)|lives?"),
+    ("define", "", r"(where|which file|what file)\b.{0,200} (defin|declar)\w+|(go|jump) to|locat(e|ed|ion)|lives?"),
     ("explain", "", r"explain|how (does|do|is|are)|what does|why|understand|walk me|describe|purpose|summari[sz]e"),
     ("inspect", "", r"show|read|open|view|see|print|display|look at|inspect|source|body|implementation"),
     ("define", "", r"defin(ition|ed|es)|declar(ation|ed|es)|where|find|which file"),
@@ -77,7 +79,7 @@ class Task(NamedTuple):
     need: str
     mentions: tuple[str, ...]  # words that may be a symbol or a path, likeliest first
     written_as_code: frozenset[str]  # those that cannot be plain English
-    has_topic: bool  # it has words besides cues, filler and code
+    topic: tuple[str, ...]  # its other words, apart from cues and filler
     wants_overview: bool
     refers_back: bool  # it says "it", and names nothing
 
@@ -102,7 +104,16 @@ def read_task(text: str) -> Task:
     mentions = unique((*code, *named, *capitalised, *plain))[:_MAX_MENTIONS]
     overview = bool(_WHOLE_PROJECT.search(sentence))
     refers_back = not code and not topic and not overview and bool(_PRONOUN.search(sentence))
-    return Task(text, intent, need, mentions, frozenset(code), bool(set(topic) - set(mentions)), overview, refers_back)
+    return Task(
+        text,
+        intent,
+        need,
+        mentions,
+        frozenset(code),
+        tuple(word for word in topic if word not in mentions),
+        overview,
+        refers_back,
+    )
 
 
 def _named_as_kind(words: list[str]) -> list[str]:

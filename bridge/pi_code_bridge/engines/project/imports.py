@@ -4,6 +4,7 @@ import os
 import threading
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from functools import cache
 from typing import NamedTuple
 
 from ...core.found import Found
@@ -13,7 +14,6 @@ from ...core.words import count, some
 from ...syntax.imports import resolve_import
 from ...workspace.context import Context, Workspace, in_thread
 from ...workspace.files import Snapshot
-from ...workspace.paths import is_test, is_vendored
 from ..catalog import Index, index_of, with_facts
 
 # A change to one of these can move the target of any import.
@@ -150,14 +150,6 @@ def most_linked(ctx: Context, links: Mapping[str, Iterable[str]], scope: str = "
 
     Tests and vendored files count on neither side. It belongs in a thread.
     """
-    own: dict[str, bool] = {}
-
-    def counts(path: str) -> bool:
-        if path not in own:
-            own[path] = not is_test(shown := ctx.project_path(path)) and not is_vendored(shown)
-        return own[path]
-
-    sizes = (
-        (p, sum(map(counts, others))) for p, others in links.items() if others and p.startswith(scope) and counts(p)
-    )
+    counts = cache(lambda path: not ctx.is_aside(path))
+    sizes = ((p, sum(map(counts, others))) for p, others in links.items() if p.startswith(scope) and counts(p))
     return sorted((pair for pair in sizes if pair[1]), key=lambda pair: (-pair[1], pair[0]))

@@ -18,6 +18,7 @@ from ...workspace.paths import is_inside
 _MAX_MODULES = 500
 _BUILT = re.compile(r"^(\./)?((dist|build|lib|out|esm\w*|cjs|types)/)*|(\.d)?\.[cm]?[jt]sx?$")
 _SCRIPT_FORMS = ("src/{}.ts", "src/{}.tsx", "src/{}.js", "{}.ts", "{}.js")
+_SAMPLE = re.compile(r"(^|[\\/])(examples?|samples?|demos?|docs?|benchmarks?|fixtures?|templates?)([\\/]|$)")
 _REQUIREMENT = re.compile(r"[\w.-]*")
 
 
@@ -42,7 +43,14 @@ class _Declared(NamedTuple):
 
 
 def modules(root: str, folders: Iterable[str] = (), most: int = _MAX_MODULES) -> Found[Module]:
-    """Those of the root, of the workspaces that it declares and of `folders`. `most` bounds the folders looked at."""
+    """Those of the root, of the workspaces that it declares and of `folders`; examples and the like come last.
+
+    `most` bounds the folders looked at.
+    """
+
+    def is_sample(folder: str) -> bool:
+        return bool(_SAMPLE.search(folder[len(root) :]))
+
     found, gaps, pending = [], [], list(unique((root, *folders)))
     for folder in islice(pending, most):
         for name, read in _READERS.items():
@@ -53,14 +61,17 @@ def modules(root: str, folders: Iterable[str] = (), most: int = _MAX_MODULES) ->
             except BridgeError as error:
                 gaps.append(str(error))
                 continue
-            pending += [member for member in _members(root, folder, declared.members) if member not in pending]
+            pending += sorted(
+                set(_members(root, folder, declared.members)).difference(pending), key=lambda f: (is_sample(f), f)
+            )
             if declared.name:
                 entries = (_first_file(root, folder, paths) for paths in declared.entries)
                 entry_points = unique(filter(None, entries))
                 found.append(Module(declared.name, path, declared.description, entry_points, unique(declared.requires)))
     if len(pending) > most:
         gaps.append(f"only the first {most} of {len(pending):,} module folders were read")
-    return Found(sorted(found, key=lambda module: (module.folder, not module.entry_points)), tuple(gaps))
+    found.sort(key=lambda m: (m.folder != root, is_sample(m.folder), not m.entry_points, m.folder))
+    return Found(found, tuple(gaps))
 
 
 def module_folders(paths: Iterable[str]) -> list[str]:
