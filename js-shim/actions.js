@@ -58,6 +58,10 @@ export const actions = (pi, host, tui, isOurs, chosen) => ({
   edit: ({ title, text }, ctx) => ctx.ui.editor(printable(title), printable(text)),
   overlay: ({ text }, ctx) => ctx.mode === "tui" && page(tui, ctx, text),
   hasUI: (_args, ctx) => ctx.hasUI,
+  // pi-subagents runs its background children in a process of their own.
+  isSubagent: (_args, ctx) =>
+    rootSession.current?.sessionManager !== ctx.sessionManager ||
+    process.env.PI_SUBAGENT_RUNNER_PID === `${process.pid}`,
   models: (_args, ctx) => ctx.modelRegistry.getAvailable().map(({ provider, id }) => `${provider}/${id}`),
 
   saveEntry: ({ data }) => pi.appendEntry(STATE_ENTRY, data),

@@ -52,7 +52,8 @@ def test_calls_our_tools_with_the_users_model(pi, home, tmp_path, library, deleg
 
 
 def test_both_libraries_follow_the_settings_without_a_reload(pi, home, tmp_path):
-    session = pi(FILES, extensions=(CHECKOUT, PI_SUBAGENTS, TINTINWEB), env={"TMPDIR": str(tmp_path)})
+    files = FILES | {".pi/supi/config.json": '{"code-intelligence": {"activeTools": ["code_tools"]}}'}
+    session = pi(files, extensions=(CHECKOUT, PI_SUBAGENTS, TINTINWEB), env={"TMPDIR": str(tmp_path)})
     assert "Explorer model: scripted/other" in session.command("/codebase-reader-model scripted/other local")
     assert explore(session, SUBAGENT)["model"] == "other"
     assert explore(session, AGENT)["model"] == "other"

@@ -27,7 +27,8 @@ def switch(ctx: Context, before: Workflow) -> None:
 
 @on("session_start")
 async def apply_setting(ctx: Context) -> None:
-    if ctx.config.workflow.activeTools is not None:
+    """A subagent's tools are those of its definition."""
+    if ctx.config.workflow.activeTools is not None and not await ctx.host.ask("isSubagent"):
         switch(ctx, Workflow())
 
 
