@@ -24,13 +24,13 @@ async def near_names(ctx: Context, name: str) -> tuple[str, ...]:
     """Nearest first. In a large project it does not wait for the index."""
     snapshot = await ctx.snapshot()
     with anyio.move_on_after(None if len(snapshot.entries) < _SMALL_PROJECT_FILES else _INDEX_SECONDS):
-        return await in_thread(nearest, name, await definition_names(ctx))
+        return await in_thread(_nearest, name, await definition_names(ctx))
     sources = await in_thread(lambda: _with_similar_words(name, snapshot.sources(code=True).items))
     parsed = await with_facts(ctx, Found(sources))
-    return nearest(name, {symbol.name for _, facts in parsed.items for symbol in facts.symbols})
+    return _nearest(name, {symbol.name for _, facts in parsed.items for symbol in facts.symbols})
 
 
-def nearest(name: str, names: Iterable[str]) -> tuple[str, ...]:
+def _nearest(name: str, names: Iterable[str]) -> tuple[str, ...]:
     from rapidfuzz import fuzz, process  # only a mistyped name pays for the import
 
     def plain(text: str) -> str:
@@ -53,4 +53,4 @@ def _with_similar_words(name: str, sources: Sequence[Source]) -> list[Source]:
                 before = source.data[max(0, match.start() - len(name)) : match.start()]
                 word = _WORD_END.findall(before)[0] + match[0]
                 files.setdefault(word.decode(errors="replace"), {})[source] = None
-    return [source for word in nearest(name, files) for source in files[word]][:_MAX_FILES_PARSED]
+    return [source for word in _nearest(name, files) for source in files[word]][:_MAX_FILES_PARSED]
