@@ -26,7 +26,7 @@ from support.bridge import Bridge
 KINDS = {"questions": "", "commits": "commits"}
 # What a case counts for in fitting. Questions are what the tool is for, and refusing one is the worst mistake.
 RANKING_SHARES = {"questions": 1, "commits": 0.3}
-RELEVANCE_SHARES = {"questions": 6, "commits": 4, "foreign": 0.5}
+RELEVANCE_SHARES = {"questions": 20, "commits": 4, "foreign": 0.8}
 
 
 class Case(NamedTuple):

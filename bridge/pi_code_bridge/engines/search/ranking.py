@@ -23,7 +23,7 @@ _SHORTLIST = 30
 _ALWAYS_LISTED = 5
 _PASSAGE_TERMS = 150
 _MAX_NAMESAKES = 3  # a name that more files define does not say which one is meant
-_MAX_MENTIONS = 60  # of a name inside a question: files parsed in search of its definition
+_FIRST_SUSPECTS = 60
 
 
 class Scored(NamedTuple):
@@ -51,8 +51,12 @@ async def rank(ctx: Context, question: Question, scope: str) -> "Ranking":
     ranking, definers = await in_thread(Ranking, question, corpus, facts), set()
     for name in question.names:
         suspects = await in_thread(ranking.may_define, name, catalog)
-        await parse(suspects)
-        definers |= await in_thread(ranking.defining, name, suspects)
+        # Until the name table exists, thousands of files are suspected of a common name. The likeliest usually do.
+        for files in (suspects[:_FIRST_SUSPECTS], suspects[_FIRST_SUSPECTS:] * question.is_name):
+            await parse(files)
+            if found := await in_thread(ranking.defining, name, files):
+                definers |= found
+                break
     shortlist = await in_thread(ranking.shortlisted, definers)
     await parse(shortlist)
     await in_thread(ranking.score, shortlist)
@@ -85,8 +89,6 @@ class Ranking:
     def may_define(self, name: Name, catalog: Catalog) -> list[int]:
         corpus, whole = self.corpus, terms_of(name[-1].encode(errors="replace"))[:TERM_BYTES]
         mentions = sorted(self.in_text.get(whole, ()), key=lambda at: (self._is_aside(at), -self._text[at]))
-        if not self.question.is_name:
-            mentions = mentions[:_MAX_MENTIONS]
         likely = {source.path for source in catalog.definers(corpus.snapshot, name[-1], corpus.scope).items}
         paths = ((at, corpus.sources[at].path) for at in mentions)
         return [at for at, path in paths if path in likely or not language_of(path)]

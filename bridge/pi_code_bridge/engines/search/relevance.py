@@ -46,7 +46,7 @@ class Relevance(NamedTuple):
 
 
 # Fitted by tests/bench/search_quality.py --fit. The sum is a log of odds, and below 0 the search abstains.
-WEIGHTS = Relevance(3.48, 4.72, 1.47, -4.22, 0, 0, 0.22, 3.07, -3.2, -0.46)
+WEIGHTS = Relevance(4.0, 3.84, 1.83, -5.66, 2.6, -2.21, 0.32, 2.4, -2.68, -1.04)
 
 
 def relevance(ranking: Ranking, ranked: list[Scored]) -> Relevance:

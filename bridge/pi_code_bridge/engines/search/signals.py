@@ -35,7 +35,7 @@ class Signals(NamedTuple):
 
 
 # Fitted by tests/bench/search_quality.py --fit.
-WEIGHTS = Signals(2.5, 1.11, 2.71, 2.24, 2.63, 2.85, 1.7, 7.53, 6.19, 0.57, -1.25, 1.18, -4.89)
+WEIGHTS = Signals(2.5, 1.14, 2.68, 2.15, 2.81, 2.83, 1.7, 7.48, 6.16, 0.56, -1.25, 1.19, -4.85)
 
 
 class Place(NamedTuple):
