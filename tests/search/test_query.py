@@ -3,6 +3,7 @@ import os
 import pytest
 
 from pi_code_bridge.core.errors import BridgeError
+from pi_code_bridge.engines.search import ranking
 from support.files import commit_all
 
 SHOP = {
@@ -209,3 +210,27 @@ def test_inspect_takes_three_symbols_and_says_which_it_missed(shop):
     assert (answer.status, answer.places) == ("partial", ["shop/cart.py:5", "shop/cart.py:7", "shop/cart.py:7"])
     with pytest.raises(BridgeError, match="1 to 3"):
         shop.tool("semantic_inspect", symbol="a,b,c,d")
+
+
+def test_a_method_of_another_class_is_not_taken_for_the_one_named(shop):
+    details = query(shop, "Basket.total").details
+    assert details["confidence"] == "low"
+    assert {item["evidence"] for item in details["items"]} <= {"heuristic"}
+
+
+@pytest.mark.parametrize("name", ["Box.of", "of", "_private"])
+def test_names_that_look_like_filler(shop, name):
+    shop.write({"box.py": "class Box:\n    def of(self): ...\n    def _private(self): ...\n"})
+    assert query(shop, name).details["items"][0]["symbol"].endswith(name)
+
+
+@pytest.mark.parametrize("saved", [str.encode, lambda text: ("\ufeff" + text.replace("\n", "\r\n")).encode()])
+def test_how_a_file_is_saved_does_not_matter(bridge, saved):
+    tools = bridge({"mail.py": saved('def café(): ...\n\n\ndef post():\n    """发送邮件"""')})
+    assert (query(tools, "café").places, query(tools, "发送 邮件").places) == (["mail.py:1"], ["mail.py:5"])
+
+
+def test_a_definition_that_was_not_looked_for_is_a_gap(shop, monkeypatch):
+    monkeypatch.setattr(ranking, "_FIRST_SUSPECTS", 0)
+    monkeypatch.setattr(ranking, "_MAX_SUSPECT_BYTES", 0)
+    assert "2 files with compute_tax not yet checked" in query(shop, "compute_tax").details["gaps"][0]

@@ -111,7 +111,7 @@ class Builder(Generic[R]):
                     host.progress(f"indexing {self._kind.name}: {done:,} of {len(sources):,} files")
 
         if self.worth_a_pool(sources):
-            await Pool(self._kind, deliver, lambda: not hosts()).run(sources)
+            await Pool(self._kind, self.known, deliver, lambda: not hosts()).run(sources)
         else:
             await deliver(await in_thread(lambda: {source: self._make(source) for source in sources}))
 

@@ -25,7 +25,11 @@ class Pool(Generic[R]):
     """While `patient()` holds, the children yield the CPU to other work."""
 
     def __init__(
-        self, kind: Kind[R], deliver: Callable[[dict[Source, R]], Awaitable[None]], patient: Callable[[], bool]
+        self,
+        kind: Kind[R],
+        known: Callable[[Source], R | None],
+        deliver: Callable[[dict[Source, R]], Awaitable[None]],
+        patient: Callable[[], bool],
     ) -> None:
         # The children import exactly what we do, and nothing from the folder that pi was started in.
         program = (
@@ -35,7 +39,7 @@ class Pool(Generic[R]):
             "serve(make)",
         )
         self._command = [sys.executable, "-I", "-c", "; ".join(program)]
-        self._kind, self._deliver, self._patient = kind, deliver, patient
+        self._kind, self._known, self._deliver, self._patient = kind, known, deliver, patient
         self._batches: list[list[Source]] = []
         self._crashes = 0
 
@@ -69,7 +73,9 @@ class Pool(Generic[R]):
     async def _work(self, child: Process, batch: list[Source]) -> bool:
         """False if the child died. The file that it died on is singled out."""
         assert child.stdin and child.stdout
-        unpacker = msgpack.Unpacker()
+        if made := {source: record for source in batch if (record := self._known(source))}:  # by another pool
+            await self._deliver(made)
+        batch, unpacker = [source for source in batch if source not in made], msgpack.Unpacker()
         try:
             await child.stdin.send(msgpack.packb([(os.fsencode(source.path), source.data) for source in batch]))
             while (rows := next(unpacker, None)) is None:
@@ -81,7 +87,7 @@ class Pool(Generic[R]):
             if len(batch) > 1:
                 self._batches += [[source] for source in batch]
             else:
-                await self._deliver({batch[0]: self._kind.failed})
+                await self._deliver(dict.fromkeys(batch, self._kind.failed))
             return False
         await self._deliver({source: self._kind.record(*row) for source, row in zip(batch, rows, strict=True)})
         return True

@@ -3,7 +3,7 @@
 import re
 import zlib
 from array import array
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import msgpack
 
@@ -33,8 +33,12 @@ class Record(NamedTuple):
         symbols, imports, exports, tests, prose, *rest = msgpack.unpackb(
             zlib.decompress(self.packed_facts), use_list=False
         )
+        shared = dict[object, Any]().setdefault  # kinds and parents repeat
         return Facts(
-            tuple([Symbol(name, kind, Span(*span), Span(*at), *more) for name, kind, span, at, *more in symbols]),
+            tuple(
+                Symbol(name, shared(kind, kind), Span(*span), Span(*at), shared(parents, parents), *more)
+                for name, kind, span, at, parents, *more in symbols
+            ),
             tuple([Import(module, names, Span(*span), *more) for module, names, span, *more in imports]),
             tuple([Named(name, Span(*span)) for name, span in exports]),
             tuple([Named(name, Span(*span)) for name, span in tests]),

@@ -17,7 +17,7 @@ TERM_BYTES = 4
 MAX_RANKED_BYTES = 2 << 20
 _MINIFIED_LINE_BYTES = 300  # on average
 _MAX_WORD_BYTES = 80  # a longer one is data
-_MAX_REMEMBERED = 100_000
+_MAX_REMEMBERED = 60_000
 _SEPARATE = bytes(code if code > 127 or chr(code).isalnum() or code == ord("_") else 32 for code in range(256))
 _UNSPACED = "\u3040-\u9fff"  # scripts without spaces, where each character is a word
 _PART = re.compile(rf"[A-Z]{{2,}}s(?![a-z])|[A-Z]+(?![a-z])|[{_UNSPACED}]|[A-Z]?[^\W\d_A-Z{_UNSPACED}]+|\d+")
@@ -47,16 +47,22 @@ def parts_of(text: str) -> list[str]:
     return [part.lower() for part in _PART.findall(text)]
 
 
-@lru_cache(maxsize=1 << 15)
-def stem(part: str) -> str:
+def _stemmed(part: str) -> str:
     with _stemming:
         short: str = _stemmer.stemWord(_ABBREVIATIONS.get(part) or _ABBREVIATIONS.get(part.removesuffix("s"), part))
     return short
 
 
-@lru_cache(maxsize=1 << 15)
+def _hashed(root: str) -> bytes:
+    return zlib.crc32(root.encode()).to_bytes(TERM_BYTES)
+
+
+stem = lru_cache(maxsize=1 << 12)(_stemmed)
+
+
+@lru_cache(maxsize=1 << 14)
 def term(part: str) -> bytes:
-    return zlib.crc32(stem(part).encode()).to_bytes(TERM_BYTES)
+    return _hashed(_stemmed(part))
 
 
 class _WordTerms(dict[bytes, bytes]):
@@ -68,7 +74,9 @@ class _WordTerms(dict[bytes, bytes]):
         if len(self) > _MAX_REMEMBERED:
             self.clear()
         parts = parts_of(word.decode(errors="replace"))
-        terms = self[word] = b"".join(map(term, ["".join(parts), *parts] if len(parts) > 1 else parts))
+        # Whole words are mostly seen once, and would push the parts out of the cache.
+        whole = _hashed(_stemmed("".join(parts))) if len(parts) > 1 else b""
+        terms = self[word] = whole + b"".join(map(term, parts))
         return terms
 
 

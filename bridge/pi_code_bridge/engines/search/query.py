@@ -69,20 +69,22 @@ async def _meant(ctx: Context, ranking: Ranking) -> tuple[str, ...]:
 
 def _answer(ctx: Context, ranking: Ranking, question: Question, near: tuple[str, ...]) -> Answer:
     ranked = ranking.ordered()[:MAX_CANDIDATES]
-    exact = bool(ranked and ranked[0].named and ranking.question.is_name)
+    exact = bool(ranked and ranked[0].defines_a_name and ranking.question.is_name)
     likely = odds(relevance(ranking, ranked)) if ranked else -math.inf
     if ranked and is_plain_match(ranking, ranked[0]):
         likely = max(likely, _DOUBT if ranking.known == 1 else 0)
     abstains = likely < 0 and not exact
     unmet = abstains or bool(near) or (question.is_name and not exact)
-    found: Found[Candidate] = ranking.corpus.unranked.with_items((), *_left_out(ctx, ranking.corpus, question, unmet))
+    gaps = (*ranking.gaps, *_left_out(ctx, ranking.corpus, question, unmet))
+    found: Found[Candidate] = ranking.corpus.unranked.with_items((), *gaps)
     if abstains:
         closest = [ctx.relative(scored.source.path) for scored in ranked[:3] if likely > -_DOUBT]
         return Answer(found, "low", closest=tuple(closest))
-    sure = {scored.source for scored in ranked if scored.named and not near and language_of(scored.source.path)}
+    sure = {s.source for s in ranked if s.defines_a_name and not near and language_of(s.source.path)}
     candidates = [Candidate(*ranking.focus(s), "structural" if s.source in sure else "heuristic") for s in ranked]
     confidence: Confidence = "low"
-    if not near and (exact or likely >= _DOUBT):
+    is_namesake = question.is_name and bool(ranked[0].named) and not exact
+    if not near and not is_namesake and (exact or likely >= _DOUBT):
         confidence = "medium" if ranked[1:] and ranked[0].score() - ranked[1].score() < _CLEAR_LEAD else "high"
     return Answer(found.with_items(candidates), confidence, near_names=near)
 

@@ -3,12 +3,11 @@
 import re
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import islice, pairwise
+from itertools import pairwise
 
 from ...core.found import unique
 from ...index.terms import parts_of, stem, term
 
-_MAX_WORDS = 40
 _MAX_NAMES = 5
 _FILLER = frozenset(
     re.findall(
@@ -39,12 +38,12 @@ class Question:
 
     @staticmethod
     def of(text: str) -> "Question":
-        written = re.findall(r"\w+", text)[:_MAX_WORDS]
+        written = re.findall(r"\w+", text)
         kept = [word for word in written if word.lower() not in _FILLER] or written
-        words = {term(part): part for word in kept for part in parts_of(word)[:_MAX_WORDS]}
+        words = {term(part): part for word in kept for part in parts_of(word)}
         wholes = {term(whole): whole for word in kept if term(whole := "".join(parts_of(word))) not in words and whole}
         neighbours = [pair for pair in pairwise(parts_of(" ".join(written))) if words.keys() >= set(map(term, pair))]
-        chains = list(islice(_CHAIN.finditer(text), _MAX_WORDS))
+        chains = list(_CHAIN.finditer(text) if words else ())
         is_name = len(chains) == 1
         names = [chain for chain in chains if is_name or chain["quote"] or chain["call"] or _CODE.search(chain["name"])]
         return Question(

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from ...core.source import Location, Source, Span
 from ...core.symbols import VALUE_KINDS, Facts, Symbol
+from ...core.words import count
 from ...index.terms import TERM_BYTES, terms_of
 from ...workspace.context import Context, in_thread
 from ...workspace.languages import language_of
@@ -17,13 +18,14 @@ from ...workspace.paths import is_test
 from ..catalog import Catalog
 from .corpus import Corpus, corpus_of, guessed_facts
 from .question import Name, Question
-from .signals import WEIGHTS, Passages, Signals, code_share, defined_terms, place_of, standing
+from .signals import NAMESAKE, WEIGHTS, Passages, Signals, code_share, defined_terms, place_of, standing
 
 _SHORTLIST = 30
 _ALWAYS_LISTED = 5
 _PASSAGE_TERMS = 150
 _MAX_NAMESAKES = 3  # a name that more files define does not say which one is meant
 _FIRST_SUSPECTS = 60
+_MAX_SUSPECT_BYTES = 8 << 20
 
 
 class Scored(NamedTuple):
@@ -32,6 +34,10 @@ class Scored(NamedTuple):
     signals: Signals
     passages: Passages
     named: dict[Name, tuple[float, Symbol]]  # its best definition of each name in the question
+
+    @property
+    def defines_a_name(self) -> bool:
+        return any(sure > NAMESAKE for sure, _ in self.named.values())
 
     def score(self, weights: Signals = WEIGHTS) -> float:
         total: float = sum(map(mul, self.signals, weights))
@@ -48,16 +54,24 @@ async def rank(ctx: Context, question: Question, scope: str) -> "Ranking":
     async def parse(files: Collection[int]) -> None:
         await catalog.prepare(ctx, [corpus.sources[at] for at in files])
 
-    ranking, definers = await in_thread(Ranking, question, corpus, facts), set()
-    for name in question.names:
-        suspects = await in_thread(ranking.may_define, name, catalog)
+    async def definers(name: Name) -> set[int]:
         # Until the name table exists, thousands of files are suspected of a common name. The likeliest usually do.
-        for files in (suspects[:_FIRST_SUSPECTS], suspects[_FIRST_SUSPECTS:] * question.is_name):
-            await parse(files)
-            if found := await in_thread(ranking.defining, name, files):
-                definers |= found
-                break
-    shortlist = await in_thread(ranking.shortlisted, definers)
+        suspects = await in_thread(ranking.may_define, name, catalog)
+        likeliest, rest = suspects[:_FIRST_SUSPECTS], suspects[_FIRST_SUSPECTS:]
+        await parse(likeliest)
+        if (found := await in_thread(ranking.defining, name, likeliest)) or not (rest and question.is_name):
+            return found
+        unparsed = await in_thread(catalog.records.missing, [corpus.sources[at] for at in rest])
+        if sum(len(source.data) for source in unparsed) > _MAX_SUSPECT_BYTES:
+            unchecked = f"{count(len(rest), 'file')} with {name[-1]} not yet checked for its definition"
+            ranking.gaps.append(f"{unchecked}; code_nav_get_symbol waits for that")
+            return found
+        await parse(rest)
+        return await in_thread(ranking.defining, name, rest)
+
+    ranking = await in_thread(Ranking, question, corpus, facts)
+    defining = {at for name in question.names for at in await definers(name)}
+    shortlist = await in_thread(ranking.shortlisted, defining)
     await parse(shortlist)
     await in_thread(ranking.score, shortlist)
     catalog.index_soon(await ctx.snapshot())
@@ -70,6 +84,7 @@ class Ranking:
     def __init__(self, question: Question, corpus: Corpus, facts: Callable[[Source], Facts]) -> None:
         self.question, self.corpus, self._facts = question, corpus, facts
         self.shortlist: list[Scored] = []
+        self.gaps: list[str] = []
         self.in_text = {
             wanted: {at: bag.frequency(wanted) for at, bag in enumerate(corpus.bags) if wanted in bag.terms}
             for wanted in question.words
@@ -88,10 +103,12 @@ class Ranking:
 
     def may_define(self, name: Name, catalog: Catalog) -> list[int]:
         corpus, whole = self.corpus, terms_of(name[-1].encode(errors="replace"))[:TERM_BYTES]
-        mentions = sorted(self.in_text.get(whole, ()), key=lambda at: (self._is_aside(at), -self._text[at]))
-        likely = {source.path for source in catalog.definers(corpus.snapshot, name[-1], corpus.scope).items}
-        paths = ((at, corpus.sources[at].path) for at in mentions)
-        return [at for at, path in paths if path in likely or not language_of(path)]
+        likely = catalog.definers(corpus.snapshot, name[-1], corpus.scope).items
+        suspects = [corpus.positions[source.path] for source in likely if source.path in corpus.positions]
+        suspects += [at for at in self.in_text.get(whole, ()) if not language_of(corpus.paths[at])]
+        # A scan finds the name inside other words too.
+        suspects = [at for at in suspects if whole in corpus.bags[at].terms]
+        return sorted(suspects, key=lambda at: (self._is_aside(at), -self._text.get(at, 0)))
 
     def defining(self, name: Name, files: list[int]) -> set[int]:
         return {at for at in files if self._definition(self.corpus.sources[at], name)}
@@ -180,8 +197,8 @@ class Ranking:
         base = saturation * (1 - length_effect)
         scores: defaultdict[int, float] = defaultdict(float)
         for wanted, weight in self._weights.items():
-            for at, count in counts[wanted].items():
-                scores[at] += weight * count / (count + base + per_term * sizes[at])
+            for at, times in counts[wanted].items():
+                scores[at] += weight * times / (times + base + per_term * sizes[at])
         return scores
 
     def _is_aside(self, at: int) -> bool:
@@ -195,5 +212,5 @@ class Ranking:
 
 def _rarity(counts: dict[int, int], passages: list[float]) -> float:
     """BM25's IDF, scaled to 1 for a missing term. Repeats tend to share a passage, so fewer hold it than its count."""
-    holding = sum([passages[at] * -math.expm1(-(count**0.8) / passages[at]) for at, count in counts.items()])
+    holding = sum([passages[at] * -math.expm1(-(times**0.8) / passages[at]) for at, times in counts.items()])
     return math.log(1 + (sum(passages) - holding + 0.5) / (holding + 0.5)) / math.log(2 * sum(passages) + 2)

@@ -15,6 +15,8 @@ from .question import Name, Question, likeness
 _BLOCK = re.compile(rb"(?s).{1,480}[^\n]{0,200}\n?")  # a passage is two neighbouring blocks
 _SAMPLES = re.compile(r"(^|/)(examples?|samples?|demos?|bench(es|marks?)?|fuzz|fixtures?|mocks?|docs?(_src)?)/", re.I)
 
+NAMESAKE = 0.2  # the standing of `Other.save` for the name `Cart.save`
+
 Weights = dict[bytes, float]  # of a question's terms; those that the scope holds add up to 1
 
 
@@ -109,7 +111,9 @@ def standing(symbol: Symbol, name: Name, path: str) -> float:
     if re.split(r"[.:#\\]", symbol.name)[-1] != name[-1]:
         return 0
     owners = set(re.findall(r"\w+", f"{symbol.qualified} {path}".lower()))
-    if symbol.secondary or symbol.local or not owners.issuperset(part.lower() for part in name[:-1]):
+    if not owners.issuperset(part.lower() for part in name[:-1]):
+        return NAMESAKE
+    if symbol.secondary or symbol.local:
         return 0.3
     if symbol.kind in TYPE_KINDS or not symbol.parents or len(name) > 1:
         return 1
