@@ -170,8 +170,9 @@ class Serena(_JsonRpc):
 
     def tool(self, name, **arguments):
         result = self.request("tools/call", {"name": name, "arguments": arguments})
-        assert not result.get("isError"), result
-        return result["content"][0]["text"]
+        text = result["content"][0]["text"]
+        assert not result.get("isError") or "Found multiple" in text, text  # a list of candidates is an answer
+        return text
 
     def definition_and_callers(self, definition):
         name = definition.qualified.replace(".", "/")

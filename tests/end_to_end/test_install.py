@@ -8,6 +8,7 @@ import sys
 import venv
 
 import pytest
+
 from support.files import CHECKOUT, commit_all, git, write_files
 from support.pi import PI, pi_environment, survivors, wait_until
 

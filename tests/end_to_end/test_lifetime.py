@@ -5,6 +5,7 @@ import subprocess
 import time
 
 import psutil
+
 from support.files import CHECKOUT, commit_all, git, write_files
 from support.model import ScriptedModel
 from support.pi import PI, WITH_MODEL, pi_environment, survivors, wait_until
@@ -54,7 +55,7 @@ def test_restarts_are_rationed(pi):
     for _ in range(5):
         session.tool("read", path=".")
         (worker := session.worker()).kill()
-        wait_until(lambda: not worker.is_running())  # noqa: B023
+        wait_until(lambda: not worker.is_running())
         session.rpc("get_state")
     assert "keeps dying" in session.tool("code_nav_get_symbol", symbol="tax").text
     assert session.tool("read", path="large.py").text == SHOP["large.py"]

@@ -1,0 +1,253 @@
+"""Times every tool and command through real pi, beside the peers, and checks each answer. Prints Markdown."""
+
+import argparse
+import json
+import random
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from collections import Counter, defaultdict
+from contextlib import closing
+from pathlib import Path
+from statistics import median
+
+import psutil
+from peers import TY, TYPESCRIPT, BareServer, Serena, definitions, ripgrep, timed
+from tree_sitter_language_pack import get_parser
+from workloads import Work, about
+
+from support.files import CHECKOUT, commit_all, git, write_files
+from support.pi import Pi, built_environments, pi_environment
+
+GRAMMARS = {".py": "python", ".ts": "typescript", ".go": "go", ".rs": "rust", ".c": "c"}
+SERVERS = {".py": TY, ".ts": TYPESCRIPT}
+BROKEN = {".py": "\nplanted: int = 'text'\n", ".ts": "\nexport const planted: number = 'text';\n"}
+INDEX_PAUSE = 4  # a model takes longer than this to read an answer
+
+
+def ms(value):
+    return f"{value:,.0f}" if value >= 20 else f"{value:.1f}"
+
+
+def row(*cells):
+    print("|", " | ".join(ms(cell) if isinstance(cell, float) else str(cell) for cell in cells), "|", flush=True)
+
+
+def table(*headings):
+    print()
+    row(*headings)
+    row(*["---"] * len(headings))
+
+
+class Bench:
+    def __init__(self, folder, home, options):
+        self.folder, self.home, self.options, self.wrong = folder, home, options, []
+        files = Counter(Path(name).suffix for name in ripgrep(folder, "--files", "--glob", "!dist"))
+        self.suffix = max(GRAMMARS, key=files.__getitem__)
+        every, draw = definitions(folder, self.suffix), random.Random(options.seed)
+        names = Counter(d.name for d in every if not d.name.startswith(("_", "test", "setUp")))
+        common = [draw.choice([d for d in every if d.name == name]) for name, _ in names.most_common(3)]
+        self.drawn = draw.sample(every, options.samples - len(common)) + common
+        write_files(home, {"agent/supi/config.json": '{"code-intelligence": {"activeTools": "all"}}'})
+
+    def pi(self, **options):
+        return closing(Pi(self.folder, self.home, ["--approve", "--no-session"], seconds=900, **options))
+
+    def character(self, definition):
+        text = (self.folder / definition.file).read_text(errors="replace").split("\n")[definition.line - 1]
+        return (found.start() if (found := re.search(rf"\b{definition.name}\b(?!\))", text)) else 0) + 1
+
+    def call(self, session, work):
+        """Milliseconds from pi's start of the call to its end, and the answer's text."""
+        if work.tool.startswith("/"):
+            took, text = timed(session.command, work.tool)
+        else:
+            (call,) = session.finish(session.begin((work.tool, work.args)))
+            took, text = call.milliseconds, call.answer.text
+        self.check(work, text)
+        return took, text
+
+    def check(self, work, text):
+        if work.expected.lower() not in text.lower() or " failed: " in text.partition("\n")[0]:
+            self.wrong.append(f"{work.tool} {json.dumps(work.args)}: {text[:300]!r}")
+
+    def callers(self, definition):
+        by_name = {"symbol": definition.qualified, "file": definition.file}
+        return Work("code_nav_find_references", by_name, definition.file)
+
+    def first_call(self, definition):
+        """With an empty cache, from the moment that the worker's process began."""
+        for path in (self.home / "cache/pi-code-bridge").glob("*"):
+            if path.is_dir() and not path.is_symlink():
+                shutil.rmtree(path)
+        with self.pi() as session:
+            self.call(session, Work("code_nav_find_references", {"symbol": definition.qualified}, definition.name))
+            ended = next(event["at"] for event in session.events if event["type"] == "tool_execution_end")
+            since_boot = session.worker().create_time() - psutil.boot_time()
+            return 1000 * (ended - time.perf_counter() + time.clock_gettime(time.CLOCK_BOOTTIME) - since_boot)
+
+    def after_edits(self, ask):
+        """The median time of `ask(file)`, which must report an error that was written just before."""
+        file, times = self.drawn[0].file, []
+        clean = (self.folder / file).read_text()
+        for number in range(10):
+            (self.folder / file).write_text(clean + "\n" * number + BROKEN[self.suffix])
+            took, text = ask(file)
+            self.check(Work("diagnostics", {"file": file}, "not assignable"), str(text))
+            times.append(took)
+        (self.folder / file).write_text(clean)
+        return median(times)
+
+    def peers(self):
+        """For each measure, Serena's and the bare server's time."""
+        times, drawn = defaultdict(lambda: ["", ""]), self.drawn
+        if self.options.serena and self.suffix == ".py":
+            start, serena = timed(Serena, self.options.serena, self.folder, self.home / "serena")
+            with closing(serena):
+                times["first"][0] = start + timed(serena.definition_and_callers, drawn[0])[0]
+                times["warm"][0] = median(timed(serena.definition_and_callers, d)[0] for d in drawn[1:])
+                times["edit"][0] = self.after_edits(lambda file: timed(serena.diagnostics, file))
+        if self.suffix in SERVERS:
+            start, server = timed(BareServer, SERVERS[self.suffix], self.folder)
+            with closing(server):
+                each = [timed(server.references, d.file, d.line, self.character(d))[0] for d in drawn]
+                times["first"][1], times["warm"][1] = start + each[0], median(each[1:])
+                times["edit"][1] = self.after_edits(lambda file: timed(server.diagnostics, file))
+        return times
+
+    def headlines(self):
+        def compare(label, ours, peer, floor=""):
+            row(label, ours, peer, f"{peer / ours:.1f}x" if peer else "", floor)
+
+        peers, drawn = self.peers(), self.drawn
+        table("Work", "Ours, ms", "Peer, ms", "Peer / ours", "Floor, ms")
+        compare("Definition and callers, first call (Serena)", median(map(self.first_call, drawn[:5])), *peers["first"])
+        with self.pi() as session, self.pi(extensions=()) as bare:
+            self.call(session, self.callers(drawn[0]))
+            self.settle(session)
+            warm = median(self.call(session, self.callers(d))[0] for d in drawn[1:])
+            compare("The same, warm (Serena)", warm, *peers["warm"])
+            if self.suffix in BROKEN:
+                work = Work("lsp", {"operation": "diagnostics", "filePath": drawn[0].file}, "")
+                edit = self.after_edits(lambda _: self.call(session, work))
+                compare("Diagnostics just after an edit (Serena)", edit, *peers["edit"])
+            named = [Work("code_nav_find_definition", {"symbol": d.qualified}, d.name) for d in drawn]
+            compare(
+                "Definition by name, warm (ripgrep)", median(self.call(session, w)[0] for w in named), self.ripgrep()
+            )
+            plain = Work("read", {"path": drawn[0].file, "offset": 1, "limit": 100}, "")
+            reads = [[self.call(one, plain)[0] for one in (session, bare)] for _ in range(40)]
+            compare("`read`, passed on (pi's own)", *map(median, zip(*reads, strict=True)))
+            self.outlines(session)
+        starts = [[self.start(**options) for options in ({}, {"extensions": ()})] for _ in range(9)]
+        compare("pi's start (without us)", *map(median, zip(*starts, strict=True)))
+
+    def settle(self, session):
+        """Waits until background indexing is over."""
+        time.sleep(INDEX_PAUSE)
+        while any("index_child" in " ".join(child.cmdline()) for child in session.descendants()):
+            time.sleep(1)
+        while session.worker().cpu_percent(0.5) > 10:
+            session.rpc("get_state")
+
+    def ripgrep(self):
+        return median(timed(ripgrep, self.folder, "--word-regexp", "--fixed-strings", d.name)[0] for d in self.drawn)
+
+    def start(self, **options):
+        took, opened = timed(self.pi, **options)
+        with opened:
+            return took
+
+    def outlines(self, session):
+        counts = [line.rpartition(":") for line in ripgrep(self.folder, "--count", "--glob", f"*{self.suffix}", "")]
+        file, _, lines = min(counts, key=lambda counted: abs(int(counted[2]) - 2760))
+        data, parser = (self.folder / file).read_bytes(), get_parser(GRAMMARS[self.suffix])
+        work, first, again, parse = Work("read", {"path": file}, ""), [], [], []
+        for number in range(1, 10):
+            (self.folder / file).write_bytes(data + b"\n" * number)
+            first.append(self.call(session, work)[0])
+            again.append(self.call(session, work)[0])
+            parse.append(timed(parser.parse, data)[0])
+        (self.folder / file).write_bytes(data)
+        row(f"`read`, outline of {int(lines):,} lines (floor: its parse)", median(first), "", "", median(parse))
+        row("The same, repeated", median(again), "", "", "")
+
+    def shell(self, work):
+        options = []
+        for key, value in work.args.items():
+            values = [] if value is True else value if isinstance(value, list) else [value]
+            options += [f"--{key}", *(v if isinstance(v, str) else json.dumps(v) for v in values)]
+        python = max(built_environments().glob("*/bin/python"), key=lambda path: not (path.parent / "pytest").exists())
+        env = pi_environment(self.home) | {"PYTHONPATH": f"{CHECKOUT / 'bridge'}:{CHECKOUT / 'tools'}"}
+        command = [python, "-P", "-m", "pi_code_tools.shell", work.tool, *options, "--approve"]
+        took, run = timed(subprocess.run, command, cwd=self.folder, env=env, capture_output=True, text=True)
+        self.check(work, run.stdout + run.stderr)
+        return took
+
+    def every_tool(self):
+        works = [about(d, self.character(d)) for d in self.drawn]
+        labels = [label for label in works[0] if re.search(self.options.only, label)]
+        changed = self.folder / self.drawn[1].file
+        changed.write_bytes(changed.read_bytes() + b"\n")  # something for health and review to look at
+        with self.pi() as session:
+            print(f"\nThe first `semantic_query`: {ms(self.call(session, works[0]['semantic_query'])[0])} ms.", end=" ")
+            self.call(session, self.callers(self.drawn[0]))
+            self.settle(session)
+            warm = {
+                label: [self.call(session, work[label]) for work in works] for label in labels if "restart" not in label
+            }
+            applied = self.apply(session, works) if "code_refactor_plan" in labels else []
+            status = Path(f"/proc/{session.worker().pid}/status").read_text()
+            peak = int(re.search(r"VmHWM:\s*(\d+)", status)[1]) // 1024
+        print(f"Worker's peak memory: {peak} MB. One ripgrep run: {ms(self.ripgrep())} ms.")
+        table("Tool or command", "First call, ms", "Warm median, ms", "Warm worst, ms", "Bytes, median", "Shell, ms")
+        for label in labels:
+            work, first, shell = works[2][label], "", ""
+            if not self.options.warm_only:
+                with self.pi() as session:
+                    first = self.call(session, work)[0]
+                shell = "" if label.startswith("/") else self.shell(work)
+            times, texts = zip(*warm.get(label, [("", "")]), strict=True)
+            row(f"`{label}`", first, median(times), max(times), round(median(len(t.encode()) for t in texts)), shell)
+        if applied:
+            row("`code_refactor_apply`", "", median(applied), max(applied), "", "")
+
+    def apply(self, session, works):
+        times = []
+        for work in (one["code_refactor_plan"] for one in works[:5]):
+            if plan := (session.tool(work.tool, **work.args).details or {}).get("planId"):
+                apply = Work("code_refactor_apply", {"planId": plan, "acceptPartial": True}, "applied")
+                times.append(self.call(session, apply)[0])
+                git(self.folder, "checkout", ".")
+        return times
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("corpora", nargs="+", type=Path, help="folders from corpora.sh; each is copied first")
+    parser.add_argument("--serena", help="the `serena` program")
+    parser.add_argument("--samples", type=int, default=21)
+    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--only", default="", help="a pattern for the labels to time; `headlines` is one")
+    parser.add_argument("--warm-only", action="store_true")
+    options, wrong = parser.parse_args(), []
+    for corpus in options.corpora:
+        with tempfile.TemporaryDirectory() as scratch:
+            folder = shutil.copytree(corpus, Path(scratch, corpus.name).resolve(), symlinks=True)
+            commit_all(folder)
+            bench = Bench(folder, Path(scratch, "home"), options)
+            print(f"\n## {corpus.name}")
+            if re.search(options.only, "headlines"):
+                bench.headlines()
+            if options.only != "headlines":
+                bench.every_tool()
+            wrong += bench.wrong
+    print(f"\n{len(wrong)} answers failed their check", *wrong, sep="\n")
+    return bool(wrong)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,99 @@
+"""Two thousand mixed calls, eight at a time, while files change and processes die."""
+
+import random
+from contextlib import suppress
+
+import psutil
+
+from support.files import commit_all, git, write_files
+from support.pi import survivors, wait_until
+
+BATCHES, WIDTH, USERS = 250, 8, 12
+PADDING = "".join(f"def filler{n}():\n" + "    print(1, 2, 3)\n" * 25 for n in range(9))
+
+
+def drawn_files(draw, names):
+    """Each file calls `tax` on some of its lines, and may hold one type error."""
+    texts = {"lib.py": "\n" * draw.randrange(5) + "def tax(price: int) -> int:\n    return price\n" + PADDING}
+    for user in range(USERS):
+        lines = draw.choices(["tax(1)", "pass  # tax", "print(2)"], k=5) + ["bad: int = ''"] * (draw.random() < 0.5)
+        texts[f"user{user}.py"] = "import lib\n" + "".join(f"{line}\n" for line in lines).replace("tax(", "lib.tax(")
+    return {name: texts[name] for name in names or texts}
+
+
+def questions(project, draw):
+    """`(tool, args, the right places)`, from the disk as it is now."""
+
+    def places(text, pattern="*.py"):
+        files = project.glob(pattern)
+        return {f"{f.name}:{n}" for f in files for n, line in enumerate(f.read_text().split("\n"), 1) if text in line}
+
+    user = f"user{draw.randrange(USERS)}.py"
+    return [
+        ("code_nav_find_references", {"symbol": "tax", "limit": 99}, places("lib.tax(")),
+        ("lsp", {"operation": "diagnostics", "filePath": user}, places("bad:", user)),
+        ("code_nav_get_symbol", {"symbol": "tax"}, places("def tax")),
+        ("code_find", {"query": "tax", "mode": "ast", "kind": "call", "maxResults": 99}, places("lib.tax(")),
+        ("semantic_grep", {"pattern": "bad:"}, places("bad:")),
+        ("read", {"path": "lib.py", "symbol": "tax"}, places("def tax")),
+        ("read", {"path": "lib.py"}, places("def ")),
+        ("semantic_query", {"query": "tax"}, None),
+    ]
+
+
+def change_files(project, draw):
+    match draw.choice(["edit", "edit", "delete", "branch", "nothing"]):
+        case "edit":
+            write_files(project, drawn_files(draw, ["lib.py", f"user{draw.randrange(USERS)}.py"]))
+        case "delete":
+            extra = project / "extra.py"
+            extra.unlink() if extra.exists() else extra.write_text("import lib\nlib.tax(3)\n")
+        case "branch":
+            git(project, "checkout", "-qf", draw.choice(["one", "two"]))
+
+
+def inject(session, fault):
+    if fault == "abort":
+        return session.rpc("abort")
+    victims = [session.worker()] if fault == "worker" else session.worker().children()
+    for victim in victims:
+        with suppress(psutil.NoSuchProcess):
+            victim.kill()
+    return wait_until(lambda: not survivors(victims))
+
+
+def test_no_answer_is_stale_or_wrong_and_nothing_grows(pi, project):
+    draw = random.Random(7)
+    for branch in ("one", "two"):
+        write_files(project, drawn_files(draw, None) | {"pyproject.toml": ""})
+        commit_all(project)
+        git(project, "checkout", "-qb", branch + "-draft")
+        git(project, "branch", branch)
+    session = pi()
+    session.activate("code_find", "semantic_grep")
+    # Deaths come early and within the ration, so that the rest shows one worker's footprint.
+    faults = {10: "server", 20: "worker", 30: "server", 40: "worker", 50: "server", 60: "worker", 70: "server"}
+    faults |= dict.fromkeys(range(5, BATCHES, 10), "abort")
+    footprints = []
+    for batch in range(BATCHES):
+        change_files(project, draw)
+        asked = draw.choices(questions(project, draw), k=WIDTH)
+        ticket = session.begin(*(question[:2] for question in asked))
+        if fault := faults.get(batch):
+            session.wait_for(lambda event: event["type"] == "tool_execution_start", ticket[0])
+            inject(session, fault)
+        for (tool, args, right), call in zip(asked, session.finish(ticket), strict=True):
+            answer = call.answer
+            if fault and (answer.isError or not answer.details or answer.status != "complete"):
+                continue
+            assert (answer.isError, answer.status) == (False, "complete"), (batch, tool, args, answer.text)
+            assert right is None or set(answer.places) == right, (batch, tool, args, answer.text)
+        if batch % 50 == 49:
+            # Back to the first message: a switch of pi's branch, which also keeps the requests short.
+            session.rpc("prompt", message="/test-tree " + session.rpc("get_fork_messages")["messages"][0]["entryId"])
+            session.activate("code_find", "semantic_grep")
+            footprints.append((session.worker().memory_info().rss >> 20, session.worker().num_fds()))
+    (memory_before, descriptors_before), (memory, descriptors) = footprints[2], footprints[-1]
+    assert memory <= memory_before + 5
+    assert descriptors <= descriptors_before + 1
+    assert len(session.descendants()) == 2
