@@ -9,8 +9,9 @@ from pi_code_bridge.lsp import edits, queries
 from pi_code_bridge.workspace import tree
 from pi_code_bridge.workspace.files import read_source
 from support.files import commit_all, git
-from support.servers import SAMPLES, TYPESCRIPT, USERS, open_sample
+from support.servers import RUST, SAMPLES, TYPESCRIPT, USERS, open_sample
 
+NO_SUCH_CRATE = '[dependencies]\nnever-published = "1"\n'
 SCRIPTING = ["ty", "pyright", "tsc", "typescript-language-server"]
 
 
@@ -83,6 +84,40 @@ def test_project_files_and_installed_packages(bridge):
     assert errors(tools, "a.ts") == 0
     (tools.cwd / "tsconfig.json").unlink()
     assert "found no tsconfig.json" in tools.tool("lsp", operation="findReferences", symbol="tax").text
+
+
+@pytest.mark.parametrize(
+    ("server", "file", "files", "cause"),
+    [
+        ("ty", "x/a.py", {"ty.toml": '[src]\nexclude = ["x"]\n'}, "settings leave it out"),
+        ("pyright", "x/a.py", {"pyrightconfig.json": '{"ignore": ["x"]}'}, "settings leave it out"),
+        ("tsc", "a.js", {}, "settings leave it out"),
+        ("gopls", "main.go", {"go.mod": "module sample\n\ngo 1.99\n"}, "requires go >= 1.99"),
+        ("rust-analyzer", "src/loose.rs", {}, "settings leave it out"),
+        ("rust-analyzer", "src/use0.rs", {"src/use1.rs": "fn ("}, "stops early at those in src/use1.rs"),
+        ("rust-analyzer", "src/use0.rs", {"Cargo.toml": RUST.files["Cargo.toml"] + NO_SUCH_CRATE}, "never-published"),
+    ],
+)
+def test_a_file_that_the_server_passes_over_is_not_clean(bridge, project, home, server, file, files, cause):
+    tools = open_sample(bridge, server, project, home)
+    tools.write(files | {file: "const X: i32 = nope();\n" if file.endswith(".rs") else "nope()\n"})
+    answer = tools.tool("lsp", operation="diagnostics", filePath=file)
+    assert answer.status != "complete"
+    assert cause in answer.text
+
+
+def test_a_comment_can_turn_checks_on(bridge):
+    tools = bridge({"jsconfig.json": "{}", "a.js": "nope();\n"})
+    assert tools.tool("lsp", operation="diagnostics", filePath="a.js").status == "partial"
+    tools.write({"a.js": "// @ts-check\nnope();\n"})
+    assert errors(tools, "a.js") == 1
+
+
+@pytest.mark.parametrize("server", ["typescript-language-server", "clangd"])
+def test_diagnostics_as_the_very_first_call(bridge, project, home, server):
+    sample, tools = SAMPLES[server], open_sample(bridge, server, project, home)
+    tools.write({sample.main: sample.files[sample.main].replace(*sample.own_break)})
+    assert errors(tools, sample.main)
 
 
 def test_a_result_at_the_servers_cap_is_partial(bridge):

@@ -1,6 +1,7 @@
 """The ways to a server's final word on an open file. A file enters `reports` only with that word, never by silence."""
 
 import os
+import re
 import shutil
 from collections.abc import Sequence
 from contextlib import suppress
@@ -8,15 +9,19 @@ from pathlib import Path
 from typing import Any
 
 from ..core.source import Source
-from ..core.words import clip
+from ..core.words import some
 from ..workspace.context import in_thread
 from .framing import Json, ServerError
 from .positions import uri_of
+from .selection import extension_of
 from .session import Session
 
 Reports = dict[str, list[Json]]
 _PULL = "textDocument/diagnostic"
 _TSSERVER_SEVERITIES = {"error": 1, "warning": 2, "message": 3, "suggestion": 4}
+_OPENING_COMMENTS = re.compile(
+    rb"(?:\xef\xbb\xbf|\s+|(?://|#)[^\n]*|/\*.*?\*/)*+", re.DOTALL
+)  # may turn checks on or off
 _CHECK_TOKEN = "rust-analyzer/flycheck"
 
 
@@ -88,40 +93,62 @@ async def _await_push(session: Session, sources: Sequence[Source], reports: Repo
     return None
 
 
+async def skipped(session: Session, sources: Sequence[Source]) -> list[str]:
+    """Opens the files, and names those that settings exempt: they would pass as clean even with a planted error."""
+    documents, canaries = session.documents, session.preset.canaries
+    heads = {s.path: _OPENING_COMMENTS.match(s.data) for s in sources if extension_of(s.path) in canaries}
+    comments = {path: match[0] if match else b"" for path, match in heads.items()}
+    unknown = [path for path, head in comments.items() if documents.vetted.get(path, (None,))[0] != head]
+    trials = [Source(path, b"%b\n%b\n" % (comments[path], canaries[extension_of(path)].encode())) for path in unknown]
+    reports: Reports = {}
+    try:
+        for trial in trials:
+            documents.show(trial)
+        await collect(session, trials, reports)
+    finally:
+        for source in sources:
+            documents.show(source)
+    documents.vetted |= {path: (comments[path], bool(entries)) for path, entries in reports.items()}
+    return [path for path in comments if not documents.vetted.get(path, (None, False))[1]]
+
+
 async def compile_project(session: Session, reports: Reports, in_memory: bool) -> None:
     """Adds the findings of a compiler run that began after the last write, where a server's own miss much."""
-    if session.preset.diagnostics != "pull and check" or session.launch.withheld:
-        return None
-    client = session.client
-    if not reports or not session.launch.project_file(os.path.dirname(next(iter(reports)))):
-        return None
+    client, launch = session.client, session.launch
+    if session.preset.diagnostics != "pull and check" or launch.withheld or not (reports and client.has_project):
+        return
     if in_memory:
-        return session.note("tried the change with its own analysis alone: the compiler sees only what is on disk")
-
-    def idle() -> bool:
-        return not any(_CHECK_TOKEN in token for token in client.working)
-
-    def ended() -> bool:
-        return idle() and any(_CHECK_TOKEN in token for token in client.finished)
-
-    # A run that an aborted call asked for must not be taken for ours.
+        session.note("tried the change with its own analysis alone: the compiler sees only what is on disk")
+        return
     own = reports.copy()
-    reports.clear()
-    await client.connection.until(lambda: ended() or not client.check_pending)
-    await in_thread(_distrust_timestamps, session)
-    client.finished, client.complaint, client.check_pending = [], "", True
-    client.connection.notify("rust-analyzer/runFlycheck", {"textDocument": None})
-    await client.connection.until(lambda: ended() or client.complaint)
-    client.check_pending = False
-    # The last findings are published after the end of the run, and before the answer to a later request.
-    await session.request("rust-analyzer/viewFileText", {"uri": uri_of(next(iter(own)))})
-    if trouble := client.complaint:
-        session.note(f"could not run the compiler, so errors may be missing: {clip(' '.join(trouble.split()), 300)}")
+    reports.clear()  # nothing is checked until the run has ended
+    await _run_compiler(session, next(iter(own)))
     for path, entries in own.items():
-        compiled = client.published[path].diagnostics if path in client.published and not trouble else []
+        compiled = client.published[path].diagnostics if path in client.published else []
         seen = {(entry["range"]["start"]["line"], entry.get("code")) for entry in compiled}
         reports[path] = compiled + [e for e in entries if (e["range"]["start"]["line"], e.get("code")) not in seen]
-    return None
+    failed = [path for path, (_, entries) in client.published.items() if any(e.get("severity") == 1 for e in entries)]
+    if failed and reports.keys() - failed:
+        names = some(sorted(map(session.ctx.relative, failed)))
+        session.note(f"may have missed errors, as the compiler stops early at those in {names}")
+
+
+async def _run_compiler(session: Session, open_path: str) -> None:
+    client = session.client
+
+    def ended() -> bool:
+        running = any(_CHECK_TOKEN in token for token in client.working)
+        return not running and any(_CHECK_TOKEN in token for token in client.finished)
+
+    # A run that an aborted call asked for must not be taken for ours.
+    await client.connection.until(lambda: ended() or not client.check_pending)
+    await in_thread(_distrust_timestamps, session)
+    client.finished, client.check_pending = [], True
+    client.connection.notify("rust-analyzer/runFlycheck", {"textDocument": None})
+    await client.connection.until(ended)
+    client.check_pending = False
+    # The last findings, and any failure, are sent after the end of the run and before the answer to a later request.
+    await session.request("rust-analyzer/viewFileText", {"uri": uri_of(open_path)})
 
 
 def _distrust_timestamps(session: Session) -> None:

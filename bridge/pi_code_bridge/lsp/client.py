@@ -12,6 +12,7 @@ import rignore
 from anyio.abc import Process
 
 from ..core.errors import BridgeError
+from ..core.words import clip
 from ..workspace.context import in_thread
 from ..workspace.process import family, kill_all, spawn
 from .capabilities import CLIENT, declares, look_up
@@ -43,10 +44,10 @@ class Client:
         self.finished: list[str] = []  # those that ended since this was last cleared
         self.reloads = 0  # an answer given while this rose may be empty for no reason
         self.check_pending = False  # we asked for a compiler run, and have not seen it end
-        self.complaint = ""  # the latest error that it wanted the user to see
-        self.health = ""  # what it says is wrong with the project
+        self.has_project = True
         self.proposed: list[Json] | None = None  # collects `workspace/applyEdit` while a command runs
         self._signalled = False
+        self._troubles: dict[str, str] = {}
         self._capabilities: Json = {}
         self._registered: dict[str, str] = {}
         self._folders = [{"uri": uri_of(launch.root), "name": os.path.basename(launch.root) or launch.root}]
@@ -75,12 +76,14 @@ class Client:
         if not isinstance(capabilities := look_up(result, "capabilities"), dict):
             raise ServerError("answered initialize without capabilities")
         self._capabilities = capabilities
-        version = re.search(r"\d+\.\d+[\w.-]*", str(look_up(result, "serverInfo.version")).rpartition('"Main"')[2])
-        self.version = version[0] if version else ""
+        # One server sends all its build information here, with its own version last.
+        announced = str(look_up(result, "serverInfo.version")).rpartition('"Version"')[2]
+        self.version = _version_in(announced, "") or self.version
         self.connection.notify("initialized", {})
         if launch.options and launch.preset.section is None:
             self.connection.notify("workspace/didChangeConfiguration", {"settings": launch.options})
         self.initialized = True
+        self.connection.wake()
 
     @property
     def alive(self) -> bool:
@@ -91,6 +94,11 @@ class Client:
         """By the server's own signal. One that has none can only be seen to be busy."""
         strategy = self.launch.preset.ready
         return not self.working if strategy == "unknown" else strategy == "at once" or self._signalled
+
+    @property
+    def health(self) -> str:
+        """What it says is wrong with the project."""
+        return clip(" ".join(" ".join(self._troubles.values()).split()), 300)
 
     def can(self, method: str) -> bool:
         return declares(self._capabilities, method) or method in self._registered.values()
@@ -117,15 +125,18 @@ class Client:
                 if path := path_of(params["uri"]):
                     self.published[path] = Published(params.get("version"), list(params["diagnostics"]))
             case "$/progress":
-                self._progress(str(params["token"]), params["value"]["kind"])
+                self._progress(str(params["token"]), params["value"])
             case "window/logMessage":
+                self.version = self.version or _version_in(params["message"], "(?:server|version[^:]*?) ")
+                if failure := re.search(preset.load_failure, params["message"]):
+                    self._troubles["log"] = failure[0]
                 self._signalled |= preset.ready == "log" and bool(re.search(preset.ready_signal, params["message"]))
-            case "window/showMessage":
-                self.complaint = str(params["message"]) if params["type"] <= 2 else self.complaint
             case "experimental/serverStatus":
                 self._signalled = bool(params["quiescent"])
                 self.reloads += not self._signalled
-                self.health = "" if params["health"] == "ok" else str(params.get("message"))
+                self.has_project = params["health"] != "error"
+                warnings = str(params.get("message") or "").split("\n\n") * (params["health"] != "ok")
+                self._troubles["status"] = " ".join(w for w in warnings if not re.search(preset.harmless, w))
             case "workspace/configuration":
                 return [self._setting(item.get("section")) for item in params["items"]]
             case "workspace/workspaceFolders":
@@ -143,9 +154,14 @@ class Client:
                 raise ServerError(f"{method} is not supported", METHOD_NOT_FOUND)
         return None
 
-    def _progress(self, token: str, kind: str) -> None:
-        if kind == "begin":
+    def _progress(self, token: str, value: Json) -> None:
+        kind = value["kind"]
+        if kind == "begin" and value["title"].startswith("Error"):  # a way to show a lasting failure
+            self._troubles[token] = f"{value['title']}: {value.get('message')}"
+        elif kind == "begin":
             self.working.add(token)
+        elif kind == "end" and token in self._troubles:
+            del self._troubles[token]
         elif kind == "end" and token in self.working:
             self.working.remove(token)
             self.finished = [*self.finished[-63:], token]
@@ -158,6 +174,11 @@ class Client:
             return options
         found = options.get(section, look_up(options, section))
         return options if found is None and whole is None and section.partition(".")[0] not in options else found
+
+
+def _version_in(text: str, before: str) -> str:
+    match = re.search(before + r"(\d+\.\d+[\w.-]*)", text[:200])
+    return match[1] if match else ""
 
 
 def _prepare(launch: Launch) -> None:

@@ -49,7 +49,7 @@ class Connection:
 
     def end(self, reason: str) -> None:
         self.ended = self.ended or reason
-        self._wake()
+        self.wake()
 
     def notify(self, method: str, params: Any = None) -> None:
         self._send({"method": method} if params is None else {"method": method, "params": params})
@@ -103,7 +103,8 @@ class Connection:
             self._outbox.append(encode(message))
             self._to_write.set()
 
-    def _wake(self) -> None:
+    def wake(self) -> None:
+        """Has every `until` look again."""
         self._news.set()
         self._news = anyio.Event()
 
@@ -131,7 +132,7 @@ class Connection:
             async for data in self.process.stdout:
                 for message in decoder.feed(data):
                     self._receive(message)
-                self._wake()
+                self.wake()
 
     def _receive(self, message: Json) -> None:
         number = message.get("id")

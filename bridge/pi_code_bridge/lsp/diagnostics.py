@@ -13,7 +13,7 @@ from ..core.found import Found, merged, unique
 from ..core.source import Location, Source
 from ..core.words import count, some
 from ..workspace.context import Context, concurrently, in_thread
-from .checks import collect, compile_project
+from .checks import collect, compile_project, skipped
 from .documents import MAX_OPEN
 from .framing import Json
 from .pool import MAX_SERVERS
@@ -77,7 +77,7 @@ async def diagnostics(ctx: Context, sources: Sequence[Source], overlay: Overlay 
 
 
 async def _check(session: Session, sources: list[Source], overlay: Overlay, checked: set[str]) -> Found[Diagnostic]:
-    documents, reports = session.documents, dict[str, list[Json]]()
+    documents, reports, ignored = session.documents, dict[str, list[Json]](), set[str]()
     tried = {path: source or Source(path, b"") for path, source in overlay.items() if documents.serves(path)}
     originals = await in_thread(lambda: {path: documents.content(path) for path in tried})
 
@@ -85,9 +85,8 @@ async def _check(session: Session, sources: list[Source], overlay: Overlay, chec
         reports.clear()
         for start in range(0, len(sources), MAX_OPEN):
             batch = sources[start : start + MAX_OPEN]
-            for source in batch:
-                if source.path not in tried:
-                    session.show(source)
+            session.given.update(source.path for source in batch)
+            ignored.update(await skipped(session, batch))
             await collect(session, batch, reports)
             documents.trim(spare=tried)
 
@@ -96,11 +95,16 @@ async def _check(session: Session, sources: list[Source], overlay: Overlay, chec
         await compile_project(session, reports, in_memory=bool(tried))
     if deadline.cancelled_caught:
         session.timed_out()
+    if marker := session.preset.unchecked_code:
+        ignored.update(path for path, entries in reports.items() if any(e.get("code") == marker for e in entries))
+    if ignored := ignored & reports.keys():
+        names = some(sorted(map(session.ctx.relative, ignored)))
+        session.note(f"checks no more than the syntax of {names}, if that: the project's settings leave it out")
     checked.clear()
-    checked.update(reports)
+    checked.update(reports.keys() - ignored)
+    session.note_blind_spots(sources)
     if not reports:
         return Found.unavailable()
-    session.note_blind_spots(sources)
     if len(reports) < len(sources):
         session.note(f"checked {len(reports):,} of {count(len(sources), 'file')}")
     return Found(await in_thread(lambda: [d for s in sources for d in _records(session, s, reports.get(s.path, []))]))

@@ -56,6 +56,7 @@ class Documents:
         self.versions: dict[str, int] = {}
         self.unparsed: set[str] = set()  # sent, but perhaps not yet in the server's index
         self.unlisted: dict[str, int | None] = {}  # ignored or outside files that answers named, with their times
+        self.vetted: dict[str, tuple[bytes, bool]] = {}  # whether the server checks a file with this opening comment
         self._client = client
         self._launch = launch = client.launch
         self._notify = client.connection.notify

@@ -18,7 +18,7 @@ from .selection import Launch
 
 IDLE_SECONDS = 600
 MAX_SERVERS = 8
-_FIRST_CALL_SECONDS = 1.5  # during which we leave the cores to the call that started the server
+_LULL_SECONDS = 0.5
 _MAX_CRASHES = 3
 _CRASH_MEMORY_SECONDS = 180
 
@@ -43,6 +43,10 @@ class Slot:
         if not self.client or not self.client.alive:
             return "failed" if self.failed else "stopped"
         return "running" if self.client.initialized else "starting"
+
+    async def unused_for(self, seconds: float) -> None:
+        while (remaining := seconds if self.lock.locked() else self.used + seconds - time.monotonic()) > 0:
+            await anyio.sleep(remaining)
 
 
 class Pool:
@@ -145,11 +149,10 @@ class Pool:
             await client.stop()
             return
         self._show_footer()
-        await anyio.sleep(_FIRST_CALL_SECONDS)
+        await slot.unused_for(_LULL_SECONDS)
         if slot.documents:
             await in_thread(slot.documents.list_ignored)
-        while (remaining := slot.used + IDLE_SECONDS - time.monotonic()) > 0:
-            await anyio.sleep(remaining)
+        await slot.unused_for(IDLE_SECONDS)
         self._workspace.start(self.retire, slot)
 
     def _note_crash(self, slot: Slot, reason: str) -> None:

@@ -37,6 +37,11 @@ def is_utf8(data: bytes) -> bool:
     return data.isascii() or data.decode(errors="ignore").encode() == data
 
 
+def is_plain(data: bytes) -> bool:
+    """Servers that read a file themselves disagree on columns after a BOM, or after bytes that are not UTF-8."""
+    return not data.startswith(BOM_UTF8) and is_utf8(data)
+
+
 def text_of(source: Source) -> str:
     data = source.data.removeprefix(BOM_UTF8)
     return data.decode() if is_utf8(data) else data.decode(errors="surrogateescape").translate(_AS_LATIN_1)
@@ -83,7 +88,7 @@ class Mapper:
         return Span(self.offset(start["line"], start["character"]), self.offset(end["line"], end["character"]))
 
     def is_ambiguous(self, span: Span) -> bool:
-        """Whether servers that read this file themselves disagree on columns here: after a BOM, or non-UTF-8 bytes."""
+        """Whether a column here is certain only if the server has our text."""
         line = self.source.line_of(span.start)
         before = self.source.data[self.source.line_starts[line - 1] if line > 1 else 0 : span.start]
-        return before.startswith(BOM_UTF8) or not is_utf8(before)
+        return not is_plain(before)

@@ -41,6 +41,10 @@ class Preset:
     ready: Literal["at once", "log", "progress", "status", "unknown"] = "unknown"
     ready_signal: str = ""  # a pattern for the log message or progress token
     diagnostics: Literal["offered", "pull", "tsserver", "pull and check"] = "offered"
+    canaries: dict[str, str] = field(default_factory=dict)  # by extension, text that is an error in any checked file
+    unchecked_code: str | None = None  # the diagnostic with which it says that it does not check a file
+    load_failure: str = "(?!)"  # a pattern for the log message that says why the project could not be loaded
+    harmless: str = "(?!)"  # a pattern for the health warnings that cost nothing
     follows_disk: bool = False  # an event is enough for a new file; other servers need it opened
     utf8_only: bool = False  # it skips other files unless they are open
     answers_closed: bool = False  # navigation needs no didOpen

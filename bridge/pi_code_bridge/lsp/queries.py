@@ -31,7 +31,7 @@ def warm(ctx: Context, source: Source) -> None:
         _, (choice,) = await choose(ctx, [source.path], ask=False)
         for launch in choice.launches[: not choice.needs]:
             if not (slot := pool.slot(launch)).lock.locked() and not slot.failed:
-                await consult(ctx, launch, [], nothing)
+                await consult(ctx, launch, [source], nothing)
 
     pool = ctx.workspace.service(Pool)
     if not any(slot.documents and slot.documents.serves(source.path) for slot in pool.slots.values()):
@@ -121,7 +121,7 @@ async def _definitions(session: Session, places: list[Location]) -> Found[list[L
                 replies |= {indexes[i]: reply for i, reply in results.items() if not isinstance(reply, ServerError)}
             documents.trim()
     if unasked := len(places) - len(replies):
-        session.note(f"did not check {count(unasked, 'use')} in time")
+        session.note(f"left {count(unasked, 'use')} unchecked: it refused, or {DEFINITIONS_SECONDS} s were not enough")
     answers = await in_thread(lambda: {index: _locations(session, reply) for index, reply in replies.items()})
     return Found([answers.get(index) for index in range(len(places))])
 

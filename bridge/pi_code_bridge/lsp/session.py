@@ -1,6 +1,7 @@
 """One question to one server: start it, bring it up to date, ask, and make sure that the disk held still."""
 
 import os
+import time
 from collections.abc import Awaitable, Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import partial
@@ -17,7 +18,7 @@ from .client import Client
 from .documents import Documents, on_disk, written_ns
 from .framing import Json, ServerError
 from .pool import Pool, Slot
-from .positions import Mapper, path_of, uri_of
+from .positions import Mapper, is_plain, path_of, uri_of
 from .routing import choose
 from .selection import Choice, Launch
 
@@ -73,7 +74,7 @@ class Session:
         opened, content = self.documents.open, self.documents.content
         if not self.preset.answers_closed:
             return sources
-        return [s for s in sources if s.path in opened or not s.data.isascii() or s != content(s.path)]
+        return [s for s in sources if s.path in opened or not is_plain(s.data) or s != content(s.path)]
 
     def require(self, method: str) -> None:
         if not self.client.can(method):
@@ -121,8 +122,9 @@ class Session:
     async def loaded(self) -> None:
         """Waits for the server's signal that it knows the whole project, and notes what it cannot know."""
         documents, preset = self.documents, self.preset
-        if preset.ready == "progress" and not self.launch.project_file(self.launch.root):
-            return  # there is nothing to index, so no signal comes
+        if preset.ready == "progress" and not _lists_files(self.launch.project_file(self.launch.root)):
+            self.note("has no list of the project's files to index")  # so no signal will come
+            return
         with anyio.move_on_after(self.seconds_left() * _READY_SHARE):
             if preset.indexes_open:
                 await self.parse_open()
@@ -142,6 +144,8 @@ class Session:
         folders = {os.path.dirname(source.path) for source in sources} or {launch.root}
         if preset.project_files and not all(launch.project_file(folder) for folder in folders):
             self.note(f"found no {preset.project_files[0]}, so it may not see the whole project")
+        if self.client.health:
+            self.note(f"reports a problem with the project (/lsp-restart once it is fixed): {self.client.health}")
         if launch.withheld:
             self.note(launch.restriction)
 
@@ -160,6 +164,13 @@ class Session:
 Work = Callable[[Session], Awaitable[Found[T]]]
 
 
+def _lists_files(project_file: str | None) -> bool:
+    try:
+        return bool(project_file and os.path.getsize(project_file) > len("[\n]\n "))
+    except OSError:
+        return False
+
+
 def _timeout(launch: Launch) -> str:
     return f"timed out after {launch.seconds:g} s; its `timeout` in lsp.json sets that"
 
@@ -175,16 +186,17 @@ async def consult(ctx: Context, launch: Launch, sources: Sequence[Source], work:
                 finally:
                     if slot.documents:
                         slot.documents.trim()
+                    slot.used = time.monotonic()
                     late = deadline.deadline - anyio.current_time() <= launch.seconds * (1 - INNER_SHARE)
                     busy = slot.client and slot.client.initialized and (slot.client.working or not slot.client.ready)
                     slot.timeouts = slot.timeouts + 1 if late and not busy else 0
                 return found
-        loading = slot.client and slot.client.initialized and not slot.client.ready
+        loading = launch.preset.ready == "status" and slot.client and not slot.client.ready
         reason = _timeout(launch) + "; it is still loading the project, so ask again later" * bool(loading)
     except Incapable:
         raise
     except ServerError as error:
-        reason = str(error)
+        reason = str(error) + (f"; it reports: {slot.client.health}" if slot.client and slot.client.health else "")
     except (LookupError, TypeError, ValueError, AttributeError, ExceptionGroup):
         structlog.get_logger().exception("unreadable reply", server=launch.name)
         reason = "sent a reply that breaks the protocol"
@@ -202,9 +214,9 @@ async def _persist(ctx: Context, slot: Slot, launch: Launch, sources: Sequence[S
     for attempt in range(1, _ATTEMPTS + 1):
         inherited = slot.client if slot.state == "running" else None
         try:
-            session = await _prepare(ctx, slot, launch, list(extra.values()), retry=attempt > 1)
-            for source in sources:
-                session.show(source)
+            session = await _prepare(ctx, slot, launch, sources, retry=attempt > 1)
+            for source in extra.values():
+                session.documents.show(source)
             found = await work(session)
         except ServerError:
             interrupted = slot.client and not slot.client.alive and (slot.client is inherited or slot.client.dismissed)
@@ -226,16 +238,20 @@ async def _prepare(ctx: Context, slot: Slot, launch: Launch, sources: Sequence[S
     pool = ctx.workspace.service(Pool)
     while True:
         client, documents = await pool.running(slot, launch)
+        await client.connection.until(lambda: client.initialized)  # noqa: B023
+        if documents.snapshot is None:
+            for source in sources:  # a new server loads their project while we list the files
+                documents.show(source)
         shared = await ctx.snapshot() if slot.tree is ctx.workspace.tree and not retry else None
         drift = await in_thread(documents.drift, shared, documents.outlived(ctx))
         if not drift.restart:
             break
         await pool.stop(slot)
-    await client.connection.until(lambda: client.initialized)
     documents.catch_up(drift)
+    session = Session(ctx, launch, client, documents)
     for source in sources:
-        documents.show(source)
-    return Session(ctx, launch, client, documents)
+        session.show(source)
+    return session
 
 
 async def undisturbed(work: Callable[[Session], Awaitable[T]], session: Session) -> T:

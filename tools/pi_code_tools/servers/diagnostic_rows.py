@@ -22,7 +22,8 @@ def severities(diagnostics: Sequence[Diagnostic]) -> str:
 def diagnostic_row(ctx: Context, diagnostic: Diagnostic) -> Row:
     """The finding, then its source line, to stand under its file's name."""
     location, severity, message, code, server = diagnostic
-    message = clip(" ".join(message.split()), _MESSAGE_CHARACTERS)
+    # What follows a blank line is background, such as every folder that was searched.
+    message = clip(" ".join(message.partition("\n\n")[0].split()), _MESSAGE_CHARACTERS)
     text = f"  {location.line}:{location.character} {severity}{code and f' [{code}]'}: {message}"
     fields = item(ctx, location, "semantic", severity=severity, message=message, code=code, server=server)
     return Row(f"{text}\n    {source_line(location)}".rstrip(), fields)
