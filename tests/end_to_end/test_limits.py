@@ -55,12 +55,12 @@ LEFT_OUT = {
     "a 1 GB file": (gigabyte, "over the limit of 16 MB"),
     "a 20 MB line": (lambda project: write_files(project, {"odd.js": "tax();" * 3_500_000}), "over the limit of 16 MB"),
     "an unreadable folder": (locked_folder, "permission denied"),
+    "a Latin-1 name": (lambda project: write_files(project, {os.fsdecode(b"caf\xe9.py"): "tax"}), "not UTF-8"),
 }
 HARMLESS = {
     "a FIFO": lambda project: os.mkfifo(project / "odd.py"),
     "a symlink loop": lambda project: [os.symlink(".", project / "loop"), os.symlink("odd.py", project / "odd.py")],
     "nested brackets": lambda project: write_files(project, {"odd.js": "f(tax, " + "[" * 10_000 + "]" * 10_000 + ")"}),
-    "a name that is not UTF-8": lambda project: write_files(project, {os.fsdecode(b"caf\xe9.py"): "print(tax)\n"}),
 }
 
 

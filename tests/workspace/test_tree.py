@@ -150,3 +150,15 @@ def test_a_folder_that_its_repository_ignores_is_its_own_root(project):
 def test_an_ignored_scope_is_not_an_empty_answer(project):
     write_files(project, {".gitignore": "out/\n", "out/a.py": "x"})
     assert FileTree(str(project), watch=False).snapshot().containing(b"x", str(project / "out")).status == "partial"
+
+
+@pytest.mark.parametrize("watch", [True, False])
+@pytest.mark.parametrize("name", [b"caf\xe9.py", b"new/caf\xe9.py"])
+def test_a_name_that_is_not_utf8_is_a_gap_while_it_exists(project, name, watch):
+    file_tree = FileTree(str(project), watch)
+    assert file_tree.snapshot().gaps == ()
+    write_files(project, {os.fsdecode(name): ""})
+    assert file_tree.snapshot().gaps == (f"1 path not read (the name is not UTF-8): {os.fsdecode(name)}",)
+    (project / os.fsdecode(name)).unlink()
+    assert file_tree.snapshot().gaps == ()
+    file_tree.close()

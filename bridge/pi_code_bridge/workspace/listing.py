@@ -2,13 +2,13 @@
 
 import os
 from collections.abc import Callable, Collection, Iterator
-from contextlib import suppress
 from pathlib import Path
 
 import rignore
 
 from .paths import ancestors, is_inside, nearest_with
 
+MISNAMED = ""  # stands for a path that is not UTF-8, which the walker cannot give
 _PROJECT_MARKERS = ("pyproject.toml", "package.json", "go.mod", "Cargo.toml")
 _NEVER_LISTED = ["!.git", "!.hg", "!.svn", "!node_modules", "!__pycache__"]
 
@@ -24,10 +24,13 @@ def walk(root: str, skip: Callable[[Path], bool] | None = None) -> Iterator[str]
         should_exclude_entry=skip,
     )
     while True:
-        # The walk goes on after an error; callers check each folder for access.
-        with suppress(OSError):
+        try:
             yield from map(str, walker)
             return
+        except OSError:
+            pass  # the walk goes on, and callers check each folder for access
+        except ValueError:
+            yield MISNAMED
 
 
 def walk_below(root: str, tops: Collection[str]) -> Iterator[str]:

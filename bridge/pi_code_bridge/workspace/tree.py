@@ -1,19 +1,22 @@
 """Keeps the list of a folder's files in step with the disk."""
 
 import os
+import re
 import stat
 import threading
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 
 from ..core.words import count, some
 from .files import Entry, Snapshot, Stamp, stamp_of
-from .listing import walk, walk_below
+from .listing import MISNAMED, walk, walk_below
 from .watcher import Watcher
 
 MAX_FILES = 200_000
 _VENV_MARKER = "pyvenv.cfg"
 _RULE_FILES = (".gitignore", ".ignore", _VENV_MARKER)
+_MAX_SUSPECTS = 2000  # past this, listing afresh is cheaper
+_NOT_UTF8 = re.compile("[\udc80-\udcff]")
 
 
 class FileTree:
@@ -30,6 +33,7 @@ class FileTree:
         self._folders: dict[str, Stamp | None] = {}
         self._hard_linked: set[str] = set()
         self._unreadable: set[str] = set()
+        self._misnamed: set[str] = set()
         self._outer_rules = [
             os.path.join(root, ".git", "info", "exclude"),
             os.path.join(os.environ.get("XDG_CONFIG_HOME") or os.path.expanduser("~/.config"), "git", "ignore"),
@@ -43,7 +47,11 @@ class FileTree:
             outer_state = self._read_outer_state()
             suspects = self._suspects() if previous and outer_state == self._outer_state else None
             self._outer_state = outer_state
-            if suspects is None or any(os.path.basename(path) in _RULE_FILES for path in suspects):
+            if (
+                suspects is None
+                or len(suspects) > _MAX_SUSPECTS
+                or any(os.path.basename(path) in _RULE_FILES for path in suspects)
+            ):
                 self._list_everything()
             elif not self._update(suspects) and previous:
                 self._snapshot = previous
@@ -83,7 +91,7 @@ class FileTree:
                 suspects.update(path for path in paths if path not in self._entries and path not in self._folders)
             except OSError:
                 suspects.add(folder)
-        return None if self.root in suspects else suspects | self._unreadable
+        return None if self.root in suspects else suspects | self._unreadable | self._misnamed
 
     def _list_everything(self) -> None:
         self.close()
@@ -91,7 +99,7 @@ class FileTree:
             with suppress(OSError):
                 self._watcher = Watcher(self.root)
         known, self._entries = self._entries, {}
-        self._folders, self._hard_linked, self._unreadable = {}, set(), set()
+        self._folders, self._hard_linked, self._unreadable, self._misnamed = {}, set(), set(), set()
         self._add(self.walk())
         for path, entry in self._entries.items():
             if entry.stamp and (old := known.get(path)) and old.stamp == entry.stamp:
@@ -116,14 +124,24 @@ class FileTree:
             self._unreadable.discard(path)
             if status:
                 appeared.add(path)
-        known = len(self._entries) + len(self._folders)
+        files, folders_known, misnamed = len(self._entries), len(self._folders), self._misnamed
         if tops := {path for path in appeared if os.path.dirname(path) in self._folders}:
             self._add(self.walk(tops))
-        return changed or len(self._entries) + len(self._folders) > known
+        self._misnamed = {path for path in (*misnamed, *tops) if _NOT_UTF8.search(path) and _status(path)}
+        self._note_misnamed(list(self._folders)[folders_known:] if tops else ())
+        return changed or (len(self._entries), len(self._folders), self._misnamed) != (files, folders_known, misnamed)
+
+    def _note_misnamed(self, folders: Iterable[str]) -> None:
+        for folder in folders:
+            with suppress(OSError):
+                self._misnamed.update(
+                    os.path.join(folder, name) for name in filter(_NOT_UTF8.search, os.listdir(folder))
+                )
 
     def _add(self, paths: Iterator[str]) -> None:
-        skipped = None
+        skipped, misnamed = None, False
         for path in paths:
+            misnamed |= path == MISNAMED
             if len(self._entries) >= MAX_FILES:
                 return
             if (skipped and path.startswith(skipped)) or not (status := _status(path)):
@@ -135,6 +153,7 @@ class FileTree:
                     skipped = path + os.sep
                 else:
                     self._add_folder(path, status)
+        self._note_misnamed(self._folders if misnamed else ())
 
     def _add_file(self, path: str, status: os.stat_result) -> None:
         self._entries[path] = Entry(path, status)
@@ -153,9 +172,9 @@ class FileTree:
                 self.close()
 
     def _gaps(self) -> Iterator[str]:
-        if self._unreadable:
-            folders = sorted(os.path.relpath(path, self.root) for path in self._unreadable)
-            yield f"{count(len(folders), 'folder')} not read (permission denied): {some(folders)}"
+        for paths, reason in ((self._unreadable, "permission denied"), (self._misnamed, "the name is not UTF-8")):
+            if shown := sorted(os.path.relpath(path, self.root) for path in paths):
+                yield f"{count(len(shown), 'path')} not read ({reason}): {some(shown)}"
         if len(self._entries) >= MAX_FILES:
             yield f"only the first {MAX_FILES:,} files are listed; start pi in a smaller project or ignore some folders"
 
