@@ -11,6 +11,7 @@ from statistics import median
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
+from pi_code_bridge.engines.catalog import index_of
 from pi_code_bridge.engines.search.grep import matching_lines
 from pi_code_bridge.engines.search.regex import LinePattern
 from pi_code_bridge.engines.search.scopes import sources_in
@@ -75,6 +76,7 @@ async def text_files(ctx):
 def main(folder, seed="1"):
     with tempfile.TemporaryDirectory() as home:
         bridge = Bridge(folder, home)
+        bridge.engine(index_of)  # warm: hits are labelled without parsing
         ours, theirs, different = [], [], 0
         for pattern, ignore_case in generate(bridge.engine(text_files), random.Random(int(seed))):
             command = ["rg", "--hidden", "-g", "!.git", "-n", "--null", "-i" if ignore_case else "-s", "-e", pattern]

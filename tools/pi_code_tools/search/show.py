@@ -68,7 +68,7 @@ def _shown(ctx: Context, found: Found[Excerpt]) -> Result:
         entry = {"file": file, "line": first, "startLine": start, "endLine": end, "evidence": "structural"}
         body.append(Row(f"{file}:{first}" + f"-{last}" * (last > first) + f" ({note})" * bool(note), entry))
         body += numbered(source, start, end)
-        if end < last:
+        if end < min(last, source.line_count):
             gaps.append(f"{file} is cut after line {end}, of {first}-{last}")
             hints.append(Hint("semantic_show", {"target": f"{file}:{end + 1}-{last}"}))
     return Result("source", found.with_items(found.items, *gaps), body, hints=hints, bare=not gaps and not found.gaps)

@@ -15,7 +15,7 @@ from ...core.found import Found
 from ...core.source import Location, Source, Span
 from ...core.symbols import Symbol
 from ...workspace.context import Context, in_thread
-from ..catalog import with_facts
+from ..catalog import Catalog, with_facts
 from .regex import LinePattern
 from .scopes import file_order, glob_filter, sources_in
 
@@ -93,6 +93,7 @@ async def matching_lines(ctx: Context, sources: Found[Source], pattern: LinePatt
 async def labelled(ctx: Context, found: Found[Location]) -> Found[Hit]:
     """Each place with the definition around it. A file that cannot be parsed loses only its labels."""
     facts = dict((await with_facts(ctx, Found(list({at.path: at.source for at in found.items}.values())))).items)
+    ctx.workspace.service(Catalog).index_soon(await ctx.snapshot())  # so that later labels need no parse
 
     def label(at: Location) -> Hit:
         # A match in a definition's indentation is still on that definition's line.

@@ -10,6 +10,7 @@ from ...core.source import Location, Source, Span
 from ...core.symbols import VALUE_KINDS, Target
 from ...core.words import count, some
 from ...workspace.context import Context, in_thread
+from ...workspace.paths import is_inside
 from .. import relations
 from ..catalog import facts_of, with_facts
 from ..project import tests
@@ -53,6 +54,8 @@ async def answer(ctx: Context, text: str, scope: str) -> Answer:
 async def _path(ctx: Context, text: str, scope: str) -> str | None:
     """The file or folder, given from the working directory, from the scope, or by an ending that only it has."""
     for path in (ctx.path(text), ctx.path(os.path.join(scope, text))):
+        if os.path.isdir(path) and not is_inside(path, ctx.workspace.root) and not is_inside(path, scope):
+            raise BridgeError(f"{text} is a folder outside the project. To search it, give it as `scope`.")
         if os.path.exists(path):
             return path
     if " " in text or not re.search(r"[./]", text):

@@ -1,5 +1,6 @@
 """Searches by syntax: named things of one kind, and structural patterns."""
 
+import re
 import time
 from collections.abc import Iterator, Sequence
 from typing import Literal
@@ -34,13 +35,16 @@ async def find_named(ctx: Context, query: str, kind: Kind, scopes: Scopes) -> tu
 
     A call is found by its exact name alone.
     """
-    sources, deadline = await sources_in(ctx, scopes, code=True), time.monotonic() + SECONDS
-    needle = query.rpartition(".")[2] if kind not in ("import", "test") else query
+    sources = await sources_in(ctx, scopes, code=True)
+    needle = re.split(r"\.|::|->", query)[-1] if kind not in ("import", "test") else query
+    if kind not in ("import", "test", "call"):
+        query = query.replace("::", ".")
     word = re2.escape(needle.encode(errors="replace").decode())
-    search = compiled(rf"(?:^|\W){word}(?:\W|$)|(?m:^){word}|{word}(?m:$)" if kind == "call" else f"(?i){word}")
-    mentioning = await in_thread(lambda: [source for source in sources.items if search(source.data, 0)[0] >= 0])
-    mentioning.sort(key=lambda source: file_order(ctx.workspace.root, source.path))
-    parsed = await with_facts(ctx, sources.with_items(mentioning))
+    search = compiled(rf"(?m)(?:^|\W){word}(?:\W|$)" if kind == "call" else f"(?i){word}")
+    mentioning = (source for source in sources.items if search(source.data, 0)[0] >= 0)
+    ordered = await in_thread(lambda: sorted(mentioning, key=lambda s: file_order(ctx.workspace.root, s.path)))
+    parsed = await with_facts(ctx, sources.with_items(ordered))
+    deadline = time.monotonic() + SECONDS
 
     def collect() -> tuple[Found[Location], int]:
         exact: list[Location] = []
