@@ -10,6 +10,9 @@ from pathlib import Path
 import pytest
 
 from pi_code_bridge.core.errors import BridgeError
+from pi_code_bridge.lsp import status
+from pi_code_bridge.lsp.diagnostics import diagnostics
+from pi_code_bridge.workspace.files import read_source
 from support.files import CHECKOUT, commit_all, git, write_files
 from support.servers import PYTHON, RUST, TYPESCRIPT, configure, fake, open_sample, received, require
 
@@ -133,6 +136,31 @@ def test_each_project_has_its_own_root_and_environment(bridge, project, start):
         [item["line"] for item in check(tools, str(project / n / "app.py")).details["items"]] for n in ("one", "two")
     ]
     assert lines == [[2], [1]]
+
+
+def test_a_search_covers_sibling_projects_or_names_them(bridge):
+    square = 'import { Shape } from "../a/shape";\nexport class Square implements Shape {}\n'
+    files = {"a/shape.ts": "export interface Shape {}\n", "b/square.ts": square, "package-lock.json": "{}"}
+    tools = bridge(files | {"a/tsconfig.json": "{}", "b/tsconfig.json": "{}"})
+    answer = tools.tool("lsp", operation="goToImplementation", symbol="Shape")
+    assert (answer.status, answer.places) == ("complete", ["b/square.ts:2"])
+    tools.write({"c/package-lock.json": "{}", "c/square.ts": square})
+    assert "were not searched: c" in tools.tool("lsp", operation="goToImplementation", symbol="Shape").text
+
+
+def test_consent_for_one_server_does_not_replace_another(bridge, home, log):
+    require("pyright")
+    configure(home, {"pyright": {}})
+    settings = {"other": fake(log, extensions=[".txt"])}
+    tools = bridge(CODE | {"b.txt": "", ".pi/lsp.json": json.dumps({"lsp": settings})}, approved=True)
+    check(tools)
+    before = tools.engine(status.servers).items
+    assert (
+        len(tools.engine(diagnostics, [read_source(str(tools.cwd / name)) for name in ("a.py", "b.txt")]).checked) == 2
+    )
+    assert {server.pid for server in before if server.pid} < {
+        server.pid for server in tools.engine(status.servers).items
+    }
 
 
 def test_a_worktree_is_a_root_of_its_own_wherever_it_is(bridge, project):

@@ -144,7 +144,7 @@ class Connection:
             reply = {"result": self._handle(message["method"], message.get("params"))}
         except ServerError as error:
             reply = {"error": {"code": error.code, "message": str(error)}}
-        except (LookupError, TypeError, AttributeError):
+        except (LookupError, TypeError, AttributeError, ValueError):
             reply = {"error": {"code": -32602, "message": "invalid params"}}
         if number is not None:
             self._send({"id": number, **reply})

@@ -3,6 +3,7 @@
 import hashlib
 import re
 from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import Literal, NamedTuple
 
 import anyio
@@ -18,6 +19,7 @@ from .documents import on_disk
 from .framing import Json, ServerError
 from .positions import Mapper, uri_of
 from .presets import Preset
+from .projects import reach
 from .routing import choose
 from .selection import Choice
 from .session import Incapable, Session, Work, ask
@@ -58,7 +60,8 @@ async def rename(ctx: Context, at: Location, new_name: str) -> Found[FileEdit]:
         session.note_reach([at.source])
         return await _proposed(session, [reply], "cannot rename what is at this position")
 
-    return await ask(ctx, [at.source], work)
+    # Uses under other roots show when the caller looks for what is left of the old name.
+    return await ask(ctx, (await reach(ctx, at.source, at.text)).items, work)
 
 
 async def will_rename(ctx: Context, source: Source, new_path: str) -> Found[FileEdit]:
@@ -72,19 +75,20 @@ async def will_rename(ctx: Context, source: Source, new_path: str) -> Found[File
         session.note_reach([source])
         return await _proposed(session, [reply, {"documentChanges": [{"kind": "rename", **move}]}], "")
 
-    return await _with_any_server(ctx, source, work, "make imports follow a file", lambda preset: preset.moves_files)
+    opened = (await reach(ctx, source, Path(source.path).stem)).items
+    return await _with_any_server(ctx, opened, work, "make imports follow a file", lambda preset: preset.moves_files)
 
 
 async def _with_any_server(
-    ctx: Context, source: Source, work: Work[FileEdit], task: str, able: Callable[[Preset], bool]
+    ctx: Context, sources: Sequence[Source], work: Work[FileEdit], task: str, able: Callable[[Preset], bool]
 ) -> Found[FileEdit]:
     """By the file's own server; if that is known not to do it, by another that is installed, or else naming one."""
-    selector, (choice,) = await choose(ctx, [source.path])
+    selector, (choice,) = await choose(ctx, [path := sources[0].path])
     own = [launch for launch in choice.launches if able(launch.preset) or not launch.preset.name]
-    others = [pair for pair in await in_thread(selector.alternatives, source.path) if able(pair[0].preset)]
+    others = [pair for pair in await in_thread(selector.alternatives, path) if able(pair[0].preset)]
     spare = [launch for server, other in others for launch in other.launches if launch not in own]
     if own or spare:
-        return await ask(ctx, [source], work, Choice([*own, *spare], choice.gaps))
+        return await ask(ctx, sources, work, Choice([*own, *spare], choice.gaps))
     unable = [f"{launch.name} cannot {task}" for launch in choice.launches]
     return Found.unavailable(*choice.gaps, *unable, *(gap for _, other in others for gap in other.gaps))
 
@@ -183,4 +187,4 @@ async def extract(ctx: Context, at: Location, what: Literal["function", "variabl
             return Found.unavailable(f"{session.launch.name} cannot extract a {what} from this range; select {whole}")
         return await _carry_out(session, fitting[0])
 
-    return await _with_any_server(ctx, at.source, work, f"extract a {what}", lambda preset: what in preset.extract)
+    return await _with_any_server(ctx, [at.source], work, f"extract a {what}", lambda preset: what in preset.extract)

@@ -151,7 +151,7 @@ class Pool:
         self._show_footer()
         await slot.unused_for(_LULL_SECONDS)
         if slot.documents:
-            await in_thread(slot.documents.list_ignored)
+            self._workspace.start(in_thread, slot.documents.list_ignored)
         await slot.unused_for(IDLE_SECONDS)
         self._workspace.start(self.retire, slot)
 

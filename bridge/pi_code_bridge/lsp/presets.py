@@ -34,7 +34,7 @@ class Preset:
 
     # What of the repository the server would run, as words for the user, and how to keep it from that.
     runs: str = ""
-    runs_if: list[str] | None = None  # only where one of these placeholders has a value
+    runs_if: list[str] | None = None  # going without costs something only if one of these placeholders has a value
     untrusted: dict[str, Any] | None = None  # options that make it safe; None: it does not start without consent
     unsafe_files: list[str] = field(default_factory=list)  # no option makes these safe
 

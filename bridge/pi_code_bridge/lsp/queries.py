@@ -15,6 +15,7 @@ from ..workspace.context import Context, concurrently, in_thread
 from .documents import MAX_OPEN
 from .framing import ServerError
 from .pool import MAX_SERVERS, Pool
+from .projects import reach
 from .routing import choose
 from .session import Session, ask, consult
 
@@ -50,7 +51,9 @@ def _locations(session: Session, reply: Any) -> list[Location]:
     return list(by_place.values())
 
 
-async def _navigate(ctx: Context, at: Location, method: str, search: bool, **more: object) -> Found[Location]:
+async def _navigate(
+    ctx: Context, at: Location, method: str, search: bool, opened: Sequence[Source] = (), **more: object
+) -> Found[Location]:
     async def work(session: Session) -> Found[Location]:
         session.require(method)
         await session.loaded()
@@ -59,15 +62,18 @@ async def _navigate(ctx: Context, at: Location, method: str, search: bool, **mor
             session.note_reach([at.source])
         return Found(sorted(locations, key=lambda place: (place.path, place.span)) if search else locations)
 
-    return await ask(ctx, [at.source], work)
+    return await ask(ctx, opened or [at.source], work)
 
 
 async def references(ctx: Context, at: Location) -> Found[Location]:
+    """Without the declaration, and only in the projects that are loaded: engines.relations checks every other use."""
     return await _navigate(ctx, at, "textDocument/references", True, context={"includeDeclaration": False})
 
 
 async def implementations(ctx: Context, at: Location) -> Found[Location]:
-    return await _navigate(ctx, at, "textDocument/implementation", True)
+    opened = await reach(ctx, at.source, at.text)
+    found = await _navigate(ctx, at, "textDocument/implementation", True, opened.items)
+    return found.with_items(found.items, *opened.gaps)
 
 
 async def definition(ctx: Context, at: Location) -> Found[Location]:

@@ -36,7 +36,9 @@ async def choose(ctx: Context, paths: Sequence[str], ask: bool = True) -> tuple[
     selector, choices = await in_thread(select, False)
     needs = [need for choice in choices for need in choice.needs if ask]
     if any(choice.wants_consent for choice in choices) and await is_trusted(ctx, needs):
-        selector, choices = await in_thread(select, True)
+        selector, trusted = await in_thread(select, True)
+        # A file's server must not depend on which other files are asked about, or it would keep being replaced.
+        choices = [new if old.wants_consent else old for old, new in zip(choices, trusted, strict=True)]
     pool = ctx.workspace.service(Pool)
     return selector, [_where_it_came_from(pool, path, choice) for path, choice in zip(paths, choices, strict=True)]
 

@@ -243,13 +243,14 @@ class Selector:
             return Choice(gaps=[f"{affected} {missing}" + (preset.install and f"; to get it: {preset.install}")])
         runs = preset.runs if preset.runs_if is None or any(getattr(tools, key) for key in preset.runs_if) else ""
         withheld = "" if trusted else runs if program else f"the project's own {command[0]}"
+        restricted = not trusted and bool(preset.runs)
         safe = tools.fill(preset.untrusted)
-        if not program or (withheld and (safe is None or not _same_keys(safe, preset.untrusted))):
+        if not program or (restricted and (safe is None or not _same_keys(safe, preset.untrusted))):
+            withheld = withheld or preset.runs
             gap = f"{affected} would run {withheld}, and this project is not trusted; {HOW_TO_ALLOW}"
             return Choice([], [gap], [withheld] * inside, inside)
         given = settings.initialization or {}
         options = deep_merge(tools.fill(preset.options), given.get(preset.section or "", given))
-        restricted = not trusted and safe is not None and (bool(withheld) or not preset.runs)
         watched = [*preset.project_files, *(name for markers in preset.roots for name in markers)]
         watched += filter(None, map(tools.fill, preset.installed))
         flags = {word.partition("=")[0] for word in command}

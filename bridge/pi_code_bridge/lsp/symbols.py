@@ -1,8 +1,6 @@
 """A server's symbols: those of one file, and those of whole projects by name."""
 
-import os
 import re
-from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
@@ -13,9 +11,9 @@ from ..core.source import Location, Source, Span
 from ..core.symbols import CALLABLE_KINDS, Symbol, Target
 from ..workspace.context import Context, concurrently, in_thread
 from ..workspace.paths import is_inside
-from .documents import on_disk
 from .pool import MAX_SERVERS
 from .positions import uri_of
+from .projects import entry_points
 from .routing import projects_in
 from .selection import Choice
 from .session import Session, ask
@@ -81,18 +79,9 @@ async def in_document(ctx: Context, source: Source) -> Found[Target]:
     return await ask(ctx, [source], work)
 
 
-def _entry_points(choice: Choice, paths: list[str]) -> list[Source]:
-    """Servers load a project only once one of its files is open: one from the fullest folder of each."""
-    best: dict[str | None, str] = {}
-    first = {os.path.dirname(path): path for path in paths}
-    for folder, _ in Counter(map(os.path.dirname, paths)).most_common():
-        best.setdefault(choice.launches[0].project_file(folder) if choice.launches else None, first[folder])
-    return list(filter(None, map(on_disk, best.values())))
-
-
 async def in_workspace(ctx: Context, query: str, scope: str | None) -> Found[Target]:
     async def in_project(project: tuple[Choice, list[str]]) -> Found[Target]:
-        sources = await in_thread(_entry_points, *project)
+        sources = await in_thread(entry_points, *project)
 
         async def work(session: Session) -> Found[Target]:
             session.require("workspace/symbol")

@@ -157,7 +157,7 @@ class Toolchain:
 
     @property
     def own_tsserver(self) -> str | None:
-        return first_in(self.folders, _TSSERVER, ".yarn/sdks/typescript", ".pnpify/typescript", ".vscode/pnpify")
+        return first_in(self.folders, _TSSERVER, ".yarn/sdks/typescript")
 
     @property
     def tsserver(self) -> str | None:

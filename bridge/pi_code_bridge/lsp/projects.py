@@ -1,0 +1,41 @@
+"""Searches that reach over several projects. A server loads a project only once one of its files is open."""
+
+import os
+from collections import Counter
+from collections.abc import Sequence
+
+from ..core.found import Found
+from ..core.source import Source
+from ..core.words import some
+from ..workspace.context import Context, in_thread
+from ..workspace.languages import language_of
+from ..workspace.paths import is_vendored
+from .documents import on_disk
+from .routing import choose
+from .selection import Choice
+
+
+def entry_points(choice: Choice, paths: Sequence[str]) -> list[Source]:
+    """For each project file, one of the paths that it covers: from the fullest folder. Belongs in a thread."""
+    best: dict[str | None, str] = {}
+    in_folder = {os.path.dirname(path): path for path in paths}
+    for folder, _ in Counter(map(os.path.dirname, paths)).most_common():
+        best.setdefault(choice.launches[0].project_file(folder) if choice.launches else None, in_folder[folder])
+    return list(filter(None, map(on_disk, best.values())))
+
+
+async def reach(ctx: Context, source: Source, word: str) -> Found[Source]:
+    """The source, then files to open so that its server sees each project with the word. Gaps name other roots."""
+    if not (language := language_of(source.path)):
+        return Found([source])
+    snapshot = await ctx.snapshot()
+    mentions = await in_thread(snapshot.containing, word.encode(errors="replace"), None, language.family)
+    paths = [other.path for other in mentions.items if not is_vendored(ctx.project_path(other.path))]
+    _, (own, *choices) = await choose(ctx, [source.path, *paths], ask=False)
+    near = [path for path, choice in zip(paths, choices, strict=True) if choice.key == own.key]
+    roots = {launch.root for choice in choices for launch in choice.launches}
+    beyond = sorted(map(ctx.relative, roots - {launch.root for launch in own.launches}))
+    others = [other for other in await in_thread(entry_points, own, near) if other.path != source.path]
+    return Found(
+        [source, *others], (f"`{word}` also occurs in projects that were not searched: {some(beyond)}",) * bool(beyond)
+    )
