@@ -4,13 +4,12 @@ import os
 import time
 from collections.abc import Awaitable, Callable, Iterable, Sequence
 from dataclasses import replace
-from functools import partial
 from typing import TypeVar
 
 import anyio
 import structlog
 
-from ..core.found import Found, unique
+from ..core.found import Found, merged, unique
 from ..core.source import Location, Source
 from ..core.words import count, some
 from ..workspace.context import Context, in_thread
@@ -273,16 +272,30 @@ async def undisturbed(work: Callable[[Session], Awaitable[T]], session: Session)
 
 
 async def ask(ctx: Context, sources: Sequence[Source], work: Work[T], choice: Choice | None = None) -> Found[T]:
-    """The answer of the first capable server for the first source."""
+    """The answer of the first capable server for the first source. A linter's only adds to the next one's."""
     choice = choice or (await choose(ctx, [sources[0].path]))[1][0]
     gaps, lacks = [*choice.gaps, *ctx.config.problems.get("lsp", ())], []
+    answers: list[Found[T]] = []
+    navigates = False
+
+    async def noting_kind(session: Session) -> Found[T]:
+        nonlocal navigates
+        navigates = session.client.can("textDocument/definition")
+        return await undisturbed(work, session)
+
     for launch in choice.launches:
         try:
-            found = await consult(ctx, launch, sources, partial(undisturbed, work))
+            found = await consult(ctx, launch, sources, noting_kind)
         except Incapable as error:
             lacks.append(f"{launch.name} {error}")
             continue
-        if found.available:
-            return replace(found, gaps=unique((*found.gaps, *gaps)))
-        gaps += found.gaps
-    return Found.unavailable(*unique((*gaps, *lacks)))
+        if not found.available:
+            gaps += found.gaps
+            continue
+        answers = [*(answer for answer in answers if answer.items), found]
+        if navigates:
+            break
+    if not answers:
+        return Found.unavailable(*unique((*gaps, *lacks)))
+    found = merged(answers)
+    return replace(found, gaps=unique((*found.gaps, *gaps)))

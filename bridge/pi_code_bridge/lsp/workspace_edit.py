@@ -55,6 +55,7 @@ class _Builder:
         self.deleted: list[FileEdit] = []
         self._session = session
         self._gone: set[str] = set()
+        self._spellings: dict[str, str] = {}  # the URI under which each file was first edited
 
     def add(self, change: types.TextDocumentEdit | types.CreateFile | types.RenameFile | types.DeleteFile) -> None:
         match change:
@@ -80,7 +81,9 @@ class _Builder:
 
     def edit(self, uri: str, edits: Sequence[_AnyEdit]) -> None:
         file = self._get(path := _path(uri))
-        current = self._current(file)
+        # Through a symlink a server sees a second file, whose edits refer to the original text too.
+        is_alias = self._spellings.setdefault(path, uri) != uri
+        current = file.source if file.source and is_alias else self._current(file)
         mapper = Mapper(current, self._session.preset.line_breaks)
         new = []
         for edit in edits:
@@ -90,7 +93,9 @@ class _Builder:
             if file.source and mapper.is_ambiguous(span):
                 self._session.distrust(file.source)
             new.append(TextEdit(span, _encoded(edit.new_text, current)))
-        if file.edits and set(new) != set(file.edits):
+        if is_alias and file.source:
+            new = list(dict.fromkeys((*file.edits, *new)))
+        elif file.edits and set(new) != set(file.edits):
             data = self._current(FileEdit(current, path, tuple(new))).data
             new = [TextEdit(Span(0, len(file.source.data) if file.source else 0), data)]
         self.files[path] = file._replace(edits=tuple(new))

@@ -85,7 +85,7 @@ def substitute(template: str, match: Match) -> bytes:
     source = match.location.source
     line = source.line_span(match.location.line)
     text = source.data[line.start : line.end]
-    line_end = "\r\n" if source.data.startswith(b"\r", line.end) else "\n"
+    line_end = "\r\n" if b"\r\n" in source.data[max(0, line.start - 2) : line.end + 2] else "\n"
     indentation = text[: len(text) - len(text.lstrip(b" \t"))].decode()
 
     def captured(variable: re.Match[str]) -> str:
