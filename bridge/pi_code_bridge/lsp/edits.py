@@ -20,8 +20,8 @@ from .framing import Json, ServerError
 from .positions import Mapper, uri_of
 from .presets import Preset
 from .projects import reach
-from .routing import choose
-from .selection import Choice
+from .routing import choose, is_trusted
+from .selection import Choice, Selector
 from .session import Incapable, Session, Work, ask
 from .typed import converter
 from .workspace_edit import file_edits
@@ -86,6 +86,10 @@ async def _with_any_server(
     selector, (choice,) = await choose(ctx, [path := sources[0].path])
     own = [launch for launch in choice.launches if able(launch.preset) or not launch.preset.name]
     others = [pair for pair in await in_thread(selector.alternatives, path) if able(pair[0].preset)]
+    needs = [need for _, other in others for need in other.needs]
+    if needs and not own and not any(other.launches for _, other in others) and await is_trusted(ctx, needs):
+        trusted = Selector(ctx.workspace, ctx.config, True)
+        others = [pair for pair in await in_thread(trusted.alternatives, path) if able(pair[0].preset)]
     spare = [launch for server, other in others for launch in other.launches if launch not in own]
     if own or spare:
         return await ask(ctx, sources, work, Choice([*own, *spare], choice.gaps))

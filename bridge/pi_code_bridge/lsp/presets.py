@@ -24,12 +24,15 @@ class Preset:
     env: dict[str, str] = field(default_factory=dict)
     options: dict[str, Any] = field(default_factory=dict)  # for `initialize` and `workspace/configuration`
     section: str | None = None  # the configuration section that means all of `options`; None: any unknown one
+    by_default: bool = True  # otherwise only where the settings name it, or for what the default cannot do
     chosen_by: dict[str, str] = field(default_factory=dict)  # the default only if one of these files holds its text
 
     roots: list[list[str]] = field(default_factory=list)  # markers; the nearest of the first group that has one
     project_files: list[str] = field(default_factory=list)  # without one, the server sees only part of the code
     restart_on: list[str] = field(default_factory=list)  # besides those two: patterns of file names
     installed: list[str] = field(default_factory=list)  # paths that change when a package is installed
+    # A `folder` below what a `command` prints, put in {cache}/mirror `without` one file.
+    mirror: dict[str, Any] = field(default_factory=dict)
     copies: list[str] = field(default_factory=list)  # put in {cache}, so that the server writes beside the copy
 
     # What of the repository the server would run, as words for the user, and how to keep it from that.
@@ -44,7 +47,6 @@ class Preset:
     canaries: dict[str, str] = field(default_factory=dict)  # by extension, text that is an error in any checked file
     unchecked_code: str | None = None  # the diagnostic with which it says that it does not check a file
     load_failure: str = "(?!)"  # a pattern for the log message that says why the project could not be loaded
-    harmless: str = "(?!)"  # a pattern for the health warnings that cost nothing
     follows_disk: bool = False  # an event is enough for a new file; other servers need it opened
     utf8_only: bool = False  # it skips other files unless they are open
     answers_closed: bool = False  # navigation needs no didOpen

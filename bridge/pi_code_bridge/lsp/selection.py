@@ -200,7 +200,7 @@ class Selector:
                     return True
             except Unreadable:
                 continue
-        return not preset.chosen_by
+        return preset.by_default and not preset.chosen_by
 
     def _root(self, preset: Preset, folder: str) -> tuple[str, str]:
         """The project root, and the repository or worktree around it."""
