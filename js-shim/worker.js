@@ -135,7 +135,10 @@ export class Worker {
       const error = new WorkerUnavailable(
         `The pi-code-bridge worker stopped (${fault || reason}). Try again: it restarts.`,
       );
+      const writer = [...this.#calls.values()].find(({ call }) => call.writing);
       for (const { reject } of this.#calls.values()) reject(error);
+      // Files may be half written, which must not wait for the next session.
+      if (writer) this.call("event", "writer_died", null, { ctx: writer.call.ctx }).catch(() => {});
     });
     const places = {
       ...this.#places,

@@ -15,7 +15,7 @@ from ..syntax import extract
 from ..syntax.names import occurrences
 from ..workspace.context import Context, concurrently, in_thread
 from ..workspace.languages import language_of
-from ..workspace.paths import is_test, is_vendored
+from ..workspace.paths import is_built, is_test, is_vendored
 from .catalog import with_facts
 
 Role = Literal["call", "import", "definition", "use"]
@@ -35,16 +35,20 @@ class Reference(NamedTuple):
         return self.evidence == "semantic"
 
 
-async def references(ctx: Context, target: Target, weakest: Evidence = "structural") -> Found[Reference]:
+async def references(
+    ctx: Context, target: Target, weakest: Evidence = "structural", built: bool = True
+) -> Found[Reference]:
     """Uses that a server confirms, then uses of the same name in code that it could tie to no symbol.
 
     With `weakest="semantic"` there is no answer without a server.
+    Without `built`, build output has no unconfirmed uses.
     """
     reported, named = await concurrently(lambda search: search(ctx, target), (_reported, _same_name))
     if not reported.available and weakest == "semantic":
         return reported.with_items(())
     confirmed = {_key(reference.location): reference for reference in reported.items}
     open_uses = [reference for reference in named.items if _key(reference.location) not in confirmed]
+    open_uses = [use for use in open_uses if built or not is_built(ctx.project_path(use.location.path))]
     checked: Found[Reference] = Found(open_uses)
     if reported.available and open_uses:
         checked = await _check(ctx, target, open_uses, confirmed)

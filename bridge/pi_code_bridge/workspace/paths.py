@@ -5,11 +5,14 @@ import re
 from collections.abc import Iterable, Iterator
 
 _TEST = re.compile(
-    r"(^|/)(tests?|__tests__|specs?|testdata|e2e)/"
+    # A package's own `test` folder, such as django/test, is a library for testing unless a file's name says otherwise.
+    r"(^|/)(tests|__tests__|specs?|testdata|e2e)/|^test/|/test/(?!\w+\.pyi?$)"
     r"|(^|/)(test[_-][^/]*|tests?\.\w+|conftest\.py)$"
     r"|([._-](test|spec)s?|[a-z0-9](Tests?|Spec)|\.t)\.\w+$"
 )
-_VENDORED = re.compile(r"(^|/)(_?vendor(ed)?|third[_-]?party|node_modules|site-packages|dist)/|[.-]min\.\w+$")
+_BUILT = re.compile(r"(^|/)dist/|[.-]min\.\w+$")
+_VENDORED = re.compile(r"(^|/)(_?vendor(ed)?|third[_-]?party|node_modules|site-packages)/|" + _BUILT.pattern)
+_SAMPLE = re.compile(r"(^|/)(examples|samples|demos|docs|benchmarks|fixtures)/|^(example|sample|demo|doc|benchmark)/")
 
 
 def is_inside(path: str, folder: str) -> bool:
@@ -31,6 +34,15 @@ def nearest_with(folder: str, names: Iterable[str]) -> str | None:
 
 def is_test(relative: str) -> bool:
     return _TEST.search(relative) is not None
+
+
+def is_built(relative: str) -> bool:
+    """Build output, which is made anew and not edited."""
+    return _BUILT.search(relative) is not None
+
+
+def is_sample(relative: str) -> bool:
+    return _SAMPLE.search(relative) is not None
 
 
 def is_vendored(relative: str) -> bool:

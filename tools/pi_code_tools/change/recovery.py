@@ -7,6 +7,7 @@ from ..registry import on
 
 
 @on("session_start")
+@on("writer_died")
 async def recover(ctx: Context) -> None:
     if undone := await recover_at_start(ctx):
         ctx.host.notify(f"An interrupted refactor was undone: {undone}.", "warning")

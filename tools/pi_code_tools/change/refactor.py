@@ -146,7 +146,7 @@ def _body(ctx: Context, made: Plan, evidence: Evidence) -> Iterator[Row | str]:
     yield from listed("new errors", len(errors), [diagnostic_row(ctx, error) for error in errors[:_MAX_USES]])
     yield from listed("left in code", len(uses), [location_row(ctx, at, "structural") for at in uses[:_MAX_USES]])
     prose = [location_row(ctx, at, "heuristic") for at in mentions[:_MAX_MENTIONS]]
-    yield from listed("left in comments, strings, docs and other languages", len(mentions), prose)
+    yield from listed("left in comments, strings, docs, build output and other languages", len(mentions), prose)
     yield from [f"tried in memory: no new errors in {count(made.tried, 'file')}"] * bool(made.tried and not errors)
     yield from ["nothing is written; code_refactor_apply needs acceptPartial: true for this plan"] * bool(
         made.changes.gaps

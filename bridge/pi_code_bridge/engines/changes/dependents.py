@@ -13,7 +13,7 @@ from ...syntax.imports import resolve_import
 from ...syntax.names import occurrences
 from ...workspace.context import Context, in_thread
 from ...workspace.files import Entry, Snapshot
-from ...workspace.paths import is_test, is_vendored
+from ...workspace.paths import is_built, is_test
 from ..catalog import with_facts
 from ..project.imports import import_graph
 from .families import family_of, scope_of
@@ -75,7 +75,7 @@ async def dependents(ctx: Context, sources: Sequence[Source], importers: Iterabl
         # A file can pass a type on to its neighbours, which import nothing of it.
         for path in _seeing([code[path] for path in distances if path in code], code, folder_only=True):
             distances.setdefault(path, max(distances.values()))
-        kept = [p for p in distances if p in code and p not in own and not is_vendored(ctx.project_path(p))]
+        kept = [p for p in distances if p in code and p not in own and not is_built(ctx.project_path(p))]
         return [Dependent(code[path], distances[path]) for path in sorted(kept, key=lambda p: (distances[p], p))]
 
     return Found(await in_thread(find), graph.gaps)

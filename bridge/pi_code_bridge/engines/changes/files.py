@@ -164,6 +164,8 @@ def _loaded(
     if isinstance(before, str) or isinstance(after, str):
         return FileChange(*paths, None, None, after if isinstance(after, str) else str(before))
     note = "unmerged" if versions.unmerged else f"mode {new.mode[3:]}" if old and new and old.mode != new.mode else ""
+    if before and after and before != after and lines_of(before) == lines_of(after):
+        note = note or "line ends only"
     return FileChange(*paths, before, after, note) if before != after or note else None
 
 

@@ -16,6 +16,7 @@ from ..relations import Reference, references
 from .dependents import Dependent, dependents, imports_of
 
 MAX_FOLLOWED = 20
+_ENOUGH_TESTS = 20
 _MEDIUM_FILES, _HIGH_FILES = 4, 10
 Level = Literal["low", "medium", "high", "unknown"]
 
@@ -75,10 +76,18 @@ async def of_files(ctx: Context, sources: Sequence[Source], deleted: Sequence[st
         parts.append(Found(gaps=(f"only imports of {some(unknown)} are known, as it is not code",)))
     tests = None
     if with_tests:
-        near = [source.path for source, distance in files.items() if distance == 1]
-        near_tests = [path for path in near if is_test(ctx.project_path(path))]
-        parts.append(tests := await tests_for_files(ctx, [*paths, *deleted, *near_tests]))
+        parts.append(tests := await _tests_reaching(ctx, [*paths, *deleted], files))
     return _judged(ctx, outside, [Dependent(*pair) for pair in files.items()], tests, parts)
+
+
+async def _tests_reaching(ctx: Context, paths: Sequence[str], files: dict[Source, int]) -> Found[TestFile]:
+    """The files' own tests; where those are few, also the nearest that import them through other files."""
+    own = await tests_for_files(ctx, paths)
+    known = {test.source for test in own.items}
+    others = [s for s in sorted(files, key=files.__getitem__) if s not in known and is_test(ctx.project_path(s.path))]
+    parsed = await with_facts(ctx, Found(others[: max(0, _ENOUGH_TESTS - own.total)]))
+    far = (TestFile(source, ("imports",), facts.tests) for source, facts in parsed.items if facts.tests)
+    return own.with_items((*own.items, *far))
 
 
 async def _follow(

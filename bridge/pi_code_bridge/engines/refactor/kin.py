@@ -11,6 +11,7 @@ from ...core.symbols import TYPE_KINDS, Facts, Target
 from ...lsp import queries
 from ...syntax.names import occurrences
 from ...workspace.context import Context, in_thread
+from ...workspace.paths import is_built
 from ..catalog import all_facts, facts_of
 from ..changes.families import family_of
 
@@ -43,7 +44,11 @@ async def members_of_kin(ctx: Context, owners: Collection[Target], names: Collec
     everything, family = await all_facts(ctx), family_of(next(iter(owners)).source.path)
 
     def within_project() -> tuple[list[Target], list[Location]]:
-        files = [(source, facts) for source, facts in everything.items if family_of(source.path) == family]
+        files = [
+            (source, facts)
+            for source, facts in everything.items
+            if family_of(source.path) == family and not is_built(ctx.project_path(source.path))
+        ]
         types, bases = _hierarchy(files)
         heirs = defaultdict(list)
         for name, words in bases.items():

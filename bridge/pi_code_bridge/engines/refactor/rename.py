@@ -11,9 +11,11 @@ from ...core.source import Location, Source, Span
 from ...core.symbols import CALLABLE_KINDS, Facts, Symbol, Target
 from ...core.words import clip, some
 from ...lsp import edits, queries
+from ...syntax import extract
 from ...syntax.names import is_legal_name, occurrences
 from ...workspace.context import Context, in_thread
 from ...workspace.languages import language_of
+from ...workspace.paths import is_built
 from ..catalog import facts_of, with_facts
 from ..changes.dependents import MAX_DEPENDENTS, dependents
 from ..changes.families import family_of
@@ -22,6 +24,8 @@ from ..relations import references
 from .kin import members_of_kin
 from .plans import Edited, Proposal, required
 
+_MAX_OVERRIDES = 50
+_ENDS_A_SHORTHAND = re.compile(rb"\s*[,}=/]")
 _CALLED_BY_THE_LANGUAGE = re.compile(r"__\w+__")
 
 
@@ -73,41 +77,43 @@ async def rename(ctx: Context, target: Target, new: str) -> Proposal:
         raise taken(ctx, new, Location(source, clashes[0]))
 
     files = required(await edits.rename(ctx, target.location, new), f"rename {symbol.qualified}")
-    await in_thread(_require_old_text, ctx, files.items, old)
-    if target.location not in (edited := Edited(files.items)):
+    if target.location not in Edited(files.items):
         raise BridgeError(f"The server's rename leaves out the definition of {symbol.qualified}, so it is not offered.")
-    if not scope and not symbol.parents:
+    words, family = await mentions(ctx, old), family_of(source.path)
+    overrides: Found[Location] = Found()
+    holders: Found[Source] = Found()
+    if symbol.parents and not scope:
+        files, overrides, holders = await _as_member(ctx, target, new, files, words.items)
+    elif not scope:
         await _require_free(ctx, files.items, new)
+    await in_thread(_require_old_text, ctx, files.items, old)
 
-    uses, words = await references(ctx, target), await mentions(ctx, old)
-    left = await in_thread(lambda: [word for word in words.items if word.location not in edited])
-    unresolved = [use.location for use in uses.items if use.location not in edited and use.location.text == old]
-    # A list of exports is code, though it is made of strings.
-    touched = {file.source for file in files.items}
-    unresolved += [word.location for word in left if word.location.source in touched and _is_export(word)]
+    uses, edited, touched = (
+        await references(ctx, target, built=is_built(ctx.project_path(source.path))),
+        Edited(files.items),
+        {file.source for file in files.items},
+    )
+
+    def is_apart(path: str) -> bool:
+        return family_of(path) != family or is_built(ctx.project_path(path))
+
+    def leftovers() -> tuple[Sequence[Location], Sequence[Location]]:
+        left = [word for word in words.items if word.location not in edited]
+        used = (use.location for use in uses.items if use.location not in edited and use.location.text == old)
+        # A list of exports is code, though it is made of strings.
+        exported = (word.location for word in left if word.location.source in touched and _is_export(word))
+        code = dict.fromkeys((*overrides.items, *exported, *used))
+        prose = (word.location for word in left if not word.in_code or is_apart(word.location.path))
+        return [*code], [at for at in prose if at not in code]
+
+    unresolved, prose = await in_thread(leftovers)
     # The last gap counts the unconfirmed uses, as the plan does for those that stay.
     doubts = uses.gaps if all(use.confirmed for use in uses.items) else uses.gaps[:-1]
-    basis: list[Found[object]] = [files, Found((), doubts)]
-    at_risk = [at.source for at in unresolved]
-    if symbol.parents and not scope:
-        overrides, holders = await _for_member(ctx, target, new, words.items, edited)
-        unresolved, at_risk, basis = (
-            [*overrides.items, *unresolved],
-            [*holders.items, *at_risk],
-            [*basis, overrides, holders],
-        )
-    listed, kin = set(unresolved), family_of(source.path)
-    prose = [
-        w.location for w in left if w.location not in listed and not (w.in_code and family_of(w.location.path) == kin)
-    ]
-    return Proposal(
-        f"rename {symbol.qualified} to {new}",
-        merged(basis).with_items(files.items),
-        unique(at_risk)[:MAX_DEPENDENTS],
-        old,
-        unique(unresolved),
-        prose,
-    )
+    if not symbol.parents or scope:
+        doubts += await in_thread(_shorthands, ctx, files.items, new)
+    basis = merged([files, overrides, holders]).with_items(files.items, *doubts)
+    at_risk = unique((*(at.source for at in unresolved), *holders.items))[:MAX_DEPENDENTS]
+    return Proposal(f"rename {symbol.qualified} to {new}", basis, at_risk, old, unresolved, prose)
 
 
 def _function_around(facts: Facts, span: Span) -> Symbol | None:
@@ -118,6 +124,18 @@ def _function_around(facts: Facts, span: Span) -> Symbol | None:
 def _is_export(word: Mention) -> bool:
     start, end = word.location.span
     return any(export.span == (start - 1, end + 1) for export in word.facts.exports)
+
+
+def _shorthands(ctx: Context, files: Sequence[FileEdit], new: str) -> tuple[str, ...]:
+    """In `{ name }` one word is a variable and a key, and no type need show who relies on the key."""
+    places = [
+        f"{ctx.relative(source.path)}:{source.line_of(span.start)}"
+        for source, _, changes in files
+        for span, data in changes
+        if source and data == new.encode() and _ENDS_A_SHORTHAND.match(source.data, span.end)
+        if any("shorthand" in kind for kind, _ in extract.node_path(source, span.start)[:1])
+    ]
+    return (f"a shorthand property gets the new name as its key too: {some(places)}",) * bool(places)
 
 
 def _require_old_text(ctx: Context, files: Sequence[FileEdit], old: str) -> None:
@@ -156,28 +174,45 @@ async def _require_free(ctx: Context, files: Sequence[FileEdit], new: str) -> No
                 raise taken(ctx, new, use)
 
 
-async def _for_member(
-    ctx: Context, target: Target, new: str, words: Sequence[Mention], edited: Edited
-) -> tuple[Found[Location], Found[Source]]:
-    """Overrides that the server left out, and the files where the type may have to fit an interface."""
-    old, family = target.location.text, family_of(target.source.path)
-    files = {word.location.source: word.facts for word in words if family_of(word.location.path) == family}
-    twins = [Target(s, m) for s, facts in files.items() for m in facts.symbols if m.name == old and m.parents]
-    renamed = [target, *(twin for twin in twins if twin.location in edited)]
-    kin = await members_of_kin(ctx, renamed, (old, new))
+async def _as_member(
+    ctx: Context, target: Target, new: str, files: Found[FileEdit], words: Sequence[Mention]
+) -> tuple[Found[FileEdit], Found[Location], Found[Source]]:
+    """The edits with those for overrides; related members that keep the name; the files where that may show."""
+    old, family, edited = target.location.text, family_of(target.source.path), Edited(files.items)
+    parsed = {word.location.source: word.facts for word in words if family_of(word.location.path) == family}
+    parsed = {s: facts for s, facts in parsed.items() if not is_built(ctx.project_path(s.path))}
+    twins = [Target(s, m) for s, facts in parsed.items() for m in facts.symbols if m.name == old and m.parents]
+    kin = await members_of_kin(ctx, [target, *(twin for twin in twins if twin.location in edited)], (old, new))
+    related = [member.location for member in kin.items if member.symbol.name == old]
+    if any(at not in edited for at in related):
+        files = await _with_overrides(ctx, target, new, files, related)
+        edited = Edited(files.items)
     gaps = []
     if rivals := [f"{ctx.relative(m.source.path)}:{m.location.line}" for m in kin.items if m.symbol.name == new]:
         gaps.append(f"a related type has a member `{new}` already, so one would override the other: {some(rivals)}")
     if target.symbol.kind == "constructor" or _CALLED_BY_THE_LANGUAGE.fullmatch(old):
         gaps.append(f"the language calls `{old}` without naming it, and will not call `{new}`")
-    overrides = kin.with_items(
-        (m.location for m in kin.items if m.symbol.name == old and m.location not in edited), *gaps
-    )
     # A type can fit an interface that it never names, and that shows only where the two meet.
-    holders = await dependents(ctx, unique(member.source for member in renamed))
+    holders = await dependents(ctx, unique(member.source for member in (target, *twins) if member.location in edited))
     sources = [dependent.source for dependent in holders.items]
     if len(sources) > MAX_DEPENDENTS:
-        owners = unique(member.symbol.parents[-1].encode() for member in (*renamed, *twins))
+        owners = unique(member.symbol.parents[-1].encode() for member in (target, *twins))
         sources = await in_thread(lambda: [s for s in sources if any(owner in s.data for owner in owners)])
-    too_many = f"{len(sources):,} files use a type with a member `{old}`, and only {MAX_DEPENDENTS} were tried"
-    return overrides, holders.with_items(sources, *[too_many] * (len(sources) > MAX_DEPENDENTS))
+    if len(sources) > MAX_DEPENDENTS:
+        gaps.append(f"{len(sources):,} files name a type with a member `{old}`, and only {MAX_DEPENDENTS} were tried")
+    return files, kin.with_items((at for at in related if at not in edited), *gaps), holders.with_items(sources)
+
+
+async def _with_overrides(
+    ctx: Context, target: Target, new: str, files: Found[FileEdit], related: Sequence[Location]
+) -> Found[FileEdit]:
+    """Some servers rename a method without its overrides, though they can list them."""
+    listed = (await ctx.snapshot()).entries
+    for override in (await queries.implementations(ctx, target.location)).items[:_MAX_OVERRIDES]:
+        if override in related and override.path in listed and override not in Edited(files.items):
+            more, joined = await edits.rename(ctx, override, new), dict[Source | None, FileEdit]()
+            for file in (*files.items, *more.items):
+                known = joined.get(file.source, file)
+                joined[file.source] = known._replace(edits=unique((*known.edits, *file.edits)))
+            files = files.with_items(joined.values(), *more.gaps)
+    return files

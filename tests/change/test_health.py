@@ -1,0 +1,174 @@
+import json
+import os
+import time
+
+import pytest
+
+from pi_code_bridge.engines.changes import dependents
+from support.files import commit_all, git
+from support.servers import SAMPLES, USERS, configure, fake, open_sample
+
+LIB = "def tax(amount: int) -> int:\n    return amount\n"
+BROKEN = LIB.replace("(amount: int)", "(amount: int, rate: int)")
+USER = "from lib import tax\n\ntax(1)\n"
+OLD_ERROR = 'x: int = "old"\n'
+
+
+@pytest.mark.parametrize("server", ["ty", "pyright", "tsc", "typescript-language-server", "gopls"])
+def test_a_new_signature_names_the_callers_that_were_never_opened(bridge, project, home, server):
+    tools, sample = open_sample(bridge, server, project, home), SAMPLES[server]
+    commit_all(project)
+    assert "no uncommitted change" in tools.tool("code_health").text
+    tools.write({sample.library: sample.files[sample.library].replace(*sample.library_break)})
+    answer = tools.tool("code_health")
+    assert (answer.status, answer.details["total"]) == ("complete", USERS + 1)
+    assert sample.main in {item["file"] for item in answer.details["items"]}
+    git(project, "checkout", ".")
+    tools.write(dict([sample.new_user]))
+    answer = tools.tool("code_health")
+    assert (answer.status, [item for item in answer.details["items"] if item["severity"] == "error"]) == (
+        "complete",
+        [],
+    )
+
+
+def test_ten_thousand_old_errors_are_only_counted(committed):
+    lines = [f'x{n}: int = "old"\n' for n in range(10_000)]
+    tools = committed({"a.py": "".join(lines)})
+    tools.write({"a.py": "".join(["# moves every line\n", *lines[:5000], 'new: int = "old"\n', *lines[5000:]])})
+    answer = tools.tool("code_health")
+    assert (answer.places, answer.details["older"]) == (["a.py:5002"], 10_000)
+    assert len(json.dumps(answer)) < 3000
+
+
+def test_old_errors_stay_old_when_they_move(committed, project):
+    body = "".join(f"v{n} = {n}\n" for n in range(9))
+    tools = committed({"a.py": OLD_ERROR + body, "b.py": "y: str = 1\nkept = 1\nalso = 2\n", "c.py": "z: bytes = 1\n"})
+    (project / "c.py").rename(project / "d.py")
+    tools.write({"a.py": body + OLD_ERROR + "y: str = 1\n", "b.py": "kept = 1\nalso = 2\n"})
+    answer = tools.tool("code_health")
+    assert (answer.places, answer.details["older"], answer.status) == ([], 3, "complete")
+
+
+def test_fixing_one_error_does_not_excuse_a_like_one_elsewhere(committed):
+    tools = committed({"a.py": 'x: int = "old"\nmiddle = 1\ny: int = 2\n'})
+    tools.write({"a.py": 'x: int = 1\nmiddle = 1\ny: int = "old"\n'})
+    assert tools.tool("code_health").places == ["a.py:3"]
+
+
+def test_the_baseline_follows_a_commit(committed, project):
+    tools = committed({"a.py": "a = 1\n"})
+    tools.write({"a.py": OLD_ERROR})
+    assert tools.tool("code_health").places == ["a.py:1"]
+    commit_all(project)
+    tools.write({"a.py": OLD_ERROR + "b = 1\n"})
+    assert tools.tool("code_health").places == []
+
+
+def test_users_through_a_reexport_and_an_inferred_type_are_checked(committed):
+    files = {
+        "lib.ts": "export function tax() { return 1; }\n",
+        "index.ts": 'export * from "./lib";\n',
+        "middle.ts": 'import { tax } from "./index";\nexport const rate = tax();\n',
+        "far.ts": 'import { rate } from "./middle";\nexport const n: number = rate;\n',
+        "unrelated.ts": "export const s: string = 1;\n",
+        "tsconfig.json": "{}",
+    }
+    tools = committed(files)
+    tools.write({"lib.ts": files["lib.ts"].replace("1", '"1"')})
+    answer = tools.tool("code_health")
+    assert (answer.places, answer.status) == (["far.ts:2"], "complete")
+    assert "unrelated.ts" not in answer.details["checked"]
+
+
+def test_a_script_s_globals_reach_files_that_import_nothing(committed):
+    tools = committed({"tsconfig.json": "{}", "g.d.ts": "declare const A: number;\n", "b.ts": "export const b = A;\n"})
+    tools.write({"g.d.ts": "declare const B: number;\n"})
+    assert tools.tool("code_health").places == ["b.ts:1"]
+
+
+@pytest.mark.parametrize("server", ["ty", "tsc", "gopls"])
+def test_the_users_of_a_deleted_file_are_named(bridge, project, home, server):
+    tools, sample = open_sample(bridge, server, project, home), SAMPLES[server]
+    commit_all(project)
+    (project / sample.library).unlink()
+    answer = tools.tool("code_health")
+    assert (answer.status, answer.details["older"]) == ("complete", 0)
+    assert len({item["file"] for item in answer.details["items"]}) == USERS + 1
+
+
+def test_a_new_go_file_does_not_make_old_errors_new(bridge, project, home):
+    tools = open_sample(bridge, "gopls", project, home)
+    tools.write({"old.go": 'package sample\n\nvar Old int = "old"\n'})
+    commit_all(project)
+    tools.write({"new.go": "package sample\n\nvar New string = 1\n"})
+    assert tools.tool("code_health").places == ["new.go:3"]
+
+
+def test_past_the_bound_the_likely_files_are_checked_and_the_answer_is_partial(committed, monkeypatch):
+    monkeypatch.setattr(dependents, "MAX_DEPENDENTS", 3)
+    idle = {f"idle{n}.py": "import front\n" for n in range(5)}
+    tools = committed(
+        {"lib.py": LIB, "front.py": "from lib import *\n", "z.py": "import front\nfront.tax(1)\n", **idle}
+    )
+    tools.write({"lib.py": BROKEN})
+    answer = tools.tool("code_health")
+    assert (answer.places, answer.status) == (["z.py:2"], "partial")
+    assert "5 dependent files not checked" in answer.text
+
+
+def test_changed_settings_are_not_called_harmless(committed):
+    tools = committed({"tsconfig.json": "{}", "a.ts": "export function f(x) {}\n"})
+    tools.write({"tsconfig.json": '{"compilerOptions": {"strict": true}}', "notes.md": "text\n"})
+    answer = tools.tool("code_health")
+    assert answer.status == "partial"
+    assert "tsconfig.json broke is unknown" in answer.text
+
+
+def test_a_silent_server_is_never_clean(committed, home, tmp_path):
+    configure(home, {"silent": fake(tmp_path / "log", timeout=1, ignores=["initialize"], babbles="")})
+    tools = committed({"a.py": "a = 1\n"})
+    tools.write({"a.py": "BAD\n"})
+    answer = tools.tool("code_health")
+    assert answer.status != "complete"
+    assert answer.details["unchecked"] == ["a.py"]
+    assert "no errors" not in answer.text
+
+
+def test_outside_git_and_with_no_commit_it_says_what_it_did(bridge, project):
+    tools = bridge({"lib.py": BROKEN, "user.py": USER})
+    answer = tools.tool("code_health")
+    assert (answer.places, answer.status) == (["user.py:3"], "partial")
+    assert "no git repository" in answer.text
+    assert tools.tool("code_health", include=["dirty"]).status == "unavailable"
+    git(project, "init", "-q")
+    answer = tools.tool("code_health")
+    assert answer.places == ["user.py:3"]
+    assert "no commit yet" in answer.text
+
+
+def test_a_scope_lists_old_errors_too(committed):
+    tools = committed({"src/a.py": OLD_ERROR, "b.py": OLD_ERROR})
+    assert tools.tool("code_health", scope="src", refresh=True).places == ["src/a.py:1"]
+    tools.write({"b.py": "", "src/new.txt": "x\n"})
+    assert tools.tool("code_health", scope="src", include=["dirty"]).places == ["src/new.txt:1"]
+    assert "ty" in tools.tool("code_health", include=["servers"]).text
+
+
+def test_reports_show_their_findings_and_their_age(bridge, project):
+    shares = {"total": 71, str(project / "a.ts"): 40, "b.ts": 95}
+    knip = {"files": ["b.ts"], "issues": [{"file": "a.ts", "exports": [{"name": "spare", "line": 7}]}]}
+    coverage = json.dumps({path: {"lines": {"pct": share}} for path, share in shares.items()})
+    tools = bridge({"a.ts": "", "coverage/coverage-summary.json": coverage, "out/knip.json": json.dumps(knip)})
+    os.utime(project / "coverage/coverage-summary.json", (then := time.time() - 3.5 * 86400, then))
+    answer = tools.tool("code_health", include=["coverage", "unused"], unusedPath="out/knip.json")
+    assert (answer.places, answer.status) == (["a.ts:1", "b.ts:1", "a.ts:7"], "partial")
+    assert "3 days old" in answer.text
+    assert "1 source file changed after the coverage report" in answer.text
+
+
+@pytest.mark.parametrize("text", [None, '{"entry": ["index.ts"]}', "[]", "{", '{"files": [1]}'])
+def test_a_missing_or_foreign_report_is_never_clean(bridge, text):
+    answer = bridge({"knip.json": text} if text else {}).tool("code_health", include=["unused"])
+    assert answer.status == "unavailable"
+    assert "knip --reporter json" in answer.text

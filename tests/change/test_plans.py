@@ -1,0 +1,277 @@
+import re
+import subprocess
+import sys
+
+import pytest
+
+from pi_code_bridge.core.errors import BridgeError
+from support.refactors import apply, contents, plan
+from support.servers import SAMPLES, configure, fake, open_sample, require
+
+LIB = "def tax(amount):\n    return amount\n"
+USER = "from lib import tax\n\n\ndef use():\n    return tax(1)\n"
+EXTRACTING = ["typescript-language-server", "gopls", "rust-analyzer", "clangd"]
+
+
+def carry_out(tools, server, made):
+    """rust-analyzer cannot run the compiler on what is only in memory."""
+    assert made.status == "complete" or (server == "rust-analyzer" and len(made.details["gaps"]) == 1), made.text
+    apply(tools, made, acceptPartial=True)
+
+
+def errors(tools):
+    answer = tools.tool("code_health", scope=".", include=["diagnostics"])
+    assert answer.details["checked"]
+    return [item for item in answer.details["items"] if item["severity"] == "error"]
+
+
+@pytest.mark.parametrize("server", SAMPLES)
+def test_rename_extract_and_move_on_each_real_server(bridge, project, home, server):
+    tools, sample = open_sample(bridge, server, project, home), SAMPLES[server]
+    before = contents(project)
+    made = plan(tools, "rename_symbol", "tax", "levy")
+    assert contents(project) == before
+    carry_out(tools, server, made)
+    assert contents(project) == {name: data.replace(b"tax", b"levy") for name, data in before.items()}
+    carry_out(tools, server, plan(tools, "rename", "levy", "tax"))
+    assert contents(project) == before
+
+    if server in EXTRACTING:
+        lines = sample.files[sample.main].split("\n")
+        line = next(number for number, text in enumerate(lines, 1) if "tax(price)" in text)
+        column = lines[line - 1].index("tax(price)") + 1
+        where = {"start": {"line": line, "character": column}, "end": {"line": line, "character": column + 10}}
+        carry_out(tools, server, plan(tools, "extract_variable", None, "duty", file=sample.main, range=where))
+        assert re.search(r"duty :?= tax\(price\)(.|\n)*2 \+ duty", (project / sample.main).read_text())
+        carry_out(tools, server, plan(tools, "extract_function", f"{sample.main}:{line}-{line + 2}", "compute"))
+        assert (project / sample.main).read_text().count("compute(") == 2
+    if server not in ("gopls", "clangd"):
+        old = sample.main if server == "rust-analyzer" else sample.library
+        carry_out(tools, server, plan(tools, "move_file", old, new := re.sub(r"\w+\.", "moved.", old)))
+        assert (project / new).exists()
+        assert not (project / old).exists()
+    assert errors(tools) == []
+
+
+def test_python_is_extracted_by_pyrefly_and_checked_by_its_own_server(bridge, project, home):
+    require("pyrefly")
+    tools = open_sample(bridge, "ty", project, home)
+    apply(tools, plan(tools, "extract_variable", "main.py:5:31-5:41", "duty"))
+    apply(tools, plan(tools, "extract_function", "main.py:5-6", "compute"))
+    assert (project / "main.py").read_text().count("compute(") == 2
+    script = [sys.executable, "-B", "-c", "import main; print(main.total(10))"]
+    assert subprocess.run(script, cwd=project, capture_output=True, text=True).stdout == "22\n"
+
+
+def test_where_no_server_can_the_error_names_one_that_can(bridge, monkeypatch):
+    monkeypatch.setenv("PATH", "/nonexistent")
+    tools = bridge({"a.ts": "export const a = 1 + 2;\n", "tsconfig.json": "{}", "lib.py": LIB})
+    with pytest.raises(BridgeError, match="typescript-language-server"):
+        plan(tools, "extract_variable", "a.ts:1:18-1:23", "sum")
+    with pytest.raises(BridgeError, match="pyrefly"):
+        plan(tools, "extract_function", "lib.py:2", "inner")
+
+
+def test_the_reference_s_coordinates_and_target_id_work(bridge):
+    tools = bridge({"lib.py": LIB, "user.py": USER})
+    target = tools.tool("code_resolve", query="tax").details["targetId"]
+    for args in ({"targetId": target}, {"file": "user.py", "line": 5, "character": 13}):
+        assert plan(tools, "rename", None, "levy", **args).details["edits"] == 3
+
+
+@pytest.mark.parametrize("name", ["1 x", "class", "", "a.b", "tax"])
+def test_an_illegal_name_is_refused(bridge, name):
+    with pytest.raises(BridgeError, match="another newName"):
+        plan(bridge({"lib.py": LIB}), "rename", "tax", name)
+
+
+@pytest.mark.parametrize(
+    ("files", "target", "name"),
+    [
+        ({"lib.py": LIB + "def levy(): ...\n"}, "tax", "levy"),
+        ({"user.py": USER + "levy = 1\n"}, "tax", "levy"),
+        ({"user.py": "import os as levy\n" + USER}, "tax", "levy"),
+        ({"user.py": USER.replace("use()", "use(levy)")}, "tax", "levy"),
+        ({"user.py": USER + "print(len([]))\n"}, "tax", "len"),
+        ({"lib.py": "def tax(amount):\n    rate = 2\n    return amount * rate\n"}, "lib.py:1:9", "rate"),
+        ({"lib.py": "class A:\n    def f(self): ...\n    def g(self): ...\n"}, "A.f", "g"),
+    ],
+)
+def test_a_name_that_is_taken_is_refused(bridge, files, target, name):
+    with pytest.raises(BridgeError, match="is taken, at"):
+        plan(bridge({"lib.py": LIB, **files}), "rename", target, name)
+
+
+def test_the_name_of_another_function_s_local_is_free(bridge):
+    tools = bridge({"lib.py": LIB, "user.py": USER + "\n\ndef other(levy):\n    return dict(levy=levy).levy\n"})
+    assert plan(tools, "rename", "tax", "levy").status == "complete"
+
+
+def test_an_alias_keeps_its_name(bridge, project):
+    tools = bridge({"lib.py": LIB, "user.py": "from lib import tax as t\n\nt(1)\n"})
+    apply(tools, plan(tools, "rename", "tax", "levy"))
+    assert (project / "user.py").read_text() == "from lib import tax as t\n\nt(1)\n".replace("tax", "levy")
+
+
+def test_unresolved_uses_make_a_plan_partial_and_prose_does_not(bridge, project):
+    files = {"lib.py": "class A:\n    def save(self): ...  # save it\n", "README.md": "Call save.\n"}
+    tools = bridge(files)
+    made = plan(tools, "rename", "A.save", "store")
+    assert (made.status, made.details["mentionCount"]) == ("complete", 2)
+    tools.write({"user.py": "def f(thing):\n    thing.save()\n"})
+    made = plan(tools, "rename", "A.save", "store")
+    assert (made.status, [use["file"] for use in made.details["unresolved"]]) == ("partial", ["user.py"])
+    with pytest.raises(BridgeError, match="acceptPartial"):
+        apply(tools, made)
+    assert (project / "lib.py").read_text() == files["lib.py"]
+    assert apply(tools, made, acceptPartial=True).status == "partial"
+    assert "def store" in (project / "lib.py").read_text()
+
+
+def test_a_list_of_exports_is_renamed_or_reported(bridge, project):
+    tools = bridge({"lib.py": '__all__ = ["tax"]\n' + LIB})
+    made = plan(tools, "rename", "tax", "levy")
+    apply(tools, made, acceptPartial=True)
+    assert ('"tax"' in (project / "lib.py").read_text()) == (made.status == "partial")
+
+
+def test_overrides_follow_and_an_overridden_method_is_reported(bridge, project):
+    base = "import threading\n\n\nclass Base(threading.Thread):\n    def run(self): ...\n    def work(self): ...\n"
+    sub = "from base import Base\nclass Sub(Base):\n    def work(self): ...\n    def other(self): ...\nSub().work()\n"
+    tools = bridge({"base.py": base, "sub.py": sub, "stranger.py": "class Stranger:\n    def work(self): ...\n"})
+    assert [use["file"] for use in plan(tools, "rename", "Sub.work", "toil").details["unresolved"]] == ["base.py"]
+    assert plan(tools, "rename", "Base.run", "go").status == "partial"
+    assert "would override" in plan(tools, "rename", "Base.work", "other").text
+    apply(tools, plan(tools, "rename", "Base.work", "toil"))
+    assert {name: data.count(b"toil") for name, data in contents(project).items()} == {
+        "base.py": 1,
+        "sub.py": 2,
+        "stranger.py": 0,
+    }
+
+
+def test_an_error_that_shows_only_in_a_third_file_makes_a_plan_partial(bridge):
+    files = {
+        "tsconfig.json": "{}",
+        "a.ts": "export class Square { area() { return 1; } }\n",
+        "b.ts": "export function show(shape: { area(): number }) {}\n",
+        "c.ts": 'import { Square } from "./a";\nimport { show } from "./b";\nshow(new Square());\n',
+    }
+    made = plan(bridge(files), "rename", "Square.area", "size")
+    assert (made.status, made.details["newErrors"]) == ("partial", 1)
+
+
+def test_a_shorthand_key_does_not_change_unnoticed_and_build_output_does_not_count(bridge):
+    code = "export const tax = 1, rate = 2;\nJSON.stringify({ tax }, null, rate);\n"
+    tools = bridge({"tsconfig.json": '{"include": ["a.ts"]}', "a.ts": code, "dist/a.js": "exports.rate = x.rate;\n"})
+    assert "shorthand property" in plan(tools, "rename", "a.ts:tax", "levy").text
+    made = plan(tools, "rename", "a.ts:rate", "share")
+    assert (made.status, made.details["mentionCount"]) == ("complete", 2)
+
+
+def test_old_errors_that_quote_the_name_are_not_new(bridge):
+    assert plan(bridge({"lib.py": LIB + "tax()\n"}), "rename", "tax", "levy").status == "complete"
+
+
+def test_a_line_added_to_an_open_file_shifts_no_edit(bridge, project):
+    tools = bridge({"lib.py": LIB, "user.py": USER})
+    tools.tool("code_health", scope="user.py")
+    tools.write({"user.py": "# é\n" + USER})
+    apply(tools, plan(tools, "rename", "tax", "levy"))
+    assert (project / "user.py").read_text() == "# é\n" + USER.replace("tax", "levy")
+
+
+def test_a_moved_python_file_keeps_its_own_imports_or_says_so(bridge, project):
+    files = {
+        "pkg/__init__.py": "",
+        "pkg/a.py": "A = 1\n",
+        "pkg/b.py": "from .a import A\n",
+        "c.py": "from pkg.b import A\n",
+    }
+    tools = bridge(files)
+    apply(tools, plan(tools, "move_file", "pkg/b.py", "pkg/d.py"))
+    assert (project / "c.py").read_text() == "from pkg.d import A\n"
+    made = plan(tools, "move_file", "pkg/d.py", "pkg/deep/")
+    apply(tools, made, acceptPartial=True)
+    assert bool(errors(tools)) == (made.status == "partial")
+    with pytest.raises(BridgeError, match="exists already"):
+        plan(tools, "move_file", "c.py", "pkg/a.py")
+    with pytest.raises(BridgeError, match="outside the project"):
+        plan(tools, "move_file", "c.py", "../c.py")
+
+
+def test_a_listed_code_action_is_planned_and_applied(bridge, project):
+    tools = bridge({"lib.py": LIB, "user.py": "tax(1)\n"})
+    listed = tools.tool("lsp", operation="codeActions", filePath="user.py", line=1, character=1).text
+    action = re.search(r"(ca-\w+).*import lib\.tax", listed)[1]
+    apply(tools, plan(tools, "code_action", action))
+    assert (project / "user.py").read_text().startswith("from lib import tax\n")
+
+
+def test_a_rewrite_is_scoped_and_checked(bridge, project):
+    tools = bridge({"lib.py": LIB, "a/user.py": USER + "# tax(2)\n", "user.py": USER})
+    made = plan(tools, "rewrite", "tax($A)", "tax($A, 2)", file="a")
+    assert (made.status, made.details["newErrors"]) == ("partial", 1)
+    apply(tools, plan(tools, "rewrite", "tax($A)", "tax(amount=$A)", file="a"))
+    assert (project / "a/user.py").read_text() == USER.replace("(1)", "(amount=1)") + "# tax(2)\n"
+    assert (project / "user.py").read_text() == USER
+    with pytest.raises(BridgeError, match="Nothing in"):
+        plan(tools, "rewrite", "absent($A)", "f($A)")
+    tools.write({"nest.py": "abs(abs(1))\n", "latin.py": b"# \xe9\nint(1)\n"})
+    assert "inside other matches" in plan(tools, "rewrite", "abs($A)", "round($A)").text
+    with pytest.raises(BridgeError, match="not UTF-8"):
+        plan(tools, "rewrite", "int($A)", "'é'")
+
+
+def edit(start, end, line=0, text="levy"):
+    return {
+        "range": {"start": {"line": line, "character": start}, "end": {"line": line, "character": end}},
+        "newText": text,
+    }
+
+
+def changes(*edits, uri="$ROOT/lib.py"):
+    return {"changes": {uri: list(edits)}}
+
+
+NAME = edit(4, 7)
+MOVE = {
+    "documentChanges": [
+        {"textDocument": {"uri": "$ROOT/lib.py", "version": None}, "edits": [NAME]},
+        {"kind": "rename", "oldUri": "$ROOT/lib.py", "newUri": "$ROOT/new/levy.py"},
+    ]
+}
+
+
+def scripted(bridge, home, tmp_path, reply, files=None):
+    configure(home, {"python": fake(tmp_path / "log", timeout=5, replies={"textDocument/rename": reply})})
+    return bridge({"lib.py": LIB, **(files or {})})
+
+
+@pytest.mark.parametrize(
+    ("reply", "path"), [(changes(NAME), "lib.py"), (changes(NAME, NAME), "lib.py"), (MOVE, "new/levy.py")]
+)
+def test_each_shape_of_a_server_s_edit_is_applied_once(bridge, project, home, tmp_path, reply, path):
+    tools = scripted(bridge, home, tmp_path, reply)
+    made = plan(tools, "rename", "tax", "levy")
+    assert made.status == "partial"  # an unknown server does not say when it is done
+    apply(tools, made, acceptPartial=True)
+    assert contents(project) == {path: LIB.replace("tax", "levy").encode()}
+
+
+@pytest.mark.parametrize(
+    ("reply", "message"),
+    [
+        (None, "cannot rename"),
+        (changes(NAME, edit(0, 7, text="x")), "overlap"),
+        (changes(NAME, edit(4, 7, line=1)), "where `tax` does not stand"),
+        (changes(edit(0, 3), uri="$ROOT/other.py"), "leaves out the definition"),
+        ({"changes": {"$ROOT/lib.py": [NAME], "$ROOT/node_modules/x.py": [edit(0, 3)]}}, "installed dependency"),
+        ({"changes": {"$ROOT/lib.py": [NAME], "$ROOT/env/x.py": [edit(0, 3)]}}, "installed dependency"),
+        ({"changes": {"$ROOT/lib.py": [NAME], "$ROOT/../x.py": [edit(0, 3)]}}, "outside the project"),
+    ],
+)
+def test_a_wrong_edit_is_never_offered(bridge, project, home, tmp_path, reply, message):
+    others = dict.fromkeys(("other.py", "node_modules/x.py", "env/x.py", "env/pyvenv.cfg", "../x.py"), "tax\n")
+    with pytest.raises(BridgeError, match=message):
+        plan(scripted(bridge, home, tmp_path, reply, others), "rename", "tax", "levy")

@@ -1,0 +1,194 @@
+import os
+import subprocess
+
+import pytest
+
+from pi_code_bridge.core.errors import BridgeError
+from support.files import commit_all, git, write_files
+
+LIB = "def tax(amount):\n    return amount // 5\n\n\nclass Cart:\n    def __init__(self):\n        self.n = 0\n\n    def total(self):\n        return 1\n"  # noqa: E501
+MAIN = "from lib import Cart, tax\n\n\ndef one():\n    return tax(1)\n\n\ndef two():\n    return tax(\n        2,\n    ), Cart()\n"  # noqa: E501
+FILES = {"lib.py": LIB, "main.py": MAIN}
+
+
+def review(tools, **args):
+    return tools.tool("semantic_review", **{"target": "working-tree", **args})
+
+
+def kinds(answer):
+    return {item["file"]: item["change"] for item in answer.details["items"]}
+
+
+def symbols(answer):
+    return {(symbol["name"], symbol["change"]) for item in answer.details["items"] for symbol in item["symbols"]}
+
+
+def cited(answer, words):
+    (risk,) = [risk for risk in answer.details["risks"] if words in risk["text"]]
+    return [f"{use['file']}:{use['line']}" for use in risk["evidence"]]
+
+
+def test_symbols_are_added_removed_and_changed(committed):
+    tools = committed(FILES)
+    changed = LIB.replace("// 5", "// 4").replace("def total(self):\n        return 1", "size = 2")
+    tools.write({"lib.py": f"# moves every line\n{changed}", "new.py": "class Fresh:\n    def part(self): ...\n"})
+    answer = review(tools)
+    assert symbols(answer) == {
+        ("tax", "changed"),
+        ("Cart.total", "removed"),
+        ("Cart.size", "added"),
+        ("Fresh", "added"),
+    }
+    assert answer.status == "complete"
+
+
+def test_a_new_signature_lists_only_the_callers_not_updated(committed):
+    tools = committed(FILES)
+    tools.write(
+        {"lib.py": LIB.replace("(amount)", "(amount, rate)"), "main.py": MAIN.replace("2,\n", "2,\n        3,\n")}
+    )
+    answer = review(tools)
+    assert "def tax(amount) → def tax(amount, rate)" in answer.text
+    assert cited(answer, "new signature") == ["main.py:5"]
+
+
+def test_a_constructor_is_called_by_its_class_name(committed):
+    tools = committed(FILES)
+    tools.write({"lib.py": LIB.replace("__init__(self)", "__init__(self, n)")})
+    assert cited(review(tools), "new signature") == ["main.py:11"]
+
+
+def test_a_change_at_the_end_of_a_very_long_signature_is_seen(committed):
+    names = ", ".join(f"parameter_{n}" for n in range(30))
+    tools = committed({"a.py": f"def f({names}):\n    return 1\n\n\ndef g({names}):\n    return 1\n"})
+    tools.write({"a.py": f"def f({names}, more):\n    return 1\n\n\ndef g({names}):\n    return 2\n"})
+    assert symbols(review(tools)) == {("f", "signature"), ("g", "changed")}
+
+
+def test_a_caller_that_is_updated_but_not_staged_still_counts_in_a_staged_review(committed, project):
+    tools = committed(FILES)
+    tools.write({"lib.py": LIB.replace("(amount)", "(amount, rate)"), "main.py": MAIN.replace("tax(1)", "tax(1, 2)")})
+    git(project, "add", "lib.py")
+    answer = tools.tool("semantic_review")
+    assert kinds(answer) == {"lib.py": "modified"}
+    assert cited(answer, "new signature") == ["main.py:5", "main.py:9"]
+    assert kinds(tools.tool(answer.details["nextBestTool"], **answer.details["nextBestArgs"])) == {
+        "main.py": "modified"
+    }
+
+
+def test_a_removed_symbol_lists_its_uses_and_not_its_namesakes(committed):
+    tools = committed(FILES | {"other.py": "import lib\n\n\ndef tax(): ...\n\n\ntax()\n"})
+    tools.write({"lib.py": LIB[LIB.index("class") :]})
+    assert cited(review(tools), "tax is removed") == ["main.py:1", "main.py:5", "main.py:9"]
+
+
+@pytest.mark.parametrize("target", ["staged", "working-tree"])
+def test_deleted_renamed_untracked_and_binary_files(committed, project, target):
+    tools = committed(FILES | {"gone.py": "X = 1\n", "logo.png": b"\x89\0a", "run.sh": "true\n"})
+    (project / "gone.py").unlink()
+    (project / "lib.py").rename(project / "core.py")
+    (project / "run.sh").chmod(0o755)
+    (project / "link").symlink_to("main.py")
+    tools.write({"logo.png": b"\x89\0b", "-a b\n:(é)*.py": "def fresh(): ...\n"})
+    if target == "staged":
+        git(project, "add", "-A")
+    answer = review(tools, target=target)
+    assert kinds(answer) == {
+        "-a b\n:(é)*.py": "added",
+        "core.py": "renamed",
+        "gone.py": "deleted",
+        "link": "added",
+        "logo.png": "modified",
+        "run.sh": "modified",
+    }
+    assert symbols(answer) == {("fresh", "added"), ("X", "removed")}
+    assert cited(answer, "deleted or moved") == ["main.py:1"]
+    assert "logo.png (modified, binary file)" in answer.text
+
+
+def test_a_repository_with_no_commit(bridge, project):
+    tools = bridge(FILES)
+    git(project, "init", "-q")
+    git(project, "add", "lib.py")
+    assert kinds(review(tools, target="staged")) == {"lib.py": "added"}
+    assert kinds(review(tools)) == {"main.py": "added"}
+
+
+def test_a_base_is_compared_from_where_the_branch_left_it(committed, project):
+    tools = committed(FILES)
+    git(project, "checkout", "-qb", "trunk")
+    tools.write({"theirs.py": "A = 1\n"})
+    commit_all(project)
+    git(project, "checkout", "-qb", "topic", "HEAD~1")
+    tools.write({"ours.py": "B = 1\n", "lib.py": LIB + "C = 1\n"})
+    commit_all(project)
+    tools.write({"loose.py": "D = 1\n", "lib.py": LIB})
+    assert kinds(tools.tool("semantic_review", base="trunk")) == {"ours.py": "added", "loose.py": "added"}
+    assert kinds(review(tools, base="trunk", target="staged")) == {"ours.py": "added", "lib.py": "modified"}
+
+
+@pytest.mark.parametrize("ref", ["no-such-ref", "--output=written", "", "HEAD:lib.py", "^HEAD", "a\0b"])
+def test_a_bad_ref_is_an_error(committed, project, ref):
+    with pytest.raises(BridgeError, match="is not a commit"):
+        review(committed(FILES), base=ref)
+    assert git(project, "status", "--porcelain") == ""
+
+
+def test_a_missing_scope_and_a_folder_outside_git_are_errors(bridge, project):
+    tools = bridge(FILES)
+    with pytest.raises(BridgeError, match="no git repository"):
+        review(tools)
+    commit_all(project)
+    with pytest.raises(BridgeError, match="no file or folder"):
+        review(tools, scope="typo")
+
+
+def test_nested_repositories_subfolders_and_worktrees(committed, bridge, project, tmp_path):
+    tools = committed(FILES | {"src/a.py": "A = 1\n"})
+    write_files(project / "inner", {"b.py": "B = 1\n"})
+    commit_all(project / "inner")
+    tools.write({"inner/b.py": "B = 2\n", "src/a.py": "A = 2\n"})
+    assert kinds(review(tools, scope="inner")) == {"inner/b.py": "modified"}
+    assert kinds(review(tools)) == {"inner/b.py": "modified", "src/a.py": "modified"}
+    assert kinds(review(bridge(cwd=project / "src"), scope=".")) == {"a.py": "modified"}
+    git(project, "worktree", "add", "-q", tree := tmp_path.resolve() / "tree")
+    assert kinds(review(bridge({"main.py": "M = 1\n"}, cwd=tree))) == {"main.py": "modified"}
+
+
+def test_autocrlf_changes_nothing(committed, project):
+    tools = committed(FILES)
+    git(project, "config", "core.autocrlf", "true")
+    (project / "main.py").unlink()
+    git(project, "checkout", "main.py")
+    tools.write({"lib.py": LIB.replace("// 5", "// 4").replace("\n", "\r\n")})
+    answer = review(tools)
+    assert symbols(answer) == {("tax", "changed")}
+    assert [(item["file"], item["added"]) for item in answer.details["items"]] == [("lib.py", 1)]
+
+
+def test_a_merge_conflict_is_cited(committed, project):
+    tools = committed({"a.py": "A = 1\n"})
+    for branch, start in (("one", "HEAD"), ("two", "HEAD~1")):
+        git(project, "checkout", "-qb", branch, start)
+        tools.write({"a.py": f"A = '{branch}'\n"})
+        commit_all(project)
+    with pytest.raises(subprocess.CalledProcessError):
+        git(project, "merge", "one")
+    for target in ("staged", "working-tree"):
+        assert cited(review(tools, target=target), "merge conflict") == ["a.py:1"]
+
+
+def test_looking_writes_nothing_and_runs_nothing_of_the_repository(committed, project, tmp_path):
+    tools = committed(FILES | {".gitattributes": "*.py filter=a=b diff=x\n"})
+    for key in ("core.fsmonitor", "diff.external", "diff.x.textconv", "filter.a=b.clean", "filter.a=b.process"):
+        git(project, "config", key, f"touch {tmp_path}/ran; cat")
+    git(project, "config", "filter.a=b.required", "true")
+    tools.write({"lib.py": LIB.replace("// 5", "// 4")})
+    os.utime(project / "main.py", (1, 1))
+    files = {path: path.stat().st_mtime_ns for path in project.rglob("*")}
+    answers = [review(tools), review(tools, base="HEAD"), tools.tool("code_health", include=["diagnostics", "dirty"])]
+    assert kinds(answers[0]) == kinds(answers[1]) == {"lib.py": "modified"}
+    assert all("filters were not run" in answer.text for answer in answers)
+    assert not (tmp_path / "ran").exists()
+    assert {path: path.stat().st_mtime_ns for path in project.rglob("*")} == files
