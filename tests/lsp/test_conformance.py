@@ -18,6 +18,13 @@ from support.servers import PYTHON, SAMPLES, USERS, configure, require, sample_f
 ROUNDS = int(os.environ.get("LSP_TEST_ROUNDS", "3"))
 EXTRACTING = {"tsc", "typescript-language-server", "gopls", "rust-analyzer", "clangd"}
 MOVING = {"ty", "pyright", "tsc", "typescript-language-server", "rust-analyzer"}
+STANDARD = {
+    ".py": ('"".casefold()\n', "casefold"),
+    ".ts": ('"".charAt(0);\n', "charAt"),
+    ".go": ("var Text = error.Error\n", "error"),
+    ".rs": ("pub fn f(v: Option<Vec<u8>>) -> usize { v.unwrap().capacity() }\n", "capacity"),
+    ".cpp": ("#include <stdlib.h>\nint n = atoi(0);\n", "atoi"),
+}
 
 
 class Served(SimpleNamespace):
@@ -95,6 +102,15 @@ def test_navigation(served):
     else:
         last = served.source(library).line_of(served.source(library).data.rindex(b"area"))
         assert f"{library}:{last}" in implementations.places
+
+
+def test_the_standard_library_is_known(served):
+    text, symbol = STANDARD[os.path.splitext(served.sample.main)[1]]
+    served.bridge.write({served.sample.main: served.sample.files[served.sample.main] + text})
+    found = served.on("goToDefinition", served.sample.main, text.split("\n")[-2], symbol)
+    assert found.status == "complete", found.text
+    assert os.path.isabs(found.details["items"][0]["file"])
+    assert symbol in found.details["items"][0]["text"]
 
 
 def test_references_and_calls(served):

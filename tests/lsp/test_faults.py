@@ -109,7 +109,7 @@ def test_a_server_that_hangs_twice_is_replaced(faked, home, log):
 
 @pytest.mark.parametrize("linter_first", [True, False])
 def test_a_linter_beside_a_type_checker(bridge, home, log, linter_first):
-    servers = {"lint": fake(log, capabilities={}), "ty": {"command": ["ty", "server"]}}
+    servers = {"lint": fake(log, capabilities={"hoverProvider": True}), "ty": {"command": ["ty", "server"]}}
     configure(home, servers if linter_first else dict(reversed(servers.items())))
     tools = bridge({"a.py": "alpha: int = 'one'  # BAD\n"})
     assert {item["server"] for item in check(tools).details["items"]} == {"lint", "ty"}
@@ -141,6 +141,23 @@ def test_a_server_that_died_between_calls_is_restarted(faked, log):
     hover(tools)
     live(log)[0].kill()
     assert hover(tools).status == "complete"
+
+
+def test_a_death_is_seen_though_a_child_holds_the_pipes(faked, log):
+    answer = hover(faked(CODE, dies_on="textDocument/hover", child=True))
+    for child in live(log, "child"):
+        child.kill()
+    assert "exited with code 1" in answer.text
+
+
+def test_a_restart_during_a_call_asks_the_new_server(faked, log):
+    tools = faked(CODE, ignores=["textDocument/hover"])
+    call = tools.portal.start_task_soon(queries.hover, Context(tools.workspace, tools.host), alpha(tools))
+    wait_until(lambda: received(log, "textDocument/hover"))
+    assert tools.command("/lsp-restart").text == "stopped 1 language server"
+    wait_until(lambda: len(received(log, "textDocument/hover")) == 2)
+    assert len(live(log)) == 1
+    call.cancel()
 
 
 def test_restarts_are_rationed(faked, log):

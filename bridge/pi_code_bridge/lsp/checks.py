@@ -162,4 +162,5 @@ def _distrust_timestamps(session: Session) -> None:
                     shutil.rmtree(records)
                 break
     with suppress(OSError):
+        marker.parent.mkdir(parents=True, exist_ok=True)
         marker.touch()

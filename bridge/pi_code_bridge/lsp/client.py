@@ -2,13 +2,11 @@
 
 import os
 import re
-import shutil
 import time
 from contextlib import suppress
 from typing import Any, NamedTuple
 
 import anyio
-import rignore
 from anyio.abc import Process
 
 from ..core.errors import BridgeError
@@ -18,9 +16,9 @@ from ..workspace.process import family, kill_all, spawn
 from .capabilities import CLIENT, declares, look_up
 from .connection import METHOD_NOT_FOUND, Connection
 from .framing import Json, ServerError
+from .groundwork import lay_groundwork
 from .positions import path_of, uri_of
-from .selection import HOW_TO_ALLOW, Launch
-from .toolchain import first_in
+from .selection import Launch
 
 _GRACE_SECONDS = 0.25
 _ACKNOWLEDGED = re.compile(r"window/.*|workspace/\w+/refresh|_typescript\.rename")
@@ -56,8 +54,7 @@ class Client:
     async def spawn(launch: Launch) -> "Client":
         started_ns = time.time_ns()
         try:
-            if launch.preset.copies or launch.preset.unsafe_files:
-                await in_thread(_prepare, launch)
+            await lay_groundwork(launch)
             return Client(launch, await spawn(launch.command, launch.root, launch.env), started_ns)
         except (OSError, ValueError, BridgeError) as error:
             raise ServerError(f"could not be started: {error}") from None
@@ -135,8 +132,7 @@ class Client:
                 self._signalled = bool(params["quiescent"])
                 self.reloads += not self._signalled
                 self.has_project = params["health"] != "error"
-                warnings = str(params.get("message") or "").split("\n\n") * (params["health"] != "ok")
-                self._troubles["status"] = " ".join(w for w in warnings if not re.search(preset.harmless, w))
+                self._troubles["status"] = "" if params["health"] == "ok" else str(params.get("message"))
             case "workspace/configuration":
                 return [self._setting(item.get("section")) for item in params["items"]]
             case "workspace/workspaceFolders":
@@ -179,18 +175,3 @@ class Client:
 def _version_in(text: str, before: str) -> str:
     match = re.search(before + r"(\d+\.\d+[\w.-]*)", text[:200])
     return match[1] if match else ""
-
-
-def _prepare(launch: Launch) -> None:
-    preset = launch.preset
-    if launch.restricted and preset.unsafe_files:
-        # Ignore rules are the repository's own, so they must not hide anything from this search.
-        names = {name.partition("/")[0] for name in preset.unsafe_files}
-        rules = dict.fromkeys(["ignore_hidden", "read_ignore_files", "read_git_ignore", "read_git_exclude"], False)
-        for path in rignore.walk(launch.repository, overrides=["!.git"], **rules):  # type: ignore[arg-type]
-            if path.name.lower() in names and (unsafe := first_in([str(path.parent)], *preset.unsafe_files)):
-                cause = f"{os.path.relpath(unsafe, launch.repository)} can make it run the repository's programs"
-                raise ServerError(f"was not started: {cause}, and this project is not trusted; {HOW_TO_ALLOW}")
-    os.makedirs(launch.cache, exist_ok=True)
-    if original := first_in([launch.root], *preset.copies):
-        shutil.copyfile(original, os.path.join(launch.cache, os.path.basename(original)))

@@ -14,6 +14,7 @@ from .framing import Decoder, Json, ServerError, encode
 METHOD_NOT_FOUND = -32601
 _TRY_AGAIN = (-32800, -32801, -32802)  # the server dropped the request, as its state moved on
 _STDERR_BYTES = 4096
+_EXIT_POLL_SECONDS = 0.5  # a child that holds the pipes open hides its parent's end
 _IN_FLIGHT = 64
 _PIPE_ERRORS = (anyio.BrokenResourceError, anyio.ClosedResourceError, OSError)
 
@@ -41,8 +42,7 @@ class Connection:
                 with anyio.move_on_after(0.3):
                     await stderr_closed.wait()
                     await self.process.wait()
-                last_words = " ".join(self.stderr.decode(errors="replace").split())[-300:]
-                self.end(f"exited with code {self.process.returncode}" + (last_words and f": {last_words}"))
+                self.end(self._epitaph())
             except ServerError as error:
                 self.end(str(error))
             tasks.cancel_scope.cancel()
@@ -59,7 +59,11 @@ class Connection:
         while not holds():
             if self.ended:
                 raise ServerError(self.ended)
-            await self._news.wait()
+            exited = self.process.returncode is not None
+            with anyio.move_on_after(_EXIT_POLL_SECONDS) as waiting:
+                await self._news.wait()
+            if exited and waiting.cancelled_caught:
+                self.end(self._epitaph())
 
     async def request(self, method: str, params: Any = None) -> Any:
         results: dict[int, Any] = {}
@@ -97,6 +101,10 @@ class Connection:
     def close_input(self) -> None:
         self._outbox.append(b"")
         self._to_write.set()
+
+    def _epitaph(self) -> str:
+        last_words = " ".join(self.stderr.decode(errors="replace").split())[-300:]
+        return f"exited with code {self.process.returncode}" + (last_words and f": {last_words}")
 
     def _send(self, message: Json) -> None:
         if not self.ended:

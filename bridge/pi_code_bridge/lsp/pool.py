@@ -71,7 +71,7 @@ class Pool:
         if launch != slot.launch:
             await self.stop(slot)
             slot.launch, slot.crashes, slot.error = launch, [], ""
-        if slot.client and not slot.client.alive:
+        if slot.client and (slot.client.dismissed or not slot.client.alive):
             self._note_crash(slot, slot.client.connection.ended or "exited")
             await self.stop(slot)
         if not (slot.client and slot.documents):
@@ -117,11 +117,10 @@ class Pool:
         async def reset(slot: Slot) -> None:
             if client := slot.client:
                 client.dismissed = True
+                if slot.lock.locked():  # a polite shutdown would make it refuse the call's requests
+                    client.connection.end("was stopped")
                 await client.stop()
-            async with slot.lock:
-                if slot.client is client:
-                    await self.stop(slot)
-                slot.crashes, slot.error, slot.failed = [], "", False
+            slot.crashes, slot.error, slot.failed = [], "", False
 
         stopped = sum(slot.state in ("running", "starting") for slot in self.slots.values())
         await concurrently(reset, list(self.slots.values()))

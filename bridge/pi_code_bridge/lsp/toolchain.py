@@ -33,6 +33,13 @@ def folders_between(folder: str, top: str) -> list[str]:
     return [above for above in ancestors(folder) if is_inside(above, top)] or [folder]
 
 
+def link_or_copy(original: str, path: str) -> None:
+    try:
+        os.link(original, path)
+    except OSError:
+        shutil.copy(original, path)
+
+
 @cache
 def _installed_ty() -> tuple[str, int] | None:
     try:
@@ -53,10 +60,7 @@ def _bundled_ty(cache_dir: str) -> str | None:
         if not os.path.exists(path):
             os.makedirs(os.path.dirname(path), exist_ok=True)
             draft = f"{path}.{os.getpid()}.{threading.get_ident()}"
-            try:
-                os.link(original, draft)
-            except OSError:
-                shutil.copy(original, draft)
+            link_or_copy(original, draft)
             os.replace(draft, path)
     except OSError:
         return original
