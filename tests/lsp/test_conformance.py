@@ -16,7 +16,7 @@ from support.files import commit_all, git, write_files
 from support.servers import PYTHON, SAMPLES, USERS, configure, require, sample_files
 
 ROUNDS = int(os.environ.get("LSP_TEST_ROUNDS", "3"))
-EXTRACTING = {"tsc", "typescript-language-server", "gopls", "rust-analyzer", "clangd"}
+EXTRACTORS = {"ty": "pyrefly", "pyright": "pyrefly", "tsc": "typescript-language-server"}
 MOVING = {"ty", "pyright", "tsc", "typescript-language-server", "rust-analyzer"}
 STANDARD = {
     ".py": ('"".casefold()\n', "casefold"),
@@ -193,14 +193,13 @@ def test_rename(served):
 
 @pytest.mark.parametrize("what", ["function", "variable"])
 def test_extract(served, what):
-    require("typescript-language-server")
+    require(extractor := EXTRACTORS.get(served.name, served.name))
     text = served.sample.files[served.sample.main]
-    selected = re.search(r"\S.*tax\(price\).*\n.*" if what == "function" else r"price ?\* ?2", text)[0]
+    # clangd extracts no declaration that is used later, and pyrefly no return.
+    statements = r"\S.*tax\(price\).*" + r"\n.*" * (served.name == "clangd")
+    selected = re.search(statements if what == "function" else r"price ?\* ?2", text)[0]
     found = served.bridge.engine(edits.extract, served.at(served.sample.main, selected), what)
-    if served.name not in EXTRACTING:
-        assert found.gaps == (f"{served.name} cannot extract a {what}",)
-        return
-    assert found.available, found.gaps
+    assert (found.available, found.servers) == (True, (extractor,)), found.gaps
     (file,) = found.items
     assert file.result().line_count > file.source.line_count
     served.bridge.write({served.sample.main: file.result().data})

@@ -117,10 +117,9 @@ def _trying(session: Session, tried: dict[str, Source], originals: Overlay) -> I
     for path in sorted(tried, key=lambda path: path not in created):  # before whatever imports them
         documents.show(tried[path])
     able = session.preset.imports_unsaved
-    if unseen := [
-        session.ctx.relative(path) for path in created if not (able and os.path.isdir(os.path.dirname(path)))
-    ]:
-        session.note(f"cannot import {some(unseen)} before it is on disk, so errors about that import may be false")
+    if unseen := [path for path in created if not (able and os.path.isdir(os.path.dirname(path)))]:
+        names = some([session.ctx.relative(path) for path in unseen])
+        session.note(f"cannot import {names} before it is on disk, so errors about that import may be false")
     try:
         yield
     finally:

@@ -24,7 +24,7 @@ async def point(ctx: Context, where: Where, whole_line: bool = False) -> Locatio
     """A location where a line says which use is meant; else what the name, or the line, resolves to."""
     file, line, character, symbol = _unpacked(ctx, where)
     if line is None and symbol:
-        return await resolve(ctx, symbol, file)
+        return await resolve(ctx, symbol, file, warm=True)
     if not file or line is None:
         raise BridgeError("Give `symbol`, or `filePath` with `line` and `character`.")
     source = await ctx.source(file)
