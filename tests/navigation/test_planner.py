@@ -4,6 +4,7 @@ import pytest
 
 from pi_code_bridge.core.errors import BridgeError
 from pi_code_tools.registry import manifest
+from support.files import commit_all
 
 
 def plan(tools, task, **more):
@@ -48,6 +49,37 @@ def test_an_ambiguous_name_needs_narrowing(shop):
     )
     narrowed = plan(shop, "who calls save()?", file="shop/orders.py")
     assert narrowed.details["nextArgs"] == {"symbol": "Order.save", "file": "shop/orders.py"}
+
+
+def test_a_plain_word_in_a_named_file_is_the_subject(serverless, shop_files):
+    nested = "def outer():\n    def convert(): ...\n    convert()\n"
+    tools = serverless(shop_files | {"shop/core.py": nested})
+    assert plan(tools, "Where is convert used in shop/core.py?").details["nextArgs"]["symbol"] == "outer.convert"
+    details = plan(tools, "where is percent used in shop/pricing.py").details
+    assert details["confidence"] == "medium"
+    assert tools.tool(details["nextTool"], **details["nextArgs"]).places == ["shop/pricing.py:9", "shop/pricing.py:10"]
+
+
+def test_a_kind_in_the_task_narrows(serverless):
+    tools = serverless({"a.ts": "interface Render {}\nclass A {\n  Render() {}\n}\n"})
+    assert plan(tools, "show the Render interface").places == ["a.ts:1"]
+
+
+@pytest.mark.parametrize(
+    ("task", "tool", "args"),
+    [
+        ('find the string "a/b"', "semantic_grep", {"pattern": "a/b", "literal": True}),
+        ("will tax break", "code_nav_find_references", {"symbol": "tax", "file": "shop/pricing.py"}),
+        ("review my uncommitted changes", "semantic_review", {"target": "working-tree"}),
+        ("can I delete checkout safely?", "code_nav_find_references", {"symbol": "checkout", "file": "shop/orders.py"}),
+    ],
+)
+def test_tasks_that_have_a_tool_of_their_own(serverless, shop_files, task, tool, args):
+    tools = serverless(shop_files)
+    commit_all(tools.cwd)
+    details = plan(tools, task).details
+    assert (details["nextTool"], details["nextArgs"]) == (tool, args)
+    assert not tools.tool(tool, **args).isError
 
 
 def test_a_name_that_does_not_exist_is_only_suggested(shop):

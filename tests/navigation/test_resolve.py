@@ -31,6 +31,13 @@ def definition(tools, symbol, **more):
         ("shop/orders.py:1", "shop/cart.py:4"),
         ("tests/test_pricing.py:tax", "shop/pricing.py:4"),
         ("shop/orders.py:Cart.save", "shop/cart.py:13"),
+        *(
+            (name, "shop/pricing.py:4")
+            for name in ('"tax"', "@tax", "tax!", "tax/1", "crate::pricing::tax", "int *tax(int)")
+        ),
+        *((name, "shop/cart.py:8") for name in ("(*Cart).total", "func (c *Cart) total() int {", "Cart<T>::total")),
+        *((name, "shop/cart.py:8") for name in ("Cart.prototype.total", "$this->total()", "shop/cart.py#L9-L10")),
+        ("shop/cart.py:10:        net = apply_discount(sum(self.prices), 10)", "shop/cart.py:8"),
         ("parseRoute", "web/src/router.ts:3"),
     ],
 )
@@ -49,6 +56,73 @@ def test_source_comes_before_tests_and_vendored_code(tools):
     answer = definition(tools, "tax")
     assert answer.places == ["shop/pricing.py:4"]
     assert "passed over 2 lesser matches" in answer.text
+
+
+@pytest.mark.parametrize(
+    "lesser",
+    [
+        {"examples/a.py": "def tax(): ...\n"},
+        {"a.css": ".tax { color: red }\n"},
+        {"a.js": "import shop from 'shop';\nconst { tax } = shop;\n"},
+    ],
+    ids=["an example", "a selector", "a destructured name"],
+)
+def test_what_is_no_rival(tools, lesser):
+    tools.write(lesser)
+    assert definition(tools, "tax").places == ["shop/pricing.py:4"]
+
+
+def test_a_package_for_testing_is_source(tools):
+    client = "class Client: ...\n"
+    tools.write(dict.fromkeys(("shop/test/client.py", "shop/test/test_a.py", "test/a.py", "tests/models.py"), client))
+    assert definition(tools, "Client").places == ["shop/test/client.py:1"]
+
+
+def test_a_prototype_is_not_merged_into_a_fake_in_tests(serverless):
+    tools = serverless({"api.h": "int send(int);\n", "tests/fake.c": "int send(int a) { return a; }\n"})
+    assert definition(tools, "send").places == ["api.h:1"]
+
+
+def test_accessors_and_constructors_belong_to_their_symbol(serverless):
+    tools = serverless({"a.ts": "class A {\n  get v() {}\n  set v(x) {}\n}\n", "B.java": "class B {\n  B() {}\n}\n"})
+    assert definition(tools, "A.v").places == ["a.ts:2"]
+    assert "passed over" not in definition(tools, "B").text
+
+
+def test_a_keyword_tells_kinds_apart(serverless):
+    tools = serverless({"a.ts": "interface Z {}\nfunction Z() {}\n"})
+    assert [definition(tools, f"{kind} Z").places for kind in ("interface", "function")] == [["a.ts:1"], ["a.ts:2"]]
+
+
+def test_candidates_on_one_line_can_be_told_apart(serverless):
+    tools = serverless({"a.js": "class A { go() {} } class B { go() {} }\n"})
+    assert "path:line:character" in (text := definition(tools, "go").text)
+    assert text.endswith("(character 31)")
+    assert definition(tools, "a.js:1:31").details["symbol"] == "B.go"
+
+
+def test_a_name_that_only_an_import_gives(tools):
+    tools.write({"api.py": "from shop.pricing import tax as levy\n"})
+    answer = definition(tools, "levy")
+    assert answer.places == ["shop/pricing.py:4"]
+    assert "this is what api.py imports by that name" in answer.text
+
+
+def test_uses_of_a_librarys_name(bridge):
+    tools = bridge({"a.py": "from textwrap import dedent\n\ndedent('')\n", "b.py": "from a import deleted\n"})
+    assert tools.tool("code_nav_find_references", symbol="dedent").places[-2:] == ["a.py:1", "a.py:3"]
+    assert definition(tools, "deleted").status == "unavailable"
+
+
+def test_several_bases_pick_none(serverless):
+    tools = serverless({"a.py": "class A:\n  def go(): ...\nclass B:\n  def go(): ...\nclass C(B, A): ...\n"})
+    assert "C inherits one of these" in definition(tools, "C.go").text
+
+
+@pytest.mark.parametrize("args", [{"symbol": "cart.py:9"}, {"symbol": "save", "file": "cart.py"}])
+def test_the_end_of_a_path_gets_the_whole_suggested(tools, args):
+    with pytest.raises(BridgeError, match=r"Did you mean shop/cart\.py\?"):
+        definition(tools, **args)
 
 
 def test_an_inherited_method_is_said_and_beats_a_namesake_in_tests(tools):

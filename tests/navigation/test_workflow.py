@@ -150,3 +150,15 @@ def test_instruction_files_are_shallowest_first_and_bounded(shop, tmp_path):
     assert "secret" not in answer.text
     shop.write({".pi/supi/config.json": '{"code-intelligence": {"instructionFileNames": ["README.md"]}}'})
     assert places(shop.tool("code_orientation", focus="shop"), "instructions") == ["README.md:1"]
+
+
+@pytest.mark.parametrize(
+    ("focus", "summary"),
+    [
+        ("shop.payments", "folder shop/payments:"),
+        ("shop.cart", "file shop/cart.py:"),
+        ("cart.py", "file shop/cart.py:"),
+    ],
+)
+def test_orientation_by_a_modules_name(serverless, shop_files, focus, summary):
+    assert serverless(shop_files).tool("code_orientation", focus=focus).text.startswith(summary)

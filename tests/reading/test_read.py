@@ -173,3 +173,14 @@ def test_a_missing_file_stays_an_error_with_suggestions(bridge):
     assert (answer.isError, answer.details["suggestions"]) == (True, ["src/commands.ts", "lib/deep/commands.ts"])
     tools.write(settings("[general]\nsuggest_similar = false"))
     assert tools.tool("read", path="src/comands.ts") is None
+
+
+@pytest.mark.parametrize("symbol", ["adds up", 'test "adds up"'])
+def test_a_test_block_is_read_by_its_label(bridge, symbol):
+    tools = bridge({"a.test.ts": 'describe("sums", () => {\n  it("adds up", () => {\n    run();\n  });\n});\n'})
+    assert tools.tool("read", path="a.test.ts", symbol=symbol).text.startswith("[lines 2-4]\n")
+
+
+def test_a_line_past_the_end_is_an_error(bridge):
+    with pytest.raises(BridgeError, match="no line 5"):
+        bridge({"a.py": "x = 1\n"}).tool("read", path="a.py:5")

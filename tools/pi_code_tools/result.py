@@ -28,6 +28,10 @@ class Hint(NamedTuple):
     args: dict[str, Any]
     reason: str = ""
 
+    @property
+    def fields(self) -> dict[str, Any]:
+        return {"nextBestTool": self.tool, "nextBestArgs": self.args, "nextBestReason": self.reason}
+
     def __str__(self) -> str:
         call = f"{self.tool} {json.dumps(self.args, ensure_ascii=False, separators=(',', ':'))}"
         return f"{call} ({self.reason})" if self.reason else call
@@ -76,5 +80,5 @@ def finish(result: Result) -> dict[str, Any]:
     details: dict[str, Any] = {"status": found.status, "total": found.total, "items": items, "summary": summary}
     details |= {key: list(values) for key, values in (("gaps", gaps), ("servers", found.servers)) if values}
     if result.hints:
-        details |= dict(zip(("nextBestTool", "nextBestArgs", "nextBestReason"), result.hints[0], strict=True))
+        details |= result.hints[0].fields
     return {"text": "\n".join(lines + hints), "details": details | result.fields, "isError": result.failed}

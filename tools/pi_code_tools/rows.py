@@ -9,14 +9,22 @@ from pi_code_bridge.core.source import Location, Source, Span
 from pi_code_bridge.core.symbols import Target
 from pi_code_bridge.core.words import clip
 from pi_code_bridge.workspace.context import Context
+from pi_code_bridge.workspace.languages import language_of
 
 from .result import Row
 
 _LINE_BYTES = 200
+LONG_LINE = 400  # where `numbered` cuts
+
+
+def syntax_evidence(path: str) -> Evidence:
+    """Syntax is structural evidence only where a grammar read it."""
+    return language.evidence if (language := language_of(path)) else "heuristic"
 
 
 def item(ctx: Context, location: Location, evidence: Evidence, **more: object) -> dict[str, Any]:
     line, character = location.source.position(location.span.start)
+    evidence = syntax_evidence(location.path) if evidence == "structural" else evidence
     return {"file": ctx.relative(location.path), "line": line, "character": character, "evidence": evidence, **more}
 
 
@@ -36,7 +44,7 @@ def source_line(location: Location) -> str:
 def numbered(source: Source, first: int, last: int) -> Iterator[str]:
     """Lines with their numbers, for looking at. `read` gives the exact text for `edit`."""
     for line in range(max(1, first), min(last, source.line_count) + 1):
-        yield f"{line}: {clip(source.line_text(line), 2 * _LINE_BYTES)}"
+        yield f"{line}: {clip(source.line_text(line), LONG_LINE)}"
 
 
 def location_row(ctx: Context, location: Location, evidence: Evidence, label: str = "", **more: object) -> Row:

@@ -7,7 +7,9 @@ from pi_code_bridge.core.errors import BridgeError
 from pi_code_bridge.core.found import Evidence, Found
 from pi_code_bridge.core.symbols import Target
 from pi_code_bridge.core.words import clip, count
+from pi_code_bridge.engines.project.places import existing_path
 from pi_code_bridge.engines.resolve import (
+    POSITION,
     TARGET_ID,
     Resolution,
     keep_targets,
@@ -61,7 +63,7 @@ async def file_of(ctx: Context, text: str) -> str:
     if TARGET_ID.fullmatch(text):
         return (await target_by_id(ctx, text)).source.path
     located = None if os.path.exists(ctx.path(text)) else split_path(ctx, text)
-    return ctx.existing(located[0] if located else text)
+    return await existing_path(ctx, located[0] if located else text)
 
 
 def unresolved(
@@ -72,9 +74,12 @@ def unresolved(
     if found.items:
         shown = found.items[:most]
         rows = handle_rows(ctx, shown) if ids else [target_row(ctx, target) for target in shown]
+        is_crowded = len({(target.source.path, target.location.line) for target in shown}) < len(shown)
+        if is_crowded:
+            rows = [Row(f"{row.text} (character {row.item['character']})", row.item) for row in rows]
         return Result(
             f"{text} is ambiguous: {count(found.total, 'definition')}",
-            found.with_items(found.items, "none was picked; pass one as path:line"),
+            found.with_items(found.items, "none was picked; pass one as path:line" + ":character" * is_crowded),
             [*resolution.notes, *rows],
             {"ambiguous": True},
             more="qualify the name, as Class.name or path:name",
@@ -83,7 +88,7 @@ def unresolved(
     is_pattern = any(mark in text for mark in ("*", "|", "[", "^", "\\w", "\\b"))
     hint = Hint("semantic_grep", {"pattern": text}) if is_pattern else Hint("semantic_query", {"query": text})
     if located := split_path(ctx, text):
-        hint = Hint("read", {"path": text if located[1][:1].isdigit() else located[0]})
+        hint = Hint("read", {"path": text if POSITION.fullmatch(located[1]) else located[0]})
     # Not `complete`: a tool that was asked about a symbol has no answer, which is not the same as "none".
     return Result(
         f"no definition of {text}" + " in the project" * (found.available and not located),

@@ -98,6 +98,10 @@ async def _propose(ctx: Context, params: PlanRefactor) -> Proposal | Result:
     resolution = await select(ctx, target, params.file, params.line, params.character)
     if not resolution.target:
         return unresolved(ctx, target or f"{params.file}:{params.line}", resolution)
+    asked = (target or "").rpartition(":")[2]
+    if asked.isidentifier() and not resolution.target.symbol.name.endswith(asked):
+        meant = f"{ctx.relative(resolution.target.source.path)}:{resolution.target.symbol.qualified}"
+        raise BridgeError(f"{asked} is another name for {meant}. Rename that, or edit the import that gives the name.")
     return await rename(ctx, resolution.target, new)
 
 

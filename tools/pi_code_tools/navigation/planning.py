@@ -134,8 +134,11 @@ async def rank_context(ctx: Context, params: RankContext) -> Result:
 
 
 def _recalled_row(recalled: Recalled) -> Row:
-    file, line, target, score, tools, matched, changed = recalled
+    file, line, target, score, tool_name, matched, changed = recalled
     name = f"{file}:{line} {target.symbol.kind} {target.symbol.qualified}" if target else file
-    why = [f"matches {', '.join(matched)}"] * bool(matched) + [f"via {', '.join(tools)}"] + ["changed since"] * changed
+    why = [f"matches {', '.join(matched)}"] * bool(matched) + ["changed since"] * changed
     item = {"file": file, "line": line, "evidence": "heuristic", "score": score, "changed": changed}
-    return Row(f"{name} ({'; '.join(why)})", item | ({"symbol": target.symbol.qualified} if target else {}))
+    item["lastTool"] = tool_name
+    return Row(
+        name + f" ({'; '.join(why)})" * bool(why), item | ({"symbol": target.symbol.qualified} if target else {})
+    )

@@ -15,7 +15,7 @@ from pi_code_bridge.workspace.context import Context
 
 from ..reference_rows import reference_rows, tally
 from ..registry import tool
-from ..result import Result
+from ..result import Hint, Result
 from ..rows import place, source_line
 from ..targets import target_fields, unresolved
 
@@ -76,10 +76,6 @@ def _by_file(ctx: Context, found: Sequence[Reference]) -> dict[str, object]:
     }
     if ranked:
         best = {"path": ranked[0][0]}
-        fields |= {
-            "bestNextCallerFile": best["path"],
-            "bestNextReadArgs": best,
-            "nextBestTool": "read",
-            "nextBestArgs": best,
-        }
+        fields |= {"bestNextCallerFile": best["path"], "bestNextReadArgs": best}
+        fields |= Hint("read", best, "the file that uses it most").fields
     return fields

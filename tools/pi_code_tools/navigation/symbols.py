@@ -12,11 +12,10 @@ from pi_code_bridge.workspace.context import Context
 
 from ..registry import tool
 from ..result import Hint, Result, Row
-from ..rows import numbered, place, target_row
+from ..rows import LONG_LINE, numbered, place, target_row
 from ..targets import TARGET, target_fields, unresolved
 
 _MAX_BODY_LINES = 200
-_LONG_LINE = 400  # where `numbered` cuts
 _MAX_BODY_CHARACTERS = 12_000
 
 
@@ -62,23 +61,19 @@ def source_result(ctx: Context, target: Target, basis: Found[Target], whole: boo
     source, (first, last), item = target.source, target.lines, target_row(ctx, target).item
     end = min(last, first + _MAX_BODY_LINES - 1) if whole else target.location.line
     fields, gaps = target_fields(ctx, target), []
-    uses = Hint("code_nav_find_references", {"symbol": place(ctx, target.location)}, "its uses")
-    hints = (
-        [Hint("read", {"path": item["file"], "offset": end + 1, "limit": last - end}, "the rest")]
-        * whole
-        * (end < last)
-    )
+    rest = Hint("read", {"path": item["file"], "offset": end + 1, "limit": last - end}, "the rest")
+    hints = [rest] if whole and end < last else []
     lines = list(numbered(source, first - around, end + around * (not hints)))
     if whole:
         text = source.line_text(first, end)
         fields |= {"body": clip(text, _MAX_BODY_CHARACTERS), "bodyLines": [first, end]}
         gaps += [f"showing {end - first + 1} of {last - first + 1:,} lines"] * bool(hints)
-        is_cut = any(len(line) > _LONG_LINE for line in text.split("\n"))
+        is_cut = any(len(line) > LONG_LINE for line in text.split("\n"))
         gaps += ["very long lines are cut at …; `read` gives them whole"] * is_cut
     elif target.symbol.signature not in lines[-1]:
         lines.append(f"signature: {target.symbol.signature}")
     if not hints:
-        fields |= dict(zip(("nextBestTool", "nextBestArgs", "nextBestReason"), uses, strict=True))
+        fields |= Hint("code_nav_find_references", {"symbol": place(ctx, target.location)}, "its uses").fields
     return Result(
         f"{target.symbol.kind} {target.symbol.qualified}",
         basis.with_items([target], *gaps),

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from pi_code_bridge.core.source import Source, Span
 from pi_code_bridge.core.symbols import CALLABLE_KINDS, VALUE_KINDS, Facts, Symbol
 from pi_code_bridge.core.words import clip, count
+from pi_code_bridge.engines.project.contents import PARTLY_PARSED
 from pi_code_bridge.workspace.config import General, Parsing
 
 from ..result import MAX_BYTES, MAX_LINES
@@ -117,7 +118,7 @@ def outline(source: Source, facts: Facts, general: General, parsing: Parsing) ->
         if _size(entries) <= limit and len(entries) < MAX_LINES - 10:
             break
         cause = "threshold_tokens"
-    gaps = ["the file has syntax errors, so symbols may be missing"] * facts.broken
+    gaps = [f"the file {PARTLY_PARSED}"] * facts.broken
     if hidden := len(everything) - len(entries):
         gaps.append(f"shallower to fit {cause}: {count(hidden, 'nested symbol')} not shown; `symbol` reads any of them")
     room = limit

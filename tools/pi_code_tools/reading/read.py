@@ -1,17 +1,17 @@
 """`read`. None means that pi's own result stands; js-shim/read.js settles the plainest cases without asking."""
 
 import os
-import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Annotated
 
 from pi_code_bridge.core.found import Found
-from pi_code_bridge.core.source import Source
+from pi_code_bridge.core.source import Source, Span
 from pi_code_bridge.core.structure import Between
+from pi_code_bridge.core.symbols import Facts
 from pi_code_bridge.core.words import clip
-from pi_code_bridge.engines.catalog import Catalog
-from pi_code_bridge.engines.resolve import TARGET_ID, resolve, split_path
+from pi_code_bridge.engines.catalog import Catalog, facts_of
+from pi_code_bridge.engines.resolve import POSITION, TARGET_ID, Resolution, resolve, split_path
 from pi_code_bridge.workspace.config import General, Parsing
 from pi_code_bridge.workspace.context import Context, in_thread
 from pi_code_bridge.workspace.files import Unreadable, read_source
@@ -60,13 +60,15 @@ async def read(ctx: Context, params: Read) -> Result | None:
         return await in_thread(_overview, ctx, path, os.path.basename(params.path))
     if TARGET_ID.fullmatch(params.path):
         return await _selection(ctx, await file_of(ctx, params.path), [], params.path)
-    if located := split_path(ctx, params.path):
+    if (located := split_path(ctx, params.path)) and located[1]:
         file, rest = located
-        if lines := re.fullmatch(r"([1-9]\d*)-(\d+)", rest):
-            return await _selection(ctx, file, [Range(int(lines[1]), max(1, int(lines[2]) - int(lines[1]) + 1))], None)
-        if line := re.fullmatch(r"(\d+)(:\d+)?", rest):
-            return await _selection(ctx, file, [Range(max(1, int(line[1]) - 10), _HEAD_LINES)], None)
-        return await _selection(ctx, file, [], rest) if rest else None
+        if not (position := POSITION.fullmatch(rest)):
+            return await _selection(ctx, file, [], rest)
+        line = int(position["line"])
+        (await ctx.source(file)).line_span(line)  # an error if there is no such line
+        if position["last"]:
+            return await _selection(ctx, file, [Range(line, max(1, int(position["last"]) - line + 1))], None)
+        return await _selection(ctx, file, [Range(max(1, line - 10), _HEAD_LINES)], None)
     return await missing(ctx, params.path) if general.suggest_similar else None
 
 
@@ -75,19 +77,25 @@ async def _selection(ctx: Context, file: str, ranges: list[Range], symbol: str |
         return await missing(ctx, file)
     source = await ctx.source(file)
     lines = [(r.offset, r.offset + (r.limit or source.line_count + 1) - 1) for r in ranges]
-    if symbol:
+    if symbol and (blocks := _test_blocks(await facts_of(ctx, source), symbol)):
+        lines += map(source.line_range, blocks)
+    elif symbol:
         resolution = await resolve(ctx, symbol, file)
-        if not resolution.target or resolution.target.source.path != source.path:
-            if resolution.target:  # imported here, defined elsewhere
-                resolution = type(resolution)(
-                    Found(), suggestions=(f"{ctx.relative(resolution.target.source.path)}:{symbol}",)
-                )
-            result = unresolved(ctx, f"{file}:{symbol}", resolution)
-            result.failed = True
-            return result
+        if (target := resolution.target) and target.source.path != source.path:  # imported here, defined elsewhere
+            resolution = Resolution(
+                Found(), suggestions=(f"{ctx.relative(target.source.path)}:{target.symbol.qualified}",)
+            )
+        if not resolution.target:
+            return replace(unresolved(ctx, f"{file}:{symbol}", resolution), failed=True)
         source = resolution.target.source
         lines.append(resolution.target.lines)
     return await in_thread(sections, ctx, source, lines)
+
+
+def _test_blocks(facts: Facts, wanted: str) -> list[Span]:
+    """An outline lists them as `test "label"`. The label alone will do where no symbol has it for a name."""
+    is_name = any(symbol.name == wanted for symbol in facts.symbols)
+    return [span for label, span in facts.tests if wanted == f'test "{label}"' or (wanted == label and not is_name)]
 
 
 def _overview(ctx: Context, path: str, name: str) -> Result | None:
@@ -103,17 +111,9 @@ def _overview(ctx: Context, path: str, name: str) -> Result | None:
     size = f"{line_count:,} lines, ~{len(source.data) / BYTES_PER_TOKEN / 1000:.1f}K tokens"
     catalog = ctx.workspace.service(Catalog)
     if language and (outlined := _outline(catalog, source, ctx.config.general, ctx.config.parsing)):
+        common = {"file": file, "evidence": language.evidence}
         rows = [
-            Row(
-                e.text,
-                {
-                    "file": file,
-                    "line": e.first,
-                    "endLine": e.last,
-                    "symbol": e.symbol.qualified,
-                    "evidence": "structural",
-                },
-            )
+            Row(e.text, common | {"line": e.first, "endLine": e.last, "symbol": e.symbol.qualified})
             for e in outlined.entries
         ]
         advice = "Not the file's text. For that, read again with symbol, offset/limit, or ranges: [{offset, limit}]."

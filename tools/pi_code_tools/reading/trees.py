@@ -10,7 +10,7 @@ from pi_code_bridge.core.found import Found
 from pi_code_bridge.core.structure import Between
 from pi_code_bridge.core.words import count
 from pi_code_bridge.engines.project.folders import Folder, folder_tree
-from pi_code_bridge.engines.project.imports import dependencies, import_graph, most_linked
+from pi_code_bridge.engines.project.imports import dependencies, hidden_links, import_graph, most_linked
 from pi_code_bridge.engines.search.scopes import listing
 from pi_code_bridge.workspace.context import Context, in_thread
 
@@ -73,7 +73,8 @@ async def connected_tree(ctx: Context, params: ConnectedTree) -> Result:
         imports = section("imports", "-> marks the project's own", found, lambda one: dependency_row(ctx, one), most)
         return sectioned(ctx, ctx.relative(path), [], [imports, await importers_section(ctx, path, most)])
     graph, snapshot = await import_graph(ctx), await ctx.snapshot()
-    gaps = (await in_thread(lambda: snapshot.sources(path, code=True))).gaps
+    sources = await in_thread(lambda: snapshot.sources(path, code=True))
+    gaps = (*sources.gaps, *await in_thread(hidden_links, (source.path for source in sources.items)))
 
     def ranking(name: str, noun: str, by_importers: bool) -> Section:
         ranked = most_linked(ctx, graph.importers if by_importers else graph.imports, os.path.join(path, ""))

@@ -9,12 +9,13 @@ from pi_code_bridge.core.found import Found
 from pi_code_bridge.core.source import Source
 from pi_code_bridge.core.words import clip, count, some
 from pi_code_bridge.engines.project.folders import Folder, folder_tree
-from pi_code_bridge.engines.project.imports import ImportGraph, import_graph, most_linked
+from pi_code_bridge.engines.project.imports import ImportGraph, hidden_links, import_graph, most_linked
 from pi_code_bridge.engines.project.instructions import instruction_files
 from pi_code_bridge.engines.project.modules import Module, module_folders, modules
 from pi_code_bridge.engines.search.scopes import listing
 from pi_code_bridge.workspace.context import Context, in_thread
-from pi_code_bridge.workspace.paths import is_inside
+from pi_code_bridge.workspace.languages import language_of
+from pi_code_bridge.workspace.paths import is_inside, is_sample
 
 from ..result import Result, Row
 from .sections import Reading, Section, file_row, line_row, section, sectioned
@@ -47,9 +48,9 @@ async def importers_section(ctx: Context, path: str, most: int) -> Section:
     graph = await _graph(ctx)
     importers = sorted(graph.importers_of(path), key=lambda at: ctx.is_aside(at.path))
     outside = [] if path in (await ctx.snapshot()).entries else ["the file is ignored or outside the project"]
-    return section(
-        "imported by", "structural", Found(importers, (*graph.gaps, *outside)), lambda at: line_row(ctx, at), most
-    )
+    unread = ["only imports in the languages that are parsed were searched"] * (not language_of(path))
+    found = Found(importers, (*graph.gaps, *outside, *unread, *hidden_links([path])))
+    return section("imported by", "structural", found, lambda at: line_row(ctx, at), most)
 
 
 async def folder_brief(ctx: Context, path: str, most: int) -> Result:
@@ -58,7 +59,8 @@ async def folder_brief(ctx: Context, path: str, most: int) -> Result:
     central = await in_thread(most_linked, ctx, graph.importers, os.path.join(path, ""))
     required = [name for module in every.items for name in module.requires]
     inside = [module for module in every.items if is_inside(module.folder, path)]
-    inside.sort(key=lambda module: (module.folder != path, -required.count(module.name)))
+    samples = {module for module in inside if module.folder != path and is_sample(ctx.project_path(module.manifest))}
+    inside.sort(key=lambda module: (module.folder != path, module in samples, -required.count(module.name)))
     above = [module for module in every.items if is_inside(path, module.folder) and module not in inside]
     names, instructions = {module.name for module in every.items}, await in_thread(instruction_files, ctx, path)
 
@@ -78,7 +80,9 @@ async def folder_brief(ctx: Context, path: str, most: int) -> Result:
     if above and kind == "folder":
         owner = max(above, key=lambda module: len(module.folder))
         head.append(f"part of module {clip(owner.name, 80)} ({ctx.relative(owner.manifest)})")
-    starts = [entry for module in inside[:2] for entry in module.entry_points[:1] if not ctx.is_aside(entry)]
+    starts = [
+        entry for one in inside[:2] if one not in samples for entry in one.entry_points[:1] if not ctx.is_aside(entry)
+    ]
     sources = [await ctx.source(file) for file in (*starts, *(file for file, _ in central[:2])) if _is_text(tree, file)]
     return sectioned(
         ctx,

@@ -12,8 +12,8 @@ from pi_code_bridge.core.structure import Between
 from pi_code_bridge.core.symbols import Call, Named, Target
 from pi_code_bridge.core.words import clip
 from pi_code_bridge.engines import relations
-from pi_code_bridge.engines.catalog import with_facts
 from pi_code_bridge.engines.project import tests
+from pi_code_bridge.engines.project.contents import contents
 from pi_code_bridge.engines.project.imports import dependencies
 from pi_code_bridge.engines.resolve import as_target
 from pi_code_bridge.lsp import queries
@@ -22,7 +22,7 @@ from pi_code_bridge.workspace.context import Context
 from ..reference_rows import reference_rows
 from ..registry import tool
 from ..result import Result, Row
-from ..rows import item, target_row
+from ..rows import item, syntax_evidence, target_row
 from ..targets import TARGET, handle_rows, select, target_fields, unresolved
 from .sections import Reading, Section, dependency_row, section, sectioned, test_row
 
@@ -65,13 +65,10 @@ async def code_graph(ctx: Context, params: Graph) -> Result:
     if "references" in wanted or "tests" in wanted:
         uses = await relations.references(ctx, target, "semantic")
     sections = [await _relation(ctx, relation, target, uses, params) for relation in wanted]
-    sections[0] = sections[0]._replace(
-        found=sections[0].found.with_items(sections[0].found.items, *resolution.found.gaps)
-    )
     head = [*resolution.notes, handle_rows(ctx, [target])[0].text]
     readings = [Reading(target.source.path, *target.lines), *_sites(uses)]
     fields = {"targetId": target.id, **target_fields(ctx, target), **_test_fields(sections)}
-    return sectioned(ctx, f"graph {target.symbol.qualified}", head, sections, readings, fields)
+    return sectioned(ctx, f"graph {target.symbol.qualified}", head, sections, readings, fields, resolution.found.gaps)
 
 
 async def _of_file(ctx: Context, source: Source, wanted: tuple[str, ...], params: Graph) -> Result:
@@ -116,15 +113,15 @@ async def _relation(
 async def _file_relation(ctx: Context, name: str, source: Source, most: int) -> Section:
     if name == "tests":
         return _tests(ctx, await tests.tests_for_files(ctx, [source.path]), most)
+    basis = syntax_evidence(source.path)
     if name == "imports":
-        return section(name, "structural", await dependencies(ctx, source), lambda one: dependency_row(ctx, one), most)
-    parsed = await with_facts(ctx, Found([source]))
+        return section(name, basis, await dependencies(ctx, source), lambda one: dependency_row(ctx, one), most)
 
     def row(export: Named) -> Row:
         at = Location(source, export.span)
         return Row(f"{at.line}: {export.name}", item(ctx, at, "structural", name=export.name))
 
-    return section(name, "structural", parsed.with_items(parsed.items[0][1].exports), row, most)
+    return section(name, basis, await contents(ctx, source, lambda facts: facts.exports), row, most)
 
 
 def _tests(ctx: Context, found: Found[tests.TestFile], most: int) -> Section:

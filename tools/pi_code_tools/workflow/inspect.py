@@ -9,7 +9,7 @@ from pi_code_bridge.core.source import Location, Span
 from pi_code_bridge.core.structure import Between
 from pi_code_bridge.core.symbols import Target
 from pi_code_bridge.core.words import clip
-from pi_code_bridge.engines.catalog import with_facts
+from pi_code_bridge.engines.project.contents import contents
 from pi_code_bridge.engines.resolve import POSITION, resolve, split_path
 from pi_code_bridge.lsp import queries
 from pi_code_bridge.lsp.diagnostics import diagnostics
@@ -19,7 +19,7 @@ from pi_code_bridge.workspace.context import Context, concurrently, in_thread
 
 from ..registry import tool
 from ..result import Result, Row
-from ..rows import item, place, source_line, target_row
+from ..rows import item, place, source_line, syntax_evidence, target_row
 from ..servers.diagnostic_rows import diagnostic_row
 from .sections import Reading, Section, line_row, section, sectioned
 
@@ -40,8 +40,7 @@ class Inspect:
 async def code_inspect(ctx: Context, params: Inspect) -> Result:
     at, most = await _point(ctx, params), params.maxResults
     queries.warm(ctx, at.source)
-    parsed = await with_facts(ctx, Found([at.source]))
-    around = [Target(at.source, symbol) for symbol in [parsed.items[0][1].enclosing(at.span.start)] if symbol]
+    around = await contents(ctx, at.source, lambda f: [Target(at.source, s) for s in [f.enclosing(at.span.start)] if s])
     nodes = " < ".join(kind for kind, _ in (await in_thread(node_path, at.source, at.span.start))[:_MAX_NODES])
     syntax = Found([nodes]) if nodes else Found.unavailable("no grammar parses this file")
 
@@ -65,11 +64,11 @@ async def code_inspect(ctx: Context, params: Inspect) -> Result:
     near = diagnostics_near(ctx, at, at.line - _NEAR_LINES, at.line + _NEAR_LINES, most)
     sections = [
         section("syntax", "structural", syntax, lambda text: Row(text, item(ctx, at, "structural", text=text)), 1),
-        section("enclosing", "structural", parsed.with_items(around), lambda target: target_row(ctx, target), 1),
+        section("enclosing", syntax_evidence(at.path), around, lambda target: target_row(ctx, target), 1),
         *await concurrently(lambda asking: asking, (hover_section(ctx, at), definitions(), near, actions())),
     ]
     summary = f"inspect {place(ctx, at)}:{at.character} {clip(at.text, 60)}".rstrip()
-    readings = [Reading(at.path, *target.lines) for target in around]
+    readings = [Reading(at.path, *target.lines) for target in around.items]
     return sectioned(ctx, summary, [f"{at.line}: {source_line(at)}"], sections, readings)
 
 
@@ -77,7 +76,7 @@ async def _point(ctx: Context, params: Inspect) -> Location:
     file, line, character = params.file, params.line, params.character
     located = split_path(ctx, file)
     if located and (position := POSITION.fullmatch(located[1])):
-        file, line, character = located[0], line or int(position[1]), character or int(position[2] or 0)
+        file, line, character = located[0], line or int(position["line"]), character or int(position["character"] or 0)
     elif line is None:
         if not (target := (await resolve(ctx, file, warm=True)).target):
             raise BridgeError(f"{clip(file, 120)} is not one symbol. Give `file`, `line` and `character`.")

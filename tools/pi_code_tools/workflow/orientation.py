@@ -1,24 +1,26 @@
 """`code_orientation`: a brief on the project, a module, a folder, a file or a symbol."""
 
 import os
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Annotated
 
 from pi_code_bridge.core.errors import BridgeError
-from pi_code_bridge.core.found import Found
+from pi_code_bridge.core.found import unique
 from pi_code_bridge.core.source import Source
 from pi_code_bridge.core.structure import Between
 from pi_code_bridge.core.symbols import VALUE_KINDS, Target
-from pi_code_bridge.core.words import clip, count
-from pi_code_bridge.engines.catalog import with_facts
+from pi_code_bridge.core.words import clip, count, some
+from pi_code_bridge.engines.project.contents import contents
 from pi_code_bridge.engines.project.imports import dependencies
-from pi_code_bridge.engines.resolve import Resolution
+from pi_code_bridge.engines.project.places import existing_path, module_paths, paths_ending
+from pi_code_bridge.engines.resolve import Resolution, split_path
 from pi_code_bridge.workspace.context import Context, concurrently
 from pi_code_bridge.workspace.languages import language_of
 
 from ..registry import tool
 from ..result import Result, Row
-from ..rows import target_row
+from ..rows import syntax_evidence, target_row
 from ..targets import handle_rows, select, target_fields, unresolved
 from .folder_brief import all_modules, folder_brief, importers_section
 from .inspect import diagnostics_near, hover_section
@@ -47,34 +49,40 @@ async def code_orientation(ctx: Context, params: Orientation) -> Result:
             raise BridgeError("A position needs all of `focus` (a file), `line` and `character`.")
         resolution = await select(ctx, None, focus, params.line, params.character)
         return await _symbol(ctx, f"{focus}:{params.line}", resolution, most)
-    path = ctx.path(focus) if focus else ctx.workspace.root
-    if not focus or os.path.isdir(path):
-        return await folder_brief(ctx, path, most)
-    if os.path.exists(path):
-        return await _file(ctx, await ctx.source(focus), most)
+    if not focus or os.path.exists(ctx.path(focus)):
+        return await _place(ctx, focus or "", [ctx.path(focus) if focus else ctx.workspace.root], most)
     named = [m for m in (await all_modules(ctx)).items if focus in (m.name, m.name.rpartition("/")[2])]
-    folders = {module.folder: None for module in [m for m in named if m.name == focus] or named}
-    if len(folders) > 1:
-        raise BridgeError(f"Several modules are called {focus}. Give one of {', '.join(map(ctx.relative, folders))}.")
-    if folders:
-        return await folder_brief(ctx, next(iter(folders)), most)
-    if "/" in focus and ":" not in focus:
-        ctx.existing(focus)
-    return await _symbol(ctx, focus, await select(ctx, focus, None), most)
+    if folders := unique(module.folder for module in [m for m in named if m.name == focus] or named):
+        return await _place(ctx, focus, folders, most)
+    if "/" in focus and not split_path(ctx, focus):
+        await existing_path(ctx, focus.partition(":")[0])
+    resolution = await select(ctx, focus, None)
+    if not resolution.found.items and (paths := await paths_ending(ctx, focus) or await module_paths(ctx, focus)):
+        return await _place(ctx, focus, paths, most)
+    return await _symbol(ctx, focus, resolution, most)
+
+
+async def _place(ctx: Context, focus: str, paths: Sequence[str], most: int) -> Result:
+    if len(paths) > 1:
+        raise BridgeError(f"Several modules are called {focus}. Give one of {some([*map(ctx.relative, paths)], 10)}.")
+    if os.path.isdir(paths[0]):
+        return await folder_brief(ctx, paths[0], most)
+    return await _file(ctx, await ctx.source(paths[0]), most)
 
 
 async def _symbol(ctx: Context, asked: str, resolution: Resolution, most: int) -> Result:
     if not (target := resolution.target):
         return unresolved(ctx, asked, resolution, ids=True)
     symbol, at = target.symbol, target.location
-    parsed = await with_facts(ctx, resolution.found.with_items([target.source]))
     inside = (*symbol.parents, symbol.name)
-    members = [Target(at.source, s) for s in parsed.items[0][1].symbols if s.parents == inside and not s.local]
-    members.sort(key=lambda member: member.symbol.kind in VALUE_KINDS)
+    inner = await contents(ctx, at.source, lambda f: (s for s in f.symbols if s.parents == inside and not s.local))
+    members = inner.with_items(Target(at.source, s) for s in sorted(inner.items, key=lambda s: s.kind in VALUE_KINDS))
     (row,) = handle_rows(ctx, [target], resolution.evidence)
+    basis = row.item["evidence"]
     sections = [
-        section("definition", resolution.evidence, parsed.with_items([row]), lambda row: row, 1),
-        *[section("members", "structural", Found(members), lambda one: _outline_row(ctx, one), most)] * bool(members),
+        section("definition", basis, resolution.found.with_items([row]), lambda row: row, 1),
+        *[section("members", syntax_evidence(at.path), members, lambda one: _outline_row(ctx, one), most)]
+        * bool(members.items),
         *await concurrently(
             lambda asking: asking, (hover_section(ctx, at), diagnostics_near(ctx, at, *target.lines, most))
         ),
@@ -94,8 +102,9 @@ def _outline_row(ctx: Context, target: Target) -> Row:
 
 
 async def _file(ctx: Context, source: Source, most: int) -> Result:
-    parsed, language = await with_facts(ctx, Found([source])), language_of(source.path)
-    tops = [Target(source, s) for s in parsed.items[0][1].symbols if not s.depth and not s.secondary]
+    language, basis = language_of(source.path), syntax_evidence(source.path)
+    parsed = await contents(ctx, source, lambda facts: (s for s in facts.symbols if not s.depth and not s.secondary))
+    tops = [Target(source, symbol) for symbol in parsed.items]
     # Where not all fit, the large and public ones say most about the file.
     tops.sort(key=lambda target: (not target.symbol.exported, target.symbol.span.start - target.symbol.span.end))
     readings = [Reading(source.path, *target.lines) for target in tops[:2]]
@@ -103,8 +112,8 @@ async def _file(ctx: Context, source: Source, most: int) -> Result:
     imports = await dependencies(ctx, source)
     imports = imports.with_items(sorted(imports.items, key=lambda dependency: not dependency.paths))
     sections = [
-        section("definitions", "structural", parsed.with_items(tops), lambda one: _outline_row(ctx, one), most),
-        section("imports", "structural", imports, lambda one: dependency_row(ctx, one), most),
+        section("definitions", basis, parsed.with_items(tops), lambda one: _outline_row(ctx, one), most),
+        section("imports", basis, imports, lambda one: dependency_row(ctx, one), most),
     ] * bool(language)
     size = f"{count(source.line_count, 'line')} of {language.label if language else 'text'}"
     summary = f"file {ctx.relative(source.path)}: {size}"

@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 from typing import Annotated
 
 from pi_code_bridge.core.errors import BridgeError
-from pi_code_bridge.core.found import Found
+from pi_code_bridge.core.found import unique
 from pi_code_bridge.core.structure import Between
 from pi_code_bridge.core.symbols import Target
 from pi_code_bridge.core.words import clip, count
-from pi_code_bridge.engines.catalog import with_facts
-from pi_code_bridge.engines.resolve import TARGET_ID, Resolution, ranked, split_path
+from pi_code_bridge.engines.project.contents import contents
+from pi_code_bridge.engines.resolve import TARGET_ID, Resolution, of_kind, split_path
 from pi_code_bridge.lsp import queries
 from pi_code_bridge.workspace.context import Context
 
@@ -41,13 +41,11 @@ async def code_resolve(ctx: Context, params: Resolve) -> Result:
         return await _symbols_of(ctx, whole, params)
     asked = f"{file}:{params.line}" if params.line else query or ""
     resolution = await select(ctx, query, file, params.line, params.character)
-    if params.kind not in (None, "symbol") and (kinds := {t.symbol.kind: None for t in resolution.found.items}):
-        fitting = [target for target in resolution.found.items if target.symbol.kind == params.kind]
-        if not fitting:
-            raise BridgeError(
-                f"No {clip(asked, 120)} is of kind `{clip(params.kind or '', 40)}`; it is {', '.join(kinds)}."
-            )
-        resolution = ranked(ctx, resolution.found.with_items(fitting))
+    if params.kind and params.kind != "symbol" and resolution.found.items:
+        if not (fitting := of_kind(ctx, resolution, [params.kind])):
+            kinds = ", ".join(unique(target.symbol.kind for target in resolution.found.items))
+            raise BridgeError(f"No {clip(asked, 120)} is of kind `{clip(params.kind, 40)}`; it is {kinds}.")
+        resolution = fitting
     if not resolution.found.items:
         return unresolved(ctx, asked, resolution)
     if not params.line and not split_path(ctx, asked) and not TARGET_ID.fullmatch(asked):
@@ -80,8 +78,10 @@ async def _confirmed(ctx: Context, resolution: Resolution) -> Resolution:
 
 
 async def _symbols_of(ctx: Context, file: str, params: Resolve) -> Result:
-    parsed = await with_facts(ctx, Found([source := await ctx.source(file)]))
-    symbols = (s for s in parsed.items[0][1].symbols if (s.kind == params.kind if params.kind else not s.depth))
-    found = parsed.with_items(Target(source, symbol) for symbol in symbols if not symbol.secondary)
+    source = await ctx.source(file)
+    every = await contents(ctx, source, lambda facts: (s for s in facts.symbols if not s.secondary))
+    found = every.with_items(
+        Target(source, s) for s in every.items if (s.kind == params.kind if params.kind else not s.depth)
+    )
     summary = f"resolved {ctx.relative(source.path)}: {count(found.total, 'symbol')}"
     return Result(summary, found, handle_rows(ctx, found.items[: params.maxResults]), more="raise maxResults")

@@ -53,6 +53,7 @@ def sectioned(
     sections: Sequence[Section],
     readings: Iterable[Reading] = (),
     fields: dict[str, Any] | None = None,
+    gaps: Sequence[str] = (),
 ) -> Result:
     """Unavailable only if every section is. A gap is said once, however many sections it touches."""
 
@@ -69,9 +70,10 @@ def sectioned(
         for path, first, last in list(dict.fromkeys(readings))[:_MAX_READ_NEXT]
     ]
     described = {s.name: {"status": s.found.status, "total": s.found.total, "evidence": s.basis} for s in sections}
+    found = merged(one.found for one in sections)
     return Result(
         summary,
-        merged(one.found for one in sections),
+        found.with_items(found.items, *gaps),
         body(),
         {"sections": described, "readNext": read_next, **(fields or {})},
         more="raise maxResults",

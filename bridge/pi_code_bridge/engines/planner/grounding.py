@@ -8,11 +8,12 @@ from ...core.errors import BridgeError
 from ...core.found import Found
 from ...core.symbols import VALUE_KINDS, Target
 from ...core.words import clip, some
-from ...workspace.context import Context, in_thread
+from ...workspace.context import Context
 from ...workspace.paths import is_inside
 from ..catalog import facts_of
 from ..near_names import near_names
-from ..resolve import Resolution, resolve, target_on_line
+from ..project.places import module_paths, paths_ending
+from ..resolve import Resolution, of_kind, resolve, target_on_line
 from .task import Task
 
 _PLACE = re.compile(r"(.+?)(?::(\d+)(?::\d+|-\d+)?|::?([^\W\d][\w.:]*))?")
@@ -26,6 +27,7 @@ class Grounding:
     path: str = ""  # a file or folder
     line: int = 0
     files: list[str] = field(default_factory=list)  # where a file's name fits several
+    unknown: list[str] = field(default_factory=list)  # names that led to no definition
     notes: list[str] = field(default_factory=list)
 
 
@@ -53,6 +55,9 @@ async def ground(ctx: Context, task: Task, symbol: str | None, file: str | None)
             await _note_missing(ctx, [name for name in names if name in (*task.written_as_code, symbol)], grounding)
         if not grounding.name and grounding.line:
             await _find_enclosing(ctx, grounding)
+        if not grounding.resolution.target:  # "the Render interface" is none of the methods of that name
+            grounding.resolution = of_kind(ctx, grounding.resolution, task.text.lower().split()) or grounding.resolution
+        grounding.unknown = [] if grounding.name else names
     except BridgeError as error:
         grounding.notes.append(str(error))
     return grounding
@@ -73,25 +78,13 @@ async def _paths(ctx: Context, text: str) -> list[str]:
     if os.path.exists(path := ctx.path(text)):
         # A stack trace also names the runtime's files.
         return [path] if is_inside(path, ctx.workspace.root) else []
-    ending, entries = os.sep + os.path.normpath(text), (await ctx.snapshot()).entries
-    paths = await in_thread(lambda: sorted(path for path in entries if path.endswith(ending)))
-    return [path for path in paths if not ctx.is_aside(path)] or paths
+    return await paths_ending(ctx, text)
 
 
 async def _find_module(ctx: Context, names: list[str], grounding: Grounding) -> bool:
     """Takes a name such as `pricing` or `shop.pricing` out of `names` if exactly one folder or code file has it."""
-    entries = (await ctx.snapshot()).entries
-
-    def called(name: str) -> set[str]:
-        ending = os.sep + name.replace(".", os.sep)
-        near = [path for path, entry in entries.items() if ending in path and entry.language]
-        paths = {path for path in near if os.path.splitext(path)[0].endswith(ending)}
-        paths.update(path[: at + len(ending)] for path in near if (at := path.rfind(ending + os.sep)) >= 0)
-        paths = {path for path in paths if len(path) > len(ctx.workspace.root)}
-        return {path for path in paths if not ctx.is_aside(os.path.join(path, ""))} or paths
-
     for name in names if not grounding.path else ():
-        if len(paths := await in_thread(called, name)) == 1:
+        if len(paths := await module_paths(ctx, name)) == 1:
             grounding.path = paths.pop()
             names.remove(name)
             return True
@@ -116,7 +109,7 @@ async def _find_defined_here(ctx: Context, task: Task, grounding: Grounding) -> 
     """Within one file, even a plain word that names a function or type is unlikely to do so by chance."""
     symbols = (await facts_of(ctx, await ctx.source(grounding.path))).symbols
     defined = {symbol.name for symbol in symbols if symbol.kind not in VALUE_KINDS}
-    await _find_symbol(ctx, [word for word in task.topic if word in defined], {*defined}, grounding)
+    await _find_symbol(ctx, [word for word in (*task.mentions, *task.topic) if word in defined], {*defined}, grounding)
 
 
 async def _note_missing(ctx: Context, names: list[str], grounding: Grounding) -> None:

@@ -1,7 +1,6 @@
 """Ranks the files and symbols that this session has seen. It searches nothing."""
 
 import re
-from collections import Counter
 from typing import NamedTuple
 
 from ...core.errors import BridgeError
@@ -23,7 +22,7 @@ class Recalled(NamedTuple):
     line: int
     target: Target | None  # None: the file as a whole
     score: float
-    tools: list[str]
+    tool: str  # that showed it last
     matched: list[str]  # words of the query
     changed: bool  # since it was last shown
 
@@ -44,14 +43,14 @@ async def recall(ctx: Context, query: str, most: int) -> Recall:
     history, wanted = await session.history(ctx), _stems(query)
     scores: dict[tuple[str, str], float] = {}
     latest: dict[tuple[str, str], session.Sighting] = {}
-    tools: dict[tuple[str, str], Counter[str]] = {}
+    tools: dict[tuple[str, str], str] = {}
     for age, shown in enumerate(reversed(history)):
         for sighting in shown.sightings:
             weight = _SUBJECT_WEIGHT if sighting is shown.subject else 1 / len(shown.rows) ** 0.5
             for key in {(sighting.file, ""), (sighting.file, sighting.symbol)}:
                 scores[key] = scores.get(key, 0) + weight * _DECAY**age
                 latest.setdefault(key, sighting)
-                tools.setdefault(key, Counter())[shown.tool] += 1
+                tools.setdefault(key, shown.tool)
     matches = {key: [wanted[s] for s in _stems(" ".join(key)) if s in wanted] if wanted else [] for key in scores}
     scores = {key: min(score, _MATCH_WEIGHT - 1) + _MATCH_WEIGHT * len(matches[key]) for key, score in scores.items()}
     stamps = {file: session.stamp_now(ctx, file) for file, name in scores if not name}
@@ -62,7 +61,7 @@ async def recall(ctx: Context, query: str, most: int) -> Recall:
         changed, target = stamps[key[0]] != sighting.stamp, await _current(ctx, sighting) if key[1] else None
         line = target.location.line if target else 1 if changed else max(1, sighting.first)
         if target or not key[1]:
-            items.append(Recalled(key[0], line, target, round(scores[key], 2), list(tools[key]), matches[key], changed))
+            items.append(Recalled(key[0], line, target, round(scores[key], 2), tools[key], matches[key], changed))
     found = Found(items, omitted=len(ranked[most:]))
     return Recall(found, len(history), len(stamps), len(scores) - len(stamps))
 

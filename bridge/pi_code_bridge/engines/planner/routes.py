@@ -91,8 +91,15 @@ def for_path(ctx: Context, task: Task, intent: Intent, path: str, line: int) -> 
     return [read, *[check] * (intent == "debug")], search
 
 
-def for_nothing(task: Task) -> tuple[list[Step], Step]:
+def for_text(ctx: Context, text: str, path: str, is_word: bool) -> Step:
+    pattern = {"pattern": rf"\b{text}\b"} if is_word else {"pattern": text, "literal": True}
+    return Step("semantic_grep", pattern | ({"scopes": ctx.relative(path)} if path else {}), "where it occurs")
+
+
+def for_nothing(ctx: Context, task: Task) -> tuple[list[Step], Step]:
     orient, search = Step("code_orientation", {}, "modules, entry points and central files"), _search(_as_words(task))
+    if task.need == "review" and os.path.exists(os.path.join(ctx.workspace.root, ".git")):
+        return [Step("semantic_review", {"target": "working-tree"}, "what the uncommitted changes touch")], orient
     return ([orient], search) if task.wants_overview else ([search], orient)
 
 

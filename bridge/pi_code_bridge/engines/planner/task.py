@@ -15,9 +15,11 @@ _CUES: tuple[tuple[Intent, str, str], ...] = (
         r"diagnostics?|(type|compiler?|compilation|lint|syntax) (errors?|warnings?)|type-?checks?",
     ),
     ("debug", "diagnostics", r"(any|are there|list|show)( the| me)? (errors|warnings)|does .{1,200} compile"),
+    ("impact", "review", r"(review|check) (\w+ ){0,3}(changes|diff)|what (have |did )?(i|we) changed?"),
     ("debug", "codeActions", r"quick ?fix(es)?|code actions?"),
     ("impact", "", r"impact(ed)?|blast radius|affect(s|ed)?|(would|will|might|could) (\w+ ){0,2}break|breaks? if"),
     ("impact", "", r"safe(ly)? (to )?(remove|delete|change|drop)|renam(e|ing)|refactor(ing)?|deprecat(e|ing)"),
+    ("impact", "", r"(can|could|may|should) (i|we) (just |safely )?(remove|delete|change|drop|inline|move)"),
     ("impact", "", r"if (i|we) \w+|before (i |we )?(chang|remov|delet|modif|edit)\w+|^(change|remove|delete|move)"),
     ("discover", "tests", r"tests? (for|of|that|cover\w*|exercis\w+)|(which|what) tests|tested|test coverage"),
     ("discover", "compare", r"compare|side by side"),
@@ -61,13 +63,16 @@ _FILLER = re.compile(
     r"(?i)a|about|across|actually|again|all|an|and|any|anyone|anything|anywhere|are|at|be|by|can|code|codebase|could"
     r"|current|did|do|does|each|else|ever|every|everywhere|exact|exactly|files?|for|from|full|gets?|give|happens?|has"
     r"|have|here|how|i|if|in|inside|into|is|its?|let|list|me|my|need|now|of|on|or|our|out|over|places?|please|project|really"
-    r"|repo|repository|returns?|should|so|still|that|the|their|them|there|these|this|to|type|up|us|want|was|we|what"
+    r"|repo|repository|returns?|safely|should|so|still|that|the|their|them|there|these|this|to|type|up|us|want|was|we|what"
     r"|when|whether|which|who|whole|will|with|works?|would|you|_"
 )
 # Where a word can only be a name, even if it is also a cue, as in "who calls read".
 _SLOT = re.compile(
     r"(?i)\b(?:where is|where's|is) (\w+) (?:defined|declared|used|called|referenced)\b"
     r"|\b(?:(?:who|what) (?:calls|uses)|(?:callers|usages|uses|definition|source|body) of|references to) (\w+)$"
+)
+_LITERAL = re.compile(
+    r"""(?i)\b(?:string|text|literal|message|phrase|grep(?: for)?|search for):? (["'`])(.{1,300}?)\1"""
 )
 _PRONOUN = re.compile(r"\b(it|its|this|that)\b")
 _MAX_MENTIONS = 12
@@ -82,6 +87,7 @@ class Task(NamedTuple):
     topic: tuple[str, ...]  # its other words, apart from cues and filler
     wants_overview: bool
     refers_back: bool  # it says "it", and names nothing
+    literal: str  # text in quotes that is to be found as it stands
 
 
 def read_task(text: str) -> Task:
@@ -113,6 +119,7 @@ def read_task(text: str) -> Task:
         tuple(word for word in topic if word not in mentions),
         overview,
         refers_back,
+        literal[2] if (literal := _LITERAL.search(text)) else "",
     )
 
 
@@ -132,7 +139,7 @@ def _topic(words: list[str], sentence: str) -> list[str]:
     spent = {word.lower() for word in words if _FILLER.fullmatch(word) or _KIND.fullmatch(word) or word.isdigit()}
     for cue in (*(cue for _, _, cue in _CUE_PATTERNS), _WHOLE_PROJECT):
         for match in cue.finditer(sentence):
-            # Only the ends: a cue such as "where is … defined" holds its subject.
+            # A cue such as "where is … defined" holds its subject, so between its ends only its own words count.
             parts = match[0].split()
-            spent.update(parts[:1], parts[-1:], parts[1:2] if len(parts) == 3 and parts[0] != "where" else ())
+            spent.update(parts[:1], parts[-1:], set(parts).intersection(re.findall(r"(?<!\\)[a-z]+", cue.pattern)))
     return [word for word in words if word.lower() not in spent]

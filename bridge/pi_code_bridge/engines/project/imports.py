@@ -14,7 +14,9 @@ from ...core.words import count, some
 from ...syntax.imports import resolve_import
 from ...workspace.context import Context, Workspace, in_thread
 from ...workspace.files import Snapshot
-from ..catalog import Index, index_of, with_facts
+from ...workspace.languages import language_of
+from ..catalog import Index, index_of
+from .contents import contents
 
 # A change to one of these can move the target of any import.
 _SETTINGS_SUFFIXES = (".json", ".toml", ".mod", ".txt", ".yaml")
@@ -137,12 +139,19 @@ async def import_graph(ctx: Context) -> ImportGraph:
 
 async def dependencies(ctx: Context, source: Source) -> Found[Dependency]:
     """One file's imports, external ones too. It needs no index."""
-    snapshot, parsed = await ctx.snapshot(), await with_facts(ctx, Found([source]))
+    snapshot = await ctx.snapshot()
 
     def resolved(facts: Facts) -> list[Dependency]:
         return [Dependency(Location(source, i.span), i, resolve_import(snapshot, source, i)) for i in facts.imports]
 
-    return parsed.with_items(await in_thread(resolved, parsed.items[0][1]))
+    return await contents(ctx, source, resolved)
+
+
+def hidden_links(paths: Iterable[str]) -> list[str]:
+    """Gaps for the files' languages in which imports do not show all that uses a file."""
+    labels = sorted({language.label for language in map(language_of, paths) if language and language.implicit})
+    gap = f"{some(labels)} files can use each other without an import; code_nav_find_references finds those uses"
+    return [gap] * bool(labels)
 
 
 def most_linked(ctx: Context, links: Mapping[str, Iterable[str]], scope: str = "") -> list[tuple[str, int]]:

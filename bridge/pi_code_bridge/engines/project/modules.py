@@ -13,12 +13,11 @@ from ...core.found import Found, unique
 from ...core.structure import field, strings
 from ...workspace.config import parse_settings
 from ...workspace.files import read_source
-from ...workspace.paths import is_inside
+from ...workspace.paths import is_inside, is_sample
 
 _MAX_MODULES = 500
 _BUILT = re.compile(r"^(\./)?((dist|build|lib|out|esm\w*|cjs|types)/)*|(\.d)?\.[cm]?[jt]sx?$")
 _SCRIPT_FORMS = ("src/{}.ts", "src/{}.tsx", "src/{}.js", "{}.ts", "{}.js")
-_SAMPLE = re.compile(r"(^|[\\/])(examples?|samples?|demos?|docs?|benchmarks?|fixtures?|templates?)([\\/]|$)")
 _REQUIREMENT = re.compile(r"[\w.-]*")
 
 
@@ -48,8 +47,8 @@ def modules(root: str, folders: Iterable[str] = (), most: int = _MAX_MODULES) ->
     `most` bounds the folders looked at.
     """
 
-    def is_sample(folder: str) -> bool:
-        return bool(_SAMPLE.search(folder[len(root) :]))
+    def is_minor(folder: str) -> bool:
+        return is_sample(folder[len(root) + 1 :].replace(os.sep, "/") + "/")
 
     found, gaps, pending = [], [], list(unique((root, *folders)))
     for folder in islice(pending, most):
@@ -62,7 +61,7 @@ def modules(root: str, folders: Iterable[str] = (), most: int = _MAX_MODULES) ->
                 gaps.append(str(error))
                 continue
             pending += sorted(
-                set(_members(root, folder, declared.members)).difference(pending), key=lambda f: (is_sample(f), f)
+                set(_members(root, folder, declared.members)).difference(pending), key=lambda f: (is_minor(f), f)
             )
             if declared.name:
                 entries = (_first_file(root, folder, paths) for paths in declared.entries)
@@ -70,7 +69,7 @@ def modules(root: str, folders: Iterable[str] = (), most: int = _MAX_MODULES) ->
                 found.append(Module(declared.name, path, declared.description, entry_points, unique(declared.requires)))
     if len(pending) > most:
         gaps.append(f"only the first {most} of {len(pending):,} module folders were read")
-    found.sort(key=lambda m: (m.folder != root, is_sample(m.folder), not m.entry_points, m.folder))
+    found.sort(key=lambda m: (m.folder != root, is_minor(m.folder), not m.entry_points, m.folder))
     return Found(found, tuple(gaps))
 
 

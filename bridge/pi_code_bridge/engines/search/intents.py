@@ -14,7 +14,7 @@ from ...workspace.paths import is_inside
 from .. import relations
 from ..catalog import facts_of, with_facts
 from ..project import tests
-from ..project.imports import dependencies, import_graph
+from ..project.imports import dependencies, hidden_links, import_graph
 from ..resolve import resolve, split_path
 from .query import Answer, Candidate, search
 from .question import Question
@@ -140,7 +140,8 @@ async def _dependencies(ctx: Context, about: str | Target) -> Answer:
     else:
         source = about.source if isinstance(about, Target) else await ctx.source(about)
         own, about = await dependencies(ctx, source), source.path
-        found, users = own.with_items((), *graph.gaps), {at.path: at for at in graph.importers_of(source.path)}
+        found = Found((), (*own.gaps, *graph.gaps, *hidden_links([about])))
+        users = {at.path: at for at in graph.importers_of(about)}
         outgoing = [
             Candidate(at, None, note=f"imports {some([*map(ctx.relative, paths)]) or imported.module + ' (external)'}")
             for at, imported, paths in own.items

@@ -10,6 +10,7 @@
 (ERROR "function" . (identifier) @name @function)
 (class_declaration name: (_) @name) @class
 (method_definition name: (property_identifier) @name (#eq? @name "constructor")) @constructor
+(method_definition "set" name: (property_identifier) @name @secondary) @method
 (method_definition name: [(string . (string_fragment) @name) (property_identifier) @name]) @method
 (method_definition name: [(private_property_identifier) (computed_property_name) (number)] @name) @method
 
@@ -41,6 +42,12 @@
   name: [(identifier) @name (object_pattern [(shorthand_property_identifier_pattern) @name (pair_pattern value: (_) @name)])]
   value: (call_expression function: (identifier) @_require)
   (#eq? @_require "require"))
+; `const { parse } = library` only gives a name to something that is defined elsewhere.
+(program
+  (lexical_declaration
+    (variable_declarator
+      name: (object_pattern (shorthand_property_identifier_pattern) @name @secondary)
+      value: (identifier)) @constant))
 (program
   (lexical_declaration "const" (variable_declarator name: [
     (identifier) @name
