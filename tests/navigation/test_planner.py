@@ -70,6 +70,14 @@ def test_a_kind_in_the_task_narrows(serverless):
     [
         ('find the string "a/b"', "semantic_grep", {"pattern": "a/b", "literal": True}),
         ("will tax break", "code_nav_find_references", {"symbol": "tax", "file": "shop/pricing.py"}),
+        (
+            "I'd like to drop `tax`. Consequences?",
+            "code_nav_find_references",
+            {"symbol": "tax", "file": "shop/pricing.py"},
+        ),
+        ("who imports shop/cart.py directly", "semantic_query", {"query": "deps of shop/cart.py"}),
+        ("what is @shop/web for", "code_orientation", {"focus": "web"}),
+        ("overview of the payments crate", "code_orientation", {"focus": "shop/payments"}),
         ("review my uncommitted changes", "semantic_review", {"target": "working-tree"}),
         ("can I delete checkout safely?", "code_nav_find_references", {"symbol": "checkout", "file": "shop/orders.py"}),
     ],

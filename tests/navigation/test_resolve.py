@@ -105,13 +105,15 @@ def test_a_name_that_only_an_import_gives(tools):
     tools.write({"api.py": "from shop.pricing import tax as levy\n"})
     answer = definition(tools, "levy")
     assert answer.places == ["shop/pricing.py:4"]
-    assert "this is what api.py imports by that name" in answer.text
+    assert "api.py imports it from shop.pricing" in answer.text
 
 
 def test_uses_of_a_librarys_name(bridge):
     tools = bridge({"a.py": "from textwrap import dedent\n\ndedent('')\n", "b.py": "from a import deleted\n"})
     assert tools.tool("code_nav_find_references", symbol="dedent").places[-2:] == ["a.py:1", "a.py:3"]
-    assert definition(tools, "deleted").status == "unavailable"
+    answer = definition(tools, "deleted")
+    assert answer.status == "unavailable"
+    assert "b.py imports it from a" in answer.text
 
 
 def test_several_bases_pick_none(serverless):
@@ -157,7 +159,7 @@ def test_a_wrong_file_says_where_the_symbol_is(tools):
     assert definition(tools, "checkout", file="shop/pricing.py").details["suggestions"] == ["shop/orders.py:checkout"]
 
 
-@pytest.mark.parametrize("symbol", ["apply_.*", "pricing/tax", "sys.exit", "shop/cli.py:1"])
+@pytest.mark.parametrize("symbol", ["apply_.*", "pricing/tax", "amount of tax owed tax", "sys.exit", "shop/cli.py:1"])
 def test_what_is_no_symbol_gets_a_hint_that_works(tools, symbol):
     details = definition(tools, symbol).details
     assert details["status"] == "unavailable"

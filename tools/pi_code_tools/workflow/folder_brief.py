@@ -11,7 +11,8 @@ from pi_code_bridge.core.words import clip, count, some
 from pi_code_bridge.engines.project.folders import Folder, folder_tree
 from pi_code_bridge.engines.project.imports import ImportGraph, hidden_links, import_graph, most_linked
 from pi_code_bridge.engines.project.instructions import instruction_files
-from pi_code_bridge.engines.project.modules import Module, module_folders, modules
+from pi_code_bridge.engines.project.modules import Module
+from pi_code_bridge.engines.project.places import all_modules
 from pi_code_bridge.engines.search.scopes import listing
 from pi_code_bridge.workspace.context import Context, in_thread
 from pi_code_bridge.workspace.languages import language_of
@@ -24,17 +25,6 @@ _GRAPH_SECONDS = 20
 _INSTRUCTION_CHARACTERS = 4000
 _ALL_INSTRUCTION_CHARACTERS = 10_000
 _HEAD_LINES = 80
-
-
-async def all_modules(ctx: Context) -> Found[Module]:
-    """Also those that no workspace declares, apart from fixtures and vendored ones."""
-    entries = (await ctx.snapshot()).entries
-
-    def find() -> Found[Module]:
-        folders = [folder for folder in module_folders(entries) if not ctx.is_aside(os.path.join(folder, "_"))]
-        return modules(ctx.workspace.root, folders)
-
-    return await in_thread(find)
 
 
 async def _graph(ctx: Context) -> ImportGraph:

@@ -6,14 +6,13 @@ from dataclasses import dataclass
 from typing import Annotated
 
 from pi_code_bridge.core.errors import BridgeError
-from pi_code_bridge.core.found import unique
 from pi_code_bridge.core.source import Source
 from pi_code_bridge.core.structure import Between
 from pi_code_bridge.core.symbols import VALUE_KINDS, Target
 from pi_code_bridge.core.words import clip, count, some
 from pi_code_bridge.engines.project.contents import contents
 from pi_code_bridge.engines.project.imports import dependencies
-from pi_code_bridge.engines.project.places import existing_path, module_paths, paths_ending
+from pi_code_bridge.engines.project.places import declared_folders, existing_path, module_paths, paths_ending
 from pi_code_bridge.engines.resolve import Resolution, split_path
 from pi_code_bridge.workspace.context import Context, concurrently
 from pi_code_bridge.workspace.languages import language_of
@@ -22,7 +21,7 @@ from ..registry import tool
 from ..result import Result, Row
 from ..rows import syntax_evidence, target_row
 from ..targets import handle_rows, select, target_fields, unresolved
-from .folder_brief import all_modules, folder_brief, importers_section
+from .folder_brief import folder_brief, importers_section
 from .inspect import diagnostics_near, hover_section
 from .sections import Reading, dependency_row, section, sectioned
 
@@ -51,8 +50,7 @@ async def code_orientation(ctx: Context, params: Orientation) -> Result:
         return await _symbol(ctx, f"{focus}:{params.line}", resolution, most)
     if not focus or os.path.exists(ctx.path(focus)):
         return await _place(ctx, focus or "", [ctx.path(focus) if focus else ctx.workspace.root], most)
-    named = [m for m in (await all_modules(ctx)).items if focus in (m.name, m.name.rpartition("/")[2])]
-    if folders := unique(module.folder for module in [m for m in named if m.name == focus] or named):
+    if folders := await declared_folders(ctx, focus):
         return await _place(ctx, focus, folders, most)
     if "/" in focus and not split_path(ctx, focus):
         await existing_path(ctx, focus.partition(":")[0])

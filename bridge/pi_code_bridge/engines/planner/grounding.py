@@ -8,16 +8,17 @@ from ...core.errors import BridgeError
 from ...core.found import Found
 from ...core.symbols import VALUE_KINDS, Target
 from ...core.words import clip, some
+from ...syntax.names import occurrences
 from ...workspace.context import Context
 from ...workspace.paths import is_inside
 from ..catalog import facts_of
 from ..near_names import near_names
-from ..project.places import module_paths, paths_ending
+from ..project.places import declared_folders, module_paths, paths_ending
 from ..resolve import Resolution, of_kind, resolve, target_on_line
 from .task import Task
 
 _PLACE = re.compile(r"(.+?)(?::(\d+)(?::\d+|-\d+)?|::?([^\W\d][\w.:]*))?")
-_MODULE_WORD = re.compile(r"\b(folder|directory|dir|package|module)\b")
+_MODULE_WORD = re.compile(r"\b(folder|directory|dir|crate|package|module)\b")
 
 
 @dataclass
@@ -27,7 +28,7 @@ class Grounding:
     path: str = ""  # a file or folder
     line: int = 0
     files: list[str] = field(default_factory=list)  # where a file's name fits several
-    unknown: list[str] = field(default_factory=list)  # names that led to no definition
+    word: str = ""  # a name that the file uses, where it leads to no definition
     notes: list[str] = field(default_factory=list)
 
 
@@ -57,7 +58,6 @@ async def ground(ctx: Context, task: Task, symbol: str | None, file: str | None)
             await _find_enclosing(ctx, grounding)
         if not grounding.resolution.target:  # "the Render interface" is none of the methods of that name
             grounding.resolution = of_kind(ctx, grounding.resolution, task.text.lower().split()) or grounding.resolution
-        grounding.unknown = [] if grounding.name else names
     except BridgeError as error:
         grounding.notes.append(str(error))
     return grounding
@@ -78,7 +78,7 @@ async def _paths(ctx: Context, text: str) -> list[str]:
     if os.path.exists(path := ctx.path(text)):
         # A stack trace also names the runtime's files.
         return [path] if is_inside(path, ctx.workspace.root) else []
-    return await paths_ending(ctx, text)
+    return await paths_ending(ctx, text) or (await declared_folders(ctx, text) if "/" in text else [])
 
 
 async def _find_module(ctx: Context, names: list[str], grounding: Grounding) -> bool:
@@ -107,9 +107,13 @@ async def _find_symbol(ctx: Context, names: list[str], as_code: set[str | None],
 
 async def _find_defined_here(ctx: Context, task: Task, grounding: Grounding) -> None:
     """Within one file, even a plain word that names a function or type is unlikely to do so by chance."""
-    symbols = (await facts_of(ctx, await ctx.source(grounding.path))).symbols
-    defined = {symbol.name for symbol in symbols if symbol.kind not in VALUE_KINDS}
+    facts = await facts_of(ctx, source := await ctx.source(grounding.path))
+    defined = {symbol.name for symbol in facts.symbols if symbol.kind not in VALUE_KINDS}
     await _find_symbol(ctx, [word for word in (*task.mentions, *task.topic) if word in defined], {*defined}, grounding)
+    for word in filter(str.isidentifier, () if grounding.name else task.mentions):
+        if any(facts.in_code(span.start) for span in occurrences(source, word)):
+            grounding.word = word
+            return
 
 
 async def _note_missing(ctx: Context, names: list[str], grounding: Grounding) -> None:

@@ -79,9 +79,9 @@ async def _routed(ctx: Context, task: Task, grounding: Grounding, history: list[
     steps, fallback = routes.for_nothing(ctx, task)
     if task.literal and not resolution.found.items:
         steps, fallback = [routes.for_text(ctx, task.literal, path, is_word=False)], steps[0]
-    elif is_file and intent == "trace" and (word := next(filter(str.isidentifier, grounding.unknown), "")):
+    elif grounding.word and intent == "trace":
         # The task is about that word in the file, not about the file's own users.
-        steps, fallback = [routes.for_text(ctx, word, path, is_word=True)], steps[0]
+        steps, fallback = [routes.for_text(ctx, grounding.word, path, is_word=True)], steps[0]
     elif resolution.found.items and (not resolution.target or task.need == "compare"):
         status = "grounded-next-hop" if task.need == "compare" else "needs-narrowing"
         inside = path and all(target.source.path.startswith(path) for target in resolution.found.items)
@@ -95,7 +95,7 @@ async def _routed(ctx: Context, task: Task, grounding: Grounding, history: list[
         status = "needs-narrowing"
     if not grounded and intent in ("define", "inspect"):
         intent = "discover"
-    sure = status == "grounded-next-hop" and task.intent and not grounding.notes and not grounding.unknown
+    sure = status == "grounded-next-hop" and task.intent and not grounding.notes and not grounding.word
     confidence: Confidence = "high" if sure else "medium" if grounded or path or task.wants_overview else "low"
     last_resort = Step("read", {"path": "."}, "lists the working directory")
     return Plan(intent, status, confidence, steps, [fallback, *[last_resort] * (not grounded)], grounding, history)

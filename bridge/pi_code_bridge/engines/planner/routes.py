@@ -12,6 +12,7 @@ from .task import Intent, Task
 Family = Literal["discovery", "code_nav", "lsp_navigation", "read", "answer"]
 _MAX_QUERY = 500
 _WINDOW = 30
+_UNCOMMITTED = ("working-tree", "staged")
 _LSP_REASONS = {
     "hover": "its type, from the language server",
     "goToTypeDefinition": "where its type is defined",
@@ -99,7 +100,7 @@ def for_text(ctx: Context, text: str, path: str, is_word: bool) -> Step:
 def for_nothing(ctx: Context, task: Task) -> tuple[list[Step], Step]:
     orient, search = Step("code_orientation", {}, "modules, entry points and central files"), _search(_as_words(task))
     if task.need == "review" and os.path.exists(os.path.join(ctx.workspace.root, ".git")):
-        return [Step("semantic_review", {"target": "working-tree"}, "what the uncommitted changes touch")], orient
+        return [Step("semantic_review", {"target": part}, "what those changes touch") for part in _UNCOMMITTED], orient
     return ([orient], search) if task.wants_overview else ([search], orient)
 
 

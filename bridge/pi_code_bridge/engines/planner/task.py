@@ -17,7 +17,11 @@ _CUES: tuple[tuple[Intent, str, str], ...] = (
     ("debug", "diagnostics", r"(any|are there|list|show)( the| me)? (errors|warnings)|does .{1,200} compile"),
     ("impact", "review", r"(review|check) (\w+ ){0,3}(changes|diff)|what (have |did )?(i|we) changed?"),
     ("debug", "codeActions", r"quick ?fix(es)?|code actions?"),
-    ("impact", "", r"impact(ed)?|blast radius|affect(s|ed)?|(would|will|might|could) (\w+ ){0,2}break|breaks? if"),
+    (
+        "impact",
+        "",
+        r"impact(ed)?|consequences|blast radius|affect(s|ed)?|(would|will|might|could) (\w+ ){0,2}break|breaks? if",
+    ),
     ("impact", "", r"safe(ly)? (to )?(remove|delete|change|drop)|renam(e|ing)|refactor(ing)?|deprecat(e|ing)"),
     ("impact", "", r"(can|could|may|should) (i|we) (just |safely )?(remove|delete|change|drop|inline|move)"),
     ("impact", "", r"if (i|we) \w+|before (i |we )?(chang|remov|delet|modif|edit)\w+|^(change|remove|delete|move)"),
@@ -57,7 +61,7 @@ _LINE_BEFORE = re.compile(r"\bline (\d+) (?:of|in) `?([\w@./\\-]{1,300}\w)`?")
 _CODE_SHAPED = re.compile(r"[_$/\\]|[a-z0-9][A-Z]|[A-Z]{2}[a-z]{2}|\w(\.|::|#|->|:)\w|\(\)|^tg-")
 _KIND = re.compile(
     r"(?i)(function|func|fn|method|class|struct|interface|trait|enum|constant|variable|symbol|helper|decorator|operator"
-    r"|hook|component|folder|directory|dir|package|module)(e?s)?"
+    r"|hook|component|folder|directory|dir|crate|package|module)(e?s)?"
 )
 _FILLER = re.compile(
     r"(?i)a|about|across|actually|again|all|an|and|any|anyone|anything|anywhere|are|at|be|by|can|code|codebase|could"

@@ -3,8 +3,27 @@
 import os
 
 from ...core.errors import BridgeError
+from ...core.found import Found, unique
 from ...core.words import some
 from ...workspace.context import Context, in_thread
+from .modules import Module, module_folders, modules
+
+
+async def all_modules(ctx: Context) -> Found[Module]:
+    """Also those that no workspace declares, apart from fixtures and vendored ones."""
+    entries = (await ctx.snapshot()).entries
+
+    def find() -> Found[Module]:
+        folders = [folder for folder in module_folders(entries) if not ctx.is_aside(os.path.join(folder, "_"))]
+        return modules(ctx.workspace.root, folders)
+
+    return await in_thread(find)
+
+
+async def declared_folders(ctx: Context, name: str) -> list[str]:
+    """The folders of the modules that a manifest calls so, in full or else after the last slash."""
+    named = [m for m in (await all_modules(ctx)).items if name in (m.name, m.name.rpartition("/")[2])]
+    return list(unique(module.folder for module in [m for m in named if m.name == name] or named))
 
 
 async def paths_ending(ctx: Context, text: str) -> list[str]:

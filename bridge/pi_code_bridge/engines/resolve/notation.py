@@ -3,19 +3,22 @@
 import os
 import re
 
+from ...syntax.definitions import KINDS
 from ...workspace.context import Context
+from ...workspace.languages import LANGUAGES
 
 TARGET_ID = re.compile(r"tg-[0-9a-f]+")
 # After a path. What grep, a compiler or one of our rows puts behind the numbers is ignored.
 POSITION = re.compile(r"(?P<line>\d+)(?::(?P<character>\d+)|-L?(?P<last>\d+))?(?:[: ].*)?")
 _SEPARATORS = re.compile(r"::|->|[.#:\\]")
 _TYPE_ARGUMENTS = re.compile(r"<[^<>]*>|\[[^][]*\]")
+_KEYWORDS = KINDS.union(*(language.keywords.split() for language in LANGUAGES.values()))
 # Applied in turn, each as (what is dressing, what stays of it).
 _DRESSING = (
     (r"""^["']|["']$""", ""),
     (r"^(?:func\s*)?\((?:\w+\s+)?\*?(\w+)\)[.\s]\s*(?=\w)", r"\1."),  # a receiver: `(*Cart).Total`
+    (r"^(?:\w+[\s*&]+)+(?=[^\s(]+\s*\()", ""),  # modifiers and a return type
     (r"\s*(?:\(.*|[:;{])$", ""),  # parameters
-    (r"^(?:\w+[\s*&]+)+(?=\S)", ""),  # keywords and a return type
     (r"^[@$]", ""),
     (r"^(?:(?:self|cls|this|crate|super)(?:\.|::|->))+", ""),
     (r"\.prototype\.", "."),
@@ -46,4 +49,5 @@ def undressed(text: str) -> str:
     text = without_type_arguments(text)
     for dressing, kept in _DRESSING:
         text = re.sub(dressing, kept, text)
-    return text
+    *before, name = text.split() or [""]
+    return name if _KEYWORDS.issuperset(before) else text  # a phrase does not mean its last word

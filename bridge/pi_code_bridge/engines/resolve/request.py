@@ -64,7 +64,9 @@ async def resolve(
     if resolution.found.items or not suggest:
         return resolution
     if not scope and text.isidentifier() and (imported := await _imported(ctx, text)):
-        return imported
+        if imported.found.items:
+            return imported
+        resolution = replace(resolution, notes=imported.notes)
     return replace(resolution, suggestions=await _suggestions(ctx, text, bool(scope)))
 
 
@@ -113,12 +115,13 @@ async def _imported(ctx: Context, name: str) -> Resolution | None:
             found = [target for target in used.found.items if target.source != source]
             servers += used.found.servers
         targets += found
-    if not targets:
+    if not importers:
         return None
-    files = unique(ctx.relative(source.path) for source in importers.values())
+    (module, _), importer = min(importers.items(), key=lambda pair: ctx.is_aside(pair[1].path))
+    origin = f"{ctx.relative(importer.path)} imports it from {clip(module, 120)}"
     gaps = [f"only {_MAX_IMPORTERS} of the {len(sources):,} files with this name were checked for what they import"]
     resolution = ranked(ctx, Found(targets, tuple(gaps * (len(sources) > _MAX_IMPORTERS)), unique(servers)))
-    return resolution.noting(f"the project does not define {name}; this is what {files[0]} imports by that name")
+    return resolution.noting(f"the project does not define {name}; {origin}")
 
 
 async def _suggestions(ctx: Context, text: str, scoped: bool) -> tuple[str, ...]:
