@@ -6,6 +6,7 @@ import shutil
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
+from functools import partial
 from typing import Any
 
 from ..core.source import Source
@@ -31,6 +32,8 @@ async def collect(session: Session, sources: Sequence[Source], reports: Reports)
         await _ask_tsserver(session, sources, reports)
     elif strategy != "offered" or session.client.can(_PULL):
         await _pull(session, sources, reports)
+    elif session.preset.headers:
+        await _reopen(session, sources, reports)
     else:
         await _await_push(session, sources, reports)
 
@@ -66,6 +69,24 @@ async def _ask_tsserver(session: Session, sources: Sequence[Source], reports: Re
             }
             for entry in entries
         ]
+
+
+async def _reopen(session: Session, sources: Sequence[Source], reports: Reports) -> None:
+    """Headers go one by one, since no file may be built while a header's unsaved text is withdrawn."""
+    client, documents = session.client, session.documents
+    headers = [source.path for source in sources if extension_of(source.path) in session.preset.headers]
+
+    def answered(path: str) -> bool:
+        return path in client.published and client.published[path].version == documents.versions[path]
+
+    for paths in (*([path] for path in headers), [source.path for source in sources if source.path not in headers]):
+        for path in paths:
+            shown = documents.open[path]
+            documents.close(path)
+            documents.show(shown)
+        for path in paths:
+            await client.connection.until(partial(answered, path))
+            reports[path] = client.published[path].diagnostics
 
 
 async def _await_push(session: Session, sources: Sequence[Source], reports: Reports) -> None:

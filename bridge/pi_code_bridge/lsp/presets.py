@@ -47,6 +47,7 @@ class Preset:
     canaries: dict[str, str] = field(default_factory=dict)  # by extension, text that is an error in any checked file
     unchecked_code: str | None = None  # the diagnostic with which it says that it does not check a file
     load_failure: str = "(?!)"  # a pattern for the log message that says why the project could not be loaded
+    headers: list[str] = field(default_factory=list)  # extensions; an open file is first checked against stale ones
     follows_disk: bool = False  # an event is enough for a new file; other servers need it opened
     utf8_only: bool = False  # it skips other files unless they are open
     answers_closed: bool = False  # navigation needs no didOpen
