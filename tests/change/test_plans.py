@@ -57,7 +57,8 @@ def test_python_is_extracted_by_pyrefly_and_checked_by_its_own_server(bridge, pr
     require("pyrefly")
     tools = open_sample(bridge, "ty", project, home)
     apply(tools, plan(tools, "extract_variable", "main.py:5:31-5:41", "duty"))
-    apply(tools, plan(tools, "extract_function", "main.py:5-6", "compute"))
+    assert plan(tools, "extract_function", "main.py:5-6", "compute").status == "partial"  # its edit loses `result`
+    apply(tools, plan(tools, "extract_function", "main.py:6", "compute"))
     assert (project / "main.py").read_text().count("compute(") == 2
     script = [sys.executable, "-B", "-c", "import main; print(main.total(10))"]
     assert subprocess.run(script, cwd=project, capture_output=True, text=True).stdout == "22\n"

@@ -249,8 +249,8 @@ def test_the_shell_plans_and_applies_in_two_processes(bridge, project, home):
 
 
 def test_files_are_restored_at_once_when_the_worker_dies_in_real_pi(pi, project):
-    agent = pi({f"f{n:04}.css": "a { color: red }\n" for n in range(1500)})
-    before, made = contents(project), plan(agent, "rewrite", "red", "blue")
+    agent = pi({f"f{n:04}.lua": "red(1)\n" for n in range(1500)})
+    before, made = contents(project), plan(agent, "rewrite", "red($A)", "blue($A)")
     worker, first = agent.worker(), project / min(before)
     ticket = agent.begin(("code_refactor_apply", {"planId": made.details["planId"], "acceptPartial": True}))
     while first.read_bytes() == before[first.name]:

@@ -25,6 +25,7 @@ from .kin import members_of_kin
 from .plans import Edited, Proposal, required
 
 _MAX_OVERRIDES = 50
+_SAMPLED_FILES = 20
 _ENDS_A_SHORTHAND = re.compile(rb"\s*[,}=/]")
 _CALLED_BY_THE_LANGUAGE = re.compile(r"__\w+__")
 
@@ -81,9 +82,9 @@ async def rename(ctx: Context, target: Target, new: str) -> Proposal:
         raise BridgeError(f"The server's rename leaves out the definition of {symbol.qualified}, so it is not offered.")
     words, family = await mentions(ctx, old), family_of(source.path)
     overrides: Found[Location] = Found()
-    holders: Found[Source] = Found()
-    if symbol.parents and not scope:
-        files, overrides, holders = await _as_member(ctx, target, new, files, words.items)
+    members = await in_thread(_members_named, ctx, target, words.items) if symbol.parents and not scope else []
+    if members:
+        files, overrides = await _with_kin(ctx, members, new, files)
     elif not scope:
         await _require_free(ctx, files.items, new)
     await in_thread(_require_old_text, ctx, files.items, old)
@@ -109,11 +110,14 @@ async def rename(ctx: Context, target: Target, new: str) -> Proposal:
     unresolved, prose = await in_thread(leftovers)
     # The last gap counts the unconfirmed uses, as the plan does for those that stay.
     doubts = uses.gaps if all(use.confirmed for use in uses.items) else uses.gaps[:-1]
-    if not symbol.parents or scope:
+    if not members:
         doubts += await in_thread(_shorthands, ctx, files.items, new)
-    basis = merged([files, overrides, holders]).with_items(files.items, *doubts)
-    at_risk = unique((*(at.source for at in unresolved), *holders.items))[:MAX_DEPENDENTS]
-    return Proposal(f"rename {symbol.qualified} to {new}", basis, at_risk, old, unresolved, prose)
+    # With unresolved uses the plan is partial whatever else is tried, so a sample is enough.
+    at_risk = Found(unique(at.source for at in unresolved)[:_SAMPLED_FILES])
+    if members and not unresolved:
+        at_risk = await _holders(ctx, members, edited)
+    basis = merged([files, overrides, at_risk]).with_items(files.items, *doubts)
+    return Proposal(f"rename {symbol.qualified} to {new}", basis, at_risk.items, old, unresolved, prose)
 
 
 def _function_around(facts: Facts, span: Span) -> Symbol | None:
@@ -174,15 +178,12 @@ async def _require_free(ctx: Context, files: Sequence[FileEdit], new: str) -> No
                 raise taken(ctx, new, use)
 
 
-async def _as_member(
-    ctx: Context, target: Target, new: str, files: Found[FileEdit], words: Sequence[Mention]
-) -> tuple[Found[FileEdit], Found[Location], Found[Source]]:
-    """The edits with those for overrides; related members that keep the name; the files where that may show."""
-    old, family, edited = target.location.text, family_of(target.source.path), Edited(files.items)
-    parsed = {word.location.source: word.facts for word in words if family_of(word.location.path) == family}
-    parsed = {s: facts for s, facts in parsed.items() if not is_built(ctx.project_path(s.path))}
-    twins = [Target(s, m) for s, facts in parsed.items() for m in facts.symbols if m.name == old and m.parents]
-    kin = await members_of_kin(ctx, [target, *(twin for twin in twins if twin.location in edited)], (old, new))
+async def _with_kin(
+    ctx: Context, members: Sequence[Target], new: str, files: Found[FileEdit]
+) -> tuple[Found[FileEdit], Found[Location]]:
+    """The edits with those for the first member's overrides, and the related members that keep the name."""
+    target, old, edited = members[0], members[0].symbol.name, Edited(files.items)
+    kin = await members_of_kin(ctx, [member for member in members if member.location in edited], (old, new))
     related = [member.location for member in kin.items if member.symbol.name == old]
     if any(at not in edited for at in related):
         files = await _with_overrides(ctx, target, new, files, related)
@@ -192,15 +193,26 @@ async def _as_member(
         gaps.append(f"a related type has a member `{new}` already, so one would override the other: {some(rivals)}")
     if target.symbol.kind == "constructor" or _CALLED_BY_THE_LANGUAGE.fullmatch(old):
         gaps.append(f"the language calls `{old}` without naming it, and will not call `{new}`")
-    # A type can fit an interface that it never names, and that shows only where the two meet.
-    holders = await dependents(ctx, unique(member.source for member in (target, *twins) if member.location in edited))
-    sources = [dependent.source for dependent in holders.items]
+    return files, kin.with_items((at for at in related if at not in edited), *gaps)
+
+
+async def _holders(ctx: Context, members: Sequence[Target], edited: Edited) -> Found[Source]:
+    """A type can fit an interface that it never names, and that shows only in the files where the two meet."""
+    found = await dependents(ctx, unique(member.source for member in members if member.location in edited))
+    sources = [dependent.source for dependent in found.items]
     if len(sources) > MAX_DEPENDENTS:
-        owners = unique(member.symbol.parents[-1].encode() for member in (target, *twins))
+        owners = unique(member.symbol.parents[-1].encode() for member in members)
         sources = await in_thread(lambda: [s for s in sources if any(owner in s.data for owner in owners)])
-    if len(sources) > MAX_DEPENDENTS:
-        gaps.append(f"{len(sources):,} files name a type with a member `{old}`, and only {MAX_DEPENDENTS} were tried")
-    return files, kin.with_items((at for at in related if at not in edited), *gaps), holders.with_items(sources)
+    gap = f"{len(sources):,} files name a type with such a member, and only {MAX_DEPENDENTS} were tried"
+    return found.with_items(sources[:MAX_DEPENDENTS], *[gap] * (len(sources) > MAX_DEPENDENTS))
+
+
+def _members_named(ctx: Context, target: Target, words: Sequence[Mention]) -> list[Target]:
+    """The target, and every member of the same name in its language."""
+    files, family = {word.location.source: word.facts for word in words}, family_of(target.source.path)
+    own = (s for s in files if family_of(s.path) == family and not is_built(ctx.project_path(s.path)))
+    name = target.symbol.name
+    return [target, *(Target(s, m) for s in own for m in files[s].symbols if m.name == name and m.parents)]
 
 
 async def _with_overrides(
