@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 import anyio
-import structlog
 
 from ..workspace.context import Workspace, concurrently, in_thread
+from ..workspace.log import open_log
 from ..workspace.paths import is_inside
 from ..workspace.tree import FileTree
 from .client import Client
@@ -159,7 +159,9 @@ class Pool:
             slot.documents, slot.error, slot.failed = None, reason, True
             slot.crashes.append(time.monotonic())
             stderr = slot.client.connection.stderr.decode(errors="replace")
-            structlog.get_logger().warning("server ended", server=slot.launch.name, reason=reason, stderr=stderr)
+            open_log(self._workspace.log_path).warning(
+                "server ended", server=slot.launch.name, reason=reason, stderr=stderr
+            )
 
     def _show_footer(self) -> None:
         marks = {"running": "", "starting": " (starting)", "failed": " (failed)"}

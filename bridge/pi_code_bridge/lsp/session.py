@@ -7,12 +7,12 @@ from dataclasses import replace
 from typing import TypeVar
 
 import anyio
-import structlog
 
 from ..core.found import Found, merged, unique
 from ..core.source import Location, Source
 from ..core.words import count, some
 from ..workspace.context import Context, in_thread
+from ..workspace.log import open_log
 from .client import Client
 from .documents import Documents, on_disk, written_ns
 from .framing import Json, ServerError
@@ -197,7 +197,7 @@ async def consult(ctx: Context, launch: Launch, sources: Sequence[Source], work:
     except ServerError as error:
         reason = str(error) + (f"; it reports: {slot.client.health}" if slot.client and slot.client.health else "")
     except (LookupError, TypeError, ValueError, AttributeError, ExceptionGroup):
-        structlog.get_logger().exception("unreadable reply", server=launch.name)
+        open_log(ctx.workspace.log_path).exception("unreadable reply", server=launch.name)
         reason = "sent a reply that breaks the protocol"
     if not slot.failed:
         slot.error = reason

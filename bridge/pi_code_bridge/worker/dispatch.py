@@ -8,11 +8,11 @@ from collections.abc import Awaitable, Callable
 from typing import Any, NoReturn
 
 import anyio
-import structlog
 
 from ..core.errors import BridgeError
 from ..workspace.context import Context, Places, Workspace
-from ..workspace.lifetime import log_path, open_workspace
+from ..workspace.lifetime import open_workspace
+from ..workspace.log import open_log
 from ..workspace.process import kill_tree
 from .callbacks import Callbacks, PipeHost
 from .pipe import Pipe
@@ -57,8 +57,8 @@ class _Calls:
             except BridgeError as error:
                 failure = str(error)
             except Exception as error:
-                structlog.get_logger().exception("call failed", name=call["name"])
-                failure = f"{call['name']} failed: {error!r}. The trace is in {log_path(self._workspace.places)}."
+                open_log(self._workspace.log_path).exception("call failed", name=call["name"])
+                failure = f"{call['name']} failed: {error!r}. The trace is in {self._workspace.log_path}."
         del self._running[key]
         if failure:
             send({"type": "error", "id": key, "message": failure[:20_000]})

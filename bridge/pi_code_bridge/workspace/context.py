@@ -9,7 +9,6 @@ from typing import Any, TypeVar, TypeVarTuple
 
 import anyio
 import anyio.to_thread
-import structlog
 from anyio.abc import TaskGroup
 
 from ..core.errors import BridgeError
@@ -18,6 +17,7 @@ from .config import Config, ConfigFile, Scope, Topic, config_file, load_config
 from .files import Snapshot, read_source
 from .host import Host
 from .listing import project_root
+from .log import open_log
 from .paths import is_inside, is_test, is_vendored
 from .tree import FileTree
 
@@ -60,6 +60,7 @@ class Workspace:
         self.places = places
         self.cwd = os.path.realpath(places.cwd)
         self.root = project_root(self.cwd)
+        self.log_path = os.path.join(places.cache_dir, "worker.log")
         self.host = host  # for work that belongs to no call
         self.cleanup = cleanup  # unwound, with a deadline, before the tasks are cancelled
         self.tree = FileTree(self.root)
@@ -81,7 +82,7 @@ class Workspace:
             try:
                 await work(*arguments)
             except Exception:
-                structlog.get_logger().exception("background work failed")
+                open_log(self.log_path).exception("background work failed")
 
         self._tasks.start_soon(guarded)
 

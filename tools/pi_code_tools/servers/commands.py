@@ -6,7 +6,6 @@ from pi_code_bridge.core.found import Found
 from pi_code_bridge.core.words import count
 from pi_code_bridge.lsp import status
 from pi_code_bridge.workspace.context import Context
-from pi_code_bridge.workspace.lifetime import log_path
 
 from ..registry import command
 from ..result import Result
@@ -38,7 +37,7 @@ async def show(ctx: Context, args: str) -> Result:
             *await taken_names(ctx),
             *ignored_keys(ctx),
             f"settings: {', '.join(map(ctx.relative, files))}",
-            f"log: {log_path(ctx.workspace.places)}",
+            f"log: {ctx.workspace.log_path}",
         ],
         {"languageServers": [server._asdict() for server in found.items[:100]]},
     )
