@@ -26,6 +26,7 @@ class Language:
     imports: str = ""
     import_forms: list[str] = field(default_factory=lambda: ["{}"])
     library_import: str = ""
+    special: str = ""
     implicit: bool = False
     word: str = ""
     suffixes: str = ""

@@ -11,7 +11,8 @@ _TEST = re.compile(
     r"|([._-](test|spec)s?|[a-z0-9](Tests?|Spec)|\.t)\.\w+$"
 )
 _BUILT = re.compile(r"(^|/)dist/|[.-]min\.\w+$")
-_VENDORED = re.compile(r"(^|/)(_?vendor(ed)?|third[_-]?party|node_modules|site-packages)/|" + _BUILT.pattern)
+_INSTALLED = re.compile(r"(^|[\\/])(node_modules|bower_components|site-packages|dist-packages)([\\/]|$)")
+_VENDORED = re.compile(rf"(^|/)(_?vendor(ed)?|third[_-]?party)/|{_INSTALLED.pattern}|{_BUILT.pattern}")
 _SAMPLE = re.compile(r"(^|/)(examples|samples|demos|docs|benchmarks|fixtures)/|^(example|sample|demo|doc|benchmark)/")
 
 
@@ -39,6 +40,16 @@ def is_test(relative: str) -> bool:
 def is_built(relative: str) -> bool:
     """Build output, which is made anew and not edited."""
     return _BUILT.search(relative) is not None
+
+
+def is_installed(path: str) -> bool:
+    """Put there by a package manager."""
+    return _INSTALLED.search(path) is not None
+
+
+def is_stub(path: str) -> bool:
+    """Types for code that is elsewhere."""
+    return path.endswith((".pyi", ".d.ts", ".d.mts", ".d.cts"))
 
 
 def is_sample(relative: str) -> bool:

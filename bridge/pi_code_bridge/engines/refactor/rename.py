@@ -20,7 +20,7 @@ from ..catalog import facts_of, with_facts
 from ..changes.dependents import MAX_DEPENDENTS, dependents
 from ..changes.families import family_of
 from ..changes.mentions import Mention, mentions
-from ..relations import references
+from ..uses import named_uses
 from .kin import members_of_kin
 from .plans import Edited, Proposal, required
 
@@ -90,7 +90,7 @@ async def rename(ctx: Context, target: Target, new: str) -> Proposal:
     await in_thread(_require_old_text, ctx, files.items, old)
 
     uses, edited, touched = (
-        await references(ctx, target, built=is_built(ctx.project_path(source.path))),
+        await named_uses(ctx, target, built=is_built(ctx.project_path(source.path))),
         Edited(files.items),
         {file.source for file in files.items},
     )
@@ -108,8 +108,7 @@ async def rename(ctx: Context, target: Target, new: str) -> Proposal:
         return [*code], [at for at in prose if at not in code]
 
     unresolved, prose = await in_thread(leftovers)
-    # The last gap counts the unconfirmed uses, as the plan does for those that stay.
-    doubts = uses.gaps if all(use.confirmed for use in uses.items) else uses.gaps[:-1]
+    doubts = uses.gaps
     if not members:
         doubts += await in_thread(_shorthands, ctx, files.items, new)
     # With unresolved uses the plan is partial whatever else is tried, so a sample is enough.

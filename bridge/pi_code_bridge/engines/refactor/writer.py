@@ -11,12 +11,11 @@ from ...core.words import some
 from ...syntax.names import occurrences
 from ...workspace.context import Context, in_thread
 from ...workspace.files import Snapshot
-from ...workspace.paths import ancestors, is_inside
+from ...workspace.paths import ancestors, is_inside, is_installed
 from . import store
 from .journal import Journal, Undone, content
 from .store import Step, StoredPlan
 
-_INSTALL_FOLDERS = frozenset({"node_modules", "bower_components", "site-packages", "dist-packages"})
 _INSTALL_MARKERS = ("pyvenv.cfg", "conda-meta", ".cargo-checksum.json")
 _VENDOR_MARKERS = ("modules.txt", "autoload.php", "bundle")
 _VERSION_CONTROL = frozenset({".git", ".hg", ".svn"})
@@ -36,7 +35,7 @@ def require_own(ctx: Context, paths: Iterable[str]) -> None:
         for folder in (folder for folder in ancestors(path) if len(folder) > len(root)):
             name = os.path.basename(folder).lower()
             markers = (*_INSTALL_MARKERS, *_VENDOR_MARKERS * (name == "vendor"))
-            if name in _INSTALL_FOLDERS or any(os.path.exists(os.path.join(folder, marker)) for marker in markers):
+            if is_installed(name) or any(os.path.exists(os.path.join(folder, marker)) for marker in markers):
                 raise BridgeError(f"Refused: this would change {ctx.relative(path)}, an installed dependency.")
             if name in _VERSION_CONTROL:
                 raise BridgeError(f"Refused: this would change {ctx.relative(path)}, which is version control data.")

@@ -1,6 +1,7 @@
 """From what a caller wrote (a name, `Class.method`, `path:line`, `path:symbol`, an id) to the symbol that is meant."""
 
 from .ids import keep_targets, target_by_id
+from .names import overridden, owner_of
 from .notation import POSITION, TARGET_ID, split_path
 from .points import as_target, target_at, target_on_line
 from .request import resolve
@@ -13,6 +14,8 @@ __all__ = [
     "as_target",
     "keep_targets",
     "of_kind",
+    "overridden",
+    "owner_of",
     "resolve",
     "split_path",
     "target_at",

@@ -121,12 +121,33 @@ async def _members(ctx: Context, owner: Target, name: str, seen: set[Target]) ->
     source, symbol = owner
     symbols = (await facts_of(ctx, source)).symbols
     members = [Target(source, s) for s in symbols if s.name == name and s.parents == (*symbol.parents, symbol.name)]
+    return members or await _members_of_bases(ctx, owner, name, seen)
+
+
+async def _members_of_bases(ctx: Context, owner: Target, name: str, seen: set[Target]) -> list[Target]:
+    (source, symbol), members = owner, list[Target]()
     seen.add(owner)
-    if members or len(seen) > _MAX_BASES:
-        return members
+    if len(seen) > _MAX_BASES:
+        return []
     header = _KEYWORD_ARGUMENT.sub("", without_type_arguments(symbol.signature.partition(symbol.name)[2]))
     for base in re.findall(r"(?:\w+\.)*[A-Z_]\w*", header):
         parent = (await meant_in(ctx, source, base)).target
         if parent and parent.symbol.kind in TYPE_KINDS and parent not in seen:
             members += await _members(ctx, parent, name, seen)
     return members
+
+
+async def owner_of(ctx: Context, member: Target) -> Target | None:
+    """The type whose body holds the member."""
+    symbols = reversed((await facts_of(ctx, member.source)).symbols)
+    around = (s for s in symbols if s.kind in TYPE_KINDS and s.span.covers(member.symbol.span) and s != member.symbol)
+    return next((Target(member.source, symbol) for symbol in around), None)
+
+
+async def overridden(ctx: Context, method: Target) -> list[Target]:
+    """The members of that name in its type's bases, and in theirs."""
+    found, seen = [method], set[Target]()
+    for member in found:
+        if (owner := await owner_of(ctx, member)) and owner not in seen:
+            found += await _members_of_bases(ctx, owner, method.symbol.name, seen)
+    return list(unique(found[1:]))

@@ -8,9 +8,7 @@ from ...core.found import Evidence, Found
 from ...core.symbols import VALUE_KINDS, Target
 from ...core.words import count
 from ...workspace.context import Context
-from ...workspace.paths import is_inside, is_sample, is_test, is_vendored
-
-_STUB_SUFFIXES = (".pyi", ".d.ts", ".d.mts", ".d.cts")
+from ...workspace.paths import is_inside, is_sample, is_stub, is_test, is_vendored
 
 
 @dataclass(frozen=True)
@@ -53,7 +51,7 @@ def standing(ctx: Context, target: Target) -> Standing:
         is_test(path),
         symbol.local,
         is_sample(path),
-        symbol.secondary or path.endswith(_STUB_SUFFIXES),
+        symbol.secondary or is_stub(path),
         symbol.kind == "constructor",
         symbol.kind in ("selector", "element") or (symbol.kind in VALUE_KINDS and bool(symbol.parents)),
         not is_inside(target.source.path, ctx.workspace.cwd),
