@@ -70,3 +70,20 @@ def test_compare_finds_the_outlier(serverless, args):
 def test_compare_refuses_bad_input(shop, args):
     with pytest.raises(BridgeError):
         shop.tool("code_nav_compare", **args)
+
+
+def test_a_long_class_comes_as_its_start_and_its_members(serverless):
+    methods = "".join(f"    def step{n}(self):\n" + "        work()\n" * 19 for n in range(12))
+    answer = serverless({"a.py": f"class Big:\n{methods}"}).tool("code_nav_get_symbol", symbol="Big")
+    assert (answer.status, answer.details["bodyLines"]) == ("partial", [1, 30])
+    assert "[222-241] def step11(self)" in answer.text
+    assert answer.details["nextBestArgs"] == {"path": "a.py", "offset": 31, "limit": 211}
+
+
+def test_ranked_rows_do_not_list_the_tools_that_showed_them(serverless, shop_files):
+    tools = serverless(shop_files)
+    for name in ("code_nav_find_definition", "code_nav_get_symbol"):
+        tools.tool(name, symbol="tax")
+    answer = tools.tool("code_nav_rank_context", query="tax")
+    assert answer.text.split("\n")[1] == "shop/pricing.py:4 function tax (matches tax)"
+    assert answer.details["items"][0]["lastTool"] == "code_nav_get_symbol"

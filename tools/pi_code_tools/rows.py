@@ -65,3 +65,10 @@ def target_row(ctx: Context, target: Target, evidence: Evidence = "structural") 
     text = f"{place(ctx, target.location)} {symbol.kind} {symbol.qualified} [{first}-{last}]"
     fields = {"symbol": symbol.qualified, "kind": symbol.kind, "startLine": first, "endLine": last}
     return Row(f"{text}: {source_line(target.location)}", item(ctx, target.location, evidence, **fields))
+
+
+def outline_row(ctx: Context, target: Target) -> Row:
+    """`[first-last] signature — doc`, where the file is known."""
+    symbol, (first, last) = target.symbol, target.lines
+    doc = symbol.doc and f" — {clip(symbol.doc, 80)}"
+    return Row(f"[{first}-{last}] {clip(symbol.signature or symbol.name, 120)}{doc}", target_row(ctx, target).item)

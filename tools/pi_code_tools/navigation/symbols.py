@@ -5,17 +5,19 @@ from typing import Annotated
 
 from pi_code_bridge.core.found import Found
 from pi_code_bridge.core.structure import Between
-from pi_code_bridge.core.symbols import Target
+from pi_code_bridge.core.symbols import VALUE_KINDS, Target
 from pi_code_bridge.core.words import clip
+from pi_code_bridge.engines.project.contents import members_of
 from pi_code_bridge.engines.resolve import resolve
 from pi_code_bridge.workspace.context import Context
 
 from ..registry import tool
 from ..result import Hint, Result, Row
-from ..rows import LONG_LINE, numbered, place, target_row
+from ..rows import LONG_LINE, numbered, outline_row, place, target_row
 from ..targets import TARGET, target_fields, unresolved
 
 _MAX_BODY_LINES = 200
+_HEAD_LINES = 30
 _MAX_BODY_CHARACTERS = 12_000
 
 
@@ -52,14 +54,25 @@ async def get_symbol(ctx: Context, params: GetSymbol) -> Result:
     resolution = await resolve(ctx, params.symbol, params.file)
     if not (target := resolution.target):
         return unresolved(ctx, params.symbol, resolution)
-    result = source_result(ctx, target, resolution.found, params.includeBody, params.contextLines)
-    return replace(result, body=[*resolution.notes, *result.body])
+    first, last = target.lines
+    members: list[str] = []
+    if params.includeBody and last - first >= _MAX_BODY_LINES:
+        # The start of a long class says less than the list of what it holds.
+        inner = (await members_of(ctx, target)).items
+        later = [one for one in inner if one.lines[1] >= first + _HEAD_LINES and one.symbol.kind not in VALUE_KINDS]
+        members = [outline_row(ctx, member).text for member in later if not member.symbol.secondary]
+    most = _HEAD_LINES if members else _MAX_BODY_LINES
+    result = source_result(ctx, target, resolution.found, params.includeBody, params.contextLines, most)
+    listed = [f"further members, each to be had as {target.symbol.name}.name:", *members] if members else []
+    return replace(result, body=[*resolution.notes, *result.body, *listed])
 
 
-def source_result(ctx: Context, target: Target, basis: Found[Target], whole: bool = True, around: int = 0) -> Result:
+def source_result(
+    ctx: Context, target: Target, basis: Found[Target], whole: bool = True, around: int = 0, most: int = _MAX_BODY_LINES
+) -> Result:
     """Without `whole`, only the lines up to its name, and its signature."""
     source, (first, last), item = target.source, target.lines, target_row(ctx, target).item
-    end = min(last, first + _MAX_BODY_LINES - 1) if whole else target.location.line
+    end = min(last, first + most - 1) if whole else target.location.line
     fields, gaps = target_fields(ctx, target), []
     rest = Hint("read", {"path": item["file"], "offset": end + 1, "limit": last - end}, "the rest")
     hints = [rest] if whole and end < last else []

@@ -9,8 +9,8 @@ from pi_code_bridge.core.errors import BridgeError
 from pi_code_bridge.core.source import Source
 from pi_code_bridge.core.structure import Between
 from pi_code_bridge.core.symbols import VALUE_KINDS, Target
-from pi_code_bridge.core.words import clip, count, some
-from pi_code_bridge.engines.project.contents import contents
+from pi_code_bridge.core.words import count, some
+from pi_code_bridge.engines.project.contents import contents, members_of
 from pi_code_bridge.engines.project.imports import dependencies
 from pi_code_bridge.engines.project.places import declared_folders, existing_path, module_paths, paths_ending
 from pi_code_bridge.engines.resolve import Resolution, split_path
@@ -19,7 +19,7 @@ from pi_code_bridge.workspace.languages import language_of
 
 from ..registry import tool
 from ..result import Result, Row
-from ..rows import syntax_evidence, target_row
+from ..rows import outline_row, syntax_evidence
 from ..targets import handle_rows, select, target_fields, unresolved
 from .folder_brief import folder_brief, importers_section
 from .inspect import diagnostics_near, hover_section
@@ -72,14 +72,13 @@ async def _symbol(ctx: Context, asked: str, resolution: Resolution, most: int) -
     if not (target := resolution.target):
         return unresolved(ctx, asked, resolution, ids=True)
     symbol, at = target.symbol, target.location
-    inside = (*symbol.parents, symbol.name)
-    inner = await contents(ctx, at.source, lambda f: (s for s in f.symbols if s.parents == inside and not s.local))
-    members = inner.with_items(Target(at.source, s) for s in sorted(inner.items, key=lambda s: s.kind in VALUE_KINDS))
+    members = await members_of(ctx, target)
+    members = members.with_items(sorted(members.items, key=lambda member: member.symbol.kind in VALUE_KINDS))
     (row,) = handle_rows(ctx, [target], resolution.evidence)
     basis = row.item["evidence"]
     sections = [
         section("definition", basis, resolution.found.with_items([row]), lambda row: row, 1),
-        *[section("members", syntax_evidence(at.path), members, lambda one: _outline_row(ctx, one), most)]
+        *[section("members", syntax_evidence(at.path), members, lambda one: outline_row(ctx, one), most)]
         * bool(members.items),
         *await concurrently(
             lambda asking: asking, (hover_section(ctx, at), diagnostics_near(ctx, at, *target.lines, most))
@@ -93,12 +92,6 @@ async def _symbol(ctx: Context, asked: str, resolution: Resolution, most: int) -
     )
 
 
-def _outline_row(ctx: Context, target: Target) -> Row:
-    symbol, (first, last) = target.symbol, target.lines
-    doc = symbol.doc and f" — {clip(symbol.doc, 80)}"
-    return Row(f"[{first}-{last}] {clip(symbol.signature or symbol.name, 120)}{doc}", target_row(ctx, target).item)
-
-
 async def _file(ctx: Context, source: Source, most: int) -> Result:
     language, basis = language_of(source.path), syntax_evidence(source.path)
     parsed = await contents(ctx, source, lambda facts: (s for s in facts.symbols if not s.depth and not s.secondary))
@@ -110,7 +103,7 @@ async def _file(ctx: Context, source: Source, most: int) -> Result:
     imports = await dependencies(ctx, source)
     imports = imports.with_items(sorted(imports.items, key=lambda dependency: not dependency.paths))
     sections = [
-        section("definitions", basis, parsed.with_items(tops), lambda one: _outline_row(ctx, one), most),
+        section("definitions", basis, parsed.with_items(tops), lambda one: outline_row(ctx, one), most),
         section("imports", basis, imports, lambda one: dependency_row(ctx, one), most),
     ] * bool(language)
     size = f"{count(source.line_count, 'line')} of {language.label if language else 'text'}"

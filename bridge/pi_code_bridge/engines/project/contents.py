@@ -5,7 +5,7 @@ from typing import TypeVar
 
 from ...core.found import Found
 from ...core.source import Source
-from ...core.symbols import Facts
+from ...core.symbols import Facts, Target
 from ...workspace.context import Context, in_thread
 from ...workspace.languages import language_of
 from ..catalog import facts_of
@@ -20,3 +20,11 @@ async def contents(ctx: Context, source: Source, part: Callable[[Facts], Iterabl
     if problem := facts.problem if language_of(source.path) else "there is no grammar for its language":
         return Found.unavailable(f"{file} was not parsed: {problem}")
     return Found(await in_thread(lambda: list(part(facts))), (f"{file} {PARTLY_PARSED}",) * facts.broken)
+
+
+async def members_of(ctx: Context, owner: Target) -> Found[Target]:
+    """Those in its own file."""
+    inside = (*owner.symbol.parents, owner.symbol.name)
+    return await contents(
+        ctx, owner.source, lambda f: (Target(owner.source, s) for s in f.symbols if s.parents == inside and not s.local)
+    )
