@@ -5,6 +5,7 @@ import subprocess
 import time
 
 import psutil
+from ty import find_ty_bin
 
 from support.files import CHECKOUT, commit_all, git, write_files
 from support.model import ScriptedModel
@@ -73,10 +74,13 @@ def test_an_abort_returns_at_once_and_spares_the_next_call(pi):
     assert session.worker() == worker
 
 
-def test_nothing_outlives_a_killed_pi(pi):
+def test_nothing_outlives_a_killed_pi_not_even_a_servers_own_children(pi, home):
+    command = ["sh", "-c", 'sleep 600 & setsid sleep 601 & exec "$0" server', find_ty_bin()]
+    write_files(home, {"agent/extensions/lsp/config.json": json.dumps({"lsp": {"ty": {"command": command}}})})
     session = pi(SHOP)
     assert uses_of_tax(session) == RIGHT
     before = session.descendants()
+    assert [process.name() for process in before].count("sleep") == 2
     session.process.kill()
     wait_until(lambda: not survivors(before), 5)
 

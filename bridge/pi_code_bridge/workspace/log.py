@@ -23,5 +23,6 @@ def open_log(path: str) -> "BoundLogger":
     with suppress(OSError):
         logger.addHandler(logging.handlers.RotatingFileHandler(path, "a", _MAX_BYTES, 1, "utf-8"))
     steps = structlog.processors
-    processors = [steps.add_log_level, steps.TimeStamper(fmt="iso"), steps.format_exc_info, steps.JSONRenderer()]
-    return structlog.stdlib.BoundLogger(logger, processors, {})
+    return structlog.stdlib.BoundLogger(
+        logger, [steps.add_log_level, steps.TimeStamper(fmt="iso"), steps.format_exc_info, steps.JSONRenderer()], {}
+    )

@@ -16,7 +16,9 @@ from ..core.errors import BridgeError
 def which(program: str, path: str | None = None) -> str | None:
     """The program's full path. Relative PATH entries are skipped, since they would point into the repository."""
     folders = filter(os.path.isabs, (path or os.environ.get("PATH", "")).split(os.pathsep))
-    return shutil.which(program, path=os.pathsep.join(folders) or os.devnull)
+    found = shutil.which(program, path=os.pathsep.join(folders) or os.devnull)
+    # On Windows the current folder is searched too.
+    return found if found and (os.path.isabs(found) or os.path.dirname(program)) else None
 
 
 def _prepared(command: Sequence[str], env: Mapping[str, str] | None) -> tuple[list[str], dict[str, str]]:
