@@ -106,8 +106,6 @@ export function extend(pi, host, tui) {
   pi.on("tool_call", async ({ toolName }) => {
     if (manifest.events[`before ${toolName}`]) await event(`before ${toolName}`);
   });
-  pi.on("session_tree", () => event("branch_changed"));
-  pi.on("session_compact", () => event("compacted"));
   pi.on("tool_result", ({ toolName, input, content: [first], details, isError }, ctx) => {
     // The worker has not heard of a read that it did not answer. Nobody waits for this.
     if (toolName !== "read" || isError || first?.type !== "text" || Object(details).items || !worker.installed) return;

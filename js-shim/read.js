@@ -1,8 +1,25 @@
 // `read` is pi's own unless the worker has something better, and whenever the worker has nothing at all.
+import { statSync } from "node:fs";
+import { resolve } from "node:path";
 import { WorkerUnavailable } from "./worker.js";
 
 const SMALL_LINES = 200;
+const LONG_BYTES = 32 * 1024; // so likely to be outlined that pi's own read would be wasted
 const PATIENCE_MS = 10_000;
+const IMAGE = /\.(png|jpe?g|gif|webp|bmp)$/i;
+
+/** @param {string} path */
+function isLong(path) {
+  try {
+    return statSync(path).size > LONG_BYTES;
+  } catch {
+    return false;
+  }
+}
+
+/** @param {import("@earendil-works/pi-coding-agent").AgentToolResult<any>} result */
+const isSmall = ({ content: [first], details }) =>
+  first.type === "text" && !details?.truncation && first.text.split("\n", SMALL_LINES).length < SMALL_LINES;
 
 /**
  * @param {import("./actions.js").Pi} pi @param {import("./actions.js").Host} host @param {string} cwd
@@ -30,37 +47,28 @@ export function readTool(pi, host, cwd, declared, installed, forward) {
       const { path, offset, limit, ranges, symbol } = args;
       const selects = Boolean(symbol || ranges?.length);
       const plain = nested.delete(id) || offset != null || limit != null;
-      const ownRead = own().execute(id, args, signal, onUpdate, ctx);
-      if (plain && !selects) return ownRead;
-
-      const result = await ownRead.catch(() => undefined);
-      const [first, image] = result?.content ?? [];
-      const small =
-        first?.type === "text" &&
-        !result?.details?.truncation &&
-        first.text.split("\n", SMALL_LINES).length < SMALL_LINES;
-      if (image || (small && !selects)) return ownRead;
+      /** @type {ReturnType<typeof base.execute> | undefined} */
+      let started;
+      const ownRead = () => (started ??= own().execute(id, args, signal, onUpdate, ctx));
+      if ((plain && !selects) || IMAGE.test(path)) return ownRead();
+      if (!selects && !isLong(resolve(ctx.cwd, path)) && (await ownRead().then(isSmall, () => false))) return ownRead();
       try {
         if (!installed()) throw new WorkerUnavailable("pi-code-bridge is not set up yet.");
         const patience = AbortSignal.any([AbortSignal.timeout(PATIENCE_MS), ...(signal ? [signal] : [])]);
-        const better = await forward(
-          id,
-          { path, offset, limit, ranges, symbol },
-          selects ? signal : patience,
-          onUpdate,
-          ctx,
-        );
+        const known = { path, offset, limit, ranges, symbol };
+        const better = await forward(id, known, selects ? signal : patience, onUpdate, ctx);
         if (better && !better.isError) return { ...better, structuredContent: better.content[0].text };
-        if (better) return better;
+        // pi also tries other spellings of a path.
+        if (better) return selects ? better : ownRead().catch(() => better);
       } catch (error) {
-        const unavailable = error instanceof WorkerUnavailable;
-        if (signal?.aborted || (selects && !unavailable)) throw error;
-        if (selects && result) {
+        if (signal?.aborted || (selects && !(error instanceof WorkerUnavailable))) throw error;
+        if (selects) {
+          const result = await ownRead();
           const note = `[ranges and symbol were ignored; use offset and limit. ${/** @type {Error} */ (error).message}]`;
           return { ...result, content: [...result.content, { type: "text", text: note }] };
         }
       }
-      return ownRead;
+      return ownRead();
     },
   };
 }

@@ -20,6 +20,13 @@ def test_positions_count_lines_at_lf_and_map_back(bom, pieces):
         line, character = (line + 1, 1) if piece.endswith(b"\n") else (line, character + 1)
 
 
+@settings(derandomize=True, database=None, deadline=None)
+@given(st.lists(st.sampled_from(PIECES), max_size=200), st.lists(st.sampled_from(PIECES), max_size=3))
+def test_holds_agrees_with_in(data, needle):
+    data, needle = b"".join(data), b"".join(needle)
+    assert Source("f", data).holds(needle) == (needle in data)
+
+
 @pytest.mark.parametrize("data", [b"a\nb\n", b"a\r\nb\r\n", b"\xef\xbb\xbfa\nb", b"a\nb"])
 def test_line_ends_and_a_bom_are_not_text(data):
     source = Source("f", data)

@@ -115,7 +115,7 @@ def test_the_repositorys_own_modules_do_not_reach_the_worker(pi, project):
     assert uses_of_tax(session) == RIGHT
 
 
-def test_an_unused_session_starts_no_server_and_lists_no_files(pi):
+def test_an_unused_session_starts_no_server(pi):
     session = pi(SHOP)
     session.request()
     assert session.descendants() == [session.worker()]

@@ -49,10 +49,11 @@ async def _call(name: str, args: dict[str, Any], approved: bool) -> dict[str, An
     from pi_code_bridge.core.errors import BridgeError
     from pi_code_bridge.workspace.context import Context, Places
     from pi_code_bridge.workspace.host import Host
-    from pi_code_bridge.workspace.lifetime import open_workspace
+    from pi_code_bridge.workspace.lifetime import open_workspace, tune_interpreter
 
     from .runner import run
 
+    tune_interpreter()
     typescript = Path(__file__).parents[2] / "node_modules" / "typescript"
     places = Places(
         cwd=os.getcwd(),

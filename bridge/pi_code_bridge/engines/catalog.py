@@ -103,7 +103,7 @@ class Catalog:
         everything = snapshot.sources(code=True)
         if changes:
             unsure += [s for s in everything.items if s.path in changes and is_inside(s.path, scope or s.path)]
-        found += [source for source in unsure if needle in source.data]
+        found += [source for source in unsure if source.holds(needle)]
         gaps = everything.gaps and snapshot.sources(scope, code=True).gaps
         return Found(sorted(set(found), key=lambda source: source.path), gaps)
 

@@ -48,7 +48,7 @@ def _with_similar_words(name: str, sources: Sequence[Source]) -> list[Source]:
     files: dict[str, dict[Source, None]] = {}
     for half in (name[: len(name) // 2], name[len(name) // 2 :]):
         pattern = re.compile(re.escape(needle := half.encode(errors="replace")) + rb"\w*")
-        for source in (source for source in sources if len(needle) > 2 and needle in source.data):
+        for source in (source for source in sources if len(needle) > 2 and source.holds(needle)):
             for match in islice(pattern.finditer(source.data), _MAX_MENTIONS):
                 before = source.data[max(0, match.start() - len(name)) : match.start()]
                 word = _WORD_END.findall(before)[0] + match[0]

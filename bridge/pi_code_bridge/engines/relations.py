@@ -1,5 +1,6 @@
 """Who uses a symbol, and what it calls."""
 
+import os
 import re
 from collections.abc import Container
 from typing import get_args
@@ -38,7 +39,7 @@ async def references(
         why = "the server could not resolve" if found.servers else "no server checked"
         gaps.append(f"{count(unconfirmed, 'use')} of the name {why}; they may or may not be this symbol")
     paths = {path: ctx.project_path(path) for path in {use.location.path for use in uses}}
-    order = {path: (is_vendored(shown), is_test(shown), shown) for path, shown in paths.items()}
+    order = {path: (os.path.isabs(shown), is_vendored(shown), is_test(shown), shown) for path, shown in paths.items()}
     uses.sort(key=lambda use: (not use.confirmed, order[use.location.path], use.location.span))
     return found.with_items(uses, *gaps)
 

@@ -54,7 +54,7 @@ def find_matches(pattern: str, sources: Iterable[Source]) -> Found[Match]:
     files: defaultdict[Language, list[Source]] = defaultdict(list)
     for source in sources:
         if language := language_of(source.path):
-            files[language] += [source] * all(word in source.data for word in words)
+            files[language] += [source] * all(source.holds(word) for word in words)
     rules = {language: _rule(pattern, language.name) for language in files if language.name in _BODIES}
     if files and not rules:
         labels = ", ".join(language.label for language in files)

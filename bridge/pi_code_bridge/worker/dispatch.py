@@ -11,7 +11,7 @@ import anyio
 
 from ..core.errors import BridgeError
 from ..workspace.context import Context, Places, Workspace
-from ..workspace.lifetime import open_workspace
+from ..workspace.lifetime import open_workspace, tune_interpreter
 from ..workspace.log import open_log
 from ..workspace.process import kill_tree
 from .callbacks import Callbacks, PipeHost
@@ -81,6 +81,7 @@ async def _serve(pipe: Pipe, run: Run) -> None:
 
 def serve(run: Run) -> NoReturn:
     """Answers calls until standard input ends, then takes every descendant along."""
+    tune_interpreter()
     pipe = Pipe()
 
     async def main() -> None:

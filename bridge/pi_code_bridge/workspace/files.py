@@ -118,7 +118,7 @@ class Snapshot:
     def containing(self, needle: bytes, scope: str | None = None, family: str | None = None) -> Found[Source]:
         """Source files in which the bytes occur."""
         found = self.sources(scope, family, code=True)
-        return found.with_items([source for source in found.items if needle in source.data])
+        return found.with_items([source for source in found.items if source.holds(needle)])
 
     def _load(self, entries: Iterable[Entry], family: str | None, code: bool) -> Found[Source]:
         if family or code:

@@ -1,6 +1,8 @@
 """Opening and closing a workspace."""
 
+import gc
 import os
+import sys
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 
@@ -10,6 +12,12 @@ from .context import Places, Workspace
 from .host import Host
 
 _CLEANUP_SECONDS = 1
+
+
+def tune_interpreter() -> None:
+    """For a process that is ours alone."""
+    gc.set_threshold(50_000)  # we make many small objects and few cycles
+    sys.setswitchinterval(0.0005)  # so that a busy thread does not hold back the pipe, or a request to a server
 
 
 @asynccontextmanager

@@ -41,11 +41,16 @@ def walk_below(root: str, tops: Collection[str]) -> Iterator[str]:
     return (path for path in paths if path in tops or path not in on_the_way or path.startswith(prefixes))
 
 
+def is_project(folder: str) -> bool:
+    """The home folder is none, even as a repository."""
+    marked = any(os.path.exists(os.path.join(folder, marker)) for marker in (".git", *_PROJECT_MARKERS))
+    return marked and not is_inside(os.path.realpath(os.path.expanduser("~")), folder)
+
+
 def project_root(cwd: str) -> str:
-    """The repository or project that pi was started in: never the home folder, nor one that ignores `cwd`."""
-    home = os.path.realpath(os.path.expanduser("~"))
+    """The repository or project that pi was started in, unless that ignores `cwd`."""
     for markers in ((".git",), _PROJECT_MARKERS):
         found = nearest_with(cwd, markers)
-        if found and not is_inside(home, found) and cwd in walk_below(found, {cwd}):
+        if found and is_project(found) and (found == cwd or cwd in walk_below(found, {cwd})):
             return found
     return cwd

@@ -46,7 +46,7 @@ async def imports_of(ctx: Context, paths: Collection[str]) -> Found[tuple[Locati
     def may_import() -> Found[Source]:
         sources = snapshot.sources(code=True)
         return sources.with_items(
-            s for s in sources.items if s.path.startswith(inside) or any(word in s.data for word in words)
+            s for s in sources.items if s.path.startswith(inside) or any(s.holds(word) for word in words)
         )
 
     def resolved() -> Iterator[tuple[Location, Import]]:
@@ -110,7 +110,7 @@ async def at_risk(ctx: Context, changes: Sequence[ParsedChange], importers: Iter
         sources = [dependent.source for dependent in found.items]
         sources.sort(key=lambda source: is_test(ctx.project_path(source.path)))
         naming = dict.fromkeys(
-            s for name in names[:_MAX_NAMES] for s in sources if name.encode() in s.data and occurrences(s, name)
+            s for name in names[:_MAX_NAMES] for s in sources if s.holds(name.encode()) and occurrences(s, name)
         )
         return [*(naming | dict.fromkeys(d.source for d in found.items if d.distance == 1))], len(naming)
 

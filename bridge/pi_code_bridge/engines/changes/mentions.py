@@ -31,7 +31,7 @@ class Mention(NamedTuple):
 async def mentions(ctx: Context, name: str, family: str | None = None) -> Found[Mention]:
     """In the files of one language family, or else in every text file."""
     sources, needle = await in_thread((await ctx.snapshot()).sources, None, family), name.encode(errors="replace")
-    words = await in_thread(lambda: {s: at for s in sources.items if needle in s.data and (at := occurrences(s, name))})
+    words = await in_thread(lambda: {s: at for s in sources.items if s.holds(needle) and (at := occurrences(s, name))})
     parsed = await with_facts(ctx, sources.with_items(sorted(words, key=lambda source: source.path)))
     return parsed.with_items(
         await in_thread(lambda: [Mention(Location(s, span), facts) for s, facts in parsed.items for span in words[s]])

@@ -140,7 +140,7 @@ def _users(graph: ImportGraph, tests: _TestFiles, source: Source, facts: Facts) 
     tops = sorted((s for s in facts.symbols if not s.depth), key=lambda symbol: not symbol.exported)
     names = {symbol.name for symbol in tops[:_MAX_NAMES]}
     candidates = (tests.sources[path] for path in near & tests.sources.keys() if path != source.path)
-    return [s.path for s in candidates if any(name.encode() in s.data and occurrences(s, name) for name in names)]
+    return [s.path for s in candidates if any(s.holds(name.encode()) and occurrences(s, name) for name in names)]
 
 
 def _around(facts: Facts, offsets: Sequence[int]) -> tuple[Named, ...]:

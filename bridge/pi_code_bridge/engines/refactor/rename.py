@@ -160,7 +160,7 @@ async def _require_free(ctx: Context, files: Sequence[FileEdit], new: str) -> No
     sites = {
         file.source: [e.span for e in file.edits if _is_bare(file.source, e.span)] for file in files if file.source
     }
-    sources = [source for source, spans in sites.items() if spans and new.encode() in source.data]
+    sources = [source for source, spans in sites.items() if spans and source.holds(new.encode())]
     uses: list[Location] = []
     for source, facts in (await with_facts(ctx, Found(sources))).items:
         if bound := next(bindings(facts, new, ()), None):
@@ -201,7 +201,7 @@ async def _holders(ctx: Context, members: Sequence[Target], edited: Edited) -> F
     sources = [dependent.source for dependent in found.items]
     if len(sources) > MAX_DEPENDENTS:
         owners = unique(member.symbol.parents[-1].encode() for member in members)
-        sources = await in_thread(lambda: [s for s in sources if any(owner in s.data for owner in owners)])
+        sources = await in_thread(lambda: [s for s in sources if any(s.holds(owner) for owner in owners)])
     gap = f"{len(sources):,} files name a type with such a member, and only {MAX_DEPENDENTS} were tried"
     return found.with_items(sources[:MAX_DEPENDENTS], *[gap] * (len(sources) > MAX_DEPENDENTS))
 

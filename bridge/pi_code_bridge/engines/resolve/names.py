@@ -68,7 +68,7 @@ async def by_name(ctx: Context, text: str, scope: str | None = None, warm: bool 
 
 def _may_hold(source: Source, wanted: list[str]) -> bool:
     """Far cheaper than parsing the file."""
-    owners = (part in source.path or part.encode(errors="replace") in source.data for part in wanted[:-1])
+    owners = (part in source.path or source.holds(part.encode(errors="replace")) for part in wanted[:-1])
     return all(owners) and (not wanted[-1].isidentifier() or bool(occurrences(source, wanted[-1])))
 
 

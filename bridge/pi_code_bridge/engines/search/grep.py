@@ -40,7 +40,7 @@ class _Scan:
     def run(self, sources: Sequence[Source]) -> None:
         deadline = time.monotonic() + SECONDS
         if required := self.pattern.required:
-            sources = list({s.path: s for search in required for s in sources if search(s.data, 0)[0] >= 0}.values())
+            sources = list({s.path: s for holds in required for s in filter(holds, sources)}.values())
         for source in sorted(sources, key=lambda source: self.order(source.path)):
             # A file gives the same lines however it was saved.
             data = source.data.removeprefix(BOM_UTF8)

@@ -4,12 +4,13 @@ import re
 import sys
 import unicodedata
 from collections.abc import Callable, Iterator
-from functools import cache, cached_property, lru_cache
+from functools import cache, cached_property, lru_cache, partial
 from itertools import groupby
 
 import re2
 
 from ...core.errors import BridgeError
+from ...core.source import Source
 from ...core.words import clip
 
 Search = Callable[[bytes, int], tuple[int, int]]  # the first match from an offset on, or (-1, -1)
@@ -50,7 +51,7 @@ class LinePattern:
         folds = ignore_case or any(kind in ("flags", "open") and "i" in text for kind, text in found)
         literals = _required(iter(found)) if pattern.count("(") < _MAX_GROUPS else []
         worthwhile = 0 < len(literals) <= _MAX_LITERALS and min(map(len, literals)) > 1
-        self.required = [compiled("(?i)" * folds + re2.escape(text)) for text in literals if worthwhile]
+        self.required = [_holder_of(text, folds) for text in literals if worthwhile]
 
     @cached_property
     def search_loosely(self) -> Search:
@@ -93,6 +94,13 @@ def compiled(pattern: str) -> Search:
     # The wrapper's `search` costs three times as much for each call, and keeps 128 patterns with their memory.
     match, anywhere = re2._Regexp(pattern.encode(), options)._regexp.Match, re2._Anchor.UNANCHORED
     return lambda data, start: match(anywhere, data, start, len(data))[0]
+
+
+def _holder_of(literal: str, folds: bool) -> Callable[[Source], bool]:
+    if not folds:
+        return partial(Source.holds, needle=literal.encode())
+    search = compiled("(?i)" + re2.escape(literal))
+    return lambda source: search(source.data, 0)[0] >= 0
 
 
 def _refusal(pattern: str, cause: str) -> BridgeError:
