@@ -1,10 +1,12 @@
 import os
 import random
 import shutil
+import time
+from contextlib import closing, suppress
 
 import pytest
 
-from pi_code_bridge.workspace import files, tree
+from pi_code_bridge.workspace import files, saved_listing, tree
 from pi_code_bridge.workspace.files import Unreadable, read_source
 from pi_code_bridge.workspace.listing import project_root
 from pi_code_bridge.workspace.tree import FileTree
@@ -73,25 +75,23 @@ def test_dependencies_links_and_fifos_are_left_out(project, listed):
     assert listed().keys() == {"a.py"}
 
 
+def change_something(project, draw, step):
+    path, other = (project.joinpath(*draw.choices("abc", k=draw.randint(1, 3))) for _ in range(2))
+    with suppress(OSError):  # not every drawn change is possible
+        match draw.choice(["write", "write", "remove", "move"]):
+            case "write":
+                write_files(project, {path: str(step)})
+            case "remove":
+                shutil.rmtree(path) if path.is_dir() else path.unlink()
+            case "move":
+                path.rename(other)
+
+
 @pytest.mark.parametrize("seed", range(5))
 def test_the_listing_follows_any_series_of_changes(project, listed, seed):
     draw = random.Random(seed)
-
-    def some_path():
-        return project.joinpath(*draw.choices("abc", k=draw.randint(1, 3)))
-
     for step in range(150):
-        path = some_path()
-        try:
-            match draw.choice(["write", "write", "remove", "move"]):
-                case "write":
-                    write_files(project, {path: str(step)})
-                case "remove":
-                    shutil.rmtree(path) if path.is_dir() else path.unlink()
-                case "move":
-                    path.rename(some_path())
-        except OSError:
-            continue
+        change_something(project, draw, step)
         if draw.random() < 0.5:
             assert listed() == {str(p.relative_to(project)): p.read_text() for p in project.rglob("*") if p.is_file()}
 
@@ -162,3 +162,25 @@ def test_a_name_that_is_not_utf8_is_a_gap_while_it_exists(project, name, watch):
     (project / os.fsdecode(name)).unlink()
     assert file_tree.snapshot().gaps == ()
     file_tree.close()
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_saved_listing_is_corrected_by_the_next_process(project, tmp_path, monkeypatch, seed):
+    monkeypatch.setattr(tree, "_WORTH_SAVING", 0)
+    monkeypatch.setattr(files, "_SETTLED_NS", 10_000_000)
+    draw, restored = random.Random(seed), 0
+
+    def contents(file_tree):
+        with closing(file_tree):
+            return {source.path: source.data for source in file_tree.snapshot().sources().items}
+
+    for step in range(60):
+        change_something(project, draw, step)
+        if step % 10 == 0:
+            write_files(project, {"rules/.gitignore": f".gitignore\n{step % 20}", "rules/0": "", "rules/10": ""})
+        time.sleep(draw.choice([0, 0.02]))  # so that some stamps are old enough to be trusted
+        assert contents(FileTree(str(project), cache_dir=str(tmp_path))) == contents(FileTree(str(project)))
+        restored += saved_listing.load(str(tmp_path), str(project)) is not None
+        if step == 30:
+            next((tmp_path / "listings").iterdir()).write_bytes(b"damaged")
+    assert restored == 60

@@ -13,7 +13,7 @@ from ..workspace.context import Context, in_thread
 from ..workspace.languages import language_of
 from ..workspace.paths import is_test, is_vendored
 from .catalog import with_facts
-from .resolve import overridden, owner_of
+from .resolve import owner_of
 from .uses import Reference, Role, named_uses
 
 __all__ = ["Reference", "callees", "callers", "references"]
@@ -26,8 +26,7 @@ async def references(
     symbol, language = target.symbol, language_of(target.source.path)
     special = re.fullmatch(language.special, symbol.name) if language and symbol.kind == "method" else None
     constructs = symbol.kind == "constructor" or bool(special and special.lastgroup == "constructor")
-    bases = await overridden(ctx, target) if symbol.kind == "method" and not constructs else []
-    found = await named_uses(ctx, target, weakest, bases=bases)
+    found = await named_uses(ctx, target, weakest, dispatch=symbol.kind == "method" and not constructs)
     if constructs and (owner := await owner_of(ctx, target)) and owner.symbol.name != symbol.name:
         of_owner, named = await named_uses(ctx, owner, weakest), {use.location for use in found.items}
         calls = [use for use in of_owner.items if use.role == "call" and use.location not in named]

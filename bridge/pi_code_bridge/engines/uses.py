@@ -17,6 +17,7 @@ from ..workspace.context import Context, concurrently, in_thread
 from ..workspace.languages import language_of
 from ..workspace.paths import is_built, is_installed, is_stub
 from .catalog import Catalog, with_facts
+from .resolve import overridden
 
 Role = Literal["call", "import", "definition", "use"]
 _CALLED = re.compile(rb"(?:(?:::)?<[^()\n]{0,200}>|!|\?\.)?\(")
@@ -36,12 +37,12 @@ class Reference(NamedTuple):
 
 
 async def named_uses(
-    ctx: Context, target: Target, weakest: Evidence = "structural", built: bool = True, bases: Sequence[Target] = ()
+    ctx: Context, target: Target, weakest: Evidence = "structural", built: bool = True, dispatch: bool = False
 ) -> Found[Reference]:
     """Uses that a server confirms, then uses of the same name in code that it could tie to no symbol.
 
     With `weakest="semantic"` there is no answer without a server. Without `built`, build output has no unconfirmed
-    uses. Uses that lead to one of `bases`, which the target overrides, are counted in a gap.
+    uses. With `dispatch`, uses that lead to a method which the target overrides are counted in a gap.
     """
     reported, named = await concurrently(lambda search: search(ctx, target), (_reported, _same_name))
     if not reported.available and weakest == "semantic":
@@ -51,7 +52,7 @@ async def named_uses(
     open_uses = [use for use in open_uses if built or not is_built(ctx.project_path(use.location.path))]
     checked: Found[Reference] = Found(open_uses)
     if reported.available and open_uses:
-        checked = await _check(ctx, target, open_uses, confirmed.keys(), bases)
+        checked = await _check(ctx, target, open_uses, confirmed.keys(), dispatch)
     return merged([reported.with_items(confirmed.values()), named.with_items(()), checked])
 
 
@@ -151,7 +152,7 @@ async def _same_name(ctx: Context, target: Target) -> Found[Reference]:
 
 
 async def _check(
-    ctx: Context, target: Target, uses: list[Reference], confirmed: Collection[_Key], bases: Sequence[Target]
+    ctx: Context, target: Target, uses: list[Reference], confirmed: Collection[_Key], dispatch: bool
 ) -> Found[Reference]:
     """Asks where each use leads, and drops those that lead to another symbol."""
     answers = await queries.definitions_of(ctx, [use.location for use in uses])
@@ -176,11 +177,13 @@ async def _check(
             ):
                 yield use
 
-    leads = Counter(_key(end) for answer in answers.items for end in answer or ()) if bases else Counter()
+    kept = await in_thread(lambda: list(sort_out()))
+    bases = await overridden(ctx, target) if dispatch and len(kept) < len(uses) else []
+    leads = Counter(_key(end) for answer in answers.items for end in answer or () if bases)
     gaps = [
         f"it overrides {base.symbol.qualified} ({ctx.relative(base.source.path)}:{base.location.line}), "
         f"whose {count(leads[_key(base.location)], 'use')} may run it too"
         for base in bases
         if leads[_key(base.location)]
     ]
-    return answers.with_items(await in_thread(lambda: list(sort_out())), *gaps)
+    return answers.with_items(kept, *gaps)

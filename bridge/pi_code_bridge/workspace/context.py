@@ -63,7 +63,7 @@ class Workspace:
         self.log_path = os.path.join(places.cache_dir, "worker.log")
         self.host = host  # for work that belongs to no call
         self.cleanup = cleanup  # unwound, with a deadline, before the tasks are cancelled
-        self.tree = FileTree(self.root)
+        self.tree = FileTree(self.root, cache_dir=places.cache_dir)
         self._tasks = tasks
         self._services: dict[object, Any] = {}
         cleanup.callback(self.tree.close)

@@ -64,10 +64,10 @@ class Entry:
 
     __slots__ = ("_content", "language", "path", "size", "stamp")
 
-    def __init__(self, path: str, status: os.stat_result) -> None:
+    def __init__(self, path: str, size: int, stamp: Stamp | None = None) -> None:
         self.path = path
-        self.size = status.st_size
-        self.stamp = stamp_of(status)
+        self.size = size
+        self.stamp = stamp
         self.language = language_of(path)
         self._content: Source | str | None = None
 

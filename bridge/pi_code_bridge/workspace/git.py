@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from ..core.errors import BridgeError
 from ..core.words import clip
+from .context import concurrently
 from .files import MAX_FILE_BYTES, MAX_TEXT_BYTES
 from .process import run
 
@@ -54,10 +55,15 @@ class Repository:
         """HEAD against the index and the disk, with untracked files."""
         names = await self._git("config", "-z", "--name-only", "--get-regexp", r"^filter\.", may_fail=True)
         self._filters = [name.rpartition(".")[0] for name in _fields(names)]
+        if odd := [name for name in self._filters if "=" in name]:
+            raise BridgeError(f"git cannot be kept from running `{clip(odd[0], 80)}`. Rename it in git's settings.")
         # To look inside a submodule, git would obey the submodule's settings.
         options = ("--porcelain=v2", "-z", "--branch", "--no-ahead-behind", "--no-renames", "--ignore-submodules=dirty")
+        # Apart, each takes a core; `status` alone would do one after the other.
+        commands = ("status", *options, "--untracked-files=no"), ("ls-files", "-z", "--others", "--exclude-standard")
+        tracked, untracked = await concurrently(lambda arguments: self._git(*arguments), commands)
         state = State()
-        for record in _fields(await self._git("status", *options, "--untracked-files=all")):
+        for record in _fields(tracked):
             if record.startswith("# branch.oid ") and not record.endswith("(initial)"):
                 state.head = record.split()[-1]
             elif record.startswith("1 "):
@@ -69,8 +75,9 @@ class Repository:
                 _, _, _, _, our_mode, _, mode, _, ours, _, name = record.split(" ", 10)
                 working = _version(mode, "")
                 state.paths[self._path(name)] = Versions(_version(our_mode, ours), working, working, unmerged=True)
-            elif record.startswith("? ") and not record.endswith("/"):  # a folder is a nested repository
-                known = state.paths.get(path := self._path(record[2:]), Versions(None, None, None))
+        for name in _fields(untracked):
+            if not name.endswith("/"):  # a folder is a nested repository
+                known = state.paths.get(path := self._path(name), Versions(None, None, None))
                 mode = "120000" if os.path.islink(path) else known.committed.mode if known.committed else "100644"
                 state.paths[path] = known._replace(working=Version(mode, ""))
         return state
@@ -88,8 +95,9 @@ class Repository:
         return State(commit, paths)
 
     async def commit(self, ref: str) -> str:
-        arguments = ("rev-parse", "--verify", "--quiet", "--end-of-options", ref + "^{commit}")
-        found = "" if "\0" in ref else (await self._git(*arguments, may_fail=True)).decode().strip()
+        arguments = ("rev-parse", "--verify", "--quiet", ref + "^{commit}")
+        is_odd = "\0" in ref or ref.startswith("-")
+        found = "" if is_odd else (await self._git(*arguments, may_fail=True)).decode().strip()
         if not found.isalnum():
             raise BridgeError(f"`{clip(ref, 80)}` is not a commit in {self.top}. Give a branch, tag or commit id.")
         return found
@@ -130,13 +138,9 @@ class Repository:
         return path
 
     async def _git(self, *arguments: str, stdin: bytes = b"", may_fail: bool = False) -> bytes:
-        # Through the environment, where a filter's name may hold any character.
-        off = {f"{name}.{key}": "" for name in self._filters for key in ("clean", "process", "required")}
-        environment, given = dict(_ENVIRONMENT), int(os.environ.get("GIT_CONFIG_COUNT") or 0)
-        for index, (key, value) in enumerate({**off, "core.fsmonitor": ""}.items(), given):
-            environment |= {f"GIT_CONFIG_KEY_{index}": key, f"GIT_CONFIG_VALUE_{index}": value}
-            environment["GIT_CONFIG_COUNT"] = str(index + 1)
-        done = await run(["git", "--work-tree=.", *arguments], self.top, environment, stdin)
+        off = [f"{name}.{key}=" for name in self._filters for key in ("clean", "process", "required")]
+        settings = [part for setting in ("core.fsmonitor=", *off) for part in ("-c", setting)]
+        done = await run(["git", "--work-tree=.", *settings, *arguments], self.top, _ENVIRONMENT, stdin)
         if done.returncode and not may_fail:
             raise BridgeError(f"git failed in {self.top}: {clip(done.stderr.decode(errors='replace').strip(), 500)}")
         return done.stdout

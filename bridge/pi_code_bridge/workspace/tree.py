@@ -8,6 +8,7 @@ from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 
 from ..core.words import count, some
+from . import saved_listing
 from .files import Entry, Snapshot, Stamp, stamp_of
 from .listing import MISNAMED, walk, walk_below
 from .watcher import Watcher
@@ -16,21 +17,24 @@ MAX_FILES = 200_000
 _VENV_MARKER = "pyvenv.cfg"
 _RULE_FILES = (".gitignore", ".ignore", _VENV_MARKER)
 _MAX_SUSPECTS = 2000  # past this, listing afresh is cheaper
+_WORTH_SAVING = 500  # files
 _NOT_UTF8 = re.compile("[\udc80-\udcff]")
 
 
 class FileTree:
     """Lists what ignore files allow, apart from symlinks, version control data and installed dependencies."""
 
-    def __init__(self, root: str, watch: bool = True) -> None:
+    def __init__(self, root: str, watch: bool = True, cache_dir: str | None = None) -> None:
         self.root = root
+        self._cache_dir = cache_dir
         self._watch = watch
         self._lock = threading.Lock()
         self._watcher: Watcher | None = None
         self._snapshot: Snapshot | None = None
-        self._outer_state: list[object] = []
+        self._outer_state: tuple[object, ...] = ()
         self._entries: dict[str, Entry] = {}
         self._folders: dict[str, Stamp | None] = {}
+        self._rules: dict[str, Stamp | None] = {}  # each .gitignore, since one may ignore itself
         self._hard_linked: set[str] = set()
         self._unreadable: set[str] = set()
         self._misnamed: set[str] = set()
@@ -44,16 +48,18 @@ class FileTree:
         with self._lock:
             # Should anything below fail, the next call starts afresh.
             previous, self._snapshot = self._snapshot, None
-            outer_state = self._read_outer_state()
-            suspects = self._suspects() if previous and outer_state == self._outer_state else None
-            self._outer_state = outer_state
-            if (
-                suspects is None
-                or len(suspects) > _MAX_SUSPECTS
-                or any(os.path.basename(path) in _RULE_FILES for path in suspects)
-            ):
+            known_state, self._outer_state = self._outer_state, self._read_outer_state()
+            if previous:
+                suspects = self._suspects() if known_state == self._outer_state else None
+            else:
+                suspects = self._sweep() if self._restore() else None
+            if suspects is None or len(suspects) > _MAX_SUSPECTS or any(map(_is_rule, suspects)):
                 self._list_everything()
-            elif not self._update(suspects) and previous:
+                self._save()
+            elif self._update(suspects):
+                if not previous:
+                    self._save()
+            elif previous:
                 self._snapshot = previous
                 return previous
             self._snapshot = Snapshot(self.root, dict(self._entries), tuple(self._gaps()))
@@ -68,13 +74,31 @@ class FileTree:
             self._watcher.close()
         self._watcher = None
 
-    def _read_outer_state(self) -> list[object]:
+    def _read_outer_state(self) -> tuple[object, ...]:
         """What decides the listing from outside the listed files."""
         state: list[object] = [(status := _status(self.root)) and status.st_ino]
         for path in self._outer_rules:
             status = _status(path) if os.access(path, os.F_OK) else None
             state.append(status and (status.st_size, status.st_ctime_ns, status.st_mtime_ns))
-        return state
+        return tuple(state)
+
+    def _save(self) -> None:
+        if self._cache_dir and len(self._entries) >= _WORTH_SAVING and not any(self._gaps()):
+            files = {path: entry.stamp for path, entry in self._entries.items()}
+            listing = saved_listing.Listing(self._outer_state, files, self._folders, self._rules, (*self._hard_linked,))
+            saved_listing.save(self._cache_dir, self.root, listing)
+
+    def _restore(self) -> bool:
+        """Starts from the listing that an earlier process saved. A sweep must follow."""
+        listing = saved_listing.load(self._cache_dir, self.root) if self._cache_dir else None
+        if not listing or listing.outer_state != self._outer_state:
+            return False
+        self._start_afresh()
+        self._entries = {path: Entry(path, stamp[1] if stamp else 0, stamp) for path, stamp in listing.files.items()}
+        self._folders, self._rules, self._hard_linked = listing.folders, listing.rules, set(listing.hard_linked)
+        for folder in self._folders:
+            self._watch_folder(folder)
+        return True
 
     def _suspects(self) -> set[str] | None:
         """Paths that may have changed, or None if that is unknown."""
@@ -83,23 +107,34 @@ class FileTree:
             # A write through another link to the same file raises no event here.
             linked = {path for path in self._hard_linked if _differs(path, self._entries[path].stamp)}
             return None if touched is None else touched | linked
+        return self._sweep()
+
+    def _sweep(self) -> set[str] | None:
         suspects = {path for path, entry in self._entries.items() if _differs(path, entry.stamp)}
+        suspects.update(path for path, stamp in self._rules.items() if _differs(path, stamp))
         for folder in [folder for folder, stamp in self._folders.items() if _differs(folder, stamp)]:
             try:
-                self._folders[folder] = stamp_of(os.lstat(folder))
+                if not stat.S_ISDIR((status := os.lstat(folder)).st_mode):
+                    raise NotADirectoryError
+                self._folders[folder] = stamp_of(status)
                 paths = (os.path.join(folder, name) for name in os.listdir(folder))
-                suspects.update(path for path in paths if path not in self._entries and path not in self._folders)
+                known = (self._entries, self._folders, self._rules)
+                suspects.update(path for path in paths if all(path not in table for table in known))
             except OSError:
                 suspects.add(folder)
         return None if self.root in suspects else suspects | self._unreadable | self._misnamed
 
-    def _list_everything(self) -> None:
+    def _start_afresh(self) -> None:
         self.close()
         if self._watch:
             with suppress(OSError):
                 self._watcher = Watcher(self.root)
-        known, self._entries = self._entries, {}
-        self._folders, self._hard_linked, self._unreadable, self._misnamed = {}, set(), set(), set()
+        self._entries, self._folders, self._rules = {}, {}, {}
+        self._hard_linked, self._unreadable, self._misnamed = set(), set(), set()
+
+    def _list_everything(self) -> None:
+        known = self._entries
+        self._start_afresh()
         self._add(self.walk())
         for path, entry in self._entries.items():
             if entry.stamp and (old := known.get(path)) and old.stamp == entry.stamp:
@@ -156,7 +191,7 @@ class FileTree:
         self._note_misnamed(self._folders if misnamed else ())
 
     def _add_file(self, path: str, status: os.stat_result) -> None:
-        self._entries[path] = Entry(path, status)
+        self._entries[path] = Entry(path, status.st_size, stamp_of(status))
         if status.st_nlink > 1:
             self._hard_linked.add(path)
 
@@ -165,11 +200,18 @@ class FileTree:
         self._folders[path] = stamp_of(status)
         if not os.access(path, os.R_OK | os.X_OK):
             self._unreadable.add(path)
-        elif self._watcher:
-            try:
+        self._watch_folder(path)
+        if os.access(rules := path + os.sep + _RULE_FILES[0], os.F_OK):
+            self._rules[rules] = (found := _status(rules)) and stamp_of(found)
+
+    def _watch_folder(self, path: str) -> None:
+        try:
+            if self._watcher:
                 self._watcher.add(path)
-            except OSError:
-                self.close()
+        except (FileNotFoundError, NotADirectoryError, PermissionError):
+            pass  # its parent's watch tells when that changes
+        except OSError:
+            self.close()
 
     def _gaps(self) -> Iterator[str]:
         for paths, reason in ((self._unreadable, "permission denied"), (self._misnamed, "the name is not UTF-8")):
@@ -177,6 +219,10 @@ class FileTree:
                 yield f"{count(len(shown), 'path')} not read ({reason}): {some(shown)}"
         if len(self._entries) >= MAX_FILES:
             yield f"only the first {MAX_FILES:,} files are listed; start pi in a smaller project or ignore some folders"
+
+
+def _is_rule(path: str) -> bool:
+    return os.path.basename(path) in _RULE_FILES
 
 
 def _status(path: str) -> os.stat_result | None:

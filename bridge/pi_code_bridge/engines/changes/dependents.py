@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from ...core.found import Found
 from ...core.source import Location, Source
-from ...core.symbols import Import
 from ...core.words import count
 from ...syntax.imports import resolve_import
 from ...syntax.names import occurrences
@@ -30,14 +29,14 @@ class Dependent(NamedTuple):
 
 def imagined(snapshot: Snapshot, present: Iterable[str], absent: Iterable[str] = ()) -> Snapshot:
     """A listing for resolving imports as they were, or as they will be."""
-    entries, status = dict(snapshot.entries), os.stat(snapshot.root)
+    entries = dict(snapshot.entries)
     for path in absent:
         entries.pop(path, None)
-    return Snapshot(snapshot.root, {path: Entry(path, status) for path in present} | entries, snapshot.gaps)
+    return Snapshot(snapshot.root, {path: Entry(path, 0) for path in present} | entries, snapshot.gaps)
 
 
-async def imports_of(ctx: Context, paths: Collection[str]) -> Found[tuple[Location, Import]]:
-    """The statements that import these files, or would if they still existed."""
+async def imports_of(ctx: Context, paths: Collection[str], arrived: Collection[str] = ()) -> Found[Location]:
+    """The statements that would import these files if they existed, unless one that `arrived` takes their place."""
     snapshot = await ctx.snapshot()
     folders = {os.path.dirname(path) for path in paths}
     inside = tuple(folder + os.sep for folder in folders)
@@ -49,12 +48,13 @@ async def imports_of(ctx: Context, paths: Collection[str]) -> Found[tuple[Locati
             s for s in sources.items if s.path.startswith(inside) or any(s.holds(word) for word in words)
         )
 
-    def resolved() -> Iterator[tuple[Location, Import]]:
-        listing = imagined(snapshot, paths)
+    def resolved() -> Iterator[Location]:
+        before, after = imagined(snapshot, paths), imagined(snapshot, arrived, paths)
         for source, facts in parsed.items:
             for imported in facts.imports:
-                if any(path in paths for path in resolve_import(listing, source, imported)):
-                    yield Location(source, imported.span), imported
+                was_ours = any(path in paths for path in resolve_import(before, source, imported))
+                if was_ours and not any(path in arrived for path in resolve_import(after, source, imported)):
+                    yield Location(source, imported.span)
 
     if not paths:
         return Found()

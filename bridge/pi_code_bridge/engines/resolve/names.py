@@ -104,6 +104,8 @@ async def visible(ctx: Context, source: Source, name: str, seen: set[str] | None
 async def meant_in(ctx: Context, source: Source, name: str) -> Resolution:
     """By the file's definitions and imports, and where they do not say, by the project's."""
     found = await visible(ctx, source, name)
+    if found is None and "." in name and await visible(ctx, source, name.partition(".")[0]) == []:
+        found = []  # `unittest.TestCase`
     return await by_name(ctx, name) if found is None else ranked(ctx, Found(found))
 
 
