@@ -204,7 +204,7 @@ def test_a_moved_python_file_keeps_its_own_imports_or_says_so(bridge, project):
 def test_a_listed_code_action_is_planned_and_applied(bridge, project):
     tools = bridge({"lib.py": LIB, "user.py": "tax(1)\n"})
     listed = tools.tool("lsp", operation="codeActions", filePath="user.py", line=1, character=1).text
-    action = re.search(r"(ca-\w+).*import lib\.tax", listed)[1]
+    action = re.search(r"(ca-\S+).*import lib\.tax", listed)[1]
     apply(tools, plan(tools, "code_action", action))
     assert (project / "user.py").read_text().startswith("from lib import tax\n")
 

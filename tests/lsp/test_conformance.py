@@ -96,12 +96,9 @@ def test_navigation(served):
     assert "amount" in served.on("hover", main, "tax(price)", "tax").text
     assert served.on("goToTypeDefinition", main, "square.area", "square").places == [served.place(library, "Square")]
     implementations = served.lsp("goToImplementation", symbol="Shape.area")
-    if served.name == "pyright":
-        assert implementations.status == "unavailable"
-        assert "pyright does not offer implementation" in implementations.text
-    else:
-        last = served.source(library).line_of(served.source(library).data.rindex(b"area"))
-        assert f"{library}:{last}" in implementations.places
+    last = served.source(library).line_of(served.source(library).data.rindex(b"area"))
+    assert f"{library}:{last}" in implementations.places
+    assert implementations.details["servers"] == ["ty" if served.name == "pyright" else served.name]
 
 
 def test_the_standard_library_is_known(served):

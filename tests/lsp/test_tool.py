@@ -1,8 +1,13 @@
 """The ways to say where, and what bad input gets."""
 
+import sys
+
 import pytest
 
 from pi_code_bridge.core.errors import BridgeError
+from pi_code_bridge.lsp import edits
+from support.files import write_files
+from support.servers import configure, require
 
 SHOP = {
     "a.py": "def tax(price: int) -> int:\n    return price\n",
@@ -49,3 +54,25 @@ def test_a_use_that_the_server_cannot_resolve_is_counted(bridge, operation):
 def test_bad_input(bridge, args, cause):
     with pytest.raises(BridgeError, match=cause):
         bridge(SHOP).tool("lsp", **args)
+
+
+def test_an_action_id_outlives_the_worker(bridge):
+    files = {"lib.py": "def tax(amount): ...\n", "é a.py": "tax(1)\n"}
+    listed = bridge(files).tool("lsp", operation="codeActions", filePath="é a.py", line=1, character=1)
+    action = next(item["id"] for item in listed.details["items"] if "lib.tax" in item["title"])
+    (file,) = bridge().engine(edits.code_action, action).items
+    assert file.result().data.startswith(b"from lib import tax\n")
+
+
+def test_a_launcher_that_only_fails_gets_the_install_command(bridge, home, tmp_path):
+    said = "error: Unknown binary 'gopls'.\n\nStack backtrace:\n" + "   0: main\n        at ./start.c:58\n" * 20
+    write_files(tmp_path, {"gopls.py": f"raise SystemExit({said!r})"})
+    configure(home, {"go": {"command": [sys.executable, str(tmp_path / "gopls.py")]}})
+    answer = bridge({"a.go": "package a\n"}).tool("lsp", operation="diagnostics", filePath="a.go")
+    assert "exited with code 1: error: Unknown binary 'gopls'; to get it: go install" in answer.text
+
+
+def test_a_found_symbol_has_its_own_name_and_all_its_lines(bridge, home):
+    require("gopls")
+    tools = bridge({"go.mod": "module x.invalid/shop\n", "a.go": "package shop\n\ntype Shop struct {\n\tn int\n}\n"})
+    assert "a.go:3 struct Shop [3-5]" in tools.tool("lsp", operation="workspaceSymbol", query="Shop").text

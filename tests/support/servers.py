@@ -3,7 +3,9 @@
 import json
 import os
 import shutil
+import subprocess
 import sys
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -133,11 +135,20 @@ SAMPLES = {
 _PROGRAMS = {"ty": None, "tsc": None, "pyright": "pyright-langserver"}
 
 
+@cache
+def _is_installed(program):
+    """rustup puts a `rust-analyzer` on PATH that only fails until the component is added."""
+    path, offline = shutil.which(program), os.environ | {"RUSTUP_AUTO_INSTALL": "0"}
+    if path and program == "rust-analyzer":
+        return subprocess.run([path, "--version"], capture_output=True, env=offline, check=False).returncode == 0
+    return bool(path)
+
+
 def require(server):
     """Skips the test where the server is not installed; in CI that is a failure. `.ci/servers` installs them all."""
     program = _PROGRAMS.get(server, server)
-    if program and not shutil.which(program):
-        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(f"{program} is not on PATH")
+    if program and not _is_installed(program):
+        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(f"{program} is not installed")
 
 
 def configure(home, servers):

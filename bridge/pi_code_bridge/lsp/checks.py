@@ -5,8 +5,8 @@ import re
 import shutil
 from collections.abc import Sequence
 from contextlib import suppress
-from pathlib import Path
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 from ..core.source import Source
@@ -46,6 +46,7 @@ async def _pull(session: Session, sources: Sequence[Source], reports: Reports) -
         for index, reply in replies.items():
             if isinstance(reply, dict) and isinstance(reply.get("items"), list):
                 reports[sources[index].path] = reply["items"]
+                session.client.note_findings(reply["items"])
             else:
                 session.note(str(reply) if isinstance(reply, ServerError) else "gave no diagnostics report")
 

@@ -21,7 +21,16 @@ from .positions import path_of, uri_of
 from .selection import Launch
 
 _GRACE_SECONDS = 0.25
+_CLOCK_SLACK_NS = 20_000_000  # a file's times come from a coarser clock than ours
 _ACKNOWLEDGED = re.compile(r"window/.*|workspace/\w+/refresh|_typescript\.rename")
+
+
+def written_ns(path: str) -> int | None:
+    try:
+        status = os.stat(path)
+    except OSError:
+        return None
+    return max(status.st_mtime_ns if os.name == "nt" else 0, status.st_ctime_ns)
 
 
 class Published(NamedTuple):
@@ -34,6 +43,7 @@ class Client:
         self.launch = launch
         self.started_ns = started_ns
         self.connection = Connection(process, self._handle)
+        self.connection.cure = launch.preset.install and f"; to get it: {launch.preset.install}"
         self.version = ""
         self.initialized = False
         self.dismissed = False  # stopped by the user, not by a fault
@@ -43,6 +53,7 @@ class Client:
         self.reloads = 0  # an answer given while this rose may be empty for no reason
         self.check_pending = False  # we asked for a compiler run, and have not seen it end
         self.has_project = True
+        self.lacks_package = False
         self.proposed: list[Json] | None = None  # collects `workspace/applyEdit` while a command runs
         self._signalled = False
         self._troubles: dict[str, str] = {}
@@ -52,7 +63,7 @@ class Client:
 
     @staticmethod
     async def spawn(launch: Launch) -> "Client":
-        started_ns = time.time_ns()
+        started_ns = time.time_ns() - _CLOCK_SLACK_NS
         try:
             await lay_groundwork(launch)
             return Client(launch, await spawn(launch.command, launch.root, launch.env), started_ns)
@@ -79,7 +90,7 @@ class Client:
         self.connection.notify("initialized", {})
         if launch.options and launch.preset.section is None:
             self.connection.notify("workspace/didChangeConfiguration", {"settings": launch.options})
-        self.initialized = True
+        self.initialized, self.connection.cure = True, ""
         self.connection.wake()
 
     @property
@@ -96,6 +107,13 @@ class Client:
     def health(self) -> str:
         """What it says is wrong with the project."""
         return clip(" ".join(" ".join(self._troubles.values()).split()), 300)
+
+    def is_older_than(self, path: str) -> bool:
+        return (written_ns(path) or 0) >= self.started_ns
+
+    def note_findings(self, entries: list[Json]) -> None:
+        if code := self.launch.preset.missing_code:
+            self.lacks_package |= any(entry.get("code") == code for entry in entries)
 
     def can(self, method: str) -> bool:
         return declares(self._capabilities, method) or method in self._registered.values()
@@ -121,6 +139,7 @@ class Client:
             case "textDocument/publishDiagnostics":
                 if path := path_of(params["uri"]):
                     self.published[path] = Published(params.get("version"), list(params["diagnostics"]))
+                    self.note_findings(params["diagnostics"])
             case "$/progress":
                 self._progress(str(params["token"]), params["value"])
             case "window/logMessage":

@@ -1,5 +1,6 @@
 """JSON-RPC with a child process. Sending never waits, so an abort cannot leave half a message behind."""
 
+import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from itertools import count
@@ -14,6 +15,7 @@ from .framing import Decoder, Json, ServerError, encode
 METHOD_NOT_FOUND = -32601
 _TRY_AGAIN = (-32800, -32801, -32802)  # the server dropped the request, as its state moved on
 _STDERR_BYTES = 4096
+_STACK = re.compile(r"(?im)^(stack backtrace:|traceback .*|\s+(\d+: |at |File \").*)")  # the log keeps it
 _EXIT_POLL_SECONDS = 0.5  # a child that holds the pipes open hides its parent's end
 _IN_FLIGHT = 64
 _PIPE_ERRORS = (anyio.BrokenResourceError, anyio.ClosedResourceError, OSError)
@@ -24,6 +26,7 @@ class Connection:
         self.process = process
         self.ended = ""  # why no more answers will come
         self.stderr = b""
+        self.cure = ""  # said after the reason, should the process exit
         self._handle = handle
         self._ids = count(1)
         self._replies: dict[int, Json | None] = {}
@@ -103,8 +106,9 @@ class Connection:
         self._to_write.set()
 
     def _epitaph(self) -> str:
-        last_words = " ".join(self.stderr.decode(errors="replace").split())[-300:]
-        return f"exited with code {self.process.returncode}" + (last_words and f": {last_words}")
+        said = _STACK.sub("", self.stderr.decode(errors="replace"))
+        last_words = " ".join(said.split())[-300:].rstrip(".")
+        return f"exited with code {self.process.returncode}" + (last_words and f": {last_words}") + self.cure
 
     def _send(self, message: Json) -> None:
         if not self.ended:

@@ -13,6 +13,7 @@ from ..core.found import Found, merged, unique
 from ..core.source import Location, Source
 from ..core.words import count, some
 from ..workspace.context import Context, concurrently, in_thread
+from .asking import consult, undisturbed
 from .checks import collect, compile_project, skipped
 from .documents import MAX_OPEN
 from .framing import Json
@@ -20,7 +21,7 @@ from .pool import MAX_SERVERS
 from .positions import Mapper
 from .routing import choose
 from .selection import Launch
-from .session import INNER_SHARE, Session, consult, undisturbed
+from .session import INNER_SHARE, Session
 
 Overlay = Mapping[str, Source | None]
 # A caller that has made sure that nothing imports the deleted files may drop this gap.
@@ -49,7 +50,7 @@ async def diagnostics(ctx: Context, sources: Sequence[Source], overlay: Overlay 
             return await _check(session, own, overlay, checked)
 
         async with room:
-            parts.append(found := await consult(ctx, group[0][0], own[:1], work))
+            parts.append(found := await consult(ctx, group[0][0], own, work, opened=1))
         unchecked.update(source.path for source in own if source.path not in checked or not found.available)
 
     for standby in (False, True):

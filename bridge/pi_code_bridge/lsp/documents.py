@@ -10,7 +10,7 @@ from ..core.source import Source
 from ..workspace.files import Change, Snapshot, Unreadable, read_source
 from ..workspace.paths import is_inside
 from ..workspace.tree import FileTree
-from .client import Client
+from .client import Client, written_ns
 from .framing import Json
 from .positions import is_utf8, text_of, uri_of
 from .presets import LANGUAGE_IDS
@@ -18,7 +18,6 @@ from .selection import extension_of
 
 MAX_OPEN = 64  # between calls
 _MAX_UNLISTED = 256
-_CLOCK_SLACK_NS = 20_000_000  # a file's times come from a coarser clock than ours
 _EVENT_TYPES = {"created": 1, "changed": 2, "deleted": 3}
 
 
@@ -27,14 +26,6 @@ def on_disk(path: str) -> Source | None:
         return read_source(path)
     except Unreadable:
         return None
-
-
-def written_ns(path: str) -> int | None:
-    try:
-        status = os.stat(path)
-    except OSError:
-        return None
-    return max(status.st_mtime_ns if os.name == "nt" else 0, status.st_ctime_ns)
 
 
 class Drift(NamedTuple):
@@ -80,9 +71,6 @@ class Documents:
             return content if isinstance(content := entry.content(), Source) else None
         return on_disk(path)
 
-    def written_since_start(self, path: str) -> bool:
-        return (written_ns(path) or 0) >= self._client.started_ns - _CLOCK_SLACK_NS
-
     def serves(self, path: str) -> bool:
         return extension_of(path) in self._launch.extensions
 
@@ -101,9 +89,9 @@ class Documents:
         if older:
             return snapshot.changes_since(older)
         # The server began to read before the first listing was made.
-        since = self._client.started_ns - _CLOCK_SLACK_NS
+        since = self._client.started_ns
         recent = (path for path, entry in snapshot.entries.items() if not entry.stamp or max(entry.stamp[2:]) >= since)
-        return {path: "created" for path in recent if self.serves(path) and self.written_since_start(path)}
+        return {path: "created" for path in recent if self.serves(path) and self._client.is_older_than(path)}
 
     def drift(self, known: Snapshot | None = None, with_ignored: bool = False) -> Drift:
         """Reads the disk and tells the server nothing, so it may run in a thread that is abandoned."""
@@ -155,7 +143,7 @@ class Documents:
             return False
         if not any(fnmatch(name, pattern) for pattern in self._project_names):
             return False
-        return not os.path.exists(path) or self.written_since_start(path)
+        return not os.path.exists(path) or self._client.is_older_than(path)
 
     def catch_up(self, drift: Drift) -> None:
         self._times = drift.times if drift.snapshot is not self.snapshot else self._times | drift.times

@@ -1,10 +1,12 @@
 """Edits that a server proposes. None is written: each answer is a list of FileEdit, or unavailable with the reason."""
 
 import hashlib
+import os
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Literal
+from urllib.parse import quote, unquote_to_bytes
 
 import anyio
 from lsprotocol import types
@@ -13,38 +15,21 @@ from ..core.edits import CodeAction, FileEdit
 from ..core.errors import BridgeError
 from ..core.found import Found
 from ..core.source import Location, Source, Span
-from ..workspace.context import Context, Workspace, in_thread
+from ..workspace.context import Context, in_thread
+from .asking import ask, ask_any
 from .checks import collect
 from .documents import on_disk
 from .framing import Json, ServerError
 from .positions import Mapper, uri_of
-from .presets import Preset
 from .projects import reach
-from .routing import choose, is_trusted
-from .selection import Choice, Selector
-from .session import Incapable, Session, Work, ask
+from .session import Incapable, Session
 from .typed import converter
 from .workspace_edit import file_edits
 
-_REMEMBERED_ACTIONS = 512
+# An id says where to ask for its action again, so it needs no memory and never holds stale edits.
+_ACTION_ID = re.compile(r"ca-(?P<digest>\w{6})(?P<mark>\w{6})@(?P<file>.+):(?P<start>\d{1,9})\+(?P<size>\d{1,9})")
 _ALSO_CALLED = {"function": "method", "variable": "constant"}
 _DIAGNOSTICS_SHARE = 0.25  # of the time left
-
-
-class _Listed(NamedTuple):
-    path: str
-    digest: str
-    span: Span
-    server: str
-    label: str
-    rank: int  # among actions with the same label
-
-
-class _Actions(dict[str, _Listed]):
-    """Where each listed action came from. It is asked for afresh when used, so it never holds stale edits."""
-
-    def __init__(self, workspace: Workspace) -> None:
-        super().__init__()
 
 
 async def _proposed(session: Session, proposals: Sequence[Json | None], nothing: str) -> Found[FileEdit]:
@@ -76,25 +61,7 @@ async def will_rename(ctx: Context, source: Source, new_path: str) -> Found[File
         return await _proposed(session, [reply, {"documentChanges": [{"kind": "rename", **move}]}], "")
 
     opened = (await reach(ctx, source, Path(source.path).stem)).items
-    return await _with_any_server(ctx, opened, work, "make imports follow a file", lambda preset: preset.moves_files)
-
-
-async def _with_any_server(
-    ctx: Context, sources: Sequence[Source], work: Work[FileEdit], task: str, able: Callable[[Preset], bool]
-) -> Found[FileEdit]:
-    """By the file's own server; if that is known not to do it, by another that is installed, or else naming one."""
-    selector, (choice,) = await choose(ctx, [path := sources[0].path])
-    own = [launch for launch in choice.launches if able(launch.preset) or not launch.preset.name]
-    others = [pair for pair in await in_thread(selector.alternatives, path) if able(pair[0].preset)]
-    needs = [need for _, other in others for need in other.needs]
-    if needs and not own and not any(other.launches for _, other in others) and await is_trusted(ctx, needs):
-        trusted = Selector(ctx.workspace, ctx.config, True)
-        others = [pair for pair in await in_thread(trusted.alternatives, path) if able(pair[0].preset)]
-    spare = [launch for server, other in others for launch in other.launches if launch not in own]
-    if own or spare:
-        return await ask(ctx, sources, work, Choice([*own, *spare], choice.gaps))
-    unable = [f"{launch.name} cannot {task}" for launch in choice.launches]
-    return Found.unavailable(*choice.gaps, *unable, *(gap for _, other in others for gap in other.gaps))
+    return await ask_any(ctx, opened, work, "make imports follow a file", lambda preset: preset.moves_files)
 
 
 def _label(action: types.CodeAction) -> str:
@@ -141,41 +108,43 @@ async def _carry_out(session: Session, action: Json) -> Found[FileEdit]:
     return await _proposed(session, proposals, f"proposed no edit for `{action['title']}`")
 
 
+async def _marked_actions(session: Session, at: Location) -> dict[str, tuple[types.CodeAction, Json]]:
+    """Each under a mark that is the same whenever this server lists it here."""
+    marked, labels = {}, list[str]()
+    for action, entry in await _list_actions(session, at, with_fixes=True):
+        labels.append(label := _label(action))
+        origin = ascii((session.launch.name, label, labels.count(label)))
+        marked[hashlib.sha256(origin.encode()).hexdigest()[:6]] = action, entry
+    return marked
+
+
 async def code_actions(ctx: Context, at: Location) -> Found[CodeAction]:
     """Quick fixes and refactorings for a span, from every server of the file."""
-    remembered = ctx.workspace.service(_Actions)
+    where = f"{quote(os.fsencode(ctx.relative(at.path)))}:{at.span.start}+{at.span.end - at.span.start}"
+
+    def record(mark: str, action: types.CodeAction) -> CodeAction:
+        key = f"ca-{at.source.digest[:6]}{mark}@{where}"
+        return CodeAction(key, action.title, _label(action).partition(":")[0], bool(action.is_preferred))
 
     async def work(session: Session) -> Found[CodeAction]:
-        listed, labels = [], list[str]()
-        for action, _ in await _list_actions(session, at, with_fixes=True):
-            label = _label(action)
-            origin = _Listed(at.path, at.source.digest, at.span, session.launch.name, label, labels.count(label))
-            labels.append(label)
-            remembered[key := "ca-" + hashlib.sha256(ascii(origin).encode()).hexdigest()[:8]] = origin
-            listed.append(CodeAction(key, action.title, label.partition(":")[0], bool(action.is_preferred)))
-        return Found(listed)
+        return Found([record(mark, action) for mark, (action, _) in (await _marked_actions(session, at)).items()])
 
-    found = await ask(ctx, [at.source], work)
-    for key in list(remembered)[:-_REMEMBERED_ACTIONS]:
-        del remembered[key]
-    return found
+    return await ask(ctx, [at.source], work)
 
 
 async def code_action(ctx: Context, action_id: str) -> Found[FileEdit]:
     """The edits of an action that `code_actions` listed. An unknown or stale id raises BridgeError."""
-    if not (origin := ctx.workspace.service(_Actions).get(action_id)):
-        raise BridgeError(f"There is no code action {action_id}. List them with the lsp operation codeActions.")
-    source = await in_thread(on_disk, origin.path)
-    if not source or source.digest != origin.digest:
-        raise BridgeError(f"{action_id} is stale: {ctx.relative(origin.path)} has changed. List the actions again.")
+    if not (given := _ACTION_ID.fullmatch(action_id)):
+        raise BridgeError(f"There is no code action {action_id}. Give a whole id from the lsp operation codeActions.")
+    source = await in_thread(on_disk, path := ctx.path(os.fsdecode(unquote_to_bytes(given["file"]))))
+    if not source or not source.digest.startswith(given["digest"]):
+        raise BridgeError(f"{action_id} is stale: {ctx.relative(path)} has changed. List the actions again.")
+    at = Location(source, Span(start := int(given["start"]), start + int(given["size"])))
 
     async def work(session: Session) -> Found[FileEdit]:
-        if session.launch.name != origin.server:
-            raise Incapable("did not list this action")
-        actions = await _list_actions(session, Location(source, origin.span), with_fixes=True)
-        if not (same := [entry for action, entry in actions if _label(action) == origin.label][origin.rank :]):
-            raise ServerError("no longer offers this action; list the actions again")
-        return await _carry_out(session, same[0])
+        if not (listed := (await _marked_actions(session, at)).get(given["mark"])):
+            raise Incapable("does not offer this action now; list the actions again")
+        return await _carry_out(session, listed[1])
 
     return await ask(ctx, [source], work)
 
@@ -191,4 +160,4 @@ async def extract(ctx: Context, at: Location, what: Literal["function", "variabl
             return Found.unavailable(f"{session.launch.name} cannot extract a {what} from this range; select {whole}")
         return await _carry_out(session, fitting[0])
 
-    return await _with_any_server(ctx, [at.source], work, f"extract a {what}", lambda preset: what in preset.extract)
+    return await ask_any(ctx, [at.source], work, f"extract a {what}", lambda preset: what in preset.extract)

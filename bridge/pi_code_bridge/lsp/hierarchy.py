@@ -8,7 +8,8 @@ from ..core.found import Found
 from ..core.source import Location
 from ..core.symbols import Target
 from ..workspace.context import Context, in_thread
-from .session import Session, ask
+from .asking import ask
+from .session import Session
 from .symbols import target_of
 from .typed import each, locate
 

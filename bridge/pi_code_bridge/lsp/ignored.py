@@ -5,10 +5,10 @@ from collections.abc import Collection, Iterator
 from contextlib import suppress
 from itertools import islice
 
+from ..workspace.listing import NEVER_LISTED
 from ..workspace.tree import MAX_FILES, FileTree
 from .selection import extension_of
 
-_NEVER_ENTERED = {".git", ".hg", ".svn", "node_modules", "__pycache__"}
 _NOT_SOURCE_MARKERS = {"CACHEDIR.TAG", "pyvenv.cfg"}
 
 
@@ -22,16 +22,16 @@ class IgnoredTree(FileTree):
 
     def walk(self, tops: Collection[str] | None = None) -> Iterator[str]:
         listed = self._listed.snapshot().entries
-        for path, is_folder in islice(_everything(tops or [self.root]), MAX_FILES):
+        for path, is_folder in islice(everything(tops or [self.root]), MAX_FILES):
             if is_folder or (path not in listed and extension_of(path) in self._extensions):
                 yield path
 
 
-def _everything(tops: Collection[str]) -> Iterator[tuple[str, bool]]:
+def everything(tops: Collection[str]) -> Iterator[tuple[str, bool]]:
     """Shallow paths first, so that a limit cuts off the depths of some huge folder."""
     queue = [(top, os.path.isdir(top) and not os.path.islink(top)) for top in tops]
     for path, is_folder in queue:
-        if os.path.basename(path) not in _NEVER_ENTERED:
+        if os.path.basename(path) not in NEVER_LISTED:
             yield path, is_folder
             if is_folder:
                 with suppress(OSError), os.scandir(path) as scan:

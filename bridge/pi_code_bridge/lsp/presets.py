@@ -31,6 +31,10 @@ class Preset:
     project_files: list[str] = field(default_factory=list)  # without one, the server sees only part of the code
     restart_on: list[str] = field(default_factory=list)  # besides those two: patterns of file names
     installed: list[str] = field(default_factory=list)  # paths that change when a package is installed
+    imports: str = ""  # a pattern whose group is an imported package's path below one of those
+    links: dict[str, str] = field(default_factory=dict)  # by file name, a pattern whose group is a folder of code
+    downloads: list[str] = field(default_factory=list)  # looked into for as long as the server lacks a package
+    missing_code: str | None = None  # the diagnostic with which it says so
     # A `folder` below what a `command` prints, put in {cache}/mirror `without` one file.
     mirror: dict[str, Any] = field(default_factory=dict)
     copies: list[str] = field(default_factory=list)  # put in {cache}, so that the server writes beside the copy
@@ -55,6 +59,7 @@ class Preset:
     line_breaks: str = "\r"  # besides LF
     imports_unsaved: bool = False  # it can import an open file that is not on disk
     moves_files: bool = False
+    finds_implementations: bool = True
     symbol_cap: int = 0
     edit_commands: str = ".*"  # a pattern for the commands that only propose an edit
     extract: dict[str, str] = field(default_factory=dict)  # a pattern for the action's `kind: title`

@@ -12,12 +12,13 @@ from ..core.source import Location, Source
 from ..core.symbols import Target
 from ..core.words import count
 from ..workspace.context import Context, concurrently, in_thread
+from .asking import Work, ask, ask_any, consult
 from .documents import MAX_OPEN
 from .framing import ServerError
 from .pool import MAX_SERVERS, Pool
 from .projects import reach
 from .routing import choose
-from .session import Session, ask, consult
+from .session import Session
 
 DEFINITIONS_SECONDS = 3
 
@@ -51,9 +52,7 @@ def _locations(session: Session, reply: Any) -> list[Location]:
     return list(by_place.values())
 
 
-async def _navigate(
-    ctx: Context, at: Location, method: str, search: bool, opened: Sequence[Source] = (), **more: object
-) -> Found[Location]:
+def _navigation(at: Location, method: str, search: bool, **more: object) -> Work[Location]:
     async def work(session: Session) -> Found[Location]:
         session.require(method)
         await session.loaded()
@@ -62,26 +61,28 @@ async def _navigate(
             session.note_reach([at.source])
         return Found(sorted(locations, key=lambda place: (place.path, place.span)) if search else locations)
 
-    return await ask(ctx, opened or [at.source], work)
+    return work
 
 
 async def references(ctx: Context, at: Location) -> Found[Location]:
     """Without the declaration, and only in the projects that are loaded: engines.relations checks every other use."""
-    return await _navigate(ctx, at, "textDocument/references", True, context={"includeDeclaration": False})
+    work = _navigation(at, "textDocument/references", True, context={"includeDeclaration": False})
+    return await ask(ctx, [at.source], work)
 
 
 async def implementations(ctx: Context, at: Location) -> Found[Location]:
     opened = await reach(ctx, at.source, at.text)
-    found = await _navigate(ctx, at, "textDocument/implementation", True, opened.items)
+    work = _navigation(at, "textDocument/implementation", True)
+    found = await ask_any(ctx, opened.items, work, "find implementations", lambda preset: preset.finds_implementations)
     return found.with_items(found.items, *opened.gaps)
 
 
 async def definition(ctx: Context, at: Location) -> Found[Location]:
-    return await _navigate(ctx, at, "textDocument/definition", False)
+    return await ask(ctx, [at.source], _navigation(at, "textDocument/definition", False))
 
 
 async def type_definition(ctx: Context, at: Location) -> Found[Location]:
-    return await _navigate(ctx, at, "textDocument/typeDefinition", False)
+    return await ask(ctx, [at.source], _navigation(at, "textDocument/typeDefinition", False))
 
 
 async def definitions_of(ctx: Context, places: Sequence[Location]) -> Found[list[Location] | None]:

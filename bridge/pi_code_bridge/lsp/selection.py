@@ -5,17 +5,17 @@ import re
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
+from ..core.found import unique
 from ..core.words import some
 from ..workspace.config import Config, ServerSettings
 from ..workspace.context import Workspace
 from ..workspace.files import Unreadable, read_source
-from ..workspace.paths import is_inside, nearest_with
+from ..workspace.paths import ancestors, is_inside, is_installed, nearest_with
 from .presets import PRESETS, UNKNOWN, Preset
 from .toolchain import Toolchain, first_in, folders_between
 
 DEFAULT_SECONDS = 60
 HOW_TO_ALLOW = "the user can allow it with /trust, or by starting pi with --approve"
-_DEPENDENCIES = re.compile(r"[\\/](node_modules|site-packages|dist-packages)[\\/]")
 
 
 @dataclass(frozen=True)
@@ -33,6 +33,7 @@ class Launch:
     cache: str
     restricted: bool  # started with its row's `untrusted` options
     withheld: str  # what it does without, for lack of consent
+    installed: tuple[str, ...]  # where packages go
     stamps: tuple[object, ...]  # of project files and installed packages
     seconds: float = field(compare=False)
     standby: bool = field(default=False, compare=False)  # a default, for when no configured server can navigate
@@ -205,8 +206,9 @@ class Selector:
     def _root(self, preset: Preset, folder: str) -> tuple[str, str]:
         """The project root, and the repository or worktree around it."""
         top = self._workspace.root
-        if dependency := _DEPENDENCIES.search(folder + os.sep, len(top) if is_inside(folder, top) else 0):
-            folder = folder[: dependency.start()]
+        start = len(top) if is_inside(folder, top) else 0
+        if dependency := is_installed(folder[start:]):
+            folder = next(above for above in ancestors(folder) if not is_installed(above[start:]))
         if not is_inside(folder, top):
             other = nearest_with(folder, [".git"]) or nearest_with(folder, [m for ms in preset.roots for m in ms])
             if dependency or not other or is_inside(os.path.expanduser("~"), other):
@@ -252,7 +254,9 @@ class Selector:
         given = settings.initialization or {}
         options = deep_merge(tools.fill(preset.options), given.get(preset.section or "", given))
         watched = [*preset.project_files, *(name for markers in preset.roots for name in markers)]
-        watched += filter(None, map(tools.fill, preset.installed))
+        places = filter(None, map(tools.fill, preset.installed))
+        installed = unique(os.path.join(folder, place) for place in places for folder in tools.folders)
+        paths = (*(os.path.join(folder, name) for folder in tools.folders for name in watched), *installed)
         flags = {word.partition("=")[0] for word in command}
         launch = Launch(
             name=preset.name or name,
@@ -266,7 +270,8 @@ class Selector:
             cache=tools.cache,
             restricted=restricted,
             withheld=withheld,
-            stamps=tuple(_stamp(os.path.join(folder, name)) for folder in tools.folders for name in watched),
+            installed=installed,
+            stamps=tuple(map(_stamp, paths)),
             seconds=settings.timeout or DEFAULT_SECONDS,
         )
         needs = [withheld] if withheld and inside else []

@@ -1,29 +1,19 @@
-"""One question to one server: start it, bring it up to date, ask, and make sure that the disk held still."""
+"""What a question can do with a server: show it files, map its positions and note its blind spots."""
 
 import os
-import time
-from collections.abc import Awaitable, Callable, Iterable, Sequence
-from dataclasses import replace
-from typing import TypeVar
+from collections.abc import Iterable
 
 import anyio
 
-from ..core.found import Found, merged, unique
 from ..core.source import Location, Source
 from ..core.words import count, some
-from ..workspace.context import Context, in_thread
-from ..workspace.log import open_log
-from .client import Client
-from .documents import Documents, on_disk, written_ns
+from ..workspace.context import Context
+from .client import Client, written_ns
+from .documents import Documents, on_disk
 from .framing import Json, ServerError
-from .pool import Pool, Slot
 from .positions import Mapper, is_plain, path_of, uri_of
-from .routing import choose
-from .selection import Choice, Launch
+from .selection import Launch
 
-T = TypeVar("T")
-_ATTEMPTS = 4
-_TIMEOUTS_BEFORE_RESTART = 2
 INNER_SHARE = 0.9  # of the time left, for work that reports what it has got when that runs out
 _READY_SHARE = 0.75  # of the time left; the rest is for asking anyway
 
@@ -56,7 +46,7 @@ class Session:
         return anyio.current_effective_deadline() - anyio.current_time()
 
     def timed_out(self) -> None:
-        self.gaps.append(f"{self.launch.name} {_timeout(self.launch)}")
+        self.gaps.append(f"{self.launch.name} {timeout_of(self.launch)}")
 
     def show(self, source: Source) -> None:
         """Opens a file with the caller's content."""
@@ -114,7 +104,7 @@ class Session:
         if path in documents.open or path in listed:
             return documents.open.get(path) or documents.content(path)
         source = on_disk(path)
-        if source and path not in documents.unlisted and documents.written_since_start(path):
+        if source and path not in documents.unlisted and self.client.is_older_than(path):
             self.to_open[path] = source
         return source
 
@@ -144,7 +134,7 @@ class Session:
         if preset.project_files and not all(launch.project_file(folder) for folder in folders):
             self.note(f"found no {preset.project_files[0]}, so it may not see the whole project")
         if self.client.health:
-            self.note(f"reports a problem with the project (/lsp-restart once it is fixed): {self.client.health}")
+            self.note(f"reports a problem with the project: {self.client.health}")
         if launch.withheld:
             self.note(launch.restriction)
 
@@ -160,9 +150,6 @@ class Session:
         return self.gaps + [named] * bool(unshown)
 
 
-Work = Callable[[Session], Awaitable[Found[T]]]
-
-
 def _lists_files(project_file: str | None) -> bool:
     try:
         return bool(project_file and os.path.getsize(project_file) > len("[\n]\n "))
@@ -170,132 +157,5 @@ def _lists_files(project_file: str | None) -> bool:
         return False
 
 
-def _timeout(launch: Launch) -> str:
+def timeout_of(launch: Launch) -> str:
     return f"timed out after {launch.seconds:g} s; its `timeout` in lsp.json sets that"
-
-
-async def consult(ctx: Context, launch: Launch, sources: Sequence[Source], work: Work[T]) -> Found[T]:
-    """Runs `work` with the sources open. Raises only `Incapable`; other trouble makes the answer unavailable."""
-    slot = ctx.workspace.service(Pool).slot(launch)
-    try:
-        with anyio.move_on_after(launch.seconds) as deadline:
-            async with slot.lock:
-                try:
-                    found = await _persist(ctx, slot, launch, sources, work)
-                finally:
-                    if slot.documents:
-                        slot.documents.trim()
-                    slot.used = time.monotonic()
-                    late = deadline.deadline - anyio.current_time() <= launch.seconds * (1 - INNER_SHARE)
-                    busy = slot.client and slot.client.initialized and (slot.client.working or not slot.client.ready)
-                    slot.timeouts = slot.timeouts + 1 if late and not busy else 0
-                return found
-        loading = launch.preset.ready == "status" and slot.client and not slot.client.ready
-        reason = _timeout(launch) + "; it is still loading the project, so ask again later" * bool(loading)
-    except Incapable:
-        raise
-    except ServerError as error:
-        reason = str(error) + (f"; it reports: {slot.client.health}" if slot.client and slot.client.health else "")
-    except (LookupError, TypeError, ValueError, AttributeError, ExceptionGroup):
-        open_log(ctx.workspace.log_path).exception("unreadable reply", server=launch.name)
-        reason = "sent a reply that breaks the protocol"
-    if not slot.failed:
-        slot.error = reason
-    return Found.unavailable(f"{launch.name} {reason}")
-
-
-async def _persist(ctx: Context, slot: Slot, launch: Launch, sources: Sequence[Source], work: Work[T]) -> Found[T]:
-    """Asks again if the server died, or if the answer may rest on other content than ours."""
-    pool = ctx.workspace.service(Pool)
-    if slot.timeouts >= _TIMEOUTS_BEFORE_RESTART:
-        await pool.stop(slot)
-    extra: dict[str, Source] = {}
-    for attempt in range(1, _ATTEMPTS + 1):
-        inherited = slot.client if slot.state == "running" else None
-        try:
-            session = await _prepare(ctx, slot, launch, sources, retry=attempt > 1)
-            for source in extra.values():
-                session.documents.show(source)
-            found = await work(session)
-        except ServerError:
-            interrupted = slot.client and not slot.client.alive and (slot.client is inherited or slot.client.dismissed)
-            if interrupted and attempt < _ATTEMPTS:
-                continue
-            raise
-        documents = session.documents
-        documents.unlisted = session.unlisted | documents.unlisted
-        changed = await in_thread(documents.overtaken)
-        extra = {path: source for path, source in (extra | session.to_open).items() if path not in changed}
-        if session.given.intersection(changed) or not (changed or session.to_open):
-            break
-    if unsure := [ctx.relative(path) for path in unique((*changed, *session.to_open))]:
-        session.gaps.append(f"{some(unsure)} changed during this call; ask again")
-    return replace(found, gaps=unique((*found.gaps, *session.all_gaps())), servers=(launch.name,))
-
-
-async def _prepare(ctx: Context, slot: Slot, launch: Launch, sources: Sequence[Source], retry: bool) -> Session:
-    pool = ctx.workspace.service(Pool)
-    while True:
-        client, documents = await pool.running(slot, launch)
-        await client.connection.until(lambda: client.initialized)  # noqa: B023
-        if documents.snapshot is None:
-            for source in sources:  # a new server loads their project while we list the files
-                documents.show(source)
-        shared = await ctx.snapshot() if slot.tree is ctx.workspace.tree and not retry else None
-        drift = await in_thread(documents.drift, shared, documents.outlived(ctx))
-        if not drift.restart:
-            break
-        await pool.stop(slot)
-    documents.catch_up(drift)
-    session = Session(ctx, launch, client, documents)
-    for source in sources:
-        session.show(source)
-    return session
-
-
-async def undisturbed(work: Callable[[Session], Awaitable[T]], session: Session) -> T:
-    """A server that reports its status answers nothing while it loads, and any file event can set it loading."""
-    client, gaps = session.client, session.gaps
-    if session.preset.ready != "status":
-        return await work(session)
-    for _ in range(_ATTEMPTS):
-        await client.connection.until(lambda: client.ready)
-        reloads, session.gaps = client.reloads, list(gaps)
-        try:
-            found = await work(session)
-        except ServerError:
-            if client.reloads == reloads:
-                raise
-        if client.reloads == reloads:
-            return found
-    raise ServerError("keeps reloading the project; ask again later")
-
-
-async def ask(ctx: Context, sources: Sequence[Source], work: Work[T], choice: Choice | None = None) -> Found[T]:
-    """The answer of the first capable server for the first source. A linter's only adds to the next one's."""
-    choice = choice or (await choose(ctx, [sources[0].path]))[1][0]
-    gaps, lacks = [*choice.gaps, *ctx.config.problems.get("lsp", ())], []
-    answers: list[Found[T]] = []
-    navigates = False
-
-    async def noting_kind(session: Session) -> Found[T]:
-        nonlocal navigates
-        navigates = session.client.can("textDocument/definition")
-        return await undisturbed(work, session)
-
-    for launch in choice.launches:
-        try:
-            found = await consult(ctx, launch, sources, noting_kind)
-        except Incapable as error:
-            lacks.append(f"{launch.name} {error}")
-            continue
-        if not found.available:
-            gaps += found.gaps
-            continue
-        answers = [*(answer for answer in answers if answer.items), found]
-        if navigates:
-            break
-    if not answers:
-        return Found.unavailable(*unique((*gaps, *lacks)))
-    found = merged(answers)
-    return replace(found, gaps=unique((*found.gaps, *gaps)))

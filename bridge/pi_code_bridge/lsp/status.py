@@ -38,9 +38,12 @@ def _describe(launch: Launch, slot: Slot | None) -> ServerStatus:
     )
 
 
-async def servers(ctx: Context) -> Found[ServerStatus]:
-    """Starts nothing and asks the user nothing. The gaps are the mistakes in the settings."""
-    projects = await projects_in(ctx, None, searchable=False)
+async def servers(ctx: Context, survey: bool = True) -> Found[ServerStatus]:
+    """Starts nothing and asks the user nothing. The gaps are the mistakes in the settings.
+
+    Without `survey`, only those that have been started.
+    """
+    projects = await projects_in(ctx, None, searchable=False) if survey else []
     slots = ctx.workspace.service(Pool).slots
     launches = {(launch.name, launch.root): launch for choice, _ in projects for launch in choice.launches}
     launches |= {key: slot.launch for key, slot in slots.items() if slot.state != "stopped"}

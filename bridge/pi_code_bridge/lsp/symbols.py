@@ -11,12 +11,13 @@ from ..core.source import Location, Source, Span
 from ..core.symbols import CALLABLE_KINDS, Symbol, Target
 from ..workspace.context import Context, concurrently, in_thread
 from ..workspace.paths import is_inside
+from .asking import ask
 from .pool import MAX_SERVERS
 from .positions import uri_of
 from .projects import entry_points
 from .routing import projects_in
 from .selection import Choice
-from .session import Session, ask
+from .session import Session
 from .typed import each, locate
 
 _KINDS = {"EnumMember": "member", "Property": "field", "TypeParameter": "type", "Operator": "function"}

@@ -10,7 +10,7 @@ from .paths import ancestors, is_inside, nearest_with
 
 MISNAMED = ""  # stands for a path that is not UTF-8, which the walker cannot give
 _PROJECT_MARKERS = ("pyproject.toml", "package.json", "go.mod", "Cargo.toml")
-_NEVER_LISTED = ["!.git", "!.hg", "!.svn", "!node_modules", "!__pycache__"]
+NEVER_LISTED = (".git", ".hg", ".svn", "node_modules", "__pycache__")
 
 
 def walk(root: str, skip: Callable[[Path], bool] | None = None) -> Iterator[str]:
@@ -20,7 +20,7 @@ def walk(root: str, skip: Callable[[Path], bool] | None = None) -> Iterator[str]
         ignore_hidden=False,
         read_parents_ignores=False,
         require_git=False,
-        overrides=_NEVER_LISTED,
+        overrides=[f"!{name}" for name in NEVER_LISTED],
         should_exclude_entry=skip,
     )
     while True:

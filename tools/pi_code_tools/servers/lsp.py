@@ -5,16 +5,18 @@ from dataclasses import dataclass, replace
 from typing import Annotated, Any, Literal, TypeVar
 
 from pi_code_bridge.core.errors import BridgeError
-from pi_code_bridge.core.found import Found
+from pi_code_bridge.core.found import Found, unique
 from pi_code_bridge.core.source import Location
 from pi_code_bridge.core.structure import Between
 from pi_code_bridge.core.symbols import Target
 from pi_code_bridge.core.words import clip
 from pi_code_bridge.engines import relations
+from pi_code_bridge.engines.catalog import with_facts
 from pi_code_bridge.engines.resolve import Resolution, target_at
 from pi_code_bridge.lsp import queries
 from pi_code_bridge.lsp.diagnostics import diagnostics
 from pi_code_bridge.workspace.context import Context
+from pi_code_bridge.workspace.paths import is_stub
 
 from ..reference_rows import reference_rows, tally
 from ..registry import tool
@@ -98,11 +100,20 @@ def _target_rows(ctx: Context) -> Callable[[Sequence[Target]], Iterable[Row]]:
     return lambda targets: (target_row(ctx, target, "semantic") for target in targets)
 
 
+async def _as_parsed(ctx: Context, targets: Sequence[Target]) -> list[Target]:
+    """Many servers give a symbol only the lines of its name, and some a name that no tool takes back."""
+    sources = unique(target.source for target in targets if not is_stub(target.source.path))
+    parsed = (await with_facts(ctx, Found(sources))).items
+    symbols = {(source.path, symbol.name_span): symbol for source, facts in parsed for symbol in facts.symbols}
+    return [Target(source, symbols.get((source.path, symbol.name_span), symbol)) for source, symbol in targets]
+
+
 async def _workspace_symbols(ctx: Context, params: Lsp) -> Result:
     if not (query := (params.query or params.symbol or "").strip()):
         raise BridgeError("workspaceSymbol needs `query`: a name, or part of one.")
     found = await queries.workspace_symbols(ctx, query, ctx.existing(params.filePath) if params.filePath else None)
-    return _paged(params, clip(query, 80), found, _target_rows(ctx))
+    page = await _as_parsed(ctx, found.items[params.offset : params.offset + _PAGE])
+    return _paged(params, clip(query, 80), found, lambda _: _target_rows(ctx)(page))
 
 
 async def _whole_file(ctx: Context, params: Lsp) -> Result:
@@ -163,16 +174,19 @@ async def _at_point(ctx: Context, params: Lsp, at: Location) -> Result:
             texts = found.with_items(clip(text, _HOVER_CHARACTERS) for text in found.items)
             return _paged(params, subject, texts, lambda page: (here(text, text=text) for text in page), "found")
         case "prepareCallHierarchy":
-            return _paged(params, subject, await queries.call_hierarchy(ctx, at), _target_rows(ctx))
+            items = await queries.call_hierarchy(ctx, at)
+            return _paged(params, subject, items.with_items(await _as_parsed(ctx, items.items)), _target_rows(ctx))
         case "outgoingCalls":
             callees = await queries.outgoing_calls(ctx, at)
-            return _paged(params, subject, callees, lambda page: (callee_row(*callee) for callee in page))
+            targets = await _as_parsed(ctx, [target for target, _ in callees.items])
+            rows = list(map(callee_row, targets, (sites for _, sites in callees.items)))
+            return _paged(params, subject, callees.with_items(rows), iter)
         case "codeActions":
             await queries.load_types()
             from pi_code_bridge.lsp.edits import code_actions
 
             actions = await code_actions(ctx, at)
-            rows = [here(f"{a.id} {a.kind}: {a.title}", id=a.id, kind=a.kind, title=a.title) for a in actions.items]
+            rows = [here(f"{a.id} {a.title}", id=a.id, kind=a.kind, title=a.title) for a in actions.items]
             result = _paged(params, subject, actions.with_items(rows), iter)
             result.body = [*result.body, *['code_refactor_plan takes an id with operation "code_action"'] * bool(rows)]
             return result

@@ -1,0 +1,81 @@
+"""Changes to code that is no part of the project, and that a server has already read."""
+
+import os
+import subprocess
+import time
+import zipfile
+
+import pytest
+
+from support.files import write_files
+from support.servers import configure, require
+
+SITE = ".venv/lib/python3.11/site-packages"
+PYTHON = {".venv/pyvenv.cfg": "home = /usr/bin\nversion = 3.11.2\n", "a.py": "from dep import f\nf(1)\n"}
+GO = {"go.mod": "module a\ngo 1.21\nrequire x.invalid/dep v1.0.0\n"}
+GO["a.go"] = 'package a\nimport "x.invalid/dep"\nvar X = dep.F(1)\n'
+GO_DEP = {"go.mod": "module x.invalid/dep\n", "d.go": "package dep\nfunc F(a int) int { return 1 }\n"}
+CASES = {
+    "a package": ("ty", "a.py", PYTHON, f"{SITE}/dep/__init__.py", "def f(a: int): ...\n", ("int", "str")),
+    "a module": ("ty", "a.py", PYTHON, f"{SITE}/dep.py", "def f(a: int): ...\n", ("int", "str")),
+    "an editable install": (
+        *("ty", "a.py", PYTHON | {f"{SITE}/dep.pth": "../../../../../beside\n"}),
+        *("../beside/dep.py", "def f(a: int): ...\n", ("int", "str")),
+    ),
+    "node_modules": (
+        *("tsc", "a.ts", {"tsconfig.json": "{}", "a.ts": 'import { f } from "@x/dep";\nf(1);\n'}),
+        *("node_modules/@x/dep/index.d.ts", "export function f(a: number): void;\n", ("number", "string")),
+    ),
+    "a replaced module": (
+        "gopls",
+        "a.go",
+        GO | {"go.mod": GO["go.mod"] + "replace x.invalid/dep => ../dep\n", "../dep/go.mod": GO_DEP["go.mod"]},
+        *("../dep/d.go", GO_DEP["d.go"], ("a int", "a string")),
+    ),
+}
+
+
+def errors(tools, file):
+    answer = tools.tool("lsp", operation="diagnostics", filePath=file)
+    assert answer.status == "complete", answer.text
+    return sum(item["severity"] == "error" for item in answer.details["items"])
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_an_edit_to_a_dependency_that_no_answer_has_named(bridge, home, case):
+    server, main, files, path, text, change = CASES[case]
+    require(server)
+    configure(home, {server: {}})
+    tools = bridge(files | {path: text})
+    time.sleep(0.05)  # file times come from a coarse clock, and a tie counts as a change
+
+    def pids():
+        return [server["pid"] for server in tools.command("/lsp").details["languageServers"]]
+
+    assert errors(tools, main) == 0
+    before = pids()
+    assert (errors(tools, main), pids()) == (0, before)
+    tools.write({path: text.replace(*change)})
+    assert errors(tools, main) == 1
+
+
+def test_a_module_that_is_downloaded_later(bridge, project, tmp_path, monkeypatch):
+    require("gopls")
+    versions = tmp_path / "proxy/x.invalid/dep/@v"
+    write_files(versions, {"v1.0.0.mod": GO_DEP["go.mod"], "v1.0.0.info": '{"Version": "v1.0.0"}'})
+    with zipfile.ZipFile(versions / "v1.0.0.zip", "w") as archive:
+        for name, text in GO_DEP.items():
+            archive.writestr(f"x.invalid/dep@v1.0.0/{name}", text)
+    local = {"GOPROXY": (tmp_path / "proxy").as_uri(), "GOSUMDB": "off", "GOTOOLCHAIN": "local"}
+    local |= {"GOFLAGS": "-modcacherw", "GO_TELEMETRY_CHILD": "2"}
+
+    def download():
+        subprocess.run(["go", "mod", "download", "x.invalid/dep"], cwd=project, env=os.environ | local, check=True)
+
+    tools = bridge(GO)
+    monkeypatch.setenv("GOMODCACHE", str(tmp_path / "elsewhere"))
+    download()  # writes go.sum, so that the second download changes nothing in the project
+    monkeypatch.setenv("GOMODCACHE", str(tmp_path / "modules"))
+    assert errors(tools, "a.go") == 1
+    download()
+    assert errors(tools, "a.go") == 0
