@@ -5,6 +5,7 @@ and renaming back must give the same bytes.
 """
 
 import hashlib
+import os
 import random
 import re
 import shutil
@@ -34,7 +35,9 @@ ERROR = re.compile(r"^(\S+?)[:(](\d+)[:,]\d+\)?: error[ \[]([\w-]+)", re.MULTILI
 
 def errors(project, suffix):
     """By file, line and rule: a rename moves no line."""
-    return Counter(ERROR.findall(subprocess.run(CHECKERS[suffix], cwd=project, capture_output=True, text=True).stdout))
+    env = os.environ | {"TY_MAX_PARALLELISM": "1"}  # on several threads its findings vary from run to run
+    checked = subprocess.run(CHECKERS[suffix], cwd=project, env=env, capture_output=True, text=True)
+    return Counter(ERROR.findall(checked.stdout))
 
 
 def digest(project):

@@ -97,6 +97,20 @@ def test_the_users_of_a_deleted_file_are_named(bridge, project, home, server):
     assert len({item["file"] for item in answer.details["items"]}) == USERS + 1
 
 
+def test_a_deleted_file_that_nothing_uses_is_still_a_change(committed, project):
+    tools = committed({"lib.py": LIB})
+    (project / "lib.py").unlink()
+    assert "nothing needs checking" in tools.tool("code_health").text
+
+
+def test_where_types_show_nothing_the_hint_finds_the_caller(committed):
+    wrapped = "from wrappers import wrap\n\n\n@wrap\n"
+    tools = committed({"wrappers.py": "def wrap(f):\n    return f\n", "lib.py": wrapped + LIB, "user.py": USER})
+    tools.write({"lib.py": wrapped + BROKEN})
+    details = tools.tool("code_health").details
+    assert "user.py:3" in tools.tool(details["nextBestTool"], **details["nextBestArgs"]).text
+
+
 def test_a_new_go_file_does_not_make_old_errors_new(bridge, project, home):
     tools = open_sample(bridge, "gopls", project, home)
     tools.write({"old.go": 'package sample\n\nvar Old int = "old"\n'})

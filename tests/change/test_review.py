@@ -107,6 +107,13 @@ def test_deleted_renamed_untracked_and_binary_files(committed, project, target):
     assert "logo.png (modified, binary file)" in answer.text
 
 
+def test_a_module_that_becomes_a_package_orphans_no_import(committed, project):
+    tools = committed(FILES)
+    (project / "lib.py").unlink()
+    tools.write({"lib/__init__.py": LIB})
+    assert review(tools).details["risks"] == []
+
+
 def test_a_repository_with_no_commit(bridge, project):
     tools = bridge(FILES)
     git(project, "init", "-q")
@@ -180,10 +187,10 @@ def test_a_merge_conflict_is_cited(committed, project):
 
 
 def test_looking_writes_nothing_and_runs_nothing_of_the_repository(committed, project, tmp_path):
-    tools = committed(FILES | {".gitattributes": "*.py filter=a=b diff=x\n"})
-    for key in ("core.fsmonitor", "diff.external", "diff.x.textconv", "filter.a=b.clean", "filter.a=b.process"):
+    tools = committed(FILES | {".gitattributes": "*.py filter=a.b diff=x\n"})
+    for key in ("core.fsmonitor", "diff.external", "diff.x.textconv", "filter.a.b.clean", "filter.a.b.process"):
         git(project, "config", key, f"touch {tmp_path}/ran; cat")
-    git(project, "config", "filter.a=b.required", "true")
+    git(project, "config", "filter.a.b.required", "true")
     tools.write({"lib.py": LIB.replace("// 5", "// 4")})
     os.utime(project / "main.py", (1, 1))
     files = {path: path.stat().st_mtime_ns for path in project.rglob("*")}
@@ -192,3 +199,6 @@ def test_looking_writes_nothing_and_runs_nothing_of_the_repository(committed, pr
     assert all("filters were not run" in answer.text for answer in answers)
     assert not (tmp_path / "ran").exists()
     assert {path: path.stat().st_mtime_ns for path in project.rglob("*")} == files
+    git(project, "config", "filter.a=b.clean", "cat")
+    with pytest.raises(BridgeError, match="cannot be kept from running"):
+        review(tools)

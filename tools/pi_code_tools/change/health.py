@@ -16,7 +16,7 @@ from pi_code_bridge.workspace.context import Context, in_thread
 from pi_code_bridge.workspace.paths import is_inside
 
 from ..registry import tool
-from ..result import Result, Row
+from ..result import Hint, Result, Row
 from ..rows import by_file
 from ..servers.commands import server_lines
 from ..servers.diagnostic_rows import diagnostic_row, severities
@@ -59,15 +59,25 @@ async def health(ctx: Context, params: Health) -> Result:
         if kind.name in wanted:
             sections.append(_report(ctx, kind, await reports.report(ctx, kind, path, scope)))
     if "servers" in wanted:
-        sections.append(await _servers(ctx))
+        # After a check, the servers that it used are the news; a survey of the rest costs more than the check.
+        is_aside = not params.include and bool(sections[0].found.servers)
+        sections.append(await _servers(ctx, survey=not is_aside))
     first, *others = sections
     return Result(
         first.headline,
         merged(section.found for section in sections if section.found.items or section.found.gaps or section is first),
         [*first.body, *(line for section in others for line in (section.headline, *section.body))],
         {key: value for section in sections for key, value in (section.fields or {}).items()},
+        _for_signatures(first.found),
         more="a scope shows the rest",
     )
+
+
+def _for_signatures(found: Found[object]) -> list[Hint]:
+    files = found.files if isinstance(found, Breakage) else ()
+    reason = "a signature changed; this also lists callers that no type checks"
+    has_new = any(symbol.how == "signature" for file in files for symbol in file.symbols)
+    return [Hint("semantic_review", {"base": "HEAD"}, reason)] * has_new
 
 
 async def _diagnose(ctx: Context, scope: str | None, refresh: bool) -> Diagnosed:
@@ -97,13 +107,15 @@ def _problems(ctx: Context, found: Diagnosed, scope: str | None) -> _Section:
         notes = [f"checked {sizes}: {some(checked, 8)}"] * bool(checked)
         notes += [f"older, not listed: {severities(found.older)} in those files"] * bool(found.older)
         notes += [f"not code, so not checked: {some([*map(ctx.relative, found.not_code)])}"] * bool(found.not_code)
-        notes += [f"{ctx.relative(top)} has no commit yet, so every problem counts as new" for top in found.uncommitted]
+        notes += [
+            f"{ctx.relative(top)} has no commit yet, so every problem counts as new" for top in found.without_commit
+        ]
         fields["older"] = len(found.older)
-    if isinstance(found, Breakage) and not (checked or found.gaps or found.not_code):
+    if isinstance(found, Breakage) and not (found.files or found.gaps):
         headline = "diagnostics: no uncommitted change to check"
         notes = ['scope "." lists every problem']
     elif not checked:
-        headline = "diagnostics: nothing was checked"
+        headline = "diagnostics: nothing " + ("was checked" if found.gaps else "needs checking")
     elif found.unchecked and not found.items:
         headline += " in the files that could be checked"
     rows = by_file(diagnostic_row(ctx, diagnostic) for diagnostic in found.items[:_MAX_ROWS])
@@ -139,8 +151,8 @@ def _report(ctx: Context, kind: reports.Kind, report: reports.Report) -> _Sectio
     return _Section(headline, report, rows, {f"{kind.name}AgeSeconds": int(report.age)})
 
 
-async def _servers(ctx: Context) -> _Section:
-    found = await status.servers(ctx)
+async def _servers(ctx: Context, survey: bool) -> _Section:
+    found = await status.servers(ctx, survey)
     running = sum(server.state == "running" for server in found.items)
     return _Section(
         f"servers: {running} running",

@@ -167,7 +167,7 @@ class ApplyRefactor:
 async def apply(ctx: Context, params: ApplyRefactor) -> Result:
     stored, recovered = await writer.apply(ctx, params.planId.strip(), params.acceptPartial)
     files = [ctx.relative(step.paths[-1]) for step in stored.steps]
-    rows = [Row(file, {"file": file, "line": 1, "evidence": "semantic"}) for file in files[:_MAX_FILES]]
+    rows = [Row(file, {"file": file, "line": 1, "evidence": "structural"}) for file in files[:_MAX_FILES]]
     return Result(
         f"applied {stored.title}: {count(len(files), 'file')}",
         Found(files, tuple(stored.gaps)),

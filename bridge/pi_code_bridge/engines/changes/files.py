@@ -2,7 +2,7 @@
 
 import os
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import Literal, NamedTuple
@@ -77,6 +77,12 @@ class Changes(NamedTuple):
     found: Found[FileChange]
     base: str | None  # the commit that is compared with; None before the first one
     others: int  # files in scope that differ only where this comparison does not look
+
+
+def gone_and_arrived(changes: Sequence[FileChange]) -> tuple[set[str], set[str]]:
+    """The paths that exist only before, and only after."""
+    before, after = {c.old_path for c in changes if c.old_path}, {c.new_path for c in changes if c.new_path}
+    return before - after, after - before
 
 
 @lru_cache(maxsize=1)

@@ -1,6 +1,6 @@
 """What a change to a symbol, or to some files, would reach."""
 
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from typing import Literal, NamedTuple
 
 from ...core.found import Found, merged, unique
@@ -13,6 +13,7 @@ from ...workspace.paths import is_test
 from ..catalog import with_facts
 from ..project.tests import TestFile, tests_for_files, tests_for_symbol
 from ..relations import Reference, references
+from ..uses import named_uses
 from .dependents import Dependent, dependents, imports_of
 
 MAX_FOLLOWED = 20
@@ -41,7 +42,11 @@ async def of_target(ctx: Context, target: Target, with_tests: bool) -> Impact:
     uses = await references(ctx, target, weakest="semantic")
     if not uses.available:
         return Impact(uses.with_items(()), [], None, "unknown", "no language server answered")
-    symbols = await _follow(ctx, [target], {target: uses})
+
+    async def uses_of(other: Target) -> Found[Reference]:
+        return uses if other == target else await references(ctx, other)
+
+    symbols = await _follow(ctx, [target], uses_of)
     files: dict[Source, int] = {}
     for affected in symbols.items:
         files.setdefault(affected.use.location.source, affected.depth)
@@ -61,17 +66,25 @@ async def of_target(ctx: Context, target: Target, with_tests: bool) -> Impact:
 
 async def of_files(ctx: Context, sources: Sequence[Source], deleted: Sequence[str], with_tests: bool) -> Impact:
     orphans = await imports_of(ctx, deleted)
-    importers = unique(statement.path for statement, _ in orphans.items)
+    importers = unique(statement.path for statement in orphans.items)
     reached, parsed = await dependents(ctx, sources, importers), await with_facts(ctx, Found(sources))
     offered = [Target(s, symbol) for s, facts in parsed.items for symbol in facts.symbols if not symbol.depth]
     offered.sort(key=lambda target: not target.symbol.exported)
-    symbols = await _follow(ctx, offered, {}, deep=False)
-    paths = {source.path for source in sources}
+    paths, near = {source.path for source in sources}, {dependent.source for dependent in reached.items}
+
+    async def uses_of(target: Target) -> Found[Reference]:
+        """A use of the name that no server confirms counts only in a file that can see it."""
+        uses = await named_uses(ctx, target)
+        return uses.with_items(use for use in uses.items if use.confirmed or use.location.source in near)
+
+    symbols = await _follow(ctx, offered, uses_of, deep=False)
     outside = [affected for affected in symbols.items if affected.use.location.path not in paths]
     files = {d.source: d.distance for d in reached.items} | {
         a.use.location.source: 1 for a in outside if a.use.confirmed
     }
     parts: list[Found[object]] = [orphans, reached, parsed, symbols]
+    if unsure := sum(not affected.use.confirmed for affected in outside):
+        parts.append(Found(gaps=(f"{count(unsure, 'symbol')} with a use that no server confirmed",)))
     if unknown := [ctx.relative(source.path) for source in sources if not language_of(source.path)]:
         parts.append(Found(gaps=(f"only imports of {some(unknown)} are known, as it is not code",)))
     tests = None
@@ -91,7 +104,7 @@ async def _tests_reaching(ctx: Context, paths: Sequence[str], files: dict[Source
 
 
 async def _follow(
-    ctx: Context, targets: Sequence[Target], known: dict[Target, Found[Reference]], deep: bool = True
+    ctx: Context, targets: Sequence[Target], uses_of: Callable[[Target], Awaitable[Found[Reference]]], deep: bool = True
 ) -> Found[Affected]:
     """Breadth first through the definitions that hold the uses. `omitted` counts those that were not followed."""
     depths, parts = dict.fromkeys(targets, 0), list[Found[Reference]]()
@@ -99,7 +112,7 @@ async def _follow(
     queue = list(targets)
     while len(parts) < min(len(queue), MAX_FOLLOWED):
         target = queue[len(parts)]
-        parts.append(uses := known.get(target) or await references(ctx, target))
+        parts.append(uses := await uses_of(target))
         using = {use.location.path for use in uses.items if use.role != "import"}
         for use in uses.items:
             holder = Target(use.location.source, use.enclosing) if use.enclosing else None

@@ -18,7 +18,7 @@ from ..catalog import facts_of
 from ..relations import callers
 from .dependents import dependents, imports_of
 from .families import family_of
-from .files import FileChange
+from .files import FileChange, gone_and_arrived
 from .mentions import mentions
 from .symbols import ParsedChange, SymbolChange, parsed_changes
 
@@ -52,19 +52,18 @@ async def review(ctx: Context, changes: Found[FileChange]) -> Review:
     risks = [risk for file in files.items for risk in _damage(ctx, file)]
     parts: list[Found[object]] = [changes, files]
 
-    gone = {change.old_path for change in changes.items if change.old_path and change.old_path != change.new_path}
-    orphans = await imports_of(ctx, gone)
+    orphans = await imports_of(ctx, *gone_and_arrived(changes.items))
     parts.append(orphans)
     if orphans.items:
         text = f"{count(orphans.total, 'import')} of a file that is deleted or moved"
-        risks.append(Risk(text, [Use(statement, "structural") for statement, _ in orphans.items]))
+        risks.append(Risk(text, [Use(statement, "structural") for statement in orphans.items]))
     for change in to_trace[:MAX_TRACED]:
         symbol = change.target.symbol
         if change.how == "signature":
             uses = await _not_updated(ctx, change, by_path)
             text = f"{symbol.qualified} has a new signature, and {count(uses.total, 'caller')} not updated"
         else:
-            uses = await _dangling(ctx, change.target)
+            uses = await _dangling(ctx, change.target, orphans.items)
             moved = [ctx.relative(path) for name, path in added if name == symbol.qualified]
             fate = f"moved to {some(sorted(moved))}" if moved else "is removed"
             text = f"{symbol.qualified} {fate}, with {count(uses.total, 'use')} of its name left unresolved"
@@ -86,13 +85,11 @@ async def _not_updated(ctx: Context, change: SymbolChange, changes: dict[str, Fi
         symbols = (await facts_of(ctx, source)).symbols
     except BridgeError:
         symbols = ()
-    names = [symbol.qualified]
-    if symbol.kind == "constructor" or symbol.name in ("__init__", "__new__"):
-        names.append(".".join(symbol.parents))
-    targets = [next((s for s in symbols if s.qualified == name), None) for name in names]
-    if not targets[0]:
+    if not (
+        now := next((s for s in sorted(symbols, key=lambda s: s.secondary) if s.qualified == symbol.qualified), None)
+    ):
         return Found(gaps=(f"{symbol.qualified} is no longer on disk, so its callers were not looked for",))
-    found = merged([await callers(ctx, Target(source, target)) for target in targets if target])
+    found = await callers(ctx, Target(source, now))
 
     def is_updated(at: Location) -> bool:
         if not (file := changes.get(at.path)) or not file.after:
@@ -100,9 +97,8 @@ async def _not_updated(ctx: Context, change: SymbolChange, changes: dict[str, Fi
         call = _squeezed(at.source.data[slice(*_call_at(at))])
         return call in _squeezed(file.after.data) and not (file.before and call in _squeezed(file.before.data))
 
-    calls = [use for use in found.items if use.role == "call" or len(names) == 1]
     return found.with_items(
-        await in_thread(lambda: [Use(c.location, c.evidence) for c in calls if not is_updated(c.location)])
+        await in_thread(lambda: [Use(c.location, c.evidence) for c in found.items if not is_updated(c.location)])
     )
 
 
@@ -119,10 +115,9 @@ def _call_at(at: Location) -> Span:
     return Span(at.span.start, call.end) if at.source.data.endswith(b")", 0, call.end) else line
 
 
-async def _dangling(ctx: Context, removed: Target) -> Found[Use]:
+async def _dangling(ctx: Context, removed: Target, orphans: Sequence[Location]) -> Found[Use]:
     """Uses of the name, in files that could see the symbol, that now lead to no definition."""
-    orphans = await imports_of(ctx, [removed.source.path])
-    near = await dependents(ctx, [removed.source], (statement.path for statement, _ in orphans.items))
+    near = await dependents(ctx, [removed.source], (statement.path for statement in orphans))
     paths = {removed.source.path, *(dependent.source.path for dependent in near.items)}
     words = await mentions(ctx, removed.symbol.name, family_of(removed.source.path))
     uses = await in_thread(

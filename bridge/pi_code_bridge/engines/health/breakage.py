@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fnmatch import fnmatch
@@ -19,8 +20,8 @@ from ...workspace.languages import language_of
 from ...workspace.paths import is_vendored
 from ..changes.dependents import at_risk, imports_of
 from ..changes.families import scope_of
-from ..changes.files import Changes, FileChange
-from ..changes.symbols import parsed_changes
+from ..changes.files import Changes, FileChange, gone_and_arrived
+from ..changes.symbols import ParsedChange, parsed_changes
 from .comparison import UNSAVED, introduced
 
 MAX_FILES = 1000
@@ -33,9 +34,10 @@ class Breakage(Diagnosed):
     """The items are the errors and warnings that are new."""
 
     older: Sequence[Diagnostic] = ()
+    files: Sequence[ParsedChange] = ()
     changed: int = 0  # how many of the checked files; the rest depend on them
     not_code: tuple[str, ...] = ()
-    uncommitted: tuple[str, ...] = ()  # repositories with no commit, where everything is new
+    without_commit: tuple[str, ...] = ()  # repositories where everything is new
 
 
 class _Baseline:
@@ -84,15 +86,13 @@ async def breakage(ctx: Context, repositories: Mapping[str, Changes], refresh: b
     changed = checkable(ctx, (change.after for change in files.items if change.after))
     if changed:
         warm(ctx, changed[0])
-    gone = {change.old_path for change in files.items if change.old_path and change.old_path != change.new_path}
-    orphans, parsed = await imports_of(ctx, gone), await parsed_changes(ctx, files.items)
-    affected = await at_risk(ctx, parsed.items, (statement.path for statement, _ in orphans.items))
+    orphans, parsed = await imports_of(ctx, gone_and_arrived(files.items)[0]), await parsed_changes(ctx, files.items)
+    affected = await at_risk(ctx, parsed.items, (statement.path for statement in orphans.items))
     now = await diagnostics(ctx, unique((*changed[:MAX_FILES], *affected.items)))
     problems = _problems(now)
 
     # No server can be shown that a file is absent, and some cannot be shown that one is back.
-    statements = [statement for statement, _ in orphans.items]
-    orphaned = {problem for problem in problems if any(_is_in(problem, statement) for statement in statements)}
+    orphaned = await in_thread(_within, problems, orphans.items)
     others = [problem for problem in problems if problem not in orphaned]
     key = [changes.base for changes in repositories.values()], now.servers
     before = await _committed(ctx, files.items, others, object() if refresh else key)
@@ -113,15 +113,18 @@ async def breakage(ctx: Context, repositories: Mapping[str, Changes], refresh: b
         checked=now.checked,
         unchecked=now.unchecked,
         older=[problem for problem in problems if problem not in new],
-        uncommitted=tuple(top for top, changes in repositories.items() if not changes.base),
+        without_commit=tuple(top for top, changes in repositories.items() if not changes.base),
+        files=parsed.items,
         changed=len(code.intersection(now.checked)),
         not_code=tuple(c.path for c in files.items if c.new_path and c.path not in code and not language_of(c.path)),
     )
 
 
-def _is_in(problem: Diagnostic, statement: Location) -> bool:
-    at = problem.location
-    return at.path == statement.path and statement.span.start <= at.span.start < statement.span.end
+def _within(problems: Sequence[Diagnostic], statements: Sequence[Location]) -> set[Diagnostic]:
+    spans = defaultdict(list)
+    for statement in statements:
+        spans[statement.path].append(statement.span)
+    return {p for p in problems if any(span.covers(p.location.span) for span in spans[p.location.path])}
 
 
 def _emptied(source: Source) -> Source:

@@ -15,7 +15,7 @@ from ...syntax.imports import resolve_import
 from ...workspace.context import Context, in_thread
 from ..catalog import with_facts
 from ..changes.dependents import at_risk, imagined, imports_of
-from ..changes.files import FileChange
+from ..changes.files import FileChange, gone_and_arrived
 from ..changes.symbols import parsed_changes
 from ..health.comparison import UNSAVED, introduced
 from . import store
@@ -74,19 +74,18 @@ async def make_plan(ctx: Context, proposal: Proposal) -> Plan:
         raise BridgeError(f"There is nothing to do: {proposal.title} would change no file.")
     await in_thread(require_own, ctx, [path for c in changes for path in (c.old_path, c.new_path) if path])
 
-    gone = {change.old_path for change in changes if change.old_path} - {change.new_path for change in changes}
-    importers = await imports_of(ctx, gone)
+    importers = await imports_of(ctx, *gone_and_arrived(changes))
     if proposal.at_risk is None:
         others = await at_risk(ctx, (await parsed_changes(ctx, changes)).items)
     else:
         others = Found(proposal.at_risk)
-    untouched = {source.path: source for source in (*others.items, *(at.source for at, _ in importers.items))}
+    untouched = {source.path: source for source in (*others.items, *(at.source for at in importers.items))}
     for change in changes:
         untouched.pop(change.old_path or "", None)
     errors, tried = await _new_errors(ctx, changes, list(untouched.values()), reworded=bool(proposal.name))
 
     edited = Edited(files)
-    unresolved = unique((*proposal.unresolved, *(at for at, _ in importers.items if at not in edited)))
+    unresolved = unique((*proposal.unresolved, *(at for at in importers.items if at not in edited)))
     gaps = [f"{count(len(unresolved), 'use')} of `{proposal.name}` in code may need the change too"] * bool(unresolved)
     gaps += [f"it adds {count(errors.total, 'error')}"] * bool(errors.items)
     basis = merged([Found((), tuple(gaps)), proposal.files, others, importers, errors])

@@ -27,7 +27,6 @@ from .plans import Edited, Proposal, required
 _MAX_OVERRIDES = 50
 _SAMPLED_FILES = 20
 _ENDS_A_SHORTHAND = re.compile(rb"\s*[,}=/]")
-_CALLED_BY_THE_LANGUAGE = re.compile(r"__\w+__")
 
 
 def require_legal(name: str, source: Source) -> None:
@@ -190,7 +189,8 @@ async def _with_kin(
     gaps = []
     if rivals := [f"{ctx.relative(m.source.path)}:{m.location.line}" for m in kin.items if m.symbol.name == new]:
         gaps.append(f"a related type has a member `{new}` already, so one would override the other: {some(rivals)}")
-    if target.symbol.kind == "constructor" or _CALLED_BY_THE_LANGUAGE.fullmatch(old):
+    language = language_of(target.source.path)
+    if target.symbol.kind == "constructor" or (language and re.fullmatch(language.special, old)):
         gaps.append(f"the language calls `{old}` without naming it, and will not call `{new}`")
     return files, kin.with_items((at for at in related if at not in edited), *gaps)
 
