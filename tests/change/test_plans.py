@@ -170,6 +170,25 @@ def test_a_shorthand_key_does_not_change_unnoticed_and_build_output_does_not_cou
     assert (made.status, made.details["mentionCount"]) == ("complete", 2)
 
 
+def test_a_parameter_passed_by_name_in_an_untyped_call_is_reported(bridge):
+    files = {
+        "lib.py": "class A:\n    def pay(self, amount): ...\n",
+        "typed.py": "from lib import A\nA().pay(amount=1)\n",
+    }
+    tools = bridge(files | {"other.py": "def f(x):\n    x.pay(dict(amount=1))\n"})
+    made = plan(tools, "rename", "lib.py:2:19", "cents")
+    assert (made.status, made.details["edits"]) == ("complete", 2)
+    tools.write({"loose.py": "def f(x):\n    x.pay(amount=1)\n"})
+    assert [use["file"] for use in plan(tools, "rename", "lib.py:2:19", "cents").details["unresolved"]] == ["loose.py"]
+
+
+def test_a_stub_is_renamed_or_reported(bridge, project):
+    tools = bridge({"lib.py": LIB, "lib.pyi": "def tax(amount: int) -> int: ...\n"})
+    made = plan(tools, "rename", "lib.py:tax", "levy")
+    apply(tools, made, acceptPartial=True)
+    assert ("tax" in (project / "lib.pyi").read_text()) == (made.status == "partial")
+
+
 def test_old_errors_that_quote_the_name_are_not_new(bridge):
     assert plan(bridge({"lib.py": LIB + "tax()\n"}), "rename", "tax", "levy").status == "complete"
 

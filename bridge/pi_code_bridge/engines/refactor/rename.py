@@ -1,5 +1,6 @@
 """A server's rename, held against the text and the syntax."""
 
+import os
 import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
@@ -26,6 +27,7 @@ from .plans import Edited, Proposal, required
 
 _MAX_OVERRIDES = 50
 _SAMPLED_FILES = 20
+_ENDS_A_KEYWORD = re.compile(rb"\s*[=:]")
 _ENDS_A_SHORTHAND = re.compile(rb"\s*[,}=/]")
 
 
@@ -68,7 +70,8 @@ async def rename(ctx: Context, target: Target, new: str) -> Proposal:
     if new == old:
         raise BridgeError(f"{symbol.qualified} has that name already. Give another newName.")
     facts = await facts_of(ctx, source)
-    scope = _function_around(facts, symbol.name_span) if symbol.local or symbol not in facts.symbols else None
+    is_local = symbol not in facts.symbols or (symbol.local and symbol.kind not in ("method", "field"))
+    scope = _function_around(facts, symbol.name_span) if is_local else None
     if scope:
         clashes = [span for span in bare_uses(source, facts, new) if scope.span.covers(span)]
     else:
@@ -79,53 +82,76 @@ async def rename(ctx: Context, target: Target, new: str) -> Proposal:
     files = required(await edits.rename(ctx, target.location, new), f"rename {symbol.qualified}")
     if target.location not in Edited(files.items):
         raise BridgeError(f"The server's rename leaves out the definition of {symbol.qualified}, so it is not offered.")
-    words, family = await mentions(ctx, old), family_of(source.path)
-    overrides: Found[Location] = Found()
-    members = await in_thread(_members_named, ctx, target, words.items) if symbol.parents and not scope else []
+    words = (await mentions(ctx, old)).items
+    members = await in_thread(_members_named, ctx, target, words) if symbol.parents and not scope else []
+    bound: Found[Location] = Found()  # must have the same name as the symbol, without being a use of it
     if members:
-        files, overrides = await _with_kin(ctx, members, new, files)
-    elif not scope:
+        files, bound = await _with_kin(ctx, members, new, files)
+    elif scope:
+        bound = await _keywords(ctx, Target(source, scope), words, Edited(files.items))
+    else:
         await _require_free(ctx, files.items, new)
     await in_thread(_require_old_text, ctx, files.items, old)
 
-    uses, edited, touched = (
-        await named_uses(ctx, target, built=is_built(ctx.project_path(source.path))),
-        Edited(files.items),
-        {file.source for file in files.items},
-    )
-
-    def is_apart(path: str) -> bool:
-        return family_of(path) != family or is_built(ctx.project_path(path))
-
-    def leftovers() -> tuple[Sequence[Location], Sequence[Location]]:
-        left = [word for word in words.items if word.location not in edited]
-        used = (use.location for use in uses.items if use.location not in edited and use.location.text == old)
-        # A list of exports is code, though it is made of strings.
-        exported = (word.location for word in left if word.location.source in touched and _is_export(word))
-        code = dict.fromkeys((*overrides.items, *exported, *used))
-        prose = (word.location for word in left if not word.in_code or is_apart(word.location.path))
-        return [*code], [at for at in prose if at not in code]
-
-    unresolved, prose = await in_thread(leftovers)
-    doubts = uses.gaps
-    if not members:
-        doubts += await in_thread(_shorthands, ctx, files.items, new)
+    uses = await named_uses(ctx, target, built=is_built(ctx.project_path(source.path)))
+    named = [*bound.items, *(use.location for use in uses.items)]
+    unresolved, prose = await in_thread(_leftovers, ctx, target, files.items, named, words)
+    doubts = (*uses.gaps, *(() if members else await in_thread(_shorthands, ctx, files.items, new)))
     # With unresolved uses the plan is partial whatever else is tried, so a sample is enough.
     at_risk = Found(unique(at.source for at in unresolved)[:_SAMPLED_FILES])
     if members and not unresolved:
-        at_risk = await _holders(ctx, members, edited)
-    basis = merged([files, overrides, at_risk]).with_items(files.items, *doubts)
+        at_risk = await _holders(ctx, members, Edited(files.items))
+    basis = merged([files, bound, at_risk]).with_items(files.items, *doubts)
     return Proposal(f"rename {symbol.qualified} to {new}", basis, at_risk.items, old, unresolved, prose)
+
+
+def _leftovers(
+    ctx: Context, target: Target, files: Sequence[FileEdit], uses: Sequence[Location], words: Sequence[Mention]
+) -> tuple[list[Location], list[Location]]:
+    """What keeps the old name: in code that may need the new one, and elsewhere."""
+    edited, touched, old = Edited(files), {file.source for file in files}, target.location.text
+    family, module = family_of(target.source.path), os.path.splitext(target.source.path)[0]
+    code, prose = dict.fromkeys(at for at in uses if at not in edited and at.text == old), []
+    for word in (word for word in words if word.location not in edited):
+        at, symbols = word.location, word.facts.symbols
+        # A list of exports is code, though it is made of strings.
+        is_export = at.source in touched and any(
+            e.span == (at.span.start - 1, at.span.end + 1) for e in word.facts.exports
+        )
+        in_module = at.path.startswith(module + ".") and target.symbol.signature  # a stub, or another branch
+        if is_export or (
+            in_module and any((s.name_span, s.qualified) == (at.span, target.symbol.qualified) for s in symbols)
+        ):
+            code[at] = None
+        elif not word.in_code or family_of(at.path) != family or is_built(ctx.project_path(at.path)):
+            prose.append(at)
+    return [*code], [at for at in prose if at not in code]
+
+
+async def _keywords(ctx: Context, function: Target, words: Sequence[Mention], edited: Edited) -> Found[Location]:
+    """Arguments passed under the name, in calls that the server cannot follow and that may be of this function."""
+    callees = [name.encode() for name in (function.symbol.name, *function.symbol.parents[-1:])]
+
+    def is_keyword(at: Location) -> bool:
+        if (
+            at in edited
+            or not _ENDS_A_KEYWORD.match(at.source.data, at.span.end)
+            or not any(map(at.source.holds, callees))
+        ):
+            return False
+        nodes = extract.node_path(at.source, at.span.start)[1:3]
+        if len(nodes) < 2 or not nodes[0][0].endswith("_argument"):
+            return False
+        return at.source.data.endswith(tuple(callees), 0, nodes[1][1].start)
+
+    places = await in_thread(lambda: [word.location for word in words if word.in_code and is_keyword(word.location)])
+    answers = await queries.definitions_of(ctx, places)
+    return answers.with_items(at for at, answer in zip(places, answers.items, strict=True) if not answer)
 
 
 def _function_around(facts: Facts, span: Span) -> Symbol | None:
     around = (s for s in reversed(facts.symbols) if s.kind in CALLABLE_KINDS and s.span.covers(span))
     return next((symbol for symbol in around if symbol.name_span != span), None)
-
-
-def _is_export(word: Mention) -> bool:
-    start, end = word.location.span
-    return any(export.span == (start - 1, end + 1) for export in word.facts.exports)
 
 
 def _shorthands(ctx: Context, files: Sequence[FileEdit], new: str) -> tuple[str, ...]:
