@@ -52,6 +52,14 @@ def query(tools, text, **args):
         ("compute_tax()", "shop/tax.py:4"),
         ("computeTax", "shop/tax.py:4"),
         ("evict_oldset", "shop/cache.py:7"),
+        ("evic", "shop/cache.py:7"),
+        ("reciept", "shop/mail.py:1"),
+        ("send_re", "shop/mail.py:1"),
+        ("where is the receipt emaild", "shop/mail.py:1"),
+        ("shop/mai", "shop/mail.py:1"),
+        ("overview of mail", "shop/mail.py:1"),
+        ("deps of shop.tax", "shop/tax.py:1"),
+        ("tests for cache", "tests/test_cache.py:2"),
         ("shop/cart.py:7", "shop/cart.py:7"),
         ("cart.py:7", "shop/cart.py:7"),
         ("shop/cart.py:total", "shop/cart.py:5"),
@@ -69,6 +77,17 @@ def test_best_candidate(shop, text, best):
 def test_the_best_candidate_shows_its_source(shop):
     text = query(shop, "evict_oldest").text
     assert "1. shop/cache.py:7 method LruCache.evict_oldest [7-9]\n  7:     def evict_oldest(self):\n" in text
+
+
+def test_one_word_of_a_name_in_a_project_that_is_not_small(bridge):
+    filler = {f"m{n}.py": "".join(f"def go{n}x{i}(value):\n    return value\n" for i in range(200)) for n in range(12)}
+    tools = bridge(filler | {"ui.py": "class ProgressBar: ...\n"})
+    assert query(tools, "progress").places == ["ui.py:1"]
+
+
+def test_a_path_that_does_not_exist_is_not_searched_for_by_its_words(shop):
+    with pytest.raises(BridgeError, match="There is no file shop/nope"):
+        query(shop, "shop/nope.py")
 
 
 def test_a_near_name_is_said_to_be_one(shop):

@@ -9,6 +9,7 @@ from pi_code_bridge.core.structure import Between
 from pi_code_bridge.core.words import clip, count
 from pi_code_bridge.engines.search.grep import Hit, grep, labelled
 from pi_code_bridge.engines.search.regex import LinePattern
+from pi_code_bridge.engines.search.scopes import scope_paths
 from pi_code_bridge.engines.search.structure import Kind, find_named, find_pattern
 from pi_code_bridge.lsp.queries import workspace_symbols
 from pi_code_bridge.workspace.context import Context, in_thread
@@ -52,8 +53,7 @@ async def code_find(ctx: Context, params: Params) -> Result:
     elif mode == "pattern":
         found = await labelled(ctx, (await find_pattern(ctx, query, params.scope)).first(most))
     elif mode == "semantic":
-        scopes = [params.scope] if isinstance(params.scope, str) else params.scope or ["."]
-        targets = merged([await workspace_symbols(ctx, query, scope) for scope in unique(map(ctx.existing, scopes))])
+        targets = merged([await workspace_symbols(ctx, query, scope) for scope in scope_paths(ctx, params.scope)])
         found, evidence = targets.with_items(Hit(t.location, t.symbol) for t in unique(targets.items)), "semantic"
         found = found.first(most)
     else:

@@ -17,7 +17,7 @@ from ...core.symbols import Symbol
 from ...workspace.context import Context, in_thread
 from ..catalog import Catalog, with_facts
 from .regex import LinePattern
-from .scopes import file_order, glob_filter, sources_in
+from .scopes import Scopes, file_order, glob_filter, scope_paths, sources_in
 
 SECONDS = 15
 TOO_LONG = f"stopped after {SECONDS} s, so there may be more; narrow the scope or the pattern"
@@ -103,12 +103,10 @@ async def labelled(ctx: Context, found: Found[Location]) -> Found[Hit]:
     return found.with_items(map(label, found.items))
 
 
-async def grep(
-    ctx: Context, pattern: LinePattern, scopes: str | Sequence[str] | None, glob: str | None, most: int
-) -> Found[Hit]:
+async def grep(ctx: Context, pattern: LinePattern, scopes: Scopes, glob: str | None, most: int) -> Found[Hit]:
     sources = await sources_in(ctx, scopes)
     if glob:
-        given = [ctx.path(scope) for scope in ([scopes] if isinstance(scopes, str) else scopes or ())]
+        given = scope_paths(ctx, scopes)
         wanted = glob_filter(glob, [ctx.workspace.cwd, *(p if os.path.isdir(p) else os.path.dirname(p) for p in given)])
         every = sources
         sources = every.with_items(await in_thread(lambda: [s for s in every.items if wanted(s.path)]))

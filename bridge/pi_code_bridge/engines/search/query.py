@@ -1,28 +1,33 @@
 """The best places for a question or a loosely written symbol, and whether any is good enough to offer."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from typing import Literal, NamedTuple
 
 from ...core.found import Evidence, Found, unique
-from ...core.source import Location
-from ...core.symbols import Symbol
+from ...core.source import Location, Source
+from ...core.symbols import VALUE_KINDS, Facts, Symbol
 from ...core.words import count, some
 from ...index.terms import parts_of
 from ...workspace.context import Context, in_thread
 from ...workspace.languages import language_of
 from ...workspace.paths import is_vendored
+from ..catalog import with_facts
 from ..near_names import near_names
 from .corpus import Corpus
 from .question import Question
-from .ranking import Ranking, rank
+from .ranking import Ranking, Scored, rank
 from .relevance import is_plain_match, odds, relevance
+from .signals import defined_terms
 
 MAX_CANDIDATES = 10
 _DOUBT = 1.5  # odds this near to even, as a log, may well be wrong
 _SLIP = 0.83  # the likeness of two names that are a keystroke or two apart
+_MIN_PART = 4
+_MAX_MEANT = 5
+_FEW_FILES = 300  # so all can be parsed for their names
 _CLEAR_LEAD = 1.5  # in score, which is a log of odds
 
 Confidence = Literal["high", "medium", "low"]
@@ -54,17 +59,41 @@ async def search(ctx: Context, question: Question, scope: str) -> Answer:
 
 
 async def _meant(ctx: Context, ranking: Ranking) -> tuple[str, ...]:
-    """For a name that nothing defines: the same words in another style, or else what it may be a slip for."""
-    question = ranking.question
+    """For a name that nothing defines: the same words in another style, a name it is a slip for, or is part of."""
+    question, corpus = ranking.question, ranking.corpus
     if not question.is_name or question.only_tests or any(scored.named for scored in ranking.shortlist):
         return ()
-    parts = parts_of(name := question.names[0][-1])
-    if ranking.known < 1:
-        alike = await near_names(ctx, name)
-        return alike if alike and SequenceMatcher(None, name.lower(), alike[0].lower()).ratio() >= _SLIP else ()
-    names = (symbol.name for scored in ranking.shortlist for symbol in scored.facts.symbols if len(parts) > 1)
-    plain = "".join(parts)
-    return unique(other for other in names if other.replace("_", "").lower() == plain)
+    plain = "".join(parts_of(name := question.names[0][-1]))
+    known = [(scored.source, scored.facts) for scored in ranking.ordered()]
+    if ranking.known == 1:
+        return unique(n for n in _names(known) if question.compounds and n.replace("_", "").lower() == plain)
+    if (alike := await near_names(ctx, name)) and _is_slip(name.lower(), alike[0].lower()):
+        return alike
+    if len(question.names[0]) > 1:
+        return ()
+    if len(corpus.sources) <= _FEW_FILES:
+        known += (await with_facts(ctx, Found(corpus.sources))).items
+    known = [pair for pair in known if not ctx.is_aside(pair[0].path)]
+    return await in_thread(lambda: unique(n for n in _names(known) if _is_part(plain, n))[:_MAX_MEANT])
+
+
+def _names(files: Iterable[tuple[Source, Facts]]) -> tuple[str, ...]:
+    symbols = (symbol for _, facts in files for symbol in facts.symbols)
+    return unique(symbol.name for symbol in sorted(symbols, key=lambda s: s.local or s.kind in VALUE_KINDS))
+
+
+def _is_slip(written: str, name: str) -> bool:
+    matcher = SequenceMatcher(None, written, name)
+    return matcher.real_quick_ratio() >= _SLIP and matcher.quick_ratio() >= _SLIP and matcher.ratio() >= _SLIP
+
+
+def _is_part(plain: str, name: str) -> bool:
+    """`disc` and `discont` of `apply_discount`, but not `count`."""
+    if len(plain) < _MIN_PART or plain[:2] not in name.lower():
+        return False
+    parts = parts_of(name)
+    slipped = any(part[0] == plain[0] and len(part) >= len(plain) and _is_slip(plain, part) for part in parts)
+    return slipped or any("".join(parts[at:]).startswith(plain) for at in range(len(parts)))
 
 
 def _answer(ctx: Context, ranking: Ranking, question: Question, near: tuple[str, ...]) -> Answer:
@@ -73,6 +102,8 @@ def _answer(ctx: Context, ranking: Ranking, question: Question, near: tuple[str,
     likely = odds(relevance(ranking, ranked)) if ranked else -math.inf
     if ranked and is_plain_match(ranking, ranked[0]):
         likely = max(likely, _DOUBT if ranking.known == 1 else 0)
+    if _is_word_of_a_name(ranking.question, ranked):
+        likely = max(likely, 0)
     abstains = likely < 0 and not exact
     unmet = abstains or bool(near) or (question.is_name and not exact)
     gaps = (*ranking.gaps, *_left_out(ctx, ranking.corpus, question, unmet))
@@ -87,6 +118,13 @@ def _answer(ctx: Context, ranking: Ranking, question: Question, near: tuple[str,
     if not near and not is_namesake and (exact or likely >= _DOUBT):
         confidence = "medium" if ranked[1:] and ranked[0].score() - ranked[1].score() < _CLEAR_LEAD else "high"
     return Answer(found.with_items(candidates), confidence, near_names=near)
+
+
+def _is_word_of_a_name(question: Question, ranked: list[Scored]) -> bool:
+    """A lone word gives the odds little to go by. With a capital it asks for a type, and others will not do."""
+    if not (question.is_name and len(question.words) == 1 and question.names[0][-1].islower()):
+        return False
+    return any(wanted in defined_terms(scored.facts) for wanted in question.words for scored in ranked)
 
 
 def _left_out(ctx: Context, corpus: Corpus, question: Question, unmet: bool) -> Iterator[str]:

@@ -10,7 +10,7 @@ from .ranking import Ranking, Scored
 
 _CONSIDERED = 5
 _SMALL_TERMS = 15_000  # about 2,000 lines
-_MOST_WORDS = 0.6
+_ENOUGH_WORDS = 0.5
 # Words for talking about any code: that a project lacks one says nothing.
 _GENERAL = frozenset(
     map(
@@ -68,10 +68,10 @@ def relevance(ranking: Ranking, ranked: list[Scored]) -> Relevance:
 
 
 def is_plain_match(ranking: Ranking, best: Scored) -> bool:
-    """In very little text no word is common, so the odds say nothing; but most words in one file is no chance."""
+    """In very little text no word is common, so the odds say nothing; but half the words in one file is no chance."""
     is_small = ranking.question.only_tests or ranking.corpus.size < _SMALL_TERMS
     telling, at = _telling(ranking), ranking.corpus.positions[best.source.path]
-    return is_small and sum(at in ranking.in_text[wanted] for wanted in telling) >= _MOST_WORDS * len(telling)
+    return is_small and sum(at in ranking.in_text[wanted] for wanted in telling) >= _ENOUGH_WORDS * len(telling)
 
 
 def _telling(ranking: Ranking) -> list[bytes]:

@@ -17,6 +17,8 @@ from ...workspace.paths import is_inside, is_test, is_vendored
 from ...workspace.tree import FileTree
 from .regex import compiled
 
+Scopes = str | Sequence[str] | None
+
 _GLOB_TOKEN = re.compile(r"\*\*/|\*\*|\[[!^]?\]?[^\]]*\]|\\.|.", re.DOTALL)
 _GLOB_WILDCARDS = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]", "{": "(?:", "}": ")"}
 
@@ -30,10 +32,15 @@ async def listing(ctx: Context, scope: str) -> Snapshot:
     return await in_thread(FileTree(scope, watch=False).snapshot)
 
 
-async def sources_in(ctx: Context, scopes: str | Sequence[str] | None, code: bool = False) -> Found[Source]:
-    """The text files of these files and folders, each once. The default is the working directory."""
+def scope_paths(ctx: Context, scopes: Scopes) -> tuple[str, ...]:
+    """The default is the working directory."""
+    return unique(map(ctx.existing, [scopes] if isinstance(scopes, str) else scopes or ["."]))
+
+
+async def sources_in(ctx: Context, scopes: Scopes, code: bool = False) -> Found[Source]:
+    """The text files of these files and folders, each once."""
     parts = []
-    for scope in unique(map(ctx.existing, [scopes] if isinstance(scopes, str) else scopes or ["."])):
+    for scope in scope_paths(ctx, scopes):
         if os.path.isdir(scope):
             parts.append(await in_thread((await listing(ctx, scope)).sources, scope, None, code))
         else:
