@@ -8,14 +8,20 @@ import zipfile
 import pytest
 
 from support.files import write_files
-from support.servers import configure, require
+from support.servers import configure, errors, require
 
 SITE = ".venv/lib/python3.11/site-packages"
 PYTHON = {".venv/pyvenv.cfg": "home = /usr/bin\nversion = 3.11.2\n", "a.py": "from dep import f\nf(1)\n"}
 GO = {"go.mod": "module a\ngo 1.21\nrequire x.invalid/dep v1.0.0\n"}
 GO["a.go"] = 'package a\nimport "x.invalid/dep"\nvar X = dep.F(1)\n'
 GO_DEP = {"go.mod": "module x.invalid/dep\n", "d.go": "package dep\nfunc F(a int) int { return 1 }\n"}
+CRATE = '[package]\nname = "%s"\nversion = "0.1.0"\nedition = "2021"\n'
+RUST = {"Cargo.toml": CRATE % "a" + '[dependencies]\ndep = { path = "../dep" }\n', "../dep/Cargo.toml": CRATE % "dep"}
 CASES = {
+    "a path dependency": (
+        *("rust-analyzer", "src/lib.rs", RUST | {"src/lib.rs": "pub fn g() {\n    dep::f(1)\n}\n"}),
+        *("../dep/src/lib.rs", "pub fn f(_a: i32) {}\n", ("i32", "bool")),
+    ),
     "a package": ("ty", "a.py", PYTHON, f"{SITE}/dep/__init__.py", "def f(a: int): ...\n", ("int", "str")),
     "a module": ("ty", "a.py", PYTHON, f"{SITE}/dep.py", "def f(a: int): ...\n", ("int", "str")),
     "an editable install": (
@@ -35,18 +41,12 @@ CASES = {
 }
 
 
-def errors(tools, file):
-    answer = tools.tool("lsp", operation="diagnostics", filePath=file)
-    assert answer.status == "complete", answer.text
-    return sum(item["severity"] == "error" for item in answer.details["items"])
-
-
 @pytest.mark.parametrize("case", CASES)
 def test_an_edit_to_a_dependency_that_no_answer_has_named(bridge, home, case):
     server, main, files, path, text, change = CASES[case]
     require(server)
     configure(home, {server: {}})
-    tools = bridge(files | {path: text})
+    tools = bridge(files | {path: text}, approved=server == "rust-analyzer")
     time.sleep(0.05)  # file times come from a coarse clock, and a tie counts as a change
 
     def pids():

@@ -9,16 +9,10 @@ from pi_code_bridge.lsp import edits, queries
 from pi_code_bridge.workspace import tree
 from pi_code_bridge.workspace.files import read_source
 from support.files import commit_all, git
-from support.servers import RUST, SAMPLES, TYPESCRIPT, USERS, open_sample
+from support.servers import RUST, SAMPLES, TYPESCRIPT, USERS, errors, open_sample
 
 NO_SUCH_CRATE = '[dependencies]\nnever-published = "1"\n'
 SCRIPTING = ["ty", "pyright", "tsc", "typescript-language-server"]
-
-
-def errors(tools, file):
-    answer = tools.tool("lsp", operation="diagnostics", filePath=file)
-    assert answer.status == "complete", answer.text
-    return sum(item["severity"] == "error" for item in answer.details["items"])
 
 
 def tax(tools, file):

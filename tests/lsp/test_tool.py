@@ -76,3 +76,20 @@ def test_a_found_symbol_has_its_own_name_and_all_its_lines(bridge, home):
     require("gopls")
     tools = bridge({"go.mod": "module x.invalid/shop\n", "a.go": "package shop\n\ntype Shop struct {\n\tn int\n}\n"})
     assert "a.go:3 struct Shop [3-5]" in tools.tool("lsp", operation="workspaceSymbol", query="Shop").text
+
+
+CART = {"m.py": "import json\nclass Cart:\n    def total(self):\n        return json.dumps(1)\ndef total(): ...\n"}
+
+
+def test_a_symbol_by_its_owner_beside_a_stray_script(bridge):
+    answer = bridge(CART | {"site.js": "let x;\n"}).tool("lsp", operation="workspaceSymbol", query="Cart.total")
+    assert (answer.status, answer.places, answer.details["servers"]) == ("complete", ["m.py:3"], ["ty"])
+
+
+def test_a_librarys_name_needs_no_line(bridge):
+    answer = bridge(CART).tool("lsp", operation="goToDefinition", filePath="m.py", symbol="json.dumps")
+    assert "def dumps(" in answer.text
+
+
+def test_diagnostics_take_a_printed_place(bridge):
+    assert bridge(CART).tool("lsp", operation="diagnostics", filePath="m.py:3").status == "complete"

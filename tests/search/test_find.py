@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from pi_code_bridge.core.errors import BridgeError
@@ -87,3 +89,10 @@ def test_only_ast_mode_takes_a_kind(find, mode):
 def test_ast_mode_needs_a_kind(find):
     with pytest.raises(BridgeError, match="needs `kind`"):
         find("load", mode="ast")
+
+
+def test_a_call_with_its_parentheses_and_a_regex_in_another_mode(bridge):
+    tools = bridge({"a.py": "def save_all(): ...\nsave_all()\n"})
+    assert tools.tool("code_find", query="save_all()", mode="ast", kind="call").places == ["a.py:2"]
+    hint = tools.tool("code_find", query="def save.*", scope="a.py").text.partition("code_find ")[2]
+    assert tools.tool("code_find", **json.JSONDecoder().raw_decode(hint)[0]).places == ["a.py:1"]

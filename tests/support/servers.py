@@ -171,6 +171,12 @@ def open_sample(bridge, server, project, home, **options):
     return bridge(sample_files(server, project), **{"approved": True, **options})
 
 
+def errors(tools, file):
+    answer = tools.tool("lsp", operation="diagnostics", filePath=file)
+    assert answer.status == "complete", answer.text
+    return sum(item["severity"] == "error" for item in answer.details["items"])
+
+
 def fake(log, extensions=(".py",), timeout=20, **script):
     """A settings entry for fake_server.py, which says what `script` may hold. It appends what it gets to `log`."""
     command = [sys.executable, "-I", str(Path(__file__).with_name("fake_server.py")), str(log), json.dumps(script)]

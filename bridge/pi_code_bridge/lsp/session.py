@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 import anyio
 
+from ..core.found import unique
 from ..core.source import Location, Source
 from ..core.words import count, some
 from ..workspace.context import Context
@@ -132,7 +133,8 @@ class Session:
         preset, launch = self.preset, self.launch
         folders = {os.path.dirname(source.path) for source in sources} or {launch.root}
         if preset.project_files and not all(launch.project_file(folder) for folder in folders):
-            self.note(f"found no {preset.project_files[0]}, so it may not see the whole project")
+            names = " or ".join(unique(map(os.path.basename, preset.project_files)))
+            self.note(f"found no {names}, so it may not see the whole project")
         if self.client.health:
             self.note(f"reports a problem with the project: {self.client.health}")
         if launch.withheld:

@@ -10,6 +10,7 @@ from ..core.found import Found, merged, unique
 from ..core.source import Location, Source, Span
 from ..core.symbols import CALLABLE_KINDS, Symbol, Target
 from ..workspace.context import Context, concurrently, in_thread
+from ..workspace.files import Snapshot
 from ..workspace.paths import is_inside
 from .asking import ask
 from .pool import MAX_SERVERS
@@ -19,6 +20,8 @@ from .routing import projects_in
 from .selection import Choice
 from .session import Session
 from .typed import each, locate
+
+_Project = tuple[Choice, list[str]]
 
 _KINDS = {"EnumMember": "member", "Property": "field", "TypeParameter": "type", "Operator": "function"}
 
@@ -40,7 +43,10 @@ def _flat(session: Session, entry: types.SymbolInformation) -> Target | None:
     if not (whole := locate(session, entry.location.uri, entry.location.range)):
         return None
     parents = (entry.container_name,) if entry.container_name else ()
-    return Target(whole.source, Symbol(entry.name, _kind(entry.kind), whole.span, _name_in(whole, entry.name), parents))
+    name_span = _name_in(whole, entry.name)
+    # One server puts the whole import path before a name.
+    name = own if (own := whole.source.text(name_span)) and entry.name.endswith(f".{own}") else entry.name
+    return Target(whole.source, Symbol(name, _kind(entry.kind), whole.span, name_span, parents))
 
 
 def _flat_symbols(session: Session, reply: Any) -> list[Target]:
@@ -80,8 +86,19 @@ async def in_document(ctx: Context, source: Source) -> Found[Target]:
     return await ask(ctx, [source], work)
 
 
+def _mentioning(snapshot: Snapshot, projects: list[_Project], query: str) -> list[_Project]:
+    """The others could add only loose matches, at the cost of a server and its gaps."""
+    needle = query.encode(errors="replace").lower()
+
+    def may_hold(path: str) -> bool:
+        content = snapshot.entries[path].content()
+        return not isinstance(content, Source) or needle in content.data.lower()
+
+    return [project for project in projects if any(map(may_hold, project[1]))]
+
+
 async def in_workspace(ctx: Context, query: str, scope: str | None) -> Found[Target]:
-    async def in_project(project: tuple[Choice, list[str]]) -> Found[Target]:
+    async def in_project(project: _Project) -> Found[Target]:
         sources = await in_thread(entry_points, *project)
 
         async def work(session: Session) -> Found[Target]:
@@ -98,6 +115,8 @@ async def in_workspace(ctx: Context, query: str, scope: str | None) -> Found[Tar
     projects = await projects_in(ctx, scope, searchable=True)
     if not projects:
         return Found.unavailable("no file here has a language server that can search for symbols")
+    if len(projects) > 1:
+        projects = await in_thread(_mentioning, await ctx.snapshot(), projects, query) or projects
     found = merged(await concurrently(in_project, projects[:MAX_SERVERS]))
     inside = [target for target in unique(found.items) if not scope or is_inside(target.source.path, scope)]
     inside.sort(key=lambda t: (t.symbol.name != query, query.lower() not in t.symbol.name.lower(), len(t.symbol.name)))

@@ -4,18 +4,18 @@ from dataclasses import dataclass
 from typing import Annotated, Literal, get_args
 
 from pi_code_bridge.core.errors import BridgeError
-from pi_code_bridge.core.found import Evidence, merged, unique
+from pi_code_bridge.core.found import Evidence
 from pi_code_bridge.core.structure import Between
 from pi_code_bridge.core.words import clip, count
 from pi_code_bridge.engines.search.grep import Hit, grep, labelled
-from pi_code_bridge.engines.search.regex import LinePattern
+from pi_code_bridge.engines.search.regex import LinePattern, reads_as_regex
 from pi_code_bridge.engines.search.scopes import scope_paths
 from pi_code_bridge.engines.search.structure import Kind, find_named, find_pattern
-from pi_code_bridge.lsp.queries import workspace_symbols
+from pi_code_bridge.engines.search.symbols import as_parsed, find_symbols
 from pi_code_bridge.workspace.context import Context, in_thread
 
 from ..registry import tool
-from ..result import Result
+from ..result import Hint, Result
 from .hits import hit_rows
 
 _MAX_QUERY = 10_000
@@ -47,22 +47,25 @@ async def code_find(ctx: Context, params: Params) -> Result:
     evidence: Evidence = "structural"
     remark = ""
     if params.kind:
-        places, exact = await find_named(ctx, query.strip(), params.kind, params.scope)
+        places, exact = await find_named(ctx, query.strip().removesuffix("()") or query, params.kind, params.scope)
         found = await labelled(ctx, places.first(most))
         remark = f" ({exact:,} by that exact name{', listed first' * bool(exact)})" if exact < found.total else ""
     elif mode == "pattern":
         found = await labelled(ctx, (await find_pattern(ctx, query, params.scope)).first(most))
     elif mode == "semantic":
-        targets = merged([await workspace_symbols(ctx, query, scope) for scope in scope_paths(ctx, params.scope)])
-        found, evidence = targets.with_items(Hit(t.location, t.symbol) for t in unique(targets.items)), "semantic"
-        found = found.first(most)
+        targets = (await find_symbols(ctx, query.strip(), scope_paths(ctx, params.scope))).first(most)
+        hits = [Hit(target.location, target.symbol) for target in await as_parsed(ctx, targets.items)]
+        found, evidence = targets.with_items(hits), "semantic"
     else:
         pattern = await in_thread(LinePattern, query, mode == "text", False)
         found, evidence = await grep(ctx, pattern, params.scope, None, most), "heuristic"
+    scope = {"scope": params.scope} if params.scope else {}
     tally = f": {count(found.total, 'match', 'matches')}{remark}" if found.available else ""
+    as_regex = Hint("code_find", {"query": query, "mode": "regex"} | scope, f"mode {mode} takes no regex")
     return Result(
         f"find {params.kind or mode} {clip(query, 80)}{tally}",
         found,
         hit_rows(ctx, found.items, evidence, params.contextLines),
+        hints=[as_regex] if mode != "regex" and not found.total and reads_as_regex(query) else [],
         more="raise maxResults, or narrow the scope",
     )

@@ -1,6 +1,5 @@
 """semantic_query."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Annotated
@@ -9,6 +8,7 @@ from pi_code_bridge.core.words import clip, count
 from pi_code_bridge.engines.search import handles
 from pi_code_bridge.engines.search.intents import answer
 from pi_code_bridge.engines.search.query import Answer
+from pi_code_bridge.engines.search.regex import reads_as_regex
 from pi_code_bridge.workspace.context import Context
 
 from ..registry import tool
@@ -16,7 +16,6 @@ from ..result import Hint, Result, Row
 from ..rows import item, numbered, place, source_line
 
 _PREVIEWS = {"search": (6, 3), "location": (12,)}  # lines of source under the first candidates
-_REGEX = re.compile(r"\.[*+]|\\[bwds]|\w\|\w|^\^|\[\w-\w")
 
 
 @dataclass(frozen=True)
@@ -37,7 +36,7 @@ async def semantic_query(ctx: Context, params: Params) -> Result:
     asked = f"search {clip(params.query, 80)}" if is_search else f"{result.intent} {result.subject}"
     scopes = {"scopes": [params.scope]} if params.scope else {}
     hints = [Hint("semantic_grep", {"pattern": params.query, **scopes}, "it reads as a regex")]
-    hints *= bool(is_search and _REGEX.search(params.query))
+    hints *= bool(is_search and reads_as_regex(params.query))
     if not found.items:
         advice = [
             "No code fits. Try the project's own words or a wider scope; documents and data are not ranked."

@@ -1,22 +1,22 @@
 """The `lsp` tool: a language server's operations, one to one."""
 
+import os
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Annotated, Any, Literal, TypeVar
 
 from pi_code_bridge.core.errors import BridgeError
-from pi_code_bridge.core.found import Found, unique
+from pi_code_bridge.core.found import Found
 from pi_code_bridge.core.source import Location
 from pi_code_bridge.core.structure import Between
 from pi_code_bridge.core.symbols import Target
 from pi_code_bridge.core.words import clip
 from pi_code_bridge.engines import relations
-from pi_code_bridge.engines.catalog import with_facts
-from pi_code_bridge.engines.resolve import Resolution, target_at
+from pi_code_bridge.engines.resolve import Resolution, split_path, target_at
+from pi_code_bridge.engines.search.symbols import as_parsed, find_symbols
 from pi_code_bridge.lsp import queries
 from pi_code_bridge.lsp.diagnostics import diagnostics
 from pi_code_bridge.workspace.context import Context
-from pi_code_bridge.workspace.paths import is_stub
 
 from ..reference_rows import reference_rows, tally
 from ..registry import tool
@@ -100,26 +100,21 @@ def _target_rows(ctx: Context) -> Callable[[Sequence[Target]], Iterable[Row]]:
     return lambda targets: (target_row(ctx, target, "semantic") for target in targets)
 
 
-async def _as_parsed(ctx: Context, targets: Sequence[Target]) -> list[Target]:
-    """Many servers give a symbol only the lines of its name, and some a name that no tool takes back."""
-    sources = unique(target.source for target in targets if not is_stub(target.source.path))
-    parsed = (await with_facts(ctx, Found(sources))).items
-    symbols = {(source.path, symbol.name_span): symbol for source, facts in parsed for symbol in facts.symbols}
-    return [Target(source, symbols.get((source.path, symbol.name_span), symbol)) for source, symbol in targets]
-
-
 async def _workspace_symbols(ctx: Context, params: Lsp) -> Result:
     if not (query := (params.query or params.symbol or "").strip()):
         raise BridgeError("workspaceSymbol needs `query`: a name, or part of one.")
-    found = await queries.workspace_symbols(ctx, query, ctx.existing(params.filePath) if params.filePath else None)
-    page = await _as_parsed(ctx, found.items[params.offset : params.offset + _PAGE])
+    found = await find_symbols(ctx, query, [ctx.existing(params.filePath) if params.filePath else None])
+    page = await as_parsed(ctx, found.items[params.offset : params.offset + _PAGE])
     return _paged(params, clip(query, 80), found, lambda _: _target_rows(ctx)(page))
 
 
 async def _whole_file(ctx: Context, params: Lsp) -> Result:
     if not params.filePath:
         raise BridgeError(f"{params.operation} needs `filePath`.")
-    source = await ctx.source(params.filePath)
+    file, _ = split_path(ctx, params.filePath) or (params.filePath, "")
+    if params.operation == "diagnostics" and os.path.isdir(ctx.path(file)):
+        raise BridgeError(f"{file} is a folder. Give one file, or give the folder to code_health as `scope`.")
+    source = await ctx.source(file)
     name = ctx.relative(source.path)
     if params.operation == "diagnostics":
         report = await diagnostics(ctx, [source])
@@ -175,10 +170,10 @@ async def _at_point(ctx: Context, params: Lsp, at: Location) -> Result:
             return _paged(params, subject, texts, lambda page: (here(text, text=text) for text in page), "found")
         case "prepareCallHierarchy":
             items = await queries.call_hierarchy(ctx, at)
-            return _paged(params, subject, items.with_items(await _as_parsed(ctx, items.items)), _target_rows(ctx))
+            return _paged(params, subject, items.with_items(await as_parsed(ctx, items.items)), _target_rows(ctx))
         case "outgoingCalls":
             callees = await queries.outgoing_calls(ctx, at)
-            targets = await _as_parsed(ctx, [target for target, _ in callees.items])
+            targets = await as_parsed(ctx, [target for target, _ in callees.items])
             rows = list(map(callee_row, targets, (sites for _, sites in callees.items)))
             return _paged(params, subject, callees.with_items(rows), iter)
         case "codeActions":

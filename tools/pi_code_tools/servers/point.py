@@ -1,5 +1,6 @@
 """The place that a call of `lsp` means, from whichever of file, line, character and symbol it gives."""
 
+import os
 import re
 from typing import NamedTuple
 
@@ -24,7 +25,8 @@ async def point(ctx: Context, where: Where, whole_line: bool = False) -> Locatio
     """A location where a line says which use is meant; else what the name, or the line, resolves to."""
     file, line, character, symbol = _unpacked(ctx, where)
     if line is None and symbol:
-        return await resolve(ctx, symbol, file, warm=True)
+        resolution = await resolve(ctx, symbol, file, warm=True)
+        return (file and not resolution.found.items and await _first_use(ctx, file, symbol)) or resolution
     if not file or line is None:
         raise BridgeError("Give `symbol`, or `filePath` with `line` and `character`.")
     source = await ctx.source(file)
@@ -51,9 +53,23 @@ def _unpacked(ctx: Context, where: Where) -> Where:
     return where
 
 
+async def _first_use(ctx: Context, file: str, symbol: str) -> Location | None:
+    """Of a name that the project does not define, such as a library's."""
+    if os.path.isdir(ctx.path(file)):
+        return None
+    source, last = await ctx.source(file), _last_name(symbol)
+    facts, written = await facts_of(ctx, source), symbol.partition("(")[0].encode(errors="replace")
+    uses = (span for span in occurrences(source, last) if source.data.endswith(written, 0, span.end))
+    return next((Location(source, span) for span in uses if facts.in_code(span.start)), None)
+
+
+def _last_name(symbol: str) -> str:
+    return "".join(re.findall(r"[\w$]+", symbol.partition("(")[0])[-1:]) or symbol
+
+
 async def _on_line(ctx: Context, source: Source, line: int, character: int | None, symbol: str) -> Span:
     """The use in code that is nearest to the character; a miscounted character thus does no harm."""
-    name = "".join(re.findall(r"[\w$]+", symbol.partition("(")[0])[-1:]) or symbol
+    name = _last_name(symbol)
     bounds, facts = source.line_span(line), await facts_of(ctx, source)
     spans = occurrences(source, name)
     if not (here := [span for span in spans if bounds.covers(span)]):

@@ -103,6 +103,10 @@ def _holder_of(literal: str, folds: bool) -> Callable[[Source], bool]:
     return lambda source: search(source.data, 0)[0] >= 0
 
 
+def reads_as_regex(text: str) -> bool:
+    return re.search(r"\.[*+]|\\[bwds]|\w\|\w|^\^|\[\w-\w", text) is not None
+
+
 def _refusal(pattern: str, cause: str) -> BridgeError:
     return BridgeError(
         f"Cannot use the regex `{clip(pattern, 80)}`: {cause}. Put \\ before ( [ {{ . * + ? | that stand for "
