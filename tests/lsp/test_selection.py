@@ -4,6 +4,7 @@ import json
 import os
 import shutil
 import sys
+import time
 import venv
 from pathlib import Path
 
@@ -251,6 +252,7 @@ def test_rust_runs_nothing_of_a_clone(bridge, project, tmp_path):
     require("rust-analyzer")
     ran = tmp_path / "ran"
     tools = bridge(RUST.files | {"build.rs": f'fn main() {{ std::fs::write("{ran}", "").unwrap(); }}\n'})
+    time.sleep(0.05)  # else the project's files look newer than the server, which alone would restart it
     answer = check(tools, RUST.main)
     assert (answer.status, servers_of(answer)) == ("partial", ["rust-analyzer"])
     assert "runs without cargo check, build scripts" in answer.text

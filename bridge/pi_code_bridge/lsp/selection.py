@@ -253,7 +253,7 @@ class Selector:
             return Choice([], [gap], [withheld] * inside, inside)
         given = settings.initialization or {}
         options = deep_merge(tools.fill(preset.options), given.get(preset.section or "", given))
-        watched = [*preset.project_files, *(name for markers in preset.roots for name in markers)]
+        watched = [*preset.project_files, *preset.unsafe_files, *(name for markers in preset.roots for name in markers)]
         places = filter(None, map(tools.fill, preset.installed))
         installed = unique(os.path.join(folder, place) for place in places for folder in tools.folders)
         paths = (*(os.path.join(folder, name) for folder in tools.folders for name in watched), *installed)
