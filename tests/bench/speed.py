@@ -24,7 +24,7 @@ from support.pi import Pi, built_environments, pi_environment
 
 GRAMMARS = {".py": "python", ".ts": "typescript", ".go": "go", ".rs": "rust", ".c": "c"}
 SERVERS = {".py": TY, ".ts": TYPESCRIPT}
-BROKEN = {".py": "\nplanted: int = 'text'\n", ".ts": "\nexport const planted: number = 'text';\n"}
+BROKEN = {".py": "planted: int = 'text'\n", ".ts": "export const planted: number = 'text';\n"}
 INDEX_PAUSE = 4  # a model takes longer than this to read an answer
 
 
@@ -94,7 +94,7 @@ class Bench:
         file, times = self.drawn[0].file, []
         clean = (self.folder / file).read_text()
         for number in range(10):
-            (self.folder / file).write_text(clean + "\n" * number + BROKEN[self.suffix])
+            (self.folder / file).write_text(BROKEN[self.suffix] + clean + "\n" * number)
             took, text = ask(file)
             self.check(Work("diagnostics", {"file": file}, "not assignable"), str(text))
             times.append(took)
@@ -148,7 +148,7 @@ class Bench:
     def settle(self, session):
         """Waits until background indexing is over."""
         time.sleep(INDEX_PAUSE)
-        while any("index_child" in " ".join(child.cmdline()) for child in session.descendants()):
+        while any("index.child" in " ".join(child.cmdline()) for child in session.descendants()):
             time.sleep(1)
         while session.worker().cpu_percent(0.5) > 10:
             session.rpc("get_state")

@@ -178,3 +178,12 @@ def test_input_past_a_limit_is_refused():
     assert (
         facts(source_of("a.js", "function f() {" * 300 + "}" * 300)).problem == "definitions are nested over 200 deep"
     )
+
+
+def test_a_macro_that_ends_a_loop_does_not_swallow_later_functions():
+    text = "void first(void)\n{\n\tdo {\n\t\tstep();\n\t} while_each_thread(a, b);\n\tdone();\n}\n\nvoid second(void)\n{\n}\n"
+    found = extract.facts(Source("loop.c", text.encode()))
+    assert ([(symbol.name, symbol.depth) for symbol in found.symbols], found.broken) == (
+        [("first", 0), ("second", 0)],
+        False,
+    )
