@@ -253,3 +253,11 @@ def test_a_definition_that_was_not_looked_for_is_a_gap(shop, monkeypatch):
     monkeypatch.setattr(ranking, "_FIRST_SUSPECTS", 0)
     monkeypatch.setattr(ranking, "_MAX_SUSPECT_BYTES", 0)
     assert "2 files with compute_tax not yet checked" in query(shop, "compute_tax").details["gaps"][0]
+
+
+def test_a_name_in_separate_words_is_found_whatever_the_odds(bridge, monkeypatch):
+    monkeypatch.setattr("pi_code_bridge.engines.search.query.odds", lambda _: -9)
+    monkeypatch.setattr("pi_code_bridge.engines.search.relevance._SMALL_TERMS", 0)
+    tools = bridge({"ledger.py": "class QuaintLedger:\n    pass\n"})
+    assert tools.tool("semantic_query", query="quaint ledger").places == ["ledger.py:1"]
+    assert tools.tool("semantic_query", query="ledger quaint").details["abstained"]

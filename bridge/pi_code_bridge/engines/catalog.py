@@ -22,7 +22,7 @@ from ..workspace.files import Snapshot
 from ..workspace.paths import is_inside
 from .index_child import parsed_record
 
-_DECODED_BYTES = 96 << 20  # roughly, of facts held as objects
+_DECODED_BYTES = 48 << 20  # roughly, of facts held as objects
 _BYTES_PER_SYMBOL = 750
 _EAGER_TEXT_BYTES = 32 << 20
 _BACKGROUND_TEXT_BYTES = range(1 << 20, 256 << 20)  # below it a scan is as fast; above it nobody asked for the cost
@@ -152,10 +152,10 @@ class _LazyPairs(Sequence[tuple[Source, Facts]]):
         return self._sources[at], self._catalog.facts(self._sources[at])
 
 
-def _paired(ctx: Context, sources: Found[Source]) -> Found[tuple[Source, Facts]]:
+def _paired(ctx: Context, sources: Found[Source], eager_bytes: int = _EAGER_TEXT_BYTES) -> Found[tuple[Source, Facts]]:
     catalog = ctx.workspace.service(Catalog)
     pairs: Sequence[tuple[Source, Facts]] = _LazyPairs(catalog, sources.items)
-    if sum(len(source.data) for source in sources.items) <= _EAGER_TEXT_BYTES:
+    if sum(len(source.data) for source in sources.items) < eager_bytes:
         pairs = list(pairs)
     problems = ((source, (catalog.records.known(source) or catalog.facts(source)).problem) for source in sources.items)
     gaps = (f"{ctx.relative(source.path)} was not parsed: {problem}" for source, problem in problems if problem)
@@ -181,11 +181,11 @@ async def index_of(ctx: Context, scope: str | None = None) -> Index:
 
 
 async def all_facts(ctx: Context, scope: str | None = None) -> Found[tuple[Source, Facts]]:
-    """Every code file; the same object while nothing changes. In a very large project the items decode as they
-    are read, so go through them in a thread and keep only what you need."""
+    """Every code file; the same object while nothing changes. The items decode as they are read, so go
+    through them in a thread and keep only what you need."""
     index = await index_of(ctx, scope)
     if index.pairs is None:
-        index.pairs = await in_thread(_paired, ctx, index.sources)
+        index.pairs = await in_thread(_paired, ctx, index.sources, 0)
     return index.pairs
 
 

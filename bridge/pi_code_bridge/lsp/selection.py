@@ -15,6 +15,7 @@ from .presets import PRESETS, UNKNOWN, Preset
 from .toolchain import Toolchain, first_in, folders_between
 
 DEFAULT_SECONDS = 60
+_MARKERS = {".git", *(name.partition("/")[0].lower() for p in PRESETS for group in p.roots for name in group)}
 HOW_TO_ALLOW = "the user can allow it with /trust, or by starting pi with --approve"
 
 
@@ -95,6 +96,7 @@ class Selector:
         self._workspace = workspace
         self._trusted = trusted
         self._chosen: dict[tuple[str, str], Choice] = {}
+        self._marks: dict[str, str] = {}
         self._launches: dict[tuple[str, str, bool], Choice] = {}
         self.config = config
         self.entries = dict(config.servers["global"])
@@ -139,10 +141,22 @@ class Selector:
         ]
 
     def choose(self, path: str) -> Choice:
-        key = os.path.dirname(path), extension_of(path)
+        key = self._marked(path.rpartition(os.sep)[0] or os.sep), extension_of(path)
         if key not in self._chosen:
             self._chosen[key] = self._choose(*key)
         return self._chosen[key]
+
+    def _marked(self, folder: str) -> str:
+        """The nearest folder that could be a root. All below it get the same choice, which is far dearer to make."""
+        if folder not in self._marks:
+            parent, top = os.path.dirname(folder), self._workspace.root
+            try:
+                plain = is_inside(parent, top) and not is_installed(folder[len(top) :])
+                plain = plain and parent != folder and _MARKERS.isdisjoint(map(str.lower, os.listdir(folder)))
+            except OSError:
+                plain = False
+            self._marks[folder] = self._marked(parent) if plain else folder
+        return self._marks[folder]
 
     def alternatives(self, path: str) -> list[tuple[Server, Choice]]:
         """Every preset for the file, whether or not it is the default."""

@@ -1,18 +1,20 @@
 """Types that share members through inheritance, read from their headers. Types of one name count as one."""
 
+import os
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
-from ...core.found import Found
+from ...core.found import Found, merged
 from ...core.source import Location, Source
 from ...core.symbols import TYPE_KINDS, Facts, Target
 from ...lsp import queries
 from ...syntax.names import occurrences
 from ...workspace.context import Context, in_thread
 from ...workspace.paths import is_built
-from ..catalog import all_facts, facts_of
+from ..catalog import all_facts, facts_of, may_define, with_facts
 from ..changes.families import family_of
 
 
@@ -31,6 +33,15 @@ def _hierarchy(files: Iterable[tuple[Source, Facts]]) -> _Hierarchy:
     return hierarchy
 
 
+def _counts(source: Source, family: str | None, root: str) -> bool:
+    return family_of(source.path) == family and not is_built(source.path[len(root) + 1 :].replace(os.sep, "/"))
+
+
+@lru_cache(maxsize=1)
+def _project_hierarchy(files: Sequence[tuple[Source, Facts]], family: str | None, root: str) -> _Hierarchy:
+    return _hierarchy(pair for pair in files if _counts(pair[0], family, root))
+
+
 def _closure(names: Iterable[str], links: Mapping[str, Collection[str]]) -> set[str]:
     reached = set(names)
     for name in (queue := list(reached)):
@@ -42,14 +53,11 @@ def _closure(names: Iterable[str], links: Mapping[str, Collection[str]]) -> set[
 async def members_of_kin(ctx: Context, owners: Collection[Target], names: Collection[str]) -> Found[Target]:
     """Members with one of the names that the given members' types inherit, pass on or are mixed with."""
     everything, family = await all_facts(ctx), family_of(next(iter(owners)).source.path)
+    defining = await with_facts(ctx, merged([await may_define(ctx, name) for name in names]))
 
     def within_project() -> tuple[list[Target], list[Location]]:
-        files = [
-            (source, facts)
-            for source, facts in everything.items
-            if family_of(source.path) == family and not is_built(ctx.project_path(source.path))
-        ]
-        types, bases = _hierarchy(files)
+        types, bases = _project_hierarchy(everything.items, family, ctx.workspace.root)
+        files = [pair for pair in defining.items if _counts(pair[0], family, ctx.workspace.root)]
         heirs = defaultdict(list)
         for name, words in bases.items():
             for word in words:

@@ -14,7 +14,7 @@ from ...index.terms import parts_of
 from ...workspace.context import Context, in_thread
 from ...workspace.languages import language_of
 from ...workspace.paths import is_vendored
-from ..catalog import with_facts
+from ..catalog import may_define, with_facts
 from ..near_names import near_names
 from .corpus import Corpus
 from .question import Question
@@ -55,7 +55,20 @@ async def search(ctx: Context, question: Question, scope: str) -> Answer:
     ranking = await rank(ctx, question, scope)
     if near := await _meant(ctx, ranking):
         ranking = await rank(ctx, Question.of(near[0]), scope)
-    return await in_thread(_answer, ctx, ranking, question, near)
+    answer = await in_thread(_answer, ctx, ranking, question, near)
+    if not answer.found.items and (spelled := await _spelled_out(ctx, question, scope)):
+        return await in_thread(_answer, ctx, await rank(ctx, Question.of(spelled[0]), scope), question, spelled)
+    return answer
+
+
+async def _spelled_out(ctx: Context, question: Question, scope: str) -> tuple[str, ...]:
+    """`DerivedBook` for "derived book", if the scope defines it."""
+    first, *rest = list(question.words.values()) or [""]
+    tail = "".join(map(str.capitalize, rest))
+    for name in (first.capitalize() + tail, first + tail, "_".join((first, *rest))) if rest else ():
+        if name in _names((await with_facts(ctx, await may_define(ctx, name, scope))).items):
+            return (name,)
+    return ()
 
 
 async def _meant(ctx: Context, ranking: Ranking) -> tuple[str, ...]:
