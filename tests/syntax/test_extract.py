@@ -181,7 +181,7 @@ def test_input_past_a_limit_is_refused():
 
 
 def test_a_macro_that_ends_a_loop_does_not_swallow_later_functions():
-    text = "void first(void)\n{\n\tdo {\n\t\tstep();\n\t} while_each_thread(a, b);\n\tdone();\n}\n\nvoid second(void)\n{\n}\n"
+    text = "void first(void) {\n do {\n  step();\n } while_each_thread(a, b);\n done();\n}\nvoid second(void) {}\n"
     found = extract.facts(Source("loop.c", text.encode()))
     assert ([(symbol.name, symbol.depth) for symbol in found.symbols], found.broken) == (
         [("first", 0), ("second", 0)],
