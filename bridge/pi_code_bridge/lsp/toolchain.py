@@ -20,6 +20,7 @@ from .presets import Preset
 _PLACEHOLDER = re.compile(r"\{(\w+)\}")
 _BIN, _EXE = ("Scripts", ".exe") if os.name == "nt" else ("bin", "")
 _MACHINE = {"x86_64": "x64", "amd64": "x64", "aarch64": "arm64"}.get(platform.machine().lower(), platform.machine())
+_FINDING_TY = threading.Lock()  # it uses sysconfig, which gives a second thread None while the first fills it
 _TSSERVER = "node_modules/typescript/lib/tsserver.js"
 
 
@@ -45,7 +46,8 @@ def _installed_ty() -> tuple[str, int] | None:
     try:
         from ty import find_ty_bin
 
-        return (path := find_ty_bin()), os.stat(path).st_size
+        with _FINDING_TY:
+            return (path := find_ty_bin()), os.stat(path).st_size
     except (ImportError, OSError):
         return None
 
