@@ -29,6 +29,7 @@ from .workspace_edit import file_edits
 # An id says where to ask for its action again, so it needs no memory and never holds stale edits.
 _ACTION_ID = re.compile(r"ca-(?P<digest>\w{6})(?P<mark>\w{6})@(?P<file>.+):(?P<start>\d{1,9})\+(?P<size>\d{1,9})")
 _ALSO_CALLED = {"function": "method", "variable": "constant"}
+_EXTRACT_PAUSES = (0.05, 0.15, 0.4, 1, 2)  # seconds
 _DIAGNOSTICS_SHARE = 0.25  # of the time left
 
 
@@ -154,10 +155,13 @@ async def extract(ctx: Context, at: Location, what: Literal["function", "variabl
 
     async def work(session: Session) -> Found[FileEdit]:
         pattern = session.preset.extract.get(what, f"(?i)extract.*({what}|{_ALSO_CALLED[what]})")
-        actions = await _list_actions(session, at, with_fixes=False)
-        if not (fitting := [entry for action, entry in actions if re.search(pattern, _label(action))]):
-            whole = "whole statements" if what == "function" else "one whole expression"
-            return Found.unavailable(f"{session.launch.name} cannot extract a {what} from this range; select {whole}")
-        return await _carry_out(session, fitting[0])
+        # A server with no ready signal offers nothing until it has analysed the file, and does not say when that is.
+        for pause in (0, *_EXTRACT_PAUSES * (session.preset.ready == "unknown")):
+            await anyio.sleep(pause)
+            actions = await _list_actions(session, at, with_fixes=False)
+            if fitting := [entry for action, entry in actions if re.search(pattern, _label(action))]:
+                return await _carry_out(session, fitting[0])
+        whole = "whole statements" if what == "function" else "one whole expression"
+        return Found.unavailable(f"{session.launch.name} cannot extract a {what} from this range; select {whole}")
 
     return await ask_any(ctx, [at.source], work, f"extract a {what}", lambda preset: what in preset.extract)
