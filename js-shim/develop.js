@@ -39,7 +39,9 @@ const tasks = {
     run([NODE, PI, "--extension", PACKAGE, ...printing, ...args], { cwd: process.env.INIT_CWD, stdio: [...stdio] });
   },
   async test(args) {
-    run([NODE, join(MODULES, "@biomejs", "biome", "bin", "biome"), "check"], { cwd: join(PACKAGE, "js-shim") });
+    run([NODE, join(MODULES, "@biomejs", "biome", "bin", "biome"), "check", ".", "../tests/support/controls.js"], {
+      cwd: join(PACKAGE, "js-shim"),
+    });
     run([NODE, join(MODULES, "typescript", "bin", "tsc"), "--project", "js-shim"]);
     await runPython(
       ["-m", "ruff", "check"],
