@@ -3,6 +3,7 @@ import shlex
 import subprocess
 
 import pytest
+
 from support.files import CHECKOUT
 from support.pi import pi_environment
 
