@@ -20,7 +20,7 @@ from tree_sitter_language_pack import get_parser
 from workloads import Work, about
 
 from support.files import CHECKOUT, commit_all, git, write_files
-from support.pi import Pi, built_environments, pi_environment
+from support.pi import Pi, built_environment, pi_environment
 
 GRAMMARS = {".py": "python", ".ts": "typescript", ".go": "go", ".rs": "rust", ".c": "c"}
 SERVERS = {".py": TY, ".ts": TYPESCRIPT}
@@ -180,7 +180,7 @@ class Bench:
         for key, value in work.args.items():
             values = [] if value is True else value if isinstance(value, list) else [value]
             options += [f"--{key}", *(v if isinstance(v, str) else json.dumps(v) for v in values)]
-        python = max(built_environments().glob("*/bin/python"), key=lambda path: not (path.parent / "pytest").exists())
+        python = built_environment() / "bin/python"
         env = pi_environment(self.home) | {"PYTHONPATH": f"{CHECKOUT / 'bridge'}:{CHECKOUT / 'tools'}"}
         command = [python, "-P", "-m", "pi_code_tools.shell", work.tool, *options, "--approve"]
         took, run = timed(subprocess.run, command, cwd=self.folder, env=env, capture_output=True, text=True)

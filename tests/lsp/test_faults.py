@@ -4,6 +4,7 @@ from concurrent.futures import CancelledError, ThreadPoolExecutor
 
 import psutil
 import pytest
+from ty import find_ty_bin
 
 from pi_code_bridge.core.source import Location, Span
 from pi_code_bridge.lsp import documents, edits, pool, queries
@@ -109,7 +110,7 @@ def test_a_server_that_hangs_twice_is_replaced(faked, home, log):
 
 @pytest.mark.parametrize("linter_first", [True, False])
 def test_a_linter_beside_a_type_checker(bridge, home, log, linter_first):
-    servers = {"lint": fake(log, capabilities={"hoverProvider": True}), "ty": {"command": ["ty", "server"]}}
+    servers = {"lint": fake(log, capabilities={"hoverProvider": True}), "ty": {"command": [find_ty_bin(), "server"]}}
     configure(home, servers if linter_first else dict(reversed(servers.items())))
     tools = bridge({"a.py": "alpha: int = 'one'  # BAD\n"})
     assert {item["server"] for item in check(tools).details["items"]} == {"lint", "ty"}

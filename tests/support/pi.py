@@ -24,8 +24,8 @@ _CONTROLS = Path(__file__).with_name("controls.js")
 
 
 @cache
-def built_environments():
-    """The folder that holds the worker's real environment, built once as a user's would be."""
+def built_environment():
+    """The worker's real environment, built once as a user's would be."""
     script = """
         import { Environment } from "./js-shim/environment.js";
         const environment = new Environment();
@@ -33,7 +33,7 @@ def built_environments():
         console.log(environment.folder);
     """
     run = subprocess.run([NODE, "--input-type=module", "-e", script], cwd=CHECKOUT, stdout=subprocess.PIPE, check=True)
-    return Path(run.stdout.decode().strip()).parent
+    return Path(run.stdout.decode().strip())
 
 
 def pi_environment(home, built=True):
@@ -41,7 +41,7 @@ def pi_environment(home, built=True):
     cache_dir = Path(home, "cache", "pi-code-bridge")
     cache_dir.mkdir(parents=True, exist_ok=True)
     if built and not (cache_dir / "environments").exists():
-        (cache_dir / "environments").symlink_to(built_environments())
+        (cache_dir / "environments").symlink_to(built_environment().parent)
     return {name: value for name, value in os.environ.items() if name != "PYTHONPATH"} | {
         "PI_CODING_AGENT_DIR": str(Path(home, "agent")),
         "XDG_CACHE_HOME": str(cache_dir.parent),
