@@ -142,7 +142,7 @@ class Bench:
             reads = [[self.call(one, plain)[0] for one in (session, bare)] for _ in range(40)]
             compare("`read`, passed on (pi's own)", *map(median, zip(*reads, strict=True)))
             self.outlines(session)
-        starts = [[self.start(**options) for options in ({}, {"extensions": ()})] for _ in range(9)]
+        starts = [[self.start(**options) for options in ({}, {"extensions": ()})] for _ in range(21)]
         compare("pi's start (without us)", *map(median, zip(*starts, strict=True)))
 
     def settle(self, session):

@@ -12,6 +12,7 @@ async def head_start(ctx: Context) -> None:
     async def prepare() -> None:
         if is_project(ctx.workspace.root):
             ctx.workspace.start(in_thread, ctx.workspace.tree.snapshot)
-        await load(manifest()["tools"]["read"]["module"])
+        for module in ("cattrs", manifest()["tools"]["read"]["module"]):
+            await load(module)
 
     ctx.workspace.start(prepare)

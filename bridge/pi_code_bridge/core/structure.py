@@ -6,12 +6,13 @@ from dataclasses import MISSING, dataclass, fields, is_dataclass
 from difflib import get_close_matches
 from functools import cache
 from types import NoneType, UnionType
-from typing import Annotated, Any, Literal, TypeVar, Union, get_args, get_origin, get_type_hints
-
-import cattrs
+from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeVar, Union, get_args, get_origin, get_type_hints
 
 from .errors import BridgeError
 from .words import clip
+
+if TYPE_CHECKING:
+    import cattrs
 
 T = TypeVar("T")
 _NOUNS = {bool: "true or false", int: "a whole number", float: "a number", str: "a string", dict: "an object"}
@@ -48,7 +49,7 @@ def required_fields(cls: Any) -> list[str]:
 
 def structure(value: object, kind: type[T]) -> T:
     """`value` as `kind`, or a BridgeError that names the key and what it must be. Nothing is coerced."""
-    return _converter.structure(value, kind)
+    return _converter().structure(value, kind)
 
 
 def field(value: object, kind: type[T], *keys: str) -> T:
@@ -140,12 +141,17 @@ def _is(*origins: object) -> Callable[[Any], bool]:
     return lambda kind: (get_origin(kind) or kind) in origins
 
 
-_converter = cattrs.BaseConverter(detailed_validation=False)
-_converter.register_structure_hook_func(_is(Literal), _checked(lambda value, _: value))
-_converter.register_structure_hook_func(_is(list), _checked(_list))
-_converter.register_structure_hook_func(_is(dict), _checked(_mapping))
-_converter.register_structure_hook_func(_is(Union, UnionType), _checked(_union))
-_converter.register_structure_hook_func(_is(Annotated), _annotated)
-_converter.register_structure_hook_func(is_dataclass, _checked(_record))
-for _plain in (bool, int, float, str):
-    _converter.register_structure_hook(_plain, _checked(lambda value, _: value))
+@cache
+def _converter() -> "cattrs.BaseConverter":
+    import cattrs  # a fifth of the worker's start, which the first prompt waits for
+
+    converter = cattrs.BaseConverter(detailed_validation=False)
+    converter.register_structure_hook_func(_is(Literal), _checked(lambda value, _: value))
+    converter.register_structure_hook_func(_is(list), _checked(_list))
+    converter.register_structure_hook_func(_is(dict), _checked(_mapping))
+    converter.register_structure_hook_func(_is(Union, UnionType), _checked(_union))
+    converter.register_structure_hook_func(_is(Annotated), _annotated)
+    converter.register_structure_hook_func(is_dataclass, _checked(_record))
+    for _plain in (bool, int, float, str):
+        converter.register_structure_hook(_plain, _checked(lambda value, _: value))
+    return converter

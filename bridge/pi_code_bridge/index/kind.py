@@ -1,18 +1,20 @@
 """What an index keeps for each file."""
 
 import hashlib
-import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Generic, TypeVar
 
+import msgpack
+
 from ..core.found import Found
 from ..core.source import Source
 from ..workspace.files import Snapshot
 
 R = TypeVar("R", bound=tuple[object, ...])
+_LIBRARIES = ("tree_sitter", "pystemmer")  # importlib.metadata would take longer than loading the index
 
 
 @dataclass(frozen=True)
@@ -30,7 +32,10 @@ class Kind(Generic[R]):
 
     @cached_property
     def version(self) -> str:
-        package, digest = Path(__file__).parents[1], hashlib.sha256(ascii((sys.prefix, sys.version)).encode())
+        """The same in any environment with the same libraries, so that pi and the shell command share an index."""
+        installed = (path.name.lower() for path in Path(msgpack.__file__).parents[1].glob("*.dist-info"))
+        libraries = sorted(name for name in installed if name.startswith(_LIBRARIES))
+        package, digest = Path(__file__).parents[1], hashlib.sha256(ascii(libraries).encode())
         for path in sorted(path for pattern in self.made_by for path in package.glob(pattern)):
             digest.update(path.read_bytes())
         return digest.hexdigest()[:12]
