@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import os
 import random
 import re
 import shutil
@@ -10,7 +11,8 @@ import sys
 import tempfile
 import time
 from collections import Counter, defaultdict
-from contextlib import closing
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, suppress
 from pathlib import Path
 from statistics import median
 
@@ -71,6 +73,8 @@ class Bench:
         return took, text
 
     def check(self, work, text):
+        if "was not found; to get it" in text and work.tool.startswith(("lsp", "code_impact", "code_refactor")):
+            return  # no server for this language is installed, and the answer says so
         if work.expected.lower() not in text.lower() or " failed: " in text.partition("\n")[0]:
             self.wrong.append(f"{work.tool} {json.dumps(work.args)}: {text[:300]!r}")
 
@@ -80,9 +84,7 @@ class Bench:
 
     def first_call(self, definition):
         """With an empty cache, from the moment that the worker's process began."""
-        for path in (self.home / "cache/pi-code-bridge").glob("*"):
-            if path.is_dir() and not path.is_symlink():
-                shutil.rmtree(path)
+        self.empty_cache()
         with self.pi() as session:
             self.call(session, Work("code_nav_find_references", {"symbol": definition.qualified}, definition.name))
             ended = next(event["at"] for event in session.events if event["type"] == "tool_execution_end")
@@ -144,6 +146,45 @@ class Bench:
             self.outlines(session)
         starts = [[self.start(**options) for options in ({}, {"extensions": ()})] for _ in range(21)]
         compare("pi's start (without us)", *map(median, zip(*starts, strict=True)))
+        self.search()
+
+    def search(self):
+        """The first question with an empty cache, after a restart, warm, and after an edit."""
+        questions = [Work("semantic_query", about(d, 1)["semantic_query"].args, "") for d in self.drawn]
+        firsts, restarts = [], []
+        files = [
+            (self.folder / file).read_bytes() for file in ripgrep(self.folder, "--files", "--glob", f"*{self.suffix}")
+        ]
+        with ThreadPoolExecutor(os.cpu_count()) as threads:
+            parse = timed(
+                lambda: [*threads.map(lambda data: bool(get_parser(GRAMMARS[self.suffix]).parse(data)), files)]
+            )[0]
+        for question in questions[: 1 if parse > 5000 else 3]:
+            self.empty_cache()
+            with self.pi() as session:
+                firsts.append(self.call(session, question)[0])
+                self.settle(session)
+            with self.pi() as session:
+                restarts.append(self.call(session, question)[0])
+        row("First `semantic_query`, empty cache (floor: parsing every file)", median(firsts), "", "", parse)
+        row("The same, after a restart", median(restarts), "", "", "")
+        with self.pi() as session:
+            for question in questions:
+                self.call(session, question)
+            self.settle(session)
+            row("The same, warm", median(self.call(session, question)[0] for question in questions), "", "", "")
+            edited, times = self.folder / self.drawn[0].file, []
+            clean = edited.read_bytes()
+            for number, question in enumerate(questions):
+                edited.write_bytes(clean + b"\n" * (number + 1))
+                times.append(self.call(session, question)[0])
+            edited.write_bytes(clean)
+            row("The same, just after an edit", median(times), "", "", "")
+
+    def empty_cache(self):
+        for path in (self.home / "cache/pi-code-bridge").glob("*"):
+            if path.is_dir() and not path.is_symlink():
+                shutil.rmtree(path)
 
     def settle(self, session):
         """Waits until background indexing is over."""
@@ -193,27 +234,40 @@ class Bench:
         changed = self.folder / self.drawn[1].file
         changed.write_bytes(changed.read_bytes() + b"\n")  # something for health and review to look at
         with self.pi() as session:
-            print(f"\nThe first `semantic_query`: {ms(self.call(session, works[0]['semantic_query'])[0])} ms.", end=" ")
+            self.call(session, works[0]["semantic_query"])
             self.call(session, self.callers(self.drawn[0]))
             self.settle(session)
-            warm = {
-                label: [self.call(session, work[label]) for work in works] for label in labels if "restart" not in label
-            }
+            warm = {label: self.warm(session, [w[label] for w in works]) for label in labels if "restart" not in label}
             applied = self.apply(session, works) if "code_refactor_plan" in labels else []
             status = Path(f"/proc/{session.worker().pid}/status").read_text()
             peak = int(re.search(r"VmHWM:\s*(\d+)", status)[1]) // 1024
-        print(f"Worker's peak memory: {peak} MB. One ripgrep run: {ms(self.ripgrep())} ms.")
-        table("Tool or command", "First call, ms", "Warm median, ms", "Warm worst, ms", "Bytes, median", "Shell, ms")
+        print(f"\nWorker's peak memory: {peak} MB. One ripgrep run: {ms(self.ripgrep())} ms.")
+        table("Tool or command", "First call", "Warm median", "Warm worst", "Servers' CPU, median", "Bytes", "Shell")
         for label in labels:
             work, first, shell = works[2][label], "", ""
             if not self.options.warm_only:
                 with self.pi() as session:
                     first = self.call(session, work)[0]
                 shell = "" if label.startswith("/") else self.shell(work)
-            times, texts = zip(*warm.get(label, [("", "")]), strict=True)
-            row(f"`{label}`", first, median(times), max(times), round(median(len(t.encode()) for t in texts)), shell)
+            row(f"`{label}`", first, *warm.get(label, [""] * 4), shell)
         if applied:
-            row("`code_refactor_apply`", "", median(applied), max(applied), "", "")
+            row("`code_refactor_apply`", "", median(applied), max(applied), "", "", "")
+
+    def warm(self, session, works):
+        def servers_ms():
+            total = 0.0
+            for child in session.worker().children():
+                with suppress(psutil.NoSuchProcess):
+                    total += 1000 * sum(child.cpu_times()[:2])
+            return total
+
+        times, sizes, served = [], [], []
+        for work in works:
+            before, (took, text) = servers_ms(), self.call(session, work)
+            times.append(took)
+            sizes.append(len(text.encode()))
+            served.append(max(0.0, servers_ms() - before))
+        return median(times), max(times), median(served), round(median(sizes))
 
     def apply(self, session, works):
         times = []

@@ -22,7 +22,7 @@ from ..workspace.files import Snapshot
 from ..workspace.paths import is_inside
 from .index_child import parsed_record
 
-_DECODED_BYTES = 48 << 20  # roughly, of facts held as objects
+_DECODED_BYTES = 32 << 20  # roughly, of facts held as objects
 _BYTES_PER_SYMBOL = 750
 _EAGER_TEXT_BYTES = 32 << 20
 _BACKGROUND_TEXT_BYTES = range(1 << 20, 256 << 20)  # below it a scan is as fast; above it nobody asked for the cost

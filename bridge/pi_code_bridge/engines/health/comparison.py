@@ -44,7 +44,9 @@ def introduced(
     ]
     if reworded:
         keys.append(lambda d, place: (place, d.code))
-    old, new = [placed(d, True) for d in before], [placed(d, False) for d in after]
+    # Most problems are in files that did not change, and are the same to the byte.
+    same = set(before).intersection(after)
+    old, new = [placed(d, True) for d in before if d not in same], [placed(d, False) for d in after if d not in same]
     for key in keys:
         shared = Counter(key(*pair) for pair in old) & Counter(key(*pair) for pair in new)
         old, new = _without(old, key, shared.copy()), _without(new, key, shared)
