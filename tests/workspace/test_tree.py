@@ -184,3 +184,20 @@ def test_a_saved_listing_is_corrected_by_the_next_process(project, tmp_path, mon
         if step == 30:
             next((tmp_path / "listings").iterdir()).write_bytes(b"damaged")
     assert restored == 60
+
+
+def test_a_rule_that_ignores_everything_counts_only_in_a_repository(project, listed):
+    write_files(project, {".gitignore": "/*\n!.gitignore\n", "src/a.py": ""})
+    assert listed().keys() == {".gitignore", "src/a.py"}
+    commit_all(project)
+    assert "leaves out every file" in FileTree(str(project), watch=False).snapshot().gaps[0]
+    write_files(project, {".ignore": "!/*\n"})
+    assert listed().keys() == {".gitignore", ".ignore", "src/a.py"}
+
+
+def test_ignored_files_stay_ignored_while_the_last_other_one_comes_and_goes(project, listed):
+    write_files(project, {".gitignore": "secret.py\n", "a.py": "", "secret.py": ""})
+    assert listed().keys() == {".gitignore", "a.py"}
+    (project / "a.py").unlink()
+    write_files(project, {".gitignore": "secret.py\n"})
+    assert listed().keys() == {".gitignore"}

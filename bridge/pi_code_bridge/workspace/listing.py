@@ -2,10 +2,12 @@
 
 import os
 from collections.abc import Callable, Collection, Iterator
+from contextlib import suppress
 from pathlib import Path
 
 import rignore
 
+from .files import Unreadable, read_source
 from .paths import ancestors, is_inside, nearest_with
 
 MISNAMED = ""  # stands for a path that is not UTF-8, which the walker cannot give
@@ -15,9 +17,33 @@ NEVER_LISTED = (".git", ".hg", ".svn", "node_modules", "__pycache__")
 
 def walk(root: str, skip: Callable[[Path], bool] | None = None) -> Iterator[str]:
     """The root and all below it. A folder is read only after it is yielded. Rules above the root do not count."""
+    return _walk(root, skip, read_git_ignore=not _has_packagers_rule(root))
+
+
+def _has_packagers_rule(root: str) -> bool:
+    """An unpacked source package may carry a `/*` that means nothing without its packager's repository."""
+    with suppress(Unreadable):
+        if not os.path.exists(os.path.join(root, ".git")):
+            return b"/*" in read_source(os.path.join(root, ".gitignore")).data.split() and hides_everything(root)
+    return False
+
+
+def hides_everything(root: str) -> bool:
+    """Whether the folder's .gitignore leaves nothing of it but hidden files."""
+    with suppress(OSError):
+        names = os.listdir(root)
+        visible = {name for name in names if not name.startswith(".")}.difference(NEVER_LISTED)
+        if visible and ".gitignore" in names:
+            listed = _walk(root, lambda path: path.name not in visible, read_git_ignore=True)
+            return all(path == root for path in listed)
+    return False
+
+
+def _walk(root: str, skip: Callable[[Path], bool] | None, read_git_ignore: bool) -> Iterator[str]:
     walker = rignore.walk(
         Path(root),
         ignore_hidden=False,
+        read_git_ignore=read_git_ignore,
         read_parents_ignores=False,
         require_git=False,
         overrides=[f"!{name}" for name in NEVER_LISTED],

@@ -10,7 +10,7 @@ from contextlib import suppress
 from ..core.words import count, some
 from . import saved_listing
 from .files import Entry, Snapshot, Stamp, stamp_of
-from .listing import MISNAMED, walk, walk_below
+from .listing import MISNAMED, hides_everything, walk, walk_below
 from .watcher import Watcher
 
 MAX_FILES = 200_000
@@ -217,6 +217,8 @@ class FileTree:
         for paths, reason in ((self._unreadable, "permission denied"), (self._misnamed, "the name is not UTF-8")):
             if shown := sorted(os.path.relpath(path, self.root) for path in paths):
                 yield f"{count(len(shown), 'path')} not read ({reason}): {some(shown)}"
+        if all(path.startswith(self.root + os.sep + ".") for path in self._entries) and hides_everything(self.root):
+            yield ".gitignore leaves out every file here; a line `!/*` in a file named .ignore brings them back"
         if len(self._entries) >= MAX_FILES:
             yield f"only the first {MAX_FILES:,} files are listed; start pi in a smaller project or ignore some folders"
 
