@@ -32,6 +32,14 @@ def test_a_new_signature_names_the_callers_that_were_never_opened(bridge, projec
     )
 
 
+def test_a_fault_that_both_server_and_compiler_see_is_listed_once(bridge, project, home):
+    tools, sample = open_sample(bridge, "rust-analyzer", project, home), SAMPLES["rust-analyzer"]
+    tools.write({"src/use0.rs": sample.files["src/use0.rs"].replace("tax(0)", "tax(\n0,\n)")})
+    commit_all(project)
+    tools.write({sample.library: sample.files[sample.library].replace(*sample.library_break)})
+    assert tools.tool("code_health").details["total"] == USERS + 1
+
+
 def test_ten_thousand_old_errors_are_only_counted(committed):
     lines = [f'x{n}: int = "old"\n' for n in range(10_000)]
     tools = committed({"a.py": "".join(lines)})

@@ -57,3 +57,18 @@ def test_edits_apply_once_in_any_order_and_never_overlap():
     assert FileEdit(source, "/b", (second, first, second, *inserts)).result() == Source("/b", b"1 ba2")
     with pytest.raises(BridgeError, match="overlap at line 1"):
         FileEdit(source, "/a", (first, TextEdit(Span(2, 5), b""))).result()
+
+
+@seeded
+@given(st.lists(st.tuples(st.sampled_from(PIECES), st.none() | st.binary(max_size=3))), st.data())
+def test_edits_change_their_own_bytes_alone(pieces, data):
+    source, edits, start = Source("/a", b"".join(old for old, _ in pieces)), [], 0
+    for old, new in pieces:
+        edits += [TextEdit(Span(start, start + len(old)), new)] * (new is not None)
+        start += len(old)
+    sent = tuple(data.draw(st.permutations(edits + edits[::2])))
+    assert FileEdit(source, "/a", sent).result().data == b"".join(old if new is None else new for old, new in pieces)
+    if edits:
+        rival = data.draw(st.sampled_from(edits))._replace(data=b"rival")
+        with pytest.raises(BridgeError, match="overlap"):
+            FileEdit(source, "/a", (*sent, rival)).result()

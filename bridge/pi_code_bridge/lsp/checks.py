@@ -75,16 +75,14 @@ async def _ask_tsserver(session: Session, sources: Sequence[Source], reports: Re
 async def _reopen(session: Session, sources: Sequence[Source], reports: Reports) -> None:
     """Headers go one by one, since no file may be built while a header's unsaved text is withdrawn."""
     client, documents = session.client, session.documents
-    headers = [source.path for source in sources if extension_of(source.path) in session.preset.headers]
+    headers = [source.path for source in sources if documents.is_header(source.path)]
 
     def answered(path: str) -> bool:
         return path in client.published and client.published[path].version == documents.versions[path]
 
     for paths in (*([path] for path in headers), [source.path for source in sources if source.path not in headers]):
         for path in paths:
-            shown = documents.open[path]
-            documents.close(path)
-            documents.show(shown)
+            documents.reopen(path)
         for path in paths:
             await client.connection.until(partial(answered, path))
             reports[path] = client.published[path].diagnostics
@@ -147,8 +145,10 @@ async def compile_project(session: Session, reports: Reports, in_memory: bool) -
     await _run_compiler(session, next(iter(own)))
     for path, entries in own.items():
         compiled = client.published[path].diagnostics if path in client.published else []
-        seen = {(entry["range"]["start"]["line"], entry.get("code")) for entry in compiled}
-        reports[path] = compiled + [e for e in entries if (e["range"]["start"]["line"], e.get("code")) not in seen]
+        # The two put one fault on different lines, and a rule that the compiler has applied to a file needs no help.
+        seen = {entry.get("code") for entry in compiled}
+        seen |= {own_code for own_code, codes in session.preset.compiler_codes.items() if seen.intersection(codes)}
+        reports[path] = compiled + [entry for entry in entries if entry.get("code") not in seen]
     failed = [path for path, (_, entries) in client.published.items() if any(e.get("severity") == 1 for e in entries)]
     if failed and reports.keys() - failed:
         names = some(sorted(map(session.ctx.relative, failed)))

@@ -46,6 +46,7 @@ class Documents:
         self.open: dict[str, Source] = {}  # least recently used first
         self.versions: dict[str, int] = {}
         self.unparsed: set[str] = set()  # sent, but perhaps not yet in the server's index
+        self.header_changed = False  # so the other open files may be indexed against its old text
         self.unlisted: dict[str, int | None] = {}  # ignored or outside files that answers named, with their times
         self.vetted: dict[str, tuple[bytes, bool]] = {}  # whether the server checks a file with this opening comment
         self._client = client
@@ -73,6 +74,9 @@ class Documents:
 
     def serves(self, path: str) -> bool:
         return extension_of(path) in self._launch.extensions
+
+    def is_header(self, path: str) -> bool:
+        return extension_of(path) in self._launch.preset.headers
 
     def outlived(self, call: object) -> bool:
         """Whether the server is older than the call. If not, all that it has read is fresh enough."""
@@ -154,6 +158,7 @@ class Documents:
             if source is None:
                 self.close(path)
         self._announce(drift.events)
+        self.header_changed |= any(map(self.is_header, drift.events))
         for source in filter(None, drift.contents.values()):
             self.show(source)
             self.saved(source)
@@ -185,6 +190,7 @@ class Documents:
             document |= {"languageId": language, "text": text_of(source)}
             self._notify("textDocument/didOpen", {"textDocument": document})
         else:
+            self.header_changed |= self.is_header(path)
             change = {"textDocument": document, "contentChanges": [{"text": text_of(source)}]}
             self._notify("textDocument/didChange", change | (force or {}))
 
@@ -193,6 +199,12 @@ class Documents:
             del self.versions[path]
             self.unparsed.discard(path)
             self._notify("textDocument/didClose", {"textDocument": {"uri": uri_of(path)}})
+
+    def reopen(self, path: str) -> None:
+        """Unlike a change, this makes the server read the file's headers before it answers."""
+        shown = self.open[path]
+        self.close(path)
+        self.show(shown)
 
     def trim(self, spare: Container[str] = ()) -> None:
         for path in [path for path in self.open if path not in spare and path not in self._pinned][:-MAX_OPEN]:

@@ -50,6 +50,7 @@ class Preset:
     diagnostics: Literal["offered", "pull", "tsserver", "pull and check"] = "offered"
     canaries: dict[str, str] = field(default_factory=dict)  # by extension, text that is an error in any checked file
     unchecked_code: str | None = None  # the diagnostic with which it says that it does not check a file
+    compiler_codes: dict[str, list[str]] = field(default_factory=dict)  # where they differ from the server's own
     load_failure: str = "(?!)"  # a pattern for the log message that says why the project could not be loaded
     headers: list[str] = field(default_factory=list)  # extensions; an open file is first checked against stale ones
     follows_disk: bool = False  # an event is enough for a new file; other servers need it opened

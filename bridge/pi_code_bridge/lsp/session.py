@@ -127,6 +127,11 @@ class Session:
         params = [self.document(documents.open[path]) for path in documents.unparsed]
         await self.client.connection.request_all("textDocument/documentSymbol", params, {})
         documents.unparsed.clear()
+        if documents.header_changed:  # only now, or a build that was under way could be indexed last
+            documents.header_changed = False
+            for path in [path for path in documents.open if not documents.is_header(path)]:
+                documents.reopen(path)
+            await self.parse_open()
 
     def note_blind_spots(self, sources: Iterable[Source] = ()) -> None:
         """For an answer that claims to cover everything: why it may not."""
