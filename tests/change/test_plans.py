@@ -64,12 +64,46 @@ def test_python_is_extracted_by_pyrefly_and_checked_by_its_own_server(bridge, pr
     assert subprocess.run(script, cwd=project, capture_output=True, text=True).stdout == "22\n"
 
 
+@pytest.mark.parametrize(
+    ("statement", "status"),
+    [
+        ("while a * 2 < 9: a += 1", "partial"),
+        ("print(a and a * 2)", "partial"),
+        ("print(a * 2 if a else 0)", "partial"),
+        ("print(lambda: a * 2)", "partial"),
+        ("print('this or that', a * 2 or 1)", "complete"),
+        ("for n in range(a * 2): print(n)", "complete"),
+    ],
+)
+def test_a_variable_that_leaves_its_condition_or_loop_is_partial(bridge, statement, status):
+    require("pyrefly")
+    tools = bridge({"a.py": f"def f(a: int):\n    while a:\n        {statement}\n"}, approved=True)
+    column = statement.index("a * 2") + 9
+    made = plan(tools, "extract_variable", f"a.py:3:{column}-3:{column + 5}", "twice")
+    assert (made.status, "computed once" in made.text) == (status, status == "partial")
+
+
+def test_a_private_field_can_be_renamed(bridge, project):
+    code = "export class A {\n  #old = 1;\n  get() { return this.#old; }\n}\n"
+    tools = bridge({"tsconfig.json": "{}", "a.ts": code})
+    apply(tools, plan(tools, "rename", "A.#old", "#fresh"))
+    assert (project / "a.ts").read_text() == code.replace("old", "fresh")
+
+
+def test_an_unedited_file_is_indexed_again_when_its_header_changes(bridge, project, home):
+    tools, library = open_sample(bridge, "clangd", project, home), SAMPLES["clangd"].files["lib.hpp"]
+    tools.write({"use0.cpp": '#include "lib.hpp"\nint n = levy(0);\n'})
+    assert errors(tools)
+    tools.write({"lib.hpp": library + "inline int levy(int n) { return n; }\n"})
+    assert plan(tools, "rename", "levy", "duty").details["edits"] == 2
+
+
 def test_where_no_server_can_the_error_names_one_that_can(bridge, monkeypatch):
     monkeypatch.setenv("PATH", "/nonexistent")
     tools = bridge({"a.ts": "export const a = 1 + 2;\n", "tsconfig.json": "{}", "lib.py": LIB})
     with pytest.raises(BridgeError, match="typescript-language-server"):
         plan(tools, "extract_variable", "a.ts:1:18-1:23", "sum")
-    with pytest.raises(BridgeError, match="pyrefly"):
+    with pytest.raises(BridgeError, match="pip install pyrefly"):
         plan(tools, "extract_function", "lib.py:2", "inner")
 
 
@@ -94,6 +128,7 @@ def test_an_illegal_name_is_refused(bridge, name):
         ({"user.py": "import os as levy\n" + USER}, "tax", "levy"),
         ({"user.py": USER.replace("use()", "use(levy)")}, "tax", "levy"),
         ({"user.py": USER + "print(len([]))\n"}, "tax", "len"),
+        ({"user.py": "from lib import *\n\nprint(len([]))\n"}, "tax", "len"),
         ({"lib.py": "def tax(amount):\n    rate = 2\n    return amount * rate\n"}, "lib.py:1:9", "rate"),
         ({"lib.py": "class A:\n    def f(self): ...\n    def g(self): ...\n"}, "A.f", "g"),
     ],

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from itertools import groupby
 from typing import Literal
 
-from rapidfuzz.distance import Postfix
+from rapidfuzz.distance import Postfix, Prefix
 
 from ...core.edits import FileEdit, TextEdit
 from ...core.errors import BridgeError
@@ -16,6 +16,7 @@ from ...core.source import Location, Source, Span
 from ...core.symbols import CALLABLE_KINDS, Facts
 from ...core.words import clip, count
 from ...lsp import edits
+from ...syntax.extract import node_path
 from ...syntax.names import is_legal_name, occurrences
 from ...syntax.patterns import Match, find_matches, substitute
 from ...workspace.context import Context, in_thread
@@ -29,6 +30,9 @@ from .rename import bare_uses, bindings, require_legal, taken
 from .writer import require_own
 
 _WORD = re.compile(r"[\w$]+")
+# Kinds of syntax node, and operators to the left, under which an expression runs any number of times.
+_CONTROLLING = re.compile(r"while|conditional|ternary|elif|lambda|arrow_func|closure|comprehension|generator|match_arm")
+_GUARD = re.compile(rb"&&|\|\||\?[?.]|\b(?:and|or|else)\b|\bfor\b(?!.*\b(?:in|of|range)\b)")
 
 
 async def extract(ctx: Context, at: Location, what: Literal["function", "variable"], name: str) -> Proposal:
@@ -43,14 +47,26 @@ async def extract(ctx: Context, at: Location, what: Literal["function", "variabl
     if clashes:
         raise taken(ctx, name, Location(source, clashes[0]))
     proposed = required(await edits.extract(ctx, at, what), f"extract a {what}")
-    files = []
+    files, gaps = [], []
     for file in proposed.items:
         if file.source == source and (result := file.result()):
             spans = await in_thread(_placeholder, source, result, await facts_of(ctx, result), what)
+            if what == "variable" and await in_thread(_leaves_its_guard, at, facts, result):
+                gaps.append(f"`{name}` is computed once, ahead of the condition or loop that it stood in")
             named = FileEdit(result, file.path, tuple(TextEdit(span, name.encode()) for span in spans)).result()
             file = file._replace(edits=(TextEdit(Span(0, len(source.data)), named.data if named else b""),))
         files.append(file)
-    return Proposal(f"extract {what} {name}", proposed.with_items(files), at_risk=())
+    return Proposal(f"extract {what} {name}", proposed.with_items(files, *gaps), at_risk=())
+
+
+def _leaves_its_guard(at: Location, facts: Facts, after: Source) -> bool:
+    """Servers lift an expression out of `while x` or `a and x`, and no type shows the difference."""
+    source = at.source
+    lifted_to = source.data.rfind(b"\n", 0, Prefix.similarity(source.data, after.data)) + 1
+    around = [(kind, span) for kind, span in node_path(source, at.span.start) if not at.span.covers(span)]
+    passed = [(kind, span) for kind, span in around if span.start >= lifted_to]
+    guards = _GUARD.finditer(source.data, passed[-1][1].start if passed else at.span.start, at.span.start)
+    return any(_CONTROLLING.search(kind) for kind, _ in passed) or any(facts.in_code(g.start()) for g in guards)
 
 
 def _placeholder(before: Source, after: Source, facts: Facts, what: str) -> Sequence[Span]:

@@ -13,6 +13,7 @@ from ...core.symbols import CALLABLE_KINDS, Facts, Symbol, Target
 from ...core.words import clip, some
 from ...lsp import edits, queries
 from ...syntax import extract
+from ...syntax.imports import resolve_import
 from ...syntax.names import is_legal_name, occurrences
 from ...workspace.context import Context, in_thread
 from ...workspace.languages import language_of
@@ -66,7 +67,7 @@ def _is_bare(source: Source, span: Span) -> bool:
 
 async def rename(ctx: Context, target: Target, new: str) -> Proposal:
     source, symbol, old = target.source, target.symbol, target.location.text
-    require_legal(new, source)
+    require_legal(new.removeprefix("#") if old.startswith("#") else new, source)
     if new == old:
         raise BridgeError(f"{symbol.qualified} has that name already. Give another newName.")
     facts = await facts_of(ctx, source)
@@ -90,7 +91,7 @@ async def rename(ctx: Context, target: Target, new: str) -> Proposal:
     elif scope:
         bound = await _keywords(ctx, Target(source, scope), words, Edited(files.items))
     else:
-        await _require_free(ctx, files.items, new)
+        await _require_free(ctx, source, files.items, new)
     await in_thread(_require_old_text, ctx, files.items, old)
 
     uses = await named_uses(ctx, target, built=is_built(ctx.project_path(source.path)))
@@ -180,13 +181,13 @@ def _require_old_text(ctx: Context, files: Sequence[FileEdit], old: str) -> None
                 )
 
 
-async def _require_free(ctx: Context, files: Sequence[FileEdit], new: str) -> None:
+async def _require_free(ctx: Context, home: Source, files: Sequence[FileEdit], new: str) -> None:
     """The new name must neither hide another meaning of it, nor be hidden by one, in any file that gets it."""
     sites = {
         file.source: [e.span for e in file.edits if _is_bare(file.source, e.span)] for file in files if file.source
     }
     sources = [source for source, spans in sites.items() if spans and source.holds(new.encode())]
-    uses: list[Location] = []
+    uses = await _wildcard_uses(ctx, home, new)
     for source, facts in (await with_facts(ctx, Found(sources))).items:
         if bound := next(bindings(facts, new, ()), None):
             raise taken(ctx, new, Location(source, bound))
@@ -195,11 +196,26 @@ async def _require_free(ctx: Context, files: Sequence[FileEdit], new: str) -> No
         for end in answer or ():
             facts = await facts_of(ctx, end.source)
             if function := _function_around(facts, end.span):
-                clashes = end.path == use.path and any(map(function.span.covers, sites[use.source]))
+                clashes = end.path == use.path and any(map(function.span.covers, sites.get(use.source, ())))
             else:
                 clashes = any(symbol.name_span == end.span and not symbol.parents for symbol in facts.symbols)
+                clashes &= end.path != use.path or use.source in sites  # a file's own name hides an imported one
             if clashes:
                 raise taken(ctx, new, use)
+
+
+async def _wildcard_uses(ctx: Context, home: Source, name: str) -> list[Location]:
+    """Uses of a name in the files that take every name of `home`, and so get the new one without an edit."""
+    snapshot = await ctx.snapshot()
+    holding = await with_facts(ctx, await in_thread(snapshot.containing, name.encode(), None, family_of(home.path)))
+    return await in_thread(
+        lambda: [
+            Location(source, span)
+            for source, facts in holding.items
+            if any(("*", "*") in i.names and home.path in resolve_import(snapshot, source, i) for i in facts.imports)
+            for span in bare_uses(source, facts, name)
+        ]
+    )
 
 
 async def _with_kin(
