@@ -125,7 +125,11 @@ class Snapshot:
             entries = [e for e in entries if e.language and family in (None, e.language.family)]
         sources, left_out, room = [], defaultdict(list), MAX_TEXT_BYTES
         for entry in entries:
-            content = entry.content() if room > 0 else f"past the limit of {MAX_TEXT_BYTES >> 20} MB of text"
+            content = (
+                entry.content()
+                if room > 0
+                else f"past the limit of {MAX_TEXT_BYTES >> 20} MB of text; give a folder as the scope"
+            )
             if isinstance(content, Source):
                 sources.append(content)
                 room -= entry.size
