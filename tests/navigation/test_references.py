@@ -65,3 +65,11 @@ def test_an_override_is_not_called_unused(bridge):
     )
     answer = bridge({"pyproject.toml": "", "m.py": text}).tool("code_nav_find_references", symbol="Sub.save")
     assert "Base.save" in answer.text, answer.text
+
+
+def test_an_overloaded_namesake_in_another_folder_is_another_symbol(bridge):
+    overloaded = "export function join(a: string): void;\nexport function join(a: unknown) {}\n"
+    files = {"tsconfig.json": "{}", "one/join.ts": overloaded, "two/join.ts": overloaded}
+    files |= {f"use_{name}.ts": f"import {{ join }} from './{name}/join';\njoin('');\n" for name in ("one", "two")}
+    answer = bridge(files).tool("code_nav_find_references", symbol="one/join.ts:join")
+    assert (answer.status, answer.places) == ("complete", ["use_one.ts:1", "use_one.ts:2"])

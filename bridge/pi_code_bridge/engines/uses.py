@@ -79,12 +79,18 @@ def _namesake(catalog: Catalog, place: Location, target: Target) -> Symbol | Non
     return next((symbol for symbol in at_place if symbol.qualified == target.symbol.qualified), None)
 
 
+def _module(path: str) -> tuple[str, str]:
+    """The same for a file and its stub or header. Only where there are no imports may that be in another folder."""
+    (folder, name), language = os.path.split(path), language_of(path)
+    stem = name.rpartition(".")[0].removesuffix(".d")
+    return "" if language and language.implicit else folder, stem
+
+
 def _is_target(catalog: Catalog, place: Location, target: Target) -> bool:
     """The target's own name, also in an overload, a prototype or a stub file."""
     if _key(place) == _key(target.location):
         return True
-    same_module = os.path.basename(place.path).split(".")[0] == os.path.basename(target.source.path).split(".")[0]
-    symbol = _namesake(catalog, place, target) if same_module else None
+    symbol = _namesake(catalog, place, target) if _module(place.path) == _module(target.source.path) else None
     return symbol is not None and (symbol.secondary or target.symbol.secondary)
 
 
