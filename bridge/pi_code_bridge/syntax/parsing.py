@@ -134,6 +134,8 @@ def _readable(source: Source) -> bytes:
     data = source.data
     if len(data) > MAX_BYTES:
         raise Unparsed(f"over the parser's limit of {MAX_BYTES >> 20} MB")
+    if b"\n" not in data:
+        data = data.replace(b"\r", b"\n")  # with CR alone for line ends, the first comment would never end
     if data.isascii():
         return data
     return re.sub("[\udc80-\udcff]", "_", re.sub("^\ufeff", "\n\n\n", data.decode(errors="surrogateescape"))).encode()
