@@ -1,4 +1,4 @@
-// `npm start`, `npm test` and `npm run generate`. Each sets up what it needs, on any Node from 20.
+// The scripts of package.json. Each sets up what it needs, on any Node from 20.
 import { spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
@@ -25,7 +25,7 @@ async function pythonWith(requirements) {
 /** @param {string[][]} commands */
 async function runPython(...commands) {
   const python = await pythonWith("tests/requirements.txt");
-  const PYTHONPATH = ["bridge", "tools"].map((folder) => join(PACKAGE, folder)).join(delimiter);
+  const PYTHONPATH = ["bridge", "tools", "tests"].map((folder) => join(PACKAGE, folder)).join(delimiter);
   const env = { ...process.env, PYTHONPATH, PATH: [dirname(NODE), process.env.PATH].join(delimiter) };
   for (const command of commands) run([python, ...command], { env });
 }
@@ -51,6 +51,7 @@ const tasks = {
       ["-m", "pytest", "-n", "auto", ...args],
     );
   },
+  bench: ([name, ...args]) => runPython([`tests/bench/${name}.py`, ...args]),
   generate: () => runPython(["-m", "pi_code_tools.manifest"]),
 };
 

@@ -6,10 +6,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from pathlib import Path
 from statistics import median
-
-sys.path.insert(0, str(Path(__file__).parents[1]))
 
 from pi_code_bridge.engines.catalog import index_of
 from pi_code_bridge.engines.search.grep import matching_lines

@@ -10,8 +10,6 @@ import tempfile
 import time
 from pathlib import Path
 
-sys.path.insert(0, str(Path(__file__).parents[1]))
-
 from pi_code_bridge.engines import session
 from pi_code_bridge.engines.catalog import index_of
 from pi_code_bridge.engines.project.imports import import_graph

@@ -15,8 +15,6 @@ from pathlib import Path
 from statistics import mean
 from typing import NamedTuple
 
-sys.path.insert(0, str(Path(__file__).parents[1]))
-
 from pi_code_bridge.engines.search.question import Question
 from pi_code_bridge.engines.search.ranking import Ranking, rank
 from pi_code_bridge.engines.search.relevance import Relevance, odds, relevance

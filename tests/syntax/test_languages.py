@@ -32,7 +32,7 @@ def describe(source):
         lines.append("  " * symbol.depth + " | ".join(filter(None, [head, symbol.signature, symbol.doc])))
     for imported in found.imports:
         names = [name if name == alias else f"{name} as {alias}" for name, alias in imported.names]
-        lines.append(f"{'reexport' if imported.reexport else 'import'} {imported.module}: {', '.join(names)}".strip())
+        lines.append(f"import {imported.module}: {', '.join(names)}".strip())
     lines.append(f"exports: {', '.join(export.name for export in found.exports)}".strip())
     lines.append(f"tests: {', '.join(test.name for test in found.tests)}".strip())
     lines.append(f"calls: {', '.join(call.callee for call in calls(source))}".strip())

@@ -37,4 +37,3 @@ class CodeAction(NamedTuple):
     id: str  # good for as long as the file is unchanged
     title: str
     kind: str  # such as `quickfix` or `refactor.extract.function`
-    preferred: bool

@@ -36,7 +36,6 @@ class Import(NamedTuple):
     module: str  # as written, without quotes
     names: tuple[tuple[str, str], ...]  # (name in the module, name here); "*" for all of them
     span: Span  # the whole statement
-    reexport: bool = False
 
 
 class Named(NamedTuple):

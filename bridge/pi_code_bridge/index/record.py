@@ -39,7 +39,7 @@ class Record(NamedTuple):
                 Symbol(name, shared(kind, kind), Span(*span), Span(*at), shared(parents, parents), *more)
                 for name, kind, span, at, parents, *more in symbols
             ),
-            tuple([Import(module, names, Span(*span), *more) for module, names, span, *more in imports]),
+            tuple([Import(module, names, Span(*span)) for module, names, span in imports]),
             tuple([Named(name, Span(*span)) for name, span in exports]),
             tuple([Named(name, Span(*span)) for name, span in tests]),
             array("I", prose),

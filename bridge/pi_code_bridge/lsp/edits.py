@@ -125,7 +125,7 @@ async def code_actions(ctx: Context, at: Location) -> Found[CodeAction]:
 
     def record(mark: str, action: types.CodeAction) -> CodeAction:
         key = f"ca-{at.source.digest[:6]}{mark}@{where}"
-        return CodeAction(key, action.title, _label(action).partition(":")[0], bool(action.is_preferred))
+        return CodeAction(key, action.title, _label(action).partition(":")[0])
 
     async def work(session: Session) -> Found[CodeAction]:
         return Found([record(mark, action) for mark, (action, _) in (await _marked_actions(session, at)).items()])

@@ -130,15 +130,12 @@ def _facts(source: Source, language: Language) -> Facts:
 def _imports(source: Source, found: Sequence[Captures]) -> tuple[Import, ...]:
     """One statement may match several times: once for each name."""
     statements: dict[tuple[Range, str], dict[tuple[str, str], None]] = {}
-    reexports = set()
     for captures in found:
         place = captures["import"][0].byte_range
-        if "reexport" in captures:
-            reexports.add(place)
         for module, names in _imported(source, captures):
             statements.setdefault((place, module), {}).update(dict.fromkeys(names))
     ordered = sorted(statements.items(), key=lambda statement: statement[0][0])
-    return tuple(Import(module, tuple(names), Span(*place), place in reexports) for (place, module), names in ordered)
+    return tuple(Import(module, tuple(names), Span(*place)) for (place, module), names in ordered)
 
 
 def _imported(source: Source, captures: Captures) -> Iterator[tuple[str, list[tuple[str, str]]]]:

@@ -36,7 +36,7 @@
 
 (import_specification (configurable_uri . (uri) @from) (identifier)? @alias) @import
 (import_specification (configurable_uri . (uri) @from) (combinator "show" (identifier) @imported)) @import
-(library_export (configurable_uri . (uri) @from @all @reexport)) @import
+(library_export (configurable_uri . (uri) @from @all)) @import
 (part_directive (uri) @from) @import
 
 (expression_statement

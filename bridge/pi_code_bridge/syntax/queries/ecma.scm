@@ -71,7 +71,7 @@
   source: (_) @from) @import
 (export_statement
   ["*" @all (namespace_export (_) @alias) (export_clause (export_specifier name: (_) @imported alias: (_)? @alias))]
-  source: (_) @from @reexport) @import
+  source: (_) @from) @import
 (call_expression function: (import) arguments: (arguments . (string) @from)) @import
 (call_expression function: (identifier) @_require arguments: (arguments . (string) @from) (#eq? @_require "require")) @import
 (variable_declarator

@@ -25,7 +25,7 @@
 (enum_variant name: (_) @name) @member
 (impl_item type: (_) @names @secondary) @impl
 
-(use_declaration (visibility_modifier)? @reexport argument: (_) @path) @import
+(use_declaration argument: (_) @path) @import
 (extern_crate_declaration name: (_) @from alias: (_)? @alias) @import
 (mod_item name: (_) @from !body) @import
 
