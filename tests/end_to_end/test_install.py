@@ -10,7 +10,7 @@ import venv
 import pytest
 
 from support.files import CHECKOUT, commit_all, git, write_files
-from support.pi import PI, pi_environment, survivors, wait_until
+from support.pi import PI, built_environment, pi_environment, survivors, wait_until
 
 FILES = {
     "a.py": "def tax(): pass\n",
@@ -98,3 +98,22 @@ def test_the_wheel_has_a_command(package, project, home, tmp_path):
     failures = [("read", "--path", "gone.py"), ("read",), ("code_nav_get_symbol", "--symbol", "nothing")]
     assert [command(*arguments).returncode for arguments in failures] == [1, 2, 4]
     assert sorted(os.listdir(project)) == sorted([*FILES, "json.py"])
+
+
+def test_every_language_is_outlined_without_a_network(home):
+    script = """
+import sys
+sys.path[:0] = sys.argv[1:3]
+from pi_code_bridge.syntax.extract import facts
+from pi_code_bridge.workspace.files import read_source
+print([path for path in sys.argv[3:] if not facts(read_source(path)).symbols])
+"""
+    fixtures = [path for path in (CHECKOUT / "tests/fixtures/languages").iterdir() if path.is_file()]
+    offline = ["unshare", "--map-root-user", "--net", built_environment() / "bin/python", "-I", "-c", script]
+    if subprocess.run([*offline[:3], "true"], check=False).returncode and not os.environ.get("CI"):
+        pytest.skip("this system gives no network namespaces")
+    assert len(fixtures) >= 22
+    assert (
+        run(*offline, CHECKOUT / "bridge", CHECKOUT / "tools", *fixtures, env={**os.environ, "HOME": str(home)})
+        == "[]\n"
+    )

@@ -1,10 +1,13 @@
 """pi starts, reads and exits as it does without us."""
 
 import json
+import os
 import subprocess
 import time
+from pathlib import Path
 
 import psutil
+import pytest
 from ty import find_ty_bin
 
 from support.files import CHECKOUT, commit_all, git, write_files
@@ -147,3 +150,15 @@ def test_requests_stay_byte_identical_across_edits(pi):
     assert requests[0]["tools"] == requests[1]["tools"] == requests[2]["tools"]
     for earlier in requests[:2]:
         assert requests[2]["messages"][: len(earlier["messages"])] == earlier["messages"]
+
+
+@pytest.mark.parametrize("is_home", [True, False], ids=["the home folder", "a project"])
+def test_a_start_among_fifty_thousand_files_waits_for_none_of_them(pi, project, is_home):
+    for folder in range(500):
+        write_files(project / f"d{folder}", {f"m{n}.py": "" for n in range(100)})
+    write_files(project, {"pyproject.toml": "[project]\nname = 'wide'\n"})
+    session = pi(env={"HOME": str(project)} if is_home else {})
+    assert session.command("/codebase-reader")  # so the worker is up, and has handled the session's start
+    assert session.descendants() == [session.worker()]
+    assert "anon_inode:inotify" not in {os.readlink(fd) for fd in Path(f"/proc/{session.worker().pid}/fd").iterdir()}
+    assert "Modules: wide" in session.request()["messages"][0]["content"]

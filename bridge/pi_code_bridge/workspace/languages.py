@@ -27,6 +27,7 @@ class Language:
     import_forms: list[str] = field(default_factory=lambda: ["{}"])
     library_import: str = ""
     special: str = ""
+    dotted: bool = False
     implicit: bool = False
     word: str = ""
     suffixes: str = ""

@@ -11,6 +11,7 @@ from pi_code_bridge.core.found import Evidence, Found
 from pi_code_bridge.core.source import Location, Span
 from pi_code_bridge.core.words import count
 from pi_code_bridge.engines.refactor import operations, writer
+from pi_code_bridge.engines.refactor.move import move_file
 from pi_code_bridge.engines.refactor.plans import Plan, Proposal, make_plan
 from pi_code_bridge.engines.refactor.rename import rename
 from pi_code_bridge.engines.resolve import split_path
@@ -91,7 +92,7 @@ async def _propose(ctx: Context, params: PlanRefactor) -> Proposal | Result:
         scope = ctx.existing(params.file) if params.file else None
         return await operations.rewrite(ctx, _needed(target, "`target`, an ast-grep pattern"), new, scope)
     if operation == "move_file":
-        return await operations.move_file(ctx, _needed(target or params.file, "`target`, the file to move"), new)
+        return await move_file(ctx, _needed(target or params.file, "`target`, the file to move"), new)
     if operation in ("extract_function", "extract_variable"):
         what: Literal["function", "variable"] = "function" if operation == "extract_function" else "variable"
         return await operations.extract(ctx, await _selection(ctx, params), what, new)

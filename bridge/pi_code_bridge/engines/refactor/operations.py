@@ -1,4 +1,4 @@
-"""The refactorings other than rename."""
+"""The refactorings other than rename and move."""
 
 import os
 import re
@@ -24,10 +24,8 @@ from ...workspace.languages import language_of
 from ...workspace.paths import is_vendored
 from ..catalog import facts_of
 from ..changes.files import FileChange
-from ..changes.mentions import mentions
-from .plans import Edited, Proposal, require_fitting, required
+from .plans import Proposal, require_fitting, required
 from .rename import bare_uses, bindings, require_legal, taken
-from .writer import require_own
 
 _WORD = re.compile(r"[\w$]+")
 # Kinds of syntax node, and operators to the left, under which an expression runs any number of times.
@@ -90,30 +88,6 @@ def _last_own(before: Source, after: Source, spans: Sequence[Span]) -> Span:
     """The last that starts before the text that both versions end with."""
     tail = Postfix.similarity(before.data, after.data)
     return max(span for span in spans if span.start <= len(after.data) - tail)
-
-
-async def move_file(ctx: Context, given: str, destination: str) -> Proposal:
-    if os.path.islink(os.path.join(ctx.workspace.cwd, given)) or os.path.isdir(ctx.existing(given)):
-        raise BridgeError(f"{given} is a folder or a symlink, and move_file moves one plain file.")
-    source, path = await ctx.source(given), ctx.path(destination)
-    if os.path.isdir(path) or destination.endswith(("/", os.sep)):
-        path = os.path.join(path, os.path.basename(source.path))
-    if os.path.lexists(path):
-        raise BridgeError(f"{ctx.relative(path)} exists already. Give another path as newName.")
-    require_own(ctx, (source.path, path))
-    title = f"move {ctx.relative(source.path)} to {ctx.relative(path)}"
-    files = required(await edits.will_rename(ctx, source, path), title)
-    stem, edited = os.path.basename(source.path).split(".")[0], Edited(files.items)
-    words = (word for word in (await mentions(ctx, stem)).items if not word.in_code and not word.in_import)
-    prose = await in_thread(lambda: [w.location for w in words if w.location not in edited and _is_path(w.location)])
-    return Proposal(title, files, name=stem, at_risk=(), mentions=prose)
-
-
-def _is_path(at: Location) -> bool:
-    """Part of a dotted name or a path, as opposed to a word in a sentence."""
-    start, end = at.span
-    data = at.source.data
-    return data[start - 1 : start] in (b".", b"/") or bool(re.match(rb"[./]\w", data[end : end + 2]))
 
 
 async def code_action(ctx: Context, action_id: str) -> Proposal:
