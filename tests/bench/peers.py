@@ -65,6 +65,7 @@ def definitions(folder, suffix):
         if (tag["kind"] != "member" or suffix == ".py")
         and tag["name"].isidentifier()
         and not tag["name"].startswith("__anon")
+        and not (suffix == ".c" and tag["name"].isupper())  # it takes SYSCALL_DEFINE2 for the function's name
     ]
 
 
