@@ -5,7 +5,7 @@ import { startChild } from "./children.js";
 import { cacheDir, Environment, PACKAGE } from "./environment.js";
 import { FrameDecoder, frame, PROTOCOL } from "./frames.js";
 
-const ENTRY = "import sys; sys.path[:0] = sys.argv[1:]; from pi_code_tools.serve import main; main()";
+const ENTRY = "import sys; sys.path[:0] = sys.argv[1:]; from pi_code_tools.clients.pi.serve import main; main()";
 const MAX_CRASHES = 5;
 const CRASH_WINDOW_MS = 30_000;
 const EXIT_MS = 1500;

@@ -2,6 +2,7 @@ import pytest
 
 from support.bridge import Bridge
 from support.files import write_files
+from support.marked import Marked
 from support.pi import Pi
 
 
@@ -42,3 +43,14 @@ def bridge(project, home):
 def pi(project, home):
     """The same through real pi."""
     yield from _opener(Pi, project, home)
+
+
+@pytest.fixture
+def check(bridge):
+    """`check(marked_up_source, tool, **args)` gives the tool's answer. See support/marked.py."""
+
+    def ask(text, tool, /, **args):
+        source = Marked(text)
+        return bridge(source.files).tool(tool, **source.filled(args))
+
+    return ask

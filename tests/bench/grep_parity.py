@@ -8,10 +8,10 @@ import tempfile
 import time
 from statistics import median
 
-from pi_code_bridge.engines.catalog import index_of
-from pi_code_bridge.engines.search.grep import matching_lines
-from pi_code_bridge.engines.search.regex import LinePattern
-from pi_code_bridge.engines.search.scopes import sources_in
+from pi_code_bridge.analysis.catalog import index_of
+from pi_code_bridge.features.search.grep import matching_lines
+from pi_code_bridge.features.search.regex import LinePattern
+from pi_code_bridge.features.search.scopes import sources_in
 from support.bridge import Bridge
 
 PATTERNS = 200

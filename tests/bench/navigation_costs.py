@@ -10,9 +10,9 @@ import tempfile
 import time
 from pathlib import Path
 
-from pi_code_bridge.engines import session
-from pi_code_bridge.engines.catalog import index_of
-from pi_code_bridge.engines.project.imports import import_graph
+from pi_code_bridge.analysis.catalog import index_of
+from pi_code_bridge.analysis.imports import import_graph
+from pi_code_bridge.workspace import session
 from support.bridge import Bridge
 
 

@@ -16,8 +16,8 @@ from urllib.parse import unquote, urlparse
 from ast_grep_py import SgRoot
 from peers import TY, TYPESCRIPT, BareServer, definitions
 
-from pi_code_bridge.engines.relations import references
-from pi_code_bridge.engines.resolve import resolve
+from pi_code_bridge.analysis.references import references
+from pi_code_bridge.analysis.targets import resolve
 from support.bridge import Bridge
 
 

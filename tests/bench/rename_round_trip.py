@@ -17,8 +17,8 @@ import time
 from collections import Counter
 from pathlib import Path
 
+from pi_code_bridge.analysis.catalog import all_facts
 from pi_code_bridge.core.errors import BridgeError
-from pi_code_bridge.engines.catalog import all_facts
 from pi_code_bridge.workspace.paths import is_test, is_vendored
 from support.bridge import Bridge
 from support.files import CHECKOUT

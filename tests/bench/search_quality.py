@@ -15,10 +15,10 @@ from pathlib import Path
 from statistics import mean
 from typing import NamedTuple
 
-from pi_code_bridge.engines.search.question import Question
-from pi_code_bridge.engines.search.ranking import Ranking, rank
-from pi_code_bridge.engines.search.relevance import Relevance, odds, relevance
-from pi_code_bridge.engines.search.signals import WEIGHTS, Signals
+from pi_code_bridge.features.search.question import Question
+from pi_code_bridge.features.search.ranking import Ranking, rank
+from pi_code_bridge.features.search.relevance import Relevance, odds, relevance
+from pi_code_bridge.features.search.signals import WEIGHTS, Signals
 from support.bridge import Bridge
 
 KINDS = {"questions": "", "commits": "commits"}

@@ -223,7 +223,7 @@ class Bench:
             options += [f"--{key}", *(v if isinstance(v, str) else json.dumps(v) for v in values)]
         python = built_environment() / "bin/python"
         env = pi_environment(self.home) | {"PYTHONPATH": f"{CHECKOUT / 'bridge'}:{CHECKOUT / 'tools'}"}
-        command = [python, "-P", "-m", "pi_code_tools.shell", work.tool, *options, "--approve"]
+        command = [python, "-P", "-m", "pi_code_tools.clients.shell", work.tool, *options, "--approve"]
         took, run = timed(subprocess.run, command, cwd=self.folder, env=env, capture_output=True, text=True)
         self.check(work, run.stdout + run.stderr)
         return took

@@ -4,7 +4,7 @@ import time
 
 import pytest
 
-from pi_code_bridge.engines.changes import dependents
+from pi_code_bridge.analysis.changes import dependents
 from support.files import commit_all, git
 from support.servers import SAMPLES, USERS, configure, fake, open_sample
 

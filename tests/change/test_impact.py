@@ -4,10 +4,9 @@ import sys
 
 import pytest
 
+from pi_code_bridge.analysis.runners import commands_for
 from pi_code_bridge.core.errors import BridgeError
-from pi_code_bridge.engines.changes import impact
-from pi_code_bridge.engines.changes.runners import commands_for
-from pi_code_bridge.workspace.context import Context
+from pi_code_bridge.features import impact
 from support.servers import configure
 
 FILES = {
@@ -91,4 +90,4 @@ def test_without_a_server_or_a_subject_it_does_not_guess(bridge, home):
 )
 def test_each_runner_gets_its_command(bridge, project, manifests, test, command):
     tools = bridge(manifests)
-    assert commands_for(Context(tools.workspace, tools.host), [str(project / test)]) == [command] * bool(command)
+    assert commands_for(tools.context(), [str(project / test)]) == [command] * bool(command)

@@ -10,8 +10,8 @@ import anyio
 import pytest
 
 from pi_code_bridge.core.errors import BridgeError
-from pi_code_bridge.engines.refactor import journal, store, writer
-from pi_code_bridge.engines.refactor.store import Step, StoredPlan
+from pi_code_bridge.features.change import journal, store, writer
+from pi_code_bridge.features.change.store import Step, StoredPlan
 from support.files import CHECKOUT, write_files
 from support.refactors import apply, contents, plan
 from support.write_faults import inject
@@ -239,7 +239,7 @@ def test_the_shell_plans_and_applies_in_two_processes(bridge, project, home):
     bridge({"lib.py": LIB, "user.py": USER})
 
     def shell(*arguments):
-        command = [sys.executable, "-m", "pi_code_tools.shell", *arguments, "--json"]
+        command = [sys.executable, "-m", "pi_code_tools.clients.shell", *arguments, "--json"]
         env = os.environ | {"PYTHONPATH": PYTHONPATH, "XDG_CACHE_HOME": str(home), "PI_CODING_AGENT_DIR": str(home)}
         return json.loads(subprocess.run(command, cwd=project, env=env, capture_output=True, check=True).stdout)
 

@@ -3,7 +3,7 @@ import json
 from pi_code_bridge.core.found import Found, merged
 from pi_code_tools.manifest import generate
 from pi_code_tools.registry import MANIFEST_PATH
-from pi_code_tools.result import Result, Row, finish
+from pi_code_tools.render.result import Result, Row, finish
 
 
 def test_the_committed_manifest_matches_the_declarations():
@@ -12,7 +12,7 @@ def test_the_committed_manifest_matches_the_declarations():
 
 def test_text_and_details_are_cut_together_and_say_so():
     rows = [Row(f"{n} " + "é" * 50, {"line": n}) for n in range(10_000)]
-    answer = finish(Result("many", Found(rows), rows))
+    answer = finish(None, Result("many", Found(rows), rows))
     lines, items = answer["text"].split("\n"), answer["details"]["items"]
     assert len(answer["text"].encode()) <= 50 * 1024
     assert len(json.dumps(answer["details"])) <= 50 * 1024
@@ -22,5 +22,5 @@ def test_text_and_details_are_cut_together_and_say_so():
 
 def test_a_missing_part_makes_the_whole_partial():
     whole = merged([Found([1], servers=("ty",)), Found.unavailable("no gopls")])
-    assert finish(Result("two parts", whole))["text"] == "two parts, partial [ty]\n! no gopls"
+    assert finish(None, Result("two parts", whole))["text"] == "two parts, partial [ty]\n! no gopls"
     assert merged([Found.unavailable("a"), Found.unavailable("b")]).status == "unavailable"

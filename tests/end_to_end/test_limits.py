@@ -33,7 +33,7 @@ def ask(project, home):
             resource.setrlimit(resource.RLIMIT_FSIZE, (file_bytes, file_bytes))
 
         env = pi_environment(home, built=False) | {"PYTHONPATH": f"{CHECKOUT / 'bridge'}:{CHECKOUT / 'tools'}"}
-        command = [*UNPRIVILEGED, sys.executable, "-BPm", "pi_code_tools.shell", *arguments, "--json"]
+        command = [*UNPRIVILEGED, sys.executable, "-BPm", "pi_code_tools.clients.shell", *arguments, "--json"]
         done = subprocess.run(command, cwd=project, env=env, capture_output=True, preexec_fn=cap, timeout=SECONDS)
         assert done.stdout, done.stderr.decode()
         return json.loads(done.stdout)

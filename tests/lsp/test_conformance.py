@@ -214,7 +214,7 @@ def test_a_moved_file_takes_its_imports_along(served):
     assert overlay[new_path].data == source.data
     tried = served.bridge.engine(diagnostics, list(filter(None, overlay.values())), overlay)
     assert len(tried.checked) == len(found.items)
-    warned = any("cannot import moved" in gap for gap in tried.gaps)
+    warned = any("cannot import moved" in gap for gap in served.bridge.worded(tried.gaps))
     assert any(d.severity == "error" for d in tried.items) == warned == (served.sample is PYTHON)
     assert DELETED_AS_EMPTY in tried.gaps
     assert served.errors() == []

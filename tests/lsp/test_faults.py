@@ -9,7 +9,6 @@ from ty import find_ty_bin
 from pi_code_bridge.core.source import Location, Span
 from pi_code_bridge.lsp import documents, edits, pool, queries
 from pi_code_bridge.lsp.diagnostics import diagnostics
-from pi_code_bridge.workspace.context import Context
 from pi_code_bridge.workspace.files import read_source
 from support.pi import survivors, wait_until
 from support.servers import configure, fake, received
@@ -87,7 +86,7 @@ def test_server_requests_are_answered_and_an_ignored_hover_is_cancelled(faked, h
         {"applied": False},
     )
 
-    call = tools.portal.start_task_soon(queries.hover, Context(tools.workspace, tools.host), alpha(tools))
+    call = tools.portal.start_task_soon(queries.hover, tools.context(), alpha(tools))
     (asked,) = wait_until(lambda: received(log, "textDocument/hover"))
     call.cancel()
     with pytest.raises(CancelledError):
@@ -153,7 +152,7 @@ def test_a_death_is_seen_though_a_child_holds_the_pipes(faked, log):
 
 def test_a_restart_during_a_call_asks_the_new_server(faked, log):
     tools = faked(CODE, ignores=["textDocument/hover"])
-    call = tools.portal.start_task_soon(queries.hover, Context(tools.workspace, tools.host), alpha(tools))
+    call = tools.portal.start_task_soon(queries.hover, tools.context(), alpha(tools))
     wait_until(lambda: received(log, "textDocument/hover"))
     assert tools.command("/lsp-restart").text == "stopped 1 language server"
     wait_until(lambda: len(received(log, "textDocument/hover")) == 2)

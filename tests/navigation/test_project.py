@@ -5,10 +5,10 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from pi_code_bridge.engines.catalog import index_of
-from pi_code_bridge.engines.project import imports
-from pi_code_bridge.engines.project import tests as discovery
-from pi_code_bridge.engines.project.modules import modules
+from pi_code_bridge.analysis import imports
+from pi_code_bridge.analysis import tests as discovery
+from pi_code_bridge.analysis.catalog import index_of
+from pi_code_bridge.workspace.manifests import modules
 from support.files import write_files
 
 WORKSPACES = {

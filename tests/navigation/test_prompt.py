@@ -5,7 +5,7 @@ import sys
 import pytest
 
 from pi_code_bridge.core.errors import BridgeError
-from pi_code_tools.activation import ON_DEMAND
+from pi_code_tools.clients.pi.activation import ON_DEMAND
 from pi_code_tools.registry import manifest
 from support.files import write_files
 
@@ -53,7 +53,7 @@ def test_there_is_no_overview_outside_a_project_or_when_it_is_off(bridge, shop_f
 
 
 def test_the_overview_loads_no_parser_or_server_code():
-    script = "import sys, pi_code_tools.overview; print(*sys.modules)"
+    script = "import sys, pi_code_tools.clients.pi.overview; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.split()
     assert not {"tree_sitter", "sqlite3", "pi_code_bridge.lsp"} & set(loaded)
 

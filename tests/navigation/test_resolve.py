@@ -1,7 +1,7 @@
 import pytest
 
+from pi_code_bridge.analysis.targets import near_names
 from pi_code_bridge.core.errors import BridgeError
-from pi_code_bridge.engines import near_names
 
 
 @pytest.fixture

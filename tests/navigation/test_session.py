@@ -3,7 +3,7 @@ import json
 import pytest
 
 from pi_code_bridge.core.errors import BridgeError
-from pi_code_bridge.engines import session
+from pi_code_bridge.workspace import session
 from support.pi import survivors, wait_until
 
 

@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 
 from pi_code_bridge.core.errors import BridgeError
 from pi_code_bridge.core.source import Source
-from pi_code_bridge.engines.search import grep
-from pi_code_bridge.engines.search.regex import LinePattern
+from pi_code_bridge.features.search import grep
+from pi_code_bridge.features.search.regex import LinePattern
 from support.files import commit_all, write_files
 
 CART = "class Cart:\n    def total(self):\n        return tax(1)\n\n\ndef tax(x):\n    return x\n"

@@ -8,9 +8,9 @@ import anyio
 import psutil
 import pytest
 
+from pi_code_bridge.analysis import catalog
+from pi_code_bridge.analysis.catalog import Catalog, all_facts, definition_names, index_of, may_define
 from pi_code_bridge.core.source import Source
-from pi_code_bridge.engines import catalog
-from pi_code_bridge.engines.catalog import Catalog, all_facts, definition_names, index_of, may_define
 from pi_code_bridge.index import pool, store
 from pi_code_bridge.index.kind import Kind
 from pi_code_bridge.index.record import Record

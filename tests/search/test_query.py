@@ -3,7 +3,7 @@ import os
 import pytest
 
 from pi_code_bridge.core.errors import BridgeError
-from pi_code_bridge.engines.search import ranking
+from pi_code_bridge.features.search import ranking
 from support.files import commit_all
 
 SHOP = {
@@ -256,8 +256,8 @@ def test_a_definition_that_was_not_looked_for_is_a_gap(shop, monkeypatch):
 
 
 def test_a_name_in_separate_words_is_found_whatever_the_odds(bridge, monkeypatch):
-    monkeypatch.setattr("pi_code_bridge.engines.search.query.odds", lambda _: -9)
-    monkeypatch.setattr("pi_code_bridge.engines.search.relevance._SMALL_TERMS", 0)
+    monkeypatch.setattr("pi_code_bridge.features.search.query.odds", lambda _: -9)
+    monkeypatch.setattr("pi_code_bridge.features.search.relevance._SMALL_TERMS", 0)
     tools = bridge({"ledger.py": "class QuaintLedger:\n    pass\n"})
     assert tools.tool("semantic_query", query="quaint ledger").places == ["ledger.py:1"]
     assert tools.tool("semantic_query", query="ledger quaint").details["abstained"]

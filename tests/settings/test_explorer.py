@@ -5,8 +5,8 @@ import sys
 
 import pytest
 
+from pi_code_tools.clients.pi.settings import explorer
 from pi_code_tools.registry import manifest
-from pi_code_tools.settings import explorer
 from support.files import CHECKOUT, write_files
 
 PI_SUBAGENTS = CHECKOUT / "node_modules/pi-subagents"

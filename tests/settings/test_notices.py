@@ -7,8 +7,8 @@ import sys
 import pytest
 
 from pi_code_bridge.lsp.selection import Selector
+from pi_code_tools.clients.pi.settings import notices
 from pi_code_tools.registry import manifest
-from pi_code_tools.settings import notices
 from support.files import CHECKOUT, write_files
 from support.pi import wait_until
 
@@ -81,9 +81,9 @@ def test_values_as_people_type_them(bridge):
         '\ufeff[general]\r\nenabled = "False"\r\npreview_lines = "3"\r\n[explorer]\r\nthinking = "Low "\r\nmodel = ""'
     )
     servers = {"lsp": {"x": {"command": "'my server' --stdio", "extensions": ["py", "*.PYI"]}}}
-    config = bridge(
-        {".pi/codebase-reader.toml": reader, ".pi/lsp.json": json.dumps(servers), SUPI: ""}
-    ).workspace.config()
+    config = (
+        bridge({".pi/codebase-reader.toml": reader, ".pi/lsp.json": json.dumps(servers), SUPI: ""}).context().config
+    )
     assert config.problems == {}
     assert (config.general.enabled, config.general.preview_lines) == (False, 3)
     assert (config.explorer.thinking, config.explorer.model) == ("low", "inherit")
@@ -99,7 +99,7 @@ SUPI_LANGUAGES |= {"html": "html", "sql": "sql", "ruby": "rb", "java": "java", "
 def test_supis_language_name_disables_that_language_alone(bridge, project, language):
     session = bridge()
     session.command(f"/supi-settings disable {language}")
-    selector = Selector(session.workspace, session.workspace.config(), False)
+    selector = Selector(session.context(), False)
     gaps = {name: selector.choose(str(project / f"a.{ending}")).gaps for name, ending in SUPI_LANGUAGES.items()}
     assert [name for name in gaps if "disabled" in "".join(gaps[name])] == [language]
 

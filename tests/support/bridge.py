@@ -10,6 +10,7 @@ from pi_code_bridge.workspace.context import Context, Places
 from pi_code_bridge.workspace.host import Host
 from pi_code_bridge.workspace.lifetime import open_workspace
 from pi_code_tools import runner
+from pi_code_tools.render.gaps import gap_text
 
 from .files import CHECKOUT, write_files
 
@@ -55,15 +56,22 @@ class Bridge:
     def __init__(self, cwd, home, approved=False, answers=None):
         self.cwd, self.agent_dir, self.cache_dir = Path(cwd), Path(home, "agent"), Path(home, "cache")
         self.host = RecordingHost(approved, answers or {})
-        places = Places(str(cwd), str(self.agent_dir), str(self.cache_dir), str(CHECKOUT / "node_modules/typescript"))
+        places = Places(str(self.agent_dir), str(self.cache_dir), str(CHECKOUT / "node_modules/typescript"))
         self._stack = ExitStack()
         self.portal = self._stack.enter_context(start_blocking_portal())
-        opening = self.portal.wrap_async_context_manager(open_workspace(places, self.host))
+        opening = self.portal.wrap_async_context_manager(open_workspace(str(cwd), places))
         self.workspace = self._stack.enter_context(opening)
+        self.client = self.workspace.connect(str(cwd), self.host)
+
+    def context(self):
+        return Context(self.workspace, self.client)
+
+    def worded(self, gaps):
+        return tuple(gap_text(self.context(), gap) for gap in gaps)
 
     def engine(self, function, *arguments):
         """Runs `await function(ctx, *arguments)` as one call."""
-        return self.portal.call(function, Context(self.workspace, self.host), *arguments)
+        return self.portal.call(function, self.context(), *arguments)
 
     def tool(self, name, /, **args):
         """The answer, or None where `read` leaves it to pi. Bad input raises BridgeError."""

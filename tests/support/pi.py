@@ -172,7 +172,9 @@ class Pi:
     def worker(self):
         def find():
             children = survivors(psutil.Process(self.process.pid).children())
-            return next((child for child in children if "pi_code_tools.serve" in " ".join(child.cmdline())), None)
+            return next(
+                (child for child in children if "pi_code_tools.clients.pi.serve" in " ".join(child.cmdline())), None
+            )
 
         return wait_until(find)
 

@@ -5,7 +5,7 @@ import os
 import sys
 from itertools import count
 
-from pi_code_bridge.engines.refactor import journal, writer
+from pi_code_bridge.features.change import journal, writer
 
 from .bridge import Bridge
 

@@ -47,7 +47,7 @@ def test_direct_calls_leave_out_nested_functions(path, text):
 
 def test_a_call_has_its_name_and_its_whole_callee():
     source = source_of("a.js", "this.items\n  .filter(x)")
-    assert calls(source) == [("filter", "this.items.filter", Span(14, 20))]
+    assert [call[:3] for call in calls(source)] == [("filter", "this.items.filter", Span(14, 20))]
 
 
 def test_node_path_runs_outward():

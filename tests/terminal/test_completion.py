@@ -1,7 +1,7 @@
 import anyio
 import pytest
 
-from pi_code_bridge.engines import catalog
+from pi_code_bridge.analysis import catalog
 from pi_code_tools import runner
 
 FILES = {

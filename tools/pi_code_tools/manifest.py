@@ -10,8 +10,8 @@ from typing import Annotated, Any, Literal, get_args, get_origin
 import pi_code_tools
 from pi_code_bridge.core.structure import Between, alternatives, field_types, required_fields
 
+from .clients.pi.settings import explorer
 from .registry import COMMANDS, HANDLERS, MANIFEST_PATH, TOOLS
-from .settings import explorer
 from .tool_docs import DOCS_PATH, tool_docs
 
 _JSON_TYPES = {str: "string", int: "integer", float: "number", bool: "boolean", dict: "object"}

@@ -9,7 +9,7 @@ from typing import Any, TypeVar, get_type_hints
 
 from pi_code_bridge.workspace.context import Context
 
-from .result import Result
+from .render.result import Result
 
 MANIFEST_PATH = Path(__file__).with_name("manifest.json")
 

@@ -6,11 +6,12 @@ from typing import Any
 
 from pi_code_bridge.core.errors import BridgeError
 from pi_code_bridge.core.structure import structure, unknown_name
-from pi_code_bridge.engines import session
+from pi_code_bridge.workspace import session
 from pi_code_bridge.workspace.context import Context, concurrently, in_thread
 
 from .registry import COMMANDS, HANDLERS, TOOLS, manifest
-from .result import Result, finish
+from .render.gaps import error_text, tools_named
+from .render.result import Result, finish
 
 # These repeat what the session has seen, and would feed on their own output.
 _UNRECORDED = ("code_nav_rank_context", "rank", "code_nav_plan_navigation", "nav")
@@ -41,12 +42,12 @@ async def run(ctx: Context, kind: str, name: str, args: Any) -> Any:
     try:
         result = await (_run_tool(ctx, name, args) if kind == "tool" else COMMANDS[name].run(ctx, args.strip()))
     except BridgeError as error:
-        _activate(ctx, re.findall(r"\w+_\w+", str(error)))
-        raise
+        _activate(ctx, [*re.findall(r"\w+_\w+", str(error)), *tools_named([error, *error.gaps])])
+        raise BridgeError(error_text(ctx, error)) from None
     if result is None:
         return None
-    _activate(ctx, [hint.tool for hint in result.hints])
-    answer = finish(result)
+    _activate(ctx, [*(hint.tool for hint in result.hints), *tools_named(result.found.gaps)])
+    answer = finish(ctx, result)
     if (kind == "tool" or declared[name]["forModel"]) and not result.failed and name not in _UNRECORDED:
         session.record(ctx, name, answer["details"])
     return answer

@@ -1,27 +1,24 @@
 """One target for a tool to work on, or the answer that says why there is none."""
 
-import os
 from collections.abc import Sequence
 
+from pi_code_bridge.analysis.places import existing_path
+from pi_code_bridge.analysis.targets import (
+    Resolution,
+    keep_targets,
+    parse_target,
+    resolve,
+    target_at,
+    target_by_id,
+)
 from pi_code_bridge.core.errors import BridgeError
 from pi_code_bridge.core.found import Evidence, Found
 from pi_code_bridge.core.symbols import Target
 from pi_code_bridge.core.words import clip, count
-from pi_code_bridge.engines.project.places import existing_path
-from pi_code_bridge.engines.resolve import (
-    POSITION,
-    TARGET_ID,
-    Resolution,
-    keep_targets,
-    resolve,
-    split_path,
-    target_at,
-    target_by_id,
-)
 from pi_code_bridge.workspace.context import Context
 
-from .result import Hint, Result, Row
-from .rows import target_row
+from .render.result import Hint, Result, Row
+from .render.rows import target_row
 
 TARGET = "name, Class.method, path:line or path:name"  # describes a parameter
 _MAX_CANDIDATES = 20
@@ -36,7 +33,7 @@ async def select(
     warm: bool = True,
 ) -> Resolution:
     """For the `code_*` tools: a name or id, or coordinates. A use leads to its definition only on a server's word."""
-    if name and (line is None or TARGET_ID.fullmatch(name)):
+    if name and (line is None or parse_target(ctx, name).id):
         resolution = await resolve(ctx, name, file, warm)
     elif file and line is not None and character is not None:
         source = await ctx.source(file)
@@ -60,10 +57,10 @@ def handle_rows(ctx: Context, targets: Sequence[Target], evidence: Evidence = "s
 
 async def file_of(ctx: Context, text: str) -> str:
     """The file or folder that a path, `path:line`, `path:symbol` or `targetId` names."""
-    if TARGET_ID.fullmatch(text):
-        return (await target_by_id(ctx, text)).source.path
-    located = None if os.path.exists(ctx.path(text)) else split_path(ctx, text)
-    return await existing_path(ctx, located[0] if located else text)
+    given = parse_target(ctx, text)
+    if given.id:
+        return (await target_by_id(ctx, given.id)).source.path
+    return await existing_path(ctx, given.path or text)
 
 
 def unresolved(
@@ -87,11 +84,11 @@ def unresolved(
     near = [f"did you mean: {', '.join(resolution.suggestions)}"] if resolution.suggestions else []
     is_pattern = any(mark in text for mark in ("*", "|", "[", "^", "\\w", "\\b"))
     hint = Hint("semantic_grep", {"pattern": text}) if is_pattern else Hint("semantic_query", {"query": text})
-    if located := split_path(ctx, text):
-        hint = Hint("read", {"path": text if POSITION.fullmatch(located[1]) else located[0]})
+    if (given := parse_target(ctx, text)).path:
+        hint = Hint("read", {"path": given.path if given.line is None else text})
     # Not `complete`: a tool that was asked about a symbol has no answer, which is not the same as "none".
     return Result(
-        f"no definition of {text}" + " in the project" * (found.available and not located),
+        f"no definition of {text}" + " in the project" * (found.available and not given.path),
         found.unavailable(*found.gaps),
         [*resolution.notes, *near],
         {"suggestions": list(resolution.suggestions)},

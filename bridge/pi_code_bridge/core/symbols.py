@@ -6,10 +6,18 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from .source import Location, Source, Span
+from .usage import TypeName
 
 CALLABLE_KINDS = frozenset({"function", "method", "constructor", "macro", "modifier"})
 TYPE_KINDS = frozenset({"class", "struct", "interface", "trait", "enum", "type", "contract", "library", "object"})
 VALUE_KINDS = frozenset({"variable", "constant", "field", "member"})
+
+
+class Decorator(NamedTuple):
+    """Also an annotation or attribute."""
+
+    name: str  # as written, without its mark or arguments: `pytest.fixture`
+    span: Span
 
 
 class Symbol(NamedTuple):
@@ -26,6 +34,9 @@ class Symbol(NamedTuple):
     exported: bool = False
     secondary: bool = False  # an overload signature, prototype or impl block: the definition proper is elsewhere
     local: bool = False  # inside a function's body
+    body: Span | None = None
+    bases: tuple[TypeName, ...] = ()  # what a type extends, implements, embeds or mixes in, in the order written
+    decorators: tuple[Decorator, ...] = ()
 
     @property
     def qualified(self) -> str:
@@ -43,12 +54,6 @@ class Named(NamedTuple):
 
     name: str
     span: Span
-
-
-class Call(NamedTuple):
-    name: str  # the last identifier: `filter` in `self.items.filter(x)`
-    callee: str  # all of it: `self.items.filter`
-    name_span: Span
 
 
 class Facts(NamedTuple):

@@ -172,7 +172,7 @@ async def ask_any(
     others = [pair for pair in await in_thread(selector.alternatives, path) if able(pair[0].preset)]
     needs = [need for _, other in others for need in other.needs]
     if needs and not own and not any(other.launches for _, other in others) and await is_trusted(ctx, needs):
-        trusted = Selector(ctx.workspace, ctx.config, True)
+        trusted = Selector(ctx, True)
         others = [pair for pair in await in_thread(trusted.alternatives, path) if able(pair[0].preset)]
     spare = [launch for _, other in others for launch in other.launches if launch not in own]
     spare.sort(key=lambda launch: not launch.preset.by_default)

@@ -10,6 +10,7 @@ import anyio
 
 from ..core.diagnostics import SEVERITIES, Diagnosed, Diagnostic
 from ..core.found import Found, merged, unique
+from ..core.gaps import Gap
 from ..core.source import Location, Source
 from ..core.words import count, some
 from ..workspace.context import Context, concurrently, in_thread
@@ -25,7 +26,7 @@ from .session import INNER_SHARE, Session
 
 Overlay = Mapping[str, Source | None]
 # A caller that has made sure that nothing imports the deleted files may drop this gap.
-DELETED_AS_EMPTY = "servers cannot forget a file that is on disk, so deleted and moved files were tried as empty ones"
+DELETED_AS_EMPTY = Gap("deleted_as_empty")
 
 
 async def diagnostics(ctx: Context, sources: Sequence[Source], overlay: Overlay | None = None) -> Diagnosed:
@@ -119,8 +120,7 @@ def _trying(session: Session, tried: dict[str, Source], originals: Overlay) -> I
         documents.show(tried[path])
     able = session.preset.imports_unsaved
     if unseen := [path for path in created if not (able and os.path.isdir(os.path.dirname(path)))]:
-        names = some([session.ctx.relative(path) for path in unseen])
-        session.note(f"cannot import {names} before it is on disk, so errors about that import may be false")
+        session.gaps.append(Gap("unsaved_import", tuple(unseen), session.launch.name))
     try:
         yield
     finally:

@@ -52,7 +52,6 @@ class Slot:
 class Pool:
     def __init__(self, workspace: Workspace) -> None:
         self.slots: dict[tuple[str, str], Slot] = {}
-        self.consent: bool | None = None  # the user's answer to our own question, for this session
         self.asking = anyio.Lock()
         self._workspace = workspace
         self._ignored: dict[tuple[str, tuple[str, ...]], FileTree] = {}
@@ -124,7 +123,6 @@ class Pool:
 
         stopped = sum(slot.state in ("running", "starting") for slot in self.slots.values())
         await concurrently(reset, list(self.slots.values()))
-        self.consent = self.consent or None
         self._show_footer()
         return stopped
 
@@ -168,7 +166,8 @@ class Pool:
         names = {slot.launch.name + marks[slot.state] for slot in self.slots.values() if slot.state in marks}
         if (footer := f"LSP: {', '.join(sorted(names))}" if names else None) != self._footer:
             self._footer = footer
-            self._workspace.host.status("lsp", footer)
+            for client in self._workspace.clients:
+                client.host.status("lsp", footer)
 
     async def _close(self) -> None:
         await concurrently(self.stop, list(self.slots.values()))

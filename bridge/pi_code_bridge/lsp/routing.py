@@ -18,19 +18,19 @@ async def is_trusted(ctx: Context, needs: Sequence[str] = ()) -> bool:
         return recorded == "granted"
     if needs:
         async with pool.asking:
-            if pool.consent is None:
+            if ctx.client.consent is None:
                 # The words are the repository's, so they must not be able to redraw the dialog.
                 lines = "".join(f"\n- {clip(repr(need)[1:-1], 400)}" for need in unique(needs))
                 message = f"For a full answer, language servers would run code from {ctx.workspace.root}:{lines}"
-                pool.consent = await ctx.host.confirm("Trust this project for this session?", message)
-    return bool(pool.consent)
+                ctx.client.consent = await ctx.host.confirm("Trust this project for this session?", message)
+    return bool(ctx.client.consent)
 
 
 async def choose(ctx: Context, paths: Sequence[str], ask: bool = True) -> tuple[Selector, list[Choice]]:
     """The choice for each file. Consent is not even looked up unless it would change one."""
 
     def select(trusted: bool) -> tuple[Selector, list[Choice]]:
-        selector = Selector(ctx.workspace, ctx.config, trusted)
+        selector = Selector(ctx, trusted)
         return selector, [selector.choose(path) for path in paths]
 
     selector, choices = await in_thread(select, False)
@@ -45,7 +45,7 @@ async def choose(ctx: Context, paths: Sequence[str], ask: bool = True) -> tuple[
 
 async def projects_in(ctx: Context, scope: str | None, searchable: bool) -> list[tuple[Choice, list[str]]]:
     """The listed files that some server is meant for, by their choice of servers, largest group first."""
-    snapshot, selector = await ctx.snapshot(), Selector(ctx.workspace, ctx.config, False)
+    snapshot, selector = await ctx.snapshot(), Selector(ctx, False)
 
     def listed() -> list[str]:
         extensions = selector.extensions(searchable)

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 
 from ..core.found import unique
 from ..core.words import some
-from ..workspace.config import Config, ServerSettings
-from ..workspace.context import Workspace
+from ..workspace.config import ServerSettings
+from ..workspace.context import Context
 from ..workspace.files import Unreadable, read_source
 from ..workspace.paths import ancestors, is_inside, is_installed, nearest_with
 from .presets import PRESETS, UNKNOWN, Preset
@@ -92,13 +92,14 @@ def _preset_for(command: list[str]) -> Preset:
 
 
 class Selector:
-    def __init__(self, workspace: Workspace, config: Config, trusted: bool) -> None:
-        self._workspace = workspace
+    def __init__(self, ctx: Context, trusted: bool) -> None:
+        self._workspace = ctx.workspace
+        self._cwd = ctx.cwd
         self._trusted = trusted
         self._chosen: dict[tuple[str, str], Choice] = {}
         self._marks: dict[str, str] = {}
         self._launches: dict[tuple[str, str, bool], Choice] = {}
-        self.config = config
+        self.config = config = ctx.config
         self.entries = dict(config.servers["global"])
         self.withheld: dict[str, ServerSettings] = {}
         for name, entry in config.servers["project"].items():
@@ -226,7 +227,7 @@ class Selector:
         if not is_inside(folder, top):
             other = nearest_with(folder, [".git"]) or nearest_with(folder, [m for ms in preset.roots for m in ms])
             if dependency or not other or is_inside(os.path.expanduser("~"), other):
-                folder = self._workspace.cwd
+                folder = self._cwd
             else:
                 top = other
         folders = folders_between(folder, top)

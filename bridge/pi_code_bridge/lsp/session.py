@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 import anyio
 
-from ..core.found import unique
+from ..core.found import AnyGap, unique
 from ..core.source import Location, Source
 from ..core.words import count, some
 from ..workspace.context import Context
@@ -33,7 +33,7 @@ class Session:
         self.client = client
         self.documents = documents
         self.request = client.connection.request
-        self.gaps: list[str] = []
+        self.gaps: list[AnyGap] = []
         self.given: set[str] = set()  # paths whose content the caller chose, so that asking again would not help
         self.unlisted: dict[str, int | None] = {}
         self.to_open: dict[str, Source] = {}  # where positions cannot be trusted until the server has our text
@@ -151,7 +151,7 @@ class Session:
         if self.preset.ready == "unknown":
             self.note("gives no signal that it has loaded the project, so this may be incomplete")
 
-    def all_gaps(self) -> list[str]:
+    def all_gaps(self) -> list[AnyGap]:
         unshown = sorted(self._unshown)
         named = f"{self.launch.name} also named {count(len(unshown), 'file')} that cannot be read: {some(unshown)}"
         return self.gaps + [named] * bool(unshown)

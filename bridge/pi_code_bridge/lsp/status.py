@@ -53,11 +53,12 @@ async def servers(ctx: Context, survey: bool = True) -> Found[ServerStatus]:
         for gap in choice.gaps:
             lacking.setdefault(gap, []).extend(map(extension_of, paths))
     rows += [ServerStatus("", "unavailable", "", "", unique(found), gap) for gap, found in lacking.items()]
-    return Found(rows, (*ctx.config.problems.get("lsp", ()), *Selector(ctx.workspace, ctx.config, False).mistakes()))
+    return Found(rows, (*ctx.config.problems.get("lsp", ()), *Selector(ctx, False).mistakes()))
 
 
 async def restart(ctx: Context) -> int:
     """Stops every server, and says how many ran. Each starts again when it is needed."""
+    ctx.client.consent = ctx.client.consent or None  # a refusal is asked about again
     return await ctx.workspace.service(Pool).restart()
 
 

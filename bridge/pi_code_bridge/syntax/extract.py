@@ -8,7 +8,8 @@ from itertools import chain
 
 from ..core.errors import BridgeError
 from ..core.source import Source, Span
-from ..core.symbols import Call, Facts, Import, Named
+from ..core.symbols import Facts, Import, Named
+from ..core.usage import Call
 from ..workspace.languages import Language, language_of
 from .asides import Asides
 from .definitions import Definition, definitions

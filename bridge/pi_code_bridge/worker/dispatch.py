@@ -22,7 +22,8 @@ Run = Callable[[Context, str, str, Any], Awaitable[Any]]
 
 
 class _Calls:
-    def __init__(self, workspace: Workspace, callbacks: Callbacks, run: Run) -> None:
+    def __init__(self, workspace: Workspace, cwd: str, callbacks: Callbacks, run: Run) -> None:
+        self._client = workspace.connect(cwd, PipeHost(callbacks, None))
         self._workspace, self._callbacks, self._run = workspace, callbacks, run
         self._running: dict[int, anyio.CancelScope] = {}
 
@@ -42,7 +43,7 @@ class _Calls:
     async def _answer(self, call: Message) -> None:
         """Every call gets exactly one last frame."""
         key, send = call["id"], self._callbacks.pipe.send
-        ctx = Context(self._workspace, PipeHost(self._callbacks, key))
+        ctx = Context(self._workspace, self._client, PipeHost(self._callbacks, key))
         failure = "Operation aborted"
         with self._running[key]:
             try:
@@ -72,8 +73,9 @@ async def _serve(pipe: Pipe, run: Run) -> None:
     if hello.get("protocol") != PROTOCOL:
         return
     callbacks = Callbacks(pipe)
-    async with open_workspace(Places(**hello["places"]), PipeHost(callbacks, None)) as workspace:
-        calls = _Calls(workspace, callbacks, run)
+    cwd = hello["places"].pop("cwd")
+    async with open_workspace(cwd, Places(**hello["places"])) as workspace:
+        calls = _Calls(workspace, cwd, callbacks, run)
         async for message in messages:
             calls.handle(message)
         calls.cancel_all()

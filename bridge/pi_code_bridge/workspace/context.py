@@ -13,10 +13,10 @@ from anyio.abc import TaskGroup
 
 from ..core.errors import BridgeError
 from ..core.source import Source
+from .client import Client
 from .config import Config, ConfigFile, Scope, Topic, config_file, load_config
 from .files import Snapshot, read_source
 from .host import Host
-from .listing import project_root
 from .log import open_log
 from .paths import is_inside, is_test, is_vendored
 from .tree import FileTree
@@ -49,19 +49,17 @@ async def concurrently(work: Callable[[T], Awaitable[U]], values: Iterable[T]) -
 
 @dataclass(frozen=True)
 class Places:
-    cwd: str
     agent_dir: str
     cache_dir: str
     typescript_dir: str | None = None  # the bundled `typescript` npm package
 
 
 class Workspace:
-    def __init__(self, places: Places, host: Host, tasks: TaskGroup, cleanup: AsyncExitStack) -> None:
+    def __init__(self, root: str, places: Places, tasks: TaskGroup, cleanup: AsyncExitStack) -> None:
         self.places = places
-        self.cwd = os.path.realpath(places.cwd)
-        self.root = project_root(self.cwd)
+        self.root = root
         self.log_path = os.path.join(places.cache_dir, "worker.log")
-        self.host = host  # for work that belongs to no call
+        self.clients: list[Client] = []
         self.cleanup = cleanup  # unwound, with a deadline, before the tasks are cancelled
         self.tree = FileTree(self.root, cache_dir=places.cache_dir)
         self._tasks = tasks
@@ -86,24 +84,31 @@ class Workspace:
 
         self._tasks.start_soon(guarded)
 
-    def config_file(self, topic: Topic, scope: Scope) -> ConfigFile:
-        return config_file(topic, scope, self.places.agent_dir, self.cwd, self.root)
+    def connect(self, cwd: str, host: Host) -> Client:
+        self.clients.append(client := Client(os.path.realpath(cwd), host))
+        return client
 
-    def config(self) -> Config:
+
+class Context:
+    def __init__(self, workspace: Workspace, client: Client, host: Host | None = None) -> None:
+        """`host` ties what the client is told to this one call."""
+        self.workspace = workspace
+        self.client = client
+        self.cwd = client.cwd
+        self.host = host or client.host
+        self._snapshot: Snapshot | None = None
+
+    def config_file(self, topic: Topic, scope: Scope) -> ConfigFile:
+        return config_file(topic, scope, self.workspace.places.agent_dir, self.cwd, self.workspace.root)
+
+    def load_config(self) -> Config:
         scopes: tuple[Scope, ...] = ("global", "project")
         topics: tuple[Topic, ...] = ("lsp", "reader", "supi")
         return load_config([self.config_file(topic, scope) for scope in scopes for topic in topics])
 
-
-class Context:
-    def __init__(self, workspace: Workspace, host: Host) -> None:
-        self.workspace = workspace
-        self.host = host
-        self._snapshot: Snapshot | None = None
-
     @cached_property
     def config(self) -> Config:
-        return self.workspace.config()
+        return self.load_config()
 
     async def snapshot(self) -> Snapshot:
         """The project's files, no older than the start of this call."""
@@ -115,14 +120,14 @@ class Context:
         """A path as pi takes it: relative to the working directory, with `~` or a leading `@`."""
         if "\0" in given:
             raise BridgeError("A path cannot hold a NUL character.")
-        path = os.path.join(self.workspace.cwd, os.path.expanduser(given))
+        path = os.path.join(self.cwd, os.path.expanduser(given))
         if given.startswith("@") and not os.path.lexists(path):
             return self.path(given[1:])
         return os.path.realpath(path)
 
     def existing(self, given: str) -> str:
         if not os.path.exists(path := self.path(given)):
-            raise BridgeError(f"There is no file or folder {given}. Paths are relative to {self.workspace.cwd}.")
+            raise BridgeError(f"There is no file or folder {given}. Paths are relative to {self.cwd}.")
         return path
 
     async def source(self, given: str) -> Source:
@@ -130,14 +135,13 @@ class Context:
 
     def relative(self, path: str) -> str:
         """The path as it is shown: relative inside the working directory, else absolute."""
-        return _below(path, self.workspace.cwd)
+        return _below(path, self.cwd)
 
     def project_path(self, path: str) -> str:
         """The path from the project root, for `is_test` and `is_vendored`."""
         return _below(path, self.workspace.root)
 
-    def is_aside(self, path: str) -> bool:
-        """A test or vendored file, as against the project's own source."""
+    def is_test_or_vendored(self, path: str) -> bool:
         return is_test(shown := self.project_path(path)) or is_vendored(shown)
 
 

@@ -7,6 +7,15 @@ from typing import Any, Literal
 
 
 @dataclass(frozen=True, eq=False)
+class Runner:
+    manifests: list[str]
+    command: list[str]
+    needs: str = ""
+    argument: str = "{file}"
+    under: str = ""
+
+
+@dataclass(frozen=True, eq=False)
 class Language:
     """A row of languages.toml, which explains each field."""
 
@@ -29,6 +38,10 @@ class Language:
     special: str = ""
     dotted: bool = False
     implicit: bool = False
+    shares_folder: bool = False
+    ambient: str = ""
+    preamble: str = ""
+    runners: list[Runner] = field(default_factory=list)
     word: str = ""
     suffixes: str = ""
     keywords: str = ""
@@ -42,6 +55,8 @@ def _load() -> dict[str, Language]:
     rows: dict[str, dict[str, Any]] = {}
     for name, row in tomllib.loads(Path(__file__).with_name("languages.toml").read_text(encoding="utf-8")).items():
         base = rows[row.pop("like")] if "like" in row else {"family": name, "queries": [name]}
+        if "runners" in row:
+            row["runners"] = [Runner(**runner) for runner in row["runners"]]
         rows[name] = {**base, "name": name, "grammar": name, **row}
     return {name: Language(**row) for name, row in rows.items()}
 
@@ -52,3 +67,7 @@ _BY_EXTENSION = {extension: language for language in LANGUAGES.values() for exte
 
 def language_of(path: str) -> Language | None:
     return _BY_EXTENSION.get(path[path.rfind(".") :].lower())
+
+
+def family_of(path: str) -> str | None:
+    return language.family if (language := language_of(path)) else None

@@ -9,7 +9,7 @@ from contextlib import AsyncExitStack, asynccontextmanager, suppress
 import anyio
 
 from .context import Places, Workspace
-from .host import Host
+from .listing import project_root
 
 _CLEANUP_SECONDS = 1
 
@@ -21,13 +21,14 @@ def tune_interpreter() -> None:
 
 
 @asynccontextmanager
-async def open_workspace(places: Places, host: Host) -> AsyncIterator[Workspace]:
+async def open_workspace(cwd: str, places: Places) -> AsyncIterator[Workspace]:
+    """Of the project that holds the folder."""
     with suppress(OSError):  # everything works without a cache, apart from applying a plan
         os.makedirs(places.cache_dir, mode=0o700, exist_ok=True)
     cleanup = AsyncExitStack()
     async with anyio.create_task_group() as tasks:
         try:
-            yield Workspace(places, host, tasks, cleanup)
+            yield Workspace(project_root(os.path.realpath(cwd)), places, tasks, cleanup)
         finally:
             with anyio.move_on_after(_CLEANUP_SECONDS, shield=True):
                 await cleanup.aclose()

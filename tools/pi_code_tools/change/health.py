@@ -4,23 +4,23 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
+from pi_code_bridge.analysis.changes.files import uncommitted
 from pi_code_bridge.core.diagnostics import Diagnosed
 from pi_code_bridge.core.errors import BridgeError
 from pi_code_bridge.core.found import Found, merged
 from pi_code_bridge.core.words import count, some
-from pi_code_bridge.engines.changes.files import uncommitted
-from pi_code_bridge.engines.health import reports
-from pi_code_bridge.engines.health.breakage import Breakage, breakage, problems_in
+from pi_code_bridge.features.health import reports
+from pi_code_bridge.features.health.breakage import Breakage, breakage, problems_in
 from pi_code_bridge.lsp import status
 from pi_code_bridge.workspace.context import Context, in_thread
 from pi_code_bridge.workspace.paths import is_inside
 
+from ..clients.pi.server_commands import server_lines
 from ..registry import tool
-from ..result import Hint, Result, Row
-from ..rows import by_file
-from ..servers.commands import server_lines
-from ..servers.diagnostic_rows import diagnostic_row, severities
-from .change_rows import file_row
+from ..render.changes import file_row
+from ..render.diagnostics import diagnostic_row, severities
+from ..render.result import Hint, Result, Row
+from ..render.rows import by_file
 
 _MAX_ROWS = 30
 _MAX_PATHS = 100
@@ -88,7 +88,7 @@ async def _diagnose(ctx: Context, scope: str | None, refresh: bool) -> Diagnosed
     except BridgeError as error:
         repositories, trouble = {}, str(error).rstrip(".")
     if not repositories:
-        return await problems_in(ctx, ctx.workspace.cwd, f"new problems cannot be told from older ones: {trouble}")
+        return await problems_in(ctx, ctx.cwd, f"new problems cannot be told from older ones: {trouble}")
     return await breakage(ctx, repositories, refresh)
 
 
@@ -100,7 +100,7 @@ def _problems(ctx: Context, found: Diagnosed, scope: str | None) -> _Section:
         "checkedCount": len(checked),
         "unchecked": [ctx.relative(path) for path in found.unchecked[:_MAX_PATHS]],
     }
-    headline = f"diagnostics {ctx.relative(scope or ctx.workspace.cwd)}: {tally or 'no errors'}"
+    headline = f"diagnostics {ctx.relative(scope or ctx.cwd)}: {tally or 'no errors'}"
     if isinstance(found, Breakage):
         headline = f"diagnostics: the change introduced {tally or 'no errors'}"
         sizes = f"{count(found.changed, 'changed file')} and {count(len(checked) - found.changed, 'dependent')}"

@@ -6,20 +6,20 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import Annotated
 
+from pi_code_bridge.analysis.changes.files import uncommitted
+from pi_code_bridge.analysis.runners import commands_for
+from pi_code_bridge.analysis.tests import provenance
 from pi_code_bridge.core.errors import BridgeError
 from pi_code_bridge.core.found import Found
 from pi_code_bridge.core.structure import Between
 from pi_code_bridge.core.words import count, some
-from pi_code_bridge.engines.changes import impact
-from pi_code_bridge.engines.changes.files import uncommitted
-from pi_code_bridge.engines.changes.runners import commands_for
-from pi_code_bridge.engines.project.tests import provenance
+from pi_code_bridge.features import impact
 from pi_code_bridge.workspace.context import Context, in_thread
 
-from ..reference_rows import reference_row
 from ..registry import tool
-from ..result import Hint, Result, Row
-from ..rows import by_file, place
+from ..render.references import reference_row
+from ..render.result import Hint, Result, Row
+from ..render.rows import by_file, place
 from ..targets import select, unresolved
 
 _MAX_COMMAND_FILES = 40

@@ -1,34 +1,32 @@
 """`code_refactor_plan` and `code_refactor_apply`."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from typing import Annotated, Literal
 
+from pi_code_bridge.analysis.targets import Written, parse_target
 from pi_code_bridge.core.errors import BridgeError
 from pi_code_bridge.core.found import Evidence, Found
 from pi_code_bridge.core.source import Location, Span
 from pi_code_bridge.core.words import count
-from pi_code_bridge.engines.refactor import operations, writer
-from pi_code_bridge.engines.refactor.move import move_file
-from pi_code_bridge.engines.refactor.plans import Plan, Proposal, make_plan
-from pi_code_bridge.engines.refactor.rename import rename
-from pi_code_bridge.engines.resolve import split_path
+from pi_code_bridge.features.change import operations, writer
+from pi_code_bridge.features.change.move import move_file
+from pi_code_bridge.features.change.plans import Plan, Proposal, make_plan
+from pi_code_bridge.features.change.rename import rename
 from pi_code_bridge.workspace.context import Context, in_thread
 
 from ..registry import tool
-from ..result import Hint, Result, Row
-from ..rows import by_file, item, location_row
-from ..servers.diagnostic_rows import diagnostic_row
+from ..render.changes import diff_lines, file_row
+from ..render.diagnostics import diagnostic_row
+from ..render.result import Hint, Result, Row
+from ..render.rows import by_file, item, location_row
 from ..targets import file_of, select, unresolved
-from .change_rows import diff_lines, file_row
 
 _MAX_FILES = 30
 _MAX_DIFF_LINES = 60
 _MAX_USES = 15
 _MAX_MENTIONS = 8
-_RANGE = re.compile(r"(\d+)(?::(\d+))?(?:-(\d+)(?::(\d+))?)?")
 Operation = Literal[
     "rename_symbol", "rename", "extract_function", "extract_variable", "move_file", "code_action", "rewrite"
 ]
@@ -115,14 +113,14 @@ def _needed(value: str | None, what: str) -> str:
 async def _selection(ctx: Context, params: PlanRefactor) -> Location:
     """The end is exclusive; without characters, the lines are taken whole."""
     target = params.targetId or params.target
-    located = split_path(ctx, target) if target else None
+    given = parse_target(ctx, target) if target else Written()
     if params.range and params.range.keys() == {"start", "end"} and (file := params.file or target):
         source, start, end = await ctx.source(await file_of(ctx, file)), params.range["start"], params.range["end"]
         span = Span(source.offset(start.line, start.character), source.offset(end.line, end.character))
-    elif located and (numbers := _RANGE.fullmatch(located[1])):
-        source, first, last = await ctx.source(located[0]), int(numbers[1]), int(numbers[3] or numbers[1])
-        stop = source.offset(last, int(numbers[4])) if numbers[4] else source.line_span(last).end
-        span = Span(source.offset(first, int(numbers[2] or 1)), stop)
+    elif given.line is not None:
+        source, last = await ctx.source(given.path), given.last_line or given.line
+        stop = source.offset(last, given.last_character) if given.last_character else source.line_span(last).end
+        span = Span(source.offset(given.line, given.character or 1), stop)
     else:
         raise BridgeError(
             "Give `target` as path:line-line or path:line:col-line:col, "

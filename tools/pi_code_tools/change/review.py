@@ -5,18 +5,18 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Annotated, Literal
 
+from pi_code_bridge.analysis.changes.files import Changes, Side, changes_in, repositories
+from pi_code_bridge.analysis.changes.symbols import SymbolChange
 from pi_code_bridge.core.errors import BridgeError
 from pi_code_bridge.core.found import merged
 from pi_code_bridge.core.words import count
-from pi_code_bridge.engines.changes.files import Changes, Side, changes_in, repositories
-from pi_code_bridge.engines.changes.review import Review, review
-from pi_code_bridge.engines.changes.symbols import SymbolChange
+from pi_code_bridge.features.review import Review, review
 from pi_code_bridge.workspace.context import Context, concurrently, in_thread
 
 from ..registry import tool
-from ..result import Hint, Result, Row
-from ..rows import item, place, source_line
-from .change_rows import file_row
+from ..render.changes import file_row
+from ..render.result import Hint, Result, Row
+from ..render.rows import item, place, source_line
 
 _MAX_FILES = 40
 _MAX_SYMBOLS = 12

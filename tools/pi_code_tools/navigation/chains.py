@@ -5,18 +5,18 @@ from dataclasses import dataclass, replace
 from itertools import groupby
 from typing import Annotated
 
+from pi_code_bridge.analysis.targets import resolve
 from pi_code_bridge.core.errors import BridgeError
 from pi_code_bridge.core.structure import Between
 from pi_code_bridge.core.symbols import Target
 from pi_code_bridge.core.words import clip, count, some
-from pi_code_bridge.engines import trace as engine
-from pi_code_bridge.engines.resolve import resolve
+from pi_code_bridge.features import flow as engine
 from pi_code_bridge.workspace.context import Context
 
-from ..reference_rows import reference_row
 from ..registry import tool
-from ..result import Hint, Result, Row
-from ..rows import place, source_line, target_row
+from ..render.references import reference_row
+from ..render.result import Hint, Result, Row
+from ..render.rows import place, source_line, target_row
 from ..targets import TARGET, target_fields, unresolved
 
 _MAX_NAMES = 12

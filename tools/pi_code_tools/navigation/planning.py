@@ -7,15 +7,15 @@ from pi_code_bridge.core.errors import BridgeError
 from pi_code_bridge.core.found import Found
 from pi_code_bridge.core.structure import Between
 from pi_code_bridge.core.words import count
-from pi_code_bridge.engines.planner.plan import MAX_HOPS, Plan, Request, plan
-from pi_code_bridge.engines.planner.recall import Recalled, recall
-from pi_code_bridge.engines.planner.routes import Step
+from pi_code_bridge.features.planner.plan import MAX_HOPS, Plan, Request, plan
+from pi_code_bridge.features.planner.recall import Recalled, recall
+from pi_code_bridge.features.planner.routes import Step
 from pi_code_bridge.workspace.context import Context
 
-from ..activation import usable_tools
+from ..clients.pi.activation import usable_tools
 from ..registry import tool
-from ..result import Hint, Result, Row
-from ..rows import place, target_row
+from ..render.result import Hint, Result, Row
+from ..render.rows import place, target_row
 from .references import references_result
 from .symbols import source_result
 

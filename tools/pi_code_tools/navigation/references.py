@@ -5,18 +5,18 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Annotated
 
+from pi_code_bridge.analysis.references import Reference, references
+from pi_code_bridge.analysis.targets import resolve
 from pi_code_bridge.core.found import Found
 from pi_code_bridge.core.source import Location
 from pi_code_bridge.core.structure import Between
 from pi_code_bridge.core.symbols import Target
-from pi_code_bridge.engines.relations import Reference, references
-from pi_code_bridge.engines.resolve import resolve
 from pi_code_bridge.workspace.context import Context
 
-from ..reference_rows import reference_rows, tally
 from ..registry import tool
-from ..result import Hint, Result
-from ..rows import place, source_line
+from ..render.references import reference_rows, tally
+from ..render.result import Hint, Result
+from ..render.rows import place, source_line
 from ..targets import target_fields, unresolved
 
 _PAGE = 30

@@ -3,17 +3,17 @@
 from dataclasses import dataclass, replace
 from typing import Annotated
 
+from pi_code_bridge.analysis.contents import members_of
+from pi_code_bridge.analysis.targets import resolve
 from pi_code_bridge.core.found import Found
 from pi_code_bridge.core.structure import Between
 from pi_code_bridge.core.symbols import VALUE_KINDS, Target
 from pi_code_bridge.core.words import clip
-from pi_code_bridge.engines.project.contents import members_of
-from pi_code_bridge.engines.resolve import resolve
 from pi_code_bridge.workspace.context import Context
 
 from ..registry import tool
-from ..result import Hint, Result, Row
-from ..rows import LONG_LINE, numbered, outline_row, place, target_row
+from ..render.result import Hint, Result, Row
+from ..render.rows import LONG_LINE, numbered, outline_row, place, target_row
 from ..targets import TARGET, target_fields, unresolved
 
 _MAX_BODY_LINES = 200

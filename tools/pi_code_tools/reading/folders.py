@@ -13,7 +13,7 @@ from pi_code_bridge.core.words import count
 from pi_code_bridge.workspace.context import Context, in_thread
 from pi_code_bridge.workspace.paths import ancestors, is_inside
 
-from ..result import Result, Row
+from ..render.result import Result, Row
 
 _MAX_LISTED = 300
 _SEARCH_SECONDS = 1.5

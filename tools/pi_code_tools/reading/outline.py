@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
+from pi_code_bridge.analysis.contents import PARTLY_PARSED
 from pi_code_bridge.core.source import Source, Span
 from pi_code_bridge.core.symbols import CALLABLE_KINDS, VALUE_KINDS, Facts, Symbol
 from pi_code_bridge.core.words import clip, count
-from pi_code_bridge.engines.project.contents import PARTLY_PARSED
 from pi_code_bridge.workspace.config import General, Parsing
 
-from ..result import MAX_BYTES, MAX_LINES
+from ..render.result import MAX_BYTES, MAX_LINES
 
 BYTES_PER_TOKEN = 4
 _PREVIEW_SHARE = 6  # previews spend what is left of a sixth of the file

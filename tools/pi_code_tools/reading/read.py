@@ -5,20 +5,20 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Annotated
 
+from pi_code_bridge.analysis.catalog import Catalog, facts_of
+from pi_code_bridge.analysis.targets import Resolution, parse_target, resolve
 from pi_code_bridge.core.found import Found
 from pi_code_bridge.core.source import Source, Span
 from pi_code_bridge.core.structure import Between
 from pi_code_bridge.core.symbols import Facts
 from pi_code_bridge.core.words import clip
-from pi_code_bridge.engines.catalog import Catalog, facts_of
-from pi_code_bridge.engines.resolve import POSITION, TARGET_ID, Resolution, resolve, split_path
 from pi_code_bridge.workspace.config import General, Parsing
 from pi_code_bridge.workspace.context import Context, in_thread
 from pi_code_bridge.workspace.files import Unreadable, read_source
 from pi_code_bridge.workspace.languages import language_of
 
 from ..registry import tool
-from ..result import Hint, Result, Row
+from ..render.result import Hint, Result, Row
 from ..targets import file_of, unresolved
 from .folders import listing, missing
 from .outline import BYTES_PER_TOKEN, Outline, outline
@@ -58,16 +58,16 @@ async def read(ctx: Context, params: Read) -> Result | None:
         return await in_thread(listing, ctx, path)
     if os.path.exists(path):
         return await in_thread(_overview, ctx, path, os.path.basename(params.path))
-    if TARGET_ID.fullmatch(params.path):
-        return await _selection(ctx, await file_of(ctx, params.path), [], params.path)
-    if (located := split_path(ctx, params.path)) and located[1]:
-        file, rest = located
-        if not (position := POSITION.fullmatch(rest)):
-            return await _selection(ctx, file, [], rest)
-        line = int(position["line"])
+    given = parse_target(ctx, params.path)
+    if given.id:
+        return await _selection(ctx, await file_of(ctx, given.id), [], given.id)
+    if given.path and given.name:
+        return await _selection(ctx, given.path, [], given.name)
+    if given.line is not None and os.path.isfile(ctx.path(given.path)):
+        file, line = given.path, given.line
         (await ctx.source(file)).line_span(line)  # an error if there is no such line
-        if position["last"]:
-            return await _selection(ctx, file, [Range(line, max(1, int(position["last"]) - line + 1))], None)
+        if given.last_line:
+            return await _selection(ctx, file, [Range(line, max(1, given.last_line - line + 1))], None)
         return await _selection(ctx, file, [Range(max(1, line - 10), _HEAD_LINES)], None)
     return await missing(ctx, params.path) if general.suggest_similar else None
 

@@ -7,7 +7,7 @@ from pi_code_bridge.core.source import Source
 from pi_code_bridge.core.words import count, some
 from pi_code_bridge.workspace.context import Context
 
-from ..result import MAX_BYTES, MAX_LINES, Hint, Result, Row
+from ..render.result import MAX_BYTES, MAX_LINES, Hint, Result, Row
 
 _MAX_SECTIONS = 100
 _RESERVED_BYTES = 6000  # for headings, and for a hint that lists the sections left over

@@ -6,16 +6,16 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Annotated
 
+from pi_code_bridge.analysis.imports import dependencies, hidden_links, import_graph, most_linked
 from pi_code_bridge.core.found import Found
 from pi_code_bridge.core.structure import Between
 from pi_code_bridge.core.words import count
-from pi_code_bridge.engines.project.folders import Folder, folder_tree
-from pi_code_bridge.engines.project.imports import dependencies, hidden_links, import_graph, most_linked
-from pi_code_bridge.engines.search.scopes import listing
+from pi_code_bridge.features.folders import Folder, folder_tree
+from pi_code_bridge.features.search.scopes import listing
 from pi_code_bridge.workspace.context import Context, in_thread
 
 from ..registry import tool
-from ..result import Result, Row
+from ..render.result import Result, Row
 from ..targets import file_of
 from ..workflow.folder_brief import importers_section
 from ..workflow.sections import Section, dependency_row, file_row, section, sectioned

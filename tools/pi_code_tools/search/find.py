@@ -7,15 +7,15 @@ from pi_code_bridge.core.errors import BridgeError
 from pi_code_bridge.core.found import Evidence
 from pi_code_bridge.core.structure import Between
 from pi_code_bridge.core.words import clip, count
-from pi_code_bridge.engines.search.grep import Hit, grep, labelled
-from pi_code_bridge.engines.search.regex import LinePattern, reads_as_regex
-from pi_code_bridge.engines.search.scopes import scope_paths
-from pi_code_bridge.engines.search.structure import Kind, find_named, find_pattern
-from pi_code_bridge.engines.search.symbols import as_parsed, find_symbols
+from pi_code_bridge.features.search.grep import Hit, grep, labelled
+from pi_code_bridge.features.search.regex import LinePattern, reads_as_regex
+from pi_code_bridge.features.search.scopes import scope_paths
+from pi_code_bridge.features.search.structure import Kind, find_named, find_pattern
+from pi_code_bridge.features.search.symbols import as_parsed, find_symbols
 from pi_code_bridge.workspace.context import Context, in_thread
 
 from ..registry import tool
-from ..result import Hint, Result
+from ..render.result import Hint, Result
 from .hits import hit_rows
 
 _MAX_QUERY = 10_000

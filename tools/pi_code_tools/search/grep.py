@@ -6,12 +6,12 @@ from typing import Annotated
 from pi_code_bridge.core.errors import BridgeError
 from pi_code_bridge.core.structure import Between
 from pi_code_bridge.core.words import count
-from pi_code_bridge.engines.search.grep import grep
-from pi_code_bridge.engines.search.regex import LinePattern
+from pi_code_bridge.features.search.grep import grep
+from pi_code_bridge.features.search.regex import LinePattern
 from pi_code_bridge.workspace.context import Context, in_thread
 
 from ..registry import tool
-from ..result import Result
+from ..render.result import Result
 from .hits import hit_rows
 
 

@@ -5,11 +5,11 @@ from itertools import groupby
 
 from pi_code_bridge.core.found import Evidence
 from pi_code_bridge.core.source import Location
-from pi_code_bridge.engines.search.grep import Hit
+from pi_code_bridge.features.search.grep import Hit
 from pi_code_bridge.workspace.context import Context
 
-from ..result import Row
-from ..rows import location_row, numbered
+from ..render.result import Row
+from ..render.rows import location_row, numbered
 
 
 def hit_rows(ctx: Context, hits: Sequence[Hit], evidence: Evidence, context: int) -> Iterator[Row | str]:

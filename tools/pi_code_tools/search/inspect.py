@@ -4,21 +4,22 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Annotated, Any, Literal
 
+from pi_code_bridge.analysis import references as relations
+from pi_code_bridge.analysis.references import Reference
+from pi_code_bridge.analysis.targets import resolve
 from pi_code_bridge.core.errors import BridgeError
 from pi_code_bridge.core.found import Found, merged, unique
 from pi_code_bridge.core.source import Location
 from pi_code_bridge.core.structure import Between
-from pi_code_bridge.core.symbols import Call, Target
-from pi_code_bridge.engines import relations
-from pi_code_bridge.engines.relations import Reference
-from pi_code_bridge.engines.resolve import resolve
-from pi_code_bridge.engines.search import handles
+from pi_code_bridge.core.symbols import Target
+from pi_code_bridge.core.usage import Call
+from pi_code_bridge.features.search import handles
 from pi_code_bridge.workspace.context import Context
 
-from ..reference_rows import reference_rows, tally
 from ..registry import tool
-from ..result import Result, Row
-from ..rows import location_row, numbered, target_row
+from ..render.references import reference_rows, tally
+from ..render.result import Result, Row
+from ..render.rows import location_row, numbered, target_row
 from ..targets import unresolved
 
 _MAX_SYMBOLS = 3

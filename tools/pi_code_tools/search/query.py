@@ -5,15 +5,15 @@ from dataclasses import dataclass
 from typing import Annotated
 
 from pi_code_bridge.core.words import clip, count
-from pi_code_bridge.engines.search import handles
-from pi_code_bridge.engines.search.intents import answer
-from pi_code_bridge.engines.search.query import Answer
-from pi_code_bridge.engines.search.regex import reads_as_regex
+from pi_code_bridge.features.search import handles
+from pi_code_bridge.features.search.intents import answer
+from pi_code_bridge.features.search.query import Answer
+from pi_code_bridge.features.search.regex import reads_as_regex
 from pi_code_bridge.workspace.context import Context
 
 from ..registry import tool
-from ..result import Hint, Result, Row
-from ..rows import item, numbered, place, source_line
+from ..render.result import Hint, Result, Row
+from ..render.rows import item, numbered, place, source_line
 
 _PREVIEWS = {"search": (6, 3), "location": (12,)}  # lines of source under the first candidates
 

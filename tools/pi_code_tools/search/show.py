@@ -1,25 +1,24 @@
 """semantic_show."""
 
-import re
+import os
 from dataclasses import dataclass
 from typing import Annotated
 
+from pi_code_bridge.analysis.targets import parse_target, resolve
 from pi_code_bridge.core.errors import BridgeError
 from pi_code_bridge.core.found import Found, merged
 from pi_code_bridge.core.structure import Between
-from pi_code_bridge.engines.resolve import resolve, split_path
-from pi_code_bridge.engines.search.handles import Excerpt, reopen
+from pi_code_bridge.features.search.handles import Excerpt, reopen
 from pi_code_bridge.workspace.context import Context
 
 from ..registry import tool
-from ..result import Hint, Result, Row
-from ..rows import numbered
+from ..render.result import Hint, Result, Row
+from ..render.rows import numbered
 from ..targets import unresolved
 
 _CONTEXT = 12
 _MAX_TARGETS = 10
 _MAX_LINES = 400  # of all targets together
-_RANGE = re.compile(r"(\d+)(?:-(\d+)|:\d+)?")
 
 
 @dataclass(frozen=True)
@@ -38,8 +37,8 @@ async def semantic_show(ctx: Context, params: Params) -> Result:
         raise BridgeError("Give either `target`, or `candidate_id` with one of `search_id` and `inspect_id`.")
     parts = [Found([await reopen(ctx, key, params.candidate_id)])] if key and params.candidate_id else []
     for text in _targets(ctx, params.target) if params.target else ():
-        if (located := split_path(ctx, text)) and (lines := _RANGE.fullmatch(located[1])):
-            source, first, last = await ctx.source(located[0]), int(lines[1]), int(lines[2] or lines[1])
+        if (place := parse_target(ctx, text)).line is not None:
+            source, first, last = await ctx.source(place.path), place.line, place.last_line or place.line
             if last < first:
                 raise BridgeError(f"The range in {text} runs backwards. Write path:first-last.")
             parts.append(Found([Excerpt(source, *source.line_range(source.line_span(first, last)))]))
@@ -52,7 +51,8 @@ async def semantic_show(ctx: Context, params: Params) -> Result:
 
 
 def _targets(ctx: Context, text: str) -> list[str]:
-    is_one = (located := split_path(ctx, text)) and "," not in located[1]
+    path = parse_target(ctx, text).path
+    is_one = os.path.isfile(ctx.path(path)) and "," not in text.removeprefix(path)
     targets = [text] if is_one else [part.strip() for part in text.split(",") if part.strip()]
     if not 0 < len(targets) <= _MAX_TARGETS:
         raise BridgeError(f"Give 1 to {_MAX_TARGETS} targets.")

@@ -5,25 +5,25 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Annotated, Any, Literal, TypeVar
 
+from pi_code_bridge.analysis import references as relations
+from pi_code_bridge.analysis.targets import Resolution, parse_target, target_at
 from pi_code_bridge.core.errors import BridgeError
 from pi_code_bridge.core.found import Found
 from pi_code_bridge.core.source import Location
 from pi_code_bridge.core.structure import Between
 from pi_code_bridge.core.symbols import Target
 from pi_code_bridge.core.words import clip
-from pi_code_bridge.engines import relations
-from pi_code_bridge.engines.resolve import Resolution, split_path, target_at
-from pi_code_bridge.engines.search.symbols import as_parsed, find_symbols
+from pi_code_bridge.features.search.symbols import as_parsed, find_symbols
 from pi_code_bridge.lsp import queries
 from pi_code_bridge.lsp.diagnostics import diagnostics
 from pi_code_bridge.workspace.context import Context
 
-from ..reference_rows import reference_rows, tally
 from ..registry import tool
-from ..result import Result, Row
-from ..rows import item, place, source_line, target_row
+from ..render.diagnostics import diagnostic_row, severities
+from ..render.references import reference_rows, tally
+from ..render.result import Result, Row
+from ..render.rows import item, place, source_line, target_row
 from ..targets import target_fields, unresolved
-from .diagnostic_rows import diagnostic_row, severities
 from .point import Where, point
 
 T = TypeVar("T")
@@ -111,7 +111,7 @@ async def _workspace_symbols(ctx: Context, params: Lsp) -> Result:
 async def _whole_file(ctx: Context, params: Lsp) -> Result:
     if not params.filePath:
         raise BridgeError(f"{params.operation} needs `filePath`.")
-    file, _ = split_path(ctx, params.filePath) or (params.filePath, "")
+    file = parse_target(ctx, params.filePath).path or params.filePath
     if params.operation == "diagnostics" and os.path.isdir(ctx.path(file)):
         raise BridgeError(f"{file} is a folder. Give one file, or give the folder to code_health as `scope`.")
     source = await ctx.source(file)

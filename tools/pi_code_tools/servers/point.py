@@ -4,11 +4,11 @@ import os
 import re
 from typing import NamedTuple
 
+from pi_code_bridge.analysis.catalog import facts_of
+from pi_code_bridge.analysis.targets import Resolution, parse_target, resolve
 from pi_code_bridge.core.errors import BridgeError
 from pi_code_bridge.core.source import Location, Source, Span
 from pi_code_bridge.core.words import clip
-from pi_code_bridge.engines.catalog import facts_of
-from pi_code_bridge.engines.resolve import Resolution, resolve, split_path
 from pi_code_bridge.lsp import queries
 from pi_code_bridge.syntax.names import occurrences, word_at
 from pi_code_bridge.workspace.context import Context
@@ -46,10 +46,11 @@ async def point(ctx: Context, where: Where, whole_line: bool = False) -> Locatio
 def _unpacked(ctx: Context, where: Where) -> Where:
     """`path:line:character` and `path:symbol`, as tools print them, work in either parameter."""
     for text, rest in ((where.file, where), (where.symbol, where._replace(symbol=None))):
-        if text and where.line is None and (located := split_path(ctx, text)):
-            if position := re.fullmatch(r"(\d+)(?::(\d+))?", located[1]):
-                return Where(located[0], int(position[1]), int(position[2]) if position[2] else None, rest.symbol)
-            return rest._replace(file=located[0], symbol=rest.symbol or located[1])
+        if text and where.line is None and (given := parse_target(ctx, text)).path:
+            if given.line is not None:
+                return Where(given.path, given.line, given.character, rest.symbol)
+            if given.name:
+                return rest._replace(file=given.path, symbol=rest.symbol or given.name)
     return where
 
 

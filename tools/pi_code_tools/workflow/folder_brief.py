@@ -5,20 +5,20 @@ from collections.abc import Iterator
 
 import anyio
 
+from pi_code_bridge.analysis.imports import ImportGraph, hidden_links, import_graph, most_linked
+from pi_code_bridge.analysis.places import all_modules
 from pi_code_bridge.core.found import Found
 from pi_code_bridge.core.source import Source
 from pi_code_bridge.core.words import clip, count, some
-from pi_code_bridge.engines.project.folders import Folder, folder_tree
-from pi_code_bridge.engines.project.imports import ImportGraph, hidden_links, import_graph, most_linked
-from pi_code_bridge.engines.project.instructions import instruction_files
-from pi_code_bridge.engines.project.modules import Module
-from pi_code_bridge.engines.project.places import all_modules
-from pi_code_bridge.engines.search.scopes import listing
+from pi_code_bridge.features.folders import Folder, folder_tree
+from pi_code_bridge.features.instructions import instruction_files
+from pi_code_bridge.features.search.scopes import listing
 from pi_code_bridge.workspace.context import Context, in_thread
 from pi_code_bridge.workspace.languages import language_of
+from pi_code_bridge.workspace.manifests import Module
 from pi_code_bridge.workspace.paths import is_inside, is_sample
 
-from ..result import Result, Row
+from ..render.result import Result, Row
 from .sections import Reading, Section, file_row, line_row, section, sectioned
 
 _GRAPH_SECONDS = 20
@@ -36,7 +36,7 @@ async def _graph(ctx: Context) -> ImportGraph:
 
 async def importers_section(ctx: Context, path: str, most: int) -> Section:
     graph = await _graph(ctx)
-    importers = sorted(graph.importers_of(path), key=lambda at: ctx.is_aside(at.path))
+    importers = sorted(graph.importers_of(path), key=lambda at: ctx.is_test_or_vendored(at.path))
     outside = [] if path in (await ctx.snapshot()).entries else ["the file is ignored or outside the project"]
     unread = ["only imports in the languages that are parsed were searched"] * (not language_of(path))
     found = Found(importers, (*graph.gaps, *outside, *unread, *hidden_links([path])))
@@ -71,7 +71,11 @@ async def folder_brief(ctx: Context, path: str, most: int) -> Result:
         owner = max(above, key=lambda module: len(module.folder))
         head.append(f"part of module {clip(owner.name, 80)} ({ctx.relative(owner.manifest)})")
     starts = [
-        entry for one in inside[:2] if one not in samples for entry in one.entry_points[:1] if not ctx.is_aside(entry)
+        entry
+        for one in inside[:2]
+        if one not in samples
+        for entry in one.entry_points[:1]
+        if not ctx.is_test_or_vendored(entry)
     ]
     sources = [await ctx.source(file) for file in (*starts, *(file for file, _ in central[:2])) if _is_text(tree, file)]
     return sectioned(

@@ -5,24 +5,25 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Annotated, Any, Literal, get_args
 
+from pi_code_bridge.analysis import references as relations
+from pi_code_bridge.analysis import tests
+from pi_code_bridge.analysis.contents import contents
+from pi_code_bridge.analysis.imports import dependencies
+from pi_code_bridge.analysis.targets import as_target
 from pi_code_bridge.core.errors import BridgeError
 from pi_code_bridge.core.found import Found, unique
 from pi_code_bridge.core.source import Location, Source
 from pi_code_bridge.core.structure import Between
-from pi_code_bridge.core.symbols import Call, Named, Target
+from pi_code_bridge.core.symbols import Named, Target
+from pi_code_bridge.core.usage import Call
 from pi_code_bridge.core.words import clip
-from pi_code_bridge.engines import relations
-from pi_code_bridge.engines.project import tests
-from pi_code_bridge.engines.project.contents import contents
-from pi_code_bridge.engines.project.imports import dependencies
-from pi_code_bridge.engines.resolve import as_target
 from pi_code_bridge.lsp import queries
 from pi_code_bridge.workspace.context import Context
 
-from ..reference_rows import reference_rows
 from ..registry import tool
-from ..result import Result, Row
-from ..rows import item, syntax_evidence, target_row
+from ..render.references import reference_rows
+from ..render.result import Result, Row
+from ..render.rows import item, syntax_evidence, target_row
 from ..targets import TARGET, handle_rows, select, target_fields, unresolved
 from .sections import Reading, Section, dependency_row, section, sectioned, test_row
 

@@ -3,14 +3,14 @@
 from dataclasses import dataclass
 from typing import Annotated
 
+from pi_code_bridge.analysis.contents import contents
+from pi_code_bridge.analysis.targets import parse_target, resolve
 from pi_code_bridge.core.errors import BridgeError
 from pi_code_bridge.core.found import Found
 from pi_code_bridge.core.source import Location, Span
 from pi_code_bridge.core.structure import Between
 from pi_code_bridge.core.symbols import Target
 from pi_code_bridge.core.words import clip
-from pi_code_bridge.engines.project.contents import contents
-from pi_code_bridge.engines.resolve import POSITION, resolve, split_path
 from pi_code_bridge.lsp import queries
 from pi_code_bridge.lsp.diagnostics import diagnostics
 from pi_code_bridge.syntax.extract import node_path
@@ -18,9 +18,9 @@ from pi_code_bridge.syntax.names import word_at
 from pi_code_bridge.workspace.context import Context, concurrently, in_thread
 
 from ..registry import tool
-from ..result import Result, Row
-from ..rows import item, place, source_line, syntax_evidence, target_row
-from ..servers.diagnostic_rows import diagnostic_row
+from ..render.diagnostics import diagnostic_row
+from ..render.result import Result, Row
+from ..render.rows import item, place, source_line, syntax_evidence, target_row
 from .sections import Reading, Section, line_row, section, sectioned
 
 _NEAR_LINES = 3
@@ -74,9 +74,8 @@ async def code_inspect(ctx: Context, params: Inspect) -> Result:
 
 async def _point(ctx: Context, params: Inspect) -> Location:
     file, line, character = params.file, params.line, params.character
-    located = split_path(ctx, file)
-    if located and (position := POSITION.fullmatch(located[1])):
-        file, line, character = located[0], line or int(position["line"]), character or int(position["character"] or 0)
+    if (given := parse_target(ctx, file)).line is not None:
+        file, line, character = given.path, line or given.line, character or given.character
     elif line is None:
         if not (target := (await resolve(ctx, file, warm=True)).target):
             raise BridgeError(f"{clip(file, 120)} is not one symbol. Give `file`, `line` and `character`.")

@@ -5,21 +5,21 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Annotated
 
+from pi_code_bridge.analysis.contents import contents, members_of
+from pi_code_bridge.analysis.imports import dependencies
+from pi_code_bridge.analysis.places import declared_folders, existing_path, module_paths, paths_ending
+from pi_code_bridge.analysis.targets import Resolution, parse_target
 from pi_code_bridge.core.errors import BridgeError
 from pi_code_bridge.core.source import Source
 from pi_code_bridge.core.structure import Between
 from pi_code_bridge.core.symbols import VALUE_KINDS, Target
 from pi_code_bridge.core.words import count, some
-from pi_code_bridge.engines.project.contents import contents, members_of
-from pi_code_bridge.engines.project.imports import dependencies
-from pi_code_bridge.engines.project.places import declared_folders, existing_path, module_paths, paths_ending
-from pi_code_bridge.engines.resolve import Resolution, split_path
 from pi_code_bridge.workspace.context import Context, concurrently
 from pi_code_bridge.workspace.languages import language_of
 
 from ..registry import tool
-from ..result import Result, Row
-from ..rows import outline_row, syntax_evidence
+from ..render.result import Result, Row
+from ..render.rows import outline_row, syntax_evidence
 from ..targets import handle_rows, select, target_fields, unresolved
 from .folder_brief import folder_brief, importers_section
 from .inspect import diagnostics_near, hover_section
@@ -52,7 +52,7 @@ async def code_orientation(ctx: Context, params: Orientation) -> Result:
         return await _place(ctx, focus or "", [ctx.path(focus) if focus else ctx.workspace.root], most)
     if folders := await declared_folders(ctx, focus):
         return await _place(ctx, focus, folders, most)
-    if "/" in focus and not split_path(ctx, focus):
+    if "/" in focus and not parse_target(ctx, focus).path:
         await existing_path(ctx, focus.partition(":")[0])
     resolution = await select(ctx, focus, None)
     if not resolution.found.items and (paths := await paths_ending(ctx, focus) or await module_paths(ctx, focus)):

@@ -4,18 +4,18 @@ import os
 from dataclasses import dataclass, replace
 from typing import Annotated
 
+from pi_code_bridge.analysis.contents import contents
+from pi_code_bridge.analysis.targets import Resolution, Written, of_kind, parse_target
 from pi_code_bridge.core.errors import BridgeError
 from pi_code_bridge.core.found import unique
 from pi_code_bridge.core.structure import Between
 from pi_code_bridge.core.symbols import Target
 from pi_code_bridge.core.words import clip, count
-from pi_code_bridge.engines.project.contents import contents
-from pi_code_bridge.engines.resolve import TARGET_ID, Resolution, of_kind, split_path
 from pi_code_bridge.lsp import queries
 from pi_code_bridge.workspace.context import Context
 
 from ..registry import tool
-from ..result import Hint, Result
+from ..render.result import Hint, Result
 from ..targets import TARGET, handle_rows, select, target_fields, unresolved
 
 
@@ -48,7 +48,7 @@ async def code_resolve(ctx: Context, params: Resolve) -> Result:
         resolution = fitting
     if not resolution.found.items:
         return unresolved(ctx, asked, resolution)
-    if not params.line and not split_path(ctx, asked) and not TARGET_ID.fullmatch(asked):
+    if not params.line and parse_target(ctx, asked) == Written(name=asked):
         resolution = await _confirmed(ctx, resolution)
         if not resolution.found.available:
             hint = Hint("code_nav_find_definition", {"symbol": asked} | ({"file": file} if file else {}), "from syntax")

@@ -3,15 +3,15 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple, TypeVar
 
+from pi_code_bridge.analysis.imports import Dependency
+from pi_code_bridge.analysis.tests import TestFile
 from pi_code_bridge.core.found import Evidence, Found, merged
 from pi_code_bridge.core.source import Location
 from pi_code_bridge.core.words import clip, some
-from pi_code_bridge.engines.project.imports import Dependency
-from pi_code_bridge.engines.project.tests import TestFile
 from pi_code_bridge.workspace.context import Context
 
-from ..result import Result, Row
-from ..rows import item, place, source_line
+from ..render.result import Result, Row
+from ..render.rows import item, place, source_line
 
 T = TypeVar("T")
 _MAX_READ_NEXT = 4

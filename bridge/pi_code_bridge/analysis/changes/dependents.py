@@ -1,0 +1,124 @@
+"""The files that a change can break."""
+
+import os
+import re
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from ...core.found import Found
+from ...core.source import Location, Source
+from ...core.words import count
+from ...syntax.imports import resolve_import
+from ...syntax.names import occurrences
+from ...workspace.context import Context, in_thread
+from ...workspace.files import Entry, Snapshot
+from ...workspace.languages import family_of, language_of
+from ...workspace.paths import is_built, is_test
+from ..catalog import with_facts
+from ..imports import import_graph
+from .symbols import ParsedChange
+
+MAX_DEPENDENTS = 300
+_MAX_NAMES = 50
+
+
+class Dependent(NamedTuple):
+    source: Source
+    distance: int  # 1: it imports one of the files, or sees it without an import
+
+
+def imagined(snapshot: Snapshot, present: Iterable[str], absent: Iterable[str] = ()) -> Snapshot:
+    """A listing for resolving imports as they were, or as they will be."""
+    entries = dict(snapshot.entries)
+    for path in absent:
+        entries.pop(path, None)
+    return Snapshot(snapshot.root, {path: Entry(path, 0) for path in present} | entries, snapshot.gaps)
+
+
+async def imports_of(ctx: Context, paths: Collection[str], arrived: Collection[str] = ()) -> Found[Location]:
+    """The statements that would import these files if they existed, unless one that `arrived` takes their place."""
+    snapshot = await ctx.snapshot()
+    folders = {os.path.dirname(path) for path in paths}
+    inside = tuple(folder + os.sep for folder in folders)
+    words = {os.fsencode(os.path.basename(path).split(".")[0]) for path in (*paths, *folders)}
+
+    def may_import() -> Found[Source]:
+        sources = snapshot.sources(code=True)
+        return sources.with_items(
+            s for s in sources.items if s.path.startswith(inside) or any(s.holds(word) for word in words)
+        )
+
+    def resolved() -> Iterator[Location]:
+        before, after = imagined(snapshot, paths), imagined(snapshot, arrived, paths)
+        for source, facts in parsed.items:
+            for imported in facts.imports:
+                was_ours = any(path in paths for path in resolve_import(before, source, imported))
+                if was_ours and not any(path in arrived for path in resolve_import(after, source, imported)):
+                    yield Location(source, imported.span)
+
+    if not paths:
+        return Found()
+    parsed = await with_facts(ctx, await in_thread(may_import))
+    return parsed.with_items(await in_thread(lambda: list(resolved())))
+
+
+async def dependents(ctx: Context, sources: Sequence[Source], importers: Iterable[str] = ()) -> Found[Dependent]:
+    """All that depend on these versions of files, nearest first. `importers` are those of files that are gone."""
+    graph, snapshot = await import_graph(ctx), await ctx.snapshot()
+
+    def find() -> list[Dependent]:
+        code = {source.path: source for source in snapshot.sources(code=True).items}
+        own, direct = {source.path for source in sources}, {*importers, *_seeing(sources, code)}
+        distances = {path: far + 1 for path, far in graph.dependents(direct).items()} | dict.fromkeys(direct, 1)
+        for path, far in graph.dependents(own).items():
+            distances[path] = min(far, distances.get(path, far))
+        # A file can pass a type on to its neighbours, which import nothing of it.
+        for path in _seeing([code[path] for path in distances if path in code], code, folder_only=True):
+            distances.setdefault(path, max(distances.values()))
+        kept = [p for p in distances if p in code and p not in own and not is_built(ctx.project_path(p))]
+        return [Dependent(code[path], distances[path]) for path in sorted(kept, key=lambda p: (distances[p], p))]
+
+    return Found(await in_thread(find), graph.gaps)
+
+
+def _seeing(sources: Sequence[Source], code: Collection[str], folder_only: bool = False) -> list[str]:
+    """The files that can use these without importing them."""
+    folders, families = set(), set()
+    for source in sources:
+        if not (language := language_of(source.path)):
+            continue
+        if language.shares_folder:
+            folders.add((os.path.dirname(source.path), family_of(source.path)))
+        elif not folder_only and re.search(language.ambient.encode(), source.data):
+            families.add(family_of(source.path))
+    if not (folders or families):
+        return []
+    return [path for path in code if (kin := family_of(path)) in families or (os.path.dirname(path), kin) in folders]
+
+
+async def at_risk(ctx: Context, changes: Sequence[ParsedChange], importers: Iterable[str] = ()) -> Found[Source]:
+    """Every dependent. Past MAX_DEPENDENTS: those that name a changed symbol or are direct, and a gap for the rest."""
+    versions = [source for change in changes for source in (change.file.before, change.file.after) if source]
+    found = await dependents(ctx, versions, importers)
+    if found.total <= MAX_DEPENDENTS:
+        return found.with_items(dependent.source for dependent in found.items)
+    # A member may be used without its name, as a constructor is. New names have no users to break.
+    altered = sorted((s for c in changes for s in c.symbols if s.how != "added"), key=lambda s: s.how == "changed")
+    names = [change.target.symbol.name for change in altered]
+    names += [name for change in altered if change.how != "changed" for name in change.target.symbol.parents]
+    names = list(dict.fromkeys(names))
+
+    def rank() -> tuple[list[Source], int]:
+        sources = [dependent.source for dependent in found.items]
+        sources.sort(key=lambda source: is_test(ctx.project_path(source.path)))
+        naming = dict.fromkeys(
+            s for name in names[:_MAX_NAMES] for s in sources if s.holds(name.encode()) and occurrences(s, name)
+        )
+        return [*(naming | dict.fromkeys(d.source for d in found.items if d.distance == 1))], len(naming)
+
+    likely, naming = await in_thread(rank)
+    chosen = likely[:MAX_DEPENDENTS]
+    covered = len(likely) <= MAX_DEPENDENTS and len(names) <= _MAX_NAMES
+    which = "; they are indirect, and name no changed symbol" if covered else f"; {naming:,} name a changed symbol"
+    gap = f"{count(found.total - len(chosen), 'dependent file')} not checked, as there are over {MAX_DEPENDENTS}{which}"
+    return found.with_items(chosen, gap)

@@ -1,0 +1,30 @@
+"""What one file holds, and how far that can be trusted."""
+
+from collections.abc import Callable, Iterable
+from typing import TypeVar
+
+from ..core.found import Found
+from ..core.source import Source
+from ..core.symbols import Facts, Target
+from ..workspace.context import Context, in_thread
+from ..workspace.languages import language_of
+from .catalog import facts_of
+
+T = TypeVar("T")
+PARTLY_PARSED = "could be parsed only in part (macros, or syntax that is new or unfinished), so symbols may be missing"
+
+
+async def contents(ctx: Context, source: Source, part: Callable[[Facts], Iterable[T]]) -> Found[T]:
+    """Unavailable for a file that was not parsed, since its empty facts do not mean that it holds nothing."""
+    facts, file = await facts_of(ctx, source), ctx.relative(source.path)
+    if problem := facts.problem if language_of(source.path) else "there is no grammar for its language":
+        return Found.unavailable(f"{file} was not parsed: {problem}")
+    return Found(await in_thread(lambda: list(part(facts))), (f"{file} {PARTLY_PARSED}",) * facts.broken)
+
+
+async def members_of(ctx: Context, owner: Target) -> Found[Target]:
+    """Those in its own file."""
+    inside = (*owner.symbol.parents, owner.symbol.name)
+    return await contents(
+        ctx, owner.source, lambda f: (Target(owner.source, s) for s in f.symbols if s.parents == inside and not s.local)
+    )

@@ -1,0 +1,86 @@
+"""The facts that an outline does not need: parameters, calls, member accesses and bindings."""
+
+from typing import Literal, NamedTuple
+
+from .source import Span
+
+# An expression as the steps that lead to its value: `self.cart.items()[0]` is (SELF, "cart", "items", CALL, INDEX).
+# `new Cart(1)` and `Cart{}` are ("Cart", CALL). Parentheses, `await`, `&`, `*`, `?` and `!` are no steps.
+Chain = tuple[str, ...]
+SELF = "<self>"  # the instance or class of the method around it, however the language spells that
+SUPER = "<super>"
+LITERAL = "<literal>"  # a string, number, list or the like, which is of a type that the language defines
+UNKNOWN = "<unknown>"  # any other expression
+CALL = "()"
+INDEX = "[]"
+
+
+class TypeName(NamedTuple):
+    """A type as it is written. `A | None`, `Optional[A]`, `"A"`, `*A` and `&dyn A` are all `A`."""
+
+    name: Chain
+    span: Span  # of its last part
+    arguments: tuple["TypeName", ...] = ()  # `User` in `Repo[User]`
+
+
+class Argument(NamedTuple):
+    span: Span  # with its keyword or spread mark
+    value: Span
+    keyword: str = ""
+    spread: Literal["", "positional", "keywords"] = ""
+
+
+class Call(NamedTuple):
+    name: str  # the last identifier: `filter` in `self.items.filter(x)`
+    callee: str  # all of it as it is written: `self.items.filter`
+    name_span: Span
+    receiver: Chain = ()  # empty for a bare name
+    arguments: tuple[Argument, ...] = ()
+    argument_list: Span | None = None  # with its brackets; None where they cannot be read, as for a macro
+
+
+class Access(NamedTuple):
+    """A member's name after its receiver, called or not: `a.b`, `a->b`, `A::b`."""
+
+    name_span: Span
+    receiver: Chain
+
+
+class Binding(NamedTuple):
+    """A place that gives a name a value or a type. A name has one for each such place."""
+
+    name: str
+    name_span: Span
+    # `attribute`: assigned through SELF, or declared in a type's body. `element`: takes each item of `value`.
+    kind: Literal["parameter", "variable", "attribute", "element"]
+    scope: Span  # where the name has this meaning: a function, block, type or the whole file
+    types: tuple[TypeName, ...] = ()  # as declared; several for a union
+    value: Chain = ()  # empty where none is given
+
+
+class Parameter(NamedTuple):
+    name: str  # empty for a pattern, or where a prototype gives none
+    span: Span  # with its type and default
+    # How a call can give it. A `receiver`, such as Python's `self`, is given by the call's receiver.
+    kind: Literal["receiver", "positional", "either", "keyword", "rest", "keywords"] = "positional"
+    optional: bool = False
+
+
+class Signature(NamedTuple):
+    """Of a function, with or without a name."""
+
+    span: Span  # the whole function
+    name_span: Span | None
+    parameter_list: Span | None  # with its brackets
+    parameters: tuple[Parameter, ...] = ()
+    returns: tuple[TypeName, ...] = ()
+
+
+class Usage(NamedTuple):
+    """Each tuple is in source order."""
+
+    signatures: tuple[Signature, ...] = ()
+    calls: tuple[Call, ...] = ()
+    accesses: tuple[Access, ...] = ()
+    bindings: tuple[Binding, ...] = ()
+    labels: tuple[Span, ...] = ()  # names that only label something: an argument's keyword, an object's key

@@ -1,1 +1,0 @@
-"""Questions about code, answered from the back ends as records."""

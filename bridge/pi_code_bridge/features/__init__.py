@@ -1,0 +1,1 @@
+"""The jobs that tools ask for. Each returns records, and names no tool."""

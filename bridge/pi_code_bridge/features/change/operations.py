@@ -1,0 +1,122 @@
+"""The refactorings other than rename and move."""
+
+import os
+import re
+from collections import Counter
+from collections.abc import Sequence
+from itertools import groupby
+from typing import Literal
+
+from rapidfuzz.distance import Postfix, Prefix
+
+from ...analysis.catalog import facts_of
+from ...analysis.changes.files import FileChange
+from ...core.edits import FileEdit, TextEdit
+from ...core.errors import BridgeError
+from ...core.found import Found
+from ...core.source import Location, Source, Span
+from ...core.symbols import CALLABLE_KINDS, Facts
+from ...core.words import clip, count
+from ...lsp import edits
+from ...syntax.extract import node_path
+from ...syntax.names import is_legal_name, occurrences
+from ...syntax.patterns import Match, find_matches, substitute
+from ...workspace.context import Context, in_thread
+from ...workspace.languages import language_of
+from ...workspace.paths import is_vendored
+from .plans import Proposal, require_fitting, required
+from .rename import bare_uses, bindings, require_legal, taken
+
+_WORD = re.compile(r"[\w$]+")
+# Kinds of syntax node, and operators to the left, under which an expression runs any number of times.
+_CONTROLLING = re.compile(r"while|conditional|ternary|elif|lambda|arrow_func|closure|comprehension|generator|match_arm")
+_GUARD = re.compile(rb"&&|\|\||\?[?.]|\b(?:and|or|else)\b|\bfor\b(?!.*\b(?:in|of|range)\b)")
+
+
+async def extract(ctx: Context, at: Location, what: Literal["function", "variable"], name: str) -> Proposal:
+    source, facts = at.source, await facts_of(ctx, at.source)
+    require_legal(name, source)
+    require_fitting(name, source)
+    around = facts.enclosing(at.span.start)
+    # A function is seen in the whole file, and a variable in the definition around it.
+    scope = around.span if around and what == "variable" else Span(0, len(source.data))
+    clashes = [span for span in bare_uses(source, facts, name) if scope.covers(span)]
+    clashes += bindings(facts, name, ())
+    if clashes:
+        raise taken(ctx, name, Location(source, clashes[0]))
+    proposed = required(await edits.extract(ctx, at, what), f"extract a {what}")
+    files, gaps = [], []
+    for file in proposed.items:
+        if file.source == source and (result := file.result()):
+            spans = await in_thread(_placeholder, source, result, await facts_of(ctx, result), what)
+            if what == "variable" and await in_thread(_leaves_its_guard, at, facts, result):
+                gaps.append(f"`{name}` is computed once, ahead of the condition or loop that it stood in")
+            named = FileEdit(result, file.path, tuple(TextEdit(span, name.encode()) for span in spans)).result()
+            file = file._replace(edits=(TextEdit(Span(0, len(source.data)), named.data if named else b""),))
+        files.append(file)
+    return Proposal(f"extract {what} {name}", proposed.with_items(files, *gaps), at_risk=())
+
+
+def _leaves_its_guard(at: Location, facts: Facts, after: Source) -> bool:
+    """Servers lift an expression out of `while x` or `a and x`, and no type shows the difference."""
+    source = at.source
+    lifted_to = source.data.rfind(b"\n", 0, Prefix.similarity(source.data, after.data)) + 1
+    around = [(kind, span) for kind, span in node_path(source, at.span.start) if not at.span.covers(span)]
+    passed = [(kind, span) for kind, span in around if span.start >= lifted_to]
+    guards = _GUARD.finditer(source.data, passed[-1][1].start if passed else at.span.start, at.span.start)
+    return any(_CONTROLLING.search(kind) for kind, _ in passed) or any(facts.in_code(g.start()) for g in guards)
+
+
+def _placeholder(before: Source, after: Source, facts: Facts, what: str) -> Sequence[Span]:
+    """Where the name that the server made up stands: in a definition, and in at least one use."""
+    language, hunks = language_of(after.path), FileChange.between(before, after).hunks
+    was, now = (Counter(_WORD.findall(source.data.decode(errors="replace"))) for source in (before, after))
+    functions = {symbol.name for symbol in facts.symbols if symbol.kind in CALLABLE_KINDS}
+    candidates = []
+    for word, added in (now - was).items():
+        if added >= 2 and (not language or is_legal_name(language, word)) and (what == "variable" or word in functions):
+            spans = [s for s in occurrences(after, word) if any(after.line_of(s.start) in hunk.new for hunk in hunks)]
+            # A variable may be named after a word of its expression, which then stands between the two.
+            if len(spans) == added or (what == "variable" and added == 2 < len(spans) <= 2 + was[word]):
+                candidates.append(spans if len(spans) == added else [spans[0], _last_own(before, after, spans)])
+    if not candidates:
+        raise BridgeError(f"The server's new {what} cannot be told from the code around it. Select another range.")
+    return max(candidates, key=lambda spans: spans[-1])
+
+
+def _last_own(before: Source, after: Source, spans: Sequence[Span]) -> Span:
+    """The last that starts before the text that both versions end with."""
+    tail = Postfix.similarity(before.data, after.data)
+    return max(span for span in spans if span.start <= len(after.data) - tail)
+
+
+async def code_action(ctx: Context, action_id: str) -> Proposal:
+    return Proposal(f"code action {action_id}", required(await edits.code_action(ctx, action_id), "use that action"))
+
+
+async def rewrite(ctx: Context, pattern: str, replacement: str, scope: str | None) -> Proposal:
+    snapshot, top = await ctx.snapshot(), scope or ctx.cwd
+
+    def rewritten() -> Found[FileEdit]:
+        sources = snapshot.sources(top, code=True)
+        own = (s for s in sources.items if not is_vendored(s.path[len(top) :].replace(os.sep, "/")))
+        matches = find_matches(pattern, own)
+        files, nested = [], 0
+        for source, group in groupby(matches.items, key=lambda match: match.location.source):
+            require_fitting(replacement, source)
+            outermost: list[Match] = []
+            for match in group:
+                if outermost and match.location.span.start < outermost[-1].location.span.end:
+                    nested += 1
+                else:
+                    outermost.append(match)
+            changes = tuple(TextEdit(match.location.span, substitute(replacement, match)) for match in outermost)
+            files.append(FileEdit(source, source.path, changes))
+        left = f"{count(nested, 'match', 'matches')} inside other matches would stay; rewrite again afterwards"
+        return matches.with_items(files, *sources.gaps, *[left] * bool(nested))
+
+    files = await in_thread(rewritten)
+    if not files.items:
+        nothing = f"Nothing in {ctx.relative(top)} matches `{clip(pattern, 80)}`"
+        raise BridgeError(nothing if files.gaps else f"{nothing}.", gaps=files.gaps)
+    return Proposal(f"rewrite `{clip(pattern, 60)}` as `{clip(replacement, 60)}`", files)

@@ -1,0 +1,135 @@
+"""From proposed edits to a plan that has been tried in the servers' memory."""
+
+from bisect import bisect_left
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from ...analysis.catalog import with_facts
+from ...analysis.changes.comparison import introduced
+from ...analysis.changes.dependents import at_risk, imagined, imports_of
+from ...analysis.changes.files import FileChange, gone_and_arrived
+from ...analysis.changes.symbols import parsed_changes
+from ...core.diagnostics import Diagnostic
+from ...core.edits import FileEdit
+from ...core.errors import BridgeError
+from ...core.found import Found, merged, unique
+from ...core.source import Location, Source
+from ...core.words import count
+from ...lsp.diagnostics import DELETED_AS_EMPTY, diagnostics
+from ...syntax.imports import resolve_import
+from ...workspace.context import Context, in_thread
+from . import store
+from .store import Step, StoredPlan
+from .writer import require_own, use_counts
+
+
+class Proposal(NamedTuple):
+    title: str
+    files: Found[FileEdit]
+    at_risk: Sequence[Source] | None = None  # to try besides the edited files; None: all that depend on those
+    name: str = ""  # what is renamed or moved
+    unresolved: Sequence[Location] = ()  # uses of that name in code that may need the change and do not get it
+    mentions: Sequence[Location] = ()  # in comments, strings and docs
+
+
+class Plan(NamedTuple):
+    id: str
+    proposal: Proposal
+    changes: Found[FileChange]  # its gaps make the plan partial
+    errors: Sequence[Diagnostic]  # those that it would add
+    unresolved: Sequence[Location]
+    tried: int  # files
+
+
+class Edited:
+    """Holds the locations that an edit touches."""
+
+    def __init__(self, files: Iterable[FileEdit]) -> None:
+        self._spans = {file.source.path: sorted(edit.span for edit in file.edits) for file in files if file.source}
+
+    def __contains__(self, at: Location) -> bool:
+        spans = self._spans.get(at.path, [])
+        index = bisect_left(spans, at.span.start, key=lambda span: span.end)
+        return index < len(spans) and spans[index].start <= at.span.end
+
+
+def required(proposed: Found[FileEdit], task: str) -> Found[FileEdit]:
+    """There is no fallback to text where a server has no answer."""
+    if not proposed.available:
+        raise BridgeError(f"Cannot {task}", gaps=proposed.gaps)
+    return proposed
+
+
+def require_fitting(text: str, source: Source) -> None:
+    """New text is UTF-8, which would corrupt a file in another encoding."""
+    if not text.isascii() and source.data.decode(errors="ignore").encode() != source.data:
+        raise BridgeError(f"{source.path} is not UTF-8, so it cannot take text beyond ASCII. Convert the file first.")
+
+
+async def make_plan(ctx: Context, proposal: Proposal) -> Plan:
+    files = proposal.files.items
+    changes = await in_thread(lambda: [FileChange.between(file.source, file.result()) for file in files])
+    changes = sorted((c for c in changes if c.before != c.after), key=lambda change: change.path)
+    if not changes:
+        raise BridgeError(f"There is nothing to do: {proposal.title} would change no file.")
+    await in_thread(require_own, ctx, [path for c in changes for path in (c.old_path, c.new_path) if path])
+
+    importers = await imports_of(ctx, *gone_and_arrived(changes))
+    if proposal.at_risk is None:
+        others = await at_risk(ctx, (await parsed_changes(ctx, changes)).items)
+    else:
+        others = Found(proposal.at_risk)
+    untouched = {source.path: source for source in (*others.items, *(at.source for at in importers.items))}
+    for change in changes:
+        untouched.pop(change.old_path or "", None)
+    errors, tried = await _new_errors(ctx, changes, list(untouched.values()), reworded=bool(proposal.name))
+
+    edited = Edited(files)
+    unresolved = unique((*proposal.unresolved, *(at for at in importers.items if at not in edited)))
+    gaps = [f"{count(len(unresolved), 'use')} of `{proposal.name}` in code may need the change too"] * bool(unresolved)
+    gaps += [f"it adds {count(errors.total, 'error')}"] * bool(errors.items)
+    basis = merged([Found((), tuple(gaps)), proposal.files, others, importers, errors])
+    # What still imports a file that is gone has just been looked for.
+    found = Found(changes, tuple(gap for gap in basis.gaps if gap != DELETED_AS_EMPTY), basis.servers)
+    steps = [Step(c.old_path, c.new_path, _data(c.before), _data(c.after)) for c in changes]
+    uses = await in_thread(use_counts, await ctx.snapshot(), proposal.name)
+    stored = StoredPlan(proposal.title, steps, list(found.gaps), proposal.name, uses)
+    return Plan(await in_thread(store.save, ctx.workspace, stored), proposal, found, errors.items, unresolved, tried)
+
+
+def _data(source: Source | None) -> bytes:
+    return source.data if source else b""
+
+
+async def _new_errors(
+    ctx: Context, changes: Sequence[FileChange], others: Sequence[Source], reworded: bool
+) -> tuple[Found[Diagnostic], int]:
+    overlay: dict[str, Source | None] = {change.old_path: None for change in changes if change.old_path}
+    overlay |= {change.after.path: change.after for change in changes if change.after}
+    after = await diagnostics(ctx, [*filter(None, overlay.values()), *others], overlay)
+    errors, gaps = [d for d in after.items if d.severity == "error"], after.gaps
+    if errors:
+        troubled = {error.location.path for error in errors}
+        originals = [change.before for change in changes if change.before and change.path in troubled]
+        before = await diagnostics(ctx, [*originals, *(source for source in others if source.path in troubled)])
+        errors, gaps = await in_thread(introduced, before.items, errors, changes, reworded), (*gaps, *before.gaps)
+    if any(getattr(gap, "kind", "") == "unsaved_import" for gap in gaps):
+        errors = await _without_sound_imports(ctx, errors, changes)
+        gaps = tuple(gap for gap in gaps if errors or getattr(gap, "kind", "") != "unsaved_import")
+    return Found(errors, unique(gaps), after.servers), len(after.checked)
+
+
+async def _without_sound_imports(
+    ctx: Context, errors: Sequence[Diagnostic], changes: Sequence[FileChange]
+) -> list[Diagnostic]:
+    """Where a server cannot import a moved file before it is on disk, the paths alone decide."""
+    moves = {change.path: change.old_path for change in changes if change.old_path and change.kind == "renamed"}
+    listing = await in_thread(imagined, await ctx.snapshot(), moves, moves.values())
+    facts = dict((await with_facts(ctx, Found(unique(error.location.source for error in errors)))).items)
+
+    def is_false(at: Location) -> bool:
+        around = (imported for imported in facts[at.source].imports if imported.span.covers(at.span))
+        reached = [path for imported in around for path in resolve_import(listing, at.source, imported)]
+        return any(at.path in moves or path in moves for path in reached)
+
+    return await in_thread(lambda: [error for error in errors if not is_false(error.location)])

@@ -1,0 +1,124 @@
+"""Chooses the next hops, or sees that the session already holds the answer."""
+
+import os
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from ...analysis.references import Reference, references
+from ...analysis.targets import keep_targets
+from ...core.found import Found
+from ...core.symbols import Target
+from ...lsp.routing import choose
+from ...workspace import session
+from ...workspace.context import Context, in_thread
+from . import routes
+from .grounding import Grounding, ground
+from .routes import Step
+from .task import Intent, Task, read_task
+
+Status = Literal["needs-discovery", "grounded-next-hop", "needs-narrowing", "answer-now"]
+Confidence = Literal["low", "medium", "high"]
+MAX_HOPS = 4
+
+
+@dataclass(frozen=True)
+class Request:
+    task: str
+    symbol: str | None
+    file: str | None
+    intent: Intent | None
+    hops: int
+    tools: Collection[str]  # those that can be called here
+
+
+@dataclass(frozen=True)
+class Plan:
+    intent: Intent
+    status: Status
+    confidence: Confidence
+    steps: list[Step]
+    fallbacks: list[Step]
+    grounding: Grounding
+    history: list[session.Shown]
+    uses: Found[Reference] | None = None  # the answer, where it is a list of references
+
+
+async def plan(ctx: Context, request: Request) -> Plan:
+    task, history = await in_thread(read_task, request.task), await session.history(ctx)
+    if request.intent and request.intent != task.intent:
+        task = task._replace(intent=request.intent, need="")
+    symbol = request.symbol
+    if task.refers_back and not symbol and not request.file:
+        subject = next((shown.subject for shown in reversed(history) if shown.subject), None)
+        symbol = subject and f"{subject.file}:{subject.symbol}"
+    grounding = await ground(ctx, task, symbol, request.file)
+    made = await _routed(ctx, task, grounding, history)
+    target = grounding.resolution.target
+    if target and not task.need and (answered := await _answered(ctx, made, target)):
+        return answered
+    path = target.source.path if target else grounding.path
+    tools = set(request.tools)
+    if any(step.tool == "lsp" for step in made.steps) and not (await choose(ctx, [path], ask=False))[1][0].launches:
+        tools.discard("lsp")
+        grounding.notes.append(f"no language server serves {ctx.relative(path)}")
+    possible = [step for step in (*made.steps, *made.fallbacks) if step.tool in tools]
+    planned = max(1, sum(step in made.steps for step in possible))
+    steps = possible[: min(planned, request.hops, MAX_HOPS)]
+    if target and any("targetId" in step.args for step in steps):
+        keep_targets(ctx, [target])
+    return replace(made, steps=steps, fallbacks=possible[planned:])
+
+
+async def _routed(ctx: Context, task: Task, grounding: Grounding, history: list[session.Shown]) -> Plan:
+    resolution, path = grounding.resolution, grounding.path
+    is_file = os.path.isfile(path)
+    grounded = bool(resolution.found.items) or is_file
+    intent = task.intent or ("inspect" if grounded else "discover")
+    status: Status = "grounded-next-hop" if grounded else "needs-discovery"
+    steps, fallback = routes.for_nothing(ctx, task)
+    if task.literal and not resolution.found.items:
+        steps, fallback = [routes.for_text(ctx, task.literal, path, is_word=False)], steps[0]
+    elif grounding.word and intent == "trace":
+        # The task is about that word in the file, not about the file's own users.
+        steps, fallback = [routes.for_text(ctx, grounding.word, path, is_word=True)], steps[0]
+    elif resolution.found.items and (not resolution.target or task.need == "compare"):
+        status = "grounded-next-hop" if task.need == "compare" else "needs-narrowing"
+        inside = path and all(target.source.path.startswith(path) for target in resolution.found.items)
+        fallback = steps[0]
+        steps = routes.for_candidates(grounding.name, ctx.relative(path) if inside else "", task.need)
+    elif resolution.target and not (grounding.line and intent == "inspect" and not task.need):
+        steps, fallback = await routes.for_symbol(ctx, resolution.target, intent, task.need)
+    elif path:
+        steps, fallback = routes.for_path(ctx, task, intent, path, grounding.line)
+    elif grounding.files:
+        status = "needs-narrowing"
+    if not grounded and intent in ("define", "inspect"):
+        intent = "discover"
+    sure = status == "grounded-next-hop" and task.intent and not grounding.notes and not grounding.word
+    confidence: Confidence = "high" if sure else "medium" if grounded or path or task.wants_overview else "low"
+    last_resort = Step("read", {"path": "."}, "lists the working directory")
+    return Plan(intent, status, confidence, steps, [fallback, *[last_resort] * (not grounded)], grounding, history)
+
+
+async def _answered(ctx: Context, made: Plan, target: Target) -> Plan | None:
+    """Only what was shown since its file last changed counts."""
+    file, line = ctx.relative(target.source.path), target.location.line
+    seen = [sighting for shown in made.history for sighting in shown.sightings]
+    answer = replace(made, status="answer-now", confidence="high", steps=[], fallbacks=[])
+    if made.intent in ("define", "inspect", "explain"):
+        lines = (line, line) if made.intent == "define" else target.lines
+        return answer if session.has_seen(ctx, seen, file, *lines) else None
+    about = (s for s in reversed(made.history) if s.subject and (s.subject.file, s.subject.first) == (file, line))
+    earlier = next((shown for shown in about if shown.lists_uses), None)
+    if (
+        made.intent != "trace"
+        or not earlier
+        or any(s.stamp != session.stamp_now(ctx, s.file) for s in earlier.sightings)
+    ):
+        return None
+    # Any file may have begun to use the symbol, so only asking again shows that the list still holds.
+    uses = await references(ctx, target)
+    if all(session.has_seen(ctx, seen, ctx.relative(at.path), at.line, at.line) for at, *_ in uses.items):
+        return replace(answer, uses=uses)
+    return None

@@ -1,0 +1,151 @@
+"""The best places for a question or a loosely written symbol, and whether any is good enough to offer."""
+
+import math
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from difflib import SequenceMatcher
+from typing import Literal, NamedTuple
+
+from ...analysis.catalog import may_define, with_facts
+from ...analysis.targets.near_names import near_names
+from ...core.found import Evidence, Found, unique
+from ...core.source import Location, Source
+from ...core.symbols import VALUE_KINDS, Facts, Symbol
+from ...core.words import count, some
+from ...index.terms import parts_of
+from ...workspace.context import Context, in_thread
+from ...workspace.languages import language_of
+from ...workspace.paths import is_vendored
+from .corpus import Corpus
+from .question import Question
+from .ranking import Ranking, Scored, rank
+from .relevance import is_plain_match, odds, relevance
+from .signals import defined_terms
+
+MAX_CANDIDATES = 10
+_DOUBT = 1.5  # odds this near to even, as a log, may well be wrong
+_SLIP = 0.83  # the likeness of two names that are a keystroke or two apart
+_MIN_PART = 4
+_MAX_MEANT = 5
+_FEW_FILES = 300  # so all can be parsed for their names
+_CLEAR_LEAD = 1.5  # in score, which is a log of odds
+
+Confidence = Literal["high", "medium", "low"]
+
+
+class Candidate(NamedTuple):
+    location: Location
+    symbol: Symbol | None
+    evidence: Evidence = "structural"  # heuristic where only its words speak for it
+    note: str = ""
+
+
+@dataclass(frozen=True)
+class Answer:
+    found: Found[Candidate]  # best first
+    confidence: Confidence = "high"
+    intent: Literal["search", "location", "overview", "deps", "tests"] = "search"
+    subject: str = ""  # the file or symbol that the request was taken to be about
+    near_names: tuple[str, ...] = ()  # the first was searched for in place of a name that nothing defines
+    closest: tuple[str, ...] = ()  # the best files, where it only just abstains
+
+
+async def search(ctx: Context, question: Question, scope: str) -> Answer:
+    """One candidate for each of the best files, or none if nothing fits."""
+    ranking = await rank(ctx, question, scope)
+    if near := await _meant(ctx, ranking):
+        ranking = await rank(ctx, Question.of(near[0]), scope)
+    answer = await in_thread(_answer, ctx, ranking, question, near)
+    if not answer.found.items and (spelled := await _spelled_out(ctx, question, scope)):
+        return await in_thread(_answer, ctx, await rank(ctx, Question.of(spelled[0]), scope), question, spelled)
+    return answer
+
+
+async def _spelled_out(ctx: Context, question: Question, scope: str) -> tuple[str, ...]:
+    """`DerivedBook` for "derived book", if the scope defines it."""
+    first, *rest = list(question.words.values()) or [""]
+    tail = "".join(map(str.capitalize, rest))
+    for name in (first.capitalize() + tail, first + tail, "_".join((first, *rest))) if rest else ():
+        if name in _names((await with_facts(ctx, await may_define(ctx, name, scope))).items):
+            return (name,)
+    return ()
+
+
+async def _meant(ctx: Context, ranking: Ranking) -> tuple[str, ...]:
+    """For a name that nothing defines: the same words in another style, a name it is a slip for, or is part of."""
+    question, corpus = ranking.question, ranking.corpus
+    if not question.is_name or question.only_tests or any(scored.named for scored in ranking.shortlist):
+        return ()
+    plain = "".join(parts_of(name := question.names[0][-1]))
+    known = [(scored.source, scored.facts) for scored in ranking.ordered()]
+    if ranking.known == 1:
+        return unique(n for n in _names(known) if question.compounds and n.replace("_", "").lower() == plain)
+    if (alike := await near_names(ctx, name)) and _is_slip(name.lower(), alike[0].lower()):
+        return alike
+    if len(question.names[0]) > 1:
+        return ()
+    if len(corpus.sources) <= _FEW_FILES:
+        known += (await with_facts(ctx, Found(corpus.sources))).items
+    known = [pair for pair in known if not ctx.is_test_or_vendored(pair[0].path)]
+    return await in_thread(lambda: unique(n for n in _names(known) if _is_part(plain, n))[:_MAX_MEANT])
+
+
+def _names(files: Iterable[tuple[Source, Facts]]) -> tuple[str, ...]:
+    symbols = (symbol for _, facts in files for symbol in facts.symbols)
+    return unique(symbol.name for symbol in sorted(symbols, key=lambda s: s.local or s.kind in VALUE_KINDS))
+
+
+def _is_slip(written: str, name: str) -> bool:
+    matcher = SequenceMatcher(None, written, name)
+    return matcher.real_quick_ratio() >= _SLIP and matcher.quick_ratio() >= _SLIP and matcher.ratio() >= _SLIP
+
+
+def _is_part(plain: str, name: str) -> bool:
+    """`disc` and `discont` of `apply_discount`, but not `count`."""
+    if len(plain) < _MIN_PART or plain[:2] not in name.lower():
+        return False
+    parts = parts_of(name)
+    slipped = any(part[0] == plain[0] and len(part) >= len(plain) and _is_slip(plain, part) for part in parts)
+    return slipped or any("".join(parts[at:]).startswith(plain) for at in range(len(parts)))
+
+
+def _answer(ctx: Context, ranking: Ranking, question: Question, near: tuple[str, ...]) -> Answer:
+    ranked = ranking.ordered()[:MAX_CANDIDATES]
+    exact = bool(ranked and ranked[0].defines_a_name and ranking.question.is_name)
+    likely = odds(relevance(ranking, ranked)) if ranked else -math.inf
+    if ranked and is_plain_match(ranking, ranked[0]):
+        likely = max(likely, _DOUBT if ranking.known == 1 else 0)
+    if _is_word_of_a_name(ranking.question, ranked):
+        likely = max(likely, 0)
+    abstains = likely < 0 and not exact
+    unmet = abstains or bool(near) or (question.is_name and not exact)
+    gaps = (*ranking.gaps, *_left_out(ctx, ranking.corpus, question, unmet))
+    found: Found[Candidate] = ranking.corpus.unranked.with_items((), *gaps)
+    if abstains:
+        closest = [ctx.relative(scored.source.path) for scored in ranked[:3] if likely > -_DOUBT]
+        return Answer(found, "low", closest=tuple(closest))
+    sure = {s.source for s in ranked if s.defines_a_name and not near and language_of(s.source.path)}
+    candidates = [Candidate(*ranking.focus(s), "structural" if s.source in sure else "heuristic") for s in ranked]
+    confidence: Confidence = "low"
+    is_namesake = question.is_name and bool(ranked[0].named) and not exact
+    if not near and not is_namesake and (exact or likely >= _DOUBT):
+        confidence = "medium" if ranked[1:] and ranked[0].score() - ranked[1].score() < _CLEAR_LEAD else "high"
+    return Answer(found.with_items(candidates), confidence, near_names=near)
+
+
+def _is_word_of_a_name(question: Question, ranked: list[Scored]) -> bool:
+    """A lone word gives the odds little to go by. With a capital it asks for a type, and others will not do."""
+    if not (question.is_name and len(question.words) == 1 and question.names[0][-1].islower()):
+        return False
+    return any(wanted in defined_terms(scored.facts) for wanted in question.words for scored in ranked)
+
+
+def _left_out(ctx: Context, corpus: Corpus, question: Question, unmet: bool) -> Iterator[str]:
+    """Unranked files that hold every word. A bundle holds most words, so it counts only if the rest has no answer."""
+    if not corpus.sources:
+        yield "only source code is ranked, and there is none here; semantic_grep searches all text"
+    words = [word.encode() for wanted, word in question.words.items() if wanted not in question.compounds]
+    suspects = (source for source in corpus.unranked.items if unmet or not is_vendored(ctx.project_path(source.path)))
+    if paths := [ctx.relative(s.path) for s in suspects if words and all(map(s.data.lower().__contains__, words))]:
+        files = count(len(paths), "minified or oversized file")
+        yield f"{files} with these words not ranked: {some(paths)}; semantic_grep searches them"

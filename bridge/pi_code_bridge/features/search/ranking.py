@@ -1,0 +1,216 @@
+"""Ranks a scope's files for a question: BM25 picks a few dozen, and a weighted sum of signals orders them."""
+
+import math
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Callable, Collection
+from itertools import islice
+from operator import mul
+from typing import NamedTuple
+
+from ...analysis.catalog import Catalog
+from ...core.source import Location, Source, Span
+from ...core.symbols import VALUE_KINDS, Facts, Symbol
+from ...core.words import count
+from ...index.terms import TERM_BYTES, terms_of
+from ...workspace.context import Context, in_thread
+from ...workspace.languages import language_of
+from ...workspace.paths import is_test
+from .corpus import Corpus, corpus_of, guessed_facts
+from .question import Name, Question
+from .signals import NAMESAKE, WEIGHTS, Passages, Signals, code_share, defined_terms, place_of, standing
+
+_SHORTLIST = 30
+_ALWAYS_LISTED = 5
+_PASSAGE_TERMS = 150
+_MAX_NAMESAKES = 3  # a name that more files define does not say which one is meant
+_FIRST_SUSPECTS = 60
+_MAX_SUSPECT_BYTES = 8 << 20
+
+
+class Scored(NamedTuple):
+    source: Source
+    facts: Facts
+    signals: Signals
+    passages: Passages
+    named: dict[Name, tuple[float, Symbol]]  # its best definition of each name in the question
+
+    @property
+    def defines_a_name(self) -> bool:
+        return any(sure > NAMESAKE for sure, _ in self.named.values())
+
+    def score(self, weights: Signals = WEIGHTS) -> float:
+        total: float = sum(map(mul, self.signals, weights))
+        return total
+
+
+async def rank(ctx: Context, question: Question, scope: str) -> "Ranking":
+    """Only the shortlist and the files that may define a name in the question are parsed."""
+    catalog, corpus = ctx.workspace.service(Catalog), await corpus_of(ctx, scope)
+
+    def facts(source: Source) -> Facts:
+        return catalog.facts(source) if language_of(source.path) else guessed_facts(source)
+
+    async def parse(files: Collection[int]) -> None:
+        await catalog.prepare(ctx, [corpus.sources[at] for at in files])
+
+    async def definers(name: Name) -> set[int]:
+        # Until the name table exists, thousands of files are suspected of a common name. The likeliest usually do.
+        suspects = await in_thread(ranking.may_define, name, catalog)
+        likeliest, rest = suspects[:_FIRST_SUSPECTS], suspects[_FIRST_SUSPECTS:]
+        await parse(likeliest)
+        if (found := await in_thread(ranking.defining, name, likeliest)) or not (rest and question.is_name):
+            return found
+        unparsed = await in_thread(catalog.records.missing, [corpus.sources[at] for at in rest])
+        if sum(len(source.data) for source in unparsed) > _MAX_SUSPECT_BYTES:
+            unchecked = f"{count(len(rest), 'file')} with {name[-1]} not yet checked for its definition"
+            ranking.gaps.append(f"{unchecked}; code_nav_get_symbol waits for that")
+            return found
+        await parse(rest)
+        return await in_thread(ranking.defining, name, rest)
+
+    ranking = await in_thread(Ranking, question, corpus, facts)
+    defining = {at for name in question.names for at in await definers(name)}
+    shortlist = await in_thread(ranking.shortlisted, defining)
+    await parse(shortlist)
+    await in_thread(ranking.score, shortlist)
+    catalog.index_soon(await ctx.snapshot())
+    return ranking
+
+
+class Ranking:
+    """One question against one scope. Files are known by their place in the corpus. It belongs in a thread."""
+
+    def __init__(self, question: Question, corpus: Corpus, facts: Callable[[Source], Facts]) -> None:
+        self.question, self.corpus, self._facts = question, corpus, facts
+        self.shortlist: list[Scored] = []
+        self.gaps: list[str] = []
+        self.in_text = {
+            wanted: {at: bag.frequency(wanted) for at, bag in enumerate(corpus.bags) if wanted in bag.terms}
+            for wanted in question.words
+        }
+        self.in_paths = {
+            wanted: [at for at, terms in enumerate(corpus.path_terms) if wanted in terms] for wanted in question.words
+        }
+        # Rarity among passages, not files: in a small project nearly every file has every common word somewhere.
+        passages = [1 + bag.size / _PASSAGE_TERMS for bag in corpus.bags]
+        self.rarity = {wanted: _rarity(counts, passages) for wanted, counts in self.in_text.items()}
+        present = sum(rarity for wanted, rarity in self.rarity.items() if self.in_text[wanted])
+        self.known = present / (sum(self.rarity.values()) or 1)  # how much of the question occurs anywhere
+        self._weights = {wanted: rarity / (present or 1) for wanted, rarity in self.rarity.items()}
+        sizes = {at: bag.size for at, bag in enumerate(corpus.bags)}
+        self._text = self._bm25(self.in_text, sizes, saturation=10, length_effect=0.75)
+
+    def may_define(self, name: Name, catalog: Catalog) -> list[int]:
+        corpus, whole = self.corpus, terms_of(name[-1].encode(errors="replace"))[:TERM_BYTES]
+        likely = catalog.definers(corpus.snapshot, name[-1], corpus.scope).items
+        suspects = [corpus.positions[source.path] for source in likely if source.path in corpus.positions]
+        suspects += [at for at in self.in_text.get(whole, ()) if not language_of(corpus.paths[at])]
+        # A scan finds the name inside other words too.
+        suspects = [at for at in suspects if whole in corpus.bags[at].terms]
+        return sorted(suspects, key=lambda at: (self._is_aside(at), -self._text.get(at, 0)))
+
+    def defining(self, name: Name, files: list[int]) -> set[int]:
+        return {at for at in files if self._definition(self.corpus.sources[at], name)}
+
+    def shortlisted(self, definers: set[int]) -> list[int]:
+        rough = self._text.copy()
+        for wanted, files in self.in_paths.items():
+            for at in files:
+                rough[at] += self._weights[wanted] / 3
+        for at in definers:
+            rough[at] += 1 if self.question.is_name else 0.2
+        ranked = sorted(rough, key=rough.__getitem__, reverse=True)
+        if self.question.only_tests:
+            return list(islice((at for at in ranked if is_test(self.corpus.paths[at])), _SHORTLIST))
+        # Tests often outnumber the code, and must not crowd it out.
+        main = islice((at for at in ranked if not self._is_aside(at)), _SHORTLIST)
+        return list(dict.fromkeys((*ranked[:_ALWAYS_LISTED], *main, *ranked[:_SHORTLIST])))[:_SHORTLIST]
+
+    def score(self, shortlist: list[int]) -> None:
+        question, weights, corpus = self.question, self._weights, self.corpus
+        facts = {at: self._facts(corpus.sources[at]) for at in shortlist}
+        passages = {at: Passages(corpus.sources[at], question, weights) for at in shortlist}
+        defined = {at: defined_terms(facts[at]) for at in shortlist}
+        counts = {wanted: {at: terms.count(wanted) for at, terms in defined.items()} for wanted in weights}
+        names = self._bm25(counts, {at: len(defined[at]) for at in shortlist}, saturation=1.2, length_effect=0.6)
+        measures = (self._text, names, {at: found.best for at, found in passages.items()})
+        bests = [max((measure[at] for at in shortlist), default=0) or 1 for measure in measures]
+        for at in shortlist:
+            source, place = corpus.sources[at], place_of(corpus.paths[at])
+            text, definitions, passage = (measure[at] / best for measure, best in zip(measures, bests, strict=True))
+            named = {name: found for name in question.names if (found := self._definition(source, name))}
+            signals = Signals(
+                text,
+                definitions,
+                passage,
+                passages[at].phrases,
+                sum(weights[wanted] for wanted in question.compounds if at in self.in_text[wanted]),
+                *place.fit(question, weights),
+                defines=max((sure for sure, _ in named.values() if question.is_name), default=0),
+                size=math.log1p(corpus.bags[at].size * code_share(source, facts[at])),
+                depth=math.log(place.depth),
+                leads_folder=place.leads_folder,
+                aside=self._is_aside(at),
+            )
+            self.shortlist.append(Scored(source, facts[at], signals, passages[at], named))
+
+    def ordered(self, weights: Signals = WEIGHTS) -> list[Scored]:
+        """Best first, and before all others the definition of each symbol that the question names."""
+        ranked = sorted(self.shortlist, key=lambda scored: (-scored.score(weights), scored.source.path))
+        first = set()
+        for name in self.question.names:
+            definers = [s for s in ranked if name in s.named and s.named[name][0] > 0.5 and not s.signals.aside]
+            if definers and (self.question.is_name or len(definers) <= _MAX_NAMESAKES):
+                first.add(definers[0].source.path)
+        return sorted(ranked, key=lambda scored: scored.source.path not in first)
+
+    def focus(self, scored: Scored) -> tuple[Location, Symbol | None]:
+        """The place in the file to show: a definition by its name, or else the best line of the best passage."""
+        source, facts, passages = scored.source, scored.facts, scored.passages
+        if scored.named:
+            symbol = max(scored.named.values(), key=lambda named: named[0])[1]
+            return Location(source, symbol.name_span), symbol
+        start = passages.starts[passages.scores.index(passages.best)] if passages.starts else 0
+        lines = source.data[start : start + 1000].split(b"\n")
+        best = max(range(len(lines)), key=lambda at: self._share(lines[at]))
+        start += sum(len(line) + 1 for line in lines[:best]) + len(lines[best]) - len(lines[best].lstrip())
+        around = facts.enclosing(start)
+        choices = [(passages.best, Span(start, start), around)]
+        for symbol in facts.symbols:
+            if not (symbol.local or symbol.secondary) and (share := self._share(symbol.name.encode(errors="replace"))):
+                at = bisect_right(passages.starts, symbol.name_span.start) - 1
+                near = passages.best if symbol is around else passages.scores[at]
+                share += self._share(f"{symbol.qualified} {symbol.doc}".encode(errors="replace"))
+                choices.append((near + share / (8 if symbol.kind in VALUE_KINDS else 2), symbol.name_span, symbol))
+        _, span, chosen = max(choices, key=lambda choice: choice[0])
+        return Location(source, span), chosen
+
+    def _share(self, text: bytes) -> float:
+        terms = terms_of(text)
+        return sum([weight for wanted, weight in self._weights.items() if wanted in terms])
+
+    def _bm25(
+        self, counts: dict[bytes, dict[int, int]], sizes: dict[int, int], saturation: float, length_effect: float
+    ) -> defaultdict[int, float]:
+        per_term = saturation * length_effect * len(sizes) / (sum(sizes.values()) or 1)
+        base = saturation * (1 - length_effect)
+        scores: defaultdict[int, float] = defaultdict(float)
+        for wanted, weight in self._weights.items():
+            for at, times in counts[wanted].items():
+                scores[at] += weight * times / (times + base + per_term * sizes[at])
+        return scores
+
+    def _is_aside(self, at: int) -> bool:
+        return not self.question.about_tests and place_of(self.corpus.paths[at]).is_aside
+
+    def _definition(self, source: Source, name: Name) -> tuple[float, Symbol] | None:
+        namesakes = (symbol for symbol in self._facts(source).symbols if symbol.name.endswith(name[-1]))
+        sure = [(how, symbol) for symbol in namesakes if (how := standing(symbol, name, source.path))]
+        return max(sure, key=lambda pair: pair[0], default=None)
+
+
+def _rarity(counts: dict[int, int], passages: list[float]) -> float:
+    """BM25's IDF, scaled to 1 for a missing term. Repeats tend to share a passage, so fewer hold it than its count."""
+    holding = sum([passages[at] * -math.expm1(-(times**0.8) / passages[at]) for at, times in counts.items()])
+    return math.log(1 + (sum(passages) - holding + 0.5) / (holding + 0.5)) / math.log(2 * sum(passages) + 2)

@@ -1,0 +1,103 @@
+"""The overview, the dependencies or the tests of a file, a folder or a symbol, as candidates."""
+
+import os
+from dataclasses import replace
+
+from ...analysis import references as relations
+from ...analysis import tests
+from ...analysis.catalog import with_facts
+from ...analysis.imports import dependencies, hidden_links, import_graph
+from ...core.found import Found, unique
+from ...core.source import Location, Source, Span
+from ...core.symbols import VALUE_KINDS, Target
+from ...core.words import count, some
+from ...workspace.context import Context, in_thread
+from .query import Answer, Candidate, search
+from .question import Question
+from .scopes import file_order, sources_in
+
+MAX_LISTED = 30
+
+
+async def overview(ctx: Context, about: str | Target) -> Answer:
+    if isinstance(about, str) and os.path.isdir(about):
+        return Answer(await _folder(ctx, about), intent="overview", subject=ctx.relative(about))
+    source = about.source if isinstance(about, Target) else await ctx.source(about)
+    parsed = await with_facts(ctx, Found([source]))
+    within = about.symbol.span if isinstance(about, Target) else Span(0, len(source.data))
+    symbols = [s for s in parsed.items[0][1].symbols if within.covers(s.span) and not s.local]
+    # Where they do not all fit, the outer ones and those that are more than a value stay.
+    kept = set(sorted(symbols, key=lambda s: (s.kind in VALUE_KINDS, s.depth))[:MAX_LISTED])
+    candidates = [Candidate(Location(source, s.name_span), s) for s in symbols if s in kept]
+    found = parsed.with_items(candidates or [Candidate(_top(source), None, note="no definitions")])
+    return Answer(replace(found, omitted=len(symbols) - len(kept)), intent="overview", subject=_named(ctx, about))
+
+
+async def _folder(ctx: Context, folder: str) -> Found[Candidate]:
+    """Its files, the most imported first, each with what it defines."""
+    sources, graph, root = await sources_in(ctx, folder, code=True), await import_graph(ctx), ctx.workspace.root
+
+    def importance(source: Source) -> tuple[object, ...]:
+        return file_order(root, source.path)[:-1], -len(graph.importers.get(source.path, ())), source.path
+
+    ranked = await in_thread(lambda: sorted(sources.items, key=importance))
+    parsed = await with_facts(ctx, sources.with_items(ranked, *graph.gaps).first(MAX_LISTED))
+    candidates = []
+    for source, facts in parsed.items:
+        tops = sorted((s for s in facts.symbols if not s.depth), key=lambda s: (s.kind in VALUE_KINDS, not s.exported))
+        defined = some(unique(symbol.name for symbol in tops), 5) or "no definitions"
+        note = f"{defined}; imported by {len(graph.importers.get(source.path, ()))}"
+        candidates.append(Candidate(_top(source), None, note=note))
+    return parsed.with_items(candidates)
+
+
+async def dependencies_of(ctx: Context, about: str | Target) -> Answer:
+    """A file's imports, then its importers. For a folder, the imports that cross its edge."""
+    graph = await import_graph(ctx)
+    found: Found[Candidate] = Found((), graph.gaps)
+    if isinstance(about, str) and os.path.isdir(about):
+        start = os.path.join(about, "")
+        edges = await in_thread(lambda: sorted((a, b) for a, others in graph.imports.items() for b in others))
+        leaving = {b: graph.imports[a][b] for a, b in edges if a.startswith(start) and not b.startswith(start)}
+        outgoing = [Candidate(at, None, note=f"imports {ctx.relative(path)}") for path, at in sorted(leaving.items())]
+        users = {a: graph.imports[a][b] for a, b in edges if b.startswith(start) and not a.startswith(start)}
+    else:
+        source = about.source if isinstance(about, Target) else await ctx.source(about)
+        own, about = await dependencies(ctx, source), source.path
+        found = Found((), (*own.gaps, *graph.gaps, *hidden_links([about])))
+        users = {at.path: at for at in graph.importers_of(about)}
+        outgoing = [
+            Candidate(at, None, note=f"imports {some([*map(ctx.relative, paths)]) or imported.module + ' (external)'}")
+            for at, imported, paths in own.items
+        ]
+    ordered = sorted(users, key=lambda path: file_order(ctx.workspace.root, path))
+    incoming = [Candidate(users[path], None, note="importer") for path in ordered]
+    shown = outgoing[:MAX_LISTED] + incoming[: MAX_LISTED // 2]
+    found = replace(found.with_items(shown), omitted=len(outgoing) + len(incoming) - len(shown))
+    subject = f"{ctx.relative(about)} ({count(len(outgoing), 'import')}, {count(len(incoming), 'importer')})"
+    return Answer(found, intent="deps", subject=subject)
+
+
+async def tests_of(ctx: Context, about: str | Target | None, topic: str, scope: str) -> Answer:
+    if isinstance(about, Target):
+        found = await tests.tests_for_symbol(ctx, about, await relations.references(ctx, about))
+    elif about:
+        found = await tests.tests_for_files(ctx, [s.path for s in (await sources_in(ctx, about, code=True)).items])
+    if not about or not found.items:
+        by_topic = await search(ctx, replace(Question.of(topic), only_tests=True, about_tests=True), scope)
+        return replace(by_topic, intent="tests", subject=f"{topic}, by its words")
+    candidates = (
+        Candidate(
+            test.location, None, test.evidence, f"{count(len(test.labels), 'test')}; by {', '.join(test.reasons)}"
+        )
+        for test in found.items
+    )
+    return Answer(found.with_items(candidates).first(MAX_LISTED), "medium", "tests", _named(ctx, about))
+
+
+def _named(ctx: Context, about: str | Target) -> str:
+    return about.symbol.qualified if isinstance(about, Target) else ctx.relative(about)
+
+
+def _top(source: Source) -> Location:
+    return Location(source, source.line_span(1))

@@ -1,0 +1,1 @@
+"""The programs that call the tools: pi, the shell command and the MCP server."""

@@ -1,0 +1,1 @@
+"""What only pi has: slash commands, settings menus, events and the Explorer."""
