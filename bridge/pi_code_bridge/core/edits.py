@@ -30,7 +30,7 @@ class FileEdit(NamedTuple):
                 raise BridgeError(f"The edits to {self.path} overlap at line {line}, so none can be applied.")
             parts += [data[done : span.start], new]
             done = span.end
-        return Source(self.path, b"".join((*parts, data[done:])))
+        return Source(self.path, b"".join((*parts, data[done:])), self.source.encoding if self.source else "")
 
 
 class CodeAction(NamedTuple):

@@ -25,11 +25,13 @@ class Span(NamedTuple):
 class Source:
     """A file's bytes at one moment. Lines end at LF, as in pi's `read`; lines and characters count from 1."""
 
-    __slots__ = ("_digest", "_line_starts", "data", "path")
+    __slots__ = ("_digest", "_line_starts", "data", "encoding", "path")
 
-    def __init__(self, path: str, data: bytes) -> None:
+    def __init__(self, path: str, data: bytes, encoding: str = "") -> None:
+        """`encoding` is set where the file declares one; `data` is then its text in UTF-8."""
         self.path = path
         self.data = data
+        self.encoding = encoding
         self._digest = ""
         self._line_starts: array[int] | None = None
 
@@ -41,6 +43,14 @@ class Source:
 
     def __repr__(self) -> str:
         return f"Source({self.path!r})"
+
+    @property
+    def stored(self) -> bytes:
+        """The bytes on disk."""
+        try:
+            return self.data.decode().encode(self.encoding) if self.encoding else self.data
+        except UnicodeError:
+            raise BridgeError(f"{self.path} is in {self.encoding}, which cannot hold the new text.") from None
 
     @property
     def digest(self) -> str:

@@ -18,7 +18,7 @@ from .config import Config, ConfigFile, Scope, Topic, config_file, load_config
 from .files import Snapshot, read_source
 from .host import Host
 from .log import open_log
-from .paths import is_inside, is_test, is_vendored
+from .paths import holds_credentials, is_inside, is_test, is_vendored
 from .tree import FileTree
 
 T = TypeVar("T")
@@ -97,6 +97,7 @@ class Context:
         self.cwd = client.cwd
         self.host = host or client.host
         self._snapshot: Snapshot | None = None
+        self._named: set[str] = set()
 
     def config_file(self, topic: Topic, scope: Scope) -> ConfigFile:
         return config_file(topic, scope, self.workspace.places.agent_dir, self.cwd, self.workspace.root)
@@ -123,7 +124,12 @@ class Context:
         path = os.path.join(self.cwd, os.path.expanduser(given))
         if given.startswith("@") and not os.path.lexists(path):
             return self.path(given[1:])
-        return os.path.realpath(path)
+        self._named.add(path := os.path.realpath(path))
+        return path
+
+    def may_show(self, path: str) -> bool:
+        """The text of a file that holds credentials is shown only to a call that names the file."""
+        return path in self._named or not holds_credentials(path)
 
     def existing(self, given: str) -> str:
         if not os.path.exists(path := self.path(given)):

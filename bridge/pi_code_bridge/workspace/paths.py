@@ -14,6 +14,7 @@ _BUILT = re.compile(r"(^|/)dist/|[.-]min\.\w+$")
 _INSTALLED = re.compile(r"(^|[\\/])(node_modules|bower_components|site-packages|dist-packages)([\\/]|$)")
 _VENDORED = re.compile(rf"(^|/)(_?vendor(ed)?|third[_-]?party)/|{_INSTALLED.pattern}|{_BUILT.pattern}")
 _SAMPLE = re.compile(r"(^|/)(examples|samples|demos|docs|benchmarks|fixtures)/|^(example|sample|demo|doc|benchmark)/")
+_CREDENTIALS = re.compile(r"(?i)\.env.*|.*\.(env|pem|key|p12|pfx)|id_(rsa|dsa|ecdsa|ed25519)|[._]netrc|\..*_history")
 
 
 def is_inside(path: str, folder: str) -> bool:
@@ -45,6 +46,10 @@ def is_built(relative: str) -> bool:
 def is_installed(path: str) -> bool:
     """Put there by a package manager."""
     return _INSTALLED.search(path) is not None
+
+
+def holds_credentials(path: str) -> bool:
+    return _CREDENTIALS.fullmatch(os.path.basename(path)) is not None
 
 
 def is_stub(path: str) -> bool:

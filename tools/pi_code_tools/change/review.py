@@ -90,7 +90,7 @@ def _body(ctx: Context, reviewed: Review) -> Iterator[Row | str]:
     for risk in reviewed.risks[:_MAX_RISKS]:
         yield f"risk: {risk.text}"
         for at, evidence in risk.evidence[:_MAX_USES]:
-            yield f"  {place(ctx, at)}{' (unconfirmed)' * (evidence != 'semantic')}: {source_line(at)}"
+            yield f"  {place(ctx, at)}{' (unconfirmed)' * (evidence != 'semantic')}: {source_line(ctx, at)}"
         yield from [f"  and {len(risk.evidence) - _MAX_USES:,} more"] * (len(risk.evidence) > _MAX_USES)
     for parsed in reviewed.files.items[:_MAX_FILES]:
         row = file_row(ctx, parsed.file)

@@ -61,7 +61,7 @@ def _caller_row(ctx: Context, caller: engine.Caller) -> Row:
     label = f"in {item['enclosing'] or 'top level'}" + (f" ({', '.join(marks)})" if marks else "")
     calls = f"\n    also calls {some(caller.calls, _MAX_NAMES)}" if caller.calls else ""
     fields = {"depth": caller.depth, "calls": caller.calls[:_MAX_NAMES], "imports": caller.imports[:_MAX_NAMES]}
-    return Row(f"  {place(ctx, site.location)} {label}: {source_line(site.location)}{calls}", item | fields)
+    return Row(f"  {place(ctx, site.location)} {label}: {source_line(ctx, site.location)}{calls}", item | fields)
 
 
 @dataclass

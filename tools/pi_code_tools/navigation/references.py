@@ -69,7 +69,7 @@ def _by_file(ctx: Context, found: Sequence[Reference]) -> dict[str, object]:
     ranked = [(ctx.relative(path), path, score) for path, score in scores.most_common(_MAX_GROUPS)]
     fields: dict[str, object] = {
         "groupedHits": [
-            {"file": file, "count": counts[path], "line": first[path].line, "snippet": source_line(first[path])}
+            {"file": file, "count": counts[path], "line": first[path].line, "snippet": source_line(ctx, first[path])}
             for file, path, _ in ranked
         ],
         "topImpactFiles": [{"file": file, "score": score} for file, _, score in ranked[:_MAX_IMPACT_FILES]],

@@ -26,4 +26,4 @@ def diagnostic_row(ctx: Context, diagnostic: Diagnostic) -> Row:
     message = clip(" ".join(message.partition("\n\n")[0].split()), _MESSAGE_CHARACTERS)
     text = f"  {location.line}:{location.character} {severity}{code and f' [{code}]'}: {message}"
     fields = item(ctx, location, "semantic", severity=severity, message=message, code=code, server=server)
-    return Row(f"{text}\n    {source_line(location)}".rstrip(), fields)
+    return Row(f"{text}\n    {source_line(ctx, location)}".rstrip(), fields)

@@ -14,6 +14,7 @@ from pi_code_bridge.workspace.languages import language_of
 from .result import Row
 
 _LINE_BYTES = 200
+WITHHELD = "(not shown: the file may hold credentials)"
 LONG_LINE = 400  # where `numbered` cuts
 
 
@@ -33,8 +34,10 @@ def place(ctx: Context, location: Location) -> str:
     return f"{ctx.relative(location.path)}:{location.line}"
 
 
-def source_line(location: Location) -> str:
+def source_line(ctx: Context, location: Location) -> str:
     """The line without its indentation; of a very long one, the part around the location."""
+    if not ctx.may_show(location.path):
+        return WITHHELD
     start, end = location.source.line_span(location.line)
     first = max(start, min(location.span.start - _LINE_BYTES // 2, end - _LINE_BYTES))
     last = min(end, first + _LINE_BYTES)
@@ -49,7 +52,7 @@ def numbered(source: Source, first: int, last: int) -> Iterator[str]:
 
 def location_row(ctx: Context, location: Location, evidence: Evidence, label: str = "", **more: object) -> Row:
     """`  12 in Cart.total: source line`, to stand under its file's name (see `by_file`)."""
-    text = source_line(location)
+    text = source_line(ctx, location)
     return Row(f"  {location.line}{label and ' ' + label}: {text}", item(ctx, location, evidence, text=text, **more))
 
 
@@ -64,7 +67,7 @@ def target_row(ctx: Context, target: Target, evidence: Evidence = "structural") 
     symbol, (first, last) = target.symbol, target.lines
     text = f"{place(ctx, target.location)} {symbol.kind} {symbol.qualified} [{first}-{last}]"
     fields = {"symbol": symbol.qualified, "kind": symbol.kind, "startLine": first, "endLine": last}
-    return Row(f"{text}: {source_line(target.location)}", item(ctx, target.location, evidence, **fields))
+    return Row(f"{text}: {source_line(ctx, target.location)}", item(ctx, target.location, evidence, **fields))
 
 
 def outline_row(ctx: Context, target: Target) -> Row:

@@ -70,4 +70,6 @@ def _rows(ctx: Context, result: Answer) -> Iterator[Row]:
             source = numbered(location.source, location.line, min(last, location.line + lines - 1))
             yield Row("\n  ".join((text, *(clip(line, 160) for line in source))), entry)
         else:
-            yield Row(f"{text}: {note or clip(source_line(location), 120)}", entry | ({"note": note} if note else {}))
+            yield Row(
+                f"{text}: {note or clip(source_line(ctx, location), 120)}", entry | ({"note": note} if note else {})
+            )

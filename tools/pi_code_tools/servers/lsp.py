@@ -156,7 +156,7 @@ async def _at_point(ctx: Context, params: Lsp, at: Location) -> Result:
         return Row(text, item(ctx, at, "semantic", **fields))
 
     def location_row(location: Location) -> Row:
-        text = source_line(location)
+        text = source_line(ctx, location)
         return Row(f"{place(ctx, location)}: {text}", item(ctx, location, "semantic", text=text))
 
     def callee_row(callee: Target, sites: list[Location]) -> Row:

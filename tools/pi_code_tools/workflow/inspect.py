@@ -69,7 +69,7 @@ async def code_inspect(ctx: Context, params: Inspect) -> Result:
     ]
     summary = f"inspect {place(ctx, at)}:{at.character} {clip(at.text, 60)}".rstrip()
     readings = [Reading(at.path, *target.lines) for target in around.items]
-    return sectioned(ctx, summary, [f"{at.line}: {source_line(at)}"], sections, readings)
+    return sectioned(ctx, summary, [f"{at.line}: {source_line(ctx, at)}"], sections, readings)
 
 
 async def _point(ctx: Context, params: Inspect) -> Location:

@@ -95,7 +95,7 @@ def file_row(ctx: Context, path: str, label: str = "", evidence: Evidence = "str
 
 
 def line_row(ctx: Context, location: Location, evidence: Evidence = "structural") -> Row:
-    text = source_line(location)
+    text = source_line(ctx, location)
     return Row(f"{place(ctx, location)}: {text}", item(ctx, location, evidence, text=text))
 
 

@@ -98,7 +98,7 @@ async def make_plan(ctx: Context, proposal: Proposal) -> Plan:
 
 
 def _data(source: Source | None) -> bytes:
-    return source.data if source else b""
+    return source.stored if source else b""
 
 
 async def _new_errors(
