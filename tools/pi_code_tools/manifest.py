@@ -46,6 +46,7 @@ def generate() -> str:
             "module": tool.run.__module__,
             "description": tool.description,
             "active": tool.active,
+            "writes": tool.writes,
             "parameters": schema(tool.params),
         }
         for name, tool in sorted(TOOLS.items())

@@ -24,6 +24,7 @@ class Tool:
     name: str
     description: str
     active: bool  # declared to the model from the start
+    writes: bool  # to the project's files, so later calls wait for it
     params: type
     run: Callable[[Context, Any], Awaitable[Result | None]]
 
@@ -42,11 +43,11 @@ COMMANDS: dict[str, Command] = {}
 HANDLERS: dict[str, list[Handler]] = {}
 
 
-def tool(name: str, description: str, active: bool = False) -> Callable[[ToolBody], ToolBody]:
+def tool(name: str, description: str, active: bool = False, writes: bool = False) -> Callable[[ToolBody], ToolBody]:
     """Declares `async def body(ctx, params: SomeDataclass)`. Field names are the names on the wire."""
 
     def declare(run: ToolBody) -> ToolBody:
-        TOOLS[name] = Tool(name, description, active, get_type_hints(run)["params"], run)
+        TOOLS[name] = Tool(name, description, active, writes, get_type_hints(run)["params"], run)
         return run
 
     return declare
