@@ -7,8 +7,6 @@ from codecs import BOM_UTF8
 from itertools import accumulate
 from typing import NamedTuple
 
-import stringzilla
-
 from .errors import BridgeError
 
 
@@ -72,8 +70,7 @@ class Source:
         return self.data.count(b"\n") + (self.data[-1:] not in (b"", b"\n"))
 
     def holds(self, needle: bytes) -> bool:
-        """As `in`, at five times the speed, which tells over a whole project."""
-        return not needle or bool(stringzilla.contains(self.data, needle))
+        return needle in self.data
 
     def text(self, span: Span) -> str:
         return self.data[span.start : span.end].decode(errors="replace")

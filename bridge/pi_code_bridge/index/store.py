@@ -1,6 +1,5 @@
 """Records on disk: one SQLite file for each project and kind. Any failure here costs time and nothing else."""
 
-import hashlib
 import os
 import sqlite3
 import zlib
@@ -12,6 +11,7 @@ from typing import Generic
 import msgpack
 
 from ..core.source import Source
+from ..workspace.cache import evict, private_folder, project_key
 from ..workspace.languages import language_of
 from .kind import Kind, R
 
@@ -33,7 +33,8 @@ class Store(Generic[R]):
     """Found by content, but with one row for each path, so that it never outgrows the project."""
 
     def __init__(self, cache_dir: str, root: str, kind: Kind[R]) -> None:
-        self._project = hashlib.sha256(os.fsencode(root)).hexdigest()[:16] + "-" + kind.name
+        self._project = f"{project_key(root)}-{kind.name}"
+        self._cache_dir = cache_dir
         self._kind = kind
         self._path = Path(cache_dir, "index", f"{self._project}-{kind.version}.db")
 
@@ -58,8 +59,7 @@ class Store(Generic[R]):
         packed = [(s.path, _key(s), msgpack.packb(record)) for s, record in records if self._kind.lasts(record)]
         rows = [(os.fsencode(path), key, zlib.crc32(data, zlib.crc32(key)), data) for path, key, data in packed]
         with suppress(OSError):
-            for folder in (self._path.parent.parent, self._path.parent):
-                folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            private_folder(self._cache_dir, "index")
             self._path.touch(mode=0o600)
         self._attempt(lambda database: database.executemany("REPLACE INTO files VALUES (?, ?, ?, ?)", rows))
 
@@ -72,15 +72,12 @@ class Store(Generic[R]):
             database.executemany("DELETE FROM files WHERE path = ?", gone)
 
         self._attempt(prune)
-        room = MAX_CACHE_BYTES
         with suppress(OSError):
             os.utime(self._path)
-            for path in sorted(self._path.parent.glob("*.db"), key=os.path.getmtime, reverse=True):
-                size = path.stat().st_size
-                if path != self._path and (size > room or path.name.startswith(self._project)):
-                    path.unlink()
-                else:
-                    room -= size
+            for other in set(self._path.parent.glob(f"{self._project}-*.db")) - {self._path}:
+                other.unlink()
+        in_use = {self._path, *self._path.parent.glob("*-journal")}
+        evict(self._path.parent, max_bytes=MAX_CACHE_BYTES, keep=in_use)
 
     def _attempt(self, work: Callable[[sqlite3.Connection], object]) -> None:
         """One transaction on a connection of its own, so threads and processes share nothing but the file."""

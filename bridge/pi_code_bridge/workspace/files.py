@@ -3,6 +3,7 @@
 import os
 import stat
 import time
+import zlib
 from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from collections import defaultdict
 from collections.abc import Iterable
@@ -20,7 +21,7 @@ MAX_TEXT_BYTES = 512 << 20
 _SETTLED_NS = 2_000_000_000
 _OPEN_FLAGS = os.O_RDONLY | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)  # a FIFO must not block
 
-Stamp = tuple[int, int, int, int]
+Stamp = tuple[int, int, int, int]  # inode, size, mtime, ctime: it differs after any write
 Change = Literal["created", "changed", "deleted"]
 
 
@@ -52,11 +53,32 @@ def read_source(path: str) -> Source:
     return Source(path, data)
 
 
-def stamp_of(status: os.stat_result) -> Stamp | None:
-    """What must differ after any write, or None while a write in the same clock tick could still hide."""
-    if abs(time.time_ns() - max(status.st_ctime_ns, status.st_mtime_ns)) < _SETTLED_NS:
-        return None
+def stamp_of(status: os.stat_result) -> Stamp:
     return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
+
+
+def settled_stamp(status: os.stat_result) -> Stamp | None:
+    """None while a write in the same clock tick could still hide."""
+    recent = abs(time.time_ns() - max(status.st_ctime_ns, status.st_mtime_ns)) < _SETTLED_NS
+    return None if recent else stamp_of(status)
+
+
+def stamp_at(path: str) -> Stamp | None:
+    """Of a file or folder, through symlinks. None if nothing is there."""
+    try:
+        return stamp_of(os.stat(path))
+    except (OSError, ValueError):
+        return None
+
+
+def written_ns(stamp: Stamp) -> int:
+    """When the file was last written or put in place. On Windows, ctime is when it was created."""
+    return max(stamp[2:]) if os.name == "nt" else stamp[3]
+
+
+def checksum(stamp: Stamp) -> int:
+    """The form of a stamp that session files hold."""
+    return zlib.crc32(b"%d %d %d" % stamp[1:])
 
 
 class Entry:

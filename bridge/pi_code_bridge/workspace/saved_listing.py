@@ -1,6 +1,5 @@
 """A project's listing in the user's cache. Checking each path's stamp is several times faster than walking again."""
 
-import hashlib
 import os
 import tempfile
 import zlib
@@ -10,6 +9,7 @@ from typing import NamedTuple
 
 import msgpack
 
+from .cache import evict, private_folder, project_key
 from .files import Stamp
 
 _FORMAT = 1
@@ -25,7 +25,7 @@ class Listing(NamedTuple):
 
 
 def _path(cache_dir: str, root: str) -> Path:
-    return Path(cache_dir, "listings", hashlib.sha256(b"%d %s" % (_FORMAT, os.fsencode(root))).hexdigest()[:16])
+    return Path(cache_dir, "listings", f"{project_key(root)}-{_FORMAT}")
 
 
 def load(cache_dir: str, root: str) -> Listing | None:
@@ -41,9 +41,7 @@ def save(cache_dir: str, root: str, listing: Listing) -> None:
     """Also forgets the projects unused for longest. Any failure costs time and nothing else."""
     with suppress(OSError, OverflowError, UnicodeError):
         data, path = msgpack.packb(listing), _path(cache_dir, root)
-        path.parent.mkdir(mode=0o700, exist_ok=True)
-        with tempfile.NamedTemporaryFile(dir=path.parent, delete=False) as draft:
+        with tempfile.NamedTemporaryFile(dir=private_folder(cache_dir, "listings"), delete=False) as draft:
             draft.write(zlib.crc32(data).to_bytes(4) + data)
         os.replace(draft.name, path)
-        for old in sorted(path.parent.iterdir(), key=os.path.getmtime)[:-_KEPT]:
-            old.unlink()
+        evict(path.parent, max_entries=_KEPT)

@@ -9,7 +9,7 @@ from contextlib import suppress
 
 from ..core.words import count, some
 from . import saved_listing
-from .files import Entry, Snapshot, Stamp, stamp_of
+from .files import Entry, Snapshot, Stamp, settled_stamp
 from .listing import MISNAMED, hides_everything, walk, walk_below
 from .watcher import Watcher
 
@@ -116,7 +116,7 @@ class FileTree:
             try:
                 if not stat.S_ISDIR((status := os.lstat(folder)).st_mode):
                     raise NotADirectoryError
-                self._folders[folder] = stamp_of(status)
+                self._folders[folder] = settled_stamp(status)
                 paths = (os.path.join(folder, name) for name in os.listdir(folder))
                 known = (self._entries, self._folders, self._rules)
                 suspects.update(path for path in paths if all(path not in table for table in known))
@@ -191,18 +191,18 @@ class FileTree:
         self._note_misnamed(self._folders if misnamed else ())
 
     def _add_file(self, path: str, status: os.stat_result) -> None:
-        self._entries[path] = Entry(path, status.st_size, stamp_of(status))
+        self._entries[path] = Entry(path, status.st_size, settled_stamp(status))
         if status.st_nlink > 1:
             self._hard_linked.add(path)
 
     def _add_folder(self, path: str, status: os.stat_result) -> None:
         # The walk has not read the folder yet, so no change can slip in before the watch.
-        self._folders[path] = stamp_of(status)
+        self._folders[path] = settled_stamp(status)
         if not os.access(path, os.R_OK | os.X_OK):
             self._unreadable.add(path)
         self._watch_folder(path)
         if os.access(rules := path + os.sep + _RULE_FILES[0], os.F_OK):
-            self._rules[rules] = (found := _status(rules)) and stamp_of(found)
+            self._rules[rules] = (found := _status(rules)) and settled_stamp(found)
 
     def _watch_folder(self, path: str) -> None:
         try:
