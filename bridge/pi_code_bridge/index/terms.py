@@ -9,7 +9,7 @@ from collections import Counter
 from functools import lru_cache
 from typing import NamedTuple
 
-import Stemmer
+from snowballstemmer.english_stemmer import EnglishStemmer
 
 from ..core.source import Source
 
@@ -38,7 +38,7 @@ _ABBREVIATIONS = dict(
         ws=websocket""",
     )
 )
-_stemmer = Stemmer.Stemmer("english", 0)
+_stemmer = EnglishStemmer()
 _stemming = threading.Lock()
 
 

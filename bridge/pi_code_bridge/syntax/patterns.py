@@ -5,18 +5,17 @@ import time
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
-from itertools import accumulate, islice
 from typing import Any, NamedTuple
-
-from ast_grep_py import SgNode, SgRoot
 
 from ..core.errors import BridgeError
 from ..core.found import Found
+from ..core.gaps import Gap
 from ..core.source import Location, Source, Span
-from ..core.words import clip, count
+from ..core.words import clip
 from ..workspace.languages import Language, language_of
+from . import ast_grep
 
-# ast-grep panics on any other language. A value is a place for code that reads otherwise at the top of a file:
+# ast-grep knows no other language. A value is a place for code that reads otherwise at the top of a file:
 # there, C takes `f(x)` for a macro's type and Go takes `a.B(x)` for a conversion.
 _BODIES = {
     **dict.fromkeys(("python", "javascript", "typescript", "tsx", "ruby", "kotlin", "swift", "scala", "lua"), "%s"),
@@ -32,6 +31,8 @@ _VARIABLE = re.compile(r"(\$\$\$)([A-Z_][A-Z0-9_]*)?|(\$)([A-Z_][A-Z0-9_]*)")
 _MAX_PATTERN = 4000
 _MAX_MATCHES = 50_000
 _SECONDS = 30
+_FILES_PER_RUN = 1000
+_MAX_OUTPUT = 200 << 20
 _CURE = "Write one whole expression, statement or declaration, with $NAME for one node and $$$NAME for any number."
 
 
@@ -40,44 +41,34 @@ class Match(NamedTuple):
     captures: dict[str, Span]  # by name, without the dollar signs; an empty span for a `$$$` of no nodes
 
 
-class _Rule(NamedTuple):
-    config: Any  # None if ast-grep refuses the pattern
-    well_formed: bool
-
-
 def find_matches(pattern: str, sources: Iterable[Source]) -> Found[Match]:
     """Matches in source order, an outer one before those inside it. Files that could not be searched are gaps."""
-    if not pattern.strip() or len(pattern) > _MAX_PATTERN:
+    if not pattern.strip() or len(pattern) > _MAX_PATTERN or "\0" in pattern:
         raise BridgeError(f"A pattern has 1 to {_MAX_PATTERN:,} characters. {_CURE}")
     pattern = pattern.strip().encode(errors="replace").decode()
     words = sorted({word.encode() for word in re.findall(r"\w+", _VARIABLE.sub(" ", pattern))}, key=len, reverse=True)
     files: defaultdict[Language, list[Source]] = defaultdict(list)
     for source in sources:
         if language := language_of(source.path):
-            files[language] += [source] * all(source.holds(word) for word in words)
-    rules = {language: _rule(pattern, language.name) for language in files if language.name in _BODIES}
-    if files and not rules:
+            candidates = files[language]
+            if all(word in source.data for word in words):
+                candidates.append(source)
+    supported = [language for language in files if language.name in _BODIES]
+    if files and not supported:
         labels = ", ".join(language.label for language in files)
         raise BridgeError(f"Structural patterns do not support {labels}. Search for text or a regex instead.")
-    matches: list[Match] = []
-    gaps, deadline = [], time.monotonic() + _SECONDS
-    for language, source in ((one, source) for one, rule in rules.items() if rule.config for source in files[one]):
-        matches += islice(_matches(source, language.name, rules[language].config, pattern), _MAX_MATCHES)
-        if len(matches) >= _MAX_MATCHES or time.monotonic() > deadline:
-            gaps.append(
-                f"stopped at the limit of {_MAX_MATCHES:,} matches or {_SECONDS} s; narrow the scope or pattern"
-            )
-            break
+    found = _search(pattern, words, {language: files[language] for language in supported})
     # ast-grep makes what it can of a broken pattern, which must not pass for "no matches".
-    if rules and not matches and not any(rule.well_formed for rule in rules.values()):
-        labels = " or ".join(language.label for language in rules)
+    if supported and not found.items and not any(_is_well_formed(pattern, language) for language in supported):
+        labels = " or ".join(language.label for language in supported)
         raise BridgeError(f"The pattern `{clip(pattern, 80)}` is not valid {labels}. {_CURE}")
-    gaps += [
-        f"{count(len(left), language.label + ' file')} not searched: structural patterns do not support the language"
-        for language, left in files.items()
-        if left and language not in rules
-    ]
-    return Found(sorted(matches, key=lambda match: (match.location.path, match.location.span.start)), tuple(gaps))
+    unsupported = [language for language in files if files[language] and language not in supported]
+    return found.with_items(
+        sorted(
+            found.items, key=lambda match: (match.location.path, match.location.span.start, -match.location.span.end)
+        ),
+        *(Gap("pattern_language", subject=language.label, number=len(files[language])) for language in unsupported),
+    )
 
 
 def substitute(template: str, match: Match) -> bytes:
@@ -98,69 +89,81 @@ def substitute(template: str, match: Match) -> bytes:
     return _VARIABLE.sub(captured, template).encode(errors="surrogateescape")
 
 
+def _search(pattern: str, words: list[bytes], files: dict[Language, list[Source]]) -> Found[Match]:
+    too_large = {source.path for sources in files.values() for source in sources if _is_too_large(source, words)}
+    gaps = [Gap("pattern_file_too_large", tuple(sorted(too_large)))] if too_large else []
+    matches: dict[Location, Match] = {}
+    deadline = time.monotonic() + _SECONDS
+    try:
+        for language, candidates in files.items():
+            sources = [source for source in candidates if source.path not in too_large]
+            for match in _matches(pattern, language, sources, deadline):
+                matches.setdefault(match.location, match)
+                if len(matches) >= _MAX_MATCHES:
+                    raise TimeoutError
+    except TimeoutError:
+        gaps.append(Gap("pattern_limit", number=_MAX_MATCHES, limit=_SECONDS))
+    return Found(list(matches.values()), tuple(gaps))
+
+
+def _is_too_large(source: Source, words: list[bytes]) -> bool:
+    """ast-grep skips a huge file in silence. And it holds a copy of the line for each match, also in minified code."""
+    if len(source.data) > 3_000_000 and source.line_count > 200_000:
+        return True
+    long_lines = (line for line in source.data.split(b"\n") if len(line) > 10_000)
+    return sum(len(line) * min(map(line.count, words), default=len(line) // 4) for line in long_lines) > _MAX_OUTPUT
+
+
+def _matches(pattern: str, language: Language, sources: list[Source], deadline: float) -> Iterator[Match]:
+    for start in range(0, len(sources), _FILES_PER_RUN):
+        for reading in _readings(pattern, language):
+            for source, found in ast_grep.search(
+                reading, language.name, sources[start : start + _FILES_PER_RUN], deadline
+            ):
+                whole, variables = _span(found, found), found.get("metaVariables", {})
+                # A `$$$` that took no nodes is not always reported.
+                captures = {
+                    name: Span(whole.start, whole.start) for _, name, _, _ in _VARIABLE.findall(pattern) if name
+                }
+                captures |= {name: _span(node, node) for name, node in variables.get("single", {}).items()}
+                captures |= {name: _span(run[0], run[-1]) for name, run in variables.get("multi", {}).items() if run}
+                yield Match(Location(source, whole), {name: at for name, at in captures.items() if name[0] != "_"})
+
+
+def _span(first: Any, last: Any) -> Span:
+    return Span(first["range"]["byteOffset"]["start"], last["range"]["byteOffset"]["end"])
+
+
 @lru_cache(maxsize=64)
-def _rule(pattern: str, language: str) -> _Rule:
-    body = _BODIES[language]
-    samples = [_VARIABLE.sub(lambda found: "x" if found[3] else many, pattern) for many in ("x", "")]  # noqa: B023
-    readings: list[Any] = [pattern]
-    well_formed = False
-    for sample in samples:
-        well_formed |= _is_sound(SgRoot(sample + "\n", language).root())
-        root, start = SgRoot(body % sample, language).root(), body.index("%s")
-        if _is_sound(root):
-            well_formed = True
-            nodes = list(_descendants(root))
-            whole = [n for n in nodes if (n.range().start.index, n.text()) == (start, sample) and n.is_named()]
-            # The selector takes the first node of its kind, which must not be part of the body around the pattern.
-            if body != "%s" and whole and next(n for n in nodes if n.kind() == whole[-1].kind()) == whole[-1]:
-                readings += [{"context": body % pattern, "selector": whole[-1].kind()}] * (not whole[-1].is_leaf())
-    rules = [{"pattern": reading} for reading in readings if _is_accepted(reading, language)]
-    return _Rule({"rule": {"any": rules}} if rules else None, well_formed and bool(rules))
+def _readings(pattern: str, language: Language) -> list[tuple[str, ...]]:
+    """ast-grep's arguments for the pattern as it reads at the top of a file, and as it reads in a function's body."""
+    body = _BODIES[language.name]
+    readings: list[tuple[str, ...]] = [(f"--pattern={pattern}",)]
+    for sample in _samples(pattern) if body != "%s" else ():
+        nodes, before = ast_grep.parse(body % sample, language.name)[0], body.partition("%s")[0]
+        whole = [node for node in nodes if (node.start, node.end) == (_end_of(before), _end_of(before + sample))]
+        # The selector takes the first node of its kind, which must not be part of the body around the pattern.
+        if whole and _is_sound(nodes) and next(node for node in nodes if node.kind == whole[-1].kind) == whole[-1]:
+            readings.append((f"--pattern={body % pattern}", f"--selector={whole[-1].kind}"))
+    return list(dict.fromkeys(readings))
 
 
-def _descendants(root: SgNode) -> Iterator[SgNode]:
-    waiting = [root]
-    while waiting:
-        yield (node := waiting.pop())
-        waiting += reversed(node.children())
+def _is_well_formed(pattern: str, language: Language) -> bool:
+    accepted = ast_grep.parse(pattern, language.name)[1] or len(_readings(pattern, language)) > 1
+    texts = (body % sample for sample in _samples(pattern) for body in ("%s\n", _BODIES[language.name]))
+    return accepted and any(_is_sound(ast_grep.parse(text, language.name)[0]) for text in texts)
 
 
-def _is_sound(root: SgNode) -> bool:
-    """Free of errors, and of the empty tokens that a parser makes up to recover from one."""
-    return not any(
-        node.kind() == "ERROR" or (not node.text() and not node.is_named() and node.kind() in "()[]{}")
-        for node in _descendants(root)
-    )
+def _samples(pattern: str) -> set[str]:
+    """The pattern as plain ASCII code, with one node for each `$$$` and with none."""
+    plain = re.sub(r"[^\0-\x7f]", "x", pattern)
+    return {_VARIABLE.sub("x", plain), _VARIABLE.sub(lambda variable: "x" if variable[3] else "", plain)}
 
 
-def _is_accepted(reading: Any, language: str) -> bool:
-    try:
-        SgRoot("", language).root().find(pattern=reading)
-    except RuntimeError:
-        return False
-    return True
+def _end_of(text: str) -> tuple[int, int]:
+    return text.count("\n"), len(text.rpartition("\n")[2])
 
 
-def _matches(source: Source, language: str, config: Any, pattern: str) -> Iterator[Match]:
-    # Each byte that is not UTF-8 becomes one "?", so offsets hold.
-    text = source.data.decode(errors="surrogateescape").encode(errors="replace").decode()
-    root = SgRoot(text, language).root()
-    try:
-        nodes = root.find_all(config)
-    except RuntimeError:  # a lone variable names no kind of node, which only the short form allows
-        nodes = root.find_all(pattern=pattern)
-    offsets = list(accumulate(map(len, map(str.encode, text)), initial=0)) if nodes and not text.isascii() else None
-
-    def span(first: SgNode, last: SgNode) -> Span:
-        start, end = first.range().start.index, last.range().end.index
-        return Span(offsets[start], offsets[end]) if offsets else Span(start, end)
-
-    variables = [(many, name or single) for many, name, _, single in _VARIABLE.findall(pattern)]
-    for whole, node in {span(node, node): node for node in nodes}.items():
-        captures = {}
-        for many, name in variables:
-            if name and not name.startswith("_"):
-                parts = node.get_multiple_matches(name) if many else [*filter(None, [node.get_match(name)])]
-                if parts or many:
-                    captures[name] = span(parts[0], parts[-1]) if parts else Span(whole.start, whole.start)
-        yield Match(Location(source, whole), captures)
+def _is_sound(nodes: list[ast_grep.Node]) -> bool:
+    """Free of errors, and of the brackets that a parser makes up to recover from one."""
+    return bool(nodes) and not any(re.fullmatch(r"ERROR|MISSING [][(){}]", node.kind) for node in nodes)

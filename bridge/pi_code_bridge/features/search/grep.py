@@ -2,8 +2,7 @@
 
 import os
 import time
-from codecs import BOM_UTF8
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from typing import NamedTuple
@@ -13,14 +12,15 @@ import anyio
 from ...analysis.catalog import Catalog, with_facts
 from ...core.errors import BridgeError
 from ...core.found import Found
-from ...core.source import Location, Source, Span
+from ...core.gaps import Gap
+from ...core.source import Location, Source
 from ...core.symbols import Symbol
 from ...workspace.context import Context, in_thread
 from .regex import LinePattern
 from .scopes import Scopes, file_order, glob_filter, scope_paths, sources_in
 
 SECONDS = 15
-TOO_LONG = f"stopped after {SECONDS} s, so there may be more; narrow the scope or the pattern"
+TOO_LONG = Gap("search_timed_out", limit=SECONDS)
 
 
 class Hit(NamedTuple):
@@ -39,44 +39,18 @@ class _Scan:
 
     def run(self, sources: Sequence[Source]) -> None:
         deadline = time.monotonic() + SECONDS
-        if required := self.pattern.required:
-            sources = list({s.path: s for holds in required for s in filter(holds, sources)}.values())
-        for source in sorted(sources, key=lambda source: self.order(source.path)):
-            # A file gives the same lines however it was saved.
-            data = source.data.removeprefix(BOM_UTF8)
-            if b"\r" in data and not self.pattern.wants_carriage_return:
-                data = data.replace(b"\r\n", b"\n")
-            line, counted = 1, 0
-            for start, end in self._matches(data, deadline):
-                self.total += 1
-                if self.total <= self.most:
-                    line, counted = line + data.count(b"\n", counted, start), start
-                    at = source.line_starts[line - 1] + start - data.rfind(b"\n", 0, start) - 1
-                    self.kept.append(Location(source, Span(at, at + end - start)))
+        matching = []
+        for source in sorted(sources, key=lambda source: source.path):
+            if numbers := self.pattern.line_numbers(source):
+                matching.append((self.order(source.path), source, numbers))
             if time.monotonic() > deadline:
-                return
-        self.finished = True
-
-    def _matches(self, data: bytes, deadline: float) -> Iterator[tuple[int, int]]:
-        """The first match of each line."""
-        pattern, size, position = self.pattern, len(data), 0
-        wide = pattern.has_boundary and not data.isascii()
-        search = pattern.search_loosely if wide else pattern.search
-        while position < size:
-            start, end = search(data, position)
-            if start < 0 or (start == size and data.endswith(b"\n")):
-                return
-            position = data.find(b"\n", end) + 1 or size + 1
-            if not wide:
-                yield start, end
-                continue
-            line = data[(first := data.rfind(b"\n", 0, start) + 1) : position - 1]
-            if not line.isascii():
-                yield from [(start, end)] * pattern.matches_wide(line)
-            elif (exact := pattern.search(line, 0))[0] >= 0:
-                yield first + exact[0], first + exact[1]
-            if time.monotonic() > deadline:
-                return
+                break
+        else:
+            self.finished = True
+        for _, source, numbers in sorted(matching):
+            self.total += len(numbers)
+            for number in numbers[: self.most - len(self.kept)]:
+                self.kept.append(Location(source, self.pattern.first_match(source, number)))
 
 
 async def matching_lines(ctx: Context, sources: Found[Source], pattern: LinePattern, most: int) -> Found[Location]:

@@ -1,11 +1,8 @@
 """Which files a search covers."""
 
 import os
-import re
 from collections.abc import Callable, Sequence
 from functools import lru_cache
-
-import re2
 
 from ...core.errors import BridgeError
 from ...core.found import Found, merged, unique
@@ -15,12 +12,8 @@ from ...workspace.files import Snapshot
 from ...workspace.languages import language_of
 from ...workspace.paths import is_inside, is_test, is_vendored
 from ...workspace.tree import FileTree
-from .regex import compiled
 
 Scopes = str | Sequence[str] | None
-
-_GLOB_TOKEN = re.compile(r"\*\*/|\*\*|\[[!^]?\]?[^\]]*\]|\\.|.", re.DOTALL)
-_GLOB_WILDCARDS = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]", "{": "(?:", "}": ")"}
 
 
 async def listing(ctx: Context, scope: str) -> Snapshot:
@@ -60,22 +53,19 @@ def file_order(root: str, path: str) -> tuple[object, ...]:
 
 def glob_filter(glob: str, folders: Sequence[str]) -> Callable[[str], bool]:
     """As in ripgrep: with no slash it matches a name at any depth, and `!` excludes. Else it starts at a folder."""
-    pattern = glob.removeprefix("!").removeprefix("./")
-    parts, depth = [], 0
-    for token in _GLOB_TOKEN.findall(pattern.strip("/")):
-        depth += (token == "{") - (token == "}")
-        if token[0] == "[" and len(token) > 1:
-            parts.append(re.sub(r"^\[!", "[^", token))
-        else:
-            parts.append("|" if token == "," and depth else _GLOB_WILDCARDS.get(token) or re2.escape(token[-1]))
-    starts = "|".join(re2.escape(_portable(os.path.join(folder, "")).decode()) for folder in folders)
-    anywhere = "(?:.*/)?" * ("/" not in pattern.rstrip("/"))
+    from wcmatch import glob as wildcards  # 30 ms that a search without a glob need not wait for
+
+    pattern = glob.removeprefix("!").removeprefix("./").rstrip("/")
+    pattern = pattern.lstrip("/") if "/" in pattern else f"**/{pattern}"
+    flags = wildcards.GLOBSTAR | wildcards.BRACE | wildcards.DOTGLOB | wildcards.FORCEUNIX
     try:
-        search = compiled(f"^(?:{starts}){anywhere}{''.join(parts)}(?:/|$)")
-    except (re2.error, UnicodeError):
-        raise BridgeError(f"Cannot use the glob `{glob}`: close each {{ and [, as in **/*.{{ts,tsx}}") from None
-    return lambda path: (search(_portable(path), 0)[0] >= 0) != glob.startswith("!")
+        matcher = wildcards.compile([pattern, f"{pattern}/**"], flags=flags)
+    except Exception as error:  # wcmatch exports no type for a pattern that expands too far
+        raise BridgeError(f"Cannot use the glob `{glob}`: {error}") from None
+    starts = [os.path.join(folder, "") for folder in folders]
 
+    def wanted(path: str) -> bool:
+        relative = (path[len(start) :].replace(os.sep, "/") for start in starts if path.startswith(start))
+        return any(map(matcher.match, relative)) != glob.startswith("!")
 
-def _portable(path: str) -> bytes:
-    return path.replace(os.sep, "/").encode(errors="replace")
+    return wanted

@@ -6,18 +6,16 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import Literal
 
-import re2
-
 from ...analysis.catalog import Catalog, with_facts
 from ...core.found import Found
+from ...core.gaps import Gap
 from ...core.source import Location, Source, Span
 from ...core.symbols import TYPE_KINDS, Facts
-from ...core.words import count, some
 from ...syntax import extract
 from ...syntax.names import occurrences
 from ...workspace.context import Context, in_thread
 from .grep import SECONDS, TOO_LONG
-from .regex import compiled
+from .regex import LinePattern
 from .scopes import Scopes, file_order, sources_in
 
 Kind = Literal["definition", "import", "export", "call", "type", "interface", "class", "method", "enum", "test"]
@@ -43,9 +41,8 @@ async def find_named(ctx: Context, query: str, kind: Kind, scopes: Scopes) -> tu
     needle = re.split(r"\.|::|->", query)[-1] if kind not in ("import", "test") else query
     if kind not in ("import", "test", "call"):
         query = query.replace("::", ".")
-    word = re2.escape(needle.encode(errors="replace").decode())
-    search = compiled(rf"(?m)(?:^|\W){word}(?:\W|$)" if kind == "call" else f"(?i){word}")
-    mentioning = (source for source in sources.items if search(source.data, 0)[0] >= 0)
+    word = LinePattern(needle or query, literal=True, ignore_case=True)
+    mentioning = (s for s in sources.items if (occurrences(s, needle) if kind == "call" else word.matches(s.data)))
     ordered = await in_thread(lambda: sorted(mentioning, key=lambda s: file_order(ctx.workspace.root, s.path)))
     catalog, deadline = ctx.workspace.service(Catalog), time.monotonic() + SECONDS
     # Calls are not among a file's facts, so those are needed only for a file that has none.
@@ -65,10 +62,9 @@ async def find_named(ctx: Context, query: str, kind: Kind, scopes: Scopes) -> tu
                 elif kind != "call" and any(query.lower() in name.lower() for name in names[: 1 + ("." in query)]):
                     near.append(Location(source, span))
             if kind == "call" and len(exact) == before and (problem := catalog.facts(source).problem):
-                gaps.append(f"{ctx.relative(source.path)} was not parsed: {problem}")
-        if not (exact or near) and (broken := [ctx.relative(s.path) for s in ordered if catalog.facts(s).broken]):
-            files = count(len(broken), "file")
-            gaps.append(f"syntax errors may hide matches in {files} with this text: {some(broken)}")
+                gaps.append(Gap("search_unparsed", (source.path,), detail=problem))
+        if not (exact or near) and (broken := tuple(s.path for s in ordered if catalog.facts(s).broken)):
+            gaps.append(Gap("search_syntax_errors", broken))
         return sources.with_items(exact + near, *gaps), len(exact)
 
     return await in_thread(collect)
