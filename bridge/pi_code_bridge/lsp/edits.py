@@ -119,18 +119,14 @@ async def _marked_actions(session: Session, at: Location) -> dict[str, tuple[typ
     return marked
 
 
-async def code_actions(ctx: Context, at: Location) -> Found[CodeAction]:
-    """Quick fixes and refactorings for a span, from every server of the file."""
-    where = f"{quote(os.fsencode(ctx.relative(at.path)))}:{at.span.start}+{at.span.end - at.span.start}"
-
-    def record(mark: str, action: types.CodeAction) -> CodeAction:
-        key = f"ca-{at.source.digest[:6]}{mark}@{where}"
-        return CodeAction(key, action.title, _label(action).partition(":")[0])
-
-    async def work(session: Session) -> Found[CodeAction]:
-        return Found([record(mark, action) for mark, (action, _) in (await _marked_actions(session, at)).items()])
-
-    return await ask(ctx, [at.source], work)
+async def offered_actions(at: Location, session: Session) -> Found[CodeAction]:
+    where = f"{quote(os.fsencode(session.ctx.relative(at.path)))}:{at.span.start}+{at.span.end - at.span.start}"
+    return Found(
+        [
+            CodeAction(f"ca-{at.source.digest[:6]}{mark}@{where}", action.title, _label(action).partition(":")[0])
+            for mark, (action, _) in (await _marked_actions(session, at)).items()
+        ]
+    )
 
 
 async def code_action(ctx: Context, action_id: str) -> Found[FileEdit]:

@@ -72,3 +72,5 @@ PRESETS = [
     Preset(name=name, **{**_TABLE["languages"][row["language"]], **row}) for name, row in _TABLE["servers"].items()
 ]
 UNKNOWN = Preset()
+LANGUAGE_NAMES = tuple(_TABLE["languages"])
+SERVER_NAMES = tuple(_TABLE["servers"])

@@ -2,11 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import partial
 from importlib import import_module
 from typing import Any
 
 import anyio
 
+from ..core.edits import CodeAction
 from ..core.found import Found, merged
 from ..core.source import Location, Source
 from ..core.symbols import Target
@@ -146,39 +148,33 @@ async def hover(ctx: Context, at: Location) -> Found[str]:
     return await ask(ctx, [at.source], work)
 
 
-async def load_types() -> None:
-    """Imports lsprotocol off the event loop. Modules that use it are imported only after this."""
-    await in_thread(import_module, f"{__package__}.typed")
+async def _typed(module: str) -> Any:
+    """A module that reads replies through lsprotocol, whose slow import must not hold up the event loop."""
+    return await in_thread(import_module, f"{__package__}.{module}")
 
 
 async def document_symbols(ctx: Context, source: Source) -> Found[Target]:
     warm(ctx, source)
-    await load_types()
-    from . import symbols
-
-    return await symbols.in_document(ctx, source)
+    return await ask(ctx, [source], partial((await _typed("symbols")).in_document, source))
 
 
 async def workspace_symbols(ctx: Context, query: str, scope: str | None = None) -> Found[Target]:
     """From the server of each project in the scope. Servers match loosely, so the nearest names come first."""
-    await load_types()
-    from . import symbols
-
-    return await symbols.in_workspace(ctx, query, scope)
+    found: Found[Target] = await (await _typed("symbols")).in_workspace(ctx, query, scope)
+    return found
 
 
 async def call_hierarchy(ctx: Context, at: Location) -> Found[Target]:
     warm(ctx, at.source)
-    await load_types()
-    from . import hierarchy
-
-    return await hierarchy.items(ctx, at)
+    return await ask(ctx, [at.source], partial((await _typed("symbols")).hierarchy_items, at))
 
 
 async def outgoing_calls(ctx: Context, at: Location) -> Found[tuple[Target, list[Location]]]:
-    """Each callee with the places where it is called. Callers come from engines.relations, which misses fewer."""
+    """Each callee with the places where it is called. Callers come from references, which miss fewer."""
     warm(ctx, at.source)
-    await load_types()
-    from . import hierarchy
+    return await ask(ctx, [at.source], partial((await _typed("symbols")).outgoing, at))
 
-    return await hierarchy.outgoing(ctx, at)
+
+async def code_actions(ctx: Context, at: Location) -> Found[CodeAction]:
+    """Quick fixes and refactorings for a span, from every server of the file."""
+    return await ask(ctx, [at.source], partial((await _typed("edits")).offered_actions, at))

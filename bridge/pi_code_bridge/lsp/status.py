@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple
 
-from ..core.found import Found, unique
+from ..core.found import AnyGap, Found, unique
 from ..workspace.context import Context
 from .pool import Pool, Slot
 from .routing import projects_in
@@ -17,9 +17,9 @@ class ServerStatus(NamedTuple):
     root: str
     version: str
     extensions: tuple[str, ...]
-    error: str  # the last one; for `unavailable`, the cause and the cure
+    error: AnyGap  # the last one; for `unavailable`, the cause and the cure
     command: tuple[str, ...] = ()
-    note: str = ""  # what it goes without, for lack of consent
+    note: AnyGap = ""  # what it goes without, for lack of consent
     pid: int | None = None
 
 
@@ -53,7 +53,22 @@ async def servers(ctx: Context, survey: bool = True) -> Found[ServerStatus]:
         for gap in choice.gaps:
             lacking.setdefault(gap, []).extend(map(extension_of, paths))
     rows += [ServerStatus("", "unavailable", "", "", unique(found), gap) for gap, found in lacking.items()]
-    return Found(rows, (*ctx.config.problems.get("lsp", ()), *Selector(ctx, False).mistakes()))
+    return Found(rows, (*ctx.config.problems.get("lsp", ()), *mistakes(ctx)))
+
+
+def mistakes(ctx: Context) -> list[AnyGap]:
+    """Entries in the settings that can have no effect. Word each with `gap_text`."""
+    return Selector(ctx, False).mistakes()
+
+
+def missing(ctx: Context, path: str) -> list[AnyGap]:
+    """Why a file has no server, unless that is the user's own choice. Word it with `gap_text`. Belongs in a thread."""
+    selector = Selector(ctx, False)
+    meant = [server for server in (*selector.configured, *selector.presets) if extension_of(path) in server.extensions]
+    choice = selector.choose(path)
+    if choice.launches or choice.wants_consent or any(map(selector.is_disabled, meant)):
+        return []
+    return choice.gaps[:1]
 
 
 async def restart(ctx: Context) -> int:

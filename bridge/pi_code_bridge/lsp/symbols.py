@@ -1,4 +1,4 @@
-"""A server's symbols: those of one file, and those of whole projects by name."""
+"""A server's symbols: those of one file, those of whole projects by name, and what one calls."""
 
 import re
 from collections.abc import Iterator
@@ -19,9 +19,10 @@ from .projects import entry_points
 from .routing import projects_in
 from .selection import Choice
 from .session import Session
-from .typed import each, locate
+from .typed import converter, each, locate
 
 _Project = tuple[Choice, list[str]]
+_Callee = tuple[Target, list[Location]]
 
 _KINDS = {"EnumMember": "member", "Property": "field", "TypeParameter": "type", "Operator": "function"}
 
@@ -53,7 +54,7 @@ def _flat_symbols(session: Session, reply: Any) -> list[Target]:
     return [target for entry in each(reply, types.SymbolInformation) if (target := _flat(session, entry))]
 
 
-def target_of(session: Session, uri: str, entry: types.DocumentSymbol | types.CallHierarchyItem) -> Target | None:
+def _target(session: Session, uri: str, entry: types.DocumentSymbol | types.CallHierarchyItem) -> Target | None:
     whole, name = locate(session, uri, entry.range), locate(session, uri, entry.selection_range)
     if not (whole and name):
         return None
@@ -64,7 +65,7 @@ def target_of(session: Session, uri: str, entry: types.DocumentSymbol | types.Ca
 def _outline(session: Session, source: Source, reply: Any) -> list[Target]:
     def walk(entries: list[types.DocumentSymbol], parents: tuple[str, ...], local: bool) -> Iterator[Target]:
         for entry in sorted(entries, key=lambda entry: entry.range.start):
-            if target := target_of(session, uri_of(source.path), entry):
+            if target := _target(session, uri_of(source.path), entry):
                 symbol = target.symbol._replace(parents=parents, depth=len(parents), local=local)
                 yield Target(source, symbol)
                 inside_body = local or symbol.kind in CALLABLE_KINDS
@@ -75,15 +76,40 @@ def _outline(session: Session, source: Source, reply: Any) -> list[Target]:
     return list(walk(each(reply, types.DocumentSymbol), (), False))
 
 
-async def in_document(ctx: Context, source: Source) -> Found[Target]:
-    async def work(session: Session) -> Found[Target]:
-        session.require("textDocument/documentSymbol")
-        reply = await session.request("textDocument/documentSymbol", session.document(source))
-        if not reply and session.preset.ready == "unknown":
-            session.note_reach()
-        return Found(await in_thread(_outline, session, source, reply))
+async def in_document(source: Source, session: Session) -> Found[Target]:
+    session.require("textDocument/documentSymbol")
+    reply = await session.request("textDocument/documentSymbol", session.document(source))
+    if not reply and session.preset.ready == "unknown":
+        session.note_reach()
+    return Found(await in_thread(_outline, session, source, reply))
 
-    return await ask(ctx, [source], work)
+
+async def _callables(at: Location, session: Session) -> list[types.CallHierarchyItem]:
+    session.require(method := "textDocument/prepareCallHierarchy")
+    await session.loaded()
+    return each(await session.request(method, session.at(at)), types.CallHierarchyItem)
+
+
+async def hierarchy_items(at: Location, session: Session) -> Found[Target]:
+    items = await _callables(at, session)
+    return Found(await in_thread(lambda: [target for item in items if (target := _target(session, item.uri, item))]))
+
+
+def _callees(session: Session, caller_uri: str, reply: Any) -> Iterator[_Callee]:
+    for call in each(reply, types.CallHierarchyOutgoingCall):
+        if callee := _target(session, call.to.uri, call.to):
+            sites = filter(None, {locate(session, caller_uri, given) for given in call.from_ranges})
+            yield callee, sorted(sites, key=lambda site: site.span)
+
+
+async def outgoing(at: Location, session: Session) -> Found[_Callee]:
+    if not (callers := await _callables(at, session)):
+        return Found.unavailable(f"{session.launch.name} sees no function at this position")
+    callees: list[_Callee] = []
+    for caller in callers:
+        reply = await session.request("callHierarchy/outgoingCalls", {"item": converter.unstructure(caller)})
+        await in_thread(callees.extend, _callees(session, caller.uri, reply))
+    return Found(sorted(callees, key=lambda callee: [site.span for site in callee[1]]))
 
 
 def _mentioning(snapshot: Snapshot, projects: list[_Project], query: str) -> list[_Project]:

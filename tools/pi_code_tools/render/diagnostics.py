@@ -1,12 +1,14 @@
-"""Renders diagnostics, for every tool that shows them."""
+"""Renders diagnostics and the state of servers, for every tool that shows them."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from pi_code_bridge.core.diagnostics import SEVERITIES, Diagnostic
 from pi_code_bridge.core.words import clip, count
+from pi_code_bridge.features.servers import ServerStatus
 from pi_code_bridge.workspace.context import Context
 
+from .gaps import gap_text
 from .result import Row
 from .rows import item, source_line
 
@@ -27,3 +29,21 @@ def diagnostic_row(ctx: Context, diagnostic: Diagnostic) -> Row:
     text = f"  {location.line}:{location.character} {severity}{code and f' [{code}]'}: {message}"
     fields = item(ctx, location, "semantic", severity=severity, message=message, code=code, server=server)
     return Row(f"{text}\n    {source_line(ctx, location)}".rstrip(), fields)
+
+
+def server_fields(ctx: Context, server: ServerStatus) -> dict[str, object]:
+    """An entry of `details.languageServers`."""
+    worded = {key: gap_text(ctx, gap) if gap else "" for key, gap in (("error", server.error), ("note", server.note))}
+    return server._asdict() | worded
+
+
+def server_lines(ctx: Context, servers: Sequence[ServerStatus]) -> Iterator[str]:
+    for server in servers:
+        if server.state != "unavailable":
+            state = "starts on need" if server.state == "stopped" else server.state
+            name = f"{server.name} {server.version}".rstrip()
+            yield f"{name}: {state}; root {ctx.relative(server.root)}; {' '.join(server.extensions)}"
+        if server.error:
+            yield f"{'unavailable' if server.state == 'unavailable' else '  last error'}: {gap_text(ctx, server.error)}"
+        if server.note:
+            yield f"  {gap_text(ctx, server.note)}"

@@ -6,16 +6,16 @@ from dataclasses import dataclass, replace
 from typing import Annotated, Any, Literal, TypeVar
 
 from pi_code_bridge.analysis import references as relations
-from pi_code_bridge.analysis.targets import Resolution, parse_target, target_at
+from pi_code_bridge.analysis.targets import Resolution, Written, parse_target, target_at
 from pi_code_bridge.core.errors import BridgeError
 from pi_code_bridge.core.found import Found
 from pi_code_bridge.core.source import Location
 from pi_code_bridge.core.structure import Between
 from pi_code_bridge.core.symbols import Target
 from pi_code_bridge.core.words import clip
+from pi_code_bridge.features import servers
 from pi_code_bridge.features.search.symbols import as_parsed, find_symbols
-from pi_code_bridge.lsp import queries
-from pi_code_bridge.lsp.diagnostics import diagnostics
+from pi_code_bridge.features.servers.points import point
 from pi_code_bridge.workspace.context import Context
 
 from ..registry import tool
@@ -24,16 +24,15 @@ from ..render.references import reference_rows, tally
 from ..render.result import Result, Row
 from ..render.rows import item, place, source_line, target_row
 from ..targets import target_fields, unresolved
-from .point import Where, point
 
 T = TypeVar("T")
 _PAGE = 50
 _OUTLINE_PAGE = 300
 _HOVER_CHARACTERS = 4000
 _NAVIGATION = {
-    "goToDefinition": queries.definition,
-    "goToTypeDefinition": queries.type_definition,
-    "goToImplementation": queries.implementations,
+    "goToDefinition": servers.definition,
+    "goToTypeDefinition": servers.type_definition,
+    "goToImplementation": servers.implementations,
 }
 
 
@@ -67,8 +66,8 @@ async def lsp(ctx: Context, params: Lsp) -> Result:
         return await _workspace_symbols(ctx, params)
     if params.operation in ("diagnostics", "documentSymbol"):
         return await _whole_file(ctx, params)
-    where = Where(params.filePath, params.line, params.character, params.symbol)
-    meant = await point(ctx, where, whole_line=params.operation == "codeActions")
+    where = Written(path=params.filePath or "", name=params.symbol or "", line=params.line, character=params.character)
+    meant = await point(ctx, where, whole_lines=params.operation == "codeActions")
     of_uses = params.operation in ("findReferences", "incomingCalls")
     if isinstance(meant, Location):
         if not of_uses:
@@ -117,15 +116,15 @@ async def _whole_file(ctx: Context, params: Lsp) -> Result:
     source = await ctx.source(file)
     name = ctx.relative(source.path)
     if params.operation == "diagnostics":
-        report = await diagnostics(ctx, [source])
+        report = await servers.diagnostics(ctx, [source])
         return _paged(params, name, report, lambda ds: (diagnostic_row(ctx, d) for d in ds), severities(report.items))
 
     def row(target: Target) -> Row:
         symbol, (first, last) = target.symbol, target.lines
         text = f"{'  ' * symbol.depth}{target.location.line} {symbol.kind} {clip(symbol.name, 120)}"
-        return Row(text + f" [{first}-{last}]" * (last > first), target_row(ctx, target, "semantic").item)
+        return Row(f"{text} [{first}-{last}]" if last > first else text, target_row(ctx, target, "semantic").item)
 
-    found = await queries.document_symbols(ctx, source)
+    found = await servers.document_symbols(ctx, source)
     return _paged(params, name, found, lambda targets: map(row, targets), page=_OUTLINE_PAGE)
 
 
@@ -165,24 +164,22 @@ async def _at_point(ctx: Context, params: Lsp, at: Location) -> Result:
 
     match params.operation:
         case "hover":
-            found = await queries.hover(ctx, at)
+            found = await servers.hover(ctx, at)
             texts = found.with_items(clip(text, _HOVER_CHARACTERS) for text in found.items)
             return _paged(params, subject, texts, lambda page: (here(text, text=text) for text in page), "found")
         case "prepareCallHierarchy":
-            items = await queries.call_hierarchy(ctx, at)
+            items = await servers.call_hierarchy(ctx, at)
             return _paged(params, subject, items.with_items(await as_parsed(ctx, items.items)), _target_rows(ctx))
         case "outgoingCalls":
-            callees = await queries.outgoing_calls(ctx, at)
+            callees = await servers.outgoing_calls(ctx, at)
             targets = await as_parsed(ctx, [target for target, _ in callees.items])
             rows = list(map(callee_row, targets, (sites for _, sites in callees.items)))
             return _paged(params, subject, callees.with_items(rows), iter)
         case "codeActions":
-            await queries.load_types()
-            from pi_code_bridge.lsp.edits import code_actions
-
-            actions = await code_actions(ctx, at)
+            actions = await servers.code_actions(ctx, at)
             rows = [here(f"{a.id} {a.title}", id=a.id, kind=a.kind, title=a.title) for a in actions.items]
             result = _paged(params, subject, actions.with_items(rows), iter)
-            result.body = [*result.body, *['code_refactor_plan takes an id with operation "code_action"'] * bool(rows)]
+            if rows:
+                result.body = [*result.body, 'code_refactor_plan takes an id with operation "code_action"']
             return result
     return _paged(params, subject, await _NAVIGATION[params.operation](ctx, at), lambda page: map(location_row, page))

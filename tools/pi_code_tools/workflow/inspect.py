@@ -4,18 +4,15 @@ from dataclasses import dataclass
 from typing import Annotated
 
 from pi_code_bridge.analysis.contents import contents
-from pi_code_bridge.analysis.targets import parse_target, resolve
-from pi_code_bridge.core.errors import BridgeError
+from pi_code_bridge.core.edits import CodeAction
 from pi_code_bridge.core.found import Found
-from pi_code_bridge.core.source import Location, Span
+from pi_code_bridge.core.source import Location
 from pi_code_bridge.core.structure import Between
 from pi_code_bridge.core.symbols import Target
 from pi_code_bridge.core.words import clip
-from pi_code_bridge.lsp import queries
-from pi_code_bridge.lsp.diagnostics import diagnostics
-from pi_code_bridge.syntax.extract import node_path
-from pi_code_bridge.syntax.names import word_at
-from pi_code_bridge.workspace.context import Context, concurrently, in_thread
+from pi_code_bridge.features import servers
+from pi_code_bridge.features.servers.points import inspected, nodes_around
+from pi_code_bridge.workspace.context import Context, concurrently
 
 from ..registry import tool
 from ..render.diagnostics import diagnostic_row
@@ -38,28 +35,21 @@ class Inspect:
 
 @tool("code_inspect", "Facts at one position: syntax, enclosing symbol, type, definition, diagnostics, code actions.")
 async def code_inspect(ctx: Context, params: Inspect) -> Result:
-    at, most = await _point(ctx, params), params.maxResults
-    queries.warm(ctx, at.source)
+    at, most = await inspected(ctx, params.file, params.line, params.character), params.maxResults
     around = await contents(ctx, at.source, lambda f: [Target(at.source, s) for s in [f.enclosing(at.span.start)] if s])
-    nodes = " < ".join(kind for kind, _ in (await in_thread(node_path, at.source, at.span.start))[:_MAX_NODES])
-    syntax = Found([nodes]) if nodes else Found.unavailable("no grammar parses this file")
+    syntax = await nodes_around(at)
+    if syntax.items:
+        syntax = Found([" < ".join(syntax.items[:_MAX_NODES])])
 
     async def definitions() -> Section:
-        found = await queries.definition(ctx, at)
+        found = await servers.definition(ctx, at)
         return section("definition", "semantic", found, lambda end: line_row(ctx, end, "semantic"), most)
 
-    async def actions() -> Section:
-        await queries.load_types()
-        from pi_code_bridge.lsp.edits import code_actions
+    def action_row(action: CodeAction) -> Row:
+        return Row(f"{action.id} {action.title}", item(ctx, at, "semantic", id=action.id))
 
-        found = await code_actions(ctx, at)
-        return section(
-            "code actions",
-            "semantic",
-            found,
-            lambda a: Row(f"{a.id} {a.title}", item(ctx, at, "semantic", id=a.id)),
-            most,
-        )
+    async def actions() -> Section:
+        return section("code actions", "semantic", await servers.code_actions(ctx, at), action_row, most)
 
     near = diagnostics_near(ctx, at, at.line - _NEAR_LINES, at.line + _NEAR_LINES, most)
     sections = [
@@ -72,21 +62,6 @@ async def code_inspect(ctx: Context, params: Inspect) -> Result:
     return sectioned(ctx, summary, [f"{at.line}: {source_line(ctx, at)}"], sections, readings)
 
 
-async def _point(ctx: Context, params: Inspect) -> Location:
-    file, line, character = params.file, params.line, params.character
-    if (given := parse_target(ctx, file)).line is not None:
-        file, line, character = given.path, line or given.line, character or given.character
-    elif line is None:
-        if not (target := (await resolve(ctx, file, warm=True)).target):
-            raise BridgeError(f"{clip(file, 120)} is not one symbol. Give `file`, `line` and `character`.")
-        return target.location
-    source = await ctx.source(file)
-    text = source.line_text(line)
-    offset = source.offset(line, character or len(text) - len(text.lstrip()) + 1)
-    word = word_at(source, offset)
-    return Location(source, word if word and offset < word.end else Span(offset, offset))
-
-
 async def hover_section(ctx: Context, at: Location) -> Section:
     def row(text: str) -> Row:
         text = clip(
@@ -94,10 +69,10 @@ async def hover_section(ctx: Context, at: Location) -> Section:
         )
         return Row(text.replace("\n", "\n  "), item(ctx, at, "semantic", text=text))
 
-    return section("type and docs", "semantic", await queries.hover(ctx, at), row, 1)
+    return section("type and docs", "semantic", await servers.hover(ctx, at), row, 1)
 
 
 async def diagnostics_near(ctx: Context, at: Location, first: int, last: int, most: int) -> Section:
-    report = await diagnostics(ctx, [at.source])
+    report = await servers.diagnostics(ctx, [at.source])
     found = report.with_items(one for one in report.items if first <= one.location.line <= last)
     return section("diagnostics here", "semantic", found, lambda one: diagnostic_row(ctx, one), most)
