@@ -8,7 +8,7 @@ from .source import Source, Span
 
 class TextEdit(NamedTuple):
     span: Span
-    data: bytes  # in the file's own encoding and line ends
+    data: bytes  # in UTF-8, with the file's own line ends
 
 
 class FileEdit(NamedTuple):

@@ -9,6 +9,8 @@ from typing import NamedTuple
 
 from .errors import BridgeError
 
+_KEPT_NEEDLES = 20
+
 
 class Span(NamedTuple):
     """Byte offsets; the end is exclusive."""
@@ -23,7 +25,7 @@ class Span(NamedTuple):
 class Source:
     """A file's bytes at one moment. Lines end at LF, as in pi's `read`; lines and characters count from 1."""
 
-    __slots__ = ("_digest", "_line_starts", "data", "encoding", "path")
+    __slots__ = ("_digest", "_holds", "_line_starts", "data", "encoding", "path")
 
     def __init__(self, path: str, data: bytes, encoding: str = "") -> None:
         """`encoding` is set where the file declares one; `data` is then its text in UTF-8."""
@@ -31,6 +33,7 @@ class Source:
         self.data = data
         self.encoding = encoding
         self._digest = ""
+        self._holds: dict[bytes, bool] = {}
         self._line_starts: array[int] | None = None
 
     def __eq__(self, other: object) -> bool:
@@ -70,7 +73,12 @@ class Source:
         return self.data.count(b"\n") + (self.data[-1:] not in (b"", b"\n"))
 
     def holds(self, needle: bytes) -> bool:
-        return needle in self.data
+        """Recent answers are kept, so that asking a whole project again scans only the files that changed."""
+        if (found := self._holds.get(needle)) is None:
+            if len(self._holds) >= _KEPT_NEEDLES:
+                self._holds.clear()
+            found = self._holds[needle] = needle in self.data
+        return found
 
     def text(self, span: Span) -> str:
         return self.data[span.start : span.end].decode(errors="replace")

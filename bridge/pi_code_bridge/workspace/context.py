@@ -19,6 +19,7 @@ from .files import Snapshot, read_source
 from .host import Host
 from .log import open_log
 from .paths import holds_credentials, is_inside, is_test, is_vendored
+from .spelling import absolute, real_path
 from .tree import FileTree
 
 T = TypeVar("T")
@@ -85,7 +86,7 @@ class Workspace:
         self._tasks.start_soon(guarded)
 
     def connect(self, cwd: str, host: Host) -> Client:
-        self.clients.append(client := Client(os.path.realpath(cwd), host))
+        self.clients.append(client := Client(real_path(cwd), host))
         return client
 
 
@@ -118,14 +119,14 @@ class Context:
         return self._snapshot
 
     def path(self, given: str) -> str:
-        """A path as pi takes it: relative to the working directory, with `~` or a leading `@`."""
-        if "\0" in given:
-            raise BridgeError("A path cannot hold a NUL character.")
-        path = os.path.join(self.cwd, os.path.expanduser(given))
-        if given.startswith("@") and not os.path.lexists(path):
-            return self.path(given[1:])
-        self._named.add(path := os.path.realpath(path))
+        """The real path of one that a caller gave, in any form that pi's own tools take."""
+        self._named.add(path := real_path(absolute(given, self.cwd), self.cwd))
         return path
+
+    def new_path(self, given: str) -> str:
+        """Where a file is to be put: the last part stays as typed, so that a move can change its case alone."""
+        folder, name = os.path.split(os.path.abspath(absolute(given, self.cwd)))
+        return os.path.join(real_path(folder, self.cwd), name)
 
     def may_show(self, path: str) -> bool:
         """The text of a file that holds credentials is shown only to a call that names the file."""

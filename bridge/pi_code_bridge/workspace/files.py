@@ -1,19 +1,24 @@
 """Reading files, one at a time or as a snapshot of the project."""
 
+import io
 import os
 import stat
 import time
+import tokenize
 import zlib
-from codecs import BOM_UTF16_BE, BOM_UTF16_LE
+from codecs import BOM_UTF16_BE, BOM_UTF16_LE, lookup
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from dataclasses import dataclass, field
 from typing import Literal
 
 from ..core.errors import BridgeError
 from ..core.found import Found
+from ..core.gaps import Gap
 from ..core.source import Source
 from ..core.words import count, some
-from .languages import language_of
+from .languages import family_of, language_of
 from .paths import is_inside
 
 MAX_FILE_BYTES = 16 << 20
@@ -45,12 +50,34 @@ def read_source(path: str) -> Source:
             data = file.read(8192) if oversized else file.readall()
     except OSError as error:
         raise Unreadable(path, (error.strerror or str(error)).lower()) from None
-    if b"\0" in data:
-        utf16 = data.startswith((BOM_UTF16_LE, BOM_UTF16_BE))
-        raise Unreadable(path, "UTF-16 text; save it as UTF-8" if utf16 else BINARY)
-    if oversized:
+    if oversized and b"\0" not in data:
         raise Unreadable(path, f"over the limit of {MAX_FILE_BYTES >> 20} MB")
-    return Source(path, data)
+    return source_of(path, data)
+
+
+def source_of(path: str, stored: bytes) -> Source:
+    """The text that a file's bytes stand for."""
+    if b"\0" in stored:
+        utf16 = stored.startswith((BOM_UTF16_LE, BOM_UTF16_BE))
+        raise Unreadable(path, "UTF-16 text; save it as UTF-8" if utf16 else BINARY)
+    if not (encoding := _declared_encoding(path, stored)):
+        return Source(path, stored)
+    with suppress(UnicodeError, LookupError):
+        if (text := stored.decode(encoding)).encode(encoding) == stored:
+            return Source(path, text.encode(), encoding)
+    raise Unreadable(path, f"it does not convert from {encoding} and back")
+
+
+def _declared_encoding(path: str, stored: bytes) -> str:
+    """That of a Python file's `coding:` line, unless it is UTF-8."""
+    if b"coding" not in (head := stored[:1024]) or family_of(path) != "python":
+        return ""
+    try:
+        # Python itself allows the declared encoding in these first lines, but `tokenize` does not.
+        encoding, _ = tokenize.detect_encoding(io.BytesIO(head.decode(errors="replace").encode()).readline)
+    except SyntaxError:
+        return ""
+    return "" if lookup(encoding).name.startswith("utf-8") else encoding
 
 
 def stamp_of(status: os.stat_result) -> Stamp:
@@ -103,14 +130,19 @@ class Entry:
         return self._content
 
 
+@dataclass(eq=False, repr=False)
 class Snapshot:
     """The project's files, apart from ignored ones, at one moment. Methods that read belong in a thread."""
 
-    def __init__(self, root: str, entries: dict[str, Entry], gaps: tuple[str, ...]) -> None:
-        self.root = root
-        self.entries = entries
-        self.gaps = gaps
+    root: str
+    entries: dict[str, Entry]
+    gaps: tuple[Gap, ...]
+    links: dict[str, str] = field(default_factory=dict)  # each symlink, with the real path that it leads to
+    narrow: Callable[["Snapshot", str], "Snapshot"] | None = None  # set where the root is no project
+
+    def __post_init__(self) -> None:
         self._sources: dict[tuple[str | None, bool], Found[Source]] = {}
+        self._reaches: dict[str, Snapshot] = {}
 
     def changes_since(self, older: "Snapshot") -> dict[str, Change]:
         if older is self:
@@ -137,10 +169,21 @@ class Snapshot:
             self._sources[family, code] = self._load(self.entries.values(), family, code)
         return self._sources[family, code]
 
-    def containing(self, needle: bytes, scope: str | None = None, family: str | None = None) -> Found[Source]:
-        """Source files in which the bytes occur."""
-        found = self.sources(scope, family, code=True)
+    def containing(
+        self, needle: bytes, scope: str | None = None, family: str | None = None, code: bool = True
+    ) -> Found[Source]:
+        """Those of `sources` in which the bytes occur."""
+        found = self.sources(scope, family, code)
         return found.with_items([source for source in found.items if source.holds(needle)])
+
+    def reach_of(self, path: str) -> "Snapshot":
+        """The files that can see this one. That is all of them, unless the root only holds separate projects."""
+        if self.narrow and path not in self._reaches:
+            self._reaches[path] = self.narrow(self, path)
+        return self._reaches.get(path, self)
+
+    def with_entries(self, entries: dict[str, Entry]) -> "Snapshot":
+        return Snapshot(self.root, entries, self.gaps, self.links)
 
     def _load(self, entries: Iterable[Entry], family: str | None, code: bool) -> Found[Source]:
         if family or code:

@@ -10,6 +10,7 @@ import anyio
 
 from .context import Places, Workspace
 from .listing import project_root
+from .spelling import real_path
 
 _CLEANUP_SECONDS = 1
 
@@ -28,7 +29,7 @@ async def open_workspace(cwd: str, places: Places) -> AsyncIterator[Workspace]:
     cleanup = AsyncExitStack()
     async with anyio.create_task_group() as tasks:
         try:
-            yield Workspace(project_root(os.path.realpath(cwd)), places, tasks, cleanup)
+            yield Workspace(project_root(real_path(cwd)), places, tasks, cleanup)
         finally:
             with anyio.move_on_after(_CLEANUP_SECONDS, shield=True):
                 await cleanup.aclose()

@@ -15,6 +15,7 @@ from .config import parse_settings
 from .files import read_source
 from .paths import is_inside, is_sample
 
+SETTINGS_SUFFIXES = (".json", ".toml", ".mod", ".txt", ".yaml", ".xml", ".gradle", ".kts")  # may say where code is
 _MAX_MODULES = 500
 _BUILT = re.compile(r"^(\./)?((dist|build|lib|out|esm\w*|cjs|types)/)*|(\.d)?\.[cm]?[jt]sx?$")
 _SCRIPT_FORMS = ("src/{}.ts", "src/{}.tsx", "src/{}.js", "{}.ts", "{}.js")

@@ -14,7 +14,23 @@ _BUILT = re.compile(r"(^|/)dist/|[.-]min\.\w+$")
 _INSTALLED = re.compile(r"(^|[\\/])(node_modules|bower_components|site-packages|dist-packages)([\\/]|$)")
 _VENDORED = re.compile(rf"(^|/)(_?vendor(ed)?|third[_-]?party)/|{_INSTALLED.pattern}|{_BUILT.pattern}")
 _SAMPLE = re.compile(r"(^|/)(examples|samples|demos|docs|benchmarks|fixtures)/|^(example|sample|demo|doc|benchmark)/")
-_CREDENTIALS = re.compile(r"(?i)\.env.*|.*\.(env|pem|key|p12|pfx)|id_(rsa|dsa|ecdsa|ed25519)|[._]netrc|\..*_history")
+# In order: environments, keys, histories, logins, package managers, clouds. `secrets.py` is source code, and no match.
+_CREDENTIALS = re.compile(
+    r"""(?ix) / (?:
+        \.env(rc)?([._-][^/]*)? | \.(flaskenv|dev\.vars[^/]*|secrets?)
+      | [^/]*\.(env|pem|key|p8|p12|pfx|ppk|jks|keystore|keytab|kdbx|ovpn|tfvars|tfvars\.json|kubeconfig)
+      | [^/]*\.tfstate(\.backup)? | id_(rsa|dsa|ecdsa|ed25519)(_[\w-]+)? | ssh_host_\w+_key | kubeconfig
+      | \.[^/.]*[_-]history | \.(z?history|histfile|rhistory|viminfo) | fish_history | ConsoleHost_history\.txt
+      | [._]netrc | \.?htpasswd | \.(authinfo|pgpass|my\.cnf|mylogin\.cnf|git-credentials|vault[_-](token|pass\w*))
+      | \.(npmrc|yarnrc|yarnrc\.yml|pypirc|dockercfg|s3cfg|boto|terraformrc|databrickscfg|sentryclirc)
+      | (pip|rclone|pgpass)\.conf | pip\.ini | nuget\.config | (\.\w+|agent|composer|pypoetry)/auth\.(json|toml)
+      | (\.|[\w-]*[_.-])?(credentials?|secrets?)(\.\w+)?\.(json|ya?ml|toml|ini|cfg|properties|csv)
+      | \.?credentials | (client_secret|service[_-]?account)[^/]*\.json
+      | \.(ssh|gnupg|aws|azure|kube|oci|password-store)/.+ | \.config/(gcloud|gh|hub|op|doctl|sops)(/.+)?
+      | \.docker/config\.json | \.m2/settings[^/]*\.xml | \.gradle/gradle\.properties | \.bundle/config
+      | etc/g?shadow
+    ) (?<!\.[jt]s)(?<!\.[cm][jt]s)(?<!\.(py|go|rs|rb)) $"""
+)
 
 
 def is_inside(path: str, folder: str) -> bool:
@@ -49,7 +65,7 @@ def is_installed(path: str) -> bool:
 
 
 def holds_credentials(path: str) -> bool:
-    return _CREDENTIALS.fullmatch(os.path.basename(path)) is not None
+    return _CREDENTIALS.search("/" + path.replace(os.sep, "/")) is not None
 
 
 def is_stub(path: str) -> bool:

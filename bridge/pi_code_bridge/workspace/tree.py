@@ -10,7 +10,8 @@ from contextlib import suppress
 from ..core.words import count, some
 from . import saved_listing
 from .files import Entry, Snapshot, Stamp, settled_stamp
-from .listing import MISNAMED, hides_everything, walk, walk_below
+from .listing import MISNAMED, hides_everything, is_project, walk, walk_below
+from .reach import narrowed
 from .watcher import Watcher
 
 MAX_FILES = 200_000
@@ -62,7 +63,8 @@ class FileTree:
             elif previous:
                 self._snapshot = previous
                 return previous
-            self._snapshot = Snapshot(self.root, dict(self._entries), tuple(self._gaps()))
+            narrow = None if is_project(self.root) else narrowed
+            self._snapshot = Snapshot(self.root, dict(self._entries), tuple(self._gaps()), narrow=narrow)  # type: ignore[arg-type]
             return self._snapshot
 
     def walk(self, tops: Collection[str] | None = None) -> Iterator[str]:

@@ -14,13 +14,13 @@ from ...core.found import Found
 from ...core.source import Source
 from ...core.words import some
 from ...workspace.context import Context, concurrently, in_thread
-from ...workspace.files import BINARY, Snapshot, Unreadable, read_source
+from ...workspace.files import Snapshot, Unreadable, read_source, source_of
 from ...workspace.git import Repository, Version, Versions
 from ...workspace.languages import language_of
 from ...workspace.paths import ancestors, is_inside, nearest_with
 
 Side = Literal["committed", "staged", "working"]
-Kind = Literal["added", "deleted", "modified", "renamed"]
+ChangeKind = Literal["added", "deleted", "modified", "renamed"]
 MAX_CHANGED_FILES = 10_000
 _MAX_RENAME_PAIRS = 10_000
 _LINK = "symlink or submodule"
@@ -55,7 +55,7 @@ class FileChange:
         return self.new_path or self.old_path or ""
 
     @property
-    def kind(self) -> Kind:
+    def kind(self) -> ChangeKind:
         if not (self.old_path and self.new_path):
             return "added" if self.new_path else "deleted"
         return "modified" if self.old_path == self.new_path else "renamed"
@@ -153,11 +153,10 @@ def _text(path: str, version: Version | None, blobs: dict[str, bytes]) -> Source
     """The text, or the reason why there is none."""
     if not version or not version.is_file:
         return version and _LINK
-    if version.blob:
-        data = blobs.get(version.blob)
-        return _WITHHELD if data is None else BINARY if b"\0" in data else Source(path, data)
+    if version.blob and version.blob not in blobs:
+        return _WITHHELD
     try:
-        return read_source(path)
+        return source_of(path, blobs[version.blob]) if version.blob else read_source(path)
     except Unreadable as error:
         return error.reason
 
