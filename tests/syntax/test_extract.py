@@ -6,7 +6,7 @@ import pytest
 from pi_code_bridge.core.errors import BridgeError
 from pi_code_bridge.core.source import Source, Span
 from pi_code_bridge.core.symbols import Facts
-from pi_code_bridge.syntax import extract, parsing
+from pi_code_bridge.syntax import extract, parsing, scan
 from pi_code_bridge.syntax.extract import calls, facts, node_path
 from pi_code_bridge.workspace.languages import LANGUAGES
 
@@ -148,11 +148,11 @@ def test_a_stalled_query_is_never_a_partial_answer(monkeypatch):
 
 def test_calls_that_cannot_be_listed_are_an_error(monkeypatch):
     def only_facts(source, language, section, within=None):
-        if section == "calls":
+        if section == "usage":
             raise parsing.Unparsed("parsing took over 10 s")
         return parsing.matches(source, language, section, within)
 
-    monkeypatch.setattr(extract, "matches", only_facts)
+    monkeypatch.setattr(scan, "matches", only_facts)
     with pytest.raises(BridgeError, match="took over 10 s"):
         calls(source_of("a.py", "f()"))
 

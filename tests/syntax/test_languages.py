@@ -36,7 +36,7 @@ def describe(source):
     lines.append(f"exports: {', '.join(export.name for export in found.exports)}".strip())
     lines.append(f"tests: {', '.join(test.name for test in found.tests)}".strip())
     lines.append(f"calls: {', '.join(call.callee for call in calls(source))}".strip())
-    return "\n".join([*lines, *filter(None, [found.problem, "broken" * found.broken])]) + "\n"
+    return "\n".join([*lines, *filter(None, [found.problem, "broken" if found.broken else ""])]) + "\n"
 
 
 @each_language
@@ -79,7 +79,7 @@ def test_latin_1_changes_nothing(name):
 def test_the_row_and_its_queries_are_sound(name):
     language, source = LANGUAGES[name], fixture(name)
     assert parsing.matches(source, language, "facts")
-    assert bool(parsing.matches(source, language, "calls")) == (language.family != "css")
+    assert bool(parsing.matches(source, language, "usage")) == (language.family != "css")
     assert not language.imports or language.imports in STRATEGIES
     assert (language.evidence == "heuristic") == (name in ("scss", "sass", "less"))
     assert pickle.loads(pickle.dumps(facts(source))) == facts(source)

@@ -66,6 +66,12 @@ class Facts(NamedTuple):
     prose: Sequence[int] = ()  # start, end, start, end... of comments and string text; interpolations are code
     problem: str = ""  # why the file could not be parsed at all
     broken: bool = False  # parsed with syntax errors, so symbols may be missing
+    strings: Sequence[int] = ()  # start, end, start, end... of the outermost string literals, docstrings apart
+
+    def string_at(self, offset: int) -> Span | None:
+        """The string literal around an offset, with its quotes and interpolations."""
+        index = bisect_right(self.strings, offset)
+        return Span(self.strings[index - 1], self.strings[index]) if index % 2 else None
 
     def in_code(self, offset: int) -> bool:
         return bisect_right(self.prose, offset) % 2 == 0

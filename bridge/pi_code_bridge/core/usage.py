@@ -6,6 +6,7 @@ from .source import Span
 
 # An expression as the steps that lead to its value: `self.cart.items()[0]` is (SELF, "cart", "items", CALL, INDEX).
 # `new Cart(1)` and `Cart{}` are ("Cart", CALL). Parentheses, `await`, `&`, `*`, `?` and `!` are no steps.
+# A cast to `Cart` is ("Cart", CALL) too. `with open(p) as f` gives `f` ("open", CALL, "__enter__", CALL).
 Chain = tuple[str, ...]
 SELF = "<self>"  # the instance or class of the method around it, however the language spells that
 SUPER = "<super>"
@@ -14,9 +15,17 @@ UNKNOWN = "<unknown>"  # any other expression
 CALL = "()"
 INDEX = "[]"
 
+# `attribute`: assigned through SELF, or declared in a type's body. `element`: takes each item of `value`.
+BindingKind = Literal["parameter", "variable", "attribute", "element"]
+# How a call can give it. A `receiver`, such as Python's `self`, is given by the call's receiver.
+ParameterKind = Literal["receiver", "positional", "either", "keyword", "rest", "keywords"]
+
 
 class TypeName(NamedTuple):
-    """A type as it is written. `A | None`, `Optional[A]`, `"A"`, `*A` and `&dyn A` are all `A`."""
+    """A type as it is written. `A | None`, `Optional[A]`, `"A"`, `*A` and `&dyn A` are all `A`.
+
+    `A[]` and `[]A` are LITERAL with the argument `A`. Any other expression, or a union as an argument, is UNKNOWN.
+    """
 
     name: Chain
     span: Span  # of its last part
@@ -51,9 +60,10 @@ class Binding(NamedTuple):
 
     name: str
     name_span: Span
-    # `attribute`: assigned through SELF, or declared in a type's body. `element`: takes each item of `value`.
-    kind: Literal["parameter", "variable", "attribute", "element"]
-    scope: Span  # where the name has this meaning: a function, block, type or the whole file
+    kind: BindingKind
+    # Where the name has this meaning: a function, block, type or the whole file. That of a function or type ends with
+    # its symbol's span, but can start later: after decorators and words such as `export`.
+    scope: Span
     types: tuple[TypeName, ...] = ()  # as declared; several for a union
     value: Chain = ()  # empty where none is given
 
@@ -61,9 +71,8 @@ class Binding(NamedTuple):
 class Parameter(NamedTuple):
     name: str  # empty for a pattern, or where a prototype gives none
     span: Span  # with its type and default
-    # How a call can give it. A `receiver`, such as Python's `self`, is given by the call's receiver.
-    kind: Literal["receiver", "positional", "either", "keyword", "rest", "keywords"] = "positional"
-    optional: bool = False
+    kind: ParameterKind = "positional"
+    optional: bool = False  # also true of `rest` and `keywords`
 
 
 class Signature(NamedTuple):
@@ -84,3 +93,4 @@ class Usage(NamedTuple):
     accesses: tuple[Access, ...] = ()
     bindings: tuple[Binding, ...] = ()
     labels: tuple[Span, ...] = ()  # names that only label something: an argument's keyword, an object's key
+    problem: str = ""  # why the file could not be read

@@ -3,12 +3,14 @@
 import re
 import zlib
 from array import array
+from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 import msgpack
 
 from ..core.source import Span
-from ..core.symbols import Facts, Import, Named, Symbol
+from ..core.symbols import Decorator, Facts, Import, Named, Symbol
+from ..core.usage import TypeName
 
 _LAST_PART = re.compile(r"[.#:>\\]([^.#:>\\\n]+)$", re.MULTILINE)  # `Repo` also finds a module named `App.Repo`
 
@@ -21,7 +23,8 @@ class Record(NamedTuple):
 
     @staticmethod
     def of(facts: Facts) -> "Record":
-        packed = msgpack.packb(facts._replace(prose=array("I", facts.prose).tobytes()))
+        prose, strings = array("I", facts.prose).tobytes(), array("I", facts.strings).tobytes()
+        packed = msgpack.packb(facts._replace(prose=prose, strings=strings))
         whole = "\n".join(symbol.name for symbol in facts.symbols)
         names = "\n".join(("", *dict.fromkeys((*whole.split("\n"), *_LAST_PART.findall(whole))), ""))
         return Record(zlib.compress(packed, 1), names, facts.problem, facts.broken)
@@ -30,18 +33,30 @@ class Record(NamedTuple):
         return f"\n{name}\n" in self.names
 
     def facts(self) -> Facts:
-        symbols, imports, exports, tests, prose, *rest = msgpack.unpackb(
+        symbols, imports, exports, tests, prose, problem, broken, strings = msgpack.unpackb(
             zlib.decompress(self.packed_facts), use_list=False
         )
-        shared = dict[object, Any]().setdefault  # kinds and parents repeat
         return Facts(
-            tuple(
-                Symbol(name, shared(kind, kind), Span(*span), Span(*at), shared(parents, parents), *more)
-                for name, kind, span, at, parents, *more in symbols
-            ),
+            tuple(_unpacked_symbols(symbols)),
             tuple([Import(module, names, Span(*span)) for module, names, span in imports]),
             tuple([Named(name, Span(*span)) for name, span in exports]),
             tuple([Named(name, Span(*span)) for name, span in tests]),
             array("I", prose),
-            *rest,
+            problem,
+            broken,
+            array("I", strings),
         )
+
+
+def _unpacked_symbols(rows: Iterable[Any]) -> Iterator[Symbol]:
+    shared = dict[object, Any]().setdefault  # kinds and parents repeat
+    for name, kind, span, at, parents, *plain, body, bases, decorators in rows:
+        fields = name, shared(kind, kind), Span(*span), Span(*at), shared(parents, parents), *plain
+        bases = bases and tuple(map(_unpacked_type, bases))
+        decorators = decorators and tuple([Decorator(text, Span(*place)) for text, place in decorators])
+        yield Symbol._make((*fields, body and Span(*body), bases, decorators))
+
+
+def _unpacked_type(row: Any) -> TypeName:
+    name, span, arguments = row
+    return TypeName(name, Span(*span), tuple(map(_unpacked_type, arguments)))

@@ -11,12 +11,14 @@ from ..core.source import Source, Span
 from ..core.symbols import Facts, Import, Named
 from ..core.usage import Call
 from ..workspace.languages import Language, language_of
-from .asides import Asides
+from .calls import calls_in, direct_calls
 from .definitions import Definition, definitions
+from .details import Details, string_edges
 from .outline import Outline
 from .parsing import Captures, Range, Unparsed, matches, parse
+from .scan import Scan
+from .trivia import Trivia
 
-_MAX_CALLEE = 120
 _MAX_LABEL = 500
 _MAX_NODE_PATH = 200
 _PATH_TOKEN = re.compile(r"=>|[{},*]|[\w#$]+(?:(?:::|[.\\])[\w#$]+)*(?:::|[.\\])?|::|`[^`]*`")
@@ -37,39 +39,16 @@ def facts(source: Source) -> Facts:
 def calls(source: Source, within: Span | None = None, deep: bool = True) -> list[Call]:
     """Calls in source order. Without `deep`, not those in functions nested in the definition that `within` spans."""
     language = language_of(source.path)
+    if not language:
+        return []
     try:
-        found = matches(source, language, "calls", within) if language else []
+        scan = Scan(source, language, [within] if within else None)
+        found = [call for call in calls_in(scan) if scan.covers(call.name_span)]
     except Unparsed as error:
         if facts(source).problem:  # which tells the caller why there are none
             return []
         raise BridgeError(f"Cannot list the calls in {source.path}: {error}. Read the file instead.") from None
-    bounds = within or Span(0, len(source.data))
-    by_place, scopes, ignored = {}, [], set()
-    for _, captures in found:
-        if "scope" in captures:
-            scopes.append(Span(*captures["scope"][0].byte_range))
-        elif "ignore" in captures:
-            ignored.add(captures["name"][0].byte_range)
-        elif "name" in captures and bounds.covers(name := Span(*captures["name"][0].byte_range)):
-            start = captures["call"][0].byte_range[0] if "call" in captures else name.start
-            text = source.text(Span(max(start, min(name.start, name.end - _MAX_CALLEE)), name.end))
-            callee = ("…" if name.end - start > _MAX_CALLEE else "") + re.sub(r" (?=\??\.)", "", " ".join(text.split()))
-            by_place[name] = Call(source.text(name), callee, name)
-    every = [by_place[name] for name in sorted(by_place) if name not in ignored]
-    if deep:
-        return every
-    nested = sorted(filter(bounds.covers, scopes), key=lambda scope: (scope.start, -scope.end), reverse=True)
-    if within:  # the definition's own body is the outermost one that reaches its end
-        end = within.start + len(source.data[within.start : within.end].rstrip(b" \t\r\n;,)"))
-        own = min((scope for scope in nested if scope.end >= end), default=None)
-        nested = [scope for scope in nested if scope != own]
-    direct, hidden_until = [], 0
-    for call in every:
-        while nested and nested[-1].start <= call.name_span.start:
-            hidden_until = max(hidden_until, nested.pop().end)
-        if call.name_span.start >= hidden_until:
-            direct.append(call)
-    return direct
+    return found if deep else direct_calls(scan, found, within)
 
 
 def node_path(source: Source, offset: int) -> list[tuple[str, Span]]:
@@ -91,15 +70,19 @@ def node_path(source: Source, offset: int) -> list[tuple[str, Span]]:
 def _facts(source: Source, language: Language) -> Facts:
     marks: defaultdict[str, list[Range]] = defaultdict(list)
     edges: list[int] = []  # prose and code nest in turn, so each edge of either flips between them
-    named, imports, tests = [], [], {}
+    named, imports, bases, tests = [], [], [], {}
     for match in matches(source, language, "facts"):
         captures = match[1]
-        if "prose" in captures:
-            edges += captures["prose"][0].byte_range
+        if prose := captures.get("string") or captures.get("prose"):
+            edges += (place := prose[0].byte_range)
+            if "string" in captures:
+                marks["string"].append(place)
             if "code" in captures:
                 edges += captures["code"][0].byte_range
         elif "name" in captures or "declarator" in captures or "names" in captures:
             named.append(match)
+        elif "base" in captures:
+            bases.append(captures)
         elif "import" in captures:
             imports.append(captures)
         elif "test" in captures:
@@ -109,10 +92,11 @@ def _facts(source: Source, language: Language) -> Facts:
                 marks[role].append(captures[role][0].byte_range)
     for place in marks["mixed"]:
         marks["code"] += [found.span() for found in re.compile(language.mixed.encode()).finditer(source.data, *place)]
-    asides = Asides(source.data, marks["comment"] + marks["doc"], marks["decorator"])
+    trivia = Trivia(source.data, marks["comment"] + marks["doc"], marks["decorator"] + marks["prefix"])
+    details = Details(source, language, bases, marks["decorator"])
     scopes = [Definition(start, -end, end) for start, end in marks["scope"]]
     listed = {_unquoted(source, place) for place in marks["exported"]}
-    outline = Outline(source.data, language, asides, listed, exhaustive=bool(marks["exhaustive"]))
+    outline = Outline(source.data, language, trivia, details, listed, exhaustive=bool(marks["exhaustive"]))
     outline.build([*scopes, *definitions(source.data, language, named)])
     exports = [*outline.exports, *(Named(_unquoted(source, place), Span(*place)) for place in marks["export"])]
     first_exports = {export.name: export for export in reversed(exports)}.values()
@@ -125,6 +109,7 @@ def _facts(source: Source, language: Language) -> Facts:
         tests=tuple(sorted(labelled, key=lambda test: test.span)),
         prose=array("I", sorted(edges)),
         broken=not language.patterns and parse(source, language).broken,
+        strings=string_edges(marks["string"], marks["doc"] + marks["docstring"]),
     )
 
 

@@ -8,9 +8,10 @@ from ..core.source import Span
 from ..core.symbols import CALLABLE_KINDS, VALUE_KINDS, Named, Symbol
 from ..core.words import clip
 from ..workspace.languages import Language
-from .asides import Asides
 from .definitions import MODULE_KINDS, OWNER_KINDS, Definition
+from .details import Details, body_of
 from .parsing import WINDOW, Captures, Unparsed
+from .trivia import Trivia
 
 _MAX_DEPTH = 200
 _MAX_SIGNATURE = 200
@@ -21,13 +22,16 @@ _WORD_BYTES = (ascii_letters + digits + "_ ").encode()
 
 
 class Outline:
-    def __init__(self, data: bytes, language: Language, asides: Asides, listed: set[str], exhaustive: bool) -> None:
+    def __init__(
+        self, data: bytes, language: Language, trivia: Trivia, details: Details, listed: set[str], exhaustive: bool
+    ) -> None:
         """`listed` holds the names in the file's export lists. If those are `exhaustive`, nothing else is exported."""
         self.symbols: list[Symbol] = []
         self.exports: list[Named] = []
         self.tests: list[Named] = []
         self._data = data
-        self._asides = asides
+        self._trivia = trivia
+        self._details = details
         self._listed = listed
         self._exhaustive = exhaustive
         self._public = re.compile(language.public)
@@ -77,7 +81,7 @@ class Outline:
 
     def _symbol(self, definition: Definition, parent: Symbol | None, in_body: bool) -> Symbol:
         start, negated_end, _, (name_start, name_end), kind, parents, captures = definition
-        data, asides, end = self._data, self._asides, -negated_end
+        data, trivia, end = self._data, self._trivia, -negated_end
         name_end = min(name_end, name_start + WINDOW)
         name = data[name_start:name_end].decode("utf-8", "replace")
         # Words just before a definition, such as `export const`, are part of it.
@@ -86,13 +90,15 @@ class Outline:
             start -= len(words)
         self._last_name_end = name_end
         lead_start = start if name_start - start < _MAX_LEAD else name_start - _MAX_LEAD
-        header_end = self._header_end(kind, captures, name_end, end)
+        holder = captures["value" if "value" in captures else kind][0]
+        body = body_of(holder, captures)
+        header_end = self._header_end(kind, captures, body, name_end, end)
         lead, header = data[lead_start:name_end], data[lead_start:header_end]
-        if asides.any_in(lead_start, header_end):
-            lead, header = asides.strip(lead_start, name_end).lstrip(), asides.strip(lead_start, header_end)
-        start, doc = asides.above(start)
+        if trivia.any_in(lead_start, header_end):
+            lead, header = trivia.strip(lead_start, name_end).lstrip(), trivia.strip(lead_start, header_end)
+        start, doc = trivia.above(start)
         if "doc" in captures:
-            doc = asides.first_line(*captures["doc"][0].byte_range)
+            doc = trivia.first_line(*captures["doc"][0].byte_range)
 
         depth, local, is_member = 0, in_body, "parent" in captures
         if parent:
@@ -117,7 +123,9 @@ class Outline:
         may_be_test = kind in CALLABLE_KINDS and not local
         if may_be_test and self._test and self._test.search(data[max(start, name_start - _MAX_LEAD) : name_end]):
             self.tests.append(Named(name, span))
-        return Symbol(name, kind, span, name_span, parents, depth, _one_line(header), doc, exported, secondary, local)
+        described = _one_line(header), doc, exported, secondary, local
+        details = body, self._details.bases(holder), self._details.decorators(start, name_start)
+        return Symbol(name, kind, span, name_span, parents, depth, *described, *details)
 
     def _export(
         self, named: Named, kind: str, lead: bytes, captures: Captures, parent: Symbol | None, is_member: bool
@@ -135,12 +143,10 @@ class Outline:
             self.exports.append(named)
         return public or named.name in self._listed
 
-    def _header_end(self, kind: str, captures: Captures, name_end: int, end: int) -> int:
+    def _header_end(self, kind: str, captures: Captures, body: Span | None, name_end: int, end: int) -> int:
         end = min(end, name_end + WINDOW)
-        holder = captures["value" if "value" in captures else kind][0]
-        body = captures["body"][0] if "body" in captures else holder.child_by_field_name("body")
-        if body and (body_start := body.byte_range[0]) >= name_end:
-            return min(body_start, end)
+        if body and body.start >= name_end:
+            return min(body.start, end)
         if kind in CALLABLE_KINDS and "brief" not in captures:
             return end
         line_end = self._data.find(b"\n", name_end, end)

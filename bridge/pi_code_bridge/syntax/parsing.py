@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from functools import cache, lru_cache
+from itertools import pairwise
 from pathlib import Path
 from typing import Literal, NamedTuple, cast
 
@@ -20,7 +21,7 @@ WINDOW = 1000  # the most bytes read of a name, header or doc line, so that cost
 _CHUNK_BYTES = 4096
 _MAX_MENDS = 3
 _LINE_WITHOUT_BLOCK = re.compile(rb"^([ \t]*+)([^\s#/*].*+)(?!\n(?:[ \t\r]*+\n)*+\1(?:[ \t)\]}]|case\b))", re.MULTILINE)
-_CALLS_HEADING = "\n; Calls\n"
+_HEADING = re.compile(r"^; (Facts|Usage|Shapes)\n", re.MULTILINE)
 
 
 class Unparsed(Exception):
@@ -44,18 +45,17 @@ class Text(NamedTuple):
 Range = tuple[int, int]
 Captures = Mapping[str, Sequence[Node | Text]]
 Match = tuple[int, Captures]  # the number is the pattern's place in its file
-Section = Literal["facts", "calls"]
+Section = Literal["facts", "usage", "shapes"]
 
 
 def matches(source: Source, language: Language, section: Section, within: Span | None = None) -> Sequence[Match]:
     """With `within`, at least the matches that touch it."""
     if language.patterns:
         return _match_patterns(source, language) if section == "facts" else []
-    cursor = QueryCursor(_query(language, section))
+    cursor = QueryCursor(query_of(language, section))
     if within:
         cursor.set_byte_range(*within)
-    root = parse(source, language).root
-    overdue = _deadline()
+    root, overdue = parse(source, language).root, _deadline()
     found = cursor.matches(root, progress_callback=overdue)
     if overdue():
         raise _too_slow()
@@ -68,7 +68,7 @@ def parse(source: Source, language: Language) -> Parsed:
     for pattern in language.blank:
         hidden = re.finditer(pattern.encode(), data, re.MULTILINE)
         data = _blanked(data, [found.span(group) for found in hidden for group in found.groupdict() or [0]])
-    grammar, overdue = _grammar(language.grammar), _deadline()
+    grammar, overdue = grammar_of(language.grammar), _deadline()
     root = _root(grammar, data, overdue)
     if not root.has_error:
         return Parsed(root, broken=False)
@@ -152,7 +152,7 @@ def _too_slow() -> Unparsed:
 
 
 @cache
-def _grammar(name: str) -> tree_sitter.Language:
+def grammar_of(name: str) -> tree_sitter.Language:
     try:
         import tree_sitter_language_pack as pack
 
@@ -162,12 +162,12 @@ def _grammar(name: str) -> tree_sitter.Language:
 
 
 @cache
-def _query(language: Language, section: Section) -> Query:
-    """Compiled on first need, and calls apart from the rest, since compiling can cost more than parsing."""
-    grammar = _grammar(language.grammar)
+def query_of(language: Language, section: Section) -> Query:
+    """Compiled on first need, and each section apart, since compiling can cost more than parsing."""
+    grammar = grammar_of(language.grammar)
     try:
         files = [Path(__file__).with_name("queries") / f"{name}.scm" for name in language.queries]
-        parts = [file.read_text(encoding="utf-8").partition(_CALLS_HEADING) for file in files]
-        return Query(grammar, "\n".join(calls if section == "calls" else facts for facts, _, calls in parts))
+        parts = _HEADING.split("".join("; Facts\n" + file.read_text(encoding="utf-8") for file in files))
+        return Query(grammar, "".join(text for title, text in pairwise(parts) if title.lower() == section))
     except (OSError, ValueError) as error:
         raise Unparsed(f"the {language.label} query did not load ({error})") from None

@@ -1,5 +1,7 @@
 """The table of languages."""
 
+import os
+import re
 import tomllib
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -45,6 +47,14 @@ class Language:
     word: str = ""
     suffixes: str = ""
     keywords: str = ""
+    interpreters: list[str] = field(default_factory=list)
+    lookup: Literal["c3", "depth-first"] = "depth-first"
+    structural: list[str] = field(default_factory=list)
+    implicit_self: bool = False
+    checks_arity: bool = True
+    extra_arguments: bool = False
+    overloads: bool = False
+    enter: str = ""
 
     @property
     def evidence(self) -> Literal["structural", "heuristic"]:
@@ -57,16 +67,33 @@ def _load() -> dict[str, Language]:
         base = rows[row.pop("like")] if "like" in row else {"family": name, "queries": [name]}
         if "runners" in row:
             row["runners"] = [Runner(**runner) for runner in row["runners"]]
-        rows[name] = {**base, "name": name, "grammar": name, **row}
+        rows[name] = {**base, "name": name, "grammar": name, "interpreters": [], **row}
     return {name: Language(**row) for name, row in rows.items()}
 
 
 LANGUAGES = _load()
 _BY_EXTENSION = {extension: language for language in LANGUAGES.values() for extension in language.extensions}
+_BY_INTERPRETER = {name: language for language in LANGUAGES.values() for name in language.interpreters}
+_SHEBANG = re.compile(rb"(?:\xef\xbb\xbf)?#!(.*)")
 
 
 def language_of(path: str) -> Language | None:
-    return _BY_EXTENSION.get(path[path.rfind(".") :].lower())
+    """By its extension. A file that has none is a script in the language that its first line names."""
+    dot = path.rfind(".")
+    if dot > path.rfind(os.sep):
+        return _BY_EXTENSION.get(path[dot:].lower())
+    return _script_language(path) if os.path.isabs(path) and os.path.isfile(path) else None
+
+
+def _script_language(path: str) -> Language | None:
+    try:
+        with open(path, "rb", buffering=0) as file:
+            shebang = _SHEBANG.match(file.read(256))
+    except OSError:
+        return None
+    words = shebang[1].decode(errors="replace").split() if shebang else []
+    programs = (word.rpartition("/")[2].rstrip("0123456789.") for word in words)
+    return next((_BY_INTERPRETER[program] for program in programs if program in _BY_INTERPRETER), None)
 
 
 def family_of(path: str) -> str | None:

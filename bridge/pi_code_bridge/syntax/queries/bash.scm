@@ -10,6 +10,6 @@
 
 (command name: (_) @_verb . argument: (_) @from (#any-of? @_verb "source" ".")) @import
 
-; Calls
+; Usage
 (command name: (command_name (word) @name) (#match? @name "^\\w"))
 (function_definition) @scope

@@ -22,6 +22,6 @@
 
 (preproc_include path: (_) @from) @import
 
-; Calls
+; Usage
 (call_expression function: [(identifier) @name (field_expression field: (field_identifier) @name)] @call)
 (function_definition) @scope

@@ -1,6 +1,6 @@
 (raw_string_literal) @prose
 (lambda_expression) @scope
-(template_declaration "template" @decorator parameters: (_) @decorator)
+(template_declaration "template" @prefix parameters: (_) @prefix)
 
 (class_specifier name: (_) @name @qualified body: (_)) @class
 (namespace_definition name: (_) @name @qualified) @namespace
@@ -13,7 +13,7 @@
   (#match? @_macro "^(TYPED_)?TEST(_[FP])?$")) @function
 (function_definition !type declarator: (function_declarator declarator: (identifier) @name) (#match? @name "^(TYPED_)?TEST(_[FP])?$"))
 
-; Calls
+; Usage
 (call_expression
   function: [
     (template_function name: (_) @name)

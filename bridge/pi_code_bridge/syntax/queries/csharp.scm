@@ -1,7 +1,8 @@
 [(comment) (documentation_comment)] @comment
 [(string_literal) (verbatim_string_literal) (raw_string_literal) (character_literal) (interpolated_string_expression)] @prose
 (interpolated_string_expression (interpolation) @code)
-(attribute_list) @decorator
+(attribute_list) @prefix
+(attribute) @decorator
 [(lambda_expression) (anonymous_method_expression) (accessor_list)] @scope
 
 (namespace_declaration name: (_) @name @qualified) @namespace
@@ -26,7 +27,7 @@
 
 (using_directive name: (_)? @alias [(identifier) (qualified_name)] @from . ";") @import
 
-; Calls
+; Usage
 (invocation_expression
   function: [
     (identifier) @name

@@ -44,7 +44,7 @@
   . (selector (argument_part (arguments . (argument (string_literal) @label))))
   (#any-of? @_runner "test" "group" "testWidgets")) @test
 
-; Calls
+; Usage
 ((identifier) @name . (selector (argument_part)))
 ((selector (_ (identifier) @name)) . (selector (argument_part)))
 ((unconditional_assignable_selector (identifier) @name) . (selector (argument_part)))

@@ -91,7 +91,7 @@
   arguments: (arguments . [(string) (template_string)] @label [(arrow_function) (function_expression)])
   (#match? @_runner "^(Deno$|[fx]?(describe|it|test|suite|context|specify)\\b)")) @test
 
-; Calls
+; Usage
 (call_expression function: [(identifier) @name (super) @name (member_expression property: (_) @name)] @call)
 (new_expression constructor: [(identifier) @name (member_expression property: (_) @name)] @call)
 [(arrow_function) (function_expression) (generator_function)] @scope

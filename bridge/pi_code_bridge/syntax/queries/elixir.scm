@@ -52,7 +52,7 @@
 
 (call target: (identifier) @_runner (arguments . (string) @label) (do_block) (#any-of? @_runner "test" "describe" "property")) @test
 
-; Calls
+; Usage
 (call
   target: [(identifier) @name (dot right: (identifier) @name)]
   (arguments)

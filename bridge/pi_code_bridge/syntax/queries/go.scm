@@ -20,7 +20,7 @@
   arguments: (argument_list . (interpreted_string_literal) @label . (func_literal))
   (#eq? @_run "Run")) @test
 
-; Calls
+; Usage
 (call_expression function: [(identifier) @name (selector_expression field: (_) @name)] @call)
 ; With type arguments, a call looks like an index or a conversion.
 (call_expression function: (index_expression operand: [(identifier) @name (selector_expression field: (_) @name)] @call))

@@ -30,7 +30,7 @@
   left_operand: (apply function: (variable) @_runner argument: (literal (string) @label))
   (#any-of? @_runner "describe" "it" "prop" "testCase" "testProperty")) @test
 
-; Calls
+; Usage
 (apply function: [(variable) @name (qualified id: (variable) @name)] @call)
 (infix left_operand: [(variable) @name (qualified id: (variable) @name)] @call operator: (operator) @_apply (#eq? @_apply "$"))
 (infix_id (variable) @name)

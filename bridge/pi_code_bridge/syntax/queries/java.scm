@@ -20,7 +20,7 @@
 (import_declaration (scoped_identifier) @path . ";") @import
 (import_declaration (scoped_identifier) @from (asterisk) @all) @import
 
-; Calls
+; Usage
 (method_invocation name: (_) @name) @call
 (object_creation_expression
   type: [

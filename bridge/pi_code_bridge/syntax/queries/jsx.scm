@@ -1,5 +1,5 @@
 (jsx_text) @prose
 
-; Calls
+; Usage
 (jsx_opening_element name: [(identifier) @name (member_expression property: (_) @name)] @call (#match? @name "^[A-Z]"))
 (jsx_self_closing_element name: [(identifier) @name (member_expression property: (_) @name)] @call (#match? @name "^[A-Z]"))

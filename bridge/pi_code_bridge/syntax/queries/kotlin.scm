@@ -20,6 +20,6 @@
 (import_header (identifier) @from (wildcard_import) @all) @import
 (import_header (identifier) @path (import_alias (_) @alias)? (wildcard_import)? @ignore) @import
 
-; Calls
+; Usage
 (call_expression . [(simple_identifier) @name (navigation_expression (navigation_suffix (simple_identifier) @name))] @call)
 [(function_declaration) (lambda_literal) (anonymous_function)] @scope

@@ -26,6 +26,6 @@
   name: (identifier) @_runner arguments: (arguments . (string) @label (function_definition))
   (#any-of? @_runner "describe" "it" "test" "context")) @test
 
-; Calls
+; Usage
 (function_call name: [(identifier) @name (dot_index_expression field: (_) @name) (method_index_expression method: (_) @name)] @call)
 [(function_declaration) (function_definition)] @scope

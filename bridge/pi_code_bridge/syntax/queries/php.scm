@@ -1,6 +1,7 @@
 (comment) @comment
 [(string_content) (nowdoc_string) (text)] @prose
-(attribute_list) @decorator
+(attribute_list) @prefix
+(attribute) @decorator
 [(anonymous_function) (arrow_function)] @scope
 
 (namespace_definition name: (_) @name @qualified @secondary) @namespace
@@ -24,7 +25,7 @@
 (include_expression [(string) @from (encapsed_string) @from (_ [(string) (encapsed_string)] @from .)]) @import
 (include_once_expression [(string) @from (encapsed_string) @from (_ [(string) (encapsed_string)] @from .)]) @import
 
-; Calls
+; Usage
 (function_call_expression function: [(name) @name (qualified_name (name) @name .)]) @call
 (member_call_expression name: (name) @name) @call
 (nullsafe_member_call_expression name: (name) @name) @call

@@ -11,6 +11,6 @@
   (#any-of? @_verb "library" "require" "source")) @import
 (call function: (identifier) @_runner arguments: (arguments . (argument value: (string) @label)) (#eq? @_runner "test_that")) @test
 
-; Calls
+; Usage
 (call function: [(identifier) @name (namespace_operator rhs: (_) @name) (extract_operator rhs: (_) @name)] @call)
 (function_definition) @scope

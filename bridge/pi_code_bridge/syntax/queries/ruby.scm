@@ -31,6 +31,6 @@
   block: (_)
   (#any-of? @_runner "describe" "context" "it" "specify" "test" "scenario")) @test
 
-; Calls
+; Usage
 (call method: [(identifier) (constant)] @name) @call
 [(method) (singleton_method) (class) (lambda)] @scope

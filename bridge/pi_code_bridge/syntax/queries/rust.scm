@@ -29,7 +29,7 @@
 (extern_crate_declaration name: (_) @from alias: (_)? @alias) @import
 (mod_item name: (_) @from !body) @import
 
-; Calls
+; Usage
 (call_expression
   function: [
     (identifier) @name (field_expression field: (_) @name) (scoped_identifier name: (_) @name)

@@ -32,7 +32,7 @@
   left: [(string) @label (infix_expression right: (string) @label)] operator: (identifier) @_verb right: (block)
   (#any-of? @_verb "in" "should" "when" "must")) @test
 
-; Calls
+; Usage
 (call_expression
   function: [
     (identifier) @name

@@ -25,7 +25,7 @@
 (import_directive import_name: (_) @imported . ["," "}"] source: (_) @from) @import
 (import_directive import_name: (_) @imported . alias: (_) @alias source: (_) @from) @import
 
-; Calls
+; Usage
 (call_expression
   function: (expression [
     (identifier) @name

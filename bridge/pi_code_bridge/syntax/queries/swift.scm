@@ -25,7 +25,7 @@
 
 (import_declaration (identifier) @from) @import
 
-; Calls
+; Usage
 (call_expression
   . [(simple_identifier) @name (navigation_expression suffix: (navigation_suffix (simple_identifier) @name))] @call
   . (call_suffix . [(value_arguments . "(") (lambda_literal)]))

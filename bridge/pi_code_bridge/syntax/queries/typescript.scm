@@ -25,7 +25,7 @@
 (import_statement (import_require_clause (identifier) @alias source: (_) @from)) @import
 (export_statement "=" (identifier) @export @exported)
 
-; Calls
+; Usage
 (call_expression function: (non_null_expression [(identifier) @name (member_expression property: (_) @name)] @call))
 ; `await f<T>()` is parsed as a call of `await f`.
 (call_expression function: (await_expression [(identifier) @name (member_expression property: (_) @name)] @call))

@@ -15,14 +15,14 @@ _DOC_LINE = re.compile(
 _DOC_END = re.compile(r"""(\*/|\"\"\"|'''|-->|-}|</summary>).*""")
 
 
-class Asides:
+class Trivia:
     def __init__(self, data: bytes, comments: list[Range], decorators: list[Range]) -> None:
         self._data = data
         self._decorators = {start for start, _ in decorators}
         self._ranges: list[Range] = []
-        for aside in sorted(comments + decorators):
-            if not self._ranges or self._ranges[-1][1] <= aside[0]:  # not a comment inside a decorator
-                self._ranges.append(aside)
+        for item in sorted(comments + decorators):
+            if not self._ranges or self._ranges[-1][1] <= item[0]:  # not a comment inside a decorator
+                self._ranges.append(item)
         self._starts = [start for start, _ in self._ranges] + [len(data) + 1]
 
     def any_in(self, start: int, end: int) -> bool:
@@ -44,17 +44,17 @@ class Asides:
         if not index or self._ranges[index - 1][1] <= start - WINDOW:
             return start, ""
         for above in range(index - 1, max(index - _MAX_ABOVE, -1), -1):
-            aside_start, aside_end = self._ranges[above]
-            if not 0 <= edge - aside_end < WINDOW or data[aside_end:edge].strip():
+            item_start, item_end = self._ranges[above]
+            if not 0 <= edge - item_end < WINDOW or data[item_end:edge].strip():
                 break
-            if aside_start in self._decorators:
-                start, attached = aside_start, True
+            if item_start in self._decorators:
+                start, attached = item_start, True
             elif attached:
-                before = data[max(0, aside_start - 200) : aside_start].rpartition(b"\n")[2]
-                attached = not before.removeprefix(BOM_UTF8).strip() and data.count(b"\n", aside_end - 1, edge) < 2
-                if attached and not data.startswith(b"#!", aside_start):
-                    doc = self.first_line(aside_start, aside_end) or doc
-            edge = aside_start
+                before = data[max(0, item_start - 200) : item_start].rpartition(b"\n")[2]
+                attached = not before.removeprefix(BOM_UTF8).strip() and data.count(b"\n", item_end - 1, edge) < 2
+                if attached and not data.startswith(b"#!", item_start):
+                    doc = self.first_line(item_start, item_end) or doc
+            edge = item_start
         return start, doc
 
     def first_line(self, start: int, end: int) -> str:

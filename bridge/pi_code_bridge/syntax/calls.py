@@ -1,0 +1,66 @@
+"""Reads calls, with their receivers and arguments."""
+
+import re
+
+from tree_sitter import Node
+
+from ..core.source import Span
+from ..core.usage import UNKNOWN, Argument, Call, Chain
+from .expressions import Nodes, items_of, span_of
+from .scan import Scan
+
+_MAX_CALLEE = 120
+
+
+def calls_in(scan: Scan) -> list[Call]:
+    """In source order. Of the patterns that match one name, the first wins."""
+    ignored = {span_of(captures["name"][0]) for captures in scan.found["ignore"]}
+    by_name = {span_of(captures["name"][0]): captures for captures in reversed(scan.found["name"])}
+    return [_call(scan, name, by_name[name]) for name in sorted(by_name) if name not in ignored]
+
+
+def _call(scan: Scan, name: Span, captures: Nodes) -> Call:
+    start = captures["call"][0].start_byte if "call" in captures else name.start
+    text = scan.source.text(Span(max(start, min(name.start, name.end - _MAX_CALLEE)), name.end))
+    callee = ("…" if name.end - start > _MAX_CALLEE else "") + re.sub(r" (?=\??\.)", "", " ".join(text.split()))
+    receiver = _receiver(scan, captures["call"][0], name) if start < name.start else ()
+    listed = captures.get("arguments", captures.get("sole"))
+    nodes = items_of(captures["arguments"][0]) if "arguments" in captures else captures.get("sole", ())
+    arguments = tuple(_argument(scan, node) for node in (*nodes, *captures.get("trailing", ())))
+    return Call(scan.source.text(name), callee, name, receiver, arguments, span_of(listed[0]) if listed else None)
+
+
+def _receiver(scan: Scan, callee: Node, name: Span) -> Chain:
+    steps = scan.expressions.steps(callee)
+    index = next((index for index, step in enumerate(steps) if step.span == name and step.is_name), None)
+    return (UNKNOWN,) if index is None else scan.resolved(steps[:index])
+
+
+def _argument(scan: Scan, node: Node) -> Argument:
+    shape, span = scan.expressions.shape(node, "argument"), span_of(node)
+    value = span_of(shape["value"][0]) if "value" in shape else span
+    if "keywords" in shape:
+        return Argument(span, value, spread="keywords")
+    if "rest" in shape:
+        return Argument(span, value if "value" in shape else _past_mark(node), spread="positional")
+    return Argument(span, value, scan.expressions.name(shape["keyword"][0]).text if "keyword" in shape else "")
+
+
+def _past_mark(node: Node) -> Span:
+    """A grammar can bind a spread's mark to only the start of its operand."""
+    mark = node
+    while mark.child_count:
+        mark = mark.children[0]
+    return Span(mark.next_sibling.start_byte, node.end_byte) if mark != node and mark.next_sibling else span_of(node)
+
+
+def direct_calls(scan: Scan, calls: list[Call], within: Span | None) -> list[Call]:
+    """Without those in the functions and types that are nested in the definition that `within` spans."""
+    bounds = within or scan.file.span
+    nested = [scope for scope in scan.scopes if scope.kind in ("function", "type") and bounds.covers(scope.span)]
+    if within:  # the definition's own body is the outermost one that reaches its end
+        end = within.start + len(scan.source.data[within.start : within.end].rstrip(b" \t\r\n;,)"))
+        own = next((scope for scope in nested if scope.span.end >= end), None)
+        nested = [scope for scope in nested if scope is not own]
+    hidden = set(nested)
+    return [call for call in calls if hidden.isdisjoint(scan.scope_at(call.name_span).outwards())]

@@ -1,0 +1,64 @@
+"""A file's signatures, calls, member accesses and bindings. docs/languages.md lists the capture names."""
+
+from collections.abc import Sequence
+
+from ..core.source import Source, Span
+from ..core.usage import UNKNOWN, Access, Chain, Signature, Usage
+from ..workspace.languages import language_of
+from .bindings import bindings
+from .calls import calls_in
+from .expressions import span_of
+from .parsing import Unparsed
+from .scan import Scan, Scope
+
+_SIGNATURE_PARTS = frozenset({"name", "parameters", "sole"})
+
+
+def usage(source: Source, within: Sequence[Span] | None = None) -> Usage:
+    """With `within`, at least all that touches those spans. A binding touches them with its name."""
+    language = language_of(source.path)
+    if not language:
+        return Usage()
+    try:
+        scan = Scan(source, language, within)
+        functions = [scope for scope in scan.scopes if not _SIGNATURE_PARTS.isdisjoint(scope.captures)]
+        return Usage(
+            signatures=tuple(_signature(scan, function) for function in functions),
+            calls=tuple(calls_in(scan)),
+            accesses=_accesses(scan),
+            bindings=tuple(bindings(scan)),
+            labels=tuple(sorted({span_of(captures["label"][0]) for captures in scan.found["label"]})),
+        )
+    except Unparsed as error:
+        return Usage(problem=str(error))
+
+
+def _signature(scan: Scan, function: Scope) -> Signature:
+    captures = function.captures
+    names = scan.expressions.steps(captures["name"][0]) if "name" in captures else ()
+    listed = captures.get("parameters", captures.get("sole"))
+    return Signature(
+        function.span,
+        names[-1].span if names else None,
+        span_of(listed[0]) if listed else None,
+        tuple(declared.parameter for declared in scan.parameters(function)),
+        tuple(name for node in captures.get("returns", ()) for name in scan.expressions.types(node)),
+    )
+
+
+def _accesses(scan: Scan) -> tuple[Access, ...]:
+    receivers: dict[Span, Chain] = {}
+    for captures in scan.found["member"]:
+        receiver = scan.chain(captures["receiver"][0]) if "receiver" in captures else (UNKNOWN,)
+        receivers.setdefault(span_of(captures["member"][0]), receiver)
+    # Outermost first, since a grammar can nest `a::b::c` to the right.
+    nodes = (captures["access"][0] for captures in scan.found["access"])
+    for node in sorted(nodes, key=lambda node: (node.start_byte, -node.end_byte)):
+        steps = scan.expressions.steps(node)
+        if steps[-1].span in receivers:
+            continue
+        chain = scan.resolved(steps)
+        for index, step in enumerate(steps):
+            if index and step.is_name:
+                receivers.setdefault(step.span, chain[:index])
+    return tuple(Access(span, receivers[span]) for span in sorted(receivers))
