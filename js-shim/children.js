@@ -1,7 +1,9 @@
 // Children that lead their own process group, so that ending one ends all that it started.
 import { spawn } from "node:child_process";
+import { text } from "node:stream/consumers";
 
 const WINDOWS = process.platform === "win32";
+const QUESTION_MS = 30_000;
 
 /** @param {string} program @param {string[]} args @param {string} cwd */
 export function startChild(program, args, cwd) {
@@ -13,7 +15,9 @@ export function startChild(program, args, cwd) {
   child.stdin.on("error", () => {}); // `ended` reports a dead child
   const kill = () => {
     if (!child.pid) return;
-    if (WINDOWS) return void spawn("taskkill", ["/T", "/F", "/PID", `${child.pid}`]).on("error", () => {});
+    // Windows looks for a program in the working folder first, which must not be the user's repository.
+    const taskkill = () => spawn("taskkill", ["/T", "/F", "/PID", `${child.pid}`], { cwd, windowsHide: true });
+    if (WINDOWS) return void taskkill().on("error", () => {});
     try {
       process.kill(-child.pid, "SIGKILL");
     } catch {} // the group is already empty
@@ -31,4 +35,18 @@ export function startChild(program, args, cwd) {
     });
   });
   return { stdin: child.stdin, stdout: child.stdout, ended, kill };
+}
+
+/** What a quick program prints; nothing if it fails or hangs. @param {string} program @param {string[]} args @param {string} cwd */
+export async function outputOf(program, args, cwd) {
+  try {
+    const child = startChild(program, args, cwd);
+    child.stdin.end();
+    const timer = setTimeout(child.kill, QUESTION_MS);
+    const [output, { code }] = await Promise.all([text(child.stdout).catch(() => ""), child.ended]);
+    clearTimeout(timer);
+    return code === 0 ? output : "";
+  } catch {
+    return ""; // for some files that cannot be run, `spawn` throws
+  }
 }

@@ -19,6 +19,7 @@ function run([program, ...args], options) {
 async function pythonWith(requirements) {
   const environment = new Environment(requirements);
   if (!environment.built) await environment.build((step) => console.error(`pi-code-bridge: ${step}`));
+  await environment.markUsedAndTidy().catch(() => {});
   return environment.python;
 }
 

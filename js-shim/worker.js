@@ -43,7 +43,7 @@ export class Worker {
     this.#places = places;
     this.#act = act;
     this.#prepared = this.#prepare();
-    this.#prepared.catch(() => {});
+    this.#prepared.then(() => this.#environment.markUsedAndTidy()).catch(() => {});
   }
 
   /** False while the environment is being built, or if it cannot be. */
