@@ -1,18 +1,23 @@
 import errno
+import hashlib
 import json
 import os
 import signal
 import subprocess
 import sys
+import time
 from itertools import count
 
 import anyio
+import msgpack
 import pytest
 
+from pi_code_bridge.core.edits import FileEdit, TextEdit
 from pi_code_bridge.core.errors import BridgeError
-from pi_code_bridge.features.change import journal, store, writer
-from pi_code_bridge.features.change.store import Step, StoredPlan
-from support.files import CHECKOUT, write_files
+from pi_code_bridge.core.source import Source, Span
+from pi_code_bridge.features.change import steps, store, writer
+from pi_code_bridge.features.change.store import StoredEdit, StoredPlan
+from support.files import CHECKOUT, commit_all, git, write_files
 from support.refactors import apply, contents, plan
 from support.write_faults import inject
 
@@ -31,6 +36,7 @@ AFTER = {
     "new/n.py": b"n = 1\n",
 }
 STEPS = [("grows.py",) * 2, ("shrinks.py",) * 2, ("moved.py", "to/x/m.py"), ("gone.py", None), (None, "new/n.py")]
+AFTER_TWO_FILES = 16  # the write at which two files are done, and no other is touched
 PYTHONPATH = os.pathsep.join(str(CHECKOUT / folder) for folder in ("bridge", "tools", "tests"))
 
 
@@ -38,8 +44,11 @@ def every_kind_of_step(tools):
     def path(name):
         return name and str(tools.cwd / name)
 
-    steps = [Step(path(old), path(new), BEFORE.get(old, b""), AFTER.get(new, b"")) for old, new in STEPS]
-    return store.save(tools.workspace, StoredPlan("test", steps, [], "", {}))
+    def edit(old, new):
+        whole = TextEdit(Span(0, len(BEFORE.get(old, b""))), AFTER.get(new, b""))
+        return StoredEdit.of(FileEdit(old and Source(path(old), BEFORE[old]), path(new), (whole,)))
+
+    return store.save(tools.workspace, StoredPlan("test", [edit(*step) for step in STEPS], [], "", {}))
 
 
 def tree(folder):
@@ -93,7 +102,7 @@ def test_sigkill_at_each_write_is_undone_at_the_next_start(bridge, project):
 def test_recovery_spares_what_changed_since_and_runs_before_an_apply(bridge, project):
     tools = bridge(BEFORE | {"lib.py": LIB})
     made = plan(tools, "rename", "tax", "levy")
-    child(tools, every_kind_of_step(tools), 14, signal.SIGKILL).wait()
+    child(tools, every_kind_of_step(tools), AFTER_TWO_FILES, signal.SIGKILL).wait()
     assert (project / "shrinks.py").read_bytes() == AFTER["shrinks.py"]
     tools.write({"grows.py": "longer = 1\nb = 2"})
     assert "changed since: grows.py" in apply(tools, made).text
@@ -103,9 +112,127 @@ def test_recovery_spares_what_changed_since_and_runs_before_an_apply(bridge, pro
     }
 
 
+def interrupted(tools, step=AFTER_TWO_FILES):
+    child(tools, every_kind_of_step(tools), step, signal.SIGKILL).wait()
+
+
+def recovered(tools):
+    tools.event("session_start")
+    return str(tools.host.told("notify"))
+
+
+def test_the_same_bytes_from_someone_else_are_named_and_left(bridge, project):
+    tools = bridge(BEFORE)
+    interrupted(tools)
+    theirs = {name: AFTER[name] for name in ("shrinks.py", "new/n.py")}
+    tools.write(theirs)
+    (project / "gone.py").unlink()
+    assert "restored 1 file (grows.py); left alone, as committed or changed since: shrinks.py, gone.py, new/n.py" in (
+        recovered(tools)
+    )
+    assert contents(project) == {"grows.py": BEFORE["grows.py"], "moved.py": BEFORE["moved.py"], **theirs}
+
+
+def test_a_write_that_was_under_way_is_left_once_someone_has_touched_the_file(bridge, project):
+    tools = bridge(BEFORE)
+    interrupted(tools, 4)
+    assert contents(project)["grows.py"] not in (BEFORE["grows.py"], AFTER["grows.py"])
+    time.sleep(0.3)
+    tools.write({"grows.py": AFTER["grows.py"]})
+    assert "was not undone" in recovered(tools)
+    assert contents(project) == BEFORE | {"grows.py": AFTER["grows.py"]}
+
+
+@pytest.mark.parametrize("commits", [False, True])
+def test_work_that_is_redone_after_a_checkout_stays(committed, project, commits):
+    tools = committed(BEFORE)
+    interrupted(tools)
+    git(project, "checkout", ".")
+    (project / "moved.py").unlink()
+    (project / "gone.py").unlink()
+    tools.write(AFTER)
+    if commits:
+        commit_all(project)
+    assert "restored 0 files" in recovered(tools)
+    assert contents(project) == AFTER
+
+
+@pytest.mark.parametrize("is_repository", [False, True])
+def test_a_commit_of_the_half_written_files_keeps_them(bridge, committed, project, is_repository):
+    tools = committed(BEFORE) if is_repository else bridge(BEFORE)
+    interrupted(tools)
+    midway = contents(project)
+    commit_all(project)
+    assert "changed since: grows.py, shrinks.py" in recovered(tools)
+    assert contents(project) == midway != BEFORE
+    tools.host.requests.clear()
+    assert recovered(tools) == "[]"
+
+
+def test_in_a_repository_untouched_writes_are_undone(committed, project):
+    tools = committed(BEFORE)
+    interrupted(tools)
+    git(project, "status")
+    assert "restored 2 files" in recovered(tools)
+    assert contents(project) == BEFORE
+
+
+def test_after_a_power_cut_that_lost_the_marks_only_a_torn_file_is_restored(bridge, project):
+    tools = bridge(BEFORE)
+    interrupted(tools, 11)
+    assert contents(project)["shrinks.py"] not in (BEFORE["shrinks.py"], AFTER["shrinks.py"])
+    (path,) = (path for path in (tools.cache_dir / "journals").iterdir() if not path.suffix)
+    marks = 12 * len(STEPS)
+    path.write_bytes(path.read_bytes()[:-marks] + bytes(marks))
+    assert "restored 1 file (shrinks.py); left alone, as committed or changed since: grows.py" in recovered(tools)
+    assert contents(project) == BEFORE | {"grows.py": AFTER["grows.py"]}
+
+
+def test_a_journal_without_stamps_from_an_earlier_version_undoes_nothing(bridge, project):
+    tools = bridge({"lib.py": LIB})
+    step = [str(project / "lib.py")] * 2 + [b"older = 1\n", LIB.encode()]
+    name = hashlib.sha256(os.fsencode(project)).hexdigest()[:24]
+    write_files(tools.cache_dir, {f"journals/{name}": bytes(4) + msgpack.packb([[step], [0o644], []])})
+    tools.event("session_start")
+    apply(tools, plan(tools, "rename", "tax", "levy"))
+    assert (project / "lib.py").read_text() == LIB.replace("tax", "levy")
+
+
+@pytest.mark.parametrize(("encoding", "text"), [("shift_jis", "表示ソ"), ("latin-1", "déjà")])
+def test_a_declared_encoding_is_kept_through_a_change_and_a_rollback(bridge, project, monkeypatch, encoding, text):
+    user = f"# coding: {encoding}\r\nfrom lib import tax\r\nx = '{text}', tax(1)\r\n"
+    tools = bridge({"a.py": user.encode(encoding), "lib.py": LIB})
+    before, made = contents(project), plan(tools, "rename", "tax", "levy")
+
+    def fail():
+        assert contents(project) != before
+        raise OSError(errno.EIO, "Input/output error")
+
+    with monkeypatch.context() as patch, pytest.raises(BridgeError, match="every file is as it was"):
+        inject(patch.setattr, 11, fail)
+        apply(tools, made)
+    assert contents(project) == before
+    apply(tools, made)
+    apply(tools, plan(tools, "rewrite", "levy(1)", f"levy('{text}')"))
+    assert contents(project)["a.py"] == user.replace("tax", "levy").replace("(1)", f"('{text}')").encode(encoding)
+    with pytest.raises(BridgeError, match="cannot hold the new text"):
+        plan(tools, "rewrite", "levy($A)", "levy('😀')")
+
+
+def test_a_plan_neither_shows_nor_stores_a_line_of_a_credentials_file(bridge):
+    files = {"app.py": "DB_PASSWORD = 1\n", ".env": "DB_PASSWORD=hunter2\n", ".aws/login.sh": "up hunter2 && red 1\n"}
+    tools = bridge(files)
+    renamed, rewritten = plan(tools, "rename", "DB_PASSWORD", "DB_KEY"), plan(tools, "rewrite", "red $A", "blue $A")
+    assert ".env" in renamed.text
+    assert rewritten.places == [".aws/login.sh:1"]
+    assert "hunter2" not in json.dumps([renamed, rewritten])
+    assert not any(b"hunter2" in data for data in contents(tools.cache_dir / "plans").values())
+    assert "hunter2" in plan(tools, "rewrite", "red $A", "blue $A", file=".aws/login.sh").text
+
+
 def test_the_journal_of_a_live_process_is_left_alone_and_private(bridge, project):
     tools = bridge(BEFORE)
-    process = child(tools, every_kind_of_step(tools), 14, signal.SIGSTOP)
+    process = child(tools, every_kind_of_step(tools), AFTER_TWO_FILES, signal.SIGSTOP)
     try:
         os.waitpid(process.pid, os.WUNTRACED)
         midway = contents(project)
@@ -119,7 +246,7 @@ def test_the_journal_of_a_live_process_is_left_alone_and_private(bridge, project
 
 def test_a_rollback_that_fails_is_finished_later(bridge, project, monkeypatch):
     tools = bridge(BEFORE)
-    overwrite, calls = journal._overwrite, count()
+    overwrite, calls = steps._overwrite, count()
 
     def only_twice(*arguments, **options):
         if next(calls) >= 2:
@@ -127,7 +254,7 @@ def test_a_rollback_that_fails_is_finished_later(bridge, project, monkeypatch):
         overwrite(*arguments, **options)
 
     with monkeypatch.context() as patch, pytest.raises(BridgeError, match="COULD NOT restore"):
-        patch.setattr(journal, "_overwrite", only_twice)
+        patch.setattr(steps, "_overwrite", only_twice)
         tools.tool("code_refactor_apply", planId=every_kind_of_step(tools))
     tools.event("session_start")
     assert contents(project) == BEFORE
@@ -153,7 +280,7 @@ def test_without_a_journal_nothing_is_written(bridge, project):
 
 def test_an_abort_while_writing_still_gets_the_outcome(bridge, project, monkeypatch):
     tools = bridge(BEFORE)
-    scopes, perform = [], journal._perform
+    scopes, perform = [], steps.Step.perform
 
     def abort_first(step):
         anyio.from_thread.run_sync(scopes[0].cancel)
@@ -164,7 +291,7 @@ def test_an_abort_while_writing_still_gets_the_outcome(bridge, project, monkeypa
             scopes.append(scope)
             return await writer.apply(ctx, every_kind_of_step(tools), False)
 
-    monkeypatch.setattr(journal, "_perform", abort_first)
+    monkeypatch.setattr(steps.Step, "perform", abort_first)
     assert tools.engine(aborted)
     assert contents(project) == AFTER
 

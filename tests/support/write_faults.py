@@ -5,17 +5,17 @@ import os
 import sys
 from itertools import count
 
-from pi_code_bridge.features.change import journal, writer
+from pi_code_bridge.features.change import journal, steps, writer
 
 from .bridge import Bridge
 
 
 def inject(assign, step, fail):
     """`fail` is called once: before a system call, or after half of a write."""
-    steps = count()
+    points = count()
 
     def point():
-        if next(steps) == step:
+        if next(points) == step:
             fail()
 
     def guarded(function):
@@ -35,8 +35,9 @@ def inject(assign, step, fail):
             point()
             super().truncate()
 
-    journal.open = open  # so that there is something to replace
-    assign(journal, "open", File)
+    for module in (journal, steps):
+        module.open = open  # so that there is something to replace
+        assign(module, "open", File)
     for name in ("fsync", "rename", "unlink", "makedirs"):
         assign(os, name, guarded(getattr(os, name)))
 

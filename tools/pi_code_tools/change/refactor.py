@@ -62,7 +62,7 @@ async def plan(ctx: Context, params: PlanRefactor) -> Result:
     if isinstance(proposal, Result):
         return proposal
     made = await make_plan(ctx, proposal)
-    is_complete, edits = not made.changes.gaps, sum(len(set(file.edits)) for file in proposal.files.items)
+    edits = sum(len(set(file.edits)) for file in proposal.files.items)
     return Result(
         f"{made.id} {proposal.title}: {count(edits, 'edit')} in {count(made.changes.total, 'file')}",
         made.changes,
@@ -75,7 +75,7 @@ async def plan(ctx: Context, params: PlanRefactor) -> Result:
             "unresolved": [item(ctx, at, "structural") for at in made.unresolved[:_MAX_USES]],
             "mentionCount": len(proposal.mentions),
         },
-        [Hint("code_refactor_apply", {"planId": made.id})] * is_complete,
+        [] if made.changes.gaps else [Hint("code_refactor_apply", {"planId": made.id})],
         more="the plan holds them all",
     )
 
@@ -134,26 +134,28 @@ async def _selection(ctx: Context, params: PlanRefactor) -> Location:
 
 def _body(ctx: Context, made: Plan, evidence: Evidence) -> Iterator[Row | str]:
     def listed(title: str, total: int, rows: Sequence[Row]) -> Iterator[str]:
-        yield from [f"{title} ({f'{len(rows)} of ' * (len(rows) < total)}{total:,}):"] * bool(total)
+        if total:
+            yield f"{title} ({len(rows)} of {total:,}):" if len(rows) < total else f"{title} ({total:,}):"
         yield from (row.text if isinstance(row, Row) else row for row in by_file(rows))
 
     room = _MAX_DIFF_LINES
     for change in made.changes.items[:_MAX_FILES]:
         yield file_row(ctx, change, evidence)
         if room > 0:
-            lines = list(islice(diff_lines(change), room + 1))
+            lines = list(islice(diff_lines(ctx, change), room + 1))
             yield from lines[:room]
             room -= len(lines)
-            yield from ["  (the diff is cut here)"] * (room < 0)
+            if room < 0:
+                yield "  (the diff is cut here)"
     errors, uses, mentions = made.errors, made.unresolved, made.proposal.mentions
     yield from listed("new errors", len(errors), [diagnostic_row(ctx, error) for error in errors[:_MAX_USES]])
     yield from listed("left in code", len(uses), [location_row(ctx, at, "structural") for at in uses[:_MAX_USES]])
     prose = [location_row(ctx, at, "heuristic") for at in mentions[:_MAX_MENTIONS]]
     yield from listed("left in comments, strings, docs, build output and other languages", len(mentions), prose)
-    yield from [f"tried in memory: no new errors in {count(made.tried, 'file')}"] * bool(made.tried and not errors)
-    yield from ["nothing is written; code_refactor_apply needs acceptPartial: true for this plan"] * bool(
-        made.changes.gaps
-    )
+    if made.tried and not errors:
+        yield f"tried in memory: no new errors in {count(made.tried, 'file')}"
+    if made.changes.gaps:
+        yield "nothing is written; code_refactor_apply needs acceptPartial: true for this plan"
 
 
 @dataclass
@@ -162,16 +164,16 @@ class ApplyRefactor:
     acceptPartial: bool = False
 
 
-@tool("code_refactor_apply", "Write a plan's files, all or none.", active=True)
+@tool("code_refactor_apply", "Write a plan's files, all or none.", active=True, writes=True)
 async def apply(ctx: Context, params: ApplyRefactor) -> Result:
     stored, recovered = await writer.apply(ctx, params.planId.strip(), params.acceptPartial)
-    files = [ctx.relative(step.paths[-1]) for step in stored.steps]
+    files = [ctx.relative(file.new_path or file.old_path or "") for file in stored.files]
     rows = [Row(file, {"file": file, "line": 1, "evidence": "structural"}) for file in files[:_MAX_FILES]]
     return Result(
         f"applied {stored.title}: {count(len(files), 'file')}",
         Found(files, tuple(stored.gaps)),
-        [*[f"An interrupted refactor was undone first: {recovered}."] * bool(recovered), *rows],
+        [recovered.notice, *rows] if recovered else rows,
         {"planId": params.planId},
-        [Hint("code_health", {})] * bool(stored.gaps),
+        [Hint("code_health", {})] if stored.gaps else [],
         more="all were written",
     )

@@ -9,6 +9,7 @@ from pi_code_bridge.core.words import clip
 from pi_code_bridge.workspace.context import Context
 
 from .result import Row
+from .rows import WITHHELD
 
 _LINE_CHARACTERS = 200
 
@@ -18,18 +19,20 @@ def file_row(ctx: Context, change: FileChange, evidence: Evidence = "structural"
     added, removed = sum(len(hunk.new) for hunk in change.hunks), sum(len(hunk.old) for hunk in change.hunks)
     origin = ctx.relative(change.old_path) if change.old_path and change.kind == "renamed" else None
     words = [f"renamed from {origin}" if origin else change.kind, change.note]
-    words += [f"+{added} -{removed}"] * bool(change.hunks)
+    if change.hunks:
+        words.append(f"+{added} -{removed}")
     file, line = ctx.relative(change.path), change.hunks[0].new.start if change.hunks else 1
     item = {"file": file, "line": line, "evidence": evidence, "change": change.kind, "added": added, "removed": removed}
     return Row(f"{file} ({', '.join(filter(None, words))})", item | ({"from": origin} if origin else {}))
 
 
-def diff_lines(change: FileChange) -> Iterator[str]:
+def diff_lines(ctx: Context, change: FileChange) -> Iterator[str]:
     def side(mark: str, source: Source | None, lines: range) -> Iterator[str]:
         for line in lines:
             if source and line <= source.line_count:
-                yield f"  {mark}{line}: {clip(source.line_text(line), _LINE_CHARACTERS)}"
+                yield f"  {mark}{line}: {clip(source.line_text(line), _LINE_CHARACTERS) if is_shown else WITHHELD}"
 
+    is_shown = all(ctx.may_show(path) for path in (change.old_path, change.new_path) if path)
     for old, new in change.hunks:
         yield from side("-", change.before, old)
         yield from side("+", change.after, new)

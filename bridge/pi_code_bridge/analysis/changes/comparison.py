@@ -29,7 +29,7 @@ def introduced(
         old, new = change.hunks[index] if index >= 0 else (range(0), range(0))
         if line in (old if is_old else new):
             return diagnostic, (change.path, True, index)
-        return diagnostic, (change.path, False, line + (new.stop - old.stop) * is_old)
+        return diagnostic, (change.path, False, line + new.stop - old.stop if is_old else line)
 
     def text(diagnostic: Diagnostic) -> str:
         return diagnostic.location.source.line_text(diagnostic.location.line).strip()

@@ -1,15 +1,15 @@
 """The files that a change can break."""
 
 import os
-import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from ...core.found import Found
+from ...core.gaps import Gap
 from ...core.source import Location, Source
-from ...core.words import count
 from ...syntax.imports import resolve_import
 from ...syntax.names import occurrences
+from ...syntax.readings import declares_globals
 from ...workspace.context import Context, in_thread
 from ...workspace.files import Entry, Snapshot
 from ...workspace.languages import family_of, language_of
@@ -27,12 +27,12 @@ class Dependent(NamedTuple):
     distance: int  # 1: it imports one of the files, or sees it without an import
 
 
-def imagined(snapshot: Snapshot, present: Iterable[str], absent: Iterable[str] = ()) -> Snapshot:
+def listing_with(snapshot: Snapshot, present: Iterable[str], absent: Iterable[str] = ()) -> Snapshot:
     """A listing for resolving imports as they were, or as they will be."""
     entries = dict(snapshot.entries)
     for path in absent:
         entries.pop(path, None)
-    return Snapshot(snapshot.root, {path: Entry(path, 0) for path in present} | entries, snapshot.gaps)
+    return snapshot.with_entries({path: Entry(path, 0) for path in present} | entries)
 
 
 async def imports_of(ctx: Context, paths: Collection[str], arrived: Collection[str] = ()) -> Found[Location]:
@@ -49,7 +49,7 @@ async def imports_of(ctx: Context, paths: Collection[str], arrived: Collection[s
         )
 
     def resolved() -> Iterator[Location]:
-        before, after = imagined(snapshot, paths), imagined(snapshot, arrived, paths)
+        before, after = listing_with(snapshot, paths), listing_with(snapshot, arrived, paths)
         for source, facts in parsed.items:
             for imported in facts.imports:
                 was_ours = any(path in paths for path in resolve_import(before, source, imported))
@@ -89,11 +89,11 @@ def _seeing(sources: Sequence[Source], code: Collection[str], folder_only: bool 
             continue
         if language.shares_folder:
             folders.add((os.path.dirname(source.path), family_of(source.path)))
-        elif not folder_only and re.search(language.ambient.encode(), source.data):
+        elif not folder_only and declares_globals(source):
             families.add(family_of(source.path))
     if not (folders or families):
         return []
-    return [path for path in code if (kin := family_of(path)) in families or (os.path.dirname(path), kin) in folders]
+    return [p for p in code if (family := family_of(p)) in families or (os.path.dirname(p), family) in folders]
 
 
 async def at_risk(ctx: Context, changes: Sequence[ParsedChange], importers: Iterable[str] = ()) -> Found[Source]:
@@ -118,7 +118,7 @@ async def at_risk(ctx: Context, changes: Sequence[ParsedChange], importers: Iter
 
     likely, naming = await in_thread(rank)
     chosen = likely[:MAX_DEPENDENTS]
-    covered = len(likely) <= MAX_DEPENDENTS and len(names) <= _MAX_NAMES
-    which = "; they are indirect, and name no changed symbol" if covered else f"; {naming:,} name a changed symbol"
-    gap = f"{count(found.total - len(chosen), 'dependent file')} not checked, as there are over {MAX_DEPENDENTS}{which}"
+    gap = Gap("indirect_dependents", number=found.total - len(chosen), limit=MAX_DEPENDENTS)
+    if len(likely) > MAX_DEPENDENTS or len(names) > _MAX_NAMES:
+        gap = Gap("many_dependents", number=gap.number, limit=gap.limit, cause=Gap("naming_dependents", number=naming))
     return found.with_items(chosen, gap)

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from ...core.found import Found
-from ...core.source import Source, Span
+from ...core.source import Source
 from ...core.symbols import VALUE_KINDS, Facts, Symbol, Target
-from ...syntax import extract
+from ...syntax.readings import header_of
 from ...workspace.context import Context, in_thread
 from ..catalog import with_facts
 from .files import FileChange
@@ -50,7 +50,7 @@ def _compare(change: FileChange, before: Facts, after: Facts) -> list[SymbolChan
         gone = [pair for pair in old.get(name, {}).items() if pair[0] not in new.get(name, {})]
         come = [pair for pair in new.get(name, {}).items() if pair[0] not in old.get(name, {})]
         for (_, was), (_, now) in zip(gone, come, strict=False):
-            is_same = now.symbol.kind in VALUE_KINDS or _header(was) == _header(now)
+            is_same = now.symbol.kind in VALUE_KINDS or header_of(was) == header_of(now)
             found.append(SymbolChange("changed" if is_same else "signature", now, was.symbol))
         found += [SymbolChange("removed", target) for _, target in gone[len(come) :]]
         found += [SymbolChange("added", target) for _, target in come[len(gone) :]]
@@ -76,14 +76,3 @@ def _by_name(source: Source | None, facts: Facts) -> dict[str, dict[bytes, Targe
         text = b"".join((*parts, source.data[done : symbol.span.end].strip())).replace(b"\r\n", b"\n")
         symbols[symbol.qualified][text] = Target(source, symbol)
     return symbols
-
-
-def _header(target: Target) -> str:
-    """The signature without its layout. One that was cut short is read up to the body."""
-    source, symbol = target
-    text = symbol.signature
-    if text.endswith("…"):
-        starts = [span.start for _, span in extract.node_path(source, symbol.span.end - 1)]
-        body = min((start for start in starts if start > symbol.name_span.end), default=symbol.span.end)
-        text = source.text(Span(symbol.span.start, body))
-    return "".join(text.split()).replace(",)", ")")

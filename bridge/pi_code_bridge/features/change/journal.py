@@ -1,14 +1,15 @@
-"""Writes all files or none, even across a killed process.
+"""Writes all files or none, even across a killed process. It undoes only its own writes that nobody has touched since.
 
-Files are written in place, which keeps their modes, owners and links. So the journal holds each one's old and new
-bytes, and its first bytes say which step is under way: only that file can be half written.
+The journal holds each file's old and new bytes, then a mark for each. A finished write's mark has the file's stamp.
+While a write is under way the stamp is not known, so the mark has the time by which the write will have happened.
 """
 
-import hashlib
 import os
-import stat
-from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager, suppress
+import struct
+import time
+import zlib
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from itertools import takewhile
 from pathlib import Path
 from typing import NamedTuple
@@ -17,31 +18,47 @@ import msgpack
 
 from ...core.errors import BridgeError
 from ...core.words import count, some
+from ...workspace.cache import private_folder, project_key
 from ...workspace.context import Context, in_thread
-from ...workspace.paths import ancestors
-from .store import Step, pack, private_folder
+from ...workspace.files import stamp_at, written_ns
+from ...workspace.git import Repository
+from ...workspace.paths import ancestors, nearest_with
+from .steps import Changed, Step
 
 _FOLDER = "journals"
-_MARK_BYTES = 4
+_MARK = struct.Struct("<Iq")  # a checksum of the stamps, and the deadline
+_WRITE_NS = 250_000_000
+_POWER_CUT_NS = 5_000_000_000
 _PATIENCE_SECONDS = 30
+
+Heads = dict[str, str]  # the commit that each repository has checked out
 
 
 class _Record(NamedTuple):
     steps: Sequence[Step]
-    modes: list[int]  # for bringing back a deleted file
     folders: list[str]  # those that the steps create, deepest first
+    heads: Heads
 
 
 class Undone(NamedTuple):
     restored: list[str]
-    spared: list[str]  # changed by someone else since
+    spared: list[str]  # changed or committed by someone else since
     failed: list[str]  # each with the reason
 
     def __str__(self) -> str:
-        parts = [f"restored {count(len(self.restored), 'file')}" + f" ({some(self.restored)})" * bool(self.restored)]
-        parts += [f"left alone, as changed since: {some(self.spared, 20)}"] * bool(self.spared)
-        parts += [f"COULD NOT restore, until the next start or apply: {some(self.failed, 20)}"] * bool(self.failed)
-        return "; ".join(parts)
+        text = f"restored {count(len(self.restored), 'file')}"
+        if self.restored:
+            text += f" ({some(self.restored)})"
+        if self.spared:
+            text += f"; left alone, as committed or changed since: {some(self.spared, 20)}"
+        if self.failed:
+            text += f"; COULD NOT restore, until the next start or apply: {some(self.failed, 20)}"
+        return text
+
+    @property
+    def notice(self) -> str:
+        outcome = "was undone" if self.restored or not (self.spared or self.failed) else "was not undone"
+        return f"An interrupted refactor {outcome}: {self}."
 
 
 class Busy(BridgeError):
@@ -52,181 +69,163 @@ class Journal:
     """One for each project. Its methods belong in a thread."""
 
     def __init__(self, ctx: Context) -> None:
-        self._workspace = workspace = ctx.workspace
-        self._shown = ctx.relative
-        name = hashlib.sha256(os.fsencode(workspace.root)).hexdigest()[:24]
-        self._path = Path(workspace.places.cache_dir, _FOLDER, name)
+        self._shown, self._cache_dir = ctx.relative, ctx.workspace.places.cache_dir
+        self._path = Path(self._cache_dir, _FOLDER, project_key(ctx.workspace.root))
+        self._marks: list[tuple[int, int]] = []
+        self._marks_offset = 0
 
     @contextmanager
     def exclusive(self, seconds: float = _PATIENCE_SECONDS) -> Iterator[None]:
         """The system frees this lock when its process dies, so a journal that is found under it has no owner."""
-        import sqlite3  # the standard library's one portable file lock; most starts never need it
+        from filelock import FileLock, Timeout  # most starts never need it
 
         try:
-            private_folder(self._workspace, _FOLDER)
-            lock = sqlite3.connect(self._path.with_suffix(".lock"), timeout=seconds)
-        except (OSError, sqlite3.Error) as error:
+            private_folder(self._cache_dir, _FOLDER)
+            held = FileLock(self._path.with_suffix(".lock")).acquire(seconds)
+        except Timeout:
+            raise Busy(
+                "Another process is applying a refactor in this project. Try again when it has finished."
+            ) from None
+        except OSError as error:
             raise self._no_journal(error) from None
-        with closing(lock):
-            try:
-                lock.executescript("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE")
-            except sqlite3.Error as error:
-                busy = Busy("Another process is applying a refactor in this project. Try again when it has finished.")
-                raise busy if error.sqlite_errorcode == sqlite3.SQLITE_BUSY else self._no_journal(error) from None
+        with held:
             yield
 
     def paths(self) -> list[str]:
         """The files of a refactor that is under way, or was interrupted."""
-        found = self._read()
-        return [path for step in found[0].steps for path in step.paths] if found else []
+        record = self._read()
+        return [path for step in record.steps for path in step.paths] if record else []
 
-    def recover(self) -> Undone | None:
+    def recover(self, heads: Heads) -> Undone | None:
         """Under `exclusive`."""
-        found = self._read()
-        return self._undo(*found) if found else None
+        if not (record := self._read()):
+            return None
+        tops = _repositories(path for step in record.steps for path in step.paths)
+        return self._undo(record, is_committed=any(heads.get(top, "") != record.heads.get(top, "") for top in tops))
 
-    def write(self, steps: Sequence[Step]) -> None:
+    def write(self, steps: Sequence[Step], heads: Heads) -> None:
         """Under `exclusive`, and after `recover`."""
         above = (ancestors(os.path.dirname(step.new_path)) for step in steps if step.new_path)
         folders = {folder for chain in above for folder in takewhile(lambda path: not os.path.lexists(path), chain)}
+        record = _Record(steps, sorted(folders, reverse=True), heads)
+        data = msgpack.packb(record, unicode_errors="surrogateescape")
+        self._marks, self._marks_offset = [(0, 0)] * len(steps), len(data)
         try:
-            modes = [stat.S_IMODE(os.stat(step.old_path).st_mode) if step.old_path else 0 for step in steps]
-            record = _Record(steps, modes, sorted(folders, reverse=True))
             with open(self._path, "wb", opener=lambda path, flags: os.open(path, flags, 0o600)) as file:
-                file.write(bytes(_MARK_BYTES) + pack(record))
-                file.flush()
-                os.fsync(file.fileno())
+                file.write(data + bytes(_MARK.size * len(steps)))
+            _sync([self._path])
         except OSError as error:
             with suppress(OSError):
                 self._path.unlink()
             raise self._no_journal(error) from None
-        index = 0
         try:
             for index, step in enumerate(steps):
-                self._mark(index)
-                _perform(step)
+                # A file may have its new bytes already, through a hard link.
+                if not (step.finds(step.before) or step.finds(step.after)):
+                    raise Changed
+                self._mark(index, step, time.time_ns() + _WRITE_NS)
+                try:
+                    step.perform()
+                finally:
+                    self._mark(index, step, 0)
+                _sync([*step.present(), self._path])
             self._path.unlink()
         except OSError as error:
-            undone, path = self._undo(record, index), self._shown(steps[index].paths[-1])
+            undone, path = self._undo(record), self._shown(step.paths[-1])
             outcome = str(undone) if undone.failed or undone.spared else "every file is as it was"
             raise BridgeError(f"Nothing was applied: cannot write {path}: {_reason(error)}; {outcome}.") from None
 
-    def _no_journal(self, error: Exception) -> BridgeError:
+    def _no_journal(self, error: OSError) -> BridgeError:
         return BridgeError(f"Nothing was written, as no journal can be kept in {self._path.parent}: {_reason(error)}.")
 
-    def _mark(self, index: int) -> None:
-        with open(self._path, "r+b") as file:
-            file.write(index.to_bytes(_MARK_BYTES))
-
-    def _read(self) -> tuple[_Record, int] | None:
+    def _revert(self, index: int, step: Step) -> None:
+        """A journal that can no longer be written must not stop a rollback."""
+        with suppress(OSError):
+            self._mark(index, step, time.time_ns() + _WRITE_NS)
         try:
-            data = self._path.read_bytes()
-            steps, modes, folders = msgpack.unpackb(data[_MARK_BYTES:], unicode_errors="surrogateescape")
-        except (FileNotFoundError, NotADirectoryError, ValueError):  # cut short, so no file had been touched
-            return None
-        return _Record([Step(*step) for step in steps], modes, folders), int.from_bytes(data[:_MARK_BYTES])
+            step.revert()
+        finally:
+            with suppress(OSError):
+                self._mark(index, step, 0)
+        _sync(step.present())
 
-    def _undo(self, record: _Record, under_way: int) -> Undone:
-        undone = Undone([], [], [])
-        stuck = None
-        # After a power cut the mark may lag, so later steps are looked at too.
-        for index in (*range(under_way, -1, -1), *range(under_way + 1, len(record.steps))):
-            step = record.steps[index]
-            shown = self._shown(step.paths[0])
-            if stuck is None and index < under_way:
-                with suppress(OSError):
-                    self._mark(index)
+    def _mark(self, index: int, step: Step, deadline: int) -> None:
+        self._marks[index] = _checksum(step), deadline
+        with open(self._path, "r+b") as file:
+            file.seek(self._marks_offset + index * _MARK.size)
+            file.write(_MARK.pack(*self._marks[index]))
+
+    def _read(self) -> _Record | None:
+        try:
+            with open(self._path, "rb") as file:
+                unpacker = msgpack.Unpacker(file, unicode_errors="surrogateescape", max_buffer_size=0)
+                steps, folders, heads = unpacker.unpack()
+                self._marks_offset = file.seek(unpacker.tell())
+                self._marks = list(_MARK.iter_unpack(file.read().ljust(_MARK.size * len(steps), b"\0")))
+        except (FileNotFoundError, NotADirectoryError, ValueError, TypeError, msgpack.OutOfData):
+            return None  # if it was cut short, no file had been touched
+        return _Record([Step(*step) for step in steps], folders, heads)
+
+    def _is_ours(self, index: int, step: Step, last_alive: int) -> bool:
+        """Whether the file is as this journal's own write left it."""
+        (checksum, deadline), contents = self._marks[index], step.contents()
+        if len(contents) != 1:
+            return not contents and not step.new_path and checksum != 0
+        ((path, data),) = contents.items()
+        if checksum == 0:  # never begun, unless a power cut lost the mark
+            return step.is_torn(data) and _written(path) <= last_alive + _POWER_CUT_NS
+        is_untouched = checksum == _checksum(step) or _written(path) <= deadline
+        return is_untouched and (data in (step.before, step.after) or step.is_torn(data))
+
+    def _undo(self, record: _Record, is_committed: bool = False) -> Undone:
+        restored, errors, last_alive = [], {}, _written(str(self._path))
+        for index, step in reversed(list(enumerate(record.steps))):
             try:
-                if _revert(step, record.modes[index], may_be_torn=index == under_way):
-                    undone.restored.append(shown)
-            except _Changed:
-                undone.spared.extend([shown] * (index <= under_way))
+                with suppress(Changed):
+                    if not is_committed and not step.finds(step.before) and self._is_ours(index, step, last_alive):
+                        self._revert(index, step)
+                        restored.append(self._shown(step.paths[0]))
             except OSError as error:
-                undone.failed.append(f"{shown} ({_reason(error)})")
-                stuck = index
+                errors[self._shown(step.paths[0])] = _reason(error)
+        left = [self._shown(step.paths[0]) for step in record.steps if not step.finds(step.before)]
         for folder in record.folders:
             with suppress(OSError):
                 os.rmdir(folder)
-        if not undone.failed:
+        if not errors:
             with suppress(OSError):
                 self._path.unlink()
-        return undone
+        failed = [f"{path} ({reason})" for path, reason in errors.items()]
+        return Undone(restored, [path for path in left if path not in errors], failed)
 
 
-class _Changed(OSError):
-    def __init__(self) -> None:
-        super().__init__("something else changed it meanwhile")
+def _checksum(step: Step) -> int:
+    return zlib.crc32(repr([stamp_at(path) for path in step.paths]).encode())
 
 
-def _reason(error: Exception) -> str:
-    return (getattr(error, "strerror", None) or str(error)).lower()
+def _written(path: str) -> int:
+    return written_ns(stamp) if (stamp := stamp_at(path)) else 0
 
 
-def content(path: str | None) -> bytes | None:
-    """None if nothing is there. Raises OSError if something else than a plain file is."""
-    if not path or not os.path.lexists(path):
-        return None
-    if os.path.realpath(path) != path or not os.path.isfile(path):
-        raise _Changed
-    return Path(path).read_bytes()
+def _sync(paths: Iterable[str | Path]) -> None:
+    for path in paths:
+        with open(path, "r+b") as file:
+            os.fsync(file.fileno())
 
 
-def _overwrite(path: str, data: bytes, create: bool = False) -> None:
-    # Not truncated first: on a full disk the old bytes must still have their room.
-    with open(path, "xb" if create else "r+b") as file:
-        file.write(data)
-        file.truncate()
-        os.fsync(file.fileno())
+def _reason(error: OSError) -> str:
+    return (error.strerror or str(error)).lower()
 
 
-def _perform(step: Step) -> None:
-    old, new, before, after = step
-    # A file may have its new bytes already, through a hard link.
-    if (old and content(old) not in (before, after)) or (new and new != old and os.path.lexists(new)):
-        raise _Changed
-    if old and not new:
-        os.unlink(old)
-    elif new:
-        os.makedirs(os.path.dirname(new), exist_ok=True)
-        if old and old != new:
-            os.rename(old, new)
-        if not old or before != after:
-            _overwrite(new, after, create=not old)
+def _repositories(paths: Iterable[str]) -> set[str]:
+    return {top for folder in set(map(os.path.dirname, paths)) if (top := nearest_with(folder, [".git"]))}
 
 
-def _is_torn(data: bytes, before: bytes, after: bytes) -> bool:
-    """What is left when writing the new bytes stops short, or writing the old ones back does."""
-    from rapidfuzz.distance import Prefix  # needed only after a failure
-
-    restored = Prefix.similarity(data, before)
-    written = restored + Prefix.similarity(data[restored:], after[restored:])
-    return data[written:] == before[written:]
-
-
-def _revert(step: Step, mode: int, may_be_torn: bool) -> bool:
-    """Says whether there was anything to undo."""
-    old, new, before, after = step
-    at_old = content(old)
-    if (at_old == before and old) or (not old and content(new) is None):
-        return False
-    path = old if at_old is not None else new
-    if old and not path:
-        _overwrite(old, before, create=True)
-        os.chmod(old, mode)
-        return True
-    data = content(path)
-    if not path or data is None:
-        raise _Changed
-    if data not in (before, after) and not (may_be_torn and _is_torn(data, before, after)):
-        raise _Changed
-    if not old:
-        os.unlink(path)
-        return True
-    if data != before:
-        _overwrite(path, before)
-    if path != old:
-        os.rename(path, old)
-    return True
+async def heads_of(paths: Iterable[str]) -> Heads:
+    heads = {}
+    for top in _repositories(paths):
+        with suppress(BridgeError):  # there is no commit yet
+            heads[top] = await Repository(top).commit("HEAD")
+    return heads
 
 
 async def recover_at_start(ctx: Context) -> Undone | None:
@@ -235,9 +234,9 @@ async def recover_at_start(ctx: Context) -> Undone | None:
         return None
     await ctx.host.lock_files(paths)
 
-    def recover() -> Undone | None:
+    def recover(heads: Heads) -> Undone | None:
         with suppress(Busy), journal.exclusive(seconds=0):
-            return journal.recover()
+            return journal.recover(heads)
         return None
 
-    return await in_thread(recover)
+    return await in_thread(recover, await heads_of(paths))

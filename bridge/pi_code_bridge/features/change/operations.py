@@ -1,7 +1,6 @@
 """The refactorings other than rename and move."""
 
 import os
-import re
 from collections import Counter
 from collections.abc import Sequence
 from itertools import groupby
@@ -14,23 +13,19 @@ from ...analysis.changes.files import FileChange
 from ...core.edits import FileEdit, TextEdit
 from ...core.errors import BridgeError
 from ...core.found import Found
+from ...core.gaps import Gap
 from ...core.source import Location, Source, Span
 from ...core.symbols import CALLABLE_KINDS, Facts
-from ...core.words import clip, count
+from ...core.words import clip
 from ...lsp import edits
-from ...syntax.extract import node_path
 from ...syntax.names import is_legal_name, occurrences
 from ...syntax.patterns import Match, find_matches, substitute
+from ...syntax.readings import is_guarded, words_of
 from ...workspace.context import Context, in_thread
 from ...workspace.languages import language_of
 from ...workspace.paths import is_vendored
 from .plans import Proposal, require_fitting, required
 from .rename import bare_uses, bindings, require_legal, taken
-
-_WORD = re.compile(r"[\w$]+")
-# Kinds of syntax node, and operators to the left, under which an expression runs any number of times.
-_CONTROLLING = re.compile(r"while|conditional|ternary|elif|lambda|arrow_func|closure|comprehension|generator|match_arm")
-_GUARD = re.compile(rb"&&|\|\||\?[?.]|\b(?:and|or|else)\b|\bfor\b(?!.*\b(?:in|of|range)\b)")
 
 
 async def extract(ctx: Context, at: Location, what: Literal["function", "variable"], name: str) -> Proposal:
@@ -49,28 +44,20 @@ async def extract(ctx: Context, at: Location, what: Literal["function", "variabl
     for file in proposed.items:
         if file.source == source and (result := file.result()):
             spans = await in_thread(_placeholder, source, result, await facts_of(ctx, result), what)
-            if what == "variable" and await in_thread(_leaves_its_guard, at, facts, result):
-                gaps.append(f"`{name}` is computed once, ahead of the condition or loop that it stood in")
+            # Servers lift an expression out of `while x` or `a and x`, and no type shows the difference.
+            lifted_to = source.data.rfind(b"\n", 0, Prefix.similarity(source.data, result.data)) + 1
+            if what == "variable" and await in_thread(is_guarded, at, facts, lifted_to):
+                gaps.append(Gap("lifted_from_guard", subject=name))
             named = FileEdit(result, file.path, tuple(TextEdit(span, name.encode()) for span in spans)).result()
             file = file._replace(edits=(TextEdit(Span(0, len(source.data)), named.data if named else b""),))
         files.append(file)
     return Proposal(f"extract {what} {name}", proposed.with_items(files, *gaps), at_risk=())
 
 
-def _leaves_its_guard(at: Location, facts: Facts, after: Source) -> bool:
-    """Servers lift an expression out of `while x` or `a and x`, and no type shows the difference."""
-    source = at.source
-    lifted_to = source.data.rfind(b"\n", 0, Prefix.similarity(source.data, after.data)) + 1
-    around = [(kind, span) for kind, span in node_path(source, at.span.start) if not at.span.covers(span)]
-    passed = [(kind, span) for kind, span in around if span.start >= lifted_to]
-    guards = _GUARD.finditer(source.data, passed[-1][1].start if passed else at.span.start, at.span.start)
-    return any(_CONTROLLING.search(kind) for kind, _ in passed) or any(facts.in_code(g.start()) for g in guards)
-
-
 def _placeholder(before: Source, after: Source, facts: Facts, what: str) -> Sequence[Span]:
     """Where the name that the server made up stands: in a definition, and in at least one use."""
     language, hunks = language_of(after.path), FileChange.between(before, after).hunks
-    was, now = (Counter(_WORD.findall(source.data.decode(errors="replace"))) for source in (before, after))
+    was, now = Counter(words_of(before)), Counter(words_of(after))
     functions = {symbol.name for symbol in facts.symbols if symbol.kind in CALLABLE_KINDS}
     candidates = []
     for word, added in (now - was).items():
@@ -112,8 +99,8 @@ async def rewrite(ctx: Context, pattern: str, replacement: str, scope: str | Non
                     outermost.append(match)
             changes = tuple(TextEdit(match.location.span, substitute(replacement, match)) for match in outermost)
             files.append(FileEdit(source, source.path, changes))
-        left = f"{count(nested, 'match', 'matches')} inside other matches would stay; rewrite again afterwards"
-        return matches.with_items(files, *sources.gaps, *[left] * bool(nested))
+        found = matches.with_items(files, *sources.gaps)
+        return found.with_items(files, Gap("nested_matches", number=nested)) if nested else found
 
     files = await in_thread(rewritten)
     if not files.items:

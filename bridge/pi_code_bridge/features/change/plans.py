@@ -6,21 +6,21 @@ from typing import NamedTuple
 
 from ...analysis.catalog import with_facts
 from ...analysis.changes.comparison import introduced
-from ...analysis.changes.dependents import at_risk, imagined, imports_of
+from ...analysis.changes.dependents import at_risk, imports_of, listing_with
 from ...analysis.changes.files import FileChange, gone_and_arrived
 from ...analysis.changes.symbols import parsed_changes
 from ...core.diagnostics import Diagnostic
 from ...core.edits import FileEdit
 from ...core.errors import BridgeError
 from ...core.found import Found, merged, unique
+from ...core.gaps import Gap
 from ...core.source import Location, Source
-from ...core.words import count
 from ...lsp.diagnostics import DELETED_AS_EMPTY, diagnostics
 from ...syntax.imports import resolve_import
 from ...workspace.context import Context, in_thread
 from . import store
-from .store import Step, StoredPlan
-from .writer import require_own, use_counts
+from .store import StoredEdit, StoredPlan
+from .writer import steps_for, use_counts
 
 
 class Proposal(NamedTuple):
@@ -30,6 +30,7 @@ class Proposal(NamedTuple):
     name: str = ""  # what is renamed or moved
     unresolved: Sequence[Location] = ()  # uses of that name in code that may need the change and do not get it
     mentions: Sequence[Location] = ()  # in comments, strings and docs
+    importers: Found[Location] | None = None  # of the files that are gone afterwards; None: not looked for yet
 
 
 class Plan(NamedTuple):
@@ -67,14 +68,16 @@ def require_fitting(text: str, source: Source) -> None:
 
 
 async def make_plan(ctx: Context, proposal: Proposal) -> Plan:
-    files = proposal.files.items
-    changes = await in_thread(lambda: [FileChange.between(file.source, file.result()) for file in files])
-    changes = sorted((c for c in changes if c.before != c.after), key=lambda change: change.path)
-    if not changes:
+    files, snapshot = proposal.files.items, await ctx.snapshot()
+    results = await in_thread(lambda: [(FileChange.between(file.source, file.result()), file) for file in files])
+    results = sorted((pair for pair in results if pair[0].before != pair[0].after), key=lambda pair: pair[0].path)
+    if not (changes := [change for change, _ in results]):
         raise BridgeError(f"There is nothing to do: {proposal.title} would change no file.")
-    await in_thread(require_own, ctx, [path for c in changes for path in (c.old_path, c.new_path) if path])
+    uses = await in_thread(use_counts, snapshot, proposal.name)
+    stored = StoredPlan(proposal.title, [StoredEdit.of(file) for _, file in results], (), proposal.name, uses)
+    await in_thread(steps_for, ctx, stored)  # refuses now what could not be applied
 
-    importers = await imports_of(ctx, *gone_and_arrived(changes))
+    importers = proposal.importers or await imports_of(ctx, *gone_and_arrived(changes))
     if proposal.at_risk is None:
         others = await at_risk(ctx, (await parsed_changes(ctx, changes)).items)
     else:
@@ -86,19 +89,16 @@ async def make_plan(ctx: Context, proposal: Proposal) -> Plan:
 
     edited = Edited(files)
     unresolved = unique((*proposal.unresolved, *(at for at in importers.items if at not in edited)))
-    gaps = [f"{count(len(unresolved), 'use')} of `{proposal.name}` in code may need the change too"] * bool(unresolved)
-    gaps += [f"it adds {count(errors.total, 'error')}"] * bool(errors.items)
-    basis = merged([Found((), tuple(gaps)), proposal.files, others, importers, errors])
+    gaps = []
+    if unresolved:
+        gaps.append(Gap("uses_left", subject=proposal.name, number=len(unresolved)))
+    if errors.items:
+        gaps.append(Gap("adds_errors", number=errors.total))
+    basis = merged([Found((), (*gaps, *snapshot.gaps)), proposal.files, others, importers, errors])
     # What still imports a file that is gone has just been looked for.
     found = Found(changes, tuple(gap for gap in basis.gaps if gap != DELETED_AS_EMPTY), basis.servers)
-    steps = [Step(c.old_path, c.new_path, _data(c.before), _data(c.after)) for c in changes]
-    uses = await in_thread(use_counts, await ctx.snapshot(), proposal.name)
-    stored = StoredPlan(proposal.title, steps, list(found.gaps), proposal.name, uses)
-    return Plan(await in_thread(store.save, ctx.workspace, stored), proposal, found, errors.items, unresolved, tried)
-
-
-def _data(source: Source | None) -> bytes:
-    return source.stored if source else b""
+    plan_id = await in_thread(store.save, ctx.workspace, stored._replace(gaps=found.gaps))
+    return Plan(plan_id, proposal, found, errors.items, unresolved, tried)
 
 
 async def _new_errors(
@@ -124,7 +124,7 @@ async def _without_sound_imports(
 ) -> list[Diagnostic]:
     """Where a server cannot import a moved file before it is on disk, the paths alone decide."""
     moves = {change.path: change.old_path for change in changes if change.old_path and change.kind == "renamed"}
-    listing = await in_thread(imagined, await ctx.snapshot(), moves, moves.values())
+    listing = await in_thread(listing_with, await ctx.snapshot(), moves, moves.values())
     facts = dict((await with_facts(ctx, Found(unique(error.location.source for error in errors)))).items)
 
     def is_false(at: Location) -> bool:

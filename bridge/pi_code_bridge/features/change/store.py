@@ -1,78 +1,61 @@
-"""Plans in the user's cache, so that another process can apply one. A plan is bound to its project."""
+"""Plans in the user's cache, so that another process can apply one. A plan holds edits, and no copy of a file."""
 
 import os
 import re
 import secrets
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import msgpack
 
+from ...core.edits import FileEdit, TextEdit
 from ...core.errors import BridgeError
 from ...core.gaps import Gap
+from ...core.source import Span
 from ...core.words import clip
+from ...workspace.cache import evict, private_folder
 from ...workspace.context import Workspace
 
-_FORMAT = 2
+_FORMAT = 3
 _KEPT_PLANS = 50
 _KEPT_BYTES = 256 << 20
-_MAX_PLAN_BYTES = 64 << 20
 
 
-class Step(NamedTuple):
-    """What happens to one file."""
+class StoredEdit(NamedTuple):
+    old_path: str | None
+    new_path: str | None
+    digest: str  # of the text that the edits are for
+    edits: tuple[TextEdit, ...]
 
-    old_path: str | None  # None: it is created
-    new_path: str | None  # None: it is deleted
-    before: bytes
-    after: bytes
-
-    @property
-    def paths(self) -> list[str]:
-        return [path for path in dict.fromkeys((self.old_path, self.new_path)) if path]
+    @staticmethod
+    def of(file: FileEdit) -> "StoredEdit":
+        source, path, edits = file
+        return StoredEdit(source.path, path, source.digest, edits) if source else StoredEdit(None, path, "", edits)
 
 
 class StoredPlan(NamedTuple):
     title: str
-    steps: list[Step]
-    gaps: list[Gap]
+    files: Sequence[StoredEdit]
+    gaps: Sequence[Gap]
     name: str  # of what is renamed or moved; a use of it that appears later makes the plan stale
     uses: dict[str, int]  # how often it stands in each code file
 
-
-def private_folder(workspace: Workspace, name: str) -> Path:
-    """It will hold copies of the user's source, so only the owner may enter."""
-    folder = Path(workspace.places.cache_dir, name)
-    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-    return folder
-
-
-def pack(value: object) -> bytes:
-    data: bytes = msgpack.packb(value, unicode_errors="surrogateescape")
-    return data
+    @property
+    def paths(self) -> list[str]:
+        return [*dict.fromkeys(path for file in self.files for path in (file.old_path, file.new_path) if path)]
 
 
 def save(workspace: Workspace, plan: StoredPlan) -> str:
-    plan_id, data = f"plan-{secrets.token_hex(5)}", pack((_FORMAT, workspace.root, plan))
-    if len(data) > _MAX_PLAN_BYTES:
-        raise BridgeError(f"The plan holds over {_MAX_PLAN_BYTES >> 20} MB of text. Change fewer files at once.")
+    plan_id = f"plan-{secrets.token_hex(5)}"
     try:
-        folder = private_folder(workspace, "plans")
-        _prune(folder)
-        (folder / plan_id).write_bytes(data)
+        folder = private_folder(workspace.places.cache_dir, "plans")
+        evict(folder, max_entries=_KEPT_PLANS - 1, max_bytes=_KEPT_BYTES)
+        (folder / plan_id).write_bytes(msgpack.packb((_FORMAT, workspace.root, plan), unicode_errors="surrogateescape"))
     except OSError as error:
         raise BridgeError(f"The plan cannot be kept in {workspace.places.cache_dir}: {error.strerror}.") from None
     return plan_id
-
-
-def _prune(folder: Path) -> None:
-    with suppress(FileNotFoundError):  # another process is doing the same
-        room = _KEPT_BYTES
-        for rank, entry in enumerate(sorted(os.scandir(folder), key=lambda entry: -entry.stat().st_mtime_ns), 1):
-            room -= entry.stat().st_size
-            if rank >= _KEPT_PLANS or room < 0:
-                os.unlink(entry)
 
 
 def _path(workspace: Workspace, plan_id: str) -> Path:
@@ -80,7 +63,7 @@ def _path(workspace: Workspace, plan_id: str) -> Path:
 
 
 def load(workspace: Workspace, plan_id: str) -> StoredPlan:
-    unknown = BridgeError(f"There is no plan {clip(plan_id, 60)}. Make one with code_refactor_plan.")
+    unknown = BridgeError(f"There is no plan {clip(plan_id, 60)}.", cure="make_plan")
     try:
         if not (data := _path(workspace, plan_id).read_bytes()):
             raise BridgeError(f"{plan_id} has been applied already, and a plan applies once.")
@@ -91,8 +74,12 @@ def load(workspace: Workspace, plan_id: str) -> StoredPlan:
         raise unknown
     if root != workspace.root:
         raise BridgeError(f"{plan_id} was made for the project {root}. Apply it there, or make a plan here.")
-    plan = StoredPlan(*fields)
-    return plan._replace(steps=[Step(*step) for step in plan.steps], gaps=[*map(_gap, plan.gaps)])
+    title, files, gaps, name, uses = fields
+    return StoredPlan(title, [_edit(*file) for file in files], [_gap(gap) for gap in gaps], name, uses)
+
+
+def _edit(old_path: str | None, new_path: str | None, digest: str, edits: Any) -> StoredEdit:
+    return StoredEdit(old_path, new_path, digest, tuple(TextEdit(Span(*span), data) for span, data in edits))
 
 
 def _gap(fields: Any) -> Any:

@@ -1,23 +1,26 @@
 """Applies a stored plan: the only code that writes to the user's project."""
 
 import os
+import stat
 from collections.abc import Iterable
 from typing import NamedTuple
 
 import anyio.to_thread
 
+from ...core.edits import FileEdit
 from ...core.errors import BridgeError
 from ...core.words import some
 from ...syntax.names import occurrences
 from ...workspace.context import Context, in_thread
-from ...workspace.files import Snapshot
+from ...workspace.files import Snapshot, Unreadable, read_source
 from ...workspace.paths import ancestors, is_inside, is_installed
 from . import store
-from .journal import Journal, Undone, content
-from .store import Step, StoredPlan
+from .journal import Journal, Undone, heads_of
+from .steps import Step
+from .store import StoredEdit, StoredPlan
 
 _INSTALL_MARKERS = ("pyvenv.cfg", "conda-meta", ".cargo-checksum.json")
-_VENDOR_MARKERS = ("modules.txt", "autoload.php", "bundle")
+_VENDOR_MARKERS = (*_INSTALL_MARKERS, "modules.txt", "autoload.php", "bundle")
 _VERSION_CONTROL = frozenset({".git", ".hg", ".svn"})
 
 
@@ -34,7 +37,7 @@ def require_own(ctx: Context, paths: Iterable[str]) -> None:
             raise BridgeError(f"Refused: this would change {path}, which is outside the project {root}.")
         for folder in (folder for folder in ancestors(path) if len(folder) > len(root)):
             name = os.path.basename(folder).lower()
-            markers = (*_INSTALL_MARKERS, *_VENDOR_MARKERS * (name == "vendor"))
+            markers = _VENDOR_MARKERS if name == "vendor" else _INSTALL_MARKERS
             if is_installed(name) or any(os.path.exists(os.path.join(folder, marker)) for marker in markers):
                 raise BridgeError(f"Refused: this would change {ctx.relative(path)}, an installed dependency.")
             if name in _VERSION_CONTROL:
@@ -51,24 +54,25 @@ async def apply(ctx: Context, plan_id: str, accept_partial: bool) -> Applied:
     plan = await in_thread(store.load, workspace, plan_id)
     if plan.gaps and not accept_partial:
         raise BridgeError(f"Nothing was written: {plan_id} is partial", gaps=plan.gaps, cure="accept_partial")
-    paths = [path for step in plan.steps for path in step.paths]
-    await ctx.host.lock_files([*paths, *await in_thread(journal.paths)])
+    paths = [*plan.paths, *await in_thread(journal.paths)]
+    await ctx.host.lock_files(paths)
+    heads = await heads_of(paths)
 
     def write() -> Undone | None:
         with journal.exclusive():
-            recovered = journal.recover()
+            recovered = journal.recover(heads)
             try:
                 if recovered and recovered.failed:
                     raise BridgeError("Nothing was applied.")
                 store.load(workspace, plan_id)  # a parallel call may have applied it
-                require_own(ctx, paths)
-                _require_current(ctx, plan)
-                _require_writable(ctx, plan.steps)
-                journal.write(plan.steps)
+                steps = steps_for(ctx, plan)
+                _require_no_new_use(ctx, plan)
+                _require_writable(ctx, steps)
+                journal.write(steps, heads)
             except BridgeError as error:
-                raise BridgeError(
-                    f"{error}{f' An interrupted refactor was undone: {recovered}.' * bool(recovered)}"
-                ) from None
+                if recovered:
+                    raise BridgeError(f"{error} {recovered.notice}") from None
+                raise
             store.spend(workspace, plan_id)
             return recovered
 
@@ -76,22 +80,37 @@ async def apply(ctx: Context, plan_id: str, accept_partial: bool) -> Applied:
     return Applied(plan, await anyio.to_thread.run_sync(write))
 
 
-def _is_current(step: Step) -> bool:
+def steps_for(ctx: Context, plan: StoredPlan) -> list[Step]:
+    """The plan's edits, made on the files as they are now. It belongs in a thread."""
+    require_own(ctx, plan.paths)
+    steps = {file.new_path or file.old_path or "": _step(file) for file in plan.files}
+    _refuse_stale(ctx, [path for path, step in steps.items() if not step])
+    return [step for step in steps.values() if step]
+
+
+def _step(file: StoredEdit) -> Step | None:
+    """None if the file has changed, or its new path is taken."""
     try:
-        if step.new_path not in (None, step.old_path) and content(step.new_path) is not None:
-            return False
-        return not step.old_path or content(step.old_path) == step.before
-    except OSError:
-        return False
+        source = read_source(file.old_path) if file.old_path else None
+        mode = stat.S_IMODE(os.stat(source.path).st_mode) if source else 0
+    except (OSError, Unreadable):
+        return None
+    if source and source.digest != file.digest:
+        return None
+    result = FileEdit(source, file.new_path, file.edits).result()
+    step = Step(file.old_path, file.new_path, source.stored if source else b"", result.stored if result else b"", mode)
+    return step if step.finds(step.before) else None
 
 
-def _require_current(ctx: Context, plan: StoredPlan) -> None:
-    stale = [step.paths[-1] for step in plan.steps if not _is_current(step)]
-    if plan.name and not stale:
+def _require_no_new_use(ctx: Context, plan: StoredPlan) -> None:
+    if plan.name:
         uses = use_counts(ctx.workspace.tree.snapshot(), plan.name)
-        stale = [path for path, now in uses.items() if now > plan.uses.get(path, 0)]
-    if stale:
-        files = some([ctx.relative(path) for path in stale])
+        _refuse_stale(ctx, [path for path, now in uses.items() if now > plan.uses.get(path, 0)])
+
+
+def _refuse_stale(ctx: Context, paths: list[str]) -> None:
+    if paths:
+        files = some([ctx.relative(path) for path in paths])
         raise BridgeError(f"Nothing was written: the plan is stale, as {files} changed after it was made. Plan again.")
 
 

@@ -10,4 +10,4 @@ from ...registry import on
 @on("writer_died")
 async def recover(ctx: Context) -> None:
     if undone := await recover_at_start(ctx):
-        ctx.host.notify(f"An interrupted refactor was undone: {undone}.", "warning")
+        ctx.host.notify(undone.notice, "warning")
