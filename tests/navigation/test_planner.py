@@ -5,6 +5,7 @@ import pytest
 from pi_code_bridge.core.errors import BridgeError
 from pi_code_tools.registry import manifest
 from support.files import commit_all
+from support.marked import files_of
 
 
 def plan(tools, task, **more):
@@ -58,6 +59,28 @@ def test_a_plain_word_in_a_named_file_is_the_subject(serverless, shop_files):
     details = plan(tools, "where is percent used in shop/pricing.py").details
     assert details["confidence"] == "medium"
     assert tools.tool(details["nextTool"], **details["nextArgs"]).places == ["shop/pricing.py:9", "shop/pricing.py:10"]
+
+
+ROUTING = files_of("""
+    --- web/m.py
+    def Mount(): ...
+    def Route(): ...
+""")
+
+
+@pytest.mark.parametrize("place", ["web/m.py#L2", "m.py#L2", "m.py#L2-L2", "web/m.py:2-2", "m.py:2:5"])
+def test_a_position_is_read_as_every_tool_reads_it(serverless, place):
+    tools = serverless(ROUTING)
+    for answer in (plan(tools, f"who calls {place}"), plan(tools, "who calls", file=place)):
+        assert answer.details["nextArgs"] == {"symbol": "Route", "file": "web/m.py"}
+        assert "there is no file" not in answer.text
+
+
+@pytest.mark.parametrize("names", ["Mount()/Route()", "`Mount()/Route()`", "Mount/Route", "Mount()/Gone()"])
+def test_names_around_a_slash_are_no_path(serverless, names):
+    answer = plan(serverless(ROUTING), f"who calls {names}")
+    assert answer.details["nextArgs"] == {"symbol": "Mount", "file": "web/m.py"}
+    assert "there is no file" not in answer.text
 
 
 def test_a_kind_in_the_task_narrows(serverless):

@@ -5,22 +5,24 @@ from typing import Annotated, Any, Literal
 
 from pi_code_bridge.core.errors import BridgeError
 from pi_code_bridge.core.found import Found
+from pi_code_bridge.core.gaps import Gap
 from pi_code_bridge.core.structure import Between
 from pi_code_bridge.core.words import count
-from pi_code_bridge.features.planner.plan import MAX_HOPS, Plan, Request, plan
+from pi_code_bridge.features.planner.plan import Plan, plan
 from pi_code_bridge.features.planner.recall import Recalled, recall
-from pi_code_bridge.features.planner.routes import Step
 from pi_code_bridge.workspace.context import Context
 
 from ..clients.pi.activation import usable_tools
 from ..registry import tool
 from ..render.result import Hint, Result, Row
 from ..render.rows import place, target_row
+from .planned_calls import call_for
 from .references import references_result
 from .symbols import source_result
 
 _MAX_TASK_CHARACTERS = 20_000
 _MAX_CANDIDATES = 8
+_MAX_HOPS = 4
 _STOP_WHEN = {
     "define": "the file and line are known",
     "inspect": "the source has been seen",
@@ -38,15 +40,14 @@ class PlanNavigation:
     symbol: str | None = None
     file: str | None = None
     mode: Literal["auto", "inspect", "define", "trace", "impact", "debug", "discover", "explain"] = "auto"
-    limit: Annotated[int, Between(1)] = MAX_HOPS
+    limit: Annotated[int, Between(1)] = _MAX_HOPS
 
 
 @tool("code_nav_plan_navigation", "Unsure where to look? Gives the next 1-4 calls for a task.", active=True)
 async def plan_navigation(ctx: Context, params: PlanNavigation) -> Result:
     if not params.task.strip() or len(params.task) > _MAX_TASK_CHARACTERS:
         raise BridgeError(f"Describe the task in words, in at most {_MAX_TASK_CHARACTERS:,} characters.")
-    intent, tools = None if params.mode == "auto" else params.mode, await usable_tools(ctx)
-    made = await plan(ctx, Request(params.task, params.symbol, params.file, intent, params.limit, tools))
+    made = await plan(ctx, params.task, params.symbol, params.file, None if params.mode == "auto" else params.mode)
     resolution = made.grounding.resolution
     rows = [target_row(ctx, target) for target in resolution.found.items[: 1 if resolution.target else _MAX_CANDIDATES]]
     summary = f"plan: {made.status} ({made.intent}, {made.confidence} confidence)"
@@ -59,23 +60,37 @@ async def plan_navigation(ctx: Context, params: PlanNavigation) -> Result:
         elif made.intent != "define":
             answer = source_result(ctx, target, resolution.found)
         body = ["Already seen in this session, and unchanged since.", *notes, answer.summary, *answer.body]
-        return Result(summary, answer.found, body, answer.fields | _fields(ctx, made), answer.hints, answer.more)
-    labels = ["next", *["then"] * (len(made.steps) - 1)]
-    lines = [f"{label}: {Hint(*step)}" for label, step in zip(labels, made.steps, strict=False)]
-    lines += [f"if that fails: {Hint(*step)}" for step in made.fallbacks[:1]]
-    ctx.host.activate([step.tool for step in (*made.steps, *made.fallbacks[:1]) if step.tool != "read"])
+        return Result(
+            summary, answer.found, body, answer.fields | _fields(ctx, made, [], []), answer.hints, answer.more
+        )
+    calls, fallbacks = await _calls(ctx, made, min(params.limit, _MAX_HOPS))
+    lines = [f"{'then' if hop else 'next'}: {call}" for hop, call in enumerate(calls)]
+    lines += [f"if that fails: {call}" for call in fallbacks]
+    ctx.host.activate([call.tool for call in (*calls, *fallbacks) if call.tool != "read"])
     found = resolution.found.with_items([resolution.target]) if resolution.target else resolution.found
-    if not made.steps:
-        found = Found.unavailable("none of the tools that this task needs is enabled in pi")
-    return Result(summary, found, [*notes, *rows, *lines], _fields(ctx, made), more="name the class or the file")
+    if not calls:
+        found = Found.unavailable(Gap("no_tool_for_task"))
+    fields = _fields(ctx, made, calls, fallbacks)
+    return Result(summary, found, [*notes, *rows, *lines], fields, more="name the class or the file")
 
 
-def _fields(ctx: Context, made: Plan) -> dict[str, Any]:
-    def described(step: Step) -> dict[str, Any]:
-        return {"toolName": step.tool, "args": step.args, "reason": step.reason}
+async def _calls(ctx: Context, made: Plan, hops: int) -> tuple[list[Hint], list[Hint]]:
+    """The calls that can be made here, and at most one to fall back on. With no other, that one leads."""
+    tools = await usable_tools(ctx)
+    calls = [call for step in made.steps if (call := await call_for(ctx, step)).tool in tools]
+    fallbacks = [call for step in made.fallbacks if (call := await call_for(ctx, step)).tool in tools]
+    return (calls[:hops], fallbacks[:1]) if calls else (fallbacks[:1], fallbacks[1:2])
 
-    def hops(steps: list[Step]) -> list[dict[str, Any]]:
-        return [{"route": step.family, **described(step)} for step in steps]
+
+def _route(call: Hint) -> str:
+    if call.tool.startswith("code_nav_") or call.tool == "code_impact":
+        return "code_nav"
+    return {"read": "read", "lsp": "lsp_navigation"}.get(call.tool, "discovery")
+
+
+def _fields(ctx: Context, made: Plan, calls: list[Hint], fallbacks: list[Hint]) -> dict[str, Any]:
+    def described(call: Hint, key: str = "route") -> dict[str, Any]:
+        return {key: _route(call), "toolName": call.tool, "args": call.args, "reason": call.reason}
 
     grounding, answer = made.grounding, {"reason": "this session has the answer, and its files are unchanged"}
     target = grounding.resolution.target
@@ -84,9 +99,9 @@ def _fields(ctx: Context, made: Plan) -> dict[str, Any]:
         "intent": made.intent,
         "plannerStatus": made.status,
         "confidence": made.confidence,
-        "bestRoute": {"primary": "answer", **answer},
-        "steps": hops(made.steps) or [{"route": "answer", **answer}],
-        "fallbackSteps": hops(made.fallbacks[:1]),
+        "bestRoute": None,
+        "steps": [described(call) for call in calls],
+        "fallbackSteps": [described(call) for call in fallbacks],
         "stopWhen": [_STOP_WHEN[made.intent]],
         "evidence": {
             "symbol": target and target.symbol.qualified,
@@ -96,12 +111,10 @@ def _fields(ctx: Context, made: Plan) -> dict[str, Any]:
         },
         "freshSession": not made.history,
     }
-    if made.steps:
-        first = made.steps[0]
-        fields |= {"bestRoute": {"primary": first.family, **described(first)}}
-        fields |= {"nextTool": first.tool, "nextArgs": first.args}
-    elif made.status != "answer-now":
-        fields |= {"bestRoute": None, "steps": []}
+    if calls:
+        fields |= {"bestRoute": described(calls[0], "primary"), "nextTool": calls[0].tool, "nextArgs": calls[0].args}
+    elif made.status == "answer-now":
+        fields |= {"bestRoute": {"primary": "answer", **answer}, "steps": [{"route": "answer", **answer}]}
     return fields
 
 
@@ -114,7 +127,7 @@ class RankContext:
 @tool("code_nav_rank_context", "Rank the files and symbols that this session has already seen. It searches nothing.")
 async def rank_context(ctx: Context, params: RankContext) -> Result:
     found, calls, files, symbols = await recall(ctx, params.query[:_MAX_TASK_CHARACTERS], params.limit)
-    guidance = ""
+    guidance, rows = "", [_recalled_row(recalled) for recalled in found.items]
     if not calls:
         guidance = "This session is fresh: nothing has been seen yet, so search or read first."
     elif params.query and not any(recalled.matched for recalled in found.items):
@@ -122,13 +135,13 @@ async def rank_context(ctx: Context, params: RankContext) -> Result:
     return Result(
         f"session: {count(files, 'file')} and {count(symbols, 'symbol')} from {count(calls, 'call')}",
         found,
-        [*[guidance] * bool(guidance), *map(_recalled_row, found.items)],
+        [guidance, *rows] if guidance else rows,
         {
             "state": {"calls": calls, "files": files, "symbols": symbols},
             "freshSession": not calls,
             "guidance": guidance,
         },
-        [Hint("semantic_query", {"query": params.query[:500]})] * bool(guidance and params.query.strip()),
+        [Hint("semantic_query", {"query": params.query[:500]})] if guidance and params.query.strip() else [],
         more="raise limit",
     )
 
@@ -136,9 +149,11 @@ async def rank_context(ctx: Context, params: RankContext) -> Result:
 def _recalled_row(recalled: Recalled) -> Row:
     file, line, target, score, tool_name, matched, changed = recalled
     name = f"{file}:{line} {target.symbol.kind} {target.symbol.qualified}" if target else file
-    why = [f"matches {', '.join(matched)}"] * bool(matched) + ["changed since"] * changed
+    why = [f"matches {', '.join(matched)}"] if matched else []
+    if changed:
+        why.append("changed since")
     item = {"file": file, "line": line, "evidence": "heuristic", "score": score, "changed": changed}
     item["lastTool"] = tool_name
-    return Row(
-        name + f" ({'; '.join(why)})" * bool(why), item | ({"symbol": target.symbol.qualified} if target else {})
-    )
+    if target:
+        item["symbol"] = target.symbol.qualified
+    return Row(f"{name} ({'; '.join(why)})" if why else name, item)

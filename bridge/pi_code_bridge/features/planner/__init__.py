@@ -1,1 +1,1 @@
-"""From a task in words to the next few tool calls."""
+"""From a task in words to the next few things to find out."""

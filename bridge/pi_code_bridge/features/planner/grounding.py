@@ -44,6 +44,8 @@ async def ground(ctx: Context, task: Task, symbol: str | None, file: str | None)
                 _take_path(ctx, grounding, path, paths, given.line or 0)
                 if name:
                     names.append(name.lstrip(":"))
+        elif "/" in mention and mention != file and await _are_defined(ctx, mention.split("/")):
+            names += mention.split("/")
         elif mention == file or "/" in mention:
             grounding.notes.append(f"there is no file {clip(mention, 120)}")
         elif not symbol:
@@ -63,6 +65,11 @@ async def ground(ctx: Context, task: Task, symbol: str | None, file: str | None)
     except BridgeError as error:
         grounding.notes.append(str(error))
     return grounding
+
+
+async def _are_defined(ctx: Context, names: list[str]) -> bool:
+    """`Mount/Route` may be two names."""
+    return all([name.isidentifier() and (await resolve(ctx, name, suggest=False)).found.items for name in names])
 
 
 def _take_path(ctx: Context, grounding: Grounding, written: str, paths: list[str], line: int = 0) -> None:

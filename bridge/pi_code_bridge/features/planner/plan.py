@@ -1,12 +1,10 @@
-"""Chooses the next hops, or sees that the session already holds the answer."""
+"""Chooses what to find out next, or sees that the session already holds the answer."""
 
 import os
-from collections.abc import Collection
 from dataclasses import dataclass, replace
 from typing import Literal
 
 from ...analysis.references import Reference, references
-from ...analysis.targets import keep_targets
 from ...core.found import Found
 from ...core.symbols import Target
 from ...lsp.routing import choose
@@ -19,17 +17,6 @@ from .task import Intent, Task, read_task
 
 Status = Literal["needs-discovery", "grounded-next-hop", "needs-narrowing", "answer-now"]
 Confidence = Literal["low", "medium", "high"]
-MAX_HOPS = 4
-
-
-@dataclass(frozen=True)
-class Request:
-    task: str
-    symbol: str | None
-    file: str | None
-    intent: Intent | None
-    hops: int
-    tools: Collection[str]  # those that can be called here
 
 
 @dataclass(frozen=True)
@@ -44,33 +31,27 @@ class Plan:
     uses: Found[Reference] | None = None  # the answer, where it is a list of references
 
 
-async def plan(ctx: Context, request: Request) -> Plan:
-    task, history = await in_thread(read_task, request.task), await session.history(ctx)
-    if request.intent and request.intent != task.intent:
-        task = task._replace(intent=request.intent, need="")
-    symbol = request.symbol
-    if task.refers_back and not symbol and not request.file:
+async def plan(ctx: Context, text: str, symbol: str | None, file: str | None, intent: Intent | None) -> Plan:
+    task, history = await in_thread(read_task, text), await session.history(ctx)
+    if intent and intent != task.intent:
+        task = task._replace(intent=intent, need="")
+    if task.refers_back and not symbol and not file:
         subject = next((shown.subject for shown in reversed(history) if shown.subject), None)
         symbol = subject and f"{subject.file}:{subject.symbol}"
-    grounding = await ground(ctx, task, symbol, request.file)
-    made = await _routed(ctx, task, grounding, history)
+    grounding = await ground(ctx, task, symbol, file)
+    made = _routed(ctx, task, grounding, history)
     target = grounding.resolution.target
     if target and not task.need and (answered := await _answered(ctx, made, target)):
         return answered
     path = target.source.path if target else grounding.path
-    tools = set(request.tools)
-    if any(step.tool == "lsp" for step in made.steps) and not (await choose(ctx, [path], ask=False))[1][0].launches:
-        tools.discard("lsp")
+    serverless = [step for step in made.steps if step.need not in routes.SERVER_NEEDS]
+    if serverless != made.steps and not (await choose(ctx, [path], ask=False))[1][0].launches:
         grounding.notes.append(f"no language server serves {ctx.relative(path)}")
-    possible = [step for step in (*made.steps, *made.fallbacks) if step.tool in tools]
-    planned = max(1, sum(step in made.steps for step in possible))
-    steps = possible[: min(planned, request.hops, MAX_HOPS)]
-    if target and any("targetId" in step.args for step in steps):
-        keep_targets(ctx, [target])
-    return replace(made, steps=steps, fallbacks=possible[planned:])
+        return replace(made, steps=serverless)
+    return made
 
 
-async def _routed(ctx: Context, task: Task, grounding: Grounding, history: list[session.Shown]) -> Plan:
+def _routed(ctx: Context, task: Task, grounding: Grounding, history: list[session.Shown]) -> Plan:
     resolution, path = grounding.resolution, grounding.path
     is_file = os.path.isfile(path)
     grounded = bool(resolution.found.items) or is_file
@@ -78,27 +59,27 @@ async def _routed(ctx: Context, task: Task, grounding: Grounding, history: list[
     status: Status = "grounded-next-hop" if grounded else "needs-discovery"
     steps, fallback = routes.for_nothing(ctx, task)
     if task.literal and not resolution.found.items:
-        steps, fallback = [routes.for_text(ctx, task.literal, path, is_word=False)], steps[0]
+        steps, fallback = [Step("literal", path, text=task.literal)], steps[0]
     elif grounding.word and intent == "trace":
         # The task is about that word in the file, not about the file's own users.
-        steps, fallback = [routes.for_text(ctx, grounding.word, path, is_word=True)], steps[0]
+        steps, fallback = [Step("word", path, text=grounding.word)], steps[0]
     elif resolution.found.items and (not resolution.target or task.need == "compare"):
         status = "grounded-next-hop" if task.need == "compare" else "needs-narrowing"
         inside = path and all(target.source.path.startswith(path) for target in resolution.found.items)
-        fallback = steps[0]
-        steps = routes.for_candidates(grounding.name, ctx.relative(path) if inside else "", task.need)
+        need = "compare" if task.need == "compare" else "candidates"
+        steps, fallback = [Step(need, path if inside else "", text=grounding.name)], steps[0]
     elif resolution.target and not (grounding.line and intent == "inspect" and not task.need):
-        steps, fallback = await routes.for_symbol(ctx, resolution.target, intent, task.need)
+        steps, fallback = routes.for_symbol(resolution.target, intent, task.need)
     elif path:
-        steps, fallback = routes.for_path(ctx, task, intent, path, grounding.line)
+        steps, fallback = routes.for_path(task, intent, path, grounding.line)
     elif grounding.files:
         status = "needs-narrowing"
     if not grounded and intent in ("define", "inspect"):
         intent = "discover"
     sure = status == "grounded-next-hop" and task.intent and not grounding.notes and not grounding.word
     confidence: Confidence = "high" if sure else "medium" if grounded or path or task.wants_overview else "low"
-    last_resort = Step("read", {"path": "."}, "lists the working directory")
-    return Plan(intent, status, confidence, steps, [fallback, *[last_resort] * (not grounded)], grounding, history)
+    fallbacks = [fallback] if grounded else [fallback, Step("listing")]
+    return Plan(intent, status, confidence, steps, fallbacks, grounding, history)
 
 
 async def _answered(ctx: Context, made: Plan, target: Target) -> Plan | None:
@@ -111,11 +92,9 @@ async def _answered(ctx: Context, made: Plan, target: Target) -> Plan | None:
         return answer if session.has_seen(ctx, seen, file, *lines) else None
     about = (s for s in reversed(made.history) if s.subject and (s.subject.file, s.subject.first) == (file, line))
     earlier = next((shown for shown in about if shown.lists_uses), None)
-    if (
-        made.intent != "trace"
-        or not earlier
-        or any(s.stamp != session.stamp_now(ctx, s.file) for s in earlier.sightings)
-    ):
+    if made.intent != "trace" or not earlier:
+        return None
+    if any(sighting.stamp != session.stamp_now(ctx, sighting.file) for sighting in earlier.sightings):
         return None
     # Any file may have begun to use the symbol, so only asking again shows that the list still holds.
     uses = await references(ctx, target)

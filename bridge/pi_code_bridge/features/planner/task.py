@@ -7,43 +7,33 @@ from ...core.found import unique
 
 Intent = Literal["inspect", "define", "trace", "impact", "debug", "discover", "explain"]
 
-# The first cue that fits gives the intent, and a finer `need`: an `lsp` operation, or a word that routes.py knows.
+# The first cue that fits gives the intent, and perhaps a finer `need`, which routes.py knows.
 _CUES: tuple[tuple[Intent, str, str], ...] = (
-    (
-        "debug",
-        "diagnostics",
-        r"diagnostics?|(type|compiler?|compilation|lint|syntax) (errors?|warnings?)|type-?checks?",
-    ),
+    ("debug", "diagnostics", r"diagnostics?|type-?checks?"),
+    ("debug", "diagnostics", r"(type|compiler?|compilation|lint|syntax) (errors?|warnings?)"),
     ("debug", "diagnostics", r"(any|are there|list|show)( the| me)? (errors|warnings)|does .{1,200} compile"),
     ("impact", "review", r"(review|check) (\w+ ){0,3}(changes|diff)|what (have |did )?(i|we) changed?"),
-    ("debug", "codeActions", r"quick ?fix(es)?|code actions?"),
-    (
-        "impact",
-        "",
-        r"impact(ed)?|consequences|blast radius|affect(s|ed)?|(would|will|might|could) (\w+ ){0,2}break|breaks? if",
-    ),
+    ("debug", "fixes", r"quick ?fix(es)?|code actions?"),
+    ("impact", "", r"impact(ed)?|consequences|blast radius|affect(s|ed)?"),
+    ("impact", "", r"(would|will|might|could) (\w+ ){0,2}break|breaks? if"),
     ("impact", "", r"safe(ly)? (to )?(remove|delete|change|drop)|renam(e|ing)|refactor(ing)?|deprecat(e|ing)"),
     ("impact", "", r"(can|could|may|should) (i|we) (just |safely )?(remove|delete|change|drop|inline|move)"),
     ("impact", "", r"if (i|we) \w+|before (i |we )?(chang|remov|delet|modif|edit)\w+|^(change|remove|delete|move)"),
     ("discover", "tests", r"tests? (for|of|that|cover\w*|exercis\w+)|(which|what) tests|tested|test coverage"),
     ("discover", "compare", r"compare|side by side"),
-    ("inspect", "goToImplementation", r"(who|what|which \w+|that) (implements?|extends?|overrides?|inherits?)"),
-    ("inspect", "goToImplementation", r"implementations|implement[eo]rs|subclass(es)?|subtypes|overrides|overridden"),
-    ("inspect", "goToTypeDefinition", r"type definition"),
+    ("inspect", "implementations", r"(who|what|which \w+|that) (implements?|extends?|overrides?|inherits?)"),
+    ("inspect", "implementations", r"implementations|implement[eo]rs|subclass(es)?|subtypes|overrides|overridden"),
+    ("inspect", "type", r"type definition"),
     ("inspect", "hover", r"hover|(inferred|return|static) type|type (of|signature)|what type|signature of"),
-    ("trace", "outgoingCalls", r"(what|which \w+) does .{1,200} (call|invoke)|callees|outgoing calls|(called|made) by"),
-    ("trace", "incomingCalls", r"call hierarchy|incoming calls"),
+    ("trace", "callees", r"(what|which \w+) does .{1,200} (call|invoke)|callees|outgoing calls|(called|made) by"),
+    ("trace", "callers", r"call hierarchy|incoming calls"),
     ("debug", "", r"debug\w*|bugs?|^fix|fail(s|ing|ed)|crash\w*|broken|traceback|stack ?trace|regression|flaky"),
     ("debug", "", r"wrong|incorrect(ly)?|not working|(doesn't|does not|won't) work|hangs|leaks|throws|raises|why is"),
     ("trace", "chain", r"call (chain|graph|path|stack)s?|trace|transitive(ly)?|reach(ed|es)|leads? to|ends? up"),
     ("trace", "chain", r"callers of (the |its )?callers|follow the call\w*"),
-    ("trace", "", r"rel(y|ies) on"),
+    ("trace", "", r"rel(y|ies) on|instantiat\w+|dead code|(we|that) (use|call)"),
     ("trace", "", r"call(ers?|ed|s)|call ?sites?|us(es|ed|ages?)|referenc(es?|ed)|invo(kes|ked|cations?)|unused"),
-    (
-        "trace",
-        "",
-        r"import(s|ed|ers)?|depend(s|ents|encies|ency)?|deps|consumers|instantiat\w+|dead code|(we|that) (use|call)",
-    ),
+    ("trace", "", r"import(s|ed|ers)?|depend(s|ents|encies|ency)?|deps|consumers"),
     ("define", "", r"(where|which file|what file)\b.{0,200} (defin|declar)\w+|(go|jump) to|locat(e|ed|ion)|lives?"),
     ("explain", "", r"explain|how (does|do|is|are)|what does|why|understand|walk me|describe|purpose|summari[sz]e"),
     ("inspect", "", r"show|read|open|view|see|print|display|look at|inspect|source|body|implementation"),
@@ -95,14 +85,16 @@ class Task(NamedTuple):
 
 
 def read_task(text: str) -> Task:
-    marked = _LINE_BEFORE.sub(r"\2:\1", _LINE_AFTER.sub(r"\1:\2", text))
+    marked = _LINE_BEFORE.sub(r"\2:\1", _LINE_AFTER.sub(r"\1:\2", text)).replace("()/", "() ")
     code: list[str] = []
     words: list[str] = []  # the sentence, with `_` for each piece of code, so that `fix_bug` is no cue
     for token in _TOKEN.finditer(marked):
         word = token[1] or token[0].removesuffix("'s").rstrip(".:->")
-        if is_code := bool(token[1] or (_CODE_SHAPED.search(word) and word not in ("e.g", "i.e"))):
+        if token[1] or (_CODE_SHAPED.search(word) and word not in ("e.g", "i.e")):
             code.append(word.removesuffix("()"))
-        words += ["_" if is_code else word] * bool(word)
+            words.append("_")
+        elif word:
+            words.append(word)
     slots = [word for slot in _SLOT.findall(" ".join(words)) for word in slot if word and not _FILLER.fullmatch(word)]
     named = [*slots, *_named_as_kind(words)]
     sentence = " ".join("_" if word in named else word.lower() for word in words)
