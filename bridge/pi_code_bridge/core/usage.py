@@ -37,6 +37,7 @@ class Argument(NamedTuple):
     value: Span
     keyword: str = ""
     spread: Literal["", "positional", "keywords"] = ""
+    may_expand: bool = False  # it stands for as many arguments as it has results, as `g()` in Go's `f(g())`
 
 
 class Call(NamedTuple):
@@ -82,7 +83,7 @@ class Signature(NamedTuple):
     name_span: Span | None
     parameter_list: Span | None  # with its brackets
     parameters: tuple[Parameter, ...] = ()
-    returns: tuple[TypeName, ...] = ()
+    returns: tuple[TypeName, ...] = ()  # several for a union; of several results, the first
 
 
 class Usage(NamedTuple):

@@ -21,11 +21,12 @@ class _Site(NamedTuple):
 def bindings(scan: Scan) -> list[Binding]:
     """Those whose names touch the scanned spans."""
     whole = _with_whole_functions(scan)
-    sites: dict[Span, _Site] = {}
+    # Of the patterns that match one name, the first wins. But a parameter can declare an attribute too.
+    sites: dict[tuple[Span, bool], _Site] = {}
     for site in (*_parameters(whole), *_targets(whole)):
-        sites.setdefault(site.name.span, site)  # of the patterns that match one name, the first wins
+        sites.setdefault((site.name.span, site.kind != "parameter"), site)
     homes = _Homes(whole, list(sites.values()))
-    return [_binding(whole, homes.placed(sites[span])) for span in sorted(sites) if scan.touches(span)]
+    return [_binding(whole, homes.placed(sites[key])) for key in sorted(sites) if scan.touches(key[0])]
 
 
 def _with_whole_functions(scan: Scan) -> Scan:

@@ -6,16 +6,20 @@ from tree_sitter import Node
 
 from ..core.source import Span
 from ..core.usage import UNKNOWN, Argument, Call, Chain
-from .expressions import Nodes, items_of, span_of
+from .expressions import Nodes, span_of
 from .scan import Scan
 
 _MAX_CALLEE = 120
 
 
-def calls_in(scan: Scan) -> list[Call]:
-    """In source order. Of the patterns that match one name, the first wins."""
+def calls_in(scan: Scan, implied: bool) -> list[Call]:
+    """In source order. Of the patterns that match one name, the first wins.
+
+    An `implied` call is one that is not written as a call, such as that of a bare decorator.
+    """
+    found = scan.found["name"] + scan.found["implied"] if implied else scan.found["name"]
     ignored = {span_of(captures["name"][0]) for captures in scan.found["ignore"]}
-    by_name = {span_of(captures["name"][0]): captures for captures in reversed(scan.found["name"])}
+    by_name = {span_of(captures["name"][0]): captures for captures in reversed(found)}
     return [_call(scan, name, by_name[name]) for name in sorted(by_name) if name not in ignored]
 
 
@@ -23,10 +27,16 @@ def _call(scan: Scan, name: Span, captures: Nodes) -> Call:
     start = captures["call"][0].start_byte if "call" in captures else name.start
     text = scan.source.text(Span(max(start, min(name.start, name.end - _MAX_CALLEE)), name.end))
     callee = ("…" if name.end - start > _MAX_CALLEE else "") + re.sub(r" (?=\??\.)", "", " ".join(text.split()))
-    receiver = _receiver(scan, captures["call"][0], name) if start < name.start else ()
+    if "receiver" in captures:
+        receiver = scan.chain(captures["receiver"][0])
+    else:
+        receiver = _receiver(scan, captures["call"][0], name) if start < name.start else ()
     listed = captures.get("arguments", captures.get("sole"))
-    nodes = items_of(captures["arguments"][0]) if "arguments" in captures else captures.get("sole", ())
-    arguments = tuple(_argument(scan, node) for node in (*nodes, *captures.get("trailing", ())))
+    nodes = scan.expressions.items(captures["arguments"][0]) if "arguments" in captures else captures.get("sole", ())
+    shapes = {node: scan.expressions.shape(node, "argument") for node in (*nodes, *captures.get("trailing", ()))}
+    arguments = tuple(_argument(scan, node, shape) for node, shape in shapes.items() if "ignore" not in shape)
+    if "expands" in captures:
+        arguments = tuple(argument._replace(may_expand=True) for argument in arguments)
     return Call(scan.source.text(name), callee, name, receiver, arguments, span_of(listed[0]) if listed else None)
 
 
@@ -36,8 +46,8 @@ def _receiver(scan: Scan, callee: Node, name: Span) -> Chain:
     return (UNKNOWN,) if index is None else scan.resolved(steps[:index])
 
 
-def _argument(scan: Scan, node: Node) -> Argument:
-    shape, span = scan.expressions.shape(node, "argument"), span_of(node)
+def _argument(scan: Scan, node: Node, shape: Nodes) -> Argument:
+    span = span_of(node)
     value = span_of(shape["value"][0]) if "value" in shape else span
     if "keywords" in shape:
         return Argument(span, value, spread="keywords")

@@ -26,14 +26,23 @@ class Details:
         self._expressions = Expressions(source, language)
         self._decorators = sorted(decorators)
         self._bases: defaultdict[Range, dict[Range, Node]] = defaultdict(dict)
+        self._qualifiers: dict[Node, Node] = {}  # where a grammar has no node for `a.B`
         for captures in cast("Iterable[Nodes]", bases):
             for base in captures["base"]:
                 self._bases[captures["derived"][0].byte_range][base.byte_range] = base
+                if "qualifier" in captures:
+                    self._qualifiers[base] = captures["qualifier"][0]
 
     def bases(self, definition: Node | Text) -> tuple[TypeName, ...]:
         if not (written := self._bases.get(definition.byte_range)):
             return ()
-        return tuple(name for place in sorted(written) for name in self._expressions.types(written[place]))
+        found: list[TypeName] = []
+        qualifiers = {self._qualifiers.get(node) for node in written.values()}
+        for place in sorted(written):
+            if (node := written[place]) not in qualifiers:
+                prefix = (self._expressions.name(self._qualifiers[node]).text,) if node in self._qualifiers else ()
+                found += [base._replace(name=prefix + base.name) for base in self._expressions.types(node)]
+        return tuple(found)
 
     def decorators(self, start: int, name_start: int) -> tuple[Decorator, ...]:
         """Those between a definition's start and its name."""

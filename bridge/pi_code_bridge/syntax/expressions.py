@@ -17,7 +17,7 @@ _STARTS = {"self": SELF, "super": SUPER, "literal": LITERAL}
 _NOT_NAMES = frozenset({SELF, SUPER, LITERAL, UNKNOWN, CALL, INDEX})
 
 Nodes = Mapping[str, Sequence[Node]]
-Role = Literal["expression", "annotation", "pattern", "parameter", "argument"]
+Role = Literal["expression", "annotation", "pattern", "parameter", "argument", "item", "defaulted", "variadic"]
 
 
 class Step(NamedTuple):
@@ -31,11 +31,6 @@ class Step(NamedTuple):
 
 def span_of(node: Node) -> Span:
     return Span(node.start_byte, node.end_byte)
-
-
-def items_of(node: Node) -> list[Node]:
-    """A list's items, without its comments."""
-    return [child for child in node.named_children if child.is_error or not child.is_extra]
 
 
 class Expressions:
@@ -65,8 +60,16 @@ class Expressions:
         return {name: list(nodes) for name, nodes in merged.items()}
 
     def name(self, node: Node) -> Step:
+        """Without a sigil, as in `@size` and `:size`."""
         span = span_of(node)
-        return Step(self._source.text(span), span)
+        text = self._source.text(span)
+        name = text.lstrip("@:")
+        return Step(name, Span(span.start + len(text) - len(name), span.end))
+
+    def items(self, listed: Node) -> list[Node]:
+        """A list's parameters or arguments."""
+        nodes = self.shape(listed, "item").get("item") or listed.named_children
+        return [node for node in nodes if node.is_error or not node.is_extra]
 
     def steps(self, node: Node, depth: int = 0) -> list[Step]:
         shape = self.shape(node, "expression") if depth < _MAX_DEPTH else {}
@@ -76,8 +79,7 @@ class Expressions:
         steps = [Step(text, span_of(shape[capture][0])) for capture, text in _STARTS.items() if capture in shape]
         for inner in shape.get("step", ()):
             steps += self.steps(inner, depth + 1)
-        if "name" in shape:
-            steps.append(self.name(shape["name"][0]))
+        steps += map(self.name, shape.get("name", ()))
         if not steps:
             return [Step(UNKNOWN, span_of(node))]
         if "called" in shape and steps[-1].text != LITERAL:

@@ -43,7 +43,7 @@ def calls(source: Source, within: Span | None = None, deep: bool = True) -> list
         return []
     try:
         scan = Scan(source, language, [within] if within else None)
-        found = [call for call in calls_in(scan) if scan.covers(call.name_span)]
+        found = [call for call in calls_in(scan, implied=False) if scan.covers(call.name_span)]
     except Unparsed as error:
         if facts(source).problem:  # which tells the caller why there are none
             return []
@@ -109,7 +109,7 @@ def _facts(source: Source, language: Language) -> Facts:
         tests=tuple(sorted(labelled, key=lambda test: test.span)),
         prose=array("I", sorted(edges)),
         broken=not language.patterns and parse(source, language).broken,
-        strings=string_edges(marks["string"], marks["doc"] + marks["docstring"]),
+        strings=string_edges(marks["string"] + marks["quoted"], marks["doc"] + marks["docstring"]),
     )
 
 

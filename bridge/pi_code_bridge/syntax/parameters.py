@@ -6,7 +6,7 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from ..core.usage import Parameter, ParameterKind
-from .expressions import Expressions, Nodes, Step, items_of, span_of
+from .expressions import Expressions, Nodes, Step, span_of
 
 _MARKED_KINDS: tuple[ParameterKind, ...] = ("receiver", "rest", "keywords", "keyword")
 
@@ -15,6 +15,11 @@ class Declared(NamedTuple):
     parameter: Parameter
     target: Node | None
     shape: Nodes
+
+    @property
+    def is_self(self) -> bool:
+        """An extension's receiver is not of the type around it."""
+        return self.parameter.kind == "receiver" and "extended" not in self.shape
 
 
 class Bound(NamedTuple):
@@ -37,23 +42,37 @@ def bound_by(expressions: Expressions, target: Node) -> Iterator[Bound]:
 
 
 def declared_parameters(expressions: Expressions, function: Nodes, takes_receiver: bool) -> list[Declared]:
-    nodes = items_of(function["parameters"][0]) if "parameters" in function else function.get("sole", ())
     unmarked: ParameterKind = "either" if "either" in function else "positional"
     found: list[Declared] = []
-    for node in nodes:
-        shape = expressions.shape(node, "parameter")
+    for node, shape in _shapes(expressions, function):
         if "after.positional" in shape:
             found = [_with_kind(each, "positional") if each.parameter.kind == "either" else each for each in found]
         elif "before.keywords" in shape:
             unmarked = "keyword"
         elif "ignore" not in shape:
             kind = next((kind for kind in _MARKED_KINDS if kind in shape), unmarked)
-            if takes_receiver and not found and kind == "either":
+            if "extended" in shape or (takes_receiver and not found and kind == "either"):
                 kind = "receiver"
             if kind == "rest" and unmarked == "either":
                 unmarked = "keyword"
             found += _declared(expressions, node, shape, kind)
     return found
+
+
+def _shapes(expressions: Expressions, function: Nodes) -> Iterator[tuple[Node, Nodes]]:
+    for node in function.get("sole", ()):
+        yield node, expressions.shape(node, "parameter")
+    for listed in function.get("parameters", ()):
+        # Some grammars put a parameter's default or mark beside it.
+        defaulted = set(expressions.shape(listed, "defaulted").get("defaulted", ()))
+        variadic = set(expressions.shape(listed, "variadic").get("variadic", ()))
+        for node in expressions.items(listed):
+            shape = dict(expressions.shape(node, "parameter") or {"target": [node]})
+            if node in defaulted:
+                shape["optional"] = [node]
+            if node in variadic:
+                shape |= {"rest": [node], "type": []}  # the type is that of each item
+            yield node, shape
 
 
 def receiver_of(expressions: Expressions, function: Nodes) -> list[Declared]:

@@ -13,11 +13,11 @@ from ..core.usage import SELF, UNKNOWN, Chain
 from ..workspace.languages import Language
 from .expressions import Expressions, Nodes, Step, span_of
 from .parameters import Declared, declared_parameters, receiver_of
-from .parsing import matches
+from .parsing import Match, matches
 
 ScopeKind = Literal["file", "type", "function", "block"]
 _SCOPE_KINDS: dict[str, ScopeKind] = {"scope": "function", "scope.type": "type", "scope.block": "block"}
-_ROLES = (*_SCOPE_KINDS, "static", "target", "global", "nonlocal", "ignore", "name", "access", "member", "label")
+_ROLES = (*_SCOPE_KINDS, "target", "global", "nonlocal", "ignore", "implied", "name", "access", "member", "label")
 
 
 @dataclass(eq=False)
@@ -48,25 +48,39 @@ class Scan:
         self.found: defaultdict[str, list[Nodes]] = defaultdict(list)  # by role, in the order of their patterns
         self._parameters: dict[Scope, list[Declared]] = {}
         self._names: dict[Scope, dict[str, bool]] = {}
-        found = [match for span in self.spans for match in matches(source, language, "usage", span)]
-        if len(self.spans) > 1:  # what encloses several spans is matched for each
-            found = list({(match[0], *(nodes[0] for nodes in match[1].values())): match for match in found}.values())
-        for _, captures in sorted(found, key=lambda match: match[0]):
+        for _, captures in self._matches():
             if role := next(filter(captures.__contains__, _ROLES), ""):
                 self.found[role].append(cast("Nodes", captures))
-        self._static = {captures["static"][0] for captures in self.found["static"]}
         self.scopes = self._nested_scopes()
         self._starts = [scope.span.start for scope in self.scopes]
 
+    def _matches(self) -> list[Match]:
+        found = [match for span in self.spans for match in matches(self.source, self.language, "usage", span)]
+        # A span can touch a function's name and not the function, as in `f = () => 1`.
+        named = (captures for _, captures in found if "scope" in captures and "name" in captures)
+        functions = (captures["scope"][0] for captures in named if self.touches(Span(*captures["name"][0].byte_range)))
+        starts = {
+            Span(node.byte_range[0], node.byte_range[0] + 1)
+            for node in functions
+            if not self.touches(Span(*node.byte_range))
+        }
+        found += [match for span in starts for match in matches(self.source, self.language, "usage", span)]
+        self.spans = _merged([*self.spans, *starts])
+        if len(self.spans) > 1 or starts:  # what encloses several spans is matched for each
+            found = list({(match[0], *(nodes[0] for nodes in match[1].values())): match for match in found}.values())
+        return sorted(found, key=lambda match: match[0])
+
     def _nested_scopes(self) -> list[Scope]:
-        """In source order. Of the patterns that match one node, the first wins."""
+        """In source order. The patterns that match one node add up; for each capture, the first wins."""
         by_span: dict[Span, Scope] = {}
         for role, kind in _SCOPE_KINDS.items():
             for captures in self.found[role]:
                 span = span_of(captures[role][0])
-                by_span.setdefault(span, Scope(span, kind, captures))
+                scope = by_span.setdefault(span, Scope(span, kind, {}))
+                scope.captures = {**captures, **scope.captures}
         scopes = [self.file]
-        for scope in sorted(by_span.values(), key=lambda scope: (scope.span.start, -scope.span.end)):
+        kept = (scope for scope in by_span.values() if self.touches(scope.span) and "ignore" not in scope.captures)
+        for scope in sorted(kept, key=lambda scope: (scope.span.start, -scope.span.end)):
             scope.parent = next(outer for outer in scopes[-1].outwards() if outer.span.covers(scope.span))
             scopes.append(scope)
         return scopes
@@ -86,7 +100,7 @@ class Scan:
     def parameters(self, scope: Scope) -> list[Declared]:
         if scope not in self._parameters:
             is_method = scope.parent is not None and scope.parent.kind == "type"
-            takes_receiver = is_method and "bound" in scope.captures and scope.captures["bound"][0] not in self._static
+            takes_receiver = is_method and "bound" in scope.captures and "static" not in scope.captures
             self._parameters[scope] = declared_parameters(self.expressions, scope.captures, takes_receiver)
         return self._parameters[scope]
 
@@ -105,8 +119,8 @@ class Scan:
     def _has_self(self, span: Span) -> bool:
         for scope in self.scope_at(span).outwards():
             if "unbound" in scope.captures:
-                return False
-            if scope.kind == "type" or "method" in scope.captures:
+                return "bound" in scope.captures
+            if scope.kind == "type":
                 break
         return True
 
@@ -122,7 +136,7 @@ class Scan:
         """Each with whether it is the receiver."""
         if scope not in self._names:
             declared = [*receiver_of(self.expressions, scope.captures), *self.parameters(scope)]
-            self._names[scope] = {each.parameter.name: each.parameter.kind == "receiver" for each in declared}
+            self._names[scope] = {each.parameter.name: each.is_self for each in declared}
         return self._names[scope]
 
 

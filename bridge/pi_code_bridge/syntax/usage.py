@@ -24,7 +24,7 @@ def usage(source: Source, within: Sequence[Span] | None = None) -> Usage:
         functions = [scope for scope in scan.scopes if not _SIGNATURE_PARTS.isdisjoint(scope.captures)]
         return Usage(
             signatures=tuple(_signature(scan, function) for function in functions),
-            calls=tuple(calls_in(scan)),
+            calls=tuple(calls_in(scan, implied=True)),
             accesses=_accesses(scan),
             bindings=tuple(bindings(scan)),
             labels=tuple(sorted({span_of(captures["label"][0]) for captures in scan.found["label"]})),

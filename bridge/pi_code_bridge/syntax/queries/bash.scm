@@ -1,5 +1,5 @@
 (comment) @comment
-[(string) (raw_string) (ansi_c_string) (heredoc_body)] @prose
+[(string) (raw_string) (ansi_c_string) (heredoc_body)] @string
 (string [(simple_expansion) (expansion) (command_substitution) (arithmetic_expansion)] @code)
 (heredoc_body [(simple_expansion) (expansion) (command_substitution)] @code)
 

@@ -1,5 +1,5 @@
 [(comment) (js_comment)] @comment
-(string_value) @prose
+(string_value) @string
 
 (rule_set (selectors) @names (block) @body) @selector
 (keyframes_statement (keyframes_name) @name) @selector

@@ -1,5 +1,5 @@
 [(comment) (documentation_comment)] @comment
-(string_literal) @prose
+(string_literal) @string
 ; Adjacent strings are one node, and a comment between them would be prose twice over.
 (string_literal [(template_substitution) (comment)] @code)
 (annotation) @decorator
@@ -7,7 +7,7 @@
 
 (class_definition name: (_) @name) @class
 (class_definition (mixin_application_class . (identifier) @name)) @class
-(mixin_declaration (identifier) @name) @trait
+(mixin_declaration (identifier) @name (class_body) @body) @trait
 (enum_declaration name: (_) @name) @enum
 (extension_declaration name: (_) @name) @class
 (extension_type_declaration name: (_) @name) @type
@@ -44,6 +44,18 @@
   . (selector (argument_part (arguments . (argument (string_literal) @label))))
   (#any-of? @_runner "test" "group" "testWidgets")) @test
 
+(class_definition [
+  (superclass (type_identifier) @base)
+  (superclass (mixins (type_identifier) @base))
+  (interfaces (type_identifier) @base)
+  (mixin_application_class (mixin_application [(type_identifier) @base (mixins (type_identifier) @base) (interfaces (type_identifier) @base)]))]) @derived
+(class_definition [
+  (superclass (type_identifier) @qualifier . "." . (type_identifier) @base)
+  (superclass (mixins (type_identifier) @qualifier . "." . (type_identifier) @base))
+  (interfaces (type_identifier) @qualifier . "." . (type_identifier) @base)]) @derived
+(mixin_declaration [(type_identifier) @base (interfaces (type_identifier) @base)]) @derived
+(enum_declaration [(mixins (type_identifier) @base) (interfaces (type_identifier) @base)]) @derived
+
 ; Usage
 ((identifier) @name . (selector (argument_part)))
 ((selector (_ (identifier) @name)) . (selector (argument_part)))
@@ -52,3 +64,6 @@
 (new_expression (type_identifier) @name)
 (const_object_expression (type_identifier) @name)
 [(function_body) (function_expression)] @scope
+
+; Shapes
+(type_identifier) @name @expression

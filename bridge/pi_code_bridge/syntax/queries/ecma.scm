@@ -1,6 +1,7 @@
 ; What JavaScript and TypeScript share.
 [(comment) (hash_bang_line)] @comment
-[(string) (template_string) (regex)] @prose
+[(string) (template_string)] @string
+(regex) @prose
 (template_string (template_substitution) @code)
 (decorator) @decorator
 [(arrow_function) (function_expression) (generator_function) (class_static_block)] @scope
@@ -92,7 +93,76 @@
   (#match? @_runner "^(Deno$|[fx]?(describe|it|test|suite|context|specify)\\b)")) @test
 
 ; Usage
-(call_expression function: [(identifier) @name (super) @name (member_expression property: (_) @name)] @call)
-(new_expression constructor: [(identifier) @name (member_expression property: (_) @name)] @call)
-[(arrow_function) (function_expression) (generator_function)] @scope
-[(function_declaration) (generator_function_declaration) (method_definition)] @scope
+(arrow_function parameter: (_) @sole) @scope
+[(function_declaration name: (_) @name parameters: (_) @parameters)
+ (generator_function_declaration name: (_) @name parameters: (_) @parameters)] @scope @unbound
+(variable_declarator name: (identifier) @name value: [(arrow_function) (function_expression) (generator_function)] @scope)
+(pair key: [(property_identifier) @name (string . (string_fragment) @name)] value: [(arrow_function) (function_expression) (generator_function)] @scope)
+(assignment_expression
+  left: [(identifier) @name (member_expression property: (_) @name)] @_left
+  right: [(arrow_function) (function_expression) (generator_function)] @scope
+  (#not-eq? @_left "module.exports"))
+(export_statement "default" @name value: [(arrow_function) (function_expression) (generator_function)] @scope)
+[(function_expression name: (_)? @name parameters: (_) @parameters)
+ (generator_function name: (_)? @name parameters: (_) @parameters)] @scope @unbound
+(arrow_function parameters: (_) @parameters) @scope
+(method_definition name: (string . (string_fragment) @name)) @scope
+(method_definition name: (_) @name parameters: (_) @parameters) @scope
+(object (method_definition) @scope @unbound)
+(assignment_expression
+  left: (member_expression object: (member_expression property: (_) @_prototype))
+  right: (function_expression) @scope @bound
+  (#eq? @_prototype "prototype"))
+[(class_declaration) (class)] @scope.type
+[(statement_block) (for_statement) (for_in_statement) (catch_clause) (switch_body)] @scope.block
+
+(call_expression
+  function: [(identifier) @name (super) @name (member_expression property: (_) @name)] @call
+  arguments: [(arguments) @arguments (template_string)])
+(new_expression constructor: [(identifier) @name (member_expression property: (_) @name)] @call arguments: (_)? @arguments)
+(decorator [(identifier) @name (member_expression property: (_) @name)] @call) @implied
+(member_expression) @access
+(variable_declarator
+  name: (object_pattern [
+    (shorthand_property_identifier_pattern) @member
+    (object_assignment_pattern left: (shorthand_property_identifier_pattern) @member)
+    (pair_pattern key: (property_identifier) @member)])
+  value: (_) @receiver)
+(shorthand_property_identifier_pattern) @member
+(pair_pattern key: (property_identifier) @member)
+(pair key: (property_identifier) @label)
+
+(for_in_statement kind: ["const" "let"] left: (_) @target "of" right: (_) @value) @element @local
+(for_in_statement kind: ["const" "let"] left: (_) @target) @unknown @local
+(for_in_statement kind: "var" left: (_) @target "of" right: (_) @value) @element
+(for_in_statement kind: "var" left: (_) @target) @unknown
+(for_in_statement left: (_) @target) @unknown @assigned
+(assignment_expression left: (_) @target right: (_) @value) @assigned
+(augmented_assignment_expression left: (_) @target operator: ["??=" "||=" "&&="] right: (_) @value) @assigned
+(lexical_declaration (variable_declarator name: (_) @target value: (_)? @value)) @local
+(variable_declaration (variable_declarator name: (_) @target value: (_)? @value))
+(catch_clause parameter: (_) @target) @unknown @local
+
+; Shapes
+[(identifier) (property_identifier) (private_property_identifier) (shorthand_property_identifier_pattern)] @name @expression
+(this) @self @expression
+(super) @super @expression
+(member_expression object: (_) @step property: (_) @name) @expression
+(call_expression function: (_) @step) @called @expression
+(new_expression constructor: (_) @step) @called @expression
+(subscript_expression object: (_) @step) @indexed @expression
+(parenthesized_expression (expression) @step) @expression
+(await_expression (expression) @step) @expression
+(assignment_expression right: (_) @step) @expression
+; An object is left out: it can have any member.
+[(string) (template_string) (regex) (number) (true) (false) (null) (undefined) (array)] @literal @expression
+
+(comment) @ignore @annotation
+
+[(object_pattern (_) @part) (array_pattern (_) @part) (rest_pattern (_) @part) (pair_pattern value: (_) @part)
+ (assignment_pattern left: (_) @part) (object_assignment_pattern left: (_) @part)] @pattern
+
+(assignment_pattern left: (_) @target) @optional @parameter
+(rest_pattern (_) @target) @rest @parameter
+
+(spread_element (expression) @value) @rest @argument

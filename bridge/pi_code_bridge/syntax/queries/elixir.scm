@@ -1,6 +1,6 @@
 ; The grammar knows only calls, so definitions are told apart by what is called.
 (comment) @comment
-[(string) (charlist) (sigil)] @prose
+[(string) (charlist) (sigil)] @string
 (string (interpolation) @code)
 (charlist (interpolation) @code)
 (sigil (interpolation) @code)
@@ -52,6 +52,11 @@
 
 (call target: (identifier) @_runner (arguments . (string) @label) (do_block) (#any-of? @_runner "test" "describe" "property")) @test
 
+(call
+  target: (identifier) @_verb
+  (do_block (unary_operator (call target: (identifier) @_tag (arguments (alias) @base))))
+  (#eq? @_verb "defmodule") (#eq? @_tag "behaviour")) @derived
+
 ; Usage
 (call
   target: [(identifier) @name (dot right: (identifier) @name)]
@@ -65,3 +70,6 @@
   (arguments . [(call target: (identifier) @name @ignore) (binary_operator left: (call target: (identifier) @name @ignore))])
   (#match? @_verb "^def"))
 (anonymous_function) @scope
+
+; Shapes
+(alias) @name @expression

@@ -1,5 +1,5 @@
 [(comment) (haddock)] @comment
-[(string) (char) (quasiquote_body)] @prose
+[(string) (char) (quasiquote_body)] @string
 
 (data_type name: (_) @name) @type
 (newtype name: (_) @name) @type
@@ -30,9 +30,15 @@
   left_operand: (apply function: (variable) @_runner argument: (literal (string) @label))
   (#any-of? @_runner "describe" "it" "prop" "testCase" "testProperty")) @test
 
+(class context: (context [(apply constructor: (_) @base) (tuple (apply constructor: (_) @base)) (parens (apply constructor: (_) @base))])) @derived
+
 ; Usage
 (apply function: [(variable) @name (qualified id: (variable) @name)] @call)
 (infix left_operand: [(variable) @name (qualified id: (variable) @name)] @call operator: (operator) @_apply (#eq? @_apply "$"))
 (infix_id (variable) @name)
 (lambda) @scope
 (local_binds (function) @scope)
+
+; Shapes
+(name) @name @expression
+(qualified module: (module (module_id) @name) id: (_) @name) @expression

@@ -32,3 +32,10 @@
       (pair key: (_) @export value: (identifier)? @exported)
       (method_definition name: (_) @export @exported)])]
   (#eq? @_exports "module.exports"))
+
+(class_declaration (class_heritage (_) @base)) @derived
+(class (class_heritage (_) @base)) @derived
+
+; Usage
+(field_definition property: (_) @name value: [(arrow_function) (function_expression) (generator_function)] @scope)
+(field_definition property: (_) @target value: (_)? @value) @attribute

@@ -1,5 +1,5 @@
 (comment) @comment
-(string) @prose
+(string) @string
 (function_definition) @scope
 
 (function_declaration name: (method_index_expression) @name @qualified) @method

@@ -40,7 +40,7 @@
 (function_definition name: (_) @name parameters: (_) @parameters return_type: (_)? @returns) @scope @either @bound
 (lambda parameters: (_) @parameters) @scope @either
 (lambda) @scope
-(decorated_definition (decorator (identifier) @_mark) definition: (_) @static (#eq? @_mark "staticmethod"))
+(decorated_definition (decorator (identifier) @_mark) definition: (function_definition) @scope @static (#eq? @_mark "staticmethod"))
 (class_definition) @scope.type
 [(list_comprehension) (set_comprehension) (dictionary_comprehension) (generator_expression)] @scope.block
 
@@ -52,9 +52,9 @@
     (list_splat [(identifier) @name (attribute attribute: (identifier) @name)] @call)
     (parenthesized_expression [(identifier) @name (attribute attribute: (identifier) @name)] @call)]
   arguments: [(argument_list) @arguments (generator_expression) @sole])
+(decorator [(identifier) @name (attribute attribute: (identifier) @name)] @call) @implied
 ; `type(x).a = 1` is parsed as a type alias.
 (type_alias_statement "type" @name left: (type (attribute object: (parenthesized_expression) @arguments)))
-(type_alias_statement left: (type (attribute attribute: (_) @member)))
 [(attribute) (member_type)] @access
 (case_pattern (dotted_name) @access)
 (class_pattern (dotted_name) @access)

@@ -1,5 +1,5 @@
 (comment) @comment
-(string) @prose
+(string) @string
 (function_definition) @scope
 
 (binary_operator lhs: [(identifier) @name (string (string_content) @name)] ["<-" "=" "<<-"] rhs: (function_definition) @value) @function

@@ -1,5 +1,6 @@
 (comment) @comment
-[(string) (bare_string) (heredoc_body) (regex) (subshell) (uninterpreted)] @prose
+[(string) (bare_string) (heredoc_body)] @string
+[(regex) (subshell) (uninterpreted)] @prose
 (string (interpolation) @code)
 (bare_string (interpolation) @code)
 (heredoc_body (interpolation) @code)
@@ -31,6 +32,56 @@
   block: (_)
   (#any-of? @_runner "describe" "context" "it" "specify" "test" "scenario")) @test
 
+(class superclass: (_ (_) @base)) @derived
+([(class body: (_ (call !receiver method: (_) @_verb arguments: (_ (_) @base))))
+  (module body: (_ (call !receiver method: (_) @_verb arguments: (_ (_) @base))))] @derived
+  (#any-of? @_verb "include" "prepend"))
+
 ; Usage
-(call method: [(identifier) (constant)] @name) @call
-[(method) (singleton_method) (class) (lambda)] @scope
+[(method name: (_) @name parameters: (_)? @parameters) (singleton_method name: (_) @name parameters: (_)? @parameters)
+ (lambda parameters: (_)? @parameters)] @scope
+[(class) (module)] @scope.type
+[(block parameters: (_)? @parameters) (do_block parameters: (_)? @parameters)] @scope.block
+
+(call receiver: (_)? @receiver method: [(identifier) (constant) (super)] @name arguments: (_)? @arguments) @call
+(call receiver: (_) @receiver method: [(identifier) (constant)] @member)
+[(scope_resolution) (instance_variable) (class_variable)] @access
+(pair key: (hash_key_symbol) @label value: (_))
+
+; In a block, an assignment is taken to be the method's.
+[(assignment left: (call receiver: (self) method: (_) @target) right: (_) @value)
+ (operator_assignment left: (call receiver: (self) method: (_) @target) operator: "||=" right: (_) @value)] @attribute
+(assignment left: (_) @target right: (_) @value)
+(operator_assignment left: (_) @target operator: "||=" right: (_) @value)
+(for pattern: (_) @target value: (_ (_) @value)) @element
+(block_parameter name: (_) @target) @unknown @local
+(rescue exceptions: (_)? @type variable: (_ (_) @target))
+
+; Shapes
+[(identifier) (constant)] @name @expression
+[(instance_variable) (class_variable)] @self @name @expression
+(self) @self @expression
+(super) @super @expression
+(scope_resolution scope: (_)? @step name: (_) @name) @expression
+(call receiver: (_) @step method: (_) @_new (#eq? @_new "new")) @called @expression
+(call receiver: (_)? @step method: (_) @step) @called @expression
+(element_reference object: (_) @step) @indexed @expression
+[(parenthesized_statements (_) @step .) (assignment right: (_) @step)] @expression
+[(string) (simple_symbol) (integer) (float) (true) (false) (nil) (array) (hash) (regex) (string_array)] @literal @expression
+
+(comment) @ignore @annotation
+(exceptions (_) @part) @annotation
+
+[(left_assignment_list (_) @part) (destructured_left_assignment (_) @part) (rest_assignment (_) @part)
+ (destructured_parameter (_) @part)] @pattern
+
+(optional_parameter name: (_) @target) @optional @parameter
+(keyword_parameter name: (_) @target value: (_)? @optional) @keyword @parameter
+[(splat_parameter name: (_)? @target) (forward_parameter)] @rest @parameter
+(hash_splat_parameter name: (_)? @target) @keywords @parameter
+[(block_parameter) (hash_splat_nil)] @ignore @parameter
+
+(pair key: [(hash_key_symbol) (simple_symbol)] @keyword value: (_)? @value) @argument
+[(hash_splat_argument (_)? @value) (pair)] @keywords @argument
+[(splat_argument (_)? @value) (forward_argument)] @rest @argument
+(block_argument) @ignore @argument

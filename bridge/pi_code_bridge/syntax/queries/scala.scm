@@ -1,5 +1,5 @@
 [(comment) (block_comment)] @comment
-[(string) (interpolated_string) (character_literal)] @prose
+[(string) (interpolated_string) (character_literal)] @string
 (interpolated_string (interpolation) @code)
 (annotation) @decorator
 [(block) (indented_block) (case_block) (lambda_expression)] @scope
@@ -32,6 +32,12 @@
   left: [(string) @label (infix_expression right: (string) @label)] operator: (identifier) @_verb right: (block)
   (#any-of? @_verb "in" "should" "when" "must")) @test
 
+[(class_definition (extends_clause [(type_identifier) (stable_type_identifier) (generic_type) (compound_type)] @base))
+ (trait_definition (extends_clause [(type_identifier) (stable_type_identifier) (generic_type) (compound_type)] @base))
+ (object_definition (extends_clause [(type_identifier) (stable_type_identifier) (generic_type) (compound_type)] @base))
+ (enum_definition (extends_clause [(type_identifier) (stable_type_identifier) (generic_type) (compound_type)] @base))
+ (full_enum_case (extends_clause [(type_identifier) (stable_type_identifier) (generic_type) (compound_type)] @base))] @derived
+
 ; Usage
 (call_expression
   function: [
@@ -40,3 +46,9 @@
     (generic_function function: [(identifier) @name (field_expression field: (_) @name)])] @call)
 (instance_expression [(type_identifier) @name (generic_type type: (type_identifier) @name)])
 [(function_definition) (lambda_expression)] @scope
+
+; Shapes
+[(identifier) (type_identifier)] @name @expression
+[(stable_type_identifier (_) @step) (stable_identifier (_) @step)] @expression
+(generic_type type: (_) @step type_arguments: (_ (_) @of)) @expression
+(compound_type (_) @part) @annotation

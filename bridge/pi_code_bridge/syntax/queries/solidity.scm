@@ -1,5 +1,5 @@
 (comment) @comment
-[(string) (hex_string_literal) (unicode_string_literal)] @prose
+[(string) (hex_string_literal) (unicode_string_literal)] @string
 
 (contract_declaration name: (_) @name) @contract
 (interface_declaration name: (_) @name) @interface
@@ -25,6 +25,9 @@
 (import_directive import_name: (_) @imported . ["," "}"] source: (_) @from) @import
 (import_directive import_name: (_) @imported . alias: (_) @alias source: (_) @from) @import
 
+[(contract_declaration (inheritance_specifier ancestor: (_) @base))
+ (interface_declaration (inheritance_specifier ancestor: (_) @base))] @derived
+
 ; Usage
 (call_expression
   function: (expression [
@@ -38,3 +41,6 @@
 (emit_statement name: (expression [(identifier) @name (member_expression property: (_) @name)]) @call)
 (revert_statement error: (expression [(identifier) @name (member_expression property: (_) @name)]) @call)
 (modifier_invocation . (identifier) @name)
+
+; Shapes
+(user_defined_type (identifier) @name) @expression

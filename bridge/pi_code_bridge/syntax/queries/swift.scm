@@ -1,5 +1,6 @@
 [(comment) (multiline_comment)] @comment
-[(line_string_literal) (multi_line_string_literal) (raw_string_literal) (regex_literal)] @prose
+[(line_string_literal) (multi_line_string_literal) (raw_string_literal)] @string
+(regex_literal) @prose
 (interpolated_expression) @code
 (modifiers (attribute) @decorator)
 [(lambda_literal) (computed_property) (willset_didset_block)] @scope
@@ -25,9 +26,15 @@
 
 (import_declaration (identifier) @from) @import
 
+[(class_declaration (inheritance_specifier inherits_from: (_) @base))
+ (protocol_declaration (inheritance_specifier inherits_from: (_) @base))] @derived
+
 ; Usage
 (call_expression
   . [(simple_identifier) @name (navigation_expression suffix: (navigation_suffix (simple_identifier) @name))] @call
   . (call_suffix . [(value_arguments . "(") (lambda_literal)]))
 (constructor_expression (user_type (type_identifier) @name) @call)
 [(function_declaration) (init_declaration) (lambda_literal)] @scope
+
+; Shapes
+(user_type (type_identifier) @name (type_arguments (_) @of)?) @expression
