@@ -5,6 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pi_code_bridge.core.errors import BridgeError
+from pi_code_bridge.core.found import Found
 from pi_code_bridge.core.source import Source
 from pi_code_bridge.features.search import grep
 from pi_code_bridge.features.search.regex import LinePattern
@@ -13,10 +14,13 @@ from support.files import commit_all, write_files
 CART = "class Cart:\n    def total(self):\n        return tax(1)\n\n\ndef tax(x):\n    return x\n"
 
 
+def hits(text, pattern, ignore_case=False):
+    source = Source("a.txt", text if isinstance(text, bytes) else text.encode())
+    return grep.scan("", Found([source]), LinePattern(pattern, False, ignore_case), 1000)
+
+
 def lines(text, pattern, ignore_case=False):
-    scan = grep._Scan(LinePattern(pattern, False, ignore_case), 1000, lambda path: (path,))
-    scan.run([Source("a.txt", text if isinstance(text, bytes) else text.encode())])
-    return [location.line for location in scan.kept]
+    return [location.line for location in hits(text, pattern, ignore_case).items]
 
 
 def test_hits_are_labelled_and_context_is_not_repeated(bridge):
@@ -65,6 +69,31 @@ def test_hits_are_labelled_and_context_is_not_repeated(bridge):
 )
 def test_lines(text, pattern, expected):
     assert lines(text, pattern) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "pattern", "character"),
+    [
+        ("raise KeyError(ValueError())", r"\w+Error", 7),
+        ("\ufeffé ab a\r\n", r"\ba\b", 6),
+        (b"caf\xe9 x\n", "x$", 6),
+        ("x" * 300_000 + " needle", "needle", 300_002),
+    ],
+    ids=range(4),
+)
+def test_a_hit_is_at_the_start_of_its_first_match(text, pattern, character):
+    assert [location.character for location in hits(text, pattern).items] == [character]
+
+
+def test_lines_are_counted_across_a_large_file():
+    assert lines("a\n" + "filler\n" * 60_000 + "a\n", "^a$") == [1, 60_002]
+
+
+def test_a_line_that_could_take_minutes_is_named_and_the_rest_is_searched(bridge):
+    tools = bridge({"long.txt": "ab" * 100_000, "short.txt": "a" * 5001 + "!"})
+    answer = tools.tool("semantic_grep", pattern="a[ab]{5000}[^ab]")
+    assert (answer.status, answer.places) == ("partial", ["short.txt:1"])
+    assert "not searched: long.txt" in answer.text
 
 
 _ATOMS = st.sampled_from(["a", "b", "ab", "é", " ", ".", r"\w", r"\W", r"\s", "[^a]", r"\b", "^", "$"])
@@ -149,12 +178,21 @@ def test_scopes_may_overlap_be_ignored_or_lie_outside(bridge, project):
         ("**/*.{py,tsx}", ["src/deep/c.py"]),
         ("src/*.ts", ["src/b.ts"]),
         ("!deep", ["a.ts", "src/b.ts"]),
+        ("/*.ts", ["a.ts"]),
+        ("./src/deep/", ["src/deep/c.py"]),
+        ("src/**", ["src/b.ts", "src/deep/c.py"]),
         ("[!a].*", ["src/b.ts", "src/deep/c.py"]),
     ],
 )
 def test_globs(bridge, glob, expected):
     tools = bridge(dict.fromkeys(["a.ts", "src/b.ts", "src/deep/c.py"], "x\n"))
     assert tools.tool("semantic_grep", pattern="x", glob=glob).places == [f"{file}:1" for file in expected]
+
+
+@pytest.mark.parametrize("glob", ["*.{ts", "[a", "!", "{a,b}" * 30, "{1..99999999}", "*a" * 30 + "b"])
+def test_a_bad_glob_is_refused_at_once(bridge, glob):
+    with pytest.raises(BridgeError, match="glob"):
+        bridge({"a" * 60 + ".ts": "x\n"}).tool("semantic_grep", pattern="x", glob=glob)
 
 
 def test_a_glob_that_matches_no_file_is_not_an_empty_answer(bridge):

@@ -1,8 +1,11 @@
+import tempfile
+
 import pytest
 
 from pi_code_bridge.core.errors import BridgeError
 from pi_code_bridge.core.source import Source
 from pi_code_bridge.syntax.patterns import find_matches, substitute
+from support.files import write_files
 
 
 def matches(name, text, pattern):
@@ -39,3 +42,23 @@ def test_substitution_keeps_bytes_line_ends_and_indentation():
     assert text[slice(*second.location.span)] == b"f(1)"
     with pytest.raises(BridgeError, match=r"\$OTHER"):
         substitute("g($OTHER)", first)
+
+
+def test_the_given_bytes_are_matched_whatever_the_disk_and_its_settings_say(tmp_path, monkeypatch):
+    write_files(tmp_path, {"a.py": "g(2)\n", "sgconfig.yml": "ruleDirs: [: broken", ".ignore": "*\n"})
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    found = matches(str(tmp_path / "a.py"), "# ast-grep-ignore\nf(1)\n", "$F($A)")
+    assert [match.location.text for match in found] == ["f(1)"]
+    assert sorted(path.name for path in tmp_path.iterdir()) == [".ignore", "a.py", "sgconfig.yml"]
+
+
+def test_a_pattern_is_never_taken_for_an_option():
+    assert [match.location.text for match in matches("a.js", "--help;", "--help")] == ["--help"]
+
+
+@pytest.mark.parametrize("text", [b"f(1);" * 100_000, b"f(1); // comment\n" * 200_001], ids=["minified", "huge"])
+def test_a_file_that_ast_grep_cannot_take_is_named(text):
+    found = find_matches("f($A)", [Source("big.js", text), Source("small.js", b"f(2)")])
+    assert [match.location.text for match in found.items] == ["f(2)"]
+    assert [gap.places for gap in found.gaps] == [("big.js",)]

@@ -3,10 +3,12 @@
 import re
 import sys
 import threading
+import tomllib
 import zlib
 from array import array
 from collections import Counter
 from functools import lru_cache
+from pathlib import Path
 from typing import NamedTuple
 
 from snowballstemmer.english_stemmer import EnglishStemmer
@@ -21,23 +23,10 @@ _MAX_REMEMBERED = 60_000
 _SEPARATE = bytes(code if code > 127 or chr(code).isalnum() or code == ord("_") else 32 for code in range(256))
 _UNSPACED = "\u3040-\u9fff"  # scripts without spaces, where each character is a word
 _PART = re.compile(rf"[A-Z]{{2,}}s(?![a-z])|[A-Z]+(?![a-z])|[{_UNSPACED}]|[A-Z]?[^\W\d_A-Z{_UNSPACED}]+|\d+")
-_ABBREVIATIONS = dict(
-    re.findall(
-        r"(\w+)=(\w+)",
-        """addr=address alloc=allocate app=application arg=argument attr=attribute auth=authentication buf=buffer
-        cb=callback cfg=configuration char=character cmd=command col=column conf=configuration config=configuration
-        conn=connection ctx=context db=database decl=declaration del=delete dep=dependency dest=destination
-        dict=dictionary dir=directory doc=document dst=destination el=element elem=element env=environment err=error
-        exc=exception exec=execute expr=expression ext=extension fmt=format fn=function folder=directory func=function
-        gen=generate hdr=header idx=index img=image impl=implementation info=information init=initialize int=integer
-        iter=iterator len=length lib=library max=maximum mem=memory mgr=manager min=minimum msg=message num=number
-        obj=object op=operation opt=option param=parameter pkg=package pos=position prev=previous proc=process
-        prop=property proto=protocol ptr=pointer recv=receive ref=reference repo=repository req=request resp=response
-        sock=socket spec=specification src=source stmt=statement str=string sync=synchronous async=asynchronous
-        temp=temporary tmp=temporary tx=transaction txn=transaction util=utility val=value var=variable vec=vector
-        ws=websocket""",
-    )
-)
+VOCABULARY = tomllib.loads(Path(__file__).with_name("vocabulary.toml").read_text("utf-8"))
+_ABBREVIATIONS: dict[str, str] = dict(pair.split("=") for pair in VOCABULARY["abbreviations"].split())
+_SUFFIX_ENDS = ("s", "e", "y", "l", "i", "ed", "ing", "er", "ator", "ion", "ism", "ogist", "ant", "ent", "ic")
+_TWO_SYLLABLES = re.compile(r"(?:[^aeiouy]*+[aeiouy]++[^aeiouy]){2}")
 _stemmer = EnglishStemmer()
 _stemming = threading.Lock()
 
@@ -47,22 +36,27 @@ def parts_of(text: str) -> list[str]:
     return [part.lower() for part in _PART.findall(text)]
 
 
-def _stemmed(part: str) -> str:
+def stem(part: str) -> str:
+    """Snowball's English stem. The stemmer takes 20 µs a word, so it is spared most of a project's identifiers."""
+    word = _ABBREVIATIONS.get(part) or _ABBREVIATIONS.get(part.removesuffix("s"), part)
+    if not word.endswith(_SUFFIX_ENDS):
+        return word
+    # After two syllables, a short suffix is cut alike from all words with the same last seven letters.
+    head, tail = word[:-7], word[-7:]
+    if _TWO_SYLLABLES.match(head) and (ending := _snowball("tatat" + tail)[5:]).startswith(tail[:5]):
+        return head + ending
+    return _snowball(word)
+
+
+@lru_cache(maxsize=1 << 15)
+def _snowball(word: str) -> str:
     with _stemming:
-        short: str = _stemmer.stemWord(_ABBREVIATIONS.get(part) or _ABBREVIATIONS.get(part.removesuffix("s"), part))
-    return short
-
-
-def _hashed(root: str) -> bytes:
-    return zlib.crc32(root.encode()).to_bytes(TERM_BYTES)
-
-
-stem = lru_cache(maxsize=1 << 12)(_stemmed)
+        return str(_stemmer.stemWord(word))
 
 
 @lru_cache(maxsize=1 << 14)
 def term(part: str) -> bytes:
-    return _hashed(_stemmed(part))
+    return zlib.crc32(stem(part).encode()).to_bytes(TERM_BYTES)
 
 
 class _WordTerms(dict[bytes, bytes]):
@@ -75,7 +69,7 @@ class _WordTerms(dict[bytes, bytes]):
             self.clear()
         parts = parts_of(word.decode(errors="replace"))
         # Whole words are mostly seen once, and would push the parts out of the cache.
-        whole = _hashed(_stemmed("".join(parts))) if len(parts) > 1 else b""
+        whole = term.__wrapped__("".join(parts)) if len(parts) > 1 else b""
         terms = self[word] = whole + b"".join(map(term, parts))
         return terms
 

@@ -5,6 +5,8 @@ import time
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from itertools import accumulate, groupby
+from subprocess import TimeoutExpired
 from typing import Any, NamedTuple
 
 from ..core.errors import BridgeError
@@ -31,7 +33,7 @@ _VARIABLE = re.compile(r"(\$\$\$)([A-Z_][A-Z0-9_]*)?|(\$)([A-Z_][A-Z0-9_]*)")
 _MAX_PATTERN = 4000
 _MAX_MATCHES = 50_000
 _SECONDS = 30
-_FILES_PER_RUN = 1000
+_RUN_BYTES = 1 << 20  # of source for one run, whose output is held whole
 _MAX_OUTPUT = 200 << 20
 _CURE = "Write one whole expression, statement or declaration, with $NAME for one node and $$$NAME for any number."
 
@@ -57,18 +59,27 @@ def find_matches(pattern: str, sources: Iterable[Source]) -> Found[Match]:
     if files and not supported:
         labels = ", ".join(language.label for language in files)
         raise BridgeError(f"Structural patterns do not support {labels}. Search for text or a regex instead.")
-    found = _search(pattern, words, {language: files[language] for language in supported})
+    too_large = {source.path for one in supported for source in files[one] if _is_too_large(source, words)}
+    gaps = [Gap("pattern_file_too_large", tuple(sorted(too_large)))] if too_large else []
+    matches: dict[Location, Match] = {}
+    deadline = time.monotonic() + _SECONDS
+    try:
+        for language, left in files.items():
+            if language in supported:
+                for match in _matches(pattern, language, [s for s in left if s.path not in too_large], deadline):
+                    matches.setdefault(match.location, match)
+                    if len(matches) >= _MAX_MATCHES:
+                        raise TimeoutExpired(pattern, _SECONDS)
+            elif left:
+                gaps.append(Gap("pattern_language", subject=language.label, number=len(left)))
+    except TimeoutExpired:
+        gaps.append(Gap("pattern_limit", number=_MAX_MATCHES, limit=_SECONDS))
     # ast-grep makes what it can of a broken pattern, which must not pass for "no matches".
-    if supported and not found.items and not any(_is_well_formed(pattern, language) for language in supported):
+    if supported and not matches and not any(_is_well_formed(pattern, language) for language in supported):
         labels = " or ".join(language.label for language in supported)
         raise BridgeError(f"The pattern `{clip(pattern, 80)}` is not valid {labels}. {_CURE}")
-    unsupported = [language for language in files if files[language] and language not in supported]
-    return found.with_items(
-        sorted(
-            found.items, key=lambda match: (match.location.path, match.location.span.start, -match.location.span.end)
-        ),
-        *(Gap("pattern_language", subject=language.label, number=len(files[language])) for language in unsupported),
-    )
+    ordered = sorted(matches, key=lambda at: (at.path, at.span.start, -at.span.end))
+    return Found([matches[at] for at in ordered], tuple(gaps))
 
 
 def substitute(template: str, match: Match) -> bytes:
@@ -89,23 +100,6 @@ def substitute(template: str, match: Match) -> bytes:
     return _VARIABLE.sub(captured, template).encode(errors="surrogateescape")
 
 
-def _search(pattern: str, words: list[bytes], files: dict[Language, list[Source]]) -> Found[Match]:
-    too_large = {source.path for sources in files.values() for source in sources if _is_too_large(source, words)}
-    gaps = [Gap("pattern_file_too_large", tuple(sorted(too_large)))] if too_large else []
-    matches: dict[Location, Match] = {}
-    deadline = time.monotonic() + _SECONDS
-    try:
-        for language, candidates in files.items():
-            sources = [source for source in candidates if source.path not in too_large]
-            for match in _matches(pattern, language, sources, deadline):
-                matches.setdefault(match.location, match)
-                if len(matches) >= _MAX_MATCHES:
-                    raise TimeoutError
-    except TimeoutError:
-        gaps.append(Gap("pattern_limit", number=_MAX_MATCHES, limit=_SECONDS))
-    return Found(list(matches.values()), tuple(gaps))
-
-
 def _is_too_large(source: Source, words: list[bytes]) -> bool:
     """ast-grep skips a huge file in silence. And it holds a copy of the line for each match, also in minified code."""
     if len(source.data) > 3_000_000 and source.line_count > 200_000:
@@ -115,19 +109,17 @@ def _is_too_large(source: Source, words: list[bytes]) -> bool:
 
 
 def _matches(pattern: str, language: Language, sources: list[Source], deadline: float) -> Iterator[Match]:
-    for start in range(0, len(sources), _FILES_PER_RUN):
+    names = {name or single for _, name, _, single in _VARIABLE.findall(pattern)}
+    totals = accumulate(len(source.data) for source in sources)
+    for _, group in groupby(zip(sources, totals, strict=True), key=lambda pair: pair[1] // _RUN_BYTES):
+        batch = [source for source, _ in group]
         for reading in _readings(pattern, language):
-            for source, found in ast_grep.search(
-                reading, language.name, sources[start : start + _FILES_PER_RUN], deadline
-            ):
+            for source, found in ast_grep.search(reading, language.name, batch, deadline - time.monotonic()):
                 whole, variables = _span(found, found), found.get("metaVariables", {})
-                # A `$$$` that took no nodes is not always reported.
-                captures = {
-                    name: Span(whole.start, whole.start) for _, name, _, _ in _VARIABLE.findall(pattern) if name
-                }
+                captures = {name: Span(whole.start, whole.start) for name in names if name and name[0] != "_"}
                 captures |= {name: _span(node, node) for name, node in variables.get("single", {}).items()}
                 captures |= {name: _span(run[0], run[-1]) for name, run in variables.get("multi", {}).items() if run}
-                yield Match(Location(source, whole), {name: at for name, at in captures.items() if name[0] != "_"})
+                yield Match(Location(source, whole), captures)
 
 
 def _span(first: Any, last: Any) -> Span:
@@ -135,17 +127,16 @@ def _span(first: Any, last: Any) -> Span:
 
 
 @lru_cache(maxsize=64)
-def _readings(pattern: str, language: Language) -> list[tuple[str, ...]]:
-    """ast-grep's arguments for the pattern as it reads at the top of a file, and as it reads in a function's body."""
-    body = _BODIES[language.name]
-    readings: list[tuple[str, ...]] = [(f"--pattern={pattern}",)]
+def _readings(pattern: str, language: Language) -> list[list[str]]:
+    """ast-grep's options for the pattern as it reads at the top of a file, and as it reads in a function's body."""
+    body, kinds = _BODIES[language.name], set()
     for sample in _samples(pattern) if body != "%s" else ():
         nodes, before = ast_grep.parse(body % sample, language.name)[0], body.partition("%s")[0]
-        whole = [node for node in nodes if (node.start, node.end) == (_end_of(before), _end_of(before + sample))]
+        whole = [node for node in nodes if node.extent == f"{_end_of(before)}-{_end_of(before + sample)}"]
         # The selector takes the first node of its kind, which must not be part of the body around the pattern.
         if whole and _is_sound(nodes) and next(node for node in nodes if node.kind == whole[-1].kind) == whole[-1]:
-            readings.append((f"--pattern={body % pattern}", f"--selector={whole[-1].kind}"))
-    return list(dict.fromkeys(readings))
+            kinds.add(whole[-1].kind)
+    return [[f"--pattern={pattern}"], *([f"--pattern={body % pattern}", f"--selector={k}"] for k in sorted(kinds))]
 
 
 def _is_well_formed(pattern: str, language: Language) -> bool:
@@ -160,8 +151,9 @@ def _samples(pattern: str) -> set[str]:
     return {_VARIABLE.sub("x", plain), _VARIABLE.sub(lambda variable: "x" if variable[3] else "", plain)}
 
 
-def _end_of(text: str) -> tuple[int, int]:
-    return text.count("\n"), len(text.rpartition("\n")[2])
+def _end_of(text: str) -> str:
+    *rows, last = text.split("\n")
+    return f"({len(rows)},{len(last)})"
 
 
 def _is_sound(nodes: list[ast_grep.Node]) -> bool:

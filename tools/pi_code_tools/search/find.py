@@ -8,14 +8,15 @@ from pi_code_bridge.core.found import Evidence
 from pi_code_bridge.core.structure import Between
 from pi_code_bridge.core.words import clip, count
 from pi_code_bridge.features.search.grep import Hit, grep, labelled
-from pi_code_bridge.features.search.regex import LinePattern, reads_as_regex
+from pi_code_bridge.features.search.regex import LinePattern
 from pi_code_bridge.features.search.scopes import scope_paths
-from pi_code_bridge.features.search.structure import Kind, find_named, find_pattern
+from pi_code_bridge.features.search.structure import NameKind, find_named, find_pattern
 from pi_code_bridge.features.search.symbols import as_parsed, find_symbols
 from pi_code_bridge.workspace.context import Context, in_thread
 
 from ..registry import tool
 from ..render.result import Hint, Result
+from . import reads_as_regex
 from .hits import hit_rows
 
 _MAX_QUERY = 10_000
@@ -26,7 +27,7 @@ class Params:
     query: Annotated[str, "text, regex, name, or a pattern such as fetch($URL, $$$)"]
     scope: Annotated[str | list[str] | None, "files or folders; default: cwd"] = None
     mode: Literal["text", "regex", "ast", "semantic", "pattern"] = "text"
-    kind: Annotated[Kind | None, "required by mode ast, refused by the others"] = None
+    kind: Annotated[NameKind | None, "required by mode ast, refused by the others"] = None
     contextLines: Annotated[int, Between(0, 20)] = 0
     maxResults: Annotated[int, "default 30", Between(1, 1000)] = 30
 
@@ -41,7 +42,7 @@ async def code_find(ctx: Context, params: Params) -> Result:
     if not query.strip() or len(query) > _MAX_QUERY:
         raise BridgeError(f"`query` must hold 1 to {_MAX_QUERY:,} characters, not all of them blank.")
     if mode == "ast" and not params.kind:
-        raise BridgeError(f'Mode "ast" needs `kind`: one of {", ".join(get_args(Kind))}.')
+        raise BridgeError(f'Mode "ast" needs `kind`: one of {", ".join(get_args(NameKind))}.')
     if mode != "ast" and params.kind:
         raise BridgeError(f'Mode "{mode}" takes no `kind`. Leave it out, or use mode "ast".')
     evidence: Evidence = "structural"
@@ -49,7 +50,8 @@ async def code_find(ctx: Context, params: Params) -> Result:
     if params.kind:
         places, exact = await find_named(ctx, query.strip().removesuffix("()") or query, params.kind, params.scope)
         found = await labelled(ctx, places.first(most))
-        remark = f" ({exact:,} by that exact name{', listed first' * bool(exact)})" if exact < found.total else ""
+        if exact < found.total:
+            remark = f" ({exact:,} by that exact name, listed first)" if exact else " (0 by that exact name)"
     elif mode == "pattern":
         found = await labelled(ctx, (await find_pattern(ctx, query, params.scope)).first(most))
     elif mode == "semantic":

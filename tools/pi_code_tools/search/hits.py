@@ -13,9 +13,12 @@ from ..render.rows import location_row, numbered
 
 
 def hit_rows(ctx: Context, hits: Sequence[Hit], evidence: Evidence, context: int) -> Iterator[Row | str]:
-    for _, group in groupby(hits, key=lambda hit: hit.location.path):
+    for path, group in groupby(hits, key=lambda hit: hit.location.path):
         in_file, shown = list(group), 0
-        yield ctx.relative(in_file[0].location.path)
+        yield ctx.relative(path)
+        if not ctx.may_show(path):
+            yield from (location_row(ctx, hit.location, evidence) for hit in in_file)
+            continue
         for at, (location, enclosing) in enumerate(in_file):
             line, name = location.line, enclosing.qualified if enclosing else ""
             yield from _context(location, max(shown + 1, line - context), line - 1)
@@ -28,5 +31,4 @@ def hit_rows(ctx: Context, hits: Sequence[Hit], evidence: Evidence, context: int
 
 def _context(location: Location, first: int, last: int) -> Iterator[str]:
     """`12- text`, as grep marks a line that did not match."""
-    lines = numbered(location.source, first, last) if first <= last else ()
-    return (f"  {line.replace(':', '-', 1)}" for line in lines)
+    return (f"  {line.replace(':', '-', 1)}" for line in numbered(location.source, first, last))

@@ -7,13 +7,14 @@ from typing import Annotated
 from pi_code_bridge.analysis.targets import parse_target, resolve
 from pi_code_bridge.core.errors import BridgeError
 from pi_code_bridge.core.found import Found, merged
+from pi_code_bridge.core.gaps import Gap
 from pi_code_bridge.core.structure import Between
 from pi_code_bridge.features.search.handles import Excerpt, reopen
 from pi_code_bridge.workspace.context import Context
 
 from ..registry import tool
 from ..render.result import Hint, Result, Row
-from ..render.rows import numbered
+from ..render.rows import WITHHELD, numbered
 from ..targets import unresolved
 
 _CONTEXT = 12
@@ -66,9 +67,12 @@ def _shown(ctx: Context, found: Found[Excerpt]) -> Result:
         file, start = ctx.relative(source.path), max(1, first - _CONTEXT)
         end = min(last + _CONTEXT, source.line_count, start + share - 1)
         entry = {"file": file, "line": first, "startLine": start, "endLine": end, "evidence": "structural"}
-        body.append(Row(f"{file}:{first}" + f"-{last}" * (last > first) + f" ({note})" * bool(note), entry))
-        body += numbered(source, start, end)
+        heading = f"{file}:{first}-{last}" if last > first else f"{file}:{first}"
+        if not ctx.may_show(source.path):
+            body.append(Row(f"{heading} {WITHHELD}", entry))
+            continue
+        body += [Row(f"{heading} ({note})" if note else heading, entry), *numbered(source, start, end)]
         if end < min(last, source.line_count):
-            gaps.append(f"{file} is cut after line {end}, of {first}-{last}")
+            gaps.append(Gap("excerpt_cut", (source.path,), f"{first}-{last}", detail=str(end)))
             hints.append(Hint("semantic_show", {"target": f"{file}:{end + 1}-{last}"}))
     return Result("source", found.with_items(found.items, *gaps), body, hints=hints, bare=not gaps and not found.gaps)

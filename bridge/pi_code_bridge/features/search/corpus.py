@@ -22,6 +22,7 @@ _OTHER_CODE = re.compile(
     r"|groovy|hcl|hlsl|hrl|hx|jl|lisp|mli?|mm?|nim|nix|odin|pas|p[lm]|prisma|proto|ps1|pyx|res|rkt|scm|sql|sv|svelte|tcl"
     r"|tf|v|vb|vhdl?|vim|vue|wgsl|zig)$"
 )
+_MADE_BY = ("index/terms.py", "index/vocabulary.toml")
 _DEFINITION = re.compile(
     rb"(?m)^[ \t]*(?:\(|(?:[a-z]+ ){0,3})"
     rb"(?:(?P<function>def\w*|fn|fun|func|function|proc|sub)|class|enum|interface|message|module|struct|type"
@@ -56,7 +57,7 @@ def _code(snapshot: Snapshot, scope: str) -> Found[Source]:
     return parsed.with_items([*parsed.items, *(other for other in others if isinstance(other, Source))])
 
 
-WORDS = Kind("words", Bag, bag_of, _code, bytes_per_child=2 << 20, made_by=("index/terms.py",), failed=UNRANKED)
+WORDS = Kind("words", Bag, bag_of, _code, bytes_per_child=2 << 20, made_by=_MADE_BY, failed=UNRANKED)
 
 
 def _builder(workspace: Workspace) -> Builder[Bag]:

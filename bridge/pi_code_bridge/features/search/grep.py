@@ -2,12 +2,8 @@
 
 import os
 import time
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
-from functools import partial
+from itertools import islice
 from typing import NamedTuple
-
-import anyio
 
 from ...analysis.catalog import Catalog, with_facts
 from ...core.errors import BridgeError
@@ -28,40 +24,28 @@ class Hit(NamedTuple):
     enclosing: Symbol | None
 
 
-@dataclass
-class _Scan:
-    pattern: LinePattern
-    most: int
-    order: Callable[[str], tuple[object, ...]]
-    kept: list[Location] = field(default_factory=list)
-    total: int = 0
-    finished: bool = False
-
-    def run(self, sources: Sequence[Source]) -> None:
-        deadline = time.monotonic() + SECONDS
-        matching = []
-        for source in sorted(sources, key=lambda source: source.path):
-            if numbers := self.pattern.line_numbers(source):
-                matching.append((self.order(source.path), source, numbers))
-            if time.monotonic() > deadline:
-                break
-        else:
-            self.finished = True
-        for _, source, numbers in sorted(matching):
-            self.total += len(numbers)
-            for number in numbers[: self.most - len(self.kept)]:
-                self.kept.append(Location(source, self.pattern.first_match(source, number)))
+def scan(root: str, sources: Found[Source], pattern: LinePattern, most: int) -> Found[Location]:
+    """The first `most` lines, and a count of the rest."""
+    deadline, matching, skipped, gaps = time.monotonic() + SECONDS, {}, [], []
+    for source in sorted(sources.items, key=lambda source: source.path):
+        try:
+            if numbers := pattern.line_numbers(source, deadline):
+                matching[source] = numbers
+        except TimeoutError:
+            skipped.append(source.path)
+        if time.monotonic() > deadline:
+            gaps.append(TOO_LONG)
+            break
+    if skipped:
+        gaps.append(Gap("search_too_costly", tuple(skipped)))
+    ordered = sorted(matching, key=lambda source: file_order(root, source.path))
+    lines = islice(((source, number) for source in ordered for number in matching[source]), most)
+    kept = [Location(source, pattern.first_match(source, number, deadline)) for source, number in lines]
+    return Found(kept, (*sources.gaps, *gaps), omitted=sum(map(len, matching.values())) - len(kept))
 
 
 async def matching_lines(ctx: Context, sources: Found[Source], pattern: LinePattern, most: int) -> Found[Location]:
-    """The first `most` lines, and a count of the rest."""
-    scan = _Scan(pattern, most, partial(file_order, ctx.workspace.root))
-    # The scan stops by itself, but only between matches.
-    with anyio.move_on_after(SECONDS + 1):
-        await in_thread(scan.run, sources.items)
-    kept = list(scan.kept)
-    late = [] if scan.finished else [TOO_LONG]
-    return Found(kept, (*sources.gaps, *late), omitted=scan.total - len(kept))
+    return await in_thread(scan, ctx.workspace.root, sources, pattern, most)
 
 
 async def labelled(ctx: Context, found: Found[Location]) -> Found[Hit]:

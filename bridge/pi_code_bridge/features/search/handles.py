@@ -13,6 +13,7 @@ from ...core.symbols import Symbol
 from ...core.words import clip
 from ...workspace import session
 from ...workspace.context import Context, in_thread
+from ...workspace.files import read_source
 
 Place = tuple[Location, Symbol | None]  # with the definition that is at it or around it
 
@@ -32,7 +33,7 @@ def keep(ctx: Context, prefix: str, places: Sequence[Place]) -> str:
             at.source.digest[:12],
             at.line,
             _fingerprint(at.source, at.line),
-            symbol.qualified if symbol else "",
+            symbol.qualified if symbol and ctx.may_show(at.path) else "",
             bool(symbol and symbol.name_span == at.span),
         ]
         for at, symbol in places
@@ -46,16 +47,17 @@ async def reopen(ctx: Context, key: str, number: int) -> Excerpt:
     """A definition's lines, or one line. In a changed file it is found again by name and text, or refused."""
     entries = await session.load(ctx, key)
     if not isinstance(entries, list):
-        raise BridgeError(f"{clip(key, 40)} is no id of this session. semantic_query and semantic_inspect give them.")
+        raise BridgeError(f"{clip(key, 40)} is no id of this session.", cure="search_for_ids")
     match entries[number - 1 : number]:
         case [[str(file), str(digest), int(line), int(fingerprint), str(name), bool(is_definition)]]:
             pass
         case _:
             raise BridgeError(f"{key} has candidates 1 to {len(entries)}, so there is no {number}.")
-    stale = f"Candidate {number} of {key} is stale: {file} has %s. Run the search again."
-    if not os.path.isfile(ctx.path(file)):
-        raise BridgeError(stale.replace("%s", "been removed"))
-    source = await ctx.source(file)
+    stale = f"Candidate {number} of {key} is stale: {file} has"
+    # Not through `ctx.source`: an id does not name the file, so it gives no right to see credentials.
+    if not os.path.isfile(path := os.path.normpath(os.path.join(ctx.cwd, file))):
+        raise BridgeError(f"{stale} been removed. Run the search again.")
+    source = await in_thread(read_source, path)
     facts, unchanged = await facts_of(ctx, source), source.digest.startswith(digest)
     note = "" if unchanged else f"the file has changed; found again from line {line}"
     if is_definition:
@@ -75,7 +77,7 @@ async def reopen(ctx: Context, key: str, number: int) -> Excerpt:
 
     same = await in_thread(lambda: list(filter(is_same, range(1, source.line_count + 1))))
     if len(same) != 1:
-        raise BridgeError(stale.replace("%s", "changed, and that place is gone or no longer unique"))
+        raise BridgeError(f"{stale} changed, and that place is gone or no longer unique. Run the search again.")
     return Excerpt(source, same[0], same[0], note)
 
 

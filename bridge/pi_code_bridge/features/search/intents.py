@@ -74,6 +74,7 @@ async def _fitting(ctx: Context, text: str, scope: str) -> list[str]:
     whole = re.compile(re.escape(wanted) + rf"(?:\.\w+$|(?={re.escape(os.sep)}))")
     entries, start = (await listing(ctx, scope)).entries, os.path.join(scope, "")
     paths = [p for p in entries if wanted in p[len(start) - 1 :] and p.startswith(start) and language_of(p)]
+    paths = list(filter(ctx.may_show, paths))  # a part of a file's name does not name it
     paths = [path for path in paths if not ctx.is_test_or_vendored(path)] or paths
     named = unique(path[: match.end()] for path in paths if (match := whole.search(path, len(start) - 1)))
     return list(named) or (paths if "/" in text else [])

@@ -3,15 +3,14 @@
 import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from difflib import SequenceMatcher
 from typing import Literal, NamedTuple
 
 from ...analysis.catalog import may_define, with_facts
 from ...analysis.targets.near_names import near_names
 from ...core.found import Evidence, Found, unique
+from ...core.gaps import Gap
 from ...core.source import Location, Source
 from ...core.symbols import VALUE_KINDS, Facts, Symbol
-from ...core.words import count, some
 from ...index.terms import parts_of
 from ...workspace.context import Context, in_thread
 from ...workspace.languages import language_of
@@ -24,7 +23,7 @@ from .signals import defined_terms
 
 MAX_CANDIDATES = 10
 _DOUBT = 1.5  # odds this near to even, as a log, may well be wrong
-_SLIP = 0.83  # the likeness of two names that are a keystroke or two apart
+_SLIP = 83  # the likeness of two names that are a keystroke or two apart
 _MIN_PART = 4
 _MAX_MEANT = 5
 _FEW_FILES = 300  # so all can be parsed for their names
@@ -96,8 +95,9 @@ def _names(files: Iterable[tuple[Source, Facts]]) -> tuple[str, ...]:
 
 
 def _is_slip(written: str, name: str) -> bool:
-    matcher = SequenceMatcher(None, written, name)
-    return matcher.real_quick_ratio() >= _SLIP and matcher.quick_ratio() >= _SLIP and matcher.ratio() >= _SLIP
+    from rapidfuzz import fuzz  # only a mistyped name pays for the import
+
+    return fuzz.ratio(written, name) >= _SLIP
 
 
 def _is_part(plain: str, name: str) -> bool:
@@ -140,12 +140,11 @@ def _is_word_of_a_name(question: Question, ranked: list[Scored]) -> bool:
     return any(wanted in defined_terms(scored.facts) for wanted in question.words for scored in ranked)
 
 
-def _left_out(ctx: Context, corpus: Corpus, question: Question, unmet: bool) -> Iterator[str]:
+def _left_out(ctx: Context, corpus: Corpus, question: Question, unmet: bool) -> Iterator[Gap]:
     """Unranked files that hold every word. A bundle holds most words, so it counts only if the rest has no answer."""
     if not corpus.sources:
-        yield "only source code is ranked, and there is none here; semantic_grep searches all text"
+        yield Gap("no_code_to_rank", cure="grep_all_text")
     words = [word.encode() for wanted, word in question.words.items() if wanted not in question.compounds]
     suspects = (source for source in corpus.unranked.items if unmet or not is_vendored(ctx.project_path(source.path)))
-    if paths := [ctx.relative(s.path) for s in suspects if words and all(map(s.data.lower().__contains__, words))]:
-        files = count(len(paths), "minified or oversized file")
-        yield f"{files} with these words not ranked: {some(paths)}; semantic_grep searches them"
+    if paths := tuple(s.path for s in suspects if words and all(word in s.data.lower() for word in words)):
+        yield Gap("not_ranked", paths, cure="grep_those_files")

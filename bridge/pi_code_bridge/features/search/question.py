@@ -6,17 +6,10 @@ from functools import lru_cache
 from itertools import pairwise
 
 from ...core.found import unique
-from ...index.terms import parts_of, stem, term
+from ...index.terms import VOCABULARY, parts_of, stem, term
 
 _MAX_NAMES = 5
-_FILLER = frozenset(
-    re.findall(
-        r"\w+",
-        """a about across after an and are as at be before between by can do does during each for from handled handling
-        happen happens how i implemented in into is it its like me of on or that the their this to use used using via
-        was we what when where which who why with without work works""",
-    )
-)
+_FILLER = frozenset(VOCABULARY["filler"].split())
 # A closing ? or ! is part of a Ruby or Elixir name only where it is not the end of a sentence.
 _CHAIN = re.compile(r"(?P<quote>`)?(?P<name>^[\w$:.#]+[?!]$|[\w$]+(?:(?:[.#\\]|::|->)[\w$]+)*)(?P<call>\()?")
 _CODE = re.compile(r"[a-z][A-Z]|[A-Z]{2}[a-z]{2}|[_.:#]")

@@ -9,16 +9,16 @@ from operator import mul
 from typing import NamedTuple
 
 from ...analysis.catalog import Catalog
+from ...core.gaps import Gap
 from ...core.source import Location, Source, Span
 from ...core.symbols import VALUE_KINDS, Facts, Symbol
-from ...core.words import count
 from ...index.terms import TERM_BYTES, terms_of
 from ...workspace.context import Context, in_thread
 from ...workspace.languages import language_of
 from ...workspace.paths import is_test
 from .corpus import Corpus, corpus_of, guessed_facts
 from .question import Name, Question
-from .signals import NAMESAKE, WEIGHTS, Passages, Signals, code_share, defined_terms, place_of, standing
+from .signals import NAMESAKE, WEIGHTS, Passages, Signals, code_share, defined_terms, definition_fit, place_of
 
 _SHORTLIST = 30
 _ALWAYS_LISTED = 5
@@ -63,8 +63,7 @@ async def rank(ctx: Context, question: Question, scope: str) -> "Ranking":
             return found
         unparsed = await in_thread(catalog.records.missing, [corpus.sources[at] for at in rest])
         if sum(len(source.data) for source in unparsed) > _MAX_SUSPECT_BYTES:
-            unchecked = f"{count(len(rest), 'file')} with {name[-1]} not yet checked for its definition"
-            ranking.gaps.append(f"{unchecked}; code_nav_get_symbol waits for that")
+            ranking.gaps.append(Gap("definers_unchecked", subject=name[-1], number=len(rest), cure="await_symbol"))
             return found
         await parse(rest)
         return await in_thread(ranking.defining, name, rest)
@@ -84,7 +83,7 @@ class Ranking:
     def __init__(self, question: Question, corpus: Corpus, facts: Callable[[Source], Facts]) -> None:
         self.question, self.corpus, self._facts = question, corpus, facts
         self.shortlist: list[Scored] = []
-        self.gaps: list[str] = []
+        self.gaps: list[Gap] = []
         self.in_text = {
             wanted: {at: bag.frequency(wanted) for at, bag in enumerate(corpus.bags) if wanted in bag.terms}
             for wanted in question.words
@@ -108,7 +107,7 @@ class Ranking:
         suspects += [at for at in self.in_text.get(whole, ()) if not language_of(corpus.paths[at])]
         # A scan finds the name inside other words too.
         suspects = [at for at in suspects if whole in corpus.bags[at].terms]
-        return sorted(suspects, key=lambda at: (self._is_aside(at), -self._text.get(at, 0)))
+        return sorted(suspects, key=lambda at: (self._is_peripheral(at), -self._text.get(at, 0)))
 
     def defining(self, name: Name, files: list[int]) -> set[int]:
         return {at for at in files if self._definition(self.corpus.sources[at], name)}
@@ -124,7 +123,7 @@ class Ranking:
         if self.question.only_tests:
             return list(islice((at for at in ranked if is_test(self.corpus.paths[at])), _SHORTLIST))
         # Tests often outnumber the code, and must not crowd it out.
-        main = islice((at for at in ranked if not self._is_aside(at)), _SHORTLIST)
+        main = islice((at for at in ranked if not self._is_peripheral(at)), _SHORTLIST)
         return list(dict.fromkeys((*ranked[:_ALWAYS_LISTED], *main, *ranked[:_SHORTLIST])))[:_SHORTLIST]
 
     def score(self, shortlist: list[int]) -> None:
@@ -151,7 +150,7 @@ class Ranking:
                 size=math.log1p(corpus.bags[at].size * code_share(source, facts[at])),
                 depth=math.log(place.depth),
                 leads_folder=place.leads_folder,
-                aside=self._is_aside(at),
+                peripheral=self._is_peripheral(at),
             )
             self.shortlist.append(Scored(source, facts[at], signals, passages[at], named))
 
@@ -160,7 +159,7 @@ class Ranking:
         ranked = sorted(self.shortlist, key=lambda scored: (-scored.score(weights), scored.source.path))
         first = set()
         for name in self.question.names:
-            definers = [s for s in ranked if name in s.named and s.named[name][0] > 0.5 and not s.signals.aside]
+            definers = [s for s in ranked if name in s.named and s.named[name][0] > 0.5 and not s.signals.peripheral]
             if definers and (self.question.is_name or len(definers) <= _MAX_NAMESAKES):
                 first.add(definers[0].source.path)
         return sorted(ranked, key=lambda scored: scored.source.path not in first)
@@ -201,12 +200,12 @@ class Ranking:
                 scores[at] += weight * times / (times + base + per_term * sizes[at])
         return scores
 
-    def _is_aside(self, at: int) -> bool:
-        return not self.question.about_tests and place_of(self.corpus.paths[at]).is_aside
+    def _is_peripheral(self, at: int) -> bool:
+        return not self.question.about_tests and place_of(self.corpus.paths[at]).is_peripheral
 
     def _definition(self, source: Source, name: Name) -> tuple[float, Symbol] | None:
         namesakes = (symbol for symbol in self._facts(source).symbols if symbol.name.endswith(name[-1]))
-        sure = [(how, symbol) for symbol in namesakes if (how := standing(symbol, name, source.path))]
+        sure = [(how, symbol) for symbol in namesakes if (how := definition_fit(symbol, name, source.path))]
         return max(sure, key=lambda pair: pair[0], default=None)
 
 

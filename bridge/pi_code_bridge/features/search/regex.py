@@ -3,21 +3,27 @@
 pydantic-core is the build of that engine with wheels for every platform. It tells only whether a string matches.
 """
 
+import math
 import re
+import time
 from bisect import bisect_left
 from codecs import BOM_UTF8
+from collections.abc import Iterable
 from functools import lru_cache
-from typing import TYPE_CHECKING
+
+from pydantic_core import SchemaError, SchemaValidator, ValidationError, core_schema
 
 from ...core.errors import BridgeError
 from ...core.source import Source, Span
 from ...core.words import clip
 
-if TYPE_CHECKING:
-    from pydantic_core import SchemaValidator
-
 _MAX_PATTERN = 10_000
 _MAX_MATCH = 200  # characters; a longer match is located by its last ones
+# A call of the engine cannot be stopped. At worst it takes 10 ns for each byte of text and each part of the pattern.
+_MAX_STEPS = 500_000_000
+_BLOCK_BYTES = 1 << 17
+_BLOCK = re.compile(rb"(?s).{1,%d}[^\n]*\n?" % _BLOCK_BYTES)
+_COUNT = re.compile(r"(\)?)\{(?:[\d ]*,)? *(\d{1,9})[ ,]*\}")
 _NOT_UTF8 = re.compile("[\udc80-\udcff]")
 _LINE_FEED = re.compile(r"\\?\n|\\n|\\(?:x|u00|U000000)0[aA]|\\[xuU]\{0*[aA]\}")
 _CLASS_OR_ESCAPE = re.compile(rf"\[(?:\\.|[^]\\])+\]|{_LINE_FEED.pattern}|\\.")
@@ -43,41 +49,51 @@ class LinePattern:
         self._flags = "(?mi)" if ignore_case else "(?m)"
         self._pattern = _CLASS_OR_ESCAPE.sub(lambda token: _TEXT_ANCHORS.get(token[0], token[0]), self._given)
         self._anywhere = self._compiled("%s")
+        counts = [(is_group, max(1, int(times))) for is_group, times in _COUNT.findall(self._given)]
+        size = 1 if literal else len(pattern) + sum(times for is_group, times in counts if not is_group)
+        self._most_bytes = _MAX_STEPS // (size * math.prod(times for is_group, times in counts if is_group))
 
     def matches(self, data: bytes) -> bool:
         """Whether the text may hold a match, perhaps across lines."""
         try:
             self._anywhere.validate_python(data)
-        except ValueError as error:
-            return bool(error.errors(include_url=False)[0]["type"] == "string_unicode")  # type: ignore[attr-defined]
+        except ValidationError as error:
+            return error.errors(include_url=False)[0]["type"] == "string_unicode"
         return True
 
     def search(self, data: bytes, start: int) -> tuple[int, int]:
         return (0, 0) if self.matches(data[start:]) else (-1, -1)
 
-    def line_numbers(self, source: Source) -> list[int]:
-        """A file gives the same lines with or without a BOM and CRLF."""
+    def line_numbers(self, source: Source, deadline: float) -> list[int]:
+        """The same with or without a BOM and CRLF. Raises TimeoutError if the file takes, or may take, too long."""
         data = source.data.removeprefix(BOM_UTF8)
         if b"\r" in data and not self._keeps_carriage_return:
             data = data.replace(b"\r\n", b"\n")
-        if not data or not self.matches(data):
-            return []
-        lines = data.decode(errors="surrogateescape").removesuffix("\n").split("\n")
-        if self._anywhere.isinstance_python(data):
-            found = self._compiled("%s", each=True).validate_python(lines)
-        else:  # not UTF-8
-            found = map(self._first_piece, lines)
-        return [number for number, match in enumerate(found, 1) if match is not None]
+        numbers, first = [], 1
+        for block in _BLOCK.findall(data) if len(data) > _BLOCK_BYTES else [data]:
+            if len(block) > self._most_bytes or (first > 1 and time.monotonic() > deadline):
+                raise TimeoutError
+            if block and self.matches(block):
+                numbers += [number for number, match in enumerate(self._each_line(block), first) if match is not None]
+            first += block.count(b"\n") if len(block) < len(data) else 0
+        return numbers
 
-    def first_match(self, source: Source, number: int) -> Span:
-        """On a line that matches: the match that ends first, from its earliest start."""
+    def _each_line(self, block: bytes) -> Iterable[object]:
+        text = block.decode(errors="surrogateescape")
+        lines = text.removesuffix("\n").split("\n")
+        if not text.isascii() and _NOT_UTF8.search(text):
+            return map(self._first_piece, lines)
+        return list(self._compiled("%s", each=True).validate_python(lines))
+
+    def first_match(self, source: Source, number: int, deadline: float) -> Span:
+        """On a line that matches: the match that ends first, from its earliest start. Past the deadline, a guess."""
         start, end = source.line_span(number)
         if self._keeps_carriage_return and source.data.startswith(b"\r", end):
             end += 1
         line = source.data[start:end].decode(errors="surrogateescape")
         offset, text = self._first_piece(line) or (0, "")
         inside, at_start = self._compiled(_INSIDE).isinstance_python, self._compiled(r"\A" + _INSIDE).isinstance_python
-        last = bisect_left(range(len(text)), True, key=lambda at: inside(text[: at + 2]))
+        last = bisect_left(range(len(text)), True, key=lambda at: time.monotonic() > deadline or inside(text[: at + 2]))
         earliest = max(0, last - _MAX_MATCH)
         first = next((at for at in range(earliest, last + 1) if at_start(text[at : last + 2])), earliest)
         return Span(*(start + len(line[: offset + at].encode(errors="surrogateescape")) for at in (first, last)))
@@ -91,9 +107,7 @@ class LinePattern:
             offset += len(piece) + 1
         return None
 
-    def _compiled(self, frame: str, each: bool = False) -> "SchemaValidator":
-        from pydantic_core import SchemaError
-
+    def _compiled(self, frame: str, each: bool = False) -> SchemaValidator:
         try:
             return _validator(self._flags + frame % self._pattern, each)
         except SchemaError as error:
@@ -106,15 +120,9 @@ class LinePattern:
         )
 
 
-def reads_as_regex(text: str) -> bool:
-    return re.search(r"\.[*+]|\\[bwds]|\w\|\w|^\^|\[\w-\w", text) is not None
-
-
 @lru_cache(maxsize=16)
-def _validator(pattern: str, each: bool) -> "SchemaValidator":
+def _validator(pattern: str, each: bool) -> SchemaValidator:
     """With `each`, it takes a list of strings and puts None for those that do not match."""
-    from pydantic_core import SchemaValidator, core_schema  # 20 ms that other first answers need not wait for
-
     one = core_schema.str_schema(pattern=pattern, regex_engine="rust-regex")
     many = core_schema.list_schema(core_schema.with_default_schema(one, default=None, on_error="default"))
     return SchemaValidator(many if each else one)

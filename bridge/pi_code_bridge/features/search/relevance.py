@@ -1,35 +1,16 @@
 """Whether a question is about this code at all. One about another project has words that are missing or never meet."""
 
 import math
-import re
 from operator import mul
 from typing import NamedTuple
 
-from ...index.terms import term
+from ...index.terms import VOCABULARY, term
 from .ranking import Ranking, Scored
 
 _CONSIDERED = 5
 _SMALL_TERMS = 15_000  # about 2,000 lines
 _ENOUGH_WORDS = 0.5
-# Words for talking about any code: that a project lacks one says nothing.
-_GENERAL = frozenset(
-    map(
-        term,
-        re.findall(
-            r"\w+",
-            """accept add additional adjust all allow also always apply attempt avoid basic better break bug but
-            call case change check clean cleanup code common consistent correct correctly could create custom
-            default definition deprecate detail disable drop enable enhance ensure entry even execution existing
-            expose extra few first fix flow general generic get handle has have helper if implementation improve
-            incorrect instead internal introduce issue just keep latest less let lifecycle logic main make
-            management many may mechanism method minor missing more most move must need never new no not now once
-            only operation other out own pass pattern point possible potential prevent problem properly provide
-            reduce redundant refactor relax remove rename replace restore return revert rewrite same set should
-            simplify skip so some specific still stop such support switch system than their them then there these
-            they try tweak type typo unnecessary unused up update utility very were while will would wrapper wrong""",
-        ),
-    )
-)
+_GENERAL = frozenset(map(term, VOCABULARY["general"].split()))
 
 
 class Relevance(NamedTuple):

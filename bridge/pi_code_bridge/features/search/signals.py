@@ -15,7 +15,7 @@ from .question import Name, Question, likeness
 _BLOCK = re.compile(rb"(?s).{1,480}[^\n]{0,200}\n?")  # a passage is two neighbouring blocks
 _SAMPLES = re.compile(r"(^|/)(examples?|samples?|demos?|bench(es|marks?)?|fuzz|fixtures?|mocks?|docs?(_src)?)/", re.I)
 
-NAMESAKE = 0.2  # the standing of `Other.save` for the name `Cart.save`
+NAMESAKE = 0.2  # the `definition_fit` of `Other.save` for the name `Cart.save`
 
 Weights = dict[bytes, float]  # of a question's terms; those that the scope holds add up to 1
 
@@ -33,7 +33,7 @@ class Signals(NamedTuple):
     size: float  # of its code: a large file is more often the one that does the work
     depth: float
     leads_folder: float
-    aside: float  # a test, a sample or someone else's code, unless that is asked for
+    peripheral: float  # a test, a sample or someone else's code, unless that is asked for
 
 
 # Fitted by tests/bench/search_quality.py --fit.
@@ -47,7 +47,7 @@ class Place(NamedTuple):
     folders: list[str]
     depth: int
     leads_folder: bool
-    is_aside: bool
+    is_peripheral: bool
 
     def fit(self, question: Question, weights: Weights) -> tuple[float, float, float]:
         """The signals `name`, `name_fit` and `folder`."""
@@ -69,8 +69,8 @@ def place_of(relative: str) -> Place:
     depth, name = len(folders) + 1, name.rpartition(".")[0]
     if leads_folder := name in (*FOLDER_STEMS, "init") and bool(folders):
         name = folders.pop()
-    is_aside = is_test(relative) or is_vendored(relative) or _SAMPLES.search(relative) is not None
-    return Place(parts_of(name), parts_of(" ".join(folders)), depth, leads_folder, is_aside)
+    is_peripheral = is_test(relative) or is_vendored(relative) or _SAMPLES.search(relative) is not None
+    return Place(parts_of(name), parts_of(" ".join(folders)), depth, leads_folder, is_peripheral)
 
 
 @lru_cache(maxsize=128)
@@ -106,7 +106,7 @@ def code_share(source: Source, facts: Facts) -> float:
     return 1 - (sum(facts.prose[1::2]) - sum(facts.prose[::2])) / (len(source.data) or 1)
 
 
-def standing(symbol: Symbol, name: Name, path: str) -> float:
+def definition_fit(symbol: Symbol, name: Name, path: str) -> float:
     """How surely a definition is what a name means: 0 if its name differs, and 1 for a type or a top-level one."""
     if re.split(r"[.:#\\]", symbol.name)[-1] != name[-1]:
         return 0

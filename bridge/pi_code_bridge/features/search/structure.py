@@ -18,7 +18,7 @@ from .grep import SECONDS, TOO_LONG
 from .regex import LinePattern
 from .scopes import Scopes, file_order, sources_in
 
-Kind = Literal["definition", "import", "export", "call", "type", "interface", "class", "method", "enum", "test"]
+NameKind = Literal["definition", "import", "export", "call", "type", "interface", "class", "method", "enum", "test"]
 Named = tuple[Span, tuple[str, ...]]  # a thing, with its plain name and then the others that it goes by
 
 _FEW_MENTIONS = 100
@@ -32,7 +32,7 @@ _SYMBOL_KINDS = {
 }
 
 
-async def find_named(ctx: Context, query: str, kind: Kind, scopes: Scopes) -> tuple[Found[Location], int]:
+async def find_named(ctx: Context, query: str, kind: NameKind, scopes: Scopes) -> tuple[Found[Location], int]:
     """Things whose name is the query, and how many they are; then those whose name holds it, in any case.
 
     A call is found by its exact name alone.
@@ -44,6 +44,7 @@ async def find_named(ctx: Context, query: str, kind: Kind, scopes: Scopes) -> tu
     word = LinePattern(needle or query, literal=True, ignore_case=True)
     mentioning = (s for s in sources.items if (occurrences(s, needle) if kind == "call" else word.matches(s.data)))
     ordered = await in_thread(lambda: sorted(mentioning, key=lambda s: file_order(ctx.workspace.root, s.path)))
+    compared = 2 if "." in query else 1  # a dotted query may be part of the qualified name too
     catalog, deadline = ctx.workspace.service(Catalog), time.monotonic() + SECONDS
     # Calls are not among a file's facts, so those are needed only for a file that has none.
     gaps = [] if kind == "call" else list((await with_facts(ctx, Found(ordered))).gaps)
@@ -59,7 +60,7 @@ async def find_named(ctx: Context, query: str, kind: Kind, scopes: Scopes) -> tu
             for span, names in named:
                 if any(name == query or name.endswith(("." + query, "::" + query, "/" + query)) for name in names):
                     exact.append(Location(source, span))
-                elif kind != "call" and any(query.lower() in name.lower() for name in names[: 1 + ("." in query)]):
+                elif kind != "call" and any(query.lower() in name.lower() for name in names[:compared]):
                     near.append(Location(source, span))
             if kind == "call" and len(exact) == before and (problem := catalog.facts(source).problem):
                 gaps.append(Gap("search_unparsed", (source.path,), detail=problem))
@@ -79,7 +80,7 @@ def _calls(source: Source, name: str) -> list[Named]:
     return [(call.name_span, (call.name, call.callee)) for call in calls]
 
 
-def _named(facts: Facts, kind: Kind) -> Iterator[Named]:
+def _named(facts: Facts, kind: NameKind) -> Iterator[Named]:
     if kind == "import":
         for imported in facts.imports:
             names = (imported.module, *(name for pair in imported.names for name in pair))
