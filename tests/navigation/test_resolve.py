@@ -116,9 +116,9 @@ def test_uses_of_a_librarys_name(bridge):
     assert "b.py imports it from a" in answer.text
 
 
-def test_several_bases_pick_none(serverless):
+def test_several_bases_are_searched_in_the_languages_order(serverless):
     tools = serverless({"a.py": "class A:\n  def go(): ...\nclass B:\n  def go(): ...\nclass C(B, A): ...\n"})
-    assert "C inherits one of these" in definition(tools, "C.go").text
+    assert "C inherits B.go" in definition(tools, "C.go").text
 
 
 @pytest.mark.parametrize("args", [{"symbol": "cart.py:9"}, {"symbol": "save", "file": "cart.py"}])

@@ -6,6 +6,7 @@ from pi_code_bridge.analysis.places import existing_path
 from pi_code_bridge.analysis.targets import (
     Resolution,
     keep_targets,
+    named_on_line,
     parse_target,
     resolve,
     target_at,
@@ -13,6 +14,7 @@ from pi_code_bridge.analysis.targets import (
 )
 from pi_code_bridge.core.errors import BridgeError
 from pi_code_bridge.core.found import Evidence, Found
+from pi_code_bridge.core.gaps import Gap
 from pi_code_bridge.core.symbols import Target
 from pi_code_bridge.core.words import clip, count
 from pi_code_bridge.workspace.context import Context
@@ -35,6 +37,8 @@ async def select(
     """For the `code_*` tools: a name or id, or coordinates. A use leads to its definition only on a server's word."""
     if name and (line is None or parse_target(ctx, name).id):
         resolution = await resolve(ctx, name, file, warm)
+    elif name and file and line is not None:
+        resolution = await named_on_line(ctx, name, await ctx.source(file), line, character)
     elif file and line is not None and character is not None:
         source = await ctx.source(file)
         resolution = await target_at(ctx, source, source.offset(line, character))
@@ -43,8 +47,7 @@ async def select(
     else:
         raise BridgeError("Give `targetId`, a symbol's name, or `file` with `line` and `character`.")
     if resolution.evidence == "heuristic":
-        why = "no language server tied that use to a definition; code_health says why, and a name works without one"
-        return Resolution(Found.unavailable(why))
+        return Resolution(Found.unavailable(Gap("use_not_tied", cure="why_no_server")))
     return resolution
 
 
@@ -76,7 +79,7 @@ def unresolved(
             rows = [Row(f"{row.text} (character {row.item['character']})", row.item) for row in rows]
         return Result(
             f"{text} is ambiguous: {count(found.total, 'definition')}",
-            found.with_items(found.items, "none was picked; pass one as path:line" + ":character" * is_crowded),
+            found.with_items(found.items, Gap("ambiguous_on_a_line" if is_crowded else "ambiguous")),
             [*resolution.notes, *rows],
             {"ambiguous": True},
             more="qualify the name, as Class.name or path:name",
@@ -88,7 +91,7 @@ def unresolved(
         hint = Hint("read", {"path": given.path if given.line is None else text})
     # Not `complete`: a tool that was asked about a symbol has no answer, which is not the same as "none".
     return Result(
-        f"no definition of {text}" + " in the project" * (found.available and not given.path),
+        f"no definition of {text}" + (" in the project" if found.available and not given.path else ""),
         found.unavailable(*found.gaps),
         [*resolution.notes, *near],
         {"suggestions": list(resolution.suggestions)},

@@ -10,6 +10,7 @@ from typing import Any
 import anyio
 
 from ..core.found import Found
+from ..core.gaps import Gap
 from ..core.source import Source
 from ..core.symbols import Facts
 from ..index.builder import Builder, Built
@@ -158,7 +159,7 @@ def _paired(ctx: Context, sources: Found[Source], eager_bytes: int = _EAGER_TEXT
     if sum(len(source.data) for source in sources.items) < eager_bytes:
         pairs = list(pairs)
     problems = ((source, (catalog.records.known(source) or catalog.facts(source)).problem) for source in sources.items)
-    gaps = (f"{ctx.relative(source.path)} was not parsed: {problem}" for source, problem in problems if problem)
+    gaps = (Gap("not_parsed", (source.path,), detail=problem) for source, problem in problems if problem)
     described: Found[tuple[Source, Facts]] = sources.with_items((), *gaps)
     return replace(described, items=pairs)
 

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from typing import TypeVar
 
 from ..core.found import Found
+from ..core.gaps import Gap
 from ..core.source import Source
 from ..core.symbols import Facts, Target
 from ..workspace.context import Context, in_thread
@@ -16,10 +17,12 @@ PARTLY_PARSED = "could be parsed only in part (macros, or syntax that is new or 
 
 async def contents(ctx: Context, source: Source, part: Callable[[Facts], Iterable[T]]) -> Found[T]:
     """Unavailable for a file that was not parsed, since its empty facts do not mean that it holds nothing."""
-    facts, file = await facts_of(ctx, source), ctx.relative(source.path)
-    if problem := facts.problem if language_of(source.path) else "there is no grammar for its language":
-        return Found.unavailable(f"{file} was not parsed: {problem}")
-    return Found(await in_thread(lambda: list(part(facts))), (f"{file} {PARTLY_PARSED}",) * facts.broken)
+    facts, places = await facts_of(ctx, source), (source.path,)
+    if not language_of(source.path):
+        return Found.unavailable(Gap("no_grammar", places))
+    if facts.problem:
+        return Found.unavailable(Gap("not_parsed", places, detail=facts.problem))
+    return Found(await in_thread(lambda: list(part(facts))), (Gap("partly_parsed", places),) if facts.broken else ())
 
 
 async def members_of(ctx: Context, owner: Target) -> Found[Target]:

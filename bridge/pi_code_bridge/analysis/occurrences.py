@@ -1,38 +1,86 @@
-"""Where a name stands as a whole word."""
+"""The one scan for a name: each place where it stands as a whole word, with what surrounds it."""
 
-from typing import NamedTuple
+from bisect import bisect_right
+from collections.abc import Iterable
+from typing import Literal, NamedTuple
 
 from ..core.found import Found
-from ..core.source import Location
-from ..core.symbols import Facts
+from ..core.source import Location, Source, Span
+from ..core.symbols import Facts, Import, Symbol
+from ..syntax import surroundings
 from ..syntax.names import occurrences
 from ..workspace.context import Context, in_thread
 from ..workspace.languages import language_of
 from .catalog import with_facts
 
+Role = Literal["call", "import", "definition", "use"]
 
-class Mention(NamedTuple):
+
+class Occurrence(NamedTuple):
     location: Location
     facts: Facts  # of its file
+    defines: Symbol | None = None
 
     @property
     def in_code(self) -> bool:
         return language_of(self.location.path) is not None and self.facts.in_code(self.location.span.start)
 
     @property
-    def in_import(self) -> bool:
-        return any(imported.span.covers(self.location.span) for imported in self.facts.imports)
+    def in_comment(self) -> bool:
+        start = self.location.span.start
+        return not self.facts.in_code(start) and not self.facts.string_at(start)
 
     @property
-    def is_definition(self) -> bool:
-        return any(symbol.name_span == self.location.span for symbol in self.facts.symbols)
+    def statement(self) -> Import | None:
+        """The import that holds it."""
+        imports, span = self.facts.imports, self.location.span
+        nearest = bisect_right(imports, span.start, key=lambda imported: imported.span.start) - 1
+        return imports[nearest] if nearest >= 0 and imports[nearest].span.covers(span) else None
+
+    @property
+    def in_import(self) -> bool:
+        return self.statement is not None
+
+    @property
+    def is_member(self) -> bool:
+        return surroundings.is_member(*self.location)
+
+    @property
+    def role(self) -> Role:
+        if self.in_import:
+            return "import"
+        if self.defines:
+            return "definition"
+        return "call" if surroundings.is_called(*self.location) else "use"
+
+    @property
+    def enclosing(self) -> Symbol | None:
+        return self.facts.enclosing(self.location.span.start)
 
 
-async def mentions(ctx: Context, name: str, family: str | None = None) -> Found[Mention]:
-    """In the files of one language family, or else in every text file."""
-    sources, needle = await in_thread((await ctx.snapshot()).sources, None, family), name.encode(errors="replace")
-    words = await in_thread(lambda: {s: at for s in sources.items if s.holds(needle) and (at := occurrences(s, name))})
-    parsed = await with_facts(ctx, sources.with_items(sorted(words, key=lambda source: source.path)))
+def described(source: Source, facts: Facts, spans: Iterable[Span]) -> list[Occurrence]:
+    defined = {symbol.name_span.start: symbol for symbol in facts.symbols}
+    return [Occurrence(Location(source, span), facts, defined.get(span.start)) for span in spans]
+
+
+def occurrences_in(source: Source, facts: Facts, name: str) -> list[Occurrence]:
+    return described(source, facts, occurrences(source, name))
+
+
+async def occurrences_of(ctx: Context, name: str, seen_from: str | None = None) -> Found[Occurrence]:
+    """In every text file, in order of path; with `seen_from`, in the projects that can use that file."""
+    snapshot = await ctx.snapshot()
+
+    def scan() -> tuple[Found[Source], dict[Source, list[Span]]]:
+        files = snapshot.reach_of(seen_from) if seen_from else snapshot
+        holding = files.containing(name.encode(errors="replace"), code=False)
+        return holding, {source: spans for source in holding.items if (spans := occurrences(source, name))}
+
+    holding, words = await in_thread(scan)
+    parsed = await with_facts(ctx, holding.with_items(sorted(words, key=lambda source: source.path)))
     return parsed.with_items(
-        await in_thread(lambda: [Mention(Location(s, span), facts) for s, facts in parsed.items for span in words[s]])
+        await in_thread(lambda: [one for s, facts in parsed.items for one in described(s, facts, words[s])])
     )
+
+
+mentions = occurrences_of

@@ -1,27 +1,22 @@
 """Where a symbol's name is used, and whether each use is of that symbol."""
 
 import os
-import re
-from bisect import bisect_right
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
-from typing import Literal, NamedTuple
+from collections.abc import Collection, Iterator
+from typing import NamedTuple
 
 from ..core.found import Evidence, Found, merged, unique
+from ..core.gaps import Gap
 from ..core.source import Location, Source, Span
-from ..core.symbols import Facts, Symbol, Target
-from ..core.words import count
+from ..core.symbols import Symbol, Target
 from ..lsp import queries
-from ..syntax.names import occurrences
 from ..workspace.context import Context, concurrently, in_thread
-from ..workspace.languages import language_of
+from ..workspace.languages import family_of, language_of
 from ..workspace.paths import is_built, is_installed, is_stub
-from .catalog import Catalog, with_facts
-from .targets import overridden
+from .catalog import Catalog, facts_of, with_facts
+from .hierarchy import hierarchy_of
+from .occurrences import Occurrence, Role, described, occurrences_in, occurrences_of
 
-Role = Literal["call", "import", "definition", "use"]
-_CALLED = re.compile(rb"(?:(?:::)?<[^()\n]{0,200}>|!|\?\.)?\(")
-_COMMENT_OPENERS = (b"/*", b"//", b"#")
 _Key = tuple[str, int]
 
 
@@ -60,16 +55,8 @@ def _key(location: Location) -> _Key:
     return location.source.path, location.span.start
 
 
-def _describe(source: Source, facts: Facts, spans: Sequence[Span], evidence: Evidence) -> Iterator[Reference]:
-    defined = {symbol.name_span.start for symbol in facts.symbols}
-    for span in spans:
-        role: Role = "call" if _CALLED.match(source.data, span.end) else "use"
-        nearest = bisect_right(facts.imports, span.start, key=lambda imported: imported.span.start) - 1
-        if nearest >= 0 and facts.imports[nearest].span.covers(span):
-            role = "import"
-        elif span.start in defined:
-            role = "definition"
-        yield Reference(Location(source, span), evidence, role, facts.enclosing(span.start))
+def _reference(use: Occurrence, evidence: Evidence) -> Reference:
+    return Reference(use.location, evidence, use.role, use.enclosing)
 
 
 def _namesake(catalog: Catalog, place: Location, target: Target) -> Symbol | None:
@@ -101,12 +88,6 @@ def _may_be_copy(ctx: Context, place: Location, target: Target) -> bool:
     return made_here and _namesake(ctx.workspace.service(Catalog), place, target) is not None
 
 
-def _in_comment(source: Source, facts: Facts, offset: int) -> bool:
-    return not facts.in_code(offset) and source.data.startswith(
-        _COMMENT_OPENERS, facts.prose[bisect_right(facts.prose, offset) - 1]
-    )
-
-
 async def _reported(ctx: Context, target: Target) -> Found[Reference]:
     """The server's references. Some servers list links in comments; a string that it resolves is a use."""
     found = await queries.references(ctx, target.location)
@@ -117,12 +98,11 @@ async def _reported(ctx: Context, target: Target) -> Found[Reference]:
 
     def describe() -> list[Reference]:
         return [
-            reference
+            _reference(use, "semantic")
             for source, facts in parsed.items
-            for reference in _describe(source, facts, spans[source], "semantic")
-            if not _in_comment(source, facts, reference.location.span.start)
-            and _key(reference.location) != _key(target.location)
-            and not (reference.role == "definition" and _is_target(catalog, reference.location, target))
+            for use in described(source, facts, spans[source])
+            if not use.in_comment and _key(use.location) != _key(target.location)
+            if not (use.defines and _is_target(catalog, use.location, target))
         ]
 
     return parsed.with_items(await in_thread(describe))
@@ -135,26 +115,21 @@ async def _same_name(ctx: Context, target: Target) -> Found[Reference]:
     # An object made in a function can leave it, and its members with it.
     is_private = target.symbol.local and target.symbol.kind not in ("method", "field")
     if is_private or is_unlisted or not language:
-        sources = Found([target.source])
+        words = Found(occurrences_in(target.source, await facts_of(ctx, target.source), name))
     else:
-        snapshot = await ctx.snapshot()
-        sources = await in_thread(snapshot.containing, name.encode(), None, language.family)
-        sources = sources.with_items(unique((*sources.items, target.source)))
-    words = await in_thread(lambda: {s: spans for s in sources.items if (spans := occurrences(s, name))})
-    parsed = await with_facts(ctx, sources.with_items(words))
+        words = await occurrences_of(ctx, name, target.source.path)
 
-    def describe() -> Iterator[Reference]:
-        for source, facts in parsed.items:
-            spans = list(words[source])
-            for imported in facts.imports:
-                for alias in (here for there, here in imported.names if there == name != here):
-                    spans += [span for span in occurrences(source, alias) if not imported.span.covers(span)]
-            in_code = [span for span in unique(spans) if facts.in_code(span.start)]
-            yield from _describe(source, facts, in_code, "structural")
+    def with_aliases() -> Iterator[Occurrence]:
+        for word in (word for word in words.items if family_of(word.location.path) == family_of(target.source.path)):
+            yield word
+            for there, here in statement.names if (statement := word.statement) else ():
+                if there == name != here:
+                    yield from (
+                        use for use in occurrences_in(word.location.source, word.facts, here) if not use.in_import
+                    )
 
-    own = _key(target.location)
-    uses = await in_thread(lambda: [r for r in describe() if r.role != "definition" and _key(r.location) != own])
-    return parsed.with_items(uses)
+    uses = await in_thread(lambda: [_reference(use, "structural") for use in with_aliases() if use.in_code])
+    return words.with_items(use for use in unique(uses) if use.role != "definition" and use.location != target.location)
 
 
 async def _check(
@@ -184,12 +159,13 @@ async def _check(
                 yield use
 
     kept = await in_thread(lambda: list(sort_out()))
-    bases = await overridden(ctx, target) if dispatch and len(kept) < len(uses) else []
-    leads = Counter(_key(end) for answer in answers.items for end in answer or () if bases)
+    if not dispatch or len(kept) == len(uses):
+        return answers.with_items(kept)
+    bases = (await in_thread((await hierarchy_of(ctx)).family, target)).bases
+    leads = Counter(_key(end) for answer in answers.items for end in answer or ())
     gaps = [
-        f"it overrides {base.symbol.qualified} ({ctx.relative(base.source.path)}:{base.location.line}), "
-        f"whose {count(leads[_key(base.location)], 'use')} may run it too"
+        Gap("overrides", (f"{base.source.path}:{base.location.line}",), base.symbol.qualified, number=number)
         for base in bases
-        if leads[_key(base.location)]
+        if (number := leads[_key(base.location)])
     ]
     return answers.with_items(kept, *gaps)

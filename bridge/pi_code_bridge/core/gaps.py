@@ -1,5 +1,6 @@
 """Reasons why an answer may lack something. The tools' `render/wording` folder has the sentence for each kind."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 
@@ -13,3 +14,9 @@ class Gap(NamedTuple):
     detail: str = ""  # words from outside: a server's, git's or the system's
     cure: str = ""
     cause: "Gap | None" = None  # the gap that this one passes on
+
+
+def gaps_at(kind: str, places: Iterable[str], subject: str = "", cure: str = "") -> tuple[Gap, ...]:
+    """One gap that names the places, or none if there are none."""
+    places = tuple(places)
+    return (Gap(kind, places, subject, cure=cure),) if places else ()

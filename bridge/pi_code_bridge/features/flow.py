@@ -9,7 +9,6 @@ from ..analysis.references import Reference, callees, callers
 from ..core.found import Found, merged, unique
 from ..core.gaps import Gap
 from ..core.symbols import CALLABLE_KINDS, Target
-from ..core.words import count
 from ..workspace.context import Context, in_thread
 from ..workspace.paths import is_test, is_vendored
 from .search.grep import labelled, matching_lines
@@ -84,7 +83,7 @@ async def functions_matching(ctx: Context, text: str, scope: str | None) -> Foun
         path = ctx.project_path(target.source.path)
         return is_vendored(path), is_test(path), pattern.search(target.symbol.name.encode(), 0)[0] < 0
 
-    unseen = [f"{count(hits.omitted, 'more matching line')} not looked at; narrow the scope"] * bool(hits.omitted)
+    unseen = [Gap("matches_not_looked_at", number=hits.omitted)] if hits.omitted else []
     return Found(sorted(targets, key=rank), (*hits.gaps, *unseen))
 
 

@@ -9,9 +9,10 @@ from ..analysis.references import Reference, references
 from ..analysis.tests import TestFile, tests_for_files, tests_for_symbol
 from ..analysis.uses import named_uses
 from ..core.found import Found, merged, unique
+from ..core.gaps import Gap, gaps_at
 from ..core.source import Source
 from ..core.symbols import Target
-from ..core.words import count, some
+from ..core.words import count
 from ..workspace.context import Context
 from ..workspace.languages import language_of
 from ..workspace.paths import is_test
@@ -84,9 +85,8 @@ async def of_files(ctx: Context, sources: Sequence[Source], deleted: Sequence[st
     }
     parts: list[Found[object]] = [orphans, reached, parsed, symbols]
     if unsure := sum(not affected.use.confirmed for affected in outside):
-        parts.append(Found(gaps=(f"{count(unsure, 'symbol')} with a use that no server confirmed",)))
-    if unknown := [ctx.relative(source.path) for source in sources if not language_of(source.path)]:
-        parts.append(Found(gaps=(f"only imports of {some(unknown)} are known, as it is not code",)))
+        parts.append(Found(gaps=(Gap("unconfirmed_symbols", number=unsure),)))
+    parts.append(Found(gaps=gaps_at("not_code", (source.path for source in sources if not language_of(source.path)))))
     tests = None
     if with_tests:
         parts.append(tests := await _tests_reaching(ctx, [*paths, *deleted], files))
@@ -120,9 +120,10 @@ async def _follow(
                 affected.setdefault(holder or use.location.path, Affected(use, depths[target] + 1, target))
                 if holder:
                     depths[holder] = depths[target] + 1
-                    queue += [holder] * (deep and use.confirmed and not is_test(ctx.project_path(use.location.path)))
+                    if deep and use.confirmed and not is_test(ctx.project_path(use.location.path)):
+                        queue.append(holder)
     found, left = merged(parts), len(queue) - len(parts)
-    gaps = [f"the uses of {count(left, 'more symbol')} were not followed; imports stand in for them"] * bool(left)
+    gaps = [Gap("not_followed", number=left)] if left else []
     return Found(list(affected.values()), (*found.gaps, *gaps), found.servers, left)
 
 
@@ -142,4 +143,4 @@ def _judged(
         risk = "high" if direct >= _HIGH_FILES or len(own) >= _HIGH_FILES**2 else "medium"
     files.sort(key=lambda file: (file.distance, file.source.path))
     found = Found(symbols, basis.gaps, basis.servers)
-    return Impact(found, files, tests.items if tests else None, risk, "at least " * bool(basis.gaps) + reason)
+    return Impact(found, files, tests.items if tests else None, risk, f"at least {reason}" if basis.gaps else reason)

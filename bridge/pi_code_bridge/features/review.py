@@ -8,17 +8,18 @@ from ..analysis.catalog import facts_of
 from ..analysis.changes.dependents import dependents, imports_of
 from ..analysis.changes.files import FileChange, gone_and_arrived
 from ..analysis.changes.symbols import ParsedChange, SymbolChange, parsed_changes
-from ..analysis.occurrences import mentions
+from ..analysis.occurrences import occurrences_of
 from ..analysis.references import callers
 from ..core.errors import BridgeError
 from ..core.found import Evidence, Found, merged
+from ..core.gaps import Gap
 from ..core.source import Location, Span
 from ..core.symbols import Target
 from ..core.words import count, some
 from ..lsp import queries
-from ..syntax import extract
+from ..syntax.usage import usage
 from ..workspace.context import Context, in_thread
-from ..workspace.languages import family_of, language_of
+from ..workspace.languages import language_of
 from ..workspace.paths import is_test
 
 MAX_TRACED = 25
@@ -67,12 +68,14 @@ async def review(ctx: Context, changes: Found[FileChange]) -> Review:
             fate = f"moved to {some(sorted(moved))}" if moved else "is removed"
             text = f"{symbol.qualified} {fate}, with {count(uses.total, 'use')} of its name left unresolved"
         parts.append(uses)
-        risks += [Risk(text, uses.items)] * bool(uses.items)
-    beyond = f"uses were traced for {MAX_TRACED} of {len(to_trace)} removed or re-signed symbols; give a scope"
+        if uses.items:
+            risks.append(Risk(text, uses.items))
     found = merged(parts)
-    gaps = (*found.gaps, *[beyond] * (len(to_trace) > MAX_TRACED))
+    gaps = found.gaps
+    if len(to_trace) > MAX_TRACED:
+        gaps += (Gap("traced_in_part", number=len(to_trace), limit=MAX_TRACED),)
     return Review(
-        Found(files.items, gaps, found.servers), [*risks, *await in_thread(lambda: [*_habits(ctx, files.items)])]
+        Found(files.items, gaps, found.servers), [*risks, *await in_thread(lambda: [*_warning_signs(ctx, files.items)])]
     )
 
 
@@ -87,7 +90,7 @@ async def _not_updated(ctx: Context, change: SymbolChange, changes: dict[str, Fi
     if not (
         now := next((s for s in sorted(symbols, key=lambda s: s.secondary) if s.qualified == symbol.qualified), None)
     ):
-        return Found(gaps=(f"{symbol.qualified} is no longer on disk, so its callers were not looked for",))
+        return Found(gaps=(Gap("gone_from_disk", subject=symbol.qualified),))
     found = await callers(ctx, Target(source, now))
 
     def is_updated(at: Location) -> bool:
@@ -108,20 +111,17 @@ def _squeezed(text: bytes) -> bytes:
 
 def _call_at(at: Location) -> Span:
     """The whole call that a name starts, over all its lines; for a name that is only passed on, its line."""
-    line = at.source.line_span(at.line)
-    larger = (span for _, span in extract.node_path(at.source, at.span.start) if span.end > at.span.end)
-    call = next(larger, line)
-    return Span(at.span.start, call.end) if at.source.data.endswith(b")", 0, call.end) else line
+    lists = (call.argument_list for call in usage(at.source, [at.span]).calls if call.name_span == at.span)
+    arguments = next(lists, None)
+    return Span(at.span.start, arguments.end) if arguments else at.source.line_span(at.line)
 
 
 async def _dangling(ctx: Context, removed: Target, orphans: Sequence[Location]) -> Found[Use]:
     """Uses of the name, in files that could see the symbol, that now lead to no definition."""
     near = await dependents(ctx, [removed.source], (statement.path for statement in orphans))
     paths = {removed.source.path, *(dependent.source.path for dependent in near.items)}
-    words = await mentions(ctx, removed.symbol.name, family_of(removed.source.path))
-    uses = await in_thread(
-        lambda: [w for w in words.items if w.location.path in paths and w.in_code and not w.is_definition]
-    )
+    words = await occurrences_of(ctx, removed.symbol.name, removed.source.path)
+    uses = await in_thread(lambda: [w for w in words.items if w.location.path in paths and w.in_code and not w.defines])
     imports = {word.location for word in uses if word.in_import}
     answers = await queries.definitions_of(ctx, [use.location for use in uses])
     left = [
@@ -138,10 +138,10 @@ def _damage(ctx: Context, parsed: ParsedChange) -> Iterator[Risk]:
         if not (file.before and _CONFLICT_MARK in file.before.data):
             yield Risk(f"{shown} has a merge conflict", [Use(Location(file.after, Span(at, at)), "heuristic")])
     elif parsed.after.broken and not parsed.before.broken:
-        yield Risk(f"{shown} no longer parses cleanly, so its symbols may be misread; code_health gives the error")
+        yield Risk(f"{shown} no longer parses cleanly, so its symbols may be misread")
 
 
-def _habits(ctx: Context, files: Sequence[ParsedChange]) -> Iterator[Risk]:
+def _warning_signs(ctx: Context, files: Sequence[ParsedChange]) -> Iterator[Risk]:
     labels = {test.name for parsed in files for test in parsed.after.tests}
     if lost := [t.name for parsed in files for t in parsed.before.tests if t.name not in labels]:
         yield Risk(f"{count(len(lost), 'test')} removed or renamed: {some(lost)}")

@@ -11,6 +11,7 @@ from pi_code_bridge.analysis.runners import commands_for
 from pi_code_bridge.analysis.tests import provenance
 from pi_code_bridge.core.errors import BridgeError
 from pi_code_bridge.core.found import Found
+from pi_code_bridge.core.gaps import Gap
 from pi_code_bridge.core.structure import Between
 from pi_code_bridge.core.words import count, some
 from pi_code_bridge.features import impact
@@ -54,8 +55,9 @@ async def code_impact(ctx: Context, params: CodeImpact) -> Result:
         subject = some([ctx.relative(path) for path in paths])
         found = await impact.of_files(ctx, sources, deleted, params.includeTests)
     else:
-        reason = "a description alone says nothing of the code; give targetId or changeSetFiles"
-        return Result("impact: insufficient evidence", Found.unavailable(reason), fields={"risk": "unknown"})
+        return Result(
+            "impact: insufficient evidence", Found.unavailable(Gap("description_only")), fields={"risk": "unknown"}
+        )
     most, tests = params.maxResults, found.tests or ()
     runnable = [test.source.path for test in tests if test.labels][:_MAX_COMMAND_FILES]
     commands = await in_thread(commands_for, ctx, runnable)
@@ -79,17 +81,18 @@ async def _deleted(ctx: Context, missing: list[str]) -> list[str]:
 
 
 def _body(ctx: Context, found: impact.Impact, most: int) -> Iterator[Row | str]:
-    yield f"Evidence: {'semantic+' * bool(found.symbols.servers)}structural"
+    yield "Evidence: semantic+structural" if found.symbols.servers else "Evidence: structural"
     for is_direct, group in groupby(found.symbols.items[:most], key=lambda affected: affected.depth == 1):
         yield "direct:" if is_direct else "transitive:"
         rows = []
         for use, depth, _ in group:
             row = reference_row(ctx, use)
-            rows.append(Row(row.text + " (unconfirmed)" * (not use.confirmed), row.item | {"depth": depth}))
+            rows.append(Row(row.text if use.confirmed else f"{row.text} (unconfirmed)", row.item | {"depth": depth}))
         yield from by_file(rows)
     for label, is_direct in (("direct", True), ("transitive", False)):
         files = [ctx.relative(file.source.path) for file in found.files if (file.distance == 1) == is_direct]
-        yield from [f"{count(len(files), label + ' file')}: {some(files, most)}"] * bool(files)
+        if files:
+            yield f"{count(len(files), label + ' file')}: {some(files, most)}"
     if found.tests:
         yield f"Likely Tests ({provenance(found.tests)}): {len(found.tests):,}"
         for test in found.tests[:most]:

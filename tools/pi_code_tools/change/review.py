@@ -9,6 +9,7 @@ from pi_code_bridge.analysis.changes.files import Changes, Side, changes_in, rep
 from pi_code_bridge.analysis.changes.symbols import SymbolChange
 from pi_code_bridge.core.errors import BridgeError
 from pi_code_bridge.core.found import merged
+from pi_code_bridge.core.gaps import Gap
 from pi_code_bridge.core.words import count
 from pi_code_bridge.features.review import Review, review
 from pi_code_bridge.workspace.context import Context, concurrently, in_thread
@@ -50,7 +51,7 @@ async def semantic_review(ctx: Context, params: SemanticReview) -> Result:
     changes = merged(part.found for part in parts)
     if params.scope and not changes.items:
         ctx.existing(params.scope)
-    nested = [f"{ctx.relative(top)} is another repository, and was left out; give it as scope" for top in skipped]
+    nested = [Gap("other_repository", (top,)) for top in skipped]
     reviewed = await review(ctx, changes.with_items(changes.items, *nested))
     hows = Counter(change.how for parsed in reviewed.files.items for change in parsed.symbols)
     tally = ", ".join(
@@ -76,28 +77,28 @@ def _elsewhere(params: SemanticReview, target: str, parts: Sequence[Changes]) ->
     other, reason = ("working-tree", "unstaged") if target == "staged" else ("staged", "staged")
     files = sum(part.others for part in parts) if params.base is None else 0
     args = {"target": other} | ({"scope": params.scope} if params.scope else {})
-    return [Hint("semantic_review", args, f"{count(files, 'more file')} with {reason} changes")] * bool(files)
+    return [Hint("semantic_review", args, f"{count(files, 'more file')} with {reason} changes")] if files else []
 
 
 def _symbol_line(change: SymbolChange) -> str:
     symbol, line = change.target.symbol, change.target.location.line
     if change.how == "signature" and change.old:
         return f"  {line} signature {symbol.qualified}: {change.old.signature} → {symbol.signature}"
-    return f"  {'was ' * (change.how == 'removed')}{line} {change.how} {symbol.kind} {symbol.qualified}"
+    return f"  {'was ' if change.how == 'removed' else ''}{line} {change.how} {symbol.kind} {symbol.qualified}"
 
 
 def _body(ctx: Context, reviewed: Review) -> Iterator[Row | str]:
     for risk in reviewed.risks[:_MAX_RISKS]:
         yield f"risk: {risk.text}"
         for at, evidence in risk.evidence[:_MAX_USES]:
-            yield f"  {place(ctx, at)}{' (unconfirmed)' * (evidence != 'semantic')}: {source_line(ctx, at)}"
-        yield from [f"  and {len(risk.evidence) - _MAX_USES:,} more"] * (len(risk.evidence) > _MAX_USES)
+            yield f"  {place(ctx, at)}{'' if evidence == 'semantic' else ' (unconfirmed)'}: {source_line(ctx, at)}"
+        if len(risk.evidence) > _MAX_USES:
+            yield f"  and {len(risk.evidence) - _MAX_USES:,} more"
     for parsed in reviewed.files.items[:_MAX_FILES]:
         row = file_row(ctx, parsed.file)
         shown = sorted(parsed.symbols, key=lambda change: change.how in ("added", "changed"))[:_MAX_SYMBOLS]
         lines = [row.text, *map(_symbol_line, shown)]
-        lines += [f"  and {count(len(parsed.symbols) - len(shown), 'more symbol')}"] * (
-            len(parsed.symbols) > len(shown)
-        )
+        if len(parsed.symbols) > len(shown):
+            lines.append(f"  and {count(len(parsed.symbols) - len(shown), 'more symbol')}")
         symbols = [{"name": c.target.symbol.qualified, "change": c.how, "line": c.target.location.line} for c in shown]
         yield Row("\n".join(lines), row.item | {"symbols": symbols})

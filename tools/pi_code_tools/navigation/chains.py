@@ -57,7 +57,9 @@ async def trace(ctx: Context, params: Trace) -> Result:
 def _caller_row(ctx: Context, caller: engine.Caller) -> Row:
     site = caller.sites[0]
     item = reference_row(ctx, site).item
-    marks = [f"{len(caller.sites)} times"] * (len(caller.sites) > 1) + ["unconfirmed"] * (not site.confirmed)
+    marks = [f"{len(caller.sites)} times"] if len(caller.sites) > 1 else []
+    if not site.confirmed:
+        marks.append("unconfirmed")
     label = f"in {item['enclosing'] or 'top level'}" + (f" ({', '.join(marks)})" if marks else "")
     calls = f"\n    also calls {some(caller.calls, _MAX_NAMES)}" if caller.calls else ""
     fields = {"depth": caller.depth, "calls": caller.calls[:_MAX_NAMES], "imports": caller.imports[:_MAX_NAMES]}
@@ -98,7 +100,7 @@ async def compare(ctx: Context, params: Compare) -> Result:
     return Result(
         f"compare {clip(params.symbol or params.pattern or '', 80)}: {count(found.total, 'implementation')}",
         found,
-        [*[shared] * (len(calls) > 1), *map(row, calls)],
+        [shared, *map(row, calls)] if len(calls) > 1 else map(row, calls),
         {"commonCalls": common[:_MAX_NAMES], "outliers": [place(ctx, target.location) for target in outliers]},
         more="raise limit, or narrow scope",
     )

@@ -6,6 +6,7 @@ from typing import Annotated
 from pi_code_bridge.analysis.contents import members_of
 from pi_code_bridge.analysis.targets import resolve
 from pi_code_bridge.core.found import Found
+from pi_code_bridge.core.gaps import Gap
 from pi_code_bridge.core.structure import Between
 from pi_code_bridge.core.symbols import VALUE_KINDS, Target
 from pi_code_bridge.core.words import clip
@@ -76,13 +77,14 @@ def source_result(
     fields, gaps = target_fields(ctx, target), []
     rest = Hint("read", {"path": item["file"], "offset": end + 1, "limit": last - end}, "the rest")
     hints = [rest] if whole and end < last else []
-    lines = list(numbered(source, first - around, end + around * (not hints)))
+    lines = list(numbered(source, first - around, end if hints else end + around))
     if whole:
         text = source.line_text(first, end)
         fields |= {"body": clip(text, _MAX_BODY_CHARACTERS), "bodyLines": [first, end]}
-        gaps += [f"showing {end - first + 1} of {last - first + 1:,} lines"] * bool(hints)
-        is_cut = any(len(line) > LONG_LINE for line in text.split("\n"))
-        gaps += ["very long lines are cut at …; `read` gives them whole"] * is_cut
+        if hints:
+            gaps.append(Gap("shown_in_part", number=end - first + 1, limit=last - first + 1))
+        if any(len(line) > LONG_LINE for line in text.split("\n")):
+            gaps.append(Gap("long_lines_cut"))
     elif target.symbol.signature not in lines[-1]:
         lines.append(f"signature: {target.symbol.signature}")
     if not hints:

@@ -41,7 +41,9 @@ def source_line(ctx: Context, location: Location) -> str:
     start, end = location.source.line_span(location.line)
     first = max(start, min(location.span.start - _LINE_BYTES // 2, end - _LINE_BYTES))
     last = min(end, first + _LINE_BYTES)
-    return "…" * (first > start) + location.source.text(Span(first, last)).strip() + "…" * (last < end)
+    return (
+        ("…" if first > start else "") + location.source.text(Span(first, last)).strip() + ("…" if last < end else "")
+    )
 
 
 def numbered(source: Source, first: int, last: int) -> Iterator[str]:

@@ -9,6 +9,7 @@ from pi_code_bridge.analysis.references import Reference
 from pi_code_bridge.analysis.targets import resolve
 from pi_code_bridge.core.errors import BridgeError
 from pi_code_bridge.core.found import Found, merged, unique
+from pi_code_bridge.core.gaps import Gap
 from pi_code_bridge.core.source import Location
 from pi_code_bridge.core.structure import Between
 from pi_code_bridge.core.symbols import Target
@@ -56,7 +57,9 @@ class _Report:
     def context(self, target: Target, found: Found[Target], notes: Sequence[str]) -> None:
         line, last = target.location.line, target.lines[1]
         source = [f"  {text}" for text in numbered(target.source, line + 1, min(last, line + _BODY_LINES))]
-        rows: list[Row | str] = [target_row(self.ctx, target), *source, *["  …"] * (last > line + _BODY_LINES), *notes]
+        if last > line + _BODY_LINES:
+            source.append("  …")
+        rows: list[Row | str] = [target_row(self.ctx, target), *source, *notes]
         self.add(found.with_items([target]), rows, iter([(target.location, target.symbol)]))
 
     def uses(self, heading: str, found: Found[Reference]) -> None:
@@ -82,7 +85,7 @@ async def semantic_inspect(ctx: Context, params: Params) -> Result:
             missed = unresolved(ctx, name, resolution)
             if len(names) == 1 and not resolution.found.items:
                 return missed
-            found = replace(missed.found, gaps=(*missed.found.gaps, f"{name} was not inspected"))
+            found = replace(missed.found, gaps=(*missed.found.gaps, Gap("not_inspected", subject=name)))
             report.add(found, [missed.summary, *missed.body], ((t.location, t.symbol) for t in found.items))
             continue
         report.context(target, resolution.found, resolution.notes)

@@ -8,6 +8,7 @@ import anyio
 from pi_code_bridge.analysis.imports import ImportGraph, hidden_links, import_graph, most_linked
 from pi_code_bridge.analysis.places import all_modules
 from pi_code_bridge.core.found import Found
+from pi_code_bridge.core.gaps import Gap
 from pi_code_bridge.core.source import Source
 from pi_code_bridge.core.words import clip, count, some
 from pi_code_bridge.features.folders import Folder, folder_tree
@@ -31,14 +32,14 @@ async def _graph(ctx: Context) -> ImportGraph:
     """A first look at a huge project must not wait for all of it to be parsed."""
     with anyio.move_on_after(_GRAPH_SECONDS):
         return await import_graph(ctx)
-    return ImportGraph(gaps=("imports are left out while the project is being indexed; ask again later",))
+    return ImportGraph(gaps=(Gap("still_indexing_imports"),))
 
 
 async def importers_section(ctx: Context, path: str, most: int) -> Section:
     graph = await _graph(ctx)
     importers = sorted(graph.importers_of(path), key=lambda at: ctx.is_test_or_vendored(at.path))
-    outside = [] if path in (await ctx.snapshot()).entries else ["the file is ignored or outside the project"]
-    unread = ["only imports in the languages that are parsed were searched"] * (not language_of(path))
+    outside = [] if path in (await ctx.snapshot()).entries else [Gap("not_listed")]
+    unread = [] if language_of(path) else [Gap("only_parsed_importers")]
     found = Found(importers, (*graph.gaps, *outside, *unread, *hidden_links([path])))
     return section("imported by", "structural", found, lambda at: line_row(ctx, at), most)
 
@@ -64,8 +65,10 @@ async def folder_brief(ctx: Context, path: str, most: int) -> Result:
         Section("instructions", "the repository's own text", instructions, _instruction_rows(ctx, instructions)),
     ]
     kind = "project" if path == ctx.workspace.root else "module" if inside and inside[0].folder == path else "folder"
-    head = [f"languages: {', '.join(f'{name} {files:,}' for name, files in languages.most_common(5))}"] * bool(
-        languages
+    head = (
+        [f"languages: {', '.join(f'{name} {files:,}' for name, files in languages.most_common(5))}"]
+        if languages
+        else []
     )
     if above and kind == "folder":
         owner = max(above, key=lambda module: len(module.folder))
@@ -97,10 +100,13 @@ def _is_text(folder: Folder, path: str) -> bool:
 def _module_row(ctx: Context, module: Module, own_names: set[str]) -> Row:
     entries = [ctx.relative(path) for path in module.entry_points]
     uses = [name for name in module.requires if name in own_names and name != module.name]
-    label = f" {clip(module.name, 80)}" + (
-        f": {clip(' '.join(module.description.split()), 100)}" * bool(module.description)
-    )
-    label += f"\n    entry points: {some(entries, 4)}" * bool(entries) + f"\n    uses: {some(uses, 5)}" * bool(uses)
+    label = f" {clip(module.name, 80)}"
+    if module.description:
+        label += f": {clip(' '.join(module.description.split()), 100)}"
+    if entries:
+        label += f"\n    entry points: {some(entries, 4)}"
+    if uses:
+        label += f"\n    uses: {some(uses, 5)}"
     return file_row(ctx, module.manifest, label, module=clip(module.name, 80), entryPoints=entries[:10])
 
 
@@ -120,11 +126,11 @@ def _instruction_rows(ctx: Context, found: Found[Source]) -> list[Row | str]:
         whole = source.line_text(1, source.line_count or 1).replace("\r\n", "\n")
         limit = min(room, _INSTRUCTION_CHARACTERS)
         text = whole if len(whole) <= limit else whole[:limit].rpartition("\n")[0]
-        room, shown = room - len(text), text.count("\n") + bool(text)
+        room, shown = room - len(text), text.count("\n") + 1 if text else 0
         rest = f"{ctx.relative(source.path)}:{shown + 1}-{source.line_count}"
-        label = "".join(f"\n  | {line}" for line in text.split("\n") if text) + f"\n  cut; read {rest}" * (
-            text != whole
-        )
+        label = "".join(f"\n  | {line}" for line in text.split("\n") if text)
+        if text != whole:
+            label += f"\n  cut; read {rest}"
         row = file_row(ctx, source.path, label, "heuristic", endLine=shown)
         rows.insert(0, Row(f"  {row.text}", row.item))
     return rows

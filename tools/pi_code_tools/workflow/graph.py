@@ -17,7 +17,7 @@ from pi_code_bridge.core.structure import Between
 from pi_code_bridge.core.symbols import Named, Target
 from pi_code_bridge.core.usage import Call
 from pi_code_bridge.core.words import clip
-from pi_code_bridge.lsp import queries
+from pi_code_bridge.features import servers
 from pi_code_bridge.workspace.context import Context
 
 from ..registry import tool
@@ -88,7 +88,7 @@ async def _relation(
     if name == "tests":
         return _tests(ctx, await tests.tests_for_symbol(ctx, target, uses), most)
     if name == "implements":
-        found = await queries.implementations(ctx, target.location)
+        found = await servers.implementations(ctx, target.location)
         others = found.with_items(
             at for at in found.items if at.span != target.symbol.name_span or at.source != target.source
         )
@@ -103,7 +103,7 @@ async def _relation(
 
     def row(same: list[Call]) -> Row:
         at, callee = Location(target.source, same[0].name_span), clip(same[0].callee, 100)
-        times = f" ({len(same)} times)" * (len(same) > 1)
+        times = f" ({len(same)} times)" if len(same) > 1 else ""
         return Row(
             f"{at.line}:{at.character} {callee}{times}", item(ctx, at, "structural", name=same[0].name, callee=callee)
         )

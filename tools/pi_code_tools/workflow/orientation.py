@@ -3,6 +3,7 @@
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Annotated
 
 from pi_code_bridge.analysis.contents import contents, members_of
@@ -78,12 +79,12 @@ async def _symbol(ctx: Context, asked: str, resolution: Resolution, most: int) -
     basis = row.item["evidence"]
     sections = [
         section("definition", basis, resolution.found.with_items([row]), lambda row: row, 1),
-        *[section("members", syntax_evidence(at.path), members, lambda one: outline_row(ctx, one), most)]
-        * bool(members.items),
         *await concurrently(
             lambda asking: asking, (hover_section(ctx, at), diagnostics_near(ctx, at, *target.lines, most))
         ),
     ]
+    if members.items:
+        sections.insert(1, section("members", syntax_evidence(at.path), members, partial(outline_row, ctx), most))
     if symbol.doc and not any(symbol.doc in row.text for row in sections[-2].rows if isinstance(row, Row)):
         sections[0].rows.append(f"  {symbol.doc}")
     fields = {"targetId": target.id, **target_fields(ctx, target)}
@@ -105,7 +106,9 @@ async def _file(ctx: Context, source: Source, most: int) -> Result:
     sections = [
         section("definitions", basis, parsed.with_items(tops), lambda one: outline_row(ctx, one), most),
         section("imports", basis, imports, lambda one: dependency_row(ctx, one), most),
-    ] * bool(language)
+    ]
+    if not language:
+        sections = []
     size = f"{count(source.line_count, 'line')} of {language.label if language else 'text'}"
     summary = f"file {ctx.relative(source.path)}: {size}"
     sections.append(await importers_section(ctx, source.path, most))

@@ -11,7 +11,7 @@ from pi_code_bridge.core.found import unique
 from pi_code_bridge.core.structure import Between
 from pi_code_bridge.core.symbols import Target
 from pi_code_bridge.core.words import clip, count
-from pi_code_bridge.lsp import queries
+from pi_code_bridge.features import servers
 from pi_code_bridge.workspace.context import Context
 
 from ..registry import tool
@@ -70,7 +70,7 @@ async def code_resolve(ctx: Context, params: Resolve) -> Result:
 
 async def _confirmed(ctx: Context, resolution: Resolution) -> Resolution:
     """A handle for a name is given only where a server knows the file, as the tools that take it will need one."""
-    answer = await queries.definition(ctx, resolution.found.items[0].location)
+    answer = await servers.definition(ctx, resolution.found.items[0].location)
     if not answer.available:
         return Resolution(answer.with_items(()))
     found = replace(resolution.found, servers=answer.servers)

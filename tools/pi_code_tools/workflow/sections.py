@@ -6,6 +6,7 @@ from typing import Any, NamedTuple, TypeVar
 from pi_code_bridge.analysis.imports import Dependency
 from pi_code_bridge.analysis.tests import TestFile
 from pi_code_bridge.core.found import Evidence, Found, merged
+from pi_code_bridge.core.gaps import Gap
 from pi_code_bridge.core.source import Location
 from pi_code_bridge.core.words import clip, some
 from pi_code_bridge.workspace.context import Context
@@ -53,7 +54,7 @@ def sectioned(
     sections: Sequence[Section],
     readings: Iterable[Reading] = (),
     fields: dict[str, Any] | None = None,
-    gaps: Sequence[str] = (),
+    gaps: Sequence[Gap] = (),
 ) -> Result:
     """Unavailable only if every section is. A gap is said once, however many sections it touches."""
 
@@ -103,7 +104,9 @@ def dependency_row(ctx: Context, dependency: Dependency) -> Row:
     """`12: module (names) -> file`; with no arrow it is from outside the project."""
     location, imported, paths = dependency
     files, names = [ctx.relative(path) for path in paths], some([name for name, _ in imported.names], 5)
-    text = f"{location.line}: {clip(imported.module, 120)}{names and f' ({names})'}{' -> ' * bool(files)}{some(files)}"
+    text = f"{location.line}: {clip(imported.module, 120)}{names and f' ({names})'}"
+    if files:
+        text += f" -> {some(files)}"
     return Row(text, item(ctx, location, "structural", module=imported.module, resolved=files[:20]))
 
 

@@ -25,7 +25,5 @@ async def target_by_id(ctx: Context, key: str) -> Target:
                 if target.id == key:
                     return target
                 name = f"{file}:{name}"
-            raise BridgeError(
-                f'{key} is stale: {file} has changed. Pass "{name}" in its place, or to code_resolve for a new id.'
-            )
-    raise BridgeError(f"{clip(key, 40)} is no targetId of this session. code_resolve gives one.")
+            raise BridgeError(f'{key} is stale: {file} has changed. Pass "{name}" in its place,', cure="resolve_anew")
+    raise BridgeError(f"{clip(key, 40)} is no targetId of this session.", cure="resolve")

@@ -6,22 +6,18 @@ from collections import Counter
 from collections.abc import Sequence
 
 from ...core.found import Found, merged, unique
+from ...core.gaps import gaps_at
 from ...core.source import Source
 from ...core.symbols import TYPE_KINDS, Target
-from ...core.words import some
 from ...lsp import queries
-from ...syntax.imports import resolve_import
 from ...syntax.names import occurrences
 from ...workspace.context import Context, in_thread
 from ...workspace.paths import is_test, is_vendored
-from ..catalog import facts_of, may_define, with_facts
-from ..contents import PARTLY_PARSED
-from .notation import parts, without_type_arguments
-from .ranking import Resolution, ranked, standing
-
-_KEYWORD_ARGUMENT = re.compile(r"\w+\s*=\s*[\w.]+")
-_MAX_BASES = 24
-_MAX_REEXPORTS = 50
+from ..catalog import may_define, with_facts
+from ..hierarchy import hierarchy_of
+from ..namespaces import namespaces_of, targets_among
+from .notation import parts
+from .ranking import Resolution, rank_of, ranked
 
 
 def matches(target: Target, wanted: list[str]) -> bool:
@@ -49,14 +45,14 @@ async def by_name(ctx: Context, text: str, scope: str | None = None, warm: bool 
     named = (Target(source, s) for source, facts in parsed.items for s in facts.symbols if wanted[-1] in s.name)
     matching = [target for target in named if matches(target, wanted)]
     # A test's own `Form.clean` must not hide the one that the real `Form` inherits.
-    if all(any(standing(ctx, target).aside) for target in matching):
+    if all(any(rank_of(ctx, target).origin) for target in matching):
         matching += await _inherited(ctx, wanted, scope)
     if not matching and in_file:
-        imported = await visible(ctx, in_file, wanted[-1]) or ()
+        imported = await visible(ctx, in_file, wanted[-1])
         matching = [target for target in imported if len(wanted) == 1 or matches(target, wanted)]
     if not matching:
-        doubtful = await in_thread(lambda: [ctx.relative(s.path) for s, facts in parsed.items if facts.broken])
-        return Resolution(parsed.with_items((), *[f"{some(doubtful)} {PARTLY_PARSED}"] * bool(doubtful)))
+        doubtful = await in_thread(lambda: [s.path for s, facts in parsed.items if facts.broken])
+        return Resolution(parsed.with_items((), *gaps_at("partly_parsed", doubtful)))
     # Within one file, `save` means the function `save` before the method `Model.save`.
     exact = [t for t in matching if t.source.path == scope and parts(t.symbol.qualified) == wanted]
     resolution = ranked(ctx, parsed.with_items(exact or matching))
@@ -83,30 +79,15 @@ def _typical(ctx: Context, sources: Sequence[Source]) -> Source:
     return max(sources, key=likelihood)
 
 
-async def visible(ctx: Context, source: Source, name: str, seen: set[str] | None = None) -> list[Target] | None:
-    """What a bare name means in a file, by its definitions and imports. Empty: from outside. None: neither says."""
-    facts, seen = await facts_of(ctx, source), seen or set()
-    if own := [Target(source, symbol) for symbol in facts.symbols if symbol.qualified == name]:
-        return own
-    seen.add(source.path)
-    outside = False
-    for imported in facts.imports:
-        for there, here in imported.names:
-            if name == here or there == here == "*":
-                paths = await in_thread(resolve_import, await ctx.snapshot(), source, imported)
-                outside |= name == here and not paths
-                for path in [path for path in paths if path not in seen and len(seen) < _MAX_REEXPORTS]:
-                    if found := await visible(ctx, await ctx.source(path), there if here == name else name, seen):
-                        return found
-    return [] if outside else None
+async def visible(ctx: Context, source: Source, name: str) -> list[Target]:
+    """The project's definitions that a bare name means in a file, by its definitions and imports."""
+    return targets_among(await in_thread((await namespaces_of(ctx)).in_file, source, name))
 
 
 async def meant_in(ctx: Context, source: Source, name: str) -> Resolution:
     """By the file's definitions and imports, and where they do not say, by the project's."""
-    found = await visible(ctx, source, name)
-    if found is None and "." in name and await visible(ctx, source, name.partition(".")[0]) == []:
-        found = []  # `unittest.TestCase`
-    return await by_name(ctx, name) if found is None else ranked(ctx, Found(found))
+    meanings = await in_thread((await namespaces_of(ctx)).in_file, source, name)
+    return ranked(ctx, Found(targets_among(meanings))) if meanings else await by_name(ctx, name)
 
 
 async def _inherited(ctx: Context, wanted: list[str], scope: str | None) -> list[Target]:
@@ -114,42 +95,6 @@ async def _inherited(ctx: Context, wanted: list[str], scope: str | None) -> list
     if len(wanted) < 2 or not wanted[-2][:1].isupper():
         return []
     named = [t for t in (await by_name(ctx, wanted[-2], scope)).found.items if matches(t, wanted[:-1])]
-    owners = [t for t in named if t.symbol.kind in TYPE_KINDS and standing(ctx, t) == standing(ctx, named[0])]
-    return [member for owner in owners[:_MAX_BASES] for member in await _members(ctx, owner, wanted[-1], set())]
-
-
-async def _members(ctx: Context, owner: Target, name: str, seen: set[Target]) -> list[Target]:
-    """The type's own member of that name, else the nearest one up each line of bases that its header names."""
-    source, symbol = owner
-    symbols = (await facts_of(ctx, source)).symbols
-    members = [Target(source, s) for s in symbols if s.name == name and s.parents == (*symbol.parents, symbol.name)]
-    return members or await _members_of_bases(ctx, owner, name, seen)
-
-
-async def _members_of_bases(ctx: Context, owner: Target, name: str, seen: set[Target]) -> list[Target]:
-    (source, symbol), members = owner, list[Target]()
-    seen.add(owner)
-    if len(seen) > _MAX_BASES:
-        return []
-    header = _KEYWORD_ARGUMENT.sub("", without_type_arguments(symbol.signature.partition(symbol.name)[2]))
-    for base in re.findall(r"(?:\w+\.)*[A-Z_]\w*", header):
-        parent = (await meant_in(ctx, source, base)).target
-        if parent and parent.symbol.kind in TYPE_KINDS and parent not in seen:
-            members += await _members(ctx, parent, name, seen)
-    return members
-
-
-async def owner_of(ctx: Context, member: Target) -> Target | None:
-    """The type whose body holds the member."""
-    symbols = reversed((await facts_of(ctx, member.source)).symbols)
-    around = (s for s in symbols if s.kind in TYPE_KINDS and s.span.covers(member.symbol.span) and s != member.symbol)
-    return next((Target(member.source, symbol) for symbol in around), None)
-
-
-async def overridden(ctx: Context, method: Target) -> list[Target]:
-    """The members of that name in its type's bases, and in theirs."""
-    found, seen = [method], set[Target]()
-    for member in found:
-        if (owner := await owner_of(ctx, member)) and owner not in seen:
-            found += await _members_of_bases(ctx, owner, method.symbol.name, seen)
-    return list(unique(found[1:]))
+    owners = [t for t in named if t.symbol.kind in TYPE_KINDS and rank_of(ctx, t) == rank_of(ctx, named[0])]
+    hierarchy = await hierarchy_of(ctx)
+    return await in_thread(lambda: [one for owner in owners for one in hierarchy.lookup(owner, wanted[-1])])

@@ -1,22 +1,21 @@
 """The symbol that a line or a point stands for."""
 
-import re
 from dataclasses import replace
 
 from ...core.errors import BridgeError
 from ...core.found import Found, unique
-from ...core.source import Location, Source
+from ...core.source import Location, Source, Span
 from ...core.symbols import Symbol, Target
 from ...core.words import clip
 from ...lsp import queries
 from ...syntax.names import is_legal_name, word_at
+from ...syntax.surroundings import is_qualified, words_in
 from ...workspace.context import Context
 from ...workspace.languages import language_of
 from ..catalog import facts_of
 from .names import by_name, meant_in, visible
 from .ranking import Resolution, ranked
 
-_WORD = re.compile(rb"[\w$\x80-\xff]+")
 _MAX_LINE_BYTES = 400
 
 
@@ -32,9 +31,9 @@ async def target_on_line(ctx: Context, source: Source, line: int) -> Resolution:
     text = source.data[span.start : span.end]
     if symbol := facts.enclosing(span.end - len(text.lstrip())):
         return Resolution.of(Target(source, symbol), f"line {line} is inside {symbol.qualified}")
-    words = _WORD.finditer(text[:_MAX_LINE_BYTES])
-    names = unique(word[0].decode(errors="replace") for word in words if facts.in_code(span.start + word.start()))
-    used = unique([target for name in names for target in await visible(ctx, source, name) or ()])
+    words = words_in(source, Span(span.start, min(span.end, span.start + _MAX_LINE_BYTES)))
+    names = unique(source.text(word) for word in words if facts.in_code(word.start))
+    used = unique([target for name in names for target in await visible(ctx, source, name)])
     note = f"line {line} is in no definition" + (
         "; this is what it uses" if used else ": " + clip(source.text(span), 200)
     )
@@ -51,7 +50,7 @@ async def target_at(ctx: Context, source: Source, offset: int) -> Resolution:
             return Resolution.of(Target(source, symbol))
     word, language = word_at(source, offset), language_of(source.path)
     if word and offset < word.end and language:
-        name, is_member = source.text(word), source.data.endswith((b".", b"::", b"->"), 0, word.start)
+        name, is_member = source.text(word), is_qualified(source, word)
         is_name = is_member or is_legal_name(language, name)
         definitions: Found[Location] = await queries.definition(ctx, Location(source, word)) if is_name else Found()
         targets = unique([await as_target(ctx, definition) for definition in definitions.items])
@@ -66,9 +65,7 @@ async def target_at(ctx: Context, source: Source, offset: int) -> Resolution:
             guess = await (by_name(ctx, name) if is_member else meant_in(ctx, source, name))
             note = f"no server tied {name} at {line}:{character} to a symbol; matched by name"
             return replace(guess, notes=(note,), evidence="heuristic")
-    raise NoSymbol(
-        f"There is no symbol at {ctx.relative(source.path)}:{line}:{character}. code_inspect describes any point."
-    )
+    raise NoSymbol(f"There is no symbol at {ctx.relative(source.path)}:{line}:{character}.", cure="inspect_point")
 
 
 async def as_target(ctx: Context, definition: Location) -> Target:

@@ -27,26 +27,27 @@ class Resolution:
         return replace(self, notes=(note, *self.notes))
 
 
-class Standing(NamedTuple):
-    """Lower is likelier to be meant. Equal standing is true ambiguity."""
+class Rank(NamedTuple):
+    """Lower is likelier to be meant. An equal rank is true ambiguity."""
 
     vendored: bool
     test: bool
     local: bool
     sample: bool
-    stands_in: bool
+    declaration_only: bool
     constructor: bool
     minor: bool  # a field, or a name in markup
     outside: bool  # of the working directory
 
     @property
-    def aside(self) -> tuple[bool, ...]:
+    def origin(self) -> tuple[bool, ...]:
+        """All false for the project's own source."""
         return self.vendored, self.test, self.local, self.sample
 
 
-def standing(ctx: Context, target: Target) -> Standing:
+def rank_of(ctx: Context, target: Target) -> Rank:
     symbol, path = target.symbol, ctx.project_path(target.source.path)
-    return Standing(
+    return Rank(
         is_vendored(path),
         is_test(path),
         symbol.local,
@@ -59,19 +60,19 @@ def standing(ctx: Context, target: Target) -> Standing:
 
 
 def ranked(ctx: Context, found: Found[Target]) -> Resolution:
-    """Merges overloads into their definition, and picks a target unless another stands as well."""
+    """Merges overloads into their definition, and picks a target unless another ranks as high."""
     if not found.items:
         return Resolution(found)
-    stands = {target: standing(ctx, target) for target in found.items}
+    ranks = {target: rank_of(ctx, target) for target in found.items}
     targets: list[Target] = []
     defined = set()
-    for target in sorted(stands, key=lambda t: (stands[t], len(t.symbol.parents), t.source.path, t.symbol.span)):
+    for target in sorted(ranks, key=lambda t: (ranks[t], len(t.symbol.parents), t.source.path, t.symbol.span)):
         if not target.symbol.secondary:
             defined.add(target.symbol.qualified)
         if not (target.symbol.secondary and target.symbol.qualified in defined):
             targets.append(target)
     best = targets[0]
-    rivals = [t for t in targets[1:] if stands[t] == stands[best]]
+    rivals = [t for t in targets[1:] if ranks[t] == ranks[best]]
     # Signatures with no body anywhere, such as an interface's overloads, are one symbol.
     own = best.source, best.symbol.qualified
     if any(not (t.symbol.secondary and (t.source, t.symbol.qualified) == own) for t in rivals):
@@ -79,7 +80,7 @@ def ranked(ctx: Context, found: Found[Target]) -> Resolution:
     others = targets[1 + len(rivals) :]
     resolution = Resolution(found.with_items([best, *others]), best)
     # A class's constructors are part of it.
-    if passed := [t for t in others if not (stands[t].constructor and t.symbol.parents[-1:] == (best.symbol.name,))]:
+    if passed := [t for t in others if not (ranks[t].constructor and t.symbol.parents[-1:] == (best.symbol.name,))]:
         example = f"{ctx.relative(passed[0].source.path)}:{passed[0].location.line}"
         return resolution.noting(
             f"passed over {count(len(passed), 'lesser match', 'lesser matches')}, such as {example}"

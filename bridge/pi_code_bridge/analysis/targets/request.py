@@ -9,22 +9,20 @@ from ...core.found import Found, unique
 from ...core.source import Source
 from ...core.words import clip
 from ...lsp import queries
-from ...syntax.names import occurrences
-from ...workspace.context import Context, in_thread
-from ...workspace.languages import language_of
-from ..catalog import facts_of, with_facts
+from ...workspace.context import Context
+from ..catalog import facts_of
 from ..contents import contents
+from ..occurrences import occurrences_in, occurrences_of
 from ..places import existing_path
 from .ids import target_by_id
 from .names import by_name, matches, visible
 from .near_names import near_names
 from .notation import bare_name, parse_target, parts
 from .points import NoSymbol, target_at, target_on_line
-from .ranking import Resolution, of_kind, ranked, standing
+from .ranking import Resolution, of_kind, rank_of, ranked
 
 _MAX_TARGET_CHARACTERS = 2000
 _MAX_SUGGESTIONS = 5
-_MAX_IMPORTERS = 30
 
 
 async def resolve(
@@ -68,6 +66,26 @@ async def resolve(
     return replace(resolution, suggestions=await _suggestions(ctx, text, bool(scope)))
 
 
+async def named_on_line(ctx: Context, text: str, source: Source, line: int, character: int | None) -> Resolution:
+    """A name together with a place. They must agree, since acting on either alone could hit the wrong symbol."""
+    wanted = parts(bare_name(parse_target(ctx, text).name))
+    bounds, here = source.line_span(line), f"{ctx.relative(source.path)}:{line}"
+    uses = [use for use in occurrences_in(source, await facts_of(ctx, source), wanted[-1]) if use.in_code]
+    offsets = [use.location.span.start for use in uses if bounds.covers(use.location.span)]
+    if character is not None:
+        offsets, here = [source.offset(line, character)], f"{here}:{character}"
+    placed = [await target_at(ctx, source, offset) for offset in offsets] or [await target_on_line(ctx, source, line)]
+    named = (await resolve(ctx, text, suggest=False)).found.items
+    for resolution in placed:
+        if (target := resolution.target) and (target in named or matches(target, wanted)):
+            return resolution
+    if not (other := placed[0].target):
+        return placed[0]
+    raise BridgeError(
+        f"`{clip(text, 80)}` and {here} disagree: that is {other.symbol.qualified}. Give only one of them."
+    )
+
+
 async def _named(ctx: Context, text: str, scope: str | None, warm: bool) -> Resolution:
     resolution = await by_name(ctx, text, scope, warm)
     if resolution.found.items or not scope or os.path.isdir(scope):
@@ -78,8 +96,8 @@ async def _named(ctx: Context, text: str, scope: str | None, warm: bool) -> Reso
 
 async def _used_in(ctx: Context, source: Source, wanted: list[str]) -> Resolution | None:
     """The definition that the file's first use of a name leads to."""
-    facts = await facts_of(ctx, source)
-    if use := next((span for span in occurrences(source, wanted[-1]) if facts.in_code(span.start)), None):
+    uses = occurrences_in(source, await facts_of(ctx, source), wanted[-1])
+    if use := next((use.location.span for use in uses if use.in_code), None):
         with suppress(NoSymbol):
             resolution = await target_at(ctx, source, use.start)
             if (found := resolution.found.items) and (len(wanted) == 1 or all(matches(t, wanted) for t in found)):
@@ -89,22 +107,12 @@ async def _used_in(ctx: Context, source: Source, wanted: list[str]) -> Resolutio
 
 async def _imported(ctx: Context, name: str) -> Resolution | None:
     """A name that only imports bring in: a library's, or one that is given on the way, as in `run as launch`."""
-    snapshot = await ctx.snapshot()
-
-    def mentioning() -> list[Source]:
-        sources = snapshot.containing(name.encode()).items
-        words = (source for source in sources if language_of(source.path) and occurrences(source, name))
-        return sorted(words, key=lambda source: ctx.is_test_or_vendored(source.path))
-
-    sources = await in_thread(mentioning)
-    parsed = await with_facts(ctx, Found(sources[:_MAX_IMPORTERS]))
-    importers = {
-        (imported.module, there): source
-        for source, facts in reversed(parsed.items)
-        for imported in facts.imports
-        for there, here in imported.names
-        if here == name and there != "*"
-    }
+    words = await occurrences_of(ctx, name)
+    importers: dict[tuple[str, str], Source] = {}
+    for word in sorted(words.items, key=lambda word: ctx.is_test_or_vendored(word.location.path)):
+        for there, here in statement.names if (statement := word.statement) else ():
+            if statement and here == name and there != "*":
+                importers.setdefault((statement.module, there), word.location.source)
     targets, servers = [], list[str]()
     for source in importers.values():
         if not (found := await visible(ctx, source, name)):
@@ -115,18 +123,17 @@ async def _imported(ctx: Context, name: str) -> Resolution | None:
         targets += found
     if not importers:
         return None
-    (module, _), importer = min(importers.items(), key=lambda pair: ctx.is_test_or_vendored(pair[1].path))
+    (module, _), importer = next(iter(importers.items()))
     origin = f"{ctx.relative(importer.path)} imports it from {clip(module, 120)}"
-    gaps = [f"only {_MAX_IMPORTERS} of the {len(sources):,} files with this name were checked for what they import"]
-    resolution = ranked(ctx, Found(targets, tuple(gaps * (len(sources) > _MAX_IMPORTERS)), unique(servers)))
+    resolution = ranked(ctx, Found(targets, words.gaps, unique(servers)))
     return resolution.noting(f"the project does not define {name}; {origin}")
 
 
 async def _suggestions(ctx: Context, text: str, scoped: bool) -> tuple[str, ...]:
     """The symbol in another file, else its name under another owner, else near names."""
     name = parts(text)[-1]
-    for wanted in unique([text] * scoped + [name] * (name != text)):
-        if found := (await by_name(ctx, wanted)).found.items[:_MAX_SUGGESTIONS]:
-            best = (t for t in found if standing(ctx, t).aside == standing(ctx, found[0]).aside)
+    for wanted in (name,) if not scoped else unique((text, name)):
+        if (scoped or name != text) and (found := (await by_name(ctx, wanted)).found.items[:_MAX_SUGGESTIONS]):
+            best = (t for t in found if rank_of(ctx, t).origin == rank_of(ctx, found[0]).origin)
             return unique(f"{ctx.relative(t.source.path)}:{t.symbol.qualified}" for t in best)
     return await near_names(ctx, name)

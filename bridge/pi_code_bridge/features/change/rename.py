@@ -7,28 +7,28 @@ from collections.abc import Iterator, Sequence
 
 from ...analysis.catalog import facts_of, with_facts
 from ...analysis.changes.dependents import MAX_DEPENDENTS, dependents
-from ...analysis.occurrences import Mention, mentions
+from ...analysis.hierarchy import family_of_member, hierarchy_of
+from ...analysis.occurrences import Occurrence, occurrences_in, occurrences_of
 from ...analysis.uses import named_uses
 from ...core.edits import FileEdit
 from ...core.errors import BridgeError
 from ...core.found import Found, merged, unique
+from ...core.gaps import Gap, gaps_at
 from ...core.source import Location, Source, Span
 from ...core.symbols import CALLABLE_KINDS, Facts, Symbol, Target
-from ...core.words import clip, some
+from ...core.words import clip
 from ...lsp import edits, queries
-from ...syntax import extract
 from ...syntax.imports import resolve_import
 from ...syntax.names import is_legal_name, occurrences
+from ...syntax.surroundings import is_member, is_shorthand
+from ...syntax.usage import usage
 from ...workspace.context import Context, in_thread
 from ...workspace.languages import family_of, language_of
 from ...workspace.paths import is_built
-from .kin import members_of_kin
 from .plans import Edited, Proposal, required
 
 _MAX_OVERRIDES = 50
 _SAMPLED_FILES = 20
-_ENDS_A_KEYWORD = re.compile(rb"\s*[=:]")
-_ENDS_A_SHORTHAND = re.compile(rb"\s*[,}=/]")
 
 
 def require_legal(name: str, source: Source) -> None:
@@ -44,13 +44,8 @@ def taken(ctx: Context, name: str, at: Location) -> BridgeError:
 
 def bare_uses(source: Source, facts: Facts, name: str) -> list[Span]:
     """Where the name stands in code, and is neither a member of something nor part of an import."""
-    return [
-        span
-        for span in occurrences(source, name)
-        if facts.in_code(span.start)
-        and _is_bare(source, span)
-        and not any(imported.span.covers(span) for imported in facts.imports)
-    ]
+    uses = occurrences_in(source, facts, name)
+    return [use.location.span for use in uses if use.in_code and not use.is_member and not use.in_import]
 
 
 def bindings(facts: Facts, name: str, parents: tuple[str, ...]) -> Iterator[Span]:
@@ -58,10 +53,6 @@ def bindings(facts: Facts, name: str, parents: tuple[str, ...]) -> Iterator[Span
     yield from (symbol.name_span for symbol in facts.symbols if (symbol.parents, symbol.name) == (parents, name))
     if not parents:
         yield from (imported.span for imported in facts.imports if any(here == name for _, here in imported.names))
-
-
-def _is_bare(source: Source, span: Span) -> bool:
-    return not source.data.endswith((b".", b"->"), 0, span.start) or source.data.endswith(b"..", 0, span.start)
 
 
 async def rename(ctx: Context, target: Target, new: str) -> Proposal:
@@ -82,11 +73,11 @@ async def rename(ctx: Context, target: Target, new: str) -> Proposal:
     files = required(await edits.rename(ctx, target.location, new), f"rename {symbol.qualified}")
     if target.location not in Edited(files.items):
         raise BridgeError(f"The server's rename leaves out the definition of {symbol.qualified}, so it is not offered.")
-    words = (await mentions(ctx, old)).items
+    words = (await occurrences_of(ctx, old, source.path)).items
     members = await in_thread(_members_named, ctx, target, words) if symbol.parents and not scope else []
     bound: Found[Location] = Found()  # must have the same name as the symbol, without being a use of it
     if members:
-        files, bound = await _with_kin(ctx, members, new, files)
+        files, bound = await _with_family(ctx, members, new, files)
     elif scope:
         bound = await _keywords(ctx, Target(source, scope), words, Edited(files.items))
     else:
@@ -96,7 +87,7 @@ async def rename(ctx: Context, target: Target, new: str) -> Proposal:
     uses = await named_uses(ctx, target, built=is_built(ctx.project_path(source.path)))
     named = [*bound.items, *(use.location for use in uses.items)]
     unresolved, prose = await in_thread(_leftovers, ctx, target, files.items, named, words)
-    doubts = (*uses.gaps, *(() if members else await in_thread(_shorthands, ctx, files.items, new)))
+    doubts = (*uses.gaps, *(() if members else await in_thread(_shorthands, files.items, new)))
     # With unresolved uses the plan is partial whatever else is tried, so a sample is enough.
     at_risk = Found(unique(at.source for at in unresolved)[:_SAMPLED_FILES])
     if members and not unresolved:
@@ -106,7 +97,7 @@ async def rename(ctx: Context, target: Target, new: str) -> Proposal:
 
 
 def _leftovers(
-    ctx: Context, target: Target, files: Sequence[FileEdit], uses: Sequence[Location], words: Sequence[Mention]
+    ctx: Context, target: Target, files: Sequence[FileEdit], uses: Sequence[Location], words: Sequence[Occurrence]
 ) -> tuple[list[Location], list[Location]]:
     """What keeps the old name: in code that may need the new one, and elsewhere."""
     edited, touched, old = Edited(files), {file.source for file in files}, target.location.text
@@ -128,21 +119,15 @@ def _leftovers(
     return [*code], [at for at in prose if at not in code]
 
 
-async def _keywords(ctx: Context, function: Target, words: Sequence[Mention], edited: Edited) -> Found[Location]:
+async def _keywords(ctx: Context, function: Target, words: Sequence[Occurrence], edited: Edited) -> Found[Location]:
     """Arguments passed under the name, in calls that the server cannot follow and that may be of this function."""
-    callees = [name.encode() for name in (function.symbol.name, *function.symbol.parents[-1:])]
+    callees = (function.symbol.name, *function.symbol.parents[-1:])
 
     def is_keyword(at: Location) -> bool:
-        if (
-            at in edited
-            or not _ENDS_A_KEYWORD.match(at.source.data, at.span.end)
-            or not any(map(at.source.holds, callees))
-        ):
+        if at in edited or not any(at.source.holds(callee.encode()) for callee in callees):
             return False
-        nodes = extract.node_path(at.source, at.span.start)[1:3]
-        if len(nodes) < 2 or not nodes[0][0].endswith("_argument"):
-            return False
-        return at.source.data.endswith(tuple(callees), 0, nodes[1][1].start)
+        calls = (call for call in usage(at.source, [at.span]).calls if call.name.endswith(callees))
+        return any(one.keyword and one.span.start == at.span.start for call in calls for one in call.arguments)
 
     places = await in_thread(lambda: [word.location for word in words if word.in_code and is_keyword(word.location)])
     answers = await queries.definitions_of(ctx, places)
@@ -154,16 +139,15 @@ def _function_around(facts: Facts, span: Span) -> Symbol | None:
     return next((symbol for symbol in around if symbol.name_span != span), None)
 
 
-def _shorthands(ctx: Context, files: Sequence[FileEdit], new: str) -> tuple[str, ...]:
+def _shorthands(files: Sequence[FileEdit], new: str) -> tuple[Gap, ...]:
     """In `{ name }` one word is a variable and a key, and no type need show who relies on the key."""
-    places = [
-        f"{ctx.relative(source.path)}:{source.line_of(span.start)}"
+    places = (
+        f"{source.path}:{source.line_of(span.start)}"
         for source, _, changes in files
         for span, data in changes
-        if source and data == new.encode() and _ENDS_A_SHORTHAND.match(source.data, span.end)
-        if any("shorthand" in kind for kind, _ in extract.node_path(source, span.start)[:1])
-    ]
-    return (f"a shorthand property gets the new name as its key too: {some(places)}",) * bool(places)
+        if source and data == new.encode() and is_shorthand(source, span)
+    )
+    return gaps_at("shorthand_key", places)
 
 
 def _require_old_text(ctx: Context, files: Sequence[FileEdit], old: str) -> None:
@@ -176,14 +160,15 @@ def _require_old_text(ctx: Context, files: Sequence[FileEdit], old: str) -> None
                 at = Location(file.source, span)
                 raise BridgeError(
                     f"The server's rename would replace `{clip(at.text, 40)}` at {ctx.relative(at.path)}:{at.line}, "
-                    f"where `{old}` does not stand, so it is not offered. /lsp-restart gives the server a fresh start."
+                    f"where `{old}` does not stand, so it is not offered.",
+                    cure="fresh_server",
                 )
 
 
 async def _require_free(ctx: Context, home: Source, files: Sequence[FileEdit], new: str) -> None:
     """The new name must neither hide another meaning of it, nor be hidden by one, in any file that gets it."""
     sites = {
-        file.source: [e.span for e in file.edits if _is_bare(file.source, e.span)] for file in files if file.source
+        file.source: [e.span for e in file.edits if not is_member(file.source, e.span)] for file in files if file.source
     }
     sources = [source for source, spans in sites.items() if spans and source.holds(new.encode())]
     uses = await _wildcard_uses(ctx, home, new)
@@ -217,23 +202,24 @@ async def _wildcard_uses(ctx: Context, home: Source, name: str) -> list[Location
     )
 
 
-async def _with_kin(
+async def _with_family(
     ctx: Context, members: Sequence[Target], new: str, files: Found[FileEdit]
 ) -> tuple[Found[FileEdit], Found[Location]]:
     """The edits with those for the first member's overrides, and the related members that keep the name."""
     target, old, edited = members[0], members[0].symbol.name, Edited(files.items)
-    kin = await members_of_kin(ctx, [member for member in members if member.location in edited], (old, new))
-    related = [member.location for member in kin.items if member.symbol.name == old]
+    hierarchy = await hierarchy_of(ctx)
+    families = [await family_of_member(hierarchy, member) for member in members if member.location in edited]
+    related = unique(one.location for family, _ in families for one in family.members)
     if any(at not in edited for at in related):
         files = await _with_overrides(ctx, target, new, files, related)
         edited = Edited(files.items)
-    gaps = []
-    if rivals := [f"{ctx.relative(m.source.path)}:{m.location.line}" for m in kin.items if m.symbol.name == new]:
-        gaps.append(f"a related type has a member `{new}` already, so one would override the other: {some(rivals)}")
+    heirs = unique(heir for family, _ in families for heir in family.heirs)
+    rivals = await in_thread(lambda: unique(one for heir in heirs for one in hierarchy.lookup(heir, new)))
+    gaps = gaps_at("related_member", (f"{one.source.path}:{one.location.line}" for one in rivals), new)
     language = language_of(target.source.path)
     if target.symbol.kind == "constructor" or (language and re.fullmatch(language.special, old)):
-        gaps.append(f"the language calls `{old}` without naming it, and will not call `{new}`")
-    return files, kin.with_items((at for at in related if at not in edited), *gaps)
+        gaps += (Gap("called_by_language", subject=old, detail=new),)
+    return files, merged(basis for _, basis in families).with_items((at for at in related if at not in edited), *gaps)
 
 
 async def _holders(ctx: Context, members: Sequence[Target], edited: Edited) -> Found[Source]:
@@ -243,11 +229,11 @@ async def _holders(ctx: Context, members: Sequence[Target], edited: Edited) -> F
     if len(sources) > MAX_DEPENDENTS:
         owners = unique(member.symbol.parents[-1].encode() for member in members)
         sources = await in_thread(lambda: [s for s in sources if any(s.holds(owner) for owner in owners)])
-    gap = f"{len(sources):,} files name a type with such a member, and only {MAX_DEPENDENTS} were tried"
-    return found.with_items(sources[:MAX_DEPENDENTS], *[gap] * (len(sources) > MAX_DEPENDENTS))
+    gaps = [Gap("holders_not_tried", number=len(sources), limit=MAX_DEPENDENTS)] if sources[MAX_DEPENDENTS:] else []
+    return found.with_items(sources[:MAX_DEPENDENTS], *gaps)
 
 
-def _members_named(ctx: Context, target: Target, words: Sequence[Mention]) -> list[Target]:
+def _members_named(ctx: Context, target: Target, words: Sequence[Occurrence]) -> list[Target]:
     """The target, and every member of the same name in its language."""
     files, family = {word.location.source: word.facts for word in words}, family_of(target.source.path)
     own = (s for s in files if family_of(s.path) == family and not is_built(ctx.project_path(s.path)))

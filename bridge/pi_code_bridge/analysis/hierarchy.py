@@ -1,0 +1,237 @@
+"""Which types extend which, and so which members override which."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from ..core.found import Found, merged, unique
+from ..core.source import Location, Source
+from ..core.symbols import TYPE_KINDS, VALUE_KINDS, Target
+from ..core.usage import UNKNOWN
+from ..lsp import queries
+from ..syntax.surroundings import possible_bases
+from ..workspace.context import Context, Workspace, in_thread
+from ..workspace.files import Snapshot
+from ..workspace.languages import family_of, language_of
+from ..workspace.paths import is_built
+from .catalog import Catalog
+from .namespaces import External, Namespaces, namespaces_of, targets_among
+
+_OWNER_KINDS = TYPE_KINDS | {"impl", "module"}
+_MAX_SERVER_ROUNDS = 8
+
+
+class Family(NamedTuple):
+    """The members of one name that inheritance ties to a given one."""
+
+    bases: Sequence[Target] = ()  # it can run in their place; installed packages' too
+    overrides: Sequence[Target] = ()  # they can run in its place
+    heirs: Sequence[Target] = ()  # its type, and the types that extend that
+
+    @property
+    def members(self) -> Sequence[Target]:
+        return [*self.bases, *self.overrides]
+
+
+class _Headers:
+    """From a type's name to the files that may extend it, without parsing any."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        self._words: dict[str, tuple[Source, frozenset[str]]] = {}
+        self.files = lru_cache(maxsize=1)(self._files)
+
+    def _files(self, snapshot: Snapshot) -> dict[str, list[Source]]:
+        files, known, self._words = defaultdict(list), self._words, {}
+        for source in snapshot.sources(code=True).items:
+            was, words = known.get(source.path, (None, frozenset()))
+            self._words[source.path] = source, words if was is source else possible_bases(source)
+            for word in self._words[source.path][1]:
+                files[word].append(source)
+        return files
+
+
+class Hierarchy:
+    """For one call, since it learns from servers. Its plain methods belong in a thread."""
+
+    def __init__(self, ctx: Context, namespaces: Namespaces) -> None:
+        self.namespaces = namespaces
+        self._ctx = ctx
+        self._learned: dict[Location, list[Target]] = {}
+        self._bases: dict[Target, tuple[list[Target], list[Location]]] = {}
+        self._lineages: dict[Target, list[Target]] = {}
+
+    def owner(self, member: Target) -> Target | None:
+        """The type that has the member; for a method of an `impl Trait` block, that block."""
+        source, symbol = member
+        around = [s for s in self.namespaces.scopes(source).at(symbol.name_span.start) if s != symbol]
+        holder = next((s for s in around if s.name in symbol.parents[-1:]), None)
+        if holder and (holder.kind != "impl" or holder.bases):
+            is_owner = holder.kind in _OWNER_KINDS and (holder.kind != "module" or symbol.kind == "method")
+            return Target(source, holder) if is_owner else None
+        return self._type_named(source, symbol.parents[-1:], symbol.span.start)
+
+    def implementer(self, owner: Target) -> Target:
+        """The type that an `impl` block is for; any other type is itself."""
+        source, symbol = owner
+        return (symbol.kind == "impl" and self._type_named(source, (symbol.name,), symbol.span.start)) or owner
+
+    def _type_named(self, source: Source, names: Sequence[str], offset: int) -> Target | None:
+        meant = targets_among(self.namespaces.dotted(source, names, offset)) if names else []
+        types = [target for target in meant if target.symbol.kind not in VALUE_KINDS]
+        return min(types, key=lambda target: target.symbol.secondary, default=None)
+
+    def _resolved_bases(self, owner: Target) -> tuple[list[Target], list[Location]]:
+        """The bases that are known, and where the others are named."""
+        if owner not in self._bases:
+            known, unknown = [], []
+            for base in owner.symbol.bases:
+                at, offset = Location(owner.source, base.span), owner.symbol.span.start - 1
+                meant = [] if UNKNOWN in base.name else self.namespaces.dotted(owner.source, base.name, offset)
+                if list(meant) == [owner]:  # `class Model(Model)` extends the one that it imports
+                    meant = self.namespaces.imported(owner.source, base.name[0])
+                types = [t for t in targets_among(meant) if t.symbol.kind in _OWNER_KINDS and t != owner]
+                known += types or self._learned.get(at, [])
+                if not (types or self._learned.get(at)) or any(isinstance(one, External) for one in meant):
+                    unknown.append(at)
+            self._bases[owner] = known, unknown
+        return self._bases[owner]
+
+    def lineage(self, owner: Target) -> list[Target]:
+        """The type, then its ancestors, in the order in which the language looks for a member."""
+        if owner not in self._lineages:
+            self._lineages[owner] = [owner]  # in case broken code has a cycle
+            bases, language = self._resolved_bases(owner)[0], language_of(owner.source.path)
+            lines = [self.lineage(base) for base in bases]
+            is_c3 = len(bases) > 1 and language and language.lookup == "c3"
+            ancestors = _linearized([*lines, bases]) if is_c3 else (one for line in lines for one in line)
+            self._lineages[owner] = list(unique((owner, *ancestors)))
+        return self._lineages[owner]
+
+    def unknown_bases(self, owner: Target) -> list[Location]:
+        return [at for ancestor in self.lineage(owner) for at in self._resolved_bases(ancestor)[1]]
+
+    def own_members(self, owner: Target, name: str) -> list[Target]:
+        language = language_of(owner.source.path)
+        if found := targets_among(self.namespaces.inside(owner, name)):
+            return found
+        if not language or language.dotted:
+            return []
+        namesakes = self.namespaces.definitions(name, language.family)
+        owners = ((one, self.owner(one)) for one in namesakes if one.symbol.parents[-1:] == (owner.symbol.name,))
+        return [one for one, own in owners if own and owner in (own, self.implementer(own))]
+
+    def lookup(self, owner: Target, name: str, inherited: bool = False) -> list[Target]:
+        """What `name` means on the type; with `inherited`, on its `super`."""
+        ancestors = self.lineage(owner)[1:] if inherited else self.lineage(owner)
+        return next(filter(None, (self.own_members(ancestor, name) for ancestor in ancestors)), [])
+
+    def heirs(self, owner: Target, candidates: Iterable[Target] = ()) -> list[Target]:
+        """The type and all that extend it. `candidates` are checked too, however their files spell the base."""
+        files = self._ctx.workspace.service(_Headers).files(self.namespaces.snapshot)
+        heirs = dict.fromkeys((owner, *(one for one in candidates if owner in self.lineage(one))))
+        visited: set[Source] = set()
+        for heir in (queue := list(heirs)):
+            for source in files.get(heir.symbol.name, ()):
+                if source not in visited:
+                    visited.add(source)
+                    symbols = self.namespaces.scopes(source).facts.symbols
+                    extending = (Target(source, symbol) for symbol in symbols if symbol.bases)
+                    new = [one for one in extending if one not in heirs and owner in self.lineage(one)]
+                    heirs |= dict.fromkeys(new)
+                    queue += new
+        return list(heirs)
+
+    def namesakes(self, member: Target) -> dict[Target, Target]:
+        """The project's members of the same name, each with its type."""
+        every = self.namespaces.definitions(member.symbol.name, family_of(member.source.path))
+        own = (one for one in every if one.symbol.parents and not is_built(self._ctx.project_path(one.source.path)))
+        return {one: owner for one in own if (owner := self.owner(one))}
+
+    def family(self, member: Target) -> Family:
+        if not (owner := self.owner(member)) or owner.symbol.kind not in _OWNER_KINDS:
+            return Family()
+        name, namesakes = member.symbol.name, self.namesakes(member)
+        heirs = self.heirs(owner, namesakes.values())
+        above: dict[Target, None] = {}
+        below: dict[Target, None] = {}
+        for heir in heirs:
+            # A mixin is tied to whatever a subclass lists beside it.
+            position = (line := self.lineage(heir)).index(owner)
+            below |= dict.fromkeys(line[:position])
+            above |= dict.fromkeys(line[position + 1 :])
+        for other in unique(namesakes.values()):
+            if other not in above and other not in below and other != owner:
+                if any(self._satisfies(heir, other) for heir in heirs):
+                    above[other] = None
+                elif self._satisfies(other, owner):
+                    below[other] = None
+        bases = unique(one for base in above for one in self.own_members(base, name))
+        overrides = (one for one, its in namesakes.items() if its in below and one not in bases)
+        return Family([base for base in bases if base != member], list(overrides), heirs)
+
+    def is_structural(self, owner: Target) -> bool:
+        language = language_of(owner.source.path)
+        marks = {owner.symbol.kind, *(base.name[-1] for base in owner.symbol.bases)}
+        return language is not None and not marks.isdisjoint(language.structural)
+
+    def _satisfies(self, owner: Target, interface: Target) -> bool:
+        """It has every member that a structural type asks for."""
+        if not self.is_structural(interface):
+            return False
+        required = {
+            symbol.name
+            for part in self.lineage(interface)
+            for symbol in self.namespaces.scopes(part.source).facts.symbols
+            if part.symbol.span.covers(symbol.span) and symbol.depth == part.symbol.depth + 1
+            if not symbol.signature.partition(symbol.name)[2].startswith("?")
+        }
+        return all(self.lookup(owner, name) for name in required)
+
+    async def learn_bases(self, types: Sequence[Target]) -> Found[None]:
+        """Asks the servers about the bases that syntax could not resolve, such as an installed package's."""
+        asked: list[Found[object]] = []
+        for _ in range(_MAX_SERVER_ROUNDS):
+            places = await in_thread(lambda: unique(at for one in types for at in self.unknown_bases(one)))
+            if not (places := tuple(at for at in places if at not in self._learned)):
+                break
+            asked.append(answers := await queries.definitions_of(self._ctx, places))
+            self._learned |= await in_thread(self._types_at, places, answers.items)
+            if any(self._learned[at] for at in places):
+                self._bases, self._lineages = {}, {}
+        return merged(answer for answer in asked if answer.available).with_items(())
+
+    def _types_at(
+        self, places: Sequence[Location], answers: Sequence[list[Location] | None]
+    ) -> dict[Location, list[Target]]:
+        catalog = self._ctx.workspace.service(Catalog)
+        return {
+            at: [
+                Target(end.source, symbol)
+                for end in answer or ()
+                for symbol in catalog.facts(end.source).symbols
+                if symbol.name_span == end.span and symbol.kind in TYPE_KINDS
+            ]
+            for at, answer in zip(places, answers, strict=True)
+        }
+
+
+def _linearized(lines: list[list[Target]]) -> list[Target]:
+    """C3. Where the orders conflict, the first one wins."""
+    order: list[Target] = []
+    while lines := [line for line in lines if line]:
+        heads = [line[0] for line in lines]
+        order.append(next((head for head in heads if not any(head in line[1:] for line in lines)), heads[0]))
+        lines = [[one for one in line if one != order[-1]] for line in lines]
+    return order
+
+
+async def hierarchy_of(ctx: Context) -> Hierarchy:
+    return Hierarchy(ctx, await namespaces_of(ctx))
+
+
+async def family_of_member(hierarchy: Hierarchy, member: Target) -> tuple[Family, Found[None]]:
+    """With what the servers know of its types' bases, and how far that can be trusted."""
+    family = await in_thread(hierarchy.family, member)
+    learned = await hierarchy.learn_bases(family.heirs)
+    return await in_thread(hierarchy.family, member) if learned.servers else family, learned

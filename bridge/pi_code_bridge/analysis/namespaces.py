@@ -1,0 +1,238 @@
+"""What a name means where it stands, by definitions and imports alone. Every method belongs in a thread."""
+
+import os
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from ..core.found import unique
+from ..core.source import Source, Span
+from ..core.symbols import CALLABLE_KINDS, TYPE_KINDS, VALUE_KINDS, Facts, Import, Symbol, Target
+from ..syntax.imports import resolve_import
+from ..workspace.context import Context
+from ..workspace.files import Snapshot
+from ..workspace.languages import family_of, language_of
+from .catalog import Catalog
+
+
+class Module(NamedTuple):
+    """As one file imports it."""
+
+    importer: Source
+    name: str
+    paths: tuple[str, ...]  # none for a folder that has no file of its own
+
+
+class External(NamedTuple):
+    """Something that is imported from outside the project."""
+
+    name: str
+
+
+Meaning = Target | Module | External
+
+
+class Scopes:
+    """One file's definitions by name, and which of them holds which."""
+
+    def __init__(self, facts: Facts) -> None:
+        self.facts = facts
+        self.named: dict[str, list[Symbol]] = defaultdict(list)
+        self._holders: dict[Span, Symbol] = {}
+        around: list[Symbol] = []
+        for symbol in facts.symbols:
+            self.named[symbol.name].append(symbol)
+            del around[symbol.depth :]
+            if around:
+                self._holders[symbol.name_span] = around[-1]
+            around.append(symbol)
+
+    def holder(self, symbol: Symbol) -> Symbol | None:
+        return self._holders.get(symbol.name_span)
+
+    def at(self, offset: int) -> list[Symbol]:
+        """The definitions around an offset, innermost first."""
+        around, symbol = [], self.facts.enclosing(offset)
+        while symbol:
+            around.append(symbol)
+            symbol = self.holder(symbol)
+        return around
+
+
+class Namespaces:
+    def __init__(self, catalog: Catalog, snapshot: Snapshot) -> None:
+        self.catalog = catalog
+        self.snapshot = snapshot
+        self.scopes = lru_cache(maxsize=4096)(lambda source: Scopes(catalog.facts(source)))
+        self.definitions = lru_cache(maxsize=256)(self._definitions)
+        self._in_file: dict[tuple[Source, str], Sequence[Meaning]] = {}
+
+    def source(self, path: str) -> Source | None:
+        content = self.snapshot.entries[path].content() if path in self.snapshot.entries else None
+        return content if isinstance(content, Source) else None
+
+    def _definitions(self, name: str, family: str | None) -> list[Target]:
+        """All of that name in the project's files of one language family."""
+        sources = (s for s in self.catalog.definers(self.snapshot, name, None).items if family_of(s.path) == family)
+        return [Target(source, symbol) for source in sources for symbol in self.scopes(source).named.get(name, ())]
+
+    def at(self, source: Source, name: str, offset: int) -> Sequence[Meaning]:
+        """A bare name, from the innermost scope outwards. Empty if nothing says what it is."""
+        scopes = self.scopes(source)
+        nested = [symbol for symbol in scopes.named.get(name, ()) if symbol.depth]
+        around = scopes.at(offset) if nested else []
+        for scope in around:
+            # The code of a method does not see its class's names; the header of a nested type or method does.
+            bodies = (s.body for s in around if s.depth > scope.depth and s.kind in CALLABLE_KINDS)
+            if scope.kind in TYPE_KINDS and any(body and body.start <= offset for body in bodies):
+                inside = [s for s in nested if s.kind in TYPE_KINDS and _sees_members(source)]
+            else:
+                inside = nested
+            if found := [Target(source, symbol) for symbol in inside if scopes.holder(symbol) == scope]:
+                return found
+        return self.in_file(source, name) or self._without_import(source, name)
+
+    def in_file(self, source: Source, name: str) -> Sequence[Meaning]:
+        """At the top of a file: its own definitions, else what it imports under the name."""
+        if (source, name) not in self._in_file:
+            self._in_file[source, name] = self._in_file_once(source, name, set())
+        return self._in_file[source, name]
+
+    def _in_file_once(self, source: Source, name: str, seen: set[tuple[str, str]]) -> Sequence[Meaning]:
+        if (source.path, name) in seen:
+            return []
+        seen.add((source.path, name))
+        own = [Target(source, symbol) for symbol in self.scopes(source).named.get(name, ()) if not symbol.parents]
+        own = [target for target in own if target.symbol.kind != "impl"]
+        # `const { a } = library` and `mod a;` only pass on what is defined elsewhere.
+        if any(not target.symbol.secondary for target in own):
+            return own
+        return self.imported(source, name, seen) or own
+
+    def imported(self, source: Source, name: str, seen: set[tuple[str, str]] | None = None) -> Sequence[Meaning]:
+        imports, seen = self.scopes(source).facts.imports, seen or set()
+        found: list[Meaning] = []
+        for statement in imports:
+            for there, here in statement.names:
+                if here == name:
+                    module = self.module(source, statement.module, statement.span)
+                    members = [module] if there == "*" else self._in_module(module, there, statement.span, seen)
+                    found += members if self._is_ours(module) or there != "*" else []
+                    if not self._is_ours(module) and (there == "*" or not members):
+                        found.append(External(f"{module.name}.{there}".removesuffix(".*")))
+            if not statement.names and _bound_name(source, statement) == name:
+                whole = statement.module if statement.module.endswith(f"/{name}") else name
+                module = self.module(source, whole, statement.span)
+                is_ours = self._is_ours(module) or resolve_import(self.snapshot, source, statement)
+                found.append(module if is_ours else External(whole))
+        for statement in () if found else reversed(imports):
+            if ("*", "*") in statement.names:
+                found += self._in_module(self.module(source, statement.module, statement.span), name, None, seen)
+        return unique(found)
+
+    def module(self, importer: Source, name: str, span: Span) -> Module:
+        return Module(importer, name, tuple(resolve_import(self.snapshot, importer, Import(name, (), span))))
+
+    def in_module(self, module: Module, name: str) -> Sequence[Meaning]:
+        return self._in_module(module, name, Span(0, 0), set())
+
+    def _in_module(self, module: Module, name: str, span: Span | None, seen: set[tuple[str, str]]) -> Sequence[Meaning]:
+        """Its own name or, given the `span` of the statement that asks, a module below it."""
+        for source in filter(None, map(self.source, module.paths)):
+            found = self._in_file.get((source, name)) or self._in_file_once(source, name, seen)
+            if not found and name == "default":
+                found = self._default_export(source, seen)
+            if found and not all(isinstance(one, Target) and one.symbol.kind == "module" for one in found):
+                return found
+        if span is None:
+            return []
+        paths = resolve_import(self.snapshot, module.importer, Import(module.name, ((name, name),), span))
+        language = language_of(module.importer.path)
+        if not language or set(paths) <= set(module.paths):
+            return []
+        if language.implicit:  # a class has a file of its own name
+            return [one for source in filter(None, map(self.source, paths)) for one in self.in_file(source, name)]
+        separator = "" if module.name.endswith(".") else "." if language.dotted else "::"
+        return [Module(module.importer, module.name + separator + name, tuple(paths))]
+
+    def _default_export(self, source: Source, seen: set[tuple[str, str]]) -> Sequence[Meaning]:
+        """`export default function name` or `export default name`."""
+        facts = self.scopes(source).facts
+        for export in (export for export in facts.exports if export.name == "default"):
+            if headed := [s for s in facts.symbols if s.span.covers(export.span) and not s.depth]:
+                return [Target(source, headed[0])]
+            named = source.text(Span(export.span.end, source.line_span(source.line_of(export.span.end)).end))
+            return self._in_file_once(source, named.strip(" ;"), seen)
+        return []
+
+    @staticmethod
+    def _is_ours(module: Module) -> bool:
+        return bool(module.paths) or module.name.startswith(".")
+
+    def _without_import(self, source: Source, name: str) -> Sequence[Target]:
+        """Where files see each other anyway: the file's neighbours first, then the whole project."""
+        language = language_of(source.path)
+        if not language or not language.implicit:
+            return []
+        tops = [target for target in self.definitions(name, language.family) if self.is_top_level(target)]
+        folder = os.path.dirname(source.path)
+        beside = [target for target in tops if os.path.dirname(target.source.path) == folder]
+        return beside if language.shares_folder and beside else [top for top in tops if top.symbol.exported]
+
+    def is_top_level(self, target: Target) -> bool:
+        """Outside any type or function, though perhaps in a namespace."""
+        symbol, holder = target.symbol, self.scopes(target.source).holder(target.symbol)
+        in_namespace = holder is None or holder.kind in ("module", "namespace") or symbol.kind == "member"
+        return in_namespace and not symbol.local and symbol.kind not in ("method", "field", "constructor", "impl")
+
+    def dotted(self, source: Source, names: Sequence[str], offset: int) -> Sequence[Meaning]:
+        """`a.b.C`, through modules and nested definitions."""
+        meanings = self.at(source, names[0], offset)
+        for name in names[1:]:
+            meanings = [inner for meaning in meanings for inner in self.inside(meaning, name)]
+        return meanings
+
+    def inside(self, meaning: Meaning, name: str) -> Sequence[Meaning]:
+        """For a type, only what its own file gives it: `Hierarchy` knows the rest."""
+        if isinstance(meaning, External):
+            return [External(f"{meaning.name}.{name}")]
+        if isinstance(meaning, Module):
+            return self.in_module(meaning, name)
+        source, symbol = meaning
+        if symbol.kind in VALUE_KINDS:
+            return []
+        parents = (*symbol.parents, symbol.name)
+        namesakes = self.scopes(source).named.get(name, ())
+        held = [one for one in namesakes if one.parents == parents]
+        # Two classes of one name, as in the branches of an `if`, each have their own.
+        return [Target(source, one) for one in held if symbol.span.covers(one.span) or not self._is_held(source, one)]
+
+    def _is_held(self, source: Source, symbol: Symbol) -> bool:
+        holders = self.scopes(source).at(symbol.span.start)
+        return any(holder.kind in TYPE_KINDS and holder != symbol for holder in holders)
+
+
+def _sees_members(source: Source) -> bool:
+    return bool((language := language_of(source.path)) and language.implicit_self)
+
+
+def _bound_name(source: Source, statement: Import) -> str:
+    """`a` for Python's `import a.b`, and `b` for Go's `import "a/b"`."""
+    language = language_of(source.path)
+    if language and language.dotted:
+        return statement.module.partition(".")[0]
+    return statement.module.rpartition("/")[2] if language and language.shares_folder else ""
+
+
+@lru_cache(maxsize=1)
+def _of_snapshot(catalog: Catalog, snapshot: Snapshot) -> Namespaces:
+    return Namespaces(catalog, snapshot)
+
+
+async def namespaces_of(ctx: Context) -> Namespaces:
+    return _of_snapshot(ctx.workspace.service(Catalog), await ctx.snapshot())
+
+
+def targets_among(meanings: Sequence[Meaning]) -> list[Target]:
+    return [meaning for meaning in meanings if isinstance(meaning, Target)]
