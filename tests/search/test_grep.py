@@ -86,7 +86,7 @@ def test_a_hit_is_at_the_start_of_its_first_match(text, pattern, character):
 
 
 def test_lines_are_counted_across_a_large_file():
-    assert lines("a\n" + "filler\n" * 60_000 + "a\n", "^a$") == [1, 60_002]
+    assert lines("a\n" + "filler\n" * 60_000 + "a\n", "^a$|(b){200}(c){200}") == [1, 60_002]
 
 
 def test_a_line_that_could_take_minutes_is_named_and_the_rest_is_searched(bridge):
@@ -124,6 +124,7 @@ def test_agrees_with_matching_each_line_alone(pattern, texts, ignore_case):
         ("(?<=a)b", "look-around"),
         (r"(a)\1", "backreferences"),
         (r"a\nb", "within one line"),
+        (r"a[\n]b", "within one line"),
         (r"a\x0Ab", "within one line"),
         ("(?-m)^a", "flag m"),
         ("a{,2}", "repetition"),

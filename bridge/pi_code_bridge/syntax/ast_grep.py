@@ -6,7 +6,6 @@ import subprocess
 import tempfile
 from collections.abc import Iterator, Sequence
 from functools import cache
-from importlib.metadata import files
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -54,4 +53,6 @@ def _run(
 
 @cache
 def _program() -> str:
+    from importlib.metadata import files  # slow to import
+
     return next(str(file.locate()) for file in files("ast-grep-cli") or () if file.stem == "ast-grep")

@@ -109,14 +109,14 @@ def _is_too_large(source: Source, words: list[bytes]) -> bool:
 
 
 def _matches(pattern: str, language: Language, sources: list[Source], deadline: float) -> Iterator[Match]:
-    names = {name or single for _, name, _, single in _VARIABLE.findall(pattern)}
+    runs = {name for _, name, _, _ in _VARIABLE.findall(pattern) if name and not name.startswith("_")}
     totals = accumulate(len(source.data) for source in sources)
     for _, group in groupby(zip(sources, totals, strict=True), key=lambda pair: pair[1] // _RUN_BYTES):
         batch = [source for source, _ in group]
         for reading in _readings(pattern, language):
             for source, found in ast_grep.search(reading, language.name, batch, deadline - time.monotonic()):
                 whole, variables = _span(found, found), found.get("metaVariables", {})
-                captures = {name: Span(whole.start, whole.start) for name in names if name and name[0] != "_"}
+                captures = {name: Span(whole.start, whole.start) for name in runs}
                 captures |= {name: _span(node, node) for name, node in variables.get("single", {}).items()}
                 captures |= {name: _span(run[0], run[-1]) for name, run in variables.get("multi", {}).items() if run}
                 yield Match(Location(source, whole), captures)

@@ -2,7 +2,7 @@
 
 import os
 import re
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from ...core.found import Found
@@ -11,7 +11,7 @@ from ...core.symbols import Facts, Symbol
 from ...index.builder import Builder, Built
 from ...index.kind import Kind
 from ...index.terms import UNRANKED, Bag, bag_of, terms_of
-from ...workspace.context import Context, Workspace, in_thread
+from ...workspace.context import Context, in_thread
 from ...workspace.files import Snapshot
 from ...workspace.paths import is_inside
 from .scopes import listing
@@ -58,10 +58,7 @@ def _code(snapshot: Snapshot, scope: str) -> Found[Source]:
 
 
 WORDS = Kind("words", Bag, bag_of, _code, bytes_per_child=2 << 20, made_by=_MADE_BY, failed=UNRANKED)
-
-
-def _builder(workspace: Workspace) -> Builder[Bag]:
-    return Builder(workspace, WORDS)
+_builder = partial(Builder, kind=WORDS)
 
 
 async def corpus_of(ctx: Context, scope: str) -> Corpus:

@@ -40,8 +40,7 @@ class Scored(NamedTuple):
         return any(sure > NAMESAKE for sure, _ in self.named.values())
 
     def score(self, weights: Signals = WEIGHTS) -> float:
-        total: float = sum(map(mul, self.signals, weights))
-        return total
+        return math.fsum(map(mul, self.signals, weights))
 
 
 async def rank(ctx: Context, question: Question, scope: str) -> "Ranking":

@@ -21,11 +21,10 @@ _MAX_PATTERN = 10_000
 _MAX_MATCH = 200  # characters; a longer match is located by its last ones
 # A call of the engine cannot be stopped. At worst it takes 10 ns for each byte of text and each part of the pattern.
 _MAX_STEPS = 500_000_000
-_BLOCK_BYTES = 1 << 17
-_BLOCK = re.compile(rb"(?s).{1,%d}[^\n]*\n?" % _BLOCK_BYTES)
+_MAX_PARTS = 100_000  # about the most that the engine compiles
 _COUNT = re.compile(r"(\)?)\{(?:[\d ]*,)? *(\d{1,9})[ ,]*\}")
 _NOT_UTF8 = re.compile("[\udc80-\udcff]")
-_LINE_FEED = re.compile(r"\\?\n|\\n|\\(?:x|u00|U000000)0[aA]|\\[xuU]\{0*[aA]\}")
+_LINE_FEED = re.compile(r"\\?\n|\\n|\[\\n\]|\\(?:x|u00|U000000)0[aA]|\\[xuU]\{0*[aA]\}")
 _CLASS_OR_ESCAPE = re.compile(rf"\[(?:\\.|[^]\\])+\]|{_LINE_FEED.pattern}|\\.")
 _TEXT_ANCHORS = {r"\A": "^", r"\z": "$"}
 # The pattern between two characters, so that its anchors and word boundaries hold in a slice of a line.
@@ -49,9 +48,7 @@ class LinePattern:
         self._flags = "(?mi)" if ignore_case else "(?m)"
         self._pattern = _CLASS_OR_ESCAPE.sub(lambda token: _TEXT_ANCHORS.get(token[0], token[0]), self._given)
         self._anywhere = self._compiled("%s")
-        counts = [(is_group, max(1, int(times))) for is_group, times in _COUNT.findall(self._given)]
-        size = 1 if literal else len(pattern) + sum(times for is_group, times in counts if not is_group)
-        self._most_bytes = _MAX_STEPS // (size * math.prod(times for is_group, times in counts if is_group))
+        self._most_bytes = _MAX_STEPS // (1 if literal else _most_parts(pattern))
 
     def matches(self, data: bytes) -> bool:
         """Whether the text may hold a match, perhaps across lines."""
@@ -65,17 +62,21 @@ class LinePattern:
         return (0, 0) if self.matches(data[start:]) else (-1, -1)
 
     def line_numbers(self, source: Source, deadline: float) -> list[int]:
-        """The same with or without a BOM and CRLF. Raises TimeoutError if the file takes, or may take, too long."""
+        """The same with or without a BOM and CRLF. Raises TimeoutError for a line that may take too long."""
         data = source.data.removeprefix(BOM_UTF8)
         if b"\r" in data and not self._keeps_carriage_return:
             data = data.replace(b"\r\n", b"\n")
+        size = self._most_bytes // 2
+        blocks = re.findall(rb"(?s).{1,%d}[^\n]*\n?" % size, data) if len(data) > size else [data]
         numbers, first = [], 1
-        for block in _BLOCK.findall(data) if len(data) > _BLOCK_BYTES else [data]:
-            if len(block) > self._most_bytes or (first > 1 and time.monotonic() > deadline):
+        for block in blocks:
+            if len(block) > self._most_bytes:
                 raise TimeoutError
             if block and self.matches(block):
                 numbers += [number for number, match in enumerate(self._each_line(block), first) if match is not None]
-            first += block.count(b"\n") if len(block) < len(data) else 0
+            if len(blocks) == 1 or time.monotonic() > deadline:
+                break
+            first += block.count(b"\n")
         return numbers
 
     def _each_line(self, block: bytes) -> Iterable[object]:
@@ -118,6 +119,13 @@ class LinePattern:
             f"Cannot use the regex `{clip(self._given, 80)}`: {cause}. Put \\ before ( [ {{ . * + ? | that stand for "
             "themselves, or search for literal text."
         )
+
+
+def _most_parts(pattern: str) -> int:
+    """A bound on its size once each counted repetition is written out."""
+    counts = _COUNT.findall(pattern)
+    parts = len(pattern) + sum(int(times) for is_group, times in counts if not is_group)
+    return min(_MAX_PARTS, parts * math.prod(int(times) or 1 for is_group, times in counts if is_group))
 
 
 @lru_cache(maxsize=16)

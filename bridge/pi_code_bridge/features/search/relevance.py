@@ -60,5 +60,4 @@ def _telling(ranking: Ranking) -> list[bytes]:
 
 
 def odds(measured: Relevance, weights: Relevance = WEIGHTS) -> float:
-    total: float = sum(map(mul, measured, weights))
-    return total
+    return math.fsum(map(mul, measured, weights))

@@ -62,7 +62,7 @@ def glob_filter(glob: str, folders: Sequence[str]) -> Callable[[str], bool]:
         matcher = wildcards.compile([pattern, f"{pattern}/**"], flags=flags)
     except Exception as error:  # wcmatch exports no type for a pattern that expands too far
         raise BridgeError(f"Cannot use the glob `{glob}`: {error}") from None
-    starts = [os.path.join(folder, "") for folder in folders]
+    starts = {os.path.join(folder, "") for folder in folders}
 
     def wanted(path: str) -> bool:
         relative = (path[len(start) :].replace(os.sep, "/") for start in starts if path.startswith(start))

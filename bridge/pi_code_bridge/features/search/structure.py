@@ -13,6 +13,7 @@ from ...core.source import Location, Source, Span
 from ...core.symbols import TYPE_KINDS, Facts
 from ...syntax import extract
 from ...syntax.names import occurrences
+from ...syntax.patterns import find_matches
 from ...workspace.context import Context, in_thread
 from .grep import SECONDS, TOO_LONG
 from .regex import LinePattern
@@ -22,7 +23,6 @@ NameKind = Literal["definition", "import", "export", "call", "type", "interface"
 Named = tuple[Span, tuple[str, ...]]  # a thing, with its plain name and then the others that it goes by
 
 _FEW_MENTIONS = 100
-
 _SYMBOL_KINDS = {
     "type": TYPE_KINDS,
     "interface": {"interface", "trait"},
@@ -75,7 +75,7 @@ async def find_named(ctx: Context, query: str, kind: NameKind, scopes: Scopes) -
 def _calls(source: Source, name: str) -> list[Named]:
     """The calls around each mention of the name. Asking for these alone costs a fraction of listing all."""
     mentions = occurrences(source, name)
-    places: Sequence[Span | None] = mentions if 0 < len(mentions) <= _FEW_MENTIONS else [None]
+    places: Sequence[Span | None] = mentions if len(mentions) <= _FEW_MENTIONS else [None]
     calls = (call for within in places for call in extract.calls(source, within) if name in call.callee)
     return [(call.name_span, (call.name, call.callee)) for call in calls]
 
@@ -94,12 +94,6 @@ def _named(facts: Facts, kind: NameKind) -> Iterator[Named]:
 
 async def find_pattern(ctx: Context, pattern: str, scopes: Scopes) -> Found[Location]:
     sources = await sources_in(ctx, scopes, code=True)
-
-    def match() -> Found[Location]:
-        from ...syntax.patterns import find_matches  # only this mode pays for loading ast-grep
-
-        found = find_matches(pattern, sources.items)
-        places = sorted((m.location for m in found.items), key=lambda at: file_order(ctx.workspace.root, at.path))
-        return sources.with_items(places, *found.gaps)
-
-    return await in_thread(match)
+    found = await in_thread(find_matches, pattern, sources.items)
+    places = sorted((match.location for match in found.items), key=lambda at: file_order(ctx.workspace.root, at.path))
+    return sources.with_items(places, *found.gaps)

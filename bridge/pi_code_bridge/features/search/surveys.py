@@ -86,12 +86,10 @@ async def tests_of(ctx: Context, about: str | Target | None, topic: str, scope: 
     if not about or not found.items:
         by_topic = await search(ctx, replace(Question.of(topic), only_tests=True, about_tests=True), scope)
         return replace(by_topic, intent="tests", subject=f"{topic}, by its words")
-    candidates = (
-        Candidate(
-            test.location, None, test.evidence, f"{count(len(test.labels), 'test')}; by {', '.join(test.reasons)}"
-        )
-        for test in found.items
-    )
+    candidates = []
+    for test in found.items:
+        note = f"{count(len(test.labels), 'test')}; by {', '.join(test.reasons)}"
+        candidates.append(Candidate(test.location, None, test.evidence, note))
     return Answer(found.with_items(candidates).first(MAX_LISTED), "medium", "tests", _named(ctx, about))
 
 
