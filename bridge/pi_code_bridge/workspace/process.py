@@ -1,7 +1,7 @@
-"""The one place where programs are started and ended. Arguments never pass through a shell."""
+"""The one place where programs are started and ended. No argument is ever read as shell syntax."""
 
 import os
-import shutil
+import re
 import subprocess
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
@@ -12,20 +12,36 @@ from anyio.abc import Process
 
 from ..core.errors import BridgeError
 
+_WINDOWS = os.name == "nt"
+_RUNNABLE = (".com", ".exe", ".bat", ".cmd")
+
 
 def which(program: str, path: str | None = None) -> str | None:
-    """The program's full path. Relative PATH entries are skipped, since they would point into the repository."""
+    """The program's full path. The current folder and relative PATH entries are skipped: they are the repository."""
     folders = filter(os.path.isabs, (path or os.environ.get("PATH", "")).split(os.pathsep))
-    found = shutil.which(program, path=os.pathsep.join(folders) or os.devnull)
-    # On Windows the current folder is searched too.
-    return found if found and (os.path.isabs(found) or os.path.dirname(program)) else None
+    places = [program] if os.path.dirname(program) else [os.path.join(folder, program) for folder in folders]
+    if _WINDOWS and not program.lower().endswith(_RUNNABLE):
+        places = [place + suffix for place in places for suffix in _RUNNABLE]
+    return next((place for place in places if os.path.isfile(place) and os.access(place, os.X_OK)), None)
 
 
-def _prepared(command: Sequence[str], env: Mapping[str, str] | None) -> tuple[list[str], dict[str, str]]:
+def _batch_line(arguments: Sequence[str]) -> str:
+    """Windows gives a batch file's arguments to cmd.exe, where quotes protect all but a line break and a %VARIABLE%."""
+    escaped = (re.sub(r'(\\*)("|\Z)', r"\1\1\2\2", argument) for argument in arguments)  # for the C runtime
+    line = " ".join(argument if re.fullmatch(r"[\w./:-]+", argument) else f'"{argument}"' for argument in escaped)
+    if "%" in line or "\n" in line:
+        raise BridgeError(f"A batch file cannot be given a line break or a % sign: {line}. Configure an .exe.")
+    return line
+
+
+def _prepared(command: Sequence[str], env: Mapping[str, str] | None) -> tuple[list[str] | str, dict[str, str]]:
     environment = {**os.environ, **(env or {})}
     if not (program := which(command[0], environment.get("PATH"))):
         raise BridgeError(f"`{command[0]}` was not found on PATH. Install it, or add its folder to PATH.")
-    return [program, *command[1:]], environment
+    arguments = [program, *command[1:]]
+    if _WINDOWS and program.lower().endswith((".bat", ".cmd")):
+        return _batch_line(arguments), environment
+    return arguments, environment
 
 
 async def spawn(command: Sequence[str], cwd: str, env: Mapping[str, str] | None = None) -> Process:
