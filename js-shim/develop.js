@@ -40,7 +40,8 @@ const tasks = {
     run([NODE, PI, "--extension", PACKAGE, ...printing, ...args], { cwd: process.env.INIT_CWD, stdio: [...stdio] });
   },
   async test(args) {
-    run([NODE, join(MODULES, "@biomejs", "biome", "bin", "biome"), "check", ".", "../tests/support/controls.js"], {
+    const scripts = [".", "../tests/support/controls.js", "../tests/platforms/smoke.js"];
+    run([NODE, join(MODULES, "@biomejs", "biome", "bin", "biome"), "check", ...scripts], {
       cwd: join(PACKAGE, "js-shim"),
     });
     run([NODE, join(MODULES, "typescript", "bin", "tsc"), "--project", "js-shim"]);
