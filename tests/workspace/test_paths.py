@@ -46,11 +46,12 @@ def test_a_disk_that_ignores_case_gives_its_own_spelling(project, monkeypatch):
     assert real_path(str(project / "SRC/Cart.py")) == str(project / "src/cart.py")
 
 
-SECRET = """.env .env.local prod.env .envrc server.key id_ed25519 .netrc _netrc .bash_history .zsh_history .npmrc .pypirc
-.ssh/config .ssh/work .aws/credentials .kube/config .docker/config.json .config/gh/hosts.yml .git-credentials .pgpass
+SECRET = """.env .env.local prod.env .envrc server.key id_ed25519 .netrc _netrc .bash_history .zsh_history
+.npmrc .pypirc .pgpass .git-credentials
+.ssh/config .ssh/work .aws/credentials .kube/config .docker/config.json .config/gh/hosts.yml
 .cargo/credentials.toml terraform.tfstate prod.tfvars config/secrets.yml service-account-1.json .pi/agent/auth.json"""
-SOURCE = """secrets.py credentials.go env.py .env.ts environment.ts key.rs history.js auth.py aws/client.py ssh/config.go
-package.json id_rsa_test.go .environment.py shell_history.py credentials/store.py"""
+SOURCE = """secrets.py credentials.go env.py .env.ts environment.ts key.rs history.js auth.py aws/client.py
+ssh/config.go package.json id_rsa_test.go .environment.py shell_history.py credentials/store.py"""
 
 
 def test_files_that_hold_credentials_are_told_from_source_code():

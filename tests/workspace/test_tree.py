@@ -6,11 +6,12 @@ from contextlib import closing, suppress
 
 import pytest
 
+from pi_code_bridge.core.gaps import Gap
 from pi_code_bridge.workspace import files, saved_listing, tree
 from pi_code_bridge.workspace.files import Unreadable, read_source
 from pi_code_bridge.workspace.listing import project_root
 from pi_code_bridge.workspace.tree import FileTree
-from support.files import commit_all, write_files
+from support.files import commit_all, git, write_files
 
 
 @pytest.fixture(params=["events", "sweep", "sweep of settled files"])
@@ -51,8 +52,9 @@ def test_ignore_rules_apply_to_new_files_and_may_change(project, listed):
 
 def test_git_exclude_applies_and_an_outer_gitignore_does_not(project, tmp_path, listed):
     write_files(tmp_path, {".gitignore": "*\n"})
-    write_files(project, {"a.py": "", "b.py": ""})
+    write_files(project, {"a.py": ""})
     commit_all(project)
+    write_files(project, {"b.py": ""})
     assert listed().keys() == {"a.py", "b.py"}
     write_files(project, {".git/info/exclude": "b.py\n"})
     assert listed().keys() == {"a.py"}
@@ -108,11 +110,11 @@ def test_an_unchanged_tree_gives_the_same_snapshot_and_changes_are_named(project
     file_tree.close()
 
 
-def test_what_cannot_be_read_is_a_gap(project):
+def test_what_cannot_be_read_is_a_gap(project, bridge):
     write_files(project, {"wide.py": "x = 1".encode("utf-16"), "logo.png": b"\0", "huge.py": "#" * 9000})
     os.truncate(project / "huge.py", 1 << 30)
     gaps = FileTree(str(project), watch=False).snapshot().sources().gaps
-    assert sorted(gaps) == [
+    assert sorted(bridge().worded(gaps)) == [
         "1 file not read (UTF-16 text; save it as UTF-8): wide.py",
         "1 file not read (over the limit of 16 MB): huge.py",
     ]
@@ -154,11 +156,16 @@ def test_an_ignored_scope_is_not_an_empty_answer(project):
 
 @pytest.mark.parametrize("watch", [True, False])
 @pytest.mark.parametrize("name", [b"caf\xe9.py", b"new/caf\xe9.py"])
-def test_a_name_that_is_not_utf8_is_a_gap_while_it_exists(project, name, watch):
+@pytest.mark.parametrize("in_git", [True, False])
+def test_a_name_that_is_not_utf8_is_a_gap_while_it_exists(project, name, watch, in_git):
+    if in_git:
+        git(project, "init")
     file_tree = FileTree(str(project), watch)
     assert file_tree.snapshot().gaps == ()
     write_files(project, {os.fsdecode(name): ""})
-    assert file_tree.snapshot().gaps == (f"1 path not read (the name is not UTF-8): {os.fsdecode(name)}",)
+    assert file_tree.snapshot().gaps == (
+        Gap("paths_not_read", (str(project / os.fsdecode(name)),), detail="the name is not UTF-8"),
+    )
     (project / os.fsdecode(name)).unlink()
     assert file_tree.snapshot().gaps == ()
     file_tree.close()
@@ -186,11 +193,12 @@ def test_a_saved_listing_is_corrected_by_the_next_process(project, tmp_path, mon
     assert restored == 60
 
 
-def test_a_rule_that_ignores_everything_counts_only_in_a_repository(project, listed):
+def test_a_rule_that_ignores_everything_is_named(project, listed):
     write_files(project, {".gitignore": "/*\n!.gitignore\n", "src/a.py": ""})
-    assert listed().keys() == {".gitignore", "src/a.py"}
+    assert listed().keys() == {".gitignore"}
+    assert FileTree(str(project), watch=False).snapshot().gaps[0].kind == "everything_ignored"
     commit_all(project)
-    assert "leaves out every file" in FileTree(str(project), watch=False).snapshot().gaps[0]
+    assert FileTree(str(project), watch=False).snapshot().gaps[0].kind == "everything_ignored"
     write_files(project, {".ignore": "!/*\n"})
     assert listed().keys() == {".gitignore", ".ignore", "src/a.py"}
 

@@ -7,19 +7,18 @@ from dataclasses import dataclass, field
 from functools import cache
 from typing import NamedTuple
 
-from ..core.found import Found
+from ..core.found import AnyGap, Found
+from ..core.gaps import Gap
 from ..core.source import Location, Source
 from ..core.symbols import Facts, Import
-from ..core.words import count, some
 from ..syntax.imports import resolve_import
 from ..workspace.context import Context, Workspace, in_thread
 from ..workspace.files import Snapshot
 from ..workspace.languages import language_of
+from ..workspace.manifests import SETTINGS_SUFFIXES
 from .catalog import Index, index_of
 from .contents import contents
 
-# A change to one of these can move the target of any import.
-_SETTINGS_SUFFIXES = (".json", ".toml", ".mod", ".txt", ".yaml")
 FOLDER_STEMS = ("__init__", "index", "mod", "lib", "main")  # such a file stands for its folder
 _MAX_MOVES = 20
 
@@ -36,7 +35,7 @@ class ImportGraph:
 
     imports: Mapping[str, Mapping[str, Location]] = field(default_factory=dict)  # importer: {imported: statement}
     importers: Mapping[str, frozenset[str]] = field(default_factory=dict)
-    gaps: tuple[str, ...] = ()
+    gaps: tuple[AnyGap, ...] = ()
 
     def importers_of(self, path: str) -> list[Location]:
         """The statements that import a file, in order of path."""
@@ -82,18 +81,26 @@ class _Graphs:
                 flipped.setdefault(other, []).append(path)
         for path, others in flipped.items():
             importers[path] = importers.get(path, frozenset()).symmetric_difference(others)
-        unparsed = [source.path[len(index.snapshot.root) + 1 :] for source, record in index.doubtful if record.problem]
-        gaps = [f"the imports of {count(len(unparsed), 'file')} are unknown (not parsed): {some(unparsed)}"]
-        return ImportGraph(imports, importers, (*index.sources.gaps, *gaps * bool(unparsed)))
+        unparsed = tuple(source.path for source, record in index.doubtful if record.problem)
+        gaps = [Gap("imports_unknown", unparsed)] if unparsed else []
+        return ImportGraph(imports, importers, (*index.sources.gaps, *gaps))
 
     def _stale(self, index: Index) -> set[str] | None:
         """The files whose imports may lead elsewhere now, or None if that could be any."""
-        changes = index.snapshot.changes_since(self._snapshot) if self._snapshot else None
-        if changes is None or any(path.endswith(_SETTINGS_SUFFIXES) for path in changes):
+        if not self._snapshot or self._snapshot.links != index.snapshot.links:
+            return None
+        changes = index.snapshot.changes_since(self._snapshot)
+        if any(path.endswith(SETTINGS_SUFFIXES) for path in changes):
             return None
         moves = [os.path.split(path) for path, how in changes.items() if how != "changed"]
         stems = {name.partition(".")[0] for _, name in moves}
-        if len(moves) > _MAX_MOVES or stems.intersection(FOLDER_STEMS) or _in_settings(index.snapshot, moves):
+        is_linked = any(index.snapshot.aliases_of(os.path.join(*move)) for move in moves)
+        if (
+            is_linked
+            or len(moves) > _MAX_MOVES
+            or stems.intersection(FOLDER_STEMS)
+            or _in_settings(index.snapshot, moves)
+        ):
             return None
         # Else a file is reached by its own name, or as one of its folder's files.
         stale = set(changes)
@@ -125,7 +132,7 @@ def _plain(text: str) -> str:
 def _in_settings(snapshot: Snapshot, files: list[tuple[str, str]]) -> bool:
     """Whether a manifest may lead to one of the files under another name: it names the file, or stands beside it."""
     stems = {name.partition(".")[0].encode(errors="replace") for _, name in files}
-    for path in (path for path in snapshot.entries if files and path.endswith(_SETTINGS_SUFFIXES)):
+    for path in (path for path in snapshot.entries if files and path.endswith(SETTINGS_SUFFIXES)):
         content = snapshot.entries[path].content()
         if isinstance(content, Source) and any(stem in content.data for stem in stems):
             return True
@@ -147,11 +154,10 @@ async def dependencies(ctx: Context, source: Source) -> Found[Dependency]:
     return await contents(ctx, source, resolved)
 
 
-def hidden_links(paths: Iterable[str]) -> list[str]:
+def hidden_links(paths: Iterable[str]) -> list[Gap]:
     """Gaps for the files' languages in which imports do not show all that uses a file."""
     labels = sorted({language.label for language in map(language_of, paths) if language and language.implicit})
-    gap = f"{some(labels)} files can use each other without an import; code_nav_find_references finds those uses"
-    return [gap] * bool(labels)
+    return [Gap("used_without_import", names=tuple(labels), cure="find_unimported_uses")] if labels else []
 
 
 def most_linked(ctx: Context, links: Mapping[str, Iterable[str]], scope: str = "") -> list[tuple[str, int]]:

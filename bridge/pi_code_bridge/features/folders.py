@@ -4,6 +4,7 @@ import os
 from collections import Counter
 from dataclasses import dataclass, field
 
+from ..core.gaps import Gap
 from ..core.source import Source
 from ..workspace.files import MAX_TEXT_BYTES, Snapshot
 
@@ -17,7 +18,7 @@ class Folder:
     lines: int = 0
 
 
-def folder_tree(snapshot: Snapshot, top: str) -> tuple[Folder, Counter[str], tuple[str, ...]]:
+def folder_tree(snapshot: Snapshot, top: str) -> tuple[Folder, Counter[str], tuple[Gap, ...]]:
     """The tree, the number of files in each language, and the gaps. It belongs in a thread."""
     prefix, room = os.path.join(top, ""), MAX_TEXT_BYTES
     folders, languages = {top: Folder(top)}, Counter[str]()
@@ -39,5 +40,5 @@ def folder_tree(snapshot: Snapshot, top: str) -> tuple[Folder, Counter[str], tup
     for folder in sorted(folders.values(), key=lambda folder: -len(folder.path)):
         folder.files = len(folder.own) + sum(child.files for child in folder.folders.values())
         folder.lines = sum(filter(None, folder.own.values())) + sum(child.lines for child in folder.folders.values())
-    uncounted = [f"lines past the first {MAX_TEXT_BYTES >> 20} MB of text are not counted"] * (room <= 0)
+    uncounted = [Gap("lines_not_counted", limit=MAX_TEXT_BYTES >> 20)] if room <= 0 else []
     return folders[top], languages, (*snapshot.gaps, *uncounted)

@@ -21,5 +21,5 @@ def instruction_files(ctx: Context, folder: str) -> Found[Source]:
                 raise Unreadable(path, "it is outside the project")
             sources.append(read_source(path))
         except Unreadable as error:
-            gaps.append(str(error))
+            gaps.append(error.gap)
     return Found(sources, tuple(gaps))

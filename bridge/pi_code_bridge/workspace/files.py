@@ -17,7 +17,6 @@ from ..core.errors import BridgeError
 from ..core.found import Found
 from ..core.gaps import Gap
 from ..core.source import Source
-from ..core.words import count, some
 from .languages import family_of, language_of
 from .paths import is_inside
 
@@ -33,6 +32,7 @@ Change = Literal["created", "changed", "deleted"]
 class Unreadable(BridgeError):
     def __init__(self, path: str, reason: str) -> None:
         super().__init__(f"Cannot read {path}: {reason}.")
+        self.gap = Gap("files_not_read", (path,), detail=reason)
         self.reason = reason
 
 
@@ -158,15 +158,15 @@ class Snapshot:
     def sources(self, scope: str | None = None, family: str | None = None, code: bool = False) -> Found[Source]:
         """Text files in a file or folder: of one language family, of any language (`code`), or all of them."""
         if scope is not None and not is_inside(self.root, scope):
-            prefix = scope + os.sep
-            inside = [entry for path, entry in self.entries.items() if path.startswith(prefix) or path == scope]
+            tops = self.tops_of(scope)
+            prefixes = tuple(top + os.sep for top in tops)
+            inside = [entry for path, entry in self.entries.items() if path.startswith(prefixes) or path in tops]
+            gaps = [gap for gap in self.gaps if not gap.places or any(_overlap(p, scope) for p in gap.places)]
             if not inside:
-                return Found(
-                    gaps=(*self.gaps, f"{scope} was not searched: it is empty, ignored or outside the project")
-                )
-            return self._load(inside, family, code)
+                gaps.append(Gap("scope_not_listed", (scope,)))
+            return self._load(inside, family, code, gaps)
         if (family, code) not in self._sources:
-            self._sources[family, code] = self._load(self.entries.values(), family, code)
+            self._sources[family, code] = self._load(self.entries.values(), family, code, self.gaps)
         return self._sources[family, code]
 
     def containing(
@@ -175,6 +175,19 @@ class Snapshot:
         """Those of `sources` in which the bytes occur."""
         found = self.sources(scope, family, code)
         return found.with_items([source for source in found.items if source.holds(needle)])
+
+    def tops_of(self, scope: str) -> list[str]:
+        """The scope, and the places that symlinks in it lead to."""
+        tops = [scope]
+        for top in tops:
+            # A link to a folder above it is a cycle.
+            leaving = {to for link, to in self.links.items() if is_inside(link, top) and not _overlap(to, top)}
+            tops += sorted(leaving.difference(tops))
+        return tops
+
+    def aliases_of(self, path: str) -> list[str]:
+        """The other paths by which a program may have reached a file, through one symlink."""
+        return [link + path[len(target) :] for link, target in self.links.items() if is_inside(path, target)]
 
     def reach_of(self, path: str) -> "Snapshot":
         """The files that can see this one. That is all of them, unless the root only holds separate projects."""
@@ -185,7 +198,7 @@ class Snapshot:
     def with_entries(self, entries: dict[str, Entry]) -> "Snapshot":
         return Snapshot(self.root, entries, self.gaps, self.links)
 
-    def _load(self, entries: Iterable[Entry], family: str | None, code: bool) -> Found[Source]:
+    def _load(self, entries: Iterable[Entry], family: str | None, code: bool, gaps: Iterable[Gap]) -> Found[Source]:
         if family or code:
             entries = [e for e in entries if e.language and family in (None, e.language.family)]
         sources, left_out, room = [], defaultdict(list), MAX_TEXT_BYTES
@@ -199,6 +212,10 @@ class Snapshot:
                 sources.append(content)
                 room -= entry.size
             elif content != BINARY or entry.language:
-                left_out[content].append(entry.path[len(self.root) + 1 :])
-        gaps = [f"{count(len(paths), 'file')} not read ({reason}): {some(paths)}" for reason, paths in left_out.items()]
-        return Found(sources, (*self.gaps, *gaps))
+                left_out[content].append(entry.path)
+        unread = (Gap("files_not_read", tuple(paths), detail=reason) for reason, paths in left_out.items())
+        return Found(sources, (*gaps, *unread))
+
+
+def _overlap(path: str, other: str) -> bool:
+    return is_inside(path, other) or is_inside(other, path)

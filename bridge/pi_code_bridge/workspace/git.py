@@ -2,18 +2,17 @@
 
 import io
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from ..core.errors import BridgeError
 from ..core.words import clip
+from .checkout import GIT_ENVIRONMENT, GIT_OPTIONS, fields
 from .context import concurrently
 from .files import MAX_FILE_BYTES, MAX_TEXT_BYTES
 from .process import run
 
-# With no protocol allowed, a partial clone cannot fetch what it lacks.
-_ENVIRONMENT = {"GIT_OPTIONAL_LOCKS": "0", "GIT_ALLOW_PROTOCOL": "", "GIT_NO_LAZY_FETCH": "1"}
 _ABSENT = "000000"
 
 
@@ -54,7 +53,7 @@ class Repository:
     async def state(self) -> State:
         """HEAD against the index and the disk, with untracked files."""
         names = await self._git("config", "-z", "--name-only", "--get-regexp", r"^filter\.", may_fail=True)
-        self._filters = [name.rpartition(".")[0] for name in _fields(names)]
+        self._filters = [name.rpartition(".")[0] for name in fields(names)]
         if odd := [name for name in self._filters if "=" in name]:
             raise BridgeError(f"git cannot be kept from running `{clip(odd[0], 80)}`. Rename it in git's settings.")
         # To look inside a submodule, git would obey the submodule's settings.
@@ -63,7 +62,7 @@ class Repository:
         commands = ("status", *options, "--untracked-files=no"), ("ls-files", "-z", "--others", "--exclude-standard")
         tracked, untracked = await concurrently(lambda arguments: self._git(*arguments), commands)
         state = State()
-        for record in _fields(tracked):
+        for record in fields(tracked):
             if record.startswith("# branch.oid ") and not record.endswith("(initial)"):
                 state.head = record.split()[-1]
             elif record.startswith("1 "):
@@ -75,7 +74,7 @@ class Repository:
                 _, _, _, _, our_mode, _, mode, _, ours, _, name = record.split(" ", 10)
                 working = _version(mode, "")
                 state.paths[self._path(name)] = Versions(_version(our_mode, ours), working, working, unmerged=True)
-        for name in _fields(untracked):
+        for name in fields(untracked):
             if not name.endswith("/"):  # a folder is a nested repository
                 known = state.paths.get(path := self._path(name), Versions(None, None, None))
                 mode = "120000" if os.path.islink(path) else known.committed.mode if known.committed else "100644"
@@ -86,8 +85,8 @@ class Repository:
         """The same state with another commit in HEAD's place."""
         paths = {path: versions._replace(committed=versions.staged) for path, versions in state.paths.items()}
         options = ("--cached", "--raw", "-z", "--no-renames", "--no-abbrev", "--no-ext-diff", "--no-textconv")
-        fields = _fields(await self._git("diff-index", *options, commit, "--"))
-        for record, name in zip(fields, fields, strict=True):
+        records = fields(await self._git("diff-index", *options, commit, "--"))
+        for record, name in zip(records, records, strict=True):
             old_mode, new_mode, old, new, _ = record[1:].split()
             staged = _version(new_mode, new)
             known = paths.get(path := self._path(name), Versions(None, staged, staged))
@@ -109,8 +108,8 @@ class Repository:
     async def filtered(self, paths: Iterable[str]) -> list[str]:
         """Those that `state` would have compared through a filter, had it let one run."""
         names = b"".join(os.fsencode(os.path.relpath(path, self.top)) + b"\0" for path in paths if self._filters)
-        fields = _fields(await self._git("check-attr", "-z", "--stdin", "filter", stdin=names) if names else b"")
-        rows = zip(fields, fields, fields, strict=True)
+        records = fields(await self._git("check-attr", "-z", "--stdin", "filter", stdin=names) if names else b"")
+        rows = zip(records, records, records, strict=True)
         return [self._path(name) for name, _, value in rows if f"filter.{value}" in self._filters]
 
     async def blobs(self, ids: Iterable[str]) -> dict[str, bytes]:
@@ -139,12 +138,8 @@ class Repository:
 
     async def _git(self, *arguments: str, stdin: bytes = b"", may_fail: bool = False) -> bytes:
         off = [f"{name}.{key}=" for name in self._filters for key in ("clean", "process", "required")]
-        settings = [part for setting in ("core.fsmonitor=", *off) for part in ("-c", setting)]
-        done = await run(["git", "--work-tree=.", *settings, *arguments], self.top, _ENVIRONMENT, stdin)
+        settings = [part for setting in off for part in ("-c", setting)]
+        done = await run(["git", *GIT_OPTIONS, *settings, *arguments], self.top, GIT_ENVIRONMENT, stdin)
         if done.returncode and not may_fail:
             raise BridgeError(f"git failed in {self.top}: {clip(done.stderr.decode(errors='replace').strip(), 500)}")
         return done.stdout
-
-
-def _fields(output: bytes) -> Iterator[str]:
-    return map(os.fsdecode, output.split(b"\0")[:-1])

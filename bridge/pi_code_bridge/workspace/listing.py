@@ -1,52 +1,136 @@
-"""Which folder is the project, and which of its paths the ignore files allow."""
+"""Which folder is the project, and which paths are its own: in a repository, those that git counts."""
 
 import os
-from collections.abc import Callable, Collection, Iterator
+import re
+from collections import defaultdict
+from collections.abc import Callable, Collection, Container, Iterator
 from contextlib import suppress
+from fnmatch import fnmatch
+from functools import cache
 from pathlib import Path
 
 import rignore
 
-from .files import Unreadable, read_source
+from ..core.errors import BridgeError
+from .checkout import Checkout, ask_git, is_linked_worktree
 from .paths import ancestors, is_inside, nearest_with
 
-MISNAMED = ""  # stands for a path that is not UTF-8, which the walker cannot give
+NEVER_LISTED = (".git", ".hg", ".svn", "node_modules", "__pycache__")  # unless git tracks them
+INSTALL_MARKERS = ("pyvenv.cfg", "conda-meta")
 _PROJECT_MARKERS = ("pyproject.toml", "package.json", "go.mod", "Cargo.toml")
-NEVER_LISTED = (".git", ".hg", ".svn", "node_modules", "__pycache__")
+_KEPT_BY_PROGRAMS = ("/.*/", "/Library/", "/AppData/", "/Applications/", "/snap/", "/go/pkg/")  # in a home folder
+_NOT_UTF8 = re.compile("[\udc80-\udcff]")
+_real: Callable[[str], str] = cache(os.path.realpath)
+
+Skip = Callable[[Path], bool]
 
 
-def walk(root: str, skip: Callable[[Path], bool] | None = None) -> Iterator[str]:
-    """The root and all below it. A folder is read only after it is yielded. Rules above the root do not count."""
-    return _walk(root, skip, read_git_ignore=not _has_packagers_rule(root))
+class Walker:
+    """Yields each folder before it reads it. By then the caller has put it in `folders`."""
+
+    def __init__(self, root: str, folders: Container[str]) -> None:
+        self.checkouts: dict[str, Checkout] = {}
+        self._root = root
+        self._folders = folders
+
+    def walk(self, tops: Collection[str] | None = None) -> Iterator[str]:
+        """The root and all below it, or what is at or below `tops`, whose parents have been listed."""
+        if tops is None:
+            yield self._root
+            yield from self._below(self._root)
+            return
+        groups = defaultdict(list)
+        for top in tops:
+            groups[nearest_with(os.path.dirname(top), [".git"])].append(top)
+        for holder, paths in groups.items():
+            holder = holder if holder and is_inside(holder, self._root) else self._root
+            if (checkout := self.checkouts.get(holder)) and not checkout.failure:
+                yield from self._by_git(checkout, [(p, os.path.isdir(p) and not os.path.islink(p)) for p in paths])
+            else:
+                yield from self._by_ignore_files(holder, paths)
+
+    def _below(self, top: str) -> Iterator[str]:
+        if _is_checkout(top):
+            self.checkouts[top] = Checkout.open(top)
+        if (checkout := self.checkouts.get(top)) and not checkout.failure:
+            return self._by_git(checkout, _children(top))
+        return self._by_ignore_files(top)
+
+    def _by_git(self, checkout: Checkout, pending: list[tuple[str, bool]]) -> Iterator[str]:
+        """Goes in rounds, so that git is asked once for each level of untracked folders."""
+        tracked, allowed = checkout.tracked(), set[str]()
+        above = {folder for parent in {os.path.dirname(p) for p, _ in pending} for folder in ancestors(parent)}
+        has_dot_ignore = any(is_inside(f, self._root) and os.path.exists(os.path.join(f, ".ignore")) for f in above)
+        while pending:
+            found, untracked, nested = [], [], []
+            for path, is_folder in pending:
+                if path not in tracked and path not in allowed:
+                    if not _is_installed(path, is_folder, checkout.top):
+                        untracked.append((path, is_folder))
+                elif not is_folder:
+                    found.append(path)
+                elif _is_checkout(path):
+                    if not (tracked and is_linked_worktree(path)):
+                        nested.append(path)
+                else:
+                    yield path
+                    pending += _children(path)
+            ignored = checkout.ignored(untracked)
+            has_dot_ignore = has_dot_ignore or any(path.endswith(os.sep + ".ignore") for path, _ in pending)
+            if has_dot_ignore:
+                # `.ignore` has the last word: it hides what git tracks, and its `!` brings back what git ignores.
+                visible = _among(self._root, [*found, *nested, *(path for path, _ in untracked)], git_rules=False)
+                ignored -= _among(self._root, ignored) - _among(self._root, ignored, dot_ignore=False)
+                found, nested = [p for p in found if p in visible], [p for p in nested if p in visible]
+                untracked = [entry for entry in untracked if entry[0] in visible]
+            yield from found
+            for top in nested:
+                yield top
+                yield from self._below(top)
+            pending = [entry for entry in untracked if entry[0] not in ignored]
+            allowed = {path for path, _ in pending}
+
+    def _by_ignore_files(self, top: str, only: Collection[str] | None = None) -> Iterator[str]:
+        """Where git has no say. The walker cannot be turned away from a folder, so its paths are passed over."""
+        on_the_way = {folder for path in only or () for folder in ancestors(os.path.dirname(path))} | {top}
+        wanted, prefixes = set(only or ()), tuple(path + os.sep for path in only or ())
+
+        def is_off_the_way(path: Path) -> bool:
+            return not (str(path) in on_the_way or str(path) in wanted or str(path).startswith(prefixes))
+
+        passed_over, folders, has_misnamed = "\0", [] if only else [top], bool(only)
+        # With a filter, the walker gives no sign of a name that is not UTF-8.
+        for path in walk(top, is_off_the_way if only else None):
+            has_misnamed |= not path
+            if not path or path.startswith(passed_over):
+                continue
+            if path not in on_the_way or path in wanted:
+                yield path
+            if path != top and path in self._folders:
+                if _is_installed(path, True, top):
+                    passed_over = path + os.sep
+                elif _is_checkout(path):
+                    passed_over = path + os.sep
+                    yield from self._below(path)
+                elif path not in on_the_way:
+                    folders.append(path)
+        unnamed = [path for folder in folders for path, _ in _children(folder)] if has_misnamed else []
+        yield from filter(is_misnamed, (*wanted, *unnamed))
 
 
-def _has_packagers_rule(root: str) -> bool:
-    """An unpacked source package may carry a `/*` that means nothing without its packager's repository."""
-    with suppress(Unreadable):
-        if not os.path.exists(os.path.join(root, ".git")):
-            return b"/*" in read_source(os.path.join(root, ".gitignore")).data.split() and hides_everything(root)
-    return False
-
-
-def hides_everything(root: str) -> bool:
-    """Whether the folder's .gitignore leaves nothing of it but hidden files."""
-    with suppress(OSError):
-        names = os.listdir(root)
-        visible = {name for name in names if not name.startswith(".")}.difference(NEVER_LISTED)
-        if visible and ".gitignore" in names:
-            listed = _walk(root, lambda path: path.name not in visible, read_git_ignore=True)
-            return all(path == root for path in listed)
-    return False
-
-
-def _walk(root: str, skip: Callable[[Path], bool] | None, read_git_ignore: bool) -> Iterator[str]:
+def walk(root: str, skip: Skip | None = None, git_rules: bool = True, dot_ignore: bool = True) -> Iterator[str]:
+    """By the ignore files at and below the root. A path that is not UTF-8 comes as an empty string."""
+    unlisted = [*NEVER_LISTED, *(_KEPT_BY_PROGRAMS if root == _home() else ())]
     walker = rignore.walk(
         Path(root),
         ignore_hidden=False,
-        read_git_ignore=read_git_ignore,
+        read_ignore_files=dot_ignore,
+        read_git_ignore=git_rules,
+        read_git_exclude=git_rules,
+        read_global_git_ignore=git_rules,
         read_parents_ignores=False,
         require_git=False,
-        overrides=[f"!{name}" for name in NEVER_LISTED],
+        overrides=[f"!{pattern}" for pattern in unlisted if git_rules],
         should_exclude_entry=skip,
     )
     while True:
@@ -56,27 +140,74 @@ def _walk(root: str, skip: Callable[[Path], bool] | None, read_git_ignore: bool)
         except OSError:
             pass  # the walk goes on, and callers check each folder for access
         except ValueError:
-            yield MISNAMED
+            yield ""
 
 
-def walk_below(root: str, tops: Collection[str]) -> Iterator[str]:
-    """The part of `walk(root)` that is at or below one of `tops`, without visiting the rest."""
-    on_the_way = {folder for top in tops for folder in ancestors(top)}
-    prefixes = tuple(top + os.sep for top in tops)
-    paths = walk(root, lambda path: str(path) not in on_the_way and not str(path).startswith(prefixes))
-    return (path for path in paths if path in tops or path not in on_the_way or path.startswith(prefixes))
+def _among(root: str, paths: Collection[str], git_rules: bool = True, dot_ignore: bool = True) -> set[str]:
+    """Those of the paths that the ignore files allow."""
+    on_the_way = {folder for parent in set(map(os.path.dirname, paths)) for folder in ancestors(parent)}.union(paths)
+    allowed = set(walk(root, lambda path: str(path) not in on_the_way, git_rules, dot_ignore))
+    return {path for path in paths if path in allowed or is_misnamed(path)}
+
+
+def _children(folder: str) -> list[tuple[str, bool]]:
+    """Each with whether it is a folder."""
+    with suppress(OSError), os.scandir(folder) as scan:
+        return [(entry.path, entry.is_dir(follow_symlinks=False)) for entry in scan if entry.name != ".git"]
+    return []
+
+
+def _is_checkout(folder: str) -> bool:
+    return os.access(folder + os.sep + ".git", os.F_OK)
+
+
+def _is_installed(path: str, is_folder: bool, top: str) -> bool:
+    if any(name in NEVER_LISTED for name in path[len(top) :].split(os.sep)):
+        return True
+    if is_folder and top == _home() and any(fnmatch(path[len(top) :] + "/", p) for p in _KEPT_BY_PROGRAMS):
+        return True
+    return is_folder and any(os.access(path + os.sep + marker, os.F_OK) for marker in INSTALL_MARKERS)
+
+
+def is_misnamed(path: str) -> bool:
+    return not path.isascii() and _NOT_UTF8.search(path) is not None
+
+
+def _home() -> str:
+    return _real(os.path.expanduser("~"))
 
 
 def is_project(folder: str) -> bool:
     """The home folder is none, even as a repository."""
     marked = any(os.path.exists(os.path.join(folder, marker)) for marker in (".git", *_PROJECT_MARKERS))
-    return marked and not is_inside(os.path.realpath(os.path.expanduser("~")), folder)
+    return marked and not is_inside(_home(), folder)
+
+
+def may_follow(target: str, root: str) -> bool:
+    """Whether to list what a symlink out of the root leads to. A clone brings its links, so few places qualify."""
+    parent = os.path.dirname(root)
+    if is_inside(root, target) or not is_inside(target, parent):
+        return False
+    names = target[len(parent) :].strip(os.sep).split(os.sep)
+    if any(name.startswith(".") for name in names):
+        return False
+    # Beside a project in the home folder, or near the top of the disk, lies much that is no code.
+    is_crowded = is_inside(_home(), parent) or os.path.dirname(parent) == parent
+    return not is_crowded or is_project(os.path.join(parent, names[0]))
 
 
 def project_root(cwd: str) -> str:
     """The repository or project that pi was started in, unless that ignores `cwd`."""
     for markers in ((".git",), _PROJECT_MARKERS):
         found = nearest_with(cwd, markers)
-        if found and is_project(found) and (found == cwd or cwd in walk_below(found, {cwd})):
+        if found and is_project(found) and (found == cwd or _lists(found, cwd)):
             return found
     return cwd
+
+
+def _lists(root: str, folder: str) -> bool:
+    with suppress(BridgeError):
+        if _is_checkout(root) and not _is_installed(folder, False, root):
+            ignored = ask_git(root, "check-ignore", "." + folder[len(root) :].replace(os.sep, "/"))
+            return not ignored and bool(_among(root, [folder], git_rules=False))
+    return bool(_among(root, [folder]))

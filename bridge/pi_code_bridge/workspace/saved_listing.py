@@ -5,23 +5,25 @@ import tempfile
 import zlib
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import msgpack
 
 from .cache import evict, private_folder, project_key
 from .files import Stamp
 
-_FORMAT = 1
+_FORMAT = 2
 _KEPT = 30
 
 
 class Listing(NamedTuple):
     outer_state: tuple[object, ...]
+    checkouts: tuple[Any, ...]  # the fields of each
     files: dict[str, Stamp | None]
     folders: dict[str, Stamp | None]
     rules: dict[str, Stamp | None]
     hard_linked: tuple[str, ...]
+    links: tuple[str, ...]
 
 
 def _path(cache_dir: str, root: str) -> Path:

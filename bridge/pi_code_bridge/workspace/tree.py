@@ -1,29 +1,32 @@
 """Keeps the list of a folder's files in step with the disk."""
 
 import os
-import re
 import stat
 import threading
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterator
 from contextlib import suppress
+from dataclasses import astuple
+from itertools import chain
 
-from ..core.words import count, some
+from ..core.gaps import Gap
 from . import saved_listing
-from .files import Entry, Snapshot, Stamp, settled_stamp
-from .listing import MISNAMED, hides_everything, is_project, walk, walk_below
+from .checkout import Checkout
+from .files import Entry, Snapshot, Stamp, settled_stamp, stamp_at, stamp_of
+from .languages import language_of
+from .listing import INSTALL_MARKERS, NEVER_LISTED, Walker, is_misnamed, is_project, may_follow
+from .paths import is_inside
 from .reach import narrowed
+from .spelling import listed_name, real_path
 from .watcher import Watcher
 
 MAX_FILES = 200_000
-_VENV_MARKER = "pyvenv.cfg"
-_RULE_FILES = (".gitignore", ".ignore", _VENV_MARKER)
+_IGNORE_FILES = (".gitignore", ".ignore")
 _MAX_SUSPECTS = 2000  # past this, listing afresh is cheaper
 _WORTH_SAVING = 500  # files
-_NOT_UTF8 = re.compile("[\udc80-\udcff]")
 
 
 class FileTree:
-    """Lists what ignore files allow, apart from symlinks, version control data and installed dependencies."""
+    """Lists each file once, under its real path. See docs/files.md for which files those are."""
 
     def __init__(self, root: str, watch: bool = True, cache_dir: str | None = None) -> None:
         self.root = root
@@ -33,43 +36,72 @@ class FileTree:
         self._watcher: Watcher | None = None
         self._snapshot: Snapshot | None = None
         self._outer_state: tuple[object, ...] = ()
+        self._linked: dict[str, FileTree] = {}  # places outside the root that symlinks lead to
+        self._parts: list[Snapshot] = []
+        self._joined: Snapshot | None = None
+        self._forget()
+
+    def _forget(self) -> None:
         self._entries: dict[str, Entry] = {}
         self._folders: dict[str, Stamp | None] = {}
-        self._rules: dict[str, Stamp | None] = {}  # each .gitignore, since one may ignore itself
+        self._rules: dict[str, Stamp | None] = {}  # each ignore file, since one may be ignored itself
+        self._links: set[str] = set()
         self._hard_linked: set[str] = set()
         self._unreadable: set[str] = set()
         self._misnamed: set[str] = set()
-        self._outer_rules = [
-            os.path.join(root, ".git", "info", "exclude"),
-            os.path.join(os.environ.get("XDG_CONFIG_HOME") or os.path.expanduser("~/.config"), "git", "ignore"),
-        ]
+        self._walker = Walker(self.root, self._folders)
 
     def snapshot(self) -> Snapshot:
         """Includes every write that finished before this call. The same object for as long as nothing changes."""
         with self._lock:
-            # Should anything below fail, the next call starts afresh.
-            previous, self._snapshot = self._snapshot, None
-            known_state, self._outer_state = self._outer_state, self._read_outer_state()
-            if previous:
-                suspects = self._suspects() if known_state == self._outer_state else None
-            else:
-                suspects = self._sweep() if self._restore() else None
-            if suspects is None or len(suspects) > _MAX_SUSPECTS or any(map(_is_rule, suspects)):
-                self._list_everything()
+            parts, refused = [self._own_snapshot()], []
+            for part in parts:
+                for link, target in part.links.items():
+                    if any(is_inside(target, other.root) for other in parts):
+                        continue
+                    if may_follow(target, self.root):
+                        tree = self._linked[target] = self._linked.get(target) or FileTree(target, watch=False)
+                        parts.append(tree._own_snapshot())
+                    elif os.path.isdir(target) or (language_of(target) and os.path.exists(target)):
+                        refused.append(link)
+            if not self._joined or parts != self._parts:
+                self._parts, self._joined = parts, self._join(parts, refused)
+            return self._joined
+
+    def _join(self, parts: list[Snapshot], refused: list[str]) -> Snapshot:
+        joined = Snapshot(self.root, {}, (), narrow=None if is_project(self.root) else narrowed)
+        for part in parts:
+            joined.entries |= part.entries
+            joined.links |= part.links
+            joined.gaps += part.gaps
+        if refused:
+            joined.gaps += (Gap("link_not_followed", tuple(sorted(refused)), cure="name_or_ignore_link"),)
+        return joined
+
+    def _own_snapshot(self) -> Snapshot:
+        # Should anything below fail, the next call starts afresh.
+        previous, self._snapshot = self._snapshot, None
+        known_state, self._outer_state = self._outer_state, self._read_outer_state()
+        if previous:
+            suspects = self._suspects() if known_state == self._outer_state else None
+        else:
+            suspects = self._sweep() if self._restore() else None
+        if suspects is None or len(suspects) > _MAX_SUSPECTS or self._rules_changed(suspects):
+            self._list_everything()
+            self._save()
+        elif self._update(suspects):
+            if not previous:
                 self._save()
-            elif self._update(suspects):
-                if not previous:
-                    self._save()
-            elif previous:
-                self._snapshot = previous
-                return previous
-            narrow = None if is_project(self.root) else narrowed
-            self._snapshot = Snapshot(self.root, dict(self._entries), tuple(self._gaps()), narrow=narrow)  # type: ignore[arg-type]
-            return self._snapshot
+        elif previous:
+            self._snapshot = previous
+            return previous
+        links = {link: real_path(link, self.root) for link in sorted(self._links)}
+        self._snapshot = Snapshot(self.root, dict(self._entries), tuple(self._gaps()), links)
+        return self._snapshot
 
     def walk(self, tops: Collection[str] | None = None) -> Iterator[str]:
         """The folders and files to list: all of them, or those at or below `tops`."""
-        return walk(self.root) if tops is None else walk_below(self.root, tops)
+        return self._walker.walk(tops)
 
     def close(self) -> None:
         if self._watcher:
@@ -77,17 +109,27 @@ class FileTree:
         self._watcher = None
 
     def _read_outer_state(self) -> tuple[object, ...]:
-        """What decides the listing from outside the listed files."""
-        state: list[object] = [(status := _status(self.root)) and status.st_ino]
-        for path in self._outer_rules:
-            status = _status(path) if os.access(path, os.F_OK) else None
-            state.append(status and (status.st_size, status.st_ctime_ns, status.st_mtime_ns))
-        return tuple(state)
+        """What decides the listing from outside the root, even where there is no repository."""
+        settings = os.environ.get("XDG_CONFIG_HOME") or os.path.expanduser("~/.config")
+        return (status := _status(self.root)) and status.st_ino, stamp_at(os.path.join(settings, "git", "ignore"))
+
+    def _rules_changed(self, suspects: set[str]) -> bool:
+        checkouts = self._walker.checkouts
+        for path in suspects:
+            folder, name = os.path.split(path)
+            if name in _IGNORE_FILES or name in INSTALL_MARKERS:
+                return True
+            if name == ".git" and os.path.exists(path) != (folder in checkouts):
+                return True
+        return not all(checkout.is_current() for checkout in checkouts.values())
 
     def _save(self) -> None:
         if self._cache_dir and len(self._entries) >= _WORTH_SAVING and not any(self._gaps()):
             files = {path: entry.stamp for path, entry in self._entries.items()}
-            listing = saved_listing.Listing(self._outer_state, files, self._folders, self._rules, (*self._hard_linked,))
+            checkouts = tuple(map(astuple, self._walker.checkouts.values()))
+            listing = saved_listing.Listing(
+                self._outer_state, checkouts, files, self._folders, self._rules, (*self._hard_linked,), (*self._links,)
+            )
             saved_listing.save(self._cache_dir, self.root, listing)
 
     def _restore(self) -> bool:
@@ -97,7 +139,9 @@ class FileTree:
             return False
         self._start_afresh()
         self._entries = {path: Entry(path, stamp[1] if stamp else 0, stamp) for path, stamp in listing.files.items()}
-        self._folders, self._rules, self._hard_linked = listing.folders, listing.rules, set(listing.hard_linked)
+        self._folders |= listing.folders
+        self._rules, self._hard_linked, self._links = listing.rules, set(listing.hard_linked), set(listing.links)
+        self._walker.checkouts = {fields[0]: Checkout(*fields) for fields in listing.checkouts}
         for folder in self._folders:
             self._watch_folder(folder)
         return True
@@ -114,16 +158,20 @@ class FileTree:
     def _sweep(self) -> set[str] | None:
         suspects = {path for path, entry in self._entries.items() if _differs(path, entry.stamp)}
         suspects.update(path for path, stamp in self._rules.items() if _differs(path, stamp))
-        for folder in [folder for folder, stamp in self._folders.items() if _differs(folder, stamp)]:
+        changed = {folder for folder, stamp in self._folders.items() if _differs(folder, stamp)}
+        present: set[str] = set()
+        for folder in changed:
             try:
                 if not stat.S_ISDIR((status := os.lstat(folder)).st_mode):
                     raise NotADirectoryError
                 self._folders[folder] = settled_stamp(status)
-                paths = (os.path.join(folder, name) for name in os.listdir(folder))
-                known = (self._entries, self._folders, self._rules)
-                suspects.update(path for path in paths if all(path not in table for table in known))
+                present.update(os.path.join(folder, name) for name in os.listdir(folder))
             except OSError:
                 suspects.add(folder)
+        if changed:
+            # Where case does not count, a file that was renamed by case alone still answers to its old name.
+            known = (*self._entries, *self._folders, *self._rules)
+            suspects |= present ^ {path for path in known if path.rpartition(os.sep)[0] in changed}
         return None if self.root in suspects else suspects | self._unreadable | self._misnamed
 
     def _start_afresh(self) -> None:
@@ -131,8 +179,7 @@ class FileTree:
         if self._watch:
             with suppress(OSError):
                 self._watcher = Watcher(self.root)
-        self._entries, self._folders, self._rules = {}, {}, {}
-        self._hard_linked, self._unreadable, self._misnamed = set(), set(), set()
+        self._forget()
 
     def _list_everything(self) -> None:
         known = self._entries
@@ -144,53 +191,47 @@ class FileTree:
 
     def _update(self, suspects: set[str]) -> bool:
         """Looks at each suspect again, and says whether the listing changed."""
-        changed, appeared = False, set()
-        if folders := suspects & self._folders.keys():
-            prefixes = tuple(folder + os.sep for folder in folders)
-            suspects = suspects | {path for path in (*self._entries, *self._folders) if path.startswith(prefixes)}
+        if prefixes := tuple(folder + os.sep for folder in suspects & self._folders.keys()):
+            known = (*self._entries, *self._folders, *self._links, *self._misnamed)
+            suspects = suspects | {path for path in known if path.startswith(prefixes)}
+        changed, appeared, misnamed = False, set(), set(self._misnamed)
         for path in suspects:
+            folder, name = os.path.split(path)
             status = _status(path)
+            if (status and listed_name(folder, name) != name) or path.startswith(prefixes):
+                status = None  # what is left of a folder is found again by the walk
             if path in self._entries and status and stat.S_ISREG(status.st_mode):
                 self._add_file(path, status)
                 changed = True
                 continue
-            changed |= path in self._entries or path in self._folders
+            changed |= path in self._entries or path in self._folders or path in self._links
             self._entries.pop(path, None)
             self._folders.pop(path, None)
-            self._hard_linked.discard(path)
-            self._unreadable.discard(path)
+            for paths in (self._links, self._hard_linked, self._unreadable, self._misnamed):
+                paths.discard(path)
             if status:
                 appeared.add(path)
-        files, folders_known, misnamed = len(self._entries), len(self._folders), self._misnamed
+        size = len(self._entries) + len(self._folders) + len(self._links)
         if tops := {path for path in appeared if os.path.dirname(path) in self._folders}:
             self._add(self.walk(tops))
-        self._misnamed = {path for path in (*misnamed, *tops) if _NOT_UTF8.search(path) and _status(path)}
-        self._note_misnamed(list(self._folders)[folders_known:] if tops else ())
-        return changed or (len(self._entries), len(self._folders), self._misnamed) != (files, folders_known, misnamed)
-
-    def _note_misnamed(self, folders: Iterable[str]) -> None:
-        for folder in folders:
-            with suppress(OSError):
-                self._misnamed.update(
-                    os.path.join(folder, name) for name in filter(_NOT_UTF8.search, os.listdir(folder))
-                )
+        return (
+            changed or misnamed != self._misnamed or size != len(self._entries) + len(self._folders) + len(self._links)
+        )
 
     def _add(self, paths: Iterator[str]) -> None:
-        skipped, misnamed = None, False
         for path in paths:
-            misnamed |= path == MISNAMED
             if len(self._entries) >= MAX_FILES:
                 return
-            if (skipped and path.startswith(skipped)) or not (status := _status(path)):
+            if not (status := _status(path)):
                 continue
-            if stat.S_ISREG(status.st_mode):
+            if is_misnamed(path):
+                self._misnamed.add(path)
+            elif stat.S_ISREG(status.st_mode):
                 self._add_file(path, status)
             elif stat.S_ISDIR(status.st_mode):
-                if path != self.root and os.access(path + os.sep + _VENV_MARKER, os.F_OK):
-                    skipped = path + os.sep
-                else:
-                    self._add_folder(path, status)
-        self._note_misnamed(self._folders if misnamed else ())
+                self._add_folder(path, status)
+            elif stat.S_ISLNK(status.st_mode):
+                self._links.add(path)
 
     def _add_file(self, path: str, status: os.stat_result) -> None:
         self._entries[path] = Entry(path, status.st_size, settled_stamp(status))
@@ -203,8 +244,9 @@ class FileTree:
         if not os.access(path, os.R_OK | os.X_OK):
             self._unreadable.add(path)
         self._watch_folder(path)
-        if os.access(rules := path + os.sep + _RULE_FILES[0], os.F_OK):
-            self._rules[rules] = (found := _status(rules)) and settled_stamp(found)
+        for name in _IGNORE_FILES:
+            if os.access(rules := path + os.sep + name, os.F_OK):
+                self._rules[rules] = (found := _status(rules)) and settled_stamp(found)
 
     def _watch_folder(self, path: str) -> None:
         try:
@@ -215,18 +257,26 @@ class FileTree:
         except OSError:
             self.close()
 
-    def _gaps(self) -> Iterator[str]:
+    def _gaps(self) -> Iterator[Gap]:
         for paths, reason in ((self._unreadable, "permission denied"), (self._misnamed, "the name is not UTF-8")):
-            if shown := sorted(os.path.relpath(path, self.root) for path in paths):
-                yield f"{count(len(shown), 'path')} not read ({reason}): {some(shown)}"
-        if all(path.startswith(self.root + os.sep + ".") for path in self._entries) and hides_everything(self.root):
-            yield ".gitignore leaves out every file here; a line `!/*` in a file named .ignore brings them back"
+            if paths:
+                yield Gap("paths_not_read", tuple(sorted(paths)), detail=reason)
+        for checkout in self._walker.checkouts.values():
+            yield from checkout.gaps()
+        if self._ignores_everything():
+            yield Gap("everything_ignored", cure="unignore_everything")
         if len(self._entries) >= MAX_FILES:
-            yield f"only the first {MAX_FILES:,} files are listed; start pi in a smaller project or ignore some folders"
+            yield Gap("too_many_files", limit=MAX_FILES, cure="smaller_project")
 
-
-def _is_rule(path: str) -> bool:
-    return os.path.basename(path) in _RULE_FILES
+    def _ignores_everything(self) -> bool:
+        hidden = os.path.join(self.root, ".")
+        if hidden + "gitignore" not in self._rules:
+            return False
+        if any(path != self.root and not path.startswith(hidden) for path in chain(self._folders, self._entries)):
+            return False
+        with suppress(OSError):
+            return any(name[0] != "." and name not in NEVER_LISTED for name in os.listdir(self.root))
+        return False
 
 
 def _status(path: str) -> os.stat_result | None:
@@ -238,4 +288,4 @@ def _status(path: str) -> os.stat_result | None:
 
 def _differs(path: str, stamp: Stamp | None) -> bool:
     status = _status(path)
-    return not status or stamp != (status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
+    return not status or stamp != stamp_of(status)

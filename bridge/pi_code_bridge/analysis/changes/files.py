@@ -11,8 +11,8 @@ from rapidfuzz.distance import Levenshtein
 
 from ...core.errors import BridgeError
 from ...core.found import Found
+from ...core.gaps import Gap
 from ...core.source import Source
-from ...core.words import some
 from ...workspace.context import Context, concurrently, in_thread
 from ...workspace.files import Snapshot, Unreadable, read_source, source_of
 from ...workspace.git import Repository, Version, Versions
@@ -132,9 +132,9 @@ async def changes_in(
 
     changes = await in_thread(load)
     unread = [c for c in changes if language_of(c.path) and not (c.before or c.after) and c.note != _LINK]
-    gaps = [f"{ctx.relative(change.path)} was not compared: {change.note}" for change in unread]
-    if filtered := [ctx.relative(path) for path in await repository.filtered(pairs)]:
-        gaps.append(f"git's filters were not run, so what differs may be false for {some(filtered)}")
+    gaps = [Gap("not_compared", (change.path,), detail=change.note) for change in unread]
+    if filtered := await repository.filtered(pairs):
+        gaps.append(Gap("filters_not_run", tuple(filtered)))
     return Changes(Found(changes, tuple(gaps)), state.head, len(in_scope) - len(pairs) - len(installed))
 
 

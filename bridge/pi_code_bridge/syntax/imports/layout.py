@@ -46,6 +46,7 @@ class Layout:
         # No reference to the snapshot itself, which is this object's weak key.
         self.root = snapshot.root
         self.entries = snapshot.entries
+        self._link_prefixes = tuple(snapshot.links)
         self._answers: dict[tuple[object, ...], object] = {}
 
     def once(self, question: Callable[..., T], *arguments: str | Source) -> T:
@@ -83,9 +84,13 @@ class Layout:
         for folder in folders:
             head, tail = os.path.split(os.path.normpath(os.path.join(folder, module)))
             for form in forms:
-                if (path := os.path.join(head, form.format(tail).replace("/", os.sep))) in self.entries:
+                if (path := self.real(os.path.join(head, form.format(tail).replace("/", os.sep)))) in self.entries:
                     return [path]
         return []
+
+    def real(self, path: str) -> str:
+        """Through the project's symlinks."""
+        return os.path.realpath(path) if path.startswith(self._link_prefixes) else path
 
     def ending(self, near: str, module: str, forms: list[str], anywhere: bool = True) -> list[str]:
         """The closest file whose path ends in the module's: `anywhere`, or under a usual search folder."""

@@ -25,7 +25,7 @@ def go(layout: Layout, request: Request) -> list[str]:
         module = module.rpartition("/")[0]
     if not module:
         return []
-    folder = os.path.normpath(closest(request.folder, modules[module]) + request.module[len(module) :])
+    folder = layout.real(os.path.normpath(closest(request.folder, modules[module]) + request.module[len(module) :]))
     return [path for path in layout.by_folder.get(folder, []) if path.endswith(".go") and not path.endswith("_test.go")]
 
 
