@@ -15,7 +15,7 @@ from pi_code_bridge.index import pool, store
 from pi_code_bridge.index.kind import Kind
 from pi_code_bridge.index.record import Record
 from pi_code_bridge.syntax import extract
-from support.files import commit_all
+from support.files import commit_all, git
 
 FILES = {"a.py": "import os\n\n\nclass A:\n    def get(self): ...  # get\n", "b.py": "def b():\n    return get\n"}
 
@@ -141,6 +141,7 @@ def test_ignored_files_are_never_stored_and_only_the_owner_can_read(bridge, proj
     assert tools.tool("semantic_query", query="secret_key", scope="private").places == ["private/key.py:1"]
     assert (names(tools), stored(tools)) == (["A", "b", "get"], ["a.py", "b.py"])
     tools.write({".gitignore": "private/\na.py\n"})
+    git(project, "rm", "--cached", "a.py")
     assert (names(tools), stored(tools)) == (["b"], ["b.py"])
     assert b"\nget\n" not in database(tools).read_bytes()
     if os.name == "posix":

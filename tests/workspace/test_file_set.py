@@ -156,9 +156,9 @@ def test_a_sparse_checkout_names_what_it_lacks(project, bridge):
     commit_all(project)
     git(project, "sparse-checkout", "set", "a")
     with closing(FileTree(str(project))) as file_tree:
-        assert bridge().worded(file_tree.snapshot().sources().gaps) == [
-            "this is a sparse checkout, without b, c; `git sparse-checkout add` checks out more"
-        ]
+        assert bridge().worded(file_tree.snapshot().sources().gaps) == (
+            "this is a sparse checkout, without b, c; `git sparse-checkout add` checks out more",
+        )
         assert file_tree.snapshot().sources(str(project / "a")).status == "complete"
         git(project, "sparse-checkout", "disable")
         assert file_tree.snapshot().gaps == ()
@@ -204,3 +204,30 @@ def test_a_rename_by_case_alone_leaves_no_ghost(project, monkeypatch, names):
 
     monkeypatch.setattr(os, "lstat", any_case)
     assert names() == {"M.ts", "Src/a.ts"}
+
+
+def test_a_commit_in_a_submodule_is_a_change_until_the_outer_repository_commits_it(project, tmp_path, bridge):
+    write_files(tmp_path, {"origin/lib.py": BASE["lib.py"], "project/main.py": "from sub.lib import total\n"})
+    commit_all(tmp_path / "origin")
+    commit_all(project)
+    git(project, "-c", "protocol.file.allow=always", "submodule", "add", tmp_path / "origin", "sub")
+    commit_all(project)
+    write_files(project, {"sub/lib.py": "def other(): ...\n"})
+    commit_all(project / "sub")
+    tools = bridge()
+    assert tools.tool("code_health").places == ["main.py:1"]
+    assert "sub/lib.py" in tools.tool("semantic_review", target="working-tree").text
+    assert "sub/lib.py" not in tools.tool("semantic_review", target="staged").text
+    git(project, "add", "sub")
+    assert "sub/lib.py" in tools.tool("semantic_review", target="staged").text
+    commit_all(project)
+    assert "sub/lib.py" not in tools.tool("semantic_review", base="HEAD").text
+
+
+def test_an_edit_behind_a_link_reaches_the_file_that_imports_through_it(project, bridge):
+    write_files(project, {"common/core.py": BASE["lib.py"], "main.py": "from shared.core import total\n"})
+    os.symlink("common", project / "shared")
+    commit_all(project)
+    write_files(project, {"common/core.py": "def other(): ...\n"})
+    answer = bridge().tool("code_health")
+    assert answer.places == ["main.py:1"], answer.text

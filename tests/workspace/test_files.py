@@ -62,3 +62,13 @@ def test_in_one_project_every_file_is_in_reach(project):
     commit_all(project)
     snapshot = FileTree(str(project), watch=False).snapshot()
     assert snapshot.reach_of(str(project / "notes/a.py")) is snapshot
+
+
+def test_a_committed_file_is_read_in_its_declared_encoding_too(project, bridge):
+    text = "# coding: latin-1\ndef café(): ...\n"
+    write_files(project, {"a.py": text.encode("latin-1")})
+    commit_all(project)
+    write_files(project, {"a.py": (text + "def thé(): ...\n").encode("latin-1")})
+    review = bridge().tool("semantic_review", base="HEAD").text
+    assert "thé" in review
+    assert "caf" not in review

@@ -1,4 +1,4 @@
-"""Looks at a git repository. It writes nothing, runs nothing that the repository configures, and gives git no paths."""
+"""Looks at a git repository. It writes nothing, and runs nothing that the repository configures."""
 
 import io
 import os
@@ -100,6 +100,15 @@ class Repository:
         if not found.isalnum():
             raise BridgeError(f"`{clip(ref, 80)}` is not a commit in {self.top}. Give a branch, tag or commit id.")
         return found
+
+    async def recorded(self, submodule: str, revision: str) -> str:
+        """The commit that a revision, or with none the index, records for a submodule. Empty if it has none."""
+        name = os.path.relpath(submodule, self.top).replace(os.sep, "/")
+        found = await self._git("rev-parse", "--verify", "--quiet", f"{revision}:./{name}", may_fail=True)
+        return found.decode().strip()
+
+    async def has_commit(self, commit: str) -> bool:
+        return await self._batch("--batch-check=%(objecttype)", [commit]) == b"commit\n"
 
     async def fork_point(self, commit: str) -> str:
         """Where HEAD left the commit's history; the commit itself if they share none."""

@@ -114,9 +114,14 @@ async def changes_in(
 ) -> Changes:
     """`base` stands in for HEAD, from where the present branch left it."""
     repository, snapshot = Repository(top), await ctx.snapshot()
-    state = await repository.state()
+    state, gaps = await repository.state(), []
     if base is not None:
         state = await repository.against(await repository.fork_point(await repository.commit(base)), state)
+    elif (recorded := await _recorded_commit(ctx, top, sides)) and recorded != state.head:
+        if await repository.has_commit(recorded):
+            state, sides = await repository.against(recorded, state), ("committed", sides[1])
+        else:
+            gaps.append(Gap("not_compared", (top,), detail="it lacks the commit that its outer repository records"))
     in_scope = {path: v for path, v in state.paths.items() if not scope or is_inside(path, scope)}
     pairs = {path: (getattr(v, sides[0]), getattr(v, sides[1])) for path, v in in_scope.items()}
     # Files that an install left untracked, for want of an ignore rule, are no part of the project.
@@ -132,10 +137,23 @@ async def changes_in(
 
     changes = await in_thread(load)
     unread = [c for c in changes if language_of(c.path) and not (c.before or c.after) and c.note != _LINK]
-    gaps = [Gap("not_compared", (change.path,), detail=change.note) for change in unread]
+    gaps += [Gap("not_compared", (change.path,), detail=change.note) for change in unread]
     if filtered := await repository.filtered(pairs):
         gaps.append(Gap("filters_not_run", tuple(filtered)))
     return Changes(Found(changes, tuple(gaps)), state.head, len(in_scope) - len(pairs) - len(installed))
+
+
+async def _recorded_commit(ctx: Context, top: str, sides: tuple[Side, Side]) -> str:
+    """Where a submodule was, for the repository around it. What is committed in it since is still a change."""
+    outer = nearest_with(os.path.dirname(top), [".git"])
+    if not outer or outer == top or not is_inside(outer, ctx.workspace.root):
+        return ""
+    repository = Repository(outer)
+    staged = await repository.recorded(top, "")
+    if not staged or sides[0] == "staged":
+        return staged
+    committed = await repository.recorded(top, await _recorded_commit(ctx, outer, sides) or "HEAD")
+    return "" if sides[1] == "staged" and staged == committed else committed
 
 
 async def uncommitted(ctx: Context) -> dict[str, Changes]:
