@@ -60,7 +60,7 @@ def test_a_broken_manifest_is_named_and_odd_values_are_ignored(project):
     )
     found = modules(str(project))
     assert [module.name for module in found.items] == ["project"]
-    assert "Cargo.toml cannot be parsed" in found.gaps[0]
+    assert (found.gaps[0].kind, found.gaps[0].places) == ("manifest_not_parsed", (str(project / "Cargo.toml"),))
 
 
 def test_dependents_have_their_distance(shop):

@@ -3,7 +3,7 @@ import os
 import pytest
 
 from pi_code_bridge.syntax.extract import facts
-from pi_code_bridge.syntax.imports import resolve_import
+from pi_code_bridge.syntax.imports import possible_targets, resolve_import
 from pi_code_bridge.workspace.files import read_source
 from pi_code_bridge.workspace.tree import FileTree
 from support.files import write_files
@@ -178,3 +178,26 @@ def test_php_and_dart_manifests(check):
     php = {"<?php use Shop\\Money\\Tax;": "src/Money/Tax.php", "<?php require __DIR__ . '/boot.php';": "boot.php"}
     check(files, "a.php", php)
     check(files, "test/a.dart", {"import 'package:shop/tax.dart';": "lib/tax.dart", "import 'package:b/tax.dart';": ""})
+
+
+@pytest.mark.parametrize(
+    "alias",
+    [
+        "{ '@': path.resolve(__dirname, './src'), lib: `${root}/src/lib` }",
+        '{\n // ours\n "@": fileURLToPath(new URL("./src", import.meta.url)),\n lib: join(here, "src", "lib"),\n}',
+        "[{ find: '@', replacement: '/src' }, { find: 'lib', replacement: resolve('src/lib') }]",
+    ],
+)
+def test_an_alias_that_only_the_bundler_knows(check, alias):
+    files = {"vite.config.js": f"export default {{ resolve: {{ alias: {alias} }} }}", "src/lib/x.js": ""}
+    check(
+        files, "src/a.js", {"import '@/lib/x'": "src/lib/x.js", "import 'lib/x'": "src/lib/x.js", "import '@x/x'": ""}
+    )
+
+
+def test_an_unresolved_import_may_be_the_projects_unless_a_dependency_has_its_name(project):
+    text = "import '~/lib/x'; import 'lib/x'; import '@acme/x'; import 'x'; import '@/none'"
+    write_files(project, {"package.json": '{"dependencies": {"@acme/x": "1"}}', "src/lib/x.js": "", "a.js": text})
+    snapshot, source = FileTree(str(project), watch=False).snapshot(), read_source(str(project / "a.js"))
+    found = [possible_targets(snapshot, source, imported) for imported in facts(source).imports]
+    assert found == [[str(project / "src/lib/x.js")]] * 2 + [[]] * 3

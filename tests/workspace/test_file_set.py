@@ -224,10 +224,9 @@ def test_a_commit_in_a_submodule_is_a_change_until_the_outer_repository_commits_
     assert "sub/lib.py" not in tools.tool("semantic_review", base="HEAD").text
 
 
-def test_an_edit_behind_a_link_reaches_the_file_that_imports_through_it(project, bridge):
+def test_a_file_that_imports_through_a_link_depends_on_the_real_file(project, bridge):
     write_files(project, {"common/core.py": BASE["lib.py"], "main.py": "from shared.core import total\n"})
+    tools = bridge()
+    assert tools.tool("semantic_query", query="deps of common/core.py").places == []
     os.symlink("common", project / "shared")
-    commit_all(project)
-    write_files(project, {"common/core.py": "def other(): ...\n"})
-    answer = bridge().tool("code_health")
-    assert answer.places == ["main.py:1"], answer.text
+    assert tools.tool("semantic_query", query="deps of common/core.py").places == ["main.py:1"]

@@ -2,7 +2,7 @@
 
 import os
 import threading
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cache
 from typing import NamedTuple
@@ -11,7 +11,7 @@ from ..core.found import AnyGap, Found
 from ..core.gaps import Gap
 from ..core.source import Location, Source
 from ..core.symbols import Facts, Import
-from ..syntax.imports import resolve_import
+from ..syntax.imports import possible_targets, resolve_import
 from ..workspace.context import Context, Workspace, in_thread
 from ..workspace.files import Snapshot
 from ..workspace.languages import language_of
@@ -36,6 +36,12 @@ class ImportGraph:
     imports: Mapping[str, Mapping[str, Location]] = field(default_factory=dict)  # importer: {imported: statement}
     importers: Mapping[str, frozenset[str]] = field(default_factory=dict)
     gaps: tuple[AnyGap, ...] = ()
+    guessed: Mapping[str, Mapping[str, Location]] = field(default_factory=dict)  # the same for unresolved imports
+
+    def doubts_about(self, paths: Collection[str]) -> list[Gap]:
+        """Names the unresolved imports that may be of these files."""
+        places = {f"{at.path}:{at.line}" for found in self.guessed.values() for to, at in found.items() if to in paths}
+        return [Gap("imports_unresolved", tuple(sorted(places)))] if places else []
 
     def importers_of(self, path: str) -> list[Location]:
         """The statements that import a file, in order of path."""
@@ -72,25 +78,28 @@ class _Graphs:
             self._statements = {path: known for path, known in self._statements.items() if path in index.files}
             stale, old = set(index.files), ImportGraph()
         imports, importers = dict(old.imports), dict(old.importers)
+        guessed = {path: found for path, found in old.guessed.items() if path not in stale}
         flipped: dict[str, list[str]] = {}
         for path in stale:
             before = imports.pop(path, {})
             if path in index.files:
-                imports[path] = self._edges(index, path)
+                imports[path], guesses = self._edges(index, path)
+                if guesses:
+                    guessed[path] = guesses
             for other in before.keys() ^ imports.get(path, {}).keys():
                 flipped.setdefault(other, []).append(path)
         for path, others in flipped.items():
             importers[path] = importers.get(path, frozenset()).symmetric_difference(others)
         unparsed = tuple(source.path for source, record in index.doubtful if record.problem)
         gaps = [Gap("imports_unknown", unparsed)] if unparsed else []
-        return ImportGraph(imports, importers, (*index.sources.gaps, *gaps))
+        return ImportGraph(imports, importers, (*index.sources.gaps, *gaps), guessed)
 
     def _stale(self, index: Index) -> set[str] | None:
         """The files whose imports may lead elsewhere now, or None if that could be any."""
         if not self._snapshot or self._snapshot.links != index.snapshot.links:
             return None
         changes = index.snapshot.changes_since(self._snapshot)
-        if any(path.endswith(SETTINGS_SUFFIXES) for path in changes):
+        if any(path.endswith(SETTINGS_SUFFIXES) or ".config." in path for path in changes):
             return None
         moves = [os.path.split(path) for path, how in changes.items() if how != "changed"]
         stems = {name.partition(".")[0] for _, name in moves}
@@ -112,17 +121,20 @@ class _Graphs:
                     stale |= importers
         return stale
 
-    def _edges(self, index: Index, path: str) -> dict[str, Location]:
+    def _edges(self, index: Index, path: str) -> tuple[dict[str, Location], dict[str, Location]]:
+        """Those that are sure, and those that are guessed."""
         source, record = index.files[path]
         if not (known := self._statements.get(path)) or known[0] != source:
             statements = record.facts().imports
             words = (f"{one.module}\n{one.names}" for one in statements)
             known = self._statements[path] = source, statements, _plain("".join((path, *words)))
         edges: dict[str, Location] = {}
+        guesses: dict[str, Location] = {}
         for imported in known[1]:
-            for other in resolve_import(index.snapshot, source, imported):
-                edges.setdefault(other, Location(source, imported.span))
-        return edges
+            resolved = resolve_import(index.snapshot, source, imported)
+            for other in resolved or possible_targets(index.snapshot, source, imported):
+                (edges if resolved else guesses).setdefault(other, Location(source, imported.span))
+        return edges, guesses
 
 
 def _plain(text: str) -> str:

@@ -60,7 +60,7 @@ class Pool(Generic[R]):
         while self._batches:
             # A process cannot regain its priority, so it is replaced once somebody waits.
             patient = self._patient()
-            child = await spawn([*self._command, *["patient"] * patient], os.path.dirname(__file__))
+            child = await spawn([*self._command, "patient" if patient else "eager"], os.path.dirname(__file__))
             try:
                 while self._batches and patient == self._patient() and await self._work(child, self._batches.pop()):
                     pass

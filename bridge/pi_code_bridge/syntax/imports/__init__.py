@@ -11,7 +11,8 @@ from ...workspace.languages import language_of
 from . import generic, manifests, node
 from .layout import Layout, Request
 
-STRATEGIES: dict[str, Callable[[Layout, Request], list[str]]] = {
+Strategy = Callable[[Layout, Request], list[str]]
+STRATEGIES: dict[str, Strategy] = {
     "go": manifests.go,
     "node": node.resolve,
     "composer": manifests.composer,
@@ -29,11 +30,20 @@ _lock = threading.Lock()
 
 def resolve_import(snapshot: Snapshot, source: Source, imported: Import) -> list[str]:
     """The project's files that the import names; none if it is of something outside."""
+    return _ask(STRATEGIES, snapshot, source, imported)
+
+
+def possible_targets(snapshot: Snapshot, source: Source, imported: Import) -> list[str]:
+    """For an import that `resolve_import` cannot place: the project's files that it may name all the same."""
+    return _ask({"node": node.guess}, snapshot, source, imported)
+
+
+def _ask(strategies: dict[str, Strategy], snapshot: Snapshot, source: Source, imported: Import) -> list[str]:
     language = language_of(source.path)
-    if not language or not language.imports:
+    if not language or language.imports not in strategies:
         return []
     with _lock:
         layout = _layouts.get(snapshot) or _layouts.setdefault(snapshot, Layout(snapshot))
     names = tuple(name for name, _ in imported.names)
-    found = STRATEGIES[language.imports](layout, Request(source, imported, names, language))
+    found = strategies[language.imports](layout, Request(source, imported, names, language))
     return [path for path in dict.fromkeys(found) if path != source.path]

@@ -62,7 +62,8 @@ def in_importer(source: Source, facts: Facts, imported: Import, old_path: str, n
         if package := spell(os.path.dirname(new)):
             yield TextEdit(Span(*at.span("module")), package.encode())
             if (name := os.path.basename(new)) != stem:
-                yield TextEdit(Span(*at.span("name")), (name + f" as {stem}" * (imported.names[0][1] == stem)).encode())
+                binding = f"{name} as {stem}" if imported.names[0][1] == stem else name
+                yield TextEdit(Span(*at.span("name")), binding.encode())
     elif at:
         yield TextEdit(Span(*at.span("module")), spell(new).encode())
     else:

@@ -1,24 +1,20 @@
 """The questions that import strategies ask of one snapshot, each answered once."""
 
-import json
 import os
-import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from functools import cached_property
 from typing import Any, NamedTuple, TypeVar, cast
 
 from ...core.source import Source
-from ...core.structure import field
 from ...core.symbols import Import
 from ...workspace.files import Snapshot
 from ...workspace.languages import Language
+from ...workspace.manifests import package_name, parse_manifest
 from ...workspace.paths import ancestors
 
 T = TypeVar("T")
 
-_COMMENT = re.compile(r'("(?:[^"\\]|\\.)*+")|//.*|/\*(?s:.*?)(?:\*/|\Z)')
-_TRAILING_COMMA = re.compile(r'("(?:[^"\\]|\\.)*+")|,(?=\s*[}\]])')
 _SEARCH_FOLDERS = frozenset({"include", "inc", "lib", "lua", "src", "spec", "test", "tests"})
 
 
@@ -74,6 +70,13 @@ class Layout:
         content = self.entries[path].content() if path in self.entries else None
         return content.data.decode("utf-8-sig", errors="replace") if isinstance(content, Source) else ""
 
+    def manifest(self, path: str) -> dict[str, Any]:
+        return self.once(_manifest, path)
+
+    def packages(self, manifest_name: str) -> dict[str, list[str]]:
+        """The manifests of one kind, by the name of their package."""
+        return self.once(_packages, manifest_name)
+
     def nearest(self, folder: str, *names: str) -> str:
         """The nearest listed file of one of these names, from the folder up."""
         paths = (os.path.join(above, name) for above in ancestors(folder) for name in names)
@@ -108,12 +111,19 @@ def _folders_holding(layout: Layout, ending: str) -> list[str]:
     return [path.removesuffix(ending) for path in named if path.endswith(ending, len(layout.root))]
 
 
-def read_json(layout: Layout, path: str) -> dict[str, Any]:
-    """Comments and trailing commas are allowed. A file that is still not JSON configures nothing."""
+def _manifest(layout: Layout, path: str) -> dict[str, Any]:
     try:
-        return field(json.loads(_TRAILING_COMMA.sub(r"\1", _COMMENT.sub(r"\1", layout.text(path)))), dict)
-    except (ValueError, RecursionError):
-        return {}
+        return parse_manifest(path, layout.text(path).encode())
+    except ValueError:
+        return {}  # it configures nothing
+
+
+def _packages(layout: Layout, manifest_name: str) -> dict[str, list[str]]:
+    packages: dict[str, list[str]] = {}
+    for path in layout.by_name.get(manifest_name, []):
+        if name := package_name(path, layout.manifest(path)):
+            packages.setdefault(name, []).append(path)
+    return packages
 
 
 def closest(folder: str, paths: list[str]) -> str:

@@ -2,7 +2,6 @@
 
 import os
 import re
-import tomllib
 
 from ...core.source import Source
 from ...core.structure import field, strings
@@ -10,9 +9,8 @@ from ...core.symbols import Symbol
 from ...workspace.paths import ancestors, is_inside
 from .. import extract
 from .generic import by_path
-from .layout import Layout, Request, closest, read_json
+from .layout import Layout, Request, closest
 
-_GO_MODULE = re.compile(r'^module\s+"?([^\s"]+)', re.MULTILINE)
 _CRATE_ROOTS = ("lib.rs", "main.rs")
 _TARGET_FOLDERS = ("bin", "tests", "examples", "benches")  # each file directly in one is a crate of its own
 _REMAPPING = re.compile(r"""(?:^|["':])([^\s"'=:#]+)=([^\s"']+)""", re.MULTILINE)
@@ -20,21 +18,14 @@ _REMAPPING = re.compile(r"""(?:^|["':])([^\s"'=:#]+)=([^\s"']+)""", re.MULTILINE
 
 def go(layout: Layout, request: Request) -> list[str]:
     """Every file of the package but its tests."""
-    modules, module = layout.once(_go_modules), request.module
+    modules, module = layout.packages("go.mod"), request.module
     while module and module not in modules:
         module = module.rpartition("/")[0]
     if not module:
         return []
-    folder = layout.real(os.path.normpath(closest(request.folder, modules[module]) + request.module[len(module) :]))
+    top = os.path.dirname(closest(request.folder, modules[module]))
+    folder = layout.real(os.path.normpath(top + request.module[len(module) :]))
     return [path for path in layout.by_folder.get(folder, []) if path.endswith(".go") and not path.endswith("_test.go")]
-
-
-def _go_modules(layout: Layout) -> dict[str, list[str]]:
-    modules: dict[str, list[str]] = {}
-    for path in layout.by_name.get("go.mod", []):
-        if found := _GO_MODULE.search(layout.text(path)):
-            modules.setdefault(found[1], []).append(os.path.dirname(path))
-    return modules
 
 
 def rust(layout: Layout, request: Request) -> list[str]:
@@ -47,7 +38,8 @@ def _deepest_module(layout: Layout, request: Request, path: list[str]) -> list[s
     file = request.source.path
     folder = os.path.join(_children_folder(file), *_inline_modules(layout, request))
     if path[0] not in ("self", "super") and (path[0] == "crate" or not layout.first([folder], path[0], request.forms)):
-        roots = [_crate_root(layout, file)] if path[0] == "crate" else layout.once(_crates).get(path[0])
+        libraries = [root for one in layout.packages("Cargo.toml").get(path[0], []) for root in _library(layout, one)]
+        roots = [_crate_root(layout, file)] if path[0] == "crate" else libraries
         if not roots:
             return []
         file = closest(request.folder, roots)
@@ -87,27 +79,13 @@ def _crate_root(layout: Layout, file: str) -> str:
     ):
         return file
     manifest = layout.nearest(folder, "Cargo.toml")
-    return layout.nearest(folder, *_CRATE_ROOTS) or layout.once(_library, manifest)[1] or file
+    return layout.nearest(folder, *_CRATE_ROOTS) or next(iter(_library(layout, manifest)), file)
 
 
-def _crates(layout: Layout) -> dict[str, list[str]]:
-    crates: dict[str, list[str]] = {}
-    for manifest in layout.by_name.get("Cargo.toml", []):
-        name, root = layout.once(_library, manifest)
-        if root:
-            crates.setdefault(name, []).append(root)
-    return crates
-
-
-def _library(layout: Layout, manifest: str) -> tuple[str, str]:
-    """The name that a package's library is used by, and its root file if it has one."""
-    try:
-        cargo = tomllib.loads(layout.text(manifest))
-    except (tomllib.TOMLDecodeError, RecursionError):
-        return "", ""
-    name = field(cargo, str, "lib", "name") or field(cargo, str, "package", "name")
-    root = layout.first([os.path.dirname(manifest)], field(cargo, str, "lib", "path") or "src/lib.rs", ["{}"])
-    return name.replace("-", "_"), next(iter(root), "")
+def _library(layout: Layout, manifest: str) -> list[str]:
+    """The root file of a package's library, if it has one."""
+    path = field(layout.manifest(manifest), str, "lib", "path") or "src/lib.rs"
+    return layout.first([os.path.dirname(manifest)], path, ["{}"])
 
 
 def composer(layout: Layout, request: Request) -> list[str]:
@@ -116,7 +94,7 @@ def composer(layout: Layout, request: Request) -> list[str]:
         return by_path(layout, request)
     manifest, found = layout.nearest(request.folder, "composer.json"), []
     for section in ("autoload", "autoload-dev"):
-        for prefix, folders in field(layout.once(read_json, manifest), dict, section, "psr-4").items():
+        for prefix, folders in field(layout.manifest(manifest), dict, section, "psr-4").items():
             roots = [os.path.join(os.path.dirname(manifest), folder) for folder in strings(folders)]
             for name in (f"{request.module}\\{name}".lstrip("\\") for name in request.names):
                 if name.startswith(prefix):
@@ -128,13 +106,8 @@ def pub(layout: Layout, request: Request) -> list[str]:
     if not request.module.startswith("package:"):
         return layout.first([request.folder], request.module, request.forms)
     package, _, path = request.module.removeprefix("package:").partition("/")
-    return layout.first(layout.once(_pub_libraries, package), path, request.forms)
-
-
-def _pub_libraries(layout: Layout, package: str) -> list[str]:
-    declaration = re.compile(rf"^name:\W*{re.escape(package)}\b", re.MULTILINE)
-    manifests = [path for path in layout.by_name.get("pubspec.yaml", []) if declaration.search(layout.text(path))]
-    return [os.path.join(os.path.dirname(path), "lib") for path in manifests]
+    folders = map(os.path.dirname, layout.packages("pubspec.yaml").get(package, []))
+    return layout.first(folders, f"lib/{path}", request.forms)
 
 
 def solidity(layout: Layout, request: Request) -> list[str]:

@@ -6,12 +6,24 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from ...core.structure import field, strings
-from .layout import Layout, Request, closest, read_json
+from ...workspace.manifests import BUILD_FOLDER, SCRIPT_EXTENSION, dependencies_of, exports_of
+from ...workspace.paths import ancestors
+from .layout import Layout, Request, closest
 
-_COMPILED = re.compile(r"(\.d\.[cm]?ts|\.[cm]?jsx?)$")
-_BUILD_FOLDER = re.compile(r"^(\./)?((dist|build|lib|out|esm|cjs|types)/)*")
 _PACKAGE = re.compile(r"((?:@[^/]+/)?[^/]*)(.*)")
 _MAX_EXTENDS = 10
+_BUNDLER_SETTINGS = [
+    f"{bundler}.config.{extension}"
+    for bundler in ("vite", "vitest", "webpack", "svelte")
+    for extension in ("js", "ts", "mjs", "mts", "cjs")
+]
+_ALIAS_BLOCK = re.compile(r"\balias\s*[:=]\s*(\{[^{}]*+|\[[^\[\]]*+)")
+# `"@": value` or `find: "@", replacement: value`. A comma inside a call does not end the value.
+_ALIAS = re.compile(
+    r"""(?<![\w@~$#/.-])(?:find:\s*["'])?([\w@~$#/.-]++)["']?\s*(?:,\s*replacement)?:"""
+    r"""((?:[^,(){}]|\((?:[^()]|\([^()]*+\))*+\))++)"""
+)
+_STRING = re.compile(r"""["'`]([^"'`\n]*)["'`]""")
 
 
 class Aliases(NamedTuple):
@@ -24,7 +36,7 @@ def resolve(layout: Layout, request: Request) -> list[str]:
     for folder, path in _candidates(layout, request.folder, request.module.partition("?")[0]):
         # `./a.js` is written for `./a.ts`.
         if found := layout.first([folder], path, request.forms) or layout.first(
-            [folder], _COMPILED.sub("", path), request.forms
+            [folder], SCRIPT_EXTENSION.sub("", path), request.forms
         ):
             return found
     return []
@@ -39,9 +51,11 @@ def _candidates(layout: Layout, folder: str, module: str) -> Iterator[tuple[str,
         yield from ((aliases.base or aliases.declared_in, path) for path in _mapped(aliases.paths, module))
         if aliases.base:
             yield aliases.base, module
+    settings = layout.once(_bundler_settings, folder)
+    yield from ((os.path.dirname(settings), path) for path in _mapped(layout.once(_bundler_aliases, settings), module))
     if module.startswith("#"):
         manifest = layout.nearest(folder, "package.json")
-        yield from _with_sources(manifest, _mapped(field(layout.once(read_json, manifest), dict, "imports"), module))
+        yield from _with_sources(manifest, _mapped(field(layout.manifest(manifest), dict, "imports"), module))
     else:
         yield from _in_package(layout, *_package_of(layout, folder, module))
 
@@ -49,33 +63,23 @@ def _candidates(layout: Layout, folder: str, module: str) -> Iterator[tuple[str,
 def _package_of(layout: Layout, folder: str, module: str) -> tuple[str, str]:
     """The manifest of the project's own package that a module is in, and the rest of the module's path."""
     name, rest = found.groups() if (found := _PACKAGE.match(module)) else ("", "")
-    manifests = layout.once(_packages).get(name)
+    manifests = layout.packages("package.json").get(name)
     return closest(folder, manifests) if manifests else "", rest
-
-
-def _packages(layout: Layout) -> dict[str, list[str]]:
-    packages: dict[str, list[str]] = {}
-    for path in layout.by_name.get("package.json", []):
-        if name := field(layout.once(read_json, path), str, "name"):
-            packages.setdefault(name, []).append(path)
-    return packages
 
 
 def _in_package(layout: Layout, manifest: str, rest: str) -> Iterator[tuple[str, str]]:
     if manifest not in layout.entries:
         return
-    package = layout.once(read_json, manifest)
-    exports = field(package, dict, "exports")
-    by_path = exports if any(key.startswith(".") for key in exports) else {".": package.get("exports")}
+    package = layout.manifest(manifest)
     entries = [] if rest else strings([package.get(key) for key in ("source", "module", "main", "types")])
-    yield from _with_sources(manifest, [*_mapped(by_path, "." + rest), *entries, "." + (rest or "/index")])
+    yield from _with_sources(manifest, [*_mapped(exports_of(package), "." + rest), *entries, "." + (rest or "/index")])
 
 
 def _with_sources(manifest: str, paths: list[str]) -> Iterator[tuple[str, str]]:
     """A manifest names build output, and the source of that is what is wanted."""
     folder = os.path.dirname(manifest)
     for path in paths:
-        yield folder, _BUILD_FOLDER.sub("src/", path, count=1)
+        yield folder, BUILD_FOLDER.sub("src/", path, count=1)
         yield folder, path
 
 
@@ -90,12 +94,38 @@ def _mapped(mapping: dict[str, Any], module: str) -> list[str]:
     return []
 
 
+def _bundler_settings(layout: Layout, folder: str) -> str:
+    return layout.nearest(folder, *_BUNDLER_SETTINGS)
+
+
+def _bundler_aliases(layout: Layout, settings: str) -> dict[str, Any]:
+    """In the form of `paths`. The file is never run: an alias leads to the strings in its value, joined."""
+    text = re.sub(r"(?m)\$\{\w+\}|(?:^|\s)//.*", "", layout.text(settings))
+    aliases: dict[str, Any] = {}
+    for name, value in (pair for block in _ALIAS_BLOCK.findall(text) for pair in _ALIAS.findall(block)):
+        if parts := _STRING.findall(value):
+            target = "/".join((".", *parts))
+            aliases |= {name: target, name.rstrip("/") + "/*": target + "/*"}
+    return aliases
+
+
+def guess(layout: Layout, request: Request) -> list[str]:
+    """Where an alias that we cannot read may lead: to a file whose path ends as the module's does."""
+    first, _, rest = (module := request.module.partition("?")[0]).partition("/")
+    manifests = (layout.manifest(os.path.join(folder, "package.json")) for folder in ancestors(request.folder))
+    installed = {name for manifest in manifests for name in dependencies_of(manifest)}
+    if not rest or first in (".", "..") or {first, f"{first}/{rest.partition('/')[0]}"} & installed:
+        return []
+    path = rest if first.startswith(("@", "~", "#", "$")) else module
+    return layout.ending(request.folder, SCRIPT_EXTENSION.sub("", path), request.forms)
+
+
 def _aliases_for(layout: Layout, folder: str) -> list[Aliases]:
     """Those of the nearest configuration, then of the ones beside it that it refers to."""
     if not (nearest := layout.nearest(folder, "tsconfig.json", "jsconfig.json")):
         return []
     home = os.path.dirname(nearest)
-    references = [field(one, str, "path") for one in field(layout.once(read_json, nearest), list, "references")]
+    references = [field(one, str, "path") for one in field(layout.manifest(nearest), list, "references")]
     beside = [path for one in references for path in layout.first([home], one, ["{}"]) if os.path.dirname(path) == home]
     return [_aliases(layout, path, Aliases("", {}, ""), set()) for path in (nearest, *beside)]
 
@@ -104,7 +134,7 @@ def _aliases(layout: Layout, path: str, aliases: Aliases, seen: set[str]) -> Ali
     if path in seen or len(seen) > _MAX_EXTENDS:
         return aliases
     seen.add(path)
-    config, folder = layout.once(read_json, path), os.path.dirname(path)
+    config, folder = layout.manifest(path), os.path.dirname(path)
     for extended in strings(config.get("extends")):
         manifest, rest = _package_of(layout, folder, extended)
         place, name = (os.path.dirname(manifest), "." + rest) if manifest else (folder, extended)
