@@ -4,6 +4,7 @@ import pytest
 
 from pi_code_bridge.core.errors import BridgeError
 from pi_code_bridge.core.source import Source
+from pi_code_bridge.syntax import patterns
 from pi_code_bridge.syntax.patterns import find_matches, substitute
 from support.files import write_files
 
@@ -62,3 +63,10 @@ def test_a_file_that_ast_grep_cannot_take_is_named(text):
     found = find_matches("f($A)", [Source("big.js", text), Source("small.js", b"f(2)")])
     assert [match.location.text for match in found.items] == ["f(2)"]
     assert [gap.places for gap in found.gaps] == [("big.js",)]
+
+
+@pytest.mark.parametrize(("limit", "value", "kept"), [("_MAX_MATCHES", 2, 2), ("_SECONDS", 0, 0)])
+def test_a_search_that_stops_at_a_limit_is_partial(monkeypatch, limit, value, kept):
+    monkeypatch.setattr(patterns, limit, value)
+    found = find_matches("f($A)", [Source("a.c", b"void g() { f(1); f(2); f(3); }")])
+    assert (found.status, len(found.items)) == ("partial", kept)

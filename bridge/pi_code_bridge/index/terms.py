@@ -2,7 +2,6 @@
 
 import re
 import sys
-import threading
 import tomllib
 import zlib
 from array import array
@@ -27,8 +26,6 @@ VOCABULARY = tomllib.loads(Path(__file__).with_name("vocabulary.toml").read_text
 _ABBREVIATIONS: dict[str, str] = dict(pair.split("=") for pair in VOCABULARY["abbreviations"].split())
 _SUFFIX_ENDS = ("s", "e", "y", "l", "i", "ed", "ing", "er", "ator", "ion", "ism", "ogist", "ant", "ent", "ic")
 _TWO_SYLLABLES = re.compile(r"(?:[^aeiouy]*+[aeiouy]++[^aeiouy]){2}")
-_stemmer = EnglishStemmer()
-_stemming = threading.Lock()
 
 
 def parts_of(text: str) -> list[str]:
@@ -50,8 +47,7 @@ def stem(part: str) -> str:
 
 @lru_cache(maxsize=1 << 15)
 def _snowball(word: str) -> str:
-    with _stemming:
-        return str(_stemmer.stemWord(word))
+    return str(EnglishStemmer().stemWord(word))  # a stemmer holds its word, so threads cannot share one
 
 
 @lru_cache(maxsize=1 << 14)

@@ -4,14 +4,18 @@ import json
 import re
 import subprocess
 import tempfile
-from collections.abc import Iterator, Sequence
+import time
+from collections.abc import Iterator
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from ..core.errors import BridgeError
-from ..core.source import Source
+from ..core.source import Location, Source, Span
 
+_Captured = tuple[Location, dict[str, Span]]
+_Done = subprocess.CompletedProcess[bytes]
 _REFUSED = 8  # the exit code for a pattern that is not one node
 _NO_IGNORE_FILES = [f"--no-ignore={kind}" for kind in ("dot", "exclude", "global", "parent", "vcs")]
 _NODE = re.compile(r"^ *(?:\w+: )?(.+) (\(\d+,\d+\)-\(\d+,\d+\))", re.MULTILINE)
@@ -24,19 +28,25 @@ class Node(NamedTuple):
 
 def parse(pattern: str, language: str) -> tuple[list[Node], bool]:
     """The pattern's nodes, each before those inside it, and whether ast-grep takes it as a pattern."""
-    done = _run([f"--pattern={pattern}", "--debug-query=cst"], language, [], seconds=None)
+    done = _run([f"--pattern={pattern}", "--debug-query=cst"], language, [], None)
     return list(map(Node._make, _NODE.findall(done.stderr.decode()))), done.returncode != _REFUSED
 
 
-def search(options: list[str], language: str, sources: list[Source], seconds: float) -> Iterator[tuple[Source, Any]]:
-    """Each match as ast-grep's JSON. Raises TimeoutExpired."""
-    for match in map(json.loads, _run(options, language, sources, seconds).stdout.splitlines()):
-        yield sources[int(Path(match["file"]).stem)], match
+def search(options: list[str], language: str, sources: list[Source], deadline: float) -> Iterator[_Captured]:
+    """Each match, with what its variables took. There are none once the deadline has passed."""
+    with suppress(subprocess.TimeoutExpired):
+        for match in map(json.loads, _run(options, language, sources, deadline - time.monotonic()).stdout.splitlines()):
+            variables = match.get("metaVariables", {"single": {}, "multi": {}})
+            runs = {name: [node] for name, node in variables["single"].items()} | variables["multi"]
+            location = Location(sources[int(Path(match["file"]).stem)], _span([match]))
+            yield location, {name: _span(nodes) for name, nodes in runs.items() if nodes}
 
 
-def _run(
-    options: list[str], language: str, sources: Sequence[Source], seconds: float | None
-) -> subprocess.CompletedProcess[bytes]:
+def _span(nodes: list[Any]) -> Span:
+    return Span(nodes[0]["range"]["byteOffset"]["start"], nodes[-1]["range"]["byteOffset"]["end"])
+
+
+def _run(options: list[str], language: str, sources: list[Source], seconds: float | None) -> _Done:
     fixed = ["--config=.config", f"--lang={language}", "--json=stream", "--color=never", *_NO_IGNORE_FILES]
     with tempfile.TemporaryDirectory(prefix="pi-code-bridge-") as folder:
         Path(folder, ".config").write_text(json.dumps({"languageGlobs": {language: ["*.copy"]}}))

@@ -5,9 +5,8 @@ import time
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
-from itertools import accumulate, groupby
-from subprocess import TimeoutExpired
-from typing import Any, NamedTuple
+from itertools import accumulate, groupby, islice
+from typing import NamedTuple
 
 from ..core.errors import BridgeError
 from ..core.found import Found
@@ -61,25 +60,22 @@ def find_matches(pattern: str, sources: Iterable[Source]) -> Found[Match]:
         raise BridgeError(f"Structural patterns do not support {labels}. Search for text or a regex instead.")
     too_large = {source.path for one in supported for source in files[one] if _is_too_large(source, words)}
     gaps = [Gap("pattern_file_too_large", tuple(sorted(too_large)))] if too_large else []
-    matches: dict[Location, Match] = {}
+    matches: list[Match] = []
     deadline = time.monotonic() + _SECONDS
-    try:
-        for language, left in files.items():
-            if language in supported:
-                for match in _matches(pattern, language, [s for s in left if s.path not in too_large], deadline):
-                    matches.setdefault(match.location, match)
-                    if len(matches) >= _MAX_MATCHES:
-                        raise TimeoutExpired(pattern, _SECONDS)
-            elif left:
-                gaps.append(Gap("pattern_language", subject=language.label, number=len(left)))
-    except TimeoutExpired:
+    for language, left in files.items():
+        if language in supported:
+            found = _matches(pattern, language, [s for s in left if s.path not in too_large], deadline)
+            matches += islice(found, _MAX_MATCHES - len(matches))
+        elif left:
+            gaps.append(Gap("pattern_language", subject=language.label, number=len(left)))
+    if len(matches) == _MAX_MATCHES or time.monotonic() > deadline:
         gaps.append(Gap("pattern_limit", number=_MAX_MATCHES, limit=_SECONDS))
     # ast-grep makes what it can of a broken pattern, which must not pass for "no matches".
     if supported and not matches and not any(_is_well_formed(pattern, language) for language in supported):
         labels = " or ".join(language.label for language in supported)
         raise BridgeError(f"The pattern `{clip(pattern, 80)}` is not valid {labels}. {_CURE}")
-    ordered = sorted(matches, key=lambda at: (at.path, at.span.start, -at.span.end))
-    return Found([matches[at] for at in ordered], tuple(gaps))
+    matches.sort(key=lambda match: (match.location.path, match.location.span.start, -match.location.span.end))
+    return Found(matches, tuple(gaps))
 
 
 def substitute(template: str, match: Match) -> bytes:
@@ -109,21 +105,17 @@ def _is_too_large(source: Source, words: list[bytes]) -> bool:
 
 
 def _matches(pattern: str, language: Language, sources: list[Source], deadline: float) -> Iterator[Match]:
+    # ast-grep does not report a `$$$` that took no nodes.
     runs = {name for _, name, _, _ in _VARIABLE.findall(pattern) if name and not name.startswith("_")}
     totals = accumulate(len(source.data) for source in sources)
     for _, group in groupby(zip(sources, totals, strict=True), key=lambda pair: pair[1] // _RUN_BYTES):
-        batch = [source for source, _ in group]
+        if time.monotonic() > deadline:
+            return
+        batch, found = [source for source, _ in group], dict[Location, dict[str, Span]]()
         for reading in _readings(pattern, language):
-            for source, found in ast_grep.search(reading, language.name, batch, deadline - time.monotonic()):
-                whole, variables = _span(found, found), found.get("metaVariables", {})
-                captures = {name: Span(whole.start, whole.start) for name in runs}
-                captures |= {name: _span(node, node) for name, node in variables.get("single", {}).items()}
-                captures |= {name: _span(run[0], run[-1]) for name, run in variables.get("multi", {}).items() if run}
-                yield Match(Location(source, whole), captures)
-
-
-def _span(first: Any, last: Any) -> Span:
-    return Span(first["range"]["byteOffset"]["start"], last["range"]["byteOffset"]["end"])
+            found = dict(ast_grep.search(reading, language.name, batch, deadline)) | found
+        for at, captures in found.items():
+            yield Match(at, dict.fromkeys(runs, Span(at.span.start, at.span.start)) | captures)
 
 
 @lru_cache(maxsize=64)

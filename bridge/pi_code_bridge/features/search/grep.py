@@ -13,7 +13,7 @@ from ...core.source import Location, Source
 from ...core.symbols import Symbol
 from ...workspace.context import Context, in_thread
 from .regex import LinePattern
-from .scopes import Scopes, file_order, glob_filter, scope_paths, sources_in
+from .scopes import Scopes, file_order, matching_glob, scope_paths, sources_in
 
 SECONDS = 15
 TOO_LONG = Gap("search_timed_out", limit=SECONDS)
@@ -64,10 +64,6 @@ async def labelled(ctx: Context, found: Found[Location]) -> Found[Hit]:
 async def grep(ctx: Context, pattern: LinePattern, scopes: Scopes, glob: str | None, most: int) -> Found[Hit]:
     sources = await sources_in(ctx, scopes)
     if glob:
-        given = scope_paths(ctx, scopes)
-        wanted = glob_filter(glob, [ctx.cwd, *(p if os.path.isdir(p) else os.path.dirname(p) for p in given)])
-        every = sources
-        sources = every.with_items(await in_thread(lambda: [s for s in every.items if wanted(s.path)]))
-        if every.items and not sources.items:
-            raise BridgeError(f"The glob `{glob}` matches no file here, so nothing was searched. An example: **/*.py")
+        folders = [path if os.path.isdir(path) else os.path.dirname(path) for path in scope_paths(ctx, scopes)]
+        sources = await in_thread(matching_glob, glob, [ctx.cwd, *folders], sources)
     return await labelled(ctx, await matching_lines(ctx, sources, pattern, most))

@@ -9,7 +9,7 @@ import time
 from bisect import bisect_left
 from codecs import BOM_UTF8
 from collections.abc import Iterable
-from functools import lru_cache
+from functools import cache
 
 from pydantic_core import SchemaError, SchemaValidator, ValidationError, core_schema
 
@@ -26,6 +26,7 @@ _COUNT = re.compile(r"(\)?)\{(?:[\d ]*,)? *(\d{1,9})[ ,]*\}")
 _NOT_UTF8 = re.compile("[\udc80-\udcff]")
 _LINE_FEED = re.compile(r"\\?\n|\\n|\[\\n\]|\\(?:x|u00|U000000)0[aA]|\\[xuU]\{0*[aA]\}")
 _CLASS_OR_ESCAPE = re.compile(rf"\[(?:\\.|[^]\\])+\]|{_LINE_FEED.pattern}|\\.")
+_CURE = "Put \\ before ( [ { . * + ? | that stand for themselves, or search for literal text."
 _TEXT_ANCHORS = {r"\A": "^", r"\z": "$"}
 # The pattern between two characters, so that its anchors and word boundaries hold in a slice of a line.
 _INSIDE = "(?s:.)(?:%s)(?s:.)"
@@ -43,10 +44,11 @@ class LinePattern:
         if any(map(_LINE_FEED.fullmatch, tokens)):
             raise BridgeError("A pattern matches within one line. Search for one of the lines, and ask for context.")
         if re.search(r"(?<!\\)\(\?\w*-\w*m", self._given):
-            raise self._refusal("the flag m cannot be turned off")
+            raise BridgeError("A pattern matches within one line, so the flag m cannot be turned off.")
         self._keeps_carriage_return = "\r" in pattern or r"\r" in tokens
         self._flags = "(?mi)" if ignore_case else "(?m)"
         self._pattern = _CLASS_OR_ESCAPE.sub(lambda token: _TEXT_ANCHORS.get(token[0], token[0]), self._given)
+        self._compiled = cache(self._compile)
         self._anywhere = self._compiled("%s")
         self._most_bytes = _MAX_STEPS // (1 if literal else _most_parts(pattern))
 
@@ -108,17 +110,15 @@ class LinePattern:
             offset += len(piece) + 1
         return None
 
-    def _compiled(self, frame: str, each: bool = False) -> SchemaValidator:
+    def _compile(self, frame: str, each: bool = False) -> SchemaValidator:
+        """With `each`, it takes a list of strings and puts None for those that do not match."""
+        one = core_schema.str_schema(pattern=self._flags + frame % self._pattern, regex_engine="rust-regex")
+        many = core_schema.list_schema(core_schema.with_default_schema(one, default=None, on_error="default"))
         try:
-            return _validator(self._flags + frame % self._pattern, each)
+            return SchemaValidator(many if each else one)
         except SchemaError as error:
-            raise self._refusal(str(error).rpartition("rror: ")[2].rstrip(".")) from None
-
-    def _refusal(self, cause: str) -> BridgeError:
-        return BridgeError(
-            f"Cannot use the regex `{clip(self._given, 80)}`: {cause}. Put \\ before ( [ {{ . * + ? | that stand for "
-            "themselves, or search for literal text."
-        )
+            cause = str(error).rpartition("rror: ")[2].rstrip(".")
+            raise BridgeError(f"Cannot use the regex `{clip(self._given, 80)}`: {cause}. {_CURE}") from None
 
 
 def _most_parts(pattern: str) -> int:
@@ -126,11 +126,3 @@ def _most_parts(pattern: str) -> int:
     counts = _COUNT.findall(pattern)
     parts = len(pattern) + sum(int(times) for is_group, times in counts if not is_group)
     return min(_MAX_PARTS, parts * math.prod(int(times) or 1 for is_group, times in counts if is_group))
-
-
-@lru_cache(maxsize=16)
-def _validator(pattern: str, each: bool) -> SchemaValidator:
-    """With `each`, it takes a list of strings and puts None for those that do not match."""
-    one = core_schema.str_schema(pattern=pattern, regex_engine="rust-regex")
-    many = core_schema.list_schema(core_schema.with_default_schema(one, default=None, on_error="default"))
-    return SchemaValidator(many if each else one)

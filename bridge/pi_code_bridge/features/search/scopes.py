@@ -1,7 +1,7 @@
 """Which files a search covers."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 
 from ...core.errors import BridgeError
@@ -38,8 +38,6 @@ async def sources_in(ctx: Context, scopes: Scopes, code: bool = False) -> Found[
             parts.append(await in_thread((await listing(ctx, scope)).sources, scope, None, code))
         else:
             parts.append(Found([await ctx.source(scope)]))
-    if len(parts) == 1:
-        return parts[0]
     found = merged(parts)
     return found.with_items({source.path: source for source in found.items}.values())
 
@@ -51,7 +49,7 @@ def file_order(root: str, path: str) -> tuple[object, ...]:
     return is_vendored(relative), language_of(path) is None, is_test(relative), path
 
 
-def glob_filter(glob: str, folders: Sequence[str]) -> Callable[[str], bool]:
+def matching_glob(glob: str, folders: Sequence[str], sources: Found[Source]) -> Found[Source]:
     """As in ripgrep: with no slash it matches a name at any depth, and `!` excludes. Else it starts at a folder."""
     from wcmatch import glob as wildcards  # 30 ms that a search without a glob need not wait for
 
@@ -64,8 +62,10 @@ def glob_filter(glob: str, folders: Sequence[str]) -> Callable[[str], bool]:
         raise BridgeError(f"Cannot use the glob `{glob}`: {error}") from None
     starts = {os.path.join(folder, "") for folder in folders}
 
-    def wanted(path: str) -> bool:
-        relative = (path[len(start) :].replace(os.sep, "/") for start in starts if path.startswith(start))
-        return any(map(matcher.match, relative)) != glob.startswith("!")
+    def wanted(source: Source) -> bool:
+        relative = (source.path[len(start) :] for start in starts if source.path.startswith(start))
+        return any(matcher.match(path.replace(os.sep, "/")) for path in relative) != glob.startswith("!")
 
-    return wanted
+    if not (kept := list(filter(wanted, sources.items))) and sources.items:
+        raise BridgeError(f"The glob `{glob}` matches no file here, so nothing was searched. An example: **/*.py")
+    return sources.with_items(kept)

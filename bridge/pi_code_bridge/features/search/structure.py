@@ -63,7 +63,7 @@ async def find_named(ctx: Context, query: str, kind: NameKind, scopes: Scopes) -
                 elif kind != "call" and any(query.lower() in name.lower() for name in names[:compared]):
                     near.append(Location(source, span))
             if kind == "call" and len(exact) == before and (problem := catalog.facts(source).problem):
-                gaps.append(Gap("search_unparsed", (source.path,), detail=problem))
+                gaps.append(Gap("not_parsed", (source.path,), detail=problem))
         if not (exact or near) and (broken := tuple(s.path for s in ordered if catalog.facts(s).broken)):
             gaps.append(Gap("search_syntax_errors", broken))
         return sources.with_items(exact + near, *gaps), len(exact)
