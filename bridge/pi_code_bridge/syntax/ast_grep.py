@@ -18,6 +18,7 @@ _Captured = tuple[Location, dict[str, Span]]
 _Done = subprocess.CompletedProcess[bytes]
 _REFUSED = 8  # the exit code for a pattern that is not one node
 _NO_IGNORE_FILES = [f"--no-ignore={kind}" for kind in ("dot", "exclude", "global", "parent", "vcs")]
+_FAULT = re.compile(r"ERROR|MISSING [][(){}]")  # a parser makes up brackets to recover from an error
 _NODE = re.compile(r"^ *(?:\w+: )?(.+) (\(\d+,\d+\)-\(\d+,\d+\))", re.MULTILINE)
 
 
@@ -27,9 +28,10 @@ class Node(NamedTuple):
 
 
 def parse(pattern: str, language: str) -> tuple[list[Node], bool]:
-    """The pattern's nodes, each before those inside it, and whether ast-grep takes it as a pattern."""
+    """Its nodes, outer ones first, or none if it has a syntax error; and whether ast-grep takes it as a pattern."""
     done = _run([f"--pattern={pattern}", "--debug-query=cst"], language, [], None)
-    return list(map(Node._make, _NODE.findall(done.stderr.decode()))), done.returncode != _REFUSED
+    nodes = list(map(Node._make, _NODE.findall(done.stderr.decode())))
+    return [] if any(_FAULT.fullmatch(node.kind) for node in nodes) else nodes, done.returncode != _REFUSED
 
 
 def search(options: list[str], language: str, sources: list[Source], deadline: float) -> Iterator[_Captured]:

@@ -126,7 +126,7 @@ def _readings(pattern: str, language: Language) -> list[list[str]]:
         nodes, before = ast_grep.parse(body % sample, language.name)[0], body.partition("%s")[0]
         whole = [node for node in nodes if node.extent == f"{_end_of(before)}-{_end_of(before + sample)}"]
         # The selector takes the first node of its kind, which must not be part of the body around the pattern.
-        if whole and _is_sound(nodes) and next(node for node in nodes if node.kind == whole[-1].kind) == whole[-1]:
+        if whole and next(node for node in nodes if node.kind == whole[-1].kind) == whole[-1]:
             kinds.add(whole[-1].kind)
     return [[f"--pattern={pattern}"], *([f"--pattern={body % pattern}", f"--selector={k}"] for k in sorted(kinds))]
 
@@ -134,7 +134,7 @@ def _readings(pattern: str, language: Language) -> list[list[str]]:
 def _is_well_formed(pattern: str, language: Language) -> bool:
     accepted = ast_grep.parse(pattern, language.name)[1] or len(_readings(pattern, language)) > 1
     texts = (body % sample for sample in _samples(pattern) for body in ("%s\n", _BODIES[language.name]))
-    return accepted and any(_is_sound(ast_grep.parse(text, language.name)[0]) for text in texts)
+    return accepted and any(ast_grep.parse(text, language.name)[0] for text in texts)
 
 
 def _samples(pattern: str) -> set[str]:
@@ -146,8 +146,3 @@ def _samples(pattern: str) -> set[str]:
 def _end_of(text: str) -> str:
     *rows, last = text.split("\n")
     return f"({len(rows)},{len(last)})"
-
-
-def _is_sound(nodes: list[ast_grep.Node]) -> bool:
-    """Free of errors, and of the brackets that a parser makes up to recover from one."""
-    return bool(nodes) and not any(re.fullmatch(r"ERROR|MISSING [][(){}]", node.kind) for node in nodes)

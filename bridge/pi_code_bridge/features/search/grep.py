@@ -6,7 +6,6 @@ from itertools import islice
 from typing import NamedTuple
 
 from ...analysis.catalog import Catalog, with_facts
-from ...core.errors import BridgeError
 from ...core.found import Found
 from ...core.gaps import Gap
 from ...core.source import Location, Source
