@@ -1,7 +1,7 @@
 // The Python interpreters of this machine, what keeps one from serving, and what the user can do about it.
 import { readdir } from "node:fs/promises";
 import { release } from "node:os";
-import { delimiter, isAbsolute, join } from "node:path";
+import { delimiter, dirname, isAbsolute, join } from "node:path";
 import { outputOf } from "./children.js";
 
 const NEWEST_MINOR = 15;
@@ -66,9 +66,11 @@ export async function* pythons(cwd, uv) {
   for await (const program of programs(cwd, uv)) {
     const output = await outputOf(program, ["-I", "-c", PROBE], cwd);
     const python = parsed(output.trim().split("\n").at(-1) ?? "");
-    if (!python || seen.has(python.path)) continue;
-    seen.add(python.path);
-    yield python;
+    if (!python) continue;
+    // One interpreter often has several names in its folder.
+    const identity = JSON.stringify({ ...python, path: dirname(python.path) });
+    if (!seen.has(identity)) yield python;
+    seen.add(identity);
   }
 }
 

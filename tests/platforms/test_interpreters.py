@@ -91,7 +91,8 @@ def test_interpreters_that_cannot_serve_are_passed_over(machine, wheels):
     machine.add_python("old", OLD)
     machine.add_python("bare", NO_PIP)
     machine.add_python("threads", FREE_THREADED)
-    machine.add_python("wheelless", f"os.environ['PIP_FIND_LINKS'] = '{wheels()}'")
+    for name in ("python3", "python3.12"):
+        machine.add_python("wheelless", f"os.environ['PIP_FIND_LINKS'] = '{wheels()}'", name)
     machine.add_python("good", "print('a greeting from sitecustomize')", name="python3.15")
     assert machine.build() is None
     assert machine.builds == ["wheelless", "good"]
