@@ -26,7 +26,7 @@ Skip = Callable[[Path], bool]
 
 
 class Walker:
-    """Yields each folder before it reads it. By then the caller has put it in `folders`."""
+    """Yields each folder before it reads it. It goes in only if the caller has then put it in `folders`."""
 
     def __init__(self, root: str, folders: Container[str]) -> None:
         self.checkouts: dict[str, Checkout] = {}
@@ -74,7 +74,8 @@ class Walker:
                         nested.append(path)
                 else:
                     yield path
-                    pending += _children(path)
+                    if path in self._folders:
+                        pending += _children(path)
             ignored = checkout.ignored(untracked)
             has_dot_ignore = has_dot_ignore or any(path.endswith(os.sep + ".ignore") for path, _ in pending)
             if has_dot_ignore:
@@ -107,7 +108,7 @@ class Walker:
             if path not in on_the_way or path in wanted:
                 yield path
             if path != top and path in self._folders:
-                if _is_installed(path, True, top):
+                if _is_environment(path):
                     passed_over = path + os.sep
                 elif _is_checkout(path):
                     passed_over = path + os.sep
@@ -126,7 +127,7 @@ def walk(root: str, skip: Skip | None = None, git_rules: bool = True, dot_ignore
         ignore_hidden=False,
         read_ignore_files=dot_ignore,
         read_git_ignore=git_rules,
-        read_git_exclude=git_rules,
+        read_git_exclude=git_rules and _is_checkout(root),
         read_global_git_ignore=git_rules,
         read_parents_ignores=False,
         require_git=False,
@@ -166,7 +167,11 @@ def _is_installed(path: str, is_folder: bool, top: str) -> bool:
         return True
     if is_folder and top == _home() and any(fnmatch(path[len(top) :] + "/", p) for p in _KEPT_BY_PROGRAMS):
         return True
-    return is_folder and any(os.access(path + os.sep + marker, os.F_OK) for marker in INSTALL_MARKERS)
+    return is_folder and _is_environment(path)
+
+
+def _is_environment(folder: str) -> bool:
+    return any(os.access(folder + os.sep + marker, os.F_OK) for marker in INSTALL_MARKERS)
 
 
 def is_misnamed(path: str) -> bool:

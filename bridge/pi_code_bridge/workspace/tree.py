@@ -23,6 +23,7 @@ MAX_FILES = 200_000
 _IGNORE_FILES = (".gitignore", ".ignore")
 _MAX_SUSPECTS = 2000  # past this, listing afresh is cheaper
 _WORTH_SAVING = 500  # files
+_JUNCTION = 0xA0000003  # a link to a folder on Windows, which `lstat` calls a folder
 
 
 class FileTree:
@@ -228,10 +229,10 @@ class FileTree:
                 self._misnamed.add(path)
             elif stat.S_ISREG(status.st_mode):
                 self._add_file(path, status)
+            elif stat.S_ISLNK(status.st_mode) or getattr(status, "st_reparse_tag", 0) == _JUNCTION:
+                self._links.add(path)
             elif stat.S_ISDIR(status.st_mode):
                 self._add_folder(path, status)
-            elif stat.S_ISLNK(status.st_mode):
-                self._links.add(path)
 
     def _add_file(self, path: str, status: os.stat_result) -> None:
         self._entries[path] = Entry(path, status.st_size, settled_stamp(status))

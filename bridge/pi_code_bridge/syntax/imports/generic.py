@@ -31,7 +31,7 @@ def python(layout: Layout, request: Request) -> list[str]:
 
 def _python_roots(layout: Layout, folder: str, top: str) -> list[str]:
     """Folders that may be on the module path. A package's own folder never is."""
-    above = [path for path in ancestors(folder) if is_inside(path, layout.root)]
+    above = [path for path in ancestors(folder) if is_inside(path, layout.root)] or [layout.root]
     roots = [path for path in above if os.path.join(path, _PACKAGE_MARKER) not in layout.entries or path == layout.root]
     roots += [os.path.join(root, "src") for root in roots]
     if others := layout.once(_python_packages).get(top):
