@@ -3,7 +3,9 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import { actions, DIALOGS, NAME, rootSession, show } from "./actions.js";
+import { withoutFillers, withPathsLocated } from "./arguments.js";
 import { PACKAGE } from "./environment.js";
+import { callOrder } from "./order.js";
 import { readTool } from "./read.js";
 import { commandOutput, oneLine, printable, toolRow } from "./views.js";
 import { Worker } from "./worker.js";
@@ -26,6 +28,7 @@ export function extend(pi, host, tui) {
   /** @type {Map<string, boolean>} */
   const chosen = new Map();
   const known = actions(pi, host, tui, isOurs, chosen);
+  const turn = callOrder(pi);
   /** @type {Promise<unknown> | undefined} */
   let starting;
   let ended = false; // from then on `pi` and `ctx` throw
@@ -39,7 +42,8 @@ export function extend(pi, host, tui) {
   /** @param {string} name @returns {(id: string, args: any, signal: AbortSignal | undefined, onUpdate: any, ctx: any) => Promise<any>} */
   const forward = (name) => async (_id, args, signal, onUpdate, ctx) => {
     const onProgress = (/** @type {string} */ text) => onUpdate?.({ content: [{ type: "text", text }], details: {} });
-    const answer = await worker.call("tool", name, args, { ctx, signal, onProgress });
+    const located = await withPathsLocated(host, ctx, args);
+    const answer = await worker.call("tool", name, located, { ctx, signal, onProgress });
     if (!answer) return undefined;
     const { text, details, isError } = answer;
     return { content: [{ type: "text", text }], details, structuredContent: details, isError };
@@ -63,9 +67,9 @@ export function extend(pi, host, tui) {
     const sources = new Map(pi.getAllTools().map(({ name, sourceInfo }) => [name, sourceInfo.source]));
     for (const [name, declared] of Object.entries(manifest.tools)) {
       if (sources.get(name) !== (name === "read" ? "builtin" : undefined)) continue;
-      const { description, parameters, active } = declared;
+      const { description, parameters, active, writes } = declared;
       if (name === "read")
-        pi.registerTool(readTool(pi, host, session.cwd, declared, () => worker.installed, forward(name)));
+        pi.registerTool(readTool(pi, host, session.cwd, declared, () => worker.installed, turn, forward(name)));
       else
         pi.registerTool({
           name,
@@ -74,7 +78,12 @@ export function extend(pi, host, tui) {
           parameters,
           defaultActive: chosen.get(name) ?? active,
           outputSchema: { type: "object" },
-          execute: forward(name),
+          annotations: { readOnlyHint: !writes },
+          prepareArguments: (args) => withoutFillers(args, parameters),
+          async execute(id, args, signal, onUpdate, ctx) {
+            await turn(id, signal);
+            return forward(name)(id, args, signal, onUpdate, ctx);
+          },
         });
       ourPath ??= registered(name)?.sourceInfo.path;
     }
@@ -109,7 +118,7 @@ export function extend(pi, host, tui) {
   pi.on("tool_result", ({ toolName, input, content: [first], details, isError }, ctx) => {
     // The worker has not heard of a read that it did not answer. Nobody waits for this.
     if (toolName !== "read" || isError || first?.type !== "text" || Object(details).items || !worker.installed) return;
-    const lines = Object(details).truncation?.outputLines ?? input.limit ?? first.text.split("\n").length;
+    const lines = Object(details).truncation?.outputLines ?? (input.limit || first.text.split("\n").length);
     worker.call("seen", toolName, { path: input.path, offset: input.offset, lines }, { ctx }).catch(() => {});
   });
   pi.on("session_shutdown", () => {
