@@ -59,12 +59,27 @@ def test_a_shallower_outline_says_so(bridge, setting, cause):
     assert f"{cause}: 48 nested symbols not shown" in answer.text
 
 
-def test_an_outline_too_long_even_at_the_top_says_where_it_ends(bridge):
-    tools = bridge({"shapes.py": module(classes=60)} | settings("[general]\nthreshold_tokens = 400"))
-    answer = tools.tool("read", path="shapes.py")
-    shown = [item["symbol"] for item in answer.details["items"]]
-    assert shown == [f"Shape{n}" for n in range(len(shown))]
-    assert f"the outline ends at line {answer.details['items'][-1]['endLine']}" in answer.text
+@pytest.mark.parametrize(("classes", "threshold"), [(60, 400), (1500, 10_000)])
+def test_a_long_outline_keeps_every_top_level_symbol(bridge, classes, threshold):
+    tools = bridge({"shapes.py": module(classes, 1, 5)} | settings(f"[general]\nthreshold_tokens = {threshold}"))
+    lines = outline_lines(tools.tool("read", path="shapes.py"))
+    assert [re.search(r"Shape\d+", line)[0] for line in lines] == [f"Shape{n}" for n in range(classes)]
+
+
+def test_an_outline_with_more_rows_than_details_can_hold_gets_shallower(bridge):
+    path = "project/db/models/fields/__init__.py"
+    answer = bridge({path: module(classes=60, methods=8, body=5)}).tool("read", path=path)
+    assert [item["symbol"] for item in answer.details["items"]] == [f"Shape{n}" for n in range(60)]
+    assert answer.details["gaps"] == [
+        "shallower to fit the output limit: 480 nested symbols not shown; `symbol` reads any of them"
+    ]
+
+
+def test_an_outline_too_long_for_any_answer_says_where_it_ends(bridge):
+    answer = bridge({"shapes.py": module(2100, 1, 2)}).tool("read", path="shapes.py")
+    last = re.fullmatch(r"\[\d+-(\d+)\] Shape1969", outline_lines(answer)[-1])
+    assert f"the outline ends at line {last[1]}" in answer.text
+    assert "narrow the request" not in answer.text
 
 
 LEFT_TO_PI = {
@@ -184,3 +199,28 @@ def test_a_test_block_is_read_by_its_label(bridge, symbol):
 def test_a_line_past_the_end_is_an_error(bridge):
     with pytest.raises(BridgeError, match="no line 5"):
         bridge({"a.py": "x = 1\n"}).tool("read", path="a.py:5")
+
+
+@pytest.mark.parametrize("window", [{"offset": 1, "limit": 2000}, {"offset": 0, "limit": 0}, {"limit": 100}])
+def test_a_window_from_the_top_does_not_widen_a_symbol(check, window):
+    source = """
+        --- a.py
+        def first(): pass
+        def second(): pass
+    """
+    assert check(source, "read", path="a.py", symbol="second", **window).text == "[lines 2-2]\ndef second(): pass"
+
+
+def test_only_a_call_that_names_a_credentials_file_shows_its_text(bridge):
+    tools = bridge(
+        {
+            "db.sh": "connect() { :; }\n",
+            ".env": "TOKEN=hunter2\n",
+            ".env.sh": "source ./db.sh; connect hunter2\n",
+        }
+    )
+    calls = [("read", {"path": "."}), ("read", {"path": ".emv"}), ("read", {"path": "db.sh", "symbol": "TOKEN"})]
+    calls += [("repo_tree", {}), ("connected_tree", {}), ("connected_tree", {"path": "db.sh"})]
+    assert [call for call in calls if "hunter2" in str(tools.tool(call[0], **call[1]))] == []
+    assert tools.tool("connected_tree", path="db.sh").places == [".env.sh:1"]
+    assert "hunter2" in tools.tool("read", path=".env", ranges=[{"offset": 1}]).text

@@ -41,25 +41,8 @@ def schema(kind: Any) -> dict[str, Any]:
 def generate() -> str:
     for module in pkgutil.walk_packages(pi_code_tools.__path__, "pi_code_tools."):
         import_module(module.name)
-    tools = {
-        name: {
-            "module": tool.run.__module__,
-            "description": tool.description,
-            "active": tool.active,
-            "writes": tool.writes,
-            "parameters": schema(tool.params),
-        }
-        for name, tool in sorted(TOOLS.items())
-    }
-    commands = {
-        name: {
-            "module": command.run.__module__,
-            "description": command.description,
-            "forModel": command.for_model,
-            "completes": command.complete is not None,
-        }
-        for name, command in sorted(COMMANDS.items())
-    }
+    tools = {name: tool.declared | {"parameters": schema(tool.params)} for name, tool in sorted(TOOLS.items())}
+    commands = {name: command.declared for name, command in sorted(COMMANDS.items())}
     events = {name: sorted({handler.__module__ for handler in handlers}) for name, handlers in sorted(HANDLERS.items())}
     return json.dumps({"tools": tools, "commands": commands, "events": events}, indent=1) + "\n"
 

@@ -1,6 +1,6 @@
-"""Runs a tool, command, completion or event by name. The pipe and the shell command both come through here."""
+"""Runs a tool, command, completion or event by name. Every client comes through here."""
 
-import re
+import time
 from importlib import import_module
 from typing import Any
 
@@ -8,7 +8,9 @@ from pi_code_bridge.core.errors import BridgeError
 from pi_code_bridge.core.structure import structure, unknown_name
 from pi_code_bridge.workspace import session
 from pi_code_bridge.workspace.context import Context, concurrently, in_thread
+from pi_code_bridge.workspace.log import open_log
 
+from .fillers import without_fillers
 from .registry import COMMANDS, HANDLERS, TOOLS, manifest
 from .render.gaps import error_text, tools_named
 from .render.result import Result, finish
@@ -18,16 +20,16 @@ _UNRECORDED = ("code_nav_rank_context", "rank", "code_nav_plan_navigation", "nav
 _loaded: set[str] = set()
 
 
-async def load(module: str) -> None:
-    if module not in _loaded:
-        await in_thread(import_module, module)
-        _loaded.add(module)
+async def load(*modules: str) -> None:
+    for module in modules:
+        if module not in _loaded:
+            await in_thread(import_module, module)
+            _loaded.add(module)
 
 
 async def run(ctx: Context, kind: str, name: str, args: Any) -> Any:
     if kind == "event":
-        for module in manifest()["events"].get(name, []):
-            await load(module)
+        await load(*manifest()["events"].get(name, []))
         answers = await concurrently(lambda handler: handler(ctx), HANDLERS.get(name, []))
         return next((answer for answer in answers if answer is not None), None)
     if kind == "seen":
@@ -39,14 +41,20 @@ async def run(ctx: Context, kind: str, name: str, args: Any) -> Any:
     if kind == "complete":
         complete = COMMANDS[name].complete
         return await complete(ctx, args) if complete else []
+    started, outcome = time.perf_counter(), "failed"
     try:
         result = await (_run_tool(ctx, name, args) if kind == "tool" else COMMANDS[name].run(ctx, args.strip()))
+        outcome = result.found.status if result else "passed"
     except BridgeError as error:
-        _activate(ctx, [*re.findall(r"\w+_\w+", str(error)), *tools_named([error, *error.gaps])])
+        ctx.host.activate(tools_named([error, *error.gaps]))
         raise BridgeError(error_text(ctx, error)) from None
+    finally:
+        elapsed = round(1000 * (time.perf_counter() - started), 1)
+        open_log(ctx.workspace.log_path).info("call", name=name, outcome=outcome, ms=elapsed)
     if result is None:
         return None
-    _activate(ctx, [*(hint.tool for hint in result.hints), *tools_named(result.found.gaps)])
+    # A hint or a cure that names an inactive tool must work if it is followed. The user alone decides about `read`.
+    ctx.host.activate([*(hint.tool for hint in result.hints if hint.tool != "read"), *tools_named(result.found.gaps)])
     answer = finish(ctx, result)
     if (kind == "tool" or declared[name]["forModel"]) and not result.failed and name not in _UNRECORDED:
         session.record(ctx, name, answer["details"])
@@ -61,14 +69,9 @@ def _record_read(ctx: Context, name: str, args: dict[str, Any]) -> None:
 
 
 async def _run_tool(ctx: Context, name: str, args: Any) -> Result | None:
+    tool = TOOLS[name]
     try:
-        params: object = structure(args, TOOLS[name].params)
+        params: object = structure(without_fillers(args, tool.params), tool.params)
     except BridgeError as error:
         raise BridgeError(f"{name}: {error}") from None
-    return await TOOLS[name].run(ctx, params)
-
-
-def _activate(ctx: Context, names: list[str]) -> None:
-    """A hint or an error that names an inactive tool must work if it is followed."""
-    if named := [name for name in names if name in manifest()["tools"] and name != "read"]:
-        ctx.host.activate(named)
+    return await tool.run(ctx, params)

@@ -1,7 +1,7 @@
 """Strict conversion of outside data (tool arguments, settings) into dataclasses."""
 
 import json
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import MISSING, dataclass, fields, is_dataclass
 from difflib import get_close_matches
 from functools import cache
@@ -38,6 +38,10 @@ def alternatives(kind: Any) -> list[Any]:
     return [member for member in get_args(kind) if member is not NoneType] if is_union else [kind]
 
 
+def bounds(kind: Any) -> Between | None:
+    return next((note for note in get_args(kind) if isinstance(note, Between)), None)
+
+
 @cache
 def field_types(cls: type) -> dict[str, Any]:
     return get_type_hints(cls, include_extras=True)
@@ -49,7 +53,10 @@ def required_fields(cls: Any) -> list[str]:
 
 def structure(value: object, kind: type[T]) -> T:
     """`value` as `kind`, or a BridgeError that names the key and what it must be. Nothing is coerced."""
-    return _converter().structure(value, kind)
+    try:
+        return _converter().structure(value, kind)
+    except ExceptionGroup as error:
+        raise BridgeError(_explained(error)) from None
 
 
 def field(value: object, kind: type[T], *keys: str) -> T:
@@ -92,66 +99,62 @@ def _fits(value: object, kind: Any) -> bool:
     return type(value) is (dict if is_dataclass(origin) else origin) or (origin is float and type(value) is int)
 
 
-def _checked(convert: Callable[[Any, Any], Any]) -> Callable[[Any, Any], Any]:
-    def hook(value: Any, kind: Any) -> Any:
-        _require(any(_fits(value, member) for member in alternatives(kind)), value, _describe(kind))
-        return convert(value, kind)
+def _fitting(value: object, kind: Any) -> Any:
+    """The member of a union, or the type itself, that the value is meant as."""
+    members = [member for member in alternatives(kind) if _fits(value, member)]
+    _require(bool(members), value, _describe(kind))
+    return members[0]
 
-    return hook
 
-
-def _annotated(value: Any, kind: Any) -> Any:
-    base, *notes = get_args(kind)
-    result = structure(value, base)
-    for note in notes:
-        if isinstance(note, Between):
-            expected = f"at least {note.low}" if note.high is None else f"from {note.low} to {note.high}"
-            _require(note.low <= result <= (note.high or result), value, expected)
+def _bounded(value: Any, kind: Any) -> Any:
+    result = structure(value, get_args(kind)[0])
+    if limits := bounds(kind):
+        expected = f"at least {limits.low}" if limits.high is None else f"from {limits.low} to {limits.high}"
+        _require(limits.low <= result <= (limits.high or result), value, expected)
     return result
 
 
-def _record(value: dict[str, Any], cls: Any) -> Any:
-    types, given = field_types(cls), {}
-    for key, item in value.items():
-        if key not in types:
-            raise BridgeError(unknown_name("key", key, types))
-        try:
-            if item is not None:
-                given[key] = structure(item, types[key])
-        except BridgeError as error:
-            raise BridgeError(f"`{key}` {error}") from None
-    if missing := [name for name in required_fields(cls) if name not in given]:
-        raise BridgeError(f"`{missing[0]}` is required.")
-    return cls(**given)
+def _explained(error: BaseException) -> str:
+    """The first fault of those that cattrs gathered."""
+    from cattrs import ClassValidationError, ForbiddenExtraKeysError
 
-
-def _union(value: Any, kind: Any) -> Any:
-    return structure(value, next(member for member in alternatives(kind) if _fits(value, member)))
-
-
-def _list(value: list[Any], kind: Any) -> Any:
-    return [structure(item, *get_args(kind)) for item in value]
-
-
-def _mapping(value: dict[str, Any], kind: Any) -> Any:
-    return {key: structure(item, get_args(kind)[1]) for key, item in value.items()}
-
-
-def _is(*origins: object) -> Callable[[Any], bool]:
-    return lambda kind: (get_origin(kind) or kind) in origins
+    if isinstance(error, ForbiddenExtraKeysError):
+        return unknown_name("key", min(error.extra_fields), field_types(error.cl))
+    if isinstance(error, ClassValidationError):
+        of_fields, of_class = error.group_exceptions()
+        if of_class:
+            return _explained(of_class[0])
+        cause, field_note = of_fields[0]
+        return f"`{field_note.name}` {'is required.' if isinstance(cause, KeyError) else _explained(cause)}"
+    return _explained(error.exceptions[0]) if isinstance(error, ExceptionGroup) else str(error)
 
 
 @cache
-def _converter() -> "cattrs.BaseConverter":
+def _converter() -> "cattrs.Converter":
     import cattrs  # a fifth of the worker's start, which the first prompt waits for
+    from cattrs.cols import list_structure_factory, mapping_structure_factory
+    from cattrs.gen import make_dict_structure_fn
 
-    converter = cattrs.BaseConverter(detailed_validation=False)
-    converter.register_structure_hook_func(_is(Literal), _checked(lambda value, _: value))
-    converter.register_structure_hook_func(_is(list), _checked(_list))
-    converter.register_structure_hook_func(_is(dict), _checked(_mapping))
-    converter.register_structure_hook_func(_is(Union, UnionType), _checked(_union))
-    converter.register_structure_hook_func(_is(Annotated), _annotated)
-    converter.register_structure_hook_func(is_dataclass, _checked(_record))
-    for _plain in (bool, int, float, str):
-        converter.register_structure_hook(_plain, _checked(lambda value, _: value))
+    converter = cattrs.Converter(forbid_extra_keys=True)
+
+    @cache
+    def library_hook(kind: Any) -> Any:
+        containers: dict[Any, Any] = {list: list_structure_factory, dict: mapping_structure_factory}
+        factory = make_dict_structure_fn if is_dataclass(kind) else containers.get(get_origin(kind))
+        return factory and factory(kind, converter)
+
+    def is_annotated(kind: Any) -> bool:
+        return get_origin(kind) is Annotated
+
+    def strictly(value: Any, kind: Any) -> Any:
+        """cattrs alone would coerce: "false" to True, and a string to a list of its letters."""
+        kind = _fitting(value, kind)
+        if is_dataclass(kind):
+            value = {key: item for key, item in value.items() if item is not None}
+        return hook(value, kind) if (hook := library_hook(kind)) else value
+
+    converter.register_structure_hook_func(lambda kind: bool(get_origin(kind)) or is_dataclass(kind), strictly)
+    converter.register_structure_hook_func(is_annotated, _bounded)
+    for plain in (bool, int, float, str):
+        converter.register_structure_hook(plain, strictly)
     return converter

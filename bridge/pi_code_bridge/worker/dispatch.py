@@ -5,64 +5,43 @@ import signal
 import sys
 import traceback
 from collections.abc import Awaitable, Callable
-from typing import Any, NoReturn
+from typing import Any
 
 import anyio
 
 from ..core.errors import BridgeError
-from ..workspace.context import Context, Places, Workspace
+from ..workspace.context import Context, Places
 from ..workspace.lifetime import open_workspace, tune_interpreter
 from ..workspace.log import open_log
 from ..workspace.process import kill_tree
-from .callbacks import Callbacks, PipeHost
+from .callbacks import PipeHost, deliver
 from .pipe import Pipe
 from .wire import PROTOCOL, Message
 
 Run = Callable[[Context, str, str, Any], Awaitable[Any]]
 
 
-class _Calls:
-    def __init__(self, workspace: Workspace, cwd: str, callbacks: Callbacks, run: Run) -> None:
-        self._client = workspace.connect(cwd, PipeHost(callbacks, None))
-        self._workspace, self._callbacks, self._run = workspace, callbacks, run
-        self._running: dict[int, anyio.CancelScope] = {}
+async def _answer(ctx: Context, run: Run, call: Message, pipe: Pipe, running: dict[int, anyio.CancelScope]) -> None:
+    """Every call gets exactly one last frame."""
+    key, failure = call["id"], "Operation aborted"
+    try:
+        with running[key]:
+            value = await run(ctx, call["kind"], call["name"], call["args"])
+            pipe.send({"type": "result", "id": key, "value": value})
+            return
+    except Exception as error:
+        failure = failure_text(ctx, call["name"], error)
+    finally:
+        del running[key]
+    pipe.send({"type": "error", "id": key, "message": failure[:20_000]})
 
-    def handle(self, message: Message) -> None:
-        if message["type"] == "call":
-            self._running[message["id"]] = anyio.CancelScope()
-            self._workspace.start(self._answer, message)
-        elif message["type"] == "reply":
-            self._callbacks.deliver(message)
-        elif scope := self._running.get(message["id"]):
-            scope.cancel()
 
-    def cancel_all(self) -> None:
-        for scope in self._running.values():
-            scope.cancel()
-
-    async def _answer(self, call: Message) -> None:
-        """Every call gets exactly one last frame."""
-        key, send = call["id"], self._callbacks.pipe.send
-        ctx = Context(self._workspace, self._client, PipeHost(self._callbacks, key))
-        failure = "Operation aborted"
-        with self._running[key]:
-            try:
-                send(
-                    {
-                        "type": "result",
-                        "id": key,
-                        "value": await self._run(ctx, call["kind"], call["name"], call["args"]),
-                    }
-                )
-                failure = ""
-            except BridgeError as error:
-                failure = str(error)
-            except Exception as error:
-                open_log(self._workspace.log_path).exception("call failed", name=call["name"])
-                failure = f"{call['name']} failed: {error!r}. The trace is in {self._workspace.log_path}."
-        del self._running[key]
-        if failure:
-            send({"type": "error", "id": key, "message": failure[:20_000]})
+def failure_text(ctx: Context, name: str, error: Exception) -> str:
+    """Call it while handling the error: the trace of a bug is logged."""
+    if isinstance(error, BridgeError):
+        return str(error)
+    open_log(ctx.workspace.log_path).exception("call failed", name=name)
+    return f"{name} failed: {error!r}. The trace is in {ctx.workspace.log_path}."
 
 
 async def _serve(pipe: Pipe, run: Run) -> None:
@@ -72,16 +51,25 @@ async def _serve(pipe: Pipe, run: Run) -> None:
     pipe.send({"type": "hello", "protocol": PROTOCOL})
     if hello.get("protocol") != PROTOCOL:
         return
-    callbacks = Callbacks(pipe)
     cwd = hello["places"].pop("cwd")
+    running: dict[int, anyio.CancelScope] = {}
     async with open_workspace(cwd, Places(**hello["places"])) as workspace:
-        calls = _Calls(workspace, cwd, callbacks, run)
+        client = workspace.connect(cwd, PipeHost(pipe, None))
         async for message in messages:
-            calls.handle(message)
-        calls.cancel_all()
+            if message["type"] == "call":
+                running[message["id"]] = anyio.CancelScope()
+                ctx = Context(workspace, client, PipeHost(pipe, message["id"]))
+                workspace.start(_answer, ctx, run, message, pipe, running)
+            elif message["type"] == "reply":
+                deliver(message)
+            elif scope := running.get(message["id"]):
+                scope.cancel()
+        for scope in running.values():
+            scope.cancel()
+    open_log(workspace.log_path).flush()
 
 
-def serve(run: Run) -> NoReturn:
+def serve(run: Run) -> None:
     """Answers calls until standard input ends, then takes every descendant along."""
     tune_interpreter()
     pipe = Pipe()
@@ -99,4 +87,3 @@ def serve(run: Run) -> NoReturn:
         os._exit(0)
 
     anyio.run(main)
-    raise AssertionError("unreachable")

@@ -1,13 +1,10 @@
 """The worker's standard input and output, kept from everything else in the process."""
 
+import asyncio
 import os
-import queue
-import threading
 from collections.abc import AsyncIterator
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import suppress
-
-import anyio
-import anyio.to_thread
 
 from .wire import FrameDecoder, Message, encode
 
@@ -17,36 +14,27 @@ _CHUNK_BYTES = 1 << 16
 class Pipe:
     def __init__(self) -> None:
         # A stray print, or a child that inherits 0 and 1, must not reach the shim.
-        self._input, self._output = os.dup(0), os.dup(1)
+        self._input, self._output = os.dup(0), os.fdopen(os.dup(1), "wb")
         os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
         os.dup2(2, 1)
-        self._frames: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
-        self._writer = threading.Thread(target=self._write_frames, daemon=True)
-        self._writer.start()
+        self._writer = ThreadPoolExecutor(1)
 
     def send(self, message: Message) -> None:
         """Never blocks, is safe from any thread, and cannot be cancelled halfway through a frame."""
-        self._frames.put(encode(message))
+        self._writer.submit(self._write, encode(message))
 
     async def messages(self) -> AsyncIterator[Message]:
         """Ends when the shim closes its end, which it also does by dying."""
-        decoder = FrameDecoder()
-        own_thread = anyio.CapacityLimiter(1)  # so that busy calls cannot hold up a cancel
-        while chunk := await anyio.to_thread.run_sync(self._read, abandon_on_cancel=True, limiter=own_thread):
-            for message in decoder.feed(chunk):
-                yield message
+        decoder, loop = FrameDecoder(), asyncio.get_running_loop()
+        reader = ThreadPoolExecutor(1)  # its own, so that busy calls cannot hold up a cancel
+        with suppress(OSError):
+            while chunk := await loop.run_in_executor(reader, os.read, self._input, _CHUNK_BYTES):
+                for message in decoder.feed(chunk):
+                    yield message
 
     def flush(self, seconds: float) -> None:
-        self._frames.put(None)
-        self._writer.join(seconds)
+        wait([self._writer.submit(self._write, b"")], seconds)
 
-    def _read(self) -> bytes:
-        with suppress(OSError):
-            return os.read(self._input, _CHUNK_BYTES)
-        return b""
-
-    def _write_frames(self) -> None:
-        with suppress(OSError), open(self._output, "wb") as output:
-            while (frame := self._frames.get()) is not None:
-                output.write(frame)
-                output.flush()
+    def _write(self, frame: bytes) -> None:
+        self._output.write(frame)
+        self._output.flush()

@@ -58,7 +58,7 @@ def save_text(path: str, text: str, before: bytes) -> None:
     parse_settings(path, data)
     if stored(path) != before:
         raise BridgeError(f"Nothing was saved, because {path} was changed meanwhile. Try again.")
-    replace_file(path, BOM_UTF8 * before.startswith(BOM_UTF8) + data)
+    replace_file(path, BOM_UTF8 + data if before.startswith(BOM_UTF8) else data)
 
 
 def replace_file(path: str, data: bytes) -> None:

@@ -30,7 +30,8 @@ class Host:
         self.tell("notify", text=text, level=level)
 
     def activate(self, tools: Sequence[str]) -> None:
-        self.tell("activate", tools=list(tools))
+        if tools:
+            self.tell("activate", tools=list(tools))
 
     def save_entry(self, data: dict[str, Any]) -> None:
         """Appends to the current branch of pi's session file, out of the model's sight."""

@@ -6,13 +6,12 @@ or the worker restarts. An entry holds `version`, and either `tool` with `shown`
 
 import json
 import os
-import stat
-import zlib
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
 from ..core.errors import BridgeError
 from .context import Context
+from .files import checksum, stamp_at
 
 VERSION = 1
 MAX_HANDLE_BYTES = 256 << 10
@@ -85,12 +84,8 @@ async def history(ctx: Context) -> list[Shown]:
 
 def stamp_now(ctx: Context, file: str) -> int | None:
     """Differs once the file has been written. None if it is no file."""
-    try:
-        status = os.stat(os.path.join(ctx.cwd, file))
-    except (OSError, ValueError):
-        return None
-    state = b"%d %d %d" % (status.st_size, status.st_mtime_ns, status.st_ctime_ns)
-    return zlib.crc32(state) if stat.S_ISREG(status.st_mode) else None
+    path = os.path.join(ctx.cwd, file)
+    return checksum(stamp) if os.path.isfile(path) and (stamp := stamp_at(path)) else None
 
 
 def has_seen(ctx: Context, sightings: Iterable[Sighting], file: str, first: int, last: int) -> bool:
@@ -116,13 +111,12 @@ async def _entries(ctx: Context, key: str, last: int) -> list[dict[str, Any]]:
 
 
 def _parsed(entry: dict[str, Any]) -> Shown | None:
-    def sightings() -> Iterator[Sighting]:
-        for file, stamp, *ranges in entry["shown"]:
-            for first, last, *symbol in ranges:
-                yield Sighting(str(file), int(stamp), int(first), int(last), "".join(symbol))
-
     try:
-        rows = list(sightings())
+        rows = [
+            Sighting(str(file), int(stamp), int(first), int(last), "".join(symbol))
+            for file, stamp, *ranges in entry["shown"]
+            for first, last, *symbol in ranges
+        ]
         subject = rows.pop(0) if entry.get("subject") else None
         return Shown(str(entry["tool"]), subject, rows, bool(entry.get("uses")))
     except (TypeError, ValueError, LookupError, OverflowError):

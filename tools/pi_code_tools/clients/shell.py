@@ -1,12 +1,12 @@
-"""The `pi-code-bridge` command: runs one tool once."""
+"""The `pi-code-bridge` command: runs one tool once, or serves them all over MCP."""
 
 import argparse
 import json
 import os
 import re
 import sys
-from pathlib import Path
-from typing import Any
+from importlib.util import find_spec
+from typing import Any, TextIO
 
 from ..registry import manifest
 
@@ -24,8 +24,9 @@ def _add_option(parser: argparse.ArgumentParser, name: str, schema: dict[str, An
     if schema["type"] == "boolean":
         options["action"] = argparse.BooleanOptionalAction
     else:
-        options |= {"type": _READERS[schema["type"]], "choices": schema.get("enum")}
-        options |= {"metavar": "JSON"} if schema["type"] == "object" else {}
+        options |= {"type": _READERS[schema["type"]], "metavar": "JSON" if schema["type"] == "object" else None}
+    if choices := schema.get("enum"):  # an empty one counts as absent
+        options |= {"choices": [*choices, ""], "metavar": "|".join(choices)}
     parser.add_argument(f"--{name}", **options)
 
 
@@ -38,49 +39,53 @@ def _parser() -> argparse.ArgumentParser:
         for key, schema in tool["parameters"]["properties"].items():
             _add_option(subparser, key, schema, key in tool["parameters"].get("required", ()))
         subparser.add_argument("--json", action="store_true", help="print {text, details, isError} as JSON")
+    subparsers.add_parser("mcp", help="Serve the tools over MCP, on standard input and output")
+    for subparser in subparsers.choices.values():
         subparser.add_argument("--approve", action="store_true", help="let this project's own commands run")
     return parser
 
 
-async def _call(name: str, args: dict[str, Any], approved: bool) -> dict[str, Any]:
+async def _call(name: str, args: dict[str, Any], approved: bool, as_json: bool) -> int:
+    """Prints the answer and gives the exit code."""
     # Imported here so that --help and usage errors are instant.
-    from platformdirs import user_cache_dir
-
-    from pi_code_bridge.core.errors import BridgeError
-    from pi_code_bridge.workspace.context import Context, Places
-    from pi_code_bridge.workspace.host import Host
+    from pi_code_bridge.workspace.context import Context
     from pi_code_bridge.workspace.lifetime import open_workspace, tune_interpreter
 
-    from ..runner import run
+    from .mistakes import mistakes
+    from .standalone import PLACES, ShellHost, call_tool
 
     tune_interpreter()
-    typescript = Path(__file__).parents[3] / "node_modules" / "typescript"
-    places = Places(
-        agent_dir=os.path.expanduser(os.environ.get("PI_CODING_AGENT_DIR") or "~/.pi/agent"),
-        cache_dir=user_cache_dir("pi-code-bridge", appauthor=False),
-        typescript_dir=str(typescript) if typescript.is_dir() else None,
-    )
-    async with open_workspace(os.getcwd(), places) as workspace:
-        ctx = Context(workspace, workspace.connect(os.getcwd(), Host(approved)))
-        try:
-            answer: dict[str, Any] | None = await run(ctx, "tool", name, args)
-            # `read` leaves plain reads to pi, which is not here, so ask for the same lines as a range.
-            lines = {"offset": args.get("offset", 1), "limit": args.get("limit")}
-            return answer or await run(ctx, "tool", name, {"path": args["path"], "ranges": [lines]})
-        except BridgeError as error:
-            return {"text": str(error), "details": {}, "isError": True}
+    async with open_workspace(os.getcwd(), PLACES) as workspace:
+        ctx = Context(workspace, workspace.connect(os.getcwd(), ShellHost(approved)))
+        answer = await call_tool(ctx, name, args)
+        for mistake in mistakes(ctx):
+            if mistake not in answer["text"]:
+                _print(f"pi-code-bridge: {mistake}", sys.stderr)
+        if as_json:
+            _print(json.dumps(answer), sys.stdout)
+        else:
+            _print(answer["text"], sys.stderr if answer["isError"] else sys.stdout)
+    return 1 if answer["isError"] else _EXIT_CODES[answer["details"]["status"]]
+
+
+def _print(text: str, stream: TextIO) -> None:
+    stream.buffer.write(_CONTROLS.sub("\ufffd", text.replace("\r\n", "\n")).encode(errors="replace") + b"\n")
+    stream.buffer.flush()
 
 
 def main() -> None:
     args = {key: value for key, value in vars(_parser().parse_args()).items() if value is not None}
-    name, as_json, approved = args.pop("tool name"), args.pop("json"), args.pop("approve")
+    name, approved = args.pop("tool name"), args.pop("approve")
     import anyio
 
-    answer = anyio.run(_call, name, args, approved)
-    stream = sys.stderr if answer["isError"] and not as_json else sys.stdout
-    text = json.dumps(answer) if as_json else _CONTROLS.sub("\ufffd", answer["text"].replace("\r\n", "\n"))
-    stream.buffer.write(text.encode(errors="replace") + b"\n")
-    sys.exit(1 if answer["isError"] else _EXIT_CODES[answer["details"]["status"]])
+    if name != "mcp":
+        as_json = args.pop("json")
+        sys.exit(anyio.run(_call, name, args, approved, as_json))
+    if not find_spec("mcp"):
+        sys.exit("pi-code-bridge mcp needs the MCP SDK. In a clone of pi-code-bridge, run: pip install '.[mcp]'")
+    from .mcp_server import serve
+
+    anyio.run(serve, approved)
 
 
 if __name__ == "__main__":

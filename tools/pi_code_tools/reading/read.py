@@ -8,6 +8,7 @@ from typing import Annotated
 from pi_code_bridge.analysis.catalog import Catalog, facts_of
 from pi_code_bridge.analysis.targets import Resolution, parse_target, resolve
 from pi_code_bridge.core.found import Found
+from pi_code_bridge.core.gaps import Gap
 from pi_code_bridge.core.source import Source, Span
 from pi_code_bridge.core.structure import Between
 from pi_code_bridge.core.symbols import Facts
@@ -21,8 +22,8 @@ from ..registry import tool
 from ..render.result import Hint, Result, Row
 from ..targets import file_of, unresolved
 from .folders import listing, missing
-from .outline import BYTES_PER_TOKEN, Outline, outline
-from .sections import sections
+from .outline import BYTES_PER_TOKEN, outline
+from .sections import section_row, sections
 
 _SMALL_LINES = 200
 _PI_LINES, _PI_BYTES = 2000, 50 * 1024
@@ -32,7 +33,7 @@ _PROSE = (".md", ".mdx", ".mdc", ".markdown", ".rst", ".adoc", ".cursorrules", "
 
 @dataclass
 class Range:
-    offset: Annotated[int, Between(1)]
+    offset: Annotated[int, Between(0)]
     limit: Annotated[int | None, Between(1)] = None
 
 
@@ -48,11 +49,13 @@ class Read:
 @tool("read", "Large source files come as an outline; then pass symbol or ranges. Also lists directories.", active=True)
 async def read(ctx: Context, params: Read) -> Result | None:
     path, general = ctx.path(params.path), ctx.config.general
-    windowed = params.offset is not None or params.limit is not None
     if params.ranges or params.symbol:
-        window = [Range(params.offset or 1, params.limit)] * windowed
-        return await _selection(ctx, params.path, [*(params.ranges or ()), *window], params.symbol)
-    if windowed or not general.enabled:
+        ranges = list(params.ranges or ())
+        # A window from the top is what models send in place of none.
+        if params.offset and params.offset > 1:
+            ranges.append(Range(params.offset, params.limit))
+        return await _selection(ctx, params.path, ranges, params.symbol)
+    if params.offset is not None or params.limit or not general.enabled:
         return None
     if os.path.isdir(path):
         return await in_thread(listing, ctx, path)
@@ -76,7 +79,7 @@ async def _selection(ctx: Context, file: str, ranges: list[Range], symbol: str |
     if ctx.config.general.suggest_similar and not os.path.exists(ctx.path(file)):
         return await missing(ctx, file)
     source = await ctx.source(file)
-    lines = [(r.offset, r.offset + (r.limit or source.line_count + 1) - 1) for r in ranges]
+    lines = [(first := r.offset or 1, first + (r.limit or source.line_count + 1) - 1) for r in ranges]
     if symbol and (blocks := _test_blocks(await facts_of(ctx, source), symbol)):
         lines += map(source.line_range, blocks)
     elif symbol:
@@ -110,35 +113,26 @@ def _overview(ctx: Context, path: str, name: str) -> Result | None:
         return None
     size = f"{line_count:,} lines, ~{len(source.data) / BYTES_PER_TOKEN / 1000:.1f}K tokens"
     catalog = ctx.workspace.service(Catalog)
-    if language and (outlined := _outline(catalog, source, ctx.config.general, ctx.config.parsing)):
-        common = {"file": file, "evidence": language.evidence}
-        rows = [
-            Row(e.text, common | {"line": e.first, "endLine": e.last, "symbol": e.symbol.qualified})
-            for e in outlined.entries
-        ]
+    if language and (found := _outline(catalog, source, file, ctx.config.general, ctx.config.parsing)):
         advice = "Not the file's text. For that, read again with symbol, offset/limit, or ranges: [{offset, limit}]."
-        return Result(f"outline {file} ({language.label}): {size}", Found(rows, outlined.gaps), [*rows, advice])
+        return Result(f"outline {file} ({language.label}): {size}", found, [*found.items, advice])
     if line_count <= _PI_LINES and len(source.data) <= _PI_BYTES:
         return None
     ends = [(1, _HEAD_LINES), (line_count - _TAIL_LINES + 1, line_count)]
-    rows = [_clipped_section(file, source, first, last) for first, last in ends]
-    problem = catalog.facts(source).problem if language else ""
-    gaps = (
-        f"lines {_HEAD_LINES + 1}-{line_count - _TAIL_LINES} are not shown",
-        *[f"not parsed: {problem}"] * bool(problem),
-    )
-    return Result(
-        f"{file}: {size}", Found(rows, gaps), rows, hints=[Hint("read", {"path": file, "offset": _HEAD_LINES + 1})]
-    )
+    rows = [_clipped(section_row(ctx, source, first, last)) for first, last in ends]
+    gaps = [Gap("middle_not_shown", subject=f"{_HEAD_LINES + 1}-{line_count - _TAIL_LINES}")]
+    if language and (problem := catalog.facts(source).problem):
+        gaps.append(Gap("outline_not_parsed", detail=problem))
+    hint = Hint("read", {"path": file, "offset": _HEAD_LINES + 1})
+    return Result(f"{file}: {size}", Found(rows, tuple(gaps)), rows, hints=[hint])
 
 
-def _clipped_section(file: str, source: Source, first: int, last: int) -> Row:
-    text = "\n".join(clip(source.line_text(line), 200) for line in range(first, last + 1))
-    return Row(
-        f"[lines {first}-{last}]\n{text}", {"file": file, "line": first, "endLine": last, "evidence": "heuristic"}
-    )
+def _clipped(row: Row) -> Row:
+    return row._replace(text="\n".join(clip(line.rstrip("\r"), 200) for line in row.text.split("\n")))
 
 
 @lru_cache(maxsize=16)
-def _outline(catalog: Catalog, source: Source, general: General, parsing: Parsing) -> Outline | None:
-    return outline(source, catalog.facts(source), general, parsing)
+def _outline(
+    catalog: Catalog, source: Source, file: str, general: General, parsing: Parsing
+) -> Found[Row | str] | None:
+    return outline(source, file, catalog.facts(source), general, parsing)

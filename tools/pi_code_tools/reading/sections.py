@@ -3,8 +3,9 @@
 from bisect import bisect_right
 
 from pi_code_bridge.core.found import Found
+from pi_code_bridge.core.gaps import Gap
 from pi_code_bridge.core.source import Source
-from pi_code_bridge.core.words import count, some
+from pi_code_bridge.core.words import some
 from pi_code_bridge.workspace.context import Context
 
 from ..render.result import MAX_BYTES, MAX_LINES, Hint, Result, Row
@@ -42,7 +43,7 @@ def sections(ctx: Context, source: Source, ranges: list[tuple[int, int]]) -> Res
     """The ranges, merged. What does not fit in one answer is left to a hint."""
     file, line_count = ctx.relative(source.path), max(1, source.line_count)
     source.line_span(min(first for first, _ in ranges))  # an error if no range is in the file
-    gaps = [f"the file ends at line {line_count}"] * any(first > line_count for first, _ in ranges)
+    gaps = [Gap("range_past_end", subject=str(line_count))] if max(ranges)[0] > line_count else []
     wanted = _merged([(first, min(last, line_count)) for first, last in ranges if first <= line_count])
     rows: list[Row] = []
     rest: list[tuple[int, int]] = []
@@ -55,13 +56,13 @@ def sections(ctx: Context, source: Source, ranges: list[tuple[int, int]]) -> Res
             rows.append(section_row(ctx, source, first, end))
             room, line_room = room - len(rows[-1].text.encode()), line_room - (end - first + 2)
         elif not rows and not rest:
-            gaps.append(f"line {first} is too long to show; use bash")
+            gaps.append(Gap("line_too_long", subject=str(first)))
             end = first
         if end < last:
             rest.append((max(first, end + 1), last))
     hints = []
     if rest:
-        gaps.append(f"cut at the output limit, with {count(len(rest), 'range')} left from line {rest[0][0]}")
+        gaps.append(Gap("ranges_left", subject=str(rest[0][0]), number=len(rest)))
         left = [{"offset": first, "limit": last - first + 1} for first, last in rest[:_MAX_SECTIONS]]
         hints.append(Hint("read", {"path": file, "ranges": left}))
     summary = f"{file}: lines " + (some([f"{row.item['line']}-{row.item['endLine']}" for row in rows]) or "none")

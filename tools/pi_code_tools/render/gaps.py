@@ -5,10 +5,10 @@ template takes the fields of `Gap`: `{number:file}` gives "3 files", and `{place
 """
 
 import tomllib
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
+from string import Formatter
 from typing import Any
 
 from pi_code_bridge.core.errors import BridgeError
@@ -17,20 +17,13 @@ from pi_code_bridge.core.words import count, some
 from pi_code_bridge.workspace.context import Context
 
 
-@dataclass
-class _Number:
-    value: float
-
-    def __format__(self, noun: str) -> str:
-        return count(int(self.value), *noun.split("/")) if noun else f"{self.value:,.10g}"
-
-
-@dataclass
-class _Listing:
-    names: Sequence[str]
-
-    def __format__(self, most: str) -> str:
-        return some(self.names, int(most or 3))
+class _Formatter(Formatter):
+    def format_field(self, value: Any, spec: str) -> str:
+        if isinstance(value, list):
+            return some(value, int(spec or 3))
+        if isinstance(value, int | float):
+            return count(int(value), *spec.split("/")) if spec else f"{value:,.10g}"
+        return format(value, spec)
 
 
 @cache
@@ -42,12 +35,13 @@ def wording(section: str) -> dict[str, Any]:
 def gap_text(ctx: Context, gap: Gap) -> str:
     if isinstance(gap, str):
         return gap
-    text: str = wording("gaps")[gap.kind].format(
-        places=_Listing([ctx.relative(place) for place in gap.places]),
+    text: str = _Formatter().format(
+        wording("gaps")[gap.kind],
+        places=[ctx.relative(place) for place in gap.places],
         subject=gap.subject,
-        names=_Listing(gap.names),
-        number=_Number(len(gap.places or gap.names) if gap.number is None else gap.number),
-        limit=_Number(gap.limit),
+        names=list(gap.names),
+        number=len(gap.places or gap.names) if gap.number is None else gap.number,
+        limit=gap.limit,
         detail=gap.detail,
         cause=gap.cause and gap_text(ctx, gap.cause),
     )

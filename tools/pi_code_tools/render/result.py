@@ -62,8 +62,10 @@ def finish(ctx: Context, result: Result) -> dict[str, Any]:
     summary = clip(result.summary, 300) + ("" if found.status == "complete" else f", {found.status}")
     summary += f" [{', '.join(found.servers)}]" if found.servers else ""
     gaps = [clip(gap_text(ctx, gap), 600) for gap in found.gaps[:_MAX_GAPS]]
-    gaps += [f"and {len(found.gaps) - _MAX_GAPS} more reasons"] * (len(found.gaps) > _MAX_GAPS)
-    lines = [summary] * (not result.bare) + [f"! {gap}" for gap in gaps]
+    if len(found.gaps) > _MAX_GAPS:
+        gaps.append(f"and {len(found.gaps) - _MAX_GAPS} more reasons")
+    lines = [] if result.bare else [summary]
+    lines += [f"! {gap}" for gap in gaps]
     hints = [f"next: {hint}" for hint in result.hints]
     room, line_room = MAX_BYTES - sum(map(_size, lines + hints)), MAX_LINES - len(lines + hints)
     item_room, items, cut = MAX_BYTES, [], False

@@ -5,39 +5,17 @@ from difflib import get_close_matches
 
 from pi_code_bridge.core.errors import BridgeError
 from pi_code_bridge.core.found import Found
+from pi_code_bridge.core.gaps import Gap
 from pi_code_bridge.core.words import clip
 from pi_code_bridge.workspace.context import Context
 
 from ...registry import manifest, tool
+from ...registry import usable_tools as usable_tools
+from ...render.gaps import wording
 from ...render.result import Result
 
-# Each with a few words, where its name does not say enough.
-ON_DEMAND = {
-    "code_orientation": "project/folder brief",
-    "code_impact": "what a change breaks",
-    "code_graph": "refs, callees, tests",
-    "code_resolve": "targetId",
-    "code_inspect": "a point",
-    "code_find": "text/AST",
-    "code_nav_trace": "call chains",
-    "code_nav_compare": "",
-    "code_nav_find_definition": "",
-    "code_nav_rank_context": "seen so far",
-    "semantic_review": "git diff",
-    "semantic_inspect": "a symbol in depth",
-    "semantic_show": "",
-    "semantic_grep": "",
-    "repo_tree": "",
-    "connected_tree": "imports",
-}
+ON_DEMAND = wording("on_demand")
 _LISTED = ", ".join(f"{name} ({use})" if use else name for name, use in ON_DEMAND.items())
-
-
-async def usable_tools(ctx: Context) -> set[str]:
-    """Ours, apart from those that pi's settings refuse or another extension holds. Any active `read` will do."""
-    if (known := await ctx.host.ask("tools")) is None:
-        return set(manifest()["tools"])
-    return {t["name"] for t in known if (t["active"] if t["name"] == "read" else t["ours"] and not t["refused"])}
 
 
 @dataclass
@@ -49,17 +27,15 @@ class CodeTools:
 async def code_tools(ctx: Context, params: CodeTools) -> Result:
     declared, names = manifest()["tools"], list(dict.fromkeys(params.tools))
     if unknown := [name for name in names if name not in declared]:
-        # Not a list of them all, since an error activates the tools that it names.
-        near = "".join(f" Did you mean `{name}`?" for name in get_close_matches(unknown[0], declared, 1))
+        ctx.host.activate(similar := get_close_matches(unknown[0], declared, 1))
+        near = "".join(f" Did you mean `{name}`?" for name in similar)
         raise BridgeError(f"There is no tool `{clip(unknown[0], 80)}`.{near} An empty list describes them all.")
     usable = await usable_tools(ctx)
     if not names:
         listed = [f"{name}: {declared[name]['description']}" for name in ON_DEMAND if name in usable]
         return Result("none loaded; these can be", Found(), listed)
     loaded = [name for name in names if name in usable]
-    gaps = tuple(
-        f"{name} is off in pi's settings, or another extension has the name" for name in names if name not in usable
-    )
+    gaps = tuple(Gap("tool_refused", subject=name) for name in names if name not in usable)
     await ctx.host.ask("activate", tools=loaded)
     return Result(
         f"loaded: {', '.join(loaded) or 'none'}", Found((), gaps, available=bool(loaded)), fields={"tools": loaded}

@@ -63,7 +63,7 @@ def _paths(ctx: Context, word: str) -> list[str]:
     folder = word[: word.rfind("/") + 1]
     try:
         with os.scandir(ctx.path(folder)) as entries:
-            names = sorted(entry.name + "/" * entry.is_dir() for entry in entries)
+            names = sorted(f"{entry.name}/" if entry.is_dir() else entry.name for entry in entries)
     except OSError:
         return []
     return [folder + name for name in names if not name.startswith(".") or word.startswith(folder + ".")]

@@ -41,7 +41,7 @@ def _describe(ctx: Context) -> str:
         return ""
     each = 3 if len(found.items) < 3 else 1
     lists = {
-        "Root": [os.path.relpath(root, ctx.cwd).replace(os.sep, "/")] * (root != ctx.cwd),
+        "Root": [os.path.relpath(root, ctx.cwd).replace(os.sep, "/")] if root != ctx.cwd else [],
         "Folders": folders,
         "Modules": [module.name for module in found.items],
         "Entry points": [ctx.project_path(path) for module in found.items for path in module.entry_points[:each]],
@@ -61,4 +61,4 @@ def _line(label: str, names: Sequence[str], room: int, more: bool) -> str:
             kept.append(name)
         else:
             more = True
-    return f"\n{label}: {', '.join(kept)}{', …' * more}" if kept else ""
+    return f"\n{label}: {', '.join(kept)}{', …' if more else ''}" if kept else ""

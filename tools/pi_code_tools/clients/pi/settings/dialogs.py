@@ -3,6 +3,8 @@
 from collections.abc import Mapping, Sequence
 
 from pi_code_bridge.core.errors import BridgeError
+from pi_code_bridge.core.found import Found
+from pi_code_bridge.core.gaps import Gap
 from pi_code_bridge.core.structure import unknown_name
 from pi_code_bridge.workspace.config import Scope, Topic
 from pi_code_bridge.workspace.config_writer import set_values
@@ -50,6 +52,10 @@ async def edit(ctx: Context, title: str, text: str) -> str | None:
 
 def shown_path(ctx: Context, topic: Topic, scope: Scope) -> str:
     return ctx.relative(ctx.config_file(topic, scope).path)
+
+
+def problems_in(ctx: Context, topic: Topic) -> Found[object]:
+    return Found(gaps=tuple(Gap("wrong_setting", detail=problem) for problem in ctx.config.problems.get(topic, ())))
 
 
 async def save(ctx: Context, topic: Topic, scope: Scope, changes: Mapping[tuple[str, ...], object]) -> None:

@@ -19,34 +19,14 @@ from pi_code_bridge.workspace.config_writer import replace_file, stored
 from pi_code_bridge.workspace.context import Context, in_thread
 
 from ....registry import on
+from ....render.gaps import wording
 from .active_tools import pi_tools
 
 _SHIM = Path(__file__).parents[5] / "js-shim"
 SHIPPED_PATH = _SHIM / "agents" / "explorer.md"
 _PI_TOOLS = ("read", "grep", "find", "ls")
-TOOLS = (
-    "lsp",
-    "code_nav_get_symbol",
-    "code_nav_find_references",
-    "code_nav_trace",
-    "code_orientation",
-    "semantic_query",
-    "semantic_show",
-    "semantic_grep",
-    "repo_tree",
-    "connected_tree",
-)
-_DESCRIPTION = "Read-only code exploration: finds where things are, how they work and who uses them"
-_PROMPT = """You explore a codebase to answer one question. You change nothing.
-
-- Get your bearings with code_orientation or repo_tree, and see what a file imports with connected_tree.
-- To find code by what it does, use semantic_query. To find exact text, use semantic_grep.
-- When you know a name, go straight to code_nav_get_symbol, code_nav_find_references or code_nav_trace.
-- read gives an outline of a large file. Follow it with symbol or ranges.
-- Make independent calls together, and stop as soon as you can answer.
-
-Answer first, then give the evidence as path:line. Say what you could not establish, and which results were partial.
-"""
+_AGENT = wording("explorer")
+TOOLS = _AGENT["tools"]
 _MARK = "---\n# Written by pi-code-bridge, which leaves this file alone once you edit it. "
 _NAMED_EXPLORER = re.compile(rb"^name:\s*[\"']?explorer[\"']?\s*$", re.MULTILINE | re.IGNORECASE)
 
@@ -58,9 +38,9 @@ def quoted(value: object) -> str:
 
 def _definition(settings: Explorer, **fields: object) -> str:
     """An agent file from its second line on."""
-    fields = {**fields, "description": _DESCRIPTION, "thinking": settings.thinking}
+    fields = {**fields, "description": _AGENT["description"], "thinking": settings.thinking}
     fields |= {} if settings.model == INHERIT else {"model": settings.model}
-    return "".join(f"{key}: {quoted(value)}\n" for key, value in fields.items()) + f"---\n\n{_PROMPT}"
+    return "".join(f"{key}: {quoted(value)}\n" for key, value in fields.items()) + f"---\n\n{_AGENT['prompt']}"
 
 
 def _for_pi_subagents(settings: Explorer, entry: str) -> str:
@@ -102,7 +82,8 @@ async def install(ctx: Context) -> list[str]:
             state = f"not installed; to get it: pi install npm:{library.name}"
         elif not ctx.config.explorer.enabled or ctx.config.subagent.library not in ("auto", library.name):
             state = "installed; by the settings, no agent file is written for it"
-            state += ", but it finds the one in this package" * (as_package and library.reads_packages)
+            if as_package and library.reads_packages:
+                state += ", but it finds the one in this package"
         else:
             state = await in_thread(_provide, ctx, library, as_package and library.reads_packages)
         lines.append(f"{library.name}: {state}")

@@ -8,41 +8,22 @@ from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
-from pi_code_bridge.core.structure import unknown_name
 from pi_code_bridge.core.words import clip
-from pi_code_bridge.lsp.presets import PRESETS
-from pi_code_bridge.lsp.selection import Selector, extension_of
+from pi_code_bridge.features import servers
 from pi_code_bridge.workspace.context import Context, in_thread
 from pi_code_bridge.workspace.languages import language_of
 from pi_code_bridge.workspace.listing import walk
 from pi_code_bridge.workspace.paths import is_inside, is_vendored
 
-from ....registry import manifest, on
+from ....registry import on
+from ....render.gaps import gap_text
+from ...mistakes import mistakes as mistakes
 
 _SAMPLE = 600
 _PER_FOLDER = 25
 _MAX_DEPTH = 4
 _MAIN_SHARE = 0.3
 _MAX_PROBLEMS = 3
-
-
-def mistakes(ctx: Context) -> list[str]:
-    """In any settings file."""
-    config, chosen = ctx.config, ctx.config.workflow.activeTools
-    servers = {name: None for preset in PRESETS for name in (preset.language, preset.name)}
-    servers |= {name: None for entries in config.servers.values() for name in entries}
-    names = [("lsp.servers", "server", name, list(servers)) for name in config.server_switches]
-    if isinstance(chosen, list):
-        names += [("code-intelligence.activeTools", "tool", name, list(manifest()["tools"])) for name in chosen]
-    return [
-        *(problem for problems in config.problems.values() for problem in problems),
-        *Selector(ctx, False).mistakes(),
-        *(
-            f"supi/config.json: {key}: {unknown_name(what, n, known)}"
-            for key, what, n, known in names
-            if n not in known
-        ),
-    ]
 
 
 def ignored_keys(ctx: Context) -> list[str]:
@@ -58,7 +39,8 @@ async def start(ctx: Context) -> None:
 async def give_notices(ctx: Context) -> None:
     problems = await in_thread(mistakes, ctx)
     lines = [clip(problem, 400) for problem in problems[:_MAX_PROBLEMS]]
-    lines += [f"and {len(problems) - _MAX_PROBLEMS} more; /lsp lists them"] * (len(problems) > _MAX_PROBLEMS)
+    if len(problems) > _MAX_PROBLEMS:
+        lines.append(f"and {len(problems) - _MAX_PROBLEMS} more; /lsp lists them")
     if await ctx.host.ask("hasUI"):
         lines += await in_thread(lambda: list(_first_time(ctx, [*ignored_keys(ctx), *_missing_servers(ctx)])))
     if lines:
@@ -80,16 +62,13 @@ def _first_time(ctx: Context, notices: list[str]) -> Iterator[str]:
 def _missing_servers(ctx: Context) -> Iterator[str]:
     if not ctx.config.lsp_enabled or is_inside(os.path.realpath(Path.home()), ctx.workspace.root):
         return
-    selector, files = Selector(ctx, False), defaultdict(list)
+    files = defaultdict(list)
     for path in _sample(ctx):
         if language := language_of(path):
             files[language.family].append(path)
     for paths in files.values():
-        servers = [s for s in (*selector.configured, *selector.presets) if extension_of(paths[0]) in s.extensions]
-        if len(paths) >= _MAIN_SHARE * sum(map(len, files.values())) and not any(map(selector.is_disabled, servers)):
-            choice = selector.choose(paths[0])
-            if not choice.launches and not choice.wants_consent:
-                yield from choice.gaps[:1]
+        if len(paths) >= _MAIN_SHARE * sum(map(len, files.values())):
+            yield from (gap_text(ctx, gap) for gap in servers.missing(ctx, paths[0]))
 
 
 def _sample(ctx: Context) -> Iterator[str]:

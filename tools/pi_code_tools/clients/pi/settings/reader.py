@@ -3,7 +3,6 @@
 from dataclasses import asdict
 
 from pi_code_bridge.core.errors import BridgeError
-from pi_code_bridge.core.found import Found
 from pi_code_bridge.workspace.config import INHERIT, Config, Scope, parse_settings, settings_text
 from pi_code_bridge.workspace.config_writer import save_text, stored
 from pi_code_bridge.workspace.context import Context, in_thread
@@ -13,22 +12,23 @@ from ....render.result import Result
 from ..completion import complete_options, options
 from . import explorer
 from .active_tools import taken_names
-from .dialogs import SCOPES, SWITCH, edit, one_of, require_ui, save, select, shown_path, without_scope
+from .dialogs import SCOPES, SWITCH, edit, one_of, problems_in, require_ui, save, select, shown_path, without_scope
 
 _LIBRARIES = ("auto", *(library.name for library in explorer.LIBRARIES))
 _ACTIONS = ("reinstall", "uninstall")
 
 
 def _result(ctx: Context, summary: str, lines: list[str]) -> Result:
-    return Result(summary, Found(gaps=tuple(ctx.config.problems.get("reader", ()))), lines)
+    return Result(summary, problems_in(ctx, "reader"), lines)
 
 
 async def _set(ctx: Context, scope: Scope, section: str, key: str, value: object) -> list[str]:
     """Saves the value, and says where."""
     await save(ctx, "reader", scope, {(section, key): value})
-    overridden = getattr(getattr(ctx.config, section), key) != value
-    note = f", but {shown_path(ctx, 'reader', 'project')} overrides it here" * overridden
-    return [f"saved in {shown_path(ctx, 'reader', scope)}{note}"]
+    line = f"saved in {shown_path(ctx, 'reader', scope)}"
+    if getattr(getattr(ctx.config, section), key) != value:
+        line += f", but {shown_path(ctx, 'reader', 'project')} overrides it here"
+    return [line]
 
 
 @command(

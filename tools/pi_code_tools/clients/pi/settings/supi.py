@@ -1,28 +1,33 @@
-"""`/supi-settings`: a menu, or one change given as arguments."""
+"""`/supi-settings`, a menu or one change given as arguments, and `/supi-ci-status`."""
 
 from collections.abc import Sequence
 
 from pi_code_bridge.core.errors import BridgeError
-from pi_code_bridge.core.found import Found, unique
-from pi_code_bridge.lsp import status
-from pi_code_bridge.lsp.presets import PRESETS
+from pi_code_bridge.core.found import unique
+from pi_code_bridge.features.servers import LANGUAGE_NAMES, SERVER_NAMES, stop
 from pi_code_bridge.workspace.config import Config, Scope, load_config
 from pi_code_bridge.workspace.context import Context
 
 from ....registry import command
-from ....render.result import Result
+from ....render.result import Result, finish
 from ..completion import complete_options, offer
+from ..server_commands import show
 from . import active_tools
-from .dialogs import SCOPES, SWITCH, edit, one_of, save, select, shown_path, without_scope
+from .dialogs import SCOPES, SWITCH, edit, one_of, problems_in, save, select, shown_path, without_scope
 
 _SECTION = "code-intelligence"
 _SETTINGS = ("disable", "enable", "instructions", "overview", "tools")
 _TOOL_SETS = ("default", "all")
 
 
+@command("supi-ci-status", "Show language servers and settings problems in an overlay")
+async def overlay(ctx: Context, args: str) -> Result | None:
+    result = await show(ctx, args)
+    return None if result and await ctx.host.ask("overlay", text=finish(ctx, result)["text"]) else result
+
+
 def _servers(config: Config) -> tuple[str, ...]:
-    configured = (name for entries in config.servers.values() for name in entries)
-    return unique([*(preset.language for preset in PRESETS), *configured, *config.server_switches])
+    return unique([*LANGUAGE_NAMES, *config.servers["global"], *config.servers["project"], *config.server_switches])
 
 
 async def _complete(ctx: Context, typed: str) -> list[str]:
@@ -51,7 +56,7 @@ async def settings(ctx: Context, args: str) -> Result | None:
     lines = _describe(_as_seen(ctx, scope))
     overriding = [f"in this project: {line}" for line in _describe(ctx.config) if line not in lines]
     summary = f"{'saved in' if setting else 'settings of'} {shown_path(ctx, 'supi', scope)}"
-    return Result(summary, Found(gaps=tuple(ctx.config.problems.get("supi", ()))), lines + overriding)
+    return Result(summary, problems_in(ctx, "supi"), lines + overriding)
 
 
 def _as_seen(ctx: Context, scope: Scope) -> Config:
@@ -83,7 +88,7 @@ async def _change(ctx: Context, scope: Scope, setting: str, values: Sequence[str
     elif setting == "tools":
         changes = {(_SECTION, "activeTools"): _tool_setting(ctx, scope, values)}
     else:
-        known = [*_servers(ctx.config), *(preset.name for preset in PRESETS)]
+        known = [*_servers(ctx.config), *SERVER_NAMES]
         names = [str(one_of([value], known, "server")) for value in values]
         changes = {("lsp", "servers", name, "enabled"): setting == "enable" for name in names}
     before = ctx.config.workflow
@@ -91,7 +96,7 @@ async def _change(ctx: Context, scope: Scope, setting: str, values: Sequence[str
     if setting == "tools":
         active_tools.switch(ctx, before)
     elif setting == "disable":
-        status.stop(ctx, _disabled(ctx.config))
+        stop(ctx, _disabled(ctx.config))
 
 
 def _tool_setting(ctx: Context, scope: Scope, values: Sequence[str]) -> object:
