@@ -1,5 +1,6 @@
 """A session and settings that version 0.1.0 wrote, through pi. Only the paths of that machine were replaced."""
 
+import hashlib
 import json
 import shutil
 
@@ -32,10 +33,14 @@ def test_every_setting_keeps_its_value(bridge):
 
 
 def test_a_resumed_session_keeps_its_ids_and_what_it_has_seen(pi, project, tmp_path):
-    (tmp_path / "old.jsonl").write_text(SESSION.replace('"/project"', json.dumps(str(project))))
+    # A targetId hashes the file's absolute path, so this is the id that 0.1.0 gives in this folder.
+    hashed = (str(project / "cart.py"), "efa11609dcab4f56be89fb192fda478d", "Cart.total", 20)
+    key = "tg-" + hashlib.sha256(ascii(hashed).encode()).hexdigest()[:10]
+    moved = SESSION.replace('"/project"', json.dumps(str(project))).replace("tg-bcb966e7f4", key)
+    (tmp_path / "old.jsonl").write_text(moved)
     resumed = pi(args=("--session", str(tmp_path / "old.jsonl")))
     assert {item["file"] for item in resumed.tool("code_nav_rank_context").details["items"]} == {"cart.py", "main.py"}
-    uses = resumed.tool("code_nav_find_references", symbol="tg-bcb966e7f4")
+    uses = resumed.tool("code_nav_find_references", symbol=key)
     assert not uses.isError, uses.text
     assert uses.places == ["main.py:3"]
     assert resumed.tool("semantic_show", search_id="s-aacc56", candidate_id=1).places == ["cart.py:2"]
