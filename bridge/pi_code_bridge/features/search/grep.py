@@ -3,6 +3,7 @@
 import os
 import time
 from itertools import islice
+from operator import attrgetter
 from typing import NamedTuple
 
 from ...analysis.catalog import Catalog, with_facts
@@ -26,7 +27,7 @@ class Hit(NamedTuple):
 def scan(root: str, sources: Found[Source], pattern: LinePattern, most: int) -> Found[Location]:
     """The first `most` lines, and a count of the rest."""
     deadline, matching, skipped, gaps = time.monotonic() + SECONDS, {}, [], []
-    for source in sorted(sources.items, key=lambda source: source.path):
+    for source in sorted(sources.items, key=attrgetter("path")):
         try:
             if numbers := pattern.line_numbers(source, deadline):
                 matching[source] = numbers

@@ -22,6 +22,7 @@ _MAX_MATCH = 200  # characters; a longer match is located by its last ones
 # A call of the engine cannot be stopped. At worst it takes 10 ns for each byte of text and each part of the pattern.
 _MAX_STEPS = 500_000_000
 _MAX_PARTS = 100_000  # about the most that the engine compiles
+_BLOCK = re.compile(rb"(?s).{1,2000}[^\n]*\n?")  # a file is ruled out whole, then by blocks, and only then by lines
 _COUNT = re.compile(r"(\)?)\{(?:[\d ]*,)? *(\d{1,9})[ ,]*\}")
 _NOT_UTF8 = re.compile("[\udc80-\udcff]")
 _LINE_FEED = re.compile(r"\\?\n|\\n|\[\\n\]|\\(?:x|u00|U000000)0[aA]|\\[xuU]\{0*[aA]\}")
@@ -53,7 +54,9 @@ class LinePattern:
         self._most_bytes = _MAX_STEPS // (1 if literal else _most_parts(pattern))
 
     def matches(self, data: bytes) -> bool:
-        """Whether the text may hold a match, perhaps across lines."""
+        """Whether the text may hold a match, perhaps across lines. One that is not UTF-8 always may."""
+        if data.isascii():
+            return self._anywhere.isinstance_python(data)
         try:
             self._anywhere.validate_python(data)
         except ValidationError as error:
@@ -66,17 +69,18 @@ class LinePattern:
     def line_numbers(self, source: Source, deadline: float) -> list[int]:
         """The same with or without a BOM and CRLF. Raises TimeoutError for a line that may take too long."""
         data = source.data.removeprefix(BOM_UTF8)
-        if b"\r" in data and not self._keeps_carriage_return:
+        # A carriage return can hide a match only from `$`.
+        if len(data) <= self._most_bytes and not ("$" in self._pattern and b"\r" in data) and not self.matches(data):
+            return []
+        if not self._keeps_carriage_return:
             data = data.replace(b"\r\n", b"\n")
-        size = self._most_bytes // 2
-        blocks = re.findall(rb"(?s).{1,%d}[^\n]*\n?" % size, data) if len(data) > size else [data]
         numbers, first = [], 1
-        for block in blocks:
+        for block in _BLOCK.findall(data):
             if len(block) > self._most_bytes:
                 raise TimeoutError
-            if block and self.matches(block):
+            if self.matches(block):
                 numbers += [number for number, match in enumerate(self._each_line(block), first) if match is not None]
-            if len(blocks) == 1 or time.monotonic() > deadline:
+            if time.monotonic() > deadline:
                 break
             first += block.count(b"\n")
         return numbers
