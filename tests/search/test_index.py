@@ -81,8 +81,8 @@ def test_a_file_that_kills_the_parser_is_named_and_the_rest_are_indexed(bridge, 
     monkeypatch.setattr(
         pool, "spawn", lambda command, cwd: spawn([w.replace("serve(make)", crash) for w in command], cwd)
     )
-    found = bridge(FILES).engine(all_facts)
-    assert found.gaps == ("b.py was not parsed: the parser crashed",)
+    found = (tools := bridge(FILES)).engine(all_facts)
+    assert tools.worded(found.gaps) == ("b.py was not parsed: the parser crashed",)
     assert [symbol.name for _, facts in found.items for symbol in facts.symbols] == ["A", "get"]
 
 
