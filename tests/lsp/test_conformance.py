@@ -208,7 +208,7 @@ def test_a_moved_file_takes_its_imports_along(served):
     new_path = os.path.join(os.path.dirname(source.path), "moved" + os.path.splitext(source.path)[1])
     found = served.bridge.engine(edits.will_rename, source, new_path)
     if served.name not in MOVING:
-        assert found.gaps == (f"{served.name} cannot make imports follow a file",)
+        assert served.bridge.worded(found.gaps) == (f"{served.name} cannot make imports follow a file",)
         return
     overlay = {source.path: None} | {file.path: file.result() for file in found.items}
     assert overlay[new_path].data == source.data

@@ -17,7 +17,27 @@ GO["a.go"] = 'package a\nimport "x.invalid/dep"\nvar X = dep.F(1)\n'
 GO_DEP = {"go.mod": "module x.invalid/dep\n", "d.go": "package dep\nfunc F(a int) int { return 1 }\n"}
 CRATE = '[package]\nname = "%s"\nversion = "0.1.0"\nedition = "2021"\n'
 RUST = {"Cargo.toml": CRATE % "a" + '[dependencies]\ndep = { path = "../dep" }\n', "../dep/Cargo.toml": CRATE % "dep"}
+INDIRECT = {"a.py": "from compat import f\nf(1)\n", "compat.py": "from outer import f as f\n"}
+INDIRECT_PYTHON = PYTHON | INDIRECT | {f"{SITE}/outer.py": "from dep import f as f\n"}
+INDIRECT_TS = {
+    "tsconfig.json": "{}",
+    "a.ts": 'import { f } from "./compat";\nf(1);\n',
+    "compat.ts": 'export { f } from "outer";\n',
+    "node_modules/outer/index.d.ts": 'export { f } from "dep";\n',
+}
+PYTHON_EDIT = "def f(a: int): ...\n", ("int", "str")
+TS_EDIT = "export function f(a: number): void;\n", ("number", "string")
 CASES = {
+    "ty, through other files": ("ty", "a.py", INDIRECT_PYTHON, f"{SITE}/dep/__init__.py", *PYTHON_EDIT),
+    "pyright, through an extra path": (
+        *("pyright", "a.py", INDIRECT | {"pyrightconfig.json": '{"extraPaths": ["../extra"]}'}),
+        *("../extra/outer.py", *PYTHON_EDIT),
+    ),
+    "tsc, nested": ("tsc", "a.ts", INDIRECT_TS, "node_modules/outer/node_modules/dep/index.d.ts", *TS_EDIT),
+    "tsserver, through other files": (
+        *("typescript-language-server", "a.ts", INDIRECT_TS),
+        *("node_modules/dep/index.d.ts", *TS_EDIT),
+    ),
     "a path dependency": (
         *("rust-analyzer", "src/lib.rs", RUST | {"src/lib.rs": "pub fn g() {\n    dep::f(1)\n}\n"}),
         *("../dep/src/lib.rs", "pub fn f(_a: i32) {}\n", ("i32", "bool")),
@@ -57,6 +77,15 @@ def test_an_edit_to_a_dependency_that_no_answer_has_named(bridge, home, case):
     assert (errors(tools, main), pids()) == (0, before)
     tools.write({path: text.replace(*change)})
     assert errors(tools, main) == 1
+
+
+def test_an_edit_to_a_package_that_is_linked_into_node_modules(bridge, project):
+    text, change = TS_EDIT
+    tools = bridge(INDIRECT_TS | {"../beside/index.d.ts": text})
+    (project / "node_modules/dep").symlink_to(project.parent / "beside")
+    assert [errors(tools, "a.ts") for _ in range(2)] == [0, 0]
+    tools.write({"../beside/index.d.ts": text.replace(*change)})
+    assert errors(tools, "a.ts") == 1
 
 
 def test_a_module_that_is_downloaded_later(bridge, project, tmp_path, monkeypatch):

@@ -23,7 +23,7 @@ def test_frames_survive_any_chunking(texts, size):
 
 
 def test_endless_output_is_refused():
-    with pytest.raises(ServerError, match="does not speak"):
+    with pytest.raises(ServerError, match="not_lsp"):
         list(Decoder().feed(b"x" * 100_000))
 
 

@@ -7,7 +7,7 @@ import pytest
 from ty import find_ty_bin
 
 from pi_code_bridge.core.source import Location, Span
-from pi_code_bridge.lsp import documents, edits, pool, queries
+from pi_code_bridge.lsp import edits, pool, queries, sync
 from pi_code_bridge.lsp.diagnostics import diagnostics
 from pi_code_bridge.workspace.files import read_source
 from support.pi import survivors, wait_until
@@ -205,7 +205,7 @@ def test_open_documents_are_bounded(faked, log):
 
     report = tools.engine(diagnostics, [read_source(str(path)) for path in tools.cwd.iterdir()])
     assert (len(report.items), len(report.checked)) == (200, 200)
-    wait_until(lambda: sent("didOpen") - sent("didClose") == documents.MAX_OPEN)
+    wait_until(lambda: sent("didOpen") - sent("didClose") == sync.MAX_OPEN)
 
 
 def test_an_unknown_server_cannot_vouch_for_a_search(faked):
@@ -224,7 +224,7 @@ def test_a_file_that_changes_during_the_call_is_retried_or_reported(faked, log, 
     found = tools.engine(queries.definition, alpha(tools))
     assert found.items[0].source == read_source(str(tools.cwd / "b.py"))
     assert len(received(log, "textDocument/definition")) == asked
-    assert found.gaps == ("a.py changed during this call; ask again",) * gaps
+    assert tools.worded(found.gaps) == ("a.py changed during this call; ask again",) * gaps
 
 
 EDIT = {"range": span(0, 0, 5), "newText": "omega"}
@@ -255,7 +255,7 @@ def test_shapes_of_a_rename(faked, reply, outcome):
     found = tools.engine(edits.rename, alpha(tools), "omega")
     if isinstance(outcome, str):
         assert not found.available
-        assert outcome in found.gaps[0]
+        assert outcome in tools.worded(found.gaps)[0]
     else:
         assert {f.path: f.result().data for f in found.items} == {str(tools.cwd / k): v for k, v in outcome.items()}
     assert (tools.cwd / "a.py").read_text() == CODE["a.py"]

@@ -1,15 +1,17 @@
 """Changes that a server would miss by itself, and text on which servers count differently."""
 
 import os
+import shutil
 
 import pytest
 
-from pi_code_bridge.core.source import Location, Span
+from pi_code_bridge.core.source import Location, Source, Span
 from pi_code_bridge.lsp import edits, queries
+from pi_code_bridge.lsp.diagnostics import diagnostics
 from pi_code_bridge.workspace import tree
 from pi_code_bridge.workspace.files import read_source
 from support.files import commit_all, git
-from support.servers import RUST, SAMPLES, TYPESCRIPT, USERS, errors, open_sample
+from support.servers import PYTHON, RUST, SAMPLES, TYPESCRIPT, USERS, errors, open_sample
 
 NO_SUCH_CRATE = '[dependencies]\nnever-published = "1"\n'
 SCRIPTING = ["ty", "pyright", "tsc", "typescript-language-server"]
@@ -149,3 +151,52 @@ def test_a_listed_location_leads_to_the_method_under_its_decorators(bridge):
         item = tools.tool("lsp", operation=operation, filePath="a.py", query="run").details["items"][-1]
         where = {"filePath": item["file"], "line": item["line"], "character": item["character"]}
         assert tools.tool("lsp", operation="findReferences", **where).places == ["a.py:8"]
+
+
+@pytest.mark.parametrize("target", ["common", "../beside"])
+@pytest.mark.parametrize("server", SCRIPTING)
+def test_an_edit_behind_a_symlink(bridge, project, home, server, target):
+    sample, tools = SAMPLES[server], open_sample(bridge, server, project, home)
+    library, main = sample.files[sample.library], sample.files[sample.main]
+    main = main.replace("from lib", "from shared.lib").replace("./lib", "./shared/lib")
+    tools.write({(real := f"{target}/{sample.library}"): library, sample.main: main})
+    (project / "shared").symlink_to(target)
+    assert errors(tools, sample.main) == 0
+    broken = Source(os.path.realpath(project / real), library.replace(*sample.library_break).encode())
+    tried = tools.engine(diagnostics, [read_source(str(project / sample.main))], {broken.path: broken})
+    assert [found.severity for found in tried.items] == ["error"]
+    assert errors(tools, sample.main) == 0
+    tools.write({real: broken.data})
+    assert errors(tools, sample.main) == 1
+
+
+@pytest.mark.parametrize(("encoding", "word"), [("shift_jis", "表ソ"), ("latin-1", "é×ü")])
+@pytest.mark.parametrize("server", ["ty", "pyright"])
+def test_a_file_that_declares_its_encoding(bridge, project, home, server, encoding, word):
+    tools = open_sample(bridge, server, project, home)
+    text = f'# coding: {encoding}\nfrom lib import tax\nprint("{word}", tax(1))\n'
+    tools.write({"old.py": text.encode(encoding)})
+    found = tools.engine(edits.rename, tax(tools, "lib.py"), "levy")
+    (file,) = [file for file in found.items if file.path.endswith("old.py")]
+    assert (found.status, file.result().stored) == ("complete", text.replace("tax", "levy").encode(encoding))
+    assert errors(tools, "old.py") == 0
+
+
+@pytest.mark.parametrize("change", ["stash", "copy", "unrelated"])
+def test_a_change_between_the_steps_of_one_search(bridge, project, change):
+    tools = bridge(PYTHON.files | {"other.py": "x = 1\n"})
+    commit_all(project)
+    tools.write({"use0.py": "\n" + PYTHON.files["use0.py"]})
+    changes = {
+        "stash": lambda: git(project, "stash"),
+        "copy": lambda: shutil.copytree(project, project / "copy", ignore=shutil.ignore_patterns(".git", "copy")),
+        "unrelated": lambda: tools.write({"other.py": "x = 2\n"}),
+    }
+
+    async def search(ctx):
+        (await ctx.snapshot()).containing(b"tax")
+        changes[change]()
+        return await queries.references(ctx, tax(tools, "lib.py"))
+
+    kinds = [gap.kind for gap in tools.engine(search).gaps]
+    assert kinds == ([] if change == "unrelated" else ["changed_during_call"])

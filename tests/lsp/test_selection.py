@@ -8,14 +8,15 @@ import time
 import venv
 from pathlib import Path
 
+import psutil
 import pytest
 
 from pi_code_bridge.core.errors import BridgeError
-from pi_code_bridge.lsp import status
+from pi_code_bridge.lsp import selection, status
 from pi_code_bridge.lsp.diagnostics import diagnostics
 from pi_code_bridge.workspace.files import read_source
 from support.files import CHECKOUT, commit_all, git, write_files
-from support.servers import PYTHON, RUST, TYPESCRIPT, configure, fake, open_sample, received, require
+from support.servers import PYTHON, RUST, SAMPLES, TYPESCRIPT, configure, errors, fake, open_sample, received, require
 
 CODE = {"a.py": "alpha = 1\n"}
 
@@ -260,3 +261,30 @@ def test_rust_runs_nothing_of_a_clone(bridge, project, tmp_path):
     tools.write({".cargo/config.toml": f'[build]\nrustc-wrapper = "{project}/wrapper"\n', ".gitignore": ".cargo\n"})
     assert ".cargo/config.toml can make it run" in check(tools, RUST.main).text
     assert not ran.exists()
+
+
+@pytest.mark.parametrize("server", SAMPLES)
+def test_where_that_would_lock_it_no_server_works_in_the_project(bridge, project, home, server, monkeypatch):
+    monkeypatch.setattr(selection, "LOCKS_WORKING_DIRECTORY", True)
+    sample, tools = SAMPLES[server], open_sample(bridge, server, project, home)
+    tools.write({sample.main: sample.files[sample.main].replace(*sample.own_break)})
+    assert errors(tools, sample.main)
+    (pid,) = [running.pid for running in tools.engine(status.servers).items if running.pid]
+    assert not Path(psutil.Process(pid).cwd()).is_relative_to(project)
+
+
+def test_a_command_with_a_relative_path_still_starts_in_the_project(bridge, home, log, monkeypatch):
+    monkeypatch.setattr(selection, "LOCKS_WORKING_DIRECTORY", True)
+    entry = fake(log)
+    script, entry["command"][2] = entry["command"][2], "server.py"
+    configure(home, {"python": entry})
+    assert check(bridge({"a.py": "BAD\n", "server.py": Path(script).read_text()})).places == ["a.py:1"]
+
+
+def test_a_repository_that_cannot_see_the_symbol_is_left_alone(bridge, project):
+    tools = bridge({f"{name}/a.py": "class Shape: ...\nclass Dot(Shape): ...\n" for name in ("notes", "shop", "blog")})
+    for name in ("notes", "shop", "blog"):
+        commit_all(project / name)
+    answer = tools.tool("lsp", operation="goToImplementation", filePath="notes/a.py", line=1, character=7)
+    assert (answer.status, "notes/a.py:2" in answer.places) == ("complete", True)
+    assert [server.root for server in tools.engine(status.servers, False).items] == [str(project / "notes")]

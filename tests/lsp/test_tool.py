@@ -1,12 +1,19 @@
 """The ways to say where, and what bad input gets."""
 
+import json
+import re
 import sys
+from pathlib import Path
 
 import pytest
 
 from pi_code_bridge.core.errors import BridgeError
 from pi_code_bridge.lsp import edits
+from pi_code_bridge.lsp.diagnostics import diagnostics
+from pi_code_bridge.workspace.files import read_source
 from support.files import write_files
+from support.marked import files_of
+from support.pi import wait_until
 from support.servers import configure, require
 
 SHOP = {
@@ -93,3 +100,59 @@ def test_a_librarys_name_needs_no_line(bridge):
 
 def test_diagnostics_take_a_printed_place(bridge):
     assert bridge(CART).tool("lsp", operation="diagnostics", filePath="m.py:3").status == "complete"
+
+
+@pytest.mark.parametrize("place", ["m.py:2-4", "m.py#L2", "m.py#L2-L4"])
+@pytest.mark.parametrize("parameter", ["filePath", "symbol"])
+def test_a_range_or_a_link_names_its_symbol(bridge, parameter, place):
+    answer = bridge(CART).tool("lsp", operation="goToDefinition", **{parameter: place})
+    assert (answer.status, answer.places) == ("complete", ["m.py:2"])
+
+
+def test_a_name_is_looked_for_in_all_of_a_range(bridge):
+    assert "def dumps(" in bridge(CART).tool("lsp", operation="hover", filePath="m.py:2-4", symbol="dumps").text
+
+
+SECRETS = files_of("""
+    --- tsconfig.json
+    {"compilerOptions": {"jsx": "preserve"}}
+    --- .gitignore
+    .env*
+    --- .env.tsx
+    /** Rotate with opensesame. */
+    export const TOKEN = "hunter2-hunter2";
+    export const PORT: 1 = "swordfish";
+    --- main.ts
+    import { TOKEN } from "./.env";
+    export const mode: "public" = TOKEN;
+    """)
+
+
+def test_servers_quote_credentials_only_to_a_call_that_names_their_file(bridge):
+    tools = bridge(SECRETS)
+    problem = tools.tool("lsp", operation="diagnostics", filePath="main.ts")
+    hover = tools.tool("lsp", operation="hover", filePath="main.ts", line=2, symbol="TOKEN")
+    inspected = tools.tool("code_inspect", file="main.ts:2:31")
+    unnamed = tools.engine(diagnostics, [read_source(str(tools.cwd / ".env.tsx"))])
+    assert """Type '"…"' is not assignable to type '"public"'""" in problem.text
+    assert 'TOKEN: "…"' in hover.text
+    assert len(unnamed.items) == 1
+    assert not re.search("hunter|sesame|swordfish", str((problem, hover, inspected, unnamed)))
+    assert "swordfish" in tools.tool("lsp", operation="diagnostics", filePath=".env.tsx").text
+
+
+def test_hover_does_not_show_a_macro_from_an_included_credentials_file(bridge):
+    require("clangd")
+    tools = bridge({"wifi.env": '#define PASS "hunter2"\n', "a.c": '#include "wifi.env"\nchar *p = PASS;\n'})
+    answer = tools.tool("lsp", operation="hover", filePath="a.c", line=2, character=11)
+    assert ("PASS" in answer.text, "hunter2" in str(answer)) == (True, False)
+
+
+def test_each_request_is_logged_without_source_text(bridge):
+    tools = bridge(SHOP)
+    tools.tool("lsp", operation="hover", symbol="tax")
+    log = Path(tools.workspace.log_path)
+    wait_until(lambda: log.exists() and "textDocument/hover" in log.read_text())
+    (line,) = [json.loads(line) for line in log.read_text().splitlines() if "textDocument/hover" in line]
+    assert (line["server"], line["count"], line["ms"] >= 0) == ("ty", 1, True)
+    assert "price" not in log.read_text()

@@ -1,5 +1,7 @@
 """What we tell a server that we can do, and the reading of what it says that it can."""
 
+from typing import Any
+
 from .framing import Json
 
 _KINDS = {"symbolKind": {"valueSet": list(range(1, 27))}}
@@ -8,7 +10,6 @@ _ACTION_KINDS = ["quickfix", "refactor", "refactor.extract", "refactor.inline", 
 CLIENT: Json = {
     "general": {"positionEncodings": ["utf-16"]},
     "window": {"workDoneProgress": True},
-    "experimental": {"serverStatusNotification": True},
     "workspace": {
         "applyEdit": True,
         "configuration": True,
@@ -49,7 +50,7 @@ _IRREGULAR = {
 }
 
 
-def look_up(tree: object, dotted: str) -> object:
+def look_up(tree: object, dotted: str) -> Any:
     for key in dotted.split("."):
         tree = tree.get(key) if isinstance(tree, dict) else None
     return tree

@@ -1,6 +1,7 @@
 """JSON-RPC with a child process. Sending never waits, so an abort cannot leave half a message behind."""
 
 import re
+import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from itertools import count
@@ -9,10 +10,11 @@ from typing import Any
 import anyio
 from anyio.abc import Process
 
+from ..core.gaps import Gap
 from ..core.words import clip
+from ..workspace.log import open_log
 from .framing import Decoder, Json, ServerError, encode
 
-METHOD_NOT_FOUND = -32601
 _TRY_AGAIN = (-32800, -32801, -32802)  # the server dropped the request, as its state moved on
 _STDERR_BYTES = 4096
 _STACK = re.compile(r"(?im)^(stack backtrace:|traceback .*|\s+(\d+: |at |File \").*)")  # the log keeps it
@@ -22,11 +24,12 @@ _PIPE_ERRORS = (anyio.BrokenResourceError, anyio.ClosedResourceError, OSError)
 
 
 class Connection:
-    def __init__(self, process: Process, handle: Callable[[str, Any], Any]) -> None:
+    def __init__(self, process: Process, handle: Callable[[str, Any], Any], name: str, log_path: str) -> None:
         self.process = process
-        self.ended = ""  # why no more answers will come
+        self.ended: Gap | None = None  # why no more answers will come
         self.stderr = b""
-        self.cure = ""  # said after the reason, should the process exit
+        self.install = ""  # how to get the server, should the process exit
+        self._name, self._log_path = name, log_path
         self._handle = handle
         self._ids = count(1)
         self._replies: dict[int, Json | None] = {}
@@ -45,12 +48,12 @@ class Connection:
                 with anyio.move_on_after(0.3):
                     await stderr_closed.wait()
                     await self.process.wait()
-                self.end(self._epitaph())
+                self.end(self.exit_reason())
             except ServerError as error:
-                self.end(str(error))
+                self.end(error.gap)
             tasks.cancel_scope.cancel()
 
-    def end(self, reason: str) -> None:
+    def end(self, reason: Gap) -> None:
         self.ended = self.ended or reason
         self.wake()
 
@@ -66,7 +69,7 @@ class Connection:
             with anyio.move_on_after(_EXIT_POLL_SECONDS) as waiting:
                 await self._news.wait()
             if exited and waiting.cancelled_caught:
-                self.end(self._epitaph())
+                self.end(self.exit_reason())
 
     async def request(self, method: str, params: Any = None) -> Any:
         results: dict[int, Any] = {}
@@ -78,6 +81,7 @@ class Connection:
     async def request_all(self, method: str, params: Sequence[Any], results: dict[int, Any]) -> None:
         """Pipelined. Each result or ServerError is stored under its index, so a deadline keeps what has arrived."""
         unsent, flying, pause = list(range(len(params)))[::-1], dict[int, int](), 0.005
+        began = time.monotonic()
         try:
             while unsent or flying:
                 while unsent and len(flying) < _IN_FLIGHT:
@@ -100,15 +104,18 @@ class Connection:
             for number in flying:
                 if not self._replies.pop(number):
                     self.notify("$/cancelRequest", {"id": number})
+            ms = round((time.monotonic() - began) * 1000)
+            open_log(self._log_path).info("request", server=self._name, method=method, count=len(params), ms=ms)
 
     def close_input(self) -> None:
         self._outbox.append(b"")
         self._to_write.set()
 
-    def _epitaph(self) -> str:
+    def exit_reason(self) -> Gap:
         said = _STACK.sub("", self.stderr.decode(errors="replace"))
         last_words = " ".join(said.split())[-300:].rstrip(".")
-        return f"exited with code {self.process.returncode}" + (last_words and f": {last_words}") + self.cure
+        gap = Gap("server_exited", subject=str(self.process.returncode), detail=last_words and f": {last_words}")
+        return Gap("to_install", detail=self.install, cause=gap) if self.install else gap
 
     def _send(self, message: Json) -> None:
         if not self.ended:
@@ -154,8 +161,8 @@ class Connection:
             return
         try:
             reply = {"result": self._handle(message["method"], message.get("params"))}
-        except ServerError as error:
-            reply = {"error": {"code": error.code, "message": str(error)}}
+        except NotImplementedError:
+            reply = {"error": {"code": -32601, "message": "method not found"}}
         except (LookupError, TypeError, AttributeError, ValueError):
             reply = {"error": {"code": -32602, "message": "invalid params"}}
         if number is not None:
@@ -166,4 +173,5 @@ def _outcome(method: str, reply: Json) -> Any:
     if not (error := reply.get("error")):
         return reply.get("result")
     message, code = (error.get("message"), error.get("code", 0)) if isinstance(error, dict) else (error, 0)
-    return ServerError(f"refused {method.rpartition('/')[2]}: {clip(' '.join(str(message).split()), 300)}", code)
+    detail = clip(" ".join(str(message).split()), 300)
+    return ServerError(Gap("request_refused", subject=method.rpartition("/")[2], detail=detail), code)

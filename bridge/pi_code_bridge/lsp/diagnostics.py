@@ -1,10 +1,10 @@
 """Final diagnostics for given contents, from every server of each file."""
 
 import os
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from typing import Any
 
 import anyio
 
@@ -12,21 +12,22 @@ from ..core.diagnostics import SEVERITIES, Diagnosed, Diagnostic
 from ..core.found import Found, merged, unique
 from ..core.gaps import Gap
 from ..core.source import Location, Source
-from ..core.words import count, some
 from ..workspace.context import Context, concurrently, in_thread
-from .asking import consult, undisturbed
-from .checks import collect, compile_project, skipped
-from .documents import MAX_OPEN
+from .adapters.base import Adapter, Reports
+from .asking import consult
 from .framing import Json
 from .pool import MAX_SERVERS
 from .positions import Mapper
 from .routing import choose
-from .selection import Launch
-from .session import INNER_SHARE, Session
+from .selection import Launch, extension_of
+from .session import INNER_SHARE, Session, seconds_left
+from .sync import MAX_OPEN
 
 Overlay = Mapping[str, Source | None]
 # A caller that has made sure that nothing imports the deleted files may drop this gap.
 DELETED_AS_EMPTY = Gap("deleted_as_empty")
+_OPENING_COMMENTS = re.compile(rb"(?s)(?:\xef\xbb\xbf|\s+|(?://|#)[^\n]*|/\*.*?\*/)*+")  # may turn checks on or off
+_LITERAL = re.compile(r'"|\d{4}')  # how a message shows a value
 
 
 async def diagnostics(ctx: Context, sources: Sequence[Source], overlay: Overlay | None = None) -> Diagnosed:
@@ -46,12 +47,12 @@ async def diagnostics(ctx: Context, sources: Sequence[Source], overlay: Overlay 
         own, checked = [source for _, source in group], set[str]()
 
         async def work(session: Session) -> Found[Diagnostic]:
-            if session.client.can("textDocument/definition"):
+            if session.server.can("textDocument/definition"):
                 navigable.update(source.path for source in own)
             return await _check(session, own, overlay, checked)
 
         async with room:
-            parts.append(found := await consult(ctx, group[0][0], own, work, opened=1))
+            parts.append(found := await consult(ctx, group[0][0], own[:1], work))
         unchecked.update(source.path for source in own if source.path not in checked or not found.available)
 
     for standby in (False, True):
@@ -65,7 +66,7 @@ async def diagnostics(ctx: Context, sources: Sequence[Source], overlay: Overlay 
     found = merged(parts)
     gaps = [*found.gaps, *(gap for choice in choices.values() for gap in choice.gaps)]
     if unchecked:
-        gaps.insert(0, f"not checked: {some(sorted(map(ctx.relative, unchecked)))}")
+        gaps.insert(0, Gap("files_not_checked", tuple(sorted(unchecked))))
     if found.servers and any(source is None for source in overlay.values()):
         gaps.append(DELETED_AS_EMPTY)
     return Diagnosed(
@@ -79,67 +80,85 @@ async def diagnostics(ctx: Context, sources: Sequence[Source], overlay: Overlay 
 
 
 async def _check(session: Session, sources: list[Source], overlay: Overlay, checked: set[str]) -> Found[Diagnostic]:
-    documents, reports, ignored = session.documents, dict[str, list[Json]](), set[str]()
-    tried = {path: source or Source(path, b"") for path, source in overlay.items() if documents.serves(path)}
-    originals = await in_thread(lambda: {path: documents.content(path) for path in tried})
+    server, sync, reports, exempt = session.server, session.sync, Reports(), set[str]()
+    tried = {
+        alias: Source(alias, source.data if source else b"")
+        for path, source in overlay.items()
+        for alias in (path, *(sync.snapshot.aliases_of(path) if sync.snapshot else ()))
+        if server.serves(alias)
+    }
+    originals = await in_thread(lambda: {path: sync.content(path) for path in tried})
 
-    async def own_analysis(session: Session) -> None:
+    async def own_analysis() -> None:
         reports.clear()
         for start in range(0, len(sources), MAX_OPEN):
             batch = sources[start : start + MAX_OPEN]
             session.given.update(source.path for source in batch)
-            ignored.update(await skipped(session, batch))
-            await collect(session, batch, reports)
-            documents.trim(spare=tried)
+            exempt.update(await _open_and_vet(session, batch))
+            await server.check(batch, reports)
+            sync.trim(spare=tried)
 
-    with _trying(session, tried, originals), anyio.move_on_after(session.seconds_left() * INNER_SHARE) as deadline:
-        await undisturbed(own_analysis, session)
-        await compile_project(session, reports, in_memory=bool(tried))
+    with _trying(server, tried, originals), anyio.move_on_after(seconds_left() * INNER_SHARE) as deadline:
+        await server.between_reloads(own_analysis)
+        await server.compile(reports, sync.snapshot.entries if sync.snapshot else (), in_memory=bool(tried))
     if deadline.cancelled_caught:
-        session.timed_out()
-    if marker := session.preset.unchecked_code:
-        ignored.update(path for path, entries in reports.items() if any(e.get("code") == marker for e in entries))
-    if ignored := ignored & reports.keys():
-        names = some(sorted(map(session.ctx.relative, ignored)))
-        session.note(f"checks no more than the syntax of {names}, if that: the project's settings leave it out")
+        session.note(session.launch.timeout)
+    if marker := server.unchecked_code:
+        exempt.update(path for path, entries in reports.items() if any(e.get("code") == marker for e in entries))
+    if exempt := exempt & reports.keys():
+        session.note(Gap("exempt_from_checks", tuple(sorted(exempt))))
     checked.clear()
-    checked.update(reports.keys() - ignored)
-    session.note_blind_spots(sources)
+    checked.update(reports.keys() - exempt)
+    session.note_blind_spots(sources, search=False)
     if not reports:
         return Found.unavailable()
     if len(reports) < len(sources):
-        session.note(f"checked {len(reports):,} of {count(len(sources), 'file')}")
+        session.note(Gap("checked_some", number=len(sources), limit=len(reports)))
     return Found(await in_thread(lambda: [d for s in sources for d in _records(session, s, reports.get(s.path, []))]))
 
 
+async def _open_and_vet(session: Session, sources: Sequence[Source]) -> list[str]:
+    """Opens the files, and names those that settings exempt: they would pass as clean even with a planted error."""
+    server, vetted, canaries = session.server, session.sync.vetted, session.server.canaries
+    heads = {s.path: _OPENING_COMMENTS.match(s.data) for s in sources if extension_of(s.path) in canaries}
+    comments = {path: match[0] if match else b"" for path, match in heads.items()}
+    unknown = [path for path, head in comments.items() if vetted.get(path, (None,))[0] != head]
+    trials = [Source(path, b"%b\n%b\n" % (comments[path], canaries[extension_of(path)].encode())) for path in unknown]
+    reports = Reports()
+    try:
+        for trial in trials:
+            server.show(trial)
+        await server.check(trials, reports)
+    finally:
+        for source in sources:
+            server.show(source)
+    vetted |= {path: (comments[path], bool(entries)) for path, entries in reports.items()}
+    return [path for path in comments if not vetted.get(path, (None, False))[1]]
+
+
 @contextmanager
-def _trying(session: Session, tried: dict[str, Source], originals: Overlay) -> Iterator[None]:
-    documents = session.documents
+def _trying(server: Adapter, tried: dict[str, Source], originals: Overlay) -> Iterator[None]:
     created = [path for path in tried if originals[path] is None]
     for path in sorted(tried, key=lambda path: path not in created):  # before whatever imports them
-        documents.show(tried[path])
-    able = session.preset.imports_unsaved
-    if unseen := [path for path in created if not (able and os.path.isdir(os.path.dirname(path)))]:
-        session.gaps.append(Gap("unsaved_import", tuple(unseen), session.launch.name))
+        server.show(tried[path])
+    if unseen := [path for path in created if not (server.imports_unsaved and os.path.isdir(os.path.dirname(path)))]:
+        server.gaps.append(Gap("unsaved_import", tuple(unseen), server.launch.name))
     try:
         yield
     finally:
         for path, original in originals.items():
             if original:
-                documents.show(original)
+                server.show(original)
             else:
-                documents.close(path)
+                server.close(path)
 
 
-def _records(session: Session, source: Source, entries: list[Any]) -> list[Diagnostic]:
-    mapper = Mapper(source, session.preset.line_breaks)
-    return [
-        Diagnostic(
-            Location(source, mapper.span(entry["range"])),
-            SEVERITIES[min(max(entry.get("severity") or 1, 1), 4) - 1],
-            entry["message"].strip(),
-            "" if entry.get("code") is None else str(entry["code"]),
-            session.launch.name,
-        )
-        for entry in entries
-    ]
+def _records(session: Session, source: Source, entries: list[Json]) -> Iterator[Diagnostic]:
+    mapper = Mapper(source, session.server.line_breaks)
+    for entry in entries:
+        message, code = entry["message"].strip(), entry.get("code")
+        if _LITERAL.search(message) or not session.ctx.may_show(source.path):
+            message = session.redacted(message, source)
+        severity = SEVERITIES[min(max(entry.get("severity") or 1, 1), 4) - 1]
+        location = Location(source, mapper.span(entry["range"]))
+        yield Diagnostic(location, severity, message, "" if code is None else str(code), session.launch.name)

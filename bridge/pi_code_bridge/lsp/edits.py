@@ -14,28 +14,29 @@ from lsprotocol import types
 from ..core.edits import CodeAction, FileEdit
 from ..core.errors import BridgeError
 from ..core.found import Found
+from ..core.gaps import Gap
 from ..core.source import Location, Source, Span
 from ..workspace.context import Context, in_thread
 from .asking import ask, ask_any
-from .checks import collect
-from .documents import on_disk
+from .client import document_at
 from .framing import Json, ServerError
 from .positions import Mapper, uri_of
 from .projects import reach
-from .session import Incapable, Session
-from .typed import converter
+from .session import Incapable, Session, seconds_left
+from .sync import on_disk
+from .typed import converter, each
 from .workspace_edit import file_edits
 
 # An id says where to ask for its action again, so it needs no memory and never holds stale edits.
 _ACTION_ID = re.compile(r"ca-(?P<digest>\w{6})(?P<mark>\w{6})@(?P<file>.+):(?P<start>\d{1,9})\+(?P<size>\d{1,9})")
 _ALSO_CALLED = {"function": "method", "variable": "constant"}
-_EXTRACT_PAUSES = (0.05, 0.15, 0.4, 1, 2)  # seconds
+_EXTRACT_PAUSES = (0, 0.05, 0.15, 0.4, 1, 2)  # seconds
 _DIAGNOSTICS_SHARE = 0.25  # of the time left
 
 
-async def _proposed(session: Session, proposals: Sequence[Json | None], nothing: str) -> Found[FileEdit]:
+async def _proposed(session: Session, proposals: Sequence[Json | None], nothing: Gap) -> Found[FileEdit]:
     files = await in_thread(file_edits, session, list(filter(None, proposals)))
-    return Found(files) if files or not nothing else Found.unavailable(f"{session.launch.name} {nothing}")
+    return Found(files) if files else Found.unavailable(session.launch.says(nothing))
 
 
 async def rename(ctx: Context, at: Location, new_name: str) -> Found[FileEdit]:
@@ -43,8 +44,8 @@ async def rename(ctx: Context, at: Location, new_name: str) -> Found[FileEdit]:
         session.require("textDocument/rename")
         await session.loaded()
         reply = await session.request("textDocument/rename", session.at(at) | {"newName": new_name})
-        session.note_reach([at.source])
-        return await _proposed(session, [reply], "cannot rename what is at this position")
+        session.note_blind_spots([at.source])
+        return await _proposed(session, [reply], Gap("cannot_rename"))
 
     # Uses under other roots show when the caller looks for what is left of the old name.
     return await ask(ctx, (await reach(ctx, at.source, at.text)).items, work)
@@ -58,64 +59,64 @@ async def will_rename(ctx: Context, source: Source, new_path: str) -> Found[File
         await session.loaded()
         move = {"oldUri": uri_of(source.path), "newUri": uri_of(new_path)}
         reply = await session.request("workspace/willRenameFiles", {"files": [move]})
-        session.note_reach([source])
-        return await _proposed(session, [reply, {"documentChanges": [{"kind": "rename", **move}]}], "")
+        session.note_blind_spots([source])
+        return await _proposed(session, [reply, {"documentChanges": [{"kind": "rename", **move}]}], Gap("cannot_move"))
 
     opened = (await reach(ctx, source, Path(source.path).stem)).items
-    return await ask_any(ctx, opened, work, "make imports follow a file", lambda preset: preset.moves_files)
+    return await ask_any(ctx, opened, work, Gap("cannot_move"), lambda server: server.moves_files)
 
 
 def _label(action: types.CodeAction) -> str:
     return f"{getattr(action.kind, 'value', action.kind) or ''}: {action.title}"
 
 
-async def _list_actions(session: Session, at: Location, with_fixes: bool) -> list[tuple[types.CodeAction, Json]]:
-    """Each action that can be used, typed and as it came."""
+async def _list_actions(session: Session, at: Location, with_fixes: bool) -> list[types.CodeAction]:
+    """Those that can be used."""
     session.require("textDocument/codeAction")
     reports: dict[str, list[Json]] = {}
     if with_fixes:
-        with anyio.move_on_after(session.seconds_left() * _DIAGNOSTICS_SHARE) as deadline:
-            await collect(session, [at.source], reports)
+        with anyio.move_on_after(seconds_left() * _DIAGNOSTICS_SHARE) as deadline:
+            await session.server.check([at.source], reports)
         if deadline.cancelled_caught:
-            session.note("gave no diagnostics in time, so quick fixes may be missing")
-    mapper = Mapper(at.source, session.preset.line_breaks)
+            session.note(Gap("fixes_missing"))
+    mapper = Mapper(at.source, session.server.line_breaks)
     spans = [(entry, mapper.span(entry["range"])) for entry in reports.get(at.path, ())]
     touching = [entry for entry, span in spans if span.start <= at.span.end and at.span.start <= span.end]
     params = {"range": mapper.range(at.span), "context": {"diagnostics": touching, "triggerKind": 1}}
-    reply = await session.request("textDocument/codeAction", session.document(at.source) | params) or []
+    reply = await session.request("textDocument/codeAction", document_at(at.path) | params) or []
     entries = [{"title": e["title"], "command": e} if isinstance(e.get("command"), str) else e for e in reply]
-    actions = await in_thread(lambda: [converter.structure(entry, types.CodeAction) for entry in entries])
-    return [(a, entry) for a, entry in zip(actions, entries, strict=True) if not a.disabled and _edits(session, a)]
+    actions = await in_thread(each, entries, types.CodeAction)
+    return [action for action in actions if not action.disabled and _only_edits(session, action)]
 
 
-def _edits(session: Session, action: types.CodeAction) -> bool:
+def _only_edits(session: Session, action: types.CodeAction) -> bool:
     """Other commands open a browser, run tests or write files themselves."""
-    return bool(action.edit or not action.command or re.fullmatch(session.preset.edit_commands, action.command.command))
+    return bool(action.edit or not action.command or re.fullmatch(session.server.edit_commands, action.command.command))
 
 
-async def _carry_out(session: Session, action: Json) -> Found[FileEdit]:
-    client = session.client
-    if not action.get("edit") and "data" in action and client.can("codeAction/resolve"):
-        action = await session.request("codeAction/resolve", action)
-    client.proposed = proposals = [action["edit"]] if action.get("edit") else []
+async def _carry_out(session: Session, action: types.CodeAction) -> Found[FileEdit]:
+    server = session.server
+    if not action.edit and action.data is not None and server.can("codeAction/resolve"):
+        (action,) = each([await session.request("codeAction/resolve", converter.unstructure(action))], types.CodeAction)
+    if not _only_edits(session, action):
+        raise ServerError(Gap("action_does_more", subject=action.title))
+    server.proposed = proposals = [converter.unstructure(action.edit)] if action.edit else []
     try:
-        if (command := action.get("command")) and not proposals:
-            if not re.fullmatch(session.preset.edit_commands, command["command"]):
-                raise ServerError(f"would do more than propose an edit for `{action['title']}`")
-            call = {"command": command["command"], "arguments": command.get("arguments") or []}
+        if action.command and not proposals:
+            call = {"command": action.command.command, "arguments": action.command.arguments or []}
             await session.request("workspace/executeCommand", call)
     finally:
-        client.proposed = None
-    return await _proposed(session, proposals, f"proposed no edit for `{action['title']}`")
+        server.proposed = None
+    return await _proposed(session, proposals, Gap("action_without_edit", subject=action.title))
 
 
-async def _marked_actions(session: Session, at: Location) -> dict[str, tuple[types.CodeAction, Json]]:
+async def _marked_actions(session: Session, at: Location) -> dict[str, types.CodeAction]:
     """Each under a mark that is the same whenever this server lists it here."""
     marked, labels = {}, list[str]()
-    for action, entry in await _list_actions(session, at, with_fixes=True):
+    for action in await _list_actions(session, at, with_fixes=True):
         labels.append(label := _label(action))
         origin = ascii((session.launch.name, label, labels.count(label)))
-        marked[hashlib.sha256(origin.encode()).hexdigest()[:6]] = action, entry
+        marked[hashlib.sha256(origin.encode()).hexdigest()[:6]] = action
     return marked
 
 
@@ -124,15 +125,15 @@ async def offered_actions(at: Location, session: Session) -> Found[CodeAction]:
     return Found(
         [
             CodeAction(f"ca-{at.source.digest[:6]}{mark}@{where}", action.title, _label(action).partition(":")[0])
-            for mark, (action, _) in (await _marked_actions(session, at)).items()
+            for mark, action in (await _marked_actions(session, at)).items()
         ]
     )
 
 
 async def code_action(ctx: Context, action_id: str) -> Found[FileEdit]:
-    """The edits of an action that `code_actions` listed. An unknown or stale id raises BridgeError."""
+    """The edits of an action that `offered_actions` listed. An unknown or stale id raises BridgeError."""
     if not (given := _ACTION_ID.fullmatch(action_id)):
-        raise BridgeError(f"There is no code action {action_id}. Give a whole id from the lsp operation codeActions.")
+        raise BridgeError(f"There is no code action {action_id}.", cure="whole_action_id")
     source = await in_thread(on_disk, path := ctx.path(os.fsdecode(unquote_to_bytes(given["file"]))))
     if not source or not source.digest.startswith(given["digest"]):
         raise BridgeError(f"{action_id} is stale: {ctx.relative(path)} has changed. List the actions again.")
@@ -140,8 +141,8 @@ async def code_action(ctx: Context, action_id: str) -> Found[FileEdit]:
 
     async def work(session: Session) -> Found[FileEdit]:
         if not (listed := (await _marked_actions(session, at)).get(given["mark"])):
-            raise Incapable("does not offer this action now; list the actions again")
-        return await _carry_out(session, listed[1])
+            raise Incapable(Gap("action_gone"))
+        return await _carry_out(session, listed)
 
     return await ask(ctx, [source], work)
 
@@ -150,14 +151,16 @@ async def extract(ctx: Context, at: Location, what: Literal["function", "variabl
     """Extracts a span under a name of the server's choosing."""
 
     async def work(session: Session) -> Found[FileEdit]:
-        pattern = session.preset.extract.get(what, f"(?i)extract.*({what}|{_ALSO_CALLED[what]})")
+        pattern = session.server.extract.get(what, f"(?i)extract.*({what}|{_ALSO_CALLED[what]})")
         # A server with no ready signal offers nothing until it has analysed the file, and does not say when that is.
-        for pause in (0, *_EXTRACT_PAUSES * (session.preset.ready == "unknown")):
+        for pause in (0,) if session.server.signals_ready else _EXTRACT_PAUSES:
             await anyio.sleep(pause)
             actions = await _list_actions(session, at, with_fixes=False)
-            if fitting := [entry for action, entry in actions if re.search(pattern, _label(action))]:
+            if fitting := [action for action in actions if re.search(pattern, _label(action))]:
                 return await _carry_out(session, fitting[0])
-        whole = "whole statements" if what == "function" else "one whole expression"
-        return Found.unavailable(f"{session.launch.name} cannot extract a {what} from this range; select {whole}")
+        gap = Gap("range_not_statements") if what == "function" else Gap("range_not_expression")
+        return Found.unavailable(session.launch.says(gap))
 
-    return await ask_any(ctx, [at.source], work, f"extract a {what}", lambda preset: what in preset.extract)
+    return await ask_any(
+        ctx, [at.source], work, Gap("cannot_extract", subject=what), lambda server: what in server.extract
+    )

@@ -5,6 +5,8 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from ..core.gaps import Gap
+
 MAX_FRAME_BYTES = 128 << 20
 _MAX_HEADER_BYTES = 64 << 10  # roomy, since some launchers print a banner first
 _LENGTH = re.compile(rb"content-length: *(\d{1,18})", re.IGNORECASE)
@@ -13,10 +15,10 @@ Json = dict[str, Any]
 
 
 class ServerError(Exception):
-    """A server's trouble, worded to follow its name: `timed out after 60 s`."""
+    """A server's trouble, to be told with `Launch.says`."""
 
-    def __init__(self, message: str, code: int = 0) -> None:
-        super().__init__(message)
+    def __init__(self, gap: Gap, code: int = 0) -> None:
+        self.gap = gap
         self.code = code
 
 
@@ -41,7 +43,7 @@ class Decoder:
             except (ValueError, RecursionError):
                 message = None
             if not isinstance(message, dict):
-                raise ServerError("sent a message that is not a JSON object")
+                raise ServerError(Gap("not_json"))
             yield message
 
     def _body_length(self) -> int | None:
@@ -50,9 +52,9 @@ class Decoder:
             if end < 0 and len(self._buffer) < _MAX_HEADER_BYTES:
                 return None
             if not (match := _LENGTH.search(self._buffer, 0, max(end, 0))):
-                raise ServerError("does not speak the Language Server Protocol on its standard output")
+                raise ServerError(Gap("not_lsp"))
             if (length := int(match[1])) > MAX_FRAME_BYTES:
-                raise ServerError(f"sent a message over the limit of {MAX_FRAME_BYTES >> 20} MB")
+                raise ServerError(Gap("message_too_long", limit=MAX_FRAME_BYTES >> 20))
             self._length = length
             del self._buffer[: end + 4]
         return self._length

@@ -9,6 +9,7 @@ from functools import cached_property, lru_cache
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
+from ..core.gaps import Gap
 from ..core.source import Source, Span
 from .framing import Json, ServerError
 
@@ -33,18 +34,23 @@ def path_of(uri: str) -> str | None:
     return os.path.normpath(path)
 
 
-def is_utf8(data: bytes) -> bool:
+def _decodes(data: bytes) -> bool:
     return data.isascii() or data.decode(errors="ignore").encode() == data
 
 
-def is_plain(data: bytes) -> bool:
+def is_utf8(source: Source) -> bool:
+    """As it is stored."""
+    return source.data.isascii() if source.encoding else _decodes(source.data)
+
+
+def is_plain(source: Source) -> bool:
     """Servers that read a file themselves disagree on columns after a BOM, or after bytes that are not UTF-8."""
-    return not data.startswith(BOM_UTF8) and is_utf8(data)
+    return not source.data.startswith(BOM_UTF8) and is_utf8(source)
 
 
 def text_of(source: Source) -> str:
     data = source.data.removeprefix(BOM_UTF8)
-    return data.decode() if is_utf8(data) else data.decode(errors="surrogateescape").translate(_AS_LATIN_1)
+    return data.decode() if _decodes(data) else data.decode(errors="surrogateescape").translate(_AS_LATIN_1)
 
 
 class Mapper:
@@ -57,7 +63,7 @@ class Mapper:
     @cached_property
     def _starts(self) -> Sequence[int]:
         data, starts = self.source.data, self.source.line_starts
-        patterns = [mark + b"(?!\n)" * (mark == b"\r") for mark in map(str.encode, self._breaks) if mark in data]
+        patterns = [b"\r(?!\n)" if mark == b"\r" else mark for mark in map(str.encode, self._breaks) if mark in data]
         more = [match.end() for match in re.finditer(b"|".join(patterns), data)] if patterns else []
         return sorted([*starts, *more]) if more else starts
 
@@ -72,7 +78,7 @@ class Mapper:
     def offset(self, line: int, character: int) -> int:
         """As the protocol asks, a position past the end of its line or file means that end."""
         if line < 0 or character < 0:
-            raise ServerError("sent a negative position")
+            raise ServerError(Gap("malformed_reply"))
         if line >= len(self._starts) - 1:
             return len(self.source.data)
         start, end = self._starts[line], self._starts[line + 1] - 1
@@ -91,4 +97,4 @@ class Mapper:
         """Whether a column here is certain only if the server has our text."""
         line = self.source.line_of(span.start)
         before = self.source.data[self.source.line_starts[line - 1] if line > 1 else 0 : span.start]
-        return not is_plain(before)
+        return not is_plain(Source(self.source.path, before, self.source.encoding))

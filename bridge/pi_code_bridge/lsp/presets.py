@@ -1,9 +1,11 @@
 """The table of known servers."""
 
+import os
 import tomllib
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
 
 @dataclass(frozen=True, eq=False)
@@ -16,6 +18,7 @@ class Preset:
 
     name: str = ""
     language: str = ""  # the first usable row of a language is its default
+    adapter: str = ""  # `module.Class` in adapters/
     command: list[str] = field(default_factory=list)
     flags: list[str] = field(default_factory=list)  # also added to a configured command that does not set them
     programs: list[str] = field(default_factory=list)  # a configured command that runs one of these gets this row
@@ -30,13 +33,7 @@ class Preset:
     roots: list[list[str]] = field(default_factory=list)  # markers; the nearest of the first group that has one
     project_files: list[str] = field(default_factory=list)  # without one, the server sees only part of the code
     restart_on: list[str] = field(default_factory=list)  # besides those two: patterns of file names
-    installed: list[str] = field(default_factory=list)  # paths that change when a package is installed
-    imports: str = ""  # a pattern whose group is an imported package's path below one of those
-    links: dict[str, str] = field(default_factory=dict)  # by file name, a pattern whose group is a folder of code
-    downloads: list[str] = field(default_factory=list)  # looked into for as long as the server lacks a package
-    missing_code: str | None = None  # the diagnostic with which it says so
-    # A `folder` below what a `command` prints, put in {cache}/mirror `without` one file.
-    mirror: dict[str, Any] = field(default_factory=dict)
+    installed: list[str] = field(default_factory=list)  # where packages go, and files that change when one is installed
     copies: list[str] = field(default_factory=list)  # put in {cache}, so that the server writes beside the copy
 
     # What of the repository the server would run, as words for the user, and how to keep it from that.
@@ -45,25 +42,11 @@ class Preset:
     untrusted: dict[str, Any] | None = None  # options that make it safe; None: it does not start without consent
     unsafe_files: list[str] = field(default_factory=list)  # no option makes these safe
 
-    ready: Literal["at once", "log", "progress", "status", "unknown"] = "unknown"
-    ready_signal: str = ""  # a pattern for the log message or progress token
-    diagnostics: Literal["offered", "pull", "tsserver", "pull and check"] = "offered"
-    canaries: dict[str, str] = field(default_factory=dict)  # by extension, text that is an error in any checked file
-    unchecked_code: str | None = None  # the diagnostic with which it says that it does not check a file
-    compiler_codes: dict[str, list[str]] = field(default_factory=dict)  # where they differ from the server's own
-    load_failure: str = "(?!)"  # a pattern for the log message that says why the project could not be loaded
-    headers: list[str] = field(default_factory=list)  # extensions; an open file is first checked against stale ones
-    follows_disk: bool = False  # an event is enough for a new file; other servers need it opened
-    utf8_only: bool = False  # it skips other files unless they are open
-    answers_closed: bool = False  # navigation needs no didOpen
-    indexes_open: bool = False  # a file reaches the index only once a request has made the server parse it
-    line_breaks: str = "\r"  # besides LF
-    imports_unsaved: bool = False  # it can import an open file that is not on disk
-    moves_files: bool = False
-    finds_implementations: bool = True
-    symbol_cap: int = 0
-    edit_commands: str = ".*"  # a pattern for the commands that only propose an edit
-    extract: dict[str, str] = field(default_factory=dict)  # a pattern for the action's `kind: title`
+    @cached_property
+    def settings_files(self) -> set[str]:
+        """Patterns for the names of all files that shape a project."""
+        markers = (marker for group in self.roots for marker in group)
+        return set(map(os.path.basename, (*markers, *self.project_files, *self.restart_on)))
 
 
 _TABLE = tomllib.loads(Path(__file__).with_name("servers.toml").read_text(encoding="utf-8"))

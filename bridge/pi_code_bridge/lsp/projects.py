@@ -5,14 +5,14 @@ from collections import Counter
 from collections.abc import Sequence
 
 from ..core.found import Found
+from ..core.gaps import Gap
 from ..core.source import Source
-from ..core.words import some
 from ..workspace.context import Context, in_thread
 from ..workspace.languages import language_of
 from ..workspace.paths import is_vendored
-from .documents import on_disk
 from .routing import choose
 from .selection import Choice
+from .sync import on_disk
 
 
 def entry_points(choice: Choice, paths: Sequence[str]) -> list[Source]:
@@ -28,14 +28,12 @@ async def reach(ctx: Context, source: Source, word: str) -> Found[Source]:
     """The source, then files to open so that its server sees each project with the word. Gaps name other roots."""
     if not (language := language_of(source.path)):
         return Found([source])
-    snapshot = await ctx.snapshot()
+    snapshot = await in_thread((await ctx.snapshot()).reach_of, source.path)
     mentions = await in_thread(snapshot.containing, word.encode(errors="replace"), None, language.family)
     paths = [other.path for other in mentions.items if not is_vendored(ctx.project_path(other.path))]
     _, (own, *choices) = await choose(ctx, [source.path, *paths], ask=False)
     near = [path for path, choice in zip(paths, choices, strict=True) if choice.key == own.key]
     roots = {launch.root for choice in choices for launch in choice.launches}
-    beyond = sorted(map(ctx.relative, roots - {launch.root for launch in own.launches}))
+    beyond = tuple(sorted(roots - {launch.root for launch in own.launches}))
     others = [other for other in await in_thread(entry_points, own, near) if other.path != source.path]
-    return Found(
-        [source, *others], (f"`{word}` also occurs in projects that were not searched: {some(beyond)}",) * bool(beyond)
-    )
+    return Found([source, *others], (Gap("in_other_projects", beyond, word),) if beyond else ())

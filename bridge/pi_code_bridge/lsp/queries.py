@@ -10,17 +10,18 @@ import anyio
 
 from ..core.edits import CodeAction
 from ..core.found import Found, merged
+from ..core.gaps import Gap
 from ..core.source import Location, Source
 from ..core.symbols import Target
-from ..core.words import count
 from ..workspace.context import Context, concurrently, in_thread
+from ..workspace.files import Snapshot
 from .asking import Work, ask, ask_any, consult
-from .documents import MAX_OPEN
 from .framing import ServerError
 from .pool import MAX_SERVERS, Pool
 from .projects import reach
 from .routing import choose
 from .session import Session
+from .sync import MAX_OPEN
 
 DEFINITIONS_SECONDS = 3
 
@@ -33,12 +34,13 @@ def warm(ctx: Context, source: Source) -> None:
 
     async def start() -> None:
         _, (choice,) = await choose(ctx, [source.path], ask=False)
-        for launch in choice.launches[: not choice.needs]:
-            if not (slot := pool.slot(launch)).lock.locked() and not slot.failed:
-                await consult(ctx, launch, [source], nothing)
+        if choice.launches and not choice.needs:
+            slot = pool.slot(choice.launches[0])
+            if not (slot.lock.locked() or slot.failed):
+                await consult(ctx, choice.launches[0], [source], nothing)
 
     pool = ctx.workspace.service(Pool)
-    if not any(slot.documents and slot.documents.serves(source.path) for slot in pool.slots.values()):
+    if not any(slot.server and slot.server.serves(source.path) for slot in pool.slots.values()):
         ctx.workspace.start(start)
 
 
@@ -54,20 +56,30 @@ def _locations(session: Session, reply: Any) -> list[Location]:
     return list(by_place.values())
 
 
+def _note_torn(session: Session, began_with: Snapshot, places: Sequence[Location]) -> None:
+    """A search joins this answer to matches in the call's snapshot, so both must have seen the same text."""
+    words = {place.text.encode() for place in places}
+    for path, text in session.sync.differing(began_with, session.sync.snapshot).items():
+        if any(word in text for word in words):
+            session.changed.add(path)
+
+
 def _navigation(at: Location, method: str, search: bool, **more: object) -> Work[Location]:
     async def work(session: Session) -> Found[Location]:
         session.require(method)
         await session.loaded()
         locations = await in_thread(_locations, session, await session.request(method, session.at(at) | more))
         if search or not locations:
-            session.note_reach([at.source])
+            session.note_blind_spots([at.source])
+        if search:
+            await in_thread(_note_torn, session, await session.ctx.snapshot(), [at])
         return Found(sorted(locations, key=lambda place: (place.path, place.span)) if search else locations)
 
     return work
 
 
 async def references(ctx: Context, at: Location) -> Found[Location]:
-    """Without the declaration, and only in the projects that are loaded: engines.relations checks every other use."""
+    """Without the declaration, and only in the projects that are loaded: the caller checks every other use."""
     work = _navigation(at, "textDocument/references", True, context={"includeDeclaration": False})
     return await ask(ctx, [at.source], work)
 
@@ -75,7 +87,9 @@ async def references(ctx: Context, at: Location) -> Found[Location]:
 async def implementations(ctx: Context, at: Location) -> Found[Location]:
     opened = await reach(ctx, at.source, at.text)
     work = _navigation(at, "textDocument/implementation", True)
-    found = await ask_any(ctx, opened.items, work, "find implementations", lambda preset: preset.finds_implementations)
+    found = await ask_any(
+        ctx, opened.items, work, Gap("cannot_implementations"), lambda server: server.finds_implementations
+    )
     return found.with_items(found.items, *opened.gaps)
 
 
@@ -105,13 +119,13 @@ async def definitions_of(ctx: Context, places: Sequence[Location]) -> Found[list
 
     largest = sorted(groups.values(), key=len, reverse=True)
     found = merged(await concurrently(for_one_server, largest[:MAX_SERVERS]))
-    left_out = len(largest[MAX_SERVERS:])
-    return found.with_items(answers, *[f"uses in {count(left_out, 'more project')} were not checked"] * bool(left_out))
+    if len(largest) > MAX_SERVERS:
+        return found.with_items(answers, Gap("projects_unchecked", number=len(largest) - MAX_SERVERS))
+    return found.with_items(answers)
 
 
 async def _definitions(session: Session, places: list[Location]) -> Found[list[Location] | None]:
-    method, documents = "textDocument/definition", session.documents
-    session.require(method)
+    session.require(method := "textDocument/definition")
     await session.loaded()
     by_file: dict[Source, list[int]] = defaultdict(list)
     for index, place in enumerate(places):
@@ -125,12 +139,13 @@ async def _definitions(session: Session, places: list[Location]) -> Found[list[L
             indexes = [index for source in batch for index in by_file[source]]
             params = await in_thread(lambda: [session.at(places[index]) for index in indexes])  # noqa: B023
             try:
-                await session.client.connection.request_all(method, params, results)
+                await session.server.connection.request_all(method, params, results)
             finally:
                 replies |= {indexes[i]: reply for i, reply in results.items() if not isinstance(reply, ServerError)}
-            documents.trim()
+            session.sync.trim()
     if unasked := len(places) - len(replies):
-        session.note(f"left {count(unasked, 'use')} unchecked: it refused, or {DEFINITIONS_SECONDS} s were not enough")
+        session.note(Gap("uses_unchecked", number=unasked, limit=DEFINITIONS_SECONDS))
+    await in_thread(_note_torn, session, await session.ctx.snapshot(), places)
     answers = await in_thread(lambda: {index: _locations(session, reply) for index, reply in replies.items()})
     return Found([answers.get(index) for index in range(len(places))])
 
@@ -141,9 +156,10 @@ async def hover(ctx: Context, at: Location) -> Found[str]:
         contents = (await session.request("textDocument/hover", session.at(at)) or {}).get("contents") or []
         parts = contents if isinstance(contents, list) else [contents]
         text = "\n\n".join(part if isinstance(part, str) else part["value"] for part in parts).strip()
-        if not text:
-            session.note_reach([at.source])
-        return Found([text] if text else [])
+        if text:
+            return Found([await in_thread(session.redacted, text, at.source)])
+        session.note_blind_spots([at.source])
+        return Found()
 
     return await ask(ctx, [at.source], work)
 

@@ -62,8 +62,8 @@ async def projects_in(ctx: Context, scope: str | None, searchable: bool) -> list
 def _where_it_came_from(pool: Pool, path: str, choice: Choice) -> Choice:
     """A dependency's file has no project of its own: it belongs to the server whose answer named it."""
     for slot in pool.slots.values():
-        launch, documents = slot.launch, slot.documents
-        if documents and path in documents.unlisted and extension_of(path) in launch.extensions:
+        launch = slot.launch
+        if slot.sync and path in slot.sync.dependencies.named and slot.sync.server.serves(path):
             ours = [other for other in choice.launches if other.name == launch.name]
             if ours and ours[0].root != launch.root and not is_inside(path, launch.repository):
                 return replace(choice, launches=[launch])

@@ -2,21 +2,25 @@
 
 import os
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from ..core.found import unique
+from ..core.gaps import Gap
 from ..core.words import some
 from ..workspace.config import ServerSettings
 from ..workspace.context import Context
-from ..workspace.files import Unreadable, read_source
+from ..workspace.files import Unreadable, read_source, stamp_at
 from ..workspace.paths import ancestors, is_inside, is_installed, nearest_with
 from .presets import PRESETS, UNKNOWN, Preset
 from .toolchain import Toolchain, first_in, folders_between
 
 DEFAULT_SECONDS = 60
 _MARKERS = {".git", *(name.partition("/")[0].lower() for p in PRESETS for group in p.roots for name in group)}
-HOW_TO_ALLOW = "the user can allow it with /trust, or by starting pi with --approve"
+LOCKS_WORKING_DIRECTORY = os.name == "nt"
+# Words of a command that finds its program from the working directory.
+_RUNNERS = {"run", "exec", "tool", "npx", "pnpm", "yarn", "bunx", "-m", "-c", "/c"}
 
 
 @dataclass(frozen=True)
@@ -32,6 +36,8 @@ class Launch:
     options: dict[str, Any]
     extensions: tuple[str, ...]
     cache: str
+    cwd: str
+    log_path: str
     restricted: bool  # started with its row's `untrusted` options
     withheld: str  # what it does without, for lack of consent
     installed: tuple[str, ...]  # where packages go
@@ -40,8 +46,15 @@ class Launch:
     standby: bool = field(default=False, compare=False)  # a default, for when no configured server can navigate
 
     @property
-    def restriction(self) -> str:
-        return f"runs without {self.withheld}, as this project is not trusted; {HOW_TO_ALLOW}"
+    def restriction(self) -> Gap:
+        return Gap("runs_restricted", detail=self.withheld, cure="allow_server")
+
+    @property
+    def timeout(self) -> Gap:
+        return Gap("server_timed_out", limit=self.seconds)
+
+    def says(self, gap: Gap) -> Gap:
+        return Gap("of_server", subject=self.name, cause=gap)
 
     def project_file(self, folder: str) -> str | None:
         """The one that covers a folder."""
@@ -61,7 +74,7 @@ class Server(NamedTuple):
 @dataclass
 class Choice:
     launches: list[Launch] = field(default_factory=list)
-    gaps: list[str] = field(default_factory=list)  # servers that should answer and cannot
+    gaps: list[Gap] = field(default_factory=list)  # servers that should answer and cannot
     needs: list[str] = field(default_factory=list)  # what a full answer needs consent for
     wants_consent: bool = False  # consent would change the choice, if only to the project's own version
 
@@ -133,12 +146,12 @@ class Selector:
         withheld = [self._configured(name, entry) for name, entry in self.withheld.items()]
         return {extension for server in (*presets, *self.configured, *withheld) for extension in server.extensions}
 
-    def mistakes(self) -> list[str]:
+    def mistakes(self) -> list[Gap]:
         """Entries that can have no effect."""
         known = {name for preset in PRESETS for name in (preset.name, preset.language)} | self.withheld.keys()
         idle = [n for n, entry in self.entries.items() if not (entry.command or entry.disabled or n in known)]
-        return [f"lsp.{name} needs a `command`" for name in idle] + [
-            f"lsp.{server.name} needs `extensions`" for server in self.configured if not server.extensions
+        return [Gap("needs_command", subject=name) for name in idle] + [
+            Gap("needs_extensions", subject=server.name) for server in self.configured if not server.extensions
         ]
 
     def choose(self, path: str) -> Choice:
@@ -159,15 +172,14 @@ class Selector:
             self._marks[folder] = self._marked(parent) if plain else folder
         return self._marks[folder]
 
-    def alternatives(self, path: str) -> list[tuple[Server, Choice]]:
+    def alternatives(self, path: str, able: Callable[[Server], bool]) -> list[Choice]:
         """Every preset for the file, whether or not it is the default."""
         servers = [s for s in self.presets if extension_of(path) in s.extensions and not self.is_disabled(s)]
-        return [(server, self.launch(server, os.path.dirname(path))) for server in servers]
+        return [self.launch(server, os.path.dirname(path)) for server in servers if able(server)]
 
     def _choose(self, folder: str, extension: str) -> Choice:
-        files = f"{extension} files" if extension else "files without an extension"
         if not self.config.lsp_enabled:
-            return Choice(gaps=['language servers are turned off by `"lsp": false`'])
+            return Choice(gaps=[Gap("servers_off")])
         configured = [server for server in self.configured if extension in server.extensions]
         taken = {name for server in configured for name in (server.name, server.preset.language)}
         defaults = [server for server in self.presets if extension in server.extensions]
@@ -179,14 +191,14 @@ class Selector:
             standby = [replace(launch, standby=True) for launch in default.launches]
             parts.append(replace(default, launches=standby, gaps=[]) if any(p.launches for p in parts) else default)
         elif not parts:
-            how = "is disabled in the settings" if configured or defaults else "is known; add one to .pi/lsp.json"
-            parts.append(Choice(gaps=[f"{'the' if configured or defaults else 'no'} server for {files} {how}"]))
+            gap = Gap("server_disabled") if configured or defaults else Gap("no_known_server")
+            parts.append(Choice(gaps=[gap._replace(subject=extension or "extensionless")]))
         for name, entry in self.withheld.items():
             if extension in self._configured(name, entry).extensions:
                 keys = some([key for key in ("command", "env", "initialization") if getattr(entry, key)])
-                gap = f"the {keys} of `{name}` in .pi/lsp.json was not used, as this project is not trusted"
+                gap = Gap("settings_untrusted", subject=name, detail=keys, cure="allow_server")
                 what = " ".join(entry.command) if entry.command else f"its own {keys} for {name}"
-                parts.append(Choice([], [f"{gap}; {HOW_TO_ALLOW}"], [f"{what} (.pi/lsp.json)"], True))
+                parts.append(Choice([], [gap], [f"{what} (.pi/lsp.json)"], True))
         return Choice(
             [launch for part in parts for launch in part.launches],
             [gap for part in parts for gap in part.gaps],
@@ -238,8 +250,8 @@ class Selector:
 
     def launch(self, server: Server, folder: str) -> Choice:
         # A server of which nothing is known finds its root as the presets for its files do.
-        kin = (preset for preset in PRESETS if set(preset.extensions) & set(server.extensions))
-        root, repository = self._root(next(kin, UNKNOWN) if server.preset is UNKNOWN else server.preset, folder)
+        similar = (preset for preset in PRESETS if set(preset.extensions) & set(server.extensions))
+        root, repository = self._root(next(similar, UNKNOWN) if server.preset is UNKNOWN else server.preset, folder)
         key = server.name, root, bool(server.settings.command)
         if key not in self._launches:
             self._launches[key] = self._launch(server, root, repository)
@@ -254,18 +266,19 @@ class Selector:
         if settings.command and len(command) == 1 and preset.command[:1] == preset.programs[:1]:
             command = [*command, *map(tools.fill, preset.command[1:])]
         program = command[0] and tools.find(command[0], (settings.env or {}).get("PATH"))
-        affected = f"{name} serves {' '.join(extensions)} but"
+        affected = Gap("cannot_serve", subject=name, detail=" ".join(extensions))
         if not program and not tools.wanted:
-            missing = f"`{command[0]}` was not found" if command[0] else "is not installed"
-            return Choice(gaps=[f"{affected} {missing}" + (preset.install and f"; to get it: {preset.install}")])
+            gap = Gap("program_not_found", subject=command[0]) if command[0] else Gap("not_installed")
+            gap = Gap("to_install", detail=preset.install, cause=gap) if preset.install else gap
+            return Choice(gaps=[affected._replace(cause=gap)])
         runs = preset.runs if preset.runs_if is None or any(getattr(tools, key) for key in preset.runs_if) else ""
         withheld = "" if trusted else runs if program else f"the project's own {command[0]}"
         restricted = not trusted and bool(preset.runs)
         safe = tools.fill(preset.untrusted)
         if not program or (restricted and (safe is None or not _same_keys(safe, preset.untrusted))):
             withheld = withheld or preset.runs
-            gap = f"{affected} would run {withheld}, and this project is not trusted; {HOW_TO_ALLOW}"
-            return Choice([], [gap], [withheld] * inside, inside)
+            gap = affected._replace(cause=Gap("would_run", detail=withheld), cure="allow_server")
+            return Choice([], [gap], [withheld] if inside else [], inside)
         given = settings.initialization or {}
         options = deep_merge(tools.fill(preset.options), given.get(preset.section or "", given))
         watched = [*preset.project_files, *preset.unsafe_files, *(name for markers in preset.roots for name in markers)]
@@ -283,14 +296,24 @@ class Selector:
             options=deep_merge(options, safe) if restricted else options,
             extensions=extensions,
             cache=tools.cache,
+            cwd=root if _may_start_in(root, preset, command) else os.path.dirname(tools.cache),
+            log_path=self._workspace.log_path,
             restricted=restricted,
             withheld=withheld,
             installed=installed,
-            stamps=tuple(map(_stamp, paths)),
+            stamps=tuple(map(stamp_at, paths)),
             seconds=settings.timeout or DEFAULT_SECONDS,
         )
         needs = [withheld] if withheld and inside else []
         return Choice([launch], [], needs, inside and (tools.wanted or bool(withheld)))
+
+
+def _may_start_in(root: str, preset: Preset, command: list[str]) -> bool:
+    """Where a working directory cannot be moved or deleted, the root is one only for a command that may need it."""
+    if not LOCKS_WORKING_DIRECTORY or (preset.runs and not preset.adapter):
+        return True
+    paths = [word.rpartition("=")[2] for word in command[1:]]
+    return not _RUNNERS.isdisjoint(command) or bool(first_in([root], *filter(None, paths)))
 
 
 def _same_keys(filled: Any, template: Any) -> bool:
@@ -298,13 +321,3 @@ def _same_keys(filled: Any, template: Any) -> bool:
     if not isinstance(template, dict):
         return True
     return filled.keys() == template.keys() and all(_same_keys(filled[key], template[key]) for key in template)
-
-
-def _stamp(path: str) -> object:
-    if not os.access(path, os.F_OK):
-        return None
-    try:
-        status = os.stat(path)
-    except OSError:
-        return None
-    return status.st_size, status.st_mtime_ns, status.st_ctime_ns

@@ -2,7 +2,8 @@
 
 from typing import Literal, NamedTuple
 
-from ..core.found import AnyGap, Found, unique
+from ..core.found import Found, unique
+from ..core.gaps import Gap
 from ..workspace.context import Context
 from .pool import Pool, Slot
 from .routing import projects_in
@@ -17,24 +18,25 @@ class ServerStatus(NamedTuple):
     root: str
     version: str
     extensions: tuple[str, ...]
-    error: AnyGap  # the last one; for `unavailable`, the cause and the cure
+    error: Gap | None  # the last one; for `unavailable`, the cause and the cure
     command: tuple[str, ...] = ()
-    note: AnyGap = ""  # what it goes without, for lack of consent
+    note: Gap | None = None  # what it goes without, for lack of consent
     pid: int | None = None
 
 
 def _describe(launch: Launch, slot: Slot | None) -> ServerStatus:
-    client = slot.client if slot and slot.client and slot.client.alive else None
+    server = slot.server if slot and slot.server and slot.server.alive else None
+    trouble = Gap("project_trouble", detail=server.health) if server and server.health else None
     return ServerStatus(
         launch.name,
         slot.state if slot else "stopped",
         launch.root,
-        client.version if client else "",
+        server.version if server else "",
         launch.extensions,
-        (slot.error if slot else "") or (client.health if client else ""),
+        slot.error if slot and slot.error else trouble,
         tuple(launch.command),
-        launch.restriction if launch.withheld else "",
-        client.connection.process.pid if client else None,
+        launch.restriction if launch.withheld else None,
+        server.connection.process.pid if server else None,
     )
 
 
@@ -48,7 +50,7 @@ async def servers(ctx: Context, survey: bool = True) -> Found[ServerStatus]:
     launches = {(launch.name, launch.root): launch for choice, _ in projects for launch in choice.launches}
     launches |= {key: slot.launch for key, slot in slots.items() if slot.state != "stopped"}
     rows = [_describe(launch, slots.get(key)) for key, launch in sorted(launches.items())]
-    lacking: dict[str, list[str]] = {}
+    lacking: dict[Gap, list[str]] = {}
     for choice, paths in projects:
         for gap in choice.gaps:
             lacking.setdefault(gap, []).extend(map(extension_of, paths))
@@ -56,13 +58,13 @@ async def servers(ctx: Context, survey: bool = True) -> Found[ServerStatus]:
     return Found(rows, (*ctx.config.problems.get("lsp", ()), *mistakes(ctx)))
 
 
-def mistakes(ctx: Context) -> list[AnyGap]:
-    """Entries in the settings that can have no effect. Word each with `gap_text`."""
+def mistakes(ctx: Context) -> list[Gap]:
+    """Entries in the settings that can have no effect."""
     return Selector(ctx, False).mistakes()
 
 
-def missing(ctx: Context, path: str) -> list[AnyGap]:
-    """Why a file has no server, unless that is the user's own choice. Word it with `gap_text`. Belongs in a thread."""
+def missing(ctx: Context, path: str) -> list[Gap]:
+    """Why a file has no server, unless that is the user's own choice. Belongs in a thread."""
     selector = Selector(ctx, False)
     meant = [server for server in (*selector.configured, *selector.presets) if extension_of(path) in server.extensions]
     choice = selector.choose(path)

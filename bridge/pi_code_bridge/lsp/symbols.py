@@ -7,19 +7,21 @@ from typing import Any
 from lsprotocol import types
 
 from ..core.found import Found, merged, unique
+from ..core.gaps import Gap
 from ..core.source import Location, Source, Span
 from ..core.symbols import CALLABLE_KINDS, Symbol, Target
 from ..workspace.context import Context, concurrently, in_thread
 from ..workspace.files import Snapshot
 from ..workspace.paths import is_inside
 from .asking import ask
+from .client import document_at
 from .pool import MAX_SERVERS
 from .positions import uri_of
 from .projects import entry_points
 from .routing import projects_in
 from .selection import Choice
 from .session import Session
-from .typed import converter, each, locate
+from .typed import converter, each
 
 _Project = tuple[Choice, list[str]]
 _Callee = tuple[Target, list[Location]]
@@ -29,6 +31,10 @@ _KINDS = {"EnumMember": "member", "Property": "field", "TypeParameter": "type", 
 
 def _kind(kind: types.SymbolKind) -> str:
     return _KINDS.get(kind.name, kind.name.lower())
+
+
+def _locate(session: Session, uri: str, given: types.Range) -> Location | None:
+    return session.locate(uri, converter.unstructure(given))
 
 
 def _name_in(whole: Location, name: str) -> Span:
@@ -41,7 +47,7 @@ def _name_in(whole: Location, name: str) -> Span:
 
 
 def _flat(session: Session, entry: types.SymbolInformation) -> Target | None:
-    if not (whole := locate(session, entry.location.uri, entry.location.range)):
+    if not (whole := _locate(session, entry.location.uri, entry.location.range)):
         return None
     parents = (entry.container_name,) if entry.container_name else ()
     name_span = _name_in(whole, entry.name)
@@ -55,7 +61,7 @@ def _flat_symbols(session: Session, reply: Any) -> list[Target]:
 
 
 def _target(session: Session, uri: str, entry: types.DocumentSymbol | types.CallHierarchyItem) -> Target | None:
-    whole, name = locate(session, uri, entry.range), locate(session, uri, entry.selection_range)
+    whole, name = _locate(session, uri, entry.range), _locate(session, uri, entry.selection_range)
     if not (whole and name):
         return None
     name_span = _name_in(name, entry.name) if name.span == whole.span else name.span
@@ -78,9 +84,9 @@ def _outline(session: Session, source: Source, reply: Any) -> list[Target]:
 
 async def in_document(source: Source, session: Session) -> Found[Target]:
     session.require("textDocument/documentSymbol")
-    reply = await session.request("textDocument/documentSymbol", session.document(source))
-    if not reply and session.preset.ready == "unknown":
-        session.note_reach()
+    reply = await session.request("textDocument/documentSymbol", document_at(source.path))
+    if not reply and not session.server.signals_ready:
+        session.note_blind_spots()
     return Found(await in_thread(_outline, session, source, reply))
 
 
@@ -98,13 +104,13 @@ async def hierarchy_items(at: Location, session: Session) -> Found[Target]:
 def _callees(session: Session, caller_uri: str, reply: Any) -> Iterator[_Callee]:
     for call in each(reply, types.CallHierarchyOutgoingCall):
         if callee := _target(session, call.to.uri, call.to):
-            sites = filter(None, {locate(session, caller_uri, given) for given in call.from_ranges})
+            sites = filter(None, {_locate(session, caller_uri, given) for given in call.from_ranges})
             yield callee, sorted(sites, key=lambda site: site.span)
 
 
 async def outgoing(at: Location, session: Session) -> Found[_Callee]:
     if not (callers := await _callables(at, session)):
-        return Found.unavailable(f"{session.launch.name} sees no function at this position")
+        return Found.unavailable(session.launch.says(Gap("no_function_here")))
     callees: list[_Callee] = []
     for caller in callers:
         reply = await session.request("callHierarchy/outgoingCalls", {"item": converter.unstructure(caller)})
@@ -131,20 +137,21 @@ async def in_workspace(ctx: Context, query: str, scope: str | None) -> Found[Tar
             session.require("workspace/symbol")
             await session.loaded()
             reply = await session.request("workspace/symbol", {"query": query})
-            session.note_reach(sources)
-            if 0 < session.preset.symbol_cap <= len(reply or ()):
-                session.note(f"stops at {session.preset.symbol_cap} symbols, so there may be more; use a longer name")
+            session.note_blind_spots(sources)
+            if 0 < session.server.symbol_cap <= len(reply or ()):
+                session.note(Gap("symbol_cap", limit=session.server.symbol_cap))
             return Found(await in_thread(_flat_symbols, session, reply))
 
         return await ask(ctx, sources, work, project[0])
 
     projects = await projects_in(ctx, scope, searchable=True)
     if not projects:
-        return Found.unavailable("no file here has a language server that can search for symbols")
+        return Found.unavailable(Gap("no_symbol_server"))
     if len(projects) > 1:
         projects = await in_thread(_mentioning, await ctx.snapshot(), projects, query) or projects
     found = merged(await concurrently(in_project, projects[:MAX_SERVERS]))
     inside = [target for target in unique(found.items) if not scope or is_inside(target.source.path, scope)]
     inside.sort(key=lambda t: (t.symbol.name != query, query.lower() not in t.symbol.name.lower(), len(t.symbol.name)))
-    too_many = f"only {MAX_SERVERS} of {len(projects)} projects were searched; name a folder"
-    return found.with_items(inside, *[too_many] * (len(projects) > MAX_SERVERS))
+    if len(projects) > MAX_SERVERS:
+        return found.with_items(inside, Gap("projects_unsearched", number=len(projects), limit=MAX_SERVERS))
+    return found.with_items(inside)

@@ -1,6 +1,5 @@
 """What is installed for one project root: the values of the placeholders in servers.toml."""
 
-import hashlib
 import os
 import platform
 import re
@@ -12,6 +11,7 @@ from functools import cache, cached_property
 from glob import escape, glob
 from typing import Any
 
+from ..workspace.cache import private_folder, project_key
 from ..workspace.context import Places
 from ..workspace.paths import ancestors, is_inside
 from ..workspace.process import which
@@ -60,7 +60,7 @@ def _bundled_ty(cache_dir: str) -> str | None:
     path = os.path.join(cache_dir, "servers", f"ty-{size}", os.path.basename(original))
     try:
         if not os.path.exists(path):
-            os.makedirs(os.path.dirname(path), exist_ok=True)
+            (private_folder(cache_dir, "servers") / f"ty-{size}").mkdir(exist_ok=True)
             draft = f"{path}.{os.getpid()}.{threading.get_ident()}"
             link_or_copy(original, draft)
             os.replace(draft, path)
@@ -123,8 +123,7 @@ class Toolchain:
 
     @cached_property
     def cache(self) -> str:
-        digest = hashlib.sha256(os.fsencode(self.root)).hexdigest()[:16]
-        return os.path.join(self._places.cache_dir, "servers", f"{self._preset.name}-{digest}")
+        return os.path.join(self._places.cache_dir, "servers", f"{self._preset.name}-{project_key(self.root)}")
 
     @property
     def copies(self) -> str | None:

@@ -2,10 +2,7 @@
 
 from typing import TypeVar
 
-from lsprotocol import converters, types
-
-from ..core.source import Location
-from .session import Session
+from lsprotocol import converters
 
 T = TypeVar("T")
 converter = converters.get_converter()
@@ -16,7 +13,3 @@ def each(reply: object, kind: type[T]) -> list[T]:
     if not isinstance(reply, list | None):
         raise TypeError("not a list")
     return [converter.structure(entry, kind) for entry in reply or ()]
-
-
-def locate(session: Session, uri: str, given: types.Range) -> Location | None:
-    return session.locate(uri, converter.unstructure(given))

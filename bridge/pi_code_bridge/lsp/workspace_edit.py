@@ -7,6 +7,7 @@ from lsprotocol import types
 
 from ..core.edits import FileEdit, TextEdit
 from ..core.errors import BridgeError
+from ..core.gaps import Gap
 from ..core.source import Source, Span
 from ..workspace.paths import is_inside
 from .framing import Json, ServerError
@@ -32,7 +33,7 @@ def file_edits(session: Session, proposals: Iterable[Json]) -> list[FileEdit]:
 
 def _path(uri: str) -> str:
     if not (path := path_of(uri)):
-        raise ServerError(f"proposed an edit to {uri}, which is not a file")
+        raise ServerError(Gap("edit_not_a_file", subject=uri))
     return os.path.realpath(path)
 
 
@@ -40,11 +41,11 @@ def _encoded(text: str, source: Source) -> bytes:
     data = source.data
     line_end = "\r\n" if data[: data.find(b"\n") + 1].endswith(b"\r\n") else "\n"
     text = text.replace("\r\n", "\n").replace("\n", line_end)
-    if text.isascii() or is_utf8(data):
+    if text.isascii() or source.encoding or is_utf8(source):
         return text.encode()
     if len(text_of(source)) == len(data) and max(text) <= "\xff":
         return text.encode("latin-1")
-    raise ServerError(f"proposed text that {source.path} cannot hold, as it is not UTF-8; convert the file first")
+    raise ServerError(Gap("edit_not_encodable", (source.path,)))
 
 
 class _Builder:
@@ -60,20 +61,20 @@ class _Builder:
     def add(self, change: types.TextDocumentEdit | types.CreateFile | types.RenameFile | types.DeleteFile) -> None:
         match change:
             case types.TextDocumentEdit(text_document=document):
-                known = self._session.documents.versions.get(_path(document.uri))
+                known = self._session.server.versions.get(path_of(document.uri) or "")
                 if document.version and known and document.version != known:
-                    raise ServerError(f"proposed an edit to an older version of {_path(document.uri)}")
+                    raise ServerError(Gap("edit_outdated", (_path(document.uri),)))
                 self.edit(document.uri, change.edits)
             case types.CreateFile():
                 if not self._exists(path := _path(change.uri)):
                     self.files[path] = FileEdit(None, path)
                 elif not (change.options and change.options.ignore_if_exists):
-                    raise ServerError(f"proposed to create {path}, which exists")
+                    raise ServerError(Gap("edit_creates_existing", (path,)))
             case types.RenameFile():
                 old, new = _path(change.old_uri), _path(change.new_uri)
                 for path in self._under(old):
                     if self._exists(moved := new + path[len(old) :]):
-                        raise ServerError(f"proposed to move a file to {moved}, which exists")
+                        raise ServerError(Gap("edit_creates_existing", (moved,)))
                     self.files[moved] = self._take(path)._replace(path=moved)
             case types.DeleteFile():
                 taken = [self._take(path) for path in self._under(_path(change.uri))]
@@ -84,11 +85,11 @@ class _Builder:
         # Through a symlink a server sees a second file, whose edits refer to the original text too.
         is_alias = self._spellings.setdefault(path, uri) != uri
         current = file.source if file.source and is_alias else self._current(file)
-        mapper = Mapper(current, self._session.preset.line_breaks)
+        mapper = Mapper(current, self._session.server.line_breaks)
         new = []
         for edit in edits:
             if isinstance(edit, types.SnippetTextEdit):
-                raise ServerError("proposed a snippet, which only an editor can fill in")
+                raise ServerError(Gap("edit_is_snippet"))
             span = mapper.span(converter.unstructure(edit.range))
             if file.source and mapper.is_ambiguous(span):
                 self._session.distrust(file.source)
@@ -104,7 +105,7 @@ class _Builder:
         try:
             result = file.result()
         except BridgeError:
-            raise ServerError(f"proposed edits to {file.path} that overlap") from None
+            raise ServerError(Gap("edit_overlaps", (str(file.path),))) from None
         assert result
         return result
 
@@ -115,7 +116,7 @@ class _Builder:
         if path in self.files:
             return self.files[path]
         if path in self._gone or not (mapper := self._session.mapper(uri_of(path))):
-            raise ServerError(f"proposed an edit to {path}, which cannot be read as text")
+            raise ServerError(Gap("edit_unreadable", (path,)))
         return FileEdit(mapper.source, path)
 
     def _take(self, path: str) -> FileEdit:

@@ -1,0 +1,118 @@
+"""How to get whole answers from a server. The defaults suit one of which nothing is known."""
+
+import os
+import shutil
+from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
+from functools import partial
+from typing import Any, ClassVar, TypeVar
+
+from anyio.abc import Process
+
+from ...core.gaps import Gap
+from ...core.source import Source
+from ...workspace.context import in_thread
+from ..client import Client, document_at
+from ..framing import Json, ServerError
+from ..selection import Launch
+from ..toolchain import first_in
+
+T = TypeVar("T")
+Reports = dict[str, list[Json]]  # a file enters with the server's final word on it, never by silence
+_PULL = "textDocument/diagnostic"
+
+
+class Adapter(Client):
+    signals_ready = False  # `ready` can be relied on; else every search is partial
+    follows_disk = False  # an event is enough for a new file; other servers need it opened
+    utf8_only = False  # it misreads files in other encodings unless they are open
+    answers_closed = False  # navigation needs no didOpen
+    imports_unsaved = False  # it can import an open file that is not on disk
+    includes_any_file = True  # the language can import or include what is not source, such as a key
+    moves_files = False
+    finds_implementations = True
+    symbol_cap = 0
+    line_breaks = "\r"  # besides LF
+    edit_commands = ".*"  # a pattern for the commands that only propose an edit
+    extract: Mapping[str, str] = {}  # a pattern for the action's `kind: title`
+    canaries: Mapping[str, str] = {}  # by extension, text that is an error in any file that is checked
+    unchecked_code: str | None = None  # the diagnostic with which it says that it does not check a file
+    downloads: ClassVar[Sequence[str]] = ()  # where a package that it lacks may arrive
+
+    def __init__(self, launch: Launch, process: Process) -> None:
+        super().__init__(launch, process)
+        self.gaps: list[Gap] = []  # of the question under way
+        self.troubles: dict[str, str] = {}  # what it says is wrong with the project
+        self.signalled = False  # for an adapter to set when the server says that it has loaded the project
+        self.lacks_package = False
+
+    @classmethod
+    async def prepare(cls, launch: Launch) -> None:
+        """Before the process starts. A ServerError prevents that."""
+        if original := first_in([launch.root], *launch.preset.copies):
+            os.makedirs(launch.cache, exist_ok=True)
+            await in_thread(shutil.copyfile, original, os.path.join(launch.cache, os.path.basename(original)))
+
+    def note(self, gap: Gap) -> None:
+        self.gaps.append(self.launch.says(gap))
+
+    @property
+    def ready(self) -> bool:
+        return self.signals_ready or not self.working
+
+    @property
+    def health(self) -> str:
+        return " ".join(" ".join(self.troubles.values()).split())[:300]
+
+    def linked_folders(self) -> Iterable[str]:
+        """Where it reads code, apart from the project and its row's `installed`. Belongs in a thread."""
+        return self.watched_folders()
+
+    def saved(self, path: str) -> None:
+        """Known servers need no such word, but some others act on nothing else."""
+        if not self.signals_ready and self.can("textDocument/didSave"):
+            self.connection.notify("textDocument/didSave", document_at(path))
+
+    async def load(self) -> None:
+        """Waits until a search would cover the whole project."""
+        await self.connection.until(lambda: self.ready)
+
+    async def between_reloads(self, work: Callable[[], Awaitable[T]]) -> T:
+        """Runs the requests of one question."""
+        return await work()
+
+    async def check(self, sources: Sequence[Source], reports: Reports) -> None:
+        """Gets the diagnostics of open files. Even unchanged text is sent, as what it imports may have changed."""
+        if self.signals_ready or self.can(_PULL):
+            return await self._pull(sources, reports)
+        for source in sources:
+            self.published.pop(source.path, None)
+            self.show(self.open[source.path], force=True)
+            self.saved(source.path)
+
+        def is_settled(path: str) -> bool:
+            return self.can(_PULL) or (self.ready and self.has_published(path, None, self.versions[path]))
+
+        for source in sources:
+            await self.connection.until(partial(is_settled, source.path))
+            if self.can(_PULL):  # registered just now
+                return await self._pull(sources, reports)
+            version, reports[source.path] = self.published[source.path]
+            self.note(Gap("diagnostics_unversioned") if version is None else Gap("diagnostics_not_final"))
+        return None
+
+    def has_published(self, path: str, *versions: int | None) -> bool:
+        return path in self.published and self.published[path].version in versions
+
+    async def _pull(self, sources: Sequence[Source], reports: Reports) -> None:
+        replies: dict[int, Any] = {}
+        try:
+            await self.connection.request_all(_PULL, [document_at(source.path) for source in sources], replies)
+        finally:
+            for index, reply in replies.items():
+                if isinstance(reply, dict) and isinstance(reply.get("items"), list):
+                    reports[sources[index].path] = reply["items"]
+                else:
+                    self.note(reply.gap if isinstance(reply, ServerError) else Gap("no_diagnostics_report"))
+
+    async def compile(self, reports: Reports, files: Iterable[str], in_memory: bool) -> None:
+        """Adds what only a compiler run over the project's `files` finds."""

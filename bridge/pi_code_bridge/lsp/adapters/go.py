@@ -1,0 +1,53 @@
+"""gopls."""
+
+import os
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from ...core.source import Source
+from ..framing import Json
+from .base import Adapter, Reports
+
+_LOCAL_MODULES = {"go.mod": rb"=> +([./]\S+)", "go.work": rb"\s((?:\.\.)?/[^\s/]\S*)"}
+
+
+class Gopls(Adapter):
+    signals_ready = follows_disk = answers_closed = imports_unsaved = True
+    includes_any_file = False
+    line_breaks = ""
+    symbol_cap = 100
+    edit_commands = r"gopls\.(apply_fix|change_signature|add_import|extract_to_new_file|add_test|modify_tags)"
+    extract: Mapping[str, str] = {
+        "function": r"^refactor\.extract\.function",
+        "variable": r"^refactor\.extract\.(variable|constant):",
+    }
+    downloads = ("$GOMODCACHE/cache/download", "$GOPATH/pkg/mod/cache/download", "~/go/pkg/mod/cache/download")
+
+    def read_version(self, text: str, before: str = "") -> None:
+        """It sends all its build information, with its own version last."""
+        super().read_version(text.rpartition('"Version"')[2], before)
+
+    def on_log(self, message: str) -> None:
+        if failure := re.search("initial workspace load failed.*(\n.+)*", message):
+            self.troubles["log"] = failure[0]
+
+    def on_progress(self, token: str, value: Json) -> None:
+        """It shows a lasting failure as work that does not end."""
+        if value["kind"] == "begin" and value["title"].startswith("Error"):
+            self.troubles[token] = f"{value['title']}: {value.get('message')}"
+        elif value["kind"] != "end" or not self.troubles.pop(token, None):
+            super().on_progress(token, value)
+
+    def linked_folders(self) -> Iterator[str]:
+        """It does not ask to watch the modules that `replace` points to."""
+        for name, pattern in _LOCAL_MODULES.items():
+            with suppress(OSError):
+                for link in re.findall(pattern, Path(self.launch.root, name).read_bytes()):
+                    yield os.path.join(self.launch.root, os.fsdecode(link))
+
+    async def check(self, sources: Sequence[Source], reports: Reports) -> None:
+        await super().check(sources, reports)
+        known = (*reports.values(), *(pushed.diagnostics for pushed in self.published.values()))
+        self.lacks_package |= any(entry.get("code") == "BrokenImport" for entries in known for entry in entries)
