@@ -10,7 +10,6 @@ from pi_code_bridge.workspace import session
 from pi_code_bridge.workspace.context import Context, concurrently, in_thread
 from pi_code_bridge.workspace.log import open_log
 
-from .fillers import without_fillers
 from .registry import COMMANDS, HANDLERS, TOOLS, manifest
 from .render.gaps import error_text, tools_named
 from .render.result import Result, finish
@@ -71,7 +70,7 @@ def _record_read(ctx: Context, name: str, args: dict[str, Any]) -> None:
 async def _run_tool(ctx: Context, name: str, args: Any) -> Result | None:
     tool = TOOLS[name]
     try:
-        params: object = structure(without_fillers(args, tool.params), tool.params)
+        params: object = structure(args, tool.params)
     except BridgeError as error:
         raise BridgeError(f"{name}: {error}") from None
     return await tool.run(ctx, params)

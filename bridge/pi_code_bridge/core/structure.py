@@ -1,7 +1,7 @@
 """Strict conversion of outside data (tool arguments, settings) into dataclasses."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import MISSING, dataclass, fields, is_dataclass
 from difflib import get_close_matches
 from functools import cache
@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     import cattrs
 
 T = TypeVar("T")
+_EMPTY_REPLACEMENT = ("newName", "")  # in a rewrite, it deletes the match
 _NOUNS = {bool: "true or false", int: "a whole number", float: "a number", str: "a string", dict: "an object"}
 
 
@@ -36,10 +37,6 @@ def alternatives(kind: Any) -> list[Any]:
     """The members of a union apart from None, or the type itself."""
     is_union = get_origin(kind) in (Union, UnionType)
     return [member for member in get_args(kind) if member is not NoneType] if is_union else [kind]
-
-
-def bounds(kind: Any) -> Between | None:
-    return next((note for note in get_args(kind) if isinstance(note, Between)), None)
 
 
 @cache
@@ -87,9 +84,8 @@ def _describe(kind: Any) -> str:
     return "a list" if origin is list else _NOUNS.get(origin, "an object")
 
 
-def _require(holds: bool, value: object, expected: str) -> None:
-    if not holds:
-        raise BridgeError(f"must be {expected}, not {clip(json.dumps(value, default=str), 60)}.")
+def _wrong(value: object, expected: str) -> BridgeError:
+    return BridgeError(f"must be {expected}, not {clip(json.dumps(value, default=str), 60)}.")
 
 
 def _fits(value: object, kind: Any) -> bool:
@@ -99,19 +95,24 @@ def _fits(value: object, kind: Any) -> bool:
     return type(value) is (dict if is_dataclass(origin) else origin) or (origin is float and type(value) is int)
 
 
-def _fitting(value: object, kind: Any) -> Any:
-    """The member of a union, or the type itself, that the value is meant as."""
-    members = [member for member in alternatives(kind) if _fits(value, member)]
-    _require(bool(members), value, _describe(kind))
-    return members[0]
+def _is_blank(value: object) -> bool:
+    if isinstance(value, list | dict):
+        return all(map(_is_blank, value.values() if isinstance(value, dict) else value))
+    return value is not False and not value
 
 
-def _bounded(value: Any, kind: Any) -> Any:
-    result = structure(value, get_args(kind)[0])
-    if limits := bounds(kind):
-        expected = f"at least {limits.low}" if limits.high is None else f"from {limits.low} to {limits.high}"
-        _require(limits.low <= result <= (limits.high or result), value, expected)
-    return result
+def _without_fillers(given: dict[str, Any], cls: Any) -> Iterator[tuple[str, Any]]:
+    """Models fill the fields that they do not need with `0`, `""`, `[]` or `{}`."""
+    types, required = field_types(cls), required_fields(cls)
+    for key, value in given.items():
+        is_lowest = (limits := _bounds(types.get(key))) and value == limits.low
+        has_meaning = key in required or is_lowest or (key in types and (key, value) == _EMPTY_REPLACEMENT)
+        if value is not None and (has_meaning or not _is_blank(value)):
+            yield key, [item for item in value if not _is_blank(item)] if isinstance(value, list) else value
+
+
+def _bounds(kind: Any) -> Between | None:
+    return next((note for note in get_args(kind) if isinstance(note, Between)), None)
 
 
 def _explained(error: BaseException) -> str:
@@ -143,18 +144,20 @@ def _converter() -> "cattrs.Converter":
         factory = make_dict_structure_fn if is_dataclass(kind) else containers.get(get_origin(kind))
         return factory and factory(kind, converter)
 
-    def is_annotated(kind: Any) -> bool:
-        return get_origin(kind) is Annotated
-
     def strictly(value: Any, kind: Any) -> Any:
         """cattrs alone would coerce: "false" to True, and a string to a list of its letters."""
-        kind = _fitting(value, kind)
-        if is_dataclass(kind):
-            value = {key: item for key, item in value.items() if item is not None}
-        return hook(value, kind) if (hook := library_hook(kind)) else value
+        limits = _bounds(kind)
+        if get_origin(kind) is Annotated:
+            kind = get_args(kind)[0]
+        if not (member := next((member for member in alternatives(kind) if _fits(value, member)), None)):
+            raise _wrong(value, _describe(kind))
+        if limits and not limits.low <= value <= (limits.high or value):
+            raise _wrong(value, f"from {limits.low} to {limits.high}" if limits.high else f"at least {limits.low}")
+        if is_dataclass(member):
+            value = dict(_without_fillers(value, member))
+        return hook(value, member) if (hook := library_hook(member)) else value
 
     converter.register_structure_hook_func(lambda kind: bool(get_origin(kind)) or is_dataclass(kind), strictly)
-    converter.register_structure_hook_func(is_annotated, _bounded)
     for plain in (bool, int, float, str):
         converter.register_structure_hook(plain, strictly)
     return converter
