@@ -1,11 +1,13 @@
 """The official MCP client, on a wheel installed outside the checkout."""
 
 import json
+import os
 import signal
 import subprocess
 import sys
 import venv
 from contextlib import contextmanager
+from itertools import count
 
 import psutil
 import pytest
@@ -100,6 +102,26 @@ def test_errors_and_mistakes_in_the_settings_reach_the_client(connect):
         wrong = mcp.tool("repo_tree", dpeth=1)
         assert (wrong.is_error, "did you mean `depth`" in wrong.content[0].text) == (True, True)
         assert mcp.tool("no_such_tool").is_error
+
+
+def test_a_file_name_that_is_not_utf8_does_not_end_the_connection(connect):
+    with connect(FILES | {os.fsdecode(b"caf\xe9.py"): ""}) as mcp:
+        assert "caf?.py" in mcp.tool("read", path=".").structured_content["text"]
+
+
+def test_a_refactor_whose_process_died_is_undone_at_the_start(connect, project, home, tmp_path):
+    with connect(FILES) as mcp:
+        plan = mcp.tool("code_refactor_plan", operation="rename", target="total", newName="amount")
+    (tmp_path / "cache").symlink_to(home / "cache/pi-code-bridge")
+    env = os.environ | {"PYTHONPATH": os.pathsep.join(str(CHECKOUT / part) for part in ("bridge", "tools", "tests"))}
+    apply = [sys.executable, "-m", "support.write_faults", project, tmp_path, plan.structured_content["planId"]]
+    for step in count():
+        assert subprocess.run([*apply, str(step), str(int(signal.SIGKILL))], env=env).returncode == -signal.SIGKILL
+        if (project / "lib.py").read_text() != FILES["lib.py"]:
+            break
+    with connect({}) as mcp:
+        assert "refactor was undone" in mcp.tool("repo_tree").content[0].text
+    assert {name: (project / name).read_text() for name in FILES} == FILES
 
 
 def test_a_projects_command_does_not_run_without_approve(connect, project):

@@ -1,11 +1,13 @@
 """`pi-code-bridge mcp`: the tools over the Model Context Protocol, on standard input and output."""
 
 import asyncio
+import json
 import os
 import signal
 from collections import deque
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from dataclasses import dataclass, field
 from importlib.metadata import distributions
 from itertools import count
 from typing import Any
@@ -22,6 +24,7 @@ from pi_code_bridge.workspace.log import open_log
 from pi_code_bridge.workspace.process import kill_tree
 
 from ..registry import manifest
+from ..runner import run
 from .mistakes import mistakes
 from .standalone import PLACES, call_tool
 
@@ -40,15 +43,23 @@ _DETAILS = {
 }
 
 
-class _McpHost(Host):
-    """The session is the connection. With `request`, progress goes to that call."""
+@dataclass
+class _Session:
+    """It lasts as long as the connection."""
 
-    def __init__(
-        self, approved: bool, saved: deque[dict[str, Any]], request: ServerRequestContext[Any] | None = None
-    ) -> None:
-        super().__init__(approved)
+    approved: bool
+    saved: deque[dict[str, Any]] = field(default_factory=lambda: deque(maxlen=_KEPT_ENTRIES))
+    notices: list[str] = field(default_factory=list)  # for the next result
+    mistakes: list[str] = field(default_factory=list)  # in the settings, as last reported
+
+
+class _McpHost(Host):
+    """With `request`, progress goes to that call."""
+
+    def __init__(self, session: _Session, request: ServerRequestContext[Any] | None = None) -> None:
+        super().__init__(session.approved)
         self.request = request
-        self._saved = saved
+        self._session = session
         self._steps = count(1)
         self._loop = asyncio.get_running_loop()
 
@@ -57,11 +68,14 @@ class _McpHost(Host):
             report = request.session.report_progress(next(self._steps), message=text)
             asyncio.run_coroutine_threadsafe(report, self._loop)
 
+    def notify(self, text: str, level: str = "info") -> None:
+        self._session.notices.append(text)
+
     def save_entry(self, data: dict[str, Any]) -> None:
-        self._saved.append(data)
+        self._session.saved.append(data)
 
     async def entries(self, key: str, last: int) -> list[dict[str, Any]]:
-        return [entry for entry in list(self._saved) if key in entry][-last:]
+        return [entry for entry in list(self._session.saved) if key in entry][-last:]
 
 
 async def _heartbeat(host: Host, name: str) -> None:
@@ -73,14 +87,16 @@ async def _heartbeat(host: Host, name: str) -> None:
 
 class _Connection:
     def __init__(self, workspace: Workspace, approved: bool) -> None:
-        self._workspace, self._approved = workspace, approved
-        self._saved: deque[dict[str, Any]] = deque(maxlen=_KEPT_ENTRIES)
-        self._client = workspace.connect(os.getcwd(), _McpHost(approved, self._saved))
+        self._workspace, self._session = workspace, _Session(approved)
+        self._client = workspace.connect(os.getcwd(), _McpHost(self._session))
         self._running: dict[anyio.Event, bool] = {}  # each call's end, and whether it writes
-        self._known_mistakes: list[str] = []
+
+    async def recover(self) -> None:
+        """Undoes a refactor whose process died, as pi does when it starts."""
+        await run(Context(self._workspace, self._client), "event", "writer_died", None)
 
     async def call(self, request: ServerRequestContext[Any], params: types.CallToolRequestParams) -> Any:
-        host = _McpHost(self._approved, self._saved, request)
+        host = _McpHost(self._session, request)
         ctx = Context(self._workspace, self._client, host)
         heartbeat = asyncio.create_task(_heartbeat(host, params.name))
         try:
@@ -89,12 +105,15 @@ class _Connection:
         finally:
             heartbeat.cancel()
             host.request = None  # shared work may outlast the call
-        notes = [f"! {mistake}" for mistake in await self._new_mistakes(ctx) if mistake not in answer["text"]]
-        text = "\n".join([answer["text"], *notes]).encode(errors="replace").decode()
-        # Some clients show the model the structured result alone, and `items` holds no source text.
-        structured = answer["details"] | {"text": text} if answer["details"] else None
+        notices = [f"! {notice}" for notice in await self._notices(ctx) if notice not in answer["text"]]
+        # Some clients show the model the structured result alone, so it holds the text too.
+        result = answer["details"] | {"text": "\n".join([answer["text"], *notices])}
+        # The SDK cannot send the surrogates that stand for a file name's bytes that are not UTF-8.
+        result = json.loads(json.dumps(result, ensure_ascii=False).encode(errors="replace"))
         return types.CallToolResult(
-            content=[types.TextContent(text=text)], structured_content=structured, is_error=answer["isError"]
+            content=[types.TextContent(text=result["text"])],
+            structured_content=result if answer["details"] else None,
+            is_error=answer["isError"],
         )
 
     @asynccontextmanager
@@ -110,10 +129,12 @@ class _Connection:
             del self._running[ended]
             ended.set()
 
-    async def _new_mistakes(self, ctx: Context) -> list[str]:
-        found = await in_thread(mistakes, ctx)
-        known, self._known_mistakes = self._known_mistakes, found
-        return [mistake for mistake in found if mistake not in known]
+    async def _notices(self, ctx: Context) -> list[str]:
+        """Each is given once."""
+        session, found = self._session, await in_thread(mistakes, ctx)
+        notices = [*session.notices, *(mistake for mistake in found if mistake not in session.mistakes)]
+        session.notices, session.mistakes = [], found
+        return notices
 
 
 async def _list_tools(request: ServerRequestContext[Any], params: object) -> types.ListToolsResult:
@@ -142,11 +163,13 @@ async def serve(approved: bool) -> None:
         signal.signal(signal.Signals[name], lambda *_: loop.call_soon_threadsafe(serving.cancel))
     async with stdio_server() as (incoming, outgoing):
         async with open_workspace(os.getcwd(), PLACES) as workspace:
+            connection = _Connection(workspace, approved)
+            await connection.recover()
             server = Server(
                 "pi-code-bridge",
                 version=next((found.version for found in distributions(name="pi-code-bridge")), ""),
                 on_list_tools=_list_tools,
-                on_call_tool=_Connection(workspace, approved).call,
+                on_call_tool=connection.call,
             )
             with serving:
                 await server.run(incoming, outgoing, server.create_initialization_options())

@@ -5,6 +5,7 @@ import json
 import os
 import re
 import sys
+from contextlib import suppress
 from importlib.util import find_spec
 from typing import Any, TextIO
 
@@ -69,8 +70,9 @@ async def _call(name: str, args: dict[str, Any], approved: bool, as_json: bool) 
 
 
 def _print(text: str, stream: TextIO) -> None:
-    stream.buffer.write(_CONTROLS.sub("\ufffd", text.replace("\r\n", "\n")).encode(errors="replace") + b"\n")
-    stream.buffer.flush()
+    with suppress(BrokenPipeError):  # as with `| head`
+        stream.buffer.write(_CONTROLS.sub("\ufffd", text.replace("\r\n", "\n")).encode(errors="replace") + b"\n")
+        stream.buffer.flush()
 
 
 def main() -> None:
