@@ -66,7 +66,7 @@ class Binding(NamedTuple):
     # its symbol's span, but can start later: after decorators and words such as `export`.
     scope: Span
     types: tuple[TypeName, ...] = ()  # as declared; several for a union
-    value: Chain = ()  # empty where none is given
+    value: Chain = ()  # empty where none is given, or only `None`, `null` or `nil`, which says nothing of the type
 
 
 class Parameter(NamedTuple):

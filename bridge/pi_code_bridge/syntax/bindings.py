@@ -104,7 +104,7 @@ def _value(scan: Scan, site: _Site) -> Chain:
         return (UNKNOWN,)
     if "rest" in captures or "keywords" in captures:
         return (LITERAL,)
-    if "value" not in captures:
+    if "value" not in captures or "null" in scan.expressions.shape(captures["value"][0], "expression"):
         return ()
     value = scan.chain(captures["value"][0])
     if "entered" in captures:

@@ -48,7 +48,8 @@ class Details:
         """Those between a definition's start and its name."""
         found: list[Decorator] = []
         index = bisect_left(self._decorators, (start, 0))
-        while index < len(self._decorators) and (span := Span(*self._decorators[index])).end <= name_start:
+        while index < len(self._decorators) and self._decorators[index][1] <= name_start:
+            span = Span(*self._decorators[index])
             name = _DECORATOR_NAME.match(self._source.data, span.start, min(span.end, span.start + WINDOW))
             found.append(Decorator(name[1].decode(errors="replace") if name else "", span))
             index = bisect_left(self._decorators, (span.end, 0))  # past any in its arguments

@@ -101,7 +101,9 @@ class Expressions:
         if any(step.text in (CALL, INDEX, UNKNOWN) for step in steps):
             return (TypeName((UNKNOWN,), span_of(node)),)
         arguments = tuple(self._type_argument(argument, depth + 1) for argument in shape.get("of", ()))
-        return (TypeName(tuple(step.text for step in steps), steps[-1].span, arguments),)
+        name = tuple(part for step in steps for part in step.text.split("."))  # some grammars make `A.B` one token
+        last = steps[-1]
+        return (TypeName(name, last.span._replace(start=last.span.start + last.text.rfind(".") + 1), arguments),)
 
     def _type_argument(self, node: Node, depth: int) -> TypeName:
         """One for each, so that their positions hold."""

@@ -48,13 +48,14 @@
 (field_declaration type: (_) @type declarator: (_) @target) @attribute
 
 ; Shapes
+(null) @null @expression
 [(identifier) (field_identifier) (type_identifier)] @name @expression
 (field_expression argument: (_) @step field: (_) @step) @expression
 [(call_expression function: (_) @step) (cast_expression type: (_) @step) (compound_literal_expression type: (_) @step)] @called @expression
 (subscript_expression argument: (_) @step) @indexed @expression
 [(parenthesized_expression (expression) @step) (pointer_expression argument: (_) @step) (type_descriptor type: (_) @step)
  (struct_specifier name: (_) @step) (union_specifier name: (_) @step) (enum_specifier name: (_) @step)] @expression
-[(string_literal) (concatenated_string) (char_literal) (number_literal) (true) (false) (null) (primitive_type)
+[(string_literal) (concatenated_string) (char_literal) (number_literal) (true) (false) (primitive_type)
  (sized_type_specifier)] @literal @expression
 
 ((primitive_type) @ignore @annotation (#eq? @ignore "void"))

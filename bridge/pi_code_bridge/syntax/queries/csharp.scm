@@ -80,6 +80,7 @@
   (assignment_expression left: [(identifier) (member_access_expression)] @target operator: "=" right: (_) @value)) @assigned
 
 ; Shapes
+(null_literal) @null @expression
 [(identifier) (implicit_parameter)] @name @expression
 (member_access_expression expression: "this" @self name: (_) @step) @expression
 (member_access_expression expression: "base" @super name: (_) @step) @expression
@@ -95,7 +96,7 @@
 [(parenthesized_expression (_) @step) (await_expression (_) @step) (postfix_unary_expression (_) @step "!")] @expression
 (array_type type: (_) @of) @literal @expression
 [(string_literal) (verbatim_string_literal) (raw_string_literal) (interpolated_string_expression) (character_literal)
- (integer_literal) (real_literal) (boolean_literal) (null_literal) (array_creation_expression) (predefined_type)] @literal @expression
+ (integer_literal) (real_literal) (boolean_literal) (array_creation_expression) (predefined_type)] @literal @expression
 "this" @self @expression
 
 [(implicit_type) (argument_list) (comment)] @ignore @annotation

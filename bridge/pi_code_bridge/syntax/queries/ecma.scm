@@ -144,6 +144,7 @@
 (catch_clause parameter: (_) @target) @unknown @local
 
 ; Shapes
+[(null) (undefined)] @null @expression
 [(identifier) (property_identifier) (private_property_identifier) (shorthand_property_identifier_pattern)] @name @expression
 (this) @self @expression
 (super) @super @expression
@@ -155,7 +156,7 @@
 (await_expression (expression) @step) @expression
 (assignment_expression right: (_) @step) @expression
 ; An object is left out: it can have any member.
-[(string) (template_string) (regex) (number) (true) (false) (null) (undefined) (array)] @literal @expression
+[(string) (template_string) (regex) (number) (true) (false) (array)] @literal @expression
 
 (comment) @ignore @annotation
 

@@ -67,6 +67,7 @@
 (func_literal result: (parameter_list (parameter_declaration (identifier) @target type: (_) @type)))
 
 ; Shapes
+(nil) @null @expression
 [(identifier) (field_identifier) (type_identifier) (package_identifier)] @name @expression
 (selector_expression operand: (_) @step field: (_) @name) @expression
 (qualified_type package: (_) @step name: (_) @name) @expression
@@ -78,7 +79,7 @@
 [(slice_expression operand: (_) @step) (unary_expression operator: ["&" "*"] operand: (_) @step)
  (parenthesized_expression (_) @step) (pointer_type (_) @step)] @expression
 [(slice_type element: (_) @of) (array_type element: (_) @of) (map_type value: (_) @of) (channel_type value: (_) @of)] @literal @expression
-[(interpreted_string_literal) (raw_string_literal) (rune_literal) (int_literal) (float_literal) (true) (false) (nil)] @literal @expression
+[(interpreted_string_literal) (raw_string_literal) (rune_literal) (int_literal) (float_literal) (true) (false)] @literal @expression
 
 [(pointer_type (_) @part) (parenthesized_type (_) @part) (type_elem (_) @part)
  (parameter_list . (parameter_declaration type: (_) @part))] @annotation

@@ -60,6 +60,7 @@
 (assignment_expression left: [(identifier) (field_access)] @target operator: "=" right: (_) @value) @assigned
 
 ; Shapes
+(null_literal) @null @expression
 [(identifier) (type_identifier)] @name @expression
 (this) @self @expression
 (super) @super @expression
@@ -74,7 +75,7 @@
 [(object_creation_expression type: (_) @step) (cast_expression type: (_) @step)] @called @expression
 (array_access array: (_) @step) @indexed @expression
 (array_type element: (_) @of) @literal @expression
-[(string_literal) (character_literal) (decimal_integer_literal) (decimal_floating_point_literal) (true) (false) (null_literal)
+[(string_literal) (character_literal) (decimal_integer_literal) (decimal_floating_point_literal) (true) (false)
  (class_literal) (array_creation_expression) (array_initializer) (integral_type) (floating_point_type) (boolean_type)] @literal @expression
 
 [(void_type) (line_comment) (block_comment)] @ignore @annotation

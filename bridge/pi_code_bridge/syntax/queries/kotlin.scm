@@ -12,7 +12,7 @@
 (companion_object (type_identifier) @name (class_body)? @body) @object
 (type_alias (type_identifier) @name) @type
 (function_declaration (simple_identifier) @name . (function_value_parameters) (function_body)? @body) @function
-(secondary_constructor "constructor" @name @brief) @constructor
+(secondary_constructor "constructor" @name @brief "{"? @opening) @constructor
 (property_declaration (variable_declaration (simple_identifier) @name)) @variable
 (class_parameter (binding_pattern_kind) (simple_identifier) @name) @field
 (enum_entry (simple_identifier) @name) @member
@@ -56,6 +56,7 @@
 (assignment (directly_assignable_expression) @target "=" . (_) @value) @assigned
 
 ; Shapes
+(null_literal) @null @expression
 [(simple_identifier) (type_identifier)] @name @expression
 (this_expression (type_identifier)) @expression
 (this_expression) @self @expression

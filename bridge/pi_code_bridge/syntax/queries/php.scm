@@ -62,6 +62,7 @@
 (global_declaration (variable_name (name) @global))
 
 ; Shapes
+(null) @null @expression
 ((variable_name) @self @expression (#eq? @self "$this"))
 ([(name) (relative_scope)] @self @expression (#any-of? @self "self" "static"))
 ([(name) (relative_scope)] @super @expression (#eq? @super "parent"))
@@ -78,7 +79,7 @@
  (object_creation_expression . [(name) (qualified_name)] @step)] @called @expression
 (subscript_expression . (_) @step) @indexed @expression
 [(parenthesized_expression (_) @step) (clone_expression (_) @step) (by_ref (_) @step) (assignment_expression right: (_) @step)] @expression
-[(string) (encapsed_string) (heredoc) (nowdoc) (integer) (float) (boolean) (null) (array_creation_expression)] @literal @expression
+[(string) (encapsed_string) (heredoc) (nowdoc) (integer) (float) (boolean) (array_creation_expression)] @literal @expression
 
 (comment) @ignore @annotation
 ((primitive_type) @ignore @annotation (#any-of? @ignore "null" "void"))

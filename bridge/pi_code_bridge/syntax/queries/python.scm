@@ -78,6 +78,7 @@
 (nonlocal_statement (identifier) @nonlocal)
 
 ; Shapes
+(none) @null @expression
 (identifier) @name @expression
 (attribute object: (_) @step attribute: (_) @name) @expression
 (member_type (type (_) @step) (identifier) @name) @expression
@@ -92,7 +93,7 @@
 (list_splat (_) @step) @expression
 (assignment right: (_) @step) @expression
 (named_expression value: (_) @step) @expression
-[(string) (concatenated_string) (integer) (float) (true) (false) (none) (list) (tuple) (set) (dictionary) (expression_list)
+[(string) (concatenated_string) (integer) (float) (true) (false) (list) (tuple) (set) (dictionary) (expression_list)
  (list_comprehension) (set_comprehension) (dictionary_comprehension) (generator_expression)] @literal @expression
 
 [(none) (keyword_argument) (dictionary_splat) (comment)] @ignore @annotation
@@ -113,7 +114,7 @@
 (subscript value: (_) @step subscript: (_) @of) @annotation
 
 [(pattern_list (_) @part) (tuple_pattern (_) @part) (list_pattern (_) @part) (tuple (_) @part) (list (_) @part)
- (list_splat_pattern (_) @part) (list_splat (_) @part)] @pattern
+ (list_splat_pattern (_) @part) (list_splat (_) @part) (subscript)] @pattern
 
 (positional_separator) @after.positional @parameter
 (keyword_separator) @before.keywords @parameter

@@ -58,6 +58,7 @@
 (rescue exceptions: (_)? @type variable: (_ (_) @target))
 
 ; Shapes
+(nil) @null @expression
 [(identifier) (constant)] @name @expression
 [(instance_variable) (class_variable)] @self @name @expression
 (self) @self @expression
@@ -67,7 +68,7 @@
 (call receiver: (_)? @step method: (_) @step) @called @expression
 (element_reference object: (_) @step) @indexed @expression
 [(parenthesized_statements (_) @step .) (assignment right: (_) @step)] @expression
-[(string) (simple_symbol) (integer) (float) (true) (false) (nil) (array) (hash) (regex) (string_array)] @literal @expression
+[(string) (simple_symbol) (integer) (float) (true) (false) (array) (hash) (regex) (string_array)] @literal @expression
 
 (comment) @ignore @annotation
 (exceptions (_) @part) @annotation

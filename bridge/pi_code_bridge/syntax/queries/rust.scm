@@ -4,6 +4,10 @@
   macro: (_) @_macro
   (token_tree [(string_literal) (raw_string_literal)] @mixed)
   (#match? @_macro "print|format|write|panic|unreachable|todo|assert$|error|warn|info|debug$|trace|log|bail|anyhow|ensure"))
+(call_expression
+  function: (identifier) @_macro
+  arguments: (_ [(string_literal) (raw_string_literal)] @mixed)
+  (#any-of? @_macro "assert" "debug_assert"))
 (attribute_item) @decorator
 (closure_expression) @scope
 
@@ -52,8 +56,8 @@
 ; A macro's arguments are only tokens.
 (attribute (token_tree (identifier) @name @ignore))
 (token_tree "fn" . (identifier) @name @ignore)
-(token_tree (self) @receiver . "." . (identifier) @name . (token_tree . "("))
-(token_tree ["." "::"] @receiver . (identifier) @name . (token_tree . "("))
+(token_tree (self) @receiver . "." . [(identifier) (primitive_type)] @name . (token_tree . "("))
+(token_tree ["." "::"] @receiver . [(identifier) (primitive_type) "default" "union"] @name . (token_tree . "("))
 (token_tree (identifier) @name . (token_tree . "("))
 (token_tree (self) @receiver . "." . (identifier) @member)
 (token_tree ["." "::"] . (identifier) @member)
