@@ -177,3 +177,40 @@ def test_a_script_is_in_the_language_that_its_first_line_names(tmp_path, first_l
     assert language_of(str(script)) is None
     script.write_bytes(f"{first_line}\nmain()\n".encode())
     assert getattr(language_of(str(script)), "name", None) == expected
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "body"),
+    [
+        ("a.py", "def f(a):\n    return a\n", "return a"),
+        ("a.ts", "const f = (a) => a + 1;", "a + 1"),
+        ("a.go", "package a\ntype S struct { a int }", "{ a int }"),
+        ("a.go", "package a\ntype I interface { M() }", "{ M() }"),
+        ("a.kt", "object A { val b = 1 }", "{ val b = 1 }"),
+        ("a.ex", "defmodule A do\nend", "do\nend"),
+        ("a.c", "int f(void);", None),
+    ],
+)
+def test_a_definition_knows_its_body(path, text, body):
+    source = Source(path, text.encode())
+    span = facts(source).symbols[0].body
+    assert (span and source.text(span)) == body
+
+
+def test_every_branch_of_a_csharp_conditional_is_read():
+    source = source_of("""
+        --- a.cs
+        class Clock {
+        #if NET
+            void Tick() { Fast(); }
+        #else
+            void Tock() { Slow(); }
+        #endif
+        }
+    """)
+    assert [symbol.name for symbol in facts(source).symbols] == ["Clock", "Tick", "Tock"]
+    assert [call.name for call in usage(source).calls] == ["Fast", "Slow"]
+
+
+def test_blocks_nested_past_the_limit_are_refused():
+    assert "nested" in usage(Source("a.js", b"{" * 600 + b"}" * 600)).problem

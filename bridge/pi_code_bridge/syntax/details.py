@@ -57,8 +57,8 @@ class Details:
 
 
 def body_of(definition: Node | Text, captures: Captures) -> Span | None:
-    if "body" in captures:
-        return Span(*captures["body"][0].byte_range)
+    if captured := captures.get("body") or captures.get("contents"):
+        return Span(*captured[0].byte_range)
     if "opening" in captures:
         return Span(captures["opening"][0].byte_range[0], definition.byte_range[1])
     body = definition.child_by_field_name("body")

@@ -76,7 +76,7 @@ class Outline:
             self._last_child[parent] = len(self.symbols)
             self.symbols.append(clause)
             return clause
-        self.symbols[index] = first._replace(span=Span(first.span.start, clause.span.end))
+        self.symbols[index] = first._replace(span=Span(first.span.start, clause.span.end), body=None)
         return self.symbols[index]
 
     def _symbol(self, definition: Definition, parent: Symbol | None, in_body: bool) -> Symbol:
@@ -145,7 +145,7 @@ class Outline:
 
     def _header_end(self, kind: str, captures: Captures, body: Span | None, name_end: int, end: int) -> int:
         end = min(end, name_end + WINDOW)
-        if body and body.start >= name_end:
+        if body and body.start >= name_end and "contents" not in captures:
             return min(body.start, end)
         if kind in CALLABLE_KINDS and "brief" not in captures:
             return end

@@ -13,7 +13,9 @@ from ..core.usage import SELF, UNKNOWN, Chain
 from ..workspace.languages import Language
 from .expressions import Expressions, Nodes, Step, span_of
 from .parameters import Declared, declared_parameters, receiver_of
-from .parsing import Match, matches
+from .parsing import Match, Unparsed, matches
+
+_MAX_DEPTH = 500
 
 ScopeKind = Literal["file", "type", "function", "block"]
 _SCOPE_KINDS: dict[str, ScopeKind] = {"scope": "function", "scope.type": "type", "scope.block": "block"}
@@ -26,6 +28,7 @@ class Scope:
     kind: ScopeKind
     captures: Nodes
     parent: "Scope | None" = None
+    depth: int = 0
 
     def outwards(self) -> "Iterator[Scope]":
         scope: Scope | None = self
@@ -82,6 +85,9 @@ class Scan:
         kept = (scope for scope in by_span.values() if self.touches(scope.span) and "ignore" not in scope.captures)
         for scope in sorted(kept, key=lambda scope: (scope.span.start, -scope.span.end)):
             scope.parent = next(outer for outer in scopes[-1].outwards() if outer.span.covers(scope.span))
+            scope.depth = scope.parent.depth + 1
+            if scope.depth > _MAX_DEPTH:
+                raise Unparsed(f"blocks are nested over {_MAX_DEPTH} deep")
             scopes.append(scope)
         return scopes
 

@@ -18,7 +18,7 @@
 (constructor_declaration name: (_) @name) @constructor
 (destructor_declaration name: (_) @name @secondary) @method
 [(operator_declaration) (conversion_operator_declaration)] @names @method
-(property_declaration name: (_) @name) @property
+(property_declaration name: (_) @name (accessor_list)? @contents) @property
 (indexer_declaration "this" @name) @property
 (event_declaration name: (_) @name) @event
 (event_field_declaration (variable_declaration (variable_declarator name: (_) @name))) @event

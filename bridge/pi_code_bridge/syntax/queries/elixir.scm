@@ -10,17 +10,18 @@
 
 (call
   target: (identifier) @_verb (arguments . (alias) @name @qualified)
-  (do_block . (unary_operator (call target: (identifier) @_tag (arguments (_) @doc))))
+  (do_block . (unary_operator (call target: (identifier) @_tag (arguments (_) @doc)))) @contents
   (#eq? @_verb "defmodule") (#eq? @_tag "moduledoc")) @module
-(call target: (identifier) @_verb (arguments . (alias) @name @qualified) (#eq? @_verb "defmodule")) @module
-(call target: (identifier) @_verb (arguments . (alias) @name @qualified) (#eq? @_verb "defprotocol")) @interface
-(call target: (identifier) @_verb (arguments . (alias) @name @qualified @secondary) (#eq? @_verb "defimpl")) @impl
+(call target: (identifier) @_verb (arguments . (alias) @name @qualified) (do_block)? @contents (#eq? @_verb "defmodule")) @module
+(call target: (identifier) @_verb (arguments . (alias) @name @qualified) (do_block)? @contents (#eq? @_verb "defprotocol")) @interface
+(call target: (identifier) @_verb (arguments . (alias) @name @qualified @secondary) (do_block)? @contents (#eq? @_verb "defimpl")) @impl
 (call
   target: (identifier) @_verb @clause @brief
   (arguments . [
     (identifier) @name
     (call target: (identifier) @name)
     (binary_operator left: [(identifier) @name (call target: (identifier) @name)] operator: "when")])
+  (do_block)? @contents
   (#match? @_verb "^def(p|delegate|guardp?|np?)?$")) @function
 (call
   target: (identifier) @_verb @clause @brief
@@ -28,6 +29,7 @@
     (identifier) @name
     (call target: (identifier) @name)
     (binary_operator left: [(identifier) @name (call target: (identifier) @name)] operator: "when")])
+  (do_block)? @contents
   (#match? @_verb "^defmacrop?$")) @macro
 (call
   target: (identifier) @_verb @clause @brief

@@ -6,8 +6,8 @@
 (type_synomym name: (_) @name) @type
 (type_family name: (_) @name) @type
 (data_family name: (_) @name) @type
-(class name: (_) @name) @trait
-(instance name: (_) @name @secondary) @impl
+(class name: (_) @name declarations: (_)? @contents) @trait
+(instance name: (_) @name @secondary declarations: (_)? @contents) @impl
 (data_constructor constructor: (_ name: (constructor) @name)) @member
 (gadt_constructor name: (constructor) @name) @member
 (newtype_constructor name: (constructor) @name) @member

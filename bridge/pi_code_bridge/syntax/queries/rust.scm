@@ -20,7 +20,7 @@
 (trait_item name: (_) @name) @trait
 (type_item name: (_) @name) @type
 (associated_type name: (_) @name) @type
-(macro_definition name: (_) @name @brief) @macro
+(macro_definition name: (_) @name @brief ["{" "("] @opening) @macro
 (mod_item name: (_) @name body: (_)) @module
 (mod_item name: (_) @name @secondary) @module
 (const_item name: (_) @name (#not-eq? @name "_")) @constant
