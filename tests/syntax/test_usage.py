@@ -206,9 +206,16 @@ def test_every_branch_of_a_csharp_conditional_is_read():
         #else
             void Tock() { Slow(); }
         #endif
+            void Stop()
+        #if NET
+            { }
+        #else
+            ;
+        #endif
         }
     """)
-    assert [symbol.name for symbol in facts(source).symbols] == ["Clock", "Tick", "Tock"]
+    assert not facts(source).broken
+    assert [symbol.name for symbol in facts(source).symbols] == ["Clock", "Tick", "Tock", "Stop"]
     assert [call.name for call in usage(source).calls] == ["Fast", "Slow"]
 
 
