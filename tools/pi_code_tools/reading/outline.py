@@ -76,16 +76,12 @@ def _accounts_for_most(source: Source, facts: Facts, entries: list[Entry]) -> bo
 
 def _body_lines(source: Source, facts: Facts, entry: Entry) -> Iterator[str]:
     """A function's code, past its header and documentation."""
-    header, starts, in_header = "".join(entry.symbol.signature.split()), source.line_starts, True
+    body, starts = entry.symbol.body or entry.symbol.span, source.line_starts
     for line in range(source.line_of(entry.symbol.name_span.start) + 1, entry.last + 1):
-        raw = source.data[starts[line - 1] : starts[line] - 1]
-        code = raw.lstrip()
-        if not code.strip(b"{}()[]:;,\"' \t\r") or not facts.in_code(starts[line] - 1 - len(code)):
-            continue
-        text = code[:400].decode(errors="replace").rstrip()
-        in_header = in_header and "".join(text.split()).rstrip(",:{") in header
-        if not in_header:
-            yield f"\n{' ' * entry.depth}  | {clip(text, 100)}"
+        code = source.data[starts[line - 1] : starts[line] - 1].lstrip()
+        start = starts[line] - 1 - len(code)
+        if start >= body.start and code.strip(b"{}()[]:;,\"' \t\r") and facts.in_code(start):
+            yield f"\n{' ' * entry.depth}  | {clip(code[:400].decode(errors='replace').rstrip(), 100)}"
 
 
 def _with_previews(source: Source, facts: Facts, entries: list[Entry], lines: int, room: int) -> list[Entry]:
