@@ -16,18 +16,6 @@ from ..core.words import clip
 from ..workspace.languages import Language, language_of
 from . import ast_grep
 
-# ast-grep knows no other language. A value is a place for code that reads otherwise at the top of a file:
-# there, C takes `f(x)` for a macro's type and Go takes `a.B(x)` for a conversion.
-_BODIES = {
-    **dict.fromkeys(("python", "javascript", "typescript", "tsx", "ruby", "kotlin", "swift", "scala", "lua"), "%s"),
-    **dict.fromkeys(("bash", "css", "html", "json", "yaml", "elixir", "haskell", "nix", "hcl"), "%s"),
-    **dict.fromkeys(("c", "cpp", "dart"), "void _() { %s; }"),
-    **dict.fromkeys(("java", "csharp"), "class _ { void _() { %s; } }"),
-    "go": "func _() {\n%s\n}",
-    "php": "%s;",
-    "rust": "fn _f() { %s; }",
-    "solidity": "function _() { %s; }",
-}
 _VARIABLE = re.compile(r"(\$\$\$)([A-Z_][A-Z0-9_]*)?|(\$)([A-Z_][A-Z0-9_]*)")
 _MAX_PATTERN = 4000
 _MAX_MATCHES = 50_000
@@ -54,7 +42,7 @@ def find_matches(pattern: str, sources: Iterable[Source]) -> Found[Match]:
             candidates = files[language]
             if all(word in source.data for word in words):
                 candidates.append(source)
-    supported = [language for language in files if language.name in _BODIES]
+    supported = [language for language in files if language.pattern_body]
     if files and not supported:
         labels = ", ".join(language.label for language in files)
         raise BridgeError(f"Structural patterns do not support {labels}. Search for text or a regex instead.")
@@ -121,7 +109,7 @@ def _matches(pattern: str, language: Language, sources: list[Source], deadline: 
 @lru_cache(maxsize=64)
 def _readings(pattern: str, language: Language) -> list[list[str]]:
     """ast-grep's options for the pattern as it reads at the top of a file, and as it reads in a function's body."""
-    body, kinds = _BODIES[language.name], set()
+    body, kinds = language.pattern_body, set()
     for sample in _samples(pattern) if body != "%s" else ():
         nodes, before = ast_grep.parse(body % sample, language.name)[0], body.partition("%s")[0]
         whole = [node for node in nodes if node.extent == f"{_end_of(before)}-{_end_of(before + sample)}"]
@@ -133,7 +121,7 @@ def _readings(pattern: str, language: Language) -> list[list[str]]:
 
 def _is_well_formed(pattern: str, language: Language) -> bool:
     accepted = ast_grep.parse(pattern, language.name)[1] or len(_readings(pattern, language)) > 1
-    texts = (body % sample for sample in _samples(pattern) for body in ("%s\n", _BODIES[language.name]))
+    texts = (body % sample for sample in _samples(pattern) for body in ("%s\n", language.pattern_body))
     return accepted and any(ast_grep.parse(text, language.name)[0] for text in texts)
 
 

@@ -44,6 +44,7 @@ class Language:
     ambient: str = ""
     preamble: str = ""
     runners: list[Runner] = field(default_factory=list)
+    pattern_body: str = ""
     word: str = ""
     suffixes: str = ""
     keywords: str = ""
@@ -61,17 +62,19 @@ class Language:
         return "heuristic" if self.patterns else "structural"
 
 
-def _load() -> dict[str, Language]:
+def _load(table: dict[str, Any]) -> dict[str, Language]:
     rows: dict[str, dict[str, Any]] = {}
-    for name, row in tomllib.loads(Path(__file__).with_name("languages.toml").read_text(encoding="utf-8")).items():
+    for name, row in table.items():
         base = rows[row.pop("like")] if "like" in row else {"family": name, "queries": [name]}
         if "runners" in row:
             row["runners"] = [Runner(**runner) for runner in row["runners"]]
-        rows[name] = {**base, "name": name, "grammar": name, "interpreters": [], **row}
+        rows[name] = {**base, "name": name, "grammar": name, "interpreters": [], "pattern_body": "", **row}
     return {name: Language(**row) for name, row in rows.items()}
 
 
-LANGUAGES = _load()
+_TABLE = tomllib.loads(Path(__file__).with_name("languages.toml").read_text(encoding="utf-8"))
+OTHER_CODE = _TABLE.pop("other")
+LANGUAGES = _load(_TABLE)
 _BY_EXTENSION = {extension: language for language in LANGUAGES.values() for extension in language.extensions}
 _BY_INTERPRETER = {name: language for language in LANGUAGES.values() for name in language.interpreters}
 _SHEBANG = re.compile(rb"(?:\xef\xbb\xbf)?#!(.*)")

@@ -13,7 +13,11 @@ _TEST = re.compile(
 _BUILT = re.compile(r"(^|/)dist/|[.-]min\.\w+$")
 _INSTALLED = re.compile(r"(^|[\\/])(node_modules|bower_components|site-packages|dist-packages)([\\/]|$)")
 _VENDORED = re.compile(rf"(^|/)(_?vendor(ed)?|third[_-]?party)/|{_INSTALLED.pattern}|{_BUILT.pattern}")
-_SAMPLE = re.compile(r"(^|/)(examples|samples|demos|docs|benchmarks|fixtures)/|^(example|sample|demo|doc|benchmark)/")
+_SAMPLE = re.compile(
+    # Further down, `example` and `demo` are more often part of a package's name, as in com/example.
+    r"(?i)(^|/)(examples|samples|demos|docs(_src)?|bench(es|marks)|fixtures|fuzz|mocks)/"
+    r"|^(example|sample|demo|doc|bench(mark)?|fixture|mock)/"
+)
 # In order: environments, keys, histories, logins, package managers, clouds. `secrets.py` is source code, and no match.
 _CREDENTIALS = re.compile(
     r"""(?ix) / (?:

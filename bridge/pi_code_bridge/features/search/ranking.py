@@ -3,7 +3,7 @@
 import math
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from itertools import islice
 from operator import mul
 from typing import NamedTuple
@@ -13,10 +13,11 @@ from ...core.gaps import Gap
 from ...core.source import Location, Source, Span
 from ...core.symbols import VALUE_KINDS, Facts, Symbol
 from ...index.terms import TERM_BYTES, terms_of
+from ...syntax.guesses import guessed_facts
 from ...workspace.context import Context, in_thread
 from ...workspace.languages import language_of
 from ...workspace.paths import is_test
-from .corpus import Corpus, corpus_of, guessed_facts
+from .corpus import Corpus, corpus_of
 from .question import Name, Question
 from .signals import NAMESAKE, WEIGHTS, Passages, Signals, code_share, defined_terms, definition_fit, place_of
 
@@ -47,15 +48,12 @@ async def rank(ctx: Context, question: Question, scope: str) -> "Ranking":
     """Only the shortlist and the files that may define a name in the question are parsed."""
     catalog, corpus = ctx.workspace.service(Catalog), await corpus_of(ctx, scope)
 
-    def facts(source: Source) -> Facts:
-        return catalog.facts(source) if language_of(source.path) else guessed_facts(source)
-
     async def parse(files: Collection[int]) -> None:
         await catalog.prepare(ctx, [corpus.sources[at] for at in files])
 
     async def definers(name: Name) -> set[int]:
         # Until the name table exists, thousands of files are suspected of a common name. The likeliest usually do.
-        suspects = await in_thread(ranking.may_define, name, catalog)
+        suspects = await in_thread(ranking.may_define, name)
         likeliest, rest = suspects[:_FIRST_SUSPECTS], suspects[_FIRST_SUSPECTS:]
         await parse(likeliest)
         if (found := await in_thread(ranking.defining, name, likeliest)) or not (rest and question.is_name):
@@ -67,7 +65,7 @@ async def rank(ctx: Context, question: Question, scope: str) -> "Ranking":
         await parse(rest)
         return await in_thread(ranking.defining, name, rest)
 
-    ranking = await in_thread(Ranking, question, corpus, facts)
+    ranking = await in_thread(Ranking, question, corpus, catalog)
     defining = {at for name in question.names for at in await definers(name)}
     shortlist = await in_thread(ranking.shortlisted, defining)
     await parse(shortlist)
@@ -79,8 +77,8 @@ async def rank(ctx: Context, question: Question, scope: str) -> "Ranking":
 class Ranking:
     """One question against one scope. Files are known by their place in the corpus. It belongs in a thread."""
 
-    def __init__(self, question: Question, corpus: Corpus, facts: Callable[[Source], Facts]) -> None:
-        self.question, self.corpus, self._facts = question, corpus, facts
+    def __init__(self, question: Question, corpus: Corpus, catalog: Catalog) -> None:
+        self.question, self.corpus, self._catalog = question, corpus, catalog
         self.shortlist: list[Scored] = []
         self.gaps: list[Gap] = []
         self.in_text = {
@@ -99,9 +97,9 @@ class Ranking:
         sizes = {at: bag.size for at, bag in enumerate(corpus.bags)}
         self._text = self._bm25(self.in_text, sizes, saturation=10, length_effect=0.75)
 
-    def may_define(self, name: Name, catalog: Catalog) -> list[int]:
+    def may_define(self, name: Name) -> list[int]:
         corpus, whole = self.corpus, terms_of(name[-1].encode(errors="replace"))[:TERM_BYTES]
-        likely = catalog.definers(corpus.snapshot, name[-1], corpus.scope).items
+        likely = self._catalog.definers(corpus.snapshot, name[-1], corpus.scope).items
         suspects = [corpus.positions[source.path] for source in likely if source.path in corpus.positions]
         suspects += [at for at in self.in_text.get(whole, ()) if not language_of(corpus.paths[at])]
         # A scan finds the name inside other words too.
@@ -183,6 +181,9 @@ class Ranking:
                 choices.append((near + share / (8 if symbol.kind in VALUE_KINDS else 2), symbol.name_span, symbol))
         _, span, chosen = max(choices, key=lambda choice: choice[0])
         return Location(source, span), chosen
+
+    def _facts(self, source: Source) -> Facts:
+        return self._catalog.facts(source) if language_of(source.path) else guessed_facts(source)
 
     def _share(self, text: bytes) -> float:
         terms = terms_of(text)

@@ -9,11 +9,10 @@ from ...analysis.imports import FOLDER_STEMS
 from ...core.source import Source
 from ...core.symbols import TYPE_KINDS, VALUE_KINDS, Facts, Symbol
 from ...index.terms import parts_of, terms_of
-from ...workspace.paths import is_test, is_vendored
+from ...workspace.paths import is_sample, is_test, is_vendored
 from .question import Name, Question, likeness
 
 _BLOCK = re.compile(rb"(?s).{1,480}[^\n]{0,200}\n?")  # a passage is two neighbouring blocks
-_SAMPLES = re.compile(r"(^|/)(examples?|samples?|demos?|bench(es|marks?)?|fuzz|fixtures?|mocks?|docs?(_src)?)/", re.I)
 
 NAMESAKE = 0.2  # the `definition_fit` of `Other.save` for the name `Cart.save`
 
@@ -69,7 +68,7 @@ def place_of(relative: str) -> Place:
     depth, name = len(folders) + 1, name.rpartition(".")[0]
     if leads_folder := name in (*FOLDER_STEMS, "init") and bool(folders):
         name = folders.pop()
-    is_peripheral = is_test(relative) or is_vendored(relative) or _SAMPLES.search(relative) is not None
+    is_peripheral = is_test(relative) or is_vendored(relative) or is_sample(relative)
     return Place(parts_of(name), parts_of(" ".join(folders)), depth, leads_folder, is_peripheral)
 
 
