@@ -75,7 +75,7 @@ async def _persist(ctx: Context, slot: Slot, launch: Launch, sources: Sequence[S
         extra = {path: source for path, source in (extra | session.to_open).items() if path not in changed}
         if session.given.intersection(changed) or not (changed or session.to_open):
             break
-    if unsure := unique((*changed, *session.to_open, *sorted(session.changed))):
+    if unsure := unique((*changed, *session.to_open)):
         session.server.gaps.append(Gap("changed_during_call", unsure))
     if session.unreadable:
         session.note(Gap("named_unreadable", tuple(sorted(session.unreadable))))

@@ -59,9 +59,9 @@ def _locations(session: Session, reply: Any) -> list[Location]:
 def _note_torn(session: Session, began_with: Snapshot, places: Sequence[Location]) -> None:
     """A search joins this answer to matches in the call's snapshot, so both must have seen the same text."""
     words = {place.text.encode() for place in places}
-    for path, text in session.sync.differing(began_with, session.sync.snapshot).items():
-        if any(word in text for word in words):
-            session.changed.add(path)
+    texts = session.sync.differing(began_with, session.sync.snapshot)
+    if torn := sorted(path for path, text in texts.items() if any(word in text for word in words)):
+        session.server.gaps.append(Gap("changed_during_call", tuple(torn)))
 
 
 def _navigation(at: Location, method: str, search: bool, **more: object) -> Work[Location]:

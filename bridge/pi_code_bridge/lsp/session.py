@@ -39,7 +39,6 @@ class Session:
         self.note = server.note
         self.given: set[str] = set()  # paths whose content the caller chose, so that asking again would not help
         self.to_open: dict[str, Source] = {}  # where positions cannot be trusted until the server has our text
-        self.changed: set[str] = set()  # since the call began, which asking again would not undo
         self.unreadable: set[str] = set()
         self._mappers: dict[str, Mapper | None] = {}
         server.gaps = []

@@ -1,1 +1,1 @@
-"""The `lsp` tool, and the commands that show and restart language servers."""
+"""The `lsp` tool."""
