@@ -6,6 +6,7 @@ import pytest
 
 from pi_code_bridge.analysis.changes import dependents
 from support.files import commit_all, git
+from support.marked import files_of
 from support.servers import SAMPLES, USERS, configure, fake, open_sample
 
 LIB = "def tax(amount: int) -> int:\n    return amount\n"
@@ -103,6 +104,99 @@ def test_the_users_of_a_deleted_file_are_named(bridge, project, home, server):
     answer = tools.tool("code_health")
     assert (answer.status, answer.details["older"]) == ("complete", 0)
     assert len({item["file"] for item in answer.details["items"]}) == USERS + 1
+
+
+API = "class Order:\n    total: int = 0\n\n\nclass Refund: ...\n\n\ndef load() -> Order:\n    return Order()\n"
+GENERATED = {".gitignore": "*_pb2.py\n/gen/\n", "api_pb2.py": API, "compat.py": "from api_pb2 import *\n"}
+
+
+@pytest.mark.parametrize("warm", [False, True])
+@pytest.mark.parametrize(
+    ("use", "line"),
+    [
+        ("from api_pb2 import Refund\n", 2),
+        ("import api_pb2\napi_pb2.Refund()\n", 3),
+        ("from compat import Refund\n", 2),
+        ("from compat import *\nRefund()\n", 3),
+        ("from api_pb2 import load\norder = load()\norder.total\n", 4),
+    ],
+)
+def test_ignored_code_that_is_generated_anew_is_a_change(committed, use, line, warm):
+    tools = committed(GENERATED | {"main.py": OLD_ERROR + use})
+    if warm:
+        answer = tools.tool("code_health")
+        assert (answer.places, answer.status) == ([], "complete")
+    tools.write({"api_pb2.py": API.replace("Refund", "Return").replace("total", "amount")})
+    for _ in range(2):
+        answer = tools.tool("code_health")
+        assert (answer.places, answer.details["older"]) == ([f"main.py:{line}"], 1)
+        assert answer.status == "complete" if warm else "git has no earlier version of api_pb2.py" in answer.text
+
+
+def test_ignored_code_counts_behind_its_index_file(committed):
+    tools = committed(
+        files_of("""
+        --- .gitignore
+        /gen/
+        --- tsconfig.json
+        {}
+        --- gen/index.ts
+        export * from "./models/order";
+        --- gen/models/order.ts
+        export class Order {}
+        --- main.ts
+        export { Order } from "./gen";
+        """)
+    )
+    tools.write({"gen/models/order.ts": "export class Sale {}\n"})
+    assert tools.tool("code_health").places == ["main.ts:1"]
+
+
+def test_ignored_code_counts_in_a_go_package(bridge, project, home):
+    tools = open_sample(bridge, "gopls", project, home)
+    tools.write({".gitignore": "*.pb.go\n", "a.pb.go": "package sample\n\ntype Order int\n"})
+    tools.write({"order.go": "package sample\n\nvar Last Order\n"})
+    commit_all(project)
+    tools.write({"a.pb.go": "package sample\n\ntype Sale int\n"})
+    assert tools.tool("code_health").places == ["order.go:3"]
+
+
+def test_ignored_code_that_is_unused_or_older_than_the_commit_is_no_change(committed, project):
+    tools = committed({".gitignore": "*_pb2.py\n", "api_pb2.py": API, "main.py": OLD_ERROR})
+    assert "no uncommitted change" in tools.tool("code_health").text
+    tools.write({"api_pb2.py": "", "main.py": "from api_pb2 import Refund\n"})
+    time.sleep(1.1)  # a commit's time is in seconds
+    commit_all(project)
+    assert "no uncommitted change" in tools.tool("code_health").text
+
+
+def test_a_breaking_commit_in_a_submodule_is_a_change(bridge, project):
+    tools = bridge({"sub/lib.py": LIB, "user.py": USER.replace("lib", "sub.lib")})
+    commit_all(project / "sub")
+    commit_all(project)
+    tools.write({"sub/lib.py": BROKEN})
+    commit_all(project / "sub")
+    answer = tools.tool("code_health")
+    assert (answer.places, answer.status) == (["user.py:3"], "complete")
+
+
+def test_an_edit_behind_a_symlink_has_its_dependents(bridge, project):
+    tools = bridge({"common/core.py": LIB, "main.py": USER.replace("lib", "shared.core")})
+    (project / "shared").symlink_to("common")
+    commit_all(project)
+    assert tools.tool("code_health", scope="main.py").places == []
+    tools.write({"common/core.py": BROKEN})
+    answer = tools.tool("code_health")
+    assert (answer.places, answer.status) == (["main.py:3"], "complete")
+
+
+def test_a_sparse_checkout_makes_the_check_partial(committed, project):
+    tools = committed({"a/lib.py": LIB, "b/user.py": USER.replace("lib", "a.lib")})
+    git(project, "sparse-checkout", "set", "a")
+    tools.write({"a/lib.py": BROKEN})
+    for answer in (tools.tool("code_health"), tools.tool("code_health", scope="a")):
+        assert answer.status == "partial"
+        assert "sparse checkout, without b" in answer.text
 
 
 def test_a_deleted_file_that_nothing_uses_is_still_a_change(committed, project):

@@ -5,6 +5,7 @@ import sys
 import pytest
 
 from pi_code_bridge.core.errors import BridgeError
+from support.files import git
 from support.refactors import apply, contents, plan
 from support.servers import SAMPLES, configure, fake, open_sample, require
 
@@ -358,3 +359,41 @@ def test_a_wrong_edit_is_never_offered(bridge, project, home, tmp_path, reply, m
     others = dict.fromkeys(("other.py", "node_modules/x.py", "env/x.py", "env/pyvenv.cfg", "../x.py"), "tax\n")
     with pytest.raises(BridgeError, match=message):
         plan(scripted(bridge, home, tmp_path, reply, others), "rename", "tax", "levy")
+
+
+def test_a_linked_worktree_is_never_edited(committed, project):
+    tools = committed({"a.py": "print(1)\n"})
+    git(project, "worktree", "add", "-q", ".worktrees/feat")
+    apply(tools, plan(tools, "rewrite", "print($A)", "repr($A)"))
+    for operation, target, new in (
+        ("move_file", "a.py", ".worktrees/feat/b.py"),
+        ("move_file", ".worktrees/feat/a.py", "b.py"),
+    ):
+        with pytest.raises(BridgeError, match="in another worktree"):
+            plan(tools, operation, target, new)
+    with pytest.raises(BridgeError, match=r"Nothing in \.worktrees/feat matches"):
+        plan(tools, "rewrite", "print($A)", "repr($A)", file=".worktrees/feat")
+    assert [(project / folder / "a.py").read_text() for folder in (".", ".worktrees/feat")] == [
+        "repr(1)\n",
+        "print(1)\n",
+    ]
+
+
+@pytest.mark.parametrize(
+    "change", [("rename", "tax", "levy"), ("move_file", "a/lib.py", "a/tax.py"), ("rewrite", "abs($A)", "int($A)")]
+)
+def test_a_sparse_checkout_makes_a_plan_partial(committed, project, change):
+    tools = committed({"a/lib.py": "def tax():\n    return abs(1)\n", "b/user.py": "from a.lib import tax\n"})
+    git(project, "sparse-checkout", "set", "a")
+    made = plan(tools, *change)
+    assert made.status == "partial"
+    with pytest.raises(BridgeError, match="is partial: this is a sparse checkout, without b"):
+        apply(tools, made)
+
+
+def test_a_move_may_change_only_the_case_of_a_name(bridge, project):
+    tools = bridge({"cart.py": "def total(): ...\n", "main.py": "from cart import total\n"})
+    made = plan(tools, "move_file", "cart.py", "Cart.py")
+    assert made.status == "complete"
+    apply(tools, made)
+    assert contents(project) == {"Cart.py": b"def total(): ...\n", "main.py": b"from Cart import total\n"}

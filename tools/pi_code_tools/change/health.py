@@ -1,6 +1,6 @@
 """`code_health`."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
@@ -8,17 +8,17 @@ from pi_code_bridge.analysis.changes.files import uncommitted
 from pi_code_bridge.core.diagnostics import Diagnosed
 from pi_code_bridge.core.errors import BridgeError
 from pi_code_bridge.core.found import Found, merged
+from pi_code_bridge.core.gaps import Gap
 from pi_code_bridge.core.words import count, some
+from pi_code_bridge.features import servers
 from pi_code_bridge.features.health import reports
 from pi_code_bridge.features.health.breakage import Breakage, breakage, problems_in
-from pi_code_bridge.lsp import status
 from pi_code_bridge.workspace.context import Context, in_thread
 from pi_code_bridge.workspace.paths import is_inside
 
-from ..clients.pi.server_commands import server_lines
 from ..registry import tool
 from ..render.changes import file_row
-from ..render.diagnostics import diagnostic_row, severities
+from ..render.diagnostics import diagnostic_row, server_fields, server_lines, severities
 from ..render.result import Hint, Result, Row
 from ..render.rows import by_file
 
@@ -49,19 +49,17 @@ class _Section(NamedTuple):
 )
 async def health(ctx: Context, params: Health) -> Result:
     scope = ctx.existing(params.scope) if params.scope else None
-    asked = ["coverage"] * bool(params.coveragePath) + ["unused"] * bool(params.unusedPath)
-    wanted, sections = [*(params.include or ("diagnostics", "servers")), *asked], []
+    wanted, sections = params.include or ("diagnostics", "servers"), []
     if "diagnostics" in wanted:
         sections.append(_problems(ctx, await _diagnose(ctx, scope, params.refresh), scope))
     if "dirty" in wanted:
         sections.append(await _dirty(ctx, scope))
     for kind, path in ((reports.COVERAGE, params.coveragePath), (reports.UNUSED, params.unusedPath)):
-        if kind.name in wanted:
+        if path or kind.name in wanted:
             sections.append(_report(ctx, kind, await reports.report(ctx, kind, path, scope)))
     if "servers" in wanted:
         # After a check, the servers that it used are the news; a survey of the rest costs more than the check.
-        is_aside = not params.include and bool(sections[0].found.servers)
-        sections.append(await _servers(ctx, survey=not is_aside))
+        sections.append(await _servers(ctx, survey=bool(params.include) or not sections[0].found.servers))
     first, *others = sections
     return Result(
         first.headline,
@@ -77,41 +75,46 @@ def _for_signatures(found: Found[object]) -> list[Hint]:
     files = found.files if isinstance(found, Breakage) else ()
     reason = "a signature changed; this also lists callers that no type checks"
     has_new = any(symbol.how == "signature" for file in files for symbol in file.symbols)
-    return [Hint("semantic_review", {"base": "HEAD"}, reason)] * has_new
+    return [Hint("semantic_review", {"base": "HEAD"}, reason)] if has_new else []
 
 
 async def _diagnose(ctx: Context, scope: str | None, refresh: bool) -> Diagnosed:
     if scope:
         return await problems_in(ctx, scope)
     try:
-        repositories, trouble = await uncommitted(ctx), "this is no git repository"
+        repositories = await uncommitted(ctx)
     except BridgeError as error:
-        repositories, trouble = {}, str(error).rstrip(".")
+        return await problems_in(ctx, ctx.cwd, Gap("no_baseline", detail=str(error).rstrip(".")))
     if not repositories:
-        return await problems_in(ctx, ctx.cwd, f"new problems cannot be told from older ones: {trouble}")
+        return await problems_in(ctx, ctx.cwd, Gap("no_repository"))
     return await breakage(ctx, repositories, refresh)
 
 
+def _notes(ctx: Context, found: Breakage, checked: list[str]) -> Iterator[str]:
+    if checked:
+        sizes = f"{count(found.changed, 'changed file')} and {count(len(checked) - found.changed, 'dependent')}"
+        yield f"checked {sizes}: {some(checked, 8)}"
+    if found.older:
+        yield f"older, not listed: {severities(found.older)} in those files"
+    if found.not_code:
+        yield f"not code, so not checked: {some([*map(ctx.relative, found.not_code)])}"
+    for top in found.without_commit:
+        yield f"{ctx.relative(top)} has no commit yet, so every problem counts as new"
+
+
 def _problems(ctx: Context, found: Diagnosed, scope: str | None) -> _Section:
-    checked, tally = [ctx.relative(path) for path in found.checked], severities(found.items)
-    notes = [f"checked {count(len(checked), 'file')}: {some(checked, 8)}"] * bool(checked)
+    checked, tally = [ctx.relative(path) for path in found.checked], severities(found.items) or "no errors"
+    notes = [f"checked {count(len(checked), 'file')}: {some(checked, 8)}"] if checked else []
     fields: dict[str, object] = {
         "checked": checked[:_MAX_PATHS],
         "checkedCount": len(checked),
         "unchecked": [ctx.relative(path) for path in found.unchecked[:_MAX_PATHS]],
     }
-    headline = f"diagnostics {ctx.relative(scope or ctx.cwd)}: {tally or 'no errors'}"
+    headline = f"diagnostics {ctx.relative(scope or ctx.cwd)}: {tally}"
     if isinstance(found, Breakage):
-        headline = f"diagnostics: the change introduced {tally or 'no errors'}"
-        sizes = f"{count(found.changed, 'changed file')} and {count(len(checked) - found.changed, 'dependent')}"
-        notes = [f"checked {sizes}: {some(checked, 8)}"] * bool(checked)
-        notes += [f"older, not listed: {severities(found.older)} in those files"] * bool(found.older)
-        notes += [f"not code, so not checked: {some([*map(ctx.relative, found.not_code)])}"] * bool(found.not_code)
-        notes += [
-            f"{ctx.relative(top)} has no commit yet, so every problem counts as new" for top in found.without_commit
-        ]
+        headline, notes = f"diagnostics: the change introduced {tally}", list(_notes(ctx, found, checked))
         fields["older"] = len(found.older)
-    if isinstance(found, Breakage) and not (found.files or found.gaps):
+    if isinstance(found, Breakage) and not (found.files or found.gaps or checked):
         headline = "diagnostics: no uncommitted change to check"
         notes = ['scope "." lists every problem']
     elif not checked:
@@ -126,14 +129,14 @@ async def _dirty(ctx: Context, scope: str | None) -> _Section:
     try:
         parts = [changes.found for changes in (await uncommitted(ctx)).values()]
     except BridgeError as error:
-        parts = [Found.unavailable(str(error))]
-    found = merged(parts or [Found.unavailable("this is no git repository, so what has changed is unknown")])
+        parts = [Found.unavailable(Gap("changes_unknown", detail=str(error)))]
+    found = merged(parts or [Found.unavailable(Gap("changes_without_repository"))])
     found = found.with_items(change for change in found.items if not scope or is_inside(change.path, scope))
     rows = await in_thread(lambda: [file_row(ctx, change) for change in found.items[:_MAX_ROWS]])
     return _Section(f"dirty: {count(found.total, 'uncommitted file') if found.available else 'unknown'}", found, rows)
 
 
-def _report(ctx: Context, kind: reports.Kind, report: reports.Report) -> _Section:
+def _report(ctx: Context, kind: reports.Format, report: reports.Report) -> _Section:
     if not report.available:
         return _Section(f"{kind.name}: no report", report)
     size, unit = next(
@@ -152,11 +155,11 @@ def _report(ctx: Context, kind: reports.Kind, report: reports.Report) -> _Sectio
 
 
 async def _servers(ctx: Context, survey: bool) -> _Section:
-    found = await status.servers(ctx, survey)
+    found = await servers.servers(ctx, survey)
     running = sum(server.state == "running" for server in found.items)
     return _Section(
         f"servers: {running} running",
         found.with_items(()),
         list(server_lines(ctx, found.items))[:_MAX_ROWS],
-        {"languageServers": [server._asdict() for server in found.items[:_MAX_ROWS]]},
+        {"languageServers": [server_fields(ctx, server) for server in found.items[:_MAX_ROWS]]},
     )

@@ -15,11 +15,12 @@ from ...workspace.files import Entry, Snapshot
 from ...workspace.languages import family_of, language_of
 from ...workspace.paths import is_built, is_test
 from ..catalog import with_facts
-from ..imports import import_graph
+from ..imports import Dependency, import_graph
 from .symbols import ParsedChange
 
 MAX_DEPENDENTS = 300
 _MAX_NAMES = 50
+_MAX_SCANS = 20  # past this many words, reading every file's imports is faster than looking for each
 
 
 class Dependent(NamedTuple):
@@ -37,6 +38,11 @@ def listing_with(snapshot: Snapshot, present: Iterable[str], absent: Iterable[st
 
 async def imports_of(ctx: Context, paths: Collection[str], arrived: Collection[str] = ()) -> Found[Location]:
     """The statements that would import these files if they existed, unless one that `arrived` takes their place."""
+    found = await imports_reaching(ctx, paths, arrived)
+    return found.with_items(dependency.location for dependency in found.items)
+
+
+async def imports_reaching(ctx: Context, paths: Collection[str], arrived: Collection[str] = ()) -> Found[Dependency]:
     snapshot = await ctx.snapshot()
     folders = {os.path.dirname(path) for path in paths}
     inside = tuple(folder + os.sep for folder in folders)
@@ -44,17 +50,19 @@ async def imports_of(ctx: Context, paths: Collection[str], arrived: Collection[s
 
     def may_import() -> Found[Source]:
         sources = snapshot.sources(code=True)
+        if len(words) > _MAX_SCANS:
+            return sources
         return sources.with_items(
             s for s in sources.items if s.path.startswith(inside) or any(s.holds(word) for word in words)
         )
 
-    def resolved() -> Iterator[Location]:
+    def resolved() -> Iterator[Dependency]:
         before, after = listing_with(snapshot, paths), listing_with(snapshot, arrived, paths)
         for source, facts in parsed.items:
             for imported in facts.imports:
-                was_ours = any(path in paths for path in resolve_import(before, source, imported))
-                if was_ours and not any(path in arrived for path in resolve_import(after, source, imported)):
-                    yield Location(source, imported.span)
+                reached = [path for path in resolve_import(before, source, imported) if path in paths]
+                if reached and not any(path in arrived for path in resolve_import(after, source, imported)):
+                    yield Dependency(Location(source, imported.span), imported, reached)
 
     if not paths:
         return Found()

@@ -19,9 +19,9 @@ import msgpack
 from ...core.errors import BridgeError
 from ...core.words import count, some
 from ...workspace.cache import private_folder, project_key
+from ...workspace.checkout import ask_git
 from ...workspace.context import Context, in_thread
 from ...workspace.files import stamp_at, written_ns
-from ...workspace.git import Repository
 from ...workspace.paths import ancestors, nearest_with
 from .steps import Changed, Step
 
@@ -31,13 +31,11 @@ _WRITE_NS = 250_000_000
 _POWER_CUT_NS = 5_000_000_000
 _PATIENCE_SECONDS = 30
 
-Heads = dict[str, str]  # the commit that each repository has checked out
-
 
 class _Record(NamedTuple):
     steps: Sequence[Step]
     folders: list[str]  # those that the steps create, deepest first
-    heads: Heads
+    heads: dict[str, bytes]
 
 
 class Undone(NamedTuple):
@@ -96,18 +94,16 @@ class Journal:
         record = self._read()
         return [path for step in record.steps for path in step.paths] if record else []
 
-    def recover(self, heads: Heads) -> Undone | None:
+    def recover(self) -> Undone | None:
         """Under `exclusive`."""
-        if not (record := self._read()):
-            return None
-        tops = _repositories(path for step in record.steps for path in step.paths)
-        return self._undo(record, is_committed=any(heads.get(top, "") != record.heads.get(top, "") for top in tops))
+        record = self._read()
+        return self._undo(record, is_committed=record.heads != _heads(record.steps)) if record else None
 
-    def write(self, steps: Sequence[Step], heads: Heads) -> None:
+    def write(self, steps: Sequence[Step]) -> None:
         """Under `exclusive`, and after `recover`."""
         above = (ancestors(os.path.dirname(step.new_path)) for step in steps if step.new_path)
         folders = {folder for chain in above for folder in takewhile(lambda path: not os.path.lexists(path), chain)}
-        record = _Record(steps, sorted(folders, reverse=True), heads)
+        record = _Record(steps, sorted(folders, reverse=True), _heads(steps))
         data = msgpack.packb(record, unicode_errors="surrogateescape")
         self._marks, self._marks_offset = [(0, 0)] * len(steps), len(data)
         try:
@@ -216,15 +212,12 @@ def _reason(error: OSError) -> str:
     return (error.strerror or str(error)).lower()
 
 
-def _repositories(paths: Iterable[str]) -> set[str]:
-    return {top for folder in set(map(os.path.dirname, paths)) if (top := nearest_with(folder, [".git"]))}
-
-
-async def heads_of(paths: Iterable[str]) -> Heads:
-    heads = {}
-    for top in _repositories(paths):
-        with suppress(BridgeError):  # there is no commit yet
-            heads[top] = await Repository(top).commit("HEAD")
+def _heads(steps: Sequence[Step]) -> dict[str, bytes]:
+    """The commit that each of the files' repositories has checked out."""
+    folders, heads = {os.path.dirname(path) for step in steps for path in step.paths}, {}
+    for top in filter(None, {nearest_with(folder, [".git"]) for folder in folders}):
+        with suppress(BridgeError):  # without git, nobody commits
+            heads[top] = ask_git(top, "rev-parse", "--verify", "--quiet", "HEAD")
     return heads
 
 
@@ -234,9 +227,9 @@ async def recover_at_start(ctx: Context) -> Undone | None:
         return None
     await ctx.host.lock_files(paths)
 
-    def recover(heads: Heads) -> Undone | None:
+    def recover() -> Undone | None:
         with suppress(Busy), journal.exclusive(seconds=0):
-            return journal.recover(heads)
+            return journal.recover()
         return None
 
-    return await in_thread(recover, await heads_of(paths))
+    return await in_thread(recover)

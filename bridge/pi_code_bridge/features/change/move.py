@@ -36,7 +36,9 @@ async def move_file(ctx: Context, given: str, destination: str) -> Proposal:
     if language and language.dotted and stem != "__init__" and os.path.dirname(path) != os.path.dirname(source.path):
         files = await _with_dotted_imports(ctx, files, importers, source, path)
     edited = Edited(files.items)
-    words = (word for word in (await occurrences_of(ctx, stem, source.path)).items if not word.in_code and not word.in_import)
+    words = (
+        word for word in (await occurrences_of(ctx, stem, source.path)).items if not word.in_code and not word.in_import
+    )
     prose = await in_thread(lambda: [w.location for w in words if w.location not in edited and is_in_path(w.location)])
     return Proposal(title, files, name=stem, at_risk=(), mentions=prose, importers=importers)
 

@@ -11,11 +11,12 @@ from ...core.edits import FileEdit
 from ...core.errors import BridgeError
 from ...core.words import some
 from ...syntax.names import occurrences
+from ...workspace.checkout import is_linked_worktree
 from ...workspace.context import Context, in_thread
 from ...workspace.files import Snapshot, Unreadable, read_source
 from ...workspace.paths import ancestors, is_inside, is_installed
 from . import store
-from .journal import Journal, Undone, heads_of
+from .journal import Journal, Undone
 from .steps import Step
 from .store import StoredEdit, StoredPlan
 
@@ -40,6 +41,8 @@ def require_own(ctx: Context, paths: Iterable[str]) -> None:
             markers = _VENDOR_MARKERS if name == "vendor" else _INSTALL_MARKERS
             if is_installed(name) or any(os.path.exists(os.path.join(folder, marker)) for marker in markers):
                 raise BridgeError(f"Refused: this would change {ctx.relative(path)}, an installed dependency.")
+            if is_linked_worktree(folder):
+                raise BridgeError(f"Refused: this would change {ctx.relative(path)}, which is in another worktree.")
             if name in _VERSION_CONTROL:
                 raise BridgeError(f"Refused: this would change {ctx.relative(path)}, which is version control data.")
 
@@ -54,13 +57,11 @@ async def apply(ctx: Context, plan_id: str, accept_partial: bool) -> Applied:
     plan = await in_thread(store.load, workspace, plan_id)
     if plan.gaps and not accept_partial:
         raise BridgeError(f"Nothing was written: {plan_id} is partial", gaps=plan.gaps, cure="accept_partial")
-    paths = [*plan.paths, *await in_thread(journal.paths)]
-    await ctx.host.lock_files(paths)
-    heads = await heads_of(paths)
+    await ctx.host.lock_files([*plan.paths, *await in_thread(journal.paths)])
 
     def write() -> Undone | None:
         with journal.exclusive():
-            recovered = journal.recover(heads)
+            recovered = journal.recover()
             try:
                 if recovered and recovered.failed:
                     raise BridgeError("Nothing was applied.")
@@ -68,7 +69,7 @@ async def apply(ctx: Context, plan_id: str, accept_partial: bool) -> Applied:
                 steps = steps_for(ctx, plan)
                 _require_no_new_use(ctx, plan)
                 _require_writable(ctx, steps)
-                journal.write(steps, heads)
+                journal.write(steps)
             except BridgeError as error:
                 if recovered:
                     raise BridgeError(f"{error} {recovered.notice}") from None

@@ -1,7 +1,6 @@
 """What the uncommitted change broke, or all that is wrong in a scope."""
 
 import os
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -15,14 +14,15 @@ from ...core.diagnostics import Diagnosed, Diagnostic
 from ...core.found import Found, merged, unique
 from ...core.gaps import Gap
 from ...core.source import Location, Source
-from ...core.words import some
 from ...lsp.diagnostics import diagnostics
 from ...lsp.presets import PRESETS
 from ...lsp.queries import warm
 from ...lsp.selection import Selector, extension_of
+from ...syntax.readings import emptied
 from ...workspace.context import Context, Workspace, in_thread
 from ...workspace.languages import language_of
 from ...workspace.paths import is_vendored
+from .generated import Cleared, regenerated, resting_on
 
 MAX_FILES = 1000
 _SETTINGS = {os.path.basename(name) for preset in PRESETS for name in (*preset.project_files, *preset.restart_on)}
@@ -58,12 +58,12 @@ def checkable(ctx: Context, sources: Iterable[Source]) -> list[Source]:
     return [source for source in sources if language_of(source.path) or extension_of(source.path) in extensions]
 
 
-def _past_limit(sources: Sequence[Source], which: str) -> list[str]:
-    gap = f"checked only the {MAX_FILES:,} {which} of {len(sources):,} files; give a narrower scope for the rest"
-    return [gap] * (len(sources) > MAX_FILES)
+def _past_limit(sources: Sequence[Source], which: str) -> list[Gap]:
+    gap = Gap("too_many_to_check", subject=which, number=len(sources), limit=MAX_FILES)
+    return [gap] if len(sources) > MAX_FILES else []
 
 
-async def problems_in(ctx: Context, scope: str, *gaps: str) -> Diagnosed:
+async def problems_in(ctx: Context, scope: str, *gaps: Gap) -> Diagnosed:
     """Errors and warnings, old and new alike."""
     snapshot = await ctx.snapshot()
 
@@ -75,19 +75,23 @@ async def problems_in(ctx: Context, scope: str, *gaps: str) -> Diagnosed:
 
     sources = Found([await ctx.source(scope)]) if os.path.isfile(scope) else await in_thread(newest_first)
     found = await diagnostics(ctx, sources.items[:MAX_FILES])
+    if found.items:  # a file that the snapshot lacks may be the cause
+        gaps += snapshot.gaps
     gaps = unique((*gaps, *_past_limit(sources.items, "newest"), *sources.gaps, *found.gaps))
     return Diagnosed(_problems(found), gaps, found.servers, 0, found.available, found.checked, found.unchecked)
 
 
 async def breakage(ctx: Context, repositories: Mapping[str, Changes], refresh: bool) -> Breakage:
     files = merged(changes.found for changes in repositories.values())
-    if not files.items:
+    generated = await regenerated(ctx, repositories)
+    if not (files.items or generated.users):
+        ctx.workspace.service(Cleared).update(generated.stamps)
         return Breakage(gaps=files.gaps)
     changed = checkable(ctx, (change.after for change in files.items if change.after))
     if changed:
         warm(ctx, changed[0])
     orphans, parsed = await imports_of(ctx, gone_and_arrived(files.items)[0]), await parsed_changes(ctx, files.items)
-    affected = await at_risk(ctx, parsed.items, (statement.path for statement in orphans.items))
+    affected = await at_risk(ctx, parsed.items, [*generated.users, *(statement.path for statement in orphans.items)])
     now = await diagnostics(ctx, unique((*changed[:MAX_FILES], *affected.items)))
     problems = _problems(now)
 
@@ -97,17 +101,24 @@ async def breakage(ctx: Context, repositories: Mapping[str, Changes], refresh: b
     key = [changes.base for changes in repositories.values()], now.servers
     before = await _committed(ctx, files.items, others, object() if refresh else key)
     new = orphaned.union(await in_thread(introduced, before.items, others, files.items))
-    doubts = [
-        gap
-        for gap in before.gaps
-        if gap not in now.gaps and (new - orphaned or getattr(gap, "kind", "") != "unsaved_import")
-    ]
+    doubts = [gap for gap in before.gaps if gap not in now.gaps]
+    if new <= orphaned:
+        doubts = [gap for gap in doubts if getattr(gap, "kind", "") != "unsaved_import"]
+    undated = await resting_on(ctx, generated, [problem for problem in others if problem not in new])
+    new |= undated
+    if not (new or now.unchecked):
+        ctx.workspace.service(Cleared).update(generated.stamps)
 
-    gaps = [*merged([files, orphans, parsed, affected]).gaps, *_past_limit(changed, "first"), *now.gaps]
+    gaps = [
+        *merged([files, orphans, parsed, affected, generated.imports]).gaps,
+        *_past_limit(changed, "first"),
+        *now.gaps,
+    ]
     gaps += [Gap("in_baseline", cause=gap) for gap in doubts]
-    names = {ctx.relative(change.path): os.path.basename(change.path) for change in files.items}
-    if settings := [path for path, name in names.items() if any(fnmatch(name, known) for known in _SETTINGS)]:
-        gaps.append(f'what the change to {some(settings)} broke is unknown; scope "." lists every problem')
+    if undated:
+        gaps.append(Gap("no_earlier_version", tuple(source.path for source in generated.sources), number=len(undated)))
+    if settings := [c.path for c in files.items if any(fnmatch(os.path.basename(c.path), s) for s in _SETTINGS)]:
+        gaps.append(Gap("settings_changed", tuple(settings)))
     code = {source.path for source in changed}
     return Breakage(
         [problem for problem in problems if problem in new],
@@ -131,18 +142,11 @@ def _within(problems: Sequence[Diagnostic], statements: Sequence[Location]) -> s
     return {p for p in problems if any(span.covers(p.location.span) for span in spans[p.location.path])}
 
 
-def _emptied(source: Source) -> Source:
-    """Stands in for a file that does not exist, since a server cannot be told to ignore one that is on disk."""
-    language = language_of(source.path)
-    preamble = language and re.match(language.preamble.encode(), source.data)
-    return Source(source.path, preamble[0] if preamble else b"")
-
-
 async def _committed(
     ctx: Context, changes: Sequence[FileChange], problems: Sequence[Diagnostic], key: object
 ) -> Found[Diagnostic]:
     """The earlier problems of the files that have some now, or whose lines may have moved into those."""
-    overlay = {c.after.path: _emptied(c.after) for c in changes if c.after and c.new_path != c.old_path}
+    overlay = {c.after.path: emptied(c.after) for c in changes if c.after and c.new_path != c.old_path}
     added = set(overlay)
     overlay |= {change.before.path: change.before for change in changes if change.before}
     troubled = {problem.location.path: problem.location.source for problem in problems}

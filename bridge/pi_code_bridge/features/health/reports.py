@@ -3,15 +3,15 @@
 import json
 import os
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from ...core.errors import BridgeError
 from ...core.found import Found
+from ...core.gaps import Gap
 from ...core.words import count
 from ...workspace.context import Context, in_thread
-from ...workspace.files import read_source
+from ...workspace.files import Unreadable, read_source, stamp_at
 from ...workspace.paths import is_inside
 
 LOW_COVERAGE = 80
@@ -30,11 +30,11 @@ class Report(Found[Finding]):
     headline: str = ""
 
 
-class Kind(NamedTuple):
+class Format(NamedTuple):
     name: str
     default_paths: tuple[str, ...]
-    cure: str
     read: Callable[[Any], tuple[list[Finding], str]]
+    cure: str
 
 
 def _low_coverage(data: Any) -> tuple[list[Finding], str]:
@@ -46,69 +46,47 @@ def _low_coverage(data: Any) -> tuple[list[Finding], str]:
         shares = {path: file["lines"]["pct"] for path, file in data.items()}
         total = shares.pop("total", None)
     low = sorted((share, path) for path, share in shares.items() if share < LOW_COVERAGE)
-    overall = (
-        f"{total:.0f}% of lines; {count(len(low), 'file')} under {LOW_COVERAGE}%"
-        if isinstance(total, int | float)
-        else ""
-    )
+    overall = ""
+    if isinstance(total, int | float):
+        overall = f"{total:.0f}% of lines; {count(len(low), 'file')} under {LOW_COVERAGE}%"
     return [Finding(path, 1, f"{share:.0f}% of lines covered") for share, path in low], overall
 
 
 def _unused(data: Any) -> tuple[list[Finding], str]:
     """The output of knip's JSON reporter. Its settings file has the same name, and none of these keys."""
-
-    def findings() -> Iterator[Finding]:
-        yield from (Finding(path, 1, "unused file") for path in data.get("files", ()))
-        exports = [(entry["file"], entry) for entry in data.get("exports", ())]
-        for issue in data.get("issues", ()):
-            yield from [Finding(issue["file"], 1, "unused file")] * bool(issue.get("files"))
-            exports += [(issue["file"], entry) for key in ("exports", "types") for entry in issue.get(key, ())]
-        yield from (Finding(path, int(e.get("line", 1)), f"unused export {e['name']}") for path, e in exports)
-
     if not data.keys() & {"files", "issues", "exports"}:
         raise ValueError
-    return list(findings()), ""
+    files, exports = [*data.get("files", ())], [(entry["file"], entry) for entry in data.get("exports", ())]
+    for issue in data.get("issues", ()):
+        if issue.get("files"):
+            files.append(issue["file"])
+        exports += [(issue["file"], entry) for key in ("exports", "types") for entry in issue.get(key, ())]
+    findings = [Finding(path, 1, "unused file") for path in files]
+    return findings + [Finding(path, int(e.get("line", 1)), f"unused export {e['name']}") for path, e in exports], ""
 
 
-COVERAGE = Kind(
-    "coverage",
-    ("coverage/coverage-summary.json", "coverage.json"),
-    "write one with the json-summary reporter or `coverage json`, or give coveragePath",
-    _low_coverage,
-)
-UNUSED = Kind("unused", ("knip.json",), "save the output of `knip --reporter json`, and give unusedPath", _unused)
+COVERAGE = Format("coverage", ("coverage/coverage-summary.json", "coverage.json"), _low_coverage, cure="write_coverage")
+UNUSED = Format("unused", ("knip.json",), _unused, cure="write_unused")
 
 
-async def report(ctx: Context, kind: Kind, given: str | None, scope: str | None) -> Report:
+async def report(ctx: Context, kind: Format, given: str | None, scope: str | None) -> Report:
     snapshot, folders = await ctx.snapshot(), (ctx.cwd, ctx.workspace.root)
     places = [(f, ctx.path(given) if given else os.path.join(f, name)) for f in folders for name in kind.default_paths]
 
     def read() -> Report:
         folder, path = next((place for place in places if os.path.exists(place[1])), places[0])
         if not os.path.exists(path):
-            raise BridgeError(f"there is no {kind.name} report at {ctx.relative(path)}; {kind.cure}")
+            return Report(gaps=(Gap("no_report", (path,), kind.name, cure=kind.cure),), available=False)
         try:
             findings, overall = kind.read(json.loads(read_source(path).data))
             findings = [f._replace(path=os.path.realpath(os.path.join(folder, f.path))) for f in findings]
-        except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
-            raise BridgeError(f"{ctx.relative(path)} is not a known kind of {kind.name} report; {kind.cure}") from None
+        except (Unreadable, ValueError, LookupError, TypeError, AttributeError, RecursionError):
+            return Report(gaps=(Gap("foreign_report", (path,), kind.name, cure=kind.cure),), available=False)
         written = os.stat(path).st_mtime_ns
-        code = (
-            entry for entry in snapshot.entries.values() if entry.language and is_inside(entry.path, scope or folder)
-        )
-        newer = sum(_written(entry.path, entry.stamp) > written for entry in code)
-        gaps = (f"{count(newer, 'source file')} changed after the {kind.name} report was written",) * bool(newer)
+        code = (e for e in snapshot.entries.values() if e.language and is_inside(e.path, scope or folder))
+        newer = sum(stamp[2] > written for entry in code if (stamp := entry.stamp or stamp_at(entry.path)))
+        gaps = (Gap("old_report", subject=kind.name, number=newer),) if newer else ()
         kept = [finding for finding in findings if not scope or is_inside(finding.path, scope)]
         return Report(kept, gaps, path=path, age=time.time() - written / 1e9, headline=overall)
 
-    try:
-        return await in_thread(read)
-    except BridgeError as error:
-        return Report(gaps=(str(error),), available=False)
-
-
-def _written(path: str, stamp: tuple[int, ...] | None) -> float:
-    try:
-        return stamp[2] if stamp else os.stat(path).st_mtime_ns
-    except OSError:
-        return 0
+    return await in_thread(read)

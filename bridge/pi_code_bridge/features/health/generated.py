@@ -1,0 +1,107 @@
+"""Code that git ignores and the project uses, such as a generator's output.
+
+No earlier version of it is kept, so one that was written since the last commit counts as changed in an unknown way.
+"""
+
+import os
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from itertools import islice
+from typing import NamedTuple
+
+from ...analysis.changes.dependents import imports_reaching
+from ...analysis.changes.files import Changes
+from ...analysis.imports import Dependency
+from ...core.diagnostics import Diagnostic
+from ...core.found import Found, unique
+from ...core.source import Location, Source
+from ...lsp.diagnostics import diagnostics
+from ...lsp.ignored import everything
+from ...syntax.names import occurrences
+from ...syntax.readings import declares_globals, emptied
+from ...workspace.checkout import ask_git, fields
+from ...workspace.context import Context, Workspace, in_thread
+from ...workspace.files import Entry, Stamp, stamp_at, written_ns
+from ...workspace.languages import family_of, language_of
+from ...workspace.tree import MAX_FILES
+
+
+class Cleared(dict[str, Stamp]):
+    """The versions that a check has found to break nothing."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+
+
+class Generated(NamedTuple):
+    stamps: dict[str, Stamp]  # of all that was written, used or not
+    sources: list[Source]  # those that the project uses
+    imports: Found[Dependency]  # of those, and of files that pass on all their names
+    neighbours: list[str]  # files that see them without an import
+
+    @property
+    def users(self) -> list[str]:
+        return [*self.neighbours, *(one.location.path for one in self.imports.items)]
+
+
+def _written_since(top: str, commit: str, cleared: Cleared) -> dict[str, Stamp]:
+    """One new file stands for its whole folder, whose other files may pass it on."""
+    since = int(ask_git(top, "rev-list", "-1", "--timestamp", commit).split()[0]) * 10**9
+    names = fields(ask_git(top, "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"))
+    folders: dict[str, dict[str, Stamp]] = defaultdict(dict)
+    for name in names:
+        for path, is_folder in islice(everything([os.path.normpath(os.path.join(top, name))]), MAX_FILES):
+            if not is_folder and language_of(path) and (stamp := stamp_at(path)):
+                folders[os.path.dirname(name)][path] = stamp
+    written: dict[str, Stamp] = {}
+    for stamps in folders.values():
+        if any(written_ns(stamp) >= since and cleared.get(path) != stamp for path, stamp in stamps.items()):
+            written |= stamps
+    return written
+
+
+async def regenerated(ctx: Context, repositories: Mapping[str, Changes]) -> Generated:
+    snapshot, stamps = await ctx.snapshot(), dict[str, Stamp]()
+    for top, changes in repositories.items():
+        if changes.base:
+            stamps |= await in_thread(_written_since, top, changes.base, ctx.workspace.service(Cleared))
+    carriers = set(stamps)
+    while True:
+        imports = await imports_reaching(ctx, carriers)
+        if carriers >= (passing_on := {one.location.path for one in imports.items if _takes_all(one)}):
+            break
+        carriers |= passing_on
+    shared = {_package(path): path for path in stamps if (language := language_of(path)) and language.shares_folder}
+    neighbours = [path for path in snapshot.entries if _package(path) in shared] if shared else []
+    packages, imported = set(map(_package, neighbours)), {path for one in imports.items for path in one.paths}
+    used = [path for path in stamps if path in imported or _package(path) in packages]
+    contents = await in_thread(lambda: [Entry(path, 0).content() for path in used])
+    return Generated(stamps, [source for source in contents if isinstance(source, Source)], imports, neighbours)
+
+
+def _package(path: str) -> tuple[str, str | None]:
+    return os.path.dirname(path), family_of(path)
+
+
+def _takes_all(one: Dependency) -> bool:
+    return ("*", "*") in one.imported.names or (not one.imported.names and declares_globals(one.location.source))
+
+
+async def resting_on(ctx: Context, generated: Generated, problems: Sequence[Diagnostic]) -> set[Diagnostic]:
+    """The problems that go when the generated files are emptied, and those that may be about a name they have lost."""
+    if not (problems and generated.sources):
+        return set()
+    overlay = {source.path: emptied(source) for source in generated.sources}
+    remaining = set((await diagnostics(ctx, unique(p.location.source for p in problems), overlay)).items)
+    imports = defaultdict(list)
+    for one in generated.imports.items:
+        imports[one.location.path].append(one)
+
+    def may_be_lost(at: Location) -> bool:
+        own, line = imports[at.path], Source(at.path, at.source.line_text(at.line).encode())
+        if at.text.isidentifier() and (at.path in generated.neighbours or any(map(_takes_all, own))):
+            return True
+        names = [here for one in own for _, here in one.imported.names or [("", one.imported.module)]]
+        return any(one.location.span.covers(at.span) for one in own) or any(occurrences(line, n) for n in names)
+
+    return await in_thread(lambda: {p for p in problems if p not in remaining or may_be_lost(p.location)})
