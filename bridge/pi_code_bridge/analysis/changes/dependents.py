@@ -46,7 +46,7 @@ async def imports_reaching(ctx: Context, paths: Collection[str], arrived: Collec
     snapshot = await ctx.snapshot()
     folders = {os.path.dirname(path) for path in paths}
     inside = tuple(folder + os.sep for folder in folders)
-    words = {os.fsencode(os.path.basename(path).split(".")[0]) for path in (*paths, *folders)}
+    words = {os.fsencode(os.path.basename(path).split(".")[0]) for path in (*paths, *folders, *snapshot.links)}
 
     def may_import() -> Found[Source]:
         sources = snapshot.sources(code=True)

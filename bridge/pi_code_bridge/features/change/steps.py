@@ -53,6 +53,8 @@ class Step(NamedTuple):
 
     def perform(self) -> None:
         _turn(self.old_path, self.new_path, None if self.old_path and self.before == self.after else self.after)
+        if self.new_path and self.present() != [self.new_path]:
+            raise OSError("the disk kept the old name")
 
     def revert(self) -> None:
         """From wherever `perform` or an earlier `revert` stopped."""
