@@ -5,7 +5,7 @@ No earlier version of it is kept, so one that was written since the last commit 
 
 import os
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
 from typing import NamedTuple
 
@@ -16,14 +16,16 @@ from ...core.diagnostics import Diagnostic
 from ...core.found import Found, unique
 from ...core.source import Location, Source
 from ...lsp.diagnostics import diagnostics
-from ...lsp.ignored import everything
 from ...syntax.names import occurrences
 from ...syntax.readings import declares_globals, emptied
 from ...workspace.checkout import ask_git, fields
 from ...workspace.context import Context, Workspace, in_thread
 from ...workspace.files import Entry, Stamp, stamp_at, written_ns
 from ...workspace.languages import family_of, language_of
+from ...workspace.listing import INSTALL_MARKERS, NEVER_LISTED
 from ...workspace.tree import MAX_FILES
+
+_NOT_OURS = frozenset({*INSTALL_MARKERS, "CACHEDIR.TAG", ".git"})
 
 
 class Cleared(dict[str, Stamp]):
@@ -44,14 +46,25 @@ class Generated(NamedTuple):
         return [*self.neighbours, *(one.location.path for one in self.imports.items)]
 
 
+def _files_at(top: str) -> Iterator[str]:
+    """Apart from installed packages, caches and other repositories."""
+    if os.path.isfile(top):
+        yield top
+    for folder, subfolders, names in os.walk(top):
+        if os.path.basename(folder) in NEVER_LISTED or _NOT_OURS.intersection((*subfolders, *names)):
+            subfolders.clear()
+        else:
+            yield from (os.path.join(folder, name) for name in names)
+
+
 def _written_since(top: str, commit: str, cleared: Cleared) -> dict[str, Stamp]:
     """One new file stands for its whole folder, whose other files may pass it on."""
     since = int(ask_git(top, "rev-list", "-1", "--timestamp", commit).split()[0]) * 10**9
     names = fields(ask_git(top, "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"))
     folders: dict[str, dict[str, Stamp]] = defaultdict(dict)
     for name in names:
-        for path, is_folder in islice(everything([os.path.normpath(os.path.join(top, name))]), MAX_FILES):
-            if not is_folder and language_of(path) and (stamp := stamp_at(path)):
+        for path in islice(_files_at(os.path.normpath(os.path.join(top, name))), MAX_FILES):
+            if language_of(path) and (stamp := stamp_at(path)):
                 folders[os.path.dirname(name)][path] = stamp
     written: dict[str, Stamp] = {}
     for stamps in folders.values():
