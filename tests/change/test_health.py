@@ -123,14 +123,16 @@ GENERATED = {".gitignore": "*_pb2.py\n/gen/\n", "api_pb2.py": API, "compat.py": 
 )
 def test_ignored_code_that_is_generated_anew_is_a_change(committed, use, line, warm):
     tools = committed(GENERATED | {"main.py": OLD_ERROR + use})
-    if warm:
+    if warm:  # a check of the earlier version leaves a baseline
+        tools.write({"api_pb2.py": API})
         answer = tools.tool("code_health")
         assert (answer.places, answer.status) == ([], "complete")
     tools.write({"api_pb2.py": API.replace("Refund", "Return").replace("total", "amount")})
     for _ in range(2):
         answer = tools.tool("code_health")
         assert (answer.places, answer.details["older"]) == ([f"main.py:{line}"], 1)
-        assert answer.status == "complete" if warm else "git has no earlier version of api_pb2.py" in answer.text
+        assert ("git has no earlier version of api_pb2.py" in answer.text) != warm, answer.text
+        assert answer.status == ("complete" if warm else "partial"), answer.text
 
 
 def test_ignored_code_counts_behind_its_index_file(committed):
