@@ -1,4 +1,4 @@
-"""The lines that match a pattern: files are pruned by a required literal, then verified."""
+"""The lines that match a pattern, each with the definition around it."""
 
 import os
 import time

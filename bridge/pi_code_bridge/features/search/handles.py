@@ -27,17 +27,11 @@ class Excerpt(NamedTuple):
 
 def keep(ctx: Context, prefix: str, places: Sequence[Place]) -> str:
     """The id under which the places can be opened, counted from 1."""
-    entries = [
-        [
-            ctx.relative(at.path),
-            at.source.digest[:12],
-            at.line,
-            _fingerprint(at.source, at.line),
-            symbol.qualified if symbol and ctx.may_show(at.path) else "",
-            bool(symbol and symbol.name_span == at.span),
-        ]
-        for at, symbol in places
-    ]
+    entries = []
+    for at, symbol in places:
+        name = symbol.qualified if symbol and ctx.may_show(at.path) else ""
+        where = [ctx.relative(at.path), at.source.digest[:12], at.line, _fingerprint(at.source, at.line)]
+        entries.append([*where, name, bool(symbol and symbol.name_span == at.span)])
     key = f"{prefix}-{hashlib.sha256(ascii(entries).encode()).hexdigest()[:6]}"
     session.save(ctx, {key: entries})
     return key
@@ -60,22 +54,16 @@ async def reopen(ctx: Context, key: str, number: int) -> Excerpt:
     source = await in_thread(read_source, path)
     facts, unchanged = await facts_of(ctx, source), source.digest.startswith(digest)
     note = "" if unchanged else f"the file has changed; found again from line {line}"
+    lines = range(line, line + 1) if unchanged else range(1, source.line_count + 1)
+    same = await in_thread(lambda: [at for at in lines if _fingerprint(source, at) == fingerprint])
     if is_definition:
         namesakes = [symbol for symbol in facts.symbols if symbol.qualified == name]
-        lines = {source.line_of(symbol.name_span.start): symbol for symbol in namesakes}
-        alike = [lines[at] for at in lines if (at == line if unchanged else _fingerprint(source, at) == fingerprint)]
-        if len(alike or namesakes) == 1:
-            return Excerpt(source, *source.line_range((alike or namesakes)[0].span), note)
-    if unchanged:
-        return Excerpt(source, line, line)
-
-    def is_same(at: int) -> bool:
-        if _fingerprint(source, at) != fingerprint:
-            return False
-        around = facts.enclosing(max(source.line_span(at).start, source.line_span(at).end - 1))
-        return not name or bool(around and around.qualified == name)
-
-    same = await in_thread(lambda: list(filter(is_same, range(1, source.line_count + 1))))
+        alike = [symbol for symbol in namesakes if source.line_of(symbol.name_span.start) in same] or namesakes
+        if len(alike) == 1:
+            return Excerpt(source, *source.line_range(alike[0].span), note)
+    if name and not unchanged:
+        owners = {at: facts.enclosing(max(source.line_span(at).start, source.line_span(at).end - 1)) for at in same}
+        same = [at for at, owner in owners.items() if owner and owner.qualified == name]
     if len(same) != 1:
         raise BridgeError(f"{stale} changed, and that place is gone or no longer unique. Run the search again.")
     return Excerpt(source, same[0], same[0], note)

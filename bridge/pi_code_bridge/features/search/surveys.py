@@ -29,7 +29,9 @@ async def overview(ctx: Context, about: str | Target) -> Answer:
     # Where they do not all fit, the outer ones and those that are more than a value stay.
     kept = set(sorted(symbols, key=lambda s: (s.kind in VALUE_KINDS, s.depth))[:MAX_LISTED])
     candidates = [Candidate(Location(source, s.name_span), s) for s in symbols if s in kept]
-    found = parsed.with_items(candidates or [Candidate(_top(source), None, note="no definitions")])
+    found = parsed.with_items(
+        candidates or [Candidate(Location(source, source.line_span(1)), None, note="no definitions")]
+    )
     return Answer(replace(found, omitted=len(symbols) - len(kept)), intent="overview", subject=_named(ctx, about))
 
 
@@ -47,7 +49,7 @@ async def _folder(ctx: Context, folder: str) -> Found[Candidate]:
         tops = sorted((s for s in facts.symbols if not s.depth), key=lambda s: (s.kind in VALUE_KINDS, not s.exported))
         defined = some(unique(symbol.name for symbol in tops), 5) or "no definitions"
         note = f"{defined}; imported by {len(graph.importers.get(source.path, ()))}"
-        candidates.append(Candidate(_top(source), None, note=note))
+        candidates.append(Candidate(Location(source, source.line_span(1)), None, note=note))
     return parsed.with_items(candidates)
 
 
@@ -95,7 +97,3 @@ async def tests_of(ctx: Context, about: str | Target | None, topic: str, scope: 
 
 def _named(ctx: Context, about: str | Target) -> str:
     return about.symbol.qualified if isinstance(about, Target) else ctx.relative(about)
-
-
-def _top(source: Source) -> Location:
-    return Location(source, source.line_span(1))
