@@ -135,7 +135,7 @@ def test_a_base_is_compared_from_where_the_branch_left_it(committed, project):
     assert kinds(review(tools, base="trunk", target="staged")) == {"ours.py": "added", "lib.py": "modified"}
 
 
-@pytest.mark.parametrize("ref", ["no-such-ref", "--output=written", "", "HEAD:lib.py", "^HEAD", "a\0b"])
+@pytest.mark.parametrize("ref", ["no-such-ref", "--output=written", " ", "HEAD:lib.py", "^HEAD", "a\0b"])
 def test_a_bad_ref_is_an_error(committed, project, ref):
     with pytest.raises(BridgeError, match="is not a commit"):
         review(committed(FILES), base=ref)

@@ -1,6 +1,7 @@
 import json
 
 from pi_code_bridge.core.found import Found, merged
+from pi_code_bridge.core.gaps import Gap
 from pi_code_tools.manifest import generate
 from pi_code_tools.registry import MANIFEST_PATH
 from pi_code_tools.render.result import Result, Row, finish
@@ -21,6 +22,6 @@ def test_text_and_details_are_cut_together_and_say_so():
 
 
 def test_a_missing_part_makes_the_whole_partial():
-    whole = merged([Found([1], servers=("ty",)), Found.unavailable("no gopls")])
-    assert finish(None, Result("two parts", whole))["text"] == "two parts, partial [ty]\n! no gopls"
-    assert merged([Found.unavailable("a"), Found.unavailable("b")]).status == "unavailable"
+    whole = merged([Found([1], servers=("ty",)), Found.unavailable(Gap("not_inspected", subject="gopls"))])
+    assert finish(None, Result("two parts", whole))["text"] == "two parts, partial [ty]\n! gopls was not inspected"
+    assert merged([Found.unavailable(Gap("a")), Found.unavailable(Gap("b"))]).status == "unavailable"

@@ -101,7 +101,7 @@ def test_supis_language_name_disables_that_language_alone(bridge, project, langu
     session.command(f"/supi-settings disable {language}")
     selector = Selector(session.context(), False)
     gaps = {name: selector.choose(str(project / f"a.{ending}")).gaps for name, ending in SUPI_LANGUAGES.items()}
-    assert [name for name in gaps if "disabled" in "".join(gaps[name])] == [language]
+    assert [name for name in gaps if "disabled" in "".join(session.worded(gaps[name]))] == [language]
 
 
 def test_disabling_a_language_stops_its_server_alone(bridge):

@@ -73,4 +73,7 @@ async def _run_tool(ctx: Context, name: str, args: Any) -> Result | None:
         params: object = structure(args, tool.params)
     except BridgeError as error:
         raise BridgeError(f"{name}: {error}") from None
-    return await tool.run(ctx, params)
+    result = await tool.run(ctx, params)
+    if result and not tool.declared["writes"] and any(gap.kind == "changed_during_call" for gap in result.found.gaps):
+        return await tool.run(Context(ctx.workspace, ctx.client, ctx.host), params)
+    return result

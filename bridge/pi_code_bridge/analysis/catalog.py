@@ -14,7 +14,7 @@ from ..core.gaps import Gap
 from ..core.source import Source
 from ..core.symbols import Facts
 from ..index.builder import Builder, Built
-from ..index.kind import Kind
+from ..index.kind import RecordKind
 from ..index.names import NameTable
 from ..index.record import Record
 from ..syntax import extract
@@ -29,7 +29,7 @@ _EAGER_TEXT_BYTES = 32 << 20
 _BACKGROUND_TEXT_BYTES = range(1 << 20, 256 << 20)  # below it a scan is as fast; above it nobody asked for the cost
 _BACKGROUND_DELAY = 2
 
-FACTS = Kind(
+FACTS = RecordKind(
     "symbols",
     Record,
     parsed_record,

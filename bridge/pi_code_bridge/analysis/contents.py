@@ -12,7 +12,6 @@ from ..workspace.languages import language_of
 from .catalog import facts_of
 
 T = TypeVar("T")
-PARTLY_PARSED = "could be parsed only in part (macros, or syntax that is new or unfinished), so symbols may be missing"
 
 
 async def contents(ctx: Context, source: Source, part: Callable[[Facts], Iterable[T]]) -> Found[T]:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import cache
 from typing import NamedTuple
 
-from ..core.found import AnyGap, Found
+from ..core.found import Found
 from ..core.gaps import Gap
 from ..core.source import Location, Source
 from ..core.symbols import Facts, Import
@@ -35,7 +35,7 @@ class ImportGraph:
 
     imports: Mapping[str, Mapping[str, Location]] = field(default_factory=dict)  # importer: {imported: statement}
     importers: Mapping[str, frozenset[str]] = field(default_factory=dict)
-    gaps: tuple[AnyGap, ...] = ()
+    gaps: tuple[Gap, ...] = ()
     guessed: Mapping[str, Mapping[str, Location]] = field(default_factory=dict)  # the same for unresolved imports
 
     def doubts_about(self, paths: Collection[str]) -> list[Gap]:

@@ -81,6 +81,3 @@ async def occurrences_of(ctx: Context, name: str, seen_from: str | None = None) 
     return parsed.with_items(
         await in_thread(lambda: [one for s, facts in parsed.items for one in described(s, facts, words[s])])
     )
-
-
-mentions = occurrences_of

@@ -4,10 +4,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, Literal, TypeVar
 
+from .gaps import Gap
+
 Status = Literal["complete", "partial", "unavailable"]
 Evidence = Literal["semantic", "structural", "heuristic"]
-
-AnyGap = Any  # a `Gap`, or a sentence where a module has yet to make one
 
 T = TypeVar("T", covariant=True)
 U = TypeVar("U")
@@ -18,13 +18,13 @@ class Found(Generic[T]):
     """The status follows from the gaps, so nothing can be incomplete without saying why."""
 
     items: Sequence[T] = ()
-    gaps: tuple[AnyGap, ...] = ()
+    gaps: tuple[Gap, ...] = ()
     servers: tuple[str, ...] = ()  # the language servers that answered
     omitted: int = 0  # counted, but not kept in `items`
     available: bool = True
 
     @staticmethod
-    def unavailable(*reasons: AnyGap) -> "Found[Any]":
+    def unavailable(*reasons: Gap) -> "Found[Any]":
         return Found(gaps=reasons, available=False)
 
     @property
@@ -37,7 +37,7 @@ class Found(Generic[T]):
             return "unavailable"
         return "partial" if self.gaps else "complete"
 
-    def with_items(self, items: Iterable[U], *gaps: AnyGap) -> "Found[U]":
+    def with_items(self, items: Iterable[U], *gaps: Gap) -> "Found[U]":
         """Other items that rest on the same evidence, so they inherit its gaps."""
         return Found(list(items), unique((*self.gaps, *gaps)), self.servers, self.omitted, self.available)
 

@@ -81,7 +81,7 @@ async def functions_matching(ctx: Context, text: str, scope: str | None) -> Foun
 
     def rank(target: Target) -> tuple[bool, ...]:
         path = ctx.project_path(target.source.path)
-        return is_vendored(path), is_test(path), pattern.search(target.symbol.name.encode(), 0)[0] < 0
+        return is_vendored(path), is_test(path), not pattern.matches(target.symbol.name.encode())
 
     unseen = [Gap("matches_not_looked_at", number=hits.omitted)] if hits.omitted else []
     return Found(sorted(targets, key=rank), (*hits.gaps, *unseen))

@@ -12,7 +12,7 @@ from ..core.source import Source
 from ..workspace.context import Workspace, in_thread
 from ..workspace.files import Snapshot
 from ..workspace.host import Host
-from .kind import Kind, R
+from .kind import R, RecordKind
 from .pool import Pool
 from .store import Store
 
@@ -30,7 +30,7 @@ class Built(Generic[R]):
 
 
 class Builder(Generic[R]):
-    def __init__(self, workspace: Workspace, kind: Kind[R], make: Callable[[Source], R] | None = None) -> None:
+    def __init__(self, workspace: Workspace, kind: RecordKind[R], make: Callable[[Source], R] | None = None) -> None:
         """`make` takes the place of the kind's own in this process."""
         self._workspace, self._kind, self._make = workspace, kind, make or kind.make
         self._records: dict[str, tuple[Source, R]] = {}

@@ -14,11 +14,11 @@ from ..core.source import Source
 from ..workspace.files import Snapshot
 
 R = TypeVar("R", bound=tuple[object, ...])
-_LIBRARIES = ("tree_sitter", "pystemmer")  # importlib.metadata would take longer than loading the index
+_LIBRARIES = ("tree_sitter", "snowballstemmer")  # importlib.metadata would take longer than loading the index
 
 
 @dataclass(frozen=True)
-class Kind(Generic[R]):
+class RecordKind(Generic[R]):
     """A record is a flat tuple that msgpack can carry, and depends on its file's content and language alone."""
 
     name: str

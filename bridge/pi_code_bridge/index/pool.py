@@ -14,7 +14,7 @@ from ..core.errors import BridgeError
 from ..core.source import Source
 from ..workspace.context import concurrently
 from ..workspace.process import spawn
-from .kind import Kind, R
+from .kind import R, RecordKind
 
 _BATCH_BYTES = 192 << 10
 _MAX_CHILDREN = 8
@@ -26,7 +26,7 @@ class Pool(Generic[R]):
 
     def __init__(
         self,
-        kind: Kind[R],
+        kind: RecordKind[R],
         known: Callable[[Source], R | None],
         deliver: Callable[[dict[Source, R]], Awaitable[None]],
         patient: Callable[[], bool],

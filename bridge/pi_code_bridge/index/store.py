@@ -13,7 +13,7 @@ import msgpack
 from ..core.source import Source
 from ..workspace.cache import evict, private_folder, project_key
 from ..workspace.languages import language_of
-from .kind import Kind, R
+from .kind import R, RecordKind
 
 MAX_CACHE_BYTES = 1 << 30
 _SETUP = """
@@ -32,7 +32,7 @@ def _key(source: Source) -> bytes:
 class Store(Generic[R]):
     """Found by content, but with one row for each path, so that it never outgrows the project."""
 
-    def __init__(self, cache_dir: str, root: str, kind: Kind[R]) -> None:
+    def __init__(self, cache_dir: str, root: str, kind: RecordKind[R]) -> None:
         self._project = f"{project_key(root)}-{kind.name}"
         self._cache_dir = cache_dir
         self._kind = kind

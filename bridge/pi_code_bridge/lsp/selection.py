@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
-from ..core.found import AnyGap, unique
+from ..core.found import unique
 from ..core.gaps import Gap
 from ..core.words import some
 from ..workspace.config import ServerSettings
@@ -18,7 +18,6 @@ from .toolchain import Toolchain, first_in, folders_between
 
 DEFAULT_SECONDS = 60
 _MARKERS = {".git", *(name.partition("/")[0].lower() for p in PRESETS for group in p.roots for name in group)}
-_HOW_TO_ALLOW = "the user can allow it with /trust, or by starting pi with --approve"
 LOCKS_WORKING_DIRECTORY = os.name == "nt"
 # Words of a command that finds its program from the working directory.
 _RUNNERS = {"run", "exec", "tool", "npx", "pnpm", "yarn", "bunx", "-m", "-c", "/c"}
@@ -75,7 +74,7 @@ class Server(NamedTuple):
 @dataclass
 class Choice:
     launches: list[Launch] = field(default_factory=list)
-    gaps: list[AnyGap] = field(default_factory=list)  # servers that should answer and cannot
+    gaps: list[Gap] = field(default_factory=list)  # servers that should answer and cannot
     needs: list[str] = field(default_factory=list)  # what a full answer needs consent for
     wants_consent: bool = False  # consent would change the choice, if only to the project's own version
 
@@ -192,9 +191,8 @@ class Selector:
             standby = [replace(launch, standby=True) for launch in default.launches]
             parts.append(replace(default, launches=standby, gaps=[]) if any(p.launches for p in parts) else default)
         elif not parts:
-            disabled = f"the server for {extension} files is disabled in the settings"
-            unknown = Gap("no_known_server", subject=extension or "extensionless")
-            parts.append(Choice(gaps=[disabled if configured or defaults else unknown]))
+            gap = Gap("server_disabled") if configured or defaults else Gap("no_known_server")
+            parts.append(Choice(gaps=[gap._replace(subject=extension or "extensionless")]))
         for name, entry in self.withheld.items():
             if extension in self._configured(name, entry).extensions:
                 keys = some([key for key in ("command", "env", "initialization") if getattr(entry, key)])
@@ -268,17 +266,18 @@ class Selector:
         if settings.command and len(command) == 1 and preset.command[:1] == preset.programs[:1]:
             command = [*command, *map(tools.fill, preset.command[1:])]
         program = command[0] and tools.find(command[0], (settings.env or {}).get("PATH"))
-        affected = f"{name} serves {' '.join(extensions)} but"
+        affected = Gap("cannot_serve", subject=name, detail=" ".join(extensions))
         if not program and not tools.wanted:
-            missing = f"`{command[0]}` was not found" if command[0] else "is not installed"
-            return Choice(gaps=[f"{affected} {missing}" + (preset.install and f"; to get it: {preset.install}")])
+            gap = Gap("program_not_found", subject=command[0]) if command[0] else Gap("not_installed")
+            gap = Gap("to_install", detail=preset.install, cause=gap) if preset.install else gap
+            return Choice(gaps=[affected._replace(cause=gap)])
         runs = preset.runs if preset.runs_if is None or any(getattr(tools, key) for key in preset.runs_if) else ""
         withheld = "" if trusted else runs if program else f"the project's own {command[0]}"
         restricted = not trusted and bool(preset.runs)
         safe = tools.fill(preset.untrusted)
         if not program or (restricted and (safe is None or not _same_keys(safe, preset.untrusted))):
             withheld = withheld or preset.runs
-            gap = f"{affected} would run {withheld}, and this project is not trusted; {_HOW_TO_ALLOW}"
+            gap = affected._replace(cause=Gap("would_run", detail=withheld), cure="allow_server")
             return Choice([], [gap], [withheld] if inside else [], inside)
         given = settings.initialization or {}
         options = deep_merge(tools.fill(preset.options), given.get(preset.section or "", given))

@@ -31,6 +31,10 @@ def file_edits(session: Session, proposals: Iterable[Json]) -> list[FileEdit]:
     return [file for file in files if file.edits or not file.source or file.source.path != file.path]
 
 
+def _is_respelled(path: str, moved: str) -> bool:
+    return moved.casefold() == path.casefold() and os.path.exists(moved) and os.path.samefile(moved, path)
+
+
 def _path(uri: str) -> str:
     if not (path := path_of(uri)):
         raise ServerError(Gap("edit_not_a_file", subject=uri))
@@ -73,7 +77,8 @@ class _Builder:
             case types.RenameFile():
                 old, new = _path(change.old_uri), _path(change.new_uri)
                 for path in self._under(old):
-                    if self._exists(moved := new + path[len(old) :]):
+                    # On a case-insensitive disk, a file's new spelling exists already.
+                    if self._exists(moved := new + path[len(old) :]) and not _is_respelled(path, moved):
                         raise ServerError(Gap("edit_creates_existing", (moved,)))
                     self.files[moved] = self._take(path)._replace(path=moved)
             case types.DeleteFile():

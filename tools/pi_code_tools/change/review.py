@@ -80,9 +80,9 @@ def _elsewhere(params: SemanticReview, target: str, parts: Sequence[Changes]) ->
     return [Hint("semantic_review", args, f"{count(files, 'more file')} with {reason} changes")] if files else []
 
 
-def _symbol_line(change: SymbolChange) -> str:
+def _symbol_line(ctx: Context, change: SymbolChange) -> str:
     symbol, line = change.target.symbol, change.target.location.line
-    if change.how == "signature" and change.old:
+    if change.how == "signature" and change.old and ctx.may_show(change.target.source.path):
         return f"  {line} signature {symbol.qualified}: {change.old.signature} → {symbol.signature}"
     return f"  {'was ' if change.how == 'removed' else ''}{line} {change.how} {symbol.kind} {symbol.qualified}"
 
@@ -97,7 +97,7 @@ def _body(ctx: Context, reviewed: Review) -> Iterator[Row | str]:
     for parsed in reviewed.files.items[:_MAX_FILES]:
         row = file_row(ctx, parsed.file)
         shown = sorted(parsed.symbols, key=lambda change: change.how in ("added", "changed"))[:_MAX_SYMBOLS]
-        lines = [row.text, *map(_symbol_line, shown)]
+        lines = [row.text, *(_symbol_line(ctx, change) for change in shown)]
         if len(parsed.symbols) > len(shown):
             lines.append(f"  and {count(len(parsed.symbols) - len(shown), 'more symbol')}")
         symbols = [{"name": c.target.symbol.qualified, "change": c.how, "line": c.target.location.line} for c in shown]

@@ -12,8 +12,7 @@ from pi_code_bridge.features.planner.plan import Plan, plan
 from pi_code_bridge.features.planner.recall import Recalled, recall
 from pi_code_bridge.workspace.context import Context
 
-from ..clients.pi.activation import usable_tools
-from ..registry import tool
+from ..registry import tool, usable_tools
 from ..render.result import Hint, Result, Row
 from ..render.rows import place, target_row
 from .planned_calls import call_for

@@ -64,7 +64,7 @@ def _by_file(ctx: Context, found: Sequence[Reference]) -> dict[str, object]:
     for reference in found:
         path = reference.location.path
         counts[path] += 1
-        scores[path] += (1 + (reference.role == "call")) * (1 + reference.confirmed)
+        scores[path] += (2 if reference.role == "call" else 1) * (2 if reference.confirmed else 1)
         first.setdefault(path, reference.location)
     ranked = [(ctx.relative(path), path, score) for path, score in scores.most_common(_MAX_GROUPS)]
     fields: dict[str, object] = {

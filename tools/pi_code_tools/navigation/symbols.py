@@ -77,7 +77,7 @@ def source_result(
     fields, gaps = target_fields(ctx, target), []
     rest = Hint("read", {"path": item["file"], "offset": end + 1, "limit": last - end}, "the rest")
     hints = [rest] if whole and end < last else []
-    lines = list(numbered(source, first - around, end if hints else end + around))
+    lines = list(numbered(ctx, source, first - around, end if hints else end + around))
     if whole:
         text = source.line_text(first, end)
         fields |= {"body": clip(text, _MAX_BODY_CHARACTERS), "bodyLines": [first, end]}

@@ -33,8 +33,6 @@ def wording(section: str) -> dict[str, Any]:
 
 
 def gap_text(ctx: Context, gap: Gap) -> str:
-    if isinstance(gap, str):
-        return gap
     text: str = _Formatter().format(
         wording("gaps")[gap.kind],
         places=[ctx.relative(place) for place in gap.places],
@@ -57,5 +55,5 @@ def error_text(ctx: Context, error: BridgeError) -> str:
 
 def tools_named(reasons: Iterable[Gap | BridgeError]) -> list[str]:
     """The tools that their cures tell the caller to use."""
-    cures = (wording("cures")[reason.cure] for reason in reasons if not isinstance(reason, str) and reason.cure)
+    cures = (wording("cures")[reason.cure] for reason in reasons if reason.cure)
     return [cure["tool"] for cure in cures if "tool" in cure]

@@ -46,8 +46,11 @@ def source_line(ctx: Context, location: Location) -> str:
     )
 
 
-def numbered(source: Source, first: int, last: int) -> Iterator[str]:
+def numbered(ctx: Context, source: Source, first: int, last: int) -> Iterator[str]:
     """Lines with their numbers, for looking at. `read` gives the exact text for `edit`."""
+    if not ctx.may_show(source.path):
+        yield WITHHELD
+        return
     for line in range(max(1, first), min(last, source.line_count) + 1):
         yield f"{line}: {clip(source.line_text(line), LONG_LINE)}"
 

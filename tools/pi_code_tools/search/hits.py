@@ -21,14 +21,14 @@ def hit_rows(ctx: Context, hits: Sequence[Hit], evidence: Evidence, context: int
             continue
         for at, (location, enclosing) in enumerate(in_file):
             line, name = location.line, enclosing.qualified if enclosing else ""
-            yield from _context(location, max(shown + 1, line - context), line - 1)
+            yield from _context(ctx, location, max(shown + 1, line - context), line - 1)
             label = f"{enclosing.kind if enclosing.name_span == location.span else 'in'} {name}" if enclosing else ""
             yield location_row(ctx, location, evidence, label, **({"symbol": name} if name else {}))
             following = in_file[at + 1].location.line if at + 1 < len(in_file) else line + context + 1
             shown = max(line, min(line + context, following - 1))
-            yield from _context(location, line + 1, shown)
+            yield from _context(ctx, location, line + 1, shown)
 
 
-def _context(location: Location, first: int, last: int) -> Iterator[str]:
+def _context(ctx: Context, location: Location, first: int, last: int) -> Iterator[str]:
     """`12- text`, as grep marks a line that did not match."""
-    return (f"  {line.replace(':', '-', 1)}" for line in numbered(location.source, first, last))
+    return (f"  {line.replace(':', '-', 1)}" for line in numbered(ctx, location.source, first, last))

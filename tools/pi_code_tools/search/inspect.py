@@ -56,7 +56,7 @@ class _Report:
 
     def context(self, target: Target, found: Found[Target], notes: Sequence[str]) -> None:
         line, last = target.location.line, target.lines[1]
-        source = [f"  {text}" for text in numbered(target.source, line + 1, min(last, line + _BODY_LINES))]
+        source = [f"  {text}" for text in numbered(self.ctx, target.source, line + 1, min(last, line + _BODY_LINES))]
         if last > line + _BODY_LINES:
             source.append("  …")
         rows: list[Row | str] = [target_row(self.ctx, target), *source, *notes]

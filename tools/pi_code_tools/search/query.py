@@ -69,7 +69,7 @@ def _rows(ctx: Context, result: Answer) -> Iterator[Row | str]:
             text += f" {symbol.kind if symbol.name_span == location.span else 'in'} {symbol.qualified} [{first}-{last}]"
             entry |= {"symbol": symbol.qualified, "kind": symbol.kind, "startLine": first, "endLine": last}
         if lines := next(previews, 0):
-            source = numbered(location.source, location.line, min(last, location.line + lines - 1))
+            source = numbered(ctx, location.source, location.line, min(last, location.line + lines - 1))
             yield Row("\n  ".join((text, *(clip(line, 160) for line in source))), entry)
         else:
             yield Row(

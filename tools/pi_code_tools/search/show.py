@@ -71,7 +71,7 @@ def _shown(ctx: Context, found: Found[Excerpt]) -> Result:
         if not ctx.may_show(source.path):
             body.append(Row(f"{heading} {WITHHELD}", entry))
             continue
-        body += [Row(f"{heading} ({note})" if note else heading, entry), *numbered(source, start, end)]
+        body += [Row(f"{heading} ({note})" if note else heading, entry), *numbered(ctx, source, start, end)]
         if end < min(last, source.line_count):
             gaps.append(Gap("excerpt_cut", (source.path,), f"{first}-{last}", detail=str(end)))
             hints.append(Hint("semantic_show", {"target": f"{file}:{end + 1}-{last}"}))

@@ -115,9 +115,9 @@ async def _new_errors(
         errors, gaps = await in_thread(introduced, before.items, errors, changes, reworded), (*gaps, *before.gaps)
     # Where the disk ignores case, a server finds the old spelling there and rejects the new one.
     changes_case = any(c.kind == "renamed" and c.path.casefold() == str(c.old_path).casefold() for c in changes)
-    if changes_case or any(getattr(gap, "kind", "") == "unsaved_import" for gap in gaps):
+    if changes_case or any(gap.kind == "unsaved_import" for gap in gaps):
         errors = await _without_sound_imports(ctx, errors, changes)
-        gaps = tuple(gap for gap in gaps if errors or getattr(gap, "kind", "") != "unsaved_import")
+        gaps = tuple(gap for gap in gaps if errors or gap.kind != "unsaved_import")
     return Found(errors, unique(gaps), after.servers), len(after.checked)
 
 

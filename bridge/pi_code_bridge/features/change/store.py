@@ -82,8 +82,8 @@ def _edit(old_path: str | None, new_path: str | None, digest: str, edits: Any) -
     return StoredEdit(old_path, new_path, digest, tuple(TextEdit(Span(*span), data) for span, data in edits))
 
 
-def _gap(fields: Any) -> Any:
-    return fields and (fields if isinstance(fields, str) else Gap(*fields[:-1])._replace(cause=_gap(fields[-1])))
+def _gap(fields: Any) -> Gap:
+    return Gap(*fields[:-1])._replace(cause=fields[-1] and _gap(fields[-1]))
 
 
 def spend(workspace: Workspace, plan_id: str) -> None:

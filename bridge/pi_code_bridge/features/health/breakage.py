@@ -103,7 +103,7 @@ async def breakage(ctx: Context, repositories: Mapping[str, Changes], refresh: b
     new = orphaned.union(await in_thread(introduced, before.items, others, files.items))
     doubts = [gap for gap in before.gaps if gap not in now.gaps]
     if new <= orphaned:
-        doubts = [gap for gap in doubts if getattr(gap, "kind", "") != "unsaved_import"]
+        doubts = [gap for gap in doubts if gap.kind != "unsaved_import"]
     undated = await resting_on(ctx, generated, [problem for problem in others if problem not in new])
     new |= undated
     if not (new or now.unchecked):

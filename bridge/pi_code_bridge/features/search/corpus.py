@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ...core.found import Found
 from ...core.source import Source
 from ...index.builder import Builder, Built
-from ...index.kind import Kind
+from ...index.kind import RecordKind
 from ...index.terms import UNRANKED, Bag, bag_of, terms_of
 from ...workspace.context import Context, in_thread
 from ...workspace.files import Snapshot
@@ -38,7 +38,7 @@ def _code(snapshot: Snapshot, scope: str) -> Found[Source]:
     return parsed.with_items([*parsed.items, *(other for other in others if isinstance(other, Source))])
 
 
-WORDS = Kind("words", Bag, bag_of, _code, bytes_per_child=2 << 20, made_by=_MADE_BY, failed=UNRANKED)
+WORDS = RecordKind("words", Bag, bag_of, _code, bytes_per_child=2 << 20, made_by=_MADE_BY, failed=UNRANKED)
 _builder = partial(Builder, kind=WORDS)
 
 

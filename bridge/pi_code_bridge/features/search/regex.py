@@ -63,9 +63,6 @@ class LinePattern:
             return error.errors(include_url=False)[0]["type"] == "string_unicode"
         return True
 
-    def search(self, data: bytes, start: int) -> tuple[int, int]:
-        return (0, 0) if self.matches(data[start:]) else (-1, -1)
-
     def line_numbers(self, source: Source, deadline: float) -> list[int]:
         """The same with or without a BOM and CRLF. Raises TimeoutError for a line that may take too long."""
         data = source.data.removeprefix(BOM_UTF8)

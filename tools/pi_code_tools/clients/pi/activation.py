@@ -9,8 +9,7 @@ from pi_code_bridge.core.gaps import Gap
 from pi_code_bridge.core.words import clip
 from pi_code_bridge.workspace.context import Context
 
-from ...registry import manifest, tool
-from ...registry import usable_tools as usable_tools
+from ...registry import manifest, tool, usable_tools
 from ...render.gaps import wording
 from ...render.result import Result
 

@@ -17,7 +17,7 @@ from pi_code_bridge.workspace.paths import is_inside, is_vendored
 
 from ....registry import on
 from ....render.gaps import gap_text
-from ...mistakes import mistakes as mistakes
+from ...mistakes import mistakes
 
 _SAMPLE = 600
 _PER_FOLDER = 25

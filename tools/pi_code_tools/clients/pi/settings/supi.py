@@ -9,21 +9,14 @@ from pi_code_bridge.workspace.config import Config, Scope, load_config
 from pi_code_bridge.workspace.context import Context
 
 from ....registry import command
-from ....render.result import Result, finish
+from ....render.result import Result
 from ..completion import complete_options, offer
-from ..server_commands import show
 from . import active_tools
 from .dialogs import SCOPES, SWITCH, edit, one_of, problems_in, save, select, shown_path, without_scope
 
 _SECTION = "code-intelligence"
 _SETTINGS = ("disable", "enable", "instructions", "overview", "tools")
 _TOOL_SETS = ("default", "all")
-
-
-@command("supi-ci-status", "Show language servers and settings problems in an overlay")
-async def overlay(ctx: Context, args: str) -> Result | None:
-    result = await show(ctx, args)
-    return None if result and await ctx.host.ask("overlay", text=finish(ctx, result)["text"]) else result
 
 
 def _servers(config: Config) -> tuple[str, ...]:
