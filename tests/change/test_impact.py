@@ -69,7 +69,7 @@ def test_without_a_server_or_a_subject_it_does_not_guess(bridge, home):
     assert "insufficient evidence" in tools.tool("code_impact", change="make it faster").text
     answer = tools.tool("code_impact", changeSetFiles=["lib.py"])
     assert "Evidence: structural" in answer.text
-    assert (answer.details["risk"], files(answer)["shop.py"]) == ("unknown", 2)
+    assert (answer.details["risk"], files(answer)["shop.py"]) == ("low", 2)
 
 
 @pytest.mark.parametrize(

@@ -209,10 +209,11 @@ def test_open_documents_are_bounded(faked, log):
 
 
 def test_an_unknown_server_cannot_vouch_for_a_search(faked):
-    tools = faked(CODE, replies={"textDocument/references": []})
+    unresolved = {"b.py": "from elsewhere import *\nalpha\n"}
+    tools = faked(CODE | unresolved, replies={"textDocument/references": []})
     answer = tools.tool("lsp", operation="findReferences", symbol="alpha")
     assert answer.status == "partial"
-    assert "none found" in answer.text
+    assert answer.places == ["b.py:2"]
     assert "gives no signal" in answer.text
 
 

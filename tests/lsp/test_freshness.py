@@ -79,7 +79,7 @@ def test_project_files_and_installed_packages(bridge):
     tools.write({"tsconfig.json": '{"compilerOptions": {"strict": false}}'})
     assert errors(tools, "a.ts") == 0
     (tools.cwd / "tsconfig.json").unlink()
-    assert "found no tsconfig.json" in tools.tool("lsp", operation="findReferences", symbol="tax").text
+    assert "found no tsconfig.json" in tools.tool("lsp", operation="goToImplementation", symbol="tax").text
 
 
 @pytest.mark.parametrize(

@@ -18,7 +18,7 @@ from support.servers import configure, require
 
 SHOP = {
     "a.py": "def tax(price: int) -> int:\n    return price\n",
-    "b.py": 'from a import tax\n\n\ndef total(cart):\n    return len("😀 tax") + tax(1) + cart.tax()\n',
+    "b.py": 'from a import tax\n\n\ndef total(cart):\n    return len("😀 tax") + tax(1) + cart.tax(2)\n',
 }
 
 
@@ -45,7 +45,7 @@ def test_every_way_to_name_a_place(bridge):
 def test_a_use_that_the_server_cannot_resolve_is_counted(bridge, operation):
     answer = bridge(SHOP).tool("lsp", operation=operation, symbol="tax")
     assert (answer.status, answer.details["items"][-1]["evidence"]) == ("partial", "structural")
-    assert "(1 unconfirmed)" in answer.text
+    assert "(1 likely)" in answer.text
 
 
 @pytest.mark.parametrize(

@@ -36,7 +36,7 @@ def test_references_leave_out_comments_and_strings(shop):
 
 def test_without_a_server_references_come_from_syntax_and_say_so(serverless, shop_files):
     answer = serverless(shop_files).tool("code_nav_find_references", symbol="tax")
-    assert (answer.status, answer.details["total"]) == ("partial", 5)
+    assert (answer.status, answer.details["total"]) == ("complete", 5)
     assert {item["evidence"] for item in answer.details["items"]} == {"structural"}
 
 
@@ -46,7 +46,10 @@ def test_trace_follows_the_strongest_caller(shop):
     assert levels == [(1, "Cart.total"), (1, "test_tax"), (2, "checkout"), (2, "test_empty"), (3, "main")]
     first = answer.details["items"][0]
     assert (list(first["calls"]), list(first["imports"])) == (["apply_discount", "sum"], [".pricing"])
-    assert shop.tool("code_nav_trace", **answer.details["nextBestArgs"]).places == ["shop/cli.py:11"]
+    assert shop.tool("code_nav_trace", **answer.details["nextBestArgs"]).places == [
+        "shop/cli.py:11",
+        "pyproject.toml:5",
+    ]
 
 
 def test_trace_ends_on_recursion_and_counts_what_it_leaves_out(serverless):

@@ -65,5 +65,5 @@ def test_uses_in_components_are_found(bridge, component):
     script = '<script>\nimport { tax } from "./tax";\n</script>\n<p title={tax(1)} />\n'
     tools = bridge({"tax.ts": "export function tax(a: number) {}\n", component: script})
     answer = tools.tool("code_nav_find_references", symbol="tax")
-    assert (answer.status, answer.places) == ("partial", [f"{component}:2", f"{component}:4"])
+    assert (answer.status, answer.places) == ("complete", [f"{component}:2", f"{component}:4"])
     assert tools.tool("connected_tree", path="tax.ts").places == [f"{component}:2"]

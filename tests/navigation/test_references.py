@@ -72,7 +72,7 @@ def test_an_overloaded_namesake_in_another_folder_is_another_symbol(bridge):
     files = {"tsconfig.json": "{}", "one/join.ts": overloaded, "two/join.ts": overloaded}
     files |= {f"use_{name}.ts": f"import {{ join }} from './{name}/join';\njoin('');\n" for name in ("one", "two")}
     answer = bridge(files).tool("code_nav_find_references", symbol="one/join.ts:join")
-    assert (answer.status, answer.places) == ("complete", ["use_one.ts:1", "use_one.ts:2"])
+    assert (answer.status, answer.places) == ("complete", ["use_one.ts:1", "use_one.ts:2", "one/join.ts:1"])
 
 
 def test_a_comment_ends_at_a_lone_carriage_return(bridge):

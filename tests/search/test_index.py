@@ -12,7 +12,7 @@ from pi_code_bridge.analysis import catalog
 from pi_code_bridge.analysis.catalog import Catalog, all_facts, definition_names, index_of, may_define
 from pi_code_bridge.core.source import Source
 from pi_code_bridge.index import pool, store
-from pi_code_bridge.index.kind import Kind
+from pi_code_bridge.index.kind import RecordKind
 from pi_code_bridge.index.record import Record
 from pi_code_bridge.syntax import extract
 from support.files import commit_all, git
@@ -114,7 +114,7 @@ def test_a_damaged_store_is_rebuilt_silently(bridge, parsed, damage):
 
 def test_another_version_is_not_used_and_not_kept(bridge, parsed, monkeypatch):
     names(bridge(FILES))
-    monkeypatch.setattr(Kind, "version", property(lambda kind: "next"))
+    monkeypatch.setattr(RecordKind, "version", property(lambda kind: "next"))
     names(tools := bridge())
     assert len(parsed) == 4
     assert database(tools).name.endswith("-next.db")

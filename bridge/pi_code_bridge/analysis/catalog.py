@@ -18,12 +18,14 @@ from ..index.kind import RecordKind
 from ..index.names import NameTable
 from ..index.record import Record
 from ..syntax import extract
+from ..syntax.usage import bindings_at, usage
 from ..workspace.context import Context, Workspace, concurrently, in_thread
 from ..workspace.files import Snapshot
 from ..workspace.paths import is_inside
 from .index_child import parsed_record
 
 _DECODED_BYTES = 32 << 20  # roughly, of facts held as objects
+_USAGES = 8192
 _BYTES_PER_SYMBOL = 750
 _EAGER_TEXT_BYTES = 32 << 20
 _BACKGROUND_TEXT_BYTES = range(1 << 20, 256 << 20)  # below it a scan is as fast; above it nobody asked for the cost
@@ -63,6 +65,8 @@ class Catalog:
         self._workspace = workspace
         self.records = Builder(workspace, FACTS, lambda source: Record.of(self.facts(source)))
         self.index = lru_cache(maxsize=4)(Index)
+        self.usage = lru_cache(maxsize=_USAGES)(usage)  # of a file, within a tuple of spans
+        self.bindings = lru_cache(maxsize=_USAGES)(bindings_at)
         self._decoded: OrderedDict[str, tuple[Source, Facts, int]] = OrderedDict()
         self._decoded_bytes = 0
         self._decoded_lock = threading.Lock()

@@ -8,9 +8,9 @@ from typing import NamedTuple
 from ..core.found import Found, merged, unique
 from ..core.source import Location, Source
 from ..core.symbols import TYPE_KINDS, VALUE_KINDS, Target
-from ..core.usage import UNKNOWN
+from ..core.usage import UNKNOWN, TypeName
 from ..lsp import queries
-from ..syntax.surroundings import possible_bases
+from ..syntax.surroundings import may_bind, possible_bases
 from ..workspace.context import Context, Workspace, in_thread
 from ..workspace.files import Snapshot
 from ..workspace.languages import family_of, language_of
@@ -90,12 +90,23 @@ class Hierarchy:
                 meant = [] if UNKNOWN in base.name else self.namespaces.dotted(owner.source, base.name, offset)
                 if list(meant) == [owner]:  # `class Model(Model)` extends the one that it imports
                     meant = self.namespaces.imported(owner.source, base.name[0])
-                types = [t for t in targets_among(meant) if t.symbol.kind in _OWNER_KINDS and t != owner]
+                aliased = (one for target in targets_among(meant) for one in self._behind_alias(target))
+                types = [t for t in aliased if t.symbol.kind in _OWNER_KINDS and t != owner]
                 known += types or self._learned.get(at, [])
                 if not (types or self._learned.get(at)) or any(isinstance(one, External) for one in meant):
                     unknown.append(at)
             self._bases[owner] = known, unknown
         return self._bases[owner]
+
+    def _behind_alias(self, target: Target) -> list[Target]:
+        """The type in `base = Cart`."""
+        source, symbol = target
+        if symbol.kind not in VALUE_KINDS:
+            return [target]
+        values = (one.value for one in self.namespaces.catalog.bindings(source, (symbol.name_span,)) if one.value)
+        return [
+            one for value in values for one in targets_among(self.namespaces.dotted(source, value, symbol.span.start))
+        ]
 
     def lineage(self, owner: Target) -> list[Target]:
         """The type, then its ancestors, in the order in which the language looks for a member."""
@@ -115,7 +126,7 @@ class Hierarchy:
         language = language_of(owner.source.path)
         if found := targets_among(self.namespaces.inside(owner, name)):
             return found
-        if not language or language.dotted:
+        if not language or not language.detached_members:
             return []
         namesakes = self.namespaces.definitions(name, language.family)
         owners = ((one, self.owner(one)) for one in namesakes if one.symbol.parents[-1:] == (owner.symbol.name,))
@@ -170,10 +181,35 @@ class Hierarchy:
         overrides = (one for one, its in namesakes.items() if its in below and one not in bases)
         return Family([base for base in bases if base != member], list(overrides), heirs)
 
+    @staticmethod
+    def is_constructor(member: Target) -> bool:
+        symbol, language = member.symbol, language_of(member.source.path)
+        return symbol.kind == "constructor" or bool(language and symbol.parents and language.constructs(symbol.name))
+
+    def is_open(self, owner: Target) -> bool:
+        """It may have members of the project's that its lineage does not show."""
+        language = language_of(owner.source.path)
+        if language and any(self.lookup(owner, name) for name in language.forwards):
+            return True
+        bases = ((one.source, base) for one in self.lineage(owner) for base in one.symbol.bases)
+        unknown = set(self.unknown_bases(owner))
+        return any(self._may_be_ours(source, base) for source, base in bases if Location(source, base.span) in unknown)
+
+    def _may_be_ours(self, source: Source, base: TypeName) -> bool:
+        meant = [] if UNKNOWN in base.name else self.namespaces.dotted(source, base.name, base.span.start)
+        if any(isinstance(one, External) for one in meant):
+            return False
+        return bool(meant) or UNKNOWN in base.name or self._is_variable(source, base)
+
+    def _is_variable(self, source: Source, base: TypeName) -> bool:
+        """As in a function that makes a class from one that it is given."""
+        spans = may_bind(source, base.name[0])
+        return any(one.name == base.name[0] for one in self.namespaces.catalog.bindings(source, spans))
+
     def is_structural(self, owner: Target) -> bool:
         language = language_of(owner.source.path)
         marks = {owner.symbol.kind, *(base.name[-1] for base in owner.symbol.bases)}
-        return language is not None and not marks.isdisjoint(language.structural)
+        return language is not None and not marks.isdisjoint((*language.structural, *language.structural_bases))
 
     def _satisfies(self, owner: Target, interface: Target) -> bool:
         """It has every member that a structural type asks for."""

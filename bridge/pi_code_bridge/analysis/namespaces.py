@@ -3,13 +3,14 @@
 import os
 from collections import defaultdict
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from ..core.found import unique
 from ..core.source import Source, Span
 from ..core.symbols import CALLABLE_KINDS, TYPE_KINDS, VALUE_KINDS, Facts, Import, Symbol, Target
 from ..syntax.imports import resolve_import
+from ..syntax.surroundings import exported_word
 from ..workspace.context import Context
 from ..workspace.files import Snapshot
 from ..workspace.languages import family_of, language_of
@@ -108,10 +109,12 @@ class Namespaces:
         # `const { a } = library` and `mod a;` only pass on what is defined elsewhere.
         if any(not target.symbol.secondary for target in own):
             return own
-        return self.imported(source, name, seen) or own
+        return self.imported(source, name, None, seen) or own
 
-    def imported(self, source: Source, name: str, seen: set[tuple[str, str]] | None = None) -> Sequence[Meaning]:
-        imports, seen = self.scopes(source).facts.imports, seen or set()
+    def imported(
+        self, source: Source, name: str, only: Import | None = None, seen: set[tuple[str, str]] | None = None
+    ) -> Sequence[Meaning]:
+        imports, seen = [only] if only else self.scopes(source).facts.imports, seen or set()
         found: list[Meaning] = []
         for statement in imports:
             for there, here in statement.names:
@@ -140,9 +143,7 @@ class Namespaces:
     def _in_module(self, module: Module, name: str, span: Span | None, seen: set[tuple[str, str]]) -> Sequence[Meaning]:
         """Its own name or, given the `span` of the statement that asks, a module below it."""
         for source in filter(None, map(self.source, module.paths)):
-            found = self._in_file.get((source, name)) or self._in_file_once(source, name, seen)
-            if not found and name == "default":
-                found = self._default_export(source, seen)
+            found = self.exported(source, name, seen)
             if found and not all(isinstance(one, Target) and one.symbol.kind == "module" for one in found):
                 return found
         if span is None:
@@ -156,15 +157,28 @@ class Namespaces:
         separator = "" if module.name.endswith(".") else "." if language.dotted else "::"
         return [Module(module.importer, module.name + separator + name, tuple(paths))]
 
-    def _default_export(self, source: Source, seen: set[tuple[str, str]]) -> Sequence[Meaning]:
-        """`export default function name` or `export default name`."""
-        facts = self.scopes(source).facts
-        for export in (export for export in facts.exports if export.name == "default"):
-            if headed := [s for s in facts.symbols if s.span.covers(export.span) and not s.depth]:
-                return [Target(source, headed[0])]
-            named = source.text(Span(export.span.end, source.line_span(source.line_of(export.span.end)).end))
-            return self._in_file_once(source, named.strip(" ;"), seen)
+    def exported(self, source: Source, name: str, seen: set[tuple[str, str]] | None = None) -> Sequence[Meaning]:
+        """What another file gets under the name: also through `export default a` and `export { a as name }`."""
+        facts, seen = self.scopes(source).facts, seen or set()
+        if found := self._in_file.get((source, name)) or self._in_file_once(source, name, seen):
+            return found
+        for export in (export for export in facts.exports if export.name == name):
+            if word := exported_word(source, export.span):
+                return self._in_file_once(source, word, seen)
         return []
+
+    def imported_names(self, source: Source) -> set[str]:
+        return {there for statement in self.scopes(source).facts.imports for there, _ in statement.names}
+
+    def may_be_ours(self, imported: str) -> bool:
+        """An import that is not resolved, but starts like a relative path, an alias or one of the project's folders."""
+        top = imported.replace("::", ".").replace("/", ".").partition(".")[0]
+        return top in ("", "@", "~", "crate") or top.startswith(("#", "$")) or top in self._top_folders
+
+    @cached_property
+    def _top_folders(self) -> set[str]:
+        depth = self.snapshot.root.count(os.sep) + 1
+        return {part for path in self.snapshot.entries for part in path.split(os.sep)[:-1][depth : depth + 1]}
 
     @staticmethod
     def _is_ours(module: Module) -> bool:

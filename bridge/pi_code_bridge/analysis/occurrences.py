@@ -46,6 +46,14 @@ class Occurrence(NamedTuple):
         return surroundings.is_member(*self.location)
 
     @property
+    def is_assigned(self) -> bool:
+        return surroundings.is_assigned(*self.location)
+
+    @property
+    def receiver_name(self) -> str:
+        return surroundings.receiver_name(*self.location)
+
+    @property
     def role(self) -> Role:
         if self.in_import:
             return "import"
@@ -65,6 +73,14 @@ def described(source: Source, facts: Facts, spans: Iterable[Span]) -> list[Occur
 
 def occurrences_in(source: Source, facts: Facts, name: str) -> list[Occurrence]:
     return described(source, facts, occurrences(source, name))
+
+
+async def occurrences_at(ctx: Context, places: Iterable[Location]) -> list[Occurrence]:
+    spans: dict[Source, list[Span]] = {}
+    for source, span in dict.fromkeys(places):
+        spans.setdefault(source, []).append(span)
+    parsed = await with_facts(ctx, Found(list(spans)))
+    return await in_thread(lambda: [one for s, facts in parsed.items for one in described(s, facts, spans[s])])
 
 
 async def occurrences_of(ctx: Context, name: str, seen_from: str | None = None) -> Found[Occurrence]:

@@ -38,6 +38,7 @@ class Argument(NamedTuple):
     keyword: str = ""
     spread: Literal["", "positional", "keywords"] = ""
     may_expand: bool = False  # it stands for as many arguments as it has results, as `g()` in Go's `f(g())`
+    chain: Chain = ()  # of the value
 
 
 class Call(NamedTuple):

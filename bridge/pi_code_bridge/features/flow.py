@@ -4,11 +4,13 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ..analysis.catalog import facts_of
-from ..analysis.references import Reference, callees, callers
+from ..analysis.catalog import facts_of, with_facts
+from ..analysis.references import Reference, callers
 from ..core.found import Found, merged, unique
 from ..core.gaps import Gap
 from ..core.symbols import CALLABLE_KINDS, Target
+from ..core.usage import Call
+from ..syntax import extract
 from ..workspace.context import Context, in_thread
 from ..workspace.paths import is_test, is_vendored
 from .search.grep import labelled, matching_lines
@@ -30,6 +32,12 @@ class Comparison(NamedTuple):
     calls: dict[Target, tuple[str, ...]]
     common: list[str]  # called by more than half
     outliers: dict[Target, list[str]]  # those that lack at least half of the common calls, with what they lack
+
+
+async def callees(ctx: Context, target: Target, deep: bool = False) -> Found[Call]:
+    """The calls in a symbol's body, by their shape. `deep` includes nested functions."""
+    parsed = await with_facts(ctx, Found([target.source]))
+    return parsed.with_items(await in_thread(extract.calls, target.source, target.symbol.span, deep))
 
 
 async def called_names(ctx: Context, target: Target) -> tuple[str, ...]:

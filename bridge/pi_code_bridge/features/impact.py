@@ -7,7 +7,6 @@ from ..analysis.catalog import with_facts
 from ..analysis.changes.dependents import Dependent, dependents, imports_of
 from ..analysis.references import Reference, references
 from ..analysis.tests import TestFile, tests_for_files, tests_for_symbol
-from ..analysis.uses import named_uses
 from ..core.found import Found, merged, unique
 from ..core.gaps import Gap, gaps_at
 from ..core.source import Source
@@ -40,7 +39,7 @@ class Impact(NamedTuple):
 
 
 async def of_target(ctx: Context, target: Target, with_tests: bool) -> Impact:
-    uses = await references(ctx, target, weakest="semantic")
+    uses = await references(ctx, target, needs_server=True)
     if not uses.available:
         return Impact(uses.with_items(()), [], None, "unknown", "no language server answered")
 
@@ -75,7 +74,7 @@ async def of_files(ctx: Context, sources: Sequence[Source], deleted: Sequence[st
 
     async def uses_of(target: Target) -> Found[Reference]:
         """A use of the name that no server confirms counts only in a file that can see it."""
-        uses = await named_uses(ctx, target)
+        uses = await references(ctx, target)
         return uses.with_items(use for use in uses.items if use.confirmed or use.location.source in near)
 
     symbols = await _follow(ctx, offered, uses_of, deep=False)

@@ -105,7 +105,7 @@ async def _prepare(ctx: Context, slot: Slot, launch: Launch, sources: Sequence[S
 async def ask(ctx: Context, sources: Sequence[Source], work: Work[T], choice: Choice | None = None) -> Found[T]:
     """The answer of the first capable server for the first source. A linter's only adds to the next one's."""
     choice = choice or (await choose(ctx, [sources[0].path]))[1][0]
-    gaps, lacks = [*choice.gaps, *ctx.config.problems.get("lsp", ())], []
+    gaps, lacks = [*choice.gaps, *ctx.config.gaps("lsp")], []
     answers: list[Found[T]] = []
     navigates = False
 

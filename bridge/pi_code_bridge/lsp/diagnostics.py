@@ -71,7 +71,7 @@ async def diagnostics(ctx: Context, sources: Sequence[Source], overlay: Overlay 
         gaps.append(DELETED_AS_EMPTY)
     return Diagnosed(
         sorted(found.items, key=lambda d: (SEVERITIES.index(d.severity), d.location.path, d.location.span)),
-        unique((*gaps, *ctx.config.problems.get("lsp", ()))),
+        unique((*gaps, *ctx.config.gaps("lsp"))),
         found.servers,
         available=not files or any(part.available for part in parts),
         checked=tuple(path for path in files if path not in unchecked),

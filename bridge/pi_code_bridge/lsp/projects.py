@@ -10,9 +10,11 @@ from ..core.source import Source
 from ..workspace.context import Context, in_thread
 from ..workspace.languages import language_of
 from ..workspace.paths import is_vendored
+from .presets import UNKNOWN
 from .routing import choose
 from .selection import Choice
 from .sync import on_disk
+from .toolchain import Toolchain
 
 
 def entry_points(choice: Choice, paths: Sequence[str]) -> list[Source]:
@@ -37,3 +39,9 @@ async def reach(ctx: Context, source: Source, word: str) -> Found[Source]:
     beyond = tuple(sorted(roots - {launch.root for launch in own.launches}))
     others = [other for other in await in_thread(entry_points, own, near) if other.path != source.path]
     return Found([source, *others], (Gap("in_other_projects", beyond, word),) if beyond else ())
+
+
+def package_folders(ctx: Context, path: str) -> list[str]:
+    """Where the packages that the file can import are installed."""
+    toolchain = Toolchain(ctx.workspace.places, UNKNOWN, os.path.dirname(path), ctx.workspace.root, trusted=False)
+    return [toolchain.site_packages] if toolchain.site_packages else []

@@ -55,7 +55,7 @@ async def servers(ctx: Context, survey: bool = True) -> Found[ServerStatus]:
         for gap in choice.gaps:
             lacking.setdefault(gap, []).extend(map(extension_of, paths))
     rows += [ServerStatus("", "unavailable", "", "", unique(found), gap) for gap, found in lacking.items()]
-    return Found(rows, (*ctx.config.problems.get("lsp", ()), *mistakes(ctx)))
+    return Found(rows, (*ctx.config.gaps("lsp"), *mistakes(ctx)))
 
 
 def mistakes(ctx: Context) -> list[Gap]:

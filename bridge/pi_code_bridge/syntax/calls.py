@@ -53,7 +53,8 @@ def _argument(scan: Scan, node: Node, shape: Nodes) -> Argument:
         return Argument(span, value, spread="keywords")
     if "rest" in shape:
         return Argument(span, value if "value" in shape else _past_mark(node), spread="positional")
-    return Argument(span, value, scan.expressions.name(shape["keyword"][0]).text if "keyword" in shape else "")
+    keyword = scan.expressions.name(shape["keyword"][0]).text if "keyword" in shape else ""
+    return Argument(span, value, keyword, chain=scan.chain(shape["value"][0] if "value" in shape else node))
 
 
 def _past_mark(node: Node) -> Span:

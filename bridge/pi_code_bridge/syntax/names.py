@@ -10,9 +10,10 @@ from ..workspace.languages import Language, language_of
 _MAX_NAME = 1000
 
 
-def occurrences(source: Source, name: str) -> list[Span]:
+def occurrences(source: Source, name: str, by_language: bool = True) -> list[Span]:
     """Each place where the name stands as a whole word, in code and prose alike."""
-    language, data, needle = language_of(source.path), source.data, name.encode(errors="replace")
+    language = language_of(source.path) if by_language else None
+    data, needle = source.data, name.encode(errors="replace")
     found = []
     start = data.find(needle) if needle else -1
     while start >= 0:
@@ -21,6 +22,11 @@ def occurrences(source: Source, name: str) -> list[Span]:
             found.append(Span(start, end))
         start = data.find(needle, end)
     return found
+
+
+def whole_words(source: Source, name: str) -> int:
+    """As ripgrep's `-w` counts them, for which `$` and `-` are no part of a word in any language."""
+    return len(occurrences(source, name, by_language=False))
 
 
 def word_at(source: Source, offset: int) -> Span | None:

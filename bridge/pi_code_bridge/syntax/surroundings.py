@@ -3,11 +3,19 @@
 import re
 
 from ..core.source import Source, Span
+from ..workspace.languages import language_of
 from .extract import node_path
-from .names import word_at
+from .names import occurrences, word_at
 
 _CALLED = re.compile(rb"(?:(?:::)?<[^()\n]{0,200}>|!|\?\.)?\(")
-_HEADER = re.compile(rb"\b(?:class|interface|trait|impl|struct|object|enum|include|extend)\b[^\n]*(?:\n[^\n]*){0,3}")
+_ASSIGNED = re.compile(rb"\s*(?:=(?!=)|:)")
+_RECEIVER = re.compile(rb"(\w+)(?:\([^()]*\))?\s*(?:\??\.|->)\Z")
+_RENAMED = re.compile(rb"([\w$]+)\s+as\s+\Z")
+_EXPORTED = re.compile(rb"\s*[:=]?\s*(?:(?:async|abstract|function\*?|class|interface)\s+)*([\w$]+)")
+_ONLY_NAMES_A_TYPE = re.compile(
+    rb"\b(?:class|except|isinstance|issubclass|instanceof|extends|assertIsInstance)\b|(?:\w:|->)[\w\s\[|.<]*\Z"
+)
+_IS_READ = re.compile(rb"\.\w|->\w")
 _WORD = re.compile(rb"[\w$\x80-\xff]+")
 _RENAMING = re.compile(rb" as ")
 _ENDS_A_SHORTHAND = re.compile(rb"\s*[,}=/]")
@@ -26,6 +34,51 @@ def is_qualified(source: Source, name: Span) -> bool:
     return is_member(source, name) or source.data.endswith(b"::", 0, name.start)
 
 
+def is_assigned(source: Source, name: Span) -> bool:
+    """Also as a keyword or key."""
+    return _ASSIGNED.match(source.data, name.end) is not None
+
+
+def is_value(source: Source, name: Span) -> bool:
+    """A type's name that is handed on, as against one in a header, an annotation or a test of type, or before a dot."""
+    line = source.line_span(source.line_of(name.start))
+    return not (
+        _ONLY_NAMES_A_TYPE.search(source.data, line.start, name.start) or source.data.startswith(b".", name.end)
+    )
+
+
+def may_bind(source: Source, name: str, members: bool = False) -> tuple[Span, ...]:
+    """At least the places that give a variable of this name a value or a type; with `members`, an attribute too."""
+    spans = (span for span in occurrences(source, name) if not _IS_READ.match(source.data, span.end))
+    return tuple(span for span in spans if members or not is_member(source, span))
+
+
+def is_attachment(source: Source, name: Span) -> bool:
+    """`x.name = name`, `x.name = wrap(name)`, or `name = name` in a class."""
+    word = re.escape(source.data[name.start : name.end])
+    is_field = source.data.endswith((b"    ", b"\t"), 0, name.start)
+    assigned = re.compile(rb"\s*=\s*(?:\w+\()?%s\)?[ \t;]*\r?(?:\n|\Z)" % word).match(source.data, name.end)
+    return assigned is not None and (is_member(source, name) or (is_field and b"(" not in assigned[0]))
+
+
+def receiver_name(source: Source, member: Span) -> str:
+    """`cart` in `self.cart.total` and `cart().total`."""
+    found = _RECEIVER.search(source.data, max(0, member.start - 60), member.start)
+    return found[1].decode() if found else ""
+
+
+def members_used(source: Source, receiver: str, within: Span) -> set[str]:
+    used = re.compile(rb"\b%s(?:\??\.|->)(\w+)" % re.escape(receiver.encode()))
+    return {name.decode() for name in used.findall(source.data, *within)}
+
+
+def exported_word(source: Source, export: Span) -> str:
+    """The file's own name for what it exports: `a` in `a as b`, `b: a`, `b = a` and `default function a`."""
+    before = _RENAMED.search(source.data, max(0, export.start - 200), export.start)
+    found = before or _EXPORTED.match(source.data, export.end)
+    return found[1].decode(errors="replace") if found else ""
+
+
 def words_in(source: Source, span: Span) -> list[Span]:
     return [Span(*word.span()) for word in _WORD.finditer(source.data, *span)]
 
@@ -39,7 +92,8 @@ def is_shorthand(source: Source, name: Span) -> bool:
 
 def possible_bases(source: Source) -> frozenset[str]:
     """At least the names of the types that the file's own types extend, also where it imports them under another."""
-    if not (headers := _HEADER.findall(source.data)):
+    language = language_of(source.path)
+    if not language or not (headers := re.findall(language.headers.encode(), source.data)):
         return frozenset()
     renamed = (word_at(source, mark.start()) for mark in _RENAMING.finditer(source.data))
     words = {word.decode(errors="replace") for word in _WORD.findall(b" ".join(headers))}

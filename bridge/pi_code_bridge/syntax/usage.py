@@ -1,9 +1,10 @@
 """A file's signatures, calls, member accesses and bindings. docs/languages.md lists the capture names."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 
 from ..core.source import Source, Span
-from ..core.usage import UNKNOWN, Access, Chain, Signature, Usage
+from ..core.usage import UNKNOWN, Access, Binding, Chain, Signature, Usage
 from ..workspace.languages import language_of
 from .bindings import bindings
 from .calls import calls_in
@@ -31,6 +32,14 @@ def usage(source: Source, within: Sequence[Span] | None = None) -> Usage:
         )
     except Unparsed as error:
         return Usage(problem=str(error))
+
+
+def bindings_at(source: Source, within: Sequence[Span]) -> tuple[Binding, ...]:
+    """As in `usage`, at less cost."""
+    language = language_of(source.path)
+    with suppress(Unparsed):
+        return tuple(bindings(Scan(source, language, within))) if language and within else ()
+    return ()
 
 
 def _signature(scan: Scan, function: Scope) -> Signature:

@@ -12,6 +12,7 @@ from functools import lru_cache
 from typing import Annotated, Any, Literal, NamedTuple, TypeVar
 
 from ..core.errors import BridgeError
+from ..core.gaps import Gap
 from ..core.structure import Between, field_types, structure, unknown_name
 from .files import Unreadable, read_source
 
@@ -89,6 +90,9 @@ class Config:
     server_switches: dict[str, bool] = field(default_factory=dict)  # lsp.servers.<name>.enabled
     ignored_keys: list[str] = field(default_factory=list)
     problems: dict[Topic, list[str]] = field(default_factory=dict)  # each names file, key and cause
+
+    def gaps(self, topic: Topic) -> list[Gap]:
+        return [Gap("settings_mistake", detail=problem) for problem in self.problems.get(topic, ())]
 
 
 class ConfigFile(NamedTuple):

@@ -18,6 +18,14 @@ class Runner:
 
 
 @dataclass(frozen=True, eq=False)
+class Fixtures:
+    decorator: str
+    requests: list[str]
+    parameters: str
+    shared_file: str
+
+
+@dataclass(frozen=True, eq=False)
 class Language:
     """A row of languages.toml, which explains each field."""
 
@@ -56,10 +64,38 @@ class Language:
     extra_arguments: bool = False
     overloads: bool = False
     enter: str = ""
+    headers: str = r"(?:class|interface|trait|struct|object|enum|record|extension|protocol|contract)\s[^{;]*"
+    detached_members: bool = False
+    structural_bases: list[str] = field(default_factory=list)
+    untyped: list[str] = field(default_factory=list)
+    forwards: list[str] = field(default_factory=list)
+    wrappers: str = "(?!)"
+    by_name: list[str] = field(default_factory=list)
+    subscripts_members: bool = False
+    doc_types: bool = False
+    templated: bool = False
+    unparsed_hosts: list[str] = field(default_factory=list)
+    library_reader: str = ""
+    fixtures: Fixtures | None = None
 
     @property
     def evidence(self) -> Literal["structural", "heuristic"]:
         return "heuristic" if self.patterns else "structural"
+
+    def is_special(self, method: str) -> bool:
+        return re.fullmatch(self.special, method) is not None
+
+    def constructs(self, method: str) -> bool:
+        special = re.fullmatch(self.special, method)
+        return special is not None and special.lastgroup == "constructor"
+
+    def only_wraps(self, decorator: str) -> bool:
+        return re.fullmatch(self.wrappers, decorator) is not None
+
+    def keeps_signature(self, decorator: str) -> bool:
+        """Where annotations only describe, every one does."""
+        wrapper = re.fullmatch(self.wrappers, decorator)
+        return self.overloads or bool(wrapper and wrapper["plain"])
 
 
 def _load(table: dict[str, Any]) -> dict[str, Language]:
@@ -68,6 +104,8 @@ def _load(table: dict[str, Any]) -> dict[str, Language]:
         base = rows[row.pop("like")] if "like" in row else {"family": name, "queries": [name]}
         if "runners" in row:
             row["runners"] = [Runner(**runner) for runner in row["runners"]]
+        if "fixtures" in row:
+            row["fixtures"] = Fixtures(**row["fixtures"])
         rows[name] = {**base, "name": name, "grammar": name, "interpreters": [], "pattern_body": "", **row}
     return {name: Language(**row) for name, row in rows.items()}
 

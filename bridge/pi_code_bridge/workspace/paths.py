@@ -3,12 +3,16 @@
 import os
 import re
 from collections.abc import Iterable, Iterator
+from itertools import takewhile
 
 _TEST = re.compile(
     # A package's own `test` folder, such as django/test, is a library for testing unless a file's name says otherwise.
     r"(^|/)(tests|__tests__|specs?|testdata|e2e)/|^test/|/test/(?!\w+\.pyi?$)"
     r"|(^|/)(test[_-][^/]*|tests?\.\w+|conftest\.py)$"
     r"|([._-](test|spec)s?|[a-z0-9](Tests?|Spec)|\.t)\.\w+$"
+)
+_DOCUMENTATION = re.compile(
+    r"(?i)\.(md|markdown|rst|adoc|pot?|txt|log|patch|diff)$|(^|/)(change(log|s)|news|history|readme|authors)[^/]*$"
 )
 _BUILT = re.compile(r"(^|/)dist/|[.-]min\.\w+$")
 _INSTALLED = re.compile(r"(^|[\\/])(node_modules|bower_components|site-packages|dist-packages)([\\/]|$)")
@@ -48,6 +52,12 @@ def ancestors(folder: str) -> Iterator[str]:
         yield (folder := parent)
 
 
+def shared_folders(one: str, other: str) -> int:
+    """How many leading folders two relative paths have in common."""
+    pairs = zip(one.split("/")[:-1], other.split("/")[:-1], strict=False)
+    return sum(1 for _ in takewhile(lambda pair: pair[0] == pair[1], pairs))
+
+
 def nearest_with(folder: str, names: Iterable[str]) -> str | None:
     """The nearest folder, from this one up, that holds one of the names."""
     names = list(names)
@@ -70,6 +80,10 @@ def is_installed(path: str) -> bool:
 
 def holds_credentials(path: str) -> bool:
     return _CREDENTIALS.search("/" + path.replace(os.sep, "/")) is not None
+
+
+def is_documentation(relative: str) -> bool:
+    return _DOCUMENTATION.search(relative) is not None
 
 
 def is_stub(path: str) -> bool:

@@ -58,8 +58,8 @@ def _caller_row(ctx: Context, caller: engine.Caller) -> Row:
     site = caller.sites[0]
     item = reference_row(ctx, site).item
     marks = [f"{len(caller.sites)} times"] if len(caller.sites) > 1 else []
-    if not site.confirmed:
-        marks.append("unconfirmed")
+    if site.certainty != "confirmed":
+        marks.append(site.certainty)
     label = f"in {item['enclosing'] or 'top level'}" + (f" ({', '.join(marks)})" if marks else "")
     calls = f"\n    also calls {some(caller.calls, _MAX_NAMES)}" if caller.calls else ""
     fields = {"depth": caller.depth, "calls": caller.calls[:_MAX_NAMES], "imports": caller.imports[:_MAX_NAMES]}

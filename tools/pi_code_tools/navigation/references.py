@@ -5,16 +5,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Annotated
 
-from pi_code_bridge.analysis.references import Reference, references
+from pi_code_bridge.analysis.references import Reference, References, references, within
 from pi_code_bridge.analysis.targets import resolve
-from pi_code_bridge.core.found import Found
 from pi_code_bridge.core.source import Location
 from pi_code_bridge.core.structure import Between
 from pi_code_bridge.core.symbols import Target
-from pi_code_bridge.workspace.context import Context
+from pi_code_bridge.workspace.context import Context, Workspace
 
 from ..registry import tool
-from ..render.references import reference_rows, tally
+from ..render.references import accounting_fields, accounting_lines, reference_rows, tally
 from ..render.result import Hint, Result
 from ..render.rows import place, source_line
 from ..targets import target_fields, unresolved
@@ -28,31 +27,50 @@ _MAX_IMPACT_FILES = 5
 class FindReferences:
     symbol: str
     file: Annotated[str | None, "where it is defined"] = None
+    scope: Annotated[str | None, "only uses in this file or folder"] = None
     limit: Annotated[int, Between(1)] = _PAGE
     offset: Annotated[int, Between(0)] = 0
 
 
-@tool("code_nav_find_references", "Every use of a symbol in code, by name, with its enclosing function.", active=True)
+class _Latest:
+    """Later pages come from the same answer as the first, for as long as no file changes."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        self.key: object = None
+        self.found = References()
+
+
+@tool(
+    "code_nav_find_references",
+    "Every use of a symbol, by name; accounts for each match that grep would find.",
+    active=True,
+)
 async def find_references(ctx: Context, params: FindReferences) -> Result:
     resolution = await resolve(ctx, params.symbol, params.file, warm=True)
     if not (target := resolution.target):
         return unresolved(ctx, params.symbol, resolution)
-    found = await references(ctx, target)
-    result = references_result(
-        ctx, target, found.with_items(found.items, *resolution.found.gaps), params.offset, params.limit
-    )
+    latest, key = ctx.workspace.service(_Latest), (await ctx.snapshot(), target)
+    if not params.offset or latest.key != key:
+        latest.found, latest.key = await references(ctx, target), key
+    found = latest.found
+    scope = ctx.existing(params.scope) if params.scope else None
+    if scope:
+        found = within(found, scope)
+    result = references_result(ctx, target, found, params.offset, params.limit)
     return replace(result, body=[*resolution.notes, *result.body])
 
 
-def references_result(
-    ctx: Context, target: Target, found: Found[Reference], offset: int = 0, limit: int = _PAGE
-) -> Result:
+def references_result(ctx: Context, target: Target, found: References, offset: int = 0, limit: int = _PAGE) -> Result:
     end = offset + limit
     return Result(
         f"references {target.symbol.qualified}: {tally(found.items)}",
         found,
-        [f"defined at {place(ctx, target.location)}", *reference_rows(ctx, found.items[offset:end])],
-        target_fields(ctx, target) | _by_file(ctx, found.items),
+        [
+            f"defined at {place(ctx, target.location)}",
+            *reference_rows(ctx, found.items[offset:end]),
+            *accounting_lines(found),
+        ],
+        target_fields(ctx, target) | _by_file(ctx, found.items) | accounting_fields(found),
         more=f"offset {end} gives the next" if end < found.total else "offset 0 gives the first",
     )
 

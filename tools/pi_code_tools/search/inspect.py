@@ -14,11 +14,12 @@ from pi_code_bridge.core.source import Location
 from pi_code_bridge.core.structure import Between
 from pi_code_bridge.core.symbols import Target
 from pi_code_bridge.core.usage import Call
+from pi_code_bridge.features import flow
 from pi_code_bridge.features.search import handles
 from pi_code_bridge.workspace.context import Context
 
 from ..registry import tool
-from ..render.references import reference_rows, tally
+from ..render.references import accounting_lines, reference_rows, tally
 from ..render.result import Result, Row
 from ..render.rows import location_row, numbered, target_row
 from ..targets import unresolved
@@ -78,7 +79,7 @@ async def semantic_inspect(ctx: Context, params: Params) -> Result:
     names = unique(name.strip() for name in params.symbol.split(",") if name.strip())
     if not 0 < len(names) <= _MAX_SYMBOLS:
         raise BridgeError(f"Give 1 to {_MAX_SYMBOLS} symbols, with commas between them.")
-    report, relation = _Report(ctx, params.limit), params.relation
+    report, relation, matches = _Report(ctx, params.limit), params.relation, 0
     for name in names:
         resolution = await resolve(ctx, name, params.scope, warm=relation != "callees")
         if not (target := resolution.target):
@@ -89,15 +90,18 @@ async def semantic_inspect(ctx: Context, params: Params) -> Result:
             report.add(found, [missed.summary, *missed.body], ((t.location, t.symbol) for t in found.items))
             continue
         report.context(target, resolution.found, resolution.notes)
-        uses = await relations.references(ctx, target) if relation != "callees" else Found()
+        uses = await relations.references(ctx, target) if relation != "callees" else relations.References()
         if relation in ("all", "callers"):
             report.uses("callers", uses.with_items(use for use in uses.items if use.role in ("call", "use")))
         if relation in ("all", "callees"):
-            report.calls(target, await relations.callees(ctx, target, deep=True))
+            report.calls(target, await flow.callees(ctx, target, deep=True))
         if relation == "references":
             report.uses("references", uses)
         elif relation == "all":
             report.uses("other references", uses.with_items(u for u in uses.items if u.role not in ("call", "use")))
+        report.body += accounting_lines(uses)
+        matches += uses.matches
     key = handles.keep(ctx, "i", report.places)
     summary = f"inspect {', '.join(names)}: inspect_id {key}"
-    return Result(summary, merged(report.parts), report.body, {"inspect_id": key}, more="raise limit")
+    fields: dict[str, object] = {"inspect_id": key, "matches": matches} if matches else {"inspect_id": key}
+    return Result(summary, merged(report.parts), report.body, fields, more="raise limit")

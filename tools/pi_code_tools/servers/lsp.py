@@ -20,7 +20,7 @@ from pi_code_bridge.workspace.context import Context
 
 from ..registry import tool
 from ..render.diagnostics import diagnostic_row, severities
-from ..render.references import reference_rows, tally
+from ..render.references import accounting_fields, accounting_lines, reference_rows, tally
 from ..render.result import Result, Row
 from ..render.rows import item, place, source_line, target_row
 from ..targets import target_fields, unresolved
@@ -133,18 +133,19 @@ async def _of_symbol(ctx: Context, params: Lsp, resolution: Resolution, of_uses:
         return unresolved(ctx, params.symbol or f"{params.filePath}:{params.line}", resolution)
     if of_uses:
         search = relations.references if params.operation == "findReferences" else relations.callers
-        uses = await search(ctx, target, "semantic")
+        uses = await search(ctx, target, needs_server=True)
         result = _paged(
             params, target.symbol.qualified, uses, lambda page: reference_rows(ctx, page), tally(uses.items)
         )
-        result.body = [f"defined at {place(ctx, target.location)}", *result.body]
+        result.body = [f"defined at {place(ctx, target.location)}", *result.body, *accounting_lines(uses)]
+        result.fields = accounting_fields(uses)
     else:
         result = await _at_point(ctx, params, target.location)
     return replace(
         result,
         found=result.found.with_items(result.found.items, *resolution.found.gaps),
         body=[*resolution.notes, *result.body],
-        fields=target_fields(ctx, target),
+        fields=target_fields(ctx, target) | result.fields,
     )
 
 

@@ -17,11 +17,11 @@ from pi_code_bridge.core.structure import Between
 from pi_code_bridge.core.symbols import Named, Target
 from pi_code_bridge.core.usage import Call
 from pi_code_bridge.core.words import clip
-from pi_code_bridge.features import servers
+from pi_code_bridge.features import flow, servers
 from pi_code_bridge.workspace.context import Context
 
 from ..registry import tool
-from ..render.references import reference_rows
+from ..render.references import accounting_fields, accounting_lines, reference_rows
 from ..render.result import Result, Row
 from ..render.rows import item, syntax_evidence, target_row
 from ..targets import TARGET, handle_rows, select, target_fields, unresolved
@@ -62,13 +62,15 @@ async def code_graph(ctx: Context, params: Graph) -> Result:
     )
     if not (target := resolution.target):
         return unresolved(ctx, name or f"{file}:{params.line}", resolution, ids=True)
-    uses: Found[relations.Reference] = Found()
+    uses = relations.References()
     if "references" in wanted or "tests" in wanted:
-        uses = await relations.references(ctx, target, "semantic")
+        uses = await relations.references(ctx, target, needs_server=True)
     sections = [await _relation(ctx, relation, target, uses, params) for relation in wanted]
     head = [*resolution.notes, handle_rows(ctx, [target])[0].text]
     readings = [Reading(target.source.path, *target.lines), *_sites(uses)]
     fields = {"targetId": target.id, **target_fields(ctx, target), **_test_fields(sections)}
+    if "references" in wanted:
+        fields |= accounting_fields(uses)
     return sectioned(ctx, f"graph {target.symbol.qualified}", head, sections, readings, fields, resolution.found.gaps)
 
 
@@ -79,12 +81,10 @@ async def _of_file(ctx: Context, source: Source, wanted: tuple[str, ...], params
     return sectioned(ctx, f"graph {ctx.relative(source.path)}", [], sections, fields=_test_fields(sections))
 
 
-async def _relation(
-    ctx: Context, name: str, target: Target, uses: Found[relations.Reference], params: Graph
-) -> Section:
+async def _relation(ctx: Context, name: str, target: Target, uses: relations.References, params: Graph) -> Section:
     most = params.maxResults
     if name == "references":
-        return Section(name, "semantic", uses, list(reference_rows(ctx, uses.items[:most])))
+        return Section(name, "semantic", uses, [*reference_rows(ctx, uses.items[:most]), *accounting_lines(uses)])
     if name == "tests":
         return _tests(ctx, await tests.tests_for_symbol(ctx, target, uses), most)
     if name == "implements":
@@ -96,7 +96,7 @@ async def _relation(
         return Section(name, "semantic", others, [Row(f"  {row.text}", row.item) for row in shown])
     if name != "callees":
         return await _file_relation(ctx, name, target.source, most)
-    calls = await relations.callees(ctx, target, params.calleeDepth == "deep")
+    calls = await flow.callees(ctx, target, params.calleeDepth == "deep")
     by_callee: dict[str, list[Call]] = {}
     for call in calls.items:
         by_callee.setdefault(call.callee, []).append(call)

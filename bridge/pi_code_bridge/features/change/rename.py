@@ -9,7 +9,7 @@ from ...analysis.catalog import facts_of, with_facts
 from ...analysis.changes.dependents import MAX_DEPENDENTS, dependents
 from ...analysis.hierarchy import family_of_member, hierarchy_of
 from ...analysis.occurrences import Occurrence, occurrences_in, occurrences_of
-from ...analysis.uses import named_uses
+from ...analysis.references import references
 from ...core.edits import FileEdit
 from ...core.errors import BridgeError
 from ...core.found import Found, merged, unique
@@ -84,7 +84,7 @@ async def rename(ctx: Context, target: Target, new: str) -> Proposal:
         await _require_free(ctx, source, files.items, new)
     await in_thread(_require_old_text, ctx, files.items, old)
 
-    uses = await named_uses(ctx, target, built=is_built(ctx.project_path(source.path)))
+    uses = await references(ctx, target, whole_family=True)
     named = [*bound.items, *(use.location for use in uses.items)]
     unresolved, prose = await in_thread(_leftovers, ctx, target, files.items, named, words)
     doubts = (*uses.gaps, *(() if members else await in_thread(_shorthands, files.items, new)))

@@ -4,8 +4,7 @@ import os
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from ...analysis.references import Reference, references
-from ...core.found import Found
+from ...analysis.references import References, references
 from ...core.symbols import Target
 from ...lsp.routing import choose
 from ...workspace import session
@@ -28,7 +27,7 @@ class Plan:
     fallbacks: list[Step]
     grounding: Grounding
     history: list[session.Shown]
-    uses: Found[Reference] | None = None  # the answer, where it is a list of references
+    uses: References | None = None  # the answer, where it is a list of references
 
 
 async def plan(ctx: Context, text: str, symbol: str | None, file: str | None, intent: Intent | None) -> Plan:

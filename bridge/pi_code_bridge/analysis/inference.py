@@ -1,0 +1,224 @@
+"""What an expression is, from construction, annotations, imports and assignments. It belongs in a thread."""
+
+from collections.abc import Iterable, Sequence
+from functools import cache
+from itertools import dropwhile
+from typing import NamedTuple
+
+from ..core.found import unique
+from ..core.source import Source
+from ..core.symbols import CALLABLE_KINDS, TYPE_KINDS, VALUE_KINDS, Target
+from ..core.usage import CALL, INDEX, LITERAL, SELF, SUPER, UNKNOWN, Binding, Call, Chain, Signature, TypeName
+from ..syntax.surroundings import may_bind
+from ..workspace.languages import language_of
+from .arguments import fits
+from .hierarchy import Hierarchy
+from .namespaces import External, Module
+
+_MAX_DEPTH = 8
+_LONGEST_TYPE_VARIABLE = 2
+
+
+class Instance(NamedTuple):
+    """Of the type or of one that extends it."""
+
+    type: Target
+
+
+class Inherited(NamedTuple):
+    """`super`, in a method of the type."""
+
+    above: Target
+
+
+class Foreign(NamedTuple):
+    """A value of a type that the language or a library defines."""
+
+    type_name: str = ""
+    items: tuple["Value", ...] = ()  # what a container holds
+
+
+Value = Target | Module | External | Instance | Inherited | Foreign | None  # None: it could be anything
+
+
+class Inference:
+    def __init__(self, hierarchy: Hierarchy) -> None:
+        self.hierarchy = hierarchy
+        self.namespaces = hierarchy.namespaces
+        self.catalog = hierarchy.namespaces.catalog
+        self._binding_spans = cache(may_bind)
+        self._steps: dict[tuple[Value, str], Sequence[Value]] = {}
+        self.signature = cache(self._signature)
+        self._bound: dict[tuple[Source, Binding], Sequence[Value]] = {}
+
+    def values(self, source: Source, chain: Chain, offset: int, depth: int = 0) -> Sequence[Value]:
+        """All that the expression may be; never empty."""
+        if not chain or depth > _MAX_DEPTH:
+            return [None]
+        # `cls()`, `self.__class__` and the like lead to the same type.
+        steps = dropwhile(lambda step: chain[0] == SELF and step in (CALL, "__class__", "constructor"), chain[1:])
+        return self.following(self._head(source, chain[0], offset, depth), list(steps), depth)
+
+    def following(self, values: Sequence[Value], steps: Sequence[str], depth: int = 0) -> Sequence[Value]:
+        for step in steps:
+            values = unique(after for value in values for after in self._step(value, step, depth))
+        return values
+
+    def locals(self, source: Source, name: str, offset: int) -> list[Binding]:
+        """The bindings of a bare name in the innermost function or block that has any."""
+        if not (spans := self._binding_spans(source, name)):
+            return []
+        functions = [s for s in self.namespaces.scopes(source).at(offset) if s.kind in CALLABLE_KINDS]
+        if functions and not functions[-1].local:
+            spans = tuple(filter(functions[-1].span.covers, spans))
+        named = (one for one in self.catalog.bindings(source, spans) if one.name == name and one.kind != "attribute")
+        inside = [one for one in named if one.scope.start <= offset < one.scope.end]
+        scope = min((binding.scope for binding in inside), key=lambda scope: scope.end - scope.start, default=None)
+        own = [binding for binding in inside if binding.scope == scope]
+        # A variable at the top of the file is a definition, which `Namespaces` knows.
+        tops = {symbol.name_span for symbol in self.namespaces.scopes(source).named.get(name, ()) if not symbol.depth}
+        return [] if any(binding.name_span in tops for binding in own) else own
+
+    def _signature(self, function: Target) -> Signature | None:
+        source, symbol = function
+        signatures = self.catalog.usage(source, (symbol.name_span,)).signatures
+        return next((one for one in signatures if one.name_span == symbol.name_span), None)
+
+    def takes(self, callee: Target, call: Call) -> bool:
+        """False only if the call cannot run it."""
+        language = language_of(callee.source.path)
+        if not (language and language.checks_arity) or callee.symbol.kind not in ("function", "method"):
+            return True
+        if any(not language.keeps_signature(decorator.name) for decorator in callee.symbol.decorators):
+            return True
+        signature = self.signature(callee)
+        return signature is None or self.is_property(callee) or fits(call, signature, language.extra_arguments)
+
+    @staticmethod
+    def is_property(member: Target) -> bool:
+        decorators = (decorator.name.lower() for decorator in member.symbol.decorators)
+        return member.symbol.kind == "property" or any(name.endswith(("property", ".setter")) for name in decorators)
+
+    def type_around(self, source: Source, offset: int) -> Target | None:
+        """The type whose method, or body, holds the offset."""
+        for symbol in self.namespaces.scopes(source).at(offset):
+            if symbol.kind in TYPE_KINDS:
+                return Target(source, symbol)
+            if symbol.kind in ("method", "constructor") and (owner := self.hierarchy.owner(Target(source, symbol))):
+                return self.hierarchy.implementer(owner)
+        return None
+
+    def _head(self, source: Source, name: str, offset: int, depth: int) -> Sequence[Value]:
+        if name in (LITERAL, UNKNOWN):
+            return [Foreign() if name == LITERAL else None]
+        if name in (SELF, SUPER):
+            owner = self.type_around(source, offset)
+            return [owner and (Instance(owner) if name == SELF else Inherited(owner))]
+        if bindings := self.locals(source, name, offset):
+            return self._of_bindings(source, bindings, depth)
+        meanings: Sequence[Value] = self.member_in_scope(source, name, offset) or self.namespaces.at(
+            source, name, offset
+        )
+        return self._evaluated(meanings, depth)
+
+    def member_in_scope(self, source: Source, name: str, offset: int) -> list[Target]:
+        """Where a bare name can mean a member of the type around it."""
+        language = language_of(source.path)
+        owner = self.type_around(source, offset) if language and language.implicit_self else None
+        return self.hierarchy.lookup(owner, name) if owner else []
+
+    def _evaluated(self, meanings: Iterable[Value], depth: int) -> Sequence[Value]:
+        """Variables and properties give way to what they hold."""
+        values: list[Value] = []
+        for meaning in meanings:
+            if isinstance(meaning, Target) and self.is_property(meaning):
+                values += self._returned(meaning)
+            elif isinstance(meaning, Target) and meaning.symbol.kind in VALUE_KINDS:
+                source, symbol = meaning
+                bindings = self.catalog.bindings(source, (symbol.name_span,))
+                own = [binding for binding in bindings if binding.name_span == symbol.name_span]
+                # A shared variable that starts as a literal, such as None, is set elsewhere.
+                values += [None if value == Foreign() else value for value in self._of_bindings(source, own, depth)]
+            else:
+                values.append(meaning)
+        return unique(values) or [None]
+
+    def _of_bindings(self, source: Source, bindings: Sequence[Binding], depth: int) -> Sequence[Value]:
+        declared = [binding for binding in bindings if binding.types]
+        return unique(value for one in declared or bindings for value in self._of_binding(source, one, depth)) or [None]
+
+    def _of_binding(self, source: Source, binding: Binding, depth: int) -> Sequence[Value]:
+        if (source, binding) not in self._bound:
+            self._bound[source, binding] = []  # `x = x.next()` adds nothing to itself
+            values: Sequence[Value] = [None]
+            if binding.types:
+                values = self.declared(source, binding.types)
+            elif binding.kind != "parameter":
+                chain = (*binding.value, INDEX) if binding.kind == "element" and binding.value else binding.value
+                values = self.values(source, chain, binding.name_span.start, depth + 1)
+            self._bound[source, binding] = values
+        return self._bound[source, binding]
+
+    def declared(self, source: Source, types: Iterable[TypeName]) -> Sequence[Value]:
+        language, values = language_of(source.path), list[Value]()
+        for name, span, arguments in types:
+            meant = [] if UNKNOWN in name else self.namespaces.dotted(source, name, span.start)
+            ours = [meaning for meaning in meant if isinstance(meaning, Target)]
+            if name[-1] in (SELF, "Self"):
+                values += self._head(source, SELF, span.start, 0)
+            elif ours:
+                values += [Instance(one) if self._is_concrete(one) else None for one in ours]
+            elif not language or name[-1] in (UNKNOWN, *language.untyped) or len(name[-1]) <= _LONGEST_TYPE_VARIABLE:
+                values.append(None)
+            elif not meant and self.namespaces.definitions(name[-1], language.family):
+                values.append(None)  # the project's, though nothing says which
+            else:
+                values.append(Foreign(name[-1], tuple(self.declared(source, arguments[-1:])) if arguments else ()))
+        return unique(values) or [None]
+
+    def _is_concrete(self, one: Target) -> bool:
+        """An alias may stand for anything, unless it has members of its own."""
+        return one.symbol.kind in TYPE_KINDS - {"type"} or (one.symbol.kind == "type" and _has_detached_members(one))
+
+    def _returned(self, function: Target) -> Sequence[Value]:
+        signature = self.signature(function)
+        return self.declared(function.source, signature.returns) if signature else [None]
+
+    def _step(self, value: Value, step: str, depth: int) -> Sequence[Value]:
+        if step == INDEX:
+            return value.items if isinstance(value, Foreign) and value.items else [None]
+        if step == CALL:
+            if isinstance(value, Target) and value.symbol.kind in TYPE_KINDS:
+                return [Instance(value)]
+            return (
+                self._returned(value) if isinstance(value, Target) and value.symbol.kind in CALLABLE_KINDS else [None]
+            )
+        if (value, step) not in self._steps:
+            assigned = self._attribute(value.type, step, depth) if isinstance(value, Instance) else None
+            self._steps[value, step] = assigned or self._evaluated(self.members(value, step), depth)
+        return self._steps[value, step]
+
+    def _attribute(self, owner: Target, name: str, depth: int) -> Sequence[Value]:
+        """What the methods of the nearest type that sets it assign to it."""
+        for source, symbol in self.hierarchy.lineage(owner):
+            spans = tuple(filter(symbol.span.covers, self._binding_spans(source, name, members=True)))
+            bindings = self.catalog.bindings(source, spans)
+            own = [b for b in bindings if (b.name, b.kind) == (name, "attribute") and symbol.span.covers(b.name_span)]
+            if own:
+                values = [value for value in self._of_bindings(source, own, depth) if value != Foreign()]
+                return values or [None]
+        return []
+
+    def members(self, value: Value, name: str) -> Sequence[Target | Module | External]:
+        """The definitions that `value.name` means. Empty if none is known."""
+        if isinstance(value, Instance):
+            return self.hierarchy.lookup(value.type, name)
+        if isinstance(value, Inherited):
+            return self.hierarchy.lookup(value.above, name, inherited=True)
+        if isinstance(value, Target) and value.symbol.kind in TYPE_KINDS:
+            return self.hierarchy.lookup(value, name)
+        return self.namespaces.inside(value, name) if isinstance(value, Target | Module | External) else []
+
+
+def _has_detached_members(one: Target) -> bool:
+    return bool((language := language_of(one.source.path)) and language.detached_members)

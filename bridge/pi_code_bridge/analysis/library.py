@@ -1,0 +1,80 @@
+"""Whether the standard library or an installed package has a member of some name."""
+
+import io
+import os
+import re
+import sys
+from contextlib import suppress
+from pathlib import Path
+from typing import Literal
+
+import anyio
+
+from .. import syntax
+from ..core.errors import BridgeError
+from ..core.symbols import Target
+from ..lsp.projects import package_folders
+from ..workspace.cache import evict, private_folder, project_key
+from ..workspace.context import Context, Workspace, concurrently
+from ..workspace.files import stamp_at
+from ..workspace.languages import language_of
+from ..workspace.process import run
+
+# `builtin`: on a type that all code uses, such as a string or a list.
+Presence = Literal["builtin", "installed", "absent", "unknown"]
+_EVERYDAY = {
+    name for kind in (str, bytes, list, dict, set, int, io.StringIO, re.Pattern, re.Match) for name in dir(kind)
+}
+_PATIENCE_SECONDS = 5
+_KEPT = 20
+
+
+class _Names:
+    """Those of one state of one folder. `text` stays None if they cannot be read."""
+
+    def __init__(self) -> None:
+        self.read = anyio.Event()
+        self.text: str | None = None
+
+
+class Libraries:
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+        self._known: dict[str, _Names] = {}
+
+    async def presence(self, ctx: Context, member: Target) -> Presence:
+        language, name = language_of(member.source.path), member.symbol.name
+        if not language or not language.library_reader:
+            return "unknown"
+        if name in _EVERYDAY:
+            return "builtin"
+        program = os.path.join(os.path.dirname(syntax.__file__), language.library_reader)
+        folders = [[], *([folder] for folder in package_folders(ctx, member.source.path))]
+        texts = await concurrently(lambda arguments: self._names([program, *arguments]), folders)
+        if any(f"\n{name}\n" in text for text in texts if text):
+            return "installed"
+        return "absent" if all(texts) else "unknown"
+
+    async def _names(self, command: list[str]) -> str | None:
+        # Installing or removing a package changes its folder's stamp.
+        key = project_key(ascii((sys.version, [(path, stamp_at(path)) for path in command])))
+        if key not in self._known:
+            self._known[key] = _Names()
+            self._workspace.start(self._read, command, key)
+        with anyio.move_on_after(_PATIENCE_SECONDS):
+            await self._known[key].read.wait()
+        return self._known[key].text
+
+    async def _read(self, command: list[str], key: str) -> None:
+        names, cache_dir = self._known[key], self._workspace.places.cache_dir
+        with suppress(OSError, BridgeError):
+            if (path := Path(cache_dir, "libraries", key)).exists():
+                names.text = path.read_text("utf-8")
+            elif not (
+                done := await run([sys.executable, "-I", "-S", *command], os.path.dirname(command[0]))
+            ).returncode:
+                names.text = "\n".join(("", *done.stdout.decode(errors="replace").split(), ""))
+                evict(folder := private_folder(cache_dir, "libraries"), max_entries=_KEPT)
+                (draft := folder / f"{key}.{os.getpid()}").write_text(names.text, "utf-8")
+                draft.replace(path)
+        names.read.set()

@@ -1,0 +1,245 @@
+"""Gives every match of a symbol's name a verdict."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import cache
+
+import anyio.from_thread
+
+from ...core.found import Found, merged, unique
+from ...core.gaps import Gap
+from ...core.source import Location
+from ...core.symbols import Target
+from ...lsp import queries
+from ...syntax.names import whole_words
+from ...workspace.context import Context, concurrently, in_thread
+from ...workspace.files import Snapshot
+from ...workspace.languages import family_of
+from ...workspace.paths import is_built, is_documentation
+from ..hierarchy import hierarchy_of
+from ..library import Libraries
+from ..occurrences import Occurrence, occurrences_at, occurrences_of
+from .aliases import under_aliases
+from .fixtures import Requests, fixture_options
+from .guessing import Guesser
+from .judging import Judge
+from .records import Caller, Other, Reference, References, Row, Verdict
+from .strings import Reader
+from .subject import Key, Subject, key_of
+from .variables import through_variables
+
+# We check each match ourselves, so a server's other troubles bear on an answer only where a doubt is left.
+_ALWAYS_BEARS = frozenset({"changed_during_call", "settings_mistake"})
+
+
+class Accounting:
+    def __init__(self, ctx: Context, subject: Subject, matches: Sequence[Occurrence]) -> None:
+        self._ctx = ctx
+        self._subject = subject
+        self._family = family_of(subject.target.source.path)
+        self._is_built = cache(self._is_built_once)
+        self._matches = {key_of(match.location): match for match in matches}
+        self._own = [match for match in matches if self._is_in_reach(match)]
+        self._verdicts: dict[Key, Verdict] = {}
+        self._aliases: set[Key] = set()
+        self._judge = Judge(ctx, subject, self._own)
+        libraries = ctx.workspace.service(Libraries)
+        presence = cache(lambda: anyio.from_thread.run(libraries.presence, ctx, subject.target))
+        self._guesser = Guesser(ctx, self._judge, self._own, presence)
+
+    def _is_in_reach(self, match: Occurrence) -> bool:
+        """Source that could name the symbol."""
+        path, home = match.location.source.path, self._subject.target.source.path
+        if path == home:
+            return True
+        return family_of(path) == self._family and not self._is_built(path)
+
+    def _is_built_once(self, path: str) -> bool:
+        home = self._subject.target.source.path
+        return is_built(self._ctx.project_path(path)) and not is_built(self._ctx.project_path(home))
+
+    def definitions(self) -> list[Target]:
+        return [Target(match.location.source, match.defines) for match in self._own if match.defines]
+
+    async def add_aliases(self) -> None:
+        subject = self._subject
+        found = await under_aliases(self._ctx, subject, self._own)
+        options = await in_thread(fixture_options, self._judge.inference, subject.target)
+        if options and options.get("name", subject.name) != subject.name:
+            found += (await occurrences_of(self._ctx, options["name"], subject.target.source.path)).items
+        found = [match for match in found if self._is_in_reach(match) and key_of(match.location) not in self._matches]
+        self._matches |= {key_of(match.location): match for match in found}
+        self._aliases.update(key_of(match.location) for match in found)
+        self._own += found
+        self._judge.add(found)
+
+    def take_fixture_requests(self) -> None:
+        subject, inference = self._subject, self._judge.inference
+        if subject.language and fixture_options(inference, subject.target) is not None:
+            requests = Requests(inference, subject.target, subject.language, self._own)
+            self._verdicts |= {key_of(m.location): verdict for m in self._own if (verdict := requests.verdict(m))}
+
+    def take_reported(self, reported: Sequence[Occurrence]) -> None:
+        """A server's references mix up the members of a family, so with one they settle only what is not code."""
+        subject = self._subject
+        for match in reported:
+            key = key_of(match.location)
+            is_known = key in self._matches
+            if key in self._verdicts or subject.has(key) or match.in_comment or self._is_built(match.location.path):
+                continue
+            if match.defines and self._judge.definition(match):
+                # Such as a method of an object literal, which implements an interface's.
+                if subject.is_member and key not in subject.overloads:
+                    subject.overrides[key] = Target(match.location.source, match.defines)
+            elif not (is_known and match.in_code and (subject.bases or subject.overrides)):
+                self._matches.setdefault(key, match)
+                self._verdicts[key] = Row("confirmed", "semantic")
+
+    def open_uses(self) -> list[Occurrence]:
+        """The matches in code that are still to be judged."""
+        uses = []
+        for match in self._own:
+            if (key := key_of(match.location)) not in self._verdicts and match.in_code:
+                if self._subject.is_private and match.location.source != self._subject.target.source:
+                    self._verdicts[key] = Other("symbol")
+                elif match.defines and (verdict := self._judge.definition(match)):
+                    self._verdicts[key] = verdict
+                else:
+                    uses.append(match)
+        return uses
+
+    def judge(self, uses: Sequence[Occurrence], answers: Sequence[list[Location] | None]) -> None:
+        undecided = []
+        for match, ends in zip(uses, answers, strict=True):
+            if verdict := self._judge.by_server(match, ends or ()) or self._judge.by_inference(match):
+                self._verdicts[key_of(match.location)] = verdict
+            elif key_of(match.location) not in self._aliases:
+                undecided.append(match)
+        if undecided:
+            self._guesser.learn((self._matches[key], verdict) for key, verdict in self._verdicts.items())
+        for match in undecided:
+            self._verdicts[key_of(match.location)] = self._guesser.guess(self._judge.site(match))
+
+    def judge_text(self, reach: Snapshot) -> None:
+        subject = self._subject
+        reader = None
+        if subject.language and not subject.is_private:
+            reader = Reader(self._ctx, self._judge, self._guesser, subject.language)
+        for key, match in self._matches.items():
+            if key not in self._verdicts:
+                self._verdicts[key] = self._outside_code(match, reader)
+        judged = [(self._matches[key], verdict) for key, verdict in self._verdicts.items()]
+        self._verdicts |= through_variables(self._judge, judged)
+        for location in reader.computed(reach) if reader else ():
+            facts = self._judge.namespaces.scopes(location.source).facts
+            self._matches[key_of(location)] = Occurrence(location, facts)
+            self._verdicts[key_of(location)] = Row("possible", "heuristic")
+
+    def _outside_code(self, match: Occurrence, reader: Reader | None) -> Verdict:
+        path, start = match.location.path, match.location.span.start
+        if self._is_built(path):
+            return Other("built")
+        if family_of(path) != self._family:
+            return reader.in_other_file(match) if reader else Other("language" if match.in_code else "text")
+        if match.in_code:
+            return Other("symbol")
+        if literal := match.facts.string_at(start):
+            return reader.in_string(match, literal) if reader else Other("string")
+        return reader.in_comment(match) if reader else Other("comment")
+
+    def rows(self) -> Iterator[Reference]:
+        own = key_of(self._subject.target.location)
+        for key, verdict in self._verdicts.items():
+            if isinstance(verdict, Row) and key != own:
+                match = self._matches[key]
+                role = "definition" if verdict.certainty == "definition" else "use" if match.defines else match.role
+                yield Reference(match.location, verdict.evidence, role, match.enclosing, verdict.certainty)
+
+    def left(self) -> list[tuple[Location, Other]]:
+        others = ((key, verdict) for key, verdict in self._verdicts.items() if key not in self._aliases)
+        namesake = Other("symbol", self._subject.target.symbol.qualified)
+        return [
+            (self._matches[key].location, Other("symbol") if verdict == namesake else verdict)
+            for key, verdict in others
+            if isinstance(verdict, Other)
+        ]
+
+    def outside_callers(self, rows: Sequence[Reference]) -> Iterator[Caller]:
+        subject, listed = self._subject, self._judge.namespaces.snapshot.entries
+        source, symbol = subject.target
+        installed = [base for base in subject.bases.values() if base.source.path not in listed]
+        yield from (Caller("override", base.symbol.qualified) for base in installed[:1])
+        if (options := fixture_options(self._judge.inference, subject.target)) is not None:
+            if options.get("autouse") == "True":
+                yield Caller("autouse")
+        elif any(test.span == symbol.span for test in self._judge.namespaces.scopes(source).facts.tests):
+            yield Caller("test")
+        elif subject.language:
+            registering = (one.name for one in symbol.decorators if not subject.language.only_wraps(one.name))
+            yield from (Caller("decorator", name) for name in unique(registering))
+        for row in rows:
+            if row.confirmed and not family_of(row.location.path):
+                yield Caller("entry point", self._ctx.relative(row.location.path))
+                break
+
+
+async def account(ctx: Context, target: Target, needs_server: bool = False, whole_family: bool = False) -> References:
+    reported, words = await concurrently(lambda search: search(ctx, target), (_reported, _matches))
+    if needs_server and not reported.available:
+        return References(gaps=reported.gaps, available=False)
+    subject = Subject(await hierarchy_of(ctx), target)
+    await in_thread(subject.note_attachment, words.items)
+    accounting = await in_thread(Accounting, ctx, subject, words.items)
+    gathered = await subject.gather(accounting.definitions(), whole_family)
+    await accounting.add_aliases()
+    await in_thread(accounting.take_fixture_requests)
+    await in_thread(accounting.take_reported, reported.items)
+    uses = await in_thread(accounting.open_uses)
+    answers: Found[list[Location] | None] = Found([None] * len(uses))
+    if reported.available and uses:
+        answers = await queries.definitions_of(ctx, [use.location for use in uses])
+    reach = await in_thread((await ctx.snapshot()).reach_of, target.source.path)
+
+    def conclude() -> References:
+        accounting.judge(uses, answers.items)
+        accounting.judge_text(reach)
+        rows, left = list(accounting.rows()), accounting.left()
+        servers = merged([reported, gathered, answers])
+        has_doubts = not all(row.confirmed for row in rows)
+        gaps = [gap for gap in servers.gaps if has_doubts or gap.kind in _ALWAYS_BEARS]
+        gaps += [gap for gap in words.gaps if _may_hide_a_use(ctx, gap, target)]
+        if subject.is_attached:
+            gaps.append(Gap("attached", subject=subject.name))
+        holding = reach.containing(subject.name.encode(errors="replace"), code=False).items
+        return References(
+            rows,
+            unique(gaps),
+            servers.servers,
+            matches=sum(whole_words(source, subject.name) for source in holding),
+            others=Counter(other for _, other in left),
+            left=left,
+            callers=list(accounting.outside_callers(rows)),
+            family=subject.family,
+        )
+
+    return await in_thread(conclude)
+
+
+def _may_hide_a_use(ctx: Context, gap: Gap, target: Target) -> bool:
+    """A document that cannot be read, or a file of another language that cannot be parsed, hides none."""
+    if gap.kind == "not_parsed":
+        return family_of(gap.places[0]) == family_of(target.source.path)
+    return not gap.places or not all(is_documentation(ctx.project_path(place)) for place in gap.places)
+
+
+async def _matches(ctx: Context, target: Target) -> Found[Occurrence]:
+    found = await occurrences_of(ctx, target.symbol.name, target.source.path)
+    if any(match.location.source.path == target.source.path for match in found.items):
+        return found
+    # A library's own file is not among the project's.
+    return found.with_items([*found.items, *await occurrences_at(ctx, [target.location])])
+
+
+async def _reported(ctx: Context, target: Target) -> Found[Occurrence]:
+    found = await queries.references(ctx, target.location)
+    return found.with_items(await occurrences_at(ctx, found.items))

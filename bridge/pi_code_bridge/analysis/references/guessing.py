@@ -1,0 +1,188 @@
+"""Weighs the definitions that a use could mean, where nothing says what its receiver is. It belongs in a thread."""
+
+import math
+import os
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from ...core.source import Source
+from ...core.symbols import CALLABLE_KINDS, TYPE_KINDS, Target
+from ...core.usage import CALL, INDEX
+from ...index.terms import parts_of
+from ...syntax.surroundings import members_used
+from ...workspace.context import Context
+from ...workspace.paths import is_test, shared_folders
+from ..library import Presence
+from ..occurrences import Occurrence
+from .judging import Judge
+from .records import Other, Row, Site, Verdict
+from .subject import key_of
+
+# Log odds. docs/navigation.md says how they were measured.
+_LIBRARY = {"builtin": 1.5, "installed": -1.0, "unknown": -1.0}
+_USED_ELSEWHERE = 0.4
+_NAMED_AFTER_IT = 3.0
+_SEEN_WITH_THAT_NAME = 2.5
+_HAS_MEMBER, _LACKS_MEMBER = 1.2, -1.5
+_SAME_FILE, _FILE_NAMES_IT, _SHARED_FOLDER = 2.0, 1.5, 0.5
+_TEST_FROM_ELSEWHERE = -4.0
+_OTHER_SHAPE = -2.5  # a field that is called, or a method that is not
+_MARGIN = 0.3
+_MAX_TYPES = 40
+
+
+@dataclass(eq=False)
+class _Candidate:
+    """Definitions that inheritance ties together."""
+
+    definitions: list[Target] = field(default_factory=list)
+    owners: list[Target] = field(default_factory=list)
+    receivers: Counter[str] = field(default_factory=Counter)  # the names of the receivers of its resolved uses
+    members: set[str] = field(default_factory=set)
+    words: dict[str, float] = field(default_factory=dict)  # of its types' names, with their weights
+
+
+class Guesser:
+    def __init__(
+        self, ctx: Context, judge: Judge, matches: Sequence[Occurrence], library: Callable[[], Presence]
+    ) -> None:
+        self._ctx = ctx
+        self._judge = judge
+        self._subject = judge.subject
+        self._matches = matches
+        self._library = library
+        self._ours = _Candidate()
+        self._receivers = Counter[str]()
+
+    @cached_property
+    def _candidates(self) -> list[_Candidate]:
+        subject, hierarchy = self._subject, self._subject.hierarchy
+        self._ours.definitions += subject.family
+        by_root = dict.fromkeys(filter(None, map(hierarchy.owner, subject.family)), self._ours)
+        for match in self._matches:
+            one = match.defines and Target(match.location.source, match.defines)
+            if not one or not (owner := hierarchy.owner(one)):
+                if one and not subject.has(key_of(one.location)) and not subject.is_member and not one.symbol.local:
+                    by_root[one] = _Candidate([one])
+                continue
+            roots = [above for above in hierarchy.lineage(owner) if hierarchy.own_members(above, subject.name)]
+            candidate = next((by_root[root] for root in roots if root in by_root), None) or _Candidate()
+            for root in (owner, *roots):
+                by_root.setdefault(root, candidate)
+            candidate.owners.append(owner)
+            if not subject.has(key_of(one.location)):
+                candidate.definitions.append(one)
+        candidates = list(dict.fromkeys((self._ours, *by_root.values())))
+        self._ours.owners += subject.heirs[:_MAX_TYPES]
+        for candidate in candidates:
+            self._describe(candidate)
+        return candidates
+
+    def _describe(self, candidate: _Candidate) -> None:
+        hierarchy = self._subject.hierarchy
+        types = {above for owner in candidate.owners[: 2 * _MAX_TYPES] for above in hierarchy.lineage(owner)}
+        for source, symbol in types:
+            symbols = hierarchy.namespaces.scopes(source).facts.symbols
+            candidate.members.update(one.name for one in symbols if one.parents[-1:] == (symbol.name,))
+        names = [owner.symbol.name for owner in types if not is_test(self._ctx.project_path(owner.source.path))]
+        names = names or [owner.symbol.name for owner in types]
+        names += [_stem(one.source) for one in candidate.definitions if not one.symbol.parents]
+        candidate.words = {word: _NAMED_AFTER_IT / 2 for name in names for word in parts_of(name)}
+        # The last word says what a thing is, unless it only says that the class is a base.
+        nouns = ([word for word in parts_of(name) if word not in ("base", "mixin")][-1:] for name in names)
+        candidate.words |= {word: _NAMED_AFTER_IT for noun in nouns for word in noun}
+
+    def learn(self, resolved: Iterable[tuple[Occurrence, Verdict]]) -> None:
+        """A project tends to call the objects of one type by one name."""
+        by_name = {one.symbol.qualified: candidate for candidate in self._candidates for one in candidate.definitions}
+        for match, verdict in resolved:
+            candidate = self._ours if isinstance(verdict, Row) else by_name.get(verdict.symbol)
+            if candidate and (name := match.receiver_name):
+                candidate.receivers[name] += 1
+                self._receivers[name] += 1
+
+    def guess(self, site: Site) -> Verdict:
+        subject = self._subject
+        call = None if subject.is_attached else site.call  # it may have gained a receiver
+        fitting = {
+            candidate: fit
+            for candidate in self._candidates
+            if (fit := [one for one in candidate.definitions if not call or self._judge.inference.takes(one, call)])
+        }
+        if not any(subject.has(key_of(one.location)) for one in fitting.get(self._ours, ())):
+            return Other("arguments")
+        if site.receiver and not (subject.is_member or subject.is_attached):
+            return self._through_module(site, fitting)
+        library = self._library()
+        if (
+            len(fitting) == 1
+            and not subject.is_attached
+            and library == "absent"
+            and (call or not self._is_assigned_elsewhere)
+        ):
+            is_only = all(key_of(one.location) in subject.same for one in fitting[self._ours])
+            return Row("confirmed" if is_only else "dispatch")
+        scores = {candidate: self._score(candidate, fit, site) for candidate, fit in fitting.items()}
+        ours = scores.pop(self._ours)
+        best_rival = max((*scores.values(), _LIBRARY.get(library, -math.inf)))
+        return Row("likely" if ours >= best_rival + _MARGIN else "possible")
+
+    def _through_module(self, site: Site, fitting: dict[_Candidate, list[Target]]) -> Verdict:
+        """`x.name` is a top-level symbol only if `x` is its module, which is rarely handed around."""
+        if self._ours.words.keys() & _receiver_words(site):
+            return Row("likely")
+        has_rival = self._library() != "absent" or any(candidate.owners for candidate in fitting)
+        if has_rival or self._is_assigned_elsewhere:
+            return Other("symbol", f"members called {self._subject.name}")
+        return Row("likely" if len(fitting) == 1 else "possible")
+
+    @cached_property
+    def _is_assigned_elsewhere(self) -> bool:
+        """Some object gets an attribute or key of this name that no definition declares."""
+        undeclared = (match for match in self._matches if match.in_code and not match.defines and match.is_assigned)
+        return any(not isinstance(self._judge.by_inference(match), Row) for match in undeclared)
+
+    def _score(self, candidate: _Candidate, fitting: Sequence[Target], site: Site) -> float:
+        (source, span), words = site.match.location, _receiver_words(site)
+        score = _USED_ELSEWHERE * math.log1p(candidate.receivers.total())
+        for word in words[-1:]:
+            score += max((weight for own, weight in candidate.words.items() if _abbreviates(word, own)), default=0)
+        if (name := site.match.receiver_name) and candidate.receivers[name]:
+            score += _SEEN_WITH_THAT_NAME * candidate.receivers[name] / self._receivers[name]
+        if name and (around := site.match.enclosing) and candidate.owners:
+            used = members_used(source, name, around.span) - {source.text(span)}
+            score += _HAS_MEMBER * min(3, len(used & candidate.members))
+            score += _LACKS_MEMBER * min(1, len(used - candidate.members))
+        if all(self._is_callable(one) != bool(site.call) for one in fitting):
+            score += _OTHER_SHAPE
+        return score + max(self._nearness(one, source) for one in fitting)
+
+    def _is_callable(self, one: Target) -> bool:
+        return one.symbol.kind in CALLABLE_KINDS | TYPE_KINDS and not self._judge.inference.is_property(one)
+
+    def _nearness(self, one: Target, user: Source) -> float:
+        if one.source.path == user.path:
+            return _SAME_FILE
+        there, here = self._ctx.project_path(one.source.path), self._ctx.project_path(user.path)
+        score = _SHARED_FOLDER * min(3, shared_folders(there, here))
+        if one.symbol.parents and one.symbol.parents[-1] in self._judge.namespaces.imported_names(user):
+            return score + _FILE_NAMES_IT
+        is_apart = is_test(there) and os.path.dirname(there) != os.path.dirname(here)
+        return score + _TEST_FROM_ELSEWHERE if is_apart else score
+
+
+def _stem(source: Source) -> str:
+    return os.path.basename(source.path).partition(".")[0]
+
+
+def _receiver_words(site: Site) -> list[str]:
+    names = [step for step in site.receiver if step not in (CALL, INDEX) and not step.startswith("<")]
+    return [word for word in parts_of(names[-1]) if not word.isdigit()] if names else []
+
+
+def _abbreviates(word: str, whole: str) -> bool:
+    """`conn` for connection, `ops` for operations, `fields` for field."""
+    stem = word.removesuffix("s")
+    return len(word) > 2 and whole.startswith(stem)

@@ -1,0 +1,250 @@
+"""Decides what a match in code is: by a server's definitions, else by inference. It belongs in a thread."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+
+from ...core.source import Location, Source, Span
+from ...core.symbols import TYPE_KINDS, Target
+from ...core.usage import SELF, SUPER, UNKNOWN
+from ...syntax.surroundings import is_attachment, is_qualified
+from ...workspace.context import Context
+from ...workspace.paths import is_built, is_installed, is_stub
+from ..inference import Foreign, Inference, Inherited, Instance, Value
+from ..namespaces import External, Meaning, Module
+from ..occurrences import Occurrence
+from .records import Other, Row, Site, Verdict
+from .subject import Key, Subject, key_of
+
+_STRENGTH = ("confirmed", "dispatch", "likely", "possible")
+
+
+class Judge:
+    """Its verdict is None where it cannot tell."""
+
+    def __init__(self, ctx: Context, subject: Subject, matches: Sequence[Occurrence]) -> None:
+        self.subject = subject
+        self.inference = Inference(subject.hierarchy)
+        self.namespaces = subject.hierarchy.namespaces
+        self._ctx = ctx
+        self._matches: dict[Key, Occurrence] = {}
+        self._spans: dict[Source, list[Span]] = defaultdict(list)
+        self._sites: dict[Source, dict[Span, Site]] = {}
+        self._inferred: dict[Key, Verdict | None] = {}
+        self.add(matches)
+
+    def add(self, matches: Iterable[Occurrence]) -> None:
+        for match in matches:
+            self._matches[key_of(match.location)] = match
+            self._spans[match.location.source].append(match.location.span)
+            self._sites.pop(match.location.source, None)
+
+    def site(self, match: Occurrence) -> Site:
+        """Parses its file, once for all the matches in it."""
+        source, span = match.location
+        if source not in self._sites:
+            usage = self.namespaces.catalog.usage(source, tuple(self._spans[source]))
+            receivers = {access.name_span: access.receiver for access in usage.accesses}
+            calls, labels = {call.name_span: call for call in usage.calls}, set(usage.labels)
+            self._sites[source] = {}
+            for one in self._spans[source]:
+                other, call = self._matches[source.path, one.start], calls.get(one)
+                receiver = (call.receiver if call else ()) or receivers.get(one, ())
+                if not receiver and is_qualified(source, one):
+                    receiver = (UNKNOWN,)
+                self._sites[source][one] = Site(other, receiver, call, one in labels)
+        return self._sites[source][span]
+
+    def definition(self, match: Occurrence) -> Verdict | None:
+        """Of a match that defines something."""
+        key, subject = key_of(match.location), self.subject
+        if subject.has(key) or key in subject.overloads:
+            return Row("definition")
+        symbol = match.defines
+        # `impl Cart` and `const { total } = cart` use the name.
+        if symbol is None or symbol.kind == "impl" or (symbol.secondary and symbol.kind in ("constant", "module")):
+            return None
+        if symbol.kind == "constructor" and subject.target.symbol.kind in TYPE_KINDS:
+            owner = subject.hierarchy.owner(Target(match.location.source, symbol))
+            return (
+                Row("definition")
+                if owner and key_of(owner.location) in subject.same
+                else Other("symbol", symbol.qualified)
+            )
+        return Other("symbol", symbol.qualified)
+
+    def by_server(self, match: Occurrence, ends: Sequence[Location]) -> Verdict | None:
+        verdicts = [self._end(match, end) for end in ends]
+        if rows := [verdict for verdict in verdicts if isinstance(verdict, Row)]:
+            return min(rows, key=lambda row: _STRENGTH.index(row.certainty))
+        if not (verdicts and all(verdicts)):
+            return None
+        # A server does not know which subclasses put our type beside the one that it sees.
+        around = (
+            self.inference.type_around(match.location.source, match.location.span.start) if self.subject.heirs else None
+        )
+        if around in self.subject.carriers and self.site(match).receiver in ((SELF,), (SUPER,)):
+            inferred = self.by_inference(match)
+            return inferred if isinstance(inferred, Row) else verdicts[0]
+        return verdicts[0]
+
+    def _end(self, match: Occurrence, end: Location) -> Verdict | None:
+        key, subject = key_of(end), self.subject
+        if key in subject.same:
+            return Row("confirmed", "semantic")
+        if key in subject.overrides:
+            return Row("dispatch", "semantic")
+        if key in subject.bases:
+            inferred = self.by_inference(match)
+            return inferred if isinstance(inferred, Other) else Row("dispatch", "semantic")
+        if not (there := self._matches.get(key)) or is_built(self._ctx.project_path(end.path)):
+            return self._elsewhere(end)
+        if there.defines and (verdict := self.definition(there)):
+            return verdict if isinstance(verdict, Other) else Other("symbol", there.defines.qualified)
+        # The server stopped at an import or an assignment, so the use is whatever that is.
+        verdict = self.by_inference(there)
+        if verdict is None and not there.in_import and not self.site(there).receiver:
+            return Other("local")
+        return verdict
+
+    def _elsewhere(self, end: Location) -> Verdict | None:
+        """One package of a workspace may see another through its build output or stubs, not through its source."""
+        path, symbols = self._ctx.project_path(end.path), self.namespaces.scopes(end.source).named.get(end.text, ())
+        symbol = next((one for one in symbols if one.name_span == end.span), None)
+        is_ours = path != end.path and not is_installed(path)
+        if (
+            is_ours
+            and (is_built(path) or is_stub(path))
+            and symbol
+            and symbol.qualified == self.subject.target.symbol.qualified
+        ):
+            return None
+        return Other("symbol" if is_ours else "library", symbol.qualified if symbol else "")
+
+    def by_inference(self, match: Occurrence) -> Verdict | None:
+        if (key := key_of(match.location)) not in self._inferred:
+            self._inferred[key] = self._infer(match)
+        return self._inferred[key]
+
+    def _infer(self, match: Occurrence) -> Verdict | None:
+        (source, span), name = match.location, match.location.text
+        if match.in_import and (verdict := self._imported(match)):
+            return verdict
+        site = self.site(match)
+        if site.is_label:
+            return self._label(site)
+        if self.subject.is_attached and source == self.subject.target.source and is_attachment(source, span):
+            return Row("confirmed")
+        if site.receiver:
+            return Other("symbol") if self.subject.is_private else self.member(site)
+        if self.subject.is_private and not self.subject.target.symbol.signature:
+            own = self.inference.locals(source, name, self.subject.target.symbol.name_span.start)
+            return Row("confirmed") if self.inference.locals(source, name, span.start) == own else Other("local")
+        if self.inference.locals(source, name, span.start):
+            return Other("local")
+        if self.inference.member_in_scope(source, name, span.start):
+            return self.member(site._replace(receiver=(SELF,)))
+        if meanings := self.namespaces.at(source, name, span.start):
+            return self.meant(meanings, site)
+        language = self.subject.language
+        if language and language.implicit_self and self.subject.is_member:
+            return self.member(site._replace(receiver=(SELF,)))
+        # Where names must be imported, one that is not is the language's own.
+        is_open = not language or language.implicit or self._may_be_global(match)
+        return None if is_open and not self.subject.is_member else Other("library")
+
+    def _may_be_global(self, match: Occurrence) -> bool:
+        """A script with no imports shares its names, and an import of everything may bring any."""
+        own = self.namespaces.scopes(self.subject.target.source).facts
+        takes_all = any(("*", "*") in statement.names for statement in match.facts.imports)
+        return takes_all or match.facts.broken or bool(match.facts.problem) or not (own.imports or own.exports)
+
+    def _imported(self, match: Occurrence) -> Verdict | None:
+        (source, _), name, statement = match.location, match.location.text, match.statement
+        bound = [here for there, here in (statement.names if statement else ()) if name in (there, here)]
+        if not bound:
+            return Other("symbol", f"module {name}")
+        return self.meant(self.namespaces.imported(source, bound[0], statement), Site(match))
+
+    def _label(self, site: Site) -> Verdict:
+        """A keyword or key is the symbol only where it sets a field of the symbol's type."""
+        source, span = site.match.location
+        if self.subject.target.symbol.kind != "field":
+            return Other("label")
+        calls = self.namespaces.catalog.usage(source, tuple(self._spans[source])).calls
+        for call in (call for call in calls if any(one.span.start == span.start for one in call.arguments)):
+            chain = (*call.receiver, call.name)
+            for length, certainty in ((len(chain), Row("confirmed")), (1, Row("likely"))):
+                if set(self.inference.values(source, chain[:length], span.start)).intersection(self.subject.heirs):
+                    return certainty if length == 1 or not self._has_constructor() else Other("label")
+            return Other("label")
+        return Row("possible")
+
+    def _has_constructor(self) -> bool:
+        """Its keywords are then its parameters, not the fields."""
+        hierarchy = self.subject.hierarchy
+        owner = hierarchy.owner(self.subject.target)
+        symbols = self.namespaces.scopes(self.subject.target.source).facts.symbols
+        return owner is not None and any(
+            owner.symbol.span.covers(one.span) and hierarchy.is_constructor(Target(owner.source, one))
+            for one in symbols
+        )
+
+    def meant(self, meanings: Sequence[Meaning], site: Site) -> Verdict | None:
+        """Where the name is known to mean one of these."""
+        if site.call and len(meanings) > 1:
+            call = site.call
+            meanings = [m for m in meanings if not isinstance(m, Target) or self.inference.takes(m, call)] or meanings
+        keys = [key_of(one.location) for one in meanings if isinstance(one, Target)]
+        if any(map(self.subject.has, keys)):
+            if not all(map(self.subject.has, keys)):
+                return None
+            return Row("confirmed" if any(key in self.subject.same for key in keys) else "dispatch")
+        match meanings:
+            case [Target(_, symbol), *_]:
+                return Other("symbol", symbol.qualified)
+            case [Module(_, name, _), *_]:
+                return Other("symbol", f"module {name}")
+            case [External(name), *_] if not self.namespaces.may_be_ours(name):
+                return Other("library", name)
+        return None
+
+    def member(self, site: Site) -> Verdict | None:
+        source, span = site.match.location
+        return self.of_members(self.inference.values(source, site.receiver, span.start), site)
+
+    def of_members(self, receivers: Sequence[Value], site: Site) -> Verdict | None:
+        verdicts = [self._member_of(value, site) for value in receivers]
+        rows = [verdict for verdict in verdicts if isinstance(verdict, Row)]
+        if not rows:
+            return verdicts[0] if all(verdicts) else None
+        # A variable that is also None, or a library's object, is still this where the member is used.
+        is_agreed = all(verdict and (isinstance(verdict, Row) or verdict.reason == "library") for verdict in verdicts)
+        return min(rows, key=lambda row: _STRENGTH.index(row.certainty)) if is_agreed else Row("likely")
+
+    def _member_of(self, value: Value, site: Site) -> Verdict | None:
+        subject, hierarchy = self.subject, self.subject.hierarchy
+        if value is None:
+            return None
+        if isinstance(value, Foreign):
+            bases = {at.text for heir in subject.heirs for at in hierarchy.unknown_bases(heir)}
+            bases.update(carrier.symbol.name for carrier in subject.carriers)
+            return Row("dispatch") if value.type_name in bases else Other("library")
+        verdict = self.meant(self.inference.members(value, site.match.location.text), site)
+        if isinstance(value, Module | External) or (isinstance(value, Target) and value.symbol.kind not in TYPE_KINDS):
+            return verdict
+        owner = value.type if isinstance(value, Instance) else value.above if isinstance(value, Inherited) else value
+        if verdict == Row("confirmed") or (verdict == Row("dispatch") and self._finds_override(value, site)):
+            return verdict
+        # The member that is found is another, or there is none, but a subclass may put ours in its place.
+        if isinstance(value, Inherited) and owner in subject.subtypes:
+            return Row("dispatch")
+        if isinstance(value, Instance) and owner in subject.carriers:
+            return Row("dispatch")
+        found = self.inference.members(value, site.match.location.text)
+        if found and isinstance(found[0], Target):
+            return None if verdict is None else Other("symbol", found[0].symbol.qualified)
+        return None if hierarchy.is_open(owner) else Other("symbol", f"{owner.symbol.name}.{subject.name}")
+
+    def _finds_override(self, value: Value, site: Site) -> bool:
+        found = self.inference.members(value, site.match.location.text)
+        return any(isinstance(one, Target) and key_of(one.location) in self.subject.overrides for one in found)

@@ -1,0 +1,73 @@
+"""What references are made of."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+from ...core.found import Evidence, Found
+from ...core.source import Location
+from ...core.symbols import Symbol, Target
+from ...core.usage import Call, Chain
+from ..occurrences import Occurrence, Role
+
+Certainty = Literal["confirmed", "definition", "dispatch", "likely", "possible"]
+# Why a match has no row.
+Reason = Literal[
+    "symbol", "library", "local", "label", "arguments", "comment", "string", "text", "language", "built", "scope"
+]
+
+
+class Reference(NamedTuple):
+    location: Location
+    evidence: Evidence  # semantic where a server tied it to a definition
+    role: Role
+    enclosing: Symbol | None
+    certainty: Certainty
+
+    @property
+    def confirmed(self) -> bool:
+        """It is the symbol, or one of its family."""
+        return self.certainty not in ("likely", "possible")
+
+
+class Row(NamedTuple):
+    """The verdict on a match that is, or may be, the symbol."""
+
+    certainty: Certainty
+    evidence: Evidence = "structural"
+
+
+class Other(NamedTuple):
+    """The verdict on a match that is not."""
+
+    reason: Reason
+    symbol: str = ""
+
+
+Verdict = Row | Other
+
+
+class Site(NamedTuple):
+    """A match in code, as syntax sees it."""
+
+    match: Occurrence
+    receiver: Chain = ()
+    call: Call | None = None
+    is_label: bool = False
+
+
+class Caller(NamedTuple):
+    """Code outside the project that runs the symbol."""
+
+    how: Literal["override", "decorator", "entry point", "test", "autouse"]
+    name: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class References(Found[Reference]):
+    matches: int = 0  # of the name as a whole word, in all text: the rows', the others' and the symbol's own
+    others: Counter[Other] = field(default_factory=Counter)
+    left: Sequence[tuple[Location, Other]] = ()  # each of those others
+    callers: Sequence[Caller] = ()
+    family: Sequence[Target] = ()  # the definitions that go with it, installed packages' too

@@ -1,0 +1,190 @@
+"""Decides what a match outside code is. Most are prose, but some strings are names that run. It belongs in a thread."""
+
+import os
+from collections.abc import Iterator, Sequence
+
+from ...core.source import Location, Source, Span
+from ...core.symbols import CALLABLE_KINDS, TYPE_KINDS, Target
+from ...core.usage import SELF, UNKNOWN, Call
+from ...index.terms import parts_of
+from ...syntax import literals
+from ...syntax.names import occurrences
+from ...workspace.context import Context
+from ...workspace.files import Snapshot
+from ...workspace.languages import Language, family_of
+from ...workspace.paths import is_documentation
+from ..inference import Value
+from ..occurrences import Occurrence
+from .guessing import Guesser
+from .judging import Judge
+from .records import Other, Row, Site, Verdict
+
+_POSSIBLE = Row("possible", "heuristic")
+
+
+class Reader:
+    def __init__(self, ctx: Context, judge: Judge, guesser: Guesser, language: Language) -> None:
+        self._ctx = ctx
+        self._judge = judge
+        self._guesser = guesser
+        self._language = language
+        self._subject = judge.subject
+        self._namespaces = judge.namespaces
+
+    def in_string(self, match: Occurrence, literal: Span) -> Verdict:
+        """In a file of the symbol's own language."""
+        source, span = match.location
+        content = literals.content_of(source, literal)
+        if content == span:
+            return self._whole_string(match, literal)
+        path = literals.dotted_path(source, span)
+        return (path and path[1] == content and self._dotted(match, path[0])) or Other("string")
+
+    def in_comment(self, match: Occurrence) -> Verdict:
+        source, span = match.location
+        if not (self._language.doc_types and literals.in_doc_type(source, span)):
+            return Other("comment")
+        meanings = [] if match.is_member else self._namespaces.at(source, source.text(span), span.start)
+        verdict = self._judge.meant(meanings, Site(match))
+        return verdict or (_POSSIBLE if self._subject.target.symbol.kind in TYPE_KINDS else Other("comment"))
+
+    def in_other_file(self, match: Occurrence) -> Verdict:
+        """Configuration, templates, documents and other languages."""
+        source, span = match.location
+        path, subject = self._ctx.project_path(source.path), self._subject
+        if os.path.splitext(path)[1].lower() in self._language.unparsed_hosts:
+            return _POSSIBLE
+        if is_documentation(path):
+            return Other("text")
+        dotted = literals.dotted_path(source, span)
+        if dotted and not match.in_comment and isinstance(verdict := self._dotted(match, dotted[0]), Row):
+            return verdict
+        if (
+            self._language.templated
+            and subject.is_member
+            and match.is_member
+            and literals.in_template_expression(source, span)
+        ):
+            return _POSSIBLE
+        return Other("language" if match.in_code else "text")
+
+    def _dotted(self, match: Occurrence, before: Sequence[str]) -> Verdict | None:
+        """`package.module.name`, which is imported, patched or configured by that path."""
+        target, inference = self._subject.target, self._judge.inference
+        if self._language.dotted:
+            # The path starts at a root of the file that holds it, or else of the symbol's own.
+            near = match.location if family_of(match.location.path) == self._language.family else target.location
+            importer = Source(os.path.join(os.path.dirname(near.path), f"-{self._language.extensions[0]}"), b"")
+            for size in range(len(before), 0, -1):
+                if (module := self._namespaces.module(importer, ".".join(before[:size]), Span(0, 0))).paths:
+                    values: Sequence[Value] = inference.following([module], before[size:])
+                    site = Site(match, tuple(before))
+                    return self._judge.of_members(values, site) or self._unresolved(site)
+        folders = os.path.splitext(target.source.path)[0].split(os.sep)
+        own = [
+            *folders[: -1 if folders[-1] in (target.symbol.name, *target.symbol.parents) else None],
+            *target.symbol.parents,
+        ]
+        if own[-len(before) :] == list(before) and len(before) > 1 and not self._language.dotted:
+            return Row("confirmed")
+        # Such as Django's `app.Model`, which leaves out the module.
+        is_type = target.symbol.kind in TYPE_KINDS and not target.symbol.parents
+        return Row("likely", "heuristic") if is_type and len(before) == 1 and before[0] in folders[-3:-1] else None
+
+    def _unresolved(self, site: Site) -> Verdict:
+        verdict = self._guesser.guess(site)
+        return verdict if isinstance(verdict, Row) else Other("string")
+
+    def _whole_string(self, match: Occurrence, literal: Span) -> Verdict:
+        (source, span), subject, scopes = match.location, self._subject, self._namespaces.scopes(match.location.source)
+        if any(export.span == literal for export in match.facts.exports):
+            meanings = self._namespaces.in_file(source, source.text(span))
+            return self._judge.meant(meanings, Site(match)) or (Other("string") if subject.is_member else _POSSIBLE)
+        if self._language.subscripts_members and literals.is_subscript(source, literal) and subject.is_member:
+            verdict = self._unresolved(Site(match, (UNKNOWN,)))
+            return (
+                Row("likely", "heuristic") if isinstance(verdict, Row) and verdict.certainty != "possible" else verdict
+            )
+        around = scopes.at(span.start)
+        if around and self._looks_up_names(source, around[0].span):
+            for call in self._namespaces.catalog.usage(source, (literal,)).calls:
+                if receiver := self._receiver_of(call, literal):
+                    site = Site(match, receiver)
+                    return self._judge.member(site) or self._unresolved(site)
+        decorated = around and any(decorator.span.covers(span) for decorator in around[0].decorators)
+        if decorated and subject.is_member and isinstance(self._judge.member(Site(match, (SELF,))), Row):
+            return Row("confirmed") if subject.target.symbol.kind == "field" else _POSSIBLE
+        return _POSSIBLE if self._may_be_looked_up(match) else Other("string")
+
+    def _receiver_of(self, call: Call, literal: Span) -> tuple[str, ...]:
+        """Of `getattr(x, "name")` or `x.send("name")`, where the literal is that argument."""
+        position = next((at for at, one in enumerate(call.arguments[:2]) if one.value == literal), None)
+        if call.name not in self._language.by_name or position is None:
+            return ()
+        return (call.arguments[0].chain if position else call.receiver) or (UNKNOWN,)
+
+    def _looks_up_names(self, source: Source, within: Span) -> bool:
+        return any(source.data.find(name.encode(), *within) >= 0 for name in self._language.by_name)
+
+    def _may_be_looked_up(self, match: Occurrence) -> bool:
+        """A class's settings, such as `actions = ["publish"]`, often name members and types."""
+        (source, span), target = match.location, self._subject.target
+        around = self._namespaces.scopes(source).at(span.start)
+        function = next((symbol for symbol in around if symbol.kind in CALLABLE_KINDS), None)
+        if function and self._subject.is_member and function == around[0]:
+            calls = self._dynamic_calls(source, function.span)
+            return any(self._can_have_it(source, call) for call in calls)
+        if not around or around[0].kind not in TYPE_KINDS or not self._language.by_name:
+            return False
+        beside = os.path.dirname(source.path) == os.path.dirname(target.source.path)
+        if not self._subject.is_member:
+            return beside and target.symbol.kind in TYPE_KINDS
+        return beside or any(Target(source, symbol) in self._subject.carriers for symbol in around)
+
+    def _dynamic_calls(self, source: Source, within: Span) -> Iterator[Call]:
+        """Those that look a member up by a name that is not written out."""
+        spans = (span for name in self._language.by_name for span in occurrences(source, name) if within.covers(span))
+        if wanted := tuple(sorted(spans)):
+            facts = self._namespaces.scopes(source).facts
+            for call in self._namespaces.catalog.usage(source, wanted).calls:
+                name = call.arguments[:2][-1].value if call.arguments else None
+                if (
+                    call.name_span in wanted
+                    and name
+                    and not literals.is_plain_string(source, facts.string_at(name.start), name)
+                ):
+                    yield call
+
+    def _can_have_it(self, source: Source, call: Call) -> bool:
+        receiver = call.arguments[0].chain if len(call.arguments) > 1 else call.receiver
+        values = self._judge.inference.values(source, receiver, call.name_span.start)
+        site = Site(Occurrence(self._subject.target.location, self._namespaces.scopes(source).facts))
+        if self._subject.is_member:
+            return not isinstance(self._judge.of_members(values, site), Other)
+        return isinstance(self._judge.of_members(values, site), Row)
+
+    def computed(self, snapshot: Snapshot) -> Iterator[Location]:
+        """The strings that a name is made from, as in `getattr(self, f"visit_{kind}")`, and that can spell ours."""
+        name = self._subject.name
+        if not self._language.by_name or len(parts_of(name)) < 2:
+            return
+        lookup = self._language.by_name[0].encode()
+        for source in snapshot.containing(lookup, None, self._language.family).items:
+            if not literals.may_compute(source, name):
+                continue
+            scopes = self._namespaces.scopes(source)
+            for literal, spelling in literals.computed_names(source, tuple(scopes.facts.strings)):
+                function = next((s for s in scopes.at(literal.start) if s.kind in CALLABLE_KINDS), None)
+                if function and spelling.fullmatch(name):
+                    calls = (c for c in self._dynamic_calls(source, function.span) if _is_given(source, c, literal))
+                    if any(self._can_have_it(source, call) for call in calls):
+                        yield Location(source, literal)
+
+
+def _is_given(source: Source, call: Call, literal: Span) -> bool:
+    """The literal is part of the name that the call looks up, or stands in the line that sets its variable."""
+    name = call.arguments[:2][-1]
+    line = source.line_of(literal.start)
+    before = Span(source.line_span(max(1, line - 1)).start, literal.start)
+    variables = occurrences(source, name.chain[0]) if len(name.chain) == 1 else []
+    return name.span.covers(literal) or any(before.covers(variable) for variable in variables)

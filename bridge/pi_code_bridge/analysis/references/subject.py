@@ -1,0 +1,138 @@
+"""The symbol that is looked for, with the other definitions that belong to it."""
+
+import os
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+
+from ...core.found import Found, merged, unique
+from ...core.source import Location
+from ...core.symbols import Target
+from ...syntax.surroundings import is_attachment
+from ...workspace.context import in_thread
+from ...workspace.languages import family_of, language_of
+from ...workspace.paths import is_stub
+from ..hierarchy import Family, Hierarchy, family_of_member
+from ..occurrences import Occurrence
+
+Key = tuple[str, int]
+_MAX_FAMILY = 2000
+
+
+def key_of(location: Location) -> Key:
+    return location.source.path, location.span.start
+
+
+class Subject:
+    def __init__(self, hierarchy: Hierarchy, target: Target) -> None:
+        symbol = target.symbol
+        self.hierarchy = hierarchy
+        self.target = target
+        self.name = symbol.name
+        self.language = language_of(target.source.path)
+        self.is_member = symbol.kind in ("method", "field", "property", "constructor") and bool(symbol.parents)
+        is_unlisted = symbol.span == symbol.name_span and not symbol.signature
+        # An object made in a function can leave it, and its members with it.
+        self.is_private = is_unlisted or (symbol.local and not self.is_member) or not self.language
+        self.is_attached = False  # a function that is made a member, as in `cls.name = name`
+        self.same: dict[Key, Target] = {key_of(target.location): target}  # with its prototypes, stubs and the like
+        self.overloads: dict[Key, Target] = {}
+        self.bases: dict[Key, Target] = {}
+        self.overrides: dict[Key, Target] = {}
+        self.heirs: Sequence[Target] = ()
+
+    def note_attachment(self, matches: Iterable[Occurrence]) -> None:
+        if self.target.symbol.kind == "function":
+            own = [match.location for match in matches if match.location.source == self.target.source and match.in_code]
+            self.is_attached = any(is_attachment(*location) for location in own)
+            self.is_private = self.is_private and not self.is_attached
+
+    async def gather(self, definitions: Sequence[Target], whole_family: bool) -> Found[None]:
+        """`definitions` are the project's of this name. The whole family has also the bases' other overrides."""
+        self._add_twins(self.target, definitions)
+        if not self.is_member:
+            self._merge_overloads(whole_family)
+            return Found()
+        parts, pending, seen = [], [self.target], {self.target}
+        while pending and len(seen) < _MAX_FAMILY:
+            family, basis = await family_of_member(self.hierarchy, pending.pop())
+            parts.append(basis)
+            await in_thread(self._add_family, family, whole_family)
+            if whole_family:
+                # An override that no other base joins is covered by the member above it.
+                tops = (one for one in family.bases if one.source.path in self.hierarchy.namespaces.snapshot.entries)
+                new = [one for one in (*tops, *await in_thread(self._joining, family)) if one not in seen]
+                seen.update(new)
+                pending += new
+        for member in list(self.overrides.values()) if whole_family else ():
+            self._add_twins(member, definitions, self.overrides)
+        self._merge_overloads(whole_family)
+        return merged(parts)
+
+    def _joining(self, family: Family) -> list[Target]:
+        """Overrides that come from a mixin or implement an interface, and so may have bases of their own."""
+        heirs = set(family.heirs)
+        return [one for one in family.overrides if self.hierarchy.owner(one) not in heirs]
+
+    def _add_family(self, family: Family, whole_family: bool) -> None:
+        self.heirs = unique((*self.heirs, *family.heirs))
+        listed = self.hierarchy.namespaces.snapshot.entries
+        for base in family.bases:
+            is_ours = whole_family and base.source.path in listed
+            (self.overrides if is_ours else self.bases)[key_of(base.location)] = base
+        self.overrides |= {key_of(one.location): one for one in family.overrides}
+        for key in self.same:
+            self.bases.pop(key, None)
+            self.overrides.pop(key, None)
+
+    def _add_twins(self, one: Target, definitions: Iterable[Target], into: dict[Key, Target] | None = None) -> None:
+        for other in definitions:
+            if other != one and not self.is_private and _are_twins(one, other):
+                is_overload = self.language and self.language.overloads and not _declares(one, other)
+                group = into if into is not None else self.overloads if is_overload else self.same
+                group[key_of(other.location)] = other
+
+    def _merge_overloads(self, whole_family: bool) -> None:
+        if whole_family:
+            self.same |= self.overloads
+            self.overloads = {}
+
+    @property
+    def family(self) -> list[Target]:
+        return [*self.same.values(), *self.bases.values(), *self.overrides.values()]
+
+    def has(self, key: Key) -> bool:
+        return key in self.same or key in self.bases or key in self.overrides
+
+    @cached_property
+    def carriers(self) -> set[Target]:
+        """The types whose values may turn out to have the symbol, or an override of it."""
+        owners = filter(None, map(self.hierarchy.owner, self.family))
+        ancestors = (ancestor for heir in self.heirs for ancestor in self.hierarchy.lineage(heir))
+        return {*ancestors, *(owner for owner in owners if self.hierarchy.is_structural(owner))}
+
+    @cached_property
+    def subtypes(self) -> set[Target]:
+        """The types from whose methods `super` may lead to the symbol."""
+        owner = self.hierarchy.owner(self.target)
+        lines = (self.hierarchy.lineage(heir) for heir in self.heirs)
+        return {one for line in lines if owner in line for one in line[: line.index(owner)]}
+
+
+def _declares(one: Target, other: Target) -> bool:
+    return one.symbol.secondary or other.symbol.secondary
+
+
+def _are_twins(one: Target, other: Target) -> bool:
+    """One symbol written twice: an overload, a prototype, a stub, or a version for another platform."""
+    language = language_of(one.source.path)
+    if one.symbol.qualified != other.symbol.qualified or family_of(other.source.path) != family_of(one.source.path):
+        return False
+    if one.source.path == other.source.path:
+        return True
+    (folder, name), (other_folder, other_name) = os.path.split(one.source.path), os.path.split(other.source.path)
+    if language and language.shares_folder:
+        return folder == other_folder
+    same_module = name.partition(".")[0] == other_name.partition(".")[0]
+    if language and language.implicit:
+        return _declares(one, other) and ((one.symbol.exported and other.symbol.exported) or same_module)
+    return same_module and folder == other_folder and (is_stub(name) or is_stub(other_name))

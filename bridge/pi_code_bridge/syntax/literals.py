@@ -1,0 +1,90 @@
+"""Names inside strings, comments and files that are not parsed."""
+
+import re
+from functools import lru_cache
+
+from ..core.source import Source, Span
+
+_LOOK_BACK = 300
+_PATH_BEFORE = re.compile(rb"(?<![\w./\\:-])(?:\w+(?:\.|::?|\\{1,2}))+\Z")
+_PATH_AFTER = re.compile(rb"(?:\.\w+)*+(?![\w/-])")
+_SEPARATOR = re.compile(rb"\W+")
+_OPENING = re.compile(rb"""[a-zA-Z]{0,2}("{3}|'{3}|["'`])|:""")
+_HOLE = re.compile(rb"[$#]?\{[^{}]*\}|%(?:\(\w+\))?[sdrv]")
+_BESIDE_HOLE = re.compile(
+    rb"""["'`](?:(\w+)(?:[$#]?\{|%|["'`]\s*[+.]\s)|_?(?:[$#]?\{[^{}\n]*\}|%s|(?<=[+.] .))(\w+))"""
+)
+_JOINED_AFTER, _JOINED_BEFORE = re.compile(rb"\s*[+.]\s"), re.compile(rb"[+.]\s*\Z")
+# A hole takes whole words of a name, so `"{}s"` does not spell `get_alias`.
+_WHOLE_WORDS = r"(?:^|(?<=_)|(?=[A-Z_]))\w+(?:$|(?<=_)|(?=[A-Z_]))"
+_TEMPLATE_OPEN = re.compile(rb"(?:\{\{|\{%|<%)(?:(?!\}\}|%\}|%>).)*\Z", re.DOTALL)
+_DOC_TYPE = re.compile(rb"@\w+\s*\{(?!@)[^\n@]*\Z")
+_IN_BRACES = re.compile(rb"[^\n{}]*(?:\{[^\n{}]*\}[^\n{}]*)*\}")
+
+
+def content_of(source: Source, literal: Span) -> Span:
+    """Without its prefix and quotes."""
+    opening = _OPENING.match(source.data, *literal)
+    return Span(opening.end(), literal.end - len(opening[1] or b"")) if opening else literal
+
+
+def dotted_path(source: Source, name: Span) -> tuple[list[str], Span] | None:
+    """The parts before the name in `a.b.name.c` or `a.b:name`, and the extent of all of it."""
+    before = _PATH_BEFORE.search(source.data, max(0, name.start - _LOOK_BACK), name.start)
+    after = _PATH_AFTER.match(source.data, name.end)
+    if not (before and after):
+        return None
+    return [part.decode() for part in _SEPARATOR.split(before[0]) if part], Span(before.start(), after.end())
+
+
+def is_subscript(source: Source, literal: Span) -> bool:
+    """`object["name"]`, as against a list of one string."""
+    before = source.data[max(0, literal.start - 2) : literal.start]
+    is_indexed = before[1:] == b"[" and (before[:1].isalnum() or before[:1] in b")]._$")
+    return is_indexed and source.data.startswith(b"]", literal.end)
+
+
+def in_template_expression(source: Source, name: Span) -> bool:
+    return _TEMPLATE_OPEN.search(source.data, max(0, name.start - _LOOK_BACK), name.start) is not None
+
+
+def in_doc_type(source: Source, name: Span) -> bool:
+    """As in `@param {Cart} cart`. A `{@link Cart}` is prose."""
+    opened = _DOC_TYPE.search(source.data, max(0, name.start - _LOOK_BACK), name.start)
+    return (
+        opened is not None
+        and opened[0].count(b"{") > opened[0].count(b"}")
+        and bool(_IN_BRACES.match(source.data, name.end))
+    )
+
+
+@lru_cache(maxsize=1024)
+def computed_names(source: Source, strings: tuple[int, ...]) -> list[tuple[Span, re.Pattern[str]]]:
+    """The strings that are a name with a part to be filled in, such as `f"visit_{kind}"`, with what each can spell."""
+    found = []
+    for literal in map(Span, strings[::2], strings[1::2]):
+        start, end = content_of(source, literal)
+        pieces = _HOLE.split(source.data[start:end]) if end - start < _LOOK_BACK else [b" "]
+        if _JOINED_AFTER.match(source.data, literal.end):
+            pieces.append(b"")
+        if _JOINED_BEFORE.search(source.data, max(0, literal.start - 8), literal.start):
+            pieces.insert(0, b"")
+        fixed = b"".join(pieces)
+        if len(pieces) > 1 and re.fullmatch(rb"\w*[A-Za-z]\w*", fixed):
+            found.append((literal, re.compile(_WHOLE_WORDS.join(piece.decode() for piece in pieces))))
+    return found
+
+
+def is_plain_string(source: Source, literal: Span | None, expression: Span) -> bool:
+    """The expression is that literal alone, with nothing to be filled in."""
+    return literal == expression and not _HOLE.search(source.data, *expression)
+
+
+@lru_cache(maxsize=1024)
+def _beside_holes(source: Source) -> frozenset[str]:
+    return frozenset(word.decode().strip("_").lower() for pair in _BESIDE_HOLE.findall(source.data) for word in pair)
+
+
+def may_compute(source: Source, name: str) -> bool:
+    """Far cheaper than `computed_names`, as it needs no parse."""
+    return any(piece and piece in name.lower() for piece in _beside_holes(source))

@@ -1,0 +1,527 @@
+"""Every match of a name is a row of some certainty, or is counted. A mark's name is the certainty of its row."""
+
+import pytest
+from inline_snapshot import snapshot
+
+from support.marked import Marked
+
+CASES = {
+    "an override and the base's callers": (
+        "Sub.f",
+        """
+        --- m.py
+        class Base:
+            def ‹definition›f(self): ...
+        class Sub(Base):
+            def f(self): ...
+        class Sibling(Base):
+            def f(self):
+                super().f()
+        class Plain(Base):
+            def go(self):
+                self.f()
+        def use(b: Base):
+            b.‹dispatch›f()
+        def use_sub(s: Sub):
+            s.‹confirmed›f()
+        def use_sibling(s: Sibling):
+            s.f()
+        """,
+    ),
+    "a base and its overrides' callers": (
+        "Base.f",
+        """
+        --- m.py
+        class Base:
+            def f(self): ...
+        class Sub(Base):
+            def ‹definition›f(self): ...
+        def use(b: Base):
+            b.‹confirmed›f()
+        def use_sub(s: Sub):
+            s.‹dispatch›f()
+        """,
+    ),
+    "a mixin that a third file joins to the base": (
+        "Mixin.f",
+        """
+        --- base.py
+        class Base:
+            def ‹definition›f(self): ...
+            def run(self):
+                self.‹dispatch›f()
+        --- mixin.py
+        class Mixin:
+            def f(self): ...
+        --- both.py
+        from base import Base
+        from mixin import Mixin as First
+        class Both(
+            First, Base
+        ): ...
+        """,
+    ),
+    "bases are resolved, not matched by text": (
+        "a.py:Article.save",
+        """
+        --- a.py
+        class Article:
+            def save(self): ...
+        --- b.py
+        class Article:
+            def save(self): ...
+        class Long(Article):
+            def save(self): ...
+        --- c.py
+        import a
+        base_model = a.Article
+        class Repo[T]:
+            pass
+        class Articles(Repo[a.Article]):
+            def save(self): ...
+        class Over(base_model):
+            def ‹definition›save(self): ...
+        """,
+    ),
+    "a protocol": (
+        "Bell.ring",
+        """
+        --- m.py
+        from typing import Protocol
+        class Sound(Protocol):
+            def ‹definition›ring(self): ...
+        class Alarm(Protocol):
+            def ring(self): ...
+            def snooze(self): ...
+        class Bell:
+            def ring(self): ...
+        def use(sound: Sound, alarm: Alarm):
+            sound.‹dispatch›ring()
+            alarm.ring()
+        """,
+    ),
+    "the only definition that there is": (
+        "adapt_address",
+        """
+        --- m.py
+        class Ops:
+            def adapt_address(self, value): ...
+        def use(ops):
+            ops.‹confirmed›adapt_address(1)
+            ops.adapt_address(1, 2)
+        """,
+    ),
+    "a name that the standard library has too": (
+        "Db.fetchmany",
+        """
+        --- m.py
+        class Db:
+            def fetchmany(self): ...
+        def use(db):
+            db.‹likely›fetchmany()
+        """,
+    ),
+    "the best fit": (
+        "Cart.add_up",
+        """
+        --- m.py
+        class Cart:
+            def add_up(self): ...
+        class Bill:
+            def add_up(self): ...
+        class Order:
+            def __init__(self):
+                self.bill = Bill()
+                self.basket = Cart()
+            def go(self, cart, thing):
+                self.bill.add_up()
+                self.basket.‹confirmed›add_up()
+                cart.‹likely›add_up()
+                thing.‹possible›add_up()
+                held = self.basket
+                held.‹confirmed2›add_up()
+        """,
+    ),
+    "dotted paths": (
+        "pkg/s.py:fetch",
+        """
+        --- pkg/__init__.py
+        --- pkg/s.py
+        __all__ = ["‹confirmed›fetch"]
+        def fetch(): ...
+        --- pkg/other.py
+        def fetch(): ...
+        --- pkg/user.py
+        from .s import ‹confirmed2›fetch
+        --- test_s.py
+        from unittest import mock
+        from pkg import s
+        def test_it():
+            mock.patch("pkg.s.‹confirmed3›fetch")
+            mock.patch("pkg.user.‹confirmed4›fetch")
+            mock.patch("pkg.other.fetch")
+            mock.patch.object(s, "‹confirmed5›fetch")
+            print("fetch", "see pkg.s.fetch")
+        --- setup.cfg
+        [options.entry_points]
+        console_scripts = go = pkg.s:‹confirmed6›fetch
+        --- README.md
+        pkg.s.fetch
+        """,
+    ),
+    "a field named in a decorator": (
+        "User.name",
+        """
+        --- m.py
+        def field_validator(name): ...
+        class User:
+            name: str
+            @field_validator("‹confirmed›name")
+            def check(cls, value): ...
+        class Pet:
+            name: str
+            @field_validator("name")
+            def check(cls, value): ...
+        """,
+    ),
+    "a computed name": (
+        "visit_leaf",
+        """
+        --- m.py
+        class Walker:
+            def visit(self, kind):
+                return getattr(self, ‹possible›f"visit_{kind}")()
+            def leave(self, kind):
+                return getattr(self, "leave_" + kind)(), f"visit_{kind}"
+            def visit_leaf(self): ...
+        """,
+    ),
+    "a method taken by name": (
+        "Cart.add_up",
+        """
+        --- m.py
+        class Cart:
+            def add_up(self): ...
+            def go(self):
+                ‹confirmed›add_up = getattr(self, "add_up")
+                ‹confirmed2›add_up()
+        """,
+    ),
+    "a function that is stored under its own name": (
+        "make.respond",
+        """
+        --- base.py
+        class Middleware:
+            def __init__(self, respond):
+                self.respond = respond
+            def run(self):
+                self.‹possible›respond()
+        def other(respond):
+            respond()
+        --- m.py
+        from base import Middleware
+        def make():
+            def respond(): ...
+            return Middleware(‹confirmed›respond)
+        """,
+    ),
+    "aliases at any depth": (
+        "span",
+        """
+        --- geo/core.py
+        def span(): ...
+        --- geo/__init__.py
+        from .core import ‹confirmed›span as distance
+        --- middle.py
+        from geo import ‹confirmed2›distance as gap
+        --- main.py
+        import geo
+        from middle import ‹confirmed3›gap
+        geo.‹confirmed4›distance()
+        ‹confirmed5›gap()
+        --- other.py
+        def distance(): ...
+        distance()
+        """,
+    ),
+    "fixtures": (
+        "conftest.py:db",
+        """
+        --- conftest.py
+        import pytest
+        @pytest.fixture
+        def db(): ...
+        @pytest.fixture
+        def user(‹confirmed›db): ...
+        --- test_a.py
+        import pytest
+        def test_a(‹confirmed2›db):
+            assert ‹confirmed3›db
+        @pytest.mark.usefixtures("‹confirmed4›db")
+        def test_b(): ...
+        @pytest.mark.parametrize("db", [1])
+        def test_c(db): ...
+        def helper(db): ...
+        --- inner/conftest.py
+        import pytest
+        @pytest.fixture
+        def db(
+            ‹confirmed5›db
+        ): ...
+        --- inner/test_b.py
+        def test_a(db): ...
+        """,
+    ),
+    "scripts, notebooks and templates": (
+        "Cart.add_up",
+        """
+        --- m.py
+        class Cart:
+            def add_up(self): ...
+        --- bin/tool
+        #!/usr/bin/env python3
+        from m import Cart
+        Cart().‹confirmed›add_up()
+        --- page.html
+        <p>add_up: {{ cart.‹possible›add_up }}</p>
+        """,
+    ),
+    "a function that is made a member": (
+        "m.py:2",
+        """
+        --- m.py
+        def decorate(cls):
+            def take_apart(self): ...
+            cls.take_apart = ‹confirmed›take_apart
+        --- use.py
+        def use(thing):
+            thing.‹likely›take_apart()
+        """,
+    ),
+    "a default export, and types in comments": (
+        "Cart",
+        """
+        --- tsconfig.json
+        {"compilerOptions": {"allowJs": true, "checkJs": true}}
+        --- cart.js
+        export default class Cart {}
+        --- use.js
+        import ‹confirmed›Basket from "./cart.js";
+        new ‹confirmed2›Basket();
+        --- typed.js
+        import ‹confirmed3›Cart from "./cart.js";
+        /** @param {‹confirmed4›Cart} cart
+         * Not {@link Cart}, nor Cart. */
+        export function pay(cart) {}
+        --- page.astro
+        <‹possible›Cart />
+        """,
+    ),
+    "a TypeScript interface that is never named": (
+        "Bell.ring",
+        """
+        --- tsconfig.json
+        {}
+        --- a.ts
+        export interface Sound {
+          ‹definition›ring(): void;
+          volume?: number;
+        }
+        export class Bell {
+          ring() {}
+        }
+        export function use(sound: Sound) {
+          sound.‹dispatch›ring();
+        }
+        """,
+    ),
+    "a Go interface": (
+        "Bell.Ring",
+        """
+        --- go.mod
+        module example.test/m
+        --- sound/sound.go
+        package sound
+        type Sound interface {
+            ‹definition›Ring()
+        }
+        func Use(s Sound) { s.‹dispatch›Ring() }
+        --- bell/type.go
+        package bell
+        type Bell struct{}
+        --- bell/ring.go
+        package bell
+        func (b *Bell) Ring() {}
+        --- main.go
+        package main
+        import "example.test/m/bell"
+        func main() {
+            b := &bell.Bell{}
+            b.‹confirmed›Ring()
+        }
+        """,
+    ),
+    "a Rust trait": (
+        "Bell.ring",
+        """
+        --- Cargo.toml
+        [package]
+        name = "m"
+        version = "0.1.0"
+        edition = "2021"
+        --- src/lib.rs
+        pub trait Sound {
+            fn ‹definition›ring(&self);
+        }
+        pub struct Bell;
+        impl Sound for Bell {
+            fn ring(&self) {}
+        }
+        pub fn go(sound: &dyn Sound) {
+            sound.‹dispatch›ring();
+        }
+        pub fn bell(bell: &Bell) {
+            bell.‹confirmed›ring();
+        }
+        """,
+    ),
+}
+WITHOUT_SERVER = {
+    "Java": (
+        "Cart.total",
+        """
+        --- shop/Cart.java
+        package shop;
+        public class Cart implements Priced {
+            public int total() { return 1; }
+            int twice() { return 2 * ‹confirmed›total(); }
+        }
+        --- shop/Priced.java
+        package shop;
+        public interface Priced { int ‹definition›total(); }
+        --- shop/Bill.java
+        package shop;
+        public class Bill { public int total() { return 1; } }
+        --- app/Main.java
+        package app;
+        import shop.*;
+        class Main {
+            Cart cart;
+            void go(Priced priced, Bill bill) {
+                cart.‹confirmed2›total();
+                priced.‹dispatch›total();
+                bill.total();
+                int total = 1;
+            }
+        }
+        """,
+    ),
+    "Ruby": (
+        "Cart.total",
+        """
+        --- cart.rb
+        class Cart
+          def total; end
+          def twice
+            ‹confirmed›total * 2
+          end
+        end
+        class Bill
+          def total; end
+        end
+        cart = Cart.new
+        cart.‹confirmed2›total
+        Bill.new.total
+        """,
+    ),
+    "C": (
+        "tax.c:tax",
+        """
+        --- tax.h
+        int ‹definition›tax(int amount);
+        --- tax.c
+        int tax(int amount) { return amount; }
+        --- main.c
+        #include "tax.h"
+        int main(void) { return ‹confirmed›tax(1); }
+        --- other.c
+        static int tax(void) { return 0; }
+        int other(void) { return tax(); }
+        """,
+    ),
+}
+
+
+def assert_rows(open_tools, symbol, text):
+    source = Marked(text)
+    files = {"pyproject.toml": ""} if any(name.endswith(".py") for name in source.files) else {}
+    answer = open_tools(files | source.files).tool("code_nav_find_references", symbol=symbol, limit=100)
+    rows = {f"{item['file']}:{item['line']}": item["certainty"] for item in reversed(answer.details["items"])}
+    expected = {source.places(mark)[0]: mark.rstrip("0123456789") for mark in source.marks}
+    assert rows == expected, answer.text
+    assert (answer.status == "partial") == bool({"likely", "possible"}.intersection(expected.values())), answer.text
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_with_a_server(bridge, case):
+    assert_rows(bridge, *CASES[case])
+
+
+@pytest.mark.parametrize("case", [*CASES, *WITHOUT_SERVER])
+def test_without_a_server(serverless, case):
+    assert_rows(serverless, *(CASES | WITHOUT_SERVER)[case])
+
+
+SHOP = """
+    --- pyproject.toml
+    --- cart.py
+    import unittest
+
+    class Cart:
+        def total(self): ...  # the total
+
+    class Invoice:
+        def total(self): ...
+
+    def pay(cart: Cart, invoice: Invoice):
+        total = cart.total() + invoice.total()
+        print("total", end=total)
+
+    class Case(unittest.TestCase):
+        def setUp(self): ...
+
+    @unittest.removeHandler
+    def handle(): ...
+    --- tests/test_cart.py
+    from cart import Cart
+    Cart().total()
+    --- README.md
+    total
+"""
+
+
+def test_the_other_matches_are_counted(check):
+    answer = check(SHOP, "code_nav_find_references", symbol="Cart.total")
+    assert answer.details["matches"] == 10
+    assert answer.text == snapshot("""\
+references Cart.total: 2 in 2 files [ty]
+defined at cart.py:4
+cart.py
+  10 in pay: total = cart.total() + invoice.total()
+tests/test_cart.py
+  2: Cart().total()
+all other matches: 2 Invoice.total, 2 local, 1 in docs and data, 1 in comments, 1 in strings\
+""")
+
+
+def test_a_scope_narrows_the_rows(check):
+    assert check(SHOP, "code_nav_find_references", symbol="Cart.total", scope="tests").places == [
+        "tests/test_cart.py:2"
+    ]
+
+
+@pytest.mark.parametrize(
+    ("symbol", "said"), [("setUp", "overrides TestCase.setUp"), ("handle", "@unittest.removeHandler")]
+)
+def test_what_a_framework_calls_does_not_look_dead(check, symbol, said):
+    assert said in check(SHOP, "code_nav_find_references", symbol=symbol).text
