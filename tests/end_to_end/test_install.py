@@ -76,6 +76,22 @@ def test_two_first_starts_both_work_though_one_build_is_killed(pi):
         assert session.tool("code_nav_get_symbol", symbol="tax").places == ["a.py:1"]
 
 
+def test_the_newest_python_alone_installs_and_does_each_kind_of_search(pi, project, tmp_path):
+    if not (python := shutil.which("python3.15")) and not os.environ.get("CI"):
+        pytest.skip("needs Python 3.15")
+    (tmp_path / "bin").mkdir()
+    (tmp_path / "bin/python3").symlink_to(python)
+    session = pi(FILES | {"d.py": "print(1)\n"}, built=False, env={"PATH": str(tmp_path / "bin")})
+    assert session.tool("code_nav_find_references", symbol="tax").places == ["b.py:1"]
+    assert session.worker().exe() == os.path.realpath(python)
+    session.activate("semantic_grep", "code_refactor_plan", "code_refactor_apply")
+    assert session.tool("semantic_query", query="tax").places[0] == "a.py:1"
+    assert session.tool("semantic_grep", pattern=r"import t\w+").places == ["b.py:1"]
+    plan = session.tool("code_refactor_plan", operation="rewrite", target="print($A)", newName="repr($A)")
+    session.tool("code_refactor_apply", planId=plan.details["planId"])
+    assert (project / "d.py").read_text() == "repr(1)\n"
+
+
 def test_the_wheel_has_a_command(package, project, home, tmp_path):
     venv.create(tmp_path / "env", with_pip=True)
     env = pi_environment(home, built=False)
