@@ -12,6 +12,7 @@ from support.marked import files_of
     ("encoding", "text"),
     [
         ("shift_jis", "# coding: shift_jis\nx = '表示'\n"),
+        ("euc_jp", "# 日本語 coding: euc_jp\n"),
         ("latin-1", "# é\r\n# -*- coding: latin-1 -*-\r\nx = 'é'\r\n"),
     ],
 )

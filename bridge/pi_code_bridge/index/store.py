@@ -84,7 +84,8 @@ class Store(Generic[R]):
         if not os.path.exists(self._path):
             return
         try:
-            with closing(sqlite3.connect(self._path.as_uri() + "?mode=rw", 1, uri=True)) as database, database:
+            uri = self._path.as_uri() + "?mode=rw"
+            with closing(sqlite3.connect(uri, timeout=1, uri=True)) as database, database:
                 database.executescript(_SETUP)
                 work(database)
         except (sqlite3.Error, UnicodeDecodeError) as error:

@@ -74,9 +74,11 @@ def _declared_encoding(path: str, stored: bytes) -> str:
         return ""
     try:
         # Python itself allows the declared encoding in these first lines, but `tokenize` does not.
-        encoding, _ = tokenize.detect_encoding(io.BytesIO(head.decode(errors="replace").encode()).readline)
+        encoding, _ = tokenize.detect_encoding(io.BytesIO(head.decode("ascii", "backslashreplace").encode()).readline)
     except SyntaxError:
         return ""
+    except LookupError:
+        raise Unreadable(path, "it does not convert from its declared encoding") from None
     return "" if lookup(encoding).name.startswith("utf-8") else encoding
 
 
