@@ -116,12 +116,8 @@ class Guesser:
         if site.receiver and not (subject.is_member or subject.is_attached):
             return self._through_module(site, fitting)
         library = self._library()
-        if (
-            len(fitting) == 1
-            and not subject.is_attached
-            and library == "absent"
-            and (call or not self._is_assigned_elsewhere)
-        ):
+        is_alone = len(fitting) == 1 and bool(site.receiver) and not subject.is_attached
+        if is_alone and library == "absent" and (call or not self._is_assigned_elsewhere):
             is_only = all(key_of(one.location) in subject.same for one in fitting[self._ours])
             return Row("confirmed" if is_only else "dispatch")
         scores = {candidate: self._score(candidate, fit, site) for candidate, fit in fitting.items()}
