@@ -12,7 +12,7 @@ build_git() (
   "${apt[@]}" update
   "${apt[@]}" source --download-only git
   tar -xf git_*.orig.tar.xz --strip-components=1
-  for header in NTSecAPI.h Psapi.h; do echo "#include <${header,,}>" >$header; done # as mingw-w64 spells them
+  for header in NTSecAPI.h Psapi.h tlHelp32.h; do echo "#include <${header,,}>" >$header; done # as mingw-w64 spells them
   make -s -j"$(nproc)" git.exe uname_S=MINGW uname_R=3.0 MSYSTEM=MINGW64 CFLAGS="-O0 -w" \
     CC=x86_64-w64-mingw32-gcc AR=x86_64-w64-mingw32-ar RC="x86_64-w64-mingw32-windres -O coff" LDFLAGS=-static \
     NO_CURL=1 NO_EXPAT=1 NO_GETTEXT=1 NO_ICONV=1 NO_OPENSSL=1 USE_LIBPCRE= USE_NED_ALLOCATOR=
