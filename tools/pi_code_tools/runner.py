@@ -42,7 +42,7 @@ async def run(ctx: Context, kind: str, name: str, args: Any) -> Any:
         return await complete(ctx, args) if complete else []
     started, outcome = time.perf_counter(), "failed"
     try:
-        result = await (_run_tool(ctx, name, args) if kind == "tool" else COMMANDS[name].run(ctx, args.strip()))
+        result = await (run_tool(ctx, name, args) if kind == "tool" else COMMANDS[name].run(ctx, args.strip()))
         outcome = result.found.status if result else "passed"
     except BridgeError as error:
         ctx.host.activate(tools_named([error, *error.gaps]))
@@ -67,7 +67,8 @@ def _record_read(ctx: Context, name: str, args: dict[str, Any]) -> None:
     session.record(ctx, name, {"items": [item]})
 
 
-async def _run_tool(ctx: Context, name: str, args: Any) -> Result | None:
+async def run_tool(ctx: Context, name: str, args: Any) -> Result | None:
+    await load(manifest()["tools"][name]["module"])
     tool = TOOLS[name]
     try:
         params: object = structure(args, tool.params)

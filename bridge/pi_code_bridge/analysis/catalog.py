@@ -135,11 +135,14 @@ class Catalog:
             snapshot = await in_thread(self._workspace.tree.snapshot)
             size = await in_thread(lambda: sum(entry.size for entry in snapshot.entries.values() if entry.language))
             if size in _BACKGROUND_TEXT_BYTES:
-                index = self.index(await self.records.build(snapshot, self._workspace.root))
-                await in_thread(self._table.add, index.files.values())
-                self._named = index
+                await self.take_names(self.index(await self.records.build(snapshot, self._workspace.root)))
         finally:
             self._scheduled = False
+
+    async def take_names(self, index: Index) -> None:
+        if index is not self._named:
+            await in_thread(self._table.add, index.files.values())
+            self._named = index
 
 
 class _LazyPairs(Sequence[tuple[Source, Facts]]):
@@ -198,6 +201,11 @@ async def definition_names(ctx: Context, scope: str | None = None) -> list[str]:
     """Each name that the project defines, once. Waits for the index."""
     index = await index_of(ctx, scope)
     return await in_thread(lambda: index.names)
+
+
+async def index_names(ctx: Context) -> None:
+    """Waits for the index, for a caller that will look for the definitions of many names."""
+    await ctx.workspace.service(Catalog).take_names(await index_of(ctx))
 
 
 async def may_define(ctx: Context, name: str, scope: str | None = None) -> Found[Source]:

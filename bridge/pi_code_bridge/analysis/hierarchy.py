@@ -10,7 +10,7 @@ from ..core.source import Location, Source
 from ..core.symbols import TYPE_KINDS, VALUE_KINDS, Target
 from ..core.usage import UNKNOWN, TypeName
 from ..lsp import queries
-from ..syntax.surroundings import may_bind, possible_bases
+from ..syntax.surroundings import is_optional, may_bind, possible_bases
 from ..workspace.context import Context, Workspace, in_thread
 from ..workspace.files import Snapshot
 from ..workspace.languages import family_of, language_of
@@ -153,6 +153,14 @@ class Hierarchy:
                     queue += new
         return list(heirs)
 
+    def implementers(self, interface: Target) -> list[Target]:
+        """The types that extend it, and those that have its shape."""
+        required = min(self._required(interface), default="") if self.is_structural(interface) else ""
+        members = self.namespaces.definitions(required, family_of(interface.source.path)) if required else []
+        owners = unique(filter(None, map(self.owner, members)))
+        alike = [owner for owner in owners if not self.is_structural(owner) and self._satisfies(owner, interface)]
+        return [one for one in unique((*self.heirs(interface), *alike)) if one != interface]
+
     def namesakes(self, member: Target) -> dict[Target, Target]:
         """The project's members of the same name, each with its type."""
         every = self.namespaces.definitions(member.symbol.name, family_of(member.source.path))
@@ -213,16 +221,16 @@ class Hierarchy:
 
     def _satisfies(self, owner: Target, interface: Target) -> bool:
         """It has every member that a structural type asks for."""
-        if not self.is_structural(interface):
-            return False
-        required = {
+        return self.is_structural(interface) and all(self.lookup(owner, name) for name in self._required(interface))
+
+    def _required(self, interface: Target) -> set[str]:
+        return {
             symbol.name
             for part in self.lineage(interface)
             for symbol in self.namespaces.scopes(part.source).facts.symbols
             if part.symbol.span.covers(symbol.span) and symbol.depth == part.symbol.depth + 1
-            if not symbol.signature.partition(symbol.name)[2].startswith("?")
+            if not is_optional(part.source, symbol.name_span)
         }
-        return all(self.lookup(owner, name) for name in required)
 
     async def learn_bases(self, types: Sequence[Target]) -> Found[None]:
         """Asks the servers about the bases that syntax could not resolve, such as an installed package's."""

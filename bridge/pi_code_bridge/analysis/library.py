@@ -29,6 +29,10 @@ _PATIENCE_SECONDS = 5
 _KEPT = 20
 
 
+def is_everyday(name: str) -> bool:
+    return name in _EVERYDAY
+
+
 class _Names:
     """Those of one state of one folder. `text` stays None if they cannot be read."""
 
@@ -46,7 +50,7 @@ class Libraries:
         language, name = language_of(member.source.path), member.symbol.name
         if not language or not language.library_reader:
             return "unknown"
-        if name in _EVERYDAY:
+        if is_everyday(name):
             return "builtin"
         program = os.path.join(os.path.dirname(syntax.__file__), language.library_reader)
         folders = [[], *([folder] for folder in package_folders(ctx, member.source.path))]

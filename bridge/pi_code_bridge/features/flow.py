@@ -4,12 +4,11 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ..analysis.catalog import facts_of, with_facts
+from ..analysis.catalog import facts_of
 from ..analysis.references import Reference, callers
 from ..core.found import Found, merged, unique
 from ..core.gaps import Gap
 from ..core.symbols import CALLABLE_KINDS, Target
-from ..core.usage import Call
 from ..syntax import extract
 from ..workspace.context import Context, in_thread
 from ..workspace.paths import is_test, is_vendored
@@ -34,14 +33,8 @@ class Comparison(NamedTuple):
     outliers: dict[Target, list[str]]  # those that lack at least half of the common calls, with what they lack
 
 
-async def callees(ctx: Context, target: Target, deep: bool = False) -> Found[Call]:
-    """The calls in a symbol's body, by their shape. `deep` includes nested functions."""
-    parsed = await with_facts(ctx, Found([target.source]))
-    return parsed.with_items(await in_thread(extract.calls, target.source, target.symbol.span, deep))
-
-
-async def called_names(ctx: Context, target: Target) -> tuple[str, ...]:
-    return unique(call.name for call in (await callees(ctx, target, deep=True)).items)
+async def called_names(target: Target) -> tuple[str, ...]:
+    return unique(call.name for call in await in_thread(extract.calls, target.source, target.symbol.span))
 
 
 async def trace(ctx: Context, target: Target, depth: int, most: int) -> Found[Caller]:
@@ -75,7 +68,7 @@ def _weakness(ctx: Context, sites: list[Reference]) -> tuple[int, ...]:
 
 async def _caller(ctx: Context, level: int, called: Target, sites: list[Reference]) -> Caller:
     owner, facts = _owner(sites[0]), await facts_of(ctx, sites[0].location.source)
-    calls = tuple(name for name in await called_names(ctx, owner) if name != called.symbol.name) if owner else ()
+    calls = tuple(name for name in await called_names(owner) if name != called.symbol.name) if owner else ()
     return Caller(level, called, sites, calls, unique(imported.module for imported in facts.imports))
 
 
@@ -96,7 +89,7 @@ async def functions_matching(ctx: Context, text: str, scope: str | None) -> Foun
 
 
 async def compare(ctx: Context, targets: Sequence[Target]) -> Comparison:
-    calls = {target: await called_names(ctx, target) for target in targets}
+    calls = {target: await called_names(target) for target in targets}
     counts = Counter(name for names in calls.values() for name in names)
     common = [name for name, times in counts.most_common() if times > max(1, len(targets) / 2)]
     lacking = {target: [name for name in common if name not in names] for target, names in calls.items()}

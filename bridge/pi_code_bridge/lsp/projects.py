@@ -1,6 +1,7 @@
 """Searches that reach over several projects. A server loads a project only once one of its files is open."""
 
 import os
+import sysconfig
 from collections import Counter
 from collections.abc import Sequence
 
@@ -14,7 +15,7 @@ from .presets import UNKNOWN
 from .routing import choose
 from .selection import Choice
 from .sync import on_disk
-from .toolchain import Toolchain
+from .toolchain import Toolchain, folders_between
 
 
 def entry_points(choice: Choice, paths: Sequence[str]) -> list[Source]:
@@ -45,3 +46,11 @@ def package_folders(ctx: Context, path: str) -> list[str]:
     """Where the packages that the file can import are installed."""
     toolchain = Toolchain(ctx.workspace.places, UNKNOWN, os.path.dirname(path), ctx.workspace.root, trusted=False)
     return [toolchain.site_packages] if toolchain.site_packages else []
+
+
+def library_folders(ctx: Context) -> list[tuple[str, str]]:
+    """The folders that hold what the working directory's code can import, each with the name of its language."""
+    python = [*package_folders(ctx, os.path.join(ctx.cwd, "-")), sysconfig.get_path("stdlib")]
+    modules = [os.path.join(folder, "node_modules") for folder in folders_between(ctx.cwd, ctx.workspace.root)]
+    node = [*modules, *(os.path.join(folder, "@types") for folder in modules)]
+    return [*((folder, "python") for folder in python), *((folder, "typescript") for folder in node)]

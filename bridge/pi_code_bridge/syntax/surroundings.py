@@ -34,6 +34,14 @@ def is_qualified(source: Source, name: Span) -> bool:
     return is_member(source, name) or source.data.endswith(b"::", 0, name.start)
 
 
+def is_optional(source: Source, member: Span) -> bool:
+    return source.data.startswith(b"?", member.end)
+
+
+def is_async(source: Source, name: Span) -> bool:
+    return b"async " in source.data[source.line_span(source.line_of(name.start)).start : name.start]
+
+
 def is_assigned(source: Source, name: Span) -> bool:
     """Also as a keyword or key."""
     return _ASSIGNED.match(source.data, name.end) is not None

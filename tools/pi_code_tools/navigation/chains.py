@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import groupby
-from typing import Annotated
+from typing import Annotated, Literal
 
 from pi_code_bridge.analysis.targets import resolve
 from pi_code_bridge.core.errors import BridgeError
@@ -18,6 +18,7 @@ from ..render.references import reference_row
 from ..render.result import Hint, Result, Row
 from ..render.rows import place, source_line, target_row
 from ..targets import TARGET, target_fields, unresolved
+from .call_paths import paths_result, tree_result
 
 _MAX_NAMES = 12
 
@@ -26,15 +27,25 @@ _MAX_NAMES = 12
 class Trace:
     symbol: Annotated[str, TARGET]
     file: Annotated[str | None, "file or folder to look in"] = None
-    depth: Annotated[int, "levels of callers", Between(1, 3)] = 1
+    direction: Annotated[Literal["up", "down"], "up: callers, the default; down: the project code that it calls"] = "up"
+    to: Annotated[str | None, "a symbol; gives the shortest call paths to it"] = None
+    depth: Annotated[int, "levels", Between(1, 3)] = 1
     limit: Annotated[int, "callers at each level", Between(3, 20)] = 8
 
 
-@tool("code_nav_trace", "A symbol's callers, each with what else it calls. Deeper levels follow the strongest caller.")
+@tool(
+    "code_nav_trace",
+    "A symbol's callers, each with what else it calls; or the tree of what it calls; or the call paths to another.",
+)
 async def trace(ctx: Context, params: Trace) -> Result:
     resolution = await resolve(ctx, params.symbol, params.file, warm=True)
     if not (target := resolution.target):
         return unresolved(ctx, params.symbol, resolution)
+    if params.to:
+        ending = await resolve(ctx, params.to)
+        return await paths_result(ctx, target, ending.target) if ending.target else unresolved(ctx, params.to, ending)
+    if params.direction == "down":
+        return await tree_result(ctx, target, params.depth)
     found = await engine.trace(ctx, target, params.depth, params.limit)
 
     def rows() -> Iterator[Row | str]:

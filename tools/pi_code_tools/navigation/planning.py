@@ -13,8 +13,10 @@ from pi_code_bridge.features.planner.recall import Recalled, recall
 from pi_code_bridge.workspace.context import Context
 
 from ..registry import tool, usable_tools
+from ..render.gaps import error_text
 from ..render.result import Hint, Result, Row
 from ..render.rows import place, target_row
+from ..runner import run_tool
 from .planned_calls import call_for
 from .references import references_result
 from .symbols import source_result
@@ -22,6 +24,7 @@ from .symbols import source_result
 _MAX_TASK_CHARACTERS = 20_000
 _MAX_CANDIDATES = 8
 _MAX_HOPS = 4
+_READ_LINES = 200
 _STOP_WHEN = {
     "define": "the file and line are known",
     "inspect": "the source has been seen",
@@ -42,7 +45,11 @@ class PlanNavigation:
     limit: Annotated[int, Between(1)] = _MAX_HOPS
 
 
-@tool("code_nav_plan_navigation", "Unsure where to look? Gives the next 1-4 calls for a task.", active=True)
+@tool(
+    "code_nav_plan_navigation",
+    "Unsure where to look? Makes the best first call for a task, and names the next.",
+    active=True,
+)
 async def plan_navigation(ctx: Context, params: PlanNavigation) -> Result:
     if not params.task.strip() or len(params.task) > _MAX_TASK_CHARACTERS:
         raise BridgeError(f"Describe the task in words, in at most {_MAX_TASK_CHARACTERS:,} characters.")
@@ -63,14 +70,30 @@ async def plan_navigation(ctx: Context, params: PlanNavigation) -> Result:
             summary, answer.found, body, answer.fields | _fields(ctx, made, [], []), answer.hints, answer.more
         )
     calls, fallbacks = await _calls(ctx, made, min(params.limit, _MAX_HOPS))
-    lines = [f"{'then' if hop else 'next'}: {call}" for hop, call in enumerate(calls)]
-    lines += [f"if that fails: {call}" for call in fallbacks]
-    ctx.host.activate([call.tool for call in (*calls, *fallbacks) if call.tool != "read"])
-    found = resolution.found.with_items([resolution.target]) if resolution.target else resolution.found
-    if not calls:
-        found = Found.unavailable(Gap("no_tool_for_task"))
     fields = _fields(ctx, made, calls, fallbacks)
-    return Result(summary, found, [*notes, *rows, *lines], fields, more="name the class or the file")
+    if not calls:
+        return Result(summary, Found.unavailable(Gap("no_tool_for_task")), [*notes, *rows], fields)
+    ctx.host.activate([call.tool for call in calls[:1] if call.tool != "read"])  # `nextTool` must work as given
+    answer = await _first_hop(ctx, calls[0])
+    fields["steps"][0]["done"] = True
+    # Only a hop that found nothing needs another way.
+    following = [*calls[1:], *answer.hints] if answer.found.items else [*calls[1:], *fallbacks]
+    body = [*notes, f"ran {calls[0]._replace(reason='')}", answer.summary, *answer.body]
+    return Result(summary, answer.found, body, answer.fields | fields, following, answer.more)
+
+
+async def _first_hop(ctx: Context, call: Hint) -> Result:
+    """Every planned call only reads."""
+    try:
+        if result := await run_tool(ctx, call.tool, call.args):
+            return result
+        # `read` leaves plain text to pi, which cannot be asked from here.
+        lines = {"offset": call.args.get("offset", 1), "limit": call.args.get("limit", _READ_LINES)}
+        result = await run_tool(ctx, call.tool, {"path": call.args["path"], "ranges": [lines]})
+    except BridgeError as error:
+        result = Result(error_text(ctx, error), Found.unavailable())
+    assert result
+    return result
 
 
 async def _calls(ctx: Context, made: Plan, hops: int) -> tuple[list[Hint], list[Hint]]:

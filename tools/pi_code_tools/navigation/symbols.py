@@ -4,12 +4,13 @@ from dataclasses import dataclass, replace
 from typing import Annotated
 
 from pi_code_bridge.analysis.contents import members_of
-from pi_code_bridge.analysis.targets import resolve
-from pi_code_bridge.core.found import Found
+from pi_code_bridge.analysis.targets import resolve, split_targets
+from pi_code_bridge.core.errors import BridgeError
+from pi_code_bridge.core.found import Found, merged
 from pi_code_bridge.core.gaps import Gap
 from pi_code_bridge.core.structure import Between
 from pi_code_bridge.core.symbols import VALUE_KINDS, Target
-from pi_code_bridge.core.words import clip
+from pi_code_bridge.core.words import clip, count
 from pi_code_bridge.workspace.context import Context
 
 from ..registry import tool
@@ -18,6 +19,7 @@ from ..render.rows import LONG_LINE, numbered, outline_row, place, target_row
 from ..targets import TARGET, target_fields, unresolved
 
 _MAX_BODY_LINES = 200
+_MAX_SYMBOLS = 10
 _HEAD_LINES = 30
 _MAX_BODY_CHARACTERS = 12_000
 
@@ -44,17 +46,34 @@ async def find_definition(ctx: Context, params: FindDefinition) -> Result:
 
 @dataclass
 class GetSymbol:
-    symbol: Annotated[str, TARGET]
+    symbol: Annotated[str, f"{TARGET}; several with commas"]
     file: str | None = None
     includeBody: bool = True
     contextLines: Annotated[int, Between(0)] = 0
 
 
-@tool("code_nav_get_symbol", "Source of one definition, by name. Cheaper than grep and read.", active=True)
+@tool("code_nav_get_symbol", "Source of definitions by name, installed packages' too.", active=True)
 async def get_symbol(ctx: Context, params: GetSymbol) -> Result:
-    resolution = await resolve(ctx, params.symbol, params.file)
+    names = split_targets(ctx, params.symbol)
+    if len(names) > _MAX_SYMBOLS:
+        raise BridgeError(f"Give at most {_MAX_SYMBOLS} symbols.")
+    results = [await _one_symbol(ctx, name, params) for name in names]
+    if len(results) == 1:
+        return results[0]
+    missing = [name for name, one in zip(names, results, strict=True) if not one.found.available]
+    found = merged(one.found for one in results)
+    return Result(
+        count(len(names), "symbol"),
+        found.with_items(found.items, *([Gap("not_found", names=tuple(missing))] if missing else [])),
+        [line for one in results for line in (one.summary, *one.body)],
+        hints=[hint for one in results for hint in one.hints],
+    )
+
+
+async def _one_symbol(ctx: Context, name: str, params: GetSymbol) -> Result:
+    resolution = await resolve(ctx, name, params.file)
     if not (target := resolution.target):
-        return unresolved(ctx, params.symbol, resolution)
+        return unresolved(ctx, name, resolution)
     first, last = target.lines
     members: list[str] = []
     if params.includeBody and last - first >= _MAX_BODY_LINES:

@@ -5,20 +5,19 @@ from dataclasses import dataclass, field, replace
 from typing import Annotated, Any, Literal
 
 from pi_code_bridge.analysis import references as relations
+from pi_code_bridge.analysis.callees import CallSite, calls_of
 from pi_code_bridge.analysis.references import Reference
 from pi_code_bridge.analysis.targets import resolve
 from pi_code_bridge.core.errors import BridgeError
 from pi_code_bridge.core.found import Found, merged, unique
 from pi_code_bridge.core.gaps import Gap
-from pi_code_bridge.core.source import Location
 from pi_code_bridge.core.structure import Between
 from pi_code_bridge.core.symbols import Target
-from pi_code_bridge.core.usage import Call
-from pi_code_bridge.features import flow
 from pi_code_bridge.features.search import handles
 from pi_code_bridge.workspace.context import Context
 
 from ..registry import tool
+from ..render.callees import leads_to
 from ..render.references import accounting_lines, reference_rows, tally
 from ..render.result import Result, Row
 from ..render.rows import location_row, numbered, target_row
@@ -68,10 +67,15 @@ class _Report:
         rows: list[Row | str] = [f"{heading}: {tally(found.items)}", *reference_rows(self.ctx, shown)]
         self.add(found, rows, ((use.location, use.enclosing) for use in shown))
 
-    def calls(self, target: Target, found: Found[Call]) -> None:
-        shown = [(call, Location(target.source, call.name_span)) for call in found.items[: self.limit]]
-        rows = [location_row(self.ctx, at, "structural", call.name, callee=call.callee) for call, at in shown]
-        self.add(found, [f"callees, by syntax: {found.total}", *rows], ((at, target.symbol) for _, at in shown))
+    def calls(self, target: Target, found: Found[CallSite]) -> None:
+        shown, rows = found.items[: self.limit], list[Row]()
+        for site in shown:
+            ending, fields = leads_to(self.ctx, site)
+            text, item = location_row(
+                self.ctx, site.location, "structural", site.call.name + ending, callee=site.call.callee
+            )
+            rows.append(Row(text, item | fields))
+        self.add(found, [f"callees: {found.total}", *rows], ((site.location, target.symbol) for site in shown))
 
 
 @tool("semantic_inspect", "Inspect up to three known symbols in one call: source, callers, callees and references.")
@@ -94,7 +98,7 @@ async def semantic_inspect(ctx: Context, params: Params) -> Result:
         if relation in ("all", "callers"):
             report.uses("callers", uses.with_items(use for use in uses.items if use.role in ("call", "use")))
         if relation in ("all", "callees"):
-            report.calls(target, await flow.callees(ctx, target, deep=True))
+            report.calls(target, await calls_of(ctx, [target]))
         if relation == "references":
             report.uses("references", uses)
         elif relation == "all":

@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal, get_args
 
 from pi_code_bridge.analysis import references as relations
 from pi_code_bridge.analysis import tests
+from pi_code_bridge.analysis.callees import CallSite, calls_of
 from pi_code_bridge.analysis.contents import contents
 from pi_code_bridge.analysis.imports import dependencies
 from pi_code_bridge.analysis.targets import as_target
@@ -15,12 +16,12 @@ from pi_code_bridge.core.found import Found, unique
 from pi_code_bridge.core.source import Location, Source
 from pi_code_bridge.core.structure import Between
 from pi_code_bridge.core.symbols import Named, Target
-from pi_code_bridge.core.usage import Call
 from pi_code_bridge.core.words import clip
-from pi_code_bridge.features import flow, servers
+from pi_code_bridge.features import servers
 from pi_code_bridge.workspace.context import Context
 
 from ..registry import tool
+from ..render.callees import leads_to
 from ..render.references import accounting_fields, accounting_lines, reference_rows
 from ..render.result import Result, Row
 from ..render.rows import item, syntax_evidence, target_row
@@ -96,17 +97,16 @@ async def _relation(ctx: Context, name: str, target: Target, uses: relations.Ref
         return Section(name, "semantic", others, [Row(f"  {row.text}", row.item) for row in shown])
     if name != "callees":
         return await _file_relation(ctx, name, target.source, most)
-    calls = await flow.callees(ctx, target, params.calleeDepth == "deep")
-    by_callee: dict[str, list[Call]] = {}
-    for call in calls.items:
-        by_callee.setdefault(call.callee, []).append(call)
+    calls = await calls_of(ctx, [target], params.calleeDepth == "deep")
+    by_callee: dict[str, list[CallSite]] = {}
+    for site in calls.items:
+        by_callee.setdefault(site.call.callee, []).append(site)
 
-    def row(same: list[Call]) -> Row:
-        at, callee = Location(target.source, same[0].name_span), clip(same[0].callee, 100)
-        times = f" ({len(same)} times)" if len(same) > 1 else ""
-        return Row(
-            f"{at.line}:{at.character} {callee}{times}", item(ctx, at, "structural", name=same[0].name, callee=callee)
-        )
+    def row(same: list[CallSite]) -> Row:
+        at, call, (ending, fields) = same[0].location, same[0].call, leads_to(ctx, same[0])
+        callee, times = clip(call.callee, 100), f" ({len(same)} times)" if len(same) > 1 else ""
+        text = f"{at.line}:{at.character} {callee}{times}{ending}"
+        return Row(text, item(ctx, at, "structural", name=call.name, callee=callee, **fields))
 
     return section(name, f"structural, {params.calleeDepth}", calls.with_items(by_callee.values()), row, most)
 

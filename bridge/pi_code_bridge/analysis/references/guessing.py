@@ -9,7 +9,7 @@ from functools import cached_property
 
 from ...core.source import Source
 from ...core.symbols import CALLABLE_KINDS, TYPE_KINDS, Target
-from ...core.usage import CALL, INDEX
+from ...core.usage import CALL, INDEX, Chain
 from ...index.terms import parts_of
 from ...syntax.surroundings import members_used
 from ...workspace.context import Context
@@ -90,9 +90,7 @@ class Guesser:
         names = names or [owner.symbol.name for owner in types]
         names += [_stem(one.source) for one in candidate.definitions if not one.symbol.parents]
         candidate.words = {word: _NAMED_AFTER_IT / 2 for name in names for word in parts_of(name)}
-        # The last word says what a thing is, unless it only says that the class is a base.
-        nouns = ([word for word in parts_of(name) if word not in ("base", "mixin")][-1:] for name in names)
-        candidate.words |= {word: _NAMED_AFTER_IT for noun in nouns for word in noun}
+        candidate.words |= {word: _NAMED_AFTER_IT for name in names for word in _nouns(name)}
 
     def learn(self, resolved: Iterable[tuple[Occurrence, Verdict]]) -> None:
         """A project tends to call the objects of one type by one name."""
@@ -127,7 +125,7 @@ class Guesser:
 
     def _through_module(self, site: Site, fitting: dict[_Candidate, list[Target]]) -> Verdict:
         """`x.name` is a top-level symbol only if `x` is its module, which is rarely handed around."""
-        if self._ours.words.keys() & _receiver_words(site):
+        if self._ours.words.keys() & _receiver_words(site.receiver):
             return Row("likely")
         has_rival = self._library() != "absent" or any(candidate.owners for candidate in fitting)
         if has_rival or self._is_assigned_elsewhere:
@@ -141,7 +139,7 @@ class Guesser:
         return any(not isinstance(self._judge.by_inference(match), Row) for match in undeclared)
 
     def _score(self, candidate: _Candidate, fitting: Sequence[Target], site: Site) -> float:
-        (source, span), words = site.match.location, _receiver_words(site)
+        (source, span), words = site.match.location, _receiver_words(site.receiver)
         score = _USED_ELSEWHERE * math.log1p(candidate.receivers.total())
         for word in words[-1:]:
             score += max((weight for own, weight in candidate.words.items() if _abbreviates(word, own)), default=0)
@@ -173,8 +171,17 @@ def _stem(source: Source) -> str:
     return os.path.basename(source.path).partition(".")[0]
 
 
-def _receiver_words(site: Site) -> list[str]:
-    names = [step for step in site.receiver if step not in (CALL, INDEX) and not step.startswith("<")]
+def is_named_after(receiver: Chain, type_name: str) -> bool:
+    return any(_abbreviates(word, noun) for word in _receiver_words(receiver)[-1:] for noun in _nouns(type_name))
+
+
+def _nouns(type_name: str) -> list[str]:
+    """The last word says what a thing is, unless it only says that the class is a base."""
+    return [word for word in parts_of(type_name) if word not in ("base", "mixin")][-1:]
+
+
+def _receiver_words(receiver: Chain) -> list[str]:
+    names = [step for step in receiver if step not in (CALL, INDEX) and not step.startswith("<")]
     return [word for word in parts_of(names[-1]) if not word.isdigit()] if names else []
 
 

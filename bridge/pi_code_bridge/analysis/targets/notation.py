@@ -58,6 +58,20 @@ def parse_target(ctx: Context, text: str) -> Written:
     return Written(path=path, name=rest)
 
 
+def split_targets(ctx: Context, text: str) -> list[str]:
+    """Several targets with commas between them. A comma in brackets, in a path or after a position is none of those."""
+    given = parse_target(ctx, text)
+    if given.path and "," not in text.removeprefix(given.path).partition(": ")[0]:
+        return [text]
+    targets, start, depth = [], 0, 0
+    for at, character in enumerate(text + ","):
+        depth += (character in "([<") - (character in ")]>" and depth > 0)
+        if character == "," and (not depth or at == len(text)):
+            targets.append(text[start:at].strip())
+            start = at + 1
+    return list(dict.fromkeys(filter(None, targets))) or [text]
+
+
 def parts(name: str) -> list[str]:
     return [part for part in _SEPARATORS.split(name) if part] or [name]
 

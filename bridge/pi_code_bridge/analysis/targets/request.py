@@ -9,12 +9,13 @@ from ...core.found import Found, unique
 from ...core.source import Source
 from ...core.words import clip
 from ...lsp import queries
-from ...workspace.context import Context
+from ...workspace.context import Context, in_thread
 from ..catalog import facts_of
 from ..contents import contents
 from ..occurrences import occurrences_in, occurrences_of
 from ..places import existing_path
 from .ids import target_by_id
+from .installed import installed
 from .names import by_name, matches, visible
 from .near_names import near_names
 from .notation import bare_name, parse_target, parts
@@ -59,6 +60,8 @@ async def resolve(
             return resolution.noting(f"read `{clip(written, 80)}` as `{text}`")
     if resolution.found.items or not suggest:
         return resolution
+    if not scope and (outside := await in_thread(installed, ctx, parts(text))):
+        return ranked(ctx, Found(outside)).noting("not the project's: it is installed")
     if not scope and text.isidentifier() and (imported := await _imported(ctx, text)):
         if imported.found.items:
             return imported

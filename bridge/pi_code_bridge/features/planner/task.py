@@ -64,6 +64,7 @@ _FILLER = re.compile(
 _SLOT = re.compile(
     r"(?i)\b(?:where is|where's|is) (\w+) (?:defined|declared|used|called|referenced)\b"
     r"|\b(?:(?:who|what) (?:calls|uses)|(?:callers|usages|uses|definition|source|body) of|references to) (\w+)$"
+    r"|^(?:why|how|when) (?:does|doesn't|did|would|can't|won't) (\w+) \w"
 )
 _LITERAL = re.compile(
     r"""(?i)\b(?:string|text|literal|message|phrase|grep(?: for)?|search for):? (["'`])(.{1,300}?)\1"""

@@ -1,5 +1,6 @@
 """What tools may ask of language servers. A status is worded by `server_lines` and `server_fields` in render."""
 
+from ...analysis.implementations import implementations as implementations
 from ...lsp.diagnostics import diagnostics as diagnostics
 from ...lsp.presets import LANGUAGE_NAMES as LANGUAGE_NAMES
 from ...lsp.presets import SERVER_NAMES as SERVER_NAMES
@@ -8,7 +9,6 @@ from ...lsp.queries import code_actions as code_actions
 from ...lsp.queries import definition as definition
 from ...lsp.queries import document_symbols as document_symbols
 from ...lsp.queries import hover as hover
-from ...lsp.queries import implementations as implementations
 from ...lsp.queries import outgoing_calls as outgoing_calls
 from ...lsp.queries import type_definition as type_definition
 from ...lsp.status import ServerStatus as ServerStatus
