@@ -377,6 +377,7 @@ def test_the_shell_plans_and_applies_in_two_processes(bridge, project, home):
 
 def test_files_are_restored_at_once_when_the_worker_dies_in_real_pi(pi, project):
     agent = pi({f"f{n:04}.lua": "red(1)\n" for n in range(1500)})
+    agent.activate("code_refactor_plan", "code_refactor_apply")
     before, made = contents(project), plan(agent, "rewrite", "red($A)", "blue($A)")
     worker, first = agent.worker(), project / min(before)
     ticket = agent.begin(("code_refactor_apply", {"planId": made.details["planId"], "acceptPartial": True}))
@@ -391,6 +392,7 @@ def test_files_are_restored_at_once_when_the_worker_dies_in_real_pi(pi, project)
 
 def test_a_parallel_edit_in_real_pi_loses_nothing(pi, project):
     agent = pi()
+    agent.activate("code_refactor_plan", "code_refactor_apply")
     for apply_first in (True, False) * 2:
         write_files(project, {"lib.py": LIB, "user.py": USER})
         made = plan(agent, "rename", "tax", "levy")

@@ -20,6 +20,7 @@ FILES = files_of("""
 CALLS = {
     "read": {"path": "lib.py", "symbol": "total"},
     "lsp": {"operation": "findReferences", "symbol": "total"},
+    "code_change": {"operation": "rename", "target": "total", "to": "amount", "preview": True},
     "code_find": {"query": "total"},
     "code_graph": {"symbol": "total"},
     "code_health": {"scope": "."},

@@ -13,3 +13,7 @@ def contents(folder):
     """Every file's bytes, apart from git's."""
     paths = (path for path in Path(folder).rglob("*") if path.is_file() and ".git" not in path.parts)
     return {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}
+
+
+def change(tools, operation, target, to=None, **more):
+    return tools.tool("code_change", operation=operation, target=target, to=to, **more)

@@ -115,5 +115,5 @@ def test_old_calls_work(pi, project):
     plan = check("code_refactor_plan", {"operation": "rename_symbol", **target, "newName": "duty"}, "duty(10)")
     check("code_refactor_apply", {"planId": plan["planId"]}, "src/cart.ts")
     assert "duty(10)" in (project / "src/cart.ts").read_text()
-    assert called == manifest()["tools"].keys() - {"code_tools"}
+    assert called == manifest()["tools"].keys() - {"code_tools", "code_change"}
     assert {line.split()[0][1:] for line in COMMANDS} == manifest()["commands"].keys()

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     import cattrs
 
 T = TypeVar("T")
-_EMPTY_REPLACEMENT = ("newName", "")  # in a rewrite, it deletes the match
+_EMPTY_REPLACEMENTS = (("newName", ""), ("to", ""))  # in a rewrite, it deletes the match
 _NOUNS = {bool: "true or false", int: "a whole number", float: "a number", str: "a string", dict: "an object"}
 
 
@@ -106,7 +106,7 @@ def _without_fillers(given: dict[str, Any], cls: Any) -> Iterator[tuple[str, Any
     types, required = field_types(cls), required_fields(cls)
     for key, value in given.items():
         is_lowest = (limits := _bounds(types.get(key))) and value == limits.low
-        has_meaning = key in required or is_lowest or (key in types and (key, value) == _EMPTY_REPLACEMENT)
+        has_meaning = key in required or is_lowest or (key in types and (key, value) in _EMPTY_REPLACEMENTS)
         if value is not None and (has_meaning or not _is_blank(value)):
             yield key, [item for item in value if not _is_blank(item)] if isinstance(value, list) else value
 

@@ -181,6 +181,6 @@ async def _at_point(ctx: Context, params: Lsp, at: Location) -> Result:
             rows = [here(f"{a.id} {a.title}", id=a.id, kind=a.kind, title=a.title) for a in actions.items]
             result = _paged(params, subject, actions.with_items(rows), iter)
             if rows:
-                result.body = [*result.body, 'code_refactor_plan takes an id with operation "code_action"']
+                result.body = [*result.body, 'code_change takes an id with operation "action"']
             return result
     return _paged(params, subject, await _NAVIGATION[params.operation](ctx, at), lambda page: map(location_row, page))

@@ -220,6 +220,7 @@ async def account(ctx: Context, target: Target, needs_server: bool = False, whol
             left=left,
             callers=list(accounting.outside_callers(rows)),
             family=subject.family,
+            server_gaps=[gap for gap in servers.gaps if gap.kind not in _ALWAYS_BEARS and gap not in words.gaps],
         )
 
     return await in_thread(conclude)

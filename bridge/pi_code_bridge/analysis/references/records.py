@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from ...core.found import Evidence, Found
+from ...core.gaps import Gap
 from ...core.source import Location
 from ...core.symbols import Symbol, Target
 from ...core.usage import Call, Chain
@@ -71,3 +72,4 @@ class References(Found[Reference]):
     left: Sequence[tuple[Location, Other]] = ()  # each of those others
     callers: Sequence[Caller] = ()
     family: Sequence[Target] = ()  # the definitions that go with it, installed packages' too
+    server_gaps: Sequence[Gap] = ()  # those of its gaps that bear only on the rows in doubt

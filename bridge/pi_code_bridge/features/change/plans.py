@@ -9,6 +9,7 @@ from ...analysis.changes.comparison import introduced
 from ...analysis.changes.dependents import at_risk, imports_of, listing_with
 from ...analysis.changes.files import FileChange, gone_and_arrived
 from ...analysis.changes.symbols import parsed_changes
+from ...analysis.references import Other, Reference
 from ...core.diagnostics import Diagnostic
 from ...core.edits import FileEdit
 from ...core.errors import BridgeError
@@ -31,6 +32,11 @@ class Proposal(NamedTuple):
     unresolved: Sequence[Location] = ()  # uses of that name in code that may need the change and do not get it
     mentions: Sequence[Location] = ()  # in comments, strings and docs
     importers: Found[Location] | None = None  # of the files that are gone afterwards; None: not looked for yet
+    doubtful: Sequence[Reference] = ()  # uses that the caller must include or leave out; see `Sites`
+    left: Sequence[tuple[Location, Other]] | None = (
+        None  # all that still holds the name; None: only `mentions` is known
+    )
+    notes: Sequence[str] = ()  # what was done that the title and the files do not say
 
 
 class Plan(NamedTuple):
@@ -40,6 +46,8 @@ class Plan(NamedTuple):
     errors: Sequence[Diagnostic]  # those that it would add
     unresolved: Sequence[Location]
     tried: int  # files
+    edits: int
+    tidied_by: Sequence[str] = ()  # the project's formatters and import sorters that changed something
 
 
 class Edited:
@@ -92,13 +100,15 @@ async def make_plan(ctx: Context, proposal: Proposal) -> Plan:
     gaps = []
     if unresolved:
         gaps.append(Gap("uses_left", subject=proposal.name, number=len(unresolved)))
+    if proposal.doubtful:
+        gaps.append(Gap("doubtful_uses", number=len(proposal.doubtful)))
     if errors.items:
         gaps.append(Gap("adds_errors", number=errors.total))
     basis = merged([Found((), (*gaps, *snapshot.gaps)), proposal.files, others, importers, errors])
     # What still imports a file that is gone has just been looked for.
     found = Found(changes, tuple(gap for gap in basis.gaps if gap != DELETED_AS_EMPTY), basis.servers)
     plan_id = await in_thread(store.save, ctx.workspace, stored._replace(gaps=found.gaps))
-    return Plan(plan_id, proposal, found, errors.items, unresolved, tried)
+    return Plan(plan_id, proposal, found, errors.items, unresolved, tried, sum(len(set(file.edits)) for file in files))
 
 
 async def _new_errors(

@@ -1,0 +1,100 @@
+"""From the words of a request to a proposed change, for each tool that changes code."""
+
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+from pi_code_bridge.analysis.targets import parse_target
+from pi_code_bridge.core.errors import BridgeError
+from pi_code_bridge.core.found import Evidence
+from pi_code_bridge.core.source import Location, Span
+from pi_code_bridge.core.symbols import Target
+from pi_code_bridge.features.change import operations
+from pi_code_bridge.features.change.move import move_file
+from pi_code_bridge.features.change.plans import Proposal
+from pi_code_bridge.features.change.rename import rename
+from pi_code_bridge.workspace.context import Context
+
+from ..render.result import Result
+from ..targets import select, unresolved
+
+Operation = Literal["rename", "signature", "move", "delete", "replace", "insert", "extract", "rewrite", "action"]
+
+
+class Request(NamedTuple):
+    operation: Operation
+    target: str
+    to: str = ""
+    values: Sequence[str] = ()
+    include: Sequence[str] = ()
+    scope: str | None = None  # an absolute path
+
+    @property
+    def evidence(self) -> Evidence:
+        return "structural" if self.operation in ("rewrite", "replace", "insert") else "semantic"
+
+
+class NoTarget(Exception):
+    """Carries the answer that lists the candidates or near names."""
+
+    def __init__(self, result: Result) -> None:
+        result.fields["written"] = False
+        self.result = result
+
+
+async def propose(ctx: Context, request: Request) -> Proposal:
+    operation, target, to, scope = request.operation, request.target, request.to, request.scope
+    match operation:
+        case "rename":
+            return await rename(ctx, await symbol_to_rename(ctx, target), to)
+        case "move":
+            return await move_file(ctx, target, to)
+        case "extract":
+            at = await selection(ctx, target)
+            is_function = to.endswith("()") or _is_whole_lines(at)
+            return await operations.extract(ctx, at, "function" if is_function else "variable", to.removesuffix("()"))
+        case "rewrite":
+            return await operations.rewrite(ctx, target, to, scope)
+        case "action":
+            return await operations.code_action(ctx, target)
+    raise BridgeError(f"{operation} is not available.")
+
+
+async def symbol(
+    ctx: Context, name: str | None, file: str | None = None, line: int | None = None, character: int | None = None
+) -> Target:
+    resolution = await select(ctx, name, file, line, character)
+    if not resolution.target:
+        raise NoTarget(unresolved(ctx, name or f"{file}:{line}", resolution))
+    return resolution.target
+
+
+async def symbol_to_rename(
+    ctx: Context, name: str | None, file: str | None = None, line: int | None = None, character: int | None = None
+) -> Target:
+    target, asked = await symbol(ctx, name, file, line, character), (name or "").rpartition(":")[2]
+    if asked.isidentifier() and not target.symbol.name.endswith(asked):
+        meant = f"{ctx.relative(target.source.path)}:{target.symbol.qualified}"
+        raise BridgeError(f"{asked} is another name for {meant}. Rename that, or edit the import that gives the name.")
+    return target
+
+
+async def selection(ctx: Context, target: str) -> Location:
+    """The end is exclusive; without characters, the lines are taken whole."""
+    given = parse_target(ctx, target)
+    if given.line is None:
+        raise BridgeError("Give `target` as path:line-line or path:line:col-line:col.")
+    source, last = await ctx.source(given.path), given.last_line or given.line
+    stop = source.offset(last, given.last_character) if given.last_character else source.line_span(last).end
+    return trimmed(Location(source, Span(source.offset(given.line, given.character or 1), stop)))
+
+
+def trimmed(at: Location) -> Location:
+    source, span = at
+    text = source.data[span.start : span.end]
+    if not text.strip():
+        raise BridgeError("The range holds no code. Lines and characters count from 1, and the end is exclusive.")
+    return Location(source, Span(span.end - len(text.lstrip()), span.start + len(text.rstrip())))
+
+
+def _is_whole_lines(at: Location) -> bool:
+    return trimmed(Location(at.source, at.source.line_span(*at.source.line_range(at.span)))) == at

@@ -1,0 +1,153 @@
+"""Renders a plan: as a preview, as what stands in its way, or as what was written."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import islice
+
+from pi_code_bridge.analysis.references import References
+from pi_code_bridge.core.found import Evidence
+from pi_code_bridge.core.words import count
+from pi_code_bridge.features.change.plans import Plan
+from pi_code_bridge.workspace.context import Context
+
+from .changes import diff_lines, file_row
+from .diagnostics import diagnostic_row
+from .references import accounting_lines
+from .result import Hint, Result, Row
+from .rows import by_file, item, location_row
+
+MAX_FILES = 30
+_MAX_DIFF_LINES = 60
+_MAX_USES = 15
+_MAX_DOUBTFUL = 40
+_MAX_MENTIONS = 8
+_FILE_CHARACTERS = 260
+_MENTION_CHARACTERS = 160
+
+
+def previewed(ctx: Context, made: Plan, evidence: Evidence) -> Result:
+    """This and the others compare lines, so they belong in a thread."""
+    body = [*_diff(ctx, made, evidence), *_obstacles(ctx, made)]
+    prose = [location_row(ctx, at, "heuristic") for at in made.proposal.mentions[:_MAX_MENTIONS]]
+    title = "left in comments, strings, docs, build output and other languages"
+    body += _listed(title, len(made.proposal.mentions), prose)
+    body += _checks(made)
+    if made.changes.gaps:
+        body.append("nothing is written; code_refactor_apply needs acceptPartial: true for this plan")
+    return Result(
+        f"{made.id} {made.proposal.title}: {_size(made)}",
+        made.changes,
+        body,
+        _fields(ctx, made, written=False) | {"planId": made.id},
+        [] if made.changes.gaps else [Hint("code_refactor_apply", {"planId": made.id})],
+        more="the plan holds them all",
+    )
+
+
+def blocked(ctx: Context, made: Plan, evidence: Evidence, hint: Hint) -> Result:
+    return Result(
+        f"not written: {made.proposal.title}, {_size(made)}",
+        made.changes,
+        list(_obstacles(ctx, made)),
+        _fields(ctx, made, written=False) | {"planId": made.id, "items": _file_items(ctx, made, evidence)},
+        [hint],
+    )
+
+
+def written(ctx: Context, made: Plan, evidence: Evidence) -> Result:
+    files = [_file_name(ctx, made, index) for index in range(min(made.changes.total, MAX_FILES))]
+    body = [_within(files, made.changes.total, _FILE_CHARACTERS), *_checks(made), *_remains(ctx, made)]
+    return Result(
+        f"written: {made.proposal.title}, {_size(made)}",
+        made.changes,
+        body,
+        _fields(ctx, made, written=True) | {"items": _file_items(ctx, made, evidence)},
+    )
+
+
+def _size(made: Plan) -> str:
+    return f"{count(made.edits, 'edit')} in {count(made.changes.total, 'file')}"
+
+
+def _fields(ctx: Context, made: Plan, written: bool) -> dict[str, object]:
+    doubtful = [item(ctx, row.location, row.evidence) | {"certainty": row.certainty} for row in made.proposal.doubtful]
+    unresolved = [item(ctx, at, "structural") for at in made.unresolved[:_MAX_USES]]
+    return {
+        "written": written,
+        "edits": made.edits,
+        "newErrors": len(made.errors),
+        "unresolvedCount": len(made.unresolved) + len(doubtful),
+        "unresolved": [*unresolved, *doubtful[:_MAX_DOUBTFUL]],
+        "mentionCount": len(made.proposal.mentions),
+    }
+
+
+def _file_items(ctx: Context, made: Plan, evidence: Evidence) -> list[dict[str, object]]:
+    return [file_row(ctx, change, evidence).item for change in made.changes.items[:MAX_FILES]]
+
+
+def _file_name(ctx: Context, made: Plan, index: int) -> str:
+    change = made.changes.items[index]
+    name = ctx.relative(change.path)
+    return name if change.kind == "modified" else f"{name} ({'moved' if change.kind == 'renamed' else change.kind})"
+
+
+def _within(names: Sequence[str], total: int, characters: int) -> str:
+    """As many as fit, and at least one."""
+    shown = list(names[:1])
+    for name in names[1:]:
+        if sum(map(len, (*shown, name))) + 2 * len(shown) > characters:
+            break
+        shown.append(name)
+    return ", ".join(shown) + (f" and {total - len(shown):,} more" if total > len(shown) else "")
+
+
+def _checks(made: Plan) -> Iterator[str]:
+    yield from made.proposal.notes
+    if made.tidied_by:
+        yield f"tidied by {', '.join(made.tidied_by)}"
+    if made.tried and not made.errors:
+        yield f"tried in memory: no new errors in {count(made.tried, 'file')}"
+
+
+def _remains(ctx: Context, made: Plan) -> Iterator[str]:
+    """What still holds the old name, by kind, and where the prose among it is."""
+    proposal = made.proposal
+    places = [*dict.fromkeys(f"{ctx.relative(at.path)}:{at.line}" for at in proposal.mentions)]
+    listed = _within(places, len(places), _MENTION_CHARACTERS)
+    if proposal.left:
+        others = References(others=Counter(other for _, other in proposal.left))
+        kinds = next(accounting_lines(others)).partition(": ")[2]
+        yield f"`{proposal.name}` remains: {kinds}" + (f"; the prose is at {listed}" if places else "")
+    elif places:
+        yield f"`{proposal.name}` remains in comments, strings or docs: {listed}"
+    elif proposal.left is not None:
+        yield f"`{proposal.name}` remains nowhere"
+
+
+def _diff(ctx: Context, made: Plan, evidence: Evidence) -> Iterator[Row | str]:
+    room = _MAX_DIFF_LINES
+    for change in made.changes.items[:MAX_FILES]:
+        yield file_row(ctx, change, evidence)
+        if room > 0:
+            lines = list(islice(diff_lines(ctx, change), room + 1))
+            yield from lines[:room]
+            room -= len(lines)
+            if room < 0:
+                yield "  (the diff is cut here)"
+
+
+def _obstacles(ctx: Context, made: Plan) -> Iterator[str]:
+    errors, uses = made.errors, made.unresolved
+    yield from _listed("new errors", len(errors), [diagnostic_row(ctx, error) for error in errors[:_MAX_USES]])
+    yield from _listed("left in code", len(uses), [location_row(ctx, at, "structural") for at in uses[:_MAX_USES]])
+    for certainty in ("likely", "possible"):
+        rows = [row for row in made.proposal.doubtful if row.certainty == certainty]
+        shown = [location_row(ctx, row.location, row.evidence) for row in rows[:_MAX_DOUBTFUL]]
+        yield from _listed(certainty, len(rows), shown)
+
+
+def _listed(title: str, total: int, rows: Sequence[Row]) -> Iterator[str]:
+    if total:
+        yield f"{title} ({len(rows)} of {total:,}):" if len(rows) < total else f"{title} ({total:,}):"
+    yield from (row.text if isinstance(row, Row) else row for row in by_file(rows))
