@@ -23,7 +23,7 @@ CLIENT: Json = {
     "textDocument": {
         "synchronization": {"didSave": True},
         "publishDiagnostics": {"versionSupport": True},
-        "diagnostic": {"dynamicRegistration": True},
+        "diagnostic": {"dynamicRegistration": True, "relatedInformation": True},
         "hover": {"contentFormat": ["markdown", "plaintext"]},
         "definition": {"linkSupport": True},
         "typeDefinition": {"linkSupport": True},

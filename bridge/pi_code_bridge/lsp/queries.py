@@ -136,6 +136,8 @@ async def _definitions(session: Session, places: list[Location]) -> Found[list[L
             batch, results = files[start : start + MAX_OPEN], dict[int, Any]()
             for source in await in_thread(session.needing_open, batch):
                 session.show(source)
+            for source in batch:
+                session.server.approach(source.path)
             indexes = [index for source in batch for index in by_file[source]]
             params = await in_thread(lambda: [session.at(places[index]) for index in indexes])  # noqa: B023
             try:

@@ -133,9 +133,9 @@ class Sync:
 
     def _reshapes_project(self, path: str) -> bool:
         launch, (folder, name) = self.server.launch, os.path.split(path)
-        if not (is_inside(folder, launch.root) or is_inside(launch.root, folder)):
-            return False
-        if not any(fnmatch(name, pattern) for pattern in launch.preset.settings_files):
+        is_near = is_inside(folder, launch.root) or is_inside(launch.root, folder)
+        is_named = is_near and any(fnmatch(name, pattern) for pattern in launch.preset.settings_files)
+        if not (is_named or self.server.is_outdated_by(path)):
             return False
         return not os.path.exists(path) or self.server.is_older_than(path)
 

@@ -95,6 +95,8 @@ class _Builder:
         for edit in edits:
             if isinstance(edit, types.SnippetTextEdit):
                 raise ServerError(Gap("edit_is_snippet"))
+            if not self._session.server.has_line(path, edit.range.start.line):
+                continue
             span = mapper.span(converter.unstructure(edit.range))
             if file.source and mapper.is_ambiguous(span):
                 self._session.distrust(file.source)

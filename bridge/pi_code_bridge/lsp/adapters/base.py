@@ -67,6 +67,17 @@ class Adapter(Client):
         """Where it reads code, apart from the project and its row's `installed`. Belongs in a thread."""
         return self.watched_folders()
 
+    def approach(self, path: str) -> None:
+        """Before a request about a file, which may be closed."""
+
+    def is_outdated_by(self, path: str) -> bool:
+        """Whether a change to this file takes a restart, besides those that its row names."""
+        return False
+
+    def has_line(self, path: str, line: int) -> bool:
+        """False for a line that the adapter added to the file in the server's memory."""
+        return True
+
     def saved(self, path: str) -> None:
         """Known servers need no such word, but some others act on nothing else."""
         if not self.signals_ready and self.can("textDocument/didSave"):

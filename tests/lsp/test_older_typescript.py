@@ -1,0 +1,89 @@
+"""The bundled TypeScript 7 on projects that were written for older versions."""
+
+import json
+
+import pytest
+
+from pi_code_bridge.lsp import edits
+from pi_code_bridge.workspace.files import read_source
+
+FIVE = {"package.json": '{"devDependencies": {"typescript": "^5.4.0"}}'}
+LIBRARY = {"src/lib/f.ts": "export const f = (x: number) => x;\n"}
+
+
+def config(**options):
+    return json.dumps({"compilerOptions": options})
+
+
+def checked(tools, file="src/a.ts"):
+    answer = tools.tool("lsp", operation="diagnostics", filePath=file)
+    return answer.status, [item["line"] for item in answer.details["items"] if item["severity"] == "error"]
+
+
+@pytest.mark.parametrize(
+    ("module", "files"),
+    [
+        ("lib/f", {"tsconfig.json": config(baseUrl="src")}),
+        (
+            "@/f",
+            {"tsconfig.json": '\ufeff{\r\n"compilerOptions": {"baseUrl": "src", "paths": {"@/*": ["lib/*"]}},} // }'},
+        ),
+        ("lib/f", {"tsconfig.json": '{"extends": "./shared/base"}', "shared/base.json": config(baseUrl="../src")}),
+        (
+            "lib/f",
+            {
+                "tsconfig.json": '{"files": [], "references": [{"path": "./tsconfig.app.json"}]}',
+                "tsconfig.app.json": config(baseUrl="src", composite=True),
+            },
+        ),
+        (
+            "dep/deep",
+            {
+                "tsconfig.json": config(moduleResolution="node", target="ES5"),
+                "node_modules/dep/package.json": '{"exports": {".": "./index.js"}}',
+                "node_modules/dep/deep.d.ts": "export function f(x: number): void;\n",
+            },
+        ),
+    ],
+)
+def test_removed_options_still_resolve_imports(bridge, module, files):
+    tools = bridge(LIBRARY | files | {"src/a.ts": f'import {{ f }} from "{module}";\nf("one");\n'})
+    assert checked(tools) == ("complete", [2])
+
+
+def test_the_defaults_are_those_of_the_projects_version(bridge):
+    code = 'import "./a.css";\nexport const f = (x) => x + ambient;\nmodule Old {}\nf();\n'
+    types = {"node_modules/@types/thing/index.d.ts": "declare const ambient: number;\n"}
+    tools = bridge(FIVE | types | {"tsconfig.json": "{}", "src/a.ts": code})
+    assert checked(tools) == ("complete", [4])
+    tools.write({"package.json": '{"devDependencies": {"typescript": "^7.0.0"}}'})
+    assert set(checked(tools)[1]) == {1, 2, 3, 4}
+
+
+def test_a_change_to_extended_settings_is_seen(bridge):
+    files = {"tsconfig.json": '{"extends": "./base.json"}', "base.json": config(baseUrl=".")}
+    tools = bridge(LIBRARY | files | {"src/a.ts": 'export { f } from "lib/f";\n'})
+    assert checked(tools) == ("complete", [1])
+    tools.write({"base.json": config(baseUrl="src")})
+    assert checked(tools) == ("complete", [])
+
+
+def test_an_option_that_cannot_be_restated_gives_no_false_error(bridge):
+    settings = config(noImplicitAny=True, suppressImplicitAnyIndexErrors=True)
+    tools = bridge({"tsconfig.json": settings, "src/a.ts": "export const f = (key: string) => ({ a: 1 })[key];\n"})
+    assert checked(tools) == ("partial", [])
+    assert "suppressImplicitAnyIndexErrors" in tools.tool("lsp", operation="diagnostics", filePath="src/a.ts").text
+
+
+def test_a_call_of_a_namespace_import_is_no_error_without_interop(bridge):
+    package = {"node_modules/dep/index.d.ts": "declare function f(): void;\ndeclare namespace f {}\nexport = f;\n"}
+    tools = bridge(FIVE | package | {"tsconfig.json": "{}", "src/a.ts": 'import * as f from "dep";\nf();\nnope();\n'})
+    assert checked(tools) == ("partial", [3])
+
+
+def test_a_move_edits_only_what_the_settings_really_hold(bridge, project):
+    settings = '{"files": ["src/lib/f.ts"], "compilerOptions": {"baseUrl": "src", "paths": {"f": ["lib/f.ts"]}}}\n'
+    tools = bridge(LIBRARY | {"tsconfig.json": settings})
+    found = tools.engine(edits.will_rename, read_source(str(project / "src/lib/f.ts")), str(project / "src/lib/g.ts"))
+    (file,) = [file for file in found.items if file.path.endswith(".json")]
+    assert file.result().data.decode() == settings.replace("src/lib/f", "src/lib/g")
