@@ -1,0 +1,12 @@
+"""Any symbol gets a longer name, and then its own again."""
+
+
+def draw(bridge, target, random):
+    path, symbol = bridge.context().relative(target.source.path), target.symbol
+    new = symbol.name + ("_renamed" if "_" in symbol.name or symbol.name.islower() else "Renamed")
+    new = new.upper() if symbol.name.isupper() else new
+    place = f"{path}:{target.location.line}:{target.location.character}"
+    return (
+        {"operation": "rename", "target": place, "to": new},
+        {"operation": "rename", "target": f"{path}:{'.'.join((*symbol.parents, new))}", "to": symbol.name},
+    )
