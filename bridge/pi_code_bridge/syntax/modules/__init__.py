@@ -1,0 +1,27 @@
+"""Reads and edits a file as a module: its imports, its top-level statements and its exports.
+
+Each edit returns the file as it is afterwards, so edits can follow one another; `edits_between` sums them up.
+It is for Python, JavaScript, TypeScript and Go. Any other file has no imports here. All of it belongs in a thread.
+"""
+
+from .editing import add_import, remove_import, statements, unused_imports, uses, without_unused_imports
+from .records import EVERY, WHOLE, Entry, Imported, Statement, Use
+from .text import cut, edited, edits_between
+
+__all__ = [
+    "EVERY",
+    "WHOLE",
+    "Entry",
+    "Imported",
+    "Statement",
+    "Use",
+    "add_import",
+    "cut",
+    "edited",
+    "edits_between",
+    "remove_import",
+    "statements",
+    "unused_imports",
+    "uses",
+    "without_unused_imports",
+]

@@ -1,0 +1,88 @@
+"""Where JavaScript and TypeScript code uses the names of its module."""
+
+from collections.abc import Iterable, Iterator
+
+from tree_sitter import Node
+
+from ...core.source import Source, Span
+from .ecma_imports import FUNCTIONS
+from .records import Use
+from .text import above, is_field, span_of, text_of
+
+_NAMES = ("identifier", "type_identifier", "shorthand_property_identifier", "shorthand_property_identifier_pattern")
+_ACCESSES = ("member_expression", "nested_type_identifier", "nested_identifier")
+_TYPES = ("type_query", "nested_type_identifier", "type_annotation", "type_alias_declaration", "interface_declaration")
+_TAGS = ("jsx_opening_element", "jsx_closing_element", "jsx_self_closing_element")
+_ASSIGNMENTS = ("assignment_expression", "augmented_assignment_expression", "for_in_statement")
+_PATTERNS = ("array_pattern", "object_pattern", "pair_pattern", "rest_pattern", "parenthesized_expression")
+_CALLS = ("call_expression", "new_expression", "decorator")
+
+
+def uses(source: Source, nodes: Iterable[Node]) -> Iterator[tuple[Use, int | None]]:
+    """Each with the offset at which variables can hide it, if they can."""
+    for node in nodes:
+        if node.type in _TAGS:  # unless the compiler is set to import it, markup calls `React.createElement`
+            yield Use("React", Span(node.start_byte, node.start_byte), eager=not _is_deferred(node)), None
+        elif node.type in _NAMES and node.parent and _is_variable(source, node, node.parent):
+            yield _use(source, node), None if node.type == "type_identifier" else node.start_byte
+
+
+def _is_variable(source: Source, node: Node, parent: Node) -> bool:
+    if parent.type in _TAGS:
+        return not text_of(source, node)[:1].islower()
+    if parent.type in _ACCESSES:
+        return node == parent.children[0]
+    if parent.type.endswith(("_declaration", "_signature", "_declarator")) or parent.type == "type_parameter":
+        return not is_field(parent, "name", node)
+    if parent.type.endswith("_parameter"):
+        return not is_field(parent, "pattern", node)
+    if is_field(parent, "alias", node):
+        return False
+    statement = next((outer for outer, _ in above(node) if outer.type.endswith("_statement")), parent)
+    return statement.type != "import_statement" and not statement.child_by_field_name("source")
+
+
+def _is_deferred(node: Node) -> bool:
+    for parent, child in above(node):
+        if parent.type in FUNCTIONS and child.type not in ("computed_property_name", "decorator"):
+            wrapper = parent.parent
+            is_run_at_once = wrapper and wrapper.type == "parenthesized_expression" and _is_called(wrapper)
+            if not is_run_at_once:
+                return True
+        is_field_value = parent.type.endswith("field_definition") and is_field(parent, "value", child)
+        if is_field_value and not any(part.type == "static" for part in parent.children):
+            return True
+    return False
+
+
+def _is_called(node: Node) -> bool:
+    return bool(node.parent and node.parent.type in _CALLS)
+
+
+def _is_written(node: Node) -> bool:
+    parent, child = next(pair for pair in above(node) if pair[0].type not in _PATTERNS)
+    if parent.type in _ASSIGNMENTS:
+        return is_field(parent, "left", child) and not parent.child_by_field_name("kind")
+    return parent.type == "update_expression"
+
+
+def _use(source: Source, node: Node) -> Use:
+    members, whole = [], node
+    for parent, child in above(node):
+        if parent.type not in _ACCESSES or child != parent.children[0]:
+            break
+        members.append(span_of(parent.children[-1]))
+        whole = parent
+    around = [parent for parent, _ in above(node)]
+    in_type = node.type == "type_identifier" or any(parent.type in _TYPES for parent in around)
+    is_listed = around[0].type == "export_specifier"
+    return Use(
+        text_of(source, node),
+        span_of(node),
+        tuple(members),
+        eager=not (in_type or is_listed or _is_deferred(node)),
+        in_type=in_type,
+        called=_is_called(whole),
+        written=_is_written(node),
+        exported=is_listed,
+    )

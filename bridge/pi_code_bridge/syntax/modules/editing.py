@@ -1,0 +1,233 @@
+"""Adds and removes imports in a file's own style, and finds those that are no longer used."""
+
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from functools import lru_cache
+from itertools import pairwise
+from typing import Any, Protocol
+
+from rapidfuzz.distance import Prefix
+from tree_sitter import Node
+
+from ...core.edits import TextEdit
+from ...core.source import Source, Span
+from ...core.usage import Binding
+from ...workspace.languages import family_of
+from ..usage import bindings_at
+from . import ecma_imports, ecma_names, go, python_imports, python_names
+from .records import WHOLE, Entry, Imported, Rank, Statement, Use
+from .text import (
+    descendants,
+    edited,
+    indent_at,
+    insertion,
+    line_start,
+    lines_after,
+    nodes_at,
+    own_lines,
+    past_blank_lines,
+    replacement,
+    root_of,
+    sorted_place,
+)
+
+IsOurs = Callable[[str], bool]
+
+
+class Dialect(Protocol):
+    SEPARATES_GROUPS: bool
+    ORDERS: tuple[Callable[[Imported], Any], ...]
+
+    def statements(self, source: Source) -> list[Statement]: ...
+    def written(self, imported: Imported, like: Source) -> str: ...
+    def joined(self, source: Source, statement: Statement, imported: Imported) -> Source | None: ...
+    def without(self, source: Source, statement: Statement, entry: Entry) -> TextEdit: ...
+    def header_end(self, source: Source) -> int: ...
+    def first_of_kind(self, source: Source, imported: Imported, text: str) -> tuple[str, Imported | None]: ...
+    def stands_with(self, imported: Imported, other: Imported) -> bool: ...
+    def gap_below(self, source: Source, offset: int) -> int: ...
+    def rank(self, module: str, is_ours: IsOurs) -> Rank: ...
+
+
+DIALECTS: dict[str | None, Dialect] = {"python": python_imports, "javascript": ecma_imports, "go": go}
+_USES: dict[str | None, Callable[[Source, Iterable[Node]], Iterator[tuple[Use, int | None]]]] = {
+    "python": python_names.uses,
+    "javascript": ecma_names.uses,
+    "go": go.uses,
+}
+
+
+@lru_cache(maxsize=256)
+def statements(source: Source) -> Sequence[Statement]:
+    dialect = DIALECTS.get(family_of(source.path))
+    return dialect.statements(source) if dialect else ()
+
+
+def uses(source: Source, names: Collection[str] | None = None, within: Span | None = None) -> list[Use]:
+    """Of these names, or of any; in source order. What an import statement itself names is no use."""
+    if not (read := _USES.get(family_of(source.path))):
+        return []
+    is_implied = names is not None and "React" in names
+    nodes = descendants(root_of(source), within) if names is None or is_implied else nodes_at(source, names)
+    imports = [one.span for one in statements(source) if one.first.form == "require"]
+    found = [
+        (use, seen_from)
+        for use, seen_from in read(source, nodes)
+        if (names is None or use.name in names)
+        and (not within or within.covers(use.span))
+        and not any(span.covers(use.span) for span in imports)
+    ]
+    variables: dict[str, list[Binding]] = defaultdict(list)
+    tops = [Span(*top.byte_range) for top in root_of(source).children]
+    around = {tops[bisect_right(tops, use.span.start, key=lambda top: top.start) - 1] for use, _ in found}
+    for binding in bindings_at(source, sorted(around)):
+        if binding.kind != "attribute" and binding.scope != Span(0, len(source.data)):
+            variables[binding.name].append(binding)
+    is_sequential = family_of(source.path) == "go"
+
+    def is_hidden(use: Use, offset: int) -> bool:
+        near = (one for one in variables[use.name] if one.scope.start <= offset < one.scope.end)
+        if not is_sequential:
+            return any(near)
+        # A variable's scope starts after its declaration, as in `path := path.Join(a, b)`.
+        return any(one.name_span == use.span or _is_past(source, one.name_span, offset) for one in near)
+
+    return [use for use, seen_from in found if seen_from is None or not is_hidden(use, seen_from)]
+
+
+def _is_past(source: Source, declared: Span, offset: int) -> bool:
+    node = root_of(source).descendant_for_byte_range(*declared)
+    holder = node.parent if node else None
+    if holder and holder.type == "expression_list":
+        holder = holder.parent
+    if holder and holder.type == "type_switch_statement":
+        holder = holder.child_by_field_name("value")
+    return bool(holder and holder.end_byte <= offset)
+
+
+def add_import(
+    source: Source,
+    imported: Imported,
+    near: Statement | None = None,
+    is_ours: IsOurs = lambda _: False,
+    like: Source | None = None,
+    note: str = "",
+) -> Source:
+    """Among the imports around `near`, or else the file's first; in a statement for that module, if there is one.
+
+    `is_ours` tells the project's modules from packages. A file with no imports takes the style of `like`.
+    """
+    dialect, present = DIALECTS[family_of(source.path)], statements(source)
+    fitting = (one for one in present if one.top and dialect.stands_with(imported, one.first))
+    anchor = near or next(fitting, None)
+    run = [one for one in present if anchor and one.run == anchor.run]
+    if any(entry.imported == imported for one in run for entry in one.entries):
+        return source
+    for statement in run:
+        if joined := dialect.joined(source, statement, imported):
+            return joined
+    text = dialect.written(imported, source if present else like or source) + note
+    if run:
+        return edited(source, [_among(source, run, near, imported, text, is_ours)])
+    text, needed = dialect.first_of_kind(source, imported, text)
+    if needed:
+        source = add_import(source, needed, is_ours=is_ours)
+    earlier = [one for one in statements(source) if one.top]
+    if earlier and (needed or imported.form == "export"):
+        last = [one for one in earlier if one.run == earlier[0].run][-1]
+        return edited(source, [lines_after(source, last.span.end, f"\n{text}\n")])
+    start = dialect.header_end(source)
+    code = past_blank_lines(source, start)
+    before = "\n" if start > source.line_starts[0] else ""
+    after = "\n" * dialect.gap_below(source, code) if code < len(source.data) else ""
+    return edited(source, [replacement(source, Span(start, code), f"{before}{text}\n{after}")])
+
+
+def _among(
+    source: Source, run: list[Statement], near: Statement | None, imported: Imported, text: str, is_ours: IsOurs
+) -> TextEdit:
+    dialect = DIALECTS[family_of(source.path)]
+    if near and not own_lines(source, near.span):
+        return insertion(source, near.span.start, text.removesuffix(";") + "; ")
+    run = [one for one in run if dialect.stands_with(imported, one.first)] or run
+    line = f"{indent_at(source, run[0].span.start)}{text}\n"
+    rank, ranks = dialect.rank(imported.module, is_ours), [dialect.rank(one.first.module, is_ours) for one in run]
+    if peers := [one for one, its in zip(run, ranks, strict=True) if its == rank]:
+        peers = _closest_group(source, peers, imported)
+        index = sorted_place([one.first for one in peers], imported, dialect.ORDERS)
+        if index == 0:
+            return insertion(source, line_start(source, peers[0].span.start), line)
+        previous = peers[index - 1] if index else near or peers[-1]
+        return lines_after(source, previous.span.end, line)
+    is_grouped = any(_is_apart(source, *pair) for pair in pairwise(run))
+    gap = "\n" if is_grouped or (dialect.SEPARATES_GROUPS and not run[0].function) else ""
+    if lower := [one for one, its in zip(run, ranks, strict=True) if its < rank]:
+        return lines_after(source, lower[-1].span.end, gap + line)
+    return insertion(source, line_start(source, run[0].span.start), line + gap)
+
+
+def _is_apart(source: Source, one: Statement, other: Statement) -> bool:
+    return any(not line.strip() for line in source.data[one.span.end : other.span.start].split(b"\n")[1:-1])
+
+
+def _closest_group(source: Source, peers: list[Statement], imported: Imported) -> list[Statement]:
+    """Of those between blank lines, the one with the module whose name starts most like this one's."""
+    groups = [[peers[0]]]
+    for previous, one in pairwise(peers):
+        if _is_apart(source, previous, one):
+            groups.append([])
+        groups[-1].append(one)
+
+    def likeness(group: list[Statement]) -> int:
+        return max(Prefix.similarity(one.first.module, imported.module) for one in group)
+
+    return max(groups, key=likeness)
+
+
+def remove_import(source: Source, imported: Imported, near: int | None = None) -> Source:
+    """Where the file has it several times: the one closest to the offset, or else the first."""
+    found = [(one, entry) for one in statements(source) for entry in one.entries if entry.imported == imported]
+    if not found:
+        return source
+    statement, entry = min(found, key=lambda pair: abs(pair[1].span.start - (near or 0)))
+    return edited(source, [DIALECTS[family_of(source.path)].without(source, statement, entry)])
+
+
+def _unused(source: Source) -> set[Imported]:
+    plain = [(one, e.imported) for one in statements(source) for e in one.entries if e.imported.form != "public"]
+    bound = [(statement, imported) for statement, imported in plain if imported.bound]
+    found = uses(source, {imported.bound for _, imported in bound})
+
+    def is_used(statement: Statement, imported: Imported) -> bool:
+        scope = statement.function or Span(0, len(source.data))
+        seen = [use for use in found if use.name == imported.bound and scope.covers(use.span)]
+        if statement.first.form == "require" and statement.function:
+            return source.text(scope).count(imported.bound) > 1
+        rivals = [other for _, other in bound if other.bound == imported.bound and other.name == WHOLE]
+        return any(imported in serving(source, use, rivals) or imported not in rivals for use in seen)
+
+    used = {imported for statement, imported in bound if is_used(statement, imported)}
+    return {imported for _, imported in bound} - used
+
+
+def serving(source: Source, use: Use, imports: Sequence[Imported]) -> Sequence[Imported]:
+    """Of the imports that bind one name, as `import a.b` and `import a.c` do, those that this use needs."""
+    path = ".".join((use.name, *map(source.text, use.members), ""))
+    return [one for one in imports if one.name == WHOLE and path.startswith(one.module + ".")] or imports
+
+
+def unused_imports(before: Source, after: Source) -> list[Imported]:
+    """Those that the code used before an edit, and does not afterwards. Other files may still take them from here."""
+    if after.path.endswith((".vue", ".svelte")):  # the markup's uses are not parsed
+        return [one for one in _unused(after) - _unused(before) if after.data.count(one.bound.encode()) == 1]
+    return sorted(_unused(after) - _unused(before))
+
+
+def without_unused_imports(before: Source, after: Source, keep: Collection[str] = ()) -> Source:
+    """`keep` has the names that other files take from this one."""
+    # Removing the last import under `if TYPE_CHECKING` leaves that name unused in turn.
+    while unused := [one for one in unused_imports(before, after) if one.bound not in keep]:
+        for imported in unused:
+            after = remove_import(after, imported)
+    return after

@@ -1,0 +1,122 @@
+"""Where Python code uses the names of its module."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from tree_sitter import Node
+
+from ...core.source import Source, Span
+from .python_imports import STATEMENTS, is_for_types
+from .records import Use
+from .text import above, is_field, parts_of, span_of, text_of
+
+_FUNCTIONS = ("function_definition", "lambda")
+_NAME_IN_STRING = re.compile(rb"(?<![\w.])[A-Za-z_]\w*(?:\.\w+)*")
+_POSTPONED = re.compile(rb"^from __future__ import [^#\n]*annotations", re.MULTILINE)
+_LABELS = {
+    "attribute": "attribute",
+    "keyword_argument": "name",
+    "function_definition": "name",
+    "class_definition": "name",
+    "default_parameter": "name",
+    "typed_default_parameter": "name",
+}
+
+
+def uses(source: Source, nodes: Iterable[Node]) -> Iterator[tuple[Use, int | None]]:
+    """Each with the offset at which variables can hide it, if they can."""
+    is_postponed = source.path.endswith(".pyi") or bool(_POSTPONED.search(source.data.removeprefix(b"\xef\xbb\xbf")))
+    for node in nodes:
+        if node.type == "string_content" and node.parent:
+            yield from ((use, None) for use in _in_string(source, node, node.parent))
+        elif node.type == "identifier" and node.parent and _is_variable(node, node.parent):
+            yield _use(source, node, is_postponed), _seen_from(node)
+
+
+def _is_variable(node: Node, parent: Node) -> bool:
+    if parent.type in _LABELS and is_field(parent, _LABELS[parent.type], node):
+        return False
+    if parent.type in ("dotted_name", "member_type") and node != parent.children[0]:
+        return False
+    if parent.type in ("parameters", "lambda_parameters", "typed_parameter"):
+        return False
+    around = [outer for outer, _ in above(node)][:3]
+    is_field_name = parent.type == "assignment" and around[-1].type == "class_definition"
+    if is_field_name and is_field(parent, "left", node):
+        return False
+    return not any(outer.type in STATEMENTS for outer in around)
+
+
+def _use(source: Source, node: Node, is_postponed: bool) -> Use:
+    members, whole = [], node
+    for parent, child in above(node):
+        if parent.type == "dotted_name":
+            members = [span_of(part) for part in parts_of(parent)[1:]]
+        if parent.type not in ("attribute", "member_type") or child != parent.children[0]:
+            break
+        members.append(span_of(parent.children[-1]))
+        whole = parent
+    path = list(above(node))
+    in_type = any(parent.type == "type" for parent, _ in path)
+    is_deferred = any(
+        (parent.type in _FUNCTIONS and is_field(parent, "body", child))
+        or (is_for_types(source, parent) and child.type == "block")
+        or parent.type == "type_alias_statement"
+        for parent, child in path
+    )
+    holder = whole.parent or whole
+    return Use(
+        text_of(source, node),
+        span_of(node),
+        tuple(members),
+        eager=not is_deferred and not (in_type and is_postponed),
+        in_type=in_type and is_postponed,
+        called=holder.type == "decorator" or is_field(holder, "function", whole),
+        written=path[0][0].type in ("global_statement", "delete_statement"),
+    )
+
+
+def _seen_from(node: Node) -> int:
+    """Defaults, annotations and a comprehension's first iterable are evaluated outside the scope that they stand in."""
+    for parent, child in above(node):
+        if parent.type in _FUNCTIONS:
+            return node.start_byte if is_field(parent, "body", child) else parent.start_byte - 1
+        if parent.type == "for_in_clause" and is_field(parent, "right", child) and parent.parent:
+            is_first = parts_of(parent.parent)[1] == parent
+            return parent.parent.start_byte - 1 if is_first else node.start_byte
+    return node.start_byte
+
+
+def _in_string(source: Source, content: Node, string: Node) -> Iterator[Use]:
+    if is_export_list(source, [string, *(parent for parent, _ in above(string))][-2]):
+        yield Use(text_of(source, content), span_of(content), exported=True)
+    elif _names_a_type(source, string):
+        for found in _NAME_IN_STRING.finditer(source.data, *content.byte_range):
+            first, *members = (Span(*part.span()) for part in re.compile(rb"\w+").finditer(source.data, *found.span()))
+            yield Use(source.text(first), first, tuple(members), in_type=True)
+
+
+def is_export_list(source: Source, statement: Node) -> bool:
+    return source.data.startswith(b"__all__", statement.start_byte)
+
+
+def _names_a_type(source: Source, string: Node) -> bool:
+    for parent, child in above(string):
+        if parent.type in ("subscript", "generic_type"):
+            generic = text_of(source, parent.children[0]).rpartition(".")[2]
+            if generic in ("Literal", "Annotated"):
+                return False
+            if (
+                generic.istitle() or generic in ("list", "dict", "set", "tuple", "type")
+            ) and parent.type == "subscript":
+                return True
+        elif parent.type == "argument_list" and parent.parent:
+            function = text_of(source, parent.parent.children[0]).rpartition(".")[2]
+            is_first = child == parts_of(parent)[0]
+            return (function == "cast" and is_first) or (function == "TypeVar" and not is_first)
+        elif parent.type == "assignment":
+            annotation = parent.child_by_field_name("type")
+            return child == annotation or text_of(source, annotation).endswith("TypeAlias")
+        elif parent.type in ("typed_parameter", "typed_default_parameter", "function_definition"):
+            return child.type == "type"
+    return False
