@@ -40,6 +40,14 @@ function isSameName(made, asked) {
   return fs.existsSync(join(folder, asked));
 }
 
+/** Wine 8 reports success for such a rename, and does nothing. */
+function canRenameCase() {
+  const folder = fs.mkdtempSync(join(scratch, "names-"));
+  write(join(folder, "a"), "");
+  fs.renameSync(join(folder, "a"), join(folder, "A"));
+  return fs.readdirSync(folder).includes("A");
+}
+
 function python(script, ...args) {
   return JSON.parse(execFileSync(environment.python, ["-I", "-c", script, ...args], { cwd: settings, stdio: "pipe" }));
 }
@@ -228,9 +236,19 @@ describe("where case does not matter", { skip: !isSameName("a", "A") && "it does
       assert.equal(project.read(name), crlf(FILES[name].replaceAll("total", "amount")));
   });
 
-  test("a move can change only the case", async (context) => {
+  const caseMove = { operation: "move_file", target: "web/m.ts", newName: "web/M.ts" };
+  const renames = canRenameCase();
+
+  test("a move of case that the disk ignores is undone", { skip: renames && "it obeys here" }, async (context) => {
     const project = new Project(context);
-    await project.refactor({ operation: "move_file", target: "web/m.ts", newName: "web/M.ts" });
+    await assert.rejects(project.refactor(caseMove), /Nothing was applied.*kept the old name/);
+    assert.deepEqual(project.list("web"), ["m.ts", "use.ts"]);
+    assert.equal(project.read("web/use.ts"), crlf(FILES["web/use.ts"]));
+  });
+
+  test("a move can change only the case", { skip: !renames && "this system cannot" }, async (context) => {
+    const project = new Project(context);
+    await project.refactor(caseMove);
     assert.deepEqual(project.list("web"), ["M.ts", "use.ts"]);
     assert.equal(project.read("web/M.ts"), crlf(FILES["web/m.ts"]));
     assert.equal(project.read("web/use.ts"), crlf(FILES["web/use.ts"].replace("./m", "./M")));

@@ -41,6 +41,13 @@ def _path(uri: str) -> str:
     return os.path.realpath(path)
 
 
+def _destination(uri: str) -> str:
+    """On Windows `realpath` takes the case of a file that exists, which would undo a move that changes only that."""
+    folder, name = os.path.split(path := _path(uri))
+    asked = os.path.basename(path_of(uri) or "")
+    return os.path.join(folder, asked) if asked.casefold() == name.casefold() else path
+
+
 def _encoded(text: str, source: Source) -> bytes:
     data = source.data
     line_end = "\r\n" if data[: data.find(b"\n") + 1].endswith(b"\r\n") else "\n"
@@ -75,7 +82,7 @@ class _Builder:
                 elif not (change.options and change.options.ignore_if_exists):
                     raise ServerError(Gap("edit_creates_existing", (path,)))
             case types.RenameFile():
-                old, new = _path(change.old_uri), _path(change.new_uri)
+                old, new = _path(change.old_uri), _destination(change.new_uri)
                 for path in self._under(old):
                     # On a case-insensitive disk, a file's new spelling exists already.
                     if self._exists(moved := new + path[len(old) :]) and not _is_respelled(path, moved):
