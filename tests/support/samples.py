@@ -204,8 +204,8 @@ KOTLIN = _sample(
     ),
     (
         "src/Main.kt",
-        "package shop\n\nfun total(price: Int): Int {\n    val result = price * 2 + tax(price)\n    return result\n}\n\n"
-        "fun measure(square: Square): Int {\n    return square.area()\n}\n",
+        "package shop\n\nfun total(price: Int): Int {\n    val result = price * 2 + tax(price)\n"
+        "    return result\n}\n\nfun measure(square: Square): Int {\n    return square.area()\n}\n",
     ),
     ("src/Use#.kt", "package shop\n\nfun use#(): Int {\n    return tax(#)\n}\n"),
     _WRONG_TYPE,
@@ -259,8 +259,8 @@ LUA = _sample(
     (
         "main.lua",
         'local lib = require("lib")\n\nlocal function total(price)\n  local result = price * 2 + lib.tax(price)\n'
-        "  return result\nend\n\n---@param square Square\nlocal function measure(square)\n  return square:area()\nend\n\n"
-        "return { total, measure }\n",
+        "  return result\nend\n\n---@param square Square\nlocal function measure(square)\n  return square:area()\n"
+        "end\n\nreturn { total, measure }\n",
     ),
     ("use#.lua", 'local lib = require("lib")\n\nreturn lib.tax(#)\n'),
     _WRONG_TYPE,
@@ -275,13 +275,17 @@ DART = _sample(
     ),
     (
         "lib/main.dart",
-        "import 'lib.dart';\n\nint total(int price) {\n  final result = price * 2 + tax(price);\n  return result;\n}\n\n"
-        "int measure(Square square) {\n  return square.area();\n}\n",
+        "import 'lib.dart';\n\nint total(int price) {\n  final result = price * 2 + tax(price);\n"
+        "  return result;\n}\n\nint measure(Square square) {\n  return square.area();\n}\n",
     ),
     ("lib/use#.dart", "import 'lib.dart';\n\nint use#() => tax(#);\n"),
     _WRONG_TYPE,
     ("(int amount)", "(int amount, int rate)"),
-    {"pubspec.yaml": "name: sample\nenvironment:\n  sdk: ^3.0.0\n"},
+    {
+        "pubspec.yaml": "name: sample\nenvironment:\n  sdk: ^3.0.0\n",
+        ".dart_tool/package_config.json": '{"configVersion": 2, "packages": '
+        '[{"name": "sample", "rootUri": "../", "packageUri": "lib/", "languageVersion": "3.0"}]}',
+    },
 )
 
 BASH = _sample(
