@@ -121,6 +121,16 @@ CASES = {
             db.‹likely›fetchmany()
         """,
     ),
+    "a library's namesake that takes other arguments": (
+        "Db.get_usage",
+        """
+        --- m.py
+        class Db:
+            def get_usage(self, a, b, c, d, e): ...
+        def use(db):
+            db.‹confirmed›get_usage(1, 2, 3, 4, 5)
+        """,
+    ),
     "the best fit": (
         "Cart.add_up",
         """

@@ -9,7 +9,6 @@ from ..core.found import unique
 from ..core.source import Source
 from ..core.symbols import CALLABLE_KINDS, TYPE_KINDS, VALUE_KINDS, Target
 from ..core.usage import CALL, INDEX, LITERAL, SELF, SUPER, UNKNOWN, Binding, Call, Chain, Signature, TypeName
-from ..syntax.surroundings import may_bind
 from ..workspace.languages import language_of
 from .arguments import fits
 from .hierarchy import Hierarchy
@@ -46,7 +45,7 @@ class Inference:
         self.hierarchy = hierarchy
         self.namespaces = hierarchy.namespaces
         self.catalog = hierarchy.namespaces.catalog
-        self._binding_spans = cache(may_bind)
+        self._binding_spans = self.catalog.binding_spans
         self._steps: dict[tuple[Value, str], Sequence[Value]] = {}
         self.signature = cache(self._signature)
         self._bound: dict[tuple[Source, Binding], Sequence[Value]] = {}

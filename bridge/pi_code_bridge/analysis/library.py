@@ -6,13 +6,14 @@ import re
 import sys
 from contextlib import suppress
 from pathlib import Path
-from typing import Literal
+from typing import NamedTuple
 
 import anyio
 
 from .. import syntax
 from ..core.errors import BridgeError
 from ..core.symbols import Target
+from ..core.usage import Call
 from ..lsp.projects import package_folders
 from ..workspace.cache import evict, private_folder, project_key
 from ..workspace.context import Context, Workspace, concurrently
@@ -20,13 +21,23 @@ from ..workspace.files import stamp_at
 from ..workspace.languages import language_of
 from ..workspace.process import run
 
-# `builtin`: on a type that all code uses, such as a string or a list.
-Presence = Literal["builtin", "installed", "absent", "unknown"]
 _EVERYDAY = {
     name for kind in (str, bytes, list, dict, set, int, io.StringIO, re.Pattern, re.Match) for name in dir(kind)
 }
 _PATIENCE_SECONDS = 5
 _KEPT = 20
+
+
+class Presence(NamedTuple):
+    is_known: bool = False  # all that is installed has been read
+    is_everyday: bool = False  # on a type that all code uses, such as a string or a list
+    arities: tuple[tuple[float, float], ...] = ()  # the fewest and most arguments of each such member
+
+    def rules_out(self, call: Call | None) -> bool:
+        """No library has a member of the name that this use could mean."""
+        if not self.is_known or not call or call.argument_list is None or any(one.spread for one in call.arguments):
+            return self.is_known and not self.arities
+        return not any(fewest <= len(call.arguments) <= most for fewest, most in self.arities)
 
 
 def is_everyday(name: str) -> bool:
@@ -49,15 +60,14 @@ class Libraries:
     async def presence(self, ctx: Context, member: Target) -> Presence:
         language, name = language_of(member.source.path), member.symbol.name
         if not language or not language.library_reader:
-            return "unknown"
+            return Presence()
         if is_everyday(name):
-            return "builtin"
+            return Presence(is_everyday=True)
         program = os.path.join(os.path.dirname(syntax.__file__), language.library_reader)
         folders = [[], *([folder] for folder in package_folders(ctx, member.source.path))]
         texts = await concurrently(lambda arguments: self._names([program, *arguments]), folders)
-        if any(f"\n{name}\n" in text for text in texts if text):
-            return "installed"
-        return "absent" if all(texts) else "unknown"
+        lines = (line for text in texts for line in re.findall(rf"\n{re.escape(name)} (\w+) (\w+)", text or ""))
+        return Presence(all(texts), arities=tuple((float(fewest), float(most)) for fewest, most in lines))
 
     async def _names(self, command: list[str]) -> str | None:
         # Installing or removing a package changes its folder's stamp.
@@ -77,7 +87,7 @@ class Libraries:
             elif not (
                 done := await run([sys.executable, "-I", "-S", *command], os.path.dirname(command[0]))
             ).returncode:
-                names.text = "\n".join(("", *done.stdout.decode(errors="replace").split(), ""))
+                names.text = "\n" + done.stdout.decode(errors="replace")
                 evict(folder := private_folder(cache_dir, "libraries"), max_entries=_KEPT)
                 (draft := folder / f"{key}.{os.getpid()}").write_text(names.text, "utf-8")
                 draft.replace(path)

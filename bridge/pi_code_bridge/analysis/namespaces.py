@@ -67,6 +67,7 @@ class Namespaces:
         self.snapshot = snapshot
         self.scopes = lru_cache(maxsize=4096)(lambda source: Scopes(catalog.facts(source)))
         self.definitions = lru_cache(maxsize=256)(self._definitions)
+        self.in_module = lru_cache(maxsize=4096)(lambda module, name: self._in_module(module, name, Span(0, 0), set()))
         self._in_file: dict[tuple[Source, str], Sequence[Meaning]] = {}
 
     def source(self, path: str) -> Source | None:
@@ -136,9 +137,6 @@ class Namespaces:
 
     def module(self, importer: Source, name: str, span: Span) -> Module:
         return Module(importer, name, tuple(resolve_import(self.snapshot, importer, Import(name, (), span))))
-
-    def in_module(self, module: Module, name: str) -> Sequence[Meaning]:
-        return self._in_module(module, name, Span(0, 0), set())
 
     def _in_module(self, module: Module, name: str, span: Span | None, seen: set[tuple[str, str]]) -> Sequence[Meaning]:
         """Its own name or, given the `span` of the statement that asks, a module below it."""

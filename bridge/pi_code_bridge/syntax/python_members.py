@@ -1,6 +1,7 @@
-"""A program that prints the member names which Python code in some folders defines, a line each. It runs none of it.
+"""A program that prints the members which Python code in some folders defines. It runs none of that code.
 
-With no folder it reads the standard library, and looks into the compiled modules of that too.
+Each line is a name with the fewest and most arguments that it takes. With no folder it reads the standard library, and
+looks into the compiled modules of that too.
 """
 
 import os
@@ -12,11 +13,13 @@ from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
 
-_DEFINITIONS = (
-    re.compile(rb" def (\w+)"),
+_ANY = "0 inf"
+_METHOD = re.compile(rb" def (\w+)(?:\(\s*(?:self|cls)\b([^()\[\]{}#'\"]*)\))?")
+_OTHERS = (
     re.compile(rb"self\.(\w+)(?:: [^=\n]+)? = "),
     re.compile(rb"\n    (\w+)(?::| = )"),
     re.compile(rb"\n(?:def|class) (\w+)"),
+    re.compile(rb"property\s+def (\w+)"),
 )
 _UNUSED = {"test", "tests", "idlelib", "turtledemo", "lib2to3", "site-packages", "dist-packages", "pip", "__pycache__"}
 
@@ -27,7 +30,17 @@ def _in_source(top: str) -> Iterator[str]:
         for name in (name for name in names if name.endswith((".py", ".pyi"))):
             with suppress(OSError):
                 data = Path(folder, name).read_bytes()
-                yield from (word.decode() for pattern in _DEFINITIONS for word in set(pattern.findall(data)))
+                yield from (f"{word.decode()} {_ANY}" for pattern in _OTHERS for word in set(pattern.findall(data)))
+                yield from (f"{method[1].decode()} {_arity(method[2])}" for method in _METHOD.finditer(data))
+
+
+def _arity(listed: bytes | None) -> str:
+    """Of the parameters after `self`, if they are plain enough to be split at commas."""
+    if listed is None:
+        return _ANY
+    parameters = [text for part in listed.split(b",")[1:] if (text := part.strip()) not in (b"", b"*", b"/")]
+    required = sum(b"=" not in text and not text.startswith(b"*") for text in parameters)
+    return f"{required} {'inf' if any(text.startswith(b'*') for text in parameters) else len(parameters)}"
 
 
 def _in_compiled_types() -> Iterator[str]:
@@ -38,7 +51,7 @@ def _in_compiled_types() -> Iterator[str]:
     types: list[type] = [object]
     for one in types:
         types += type.__subclasses__(one)
-        yield from (name for name in vars(one) if isinstance(name, str))
+        yield from (f"{name} {_ANY}" for name in vars(one) if isinstance(name, str) and name.isidentifier())
 
 
 if __name__ == "__main__":

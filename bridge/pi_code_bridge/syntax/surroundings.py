@@ -16,6 +16,9 @@ _ONLY_NAMES_A_TYPE = re.compile(
     rb"\b(?:class|except|isinstance|issubclass|instanceof|extends|assertIsInstance)\b|(?:\w:|->)[\w\s\[|.<]*\Z"
 )
 _IS_READ = re.compile(rb"\.\w|->\w")
+_DEREFERENCED = re.compile(
+    rb"\[|\.(?!__|call\b|apply\b|bind\b|name\b|length\b|assert_|call_|called|mock|return_value|side_effect)\w"
+)
 _WORD = re.compile(rb"[\w$\x80-\xff]+")
 _RENAMING = re.compile(rb" as ")
 _ENDS_A_SHORTHAND = re.compile(rb"\s*[,}=/]")
@@ -32,6 +35,11 @@ def is_member(source: Source, name: Span) -> bool:
 
 def is_qualified(source: Source, name: Span) -> bool:
     return is_member(source, name) or source.data.endswith(b"::", 0, name.start)
+
+
+def is_dereferenced(source: Source, name: Span) -> bool:
+    """`name.other` or `name[0]`, apart from the members that every function has."""
+    return _DEREFERENCED.match(source.data, name.end) is not None
 
 
 def is_optional(source: Source, member: Span) -> bool:
@@ -59,6 +67,11 @@ def may_bind(source: Source, name: str, members: bool = False) -> tuple[Span, ..
     """At least the places that give a variable of this name a value or a type; with `members`, an attribute too."""
     spans = (span for span in occurrences(source, name) if not _IS_READ.match(source.data, span.end))
     return tuple(span for span in spans if members or not is_member(source, span))
+
+
+def is_own_keyword(source: Source, name: Span) -> bool:
+    """The value in `name=name`."""
+    return source.data.endswith(source.data[name.start : name.end] + b"=", 0, name.start)
 
 
 def is_attachment(source: Source, name: Span) -> bool:

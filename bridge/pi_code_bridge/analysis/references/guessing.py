@@ -5,13 +5,14 @@ import os
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
+from typing import NamedTuple
 
 from ...core.source import Source
 from ...core.symbols import CALLABLE_KINDS, TYPE_KINDS, Target
-from ...core.usage import CALL, INDEX, Chain
+from ...core.usage import CALL, INDEX, Call, Chain
 from ...index.terms import parts_of
-from ...syntax.surroundings import members_used
+from ...syntax.surroundings import is_dereferenced, members_used
 from ...workspace.context import Context
 from ...workspace.paths import is_test, shared_folders
 from ..library import Presence
@@ -21,7 +22,7 @@ from .records import Other, Row, Site, Verdict
 from .subject import key_of
 
 # Log odds. docs/navigation.md says how they were measured.
-_LIBRARY = {"builtin": 1.5, "installed": -1.0, "unknown": -1.0}
+_EVERYDAY_MEMBER, _INSTALLED_MEMBER = 1.5, -1.0
 _USED_ELSEWHERE = 0.4
 _NAMED_AFTER_IT = 3.0
 _SEEN_WITH_THAT_NAME = 2.5
@@ -43,6 +44,19 @@ class _Candidate:
     members: set[str] = field(default_factory=set)
     words: dict[str, float] = field(default_factory=dict)  # of its types' names, with their weights
 
+    def naming(self, noun: str) -> float:
+        return self.words.get(noun) or max(
+            (weight for own, weight in self.words.items() if _abbreviates(noun, own)), default=0
+        )
+
+
+class _Clues(NamedTuple):
+    source: Source
+    receiver: str
+    noun: str  # the last word of that
+    members: set[str]  # the others that are used on it in the same function
+    is_call: bool
+
 
 class Guesser:
     def __init__(
@@ -55,6 +69,9 @@ class Guesser:
         self._library = library
         self._ours = _Candidate()
         self._receivers = Counter[str]()
+        self._verdicts: dict[object, Verdict] = {}
+        self._fits: dict[object, dict[_Candidate, list[Target]]] = {}
+        self._nearness = cache(self._nearness_once)
 
     @cached_property
     def _candidates(self) -> list[_Candidate]:
@@ -102,35 +119,66 @@ class Guesser:
                 self._receivers[name] += 1
 
     def guess(self, site: Site) -> Verdict:
+        call = None if self._subject.is_attached else site.call  # it may have gained a receiver
+        # Uses that look alike in one function get one verdict.
+        around = site.match.enclosing
+        key = (
+            site.match.location.path,
+            around and around.span,
+            site.receiver,
+            is_dereferenced(*site.match.location),
+            site.call and _shape_of(site.call),
+        )
+        if key not in self._verdicts:
+            self._verdicts[key] = self._guess(site, self._fitting(call))
+        return self._verdicts[key]
+
+    def _fitting(self, call: Call | None) -> dict[_Candidate, list[Target]]:
+        if (shape := call and _shape_of(call)) not in self._fits:
+            takes = self._judge.inference.takes
+            fits = {c: [one for one in c.definitions if not call or takes(one, call)] for c in self._candidates}
+            self._fits[shape] = {candidate: fit for candidate, fit in fits.items() if fit}
+        return self._fits[shape]
+
+    def _guess(self, site: Site, fitting: dict[_Candidate, list[Target]]) -> Verdict:
         subject = self._subject
-        call = None if subject.is_attached else site.call  # it may have gained a receiver
-        fitting = {
-            candidate: fit
-            for candidate in self._candidates
-            if (fit := [one for one in candidate.definitions if not call or self._judge.inference.takes(one, call)])
-        }
         if not any(subject.has(key_of(one.location)) for one in fitting.get(self._ours, ())):
             return Other("arguments")
+        if self._cannot_be_dereferenced and is_dereferenced(*site.match.location):
+            return Other("symbol")
         if site.receiver and not (subject.is_member or subject.is_attached):
             return self._through_module(site, fitting)
         library = self._library()
+        is_ours_only = library.rules_out(site.call)
         is_alone = len(fitting) == 1 and bool(site.receiver) and not subject.is_attached
-        if is_alone and library == "absent" and (call or not self._is_assigned_elsewhere):
+        if is_alone and is_ours_only and (site.call or not self._is_assigned_elsewhere):
             is_only = all(key_of(one.location) in subject.same for one in fitting[self._ours])
             return Row("confirmed" if is_only else "dispatch")
-        scores = {candidate: self._score(candidate, fit, site) for candidate, fit in fitting.items()}
+        (source, span), name, around = site.match.location, site.match.receiver_name, site.match.enclosing
+        used = members_used(source, name, around.span) - {source.text(span)} if name and around else set()
+        clues = _Clues(source, name, "".join(_receiver_words(site.receiver)[-1:]), used, site.call is not None)
+        scores = {candidate: self._score(candidate, fit, clues) for candidate, fit in fitting.items()}
+        installed = _EVERYDAY_MEMBER if library.is_everyday else _INSTALLED_MEMBER
         ours = scores.pop(self._ours)
-        best_rival = max((*scores.values(), _LIBRARY.get(library, -math.inf)))
+        best_rival = max((*scores.values(), -math.inf if is_ours_only else installed))
         return Row("likely" if ours >= best_rival + _MARGIN else "possible")
 
     def _through_module(self, site: Site, fitting: dict[_Candidate, list[Target]]) -> Verdict:
         """`x.name` is a top-level symbol only if `x` is its module, which is rarely handed around."""
         if self._ours.words.keys() & _receiver_words(site.receiver):
             return Row("likely")
-        has_rival = self._library() != "absent" or any(candidate.owners for candidate in fitting)
+        has_rival = not self._library().rules_out(site.call) or any(candidate.owners for candidate in fitting)
         if has_rival or self._is_assigned_elsewhere:
             return Other("symbol", f"members called {self._subject.name}")
         return Row("likely" if len(fitting) == 1 else "possible")
+
+    @cached_property
+    def _cannot_be_dereferenced(self) -> bool:
+        """A plain method has no members or items, where brackets cannot hold its type arguments."""
+        language, family = self._subject.language, self._subject.family
+        return bool(language and language.dotted) and all(
+            one.symbol.kind == "method" and not one.symbol.decorators for one in family
+        )
 
     @cached_property
     def _is_assigned_elsewhere(self) -> bool:
@@ -138,25 +186,24 @@ class Guesser:
         undeclared = (match for match in self._matches if match.in_code and not match.defines and match.is_assigned)
         return any(not isinstance(self._judge.by_inference(match), Row) for match in undeclared)
 
-    def _score(self, candidate: _Candidate, fitting: Sequence[Target], site: Site) -> float:
-        (source, span), words = site.match.location, _receiver_words(site.receiver)
-        score = _USED_ELSEWHERE * math.log1p(candidate.receivers.total())
-        for word in words[-1:]:
-            score += max((weight for own, weight in candidate.words.items() if _abbreviates(word, own)), default=0)
-        if (name := site.match.receiver_name) and candidate.receivers[name]:
-            score += _SEEN_WITH_THAT_NAME * candidate.receivers[name] / self._receivers[name]
-        if name and (around := site.match.enclosing) and candidate.owners:
-            used = members_used(source, name, around.span) - {source.text(span)}
-            score += _HAS_MEMBER * min(3, len(used & candidate.members))
-            score += _LACKS_MEMBER * min(1, len(used - candidate.members))
-        if all(self._is_callable(one) != bool(site.call) for one in fitting):
+    def _score(self, candidate: _Candidate, fitting: Sequence[Target], clues: _Clues) -> float:
+        score = _USED_ELSEWHERE * math.log1p(candidate.receivers.total()) + candidate.naming(clues.noun)
+        if seen := candidate.receivers[clues.receiver]:
+            score += _SEEN_WITH_THAT_NAME * seen / self._receivers[clues.receiver]
+        if candidate.owners:
+            score += _HAS_MEMBER * min(3, len(clues.members & candidate.members))
+            score += _LACKS_MEMBER * min(1, len(clues.members - candidate.members))
+        if all(self._is_callable(one) != clues.is_call for one in fitting):
             score += _OTHER_SHAPE
-        return score + max(self._nearness(one, source) for one in fitting)
+        return score + self._nearness(candidate, clues.source)
 
     def _is_callable(self, one: Target) -> bool:
         return one.symbol.kind in CALLABLE_KINDS | TYPE_KINDS and not self._judge.inference.is_property(one)
 
-    def _nearness(self, one: Target, user: Source) -> float:
+    def _nearness_once(self, candidate: _Candidate, user: Source) -> float:
+        return max(self._distance_score(one, user) for one in candidate.definitions)
+
+    def _distance_score(self, one: Target, user: Source) -> float:
         if one.source.path == user.path:
             return _SAME_FILE
         there, here = self._ctx.project_path(one.source.path), self._ctx.project_path(user.path)
@@ -165,6 +212,12 @@ class Guesser:
             return score + _FILE_NAMES_IT
         is_apart = is_test(there) and os.path.dirname(there) != os.path.dirname(here)
         return score + _TEST_FROM_ELSEWHERE if is_apart else score
+
+
+def _shape_of(call: Call) -> tuple[object, ...]:
+    """All that decides whether it fits a function."""
+    arguments = tuple((one.keyword, one.spread, one.may_expand) for one in call.arguments)
+    return arguments, call.argument_list is None, call.receiver[-1][:1].isupper() if call.receiver else None
 
 
 def _stem(source: Source) -> str:

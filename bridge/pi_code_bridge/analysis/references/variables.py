@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from ...core.symbols import CALLABLE_KINDS, TYPE_KINDS, Target
-from ...syntax.surroundings import may_bind
+from ...syntax.surroundings import is_own_keyword, may_bind
 from ..occurrences import Occurrence
 from .judging import Judge
 from .records import Other, Row, Verdict
@@ -14,18 +14,22 @@ def through_variables(judge: Judge, judged: Sequence[tuple[Occurrence, Verdict]]
     others = [
         (match, verdict)
         for match, verdict in judged
-        if verdict in (Other("local"), Other("symbol")) or _is_field(match, verdict)
+        if verdict in (Other("local"), Other("symbol")) or _is_field(judge, match, verdict)
     ]
     if not any(match.role == "call" for match, _ in others):
         return {}
     values = [(m, v) for m, v in judged if isinstance(v, Row) and v.certainty != "definition" and m.role == "use"]
     holders = {holder for match, _ in values if match.in_code for holder in _given_to(judge, match)}
+    # Passed on as `name=name`, or patched in, it can end up under that name anywhere.
+    is_loose = judge.subject.is_attached or any(is_own_keyword(*match.location) for match, _ in values)
     verdicts: dict[Key, Verdict] = {}
     lines = {(match.location.path, match.location.line): row for match, row in values}
     files = {path for path, _ in lines}
     for match, verdict in others:
         source, span = match.location
-        if match.role == "call" and any(one.source == source and one.symbol.span.covers(span) for one in holders):
+        if match.role == "call" and (
+            is_loose or any(one.source == source and one.symbol.span.covers(span) for one in holders)
+        ):
             verdicts[key_of(match.location)] = Row("possible")
         for line in _taken_on(judge, match) if verdict == Other("local") and source.path in files else ():
             if row := lines.get((source.path, line)):
@@ -33,9 +37,10 @@ def through_variables(judge: Judge, judged: Sequence[tuple[Occurrence, Verdict]]
     return verdicts
 
 
-def _is_field(match: Occurrence, verdict: Verdict) -> bool:
-    """Or another member that is used through `self`, which the caller's function may have been stored in."""
-    return isinstance(verdict, Other) and verdict.reason == "symbol" and match.is_member and not match.defines
+def _is_field(judge: Judge, match: Occurrence, verdict: Verdict) -> bool:
+    """A use of another symbol, in which ours may have been stored."""
+    is_symbol = isinstance(verdict, Other) and verdict.reason == "symbol" and not match.defines
+    return is_symbol and (match.is_member or judge.subject.is_attached)
 
 
 def _taken_on(judge: Judge, variable: Occurrence) -> Iterator[int]:
