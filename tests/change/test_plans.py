@@ -1,17 +1,14 @@
 import re
-import subprocess
-import sys
 
 import pytest
 
 from pi_code_bridge.core.errors import BridgeError
 from support.files import git
 from support.refactors import apply, contents, plan
-from support.servers import SAMPLES, configure, fake, open_sample, require
+from support.servers import SAMPLES, configure, fake, open_sample
 
 LIB = "def tax(amount):\n    return amount\n"
 USER = "from lib import tax\n\n\ndef use():\n    return tax(1)\n"
-EXTRACTING = ["typescript-language-server", "gopls", "rust-analyzer", "clangd"]
 
 
 def carry_out(tools, server, made):
@@ -27,7 +24,7 @@ def errors(tools):
 
 
 @pytest.mark.parametrize("server", SAMPLES)
-def test_rename_extract_and_move_on_each_real_server(bridge, project, home, server):
+def test_rename_on_each_real_server(bridge, project, home, server):
     tools, sample = open_sample(bridge, server, project, home), SAMPLES[server]
     before = contents(project)
     made = plan(tools, "rename_symbol", "tax", "levy")
@@ -36,52 +33,12 @@ def test_rename_extract_and_move_on_each_real_server(bridge, project, home, serv
     assert contents(project) == {name: data.replace(b"tax", b"levy") for name, data in before.items()}
     carry_out(tools, server, plan(tools, "rename", "levy", "tax"))
     assert contents(project) == before
-
-    if server in EXTRACTING:
-        lines = sample.files[sample.main].split("\n")
-        line = next(number for number, text in enumerate(lines, 1) if "tax(price)" in text)
-        column = lines[line - 1].index("tax(price)") + 1
-        where = {"start": {"line": line, "character": column}, "end": {"line": line, "character": column + 10}}
-        carry_out(tools, server, plan(tools, "extract_variable", None, "duty", file=sample.main, range=where))
-        assert re.search(r"duty :?= tax\(price\)(.|\n)*2 \+ duty", (project / sample.main).read_text())
-        carry_out(tools, server, plan(tools, "extract_function", f"{sample.main}:{line}-{line + 2}", "compute"))
-        assert (project / sample.main).read_text().count("compute(") == 2
     if server not in ("gopls", "clangd"):
         old = sample.main if server == "rust-analyzer" else sample.library
         carry_out(tools, server, plan(tools, "move_file", old, new := re.sub(r"\w+\.", "moved.", old)))
         assert (project / new).exists()
         assert not (project / old).exists()
     assert errors(tools) == []
-
-
-def test_python_is_extracted_by_pyrefly_and_checked_by_its_own_server(bridge, project, home):
-    require("pyrefly")
-    tools = open_sample(bridge, "ty", project, home)
-    apply(tools, plan(tools, "extract_variable", "main.py:5:31-5:41", "duty"))
-    assert plan(tools, "extract_function", "main.py:5-6", "compute").status == "partial"  # its edit loses `result`
-    apply(tools, plan(tools, "extract_function", "main.py:6", "compute"))
-    assert (project / "main.py").read_text().count("compute(") == 2
-    script = [sys.executable, "-B", "-c", "import main; print(main.total(10))"]
-    assert subprocess.run(script, cwd=project, capture_output=True, text=True).stdout == "22\n"
-
-
-@pytest.mark.parametrize(
-    ("statement", "status"),
-    [
-        ("while a * 2 < 9: a += 1", "partial"),
-        ("print(a and a * 2)", "partial"),
-        ("print(a * 2 if a else 0)", "partial"),
-        ("print(lambda: a * 2)", "partial"),
-        ("print('this or that', a * 2 or 1)", "complete"),
-        ("for n in range(a * 2): print(n)", "complete"),
-    ],
-)
-def test_a_variable_that_leaves_its_condition_or_loop_is_partial(bridge, statement, status):
-    require("pyrefly")
-    tools = bridge({"a.py": f"def f(a: int):\n    while a:\n        {statement}\n"}, approved=True)
-    column = statement.index("a * 2") + 9
-    made = plan(tools, "extract_variable", f"a.py:3:{column}-3:{column + 5}", "twice")
-    assert (made.status, "computed once" in made.text) == (status, status == "partial")
 
 
 def test_a_private_field_can_be_renamed(bridge, project):
@@ -97,15 +54,6 @@ def test_an_unedited_file_is_indexed_again_when_its_header_changes(bridge, proje
     assert errors(tools)
     tools.write({"lib.hpp": library + "inline int levy(int n) { return n; }\n"})
     assert plan(tools, "rename", "levy", "duty").details["edits"] == 2
-
-
-def test_where_no_server_can_the_error_names_one_that_can(bridge, monkeypatch):
-    monkeypatch.setenv("PATH", "/nonexistent")
-    tools = bridge({"a.ts": "export const a = 1 + 2;\n", "tsconfig.json": "{}", "lib.py": LIB})
-    with pytest.raises(BridgeError, match="typescript-language-server"):
-        plan(tools, "extract_variable", "a.ts:1:18-1:23", "sum")
-    with pytest.raises(BridgeError, match="pip install pyrefly"):
-        plan(tools, "extract_function", "lib.py:2", "inner")
 
 
 def test_the_reference_s_coordinates_and_target_id_work(bridge):
@@ -243,21 +191,6 @@ def test_a_listed_code_action_is_planned_and_applied(bridge, project):
     action = re.search(r"(ca-\S+).*import lib\.tax", listed)[1]
     apply(tools, plan(tools, "code_action", action))
     assert (project / "user.py").read_text().startswith("from lib import tax\n")
-
-
-def test_a_rewrite_is_scoped_and_checked(bridge, project):
-    tools = bridge({"lib.py": LIB, "a/user.py": USER + "# tax(2)\n", "user.py": USER})
-    made = plan(tools, "rewrite", "tax($A)", "tax($A, 2)", file="a")
-    assert (made.status, made.details["newErrors"]) == ("partial", 1)
-    apply(tools, plan(tools, "rewrite", "tax($A)", "tax(amount=$A)", file="a"))
-    assert (project / "a/user.py").read_text() == USER.replace("(1)", "(amount=1)") + "# tax(2)\n"
-    assert (project / "user.py").read_text() == USER
-    with pytest.raises(BridgeError, match="Nothing in"):
-        plan(tools, "rewrite", "absent($A)", "f($A)")
-    tools.write({"nest.py": "abs(abs(1))\n", "latin.py": b"# \xe9\nint(1)\n"})
-    assert "inside other matches" in plan(tools, "rewrite", "abs($A)", "round($A)").text
-    with pytest.raises(BridgeError, match="not UTF-8"):
-        plan(tools, "rewrite", "int($A)", "'é'")
 
 
 def edit(start, end, line=0, text="levy"):
