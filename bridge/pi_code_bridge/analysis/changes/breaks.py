@@ -1,0 +1,89 @@
+"""What a change leaves broken, as far as names and signatures show. It needs no type checker."""
+
+from collections.abc import Iterator, Sequence
+
+from ...core.found import Found, merged
+from ...core.gaps import Gap
+from ...core.symbols import CALLABLE_KINDS, Target
+from ...syntax.names import occurrences
+from ...workspace.context import Context, in_thread
+from ...workspace.languages import language_of
+from ...workspace.paths import is_built, is_test
+from ..hierarchy import hierarchy_of
+from ..inference import Inference
+from .dependents import imports_of
+from .files import FileChange, gone_and_arrived
+from .imported import unused_imports, uses_of_lost_names
+from .misfits import Misfits
+from .records import Break
+from .removals import uses_of_removed
+from .symbols import ParsedChange, parsed_changes
+from .versions import with_versions
+
+MAX_TRACED = 50
+
+
+async def breaks(ctx: Context, changes: Sequence[FileChange]) -> Found[Break]:
+    """In the project as it is after the changes, which need not be on disk. Nothing that was broken before is listed.
+
+    An item that is only `possible` has no gap: the caller knows whether a type checker has settled it.
+    """
+    versions = {change.old_path: None for change in changes if change.old_path and change.kind != "modified"}
+    ctx = await with_versions(ctx, {**versions, **{c.path: c.after for c in changes if c.after}})
+    own = [change for change in changes if language_of(change.path) and not is_built(ctx.project_path(change.path))]
+    parsed, orphans = await parsed_changes(ctx, own), await imports_of(ctx, *gone_and_arrived(changes))
+    # What a syntax error hides is not removed.
+    files = [one for one in parsed.items if one.before.broken or not one.after.broken]
+    inference = Inference(await hierarchy_of(ctx))
+    earlier = await in_thread(lambda: dict(pair for one in files for pair in _resigned(one)))
+    removed = await _removed(ctx, files)
+    by_path, orphaned = {change.path: change for change in changes}, {at.path for at in orphans.items}
+
+    parts = [orphans.with_items(Break("orphan", at, "") for at in orphans.items)]
+    traced = sorted([*earlier, *removed], key=lambda one: is_test(ctx.project_path(one.source.path)))
+    for target in traced[:MAX_TRACED]:
+        if target in earlier:
+            parts.append(await (await in_thread(Misfits, inference, target, earlier, by_path)).find(ctx))
+        else:
+            uses = await uses_of_removed(ctx, inference, file := removed[target], target)
+            parts.append(uses.with_items(use for use in uses.items if file.after or use.location.path not in orphaned))
+    for one in files:
+        parts += [await uses_of_lost_names(ctx, inference, one), Found(await unused_imports(ctx, inference, one))]
+
+    found = merged([parsed.with_items(()), *parts])
+    gaps = [Gap("traced_in_part", number=len(traced), limit=MAX_TRACED)] if len(traced) > MAX_TRACED else []
+    first = {one.location: one for one in reversed(found.items)}
+    return found.with_items(sorted(first.values(), key=_order), *gaps)
+
+
+def _order(one: Break) -> tuple[object, ...]:
+    return one.certainty == "possible", one.severity, one.location.path, one.location.span
+
+
+def _resigned(parsed: ParsedChange) -> Iterator[tuple[Target, Target]]:
+    """Each function with a new signature, and its old self. A removed overload leaves its calls to another."""
+    before, after = parsed.file.before, parsed.file.after
+    for how, target, old in parsed.symbols:
+        if target.symbol.kind not in CALLABLE_KINDS or not (before and after):
+            continue
+        if how == "signature" and old:
+            yield target, Target(before, old)
+        elif how == "removed":
+            others = (one for one in parsed.after.symbols if one.qualified == target.symbol.qualified)
+            if other := next((one for one in others if not one.secondary), None):
+                yield Target(after, other), target
+
+
+async def _removed(ctx: Context, files: Sequence[ParsedChange]) -> dict[Target, FileChange]:
+    """The removed symbols whose names still stand somewhere."""
+    snapshot = await ctx.snapshot()
+
+    def may_be_missed(target: Target) -> bool:
+        symbol, language = target.symbol, language_of(target.source.path)
+        if symbol.secondary or not language or (symbol.parents and language.is_special(symbol.name)):
+            return False
+        holding = snapshot.containing(symbol.name.encode(errors="replace"), code=False).items
+        return any(occurrences(source, symbol.name) for source in holding)
+
+    gone = {change.target: one.file for one in files for change in one.symbols if change.how == "removed"}
+    return await in_thread(lambda: {target: file for target, file in gone.items() if may_be_missed(target)})

@@ -1,0 +1,115 @@
+"""What a change does to imports: names that are no longer imported or exported, and imports with no use left."""
+
+from collections.abc import Iterator
+
+from ...core.found import Found, merged
+from ...core.source import Location, Source
+from ...core.symbols import Facts, Import
+from ...syntax.differences import is_directive, may_be_a_type
+from ...syntax.surroundings import words_in
+from ...workspace.context import Context, in_thread
+from ...workspace.languages import family_of, language_of
+from ..inference import Inference
+from ..namespaces import Module, Namespaces
+from ..occurrences import Occurrence, occurrences_in, occurrences_of
+from .records import Break
+from .removals import receiver_of, unbound_uses, unknown_to_servers
+from .symbols import ParsedChange
+
+
+def _bound_names(namespaces: Namespaces, source: Source, facts: Facts) -> dict[str, Import]:
+    bound: dict[str, Import] = {}
+    for statement in facts.imports:
+        names = [here for _, here in statement.names if here not in ("*", "_")]
+        if not statement.names:
+            words = (source.text(span) for span in words_in(source, statement.span))
+            names = [word for word in words if namespaces.imported(source, word, statement)]
+        bound |= dict.fromkeys(names, statement)
+    return bound
+
+
+async def uses_of_lost_names(ctx: Context, inference: Inference, parsed: ParsedChange) -> Found[Break]:
+    """Of the names that a file no longer imports, or no longer exports."""
+    before, after, namespaces = parsed.file.before, parsed.file.after, inference.namespaces
+    language = language_of(parsed.file.path)
+    if not (before and after and language) or language.implicit:
+        return Found()
+
+    def lost() -> tuple[list[str], list[str]]:
+        bound = _bound_names(namespaces, after, parsed.after)
+        imports = [name for name in _bound_names(namespaces, before, parsed.before) if name not in bound]
+        imports = [name for name in imports if not namespaces.in_file(after, name)]
+        # A list of exports only limits `import *` there.
+        exports = set() if language.dotted else {one.name for one in parsed.before.exports}
+        exports -= {one.name for one in parsed.after.exports}
+        exports -= {change.target.symbol.name for change in parsed.symbols if change.how == "removed"}
+        return imports, sorted(name for name in exports if not namespaces.imported(after, name))
+
+    imports, exports = await in_thread(lost)
+    # The language itself may have the name, as Python has `open`.
+    own = await in_thread(
+        lambda: [
+            Break("removed", at, name, "likely") for name in imports for at in unbound_uses(inference, after, name)
+        ]
+    )
+    parts = [await unknown_to_servers(ctx, Found(own))]
+    for name in dict.fromkeys((*imports, *exports)):
+        taken = await _taken_from(ctx, inference, after, name)
+        parts.append(Found([Break("removed", at, name) for at in taken]))
+    return merged(parts)
+
+
+async def _taken_from(ctx: Context, inference: Inference, source: Source, name: str) -> list[Location]:
+    """Where other files get the name from this one."""
+
+    def takes(match: Occurrence) -> bool:
+        user, span = match.location
+        if statement := match.statement:
+            module = inference.namespaces.module(user, statement.module, statement.span)
+            return any(there == name for there, _ in statement.names) and module.paths == (source.path,)
+        values = inference.values(user, receiver_of(inference, match.location), span.start) if match.is_member else []
+        return any(isinstance(value, Module) and value.paths == (source.path,) for value in values)
+
+    found, family = await occurrences_of(ctx, name, source.path), family_of(source.path)
+    others = (one for one in found.items if one.in_code and family_of(one.location.path) == family)
+    return await in_thread(lambda: [one.location for one in others if takes(one) and not _is_module(inference, one)])
+
+
+def _is_module(inference: Inference, match: Occurrence) -> bool:
+    """`from package import module` needs nothing of the package's own file."""
+    statement, (source, _) = match.statement, match.location
+    meanings = inference.namespaces.imported(source, match.location.text, statement) if statement else ()
+    return any(isinstance(one, Module) for one in meanings)
+
+
+async def unused_imports(ctx: Context, inference: Inference, parsed: ParsedChange) -> list[Break]:
+    """Those that had a use before. One that never had any may be there for its effect."""
+    before, after = parsed.file.before, parsed.file.after
+    if not (before and after) or parsed.after.broken:
+        return []
+
+    def uses(source: Source, facts: Facts, name: str) -> list[Occurrence]:
+        matches = (one for one in occurrences_in(source, facts, name) if not (one.in_import or one.is_member))
+        return [one for one in matches if _can_use(one)]
+
+    def unused() -> Iterator[Break]:
+        exported = {one.name for one in parsed.after.exports}
+        for name, statement in _bound_names(inference.namespaces, after, parsed.after).items():
+            if name in exported or uses(after, parsed.after, name):
+                continue
+            if any(one.in_code for one in uses(before, parsed.before, name)):
+                words = [span for span in words_in(after, statement.span) if after.text(span) == name]
+                at = Location(after, words[-1] if words else statement.span)
+                yield Break("unused_import", at, name, severity="warning", extent=statement.span)
+
+    found = await in_thread(lambda: list(unused()))
+    return [one for one in found if not await _taken_from(ctx, inference, after, one.subject)]
+
+
+def _can_use(match: Occurrence) -> bool:
+    """In code, in a comment that holds a type, or in a string that may be one."""
+    source, span = match.location
+    if match.in_comment:
+        return is_directive(source, source.line_span(match.location.line))
+    literal = match.facts.string_at(span.start)
+    return match.in_code or (literal is not None and may_be_a_type(source, literal))

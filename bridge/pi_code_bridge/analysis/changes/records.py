@@ -1,0 +1,48 @@
+"""What a change can leave broken."""
+
+from typing import Literal, NamedTuple
+
+from ...core.found import Evidence
+from ...core.source import Location, Span
+from ..references import Certainty
+
+BreakKind = Literal[
+    "call",  # its arguments do not fit
+    "shifted",  # they fit, but one now goes to another parameter
+    "unverified",  # a use whose arguments cannot be seen, as where the function is passed on
+    "retyped",  # a use that is as it was, though the declared types or modifiers are not
+    "override",
+    "removed",
+    "orphan",  # an import of a file that is gone
+    "unused_import",
+]
+# The gaps of references that mean that a use may have no row at all.
+HIDE_USES = frozenset(
+    {
+        "attached",
+        "changed_during_call",
+        "files_not_read",
+        "not_checked_out",
+        "not_parsed",
+        "runs_for_subclass",
+        "runs_unnamed",
+        "too_many_files",
+    }
+)
+
+
+class Break(NamedTuple):
+    kind: BreakKind
+    location: Location
+    subject: str  # the symbol that changed, or the imported name
+    certainty: Certainty = "confirmed"
+    evidence: Evidence = "structural"
+    severity: Literal["error", "warning"] = "error"
+    misfit: str = ""  # the kind of `Misfit`
+    parameter: str = ""
+    extent: Span | None = None  # the whole call or header
+
+    @property
+    def lines(self) -> range:
+        first, last = self.location.source.line_range(self.extent or self.location.span)
+        return range(first, last + 1)
