@@ -211,7 +211,8 @@ test("the project's folder can be removed while its servers run", async (context
   const project = new Project(context);
   for (const file of ["src/main.py", "web/use.ts"]) assert.deepEqual(await project.errors(file), []);
   assert.match(`${descendants()}`, /\bty\b.*\btsc\b|\btsc\b.*\bty\b/);
-  fs.rmSync(project.root, { recursive: true });
+  // A short run of git can hold the folder for a moment. A server that held it would do so for good.
+  fs.rmSync(project.root, { recursive: true, maxRetries: 5, retryDelay: 200 });
   assert.deepEqual(fs.readdirSync(dirname(project.root)), []);
 });
 
