@@ -14,6 +14,9 @@ const EVENT_PATIENCE_MS = 1500;
 const SLOW_COMMAND_MS = 400;
 const OUTPUT_ENTRY = `${NAME}:output`;
 
+/** pi stores `details` in the session file, so rows do not repeat the answer's text there. @param {any} details */
+const lean = (details) => ({ ...details, items: details.items.map((/** @type {any} */ { text, ...rest }) => rest) });
+
 /** @param {import("./actions.js").Pi} pi @param {import("./actions.js").Host} host @param {import("./views.js").Tui} tui */
 export function extend(pi, host, tui) {
   if (!(Number.parseInt(host.VERSION, 10) >= 1))
@@ -46,7 +49,7 @@ export function extend(pi, host, tui) {
     const answer = await worker.call("tool", name, located, { ctx, signal, onProgress });
     if (!answer) return undefined;
     const { text, details, isError } = answer;
-    return { content: [{ type: "text", text }], details, structuredContent: details, isError };
+    return { content: [{ type: "text", text }], details: lean(details), structuredContent: details, isError };
   };
 
   /** pi waits for an event only briefly, and never for the environment. @param {string} name */
@@ -67,7 +70,7 @@ export function extend(pi, host, tui) {
     const sources = new Map(pi.getAllTools().map(({ name, sourceInfo }) => [name, sourceInfo.source]));
     for (const [name, declared] of Object.entries(manifest.tools)) {
       if (sources.get(name) !== (name === "read" ? "builtin" : undefined)) continue;
-      const { description, parameters, active, writes } = declared;
+      const { description, parameters, active, writes, snippet, guidelines } = declared;
       if (name === "read")
         pi.registerTool(readTool(pi, host, session.cwd, declared, () => worker.installed, turn, forward(name)));
       else
@@ -76,9 +79,13 @@ export function extend(pi, host, tui) {
           label: name,
           description,
           parameters,
+          promptSnippet: snippet,
+          promptGuidelines: guidelines,
+          // A deferred tool can be called from scripts and found by `tool_search`, unless the user has decided on it.
+          exposure: active || chosen.has(name) ? "direct" : "deferred",
           defaultActive: chosen.get(name) ?? active,
           outputSchema: { type: "object" },
-          annotations: { readOnlyHint: !writes },
+          annotations: { readOnlyHint: !writes, destructiveHint: writes, openWorldHint: false },
           prepareArguments: (args) => withoutFillers(args, parameters),
           async execute(id, args, signal, onUpdate, ctx) {
             await turn(id, signal);

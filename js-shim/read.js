@@ -46,6 +46,7 @@ export function readTool(pi, host, cwd, declared, installed, turn, forward) {
     ...base,
     description: `${base.description} ${declared.description}`,
     parameters,
+    annotations: { readOnlyHint: true, destructiveHint: false, openWorldHint: false },
     prepareArguments: (args) => withoutFillers(args, parameters),
     async execute(id, /** @type {any} */ args, signal, onUpdate, ctx) {
       const { path, offset, ranges, symbol } = args;

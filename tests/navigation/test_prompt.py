@@ -68,3 +68,22 @@ def test_the_overview_stays_the_same_for_a_session(pi, shop_files):
     assert "newcomer/" not in json.dumps(agent.request())
     agent.rpc("new_session")
     assert "newcomer/" in json.dumps(agent.request())
+
+
+def test_the_system_prompt_lists_every_declared_tool_and_says_when_to_use_them(pi, shop_files):
+    request = pi(shop_files).request()
+    system = request["messages"][0]["content"]
+    assert [name for name in declared(request) if f"- {name}: " not in system] == []
+    assert "call code_change at once" in system
+
+
+def test_a_script_can_call_a_tool_that_is_not_loaded(pi, shop_files):
+    agent = pi(shop_files, args=["--tools", "+codemode"])
+    script = 'return (await tools.code_nav_find_definition({symbol: "tax"})).owningFile'
+    assert "shop/pricing.py" in agent.tool("codemode", code=script).text
+
+
+def test_tool_search_finds_a_tool_that_is_not_loaded(pi, shop_files):
+    agent = pi(shop_files, args=["--tools", "+tool_search"])
+    agent.tool("tool_search", query="review git changes by symbol")
+    assert "semantic_review" in declared(agent.request())

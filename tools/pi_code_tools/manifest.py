@@ -12,6 +12,7 @@ from pi_code_bridge.core.structure import Between, alternatives, field_types, re
 
 from .clients.pi.settings import explorer
 from .registry import COMMANDS, HANDLERS, MANIFEST_PATH, TOOLS
+from .render.gaps import wording
 from .tool_docs import DOCS_PATH, tool_docs
 
 _JSON_TYPES = {str: "string", int: "integer", float: "number", bool: "boolean", dict: "object"}
@@ -41,7 +42,10 @@ def schema(kind: Any) -> dict[str, Any]:
 def generate() -> str:
     for module in pkgutil.walk_packages(pi_code_tools.__path__, "pi_code_tools."):
         import_module(module.name)
-    tools = {name: tool.declared | {"parameters": schema(tool.params)} for name, tool in sorted(TOOLS.items())}
+    tools = {
+        name: tool.declared | wording("prompt").get(name, {}) | {"parameters": schema(tool.params)}
+        for name, tool in sorted(TOOLS.items())
+    }
     commands = {name: command.declared for name, command in sorted(COMMANDS.items())}
     events = {name: sorted({handler.__module__ for handler in handlers}) for name, handlers in sorted(HANDLERS.items())}
     return json.dumps({"tools": tools, "commands": commands, "events": events}, indent=1) + "\n"
