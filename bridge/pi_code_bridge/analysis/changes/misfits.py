@@ -126,9 +126,10 @@ class Misfits:
     def _certainty_before(self, call: Call, family: Sequence[Target], library: Presence) -> Certainty:
         namesakes = self._inference.namespaces.definitions(call.name, self._language.family)
         rivals = (one for one in namesakes if one not in family and bool(one.symbol.parents) == bool(call.receiver))
-        if library in ("builtin", "installed") or any(self._inference.takes(one, call) for one in rivals):
+        in_library = library.is_everyday or (library.is_known and not library.rules_out(call))
+        if in_library or any(self._inference.takes(one, call) for one in rivals):
             return "possible"
-        return "confirmed" if library == "absent" else "likely"
+        return "confirmed" if library.is_known else "likely"
 
     def _use(self, use: Reference, own: Sequence[Target], family: Sequence[Target]) -> Break | None:
         call = self._call_at(use.location)

@@ -34,7 +34,7 @@ async def uses_of_removed(ctx: Context, inference: Inference, file: FileChange, 
     uses = await references(restored, removed, roles=("call", "use", "import"))
     rows = {at: use for use in uses.items if (at := _now_at(use.location, file))}
     may_inherit = owner is not None and bool(await in_thread(hierarchy.unknown_bases, owner))
-    may_inherit = may_inherit and await ctx.workspace.service(Libraries).presence(ctx, removed) != "absent"
+    may_inherit = may_inherit and not (await ctx.workspace.service(Libraries).presence(ctx, removed)).rules_out(None)
 
     def dangling(matches: Sequence[Occurrence]) -> Iterator[Break]:
         for match in matches:
