@@ -60,9 +60,12 @@ def test_patterns_are_heuristic_evidence(tools, name, args):
     assert "structural" not in answer.text
 
 
-@pytest.mark.parametrize("component", ["App.vue", "App.svelte"])
-def test_uses_in_components_are_found(bridge, component):
-    script = '<script>\nimport { tax } from "./tax";\n</script>\n<p title={tax(1)} />\n'
+@pytest.mark.parametrize(
+    ("component", "markup"),
+    [("App.vue", '<template><p :title="tax(1)" /></template>'), ("App.svelte", "<p title={tax(1)} />")],
+)
+def test_uses_in_components_are_found(bridge, component, markup):
+    script = f'<script>\nimport {{ tax }} from "./tax";\n</script>\n{markup}\n'
     tools = bridge({"tax.ts": "export function tax(a: number) {}\n", component: script})
     answer = tools.tool("code_nav_find_references", symbol="tax")
     assert (answer.status, answer.places) == ("complete", [f"{component}:2", f"{component}:4"])

@@ -12,15 +12,18 @@ from pi_code_bridge.syntax import parsing
 from pi_code_bridge.syntax.extract import calls, facts
 from pi_code_bridge.syntax.imports import STRATEGIES
 from pi_code_bridge.syntax.names import occurrences
+from pi_code_bridge.workspace.files import source_of
 from pi_code_bridge.workspace.languages import LANGUAGES, language_of
 
 FIXTURES = Path(__file__).parents[1] / "fixtures" / "languages"
 each_language = pytest.mark.parametrize("name", LANGUAGES)
+# A notebook is JSON, which is none in another encoding or when it is cut short.
+each_plain_text = pytest.mark.parametrize("name", [name for name in LANGUAGES if name != "notebook"])
 
 
 def fixture(name):
     [path] = FIXTURES.glob(f"{name}.*")
-    return Source(str(path), path.read_bytes().replace(b"\r\n", b"\n"))
+    return source_of(str(path), path.read_bytes().replace(b"\r\n", b"\n"))
 
 
 def describe(source):
@@ -44,7 +47,8 @@ def test_everything_in_the_fixture_is_found(name):
     source = fixture(name)
     assert language_of(source.path) is LANGUAGES[name]
     assert describe(source) == (FIXTURES / "expected" / f"{name}.txt").read_text(encoding="utf-8")
-    assert all(source.text(symbol.name_span) == symbol.name for symbol in facts(source).symbols)
+    written = [symbol for symbol in facts(source).symbols if symbol.kind != "component"]
+    assert all(source.text(symbol.name_span) == symbol.name for symbol in written)
 
 
 @each_language
@@ -65,10 +69,10 @@ def test_prose_is_told_from_code(name):
 )
 def test_how_a_file_was_saved_changes_nothing(name, save):
     source = fixture(name)
-    assert describe(Source(source.path, save(source.data))) == describe(source)
+    assert describe(source_of(source.path, save(source.stored))) == describe(source)
 
 
-@each_language
+@each_plain_text
 def test_latin_1_changes_nothing(name):
     source = fixture(name)
     saved = Source(source.path, re.sub(rb"(?<=PROS)E", b"\xc9", source.data))
@@ -85,7 +89,7 @@ def test_the_row_and_its_queries_are_sound(name):
     assert pickle.loads(pickle.dumps(facts(source))) == facts(source)
 
 
-@each_language
+@each_plain_text
 def test_any_beginning_of_a_file_gives_ordered_facts(name):
     whole = fixture(name)
     for end in range(0, len(whole.data), 13):

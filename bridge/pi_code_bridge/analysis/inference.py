@@ -71,7 +71,7 @@ class Inference:
         if functions and not functions[-1].local:
             spans = tuple(filter(functions[-1].span.covers, spans))
         named = (one for one in self.catalog.bindings(source, spans) if one.name == name and one.kind != "attribute")
-        inside = [one for one in named if one.scope.start <= offset < one.scope.end]
+        inside = [one for one in named if one.is_seen_at(offset)]
         scope = min((binding.scope for binding in inside), key=lambda scope: scope.end - scope.start, default=None)
         own = [binding for binding in inside if binding.scope == scope]
         # A variable at the top of the file is a definition, which `Namespaces` knows.

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from ..core.found import unique
 from ..core.source import Source, Span
-from ..core.symbols import CALLABLE_KINDS, TYPE_KINDS, VALUE_KINDS, Facts, Import, Symbol, Target
+from ..core.symbols import CALLABLE_KINDS, COMPONENT, TYPE_KINDS, VALUE_KINDS, Facts, Import, Symbol, Target
 from ..syntax.imports import resolve_import
 from ..syntax.surroundings import exported_word
 from ..workspace.context import Context
@@ -106,7 +106,7 @@ class Namespaces:
             return []
         seen.add((source.path, name))
         own = [Target(source, symbol) for symbol in self.scopes(source).named.get(name, ()) if not symbol.parents]
-        own = [target for target in own if target.symbol.kind != "impl"]
+        own = [target for target in own if target.symbol.kind not in ("impl", COMPONENT)]
         # `const { a } = library` and `mod a;` only pass on what is defined elsewhere.
         if any(not target.symbol.secondary for target in own):
             return own
@@ -158,6 +158,8 @@ class Namespaces:
     def exported(self, source: Source, name: str, seen: set[tuple[str, str]] | None = None) -> Sequence[Meaning]:
         """What another file gets under the name: also through `export default a` and `export { a as name }`."""
         facts, seen = self.scopes(source).facts, seen or set()
+        if name == "default" and facts.symbols and facts.symbols[0].kind == COMPONENT:
+            return [Target(source, facts.symbols[0])]
         if found := self._in_file.get((source, name)) or self._in_file_once(source, name, seen):
             return found
         for export in (export for export in facts.exports if export.name == name):

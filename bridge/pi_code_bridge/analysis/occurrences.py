@@ -8,6 +8,7 @@ from ..core.found import Found
 from ..core.source import Location, Source, Span
 from ..core.symbols import Facts, Import, Symbol
 from ..syntax import surroundings
+from ..syntax.embedded import language_at
 from ..syntax.names import occurrences
 from ..workspace.context import Context, in_thread
 from ..workspace.languages import language_of
@@ -24,6 +25,11 @@ class Occurrence(NamedTuple):
     @property
     def in_code(self) -> bool:
         return language_of(self.location.path) is not None and self.facts.in_code(self.location.span.start)
+
+    @property
+    def family(self) -> str | None:
+        language = language_at(self.location.path, self.facts, self.location.span.start)
+        return language.family if language else None
 
     @property
     def in_comment(self) -> bool:

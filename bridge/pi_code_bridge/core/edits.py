@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from .errors import BridgeError
+from .notebook import read_notebook
 from .source import Source, Span
 
 
@@ -24,12 +25,17 @@ class FileEdit(NamedTuple):
             return None
         data, parts, done = self.source.data if self.source else b"", [], 0
         # The sort is stable, so insertions at one point keep their order.
-        for span, new in sorted(dict.fromkeys(self.edits), key=lambda edit: edit.span):
+        edits = sorted(dict.fromkeys(self.edits), key=lambda edit: edit.span)
+        for span, new in edits:
             if not done <= span.start <= span.end <= len(data):
                 line = self.source.line_of(span.start) if self.source else 1
                 raise BridgeError(f"The edits to {self.path} overlap at line {line}, so none can be applied.")
             parts += [data[done : span.start], new]
             done = span.end
+        if self.source and self.source.notebook:
+            if not (notebook := read_notebook(self.source.notebook.edited(edits))):
+                raise BridgeError(f"The edits would leave {self.path} no valid notebook, so none can be applied.")
+            return Source(self.path, notebook.text, notebook=notebook)
         return Source(self.path, b"".join((*parts, data[done:])), self.source.encoding if self.source else "")
 
 

@@ -8,6 +8,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from .errors import BridgeError
+from .notebook import Notebook
 
 _KEPT_NEEDLES = 20
 
@@ -25,19 +26,22 @@ class Span(NamedTuple):
 class Source:
     """A file's bytes at one moment. Lines end at LF, as in pi's `read`; lines and characters count from 1."""
 
-    __slots__ = ("_digest", "_holds", "_line_starts", "data", "encoding", "path")
+    __slots__ = ("_digest", "_holds", "_line_starts", "data", "encoding", "notebook", "path")
 
-    def __init__(self, path: str, data: bytes, encoding: str = "") -> None:
-        """`encoding` is set where the file declares one; `data` is then its text in UTF-8."""
+    def __init__(self, path: str, data: bytes, encoding: str = "", notebook: Notebook | None = None) -> None:
+        """Where the file declares an `encoding`, `data` is its text in UTF-8. Of a `notebook`, it is its cells."""
         self.path = path
         self.data = data
         self.encoding = encoding
+        self.notebook = notebook
         self._digest = ""
         self._holds: dict[bytes, bool] = {}
         self._line_starts: array[int] | None = None
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Source) and self.path == other.path and self.data == other.data
+        if not isinstance(other, Source):
+            return False
+        return self.path == other.path and self.data == other.data and self.notebook == other.notebook
 
     def __hash__(self) -> int:
         return hash(self.path)
@@ -48,6 +52,8 @@ class Source:
     @property
     def stored(self) -> bytes:
         """The bytes on disk."""
+        if self.notebook:
+            return self.notebook.stored
         try:
             return self.data.decode().encode(self.encoding) if self.encoding else self.data
         except UnicodeError:
@@ -56,7 +62,7 @@ class Source:
     @property
     def digest(self) -> str:
         if not self._digest:
-            self._digest = hashlib.sha256(self.data).hexdigest()[:32]
+            self._digest = hashlib.sha256(self.notebook.stored if self.notebook else self.data).hexdigest()[:32]
         return self._digest
 
     @property
@@ -105,6 +111,18 @@ class Source:
         """The line and character at an offset. A byte that is not UTF-8 counts as one character."""
         line = self.line_of(offset)
         return line, len(self.data[self.line_starts[line - 1] : offset].decode(errors="surrogateescape")) + 1
+
+    def cell_line(self, line: int) -> tuple[int, int] | None:
+        """In a notebook, the number of the cell that holds a line, and the line's number in it."""
+        cell = self.notebook and self.notebook.cell_at(self.line_span(line).start)
+        return (cell.number, line - self.line_of(cell.start) + 1) if cell else None
+
+    def cell_range(self, number: int) -> tuple[int, int]:
+        """The first and last line of a notebook's cell."""
+        cells = self.notebook.cells if self.notebook else ()
+        if not 1 <= number <= len(cells):
+            raise BridgeError(f"{self.path} has {len(cells)} cells, so there is no cell {number}.")
+        return self.line_range(Span(cells[number - 1].start, cells[number - 1].end))
 
     def offset(self, line: int, character: int) -> int:
         start, end = self.line_span(line)

@@ -11,6 +11,7 @@ from .usage import TypeName
 CALLABLE_KINDS = frozenset({"function", "method", "constructor", "macro", "modifier"})
 TYPE_KINDS = frozenset({"class", "struct", "interface", "trait", "enum", "type", "contract", "library", "object"})
 VALUE_KINDS = frozenset({"variable", "constant", "field", "member"})
+COMPONENT = "component"  # the kind of a whole file that is named by its path, so that its `name_span` is empty
 
 
 class Decorator(NamedTuple):
@@ -21,7 +22,7 @@ class Decorator(NamedTuple):
 
 
 class Symbol(NamedTuple):
-    """A definition, from either back end. It holds no path, so it can be cached by content."""
+    """A definition, from either back end. It holds no path, so it can be cached by content and a component's name."""
 
     name: str
     kind: str
@@ -67,6 +68,7 @@ class Facts(NamedTuple):
     problem: str = ""  # why the file could not be parsed at all
     broken: bool = False  # parsed with syntax errors, so symbols may be missing
     strings: Sequence[int] = ()  # start, end, start, end... of the outermost string literals, docstrings apart
+    scripts: Sequence[int] = ()  # start, end, start, end... of the code in a page that is of its `guest` language
 
     def string_at(self, offset: int) -> Span | None:
         """The string literal around an offset, with its quotes and interpolations."""
@@ -76,12 +78,15 @@ class Facts(NamedTuple):
     def in_code(self, offset: int) -> bool:
         return bisect_right(self.prose, offset) % 2 == 0
 
+    def in_script(self, offset: int) -> bool:
+        return bisect_right(self.scripts, offset) % 2 == 1
+
     def enclosing(self, offset: int) -> Symbol | None:
         """The innermost definition around an offset. A plain value counts only where nothing else encloses it."""
         value = None
         for index in range(bisect_right(self.symbols, offset, key=lambda symbol: symbol.span.start) - 1, -1, -1):
             symbol = self.symbols[index]
-            if offset < symbol.span.end:
+            if offset < symbol.span.end and symbol.kind != COMPONENT:
                 if symbol.kind not in VALUE_KINDS:
                     return symbol
                 value = symbol

@@ -68,6 +68,11 @@ class Binding(NamedTuple):
     scope: Span
     types: tuple[TypeName, ...] = ()  # as declared; several for a union
     value: Chain = ()  # empty where none is given, or only `None`, `null` or `nil`, which says nothing of the type
+    unseen: Span | None = None  # a part of the scope that does not see it, such as the list of a `v-for`
+
+    def is_seen_at(self, offset: int) -> bool:
+        is_hidden = self.unseen is not None and self.unseen.start <= offset < self.unseen.end
+        return self.scope.start <= offset < self.scope.end and not is_hidden
 
 
 class Parameter(NamedTuple):

@@ -8,6 +8,7 @@ from collections.abc import Callable
 import msgpack
 
 from ..core.source import Source
+from ..workspace.files import source_of
 
 
 def serve(make: Callable[[Source], object]) -> None:
@@ -15,5 +16,5 @@ def serve(make: Callable[[Source], object]) -> None:
         os.nice(15)
     gc.set_threshold(100_000)  # extraction makes many objects and few cycles
     for batch in msgpack.Unpacker(open(0, "rb", buffering=0), read_size=1 << 20):  # noqa: SIM115
-        sys.stdout.buffer.write(msgpack.packb([make(Source(os.fsdecode(path), data)) for path, data in batch]))
+        sys.stdout.buffer.write(msgpack.packb([make(source_of(os.fsdecode(path), data)) for path, data in batch]))
         sys.stdout.buffer.flush()

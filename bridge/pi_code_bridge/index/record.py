@@ -24,7 +24,7 @@ class Record(NamedTuple):
     @staticmethod
     def of(facts: Facts) -> "Record":
         prose, strings = array("I", facts.prose).tobytes(), array("I", facts.strings).tobytes()
-        packed = msgpack.packb(facts._replace(prose=prose, strings=strings))
+        packed = msgpack.packb(facts._replace(prose=prose, strings=strings, scripts=tuple(facts.scripts)))
         whole = "\n".join(symbol.name for symbol in facts.symbols)
         names = "\n".join(("", *dict.fromkeys((*whole.split("\n"), *_LAST_PART.findall(whole))), ""))
         return Record(zlib.compress(packed, 1), names, facts.problem, facts.broken)
@@ -33,7 +33,7 @@ class Record(NamedTuple):
         return f"\n{name}\n" in self.names
 
     def facts(self) -> Facts:
-        symbols, imports, exports, tests, prose, problem, broken, strings = msgpack.unpackb(
+        symbols, imports, exports, tests, prose, problem, broken, strings, scripts = msgpack.unpackb(
             zlib.decompress(self.packed_facts), use_list=False
         )
         return Facts(
@@ -45,6 +45,7 @@ class Record(NamedTuple):
             problem,
             broken,
             array("I", strings),
+            scripts,
         )
 
 

@@ -12,7 +12,7 @@ import msgpack
 
 from ..core.source import Source
 from ..workspace.cache import evict, private_folder, project_key
-from ..workspace.languages import language_of
+from ..workspace.languages import component_name, language_of
 from .kind import R, RecordKind
 
 MAX_CACHE_BYTES = 1 << 30
@@ -26,7 +26,7 @@ _NOT_DAMAGE = (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED, sqlite3.SQLITE_READON
 
 def _key(source: Source) -> bytes:
     language = language_of(source.path)
-    return f"{source.digest} {language and language.name}".encode()
+    return f"{source.digest} {language and language.name}{component_name(source.path)}".encode()
 
 
 class Store(Generic[R]):

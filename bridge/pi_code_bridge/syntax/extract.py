@@ -14,8 +14,11 @@ from ..workspace.languages import Language, language_of
 from .calls import calls_in, direct_calls
 from .definitions import Definition, definitions
 from .details import Details, string_edges
+from .embedded import code_language, layout_of
+from .embedded.facts import with_markup, with_scripts
+from .embedded.patterns import Fragment
 from .outline import Outline
-from .parsing import Captures, Range, Unparsed, matches, parse
+from .parsing import Captures, Range, Unparsed, check_size, matches, parse
 from .scan import Scan
 from .trivia import Trivia
 
@@ -31,14 +34,14 @@ def facts(source: Source) -> Facts:
     if not language:
         return Facts()
     try:
-        return _facts(source, language)
+        return _embedded_facts(source, language) if language.host else _facts(source, language)[0]
     except Unparsed as error:
         return Facts(problem=str(error))
 
 
 def calls(source: Source, within: Span | None = None, deep: bool = True) -> list[Call]:
     """Calls in source order. Without `deep`, not those in functions nested in the definition that `within` spans."""
-    language = language_of(source.path)
+    language = code_language(source)
     if not language:
         return []
     try:
@@ -54,6 +57,15 @@ def calls(source: Source, within: Span | None = None, deep: bool = True) -> list
 def node_path(source: Source, offset: int) -> list[tuple[str, Span]]:
     """The named syntax nodes at a point, innermost first."""
     language = language_of(source.path)
+    if language and language.host:
+        layout = layout_of(source)
+        for binder in layout.binders:
+            if binder.pattern.start <= offset < binder.pattern.end:
+                fragment = Fragment.of(source, binder.pattern)
+                inner = node_path(fragment.source, offset - fragment.shift)
+                return [(kind, fragment.placed(span)) for kind, span in inner if span.start]
+        if layout.kind_at(offset):
+            language = code_language(source)
     if not language or language.patterns:
         return []
     try:
@@ -67,7 +79,20 @@ def node_path(source: Source, offset: int) -> list[tuple[str, Span]]:
     return path
 
 
-def _facts(source: Source, language: Language) -> Facts:
+def _embedded_facts(source: Source, language: Language) -> Facts:
+    check_size(source)
+    if (layout := layout_of(source)).problem:
+        return Facts(problem=layout.problem)
+    if language.guest and not layout.regions:
+        return _facts(source, language)[0]
+    code, props_types = _facts(source, code_language(source) or language)
+    if language.guest:
+        return with_scripts(_facts(source, language)[0], layout, code)
+    return with_markup(source, layout, code, props_types)
+
+
+def _facts(source: Source, language: Language) -> tuple[Facts, list[Span]]:
+    """With the names of the types that declare a component's props."""
     marks: defaultdict[str, list[Range]] = defaultdict(list)
     edges: list[int] = []  # prose and code nest in turn, so each edge of either flips between them
     named, imports, bases, tests = [], [], [], {}
@@ -102,7 +127,7 @@ def _facts(source: Source, language: Language) -> Facts:
     first_exports = {export.name: export for export in reversed(exports)}.values()
     labelled = [*outline.tests, *(Named(label, span) for span, label in tests.items())]
     edges += chain(*marks["comment"], *marks["code"])
-    return Facts(
+    found = Facts(
         symbols=tuple(outline.symbols),
         imports=_imports(source, imports),
         exports=tuple(sorted(first_exports, key=lambda export: export.span)),
@@ -111,6 +136,7 @@ def _facts(source: Source, language: Language) -> Facts:
         broken=not language.patterns and parse(source, language).broken,
         strings=string_edges(marks["string"] + marks["quoted"], marks["doc"] + marks["docstring"]),
     )
+    return found, [Span(*place) for place in marks["props"]]
 
 
 def _imports(source: Source, found: Sequence[Captures]) -> tuple[Import, ...]:

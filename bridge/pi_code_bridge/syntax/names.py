@@ -1,5 +1,6 @@
 """What counts as a name in each language, and where one occurs."""
 
+import re
 from codecs import BOM_UTF8
 from functools import cache
 from string import ascii_letters, digits
@@ -18,7 +19,8 @@ def occurrences(source: Source, name: str, by_language: bool = True) -> list[Spa
     start = data.find(needle) if needle else -1
     while start >= 0:
         end = start + len(needle)
-        if not (_joins_before(data, start, language) or _joins_after(data, end, language)):
+        is_joined = _joins_before(data, start, language) and not _follows_sigil(data, start, language)
+        if not (is_joined or _joins_after(data, end, language)):
             found.append(Span(start, end))
         start = data.find(needle, end)
     return found
@@ -39,6 +41,8 @@ def word_at(source: Source, offset: int) -> Span | None:
         end += width
         if language and chr(data[end - 1]) in language.suffixes:
             break
+    if _follows_sigil(data, start + 1, language):
+        start += 1
     return Span(start, end) if start < end and not data[start : start + 1].isdigit() else None
 
 
@@ -46,6 +50,10 @@ def is_legal_name(language: Language, name: str) -> bool:
     stem = name[:-1] if name.endswith(tuple(language.suffixes)) else name
     plain = "".join("_" if character in language.word else character for character in stem)
     return plain.isidentifier() and name not in language.keywords.split()
+
+
+def _follows_sigil(data: bytes, offset: int, language: Language | None) -> bool:
+    return bool(language and language.sigil and re.compile(language.sigil.encode()).match(data, offset - 1))
 
 
 @cache

@@ -14,6 +14,7 @@ from tree_sitter import Node, Parser, Query, QueryCursor
 
 from ..core.source import Source, Span
 from ..workspace.languages import Language
+from .embedded import code_of
 
 MAX_BYTES = 4 << 20
 DEADLINE_SECONDS = 10.0
@@ -64,7 +65,7 @@ def matches(source: Source, language: Language, section: Section, within: Span |
 
 @lru_cache(maxsize=2)
 def parse(source: Source, language: Language) -> Parsed:
-    data = _readable(source)
+    data = _readable(source, language)
     for pattern in language.blank:
         hidden = re.finditer(pattern.encode(), data, re.MULTILINE)
         data = _blanked(data, [found.span(group) for found in hidden for group in found.groupdict() or [0]])
@@ -109,7 +110,7 @@ def _leaves_open(line: bytes) -> bool:
 
 
 def _match_patterns(source: Source, language: Language) -> list[Match]:
-    data, overdue, found = _readable(source), _deadline(), list[Match]()
+    data, overdue, found = _readable(source, language), _deadline(), list[Match]()
     for index, pattern in enumerate(language.patterns):
         for match in re.compile(pattern.encode(), re.MULTILINE).finditer(data):
             found.append((index, {name: [Text(match.span(name))] for name, text in match.groupdict().items() if text}))
@@ -129,12 +130,16 @@ def _blanked(data: bytes, places: list[Range]) -> bytes:
     return bytes(blanked)
 
 
-def _readable(source: Source) -> bytes:
-    """Valid UTF-8 without a BOM, at the same offsets. A stray byte is most likely a Latin-1 letter."""
-    data = source.data
-    if len(data) > MAX_BYTES:
+def check_size(source: Source) -> None:
+    if len(source.data) > MAX_BYTES:
         raise Unparsed(f"over the parser's limit of {MAX_BYTES >> 20} MB")
-    if b"\n" not in data:
+
+
+def _readable(source: Source, language: Language) -> bytes:
+    """Valid UTF-8 without a BOM, at the same offsets. A stray byte is most likely a Latin-1 letter."""
+    check_size(source)
+    data = source.data if language.guest else code_of(source)
+    if b"\n" not in source.data:
         data = data.replace(b"\r", b"\n")  # with CR alone for line ends, the first comment would never end
     if data.isascii():
         return data

@@ -13,8 +13,9 @@ from ..core.found import Found
 from ..core.gaps import Gap
 from ..core.source import Location, Source, Span
 from ..core.words import clip
-from ..workspace.languages import Language, language_of
+from ..workspace.languages import LANGUAGES, Language, language_of
 from . import ast_grep
+from .embedded import code_language, code_of
 
 _VARIABLE = re.compile(r"(\$\$\$)([A-Z_][A-Z0-9_]*)?|(\$)([A-Z_][A-Z0-9_]*)")
 _MAX_PATTERN = 4000
@@ -38,7 +39,7 @@ def find_matches(pattern: str, sources: Iterable[Source]) -> Found[Match]:
     words = sorted({word.encode() for word in re.findall(r"\w+", _VARIABLE.sub(" ", pattern))}, key=len, reverse=True)
     files: defaultdict[Language, list[Source]] = defaultdict(list)
     for source in sources:
-        if language := language_of(source.path):
+        for language in _languages_in(source):
             candidates = files[language]
             if all(word in source.data for word in words):
                 candidates.append(source)
@@ -64,6 +65,30 @@ def find_matches(pattern: str, sources: Iterable[Source]) -> Found[Match]:
         raise BridgeError(f"The pattern `{clip(pattern, 80)}` is not valid {labels}. {_CURE}")
     matches.sort(key=lambda match: (match.location.path, match.location.span.start, -match.location.span.end))
     return Found(matches, tuple(gaps))
+
+
+def _languages_in(source: Source) -> list[Language]:
+    """As ast-grep knows them: a page's own, and that of the code in it."""
+    language = language_of(source.path)
+    if not language or not language.host:
+        return [language] if language else []
+    code = code_language(source) or language
+    return [language, code] if language.guest else [LANGUAGES[code.grammar]]
+
+
+def _search(
+    options: list[str], language: Language, sources: list[Source], deadline: float
+) -> dict[Location, dict[str, Span]]:
+    """Of a file that is not all code, ast-grep sees only the code."""
+    hosts = {s.path: s for s in sources if (own := language_of(s.path)) and own.host and own is not language}
+    shown = [Source(source.path, code_of(source)) if source.path in hosts else source for source in sources]
+    found = {}
+    for at, captures in ast_grep.search(options, language.name, shown, deadline):
+        if not (host := hosts.get(at.path)):
+            found[at] = captures
+        elif host.data[at.span.start : at.span.end] == at.source.data[at.span.start : at.span.end]:
+            found[Location(host, at.span)] = captures
+    return found
 
 
 def substitute(template: str, match: Match) -> bytes:
@@ -101,7 +126,7 @@ def _matches(pattern: str, language: Language, sources: list[Source], deadline: 
             return
         batch, found = [source for source, _ in group], dict[Location, dict[str, Span]]()
         for reading in _readings(pattern, language):
-            found = dict(ast_grep.search(reading, language.name, batch, deadline)) | found
+            found = _search(reading, language, batch, deadline) | found
         for at, captures in found.items():
             yield Match(at, dict.fromkeys(runs, Span(at.span.start, at.span.start)) | captures)
 

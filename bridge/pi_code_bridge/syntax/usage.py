@@ -5,9 +5,10 @@ from contextlib import suppress
 
 from ..core.source import Source, Span
 from ..core.usage import UNKNOWN, Access, Binding, Chain, Signature, Usage
-from ..workspace.languages import language_of
 from .bindings import bindings
 from .calls import calls_in
+from .embedded import code_language, layout_of
+from .embedded.patterns import Fragment, bound_by
 from .expressions import span_of
 from .parsing import Unparsed
 from .scan import Scan, Scope
@@ -17,29 +18,49 @@ _SIGNATURE_PARTS = frozenset({"name", "parameters", "sole"})
 
 def usage(source: Source, within: Sequence[Span] | None = None) -> Usage:
     """With `within`, at least all that touches those spans. A binding touches them with its name."""
-    language = language_of(source.path)
+    language = code_language(source)
     if not language:
         return Usage()
     try:
         scan = Scan(source, language, within)
         functions = [scope for scope in scan.scopes if not _SIGNATURE_PARTS.isdisjoint(scope.captures)]
-        return Usage(
+        found = Usage(
             signatures=tuple(_signature(scan, function) for function in functions),
             calls=tuple(calls_in(scan, implied=True)),
             accesses=_accesses(scan),
             bindings=tuple(bindings(scan)),
             labels=tuple(sorted({span_of(captures["label"][0]) for captures in scan.found["label"]})),
         )
+        return _with_markup(scan, found)
     except Unparsed as error:
         return Usage(problem=str(error))
 
 
 def bindings_at(source: Source, within: Sequence[Span]) -> tuple[Binding, ...]:
     """As in `usage`, at less cost."""
-    language = language_of(source.path)
+    language = code_language(source)
     with suppress(Unparsed):
-        return tuple(bindings(Scan(source, language, within))) if language and within else ()
+        if language and within:
+            scan = Scan(source, language, within)
+            return _with_markup(scan, Usage(bindings=tuple(bindings(scan)))).bindings
     return ()
+
+
+def _with_markup(scan: Scan, found: Usage) -> Usage:
+    """With the names that a template binds. An assignment in a template declares nothing."""
+    if not scan.language.component:
+        return found
+    source, layout, accesses = scan.source, layout_of(scan.source), list(found.accesses)
+    bound = [b for b in found.bindings if b.scope != scan.file.span or layout.kind_at(b.name_span.start) == "script"]
+    for binder in layout.binders:
+        if scan.touches(binder.pattern):
+            fragment = Fragment.of(source, binder.pattern)
+            inner = usage(fragment.source)
+            bound += bound_by(source, binder, fragment, inner)
+            accesses += (Access(fragment.placed(span), receiver) for span, receiver in inner.accesses)
+    return found._replace(
+        bindings=tuple(sorted(bound, key=lambda one: one.name_span)), accesses=tuple(sorted(accesses))
+    )
 
 
 def _signature(scan: Scan, function: Scope) -> Signature:

@@ -11,13 +11,15 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Literal
 
 from ..core.errors import BridgeError
 from ..core.found import Found
 from ..core.gaps import Gap
+from ..core.notebook import read_notebook
 from ..core.source import Source
-from .languages import family_of, language_of
+from .languages import component_name, family_of, is_notebook, language_of
 from .paths import is_inside
 
 MAX_FILE_BYTES = 16 << 20
@@ -60,6 +62,8 @@ def source_of(path: str, stored: bytes) -> Source:
     if b"\0" in stored:
         utf16 = stored.startswith((BOM_UTF16_LE, BOM_UTF16_BE))
         raise Unreadable(path, "UTF-16 text; save it as UTF-8" if utf16 else BINARY)
+    if is_notebook(path) and (notebook := read_notebook(stored)):
+        return Source(path, notebook.text, notebook=notebook)
     if not (encoding := _declared_encoding(path, stored)):
         return Source(path, stored)
     with suppress(UnicodeError, LookupError):
@@ -174,9 +178,17 @@ class Snapshot:
     def containing(
         self, needle: bytes, scope: str | None = None, family: str | None = None, code: bool = True
     ) -> Found[Source]:
-        """Those of `sources` in which the bytes occur."""
-        found = self.sources(scope, family, code)
-        return found.with_items([source for source in found.items if source.holds(needle)])
+        """Those of `sources` in which the bytes occur, and the components of that name."""
+        found, named = self.sources(scope, family, code), self._components.get(needle, ())
+        return found.with_items([source for source in found.items if source.holds(needle) or source.path in named])
+
+    @cached_property
+    def _components(self) -> dict[bytes, set[str]]:
+        paths = defaultdict(set)
+        for path, entry in self.entries.items():
+            if entry.language and entry.language.component:
+                paths[component_name(path).encode(errors="replace")].add(path)
+        return paths
 
     def tops_of(self, scope: str) -> list[str]:
         """The scope, and the places that symlinks in it lead to."""

@@ -75,6 +75,14 @@ class Language:
     doc_types: bool = False
     templated: bool = False
     unparsed_hosts: list[str] = field(default_factory=list)
+    host: Literal["", "vue", "svelte", "astro", "mdx", "html", "notebook"] = ""
+    guest: str = ""
+    component: bool = False
+    instance_scope: bool = False
+    routed: str = "(?!)"
+    sigil: str = ""
+    props_holders: list[str] = field(default_factory=list)
+    auto_importers: list[str] = field(default_factory=list)
     library_reader: str = ""
     fixtures: Fixtures | None = None
 
@@ -115,6 +123,7 @@ OTHER_CODE = _TABLE.pop("other")
 LANGUAGES = _load(_TABLE)
 _BY_EXTENSION = {extension: language for language in LANGUAGES.values() for extension in language.extensions}
 _BY_INTERPRETER = {name: language for language in LANGUAGES.values() for name in language.interpreters}
+_NOTEBOOKS = tuple(extension for extension, language in _BY_EXTENSION.items() if language.host == "notebook")
 _SHEBANG = re.compile(rb"(?:\xef\xbb\xbf)?#!(.*)")
 
 
@@ -135,6 +144,21 @@ def _script_language(path: str) -> Language | None:
     words = shebang[1].decode(errors="replace").split() if shebang else []
     programs = (word.rpartition("/")[2].rstrip("0123456789.") for word in words)
     return next((_BY_INTERPRETER[program] for program in programs if program in _BY_INTERPRETER), None)
+
+
+def is_notebook(path: str) -> bool:
+    return path.lower().endswith(_NOTEBOOKS)
+
+
+def component_name(path: str) -> str:
+    """`MyBadge` for `MyBadge.vue`, `my-badge.vue` and `my-badge/index.vue`. Empty for a file that is no component."""
+    language = _BY_EXTENSION.get(path[path.rfind(".") :].lower())
+    if not language or not language.component:
+        return ""
+    folder, name = os.path.split(path)
+    stem = name.partition(".")[0]
+    words = re.findall(r"\w+", os.path.basename(folder) if stem == "index" else stem)
+    return "".join(word[0].upper() + word[1:] for word in words)
 
 
 def family_of(path: str) -> str | None:

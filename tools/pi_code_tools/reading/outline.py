@@ -8,7 +8,7 @@ from typing import NamedTuple
 from pi_code_bridge.core.found import Found
 from pi_code_bridge.core.gaps import Gap
 from pi_code_bridge.core.source import Source, Span
-from pi_code_bridge.core.symbols import CALLABLE_KINDS, VALUE_KINDS, Facts, Symbol
+from pi_code_bridge.core.symbols import CALLABLE_KINDS, COMPONENT, VALUE_KINDS, Facts, Symbol
 from pi_code_bridge.core.words import clip
 from pi_code_bridge.workspace.config import General, Parsing
 from pi_code_bridge.workspace.languages import language_of
@@ -42,8 +42,9 @@ def _entries(source: Source, facts: Facts, common: dict[str, object]) -> Iterato
     """Symbols, and test blocks that are not symbols, nested by their spans."""
     ends = {symbol.span.end for symbol in facts.symbols}
     blocks = [Symbol(n, "test", span, span, signature=f'test "{n}"') for n, span in facts.tests if span.end not in ends]
+    symbols = (symbol for symbol in facts.symbols if symbol.kind != COMPONENT)
     around: list[Symbol] = []
-    for symbol in sorted((*facts.symbols, *blocks), key=lambda s: (s.span.start, -s.span.end)):
+    for symbol in sorted((*symbols, *blocks), key=lambda s: (s.span.start, -s.span.end)):
         while around and around[-1].span.end <= symbol.name_span.start:
             around.pop()
         if symbol.kind in VALUE_KINDS and around and around[-1].kind in _FUNCTION_KINDS:

@@ -22,10 +22,12 @@ from ..registry import tool
 from ..render.result import Hint, Result, Row
 from ..targets import file_of, unresolved
 from .folders import listing, missing
+from .notebooks import notebook_outline
 from .outline import BYTES_PER_TOKEN, outline
 from .sections import section_row, sections
 
 _SMALL_LINES = 200
+_SMALL_NOTEBOOK_BYTES = 32 * 1024
 _PI_LINES, _PI_BYTES = 2000, 50 * 1024
 _HEAD_LINES, _TAIL_LINES = 50, 20
 _PROSE = (".md", ".mdx", ".mdc", ".markdown", ".rst", ".adoc", ".cursorrules", ".clinerules", ".windsurfrules")
@@ -80,7 +82,10 @@ async def _selection(ctx: Context, file: str, ranges: list[Range], symbol: str |
         return await missing(ctx, file)
     source = await ctx.source(file)
     lines = [(first := r.offset or 1, first + (r.limit or source.line_count + 1) - 1) for r in ranges]
-    if symbol and (blocks := _test_blocks(await facts_of(ctx, source), symbol)):
+    place = parse_target(ctx, f"{file}:{symbol}") if symbol and source.notebook else None
+    if place and place.line:
+        lines.append((place.line, place.last_line or place.line))
+    elif symbol and (blocks := _test_blocks(await facts_of(ctx, source), symbol)):
         lines += map(source.line_range, blocks)
     elif symbol:
         resolution = await resolve(ctx, symbol, file)
@@ -108,6 +113,10 @@ def _overview(ctx: Context, path: str, name: str) -> Result | None:
         source = read_source(path)
     except Unreadable:
         return None
+    if notebook := source.notebook:
+        facts = ctx.workspace.service(Catalog).facts(source)
+        is_small = notebook.stored.count(b"\n") < _SMALL_LINES and len(notebook.stored) < _SMALL_NOTEBOOK_BYTES
+        return None if is_small else notebook_outline(source, notebook, ctx.relative(path), facts)
     line_count, language, file = source.line_count, language_of(path), ctx.relative(path)
     if line_count < _SMALL_LINES:
         return None

@@ -9,6 +9,7 @@ from pi_code_bridge.core.words import some
 from pi_code_bridge.workspace.context import Context
 
 from ..render.result import MAX_BYTES, MAX_LINES, Hint, Result, Row
+from ..render.rows import cell_label
 
 _MAX_SECTIONS = 100
 _RESERVED_BYTES = 6000  # for headings, and for a hint that lists the sections left over
@@ -26,7 +27,8 @@ def _merged(ranges: list[tuple[int, int]]) -> list[tuple[int, int]]:
 
 def section_row(ctx: Context, source: Source, first: int, last: int) -> Row:
     item = {"file": ctx.relative(source.path), "line": first, "endLine": last, "evidence": "heuristic"}
-    return Row(f"[lines {first}-{last}]\n{source.line_text(first, last)}", item)
+    cell = f", {label}" if (label := cell_label(source, first)) else ""
+    return Row(f"[lines {first}-{last}{cell}]\n{source.line_text(first, last)}", item)
 
 
 def last_fitting(source: Source, first: int, room: int) -> int:
@@ -45,6 +47,9 @@ def sections(ctx: Context, source: Source, ranges: list[tuple[int, int]]) -> Res
     source.line_span(min(first for first, _ in ranges))  # an error if no range is in the file
     gaps = [Gap("range_past_end", subject=str(line_count))] if max(ranges)[0] > line_count else []
     wanted = _merged([(first, min(last, line_count)) for first, last in ranges if first <= line_count])
+    if source.notebook:
+        cells = [source.cell_range(cell.number) for cell in source.notebook.cells]
+        wanted = [(max(first, a), min(last, b)) for first, last in wanted for a, b in cells if a <= last and first <= b]
     rows: list[Row] = []
     rest: list[tuple[int, int]] = []
     room, line_room = MAX_BYTES - _RESERVED_BYTES, MAX_LINES - 10

@@ -10,7 +10,7 @@ from pi_code_bridge.workspace.context import Context
 
 from .gaps import gap_text
 from .result import Row
-from .rows import item, source_line
+from .rows import cell_label, item, source_line
 
 _MESSAGE_CHARACTERS = 400
 
@@ -26,7 +26,8 @@ def diagnostic_row(ctx: Context, diagnostic: Diagnostic) -> Row:
     location, severity, message, code, server = diagnostic
     # What follows a blank line is background, such as every folder that was searched.
     message = clip(" ".join(message.partition("\n\n")[0].split()), _MESSAGE_CHARACTERS)
-    text = f"  {location.line}:{location.character} {severity}{code and f' [{code}]'}: {message}"
+    point = f"{location.line}:{location.character} {cell_label(location.source, location.line)}".rstrip()
+    text = f"  {point} {severity}{code and f' [{code}]'}: {message}"
     fields = item(ctx, location, "semantic", severity=severity, message=message, code=code, server=server)
     return Row(f"{text}\n    {source_line(ctx, location)}".rstrip(), fields)
 

@@ -21,6 +21,7 @@ _REASONS = {
     "comment": "in comments",
     "string": "in strings",
     "text": "in docs and data",
+    "markup": "in markup",
     "language": "in other languages",
     "built": "in build output",
     "scope": "outside the scope",
@@ -30,6 +31,7 @@ _CALLERS = {
     "decorator": "@{} may register it, so a framework can call it",
     "entry point": "an entry point in {}",
     "test": "a test",
+    "route": "a page or layout, which a framework can show by its path",
     "autouse": "autouse: every test in its scope runs it",
 }
 _NAMED_SYMBOLS = 3

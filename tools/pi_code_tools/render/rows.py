@@ -26,12 +26,23 @@ def syntax_evidence(path: str) -> Evidence:
 def item(ctx: Context, location: Location, evidence: Evidence, **more: object) -> dict[str, Any]:
     line, character = location.source.position(location.span.start)
     evidence = syntax_evidence(location.path) if evidence == "structural" else evidence
+    if cell := location.source.cell_line(line):
+        more |= {"cell": cell[0], "cellLine": cell[1]}
     return {"file": ctx.relative(location.path), "line": line, "character": character, "evidence": evidence, **more}
+
+
+def cell_label(source: Source, line: int) -> str:
+    """`cell 3:2` for the second line of a notebook's third cell."""
+    return "cell {}:{}".format(*cell) if (cell := source.cell_line(line)) else ""
+
+
+def line_label(location: Location) -> str:
+    return f"{location.line} {cell_label(location.source, location.line)}".rstrip()
 
 
 def place(ctx: Context, location: Location) -> str:
     """`path:line`, which every tool takes as a target."""
-    return f"{ctx.relative(location.path)}:{location.line}"
+    return f"{ctx.relative(location.path)}:{line_label(location)}"
 
 
 def source_line(ctx: Context, location: Location) -> str:
@@ -52,13 +63,16 @@ def numbered(ctx: Context, source: Source, first: int, last: int) -> Iterator[st
         yield WITHHELD
         return
     for line in range(max(1, first), min(last, source.line_count) + 1):
-        yield f"{line}: {clip(source.line_text(line), LONG_LINE)}"
+        if not source.notebook or source.cell_line(line):
+            yield f"{line}: {clip(source.line_text(line), LONG_LINE)}"
 
 
 def location_row(ctx: Context, location: Location, evidence: Evidence, label: str = "", **more: object) -> Row:
     """`  12 in Cart.total: source line`, to stand under its file's name (see `by_file`)."""
     text = source_line(ctx, location)
-    return Row(f"  {location.line}{label and ' ' + label}: {text}", item(ctx, location, evidence, text=text, **more))
+    return Row(
+        f"  {line_label(location)}{label and ' ' + label}: {text}", item(ctx, location, evidence, text=text, **more)
+    )
 
 
 def by_file(rows: Iterable[Row]) -> Iterator[Row | str]:

@@ -11,6 +11,7 @@ from ...core.gaps import Gap
 from ...core.source import Location
 from ...core.symbols import Target
 from ...lsp import queries
+from ...syntax.embedded import is_markup
 from ...syntax.names import whole_words
 from ...workspace.context import Context, concurrently, in_thread
 from ...workspace.files import Snapshot
@@ -20,6 +21,7 @@ from ..hierarchy import hierarchy_of
 from ..library import Libraries
 from ..occurrences import Occurrence, occurrences_at, occurrences_of
 from .aliases import under_aliases
+from .components import in_components, routers
 from .fixtures import Requests, fixture_options
 from .guessing import Guesser
 from .judging import Judge
@@ -36,7 +38,7 @@ class Accounting:
     def __init__(self, ctx: Context, subject: Subject, matches: Sequence[Occurrence]) -> None:
         self._ctx = ctx
         self._subject = subject
-        self._family = family_of(subject.target.source.path)
+        self._family = subject.language.family if subject.language else None
         self._is_built = cache(self._is_built_once)
         self._matches = {key_of(match.location): match for match in matches}
         self._own = [match for match in matches if self._is_in_reach(match)]
@@ -50,9 +52,7 @@ class Accounting:
     def _is_in_reach(self, match: Occurrence) -> bool:
         """Source that could name the symbol."""
         path, home = match.location.source.path, self._subject.target.source.path
-        if path == home:
-            return True
-        return family_of(path) == self._family and not self._is_built(path)
+        return match.family == self._family and (path == home or not self._is_built(path))
 
     def _is_built_once(self, path: str) -> bool:
         home = self._subject.target.source.path
@@ -78,6 +78,11 @@ class Accounting:
         if subject.language and fixture_options(inference, subject.target) is not None:
             requests = Requests(inference, subject.target, subject.language, self._own)
             self._verdicts |= {key_of(m.location): verdict for m in self._own if (verdict := requests.verdict(m))}
+
+    def take_component_uses(self) -> None:
+        for match, verdict in in_components(self._judge, self._own):
+            self._matches.setdefault(key := key_of(match.location), match)
+            self._verdicts[key] = verdict
 
     def take_reported(self, reported: Sequence[Occurrence]) -> None:
         """A server's references mix up the members of a family, so with one they settle only what is not code."""
@@ -139,10 +144,12 @@ class Accounting:
         path, start = match.location.path, match.location.span.start
         if self._is_built(path):
             return Other("built")
-        if family_of(path) != self._family:
+        if match.family != self._family:
             return reader.in_other_file(match) if reader else Other("language" if match.in_code else "text")
         if match.in_code:
             return Other("symbol")
+        if is_markup(match.location.source, start):
+            return Other("markup")
         if literal := match.facts.string_at(start):
             return reader.in_string(match, literal) if reader else Other("string")
         return reader.in_comment(match) if reader else Other("comment")
@@ -177,6 +184,8 @@ class Accounting:
         elif subject.language:
             registering = (one.name for one in symbol.decorators if not subject.language.only_wraps(one.name))
             yield from (Caller("decorator", name) for name in unique(registering))
+        if not rows:
+            yield from routers(subject)
         for row in rows:
             if row.confirmed and not family_of(row.location.path):
                 yield Caller("entry point", self._ctx.relative(row.location.path))
@@ -193,6 +202,7 @@ async def account(ctx: Context, target: Target, needs_server: bool = False, whol
     gathered = await subject.gather(accounting.definitions(), whole_family)
     await accounting.add_aliases()
     await in_thread(accounting.take_fixture_requests)
+    await in_thread(accounting.take_component_uses)
     await in_thread(accounting.take_reported, reported.items)
     uses = await in_thread(accounting.open_uses)
     answers: Found[list[Location] | None] = Found([None] * len(uses))

@@ -15,7 +15,18 @@ from ..occurrences import Occurrence, Role
 Certainty = Literal["confirmed", "definition", "dispatch", "likely", "possible"]
 # Why a match has no row.
 Reason = Literal[
-    "symbol", "library", "local", "label", "arguments", "comment", "string", "text", "language", "built", "scope"
+    "symbol",
+    "library",
+    "local",
+    "label",
+    "arguments",
+    "comment",
+    "string",
+    "text",
+    "markup",
+    "language",
+    "built",
+    "scope",
 ]
 
 
@@ -61,7 +72,7 @@ class Site(NamedTuple):
 class Caller(NamedTuple):
     """Code outside the project that runs the symbol."""
 
-    how: Literal["override", "decorator", "entry point", "test", "autouse"]
+    how: Literal["override", "decorator", "entry point", "test", "autouse", "route"]
     name: str = ""
 
 

@@ -6,7 +6,8 @@ from functools import cached_property
 
 from ...core.found import Found, merged, unique
 from ...core.source import Location
-from ...core.symbols import Target
+from ...core.symbols import COMPONENT, Target
+from ...syntax.embedded import language_at
 from ...syntax.surroundings import is_attachment
 from ...workspace.context import in_thread
 from ...workspace.languages import family_of, language_of
@@ -28,7 +29,8 @@ class Subject:
         self.hierarchy = hierarchy
         self.target = target
         self.name = symbol.name
-        self.language = language_of(target.source.path)
+        facts = hierarchy.namespaces.scopes(target.source).facts
+        self.language = language_at(target.source.path, facts, symbol.name_span.start)
         self.is_member = symbol.kind in ("method", "field", "property", "constructor") and bool(symbol.parents)
         is_unlisted = symbol.span == symbol.name_span and not symbol.signature
         # An object made in a function can leave it, and its members with it.
@@ -128,7 +130,7 @@ def _are_twins(one: Target, other: Target) -> bool:
     if one.symbol.qualified != other.symbol.qualified or family_of(other.source.path) != family_of(one.source.path):
         return False
     if one.source.path == other.source.path:
-        return True
+        return COMPONENT not in (one.symbol.kind, other.symbol.kind)
     (folder, name), (other_folder, other_name) = os.path.split(one.source.path), os.path.split(other.source.path)
     if language and language.shares_folder:
         return folder == other_folder

@@ -12,6 +12,7 @@ from ...core.symbols import TYPE_KINDS, Target
 from ...lsp import queries
 from ...syntax.names import occurrences
 from ...workspace.context import Context, in_thread
+from ...workspace.languages import component_name
 from ...workspace.paths import is_test, is_vendored
 from ..catalog import may_define, with_facts
 from ..hierarchy import hierarchy_of
@@ -65,7 +66,8 @@ async def by_name(ctx: Context, text: str, scope: str | None = None, warm: bool 
 def _may_hold(source: Source, wanted: list[str]) -> bool:
     """Far cheaper than parsing the file."""
     owners = (part in source.path or source.holds(part.encode(errors="replace")) for part in wanted[:-1])
-    return all(owners) and (not wanted[-1].isidentifier() or bool(occurrences(source, wanted[-1])))
+    is_unwritten = not wanted[-1].isidentifier() or component_name(source.path) == wanted[-1]
+    return all(owners) and (is_unwritten or bool(occurrences(source, wanted[-1])))
 
 
 def _typical(ctx: Context, sources: Sequence[Source]) -> Source:

@@ -4,15 +4,18 @@ import os
 import re
 from typing import NamedTuple
 
+from ...core.errors import BridgeError
 from ...syntax.definitions import KINDS
 from ...workspace.context import Context
-from ...workspace.languages import LANGUAGES
+from ...workspace.files import read_source
+from ...workspace.languages import LANGUAGES, is_notebook
 
 _ID = re.compile(r"tg-[0-9a-f]+")
 _AFTER_PATH = re.compile(r":|#L(?=\d)")
 _LIKE_A_PATH = re.compile(r"[^:]*/[^:]*|[^:]+\.\w+")
 # What grep, a compiler or one of our rows puts behind the numbers is ignored.
 _POSITION = re.compile(r"(\d{1,9})(?:[:C](\d{1,9}))?(?:-L?(\d{1,9})(?:[:C](\d{1,9}))?)?(?:[: ].*)?")
+_CELL = re.compile(r"(?:\d{1,9} )?cell ?(\d{1,9})(?::(\d{1,9})(?::(\d{1,9}))?(?:-(\d{1,9}))?)?(?:[: ].*)?")
 _SEPARATORS = re.compile(r"::|->|[.#:\\]")
 _TYPE_ARGUMENTS = re.compile(r"<[^<>]*>|\[[^][]*\]")
 _KEYWORDS = KINDS.union(*(language.keywords.split() for language in LANGUAGES.values()))
@@ -53,6 +56,8 @@ def parse_target(ctx: Context, text: str) -> Written:
     if not (existing or missing):
         return Written(name=text)
     path, rest = (existing or missing)[0]
+    if is_notebook(path) and (cell := _CELL.fullmatch(rest)):
+        return _in_cell(ctx, path, *(int(number) if number else 0 for number in cell.groups()))
     if position := _POSITION.fullmatch(rest):
         return Written("", path, "", *(int(number) if number else None for number in position.groups()))
     return Written(path=path, name=rest)
@@ -70,6 +75,17 @@ def split_targets(ctx: Context, text: str) -> list[str]:
             targets.append(text[start:at].strip())
             start = at + 1
     return list(dict.fromkeys(filter(None, targets))) or [text]
+
+
+def _in_cell(ctx: Context, path: str, cell: int, line: int, character: int, last_line: int) -> Written:
+    """A cell alone is the range of its lines."""
+    first, last = read_source(ctx.path(path)).cell_range(cell)
+    if not line:
+        return Written(path=path, line=first, last_line=last)
+    if first + line - 1 > last:
+        raise BridgeError(f"Cell {cell} of {path} has {last - first + 1} lines, so there is no line {line}.")
+    until = min(last, first + last_line - 1) if last_line else None
+    return Written(path=path, line=first + line - 1, character=character or None, last_line=until)
 
 
 def parts(name: str) -> list[str]:

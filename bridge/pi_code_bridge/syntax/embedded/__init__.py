@@ -1,0 +1,64 @@
+"""Finds the code in a file that is not all code: a component, a page or a notebook.
+
+The rest is blanked and the pieces are joined into one program at the same offsets, which the usual queries then read.
+"""
+
+from dataclasses import replace
+from functools import cache, lru_cache
+
+from ...core.source import Source
+from ...core.symbols import Facts
+from ...workspace.languages import LANGUAGES, Language, language_of
+from .layout import Binder, Layout, Mention
+
+__all__ = ["Binder", "Layout", "Mention", "code_language", "code_of", "is_markup", "language_at", "layout_of"]
+
+
+@lru_cache(maxsize=512)
+def layout_of(source: Source) -> Layout:
+    """Of a file whose language has a `host`."""
+    # A project without such files does not pay for compiling the readers' patterns.
+    from .cells import read_cells
+    from .dialects import Astro, Html, Mdx
+    from .svelte import Svelte
+    from .vue import Vue
+
+    language, readers = (
+        language_of(source.path),
+        {"vue": Vue, "svelte": Svelte, "astro": Astro, "mdx": Mdx, "html": Html},
+    )
+    reader = readers.get(language.host) if language else None
+    return reader(source.data).read() if reader else read_cells(source)
+
+
+def code_of(source: Source) -> bytes:
+    """The file as a parser or a checker of its code should see it."""
+    language = language_of(source.path)
+    return layout_of(source).code if language and language.host else source.data
+
+
+def code_language(source: Source) -> Language | None:
+    """The language that reads the file's code."""
+    language = language_of(source.path)
+    if not language or not language.host:
+        return language
+    if language.guest:
+        return LANGUAGES[language.guest]
+    return _with_jsx(language) if layout_of(source).has_jsx else language
+
+
+def is_markup(source: Source, offset: int) -> bool:
+    """Outside the code of a file that is not all code."""
+    language = language_of(source.path)
+    return bool(language and language.host and not language.guest and not layout_of(source).kind_at(offset))
+
+
+def language_at(path: str, facts: Facts, offset: int) -> Language | None:
+    """The file's own, apart from a page's scripts."""
+    language = language_of(path)
+    return LANGUAGES[language.guest] if language and facts.in_script(offset) else language
+
+
+@cache
+def _with_jsx(language: Language) -> Language:
+    return replace(language, grammar="tsx", queries=[*language.queries, "jsx"])
