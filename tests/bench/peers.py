@@ -14,7 +14,8 @@ from support.files import CHECKOUT, write_files
 
 TY = [find_ty_bin(), "server"]
 TYPESCRIPT = [str(next(CHECKOUT.glob("node_modules/@typescript/typescript-*/lib/tsc"))), "--lsp", "--stdio"]
-_LANGUAGE_IDS = {".py": "python", ".ts": "typescript"}
+SERVERS = {".py": TY, ".ts": TYPESCRIPT, ".go": ["gopls"]}
+_LANGUAGE_IDS = {".py": "python", ".ts": "typescript", ".go": "go"}
 _KINDS = {"function", "func", "method", "member", "class", "struct", "interface"}
 
 

@@ -1,87 +1,86 @@
-"""Checks our references against the bare language server's: `reference_recall.py FOLDER .py|.ts [COUNT [SEED]]`.
+"""Holds references against a bare language server's, through real pi.
 
-Every use that the server reports must be among ours, and none of ours may be in a comment or a plain string.
+reference_recall.py FOLDER .py|.ts|.go [--count N] [--seed N] [--no-servers] [--in-process] [--verbose]
 """
 
-import io
+import argparse
 import random
-import sys
+import re
+import statistics
 import tempfile
-import tokenize
-from collections import Counter
-from functools import cache
+from collections import defaultdict
 from pathlib import Path
 from urllib.parse import unquote, urlparse
 
-from ast_grep_py import SgRoot
-from peers import TY, TYPESCRIPT, BareServer, definitions
+from peers import SERVERS, BareServer, definitions
+from traced_references import SURE, all_rows
 
-from pi_code_bridge.analysis.references import references
-from pi_code_bridge.analysis.targets import resolve
 from support.bridge import Bridge
+from support.pi import Pi
+from support.servers import configure
+
+_COMMENT = re.compile(r"\s*(/?\*|//|#)")
 
 
-@cache
-def prose(path):
-    """(kind, start, end) of comments and plain strings, from Python's tokenizer or ast-grep's parser."""
-    text = Path(path).read_text()
-    if path.endswith(".py"):
-        tokens = tokenize.generate_tokens(io.StringIO(text).readline)
-        plain = [t for t in tokens if t.type == tokenize.COMMENT or (t.type == tokenize.STRING and t.string[0] != "f")]
-        return [(tokenize.tok_name[t.type].lower(), t.start, t.end) for t in plain]
-    root = SgRoot(text, "typescript").root()
-    spans = [(kind, node.range()) for kind in ("comment", "string") for node in root.find_all(kind=kind)]
-    return [(kind, (at.start.line + 1, at.start.column), (at.end.line + 1, at.end.column)) for kind, at in spans]
+def line_at(folder, file, line):
+    return (folder / file).read_text().split("\n")[line - 1]
 
 
-def kind_at(path, line, column):
-    return next((kind for kind, start, end in prose(path) if start <= (line, column) < end), "code")
+def reported_by(server, definition):
+    """The lines of its uses. Links in comments are not uses."""
+    name = re.search(rf"\b{definition.name}\b(?!.*\b{definition.name}\()", line_at(server.folder, *definition[2:]))
+    lines = set()
+    for use in server.references(definition.file, definition.line, name.start() + 1) if name else ():
+        if (path := Path(unquote(urlparse(use["uri"]).path))).is_relative_to(server.folder):
+            lines.add((str(path.relative_to(server.folder)), use["range"]["start"]["line"] + 1))
+    return {at for at in lines - {definition[2:]} if not _COMMENT.match(line_at(server.folder, *at))}
 
 
-def compare(bridge, server, definition, totals):
-    target = bridge.engine(resolve, f"{definition.place}").target
-    if target.symbol.name != definition.name:
-        totals["skipped: not in our outline"] += 1
-        return
-    ours = {
-        (r.location.path, r.location.line, r.location.character - 1): r for r in bridge.engine(references, target).items
-    }
-    totals["definitions"] += 1
-    for reported in server.references(definition.file, target.location.line, target.location.character):
-        start = reported["range"]["start"]
-        place = unquote(urlparse(reported["uri"]).path), start["line"] + 1, start["character"]
-        if place in ours:
-            totals["server's uses that we list"] += 1
-        elif kind_at(*place) == "comment":
-            totals["server's links in comments, which we leave out"] += 1
-        elif place != (target.source.path, target.location.line, target.location.character - 1):
-            totals["MISSED"] += 1
-            print("missed", definition.qualified, *place)
-    for place, reference in ours.items():
-        kind = kind_at(*place)
-        if kind == "code":
-            totals["confirmed rows" if reference.confirmed else "unconfirmed rows"] += 1
-        elif kind == "string" and reference.confirmed:
-            totals["strings that the server resolves, such as quoted annotations"] += 1
-        else:
-            totals["PROSE"] += 1
-            print("prose", definition.qualified, *place)
+def measure(session, options, definition, theirs, scores):
+    first, rows = all_rows(session, f"{definition.place}:{definition.name}")
+
+    def lines(*certainties):
+        return {(row["file"], row["line"]) for row in rows if row["certainty"] in certainties}
+
+    missed, extra = theirs - lines(*SURE, "definition", "possible"), lines("confirmed") - theirs
+    scores["the server's uses that have a row"].append(1 - len(missed) / len(theirs))
+    scores["those that are more than possible"].append(len(theirs & lines(*SURE, "definition")) / len(theirs))
+    for label, ours in (("such rows", lines(*SURE)), ("confirmed rows", lines("confirmed"))):
+        if ours:
+            scores[f"{label} that the server reports"].append(len(ours & theirs) / len(ours))
+    scores["answers that are complete"].append(first.status == "complete")
+    scores["complete answers that miss a use"].append(first.status == "complete" and bool(missed))
+    for label, places in (("MISSED", missed), ("extra", extra)) if options.verbose else ():
+        for at in sorted(places)[:2]:
+            print(
+                label, first.status, definition.place, definition.name, *at, line_at(options.folder, *at).strip()[:90]
+            )
 
 
-def main(folder, suffix, number="200", seed="1"):
-    folder, totals = Path(folder).resolve(), Counter()
-    server = BareServer(TY if suffix == ".py" else TYPESCRIPT, folder)
+def main():
+    parser = argparse.ArgumentParser()
+    parser.add_argument("folder", type=lambda text: Path(text).resolve())
+    parser.add_argument("suffix", choices=SERVERS)
+    parser.add_argument("--count", type=int, default=100)
+    parser.add_argument("--seed", type=int, default=1)
+    for flag in ("--no-servers", "--in-process", "--verbose"):
+        parser.add_argument(flag, action="store_true")
+    options = parser.parse_args()
+    server, scores = BareServer(SERVERS[options.suffix], options.folder), defaultdict(list)
+    drawn = definitions(options.folder, options.suffix)
+    random.Random(options.seed).shuffle(drawn)
     with tempfile.TemporaryDirectory() as home:
-        bridge = Bridge(folder, home)
-        drawn = definitions(folder, suffix)
-        random.Random(int(seed)).shuffle(drawn)
-        while drawn and totals["definitions"] < int(number):
-            compare(bridge, server, drawn.pop(), totals)
-        bridge.close()
+        if options.no_servers:
+            configure(Path(home), False)
+        session = (Bridge if options.in_process else Pi)(options.folder, home)
+        while drawn and len(scores["answers that are complete"]) < options.count:
+            if theirs := reported_by(server, definition := drawn.pop()):
+                measure(session, options, definition, theirs, scores)
+        session.close()
     server.close()
-    print(*(f"{total:8} {what}" for what, total in totals.items()), sep="\n")
-    return bool(totals["MISSED"] or totals["PROSE"])
+    for label, values in scores.items():
+        print(f"{statistics.mean(values):7.1%} {label}")
 
 
 if __name__ == "__main__":
-    sys.exit(main(*sys.argv[1:]))
+    main()

@@ -131,6 +131,35 @@ CASES = {
             db.‹confirmed›get_usage(1, 2, 3, 4, 5)
         """,
     ),
+    "what a function or a fixture gives": (
+        "Cart.add_up",
+        """
+        --- m.py
+        class Cart:
+            def add_up(self): ...
+        class Bill:
+            def add_up(self): ...
+        def fresh():
+            made = Cart()
+            return made
+        def owed():
+            return Bill()
+        fresh().‹confirmed›add_up()
+        owed().add_up()
+        --- conftest.py
+        import m, pytest
+        @pytest.fixture
+        def thing():
+            yield m.Cart()
+        @pytest.fixture
+        def other():
+            return m.owed()
+        --- test_m.py
+        def test_it(thing, other):
+            thing.‹confirmed2›add_up()
+            other.add_up()
+        """,
+    ),
     "the best fit": (
         "Cart.add_up",
         """
@@ -218,7 +247,7 @@ CASES = {
         """,
     ),
     "a function that is stored under its own name": (
-        "make.respond",
+        "m.py:respond",
         """
         --- base.py
         class Middleware:
@@ -230,9 +259,22 @@ CASES = {
             respond()
         --- m.py
         from base import Middleware
+        def respond(): ...
+        Middleware(‹confirmed›respond)
+        """,
+    ),
+    "a nested function that is handed on": (
+        "make.check",
+        """
+        --- m.py
         def make():
-            def respond(): ...
-            return Middleware(‹confirmed›respond)
+            def check(): ...
+            return ‹confirmed›check
+        --- use.py
+        from m import make
+        def use():
+            check = make()
+            ‹possible›check()
         """,
     ),
     "aliases at any depth": (

@@ -1,15 +1,18 @@
 """What an expression is, from construction, annotations, imports and assignments. It belongs in a thread."""
 
+import os
 from collections.abc import Iterable, Sequence
 from functools import cache
 from itertools import dropwhile
 from typing import NamedTuple
 
 from ..core.found import unique
-from ..core.source import Source
-from ..core.symbols import CALLABLE_KINDS, TYPE_KINDS, VALUE_KINDS, Target
+from ..core.source import Source, Span
+from ..core.symbols import CALLABLE_KINDS, TYPE_KINDS, VALUE_KINDS, Symbol, Target
 from ..core.usage import CALL, INDEX, LITERAL, SELF, SUPER, UNKNOWN, Binding, Call, Chain, Signature, TypeName
-from ..workspace.languages import language_of
+from ..syntax.surroundings import ends_statement, results
+from ..workspace.languages import Fixtures, language_of
+from ..workspace.paths import ancestors
 from .arguments import fits
 from .hierarchy import Hierarchy
 from .namespaces import External, Module
@@ -46,6 +49,7 @@ class Inference:
         self.namespaces = hierarchy.namespaces
         self.catalog = hierarchy.namespaces.catalog
         self._binding_spans = self.catalog.binding_spans
+        self._results: dict[Target, Sequence[Value]] = {}
         self._steps: dict[tuple[Value, str], Sequence[Value]] = {}
         self.signature = cache(self._signature)
         self._bound: dict[tuple[Source, Binding], Sequence[Value]] = {}
@@ -152,7 +156,9 @@ class Inference:
             values: Sequence[Value] = [None]
             if binding.types:
                 values = self.declared(source, binding.types)
-            elif binding.kind != "parameter":
+            elif binding.kind == "parameter":
+                values = self._from_fixture(source, binding)
+            else:
                 chain = (*binding.value, INDEX) if binding.kind == "element" and binding.value else binding.value
                 values = self.values(source, chain, binding.name_span.start, depth + 1)
             self._bound[source, binding] = values
@@ -181,7 +187,60 @@ class Inference:
 
     def _returned(self, function: Target) -> Sequence[Value]:
         signature = self.signature(function)
-        return self.declared(function.source, signature.returns) if signature else [None]
+        if signature and signature.returns:
+            return self.declared(function.source, signature.returns)
+        language = language_of(function.source.path)
+        is_plain = language and all(language.only_wraps(one.name) for one in function.symbol.decorators)
+        if not is_plain or function.source.data.find(b"yield", *function.symbol.span) >= 0:
+            return [None]
+        values = self._given_back(function)
+        # An override may give something else.
+        is_alone = not function.symbol.parents or values == [None] or len(self.hierarchy.namesakes(function)) == 1
+        return values if is_alone else [*values, None]
+
+    def _given_back(self, function: Target) -> Sequence[Value]:
+        """What a function without a declared type returns, where each value is a name or a call of one."""
+        if function not in self._results:
+            self._results[function] = [None]  # while it is worked out, in case it calls itself
+            source, symbol = function
+            facts = self.namespaces.scopes(source).facts
+            given = results(source, symbol.body) if symbol.body else []
+            own = [name for at, name in given if facts.in_code(at) and facts.enclosing(at) == symbol]
+            values = (value for name in own for value in (self._starting_at(source, name) if name else [None]))
+            self._results[function] = list(unique(values)) or [None]
+        return self._results[function]
+
+    def _starting_at(self, source: Source, name: Span) -> Sequence[Value]:
+        usage, names = self.catalog.usage(source, (name,)), source.text(name).split(".")
+        if call := next((one for one in usage.calls if one.name_span.end == name.end), None):
+            is_whole = call.argument_list and ends_statement(source, call.argument_list.end)
+            return (
+                self.values(source, (*call.receiver, call.name, CALL), name.start, _MAX_DEPTH // 2)
+                if is_whole
+                else [None]
+            )
+        receivers = (one.receiver for one in usage.accesses if one.name_span.end == name.end)
+        chain = (*next(receivers, ()), names[-1])
+        return self.values(source, chain, name.start, _MAX_DEPTH // 2) if ends_statement(source, name.end) else [None]
+
+    def _from_fixture(self, source: Source, parameter: Binding) -> Sequence[Value]:
+        """What the nearest fixture of that name gives a test."""
+        language, facts = language_of(source.path), self.namespaces.scopes(source).facts
+        if not (language and (rules := language.fixtures)):
+            return [None]
+        asking = facts.enclosing(parameter.name_span.start)
+        # A decorator that names the parameter supplies the value itself.
+        is_test = any(asking and test.span == asking.span for test in facts.tests)
+        if not asking or not (
+            _is_fixture(asking, rules) or (is_test and parameter.name not in _decorator_text(source, asking))
+        ):
+            return [None]
+        shared = (os.path.join(folder, rules.shared_file) for folder in ancestors(os.path.dirname(source.path)))
+        for holder in (source, *filter(None, map(self.namespaces.source, shared))):
+            named = self.namespaces.scopes(holder).named.get(parameter.name, ())
+            if fixtures := [Target(holder, one) for one in named if _is_fixture(one, rules) and one != asking]:
+                return unique(value for fixture in fixtures for value in self._given_back(fixture))
+        return [None]
 
     def _step(self, value: Value, step: str, depth: int) -> Sequence[Value]:
         if step == INDEX:
@@ -217,6 +276,14 @@ class Inference:
         if isinstance(value, Target) and value.symbol.kind in TYPE_KINDS:
             return self.hierarchy.lookup(value, name)
         return self.namespaces.inside(value, name) if isinstance(value, Target | Module | External) else []
+
+
+def _is_fixture(symbol: Symbol, rules: Fixtures) -> bool:
+    return any(decorator.name.rpartition(".")[2] == rules.decorator for decorator in symbol.decorators)
+
+
+def _decorator_text(source: Source, symbol: Symbol) -> str:
+    return "".join(source.text(decorator.span) for decorator in symbol.decorators)
 
 
 def _has_detached_members(one: Target) -> bool:

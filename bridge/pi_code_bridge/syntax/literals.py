@@ -44,6 +44,10 @@ def is_subscript(source: Source, literal: Span) -> bool:
     return is_indexed and source.data.startswith(b"]", literal.end)
 
 
+def is_compared(source: Source, content: Span) -> bool:
+    return source.data.endswith((b"== ", b"!= "), 0, content.start - 1)
+
+
 def in_template_expression(source: Source, name: Span) -> bool:
     return _TEMPLATE_OPEN.search(source.data, max(0, name.start - _LOOK_BACK), name.start) is not None
 

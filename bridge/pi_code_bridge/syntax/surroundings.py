@@ -19,6 +19,8 @@ _IS_READ = re.compile(rb"\.\w|->\w")
 _DEREFERENCED = re.compile(
     rb"\[|\.(?!__|call\b|apply\b|bind\b|name\b|length\b|assert_|call_|called|mock|return_value|side_effect)\w"
 )
+_RESULT = re.compile(rb"\b(?:return|yield)\b(?![ \t]*(?:None|null|nil)?[ \t;]*\r?\n)[ \t]*(?:new )?([A-Za-z_][\w.]*)?")
+_STATEMENT_END = re.compile(rb"[ \t;]*(?:\r?\n(?!\s*\??\.)|\}|#|\Z)")
 _WORD = re.compile(rb"[\w$\x80-\xff]+")
 _RENAMING = re.compile(rb" as ")
 _ENDS_A_SHORTHAND = re.compile(rb"\s*[,}=/]")
@@ -40,6 +42,17 @@ def is_qualified(source: Source, name: Span) -> bool:
 def is_dereferenced(source: Source, name: Span) -> bool:
     """`name.other` or `name[0]`, apart from the members that every function has."""
     return _DEREFERENCED.match(source.data, name.end) is not None
+
+
+def results(source: Source, body: Span) -> list[tuple[int, Span | None]]:
+    """Where a function gives a value back, each with the dotted name that the value starts with, if it does."""
+    return [
+        (found.start(), Span(*found.span(1)) if found[1] else None) for found in _RESULT.finditer(source.data, *body)
+    ]
+
+
+def ends_statement(source: Source, offset: int) -> bool:
+    return _STATEMENT_END.match(source.data, offset) is not None
 
 
 def is_optional(source: Source, member: Span) -> bool:

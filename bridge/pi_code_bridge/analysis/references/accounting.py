@@ -28,7 +28,7 @@ from .judging import Judge
 from .records import Caller, Other, Reference, References, Row, Verdict
 from .strings import Reader
 from .subject import Key, Subject, key_of
-from .variables import through_variables
+from .variables import through_callbacks, through_variables
 
 # We check each match ourselves, so a server's other troubles bear on an answer only where a doubt is left.
 _ALWAYS_BEARS = frozenset({"changed_during_call", "settings_mistake"})
@@ -125,7 +125,7 @@ class Accounting:
         for match in undecided:
             self._verdicts[key_of(match.location)] = self._guesser.guess(self._judge.site(match))
 
-    def judge_text(self, reach: Snapshot) -> None:
+    def judge_text(self, reach: Snapshot, with_callbacks: bool) -> None:
         subject = self._subject
         reader = None
         if subject.language and not subject.is_private:
@@ -134,6 +134,8 @@ class Accounting:
             if key not in self._verdicts:
                 self._verdicts[key] = self._outside_code(match, reader)
         judged = [(self._matches[key], verdict) for key, verdict in self._verdicts.items()]
+        if with_callbacks:
+            self._verdicts |= through_callbacks(self._judge, judged)
         self._verdicts |= through_variables(self._judge, judged)
         for location in reader.computed(reach) if reader else ():
             facts = self._judge.namespaces.scopes(location.source).facts
@@ -212,7 +214,8 @@ async def account(ctx: Context, target: Target, needs_server: bool = False, whol
 
     def conclude() -> References:
         accounting.judge(uses, answers.items)
-        accounting.judge_text(reach)
+        # A change edits no variable that only holds the function, so those are no doubt for it.
+        accounting.judge_text(reach, with_callbacks=not whole_family)
         rows, left = list(accounting.rows()), accounting.left()
         servers = merged([reported, gathered, answers])
         has_doubts = not all(row.confirmed for row in rows)

@@ -118,6 +118,8 @@ class Judge:
             and symbol.qualified == self.subject.target.symbol.qualified
         ):
             return None
+        if not is_ours and self.subject.stands_in_for_libraries:
+            return Row("possible")
         return Other("symbol" if is_ours else "library", symbol.qualified if symbol else "")
 
     def by_inference(self, match: Occurrence) -> Verdict | None:

@@ -131,7 +131,7 @@ class Reader:
         (source, span), target = match.location, self._subject.target
         around = self._namespaces.scopes(source).at(span.start)
         function = next((symbol for symbol in around if symbol.kind in CALLABLE_KINDS), None)
-        if function and self._subject.is_member and function == around[0]:
+        if function and self._subject.is_member and function == around[0] and not literals.is_compared(source, span):
             calls = self._dynamic_calls(source, function.span)
             return any(self._can_have_it(source, call) for call in calls)
         if not around or around[0].kind not in TYPE_KINDS or not self._language.by_name:
@@ -139,7 +139,8 @@ class Reader:
         beside = os.path.dirname(source.path) == os.path.dirname(target.source.path)
         if not self._subject.is_member:
             return beside and target.symbol.kind in TYPE_KINDS
-        return beside or any(Target(source, symbol) in self._subject.carriers for symbol in around)
+        knows_type = not self._namespaces.imported_names(source).isdisjoint(target.symbol.parents[-1:])
+        return knows_type or any(Target(source, symbol) in self._subject.carriers for symbol in around)
 
     def _dynamic_calls(self, source: Source, within: Span) -> Iterator[Call]:
         """Those that look a member up by a name that is not written out."""

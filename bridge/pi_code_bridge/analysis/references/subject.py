@@ -106,6 +106,16 @@ class Subject:
         return key in self.same or key in self.bases or key in self.overrides
 
     @cached_property
+    def stands_in_for_libraries(self) -> bool:
+        """Its type can pass for a library's without extending it: by a special method, or by registering with one."""
+        owner = self.hierarchy.owner(self.target) if self.is_member else None
+        if not (owner and self.language) or self.hierarchy.is_constructor(self.target):
+            return False
+        names = (decorator.name.split(".") for decorator in owner.symbol.decorators)
+        is_registered = any(parts[-1] == "register" and parts[-2:][0][:1].isupper() for parts in names)
+        return is_registered or (self.language.is_special(self.name) and not self.bases)
+
+    @cached_property
     def carriers(self) -> set[Target]:
         """The types whose values may turn out to have the symbol, or an override of it."""
         owners = filter(None, map(self.hierarchy.owner, self.family))

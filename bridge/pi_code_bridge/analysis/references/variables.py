@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from ...core.symbols import CALLABLE_KINDS, TYPE_KINDS, Target
 from ...syntax.surroundings import is_own_keyword, may_bind
+from ...workspace.languages import family_of
 from ..occurrences import Occurrence
 from .judging import Judge
 from .records import Other, Row, Verdict
@@ -11,36 +12,50 @@ from .subject import Key, key_of
 
 
 def through_variables(judge: Judge, judged: Sequence[tuple[Occurrence, Verdict]]) -> dict[Key, Verdict]:
-    others = [
-        (match, verdict)
-        for match, verdict in judged
-        if verdict in (Other("local"), Other("symbol")) or _is_field(judge, match, verdict)
-    ]
-    if not any(match.role == "call" for match, _ in others):
+    """After `save = self.save`, the variable is the symbol too."""
+    variables = [match for match, verdict in judged if verdict == Other("local")]
+    if not any(match.role == "call" for match in variables):
         return {}
-    values = [(m, v) for m, v in judged if isinstance(v, Row) and v.certainty != "definition" and m.role == "use"]
-    holders = {holder for match, _ in values if match.in_code for holder in _given_to(judge, match)}
-    # Passed on as `name=name`, or patched in, it can end up under that name anywhere.
-    is_loose = judge.subject.is_attached or any(is_own_keyword(*match.location) for match, _ in values)
-    verdicts: dict[Key, Verdict] = {}
-    lines = {(match.location.path, match.location.line): row for match, row in values}
+    lines = {(match.location.path, match.location.line): row for match, row in _as_value(judged)}
     files = {path for path, _ in lines}
-    for match, verdict in others:
-        source, span = match.location
-        if match.role == "call" and (
-            is_loose or any(one.source == source and one.symbol.span.covers(span) for one in holders)
-        ):
-            verdicts[key_of(match.location)] = Row("possible")
-        for line in _taken_on(judge, match) if verdict == Other("local") and source.path in files else ():
-            if row := lines.get((source.path, line)):
-                verdicts[key_of(match.location)] = Row(row.certainty)
-    return verdicts
+    return {
+        key_of(match.location): Row(row.certainty)
+        for match in variables
+        if match.location.path in files
+        for line in _taken_on(judge, match)
+        if (row := lines.get((match.location.path, line)))
+    }
 
 
-def _is_field(judge: Judge, match: Occurrence, verdict: Verdict) -> bool:
-    """A use of another symbol, in which ours may have been stored."""
-    is_symbol = isinstance(verdict, Other) and verdict.reason == "symbol" and not match.defines
-    return is_symbol and (match.is_member or judge.subject.is_attached)
+def through_callbacks(judge: Judge, judged: Sequence[tuple[Occurrence, Verdict]]) -> dict[Key, Verdict]:
+    """A function that is handed on often keeps its name, as a parameter or an attribute."""
+    subject, values = judge.subject, [match for match, _ in _as_value(judged) if match.in_code]
+    calls = [
+        match for match, verdict in judged if isinstance(verdict, Other) and match.in_code and match.role == "call"
+    ]
+    if not (values and calls) or subject.target.symbol.kind not in ("function", "method"):
+        return {}
+    if not subject.is_attached:
+        is_stored = any(match.in_code and match.is_member and match.is_assigned for match, _ in judged)
+        calls = [match for match in calls if (is_stored if match.is_member else _is_variable(judge, match))]
+    if not (subject.is_attached or subject.target.symbol.local or any(is_own_keyword(*one.location) for one in values)):
+        holders = {holder for match in values for holder in _given_to(judge, match)}
+        calls = [
+            m
+            for m in calls
+            if any(h.source == m.location.source and h.symbol.span.covers(m.location.span) for h in holders)
+        ]
+    own = (match for match in calls if family_of(match.location.path) == family_of(subject.target.source.path))
+    return {key_of(match.location): Row("possible") for match in own}
+
+
+def _as_value(judged: Sequence[tuple[Occurrence, Verdict]]) -> list[tuple[Occurrence, Row]]:
+    return [(m, row) for m, row in judged if isinstance(row, Row) and row.certainty != "definition" and m.role == "use"]
+
+
+def _is_variable(judge: Judge, match: Occurrence) -> bool:
+    source, span = match.location
+    return bool(judge.inference.locals(source, source.text(span), span.start))
 
 
 def _taken_on(judge: Judge, variable: Occurrence) -> Iterator[int]:
@@ -54,10 +69,8 @@ def _taken_on(judge: Judge, variable: Occurrence) -> Iterator[int]:
 def _given_to(judge: Judge, value: Occurrence) -> Iterator[Target]:
     """The functions and types that take it as a parameter of its own name, as in `Middleware(get_response)`."""
     (source, span), inference = value.location, judge.inference
-    if value.is_member:
-        return
     for call in inference.catalog.usage(source, (span,)).calls:
-        if any(argument.value == span for argument in call.arguments):
+        if any(argument.value.end == span.end for argument in call.arguments):
             for callee in inference.values(source, (*call.receiver, call.name), call.name_span.start):
                 if isinstance(callee, Target) and callee.symbol.kind in CALLABLE_KINDS | TYPE_KINDS:
                     around = inference.hierarchy.lineage(callee)
