@@ -12,6 +12,7 @@ from pi_code_bridge.features.change import operations
 from pi_code_bridge.features.change.move import move_file
 from pi_code_bridge.features.change.plans import Proposal
 from pi_code_bridge.features.change.rename import rename
+from pi_code_bridge.features.change.signature import change_signature
 from pi_code_bridge.workspace.context import Context
 
 from ..render.result import Result
@@ -46,6 +47,8 @@ async def propose(ctx: Context, request: Request) -> Proposal:
     match operation:
         case "rename":
             return await rename(ctx, await symbol_to_rename(ctx, target), to)
+        case "signature":
+            return await change_signature(ctx, await symbol(ctx, target), to, request.values, request.include, scope)
         case "move":
             return await move_file(ctx, target, to)
         case "extract":

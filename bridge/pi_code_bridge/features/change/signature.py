@@ -1,0 +1,213 @@
+"""Changes the parameters of a function, of its whole family, and the arguments of their calls."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from ...analysis.arguments import assign
+from ...analysis.hierarchy import hierarchy_of
+from ...analysis.inference import Inference
+from ...analysis.references import Reference, references
+from ...core.edits import FileEdit
+from ...core.errors import BridgeError
+from ...core.found import Found, unique
+from ...core.gaps import Gap
+from ...core.source import Location
+from ...core.symbols import TYPE_KINDS, Target
+from ...core.words import clip, count
+from ...lsp import queries
+from ...syntax.dialects import dialect_of
+from ...syntax.headers import Header, Slot, flaw_in, headers_at, parse_parameters, signature_of
+from ...syntax.operands import as_expression
+from ...workspace.context import Context, in_thread
+from ...workspace.languages import language_of
+from .plans import Proposal, require_fitting
+from .signature_edits import Editor
+from .signature_family import CallSite, Construction, Uses, constructor_of, place, sorted_uses
+from .signature_parameters import Reshaped, carried_over, matched
+from .sites import Choice, Sites
+
+# Doubts about calls that cannot be seen, which do not matter where every call stays valid.
+_UNSEEN_CALLS = ("runs_unnamed", "runs_for_subclass", "attached", "outside_scope")
+
+
+async def change_signature(
+    ctx: Context,
+    target: Target,
+    parameters: str,
+    values: Sequence[str] = (),
+    include: Sequence[str] = (),
+    scope: str | None = None,
+) -> Proposal:
+    inference = Inference(await hierarchy_of(ctx))
+    target, header = await in_thread(_function, inference, target)
+    new = await in_thread(parse_parameters, parameters, header)
+    if flaw := flaw_in(new, header.dialect):
+        raise BridgeError(f"`{flaw}` is repeated, or cannot stand where it does in `{clip(parameters, 120)}`.")
+    given = await in_thread(_values, values, new, header)
+
+    choice, construction = Choice(ctx, include, scope), await in_thread(_construction, inference, target)
+    found = await references(ctx, target, whole_family=not construction)
+    choice.require_matched([found])
+    if construction:
+        found = replace(found, items=await in_thread(lambda: list(filter(construction.bears_on, found.items))))
+    sites = choice.sites(found)
+    uses = await in_thread(sorted_uses, inference, target, sites.rows.items)
+    uses.headers[target.location] = header
+    if construction:
+        uses.calls.extend(await in_thread(lambda: list(construction.unnamed_calls())))
+    unclear = await _without_overloads(ctx, inference, target, uses) if header.dialect.picks_overload else []
+
+    def propose() -> Proposal:
+        shapes = _shapes(inference, target, uses, new)
+        editor = Editor(inference, shapes, given)
+        for site in uses.calls:
+            editor.edit_call(site)
+        editor.edit_declarations()
+        keeps_calls = shapes[0].keeps_calls and not given
+        for site in unclear:
+            if not editor.keeps(site):
+                editor.block(Gap("overload_unclear"), *site.location)
+        if construction and not keeps_calls:
+            shared = [site.location for site in uses.calls if construction.is_shared(site) and not editor.keeps(site)]
+            for location in (*shared, *construction.other_constructions()):
+                editor.block(Gap("shared_construction"), *location)
+        for row in () if _keeps_type(shapes[0], given) else uses.values:
+            editor.block(Gap("function_as_value"), *row.location)
+        doubtful = _doubtful(inference, target, sites, editor, _keeps_type(shapes[0], given))
+        files = editor.files()
+        for file in files:
+            require_fitting("".join((parameters, *values)), file.source or target.source)
+        gaps = [gap for gap in sites.rows.gaps if not (keeps_calls and gap.kind in _UNSEEN_CALLS)]
+        gaps += [*editor.gaps, *(() if keeps_calls else _outside_callers(target, sites))]
+        edits: Found[FileEdit] = Found(files, unique(gaps), sites.rows.servers)
+        changed = sum(not editor.keeps(site) for site in uses.calls)
+        note = f"{count(len(shapes), 'declaration')}; {changed:,} of {count(len(uses.calls), 'call')} had to change"
+        users = unique(at.source for at in (*(row.location for row in sites.rows.items), target.location))
+        title = f"signature of {target.symbol.qualified}"
+        return Proposal(title, edits, [one for one in users if language_of(one.path)], doubtful=doubtful, notes=[note])
+
+    return await in_thread(propose)
+
+
+def _function(inference: Inference, target: Target) -> tuple[Target, Header]:
+    """A type stands for its constructor."""
+    source, symbol = target
+    if not dialect_of(source.path):
+        raise BridgeError("A signature can be changed in Python, TypeScript, JavaScript, Go, Rust, Java, C and C++.")
+    if source.path not in inference.namespaces.snapshot.entries:
+        raise BridgeError(f"{symbol.qualified} is not defined in the project, so it cannot be changed.")
+    if symbol.kind in TYPE_KINDS:
+        target = constructor_of(inference, target) or target
+    header = headers_at(source, [target.symbol.name_span]).get(target.symbol.name_span)
+    if not header or inference.is_property(target):
+        raise BridgeError(f"{symbol.qualified} is not a function, a method or a type with its own constructor.")
+    return target, header
+
+
+def _values(values: Sequence[str], new: Sequence[Slot], header: Header) -> dict[str, str]:
+    given, keys = {}, [slot.key for slot in new if slot.kind not in ("receiver", "rest", "keywords")]
+    for entry in values:
+        key, _, text = (part.strip() for part in entry.partition("="))
+        if not text or not as_expression(text, header.source.path, header.dialect):
+            raise BridgeError(f"Each of `values` is name=expression, which `{clip(entry, 80)}` is not.")
+        if (key := "".join(key.split())) not in keys or key in given:
+            raise BridgeError(f"`values` names `{clip(key, 80)}` twice, or the new list has no such parameter.")
+        given[key] = text
+    return given
+
+
+def _construction(inference: Inference, target: Target) -> Construction | None:
+    owner = inference.hierarchy.owner(target) if inference.hierarchy.is_constructor(target) else None
+    return Construction(inference, target, owner) if owner else None
+
+
+def _is_twin(inference: Inference, target: Target, at: Location) -> bool:
+    symbol = inference.catalog.facts(at.source).enclosing(at.span.start)
+    return symbol is not None and symbol.qualified == target.symbol.qualified
+
+
+def _shapes(inference: Inference, target: Target, uses: Uses, new: Sequence[Slot]) -> list[Reshaped]:
+    """First the one that the new list was written for: of a function's twin declarations, that most like it."""
+
+    def likeness(at: Location) -> tuple[int, int, bool, bool]:
+        old = uses.headers[at].slots
+        texts = {(slot.key, slot.type, slot.default) for slot in old}
+        same = sum((slot.key, slot.type, slot.default) in texts for slot in new)
+        shared = len({slot.key for slot in old} & {slot.key for slot in new})
+        return shared, same, uses.headers[at].body is not None, at == target.location
+
+    twins = {at for at in uses.headers if at == target.location or _is_twin(inference, target, at)}
+    first = max(sorted(twins, key=lambda at: (at.path, at.span)), key=likeness)
+    shapes = [change := matched(uses.headers[first], new)]
+    callers = defaultdict(list)
+    for site in uses.calls:
+        callers[site.source].append(site)
+    for at, header in uses.headers.items():
+        if at != first:
+            body = header.body
+            needs_new = not body or any(body.covers(site.call.name_span) for site in callers[at.source])
+            shapes.append(carried_over(change, header, at in twins, needs_new))
+    return shapes
+
+
+async def _without_overloads(ctx: Context, inference: Inference, target: Target, uses: Uses) -> list[CallSite]:
+    """Takes the other functions of the name, and their calls, out of `uses`. Returns the calls that may be either's."""
+
+    def types(header: Header) -> list[str]:
+        return [slot.type.replace("final", "") for slot in header.slots]
+
+    def owner(at: Location) -> str:
+        symbol = inference.catalog.facts(at.source).enclosing(at.span.start)
+        return symbol.qualified if symbol else ""
+
+    def overloads() -> dict[Location, Header]:
+        own = types(uses.headers[target.location])
+        exact = {(owner(at), header.body is None) for at, header in uses.headers.items() if types(header) == own}
+        # An override of a generic method spells its types otherwise, but then has no exact namesake beside it.
+        return {
+            at: header
+            for at, header in uses.headers.items()
+            if len(header.slots) != len(own) or (types(header) != own and (owner(at), header.body is None) in exact)
+        }
+
+    def fits(site: CallSite, headers: Mapping[Location, Header]) -> bool:
+        return any(not assign(site.call, signature_of(header.slots)).misfit for header in headers.values())
+
+    if not (others := await in_thread(overloads)):
+        return []
+    for at in others:
+        del uses.headers[at]
+    shared = [site for site in uses.calls if fits(site, others)]
+    uses.calls[:] = [site for site in uses.calls if site not in shared]
+    shared, unclear = [site for site in shared if fits(site, uses.headers)], []
+    answers = await queries.definitions_of(ctx, [site.location for site in shared])
+    for site, ends in zip(shared, answers.items, strict=False):
+        is_ours = {end in uses.headers for end in ends or () if end in uses.headers or end in others}
+        if is_ours == {True}:
+            uses.calls.append(site)
+        elif is_ours != {False}:
+            unclear.append(site)
+    return [*unclear, *shared[len(answers.items) :]]
+
+
+def _keeps_type(change: Reshaped, values: Mapping[str, str]) -> bool:
+    """Whether the function can still stand wherever it was handed on."""
+    if values or not change.keeps_calls:
+        return False
+    # Elsewhere the parameters are part of its type, or a caller such as `map` passes more than it used to take.
+    return not change.added or bool(change.header.dialect.keyword)
+
+
+def _doubtful(inference: Inference, target: Target, sites: Sites, editor: Editor, keeps_type: bool) -> list[Reference]:
+    """The unresolved uses that would have to change."""
+    uses = sorted_uses(inference, target, sites.doubtful)
+    needing = {site.location for site in uses.calls if not editor.keeps(site)}
+    if not keeps_type:
+        needing.update((*uses.headers, *(row.location for row in uses.values)))
+    return [row for row in sites.doubtful if row.location in needing]
+
+
+def _outside_callers(target: Target, sites: Sites) -> list[Gap]:
+    at = (place(*target.location),)
+    return [Gap("called_from_outside", at, caller.name or caller.how) for caller in sites.references.callers]

@@ -1,0 +1,272 @@
+"""The edits that give a family its new parameters, and what stands in their way. It belongs in a thread."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
+from itertools import combinations
+
+from ...analysis.arguments import assign
+from ...analysis.inference import Inference
+from ...core.edits import FileEdit
+from ...core.errors import BridgeError
+from ...core.gaps import Gap
+from ...core.source import Source, Span
+from ...core.symbols import Target
+from ...core.usage import Argument, Call
+from ...syntax.headers import Header, Slot, documentation_of, flaw_in, names_in_slots, rewritten, signature_of
+from ...syntax.lists import Item, Piece, Splice, composed, relisted
+from ...syntax.modules import edited, edits_between
+from ...syntax.nodes import is_damaged
+from ...syntax.operands import Effect, as_expression, effect_of, names_in
+from ...syntax.surroundings import is_called
+from ...workspace.languages import language_of
+from .signature_arguments import Passed, Rearrangement, Unsettled
+from .signature_family import CallSite, passes_receiver, place
+from .signature_imports import Importer
+from .signature_parameters import Reshaped, as_declared
+
+
+class Editor:
+    def __init__(self, inference: Inference, shapes: Sequence[Reshaped], values: Mapping[str, str]) -> None:
+        """The first of `shapes` is the one that the caller wrote."""
+        self._inference, self._shapes, self._values = inference, shapes, values
+        self._home = shapes[0].header
+        self._importer = Importer(inference, self._home.source)
+        self._splices: dict[Source, list[Splice]] = defaultdict(list)
+        self._dropped: dict[Source, list[Span]] = defaultdict(list)  # arguments
+        self._relayed: dict[Source, list[Span]] = defaultdict(list)
+        self._brought: dict[Source, list[tuple[str, Span]]] = defaultdict(list)  # names in new text
+        self._obstacles: dict[Gap, dict[str, None]] = defaultdict(dict)
+        self._shapes_in: dict[Source, list[Reshaped]] = defaultdict(list)
+        for shape in shapes:
+            self._shapes_in[shape.header.source].append(shape)
+        # Overrides are mostly alike, and each call is tried against every different one.
+        self._distinct = list({_outline(shape): shape for shape in reversed(shapes)}.values())
+        self._distinct.sort(key=shapes.index)
+        self._expression = cache(lambda text: as_expression(text, self._home.source.path, self._home.dialect))
+
+    def block(self, gap: Gap, source: Source, span: Span) -> None:
+        self._obstacles[gap][place(source, span)] = None
+
+    @property
+    def gaps(self) -> list[Gap]:
+        return [gap._replace(places=tuple(places)) for gap, places in self._obstacles.items()]
+
+    def keeps(self, site: CallSite) -> bool:
+        """Whether the call is right as it stands, if it is one of the family's."""
+        try:
+            return _is_same(site.call, self._passed(site))
+        except (Unsettled, BridgeError):
+            return False
+
+    def edit_call(self, site: CallSite) -> None:
+        source, call, _ = site
+        try:
+            passed = self._passed(site)
+        except Unsettled as unsettled:
+            self.block(Gap("spread_argument") if unsettled.is_spread else Gap("unfit_call"), *site.location)
+            return
+        if _is_same(call, passed) or not call.argument_list:
+            return
+        if is_damaged(source, call.argument_list):
+            self.block(Gap("unfit_call"), *site.location)
+            return
+        kept = [one.argument for one in passed if one.argument]
+        for argument in (argument for argument in call.arguments if argument not in kept):
+            self._dropped[source].append(argument.span)
+            if effect_of(source, argument.value) == Effect.CHANGES:
+                self.block(Gap("effect_dropped"), source, argument.span)
+        swapped = (pair for pair in combinations(kept, 2) if pair[0].span > pair[1].span)
+        if any(self._interfere(source, *pair) or self._interfere(source, *reversed(pair)) for pair in swapped):
+            self.block(Gap("effects_reordered"), *site.location)
+        forwarded = self._forwarded(site).values()
+        for one in passed:
+            if not one.argument and one.text not in forwarded and (read := self._expression(one.text)):
+                self._brought[source] += [(name, call.name_span) for name, _ in names_in(*read, types=True)]
+        old = [argument.span for argument in call.arguments]
+        self._splices[source].append(relisted(source, call.argument_list, old, [*map(self._item, passed)]))
+
+    def _item(self, one: Passed) -> Item:
+        argument, text, keyword = one
+        if argument and keyword == argument.keyword:
+            return Item([argument.span], argument.span)
+        value: Piece = argument.value if argument else text.encode(errors="surrogateescape")
+        label = (keyword + self._home.dialect.keyword).encode() if keyword else b""
+        return Item([label, value], argument.span if argument else None)
+
+    def _around(self, site: CallSite) -> Reshaped | None:
+        """The member of the family in whose body the call stands."""
+        shapes = self._shapes_in[site.source]
+        return next((s for s in reversed(shapes) if s.header.body and s.header.body.covers(site.call.name_span)), None)
+
+    def _forwarded(self, site: CallSite) -> dict[str, str]:
+        """An override hands its own new parameters on."""
+        around = self._around(site)
+        added = around.added if around else ()
+        return {key: slot.name for slot, _, key in added if slot.name and slot.kind not in ("rest", "keywords")}
+
+    def _passed(self, site: CallSite) -> list[Passed]:
+        source, call, _ = site
+        takes_receiver = passes_receiver(self._inference, site, self._home)
+        receiver: list[Passed] = []
+        if takes_receiver and self._home.has_receiver_apart and call.arguments:
+            receiver, call = [Passed(call.arguments[0])], call._replace(arguments=call.arguments[1:])
+        if call.arguments and call.arguments[0].may_expand and len(self._home.slots) > 1:
+            call = call._replace(arguments=(call.arguments[0]._replace(spread="positional"),))
+        fitting = [shape for shape in self._distinct if _fits(call, shape.header.slots, takes_receiver)]
+        language, forwarded = language_of(source.path), self._forwarded(site)
+        if call.argument_list is None or not (fitting or (language and not language.checks_arity)):
+            if self._shapes[0].keeps_calls and not self._values:
+                return _as_it_is(site.call)
+            raise Unsettled(is_spread=False)
+        around = self._around(site)
+        own = [entry.slot for entry in around.entries if not entry.key] if around else []
+        collectors = {slot.name for slot in own if slot.kind in ("rest", "keywords")}
+        relayed = [one for one in call.arguments if one.spread and source.text(one.value) in collectors]
+        self._relayed[source] += [argument.value for argument in relayed]
+        shape = (fitting or self._distinct)[0]
+        rearranged = Rearrangement(call, shape, takes_receiver, self._is_constant, relayed)
+        passed = rearranged.passed({**self._values, **forwarded}, forwarded)
+        after = call._replace(arguments=tuple(map(_as_argument, passed)))
+        if language and language.checks_arity and not all(_fits(after, one.slots, takes_receiver) for one in fitting):
+            raise Unsettled(is_spread=False)
+        return [*receiver, *passed]
+
+    def _is_constant(self, text: str) -> bool:
+        """A list or the like is not: as a default it may be shared between calls."""
+        read = self._expression(text)
+        return read is not None and effect_of(*read) == Effect.NONE and not text.endswith(("]", "}"))
+
+    def _interfere(self, source: Source, one: Argument, other: Argument) -> bool:
+        """Whether evaluating the first may change what the other gives or does."""
+        if effect_of(source, one.value) != Effect.CHANGES:
+            return False
+        if (effect := effect_of(source, other.value)) != Effect.NAMES:
+            return effect > Effect.NAMES
+        mentioned = {name for name, _ in names_in(source, one.value)}
+        for name, span in names_in(source, other.value):
+            meant = self._inference.namespaces.at(source, name, span.start)
+            is_shared = any(isinstance(each, Target) and each.symbol.kind in ("variable", "field") for each in meant)
+            if name in mentioned or (is_shared and not self._inference.locals(source, name, span.start)):
+                return True
+        return False
+
+    def edit_declarations(self) -> None:
+        """After the calls, since an argument that is dropped is no use of a parameter."""
+        prototyped = {self._qualified(shape.header) for shape in self._shapes if not shape.header.body}
+        for shape in self._shapes:
+            header, dialect = shape.header, shape.header.dialect
+            has_defaults = bool(header.body) or not dialect.marks_optional
+            if dialect.declares_default_once and header.body and self._qualified(header) in prototyped:
+                has_defaults = False
+            slots = as_declared(shape, has_defaults)
+            if is_damaged(header.source, header.listed):
+                raise BridgeError(f"The parameters at {place(header.source, header.listed)} cannot be parsed.")
+            if flaw := flaw_in(slots, dialect):
+                self.block(Gap("parameter_misplaced", subject=flaw), header.source, header.name_span)
+            if slots != list(header.slots):
+                self._splices[header.source].append(rewritten(header, slots))
+                old = names_in_slots(header, header.slots) | {slot.name for slot in slots}
+                self._brought[header.source] += [(n, header.name_span) for n in names_in_slots(header, slots) - old]
+            symbol = self._inference.catalog.facts(header.source).enclosing(header.name_span.start)
+            for slot in shape.removed if symbol else ():
+                lines = documentation_of(header, slot.name, symbol.span) if symbol and slot.name else ()
+                self._splices[header.source] += [Splice(span, ()) for span in lines]
+            self._check_body(shape)
+
+    def _qualified(self, header: Header) -> str:
+        symbol = self._inference.catalog.facts(header.source).enclosing(header.name_span.start)
+        return symbol.qualified if symbol else ""
+
+    def _check_body(self, shape: Reshaped) -> None:
+        header, source = shape.header, shape.header.source
+        if not header.body:
+            return
+        words: dict[str, list[Span]] = defaultdict(list)
+        for name, span in (*names_in(source, header.body, types=True), *_in_defaults(shape)):
+            if not any(dropped.covers(span) for dropped in self._dropped[source]):
+                words[name].append(span)
+        for slot in shape.removed:
+            if slot.declares_field and slot.span:
+                self.block(Gap("parameter_used", subject=slot.name), source, slot.span)
+            for span in self._uses_of(header, slot, words):
+                self.block(Gap("parameter_used", subject=source.text(span)), source, span)
+        for slot, origin, key in shape.entries:
+            old = header.slots[origin] if origin is not None else None
+            if old is None or old.name != slot.name:
+                for span in words[slot.name][:1] if self._would_hide(header, slot.name, words) else ():
+                    self.block(Gap("parameter_hides", subject=slot.name), source, span)
+                uses = self._uses_of(header, old, words) if old else ()
+                self._splices[source] += [Splice(span, [slot.name.encode()]) for span in uses]
+            elif not key and slot.kind in ("rest", "keywords") and not self._shapes[0].keeps_calls:
+                for span in set(self._uses_of(header, slot, words)) - set(self._relayed[source]):
+                    self.block(Gap("arguments_inspected", subject=slot.name), source, span)
+            elif slot.kind == "keywords":
+                for added in (one.slot.name for one in shape.added if words[slot.name]):
+                    if any(source.data.find(f"{q}{added}{q}".encode(), *header.body) >= 0 for q in "'\""):
+                        self.block(Gap("arguments_inspected", subject=slot.name), source, words[slot.name][0])
+        if [entry.origin for entry in shape.entries] != list(range(len(header.slots))):
+            for word in header.dialect.reflection:
+                for span in words[word][:1]:
+                    self.block(Gap("arguments_inspected", subject=word), source, span)
+
+    def _uses_of(self, header: Header, slot: Slot, words: Mapping[str, Sequence[Span]]) -> Iterator[Span]:
+        source = header.source
+        names = [name for name, span in names_in(source, slot.span) if name in slot.label] if slot.span else []
+        for name in dict.fromkeys([slot.name] if slot.name else names):
+            for span in words[name]:
+                bindings = self._inference.locals(source, name, span.start)
+                is_inner = bindings and all(header.body and header.body.covers(one.scope) for one in bindings)
+                if not is_inner:
+                    yield span
+
+    def _would_hide(self, header: Header, name: str, words: Mapping[str, Sequence[Span]]) -> bool:
+        """A body may use a name that nothing defines yet, because it was written for the new parameter."""
+        source, is_checked = header.source, header.dialect.predeclared is not None
+        for span in words[name]:
+            if self._importer.is_known(source, name, span.start) or (not is_checked and is_called(source, span)):
+                return True
+        language = language_of(source.path)
+        return bool(words[name]) and not is_checked and not (language and language.checks_arity)
+
+    def files(self) -> list[FileEdit]:
+        files = []
+        for source, splices in self._splices.items():
+            if edits := composed(source, splices):
+                spliced = edited(source, edits)
+                after, unknown = self._importer.supplied(source, spliced, dict.fromkeys(self._brought[source]))
+                for name, span in unknown:
+                    self.block(Gap("name_unknown", subject=name), source, span)
+                after = self._importer.without_unused(source, after)
+                files.append(FileEdit(source, source.path, edits if after == spliced else edits_between(source, after)))
+        return files
+
+
+def _in_defaults(shape: Reshaped) -> Iterator[tuple[str, Span]]:
+    """A default may read the parameters before it."""
+    gone = {slot.name for slot in shape.removed}
+    for slot in shape.slots:
+        if slot.span and slot.default and shape.header.dialect.omitted:
+            yield from ((name, span) for name, span in names_in(shape.header.source, slot.span) if name in gone)
+
+
+def _outline(shape: Reshaped) -> tuple[object, ...]:
+    old = tuple((slot.name, slot.kind, slot.optional) for slot in shape.header.slots)
+    return old, tuple((slot.name, slot.kind, slot.optional, origin) for slot, origin, _ in shape.entries)
+
+
+def _fits(call: Call, slots: Sequence[Slot], takes_receiver: bool) -> bool:
+    return not assign(call, signature_of(slots), takes_receiver).misfit
+
+
+def _as_argument(one: Passed) -> Argument:
+    return (one.argument or Argument(Span(0, 0), Span(0, 0)))._replace(keyword=one.keyword)
+
+
+def _as_it_is(call: Call) -> list[Passed]:
+    return [Passed(argument, keyword=argument.keyword) for argument in call.arguments]
+
+
+def _is_same(call: Call, passed: Sequence[Passed]) -> bool:
+    old = [(argument.span, argument.keyword) for argument in call.arguments]
+    return old == [(one.argument and one.argument.span, one.keyword) for one in passed]

@@ -1,0 +1,95 @@
+"""Imports the names that a new type, default or value brings into a file. It belongs in a thread."""
+
+import os
+from collections.abc import Iterable, Iterator
+from itertools import islice
+
+from ...analysis.imports import FOLDER_STEMS
+from ...analysis.inference import Inference
+from ...analysis.namespaces import External
+from ...core.source import Source, Span
+from ...syntax.dialects import dialect_of
+from ...syntax.modules import WHOLE, Imported, add_import, statements, unused_imports, without_unused_imports
+from ...workspace.languages import family_of, language_of
+
+Mention = tuple[str, Span]
+_MAX_DONORS = 40
+
+
+class Importer:
+    """It imports from packages, and from modules that the file imports already, which can close no cycle."""
+
+    def __init__(self, inference: Inference, home: Source) -> None:
+        self._inference, self._namespaces, self._home = inference, inference.namespaces, home
+
+    def is_known(self, source: Source, name: str, offset: int) -> bool:
+        dialect = dialect_of(source.path)
+        return bool(
+            (dialect and name in (dialect.predeclared or ()))
+            or any(entry.imported.bound == name for one in statements(source) for entry in one.entries)
+            or self._inference.locals(source, name, offset)
+            or self._inference.member_in_scope(source, name, offset)
+            or self._namespaces.at(source, name, offset)
+        )
+
+    def supplied(self, before: Source, after: Source, names: Iterable[Mention]) -> tuple[Source, list[Mention]]:
+        """The file with the imports that it needs, and the names that stay unknown."""
+        dialect, language, unknown = dialect_of(before.path), language_of(before.path), []
+        for name, at in names:
+            if self.is_known(before, name, at.start):
+                continue
+            if imported := next(self._candidates(before, name), None):
+                after = add_import(after, imported, is_ours=self._namespaces.may_be_ours)
+            elif (dialect and dialect.predeclared) or (
+                language and not language.checks_arity and self._namespaces.definitions(name, language.family)
+            ):
+                unknown.append((name, at))  # elsewhere it may be the language's own, and the compiler will say
+        return after, unknown
+
+    def without_unused(self, before: Source, after: Source) -> Source:
+        taken = [one.bound for one in unused_imports(before, after) if self._is_taken_from(before, one.bound)]
+        return without_unused_imports(before, after, keep=taken)
+
+    def _is_taken_from(self, source: Source, name: str) -> bool:
+        """Where what a module imports is a member of it, another file may import that or patch it."""
+        language, namespaces = language_of(source.path), self._namespaces
+        if not (language and language.dotted):
+            return False
+        folder, stem = os.path.split(os.path.splitext(source.path)[0])
+        module = os.path.basename(folder) if stem in FOLDER_STEMS else stem
+        for other in namespaces.snapshot.containing(name.encode(errors="replace")).items:
+            if other != source and other.holds(module.encode(errors="replace")):
+                imports = namespaces.scopes(other).facts.imports
+                takes = (one for one in imports if any(there in (name, "*") for there, _ in one.names))
+                is_imported = any(one.module.rpartition(".")[2] in (module, "") for one in takes)
+                if is_imported or other.holds(f"{module}.{name}".encode(errors="replace")):
+                    return True
+        return False
+
+    def _candidates(self, source: Source, name: str) -> Iterator[Imported]:
+        namespaces, dialect = self._namespaces, dialect_of(source.path)
+        yield from self._from_package(self._home, name)
+        meant = namespaces.in_file(self._home, name)
+        for statement in statements(source):
+            first = statement.first
+            if statement.top and first.name != WHOLE and first.form in ("import", "require") and not first.type_only:
+                offered = namespaces.in_module(namespaces.module(source, first.module, statement.span), name)
+                if offered and (not meant or list(offered) == list(meant)) and not isinstance(offered[0], External):
+                    yield first._replace(name=name, local=name)
+        if not meant:
+            holding = namespaces.snapshot.containing(name.encode(errors="replace")).items
+            donors = islice((one for one in holding if family_of(one.path) == family_of(source.path)), _MAX_DONORS)
+            usual = {imported for donor in donors for imported in self._from_package(donor, name)}
+            if len(usual) == 1:
+                yield usual.pop()
+            elif not usual and dialect and name in dialect.standard_modules:
+                yield Imported(name, WHOLE, name)
+
+    def _from_package(self, donor: Source, name: str) -> Iterator[Imported]:
+        for statement in statements(donor):
+            for imported, _, _ in statement.entries if statement.top else ():
+                is_ours = imported.module.startswith(".") or self._namespaces.may_be_ours(imported.module)
+                if imported.bound == name and not is_ours:
+                    meant = self._namespaces.in_file(donor, name)
+                    if all(isinstance(one, External) for one in meant):
+                        yield imported

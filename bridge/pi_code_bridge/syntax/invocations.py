@@ -1,0 +1,74 @@
+"""Calls that do not read as a name with its arguments: those in macros, and those of constructors."""
+
+from ..core.source import Source, Span
+from ..core.usage import CALL, SELF, Call
+from ..workspace.languages import language_of
+from .dialects import dialect_of
+from .expressions import span_of
+from .modules.text import descendants, parts_of
+from .nodes import node_at, parsed
+from .scan import Scan
+from .usage import usage
+
+
+def call_in_macro(source: Source, call: Call) -> Call:
+    """With its arguments, where the tokens after its name read as such."""
+    tokens = node_at(source, call.name_span).next_sibling
+    if not tokens or tokens.type != "token_tree":
+        return call
+    before = source.text(Span(max(0, call.name_span.start - 2), call.name_span.start))
+    return _with_arguments(source, call._replace(callee=before + call.name), span_of(tokens))
+
+
+def own_constructions(source: Source, within: Span) -> list[Call]:
+    """Where a type's body makes an instance without naming the type: `cls(…)`, `type(self)(…)`, `new this(…)`."""
+    if not (language := language_of(source.path)):
+        return []
+    scan, found = Scan(source, language, [within]), []
+    for node in descendants(parsed(source).root, within):
+        if node.type in ("call", "new_expression"):
+            callee = node.child_by_field_name("function") or node.child_by_field_name("constructor")
+            listed = node.child_by_field_name("arguments")
+            if callee and listed and source.text(span_of(callee)) != "self":
+                chain = tuple(step for step in scan.chain(callee) if step not in ("__class__", "constructor"))
+                if chain in ((SELF,), (SELF, CALL)):
+                    found.append(_with_arguments(source, _named(source, span_of(callee)), span_of(listed)))
+    return found
+
+
+def initialization(source: Source, name: Span) -> Call | None:
+    """A constructor's call that is written as a declaration or an initializer: `Cart cart(a, b)`, `: Cart(a, b)`."""
+    node = node_at(source, name)
+    listed = node.next_named_sibling
+    if listed and listed.type in ("init_declarator", "function_declarator"):
+        is_variable = listed.type == "init_declarator" or (
+            node.parent and node.parent.parent and node.parent.parent.type == "compound_statement"
+        )
+        listed = parts_of(listed)[-1] if is_variable else None
+    if not listed or listed.type not in ("argument_list", "parameter_list", "initializer_list"):
+        return None
+    if node.parent and node.parent.type == "function_declarator":
+        return None
+    return _with_arguments(source, _named(source, name), span_of(listed))
+
+
+def _named(source: Source, name: Span) -> Call:
+    return Call(source.text(name), source.text(name), name)
+
+
+def _with_arguments(source: Source, call: Call, listed: Span) -> Call:
+    """Reads the list as that of a plain call, in a file of its own."""
+    if not (dialect := dialect_of(source.path)):
+        return call
+    text = b"_call" + source.data[listed.start : listed.end]
+    stub = Source(source.path, dialect.statement.encode() % text)
+    start = dialect.statement.index("%s") + len(b"_call")
+    read = next((one for one in usage(stub).calls if one.name_span.end == start and one.argument_list), None)
+    if not read or parsed(stub).broken:
+        return call
+
+    def shifted(span: Span) -> Span:
+        return Span(span.start + listed.start - start, span.end + listed.start - start)
+
+    arguments = tuple(one._replace(span=shifted(one.span), value=shifted(one.value)) for one in read.arguments)
+    return call._replace(arguments=arguments, argument_list=listed)
