@@ -156,6 +156,7 @@ def test_a_tag_that_nothing_explains_is_a_doubt(uses):
 interface Props { ‹def›pageSize?: number }
 const props = withDefaults(defineProps<Props>(), { ‹›pageSize: 1 }); props.‹›pageSize
 </script>""",
+        "<script setup>const props = defineProps(['‹def›pageSize']); page.pageSize</script>",
         "<script>export default { props: { ‹def›pageSize: Number }, mounted() { this.‹›pageSize } }</script>",
     ],
 )
@@ -187,6 +188,27 @@ def test_a_svelte_prop_is_found_in_its_parents(uses, script):
 {‹›size}
 """
     uses(f"{project}<script lang='ts'>{script}</script>", "‹def›")
+
+
+def test_a_prop_that_is_taken_apart_is_used(uses):
+    component = """
+    --- List.vue
+    <script setup lang="ts">
+    interface Props { size: number }
+    const props = defineProps<Props>();
+    const { ‹›size } = toRefs(props);
+    </script>
+    """
+    uses(component, "Props.size")
+
+
+@pytest.mark.parametrize(
+    ("settings", "module"),
+    [("svelte.config.js", "$lib/tax"), ("nuxt.config.ts", "~/lib/tax"), ("vue.config.js", "@/lib/tax")],
+)
+def test_a_framework_has_aliases_of_its_own(uses, settings, module):
+    page = f'--- src/App.vue\n<script>import {{ ‹›tax }} from "{module}"</script>\n'
+    uses(f"--- {settings}\n--- src/lib/tax.ts\nexport function tax() {{}}\n{page}", "tax")
 
 
 def test_spread_attributes_may_hold_a_prop(uses):

@@ -23,6 +23,8 @@ from .subject import Subject, key_of
 Judged = tuple[Occurrence, Verdict]
 _FAMILY = LANGUAGES["vue"].family
 _OPTION_KINDS = ("property", "field", "method")
+# What can lead to another component's props.
+_INSTANCES = frozenset({"vm", "$refs", "$parent", "$children", "$root", "$props", "props", "component"})
 
 
 def in_components(judge: Judge, matches: Sequence[Occurrence]) -> list[Judged]:
@@ -73,7 +75,8 @@ class _Components:
             yield self._at(*self._subject.target.location), Row("definition")
             yield from self._dynamic_imports()
         for match in self._matches:
-            if match.in_code and not match.defines and (verdict := self._in_code(match)):
+            is_use = match.in_code and not (match.defines and self._judge.definition(match))
+            if is_use and (verdict := self._in_code(match)):
                 yield match, verdict
         names = {self._subject.name, *(match.location.text for match in self._matches)} - {""}
         if not self._subject.is_member and not self._subject.is_private:
@@ -193,6 +196,7 @@ class _Components:
         while owners := {source for source in others if self._has_prop(source)}:
             others -= owners
             self._owners |= owners
+            subject.is_prop = True
             for one in (one for owner in owners for one in self._declarations(owner)):
                 subject.overloads.pop(key := key_of(one.location), None)
                 subject.same[key] = one
@@ -223,7 +227,7 @@ class _Components:
             return Row("possible", "heuristic")
         if match.in_import or (region == "script" and not (self._may_be_option or self._auto_imports(source))):
             return None
-        site = self._judge.site(match)
+        site, is_component = self._judge.site(match), bool(language and language.component)
         if self._owners and (site.is_label or is_shorthand(source, span)) and self._passes_props(source):
             return Row("possible")
         if site.receiver and language and self._may_be_option and self._holds_props(site, language.props_holders):
@@ -231,6 +235,9 @@ class _Components:
             options = [Target(source, one) for one in own if one.kind in _OPTION_KINDS and not one.parents]
             meanings = self._declarations(source) or options
             return self._judge.meant(meanings, site) if meanings else None
+        if site.receiver and self._owners and not self._subject.is_member:
+            is_instance = _INSTANCES.intersection(site.receiver) or (match.receiver_name == "this" and not is_component)
+            return Row("possible") if is_instance else Other("symbol")
         if site.receiver or site.is_label or self._judge.inference.locals(source, match.location.text, span.start):
             return None
         if self._namespaces.at(source, match.location.text, span.start):

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from ...core.source import Location, Source, Span
 from ...core.symbols import TYPE_KINDS, Target
 from ...core.usage import SELF, SUPER, UNKNOWN
-from ...syntax.surroundings import is_attachment, is_qualified
+from ...syntax.surroundings import is_attachment, is_qualified, is_shorthand
 from ...workspace.context import Context
 from ...workspace.paths import is_built, is_installed, is_stub
 from ..inference import Foreign, Inference, Inherited, Instance, Value
@@ -62,6 +62,8 @@ class Judge:
         symbol = match.defines
         # `impl Cart` and `const { total } = cart` use the name.
         if symbol is None or symbol.kind == "impl" or (symbol.secondary and symbol.kind in ("constant", "module")):
+            return None
+        if (subject.is_member or subject.is_prop) and is_shorthand(*match.location):
             return None
         if symbol.kind == "constructor" and subject.target.symbol.kind in TYPE_KINDS:
             owner = subject.hierarchy.owner(Target(match.location.source, symbol))

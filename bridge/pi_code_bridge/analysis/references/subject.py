@@ -35,6 +35,7 @@ class Subject:
         is_unlisted = symbol.span == symbol.name_span and not symbol.signature
         # An object made in a function can leave it, and its members with it.
         self.is_private = is_unlisted or (symbol.local and not self.is_member) or not self.language
+        self.is_prop = False  # of a component
         self.is_attached = False  # a function that is made a member, as in `cls.name = name`
         self.same: dict[Key, Target] = {key_of(target.location): target}  # with its prototypes, stubs and the like
         self.overloads: dict[Key, Target] = {}

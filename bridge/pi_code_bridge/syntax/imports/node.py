@@ -17,6 +17,12 @@ _BUNDLER_SETTINGS = [
     for bundler in ("vite", "vitest", "webpack", "svelte")
     for extension in ("js", "ts", "mjs", "mts", "cjs")
 ]
+_NUXT_SOURCES = ["./app/*", "./*", "./src/*"]
+_FRAMEWORK_ALIASES: list[tuple[tuple[str, ...], dict[str, Any]]] = [
+    (("svelte.config.js", "svelte.config.ts"), {"$lib": "./src/lib", "$lib/*": "./src/lib/*"}),
+    (("nuxt.config.ts", "nuxt.config.js"), {"~/*": _NUXT_SOURCES, "@/*": _NUXT_SOURCES, "~~/*": "./*", "@@/*": "./*"}),
+    (("vue.config.js",), {"@/*": "./src/*"}),
+]
 _ALIAS_BLOCK = re.compile(r"\balias\s*[:=]\s*(\{[^{}]*+|\[[^\[\]]*+)")
 # `"@": value` or `find: "@", replacement: value`. A comma inside a call does not end the value.
 _ALIAS = re.compile(
@@ -53,11 +59,19 @@ def _candidates(layout: Layout, folder: str, module: str) -> Iterator[tuple[str,
             yield aliases.base, module
     settings = layout.once(_bundler_settings, folder)
     yield from ((os.path.dirname(settings), path) for path in _mapped(layout.once(_bundler_aliases, settings), module))
+    yield from _by_convention(layout, folder, module)
     if module.startswith("#"):
         manifest = layout.nearest(folder, "package.json")
         yield from _with_sources(manifest, _mapped(field(layout.manifest(manifest), dict, "imports"), module))
     else:
         yield from _in_package(layout, *_package_of(layout, folder, module))
+
+
+def _by_convention(layout: Layout, folder: str, module: str) -> Iterator[tuple[str, str]]:
+    """These frameworks declare their aliases in generated files, which are not among the project's."""
+    for settings, aliases in _FRAMEWORK_ALIASES:
+        if (paths := _mapped(aliases, module)) and (found := layout.nearest(folder, *settings)):
+            yield from ((os.path.dirname(found), path) for path in paths)
 
 
 def _package_of(layout: Layout, folder: str, module: str) -> tuple[str, str]:
