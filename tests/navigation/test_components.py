@@ -93,6 +93,42 @@ def test_a_component_is_found_under_each_spelling(uses):
     uses(project, "MyBadge")
 
 
+@pytest.mark.parametrize(
+    ("written", "symbol"),
+    [
+        ("<my-badge>", "MyBadge"),
+        ("my-badge", "MyBadge"),
+        ("‹tag›", "MyBadge"),
+        (":page-size", "pageSize"),
+        ("‹prop›", "pageSize"),
+    ],
+)
+def test_a_spelling_of_markup_is_a_target(check, written, symbol):
+    project = """
+    --- my-badge.vue
+    <script setup>defineProps({ pageSize: Number })</script>
+    --- App.vue
+    <template><my-‹tag›badge :page-‹prop›size="1" /></template>
+    """
+    [item] = check(project, "code_nav_find_definition", symbol=written).details["items"]
+    assert (item["file"], item["symbol"]) == ("my-badge.vue", symbol)
+
+
+def test_a_type_of_props_has_no_relatives_by_its_shape(uses):
+    project = """
+    --- user.ts
+    export interface User { name: string }
+    export const greet = (user) => user.name + { name: 1 };
+    --- Card.vue
+    <script setup lang="ts">
+    interface Props { ‹def›name: string }
+    const props = defineProps<Props>();
+    </script>
+    <template><Link :to="{ name: 'home' }" :‹›name>{{ props.‹›name }} {{ author.name }}</Link></template>
+    """
+    uses(project, "‹def›")
+
+
 def test_an_element_is_not_the_component_of_its_name(uses):
     project = """
     --- Button.vue

@@ -54,6 +54,12 @@ def test_another_kernel_uses_no_python(bridge):
     assert (answer.status, answer.places) == ("complete", [])
 
 
+def test_the_cells_of_another_kernel_may_use_its_language(bridge):
+    tools = bridge({"lib.R": "total <- function(x) x\n", "r.ipynb": notebook("#!md total", "total(1)", language="R")})
+    answer = tools.tool("code_nav_find_references", symbol="total")
+    assert [(item["cell"], item["certainty"]) for item in answer.details["items"]] == [(2, "possible")]
+
+
 def test_a_damaged_notebook_that_holds_the_name_is_a_gap(bridge):
     tools = bridge({**LIB, "a.ipynb": "<<<<<<< HEAD\n" + notebook(*CELLS)[:-9]})
     answer = tools.tool("code_nav_find_references", symbol="total")

@@ -82,6 +82,8 @@ class Language:
     routed: str = "(?!)"
     sigil: str = ""
     props_holders: list[str] = field(default_factory=list)
+    instance_holders: list[str] = field(default_factory=list)
+    implicit_props: list[str] = field(default_factory=list)
     auto_importers: list[str] = field(default_factory=list)
     library_reader: str = ""
     fixtures: Fixtures | None = None

@@ -79,10 +79,13 @@ class Accounting:
             requests = Requests(inference, subject.target, subject.language, self._own)
             self._verdicts |= {key_of(m.location): verdict for m in self._own if (verdict := requests.verdict(m))}
 
-    def take_component_uses(self) -> None:
+    def take_component_uses(self, reported: Sequence[Occurrence]) -> None:
+        known = {key_of(match.location) for match in reported}
         for match, verdict in in_components(self._judge, self._own):
             self._matches.setdefault(key := key_of(match.location), match)
-            self._verdicts[key] = verdict
+            is_doubt = isinstance(verdict, Row) and verdict.certainty in ("likely", "possible")
+            is_settled = key in known and (is_doubt or verdict == Row("confirmed"))
+            self._verdicts[key] = Row("confirmed", "semantic") if is_settled else verdict
 
     def take_reported(self, reported: Sequence[Occurrence]) -> None:
         """A server's references mix up the members of a family, so with one they settle only what is not code."""
@@ -204,7 +207,7 @@ async def account(ctx: Context, target: Target, needs_server: bool = False, whol
     gathered = await subject.gather(accounting.definitions(), whole_family)
     await accounting.add_aliases()
     await in_thread(accounting.take_fixture_requests)
-    await in_thread(accounting.take_component_uses)
+    await in_thread(accounting.take_component_uses, reported.items)
     await in_thread(accounting.take_reported, reported.items)
     uses = await in_thread(accounting.open_uses)
     answers: Found[list[Location] | None] = Found([None] * len(uses))

@@ -54,6 +54,9 @@ class Reader:
         path, subject = self._ctx.project_path(source.path), self._subject
         if os.path.splitext(path)[1].lower() in self._language.unparsed_hosts:
             return _POSSIBLE
+        if source.notebook and source.notebook.kernel in (self._language.name, self._language.family):
+            cell = source.notebook.cell_at(span.start)
+            return _POSSIBLE if cell and cell.kind == "code" else Other("markup")
         if is_documentation(path):
             return Other("text")
         dotted = literals.dotted_path(source, span)

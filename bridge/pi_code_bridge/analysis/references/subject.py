@@ -49,6 +49,15 @@ class Subject:
             self.is_attached = any(is_attachment(*location) for location in own)
             self.is_private = self.is_private and not self.is_attached
 
+    def become_prop(self, declarations: Iterable[Target], is_shared: bool) -> None:
+        """Unless other files can name its type, only the component has it, whatever else has that shape."""
+        self.is_prop = True
+        for one in declarations:
+            self.overloads.pop(key := key_of(one.location), None)
+            self.same[key] = one
+        if not is_shared:
+            self.is_member, self.bases, self.overrides, self.heirs = False, {}, {}, ()
+
     async def gather(self, definitions: Sequence[Target], whole_family: bool) -> Found[None]:
         """`definitions` are the project's of this name. The whole family has also the bases' other overrides."""
         self._add_twins(self.target, definitions)

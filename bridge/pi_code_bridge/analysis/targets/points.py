@@ -8,11 +8,14 @@ from ...core.source import Location, Source, Span
 from ...core.symbols import Symbol, Target
 from ...core.words import clip
 from ...lsp import queries
+from ...syntax.embedded import mention_at
 from ...syntax.names import is_legal_name, word_at
 from ...syntax.surroundings import is_qualified, words_in
-from ...workspace.context import Context
+from ...workspace.context import Context, in_thread
 from ...workspace.languages import language_of
 from ..catalog import facts_of
+from ..components import Components
+from ..hierarchy import hierarchy_of
 from .names import by_name, meant_in, visible
 from .ranking import Resolution, ranked
 
@@ -48,6 +51,10 @@ async def target_at(ctx: Context, source: Source, offset: int) -> Resolution:
     for symbol in facts.symbols:
         if symbol.name_span.start <= offset < symbol.name_span.end:
             return Resolution.of(Target(source, symbol))
+    if mention_at(source, offset):
+        components = Components(await hierarchy_of(ctx))
+        if meant := await in_thread(components.meant_at, source, offset):
+            return ranked(ctx, Found(meant))
     word, language = word_at(source, offset), language_of(source.path)
     if word and offset < word.end and language:
         name, is_member = source.text(word), is_qualified(source, word)

@@ -9,6 +9,7 @@ from ...core.found import Found, unique
 from ...core.source import Source
 from ...core.words import clip
 from ...lsp import queries
+from ...syntax.embedded.spelling import names_in_code
 from ...workspace.context import Context, in_thread
 from ..catalog import facts_of
 from ..contents import contents
@@ -53,6 +54,9 @@ async def resolve(
     file, text = given.path or file, given.name
     scope = await existing_path(ctx, file) if file else None
     resolution = await _named(ctx, text, scope, warm)
+    for name in () if resolution.found.items else names_in_code(text):
+        if (respelled := await _named(ctx, name, scope, warm)).found.items:
+            return respelled.noting(f"read `{clip(text, 80)}` as `{name}`")
     if not resolution.found.items and (bare := bare_name(text)) not in ("", text):
         text, written = bare, text
         if (resolution := await _named(ctx, text, scope, warm)).found.items:

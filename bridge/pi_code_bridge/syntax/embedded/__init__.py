@@ -11,7 +11,17 @@ from ...core.symbols import Facts
 from ...workspace.languages import LANGUAGES, Language, language_of
 from .layout import Binder, Layout, Mention
 
-__all__ = ["Binder", "Layout", "Mention", "code_language", "code_of", "is_markup", "language_at", "layout_of"]
+__all__ = [
+    "Binder",
+    "Layout",
+    "Mention",
+    "code_language",
+    "code_of",
+    "is_markup",
+    "language_at",
+    "layout_of",
+    "mention_at",
+]
 
 
 @lru_cache(maxsize=512)
@@ -51,6 +61,12 @@ def is_markup(source: Source, offset: int) -> bool:
     """Outside the code of a file that is not all code."""
     language = language_of(source.path)
     return bool(language and language.host and not language.guest and not layout_of(source).kind_at(offset))
+
+
+def mention_at(source: Source, offset: int) -> Mention | None:
+    language = language_of(source.path)
+    mentions = layout_of(source).mentions if language and language.host else ()
+    return next((one for one in mentions if one.name and one.span.start <= offset < one.span.end), None)
 
 
 def language_at(path: str, facts: Facts, offset: int) -> Language | None:

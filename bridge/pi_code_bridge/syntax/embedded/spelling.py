@@ -8,6 +8,7 @@ from ...core.source import Source, Span
 from ...workspace.languages import component_name
 
 _WORD_START = re.compile(r"(?<=\w)(?=[A-Z])")
+_IN_MARKUP = re.compile(r"</?(?P<tag>\w[\w-]*) ?/?>|:?(?P<name>\w+(?:-\w+)+)")
 _REGISTRATION = re.compile(
     rb"""(?:\.component\(\s*+["']([\w-]++)["']\s*+,|components:\s*+\{(?:[^{}]*,)?\s*+["']?([\w-]++)["']?\s*+:)\s*+\Z"""
 )
@@ -29,6 +30,13 @@ def kebab_case(name: str) -> str:
 
 def spellings(name: str) -> set[str]:
     return {name, pascal_case(name), name[:1].lower() + name[1:], kebab_case(name)}
+
+
+def names_in_code(written: str) -> tuple[str, ...]:
+    """What `<my-badge>`, `:page-size` or `my-badge` may stand for; nothing for other text."""
+    if not (found := _IN_MARKUP.fullmatch(written)):
+        return ()
+    return (pascal_case(found["tag"]),) if found["tag"] else (camel_case(found["name"]), pascal_case(found["name"]))
 
 
 @lru_cache(maxsize=8192)
