@@ -30,7 +30,7 @@ def reported_by(server, definition):
     """The lines of its uses. Links in comments are not uses."""
     name = re.search(rf"\b{definition.name}\b(?!.*\b{definition.name}\()", line_at(server.folder, *definition[2:]))
     lines = set()
-    for use in server.references(definition.file, definition.line, name.start() + 1) if name else ():
+    for use in server.references(definition.file, definition.line, name.start() + 1, True) if name else ():
         if (path := Path(unquote(urlparse(use["uri"]).path))).is_relative_to(server.folder):
             lines.add((str(path.relative_to(server.folder)), use["range"]["start"]["line"] + 1))
     return {at for at in lines - {definition[2:]} if not _COMMENT.match(line_at(server.folder, *at))}

@@ -439,6 +439,92 @@ CASES = {
     ),
 }
 WITHOUT_SERVER = {
+    "a Go type beside members and a package of its name": (
+        "ids.go:3:ids",
+        """
+        --- go.mod
+        module example.test/ids
+        --- ids.go
+        package ids
+
+        type ids interface{}
+        type Context interface {
+            ids() ‹confirmed2›ids
+        }
+        type Config struct {
+            ids ‹confirmed›ids
+        }
+        """,
+    ),
+    "a constructor that a class calls on itself": (
+        "Box.__init__",
+        """
+        --- m.py
+        class Thing:
+            @classmethod
+            def make(cls):
+                return ‹dispatch›cls(1)
+        class Box(Thing):
+            def __init__(self, size): ...
+            def copy(self):
+                return ‹confirmed›type(self)(1), self.‹confirmed›__class__(2), type(self), "cls(3)"
+        class Crate(Box):
+            def ‹definition›__init__(self): ...
+            @classmethod
+            def empty(cls):
+                return cls()
+        """,
+    ),
+    "a TypeScript constructor with overloads, and super": (
+        "m.ts:2:constructor",
+        """
+        --- m.ts
+        export class Box {
+          constructor(size: number);
+          ‹definition›constructor(size: unknown) {}
+          static make() { return new ‹confirmed2›this(1); }
+        }
+        class Crate extends Box {
+          ‹definition2›constructor() {
+            ‹confirmed3›super(2);
+          }
+        }
+        class Chest extends Crate {
+          ‹definition3›constructor() { super(); }
+        }
+        new ‹confirmed›Box(3);
+        """,
+    ),
+    "a Java class inside its own body": (
+        "Box.java:1:Box",
+        """
+        --- Box.java
+        class Box {
+            ‹definition›Box() {}
+            ‹confirmed›Box next;
+            Object copy() { return new ‹confirmed2›Box(); }
+        }
+        """,
+    ),
+    "a Java constructor that others chain to": (
+        "Box.java:2:Box",
+        """
+        --- Box.java
+        class Box {
+            Box(int size) {}
+            ‹definition›Box() {
+                ‹confirmed2›this(1);
+            }
+            static Box one() { return new ‹confirmed3›Box(1); }
+            static Box none() { return new Box(); }
+        }
+        --- Crate.java
+        class Crate extends Box {
+            Crate() { ‹confirmed›super(2); }
+            Crate(int size) { super(); }
+        }
+        """,
+    ),
     "Java": (
         "Cart.total",
         """

@@ -132,6 +132,14 @@ class Hierarchy:
         owners = ((one, self.owner(one)) for one in namesakes if one.symbol.parents[-1:] == (owner.symbol.name,))
         return [one for one, own in owners if own and owner in (own, self.implementer(own))]
 
+    def constructors(self, owner: Target) -> list[Target]:
+        """Its own."""
+        source, parents = owner.source, (*owner.symbol.parents, owner.symbol.name)
+        members = (
+            Target(source, one) for one in self.namespaces.scopes(source).facts.symbols if one.parents == parents
+        )
+        return [one for one in members if self.is_constructor(one) and owner.symbol.span.covers(one.symbol.span)]
+
     def lookup(self, owner: Target, name: str, inherited: bool = False) -> list[Target]:
         """What `name` means on the type; with `inherited`, on its `super`."""
         ancestors = self.lineage(owner)[1:] if inherited else self.lineage(owner)

@@ -90,7 +90,7 @@ class Inference:
     def takes(self, callee: Target, call: Call) -> bool:
         """False only if the call cannot run it."""
         language = language_of(callee.source.path)
-        if not (language and language.checks_arity) or callee.symbol.kind not in ("function", "method"):
+        if not (language and language.checks_arity) or callee.symbol.kind not in ("function", "method", "constructor"):
             return True
         if any(not language.keeps_signature(decorator.name) for decorator in callee.symbol.decorators):
             return True
@@ -128,7 +128,8 @@ class Inference:
         """Where a bare name can mean a member of the type around it."""
         language = language_of(source.path)
         owner = self.type_around(source, offset) if language and language.implicit_self else None
-        return self.hierarchy.lookup(owner, name) if owner else []
+        # A constructor has its type's name, which goes on meaning the type.
+        return [one for one in self.hierarchy.lookup(owner, name) if one.symbol.kind != "constructor"] if owner else []
 
     def _evaluated(self, meanings: Iterable[Value], depth: int) -> Sequence[Value]:
         """Variables and properties give way to what they hold."""

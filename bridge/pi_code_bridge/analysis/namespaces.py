@@ -82,7 +82,7 @@ class Namespaces:
     def at(self, source: Source, name: str, offset: int) -> Sequence[Meaning]:
         """A bare name, from the innermost scope outwards. Empty if nothing says what it is."""
         scopes = self.scopes(source)
-        nested = [symbol for symbol in scopes.named.get(name, ()) if symbol.depth]
+        nested = [symbol for symbol in scopes.named.get(name, ()) if symbol.depth and symbol.kind != "constructor"]
         around = scopes.at(offset) if nested else []
         for scope in around:
             # The code of a method does not see its class's names; the header of a nested type or method does.
@@ -90,7 +90,7 @@ class Namespaces:
             if scope.kind in TYPE_KINDS and any(body and body.start <= offset for body in bodies):
                 inside = [s for s in nested if s.kind in TYPE_KINDS and _sees_members(source)]
             else:
-                inside = nested
+                inside = nested if scope.kind not in TYPE_KINDS or _has_class_scope(source) else []
             if found := [Target(source, symbol) for symbol in inside if scopes.holder(symbol) == scope]:
                 return found
         return self.in_file(source, name) or self._without_import(source, name)
@@ -229,6 +229,10 @@ class Namespaces:
 
 def _sees_members(source: Source) -> bool:
     return bool((language := language_of(source.path)) and language.implicit_self)
+
+
+def _has_class_scope(source: Source) -> bool:
+    return bool((language := language_of(source.path)) and (language.class_scope or language.implicit_self))
 
 
 def _bound_name(source: Source, statement: Import) -> str:

@@ -35,6 +35,12 @@ def is_member(source: Source, name: Span) -> bool:
     return source.data.endswith((b".", b"->"), 0, name.start) and not source.data.endswith(b"..", 0, name.start)
 
 
+def names_package(source: Source, span: Span) -> bool:
+    """It stands in the line that says which package the file is of."""
+    start = source.data.rfind(b"\n", 0, span.start) + 1
+    return re.fullmatch(rb"package [\w.]*", source.data[start : min(span.start, start + 200)]) is not None
+
+
 def is_qualified(source: Source, name: Span) -> bool:
     return is_member(source, name) or source.data.endswith(b"::", 0, name.start)
 

@@ -60,6 +60,8 @@ class Language:
     lookup: Literal["c3", "depth-first"] = "depth-first"
     structural: list[str] = field(default_factory=list)
     implicit_self: bool = False
+    class_scope: bool = False
+    constructs_unnamed: str = "(?!)"
     checks_arity: bool = True
     extra_arguments: bool = False
     overloads: bool = False

@@ -6,21 +6,20 @@ from collections.abc import Container, Sequence
 from dataclasses import replace
 from typing import get_args
 
-from ...core.found import Found, merged, unique
+from ...core.found import unique
 from ...core.gaps import Gap
 from ...core.symbols import Target
-from ...syntax.surroundings import is_value
 from ...workspace.context import Context, in_thread
 from ...workspace.languages import language_of
 from ...workspace.paths import is_inside, is_test, is_vendored, shared_folders
-from ..hierarchy import Hierarchy, hierarchy_of
+from ..hierarchy import hierarchy_of
 from ..occurrences import Role
 from .accounting import account
+from .constructions import constructions
 from .records import Caller, Certainty, Other, Reference, References
 
 __all__ = ["Caller", "Certainty", "Other", "Reference", "References", "callers", "references", "within"]
 
-_MAX_CONSTRUCTED = 8
 _ORDER = {"confirmed": 0, "dispatch": 0, "definition": 1, "likely": 2, "possible": 3}
 
 
@@ -40,8 +39,8 @@ async def references(
     symbol, language = target.symbol, language_of(target.source.path)
     constructs = hierarchy.is_constructor(target)
     owner = await in_thread(hierarchy.owner, target) if constructs and found.available else None
-    if owner and owner.symbol.name != symbol.name:
-        calls, known = await _constructions(ctx, hierarchy, owner, target), {row.location for row in rows}
+    if owner:
+        calls, known = await constructions(ctx, hierarchy, owner, target), {row.location for row in rows}
         rows += [row for row in calls.items if row.location not in known]
         gaps += calls.gaps
     elif language and symbol.kind == "method" and language.is_special(symbol.name):
@@ -51,18 +50,6 @@ async def references(
     ranks = {path: _rank(ctx.project_path(path), home) for path in {row.location.path for row in rows}}
     rows.sort(key=lambda row: (_ORDER[row.certainty], ranks[row.location.path], row.location.span))
     return replace(found, items=rows, gaps=unique((*_doubts(rows), *gaps)))
-
-
-async def _constructions(ctx: Context, hierarchy: Hierarchy, owner: Target, constructor: Target) -> Found[Reference]:
-    """The calls of the class, and of those that inherit its constructor."""
-    name = constructor.symbol.name
-    heirs = await in_thread(
-        lambda: [one for one in hierarchy.heirs(owner) if constructor in hierarchy.lookup(one, name)]
-    )
-    uses = merged([await account(ctx, heir) for heir in heirs[:_MAX_CONSTRUCTED]])
-    is_passed_on = await in_thread(lambda: any(row.role == "use" and is_value(*row.location) for row in uses.items))
-    gaps = [Gap("runs_for_subclass", subject=name)] if is_passed_on or heirs[_MAX_CONSTRUCTED:] else []
-    return uses.with_items((row for row in uses.items if row.role == "call"), *gaps)
 
 
 def within(found: References, scope: str) -> References:

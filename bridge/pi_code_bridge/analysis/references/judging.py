@@ -6,11 +6,11 @@ from collections.abc import Iterable, Sequence
 from ...core.source import Location, Source, Span
 from ...core.symbols import TYPE_KINDS, Target
 from ...core.usage import SELF, SUPER, UNKNOWN
-from ...syntax.surroundings import is_attachment, is_qualified, is_shorthand
+from ...syntax.surroundings import is_attachment, is_qualified, is_shorthand, names_package
 from ...workspace.context import Context
 from ...workspace.paths import is_built, is_installed, is_stub
 from ..inference import Foreign, Inference, Inherited, Instance, Value
-from ..namespaces import External, Meaning, Module
+from ..namespaces import External, Meaning, Module, targets_among
 from ..occurrences import Occurrence
 from .records import Other, Row, Site, Verdict
 from .subject import Key, Subject, key_of
@@ -133,6 +133,8 @@ class Judge:
         (source, span), name = match.location, match.location.text
         if match.in_import and (verdict := self._imported(match)):
             return verdict
+        if names_package(source, span):
+            return Other("symbol", f"module {name}")
         site = self.site(match)
         if site.is_label:
             return self._label(site)
@@ -187,14 +189,13 @@ class Judge:
         """Its keywords are then its parameters, not the fields."""
         hierarchy = self.subject.hierarchy
         owner = hierarchy.owner(self.subject.target)
-        symbols = self.namespaces.scopes(self.subject.target.source).facts.symbols
-        return owner is not None and any(
-            owner.symbol.span.covers(one.span) and hierarchy.is_constructor(Target(owner.source, one))
-            for one in symbols
-        )
+        return owner is not None and bool(hierarchy.constructors(owner))
 
     def meant(self, meanings: Sequence[Meaning], site: Site) -> Verdict | None:
         """Where the name is known to mean one of these."""
+        if site.call and self.subject.target.symbol.kind == "constructor":
+            types = targets_among(meanings)
+            meanings = [one for made in types for one in self.subject.hierarchy.constructors(made)] or meanings
         if site.call and len(meanings) > 1:
             call = site.call
             meanings = [m for m in meanings if not isinstance(m, Target) or self.inference.takes(m, call)] or meanings

@@ -9,6 +9,7 @@
 (module name: [(identifier) @name (string . (string_fragment) @name)]) @module
 (function_signature name: (_) @name @secondary) @function
 (abstract_method_signature name: (_) @name) @method
+(class_body (method_signature name: (_) @name @secondary (#eq? @name "constructor")) @constructor)
 (class_body (method_signature name: (_) @name @secondary) @method)
 (method_signature name: (_) @name) @method
 (construct_signature "new" @name) @constructor

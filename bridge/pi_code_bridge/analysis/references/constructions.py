@@ -1,0 +1,74 @@
+"""The calls that run a constructor without spelling its name."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from ...core.found import Found, merged, unique
+from ...core.gaps import Gap
+from ...core.source import Location, Span
+from ...core.symbols import Target
+from ...syntax.surroundings import is_value
+from ...workspace.context import Context, in_thread
+from ...workspace.languages import language_of
+from ..hierarchy import Hierarchy
+from ..inference import Inference
+from .accounting import account
+from .records import Certainty, Reference
+
+_MAX_CONSTRUCTED = 8
+
+
+async def constructions(ctx: Context, hierarchy: Hierarchy, owner: Target, constructor: Target) -> Found[Reference]:
+    """Those of the class and of the classes that inherit the constructor, and the likes of `super(…)` and `cls(…)`."""
+    heirs = await in_thread(hierarchy.heirs, owner)
+    inheriting = await in_thread(lambda: [one for one in heirs if _constructing(hierarchy, one) == owner])
+    unnamed = await in_thread(lambda: list(_unnamed(Inference(hierarchy), owner, constructor, heirs, inheriting)))
+    if owner.symbol.name == constructor.symbol.name:
+        return Found(unnamed)
+    uses = merged([await account(ctx, heir) for heir in inheriting[:_MAX_CONSTRUCTED]])
+    is_passed_on = await in_thread(lambda: any(row.role == "use" and is_value(*row.location) for row in uses.items))
+    is_open = is_passed_on or inheriting[_MAX_CONSTRUCTED:]
+    gaps = [Gap("runs_for_subclass", subject=constructor.symbol.name)] if is_open else []
+    return uses.with_items((*(row for row in uses.items if row.role == "call"), *unnamed), *gaps)
+
+
+def _constructing(hierarchy: Hierarchy, made: Target, inherited: bool = False) -> Target | None:
+    """The nearest type that has a constructor."""
+    return next((one for one in hierarchy.lineage(made)[inherited:] if hierarchy.constructors(one)), None)
+
+
+def _unnamed(
+    inference: Inference, owner: Target, constructor: Target, heirs: Sequence[Target], inheriting: Sequence[Target]
+) -> Iterator[Reference]:
+    hierarchy, language = inference.hierarchy, language_of(owner.source.path)
+    if not language:
+        return
+    # In a base, `cls(…)` makes whichever class it is called on.
+    is_polymorphic = owner.symbol.name != constructor.symbol.name
+    makers = unique(above for one in inheriting for above in hierarchy.lineage(one)) if is_polymorphic else [owner]
+    for holder in unique((*heirs, *makers)):
+        source, facts = holder.source, hierarchy.namespaces.scopes(holder.source).facts
+        for match in re.compile(language.constructs_unnamed.encode()).finditer(source.data, *holder.symbol.span):
+            span = Span(*match.span(match.lastgroup or 0))
+            if not facts.in_code(span.start) or inference.type_around(source, span.start) != holder:
+                continue
+            is_of_base = match.lastgroup == "base"
+            if _constructing(hierarchy, holder, True) == owner if is_of_base else holder in makers:
+                certainty: Certainty = "confirmed" if is_of_base or holder in inheriting else "dispatch"
+                fitting = _fitting(inference, owner, constructor, Location(source, span))
+                if constructor in fitting:
+                    has_rival = sum(not one.symbol.secondary for one in fitting) > 1
+                    certainty = "likely" if has_rival else certainty
+                    yield Reference(
+                        Location(source, span), "structural", "call", facts.enclosing(span.start), certainty
+                    )
+
+
+def _fitting(inference: Inference, owner: Target, constructor: Target, at: Location) -> Sequence[Target]:
+    """Of a type's overloaded constructors, those that take the call's arguments."""
+    language = language_of(owner.source.path)
+    if not (language and language.overloads):
+        return [constructor]
+    calls = [call for call in inference.catalog.usage(at.source, (at.span,)).calls if call.name_span == at.span]
+    overloads = inference.hierarchy.constructors(owner)
+    return [one for one in overloads if all(inference.takes(one, call) for call in calls)]
