@@ -160,9 +160,9 @@ def component_name(path: str) -> str:
     if not language or not language.component:
         return ""
     folder, name = os.path.split(path)
-    stem = name.partition(".")[0]
+    stem = name.replace("...", "").partition(".")[0]  # a route can be `[...path].vue`
     words = re.findall(r"\w+", os.path.basename(folder) if stem == "index" else stem)
-    return "".join(word[0].upper() + word[1:] for word in words)
+    return "".join(word[0].upper() + word[1:] for word in words) or "Index"
 
 
 def family_of(path: str) -> str | None:
