@@ -18,6 +18,7 @@ from ..index.kind import RecordKind
 from ..index.names import NameTable
 from ..index.record import Record
 from ..syntax import extract
+from ..syntax.names import occurrences, whole_words
 from ..syntax.surroundings import may_bind
 from ..syntax.usage import bindings_at, usage
 from ..workspace.context import Context, Workspace, concurrently, in_thread
@@ -68,6 +69,8 @@ class Catalog:
         self.index = lru_cache(maxsize=4)(Index)
         self.usage = lru_cache(maxsize=_USAGES)(usage)  # of a file, within a tuple of spans
         self.bindings = lru_cache(maxsize=_USAGES)(bindings_at)
+        self.occurrences = lru_cache(maxsize=_USAGES)(occurrences)
+        self.whole_words = lru_cache(maxsize=_USAGES)(whole_words)
         self.binding_spans = lru_cache(maxsize=_USAGES)(may_bind)
         self._decoded: OrderedDict[str, tuple[Source, Facts, int]] = OrderedDict()
         self._decoded_bytes = 0

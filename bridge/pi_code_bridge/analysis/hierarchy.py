@@ -189,7 +189,7 @@ class Hierarchy:
             above |= dict.fromkeys(line[position + 1 :])
         for other in unique(namesakes.values()):
             if other not in above and other not in below and other != owner:
-                if any(self._satisfies(heir, other) for heir in heirs):
+                if self.is_structural(other) and any(self._satisfies(heir, other) for heir in heirs):
                     above[other] = None
                 elif self._satisfies(other, owner):
                     below[other] = None

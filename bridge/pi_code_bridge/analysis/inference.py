@@ -52,6 +52,7 @@ class Inference:
         self._results: dict[Target, Sequence[Value]] = {}
         self._steps: dict[tuple[Value, str], Sequence[Value]] = {}
         self.signature = cache(self._signature)
+        self._is_overridden = cache(self._is_overridden_once)
         self._bound: dict[tuple[Source, Binding], Sequence[Value]] = {}
 
     def values(self, source: Source, chain: Chain, offset: int, depth: int = 0) -> Sequence[Value]:
@@ -196,8 +197,12 @@ class Inference:
             return [None]
         values = self._given_back(function)
         # An override may give something else.
-        is_alone = not function.symbol.parents or values == [None] or len(self.hierarchy.namesakes(function)) == 1
-        return values if is_alone else [*values, None]
+        return [*values, None] if None not in values and self._is_overridden(function) else values
+
+    def _is_overridden_once(self, method: Target) -> bool:
+        hierarchy = self.hierarchy
+        heirs = hierarchy.heirs(owner) if (owner := hierarchy.owner(method)) else ()
+        return any(method not in hierarchy.lookup(heir, method.symbol.name) for heir in heirs)
 
     def _given_back(self, function: Target) -> Sequence[Value]:
         """What a function without a declared type returns, where each value is a name or a call of one."""

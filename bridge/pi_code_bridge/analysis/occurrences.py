@@ -12,7 +12,7 @@ from ..syntax.embedded import language_at
 from ..syntax.names import occurrences
 from ..workspace.context import Context, in_thread
 from ..workspace.languages import language_of
-from .catalog import with_facts
+from .catalog import Catalog, with_facts
 
 Role = Literal["call", "import", "definition", "use"]
 
@@ -91,12 +91,12 @@ async def occurrences_at(ctx: Context, places: Iterable[Location]) -> list[Occur
 
 async def occurrences_of(ctx: Context, name: str, seen_from: str | None = None) -> Found[Occurrence]:
     """In every text file, in order of path; with `seen_from`, in the projects that can use that file."""
-    snapshot = await ctx.snapshot()
+    snapshot, spans_in = await ctx.snapshot(), ctx.workspace.service(Catalog).occurrences
 
     def scan() -> tuple[Found[Source], dict[Source, list[Span]]]:
         files = snapshot.reach_of(seen_from) if seen_from else snapshot
         holding = files.containing(name.encode(errors="replace"), code=False)
-        return holding, {source: spans for source in holding.items if (spans := occurrences(source, name))}
+        return holding, {source: spans for source in holding.items if (spans := spans_in(source, name))}
 
     holding, words = await in_thread(scan)
     parsed = await with_facts(ctx, holding.with_items(sorted(words, key=lambda source: source.path)))

@@ -2,7 +2,7 @@
 
 import re
 from codecs import BOM_UTF8
-from functools import cache
+from functools import cache, lru_cache
 from string import ascii_letters, digits
 
 from ..core.source import Source, Span
@@ -16,14 +16,19 @@ def occurrences(source: Source, name: str, by_language: bool = True) -> list[Spa
     language = language_of(source.path) if by_language else None
     data, needle = source.data, name.encode(errors="replace")
     found = []
-    start = data.find(needle) if needle else -1
-    while start >= 0:
-        end = start + len(needle)
+    first = data.find(needle) if needle else -1
+    for match in _apart_from_ascii(needle).finditer(data, first) if first >= 0 else ():
+        start, end = match.span()
         is_joined = _joins_before(data, start, language) and not _follows_sigil(data, start, language)
         if not (is_joined or _joins_after(data, end, language)):
             found.append(Span(start, end))
-        start = data.find(needle, end)
     return found
+
+
+@lru_cache(maxsize=64)
+def _apart_from_ascii(needle: bytes) -> re.Pattern[bytes]:
+    """The name comes first, so that the search can skip to it."""
+    return re.compile(rb"%s(?<!\w.{%d})(?!\w)" % (re.escape(needle), len(needle)), re.DOTALL)
 
 
 def whole_words(source: Source, name: str) -> int:

@@ -12,7 +12,6 @@ from ...core.source import Location
 from ...core.symbols import Target
 from ...lsp import queries
 from ...syntax.embedded import is_markup
-from ...syntax.names import whole_words
 from ...workspace.context import Context, concurrently, in_thread
 from ...workspace.files import Snapshot
 from ...workspace.languages import family_of
@@ -231,7 +230,7 @@ async def account(ctx: Context, target: Target, needs_server: bool = False, whol
             rows,
             unique(gaps),
             servers.servers,
-            matches=sum(whole_words(source, subject.name) for source in holding),
+            matches=sum(subject.hierarchy.namespaces.catalog.whole_words(source, subject.name) for source in holding),
             others=Counter(other for _, other in left),
             left=left,
             callers=list(accounting.outside_callers(rows)),

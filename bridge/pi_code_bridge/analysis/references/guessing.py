@@ -54,7 +54,7 @@ class _Clues(NamedTuple):
     source: Source
     receiver: str
     noun: str  # the last word of that
-    members: set[str]  # the others that are used on it in the same function
+    members: frozenset[str]  # the others that are used on it in the same function
     is_call: bool
 
 
@@ -156,12 +156,14 @@ class Guesser:
             return Row("confirmed" if is_only else "dispatch")
         (source, span), name, around = site.match.location, site.match.receiver_name, site.match.enclosing
         used = members_used(source, name, around.span) - {source.text(span)} if name and around else set()
-        clues = _Clues(source, name, "".join(_receiver_words(site.receiver)[-1:]), used, site.call is not None)
-        scores = {candidate: self._score(candidate, fit, clues) for candidate, fit in fitting.items()}
+        clues = _Clues(
+            source, name, "".join(_receiver_words(site.receiver)[-1:]), frozenset(used), site.call is not None
+        )
         installed = _EVERYDAY_MEMBER if library.is_everyday else _INSTALLED_MEMBER
-        ours = scores.pop(self._ours)
-        best_rival = max((*scores.values(), -math.inf if is_ours_only else installed))
-        return Row("likely" if ours >= best_rival + _MARGIN else "possible")
+        to_beat = self._score(self._ours, fitting[self._ours], clues) - _MARGIN
+        rivals = (self._score(one, fit, clues) for one, fit in fitting.items() if one is not self._ours)
+        is_best = (is_ours_only or installed <= to_beat) and all(score <= to_beat for score in rivals)
+        return Row("likely" if is_best else "possible")
 
     def _through_module(self, site: Site, fitting: dict[_Candidate, list[Target]]) -> Verdict:
         """`x.name` is a top-level symbol only if `x` is its module, which is rarely handed around."""

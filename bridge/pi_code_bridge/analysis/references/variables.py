@@ -30,14 +30,11 @@ def through_variables(judge: Judge, judged: Sequence[tuple[Occurrence, Verdict]]
 def through_callbacks(judge: Judge, judged: Sequence[tuple[Occurrence, Verdict]]) -> dict[Key, Verdict]:
     """A function that is handed on often keeps its name, as a parameter or an attribute."""
     subject, values = judge.subject, [match for match, _ in _as_value(judged) if match.in_code]
+    if not values or subject.target.symbol.kind not in ("function", "method"):
+        return {}
     calls = [
         match for match, verdict in judged if isinstance(verdict, Other) and match.in_code and match.role == "call"
     ]
-    if not (values and calls) or subject.target.symbol.kind not in ("function", "method"):
-        return {}
-    if not subject.is_attached:
-        is_stored = any(match.in_code and match.is_member and match.is_assigned for match, _ in judged)
-        calls = [match for match in calls if (is_stored if match.is_member else _is_variable(judge, match))]
     if not (subject.is_attached or subject.target.symbol.local or any(is_own_keyword(*one.location) for one in values)):
         holders = {holder for match in values for holder in _given_to(judge, match)}
         calls = [
@@ -45,6 +42,9 @@ def through_callbacks(judge: Judge, judged: Sequence[tuple[Occurrence, Verdict]]
             for m in calls
             if any(h.source == m.location.source and h.symbol.span.covers(m.location.span) for h in holders)
         ]
+    if not subject.is_attached:
+        is_stored = any(match.in_code and match.is_member and match.is_assigned for match, _ in judged)
+        calls = [match for match in calls if (is_stored if match.is_member else _is_variable(judge, match))]
     own = (match for match in calls if family_of(match.location.path) == family_of(subject.target.source.path))
     return {key_of(match.location): Row("possible") for match in own}
 
