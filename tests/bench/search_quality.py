@@ -10,11 +10,13 @@ import math
 import sys
 import tempfile
 from itertools import groupby
-from operator import mul
 from pathlib import Path
 from statistics import mean
 from typing import NamedTuple
 
+from fitting import fit
+
+from pi_code_bridge.features.search.query import confidence_in
 from pi_code_bridge.features.search.question import Question
 from pi_code_bridge.features.search.ranking import Ranking, rank
 from pi_code_bridge.features.search.relevance import Relevance, odds, relevance
@@ -24,7 +26,9 @@ from support.bridge import Bridge
 KINDS = {"questions": "", "commits": "commits"}
 # What a case counts for in fitting. Questions are what the tool is for, and refusing one is the worst mistake.
 RANKING_SHARES = {"questions": 1, "commits": 0.3}
-RELEVANCE_SHARES = {"questions": 20, "commits": 4, "foreign": 0.8}
+RELEVANCE_SHARES = {"questions": 40, "commits": 12, "foreign": 1}
+FOREIGN_PER_REPOSITORY = 140
+SHRINKAGE = 0.03
 
 
 class Case(NamedTuple):
@@ -34,6 +38,7 @@ class Case(NamedTuple):
     is_name: bool
     relevant: set[str]
     answer: list[str]  # from the tool; empty where it abstained
+    confidence: str
     ranking: Ranking | None
     relevance: Relevance | None
 
@@ -53,15 +58,16 @@ def run(sets, checkouts, home):
         checkout = Path(checkouts, name).resolve()
         bridge = Bridge((checkout / described["root"]).resolve(), home)
         asked = {kind: queries[kind].get(name, {}).get("queries", []) for kind in KINDS}
-        asked["foreign"] = [q for other, of in queries["questions"].items() if other != name for q in of["queries"]]
+        foreign = [q for other, of in queries["questions"].items() if other != name for q in of["queries"]]
+        asked["foreign"] = foreign[:: math.ceil(len(foreign) / FOREIGN_PER_REPOSITORY) or 1]
         for kind, query in [(of, query) for of in asked for query in asked[of]]:
-            items = bridge.tool("semantic_query", query=query["query"]).details["items"]
+            details = bridge.tool("semantic_query", query=query["query"]).details
             ranking = bridge.engine(rank, Question.of(query["query"]), str(bridge.cwd))
             measured = relevance(ranking, ranking.ordered()) if ranking.shortlist else None
             relevant = {str(checkout / path) for path in query["relevant"]}
-            answer = [str(bridge.cwd / item["file"]) for item in items]
+            answer = [str(bridge.cwd / item["file"]) for item in details["items"]]
             is_name, kept = ranking.question.is_name, ranking if kind in KINDS else None
-            yield Case(Path(sets).name, kind, name, is_name, relevant, answer, kept, measured)
+            yield Case(Path(sets).name, kind, name, is_name, relevant, answer, details["confidence"], kept, measured)
         bridge.close()
 
 
@@ -77,51 +83,29 @@ def relevance_choices(cases):
         yield [case.relevance, abstain], [case.relevance if case.ranking else abstain], RELEVANCE_SHARES[case.kind]
 
 
-def fit(choices, weights, steps):
-    """Newton's method on the softmax likelihood of choosing a good row."""
-    choices, size = list(choices), range(len(weights))
-    for _ in range(steps):
-        gradient, hessian = [0.03 * w for w in weights], [[0.03 * (i == j) for j in size] for i in size]
-        for rows, good, share in choices:
-            likelihoods = [math.exp(sum(map(mul, row, weights))) for row in rows]
-            total, columns = sum(likelihoods), list(zip(*rows, strict=True))
-            weighted = [list(map(mul, column, likelihoods)) for column in columns]
-            expected = [sum(column) / total for column in weighted]
-            for i in size:
-                gradient[i] += share * (expected[i] - sum(row[i] for row in good) / len(good))
-                for j in size:
-                    moment = sum(map(mul, weighted[i], columns[j])) / total
-                    hessian[i][j] += share * (moment - expected[i] * expected[j])
-        step = solve(hessian, gradient)
-        damping = max(1, max(map(abs, step)) / 2)
-        weights = weights._make(weight - change / damping for weight, change in zip(weights, step, strict=True))
-    return weights
-
-
-def solve(matrix, values):
-    rows = [[*row, value] for row, value in zip(matrix, values, strict=True)]
-    for at in range(len(rows)):
-        pivot = [value / rows[at][at] for value in rows[at]]
-        rows = [[a - row[at] * b for a, b in zip(row, pivot, strict=True)] for row in rows]
-        rows[at] = pivot
-    return [row[-1] for row in rows]
-
-
 def held_out(cases):
     """Each case as it is answered with weights that were fitted without its repository."""
     starts = ((ranking_choices, Signals), (relevance_choices, Relevance))
-    fitted = [(choices, fit(choices(cases), kind(*[0] * len(kind._fields)), 12)) for choices, kind in starts]
+    fitted = [(choices, fit(choices(cases), kind(*[0] * len(kind._fields)), 12, SHRINKAGE)) for choices, kind in starts]
     for _, weights in fitted:
         print(weights._make(round(weight, 2) for weight in weights))
     for repository in dict.fromkeys(case.repository for case in cases):
         others = [case for case in cases if case.repository != repository]
-        for_ranking, for_relevance = (fit(choices(others), weights, 2) for choices, weights in fitted)
+        for_ranking, for_relevance = (fit(choices(others), weights, 2, SHRINKAGE) for choices, weights in fitted)
         for case in (case for case in cases if case.repository == repository):
             paths = order(case, for_ranking)
             # A name that is defined, or near one that is, gets its answer whatever the weights.
             by_name = case.answer and case.is_name
             answers = case.relevance and (by_name or odds(case.relevance, for_relevance) >= 0)
-            yield case._replace(answer=(paths or ["any"]) if answers else []), paths
+            answer = (paths or ["any"]) if answers else []
+            yield case._replace(answer=answer, confidence=confidence(case, for_ranking, for_relevance)), paths
+
+
+def confidence(case, for_ranking, for_relevance):
+    if not case.ranking or not case.relevance:
+        return "low"
+    ranked = case.ranking.ordered(for_ranking)
+    return confidence_in(case.ranking.question, ranked, odds(case.relevance, for_relevance), for_ranking)
 
 
 def order(case, weights):
@@ -136,6 +120,8 @@ def report(title, results):
         if kind in KINDS:
             line += f", NDCG@10 {mean(ndcg(case.answer, case.relevant) for case, _ in own):.3f}"
             line += f" ({mean(ndcg(paths, case.relevant) for case, paths in own):.3f} if it never abstained)"
+            sure = [case.answer[0] in case.relevant for case, _ in own if case.answer and case.confidence == "high"]
+            line += f", high confidence right in {sum(sure)} of {len(sure)}"
         print(line)
 
 

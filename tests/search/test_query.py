@@ -158,7 +158,7 @@ def test_a_scope_without_code_says_so(shop):
     assert query(shop, "cache eviction", scope="docs").status == "partial"
 
 
-@pytest.mark.parametrize("text", [" ", "x" * 3000, "missing.py:3", "../", "shop/cart.py:99"])
+@pytest.mark.parametrize("text", [" ", "x" * 100_001, "missing.py:3", "../", "shop/cart.py:99"])
 def test_bad_queries(shop, text):
     with pytest.raises(BridgeError):
         query(shop, text)

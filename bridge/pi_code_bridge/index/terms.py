@@ -77,6 +77,11 @@ def terms_of(text: bytes) -> bytes:
     return b"".join(map(_of_word, text.translate(_SEPARATE).split()))
 
 
+def numbered_terms(text: bytes) -> "array[int]":
+    """The same terms as numbers, for sets and counters."""
+    return array("I", terms_of(text))
+
+
 class Bag(NamedTuple):
     """Terms with their counts. It is searched as it is stored, so loading or changing one costs nothing."""
 
@@ -97,7 +102,7 @@ def bag_of(source: Source) -> Bag:
     data = source.data
     if len(data) > MAX_RANKED_BYTES or len(data) > _MINIFIED_LINE_BYTES * (data.count(b"\n") + 10):
         return UNRANKED
-    terms = array("I", terms_of(data))
+    terms = numbered_terms(data)
     counted = Counter(terms)
     counts = counted.values() if len(terms) <= 0xFFFF else [min(count, 0xFFFF) for count in counted.values()]
     return Bag(array("I", counted).tobytes(), array("H", counts).tobytes(), len(terms))

@@ -1,8 +1,9 @@
 """The files that a question is ranked against. Their index needs no parser, so the first question waits little."""
 
 import os
-from functools import lru_cache, partial
-from typing import NamedTuple
+from collections import defaultdict
+from dataclasses import dataclass
+from functools import cached_property, lru_cache, partial
 
 from ...core.found import Found
 from ...core.source import Source
@@ -14,12 +15,14 @@ from ...workspace.files import Snapshot
 from ...workspace.languages import OTHER_CODE
 from ...workspace.paths import is_inside
 from .scopes import listing
+from .signals import is_peripheral
 
 _OTHER_EXTENSIONS = tuple(OTHER_CODE["extensions"])
 _MADE_BY = ("index/terms.py", "index/vocabulary.toml")
 
 
-class Corpus(NamedTuple):
+@dataclass(frozen=True)
+class Corpus:
     snapshot: Snapshot
     scope: str
     sources: list[Source]
@@ -29,6 +32,18 @@ class Corpus(NamedTuple):
     positions: dict[str, int]
     size: int  # in terms
     unranked: Found[Source]  # minified or oversized, with the gaps of the listing
+
+    @cached_property
+    def peripheral(self) -> list[bool]:
+        return [*map(is_peripheral, self.paths)]
+
+    @cached_property
+    def by_stem(self) -> dict[str, list[int]]:
+        """The files of each name, without its extension."""
+        files = defaultdict(list)
+        for at, path in enumerate(self.paths):
+            files[path.rpartition("/")[2].rpartition(".")[0]].append(at)
+        return dict(files)
 
 
 def _code(snapshot: Snapshot, scope: str) -> Found[Source]:

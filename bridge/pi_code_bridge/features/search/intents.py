@@ -1,4 +1,4 @@
-"""Reads a request as a place, an overview, dependencies or tests, and otherwise as a question to rank."""
+"""Reads a request as a bug report, a place, an overview, dependencies or tests, and otherwise as a question to rank."""
 
 import os
 import re
@@ -15,10 +15,12 @@ from ...workspace.languages import language_of
 from ...workspace.paths import is_inside
 from .query import Answer, Candidate, search
 from .question import Question
+from .reports.answer import locate
+from .reports.report import is_report
 from .scopes import listing
 from .surveys import MAX_LISTED, dependencies_of, overview, tests_of
 
-_MAX_QUERY = 2000
+_MAX_QUERY = 100_000
 _REQUEST = re.compile(
     r"(?:(?P<overview>overview|outline)|(?P<deps>deps|dependencies|imports)|(?P<tests>tests?))"
     r"\s+(?:of|for)\s+(?:the\s+)?(?P<subject>.+?)[?]?|(?P<whole>(?:project\s+)?overview)",
@@ -29,9 +31,11 @@ _PATH_LIKE = re.compile(r"[\w.-]+(/[\w.-]+)+")
 
 
 async def answer(ctx: Context, text: str, scope: str) -> Answer:
+    if not text.strip() or len(text.replace("\r\n", "\n")) > _MAX_QUERY:
+        raise BridgeError(f"Give a question, a report, a symbol or a path of at most {_MAX_QUERY:,} characters.")
+    if is_report(text):
+        return await locate(ctx, text, scope)
     text = " ".join(text.split())
-    if not text or len(text) > _MAX_QUERY:
-        raise BridgeError(f"Give a question, a symbol or a path of at most {_MAX_QUERY:,} characters.")
     if request := _REQUEST.fullmatch(text):
         subject = (request["subject"] or "project").strip("`'\"")
         of_tests = bool(request["tests"])

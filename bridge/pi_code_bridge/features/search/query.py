@@ -19,7 +19,7 @@ from .corpus import Corpus
 from .question import Question
 from .ranking import Ranking, Scored, rank
 from .relevance import is_plain_match, odds, relevance
-from .signals import defined_terms
+from .signals import WEIGHTS, Signals, defined_terms
 
 MAX_CANDIDATES = 10
 _DOUBT = 1.5  # odds this near to even, as a log, may well be wrong
@@ -27,7 +27,7 @@ _SLIP = 83  # the likeness of two names that are a keystroke or two apart
 _MIN_PART = 4
 _MAX_MEANT = 5
 _FEW_FILES = 300  # so all can be parsed for their names
-_CLEAR_LEAD = 1.5  # in score, which is a log of odds
+_CLEAR_LEAD = 2  # in score, which is a log of odds
 
 Confidence = Literal["high", "medium", "low"]
 
@@ -37,6 +37,7 @@ class Candidate(NamedTuple):
     symbol: Symbol | None
     evidence: Evidence = "structural"  # heuristic where only its words speak for it
     note: str = ""
+    clues: tuple[str, ...] = ()  # what in a report points at it: "frame", "message"
 
 
 @dataclass(frozen=True)
@@ -44,9 +45,10 @@ class Answer:
     found: Found[Candidate]  # best first
     confidence: Confidence = "high"
     intent: Literal["search", "location", "overview", "deps", "tests"] = "search"
-    subject: str = ""  # the file or symbol that the request was taken to be about
+    subject: str = ""  # the file or symbol that the request was taken to be about, or a report's title
     near_names: tuple[str, ...] = ()  # the first was searched for in place of a name that nothing defines
     closest: tuple[str, ...] = ()  # the best files, where it only just abstains
+    excerpt: tuple[int, int] | None = None  # for a report, the lines of the first candidate to show
 
 
 async def search(ctx: Context, question: Question, scope: str) -> Answer:
@@ -126,11 +128,17 @@ def _answer(ctx: Context, ranking: Ranking, question: Question, near: tuple[str,
         return Answer(found, "low", closest=tuple(closest))
     sure = {s.source for s in ranked if s.defines_a_name and not near and language_of(s.source.path)}
     candidates = [Candidate(*ranking.focus(s), "structural" if s.source in sure else "heuristic") for s in ranked]
-    confidence: Confidence = "low"
-    is_namesake = question.is_name and bool(ranked[0].named) and not exact
-    if not near and not is_namesake and (exact or likely >= _DOUBT):
-        confidence = "medium" if ranked[1:] and ranked[0].score() - ranked[1].score() < _CLEAR_LEAD else "high"
+    confidence = "low" if near else confidence_in(ranking.question, ranked, likely)
     return Answer(found.with_items(candidates), confidence, near_names=near)
+
+
+def confidence_in(question: Question, ranked: list[Scored], likely: float, weights: Signals = WEIGHTS) -> Confidence:
+    """`likely` is the log of the odds that the question is about this code."""
+    is_defined = question.is_name and ranked[0].defines_a_name
+    is_namesake = question.is_name and bool(ranked[0].named)
+    if not is_defined and (is_namesake or likely < _DOUBT):
+        return "low"
+    return "medium" if ranked[1:] and ranked[0].score(weights) - ranked[1].score(weights) < _CLEAR_LEAD else "high"
 
 
 def _is_word_of_a_name(question: Question, ranked: list[Scored]) -> bool:

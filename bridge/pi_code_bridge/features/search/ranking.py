@@ -13,13 +13,25 @@ from ...core.gaps import Gap
 from ...core.source import Location, Source, Span
 from ...core.symbols import VALUE_KINDS, Facts, Symbol
 from ...index.terms import TERM_BYTES, terms_of
-from ...syntax.guesses import guessed_facts
 from ...workspace.context import Context, in_thread
 from ...workspace.languages import language_of
 from ...workspace.paths import is_test
 from .corpus import Corpus, corpus_of
+from .links import links_among
 from .question import Name, Question
-from .signals import NAMESAKE, WEIGHTS, Passages, Signals, code_share, defined_terms, definition_fit, place_of
+from .signals import (
+    NAMESAKE,
+    WEIGHTS,
+    Passages,
+    Signals,
+    best_summary,
+    code_share,
+    defined_terms,
+    definition_fit,
+    facts_or_guesses,
+    is_peripheral,
+    place_of,
+)
 
 _SHORTLIST = 30
 _ALWAYS_LISTED = 5
@@ -136,6 +148,7 @@ class Ranking:
             source, place = corpus.sources[at], place_of(corpus.paths[at])
             text, definitions, passage = (measure[at] / best for measure, best in zip(measures, bests, strict=True))
             named = {name: found for name in question.names if (found := self._definition(source, name))}
+            defines = max((sure for sure, _ in named.values()), default=0)
             signals = Signals(
                 text,
                 definitions,
@@ -143,13 +156,25 @@ class Ranking:
                 passages[at].phrases,
                 sum(weights[wanted] for wanted in question.compounds if at in self.in_text[wanted]),
                 *place.fit(question, weights),
-                defines=max((sure for sure, _ in named.values() if question.is_name), default=0),
+                name_length=math.log1p(len(place.name)),
+                summary=best_summary(facts[at], weights),
+                defines=defines if question.is_name else 0,
+                defines_part=0 if question.is_name else defines,
                 size=math.log1p(corpus.bags[at].size * code_share(source, facts[at])),
                 depth=math.log(place.depth),
                 leads_folder=place.leads_folder,
                 peripheral=self._is_peripheral(at),
             )
             self.shortlist.append(Scored(source, facts[at], signals, passages[at], named))
+        self._add_links()
+
+    def _add_links(self) -> None:
+        files = [(scored.source, scored.facts) for scored in self.shortlist]
+        links = links_among(self.corpus.snapshot, files, [scored.signals.word_fit for scored in self.shortlist])
+        self.shortlist = [
+            scored._replace(signals=scored.signals._replace(imported=linked.importers, imports=linked.imports))
+            for scored, linked in zip(self.shortlist, links, strict=True)
+        ]
 
     def ordered(self, weights: Signals = WEIGHTS) -> list[Scored]:
         """Best first, and before all others the definition of each symbol that the question names."""
@@ -183,7 +208,7 @@ class Ranking:
         return Location(source, span), chosen
 
     def _facts(self, source: Source) -> Facts:
-        return self._catalog.facts(source) if language_of(source.path) else guessed_facts(source)
+        return facts_or_guesses(self._catalog, source)
 
     def _share(self, text: bytes) -> float:
         terms = terms_of(text)
@@ -201,7 +226,7 @@ class Ranking:
         return scores
 
     def _is_peripheral(self, at: int) -> bool:
-        return not self.question.about_tests and place_of(self.corpus.paths[at]).is_peripheral
+        return not self.question.about_tests and is_peripheral(self.corpus.paths[at])
 
     def _definition(self, source: Source, name: Name) -> tuple[float, Symbol] | None:
         namesakes = (symbol for symbol in self._facts(source).symbols if symbol.name.endswith(name[-1]))

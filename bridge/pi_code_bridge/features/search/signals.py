@@ -5,10 +5,13 @@ from functools import lru_cache
 from operator import add
 from typing import NamedTuple
 
+from ...analysis.catalog import Catalog
 from ...analysis.imports import FOLDER_STEMS
 from ...core.source import Source
 from ...core.symbols import TYPE_KINDS, VALUE_KINDS, Facts, Symbol
-from ...index.terms import parts_of, terms_of
+from ...index.terms import parts_of, term, terms_of
+from ...syntax.guesses import guessed_facts
+from ...workspace.languages import language_of
 from ...workspace.paths import is_sample, is_test, is_vendored
 from .question import Name, Question, likeness
 
@@ -28,15 +31,28 @@ class Signals(NamedTuple):
     name: float  # how much of the question the file's name holds
     name_fit: float  # how much of the file's name the question holds
     folder: float  # how much of the rest its folders hold
+    subject: float  # the file's name holds a word that comes early in the question
+    name_length: float  # a short name is the general case, and a long one a special case
+    summary: float  # how much of the question one definition's name and documentation hold
     defines: float  # the question is a name, and the file defines it
+    defines_part: float  # it defines a name in a longer question
     size: float  # of its code: a large file is more often the one that does the work
     depth: float
     leads_folder: float
     peripheral: float  # a test, a sample or someone else's code, unless that is asked for
+    imported: float = 0  # by the files whose words fit best
+    imports: float = 0  # those files
+
+    @property
+    def word_fit(self) -> float:
+        """A first estimate, which needs no weights."""
+        return self.text + self.definitions + self.passage + self.name + self.name_fit + self.defines - self.peripheral
 
 
 # Fitted by tests/bench/search_quality.py --fit.
-WEIGHTS = Signals(2.5, 1.14, 2.68, 2.15, 2.81, 2.83, 1.7, 7.48, 6.16, 0.56, -1.25, 1.19, -4.85)
+WEIGHTS = Signals(
+    1.87, 0.76, 2.29, 1.92, 3.19, 3.24, 1.68, 8.29, 1.27, -1.26, 1.26, 5.76, 0.77, 0.43, -0.93, 0.71, -5.12, 1.81, 2.48
+)
 
 
 class Place(NamedTuple):
@@ -46,10 +62,9 @@ class Place(NamedTuple):
     folders: list[str]
     depth: int
     leads_folder: bool
-    is_peripheral: bool
 
-    def fit(self, question: Question, weights: Weights) -> tuple[float, float, float]:
-        """The signals `name`, `name_fit` and `folder`."""
+    def fit(self, question: Question, weights: Weights) -> tuple[float, float, float, float]:
+        """The signals `name`, `name_fit`, `folder` and `subject`."""
         name = folder = 0.0
         for wanted, word in question.words.items():
             if wanted not in question.compounds:
@@ -59,7 +74,14 @@ class Place(NamedTuple):
                     folder += weights[wanted] * max((likeness(word, part) for part in self.folders), default=0)
         words = (*question.words.values(), *question.joined)
         asked = sum(max(likeness(word, part) for word in words) for part in self.name) / (len(self.name) or 1)
-        return name, asked**2, folder
+        own = set(map(term, self.name))
+        subject = next((1 / place for place, wanted in enumerate(question.words, 1) if wanted in own), 0)
+        return name, asked**2, folder, subject
+
+
+@lru_cache(maxsize=1 << 16)
+def is_peripheral(relative: str) -> bool:
+    return is_test(relative) or is_vendored(relative) or is_sample(relative)
 
 
 @lru_cache(maxsize=4096)
@@ -68,8 +90,7 @@ def place_of(relative: str) -> Place:
     depth, name = len(folders) + 1, name.rpartition(".")[0]
     if leads_folder := name in (*FOLDER_STEMS, "init") and bool(folders):
         name = folders.pop()
-    is_peripheral = is_test(relative) or is_vendored(relative) or is_sample(relative)
-    return Place(parts_of(name), parts_of(" ".join(folders)), depth, leads_folder, is_peripheral)
+    return Place(parts_of(name), parts_of(" ".join(folders)), depth, leads_folder)
 
 
 @lru_cache(maxsize=128)
@@ -93,6 +114,26 @@ class Passages:
         self.best = max(self.scores, default=0)
         together = (((weights[a] + weights[b]) / 2, whole.count(a + b)) for a, b in question.pairs)
         self.phrases = sum(weight * n / (n + 1.5) for weight, n in together)
+
+
+def facts_or_guesses(catalog: Catalog, source: Source) -> Facts:
+    return catalog.facts(source) if language_of(source.path) else guessed_facts(source)
+
+
+def best_summary(facts: Facts, weights: Weights) -> float:
+    """How much of the question one definition holds in its name and the first line of its documentation."""
+    symbols = (symbol for symbol in facts.symbols if not symbol.local and symbol.kind not in VALUE_KINDS)
+    summaries = [_summary_terms(symbol.name, symbol.doc) for symbol in symbols]
+    shares = [0.0] * len(summaries)
+    for wanted, weight in weights.items():
+        for at in [at for at, summary in enumerate(summaries) if wanted in summary]:
+            shares[at] += weight
+    return max(shares, default=0)
+
+
+@lru_cache(maxsize=1 << 14)
+def _summary_terms(name: str, doc: str) -> bytes:
+    return terms_of(f"{name} {doc}".encode(errors="replace"))
 
 
 def defined_terms(facts: Facts) -> bytes:

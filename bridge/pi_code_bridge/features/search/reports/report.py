@@ -1,0 +1,69 @@
+"""A bug report, taken apart. Nothing here knows the project."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+
+from ....core.found import unique
+from ..question import Name
+from .traces import Mention, mentions_in
+
+_MAX_WORD = 2000  # no path or name is longer
+_MAX_QUESTION = 200
+_MAX_REQUEST_WORDS = 3
+_MAX_TITLE = 200
+_MAX_MESSAGES = 8
+_HIDDEN = re.compile(r"<!--(?:(?!<!--).)*?-->|\x1b\[[\d;]*m", re.DOTALL)  # a template's instructions; colours
+_LINK = re.compile(r"https?://\S+")
+_VERSION = re.compile(r"\W*[\w. -]{1,30}?\W{1,30}v?(\d+\.\d+\S*|None)\W*")  # a row of a list of what is installed
+_HEADING = re.compile(r"\s*(#{1,6} .{1,40}|\*\*.{1,40}\*\*:?|(```|~~~).{0,20})\s*")
+_CHAIN = re.compile(r"(?P<mark>[`.@])?(?P<name>(?<![\w$])[^\W\d][\w$]*+(?:(?:[.#\\]|::|->)[\w$]++)*+)(?P<call>\()?")
+_CODE = re.compile(r"[a-z][A-Z]|[A-Z]{2}[a-z]{2}|[_.:#>]")
+_PROSE = re.compile(r"(?<!\S)[A-Za-z][a-z']*+,?(?: [a-z']++,?){3}")
+_ERROR = re.compile(r"(?i)(?:error|exception|warning|panic|fatal|failed)\]?: +(.{10,300})")
+_QUOTED = re.compile(r"""(?<!\w)["'`“]((?:[^\s"`”]++ ){2,30}[^\s"`”]+?)["'`”](?!\w)""")
+
+
+@dataclass(frozen=True)
+class Report:
+    title: str
+    prose: str  # its sentences
+    listings: str  # its code, output and logs
+    mentions: list[Mention]
+    messages: tuple[str, ...]  # errors and quotations, which the source may have built
+    names: Counter[Name]  # what is written as code, with how often
+    prose_names: frozenset[Name]  # those that its sentences speak of
+
+    @staticmethod
+    def of(text: str) -> "Report":
+        lines = [line for line in _HIDDEN.sub("", text.removeprefix("\ufeff")).splitlines() if line.strip()] or [""]
+        told = [_LINK.sub(" ", line) for line in lines if not _VERSION.fullmatch(line) and not _HEADING.fullmatch(line)]
+        prose: list[str] = []
+        listings: list[str] = []
+        for line in told:
+            (prose if _PROSE.search(line) else listings).append(line)
+        body = "\n".join(told)
+        return Report(
+            _LINK.sub(" ", lines[0]).strip()[:_MAX_TITLE],
+            "\n".join(prose),
+            "\n".join(listings),
+            mentions_in(lines),
+            unique((*_ERROR.findall(body), *_QUOTED.findall("\n".join(prose))))[:_MAX_MESSAGES],
+            Counter(_names(body)),
+            frozenset(_names("\n".join(prose))),
+        )
+
+
+def _names(text: str) -> list[Name]:
+    chains = (c for c in _CHAIN.finditer(text) if c["mark"] or c["call"] or _CODE.search(c["name"]))
+    return [tuple(re.findall(r"[\w$]+", chain["name"])) for chain in chains]
+
+
+def is_report(text: str) -> bool:
+    """Longer than a question, or with a frame of a stack trace. `overview of PATH` and `PATH:LINE` are neither."""
+    words, lines = text.split(), [line for line in text.splitlines() if line.strip()]
+    if len(words) <= _MAX_REQUEST_WORDS and len(lines) == 1:
+        return len(text) > _MAX_WORD or (words[0] == "at" and bool(mentions_in(lines)))
+    if len(" ".join(words)) > _MAX_QUESTION or len(lines) > 2:
+        return True
+    return any(mention.trace is not None for mention in mentions_in(lines))

@@ -1,0 +1,49 @@
+"""What speaks for a file, and for a function in it, as the place of a report's fix."""
+
+import math
+from collections.abc import Sequence
+from operator import mul
+from typing import NamedTuple
+
+
+class FileSignals(NamedTuple):
+    text: float  # BM25 for the whole report, as a share of the best file's
+    title: float  # the same for its title
+    prose: float  # and for its sentences
+    function: float  # the same for the file's best function
+    function_name: float  # and for its best name
+    names: float  # how much of the title the names of its definitions hold
+    path: float  # how much of the report its path holds, as a share of the best
+    frame: float  # 1 for a trace's deepest frame in the project, 1/2 for the next
+    in_trace: float
+    mentioned: float  # by its path or its module's name
+    defines: float  # a rare name that the report writes as code
+    base: float  # of a type that the report names
+    message: float  # its strings have an error message or a quotation
+    history: float  # commits with subjects like the report changed it
+    imported: float = 0  # by the files that seem best on the signals above
+    neighbours: float = 0  # in the same folder as those
+
+
+class PartSignals(NamedTuple):
+    text: float  # BM25 for the whole report, as a share of the best in its file
+    title: float
+    name: float  # how much of the report its qualified name holds, as a share of the best in its file
+    frame: float
+    message: float
+    named: float  # the report writes its name
+    owner_named: float
+    size: float
+    is_function: float
+
+
+# Fitted by tests/bench/report_quality.py --fit.
+FILE_WEIGHTS = FileSignals(
+    1.27, 0.88, 1.31, 2.41, 0.94, 0.29, 0.87, 0.79, 1.26, 0.77, 1.64, 0.76, 1.33, 1.19, 1.74, 0.67
+)
+PART_WEIGHTS = PartSignals(1.58, 1.46, 1.78, 1.57, 0.59, 0.43, 1.31, 1.46, 0.76)
+
+
+def score(signals: Sequence[float], weights: Sequence[float]) -> float:
+    """A log of odds."""
+    return math.fsum(map(mul, signals, weights))

@@ -1,0 +1,82 @@
+"""A report's words, weighted, and the files that hold them."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Mapping
+from itertools import compress
+
+from ....index.terms import VOCABULARY, Bag, numbered_terms
+from ..corpus import Corpus
+from ..question import Question
+from .report import Report
+
+_MAX_TERMS = 250
+_REPEATS = 3  # a word that is written this often has half the weight that it can have
+_GENERAL_SHARE = 0.3
+_SATURATION = 3
+_LENGTH_EFFECT = 0.75
+
+Weights = dict[int, float]  # of terms; they add up to 1
+
+
+def terms_in(text: str) -> list[int]:
+    return numbered_terms(text.encode(errors="replace")).tolist()
+
+
+def whole_term(name: str) -> int:
+    return next(iter(terms_in(name)), 0)
+
+
+_FILLER = frozenset(terms_in(VOCABULARY["filler"]))
+_GENERAL = frozenset(terms_in(VOCABULARY["general"]))
+
+
+class Words:
+    """Tests, samples and vendored code are read only if the title speaks of tests, or if there is nothing else."""
+
+    def __init__(self, report: Report, corpus: Corpus) -> None:
+        title, prose, listings = (Counter(terms_in(text)) for text in (report.title, report.prose, report.listings))
+        own = {at: bag for at, bag in enumerate(corpus.bags) if not corpus.peripheral[at]}
+        self._bags = own if own and not Question.of(report.title).about_tests else dict(enumerate(corpus.bags))
+        self.holders = _holders(self._bags, {*title, *prose, *listings} - _FILLER)
+        files = len(self._bags)
+        self.rarity = {
+            wanted: math.log(1 + (files - len(holders) + 0.5) / (len(holders) + 0.5)) / math.log(files + 1)
+            for wanted, holders in self.holders.items()
+        }
+        self.title = self._weighted(title)
+        self.prose = self._weighted(prose)
+        self.story = self._weighted(title + title + prose)
+        self.all = self._weighted(title + title + prose + listings)
+        # How much of what it says occurs anywhere.
+        told = (title + prose).keys() - _FILLER - _GENERAL
+        self.known = len(told & self.holders.keys()) / (len(told) or 1)
+
+    def bm25(self, weights: Weights) -> defaultdict[int, float]:
+        per_term = _SATURATION * _LENGTH_EFFECT * len(self._bags) / (sum(bag.size for bag in self._bags.values()) or 1)
+        halves = {at: _SATURATION * (1 - _LENGTH_EFFECT) + per_term * bag.size for at, bag in self._bags.items()}
+        scores: defaultdict[int, float] = defaultdict(float)
+        for wanted, weight in weights.items():
+            for at, times in self.holders[wanted].items():
+                scores[at] += weight * times / (times + halves[at])
+        return scores
+
+    def _weighted(self, counts: Mapping[int, int]) -> Weights:
+        weights = {
+            wanted: self.rarity[wanted] * times / (times + _REPEATS) * (_GENERAL_SHARE if wanted in _GENERAL else 1)
+            for wanted, times in counts.items()
+            if wanted in self.rarity
+        }
+        kept = sorted(weights, key=lambda wanted: -weights[wanted])[:_MAX_TERMS]
+        total = sum(weights[wanted] for wanted in kept)
+        return {wanted: weights[wanted] / total for wanted in kept}
+
+
+def _holders(bags: Mapping[int, Bag], wanted: set[int]) -> dict[int, dict[int, int]]:
+    """For each term that occurs, how often each file has it. One pass serves any number of terms."""
+    holders: defaultdict[int, dict[int, int]] = defaultdict(dict)
+    for at, bag in bags.items():
+        terms, counts = memoryview(bag.terms).cast("I").tolist(), memoryview(bag.counts).cast("H")
+        for place in compress(range(len(terms)), map(wanted.__contains__, terms)):
+            holders[terms[place]][at] = counts[place]
+    return dict(holders)
