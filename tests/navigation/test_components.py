@@ -161,7 +161,7 @@ NUXT = """
 --- composables/cart.ts
 export function useCart() {}
 --- pages/index.vue
-<script setup>{0}useCart()</script>
+<script setup>import { {1}BaseButton } from "#components"; {0}useCart(); resolveComponent("{1}BaseButton")</script>
 <template><{1}BaseButton /><{1}lazy-base-button /></template>
 """
 

@@ -9,12 +9,12 @@ from typing import NamedTuple
 from ..core.source import Source
 from ..core.symbols import COMPONENT, Target
 from ..syntax.embedded import Mention, layout_of, mention_at
-from ..syntax.embedded.spelling import global_names, spellings
+from ..syntax.embedded.spelling import LOOKUPS, global_names, spellings
 from ..workspace.files import Snapshot
 from ..workspace.languages import LANGUAGES, language_of
 from ..workspace.paths import is_inside
 from .hierarchy import Hierarchy
-from .namespaces import Meaning, targets_among
+from .namespaces import External, Meaning, targets_among
 
 FAMILY = LANGUAGES["vue"].family
 OPTION_KINDS = ("property", "field", "method")  # of what a component's instance has
@@ -61,6 +61,8 @@ class Components:
             return self._namespaces.dotted(source, written.split("."), tag.span.start)
         for name in (tag.name,) if written[0].isupper() else (tag.name[0].lower() + tag.name[1:], tag.name):
             meanings = self._namespaces.in_file(source, name)
+            if any(isinstance(one, External) and one.name.partition(".")[0] in LOOKUPS for one in meanings):
+                return []
             if meanings and not any(one.symbol.kind in OPTION_KINDS for one in targets_among(meanings)):
                 return meanings
         return []
@@ -69,8 +71,12 @@ class Components:
         """The components that a tag may stand for."""
         if meanings := self.meanings(source, tag):
             return [one.source for one in targets_among(meanings) if one.symbol.kind == COMPONENT]
-        named = _by_global_name(self._snapshot).get(tag.name, [])
-        return [source] if source in named else [one for one in named if global_names(one.path)[0] == tag.name] or named
+        return [source] if tag.name in global_names(source.path)[:1] else self.named(tag.name)
+
+    def named(self, name: str) -> list[Source]:
+        """The components that may go by a global name."""
+        named = _by_global_name(self._snapshot).get(name, [])
+        return [one for one in named if global_names(one.path)[0] == name] or named
 
     def declarations(self, component: Source, name: str) -> list[Target]:
         """Of one of its props: in the type that it names, and in its own script."""

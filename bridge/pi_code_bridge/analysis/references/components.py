@@ -7,13 +7,13 @@ from functools import cached_property
 from ...core.source import Location, Source, Span
 from ...core.symbols import COMPONENT, Target
 from ...syntax.embedded import Mention, layout_of
-from ...syntax.embedded.spelling import global_names, pascal_case, registered_name
+from ...syntax.embedded.spelling import LOOKUPS, global_names, pascal_case, registered_name
 from ...syntax.imports import resolve_import
 from ...syntax.surroundings import is_shorthand, may_bind
 from ...workspace.languages import LANGUAGES, Language, language_of
 from ..components import FAMILY, OPTION_KINDS, Components
 from ..namespaces import targets_among
-from ..occurrences import Occurrence
+from ..occurrences import Occurrence, occurrences_in
 from .judging import Judge
 from .records import Caller, Other, Row, Site, Verdict
 from .subject import Subject, key_of
@@ -58,6 +58,7 @@ class _Uses:
         if self._is_component:
             yield self._at(*self._subject.target.location), Row("definition")
             yield from self._dynamic_imports()
+            yield from self._looked_up()
         for match in self._matches:
             is_use = match.in_code and not (match.defines and self._judge.definition(match))
             if self._is_component and match.defines and match.defines.parents[-1:] == ("GlobalComponents",):
@@ -131,6 +132,20 @@ class _Uses:
                 start = source.data.rfind(word, *statement.span)
                 if start >= 0 and not statement.names and path in resolve_import(snapshot, source, statement):
                     yield self._at(source, Span(start, start + len(word))), Row("confirmed")
+
+    def _looked_up(self) -> Iterator[Judged]:
+        """By its global name: `import { BaseButton } from "#components"` and `resolveComponent("BaseButton")`."""
+        own, snapshot = self._subject.target.source, self._namespaces.snapshot
+        for mark in LOOKUPS:
+            for source in snapshot.containing(mark.encode(), None, FAMILY).items:
+                facts = self._namespaces.scopes(source).facts
+                imported = {there for one in facts.imports if one.module == mark for there, _ in one.names}
+                for name in global_names(own.path):
+                    for match in occurrences_in(source, facts, name) if self._components.named(name) == [own] else ():
+                        start = match.location.span.start
+                        is_argument = source.data.endswith(mark.encode(), 0, start - len("('"))
+                        if is_argument or (name in imported and match.in_code and not match.is_member):
+                            yield match, Row("confirmed")
 
     def _has_prop(self, component: Source) -> bool:
         declarations = self._components.declarations(component, self._subject.name)

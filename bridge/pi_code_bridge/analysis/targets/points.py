@@ -49,7 +49,7 @@ async def target_at(ctx: Context, source: Source, offset: int) -> Resolution:
     """The symbol that is defined or used at a point."""
     facts, (line, character) = await facts_of(ctx, source), source.position(offset)
     for symbol in facts.symbols:
-        if symbol.name_span.start <= offset < symbol.name_span.end:
+        if symbol.name_span.start <= offset < symbol.name_span.end or symbol.name_span == (offset, offset):
             return Resolution.of(Target(source, symbol))
     if mention_at(source, offset):
         components = Components(await hierarchy_of(ctx))

@@ -18,7 +18,7 @@ def with_markup(source: Source, layout: Layout, code: Facts, props_types: Iterab
     if not (name := component_name(source.path)):
         return facts
     bases = tuple(TypeName((source.text(span),), span) for span in props_types)
-    whole, nowhere = Span(0, len(source.data)), Span(0, 0)
+    whole, nowhere = Span(0, len(source.data)), Span(source.line_starts[0], source.line_starts[0])
     component = Symbol(name, COMPONENT, whole, nowhere, signature=f"{COMPONENT} {name}", exported=True, bases=bases)
     exports = (Named("default", nowhere), *(export for export in facts.exports if export.name != "default"))
     return facts._replace(symbols=(component, *facts.symbols), exports=exports)

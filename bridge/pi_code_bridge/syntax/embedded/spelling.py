@@ -7,6 +7,7 @@ from functools import lru_cache
 from ...core.source import Source, Span
 from ...workspace.languages import component_name
 
+LOOKUPS = ("#components", "resolveComponent")  # a module and a function that give a component by its global name
 _WORD_START = re.compile(r"(?<=\w)(?=[A-Z])")
 _IN_MARKUP = re.compile(r"</?(?P<tag>\w[\w-]*) ?/?>|:?(?P<name>\w+(?:-\w+)+)")
 _REGISTRATION = re.compile(
