@@ -187,3 +187,10 @@ def test_a_macro_that_ends_a_loop_does_not_swallow_later_functions():
         [("first", 0), ("second", 0)],
         False,
     )
+
+
+@pytest.mark.parametrize("path", ["a.js", "a.ts"])
+def test_default_is_a_name_in_a_list_of_imports_or_exports(path):
+    found = facts(Source(path, b'export { default as A } from "./a"; const b = 1; export { b as default };'))
+    assert [(one.module, one.names) for one in found.imports] == [("./a", (("default", "A"),))]
+    assert [export.name for export in found.exports] == ["A", "default"]

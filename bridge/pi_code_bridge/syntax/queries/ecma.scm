@@ -68,10 +68,10 @@
   (import_clause [
     (identifier) @alias @default
     (namespace_import (identifier) @alias)
-    (named_imports (import_specifier name: (_) @imported alias: (_)? @alias))])
+    (named_imports (import_specifier name: _ @imported alias: _? @alias))])
   source: (_) @from) @import
 (export_statement
-  ["*" @all (namespace_export (_) @alias) (export_clause (export_specifier name: (_) @imported alias: (_)? @alias))]
+  ["*" @all (namespace_export (_) @alias) (export_clause (export_specifier name: _ @imported alias: _? @alias))]
   source: (_) @from) @import
 (call_expression function: (import) arguments: (arguments . (string) @from)) @import
 (call_expression function: (identifier) @_require arguments: (arguments . (string) @from) (#eq? @_require "require")) @import
@@ -82,8 +82,8 @@
   value: (call_expression function: (identifier) @_require arguments: (arguments . (string) @from)) @import
   (#eq? @_require "require"))
 
-(export_specifier name: (_) @export @exported !alias)
-(export_specifier name: (_) @exported alias: (_) @export)
+(export_specifier name: _ @export @exported !alias)
+(export_specifier name: _ @exported alias: _ @export)
 (namespace_export (_) @export)
 (export_statement "default" @export value: (identifier)? @exported)
 
