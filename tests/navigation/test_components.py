@@ -172,7 +172,7 @@ def test_what_is_imported_automatically_is_used(uses):
 
 
 def test_a_page_is_shown_by_its_framework(uses):
-    answer = uses("--- src/routes/+page.svelte\n<p>Hello</p>\n", "Page")
+    answer = uses("--- src/routes/+error.svelte\n<p>Oh</p>\n--- a.ts\nimport * as b from 'b';\nnew Error()\n", "Error")
     assert answer.details["calledFromOutside"] == [{"how": "route", "name": ""}]
 
 

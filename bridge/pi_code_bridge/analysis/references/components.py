@@ -58,7 +58,6 @@ class _Uses:
         if self._is_component:
             yield self._at(*self._subject.target.location), Row("definition")
             yield from self._dynamic_imports()
-            yield from self._looked_up()
         for match in self._matches:
             is_use = match.in_code and not (match.defines and self._judge.definition(match))
             if self._is_component and match.defines and match.defines.parents[-1:] == ("GlobalComponents",):
@@ -70,6 +69,8 @@ class _Uses:
             names |= self._global_names
             yield from ((at, Row("confirmed")) for at in self._registrations)
         yield from self._mentions(names)
+        if self._is_component:
+            yield from self._looked_up()
 
     def _at(self, source: Source, span: Span) -> Occurrence:
         return Occurrence(Location(source, span), self._namespaces.scopes(source).facts)
@@ -181,7 +182,8 @@ class _Uses:
         region = layout_of(source).kind_at(span.start) if language.host else "script"
         if region == "unparsed":
             return _POSSIBLE
-        if match.in_import or (region == "script" and not (self._is_option or self._components.auto_imports(source))):
+        is_special = self._is_option or self._is_component or self._components.auto_imports(source)
+        if match.in_import or (region == "script" and not is_special):
             return None
         site, name = self._judge.site(match), match.location.text
         if site.receiver:
@@ -195,6 +197,8 @@ class _Uses:
             return None
         if self._namespaces.at(source, name, span.start):
             return None
+        if self._is_component:  # only a tag can name it without an import
+            return Other("library")
         return (region != "script" and language.instance_scope and self._on_instance(source)) or self._imported(source)
 
     def _member(self, site: Site, language: Language) -> Verdict | None:
