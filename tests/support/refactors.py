@@ -1,5 +1,7 @@
 from pathlib import Path
 
+NO_SERVERS = False  # as the `lsp` setting
+
 
 def plan(tools, operation, target, new=None, **more):
     return tools.tool("code_refactor_plan", operation=operation, target=target, newName=new, **more)

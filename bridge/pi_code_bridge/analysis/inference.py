@@ -10,6 +10,7 @@ from ..core.found import unique
 from ..core.source import Source, Span
 from ..core.symbols import CALLABLE_KINDS, TYPE_KINDS, VALUE_KINDS, Symbol, Target
 from ..core.usage import CALL, INDEX, LITERAL, SELF, SUPER, UNKNOWN, Binding, Call, Chain, Signature, TypeName
+from ..syntax.members import is_static
 from ..syntax.surroundings import ends_statement, results
 from ..workspace.languages import Fixtures, language_of
 from ..workspace.paths import ancestors
@@ -81,7 +82,11 @@ class Inference:
         own = [binding for binding in inside if binding.scope == scope]
         # A variable at the top of the file is a definition, which `Namespaces` knows.
         tops = {symbol.name_span for symbol in self.namespaces.scopes(source).named.get(name, ()) if not symbol.depth}
-        return [] if any(binding.name_span in tops for binding in own) else own
+        if any(binding.name_span in tops for binding in own):
+            return []
+        # So is `const lib = require("lib")`, as an import.
+        imports = self.namespaces.scopes(source).facts.imports if scope == Span(0, len(source.data)) else ()
+        return [] if any(here == name for statement in imports for _, here in statement.names) else own
 
     def _signature(self, function: Target) -> Signature | None:
         source, symbol = function
@@ -276,11 +281,11 @@ class Inference:
     def members(self, value: Value, name: str) -> Sequence[Target | Module | External]:
         """The definitions that `value.name` means. Empty if none is known."""
         if isinstance(value, Instance):
-            return self.hierarchy.lookup(value.type, name)
+            return _preferring(self.hierarchy.lookup(value.type, name), static=False)
         if isinstance(value, Inherited):
             return self.hierarchy.lookup(value.above, name, inherited=True)
         if isinstance(value, Target) and value.symbol.kind in TYPE_KINDS:
-            return self.hierarchy.lookup(value, name)
+            return _preferring(self.hierarchy.lookup(value, name), static=True)
         return self.namespaces.inside(value, name) if isinstance(value, Target | Module | External) else []
 
 
@@ -290,6 +295,11 @@ def _is_fixture(symbol: Symbol, rules: Fixtures) -> bool:
 
 def _decorator_text(source: Source, symbol: Symbol) -> str:
     return "".join(source.text(decorator.span) for decorator in symbol.decorators)
+
+
+def _preferring(members: list[Target], static: bool) -> list[Target]:
+    """A type and its instances can each have a member of one name."""
+    return [one for one in members if is_static(one.symbol) == static] or members
 
 
 def _has_detached_members(one: Target) -> bool:

@@ -1,14 +1,17 @@
 """From the words of a request to a proposed change, for each tool that changes code."""
 
+import os
+import re
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
-from pi_code_bridge.analysis.targets import parse_target
+from pi_code_bridge.analysis.targets import Written, parse_target, resolve
 from pi_code_bridge.core.errors import BridgeError
 from pi_code_bridge.core.found import Evidence
 from pi_code_bridge.core.source import Location, Span
 from pi_code_bridge.core.symbols import Target
-from pi_code_bridge.features.change import operations
+from pi_code_bridge.features.change import operations, splice
+from pi_code_bridge.features.change.delete import delete_file, delete_symbols
 from pi_code_bridge.features.change.move import move_file
 from pi_code_bridge.features.change.plans import Proposal
 from pi_code_bridge.features.change.rename import rename
@@ -46,7 +49,17 @@ async def propose(ctx: Context, request: Request) -> Proposal:
     operation, target, to, scope = request.operation, request.target, request.to, request.scope
     match operation:
         case "rename":
-            return await rename(ctx, await symbol_to_rename(ctx, target), to)
+            renamed = await symbol_to_rename(ctx, target)
+            return await rename(ctx, renamed, to.strip(), request.include, scope, one_overload=target.endswith(")"))
+        case "delete":
+            given = parse_target(ctx, target)
+            if (os.path.isdir(ctx.path(target)) and "/" in target) or given == Written(path=target):
+                return await delete_file(ctx, target, request.include, scope)
+            return await delete_symbols(ctx, await symbols(ctx, target), request.include, scope)
+        case "replace":
+            return await splice.replace(ctx, await symbol(ctx, target), to)
+        case "insert":
+            return await splice.insert(ctx, await symbol(ctx, target), to)
         case "signature":
             return await change_signature(ctx, await symbol(ctx, target), to, request.values, request.include, scope)
         case "move":
@@ -71,10 +84,25 @@ async def symbol(
     return resolution.target
 
 
+async def symbols(ctx: Context, text: str) -> list[Target]:
+    """Separated by commas. In `a.py:f, g`, the file is also where `g` is looked for first."""
+    targets: list[Target] = []
+    for name in filter(None, map(str.strip, re.split(r",(?![^(]*\))", text))):
+        beside = await resolve(ctx, name, targets[-1].source.path, suggest=False) if targets else None
+        targets.append((beside and beside.target) or await symbol(ctx, name))
+    if not targets:
+        raise BridgeError("Give `target`: symbols, with commas between them.")
+    return list(dict.fromkeys(targets))
+
+
 async def symbol_to_rename(
     ctx: Context, name: str | None, file: str | None = None, line: int | None = None, character: int | None = None
 ) -> Target:
-    target, asked = await symbol(ctx, name, file, line, character), (name or "").rpartition(":")[2]
+    resolution, asked = await select(ctx, name, file, line, character), (name or "").rpartition(":")[2]
+    # Overloads, and a definition in each branch of a condition, get the new name together.
+    is_one = len({(one.source, one.symbol.qualified) for one in resolution.found.items}) == 1
+    if not (target := resolution.found.items[0] if is_one else resolution.target):
+        raise NoTarget(unresolved(ctx, name or f"{file}:{line}", resolution))
     if asked.isidentifier() and not target.symbol.name.endswith(asked):
         meant = f"{ctx.relative(target.source.path)}:{target.symbol.qualified}"
         raise BridgeError(f"{asked} is another name for {meant}. Rename that, or edit the import that gives the name.")

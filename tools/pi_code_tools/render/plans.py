@@ -106,8 +106,13 @@ def _checks(made: Plan) -> Iterator[str]:
     yield from made.proposal.notes
     if made.tidied_by:
         yield f"tidied by {', '.join(made.tidied_by)}"
+    if made.untrusted:
+        yield f"{', '.join(made.untrusted)} did not run, as the project is not trusted"
     if made.tried and not made.errors:
-        yield f"tried in memory: no new errors in {count(made.tried, 'file')}"
+        how = "tried in memory, though not in full" if made.is_tried_in_part else "tried in memory"
+        yield f"{how}: no new errors in {count(made.tried, 'file')}"
+    elif not made.changes.gaps:
+        yield "no language server tried it; the syntax is sound"
 
 
 def _remains(ctx: Context, made: Plan) -> Iterator[str]:

@@ -43,6 +43,8 @@ class Accounting:
         self._own = [match for match in matches if self._is_in_reach(match)]
         self._verdicts: dict[Key, Verdict] = {}
         self._aliases: set[Key] = set()
+        self.through_variables: set[Location] = set()
+        self.only_reported: list[Target] = []
         self._judge = Judge(ctx, subject, self._own)
         libraries = ctx.workspace.service(Libraries)
         presence = cache(lambda: anyio.from_thread.run(libraries.presence, ctx, subject.target))
@@ -98,6 +100,7 @@ class Accounting:
                 # Such as a method of an object literal, which implements an interface's.
                 if subject.is_member and key not in subject.overloads:
                     subject.overrides[key] = Target(match.location.source, match.defines)
+                    self.only_reported.append(subject.overrides[key])
             elif not (is_known and match.in_code and (subject.bases or subject.overrides)):
                 self._matches.setdefault(key, match)
                 self._verdicts[key] = Row("confirmed", "semantic")
@@ -138,7 +141,8 @@ class Accounting:
         judged = [(self._matches[key], verdict) for key, verdict in self._verdicts.items()]
         if with_callbacks:
             self._verdicts |= through_callbacks(self._judge, judged)
-        self._verdicts |= through_variables(self._judge, judged)
+        self._verdicts |= (indirect := through_variables(self._judge, judged))
+        self.through_variables = {self._matches[key].location for key in indirect}
         for location in reader.computed(reach) if reader else ():
             facts = self._judge.namespaces.scopes(location.source).facts
             self._matches[key_of(location)] = Occurrence(location, facts)
@@ -235,6 +239,9 @@ async def account(ctx: Context, target: Target, needs_server: bool = False, whol
             left=left,
             callers=list(accounting.outside_callers(rows)),
             family=subject.family,
+            through_variables=accounting.through_variables,
+            twins=list(subject.same.values())[1:],
+            only_reported=accounting.only_reported,
             server_gaps=[gap for gap in servers.gaps if gap.kind not in _ALWAYS_BEARS and gap not in words.gaps],
         )
 

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from ...core.source import Location, Source, Span
 from ...core.symbols import TYPE_KINDS, Target
 from ...core.usage import SELF, SUPER, UNKNOWN
+from ...syntax.shorthand import import_taken_apart
 from ...syntax.surroundings import is_attachment, is_qualified, is_shorthand, names_package
 from ...workspace.context import Context
 from ...workspace.paths import is_built, is_installed, is_stub
@@ -135,6 +136,10 @@ class Judge:
             return verdict
         if names_package(source, span):
             return Other("symbol", f"module {name}")
+        if statement := import_taken_apart(match.location, match.facts):
+            module = self.namespaces.module(source, statement.module, statement.span)
+            if verdict := self.meant(self.namespaces.in_module(module, name), Site(match)):
+                return verdict
         site = self.site(match)
         if site.is_label:
             return self._label(site)
@@ -239,6 +244,9 @@ class Judge:
             return verdict
         owner = value.type if isinstance(value, Instance) else value.above if isinstance(value, Inherited) else value
         if verdict == Row("confirmed") or (verdict == Row("dispatch") and self._finds_override(value, site)):
+            return verdict
+        # An overload, or an instance's member beside a static one.
+        if verdict == Other("symbol", subject.target.symbol.qualified) and owner in subject.heirs[:1]:
             return verdict
         # The member that is found is another, or there is none, but a subclass may put ours in its place.
         if isinstance(value, Inherited) and owner in subject.subtypes:

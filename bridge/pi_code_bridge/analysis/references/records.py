@@ -1,7 +1,7 @@
 """What references are made of."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
@@ -84,3 +84,6 @@ class References(Found[Reference]):
     callers: Sequence[Caller] = ()
     family: Sequence[Target] = ()  # the definitions that go with it, installed packages' too
     server_gaps: Sequence[Gap] = ()  # those of its gaps that bear only on the rows in doubt
+    through_variables: Collection[Location] = ()  # rows that name a variable which was given the symbol
+    twins: Sequence[Target] = ()  # the symbol written again: its prototypes, stubs and versions for other platforms
+    only_reported: Sequence[Target] = ()  # those of the family that only a server ties to it

@@ -8,6 +8,7 @@ from ...core.found import Found, merged, unique
 from ...core.source import Location
 from ...core.symbols import COMPONENT, Target
 from ...syntax.embedded import language_at
+from ...syntax.members import is_static
 from ...syntax.surroundings import is_attachment
 from ...workspace.context import in_thread
 from ...workspace.languages import family_of, language_of
@@ -144,13 +145,19 @@ def _declares(one: Target, other: Target) -> bool:
     return one.symbol.secondary or other.symbol.secondary
 
 
+def _are_overloads(one: Target) -> bool:
+    """Where a bare name can mean either, a static member and an instance's share one name."""
+    return bool((language := language_of(one.source.path)) and language.implicit_self and language.overloads)
+
+
 def _are_twins(one: Target, other: Target) -> bool:
     """One symbol written twice: an overload, a prototype, a stub, or a version for another platform."""
     language = language_of(one.source.path)
     if one.symbol.qualified != other.symbol.qualified or family_of(other.source.path) != family_of(one.source.path):
         return False
     if one.source.path == other.source.path:
-        return COMPONENT not in (one.symbol.kind, other.symbol.kind)
+        is_alike = is_static(one.symbol) == is_static(other.symbol) or not one.symbol.parents or _are_overloads(one)
+        return is_alike and COMPONENT not in (one.symbol.kind, other.symbol.kind)
     (folder, name), (other_folder, other_name) = os.path.split(one.source.path), os.path.split(other.source.path)
     if language and language.shares_folder:
         return folder == other_folder

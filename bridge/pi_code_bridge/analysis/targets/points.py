@@ -18,6 +18,7 @@ from ..components import Components
 from ..hierarchy import hierarchy_of
 from .names import by_name, meant_in, visible
 from .ranking import Resolution, ranked
+from .variants import variable_at
 
 _MAX_LINE_BYTES = 400
 
@@ -69,6 +70,8 @@ async def target_at(ctx: Context, source: Source, offset: int) -> Resolution:
         if targets:
             return replace(ranked(ctx, definitions.with_items(targets)), evidence="semantic")
         if is_name and facts.in_code(offset):
+            if not is_member and (variable := await variable_at(ctx, source, word)):
+                return Resolution.of(variable)
             guess = await (by_name(ctx, name) if is_member else meant_in(ctx, source, name))
             note = f"no server tied {name} at {line}:{character} to a symbol; matched by name"
             return replace(guess, notes=(note,), evidence="heuristic")

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from ...core.found import Evidence, Found
 from ...core.symbols import VALUE_KINDS, Target
 from ...core.words import count
+from ...syntax.conventions import conventions_of
 from ...workspace.context import Context
 from ...workspace.paths import is_inside, is_sample, is_stub, is_test, is_vendored
 
@@ -73,9 +74,7 @@ def ranked(ctx: Context, found: Found[Target]) -> Resolution:
             targets.append(target)
     best = targets[0]
     rivals = [t for t in targets[1:] if ranks[t] == ranks[best]]
-    # Signatures with no body anywhere, such as an interface's overloads, are one symbol.
-    own = best.source, best.symbol.qualified
-    if any(not (t.symbol.secondary and (t.source, t.symbol.qualified) == own) for t in rivals):
+    if not all(_are_one(best, rival) for rival in rivals):
         return Resolution(found.with_items(targets))
     others = targets[1 + len(rivals) :]
     resolution = Resolution(found.with_items([best, *others]), best)
@@ -86,6 +85,13 @@ def ranked(ctx: Context, found: Found[Target]) -> Resolution:
             f"passed over {count(len(passed), 'lesser match', 'lesser matches')}, such as {example}"
         )
     return resolution
+
+
+def _are_one(best: Target, other: Target) -> bool:
+    """Signatures with no body anywhere, such as an interface's overloads; or `interface X` beside `const X`."""
+    merges = conventions_of(best.source.path).merges
+    is_part = other.symbol.secondary or best.symbol.kind in merges or other.symbol.kind in merges
+    return is_part and (other.source, other.symbol.qualified) == (best.source, best.symbol.qualified)
 
 
 def of_kind(ctx: Context, resolution: Resolution, kinds: Collection[str]) -> Resolution | None:

@@ -22,6 +22,7 @@ from .near_names import near_names
 from .notation import bare_name, parse_target, parts
 from .points import NoSymbol, target_at, target_on_line
 from .ranking import Resolution, of_kind, rank_of, ranked
+from .variants import overload, variable_of
 
 _MAX_TARGET_CHARACTERS = 2000
 _MAX_SUGGESTIONS = 5
@@ -53,7 +54,7 @@ async def resolve(
         raise BridgeError(f"{path} is a file, not a symbol. Read it, or name a symbol in it as {path}:name.")
     file, text = given.path or file, given.name
     scope = await existing_path(ctx, file) if file else None
-    resolution = await _named(ctx, text, scope, warm)
+    resolution = await overload(ctx, text, await _named(ctx, text, scope, warm))
     for name in () if resolution.found.items else names_in_code(text):
         if (respelled := await _named(ctx, name, scope, warm)).found.items:
             return respelled.noting(f"read `{clip(text, 80)}` as `{name}`")
@@ -61,7 +62,11 @@ async def resolve(
         text, written = bare, text
         if (resolution := await _named(ctx, text, scope, warm)).found.items:
             resolution = of_kind(ctx, resolution, written.split()[:-1]) or resolution
-            return resolution.noting(f"read `{clip(written, 80)}` as `{text}`")
+            return (await overload(ctx, written, resolution)).noting(f"read `{clip(written, 80)}` as `{text}`")
+    if not resolution.found.items and len(wanted := parts(text)) > 1:
+        function = (await by_name(ctx, ".".join(wanted[:-1]), scope)).target
+        if function and (variable := await variable_of(ctx, function, wanted[-1])):
+            return Resolution.of(variable)
     if resolution.found.items or not suggest:
         return resolution
     if not scope and (outside := await in_thread(installed, ctx, parts(text))):

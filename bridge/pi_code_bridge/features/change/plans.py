@@ -14,14 +14,15 @@ from ...core.diagnostics import Diagnostic
 from ...core.edits import FileEdit
 from ...core.errors import BridgeError
 from ...core.found import Found, merged, unique
-from ...core.gaps import Gap
+from ...core.gaps import Gap, gaps_at
 from ...core.source import Location, Source
 from ...lsp.diagnostics import DELETED_AS_EMPTY, diagnostics
 from ...syntax.imports import resolve_import
 from ...workspace.context import Context, in_thread
 from . import store
 from .store import StoredEdit, StoredPlan
-from .writer import steps_for, use_counts
+from .tidy import tidied
+from .writer import require_own, steps_for, use_counts
 
 
 class Proposal(NamedTuple):
@@ -37,6 +38,8 @@ class Proposal(NamedTuple):
         None  # all that still holds the name; None: only `mentions` is known
     )
     notes: Sequence[str] = ()  # what was done that the title and the files do not say
+    broken: Sequence[Location] = ()  # what it would break, whether or not a server says so
+    is_accounted: bool = False  # it is sound by its own analysis, so a server that cannot try it leaves no gap
 
 
 class Plan(NamedTuple):
@@ -48,6 +51,8 @@ class Plan(NamedTuple):
     tried: int  # files
     edits: int
     tidied_by: Sequence[str] = ()  # the project's formatters and import sorters that changed something
+    untrusted: Sequence[str] = ()  # those that did not run for want of consent
+    is_tried_in_part: bool = False
 
 
 class Edited:
@@ -77,7 +82,9 @@ def require_fitting(text: str, source: Source) -> None:
 
 async def make_plan(ctx: Context, proposal: Proposal) -> Plan:
     files, snapshot = proposal.files.items, await ctx.snapshot()
-    results = await in_thread(lambda: [(FileChange.between(file.source, file.result()), file) for file in files])
+    await in_thread(require_own, ctx, [path for file in files for path in _paths(file)])
+    tidy = await tidied(ctx, files)
+    results = await in_thread(lambda: [(FileChange.between(file.source, file.result()), file) for file in tidy.files])
     results = sorted((pair for pair in results if pair[0].before != pair[0].after), key=lambda pair: pair[0].path)
     if not (changes := [change for change, _ in results]):
         raise BridgeError(f"There is nothing to do: {proposal.title} would change no file.")
@@ -86,10 +93,8 @@ async def make_plan(ctx: Context, proposal: Proposal) -> Plan:
     await in_thread(steps_for, ctx, stored)  # refuses now what could not be applied
 
     importers = proposal.importers or await imports_of(ctx, *gone_and_arrived(changes))
-    if proposal.at_risk is None:
-        others = await at_risk(ctx, (await parsed_changes(ctx, changes)).items)
-    else:
-        others = Found(proposal.at_risk)
+    parsed = (await parsed_changes(ctx, changes)).items
+    others = await at_risk(ctx, parsed) if proposal.at_risk is None else Found(proposal.at_risk)
     untouched = {source.path: source for source in (*others.items, *(at.source for at in importers.items))}
     for change in changes:
         untouched.pop(change.old_path or "", None)
@@ -100,15 +105,39 @@ async def make_plan(ctx: Context, proposal: Proposal) -> Plan:
     gaps = []
     if unresolved:
         gaps.append(Gap("uses_left", subject=proposal.name, number=len(unresolved)))
+    if proposal.broken:
+        gaps.append(Gap("breaks_uses", number=len(proposal.broken)))
     if proposal.doubtful:
         gaps.append(Gap("doubtful_uses", number=len(proposal.doubtful)))
     if errors.items:
         gaps.append(Gap("adds_errors", number=errors.total))
-    basis = merged([Found((), (*gaps, *snapshot.gaps)), proposal.files, others, importers, errors])
+    elif errors.gaps:
+        broken = (one.file.path for one in parsed if one.file.before and one.after.broken and not one.before.broken)
+        gaps += gaps_at("breaks_syntax", broken)
+    checks: Found[object] = merged([others.with_items(()), errors.with_items(())])
+    if proposal.is_accounted:
+        checks = Found(servers=checks.servers)
+    basis = merged([Found((), (*gaps, *snapshot.gaps)), proposal.files, importers, checks])
     # What still imports a file that is gone has just been looked for.
     found = Found(changes, tuple(gap for gap in basis.gaps if gap != DELETED_AS_EMPTY), basis.servers)
     plan_id = await in_thread(store.save, ctx.workspace, stored._replace(gaps=found.gaps))
-    return Plan(plan_id, proposal, found, errors.items, unresolved, tried, sum(len(set(file.edits)) for file in files))
+    edits = sum(len(set(file.edits)) for file in files)
+    return Plan(
+        plan_id,
+        proposal,
+        found,
+        errors.items,
+        unique((*unresolved, *proposal.broken)),
+        tried,
+        edits,
+        tidy.ran,
+        tidy.untrusted,
+        bool(errors.gaps),
+    )
+
+
+def _paths(file: FileEdit) -> list[str]:
+    return [path for path in (file.source and file.source.path, file.path) if path]
 
 
 async def _new_errors(

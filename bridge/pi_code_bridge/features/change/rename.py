@@ -1,256 +1,204 @@
-"""A server's rename, held against the text and the syntax."""
+"""Renames a symbol at every match of its name that means it."""
 
 import os
-import re
-from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from dataclasses import replace
 
-from ...analysis.catalog import facts_of, with_facts
 from ...analysis.changes.dependents import MAX_DEPENDENTS, dependents
-from ...analysis.hierarchy import family_of_member, hierarchy_of
-from ...analysis.occurrences import Occurrence, occurrences_in, occurrences_of
-from ...analysis.references import references
+from ...analysis.hierarchy import Hierarchy, family_of_member, hierarchy_of
+from ...analysis.inference import Inference
+from ...analysis.references import Other, Reference, References, references
 from ...core.edits import FileEdit
 from ...core.errors import BridgeError
-from ...core.found import Found, merged, unique
-from ...core.gaps import Gap, gaps_at
+from ...core.found import Found, unique
+from ...core.gaps import Gap
 from ...core.source import Location, Source, Span
-from ...core.symbols import CALLABLE_KINDS, Facts, Symbol, Target
-from ...core.words import clip
-from ...lsp import edits, queries
-from ...syntax.imports import resolve_import
-from ...syntax.names import is_legal_name, occurrences
-from ...syntax.surroundings import is_member, is_shorthand
-from ...syntax.usage import usage
+from ...core.symbols import TYPE_KINDS, Target
+from ...syntax.conventions import conventions_of
+from ...syntax.members import is_static
 from ...workspace.context import Context, in_thread
-from ...workspace.languages import family_of, language_of
-from ...workspace.paths import is_built
-from .plans import Edited, Proposal, required
+from ...workspace.languages import language_of
+from . import by_name, clashes
+from .clashes import bare_uses, bindings, require_legal, taken
+from .plans import Proposal
+from .rename_parameter import function_taking, with_keywords, with_shadowed
+from .rename_served import rename_by_server
+from .respelling import Respelling
+from .sites import Choice
 
-_MAX_OVERRIDES = 50
-_SAMPLED_FILES = 20
+__all__ = ["bare_uses", "bindings", "rename", "require_legal", "taken"]
 
-
-def require_legal(name: str, source: Source) -> None:
-    language = language_of(source.path)
-    if not (is_legal_name(language, name) if language else name.isidentifier()):
-        label = language.label if language else "this file"
-        raise BridgeError(f"`{clip(name, 80)}` is not a legal name in {label}. Give another newName.")
-
-
-def taken(ctx: Context, name: str, at: Location) -> BridgeError:
-    return BridgeError(f"The name `{name}` is taken, at {ctx.relative(at.path)}:{at.line}. Give another newName.")
+_CROSS_CHECKED_FILES = 20
+# These say that references may lack a call that does not spell the name, which a rename need not edit.
+_UNNAMED = ("runs_unnamed", "runs_for_subclass")
 
 
-def bare_uses(source: Source, facts: Facts, name: str) -> list[Span]:
-    """Where the name stands in code, and is neither a member of something nor part of an import."""
-    uses = occurrences_in(source, facts, name)
-    return [use.location.span for use in uses if use.in_code and not use.is_member and not use.in_import]
-
-
-def bindings(facts: Facts, name: str, parents: tuple[str, ...]) -> Iterator[Span]:
-    """The definitions and imports that give the name a meaning in one scope."""
-    yield from (symbol.name_span for symbol in facts.symbols if (symbol.parents, symbol.name) == (parents, name))
-    if not parents:
-        yield from (imported.span for imported in facts.imports if any(here == name for _, here in imported.names))
-
-
-async def rename(ctx: Context, target: Target, new: str) -> Proposal:
+async def rename(
+    ctx: Context,
+    target: Target,
+    new: str,
+    include: Sequence[str] = (),
+    scope: str | None = None,
+    one_overload: bool = False,
+) -> Proposal:
+    choice, inference = Choice(ctx, include, scope), Inference(await hierarchy_of(ctx))
+    target = await in_thread(_named_after, inference.hierarchy, target)
     source, symbol, old = target.source, target.symbol, target.location.text
     require_legal(new.removeprefix("#") if old.startswith("#") else new, source)
     if new == old:
-        raise BridgeError(f"{symbol.qualified} has that name already. Give another newName.")
-    facts = await facts_of(ctx, source)
-    is_local = symbol not in facts.symbols or (symbol.local and symbol.kind not in ("method", "field"))
-    scope = _function_around(facts, symbol.name_span) if is_local else None
-    if scope:
-        clashes = [span for span in bare_uses(source, facts, new) if scope.span.covers(span)]
+        raise BridgeError(f"{symbol.qualified} has that name already. Give another name.")
+    if not language_of(source.path) or (symbol.kind == "module" and symbol.secondary):
+        return await rename_by_server(ctx, target, new)
+
+    local = await in_thread(_scope_of_variable, inference, target)
+    found = await references(ctx, target, whole_family=True)
+    if one_overload and found.twins:
+        found = await _without_overloads(ctx, inference, target, found)
+    respelling = Respelling(inference, target, new)
+    direct = [row for row in found.items if row.location not in found.through_variables]
+    found = replace(found, items=await in_thread(respelling.without_bystanders, direct))
+    if local:
+        found = await _of_variable(ctx, inference, target, local, found, new)
     else:
-        clashes = list(bindings(facts, new, symbol.parents))
-    if clashes:
-        raise taken(ctx, new, Location(source, clashes[0]))
+        await _require_related(ctx, inference.hierarchy, target, found)
+        found = await by_name.with_strings(ctx, target, found)
+        if not found.servers:
+            found = await in_thread(respelling.with_shorthands, found)
+    choice.require_matched([found])
+    sites = choice.sites(found)
 
-    files = required(await edits.rename(ctx, target.location, new), f"rename {symbol.qualified}")
-    if target.location not in Edited(files.items):
-        raise BridgeError(f"The server's rename leaves out the definition of {symbol.qualified}, so it is not offered.")
-    words = (await occurrences_of(ctx, old, source.path)).items
-    members = await in_thread(_members_named, ctx, target, words) if symbol.parents and not scope else []
-    bound: Found[Location] = Found()  # must have the same name as the symbol, without being a use of it
-    if members:
-        files, bound = await _with_family(ctx, members, new, files)
-    elif scope:
-        bound = await _keywords(ctx, Target(source, scope), words, Edited(files.items))
-    else:
-        await _require_free(ctx, source, files.items, new)
-    await in_thread(_require_old_text, ctx, files.items, old)
-
-    uses = await references(ctx, target, whole_family=True)
-    named = [*bound.items, *(use.location for use in uses.items)]
-    unresolved, prose = await in_thread(_leftovers, ctx, target, files.items, named, words)
-    doubts = (*uses.gaps, *(() if members else await in_thread(_shorthands, files.items, new)))
-    # With unresolved uses the plan is partial whatever else is tried, so a sample is enough.
-    at_risk = Found(unique(at.source for at in unresolved)[:_SAMPLED_FILES])
-    if members and not unresolved:
-        at_risk = await _holders(ctx, members, Edited(files.items))
-    basis = merged([files, bound, at_risk]).with_items(files.items, *doubts)
-    return Proposal(f"rename {symbol.qualified} to {new}", basis, at_risk.items, old, unresolved, prose)
-
-
-def _leftovers(
-    ctx: Context, target: Target, files: Sequence[FileEdit], uses: Sequence[Location], words: Sequence[Occurrence]
-) -> tuple[list[Location], list[Location]]:
-    """What keeps the old name: in code that may need the new one, and elsewhere."""
-    edited, touched, old = Edited(files), {file.source for file in files}, target.location.text
-    family, module = family_of(target.source.path), os.path.splitext(target.source.path)[0]
-    code, prose = dict.fromkeys(at for at in uses if at not in edited and at.text == old), []
-    for word in (word for word in words if word.location not in edited):
-        at, symbols = word.location, word.facts.symbols
-        # A list of exports is code, though it is made of strings.
-        is_export = at.source in touched and any(
-            e.span == (at.span.start - 1, at.span.end + 1) for e in word.facts.exports
-        )
-        in_module = at.path.startswith(module + ".") and target.symbol.signature  # a stub, or another branch
-        if is_export or (
-            in_module and any((s.name_span, s.qualified) == (at.span, target.symbol.qualified) for s in symbols)
-        ):
-            code[at] = None
-        elif not word.in_code or family_of(at.path) != family or is_built(ctx.project_path(at.path)):
-            prose.append(at)
-    return [*code], [at for at in prose if at not in code]
-
-
-async def _keywords(ctx: Context, function: Target, words: Sequence[Occurrence], edited: Edited) -> Found[Location]:
-    """Arguments passed under the name, in calls that the server cannot follow and that may be of this function."""
-    callees = (function.symbol.name, *function.symbol.parents[-1:])
-
-    def is_keyword(at: Location) -> bool:
-        if at in edited or not any(at.source.holds(callee.encode()) for callee in callees):
-            return False
-        calls = (call for call in usage(at.source, [at.span]).calls if call.name.endswith(callees))
-        return any(one.keyword and one.span.start == at.span.start for call in calls for one in call.arguments)
-
-    places = await in_thread(lambda: [word.location for word in words if word.in_code and is_keyword(word.location)])
-    answers = await queries.definitions_of(ctx, places)
-    return answers.with_items(at for at, answer in zip(places, answers.items, strict=True) if not answer)
-
-
-def _function_around(facts: Facts, span: Span) -> Symbol | None:
-    around = (s for s in reversed(facts.symbols) if s.kind in CALLABLE_KINDS and s.span.covers(span))
-    return next((symbol for symbol in around if symbol.name_span != span), None)
-
-
-def _shorthands(files: Sequence[FileEdit], new: str) -> tuple[Gap, ...]:
-    """In `{ name }` one word is a variable and a key, and no type need show who relies on the key."""
-    places = (
-        f"{source.path}:{source.line_of(span.start)}"
-        for source, _, changes in files
-        for span, data in changes
-        if source and data == new.encode() and is_shorthand(source, span)
+    lines = {(row.location.path, row.location.line) for row in found.items}
+    asked = [at for at in by_name.prose_of(sites.left) if choice.names_line(at) and (at.path, at.line) not in lines]
+    places = [target.location, *(row.location for row in sites.rows.items if row.location.text == old), *asked]
+    computed = [row.location for row in sites.rows.items if row.location.text != old]
+    left = [pair for pair in sites.left if pair[0] not in asked]
+    gaps = [gap for gap in sites.rows.gaps if gap.kind not in _UNNAMED]
+    if not local:
+        gaps += await _obstacles(ctx, inference, target, found, places, new)
+    files = [_with_its_file(target, file, new) for file in await in_thread(respelling.files, places)]
+    at_risk, is_accounted = await _to_check(ctx, target, left) if not local else (Found(list[Source]()), True)
+    return Proposal(
+        f"rename {symbol.qualified} to {new}",
+        Found(files, unique((*gaps, *at_risk.gaps)), found.servers),
+        at_risk.items,
+        old,
+        computed,
+        by_name.prose_of(left),
+        importers=Found(),
+        doubtful=sites.doubtful,
+        left=left,
+        is_accounted=is_accounted,
     )
-    return gaps_at("shorthand_key", places)
 
 
-def _require_old_text(ctx: Context, files: Sequence[FileEdit], old: str) -> None:
-    """Each edit replaces the old name, or inserts beside it. Anything else rests on text that is not on disk."""
-    for file in files:
-        names = occurrences(file.source, old) if file.source else []
-        for span in (edit.span for edit in file.edits if file.source):
-            near = names[bisect_left(names, span.start, key=lambda name: name.end) :][:2]
-            if file.source and not any(span.covers(n) or (span.start == span.end and span.start in n) for n in near):
-                at = Location(file.source, span)
+async def _without_overloads(ctx: Context, inference: Inference, target: Target, whole: References) -> References:
+    """They stay together where an override or an import stands for them all."""
+    if len(whole.family) > 1 + len(whole.twins) or any(row.role == "import" for row in whole.items):
+        return whole
+    found = await references(ctx, target)
+    own = {one.location for one in found.twins}
+
+    def may_be_it(row: Reference) -> bool:
+        if row.certainty == "definition":
+            return row.location in own
+        source, span = row.location
+        calls = (call for call in inference.catalog.usage(source, (span,)).calls if call.name_span == span)
+        return all(inference.takes(target, call) for call in calls)
+
+    rows = await in_thread(lambda: list(filter(may_be_it, found.items)))
+    rows = [row._replace(certainty="possible") if row.certainty == "dispatch" else row for row in rows]
+    return replace(found, items=rows)
+
+
+def _named_after(hierarchy: Hierarchy, target: Target) -> Target:
+    """A constructor that has its type's name stands for the type."""
+    owner = hierarchy.owner(target) if target.symbol.kind == "constructor" else None
+    return owner if owner and owner.symbol.name == target.symbol.name else target
+
+
+def _scope_of_variable(inference: Inference, target: Target) -> Location | None:
+    """The function that holds a parameter or a local definition."""
+    source, symbol = target
+    facts = inference.catalog.facts(source)
+    if symbol in facts.symbols and (not symbol.local or by_name.is_member(target)):
+        return None
+    if function := clashes.function_around(facts, symbol.name_span):
+        return Location(source, function.span)
+    variables = inference.locals(source, symbol.name, symbol.name_span.start)
+    return Location(source, variables[0].scope if variables else Span(0, len(source.data)))
+
+
+async def _of_variable(
+    ctx: Context, inference: Inference, target: Target, scope: Location, found: References, new: str
+) -> References:
+    await in_thread(clashes.require_free_in, ctx, inference, scope, new)
+    if not found.servers:
+        found = await in_thread(with_shadowed, inference, target, scope.span, found)
+    if function := await in_thread(function_taking, inference, target):
+        found = await with_keywords(ctx, inference, function, found, target.symbol.name, new)
+    if reflection := conventions_of(target.source.path).reflection_in(*scope):
+        gap = Gap("read_by_name", by_name.place(reflection), target.symbol.name)
+        found = replace(found, gaps=(*found.gaps, gap))
+    # What has the name in other functions is nothing to do with it.
+    return replace(
+        found, left=[(at, why) for at, why in found.left if at.source == scope.source and scope.span.covers(at.span)]
+    )
+
+
+async def _require_related(ctx: Context, hierarchy: Hierarchy, target: Target, found: References) -> None:
+    """A server that has not understood the project may take any member of the same name for an override."""
+    language, known = language_of(target.source.path), set(found.family).difference(found.only_reported)
+    for member in found.only_reported if language and not language.structural else ():
+        owner = await in_thread(hierarchy.owner, member)
+        if owner and owner.symbol.kind in TYPE_KINDS and not owner.symbol.local:
+            family, _ = await family_of_member(hierarchy, member)
+            is_open = await in_thread(hierarchy.is_open, owner)
+            if known.isdisjoint(family.members) and not is_open:
                 raise BridgeError(
-                    f"The server's rename would replace `{clip(at.text, 40)}` at {ctx.relative(at.path)}:{at.line}, "
-                    f"where `{old}` does not stand, so it is not offered.",
-                    cure="fresh_server",
+                    f"Refused: the server takes {member.symbol.qualified}, at "
+                    f"{ctx.relative(member.source.path)}:{member.location.line}, for {target.symbol.qualified}, "
+                    "and no inheritance ties the two. It may lack the project's build file."
                 )
 
 
-async def _require_free(ctx: Context, home: Source, files: Sequence[FileEdit], new: str) -> None:
-    """The new name must neither hide another meaning of it, nor be hidden by one, in any file that gets it."""
-    sites = {
-        file.source: [e.span for e in file.edits if not is_member(file.source, e.span)] for file in files if file.source
-    }
-    sources = [source for source, spans in sites.items() if spans and source.holds(new.encode())]
-    uses = await _wildcard_uses(ctx, home, new)
-    for source, facts in (await with_facts(ctx, Found(sources))).items:
-        if bound := next(bindings(facts, new, ()), None):
-            raise taken(ctx, new, Location(source, bound))
-        uses += [Location(source, span) for span in bare_uses(source, facts, new)]
-    for use, answer in zip(uses, (await queries.definitions_of(ctx, uses)).items, strict=False):
-        for end in answer or ():
-            facts = await facts_of(ctx, end.source)
-            if function := _function_around(facts, end.span):
-                clashes = end.path == use.path and any(map(function.span.covers, sites.get(use.source, ())))
-            else:
-                clashes = any(symbol.name_span == end.span and not symbol.parents for symbol in facts.symbols)
-                clashes &= end.path != use.path or use.source in sites  # a file's own name hides an imported one
-            if clashes:
-                raise taken(ctx, new, use)
+async def _obstacles(
+    ctx: Context, inference: Inference, target: Target, found: References, places: Sequence[Location], new: str
+) -> list[Gap]:
+    """Refuses a name that is taken, and gives the reasons why the change may alter what the program does."""
+    hierarchy = inference.hierarchy
+    gaps = await by_name.outside_callers(ctx, hierarchy, target, found)
+    if by_name.is_member(target):
+        family = [target, *(one for one in found.family if one.source.path in hierarchy.namespaces.snapshot.entries)]
+        await family_of_member(hierarchy, target)  # learns the bases that are a library's
+        gaps += await in_thread(clashes.member_clashes, ctx, hierarchy, family, new)
+        await in_thread(clashes.require_unhidden, ctx, inference, places, new)
+    else:
+        await clashes.require_free(ctx, inference, target, places, new)
+    gaps += await in_thread(clashes.lost_visibility, inference, target, places, new)
+    gaps += await in_thread(by_name.stored_by_name, ctx, hierarchy, target)
+    return [*gaps, *await by_name.stays_a_test(ctx, target, new)]
 
 
-async def _wildcard_uses(ctx: Context, home: Source, name: str) -> list[Location]:
-    """Uses of a name in the files that take every name of `home`, and so get the new one without an edit."""
-    snapshot = await ctx.snapshot()
-    holding = await with_facts(ctx, await in_thread(snapshot.containing, name.encode(), None, family_of(home.path)))
-    return await in_thread(
-        lambda: [
-            Location(source, span)
-            for source, facts in holding.items
-            if any(("*", "*") in i.names and home.path in resolve_import(snapshot, source, i) for i in facts.imports)
-            for span in bare_uses(source, facts, name)
-        ]
-    )
+def _with_its_file(target: Target, file: FileEdit, new: str) -> FileEdit:
+    source, symbol = target
+    folder, name = os.path.split(source.path)
+    stem, extension = os.path.splitext(name)
+    is_its_own = file.source == source and symbol.kind in TYPE_KINDS and not symbol.parents and stem == symbol.name
+    if is_its_own and conventions_of(source.path).file_per_type:
+        return file._replace(path=os.path.join(folder, new + extension))
+    return file
 
 
-async def _with_family(
-    ctx: Context, members: Sequence[Target], new: str, files: Found[FileEdit]
-) -> tuple[Found[FileEdit], Found[Location]]:
-    """The edits with those for the first member's overrides, and the related members that keep the name."""
-    target, old, edited = members[0], members[0].symbol.name, Edited(files.items)
-    hierarchy = await hierarchy_of(ctx)
-    families = [await family_of_member(hierarchy, member) for member in members if member.location in edited]
-    related = unique(one.location for family, _ in families for one in family.members)
-    if any(at not in edited for at in related):
-        files = await _with_overrides(ctx, target, new, files, related)
-        edited = Edited(files.items)
-    heirs = unique(heir for family, _ in families for heir in family.heirs)
-    rivals = await in_thread(lambda: unique(one for heir in heirs for one in hierarchy.lookup(heir, new)))
-    gaps = gaps_at("related_member", (f"{one.source.path}:{one.location.line}" for one in rivals), new)
-    language = language_of(target.source.path)
-    if target.symbol.kind == "constructor" or (language and re.fullmatch(language.special, old)):
-        gaps += (Gap("called_by_language", subject=old, detail=new),)
-    return files, merged(basis for _, basis in families).with_items((at for at in related if at not in edited), *gaps)
-
-
-async def _holders(ctx: Context, members: Sequence[Target], edited: Edited) -> Found[Source]:
-    """A type can fit an interface that it never names, and that shows only in the files where the two meet."""
-    found = await dependents(ctx, unique(member.source for member in members if member.location in edited))
+async def _to_check(ctx: Context, target: Target, left: Sequence[tuple[Location, Other]]) -> tuple[Found[Source], bool]:
+    """The unedited files to try, and whether the rename is sound even if no server can try them."""
+    language, prose = language_of(target.source.path), set(by_name.prose_of(left))
+    others = unique(at.source for at, other in left if at not in prose and other.reason not in ("local", "scope"))
+    if not (by_name.is_member(target) and language and language.structural and others) or is_static(target.symbol):
+        return Found(others[:_CROSS_CHECKED_FILES]), True
+    # A type can fit an interface that it never names, and that shows only in the files where the two meet.
+    found = await dependents(ctx, [target.source])
     sources = [dependent.source for dependent in found.items]
     if len(sources) > MAX_DEPENDENTS:
-        owners = unique(member.symbol.parents[-1].encode() for member in members)
-        sources = await in_thread(lambda: [s for s in sources if any(s.holds(owner) for owner in owners)])
+        sources = await in_thread(lambda: [s for s in sources if s.holds(target.symbol.parents[-1].encode())])
     gaps = [Gap("holders_not_tried", number=len(sources), limit=MAX_DEPENDENTS)] if sources[MAX_DEPENDENTS:] else []
-    return found.with_items(sources[:MAX_DEPENDENTS], *gaps)
-
-
-def _members_named(ctx: Context, target: Target, words: Sequence[Occurrence]) -> list[Target]:
-    """The target, and every member of the same name in its language."""
-    files, family = {word.location.source: word.facts for word in words}, family_of(target.source.path)
-    own = (s for s in files if family_of(s.path) == family and not is_built(ctx.project_path(s.path)))
-    name = target.symbol.name
-    return [target, *(Target(s, m) for s in own for m in files[s].symbols if m.name == name and m.parents)]
-
-
-async def _with_overrides(
-    ctx: Context, target: Target, new: str, files: Found[FileEdit], related: Sequence[Location]
-) -> Found[FileEdit]:
-    """Some servers rename a method without its overrides, though they can list them."""
-    listed = (await ctx.snapshot()).entries
-    for override in (await queries.implementations(ctx, target.location)).items[:_MAX_OVERRIDES]:
-        if override in related and override.path in listed and override not in Edited(files.items):
-            more, joined = await edits.rename(ctx, override, new), dict[Source | None, FileEdit]()
-            for file in (*files.items, *more.items):
-                known = joined.get(file.source, file)
-                joined[file.source] = known._replace(edits=unique((*known.edits, *file.edits)))
-            files = files.with_items(joined.values(), *more.gaps)
-    return files
+    return found.with_items(unique((*others[:_CROSS_CHECKED_FILES], *sources[:MAX_DEPENDENTS])), *gaps), False

@@ -1,0 +1,223 @@
+"""What relies on a symbol's name without being a use of it: frameworks, stored data, strings and examples."""
+
+import os
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from ...analysis.catalog import facts_of
+from ...analysis.hierarchy import Hierarchy, family_of_member
+from ...analysis.library import Libraries
+from ...analysis.occurrences import Occurrence, occurrences_at, occurrences_in
+from ...analysis.references import Certainty, Other, Reference, References
+from ...core.edits import FileEdit, TextEdit
+from ...core.found import unique
+from ...core.gaps import Gap
+from ...core.source import Location, Source
+from ...core.symbols import CALLABLE_KINDS, TYPE_KINDS, VALUE_KINDS, Target
+from ...index.terms import parts_of
+from ...syntax import conventions
+from ...syntax.conventions import conventions_of
+from ...syntax.literals import content_of
+from ...workspace.context import Context, in_thread
+from ...workspace.languages import family_of, language_of
+from ...workspace.paths import is_built, is_test
+
+_CARRIER_DEPTH = 3
+
+
+def is_member(target: Target) -> bool:
+    return target.symbol.kind in ("method", "field", "property", "constructor") and bool(target.symbol.parents)
+
+
+def place(at: Location) -> tuple[str, ...]:
+    return (f"{at.path}:{at.line}",)
+
+
+async def outside_callers(ctx: Context, hierarchy: Hierarchy, target: Target, found: References) -> list[Gap]:
+    """Why code that is not the project's may call it by this name. Tests are left to `stays_a_test`."""
+    symbol, language, rules = target.symbol, language_of(target.source.path), conventions_of(target.source.path)
+    name, member = symbol.name, is_member(target)
+    gaps = [Gap("overrides_library", subject=one.name) for one in found.callers if one.how == "override"]
+    gaps += [Gap("registered", subject=one.name) for one in found.callers if one.how == "decorator"]
+    if member:
+        is_implied = rules.is_protocol(name) or bool(language and language.is_special(name))
+    else:
+        is_implied = not symbol.parents and rules.is_entry_point(name)
+    if is_implied or symbol.kind == "constructor":
+        return [Gap("called_by_language", subject=name)]
+    if member and not gaps and not any(one.how == "test" for one in found.callers):
+        gaps += await _library_bases(ctx, hierarchy, target, found)
+    return gaps
+
+
+async def _library_bases(ctx: Context, hierarchy: Hierarchy, target: Target, found: References) -> list[Gap]:
+    """A base that cannot be read may have the member. One that can may still call it by a computed name."""
+    rules, listed = conventions_of(target.source.path), hierarchy.namespaces.snapshot.entries
+    heirs = (await family_of_member(hierarchy, target))[0].heirs
+    unread = await in_thread(lambda: [at.text for heir in heirs for at in hierarchy.unknown_bases(heir)])
+    read = [one.symbol.name for heir in heirs for one in hierarchy.lineage(heir) if one.source.path not in listed]
+    is_used = any(row.confirmed and row.certainty != "definition" for row in found.items)
+    if not is_used and (bases := [base for base in (*unread, *read) if not rules.is_plain_base(base)]):
+        return [Gap("unused_with_library_base", subject=target.symbol.name, detail=bases[0])]
+    if unread and target.symbol.name[:1] not in "_#":
+        presence = await ctx.workspace.service(Libraries).presence(ctx, target)
+        bases = (
+            unread if presence.is_known or presence.is_everyday else [b for b in unread if not rules.is_plain_base(b)]
+        )
+        if bases and not presence.rules_out(None) and not found.servers:
+            return [Gap("base_unread", subject=target.symbol.name, detail=bases[0])]
+    return []
+
+
+async def stays_a_test(ctx: Context, target: Target, new: str) -> list[Gap]:
+    """Runners find tests by their names."""
+    source, symbol = target
+    renamed = FileEdit(source, source.path, (TextEdit(symbol.name_span, new.encode()),)).result() or source
+    if not is_test(ctx.project_path(source.path)):
+        return []
+    before, after = len((await facts_of(ctx, source)).tests), len((await facts_of(ctx, renamed)).tests)
+    is_suite = symbol.kind in TYPE_KINDS and not symbol.bases and symbol.name.startswith("Test")
+    if after < before or (is_suite and not new.startswith("Test")):
+        return [Gap("no_longer_a_test", subject=new)]
+    return []
+
+
+def stored_by_name(ctx: Context, hierarchy: Hierarchy, target: Target) -> list[Gap]:
+    """It belongs in a thread."""
+    symbol, rules = target.symbol, conventions_of(target.source.path)
+    if symbol.kind in TYPE_KINDS:
+        stored = [one for one in hierarchy.lineage(target) if rules.stores_name(one)]
+        return [Gap("stored_by_name", place(one.location), symbol.qualified) for one in stored[:1]]
+    if symbol.kind not in ("field", "property", "member") or rules.has_own_key(target):
+        return []
+    if not (owner := hierarchy.owner(target)):
+        return []
+    holder = hierarchy.namespaces.scopes(target.source).facts.enclosing(symbol.name_span.start)
+    is_declared = not holder or holder.kind not in CALLABLE_KINDS
+    evidence = [one.location for one in hierarchy.lineage(owner) if is_declared and rules.stores_fields(one)]
+    evidence = evidence or _serialisers(
+        ctx, hierarchy, owner, of_enumeration=symbol.kind == "member" or _is_enum(owner)
+    )
+    return [Gap("stored_by_name", place(at), symbol.qualified) for at in evidence[:1]]
+
+
+def _is_enum(owner: Target) -> bool:
+    return any(base.name[-1].endswith(("Enum", "Flag")) for base in owner.symbol.bases)
+
+
+def _serialisers(ctx: Context, hierarchy: Hierarchy, owner: Target, of_enumeration: bool) -> list[Location]:
+    """In the files that name the type, or a type or function through which its values can be had."""
+    rules, namespaces = conventions_of(owner.source.path), hierarchy.namespaces
+    language, folder = language_of(owner.source.path), os.path.dirname(owner.source.path)
+    files: dict[Source, None] = {}
+    names = seen = {owner.symbol.name}
+    for _ in range(1 if of_enumeration else _CARRIER_DEPTH):
+        carriers: set[str] = set()
+        for name in names:
+            for source in namespaces.snapshot.containing(name.encode(), None, family_of(owner.source.path)).items:
+                uses = [use for use in occurrences_in(source, namespaces.scopes(source).facts, name) if use.in_code]
+                if uses and not is_built(ctx.project_path(source.path)):
+                    files[source] = None
+                    carriers.update(filter(None, map(_carrier, uses)))
+        names, seen = carriers - seen, seen | carriers
+    if language and language.shares_folder:
+        beside = namespaces.snapshot.sources(folder, code=True).items
+        files |= dict.fromkeys(source for source in beside if os.path.dirname(source.path) == folder)
+    # A test that serialises it stores nothing.
+    own = (source for source in files if source == owner.source or not is_test(ctx.project_path(source.path)))
+    return [at for source in own if (at := rules.serialiser_in(source, of_enumeration))]
+
+
+def _carrier(use: Occurrence) -> str:
+    """The type that has a field of it, or the function that returns it."""
+    around, offset = use.enclosing, use.location.span.start
+    if not around or use.defines or use.in_import:
+        return ""
+    if around.kind in CALLABLE_KINDS:
+        return around.name if not around.parents and around.body and offset < around.body.start else ""
+    return around.name if around.kind in TYPE_KINDS else ""
+
+
+async def with_strings(ctx: Context, target: Target, found: References) -> References:
+    """Gives rows to the strings and examples that go with the name, though they are no uses."""
+    prose = [at for at, other in found.left if other.reason in ("string", "comment")]
+    matches = await occurrences_at(ctx, prose)
+    rows = await in_thread(lambda: list(_Strings(ctx, target, found, matches).rows()))
+    taken = {row.location for row in rows}
+    return replace(found, items=[*found.items, *rows], left=[pair for pair in found.left if pair[0] not in taken])
+
+
+class _Strings:
+    def __init__(self, ctx: Context, target: Target, found: References, matches: Sequence[Occurrence]) -> None:
+        self._ctx = ctx
+        self._target = target
+        self._matches = matches
+        self._rules = conventions_of(target.source.path)
+        self._definitions = unique((target, *found.family))
+        self._is_member = is_member(target)
+        self._is_used = any(row.confirmed and row.role in ("call", "use") for row in found.items)
+        self._is_unique = not any(other.reason in ("symbol", "library", "arguments") for _, other in found.left)
+        self._users = {row.location.path for row in found.items if row.confirmed} | {target.source.path}
+        self._messages = {
+            side
+            for match in matches
+            if not self._in_test(match) and (literal := match.facts.string_at(match.location.span.start))
+            for side in conventions.neighbours(match.location, content_of(match.location.source, literal))
+        }
+
+    def rows(self) -> Iterator[Reference]:
+        for match in self._matches:
+            if certainty := self._in_comment(match) if match.in_comment else self._in_string(match):
+                yield Reference(match.location, "heuristic", "use", match.enclosing, certainty)
+
+    def _in_test(self, match: Occurrence) -> bool:
+        return is_test(self._ctx.project_path(match.location.path))
+
+    def _in_comment(self, match: Occurrence) -> Certainty | None:
+        at, symbol = match.location, self._target.symbol
+        if self._rules.doc_names_it and any(conventions.opens_comment_of(at, one) for one in self._definitions):
+            return "confirmed"
+        if not (self._rules.doctests and conventions.is_in_example(at)):
+            return None
+        if not conventions.is_example_code(at):
+            return self._in_output(match) if symbol.kind in TYPE_KINDS else None
+        if match.is_member != self._is_member and (self._is_member or not self._is_unique):
+            return "possible" if match.is_assigned and symbol.kind in VALUE_KINDS else None
+        if not self._is_member:
+            return "confirmed" if at.path in self._users and not match.is_assigned else "possible"
+        around = match.enclosing
+        is_own = around and at.path == self._target.source.path and symbol.parents[-1] in (around.name, *around.parents)
+        return "confirmed" if self._is_unique and len(parts_of(symbol.name)) > 1 else "likely" if is_own else "possible"
+
+    def _in_output(self, match: Occurrence) -> Certainty:
+        """A value shows its type's name, unless the code spells that name out."""
+        return "confirmed" if match.location.path in self._users and not self._messages else "possible"
+
+    def _in_string(self, match: Occurrence) -> Certainty | None:
+        (source, span), symbol = match.location, self._target.symbol
+        literal = match.facts.string_at(span.start)
+        if not literal or match.in_import or _is_test_label(match):
+            return None
+        if not (self._is_member or symbol.kind in self._rules.strings_name):
+            return None
+        content = content_of(source, literal)
+        if content == span:
+            is_telling = len(parts_of(symbol.name)) > 1 or symbol.kind in TYPE_KINDS or not self._is_used
+            is_own = source == self._target.source and symbol.kind == "field"
+            return "possible" if is_telling or is_own else None
+        # A test expects a message with the name, and no other string has it, so it comes from the symbol itself.
+        return "likely" if symbol.kind in TYPE_KINDS and self._in_test(match) and self._is_unexplained(match) else None
+
+    def _is_unexplained(self, match: Occurrence) -> bool:
+        source, span = match.location
+        content = content_of(source, match.facts.string_at(span.start) or span)
+        return self._messages.isdisjoint(conventions.neighbours(match.location, content))
+
+
+def _is_test_label(match: Occurrence) -> bool:
+    source, span = match.location
+    return any(source.line_of(test.span.start) == source.line_of(span.start) for test in match.facts.tests)
+
+
+def prose_of(left: Sequence[tuple[Location, Other]]) -> list[Location]:
+    return [at for at, other in left if other.reason in ("comment", "string", "text", "language", "built")]

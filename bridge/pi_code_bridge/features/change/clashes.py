@@ -1,0 +1,168 @@
+"""Whether a new name is legal, and means nothing else where it will stand."""
+
+import os
+from collections.abc import Iterator, Sequence
+
+from ...analysis.catalog import with_facts
+from ...analysis.hierarchy import Hierarchy
+from ...analysis.inference import Inference
+from ...analysis.occurrences import Occurrence, occurrences_in, occurrences_of
+from ...core.errors import BridgeError
+from ...core.found import Found, unique
+from ...core.gaps import Gap, gaps_at
+from ...core.source import Location, Source, Span
+from ...core.symbols import CALLABLE_KINDS, Facts, Symbol, Target
+from ...core.words import clip
+from ...syntax.conventions import is_public_as
+from ...syntax.imports import resolve_import
+from ...syntax.names import is_legal_name
+from ...syntax.surroundings import is_qualified, may_bind
+from ...workspace.context import Context, in_thread
+from ...workspace.languages import family_of, language_of
+from ...workspace.paths import is_built
+
+
+def require_legal(name: str, source: Source) -> None:
+    language = language_of(source.path)
+    if not (is_legal_name(language, name) if language else name.isidentifier()):
+        label = language.label if language else "this file"
+        raise BridgeError(f"`{clip(name, 80)}` is not a legal name in {label}. Give another name.")
+
+
+def taken(ctx: Context, name: str, at: Location) -> BridgeError:
+    return BridgeError(f"The name `{name}` is taken, at {ctx.relative(at.path)}:{at.line}. Give another name.")
+
+
+def bare_uses(source: Source, facts: Facts, name: str) -> list[Span]:
+    """Where the name stands in code, and is neither a member of something nor part of an import."""
+    uses = occurrences_in(source, facts, name)
+    return [use.location.span for use in uses if use.in_code and not use.is_member and not use.in_import]
+
+
+def bindings(facts: Facts, name: str, parents: tuple[str, ...]) -> Iterator[Span]:
+    """The definitions and imports that give the name a meaning in one scope."""
+    yield from (symbol.name_span for symbol in facts.symbols if (symbol.parents, symbol.name) == (parents, name))
+    if not parents:
+        yield from (imported.span for imported in facts.imports if any(here == name for _, here in imported.names))
+
+
+def function_around(facts: Facts, span: Span) -> Symbol | None:
+    around = (s for s in reversed(facts.symbols) if s.kind in CALLABLE_KINDS and s.span.covers(span))
+    return next((symbol for symbol in around if symbol.name_span != span), None)
+
+
+def require_free_in(ctx: Context, inference: Inference, scope: Location, name: str) -> None:
+    """For a variable: the name stands nowhere in its function. It belongs in a thread."""
+    source, facts = scope.source, inference.catalog.facts(scope.source)
+    uses = (use for use in occurrences_in(source, facts, name) if scope.span.covers(use.location.span))
+    for use in uses:
+        is_own_name = use.defines and use.defines.span == scope.span
+        if not is_own_name and _is_bare(inference, use):
+            raise taken(ctx, name, use.location)
+
+
+def _is_bare(inference: Inference, use: Occurrence) -> bool:
+    source, span = use.location
+    return (
+        use.in_code and not is_qualified(source, span) and span not in inference.catalog.usage(source, (span,)).labels
+    )
+
+
+async def require_free(ctx: Context, inference: Inference, target: Target, sites: Sequence[Location], new: str) -> None:
+    """The new name must neither hide another meaning of it, nor be hidden by one, in any file that gets it."""
+    home, language = target.source, language_of(target.source.path)
+    words = (await occurrences_of(ctx, new, home.path)).items
+    parsed = dict((await with_facts(ctx, Found(unique(at.source for at in sites)))).items)
+
+    def sees_it(source: Source, facts: Facts) -> bool:
+        """Without naming it in an import."""
+        if family_of(source.path) != family_of(home.path) or is_built(ctx.project_path(source.path)):
+            return False
+        if language and language.shares_folder:
+            return os.path.dirname(source.path) == os.path.dirname(home.path)
+        if language and language.implicit:
+            return target.symbol.exported
+        every = (one for one in facts.imports if ("*", "*") in one.names)
+        return any(home.path in resolve_import(inference.namespaces.snapshot, source, one) for one in every)
+
+    def check() -> None:
+        bare = [at for at in sites if parsed[at.source].in_code(at.span.start) and not is_qualified(*at)]
+        for source, span in (at for at in bare if at.source.holds(new.encode())):
+            if hiding := inference.locals(source, new, span.start):
+                raise taken(ctx, new, Location(source, hiding[0].name_span))
+            inner = [one for one in inference.namespaces.at(source, new, span.start) if isinstance(one, Target)]
+            if own := [
+                one for one in (*inner, *inference.member_in_scope(source, new, span.start)) if one.source == source
+            ]:
+                raise taken(ctx, new, own[0].location)
+        getting = {home, *(at.source for at in bare)}
+        for word in words:
+            source, span = word.location
+            if source in getting and (bound := next(bindings(word.facts, new, target.symbol.parents), None)):
+                raise taken(ctx, new, Location(source, bound))
+            if (source in getting or sees_it(source, word.facts)) and _would_change(inference, word, source in getting):
+                raise taken(ctx, new, Location(source, span))
+
+    await in_thread(check)
+
+
+def _would_change(inference: Inference, word: Occurrence, is_edited: bool) -> bool:
+    """The word means something at the level of its file, such as a built-in, that the renamed symbol would displace."""
+    (source, span), name = word.location, word.location.text
+    language = language_of(source.path)
+    if word.in_import or (word.defines and word.defines.parents) or not _is_bare(inference, word):
+        return False
+    if inference.locals(source, name, span.start) or inference.member_in_scope(source, name, span.start):
+        return False
+    meanings = inference.namespaces.at(source, name, span.start)
+    if any(isinstance(one, Target) and one.symbol.parents for one in meanings):
+        return False
+    # A file's own name hides one that an import of everything brings.
+    return is_edited or bool(language and language.implicit) or not any(bindings(word.facts, name, ()))
+
+
+def member_clashes(ctx: Context, hierarchy: Hierarchy, family: Sequence[Target], new: str) -> tuple[Gap, ...]:
+    """It belongs in a thread."""
+    owners = unique(filter(None, map(hierarchy.owner, family)))
+    for source, symbol in family:
+        if bound := next(bindings(hierarchy.namespaces.scopes(source).facts, new, symbol.parents), None):
+            raise taken(ctx, new, Location(source, bound))
+    for owner in owners:
+        if own := hierarchy.own_members(hierarchy.implementer(owner), new):
+            raise taken(ctx, new, own[0].location)
+    namesakes = hierarchy.namespaces.definitions(new, family_of(family[0].source.path))
+    candidates = list(filter(None, map(hierarchy.owner, namesakes)))
+    heirs = unique(heir for owner in owners for heir in hierarchy.heirs(owner, candidates))
+    for source, symbol in unique(above for heir in heirs for above in hierarchy.lineage(heir)):
+        spans = tuple(filter(symbol.span.covers, may_bind(source, new, members=True)))
+        for one in hierarchy.namespaces.catalog.bindings(source, spans):
+            if (one.name, one.kind) == (new, "attribute") and is_qualified(source, one.name_span):
+                raise taken(ctx, new, Location(source, one.name_span))
+    rivals = unique(one for heir in heirs for one in hierarchy.lookup(heir, new))
+    return gaps_at("related_member", (f"{one.source.path}:{one.location.line}" for one in rivals), new)
+
+
+def require_unhidden(ctx: Context, inference: Inference, sites: Sequence[Location], new: str) -> None:
+    """Where a bare name can mean a member, a variable with the new name would hide it. It belongs in a thread."""
+    for source, span in sites:
+        language = language_of(source.path)
+        if language and language.implicit_self and not is_qualified(source, span):
+            defined = any(one.name_span == span for one in inference.catalog.facts(source).symbols)
+            if not defined and (hiding := inference.locals(source, new, span.start)):
+                raise taken(ctx, new, Location(source, hiding[0].name_span))
+
+
+def lost_visibility(inference: Inference, target: Target, sites: Sequence[Location], new: str) -> tuple[Gap, ...]:
+    """Where a name's spelling makes it private, the uses that could no longer see it. It belongs in a thread."""
+    language, home = language_of(target.source.path), target.source.path
+    if not language or is_public_as(target, new) or not is_public_as(target, target.symbol.name):
+        return ()
+
+    def loses_it(at: Location) -> bool:
+        if language.shares_folder:
+            return os.path.dirname(at.path) != os.path.dirname(home)
+        facts = inference.catalog.facts(at.source)
+        is_named = any(bindings(facts, target.symbol.name, ())) or is_qualified(*at) or not facts.in_code(at.span.start)
+        return at.path != home and not target.symbol.parents and not is_named
+
+    return gaps_at("no_longer_public", (f"{at.path}:{at.line}" for at in sites if loses_it(at)), new)

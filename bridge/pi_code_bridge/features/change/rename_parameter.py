@@ -1,0 +1,170 @@
+"""Renames a parameter: in its function, in the overrides, and where callers pass it by name."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from ...analysis.inference import Inference
+from ...analysis.occurrences import Occurrence, occurrences_in, occurrences_of
+from ...analysis.references import Certainty, Other, Reference, References, references
+from ...analysis.references.fixtures import fixture_options
+from ...core.found import unique
+from ...core.gaps import Gap
+from ...core.source import Location, Span
+from ...core.symbols import TYPE_KINDS, Target
+from ...core.usage import Call, Parameter
+from ...syntax.literals import content_of
+from ...syntax.shadowing import precedes_declaration
+from ...workspace.context import Context, in_thread
+from ...workspace.languages import family_of
+from .by_name import place
+from .clashes import function_around, require_free_in
+
+_ESCAPES = ("attached", "runs_for_subclass", "runs_unnamed")
+
+
+def function_taking(inference: Inference, variable: Target) -> Target | None:
+    """The function that callers can pass it to by name, if it is such a parameter. It belongs in a thread."""
+    source, symbol = variable
+    function = function_around(inference.catalog.facts(source), symbol.name_span)
+    parameter = function and _parameter(inference, Target(source, function), symbol.name)
+    return Target(source, function) if function and parameter and parameter.span.covers(symbol.name_span) else None
+
+
+def _parameter(inference: Inference, function: Target, name: str) -> Parameter | None:
+    signature = inference.signature(function)
+    named = (one for one in (signature.parameters if signature else ()) if one.name == name)
+    return next((one for one in named if one.kind in ("either", "keyword")), None)
+
+
+async def with_keywords(
+    ctx: Context, inference: Inference, function: Target, own: References, old: str, new: str
+) -> References:
+    """The parameter's own references, with the rest of what has to change with it."""
+    is_constructor = inference.hierarchy.is_constructor(function)
+    found = await references(ctx, function, whole_family=not is_constructor)
+    if is_constructor:  # a subclass's is its own affair
+        twins = [one for one in found.family if one.symbol.qualified == function.symbol.qualified]
+        rows = [row for row in found.items if row.certainty not in ("definition", "dispatch")]
+        found = replace(found, items=rows, family=twins, callers=[c for c in found.callers if c.how != "override"])
+    words = (await occurrences_of(ctx, old, function.source.path)).items
+    keywords = _Keywords(inference, found, old)
+
+    def gather() -> list[Reference]:
+        for member in keywords.takers:
+            require_free_in(ctx, inference, Location(member.source, member.symbol.span), new)
+        others = (member for member in keywords.takers if member != function)
+        rows = [*own.items, *(row for member in others for row in keywords.in_body(member)), *keywords.at_calls()]
+        return [*rows, *keywords.passed_on(words, {row.location for row in rows})]
+
+    rows = list({row.location: row for row in reversed(await in_thread(gather))}.values())[::-1]
+    gaps = [
+        gap for gap in found.gaps if gap.kind not in ("unresolved_uses", *_ESCAPES) and gap not in found.server_gaps
+    ]
+    gaps += [Gap("overrides_library", subject=one.name) for one in found.callers if one.how == "override"]
+    is_fixture = await in_thread(fixture_options, inference, function) is not None
+    if is_fixture or any(one.how in ("decorator", "test") for one in found.callers):
+        gaps.append(Gap("filled_by_name", place(function.location), old))
+    taken = {row.location for row in rows}
+    left = [pair for pair in own.left if pair[0] not in taken]
+    return replace(own, items=rows, left=left, gaps=unique((*own.gaps, *gaps)))
+
+
+def _row(at: Location, certainty: Certainty) -> Reference:
+    return Reference(at, "structural", "use", None, certainty)
+
+
+class _Keywords:
+    """It belongs in a thread."""
+
+    def __init__(self, inference: Inference, found: References, name: str) -> None:
+        self._inference = inference
+        self._found = found
+        self._name = name
+        self._family = [one for one in found.family if one.source.path in inference.namespaces.snapshot.entries]
+        self._uses = [row for row in found.items if row.role in ("call", "use")]
+
+    @property
+    def takers(self) -> list[Target]:
+        return [one for one in self._family if _parameter(self._inference, one, self._name)]
+
+    def in_body(self, function: Target) -> Iterator[Reference]:
+        source, symbol = function
+        parameter = _parameter(self._inference, function, self._name)
+        for use in occurrences_in(source, self._inference.catalog.facts(source), self._name):
+            span = use.location.span
+            if parameter and symbol.span.covers(span) and use.in_code and not use.is_member and not self._is_label(use):
+                variables = self._inference.locals(source, self._name, span.start)
+                if any(parameter.span.covers(one.name_span) for one in variables):
+                    yield _row(use.location, "confirmed")
+
+    def _is_label(self, use: Occurrence) -> bool:
+        source, span = use.location
+        return span in self._inference.catalog.usage(source, (span,)).labels
+
+    def _call_at(self, at: Location) -> Call | None:
+        calls = self._inference.catalog.usage(at.source, (at.span,)).calls
+        return next((call for call in calls if call.name_span == at.span), None)
+
+    def at_calls(self) -> Iterator[Reference]:
+        size = len(self._name.encode())
+        for row in self._uses:
+            call = self._call_at(row.location) if row.location.source.holds(self._name.encode()) else None
+            for start, _ in (one.span for one in (call.arguments if call else ()) if one.keyword == self._name):
+                yield row._replace(location=Location(row.location.source, Span(start, start + size)), role="use")
+
+    def passed_on(self, words: Sequence[Occurrence], settled: set[Location]) -> Iterator[Reference]:
+        """Keywords and keys that can reach it through a variable, a wrapper or a `**` argument."""
+        loose = [row.location for row in self._uses if row.confirmed and self._is_loose(row.location)]
+        loose += [one.location for one in self._family if one not in self.takers]
+        if not loose and not any(gap.kind in _ESCAPES for gap in self._found.gaps):
+            return
+        near, family = {at.path for at in loose}, family_of(self._family[0].source.path)
+        for word in words:
+            source, span = word.location
+            if word.location in settled or family_of(source.path) != family:
+                continue
+            if literal := word.facts.string_at(span.start):
+                if source.path in near and content_of(source, literal) == span:
+                    yield _row(word.location, "possible")
+            elif word.in_code and word.is_assigned and self._is_label(word) and not self._has_a_taker(word.location):
+                yield _row(word.location, "possible")
+
+    def _is_loose(self, at: Location) -> bool:
+        call = self._call_at(at)
+        return not call or any(one.spread == "keywords" for one in call.arguments)
+
+    def _has_a_taker(self, keyword: Location) -> bool:
+        """The function that is called declares a parameter of this name itself."""
+        source, span = keyword
+        calls = self._inference.catalog.usage(source, (span,)).calls
+        call = next((call for call in calls if any(one.span.start == span.start for one in call.arguments)), None)
+        if not call:
+            return True
+        values = self._inference.values(source, (*call.receiver, call.name), call.name_span.start)
+        callees = [one for one in values if isinstance(one, Target)]
+        if not callees and call.receiver:
+            callees = self._inference.namespaces.definitions(call.name, family_of(source.path))
+        return bool(callees) and all(map(self._declares_it, callees))
+
+    def _declares_it(self, callee: Target) -> bool:
+        if callee.symbol.kind not in TYPE_KINDS:
+            return _parameter(self._inference, callee, self._name) is not None
+        hierarchy = self._inference.hierarchy
+        for source, symbol in hierarchy.lineage(callee):
+            members = (Target(source, one) for one in hierarchy.namespaces.scopes(source).facts.symbols)
+            own = (one for one in members if one.symbol.parents == (*symbol.parents, symbol.name))
+            if constructor := next(filter(hierarchy.is_constructor, own), None):
+                return self._declares_it(constructor)
+        return bool(hierarchy.lookup(callee, self._name))
+
+
+def with_shadowed(inference: Inference, variable: Target, scope: Span, found: References) -> References:
+    """In `let x = x + 1`, only a server knows the second `x` for the earlier variable. It belongs in a thread."""
+    source, name, doubtful = variable.source, variable.symbol.name, set()
+    for at, other in found.left:
+        if other == Other("local") and at.source == source and scope.covers(at.span):
+            first = min((one.name_span for one in inference.locals(source, name, at.span.start)), default=at.span)
+            if precedes_declaration(source, at.span, first):
+                doubtful.add(at)
+    rows = [*found.items, *(_row(at, "possible") for at in doubtful)]
+    return replace(found, items=rows, left=[pair for pair in found.left if pair[0] not in doubtful])

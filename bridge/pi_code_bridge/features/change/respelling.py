@@ -1,0 +1,129 @@
+"""The edits that give the rows of a symbol its new name. All of it belongs in a thread."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from ...analysis.inference import Inference
+from ...analysis.namespaces import Module
+from ...analysis.references import Reference, References
+from ...core.edits import FileEdit, TextEdit
+from ...core.source import Location, Source, Span
+from ...core.symbols import Target
+from ...syntax.shorthand import import_taken_apart, key_offset, shorthand_at, type_of_shorthand
+from ...syntax.surroundings import is_member as follows_dot
+from ...syntax.surroundings import is_qualified
+from .by_name import is_member
+from .plans import require_fitting
+
+
+class Respelling:
+    def __init__(self, inference: Inference, target: Target, new: str) -> None:
+        self._inference = inference
+        self._target = target
+        self._old = target.symbol.name
+        self._new = new
+        self._is_member = is_member(target) or target.symbol.kind == "member"
+        self._is_variable = target.symbol.span == target.symbol.name_span and not target.symbol.signature
+
+    def without_bystanders(self, rows: Sequence[Reference]) -> list[Reference]:
+        """Some rows reach the symbol through a name of their own, which stays: an alias, a variable or a key."""
+        rows = [row for row in rows if row.location.text == self._old or not row.location.text.isidentifier()]
+        if self._is_variable and shorthand_at(self._target.location):
+            # A server mixes it up with the member that it is taken from.
+            rows = [
+                row for row in rows if row.location.source == self._target.source and not self._is_named(row.location)
+            ]
+        places = {self._target.location, *(row.location for row in rows)}
+        rows = [row for row in rows if not self._is_another_variable(row.location, places)]
+        patterns = [row.location for row in rows if self._declares_variable(row.location)]
+        keeps_key = not self._is_member and any(self._keeps_key(row.location) for row in rows)
+        return [
+            row
+            for row in rows
+            if not self._is_variable_of(row.location, patterns) and not (keeps_key and self._is_key(row.location))
+        ]
+
+    def with_shorthands(self, found: References) -> References:
+        """Syntax takes `{ name }` for a use of the variable alone, though it may set the field too."""
+        owner, rows = self._target.symbol.parents[-1:], []
+        for at, _ in found.left if self._is_member else ():
+            if shorthand_at(at) and (named := type_of_shorthand(at)) in (*owner, "Self", ""):
+                rows.append(Reference(at, "structural", "use", None, "confirmed" if named in owner else "possible"))
+        taken = {row.location for row in rows}
+        return replace(found, items=[*found.items, *rows], left=[pair for pair in found.left if pair[0] not in taken])
+
+    def files(self, places: Iterable[Location]) -> list[FileEdit]:
+        edits: dict[Source, list[TextEdit]] = defaultdict(list)
+        for at in dict.fromkeys(places):
+            edits[at.source] += self._edits(at)
+        for source in edits:
+            require_fitting(self._new, source)
+        return [FileEdit(source, source.path, tuple(changes)) for source, changes in edits.items()]
+
+    def _edits(self, at: Location) -> list[TextEdit]:
+        renamed = TextEdit(at.span, self._new.encode())
+        if not (shorthand := shorthand_at(at)) or self._is_exported(at) or self._is_imported(at):
+            return [renamed]
+        start = key_offset(at)
+        written = at.source.text(Span(start, at.span.start))
+        if self._is_member or (shorthand == "pattern" and self._declares_variable(at)):
+            return [TextEdit(Span(start, at.span.end), f"{self._new}: {written}{self._old}".encode())]
+        return [TextEdit(Span(start, at.span.end), f"{self._old}: {written}{self._new}".encode())]
+
+    def _is_exported(self, at: Location) -> bool:
+        """`module.exports = { name }`, whose importers get the new name too."""
+        exports = self._inference.catalog.facts(at.source).exports
+        return not self._is_member and shorthand_at(at) == "value" and any(one.span == at.span for one in exports)
+
+    def _is_imported(self, at: Location) -> bool:
+        """`const { name } = require(…)` at the top of a file."""
+        facts = self._inference.catalog.facts(at.source)
+        return not self._is_member and not facts.enclosing(at.span.start) and import_taken_apart(at, facts) is not None
+
+    def _declares_variable(self, at: Location) -> bool:
+        """A pattern that takes the symbol into a variable, which is not the symbol."""
+        is_own = self._is_variable or at == self._target.location
+        return not is_own and shorthand_at(at) == "pattern" and not self._is_imported(at)
+
+    def _is_another_variable(self, at: Location, places: set[Location]) -> bool:
+        """A server may see through `save = self.save` to the symbol."""
+        source, span = at
+        facts = self._inference.catalog.facts(source)
+        if is_qualified(source, span) or not facts.in_code(span.start) or self._is_variable:
+            return False
+        variables = [one.name_span for one in self._inference.locals(source, self._old, span.start)]
+        if not variables or shorthand_at(at) or self._is_named(at):
+            return False
+        return places.isdisjoint(Location(source, one) for one in variables)
+
+    def _is_named(self, at: Location) -> bool:
+        """As a key, a member or a definition, so that no variable is meant."""
+        source, span = at
+        facts, usage = self._inference.catalog.facts(source), self._inference.catalog.usage(source, (span,))
+        names = (*usage.labels, *(one.name_span for one in usage.accesses), *(one.name_span for one in facts.symbols))
+        return span in names or not facts.in_code(span.start)
+
+    def _is_variable_of(self, at: Location, patterns: Sequence[Location]) -> bool:
+        source, span = at
+        own = tuple(one.span for one in patterns if one.source == source)
+        if not own or span in own or is_qualified(source, span) or (self._is_member and shorthand_at(at)):
+            return False
+        if self._is_named(at):
+            return False
+        variables = (one for one in self._inference.catalog.bindings(source, own) if one.name_span in own)
+        return any(one.scope.covers(span) for one in variables)
+
+    def _keeps_key(self, at: Location) -> bool:
+        return shorthand_at(at) == "value" and not self._is_exported(at)
+
+    def _is_key(self, at: Location) -> bool:
+        """`object.name`, which reads the key of `{ name }`, as against `module.name`."""
+        source, span = at
+        if not follows_dot(source, span):
+            return False
+        receivers = [
+            one.receiver for one in self._inference.catalog.usage(source, (span,)).accesses if one.name_span == span
+        ]
+        values = (value for chain in receivers for value in self._inference.values(source, chain, span.start))
+        return not any(isinstance(value, Module | Target) for value in values)

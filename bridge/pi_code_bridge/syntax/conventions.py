@@ -1,0 +1,122 @@
+"""Where a name matters although no code spells it out: conventions, serialisation, reflection and examples."""
+
+import re
+import tomllib
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+
+from ..core.source import Location, Source, Span
+from ..core.symbols import Target
+from ..workspace.languages import family_of, language_of
+
+_NEVER = "(?!)"
+_LOOK_BACK = 2000
+_PROMPT = re.compile(rb"[ \t]*(?:>>>|\.\.\.) ")
+_IN_EXAMPLE = re.compile(rb"^[ \t]*>>> .*(?:\n[ \t]*\S.*)*\Z", re.MULTILINE)
+_NEIGHBOURS = 3  # bytes
+
+
+@dataclass(frozen=True)
+class Conventions:
+    """A row of conventions.toml, which explains each field."""
+
+    entry_points: str = _NEVER
+    protocols: str = _NEVER
+    serialisers: str = _NEVER
+    enumerators: str = _NEVER
+    stored_types: str = _NEVER
+    stored_names: str = _NEVER
+    plain_bases: str = _NEVER
+    own_key: str = _NEVER
+    exported_only: bool = False
+    reflects: str = _NEVER
+    strings_name: list[str] = field(default_factory=list)
+    doctests: bool = False
+    doc_names_it: bool = False
+    file_per_type: bool = False
+    merges: list[str] = field(default_factory=list)
+
+    def is_entry_point(self, name: str) -> bool:
+        return re.fullmatch(self.entry_points, name) is not None
+
+    def is_protocol(self, member: str) -> bool:
+        return re.fullmatch(self.protocols, member) is not None
+
+    def is_plain_base(self, name: str) -> bool:
+        return re.fullmatch(self.plain_bases, name) is not None
+
+    def serialiser_in(self, source: Source, of_enumeration: bool) -> Location | None:
+        return _find(self.enumerators if of_enumeration else self.serialisers, source, Span(0, len(source.data)))
+
+    def stores_fields(self, owner: Target) -> bool:
+        # Where a field's tag is the sign, it stands in the body.
+        span = owner.symbol.span if self.exported_only else _header(owner)
+        return _find(self.stored_types, owner.source, span) is not None
+
+    def stores_name(self, owner: Target) -> bool:
+        return _find(self.stored_names, owner.source, _header(owner)) is not None
+
+    def has_own_key(self, member: Target) -> bool:
+        if self.exported_only and not member.symbol.name[:1].isupper():
+            return True
+        return _find(self.own_key, member.source, member.symbol.span) is not None
+
+    def reflection_in(self, source: Source, span: Span) -> Location | None:
+        return _find(self.reflects, source, span)
+
+
+@cache
+def _table() -> dict[str | None, Conventions]:
+    rows = tomllib.loads(Path(__file__).with_name("conventions.toml").read_text(encoding="utf-8"))
+    return {family: Conventions(**row) for family, row in rows.items()}
+
+
+def conventions_of(path: str) -> Conventions:
+    return _table().get(family_of(path), Conventions())
+
+
+def _header(owner: Target) -> Span:
+    symbol = owner.symbol
+    return Span(symbol.span.start, symbol.body.start if symbol.body else symbol.span.end)
+
+
+def _find(pattern: str, source: Source, span: Span) -> Location | None:
+    found = re.search(pattern.encode(), source.data[span.start : span.end])
+    return Location(source, Span(span.start + found.start(), span.start + found.end())) if found else None
+
+
+def is_example_code(at: Location) -> bool:
+    """On a line of a doctest that runs."""
+    return _PROMPT.match(at.source.data, at.source.line_span(at.line).start) is not None and is_in_example(at)
+
+
+def is_in_example(at: Location) -> bool:
+    """In a doctest: in its code, or in the output that it expects."""
+    return _IN_EXAMPLE.search(at.source.data[max(0, at.span.start - _LOOK_BACK) : at.span.end]) is not None
+
+
+def opens_comment_of(at: Location, defined: Target) -> bool:
+    """It is the first word of the comment right above the definition."""
+    if at.source != defined.source or not 0 < defined.symbol.span.start - at.span.end < 4 * _LOOK_BACK:
+        return False
+    lines = [line.strip() for line in at.source.line_text(at.line, max(at.line, defined.lines[0] - 1)).split("\n")]
+    before = at.source.text(Span(at.source.line_span(at.line).start, at.span.start)).split()
+    return before in (["//"], ["//", "A"], ["//", "An"], ["//", "The"]) and all(one.startswith("//") for one in lines)
+
+
+def neighbours(at: Location, within: Span) -> set[bytes]:
+    """The text on each side of a word in a string. Two strings that share one are likely the same message."""
+    data, (start, end) = at.source.data, at.span
+    before, after = data[max(within.start, start - _NEIGHBOURS) : start], data[end : min(within.end, end + _NEIGHBOURS)]
+    return {side for side, text in ((before + b"\0", before), (b"\0" + after, after)) if len(text) == _NEIGHBOURS} or {
+        before[-1:] + b"\0" + after[:1]
+    }
+
+
+def is_public_as(target: Target, name: str) -> bool:
+    """Whether other files could use it if it had this name."""
+    source, symbol = target
+    language = language_of(source.path)
+    header = source.text(Span(symbol.span.start, symbol.name_span.start)) + name
+    return not language or re.search(language.public, header) is not None

@@ -1,0 +1,49 @@
+"""`{ name }`, where one word is both a key and a variable."""
+
+import re
+from typing import Literal
+
+from ..core.source import Location
+from ..core.symbols import Facts, Import
+from .extract import node_path
+
+Shorthand = Literal["value", "pattern"]  # it reads the variable, or declares it
+_KINDS: dict[str, Shorthand] = {
+    "shorthand_property_identifier": "value",
+    "shorthand_field_initializer": "value",
+    "shorthand_property_identifier_pattern": "pattern",
+    "shorthand_field_identifier": "pattern",
+}
+_FOLLOWERS = (b",", b"}", b"=", b"/")
+_REST_OF_PATTERN = re.compile(rb"[^{}]*\}\s*=\s*")
+_MODIFIERS = (b"ref mut ", b"ref ", b"mut ")
+
+
+def shorthand_at(at: Location) -> Shorthand | None:
+    # Most names fail this test, which spares the parse.
+    if not at.source.data[at.span.end : at.span.end + 200].lstrip().startswith(_FOLLOWERS):
+        return None
+    kinds = (kind for kind, span in node_path(at.source, at.span.start)[:2] if span == at.span)
+    return next((_KINDS[kind] for kind in kinds if kind in _KINDS), None)
+
+
+def type_of_shorthand(at: Location) -> str:
+    """`Cart` in `shop::Cart { total }`; empty where the language names none."""
+    for kind, span in node_path(at.source, at.span.start)[:4]:
+        if kind in ("struct_expression", "struct_pattern"):
+            return at.source.text(span).partition("{")[0].partition("::<")[0].rpartition("::")[2].strip()
+    return ""
+
+
+def import_taken_apart(at: Location, facts: Facts) -> Import | None:
+    """The import in `const { name } = require("module")`, whose span leaves out the pattern."""
+    following = next((one for one in facts.imports if one.span.start >= at.span.end), None)
+    if not following or all(there != at.text for there, _ in following.names):
+        return None
+    return following if _REST_OF_PATTERN.fullmatch(at.source.data, at.span.end, following.span.start) else None
+
+
+def key_offset(at: Location) -> int:
+    """Where the key goes when the shorthand is written out: before a pattern's `ref` or `mut`."""
+    modifier = next((word for word in _MODIFIERS if at.source.data.endswith(word, 0, at.span.start)), b"")
+    return at.span.start - len(modifier)

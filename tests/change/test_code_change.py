@@ -1,0 +1,111 @@
+import pytest
+from inline_snapshot import snapshot
+
+from pi_code_bridge.core.errors import BridgeError
+from support.marked import files_of
+from support.refactors import change, contents
+
+SHOP = files_of("""
+    --- shop.py
+    class Cart:
+        def total(self): ...
+    class Invoice:
+        def total(self): ...
+    Cart().total()
+    --- a.py
+    def f(thing):
+        thing.total()
+    --- b/b.py
+    def g(other):
+        other.total()
+    --- README.md
+    The total.
+""")
+
+
+def renamed_in(project):
+    return sorted(path for path, data in contents(project).items() if b"amount" in data)
+
+
+def test_the_answer_says_what_changed_what_was_checked_and_what_remains(bridge):
+    answer = change(bridge({path: SHOP[path] for path in ("shop.py", "README.md")}), "rename", "Cart.total", "amount")
+    assert answer.text == snapshot("""\
+written: rename Cart.total to amount, 2 edits in 1 file [ty]
+shop.py
+tried in memory: no new errors in 1 file
+`total` remains: 1 Invoice.total, 1 in docs and data; the prose is at README.md:1\
+""")
+    assert (answer.details["written"], answer.places) == (True, ["shop.py:2"])
+
+
+def test_a_rename_of_many_sites_has_a_short_answer(bridge):
+    users = {f"package/feature_{n}/handlers.py": "from lib import tax\ntax()\n" for n in range(17)}
+    answer = change(bridge({"lib.py": "def tax(): ...\n", **users}), "rename", "tax", "levy")
+    assert (answer.details["edits"], answer.details["total"]) == (35, 18)
+    assert len(answer.text) <= 600
+
+
+def test_what_stands_in_the_way_comes_with_the_call_that_settles_it(bridge, project):
+    tools = bridge(SHOP)
+    answer = change(tools, "rename", "Cart.total", "amount")
+    assert answer.text == snapshot("""\
+not written: rename Cart.total to amount, 2 edits in 1 file, partial [ty]
+! 2 uses could not be tied to the symbol or ruled out
+possible (2):
+a.py
+  2: thing.total()
+b/b.py
+  2: other.total()
+next: code_change {"operation":"rename","target":"Cart.total","to":"amount","include":["possible"]} \
+(or include only some, as path:line, or "none")\
+""")
+    assert (answer.details["written"], renamed_in(project)) == (False, [])
+    assert tools.tool(answer.details["nextBestTool"], **answer.details["nextBestArgs"]).details["written"]
+    assert renamed_in(project) == ["a.py", "b/b.py", "shop.py"]
+
+
+@pytest.mark.parametrize(
+    ("more", "files"),
+    [
+        ({"include": ["a.py:2"]}, ["a.py", "shop.py"]),
+        ({"include": "b"}, ["b/b.py", "shop.py"]),
+        ({"include": ["none"]}, ["shop.py"]),
+        ({"include": ["possible", "README.md:1"]}, ["README.md", "a.py", "b/b.py", "shop.py"]),
+        ({"scope": "shop.py"}, ["shop.py"]),
+        ({"scope": "b", "include": ["possible"]}, []),
+        ({"include": ["possible"], "preview": True}, []),
+    ],
+)
+def test_include_scope_and_preview_decide_what_is_written(bridge, project, more, files):
+    answer = change(bridge(SHOP), "rename", "Cart.total", "amount", **more)
+    assert (answer.details["written"], renamed_in(project)) == (bool(files), files)
+
+
+@pytest.mark.parametrize(
+    ("args", "message"),
+    [
+        (("rename", "Cart.total", None), "needs `to`"),
+        (("rename", " ", "amount"), "needs `target`"),
+        (("replace", "Cart.total", " "), "needs `to`"),
+        (("delete", "Cart.total", "x"), "takes no `to`"),
+        (("delete", "b/", None), "folder"),
+        (("delete", ",", None), "Give `target`"),
+        (("rename", "shop.py", "amount"), "is a file"),
+        (("insert", "f.thing", "x = 1"), "parameter or local"),
+    ],
+)
+def test_bad_input_gets_an_error_and_changes_nothing(bridge, project, args, message):
+    with pytest.raises(BridgeError, match=message):
+        change(bridge(SHOP), *args)
+    assert contents(project) == {path: text.encode() for path, text in SHOP.items()}
+
+
+@pytest.mark.parametrize(("include", "message"), [("a.py:1", "does not stand"), ("probable", "takes likely")])
+def test_a_mistyped_include_is_no_decision(bridge, include, message):
+    with pytest.raises(BridgeError, match=message):
+        change(bridge(SHOP), "rename", "Cart.total", "amount", include=[include])
+
+
+def test_an_ambiguous_target_writes_nothing(bridge):
+    answer = change(bridge(SHOP), "rename", "total", "amount")
+    assert (answer.details["ambiguous"], answer.details["written"]) == (True, False)

@@ -1,0 +1,95 @@
+import pytest
+
+from pi_code_bridge.core.errors import BridgeError
+from support.marked import files_of
+from support.refactors import NO_SERVERS, change, contents
+from support.servers import configure
+
+
+@pytest.fixture
+def tools_on(bridge, home):
+    configure(home, NO_SERVERS)
+    return bridge
+
+
+def test_symbols_go_with_their_comments_imports_and_exports(bridge, project):
+    files = files_of("""
+        --- lib.py
+        import json
+        import os
+        import re
+
+        __all__ = ["dump", "keep", "load"]
+
+
+        # Writes it.
+        def dump(x):
+            return json.dumps(load(x), re)
+
+
+        def load(x):
+            return load(x)
+
+
+        def keep():
+            return os.sep
+        --- pkg.py
+        from lib import dump, keep, re
+    """)
+    assert change(bridge(files), "delete", "lib.py:dump, load").details["written"]
+    assert contents(project) == {
+        "lib.py": b'import os\nimport re\n\n__all__ = ["keep"]\n\n\ndef keep():\n    return os.sep\n',
+        "pkg.py": b"from lib import keep, re\n",
+    }
+
+
+@pytest.mark.parametrize(
+    ("path", "before", "target", "after"),
+    [
+        ("a.py", "class A:\n    def f(self): ...\n", "A.f", "class A:\n    pass\n"),
+        ("a.ts", "export const a = 1, b = 2;\n", "a", "export const b = 2;\n"),
+        ("a.ts", "/**\n * Doc.\n */\nfunction f(a: 1): void;\nfunction f(a) {}\n\nlet x;\n", "f", "let x;\n"),
+        ("a.ts", "function f() {}\nfunction g() {}\nexport { f, g };\n", "f", "function g() {}\nexport { g };\n"),
+        ("a.ts", "export enum E { A, B }\n", "E.B", "export enum E { A }\n"),
+        ("a.go", 'package m\n\nimport "os"\n\n// f exits.\nfunc f() { os.Exit(1) }\n', "f", "package m\n"),
+        ("a.rs", "/// Doc.\n#[inline]\nfn f() {}\n\nfn g() {}\n", "f", "fn g() {}\n"),
+        ("a.c", "int f(void);\nint x;\nint f(void) { return 1; }\n", "f", "int x;\n"),
+        ("A.java", "class A {\n  void f() {}\n  void f(int n) {}\n}\n", "f(int)", "class A {\n  void f() {}\n}\n"),
+        ("a.rb", "def f\n  1\nend\n\ndef g\nend\n", "f", "def g\nend\n"),
+        ("a.py", "\ufeffdef f(): ...\r\n\r\n\r\nx = 1\r\n", "f", "\ufeffx = 1\r\n"),
+    ],
+)
+def test_what_is_left_is_sound_and_tidy(tools_on, project, path, before, target, after):
+    answer = change(tools_on({path: before}), "delete", target)
+    assert contents(project) == {path: after.encode()}, answer.text
+
+
+@pytest.mark.parametrize(
+    ("text", "target", "reason"),
+    [
+        ("--- a.py\ndef f(): ...\n--- b.py\nfrom a import f\nf()\n", "f", "2: f()"),
+        ("--- a.py\ndef f(): ...\n--- b.py\nHOOKS = ['a.f']\n", "f", "HOOKS"),
+        ("--- a.py\nclass A:\n    def __len__(self): ...\n", "A.__len__", "looks for"),
+        ("--- a.py\nclass A:\n    def f(self): ...\nclass B(A):\n    def f(self): ...\n", "B.f", "overrides"),
+        ("--- a.c\nenum e { A, B };\n", "A", "other values"),
+        ("--- a.py\nx = 1\n--- b.py\nimport a\n", "a.py", "import a"),
+        ("--- p/a.py\nx = 1\n--- b.py\nAPPS = ['p.a']\n", "p/a.py", "APPS"),
+        ("--- a.go\npackage m\nfunc f() {}\n--- b.go\npackage m\nfunc g() { f() }\n", "a.go", "func g()"),
+        ("--- logo.svg\n<svg/>\n--- index.html\n<img src='logo.svg'>\n", "logo.svg", "<img"),
+    ],
+)
+def test_nothing_is_deleted_while_it_is_used(tools_on, project, text, target, reason):
+    answer = change(tools_on(files := files_of(text)), "delete", target)
+    assert (answer.status, answer.details["written"]) == ("partial", False)
+    assert reason in answer.text
+    assert contents(project) == {path: code.encode() for path, code in files.items()}
+
+
+def test_an_unused_file_is_deleted(bridge, project):
+    assert change(bridge({"a.py": "def f(): ...\n", "b.py": "a = 1\n"}), "delete", "a.py").details["written"]
+    assert list(contents(project)) == ["b.py"]
+
+
+def test_one_name_of_a_statement_that_defines_two_is_refused(tools_on):
+    with pytest.raises(BridgeError, match="defines both a and b"):
+        change(tools_on({"m.py": "a, b = 1, 2\n"}), "delete", "a")
