@@ -1,15 +1,16 @@
 import re
-import subprocess
-import sys
+from textwrap import dedent, indent
 
 import pytest
+from inline_snapshot import snapshot
 
 from pi_code_bridge.core.errors import BridgeError
-from support.refactors import apply, plan
-from support.servers import SAMPLES, open_sample, require
+from pi_code_bridge.core.source import Location, Span
+from pi_code_bridge.features.change.operations import extract
+from pi_code_bridge.workspace.context import Context
+from support.refactors import apply, change, plan
+from support.servers import SAMPLES, open_sample
 
-LIB = "def tax(amount):\n    return amount\n"
-USER = "from lib import tax\n\n\ndef use():\n    return tax(1)\n"
 EXTRACTING = ["typescript-language-server", "gopls", "rust-analyzer", "clangd"]
 
 
@@ -32,17 +33,6 @@ def test_each_real_server_s_language_is_extracted(bridge, project, home, server)
     assert (project / sample.main).read_text().count("compute(") == 2
 
 
-def test_python_is_extracted_by_pyrefly_and_checked_by_its_own_server(bridge, project, home):
-    require("pyrefly")
-    tools = open_sample(bridge, "ty", project, home)
-    apply(tools, plan(tools, "extract_variable", "main.py:5:31-5:41", "duty"))
-    assert plan(tools, "extract_function", "main.py:5-6", "compute").status == "partial"  # its edit loses `result`
-    apply(tools, plan(tools, "extract_function", "main.py:6", "compute"))
-    assert (project / "main.py").read_text().count("compute(") == 2
-    script = [sys.executable, "-B", "-c", "import main; print(main.total(10))"]
-    assert subprocess.run(script, cwd=project, capture_output=True, text=True).stdout == "22\n"
-
-
 @pytest.mark.parametrize(
     ("statement", "status"),
     [
@@ -55,7 +45,6 @@ def test_python_is_extracted_by_pyrefly_and_checked_by_its_own_server(bridge, pr
     ],
 )
 def test_a_variable_that_leaves_its_condition_or_loop_is_partial(bridge, statement, status):
-    require("pyrefly")
     tools = bridge({"a.py": f"def f(a: int):\n    while a:\n        {statement}\n"}, approved=True)
     column = statement.index("a * 2") + 9
     made = plan(tools, "extract_variable", f"a.py:3:{column}-3:{column + 5}", "twice")
@@ -64,8 +53,245 @@ def test_a_variable_that_leaves_its_condition_or_loop_is_partial(bridge, stateme
 
 def test_where_no_server_can_the_error_names_one_that_can(bridge, monkeypatch):
     monkeypatch.setenv("PATH", "/nonexistent")
-    tools = bridge({"a.ts": "export const a = 1 + 2;\n", "tsconfig.json": "{}", "lib.py": LIB})
-    with pytest.raises(BridgeError, match="typescript-language-server"):
-        plan(tools, "extract_variable", "a.ts:1:18-1:23", "sum")
-    with pytest.raises(BridgeError, match="pip install pyrefly"):
-        plan(tools, "extract_function", "lib.py:2", "inner")
+    tools = bridge({"a.go": "package a\n\nvar a = 1 + 2\n", "go.mod": "module a\n"})
+    with pytest.raises(BridgeError, match="gopls"):
+        plan(tools, "extract_variable", "a.go:3:9-3:14", "sum")
+
+
+@pytest.fixture
+def extracted(bridge):
+    """Extracts what stands between `«` and `»`. Gives the file afterwards, with a line for each gap."""
+
+    def run(file, text, what="function", name="part"):
+        before, selected, after = (part.encode() for part in re.split("[«»]", dedent(text).lstrip("\n")))
+        tools = bridge({file: before + selected + after, "tsconfig.json": '{"compilerOptions": {"strict": true}}'})
+        at = Location(tools.engine(Context.source, file), Span(len(before), len(before + selected)))
+        files = tools.engine(extract, at, what, name).files
+        return files.items[0].result().data.decode() + "".join(f"! {gap.kind}\n" for gap in files.gaps)
+
+    return run
+
+
+def test_a_value_that_the_next_round_of_a_loop_reads_is_returned(bridge, project):
+    lines = ["def gaps(values):", "out, last = [], 0", "for v in values:", "\tout.append(v - last)", "\tlast = v"]
+    code = "\r\n\t".join([*lines, "return out\r\n"])
+    assert change(bridge({"a.py": code}), "extract", "a.py:4-5", "step").details["written"]
+    assert (project / "a.py").read_bytes().decode() == (
+        "def step(out, last, v):\r\n\tout.append(v - last)\r\n\tlast = v\r\n\treturn last\r\n\r\n\r\n"
+        + code.replace("out.append(v - last)\r\n\t\tlast = v", "last = step(out, last, v)")
+    )
+
+
+def test_python_s_methods_and_scopes(extracted):
+    method = """
+        class A:
+            async def run(self, n: int, flag):
+                total = 0
+                «# Sum.
+                if flag:
+                    total = await self.get([n for _ in \"\"\"
+        x\"\"\"])»
+                return total
+        """
+    assert extracted("a.py", method) == snapshot('''\
+class A:
+    async def run(self, n: int, flag):
+        total = 0
+        total = await self.part(n, flag, total)
+        return total
+
+    async def part(self, n: int, flag, total):
+        # Sum.
+        if flag:
+            total = await self.get([n for _ in """
+x"""])
+        return total
+''')
+    nested = """
+        def outer():
+            count = 0
+            # About inner.
+            def inner(xs):
+                nonlocal count
+                global seen
+                «for x in xs:
+                    count, seen = count + 1, x
+                    if (yield x):
+                        return x»
+        """
+    assert extracted("a.py", nested) == snapshot("""\
+def outer():
+    count = 0
+
+    def part(xs):
+        nonlocal count
+        global seen
+        for x in xs:
+            count, seen = count + 1, x
+            if (yield x):
+                return x
+
+    # About inner.
+    def inner(xs):
+        nonlocal count
+        global seen
+        return (yield from part(xs))
+""")
+    assert extracted("a.py", "import os\n«a = os.sep\nb = a»\nprint(b)\n") == snapshot("""\
+import os
+
+
+def part():
+    global a, b
+    a = os.sep
+    b = a
+
+
+part()
+print(b)
+""")
+    assert extracted("a.py", "def f(xs, k):\n    return [«x *\n            k» for x in xs]\n") == snapshot("""\
+def part(k, x):
+    return (x *
+            k)
+
+
+def f(xs, k):
+    return [part(k, x) for x in xs]
+""")
+
+
+@pytest.mark.parametrize(
+    ("body", "message"),
+    [
+        ("«if a: return 1»\nb()", "returns on some paths"),
+        ("for x in a:\n    «if x: break»", "without its loop"),
+        ("«if a: x = 1»\nif a: b(x)", "only on some paths"),
+        ("try:\n    «x = 1\n    b()»\nexcept E:\n    b(x)", "read after an error"),
+        ("g = lambda: a\n«a = 2\ng()»", "shared with another function"),
+        ("«g = lambda: a»\na = 2\ng()", "shared with another function"),
+        ("def g():\n    nonlocal a\n    a = 2\n«g()\nb(a)»", "shared with another function"),
+        ("«del a»\nb(a)", "is deleted"),
+        ("«b(locals())»", "mean something else"),
+        ("«x = 1»\nb(locals())", "mean something else"),
+        ("«if a:\n    b()»\n    b()", "whole statements"),
+        ("b(«a + a» * 2)", "whole statements"),
+    ],
+)
+def test_what_would_change_behaviour_is_refused(extracted, body, message):
+    with pytest.raises(BridgeError, match=message):
+        extracted("a.py", "def f(a, b):\n" + indent(body, "    ") + "\n")
+
+
+def test_a_new_method_overrides_nothing(extracted):
+    with pytest.raises(BridgeError, match="is taken"):
+        extracted("a.py", "class A:\n    def f(self):\n        «self.g()»\nclass B(A):\n    def g(self): self.part\n")
+
+
+def test_typescript_gets_types_and_a_closure_where_a_function_cannot_do(extracted):
+    typed = """
+        /** Sums. */
+        export function sum<T>(items: T[], limit: number | null) {
+          if (limit === null) return 0;
+          let total = 0;
+          «for (const item of items) total += limit;
+          const mean = total / 2;»
+          return total + mean;
+        }
+        """
+    assert extracted("a.ts", typed) == snapshot("""\
+function part<T>(items: T[], limit: number, total: number) {
+  for (const item of items) total += limit;
+  const mean = total / 2;
+  return { total, mean };
+}
+
+/** Sums. */
+export function sum<T>(items: T[], limit: number | null) {
+  if (limit === null) return 0;
+  let total = 0;
+  let mean;
+  ({ total, mean } = part(items, limit, total));
+  return total + mean;
+}
+""")
+    method = """
+        export class A {
+          n = 1;
+          async run(k: number) {
+            «const m = await Promise.resolve(this.n + k);
+            const p = Promise.resolve(m);»
+            return [p];
+          }
+        }
+        """
+    assert extracted("a.ts", method) == snapshot("""\
+export class A {
+  n = 1;
+  async run(k: number) {
+    const { p } = await this.part(k);
+    return [p];
+  }
+
+  private async part(k: number) {
+    const m = await Promise.resolve(this.n + k);
+    const p = Promise.resolve(m);
+    return { p };
+  }
+}
+""")
+    shared = """
+        function f(xs) {
+          let n = 0
+          xs.forEach((x) => {
+            «n += x
+            const m = n»
+            log(m)
+          })
+        }
+        """
+    assert extracted("a.js", shared) == snapshot("""\
+function f(xs) {
+  let n = 0
+
+  function part(x) {
+    n += x
+    const m = n
+    return m
+  }
+
+  xs.forEach((x) => {
+    const m = part(x)
+    log(m)
+  })
+}
+""")
+
+
+@pytest.mark.parametrize(
+    ("file", "before", "after"),
+    [
+        ("a.py", "f(«(a + b)» * 2)", "part = a + b\nf(part * 2)"),
+        ("a.py", "if c: f«(x for x in y)»", "if c: part = (x for x in y); f(part)"),
+        ("a.py", "f(«a +\n  b»)", "part = (a +\n  b)\nf(part)"),
+        ("a.py", "f(g(), «h()»)", "part = h()\nf(g(), part)\n! lifted_over_effects"),
+        ("a.py", "d[«k()»] = v()", "part = k()\nd[part] = v()\n! lifted_over_effects"),
+        ("a.py", "a.b.f(«h()», g())", "part = h()\na.b.f(part, g())"),
+        ("a.py", "assert a, «b()»", "part = b()\nassert a, part\n! lifted_from_guard"),
+        ("a.js", "if (c) f(«a + 1»);", "if (c) {\n  const part = a + 1;\n  f(part);\n}"),
+        ("a.js", "const g = (x) => «x + 1» > 2;", "const g = (x) => {\n  const part = x + 1;\n  return part > 2;\n};"),
+        ("a.js", "let y = a?.f(«g()»);", "const part = g();\nlet y = a?.f(part);\n! lifted_from_guard"),
+        ("a.jsx", "let y = <a>«<b />»</a>;", "const part = <b />;\nlet y = <a>{part}</a>;"),
+    ],
+)
+def test_a_variable_takes_the_expression_s_place(extracted, file, before, after):
+    assert extracted(file, before + "\n", "variable") == after + "\n"
+
+
+@pytest.mark.parametrize(
+    ("file", "code"),
+    [("a.py", "[«x + 1» for x in y]"), ("a.py", "«a.b» = 1"), ("a.js", "«a.b»(1);"), ("a.js", "«a?.b».c;")],
+)
+def test_what_is_no_value_on_its_own_becomes_no_variable(extracted, file, code):
+    with pytest.raises(BridgeError, match=r"does not exist before|one whole expression"):
+        extracted(file, code + "\n", "variable")

@@ -94,7 +94,9 @@ def test_a_constructor_changes_alone_with_every_way_to_call_it(propose):
             def unit(cls):
                 return cls(«1, 2¦2, 1»)
 
-        class Plain(Shape): ...
+        class Plain(Shape):
+            def copy(self):
+                return type(self)(«1, 2¦2, 1»), self.__class__(«1, 2¦2, 1»)
 
         class Square(Shape):
             def __init__(self, a):
@@ -378,3 +380,11 @@ def test_bad_input_is_a_clear_error_and_changes_nothing(bridge, project):
         with pytest.raises(BridgeError, match=message):
             change(tools, "signature", target, to, values=values)
     assert contents(project) == before
+
+
+def test_a_go_method_that_a_library_may_ask_for_is_not_changed(bridge):
+    require("gopls")
+    code = 'package m\nimport "fmt"\ntype T int\nfunc (T) String() string { return "" }\nvar s = fmt.Sprint(T(1))\n'
+    tools = bridge({"go.mod": "module m\n\ngo 1.21\n", "a.go": code}, approved=True)
+    answer = change(tools, "signature", "T.String", "n int")
+    assert (answer.details["written"], "an interface of" in answer.text) == (False, True)

@@ -5,7 +5,8 @@ import pytest
 from pi_code_bridge.core.errors import BridgeError
 from pi_code_bridge.core.source import Source
 from pi_code_bridge.syntax import patterns
-from pi_code_bridge.syntax.patterns import find_matches, substitute
+from pi_code_bridge.syntax.patterns import find_matches
+from pi_code_bridge.syntax.rewriting import rewritten
 from support.files import write_files
 
 
@@ -39,10 +40,10 @@ def test_a_bad_pattern_is_an_error_and_not_an_empty_answer(pattern):
 def test_substitution_keeps_bytes_line_ends_and_indentation():
     text = b"\xef\xbb\xbf# \xf0\x9f\x98\x80\r\nif x:\r\n\tf('caf\xe9', 2, 3)\r\n\tf(1)\r\n"
     first, second = matches("a.py", text, "f($$$ALL)")
-    assert substitute("g($$$ALL)\nh()", first) == b"g('caf\xe9', 2, 3)\r\n\th()"
+    assert rewritten(first.location.source, "g($$$ALL)\nh()", [first]).edits[0].data == b"g('caf\xe9', 2, 3)\r\n\th()"
     assert text[slice(*second.location.span)] == b"f(1)"
     with pytest.raises(BridgeError, match=r"\$OTHER"):
-        substitute("g($OTHER)", first)
+        rewritten(first.location.source, "g($OTHER)", [first])
 
 
 def test_the_given_bytes_are_matched_whatever_the_disk_and_its_settings_say(tmp_path, monkeypatch):

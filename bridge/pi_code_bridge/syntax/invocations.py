@@ -1,14 +1,16 @@
 """Calls that do not read as a name with its arguments: those in macros, and those of constructors."""
 
+from itertools import islice
+
 from ..core.source import Source, Span
-from ..core.usage import CALL, SELF, Call
-from ..workspace.languages import language_of
+from ..core.usage import Call
 from .dialects import dialect_of
 from .expressions import span_of
-from .modules.text import descendants, parts_of
-from .nodes import node_at, parsed
-from .scan import Scan
+from .modules.text import is_field, parts_of
+from .nodes import node_at, outwards, parsed
 from .usage import usage
+
+_TEMPLATE_DEPTH = 5
 
 
 def call_in_macro(source: Source, call: Call) -> Call:
@@ -20,25 +22,13 @@ def call_in_macro(source: Source, call: Call) -> Call:
     return _with_arguments(source, call._replace(callee=before + call.name), span_of(tokens))
 
 
-def own_constructions(source: Source, within: Span) -> list[Call]:
-    """Where a type's body makes an instance without naming the type: `cls(…)`, `type(self)(…)`, `new this(…)`."""
-    if not (language := language_of(source.path)):
-        return []
-    scan, found = Scan(source, language, [within]), []
-    for node in descendants(parsed(source).root, within):
-        if node.type in ("call", "new_expression"):
-            callee = node.child_by_field_name("function") or node.child_by_field_name("constructor")
-            listed = node.child_by_field_name("arguments")
-            if callee and listed and source.text(span_of(callee)) != "self":
-                chain = tuple(step for step in scan.chain(callee) if step not in ("__class__", "constructor"))
-                if chain in ((SELF,), (SELF, CALL)):
-                    found.append(_with_arguments(source, _named(source, span_of(callee)), span_of(listed)))
-    return found
-
-
 def initialization(source: Source, name: Span) -> Call | None:
-    """A constructor's call that is written as a declaration or an initializer: `Cart cart(a, b)`, `: Cart(a, b)`."""
+    """A constructor's call that is no call of a name: `type(self)(a)`, `Cart cart(a)`, `: Cart(a)`."""
     node = node_at(source, name)
+    for call in (node, node.parent):
+        outer = call.parent if call and call.type == "call" and call.start_byte == name.start else None
+        if call and outer and is_field(outer, "function", call) and source.text(name).startswith("type"):
+            return _with_arguments(source, _named(source, name), span_of(parts_of(outer)[-1]))
     listed = node.next_named_sibling
     if listed and listed.type in ("init_declarator", "function_declarator"):
         is_variable = listed.type == "init_declarator" or (
@@ -50,6 +40,11 @@ def initialization(source: Source, name: Span) -> Call | None:
     if node.parent and node.parent.type == "function_declarator":
         return None
     return _with_arguments(source, _named(source, name), span_of(listed))
+
+
+def is_made_by_template(source: Source, name: Span) -> bool:
+    """As in `make_unique<Cart>(a)`."""
+    return any(node.type == "template_function" for node in islice(outwards(node_at(source, name)), _TEMPLATE_DEPTH))
 
 
 def _named(source: Source, name: Span) -> Call:

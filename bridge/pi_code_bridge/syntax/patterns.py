@@ -17,7 +17,7 @@ from ..workspace.languages import LANGUAGES, Language, language_of
 from . import ast_grep
 from .embedded import code_language, code_of
 
-_VARIABLE = re.compile(r"(\$\$\$)([A-Z_][A-Z0-9_]*)?|(\$)([A-Z_][A-Z0-9_]*)")
+VARIABLE = re.compile(r"(\$\$\$)([A-Z_][A-Z0-9_]*)?|(\$)([A-Z_][A-Z0-9_]*)")
 _MAX_PATTERN = 4000
 _MAX_MATCHES = 50_000
 _SECONDS = 30
@@ -36,7 +36,7 @@ def find_matches(pattern: str, sources: Iterable[Source]) -> Found[Match]:
     if not pattern.strip() or len(pattern) > _MAX_PATTERN or "\0" in pattern:
         raise BridgeError(f"A pattern has 1 to {_MAX_PATTERN:,} characters. {_CURE}")
     pattern = pattern.strip().encode(errors="replace").decode()
-    words = sorted({word.encode() for word in re.findall(r"\w+", _VARIABLE.sub(" ", pattern))}, key=len, reverse=True)
+    words = sorted({word.encode() for word in re.findall(r"\w+", VARIABLE.sub(" ", pattern))}, key=len, reverse=True)
     files: defaultdict[Language, list[Source]] = defaultdict(list)
     for source in sources:
         for language in _languages_in(source):
@@ -91,24 +91,6 @@ def _search(
     return found
 
 
-def substitute(template: str, match: Match) -> bytes:
-    """The template with the captured bytes in place of its variables, in the indentation and line ends of the match."""
-    source = match.location.source
-    line = source.line_span(match.location.line)
-    text = source.data[line.start : line.end]
-    line_end = "\r\n" if b"\r\n" in source.data[max(0, line.start - 2) : line.end + 2] else "\n"
-    indentation = text[: len(text) - len(text.lstrip(b" \t"))].decode()
-
-    def captured(variable: re.Match[str]) -> str:
-        if (name := variable[2] or variable[4]) not in match.captures:
-            raise BridgeError(f"The replacement uses {variable[0]}, so the pattern must capture it by name.")
-        start, end = match.captures[name]
-        return source.data[start:end].decode(errors="surrogateescape")
-
-    template = re.sub(r"\r?\n", line_end + indentation, template.encode(errors="replace").decode())
-    return _VARIABLE.sub(captured, template).encode(errors="surrogateescape")
-
-
 def _is_too_large(source: Source, words: list[bytes]) -> bool:
     """ast-grep skips a huge file in silence. And it holds a copy of the line for each match, also in minified code."""
     if len(source.data) > 3_000_000 and source.line_count > 200_000:
@@ -119,7 +101,7 @@ def _is_too_large(source: Source, words: list[bytes]) -> bool:
 
 def _matches(pattern: str, language: Language, sources: list[Source], deadline: float) -> Iterator[Match]:
     # ast-grep does not report a `$$$` that took no nodes.
-    runs = {name for _, name, _, _ in _VARIABLE.findall(pattern) if name and not name.startswith("_")}
+    runs = {name for _, name, _, _ in VARIABLE.findall(pattern) if name and not name.startswith("_")}
     totals = accumulate(len(source.data) for source in sources)
     for _, group in groupby(zip(sources, totals, strict=True), key=lambda pair: pair[1] // _RUN_BYTES):
         if time.monotonic() > deadline:
@@ -153,7 +135,7 @@ def _is_well_formed(pattern: str, language: Language) -> bool:
 def _samples(pattern: str) -> set[str]:
     """The pattern as plain ASCII code, with one node for each `$$$` and with none."""
     plain = re.sub(r"[^\0-\x7f]", "x", pattern)
-    return {_VARIABLE.sub("x", plain), _VARIABLE.sub(lambda variable: "x" if variable[3] else "", plain)}
+    return {VARIABLE.sub("x", plain), VARIABLE.sub(lambda variable: "x" if variable[3] else "", plain)}
 
 
 def _end_of(text: str) -> str:

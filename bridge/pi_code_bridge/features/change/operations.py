@@ -1,9 +1,7 @@
-"""The refactorings other than rename and move."""
+"""Extraction, rewriting and the servers' code actions."""
 
-import os
 from collections import Counter
 from collections.abc import Sequence
-from itertools import groupby
 from typing import Literal
 
 from rapidfuzz.distance import Postfix, Prefix
@@ -16,16 +14,18 @@ from ...core.found import Found
 from ...core.gaps import Gap
 from ...core.source import Location, Source, Span
 from ...core.symbols import CALLABLE_KINDS, Facts
-from ...core.words import clip
 from ...lsp import edits
+from ...syntax.extraction import can_extract
 from ...syntax.names import is_legal_name, occurrences
-from ...syntax.patterns import Match, find_matches, substitute
 from ...syntax.readings import is_guarded, words_of
 from ...workspace.context import Context, in_thread
 from ...workspace.languages import language_of
-from ...workspace.paths import is_vendored
+from .extract import extract_function, extract_variable
 from .plans import Proposal, require_fitting, required
 from .rename import bare_uses, bindings, require_legal, taken
+from .rewrite import rewrite
+
+__all__ = ["code_action", "extract", "rewrite"]
 
 
 async def extract(ctx: Context, at: Location, what: Literal["function", "variable"], name: str) -> Proposal:
@@ -39,6 +39,19 @@ async def extract(ctx: Context, at: Location, what: Literal["function", "variabl
     clashes += bindings(facts, name, ())
     if clashes:
         raise taken(ctx, name, Location(source, clashes[0]))
+    if not can_extract(source.path):
+        files = await _by_server(ctx, at, facts, what, name)
+    elif what == "function":
+        files = await extract_function(ctx, at, name)
+    else:
+        files = await in_thread(extract_variable, at, name)
+    return Proposal(f"extract {what} {name}", files, at_risk=())
+
+
+async def _by_server(
+    ctx: Context, at: Location, facts: Facts, what: Literal["function", "variable"], name: str
+) -> Found[FileEdit]:
+    source = at.source
     proposed = required(await edits.extract(ctx, at, what), f"extract a {what}")
     files, gaps = [], []
     for file in proposed.items:
@@ -51,7 +64,7 @@ async def extract(ctx: Context, at: Location, what: Literal["function", "variabl
             named = FileEdit(result, file.path, tuple(TextEdit(span, name.encode()) for span in spans)).result()
             file = file._replace(edits=(TextEdit(Span(0, len(source.data)), named.data if named else b""),))
         files.append(file)
-    return Proposal(f"extract {what} {name}", proposed.with_items(files, *gaps), at_risk=())
+    return proposed.with_items(files, *gaps)
 
 
 def _placeholder(before: Source, after: Source, facts: Facts, what: str) -> Sequence[Span]:
@@ -79,31 +92,3 @@ def _last_own(before: Source, after: Source, spans: Sequence[Span]) -> Span:
 
 async def code_action(ctx: Context, action_id: str) -> Proposal:
     return Proposal(f"code action {action_id}", required(await edits.code_action(ctx, action_id), "use that action"))
-
-
-async def rewrite(ctx: Context, pattern: str, replacement: str, scope: str | None) -> Proposal:
-    snapshot, top = await ctx.snapshot(), scope or ctx.cwd
-
-    def rewritten() -> Found[FileEdit]:
-        sources = snapshot.sources(top, code=True)
-        own = (s for s in sources.items if not is_vendored(s.path[len(top) :].replace(os.sep, "/")))
-        matches = find_matches(pattern, own)
-        files, nested = [], 0
-        for source, group in groupby(matches.items, key=lambda match: match.location.source):
-            require_fitting(replacement, source)
-            outermost: list[Match] = []
-            for match in group:
-                if outermost and match.location.span.start < outermost[-1].location.span.end:
-                    nested += 1
-                else:
-                    outermost.append(match)
-            changes = tuple(TextEdit(match.location.span, substitute(replacement, match)) for match in outermost)
-            files.append(FileEdit(source, source.path, changes))
-        found = matches.with_items(files, *sources.gaps)
-        return found.with_items(files, Gap("nested_matches", number=nested)) if nested else found
-
-    files = await in_thread(rewritten)
-    if not files.items:
-        nothing = f"Nothing in {ctx.relative(top)} matches `{clip(pattern, 80)}`"
-        raise BridgeError(nothing if files.gaps else f"{nothing}.", gaps=files.gaps)
-    return Proposal(f"rewrite `{clip(pattern, 60)}` as `{clip(replacement, 60)}`", files)

@@ -1,32 +1,34 @@
 """Changes the parameters of a function, of its whole family, and the arguments of their calls."""
 
+import os
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from ...analysis.arguments import assign
 from ...analysis.hierarchy import hierarchy_of
 from ...analysis.inference import Inference
-from ...analysis.references import Reference, references
+from ...analysis.references import Reference, References, references
 from ...core.edits import FileEdit
 from ...core.errors import BridgeError
 from ...core.found import Found, unique
 from ...core.gaps import Gap
-from ...core.source import Location
+from ...core.source import Location, Source
 from ...core.symbols import TYPE_KINDS, Target
 from ...core.words import clip, count
 from ...lsp import queries
 from ...syntax.dialects import dialect_of
 from ...syntax.headers import Header, Slot, flaw_in, headers_at, parse_parameters, signature_of
 from ...syntax.operands import as_expression
-from ...workspace.context import Context, in_thread
-from ...workspace.languages import language_of
+from ...workspace.context import Context, concurrently, in_thread
+from ...workspace.languages import family_of, language_of
 from .plans import Proposal, require_fitting
 from .signature_edits import Editor
-from .signature_family import CallSite, Construction, Uses, constructor_of, place, sorted_uses
+from .signature_family import CallSite, Construction, Uses, place, sorted_uses
 from .signature_parameters import Reshaped, carried_over, matched
 from .sites import Choice, Sites
 
+_MAX_ASKED = 5
 # Doubts about calls that cannot be seen, which do not matter where every call stays valid.
 _UNSEEN_CALLS = ("runs_unnamed", "runs_for_subclass", "attached", "outside_scope")
 
@@ -50,13 +52,14 @@ async def change_signature(
     found = await references(ctx, target, whole_family=not construction)
     choice.require_matched([found])
     if construction:
-        found = replace(found, items=await in_thread(lambda: list(filter(construction.bears_on, found.items))))
+        found = await _constructing(ctx, found, construction)
     sites = choice.sites(found)
     uses = await in_thread(sorted_uses, inference, target, sites.rows.items)
     uses.headers[target.location] = header
-    if construction:
-        uses.calls.extend(await in_thread(lambda: list(construction.unnamed_calls())))
     unclear = await _without_overloads(ctx, inference, target, uses) if header.dialect.picks_overload else []
+
+    is_structural = header.has_receiver_apart or any(one.has_receiver_apart for one in uses.headers.values())
+    implemented = await _library_methods(ctx, list(uses.headers)) if is_structural else []
 
     def propose() -> Proposal:
         shapes = _shapes(inference, target, uses, new)
@@ -68,10 +71,9 @@ async def change_signature(
         for site in unclear:
             if not editor.keeps(site):
                 editor.block(Gap("overload_unclear"), *site.location)
-        if construction and not keeps_calls:
-            shared = [site.location for site in uses.calls if construction.is_shared(site) and not editor.keeps(site)]
-            for location in (*shared, *construction.other_constructions()):
-                editor.block(Gap("shared_construction"), *location)
+        for site in uses.calls:
+            if construction and not editor.keeps(site) and construction.is_shared(site):
+                editor.block(Gap("shared_construction"), *site.location)
         for row in () if _keeps_type(shapes[0], given) else uses.values:
             editor.block(Gap("function_as_value"), *row.location)
         doubtful = _doubtful(inference, target, sites, editor, _keeps_type(shapes[0], given))
@@ -79,13 +81,13 @@ async def change_signature(
         for file in files:
             require_fitting("".join((parameters, *values)), file.source or target.source)
         gaps = [gap for gap in sites.rows.gaps if not (keeps_calls and gap.kind in _UNSEEN_CALLS)]
-        gaps += [*editor.gaps, *(() if keeps_calls else _outside_callers(target, sites))]
+        gaps += [*editor.gaps, *(() if keeps_calls else (*_outside_callers(target, sites), *implemented))]
         edits: Found[FileEdit] = Found(files, unique(gaps), sites.rows.servers)
         changed = sum(not editor.keeps(site) for site in uses.calls)
         note = f"{count(len(shapes), 'declaration')}; {changed:,} of {count(len(uses.calls), 'call')} had to change"
-        users = unique(at.source for at in (*(row.location for row in sites.rows.items), target.location))
-        title = f"signature of {target.symbol.qualified}"
-        return Proposal(title, edits, [one for one in users if language_of(one.path)], doubtful=doubtful, notes=[note])
+        users = {target.source, *(row.location.source for row in sites.rows.items), *_holders(inference, sites)}
+        at_risk = sorted((one for one in users if family_of(one.path) == family_of(target.source.path)), key=repr)
+        return Proposal(f"signature of {target.symbol.qualified}", edits, at_risk, doubtful=doubtful, notes=[note])
 
     return await in_thread(propose)
 
@@ -98,7 +100,7 @@ def _function(inference: Inference, target: Target) -> tuple[Target, Header]:
     if source.path not in inference.namespaces.snapshot.entries:
         raise BridgeError(f"{symbol.qualified} is not defined in the project, so it cannot be changed.")
     if symbol.kind in TYPE_KINDS:
-        target = constructor_of(inference, target) or target
+        target = next(iter(inference.hierarchy.constructors(target)), target)
     header = headers_at(source, [target.symbol.name_span]).get(target.symbol.name_span)
     if not header or inference.is_property(target):
         raise BridgeError(f"{symbol.qualified} is not a function, a method or a type with its own constructor.")
@@ -120,6 +122,15 @@ def _values(values: Sequence[str], new: Sequence[Slot], header: Header) -> dict[
 def _construction(inference: Inference, target: Target) -> Construction | None:
     owner = inference.hierarchy.owner(target) if inference.hierarchy.is_constructor(target) else None
     return Construction(inference, target, owner) if owner else None
+
+
+async def _constructing(ctx: Context, found: References, construction: Construction) -> References:
+    """In `Cart cart(a)` the name is the type's, so its uses are searched too."""
+    rows = {row.location: row for row in await in_thread(lambda: list(filter(construction.bears_on, found.items)))}
+    if construction.is_named_as_type:
+        of_type = (await references(ctx, construction.owner)).items
+        rows = {row.location: row for row in of_type if row.certainty != "definition"} | rows
+    return replace(found, items=list(rows.values()))
 
 
 def _is_twin(inference: Inference, target: Target, at: Location) -> bool:
@@ -206,6 +217,25 @@ def _doubtful(inference: Inference, target: Target, sites: Sites, editor: Editor
     if not keeps_type:
         needing.update((*uses.headers, *(row.location for row in uses.values)))
     return [row for row in sites.doubtful if row.location in needing]
+
+
+def _holders(inference: Inference, sites: Sites) -> Iterator[Source]:
+    """Where a type satisfies another without saying so, a file that only names one of them can break."""
+    for owner in unique(filter(None, map(inference.hierarchy.owner, sites.references.family))):
+        language = language_of(owner.source.path)
+        if language and language.structural:
+            yield from inference.namespaces.snapshot.containing(owner.symbol.name.encode(errors="replace")).items
+
+
+async def _library_methods(ctx: Context, members: Sequence[Location]) -> list[Gap]:
+    """A library may ask at run time whether a value has a method, as `fmt` does for `String`. No compiler sees that."""
+    answers = await concurrently(lambda at: queries.implementations(ctx, at), members[:_MAX_ASKED])
+    listed, gaps = (await ctx.snapshot()).entries, []
+    for at, answer in zip(members, answers, strict=False):
+        if outside := next((one for one in answer.items if one.path not in listed), None):
+            package = os.path.basename(os.path.dirname(outside.path))
+            gaps.append(Gap("called_from_outside", (place(*at),), f"an interface of {package}"))
+    return gaps[:1]
 
 
 def _outside_callers(target: Target, sites: Sites) -> list[Gap]:

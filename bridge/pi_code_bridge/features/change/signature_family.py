@@ -1,7 +1,7 @@
 """The declarations and calls that a change of parameters bears on. It belongs in a thread."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from ...analysis.inference import Inference
@@ -10,7 +10,7 @@ from ...core.source import Location, Source, Span
 from ...core.symbols import TYPE_KINDS, Target
 from ...core.usage import SELF, SUPER, Call
 from ...syntax.headers import Header, headers_at
-from ...syntax.invocations import call_in_macro, initialization, own_constructions
+from ...syntax.invocations import call_in_macro, initialization, is_made_by_template
 from ...syntax.operands import is_only_named
 from ...workspace.languages import language_of
 
@@ -18,7 +18,7 @@ from ...workspace.languages import language_of
 class CallSite(NamedTuple):
     source: Source
     call: Call
-    row: Reference | None = None  # None for a call that does not name the function
+    row: Reference
 
     @property
     def location(self) -> Location:
@@ -46,76 +46,56 @@ def sorted_uses(inference: Inference, target: Target, rows: Sequence[Reference])
         headers = headers_at(source, [span for span in spans if span not in calls])
         for row in own:
             span = row.location.span
-            call = calls.get(span) or (initialization(source, span) if constructs else None)
+            call = (initialization(source, span) if constructs else None) or calls.get(span)
             if span in headers:
                 uses.headers[row.location] = headers[span]
             elif call:
                 uses.calls.append(CallSite(source, call if call.argument_list else call_in_macro(source, call), row))
-            elif constructs and facts.in_code(span.start) and target.symbol.kind == "constructor":
-                continue  # it names the type
+            elif constructs and facts.in_code(span.start) and row.location.text in target.symbol.parents[-1:]:
+                if is_made_by_template(source, span):
+                    uses.values.append(row)
             elif not (any(export.span.covers(span) for export in facts.exports) or is_only_named(source, span)):
                 uses.values.append(row)
     return uses
-
-
-def constructor_of(inference: Inference, owner: Target) -> Target | None:
-    """The type's own; of several, the first."""
-    source, symbol = owner
-    inside = (one for one in inference.catalog.facts(source).symbols if symbol.span.covers(one.span))
-    members = (Target(source, one) for one in inside if one.depth == symbol.depth + 1)
-    return next(filter(inference.hierarchy.is_constructor, members), None)
 
 
 class Construction:
     """A constructor overrides nothing: those of its bases and subclasses are other functions."""
 
     def __init__(self, inference: Inference, constructor: Target, owner: Target) -> None:
-        self._inference, self._constructor, self._owner = inference, constructor, owner
-        self._heirs = inference.hierarchy.heirs(owner)
+        self._inference, self._constructor, self.owner = inference, constructor, owner
+        hierarchy = inference.hierarchy
         # For each subclass, the type whose constructor is the last before ours.
-        lines = (inference.hierarchy.lineage(heir) for heir in self._heirs)
-        before = ([one for one in line[: line.index(owner)] if constructor_of(inference, one)] for line in lines)
-        self._below = list(dict.fromkeys(line[-1] for line in before if line))
+        lines = [hierarchy.lineage(heir) for heir in hierarchy.heirs(owner)]
+        before = ([one for one in line[: line.index(owner)] if hierarchy.constructors(one)] for line in lines)
+        self._below = {line[-1] for line in before if line}
+        self._with_others = {one for line in lines if not self._below.isdisjoint(line) for one in line}
+
+    @property
+    def is_named_as_type(self) -> bool:
+        return self.owner.symbol.name == self._constructor.symbol.name
 
     def bears_on(self, row: Reference) -> bool:
         source, span = row.location
         if row.certainty == "definition":
             return row.enclosing is not None and row.enclosing.qualified == self._constructor.symbol.qualified
-        if row.certainty != "dispatch" or row.location.text == self._owner.symbol.name:
+        if row.certainty != "dispatch" or self.is_named_as_type or row.location.text != self._constructor.symbol.name:
             return True
         calls = self._inference.catalog.usage(source, (span,)).calls
         is_super = any(call.name_span == span and call.receiver == (SUPER,) for call in calls)
         return is_super and self._inference.type_around(source, span.start) in self._below
 
     def is_shared(self, site: CallSite) -> bool:
-        """A mixin's `super` call, which leads to ours only in some subclasses."""
-        around = self._inference.type_around(site.source, site.call.name_span.start)
-        is_super = site.call.receiver == (SUPER,)
-        return is_super and around is not None and self._owner not in self._inference.hierarchy.lineage(around)
-
-    def unnamed_calls(self) -> Iterator[CallSite]:
-        hierarchy = self._inference.hierarchy
-        for heir in self._heirs:
-            line = hierarchy.lineage(heir)
-            if not any(constructor_of(self._inference, one) for one in line[: line.index(self._owner)]):
-                yield from self._own(heir, own_constructions(heir.source, heir.symbol.span))
-        if self._constructor.symbol.kind != "constructor":
-            return  # a method that constructs is called by its name
-        for one, word in [*((one, "super") for one in self._below), (self._owner, "this")]:
-            calls = self._inference.catalog.usage(one.source, (one.symbol.span,)).calls
-            yield from self._own(one, (call for call in calls if call.callee == word))
-
-    def _own(self, owner: Target, calls: Iterable[Call]) -> Iterator[CallSite]:
-        for call in calls:
-            if self._inference.type_around(owner.source, call.name_span.start) == owner:
-                yield CallSite(owner.source, call)
-
-    def other_constructions(self) -> Iterator[Location]:
-        """Calls that make ours or another type: `cls(…)` in a base, or where a subclass has its own constructor."""
-        bases = self._inference.hierarchy.lineage(self._owner)[1:]
-        for source, symbol in (*bases, *([self._owner] if self._below else [])):
-            if source.path in self._inference.namespaces.snapshot.entries:
-                yield from (Location(source, call.name_span) for call in own_constructions(source, symbol.span))
+        """It runs ours only for some classes: a mixin's `super` call, or `cls(…)` where a subclass has its own."""
+        source, call, row = site
+        around = self._inference.type_around(source, call.name_span.start)
+        if self.is_named_as_type or not around:
+            return False
+        if call.receiver == (SUPER,):
+            return self.owner not in self._inference.hierarchy.lineage(around)
+        names_a_class = self._inference.namespaces.dotted(source, (*call.receiver, call.name), call.name_span.start)
+        is_own_class = not names_a_class and call.name not in (self._constructor.symbol.name, "super")
+        return is_own_class and (row.certainty == "dispatch" or around in self._with_others)
 
 
 def passes_receiver(inference: Inference, site: CallSite, header: Header) -> bool:
