@@ -207,12 +207,12 @@ def test_a_deleted_file_that_nothing_uses_is_still_a_change(committed, project):
     assert "nothing needs checking" in tools.tool("code_health").text
 
 
-def test_where_types_show_nothing_the_hint_finds_the_caller(committed):
+def test_where_types_show_nothing_the_call_is_found_all_the_same(committed):
     wrapped = "from wrappers import wrap\n\n\n@wrap\n"
     tools = committed({"wrappers.py": "def wrap(f):\n    return f\n", "lib.py": wrapped + LIB, "user.py": USER})
     tools.write({"lib.py": wrapped + BROKEN})
-    details = tools.tool("code_health").details
-    assert "user.py:3" in tools.tool(details["nextBestTool"], **details["nextBestArgs"]).text
+    answer = tools.tool("code_health")
+    assert (answer.places, answer.details["items"][0]["certainty"]) == (["user.py:3"], "likely")
 
 
 def test_a_new_go_file_does_not_make_old_errors_new(bridge, project, home):
@@ -230,6 +230,9 @@ def test_past_the_bound_the_likely_files_are_checked_and_the_answer_is_partial(c
         {"lib.py": LIB, "front.py": "from lib import *\n", "z.py": "import front\nfront.tax(1)\n", **idle}
     )
     tools.write({"lib.py": BROKEN})
+    answer = tools.tool("code_health")
+    assert (answer.places, answer.status) == (["z.py:2"], "complete")  # a parameter reaches only those that name it
+    tools.write({"lib.py": BROKEN.replace("-> int", "-> float")})
     answer = tools.tool("code_health")
     assert (answer.places, answer.status) == (["z.py:2"], "partial")
     assert "5 dependent files not checked" in answer.text
@@ -287,6 +290,6 @@ def test_reports_show_their_findings_and_their_age(bridge, project):
 
 @pytest.mark.parametrize("text", [None, '{"entry": ["index.ts"]}', "[]", "{", '{"files": [1]}'])
 def test_a_missing_or_foreign_report_is_never_clean(bridge, text):
-    answer = bridge({"knip.json": text} if text else {}).tool("code_health", include=["unused"])
+    answer = bridge({"knip.json": text} if text else {}).tool("code_health", include=["unused"], unusedPath="knip.json")
     assert answer.status == "unavailable"
     assert "knip --reporter json" in answer.text

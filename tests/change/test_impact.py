@@ -4,9 +4,10 @@ import sys
 
 import pytest
 
+from pi_code_bridge.analysis.changes import propagation
 from pi_code_bridge.analysis.runners import commands_for
 from pi_code_bridge.core.errors import BridgeError
-from pi_code_bridge.features import impact
+from support.marked import files_of
 from support.servers import configure
 
 FILES = {
@@ -57,15 +58,16 @@ def test_risk_is_never_low_on_partial_evidence(bridge, monkeypatch):
     answer = tools.tool("code_impact", targetId="lonely")
     assert (answer.status, answer.details["risk"]) == ("partial", "unknown")
     assert "No likely tests found" in answer.text
-    monkeypatch.setattr(impact, "MAX_FOLLOWED", 1)
+    monkeypatch.setattr(propagation, "MAX_FOLLOWED", 1)
     answer = tools.tool("code_impact", targetId="lib.py:tax")
     assert (answer.details["risk"], set(files(answer))) == ("unknown", {"cart.py", "shop.py", "tests/test_shop.py"})
 
 
-def test_without_a_server_or_a_subject_it_does_not_guess(bridge, home):
+def test_it_needs_a_subject_but_no_server(bridge, home):
     configure(home, {name: {"disabled": True} for name in ("ty", "pyright")})
     tools = bridge(FILES)
-    assert tools.tool("code_impact", targetId="lib.py:tax").status == "unavailable"
+    answer = tools.tool("code_impact", targetId="lib.py:tax")
+    assert (answer.status, files(answer)) == ("complete", {"cart.py": 1, "shop.py": 2, "tests/test_shop.py": 3})
     assert "insufficient evidence" in tools.tool("code_impact", change="make it faster").text
     answer = tools.tool("code_impact", changeSetFiles=["lib.py"])
     assert "Evidence: structural" in answer.text
@@ -82,6 +84,12 @@ def test_without_a_server_or_a_subject_it_does_not_guess(bridge, home):
         ),
         ({"web/package.json": '{"jest": {}}'}, "web/-a.test.js", "(cd web && npx jest --runTestsByPath ./-a.test.js)"),
         ({"package.json": "{}"}, "a.test.ts", None),
+        ({"a.test.js": 'import "node:test";'}, "a.test.js", "node --test a.test.js"),
+        ({"tests/runtests.py": "import django"}, "tests/basic/tests.py", "python tests/runtests.py basic.tests"),
+        ({"site/manage.py": ""}, "site/shop/tests.py", "(cd site && python manage.py test shop.tests)"),
+        ({"manage.py": "", "setup.cfg": "[tool:pytest]"}, "shop/tests.py", "python -m pytest shop/tests.py"),
+        ({"test_a.py": "import unittest"}, "test_a.py", "python -m unittest test_a.py"),
+        ({"pyproject.toml": "", "test_a.py": "import own_runner"}, "test_a.py", None),
         ({"go.mod": ""}, "cart/a_test.go", "go test ./cart"),
         ({"go.mod": ""}, "a_test.go", "go test ."),
         ({"Cargo.toml": ""}, "tests/cart.rs", "cargo test --test=cart"),
@@ -90,4 +98,123 @@ def test_without_a_server_or_a_subject_it_does_not_guess(bridge, home):
 )
 def test_each_runner_gets_its_command(bridge, project, manifests, test, command):
     tools = bridge(manifests)
-    assert commands_for(tools.context(), [str(project / test)]) == [command] * bool(command)
+    assert commands_for(tools.context(), [str(project / test)]) == ([command] if command else [])
+
+
+def listed_tests(answer):
+    return [test["file"] for test in answer.details["tests"]]
+
+
+def test_an_override_is_reached_through_its_base_and_its_own_file_counts(check):
+    text = """
+    --- a.py
+    def leaf(): ...
+    class P:
+        def run(self): ...
+    class Q(P):
+        def run(self): leaf()
+    --- b.py
+    from a import P
+    def drive(p: P): p.run()
+    """
+    answer = check(text, "code_impact", targetId="leaf")
+    assert [(item["enclosing"], item["certainty"]) for item in answer.details["items"]] == [
+        ("Q.run", "confirmed"),
+        ("drive", "dispatch"),
+    ]
+    assert "risk low (1 file directly and 1 indirectly" in answer.text
+    assert "overrides" not in answer.text
+
+
+def test_a_possible_use_is_shown_and_not_followed(check):
+    text = """
+    --- a.py
+    class A:
+        def settle(self): ...
+    class B:
+        def settle(self): ...
+    --- b.py
+    def maybe(x): x.settle()
+    --- c.py
+    from b import maybe
+    def beyond(): maybe(1)
+    """
+    answer = check(text, "code_impact", targetId="A.settle")
+    assert [(item["enclosing"], item["certainty"]) for item in answer.details["items"]] == [("maybe", "possible")]
+    assert (answer.details["risk"], files(answer)) == ("unknown", {})
+
+
+@pytest.mark.parametrize("subject", [{"targetId": "connect"}, {"changeSetFiles": ["db.py"]}])
+def test_tests_are_reached_through_fixtures(check, subject):
+    text = """
+    --- db.py
+    def connect(): ...
+    --- tests/conftest.py
+    import pytest
+    from db import connect
+    @pytest.fixture
+    def link(): return connect()
+    @pytest.fixture
+    def user(link): ...
+    --- tests/test_users.py
+    def test_name(user): ...
+    --- tests/test_idle.py
+    def test_idle(): ...
+    --- tests/web/conftest.py
+    import pytest
+    @pytest.fixture(autouse=True)
+    def ready(link): ...
+    --- tests/web/test_pages.py
+    def test_page(): ...
+    """
+    assert sorted(listed_tests(check(text, "code_impact", **subject))) == [
+        "tests/test_users.py",
+        "tests/web/test_pages.py",
+    ]
+
+
+def test_a_special_method_leads_to_the_tests_of_its_class(check):
+    text = """
+    --- a.py
+    def leaf(): ...
+    class Bag:
+        def __len__(self): return leaf()
+    --- tests/test_size.py
+    from a import Bag
+    def test_size(): len(Bag())
+    """
+    assert listed_tests(check(text, "code_impact", targetId="leaf")) == ["tests/test_size.py"]
+
+
+def test_a_trait_object_s_call_is_reached(check):
+    text = """
+    --- src/lib.rs
+    pub trait Sound { fn ring(&self); }
+    pub struct Bell;
+    impl Sound for Bell { fn ‹›ring(&self) {} }
+    pub fn play(sound: &dyn Sound) { sound.ring() }
+    """
+    assert "src/lib.rs:4" in check(text, "code_impact", targetId="‹›").places
+
+
+def test_an_uncommitted_signature_is_called_compatible_or_breaking(committed):
+    tools = committed(FILES)
+    tools.write({"lib.py": FILES["lib.py"].replace("n: int", "n: int, rate=0")})
+    answer = tools.tool("code_impact", targetId="lib.py:tax")
+    assert ("tax is compatible" in answer.text, answer.details["risk"]) == (True, "low")
+    tools.write({"lib.py": FILES["lib.py"].replace("n: int", "n: int, rate")})
+    for subject in ({"targetId": "lib.py:tax"}, {"changeSetFiles": ["lib.py"]}):
+        answer = tools.tool("code_impact", **subject)
+        assert ("broken now:\n  cart.py:5" in answer.text, answer.details["risk"]) == (True, "high")
+
+
+def test_an_import_that_may_be_of_the_file_is_a_gap(bridge):
+    text = """
+    --- src/lib/money.js
+    export const rate = 1;
+    --- src/app.js
+    import "~app/lib/money";
+    """
+    answer = bridge(files_of(text)).tool("code_impact", changeSetFiles=["src/lib/money.js"])
+    assert answer.details["risk"] == "unknown"
+    assert "could not be resolved may lead here: src/app.js:1" in answer.text

@@ -202,3 +202,26 @@ def test_looking_writes_nothing_and_runs_nothing_of_the_repository(committed, pr
     git(project, "config", "filter.a=b.clean", "cat")
     with pytest.raises(BridgeError, match="cannot be kept from running"):
         review(tools)
+
+
+@pytest.mark.parametrize(
+    ("header", "verdict", "risks"),
+    [
+        ("tax(amount, rate=0)", "compatible", []),
+        ("tax(amount: int) -> int", "compatible", []),
+        ("tax(value)", "breaking", []),
+        ("tax()", "breaking", ["tax has a new signature, and 2 callers not updated"]),
+    ],
+)
+def test_a_signature_is_a_risk_only_where_a_caller_breaks(committed, header, verdict, risks):
+    tools = committed(FILES)
+    tools.write({"lib.py": LIB.replace("tax(amount)", header)})
+    answer = review(tools)
+    assert answer.details["items"][0]["symbols"][0]["compatibility"] == verdict
+    assert ([risk["text"] for risk in answer.details["risks"]], answer.status) == (risks, "complete")
+
+
+def test_a_new_type_lists_the_callers_that_are_as_they_were(committed):
+    tools = committed({"lib.py": LIB.replace("(amount)", "(amount: int)"), "main.py": MAIN})
+    tools.write({"lib.py": LIB.replace("(amount)", "(amount: str)"), "main.py": MAIN.replace("tax(1)", 'tax("1")')})
+    assert cited(review(tools), "new types") == ["main.py:9"]

@@ -19,9 +19,10 @@ from .catalog import facts_of, with_facts
 from .imports import FOLDER_STEMS, ImportGraph, import_graph
 from .references import Reference
 
-# Strongest first. `inline`: the file holds tests itself. `uses`: a name of it occurs, which no server confirmed.
-Reason = Literal["references", "inline", "name", "imports", "uses"]
-_ORDER: tuple[Reason, ...] = ("references", "inline", "name", "imports", "uses")
+# Strongest first. `fixture`: one that runs unasked uses it. `inline`: the file holds tests itself. `uses`: a use that
+# is not resolved.
+Reason = Literal["references", "fixture", "inline", "name", "imports", "uses"]
+_ORDER: tuple[Reason, ...] = ("references", "fixture", "inline", "name", "imports", "uses")
 _TEST_AFFIX = re.compile(r"^tests?[_-]|^Test(?=[A-Z])|[_-](test|spec)s?$|(?<=[a-z0-9])(Tests?|Spec)$")
 _NAMED_BY_FOLDER = (*FOLDER_STEMS, "execute", "test", "tests")
 _MAX_NAMES = 40
@@ -50,7 +51,7 @@ def provenance(tests: Iterable[TestFile]) -> str:
 
 async def tests_for_symbol(ctx: Context, target: Target, uses: Found[Reference]) -> Found[TestFile]:
     """From the symbol's references, which may be unavailable, and from its file's name. It needs no index."""
-    reasons = await _by_convention(ctx, [target.source.path])
+    reasons = await by_convention(ctx, [target.source.path])
     offsets: dict[str, list[int]] = defaultdict(list)
     for use in uses.items:
         offsets[use.location.path].append(use.location.span.start)
@@ -61,30 +62,30 @@ async def tests_for_symbol(ctx: Context, target: Target, uses: Found[Reference])
     for use in uses.items:
         if use.location.path in testing:
             reasons[use.location.path].add("references" if use.confirmed else "uses")
-    return await _described(ctx, reasons, offsets, Found((), uses.gaps, uses.servers))
+    return await described(ctx, reasons, offsets, Found((), uses.gaps, uses.servers))
 
 
 async def tests_for_files(ctx: Context, paths: Sequence[str]) -> Found[TestFile]:
     """From names and imports. A test that reaches a file only through other code is not found."""
-    graph, snapshot, reasons = await import_graph(ctx), await ctx.snapshot(), await _by_convention(ctx, paths)
-    tests = await in_thread(_test_files, snapshot)
+    graph, snapshot, reasons = await import_graph(ctx), await ctx.snapshot(), await by_convention(ctx, paths)
+    tests = await in_thread(test_files, snapshot)
     for path in paths:
         for importer in graph.importers.get(path, frozenset()) & tests.sources.keys():
             reasons[importer].add("imports")
         if path in graph.imports and isinstance(source := snapshot.entries[path].content(), Source):
             for user in await in_thread(_users, graph, tests, source, await facts_of(ctx, source)):
                 reasons[user].add("uses")
-    return await _described(ctx, reasons, {}, Found((), graph.gaps))
+    return await described(ctx, reasons, {}, Found((), graph.gaps))
 
 
-class _TestFiles(NamedTuple):
+class Suite(NamedTuple):
     sources: dict[str, Source]
     by_subject: dict[str, list[str]]
 
 
 @lru_cache(maxsize=1)
-def _test_files(snapshot: Snapshot) -> _TestFiles:
-    tests = _TestFiles({}, {})
+def test_files(snapshot: Snapshot) -> Suite:
+    tests = Suite({}, {})
     for source in snapshot.sources(code=True).items:
         shown = source.path[len(snapshot.root) + 1 :].replace(os.sep, "/")
         if is_test(shown) and not is_vendored(shown):
@@ -101,9 +102,9 @@ def _subject(path: str) -> str:
     return re.sub(r"[._-]", "", _TEST_AFFIX.sub("", stem)).lower()
 
 
-async def _by_convention(ctx: Context, paths: Sequence[str]) -> dict[str, set[Reason]]:
+async def by_convention(ctx: Context, paths: Sequence[str]) -> dict[str, set[Reason]]:
     snapshot = await ctx.snapshot()
-    tests = await in_thread(_test_files, snapshot)
+    tests = await in_thread(test_files, snapshot)
     reasons: dict[str, set[Reason]] = defaultdict(set)
     for path in paths:
         if not (language := language_of(path)):
@@ -128,7 +129,7 @@ def _is_of(path: str, family: str) -> bool:
     return bool((language := language_of(path)) and language.family == family)
 
 
-def _users(graph: ImportGraph, tests: _TestFiles, source: Source, facts: Facts) -> list[str]:
+def _users(graph: ImportGraph, tests: Suite, source: Source, facts: Facts) -> list[str]:
     """Tests that name one of the file's definitions, and stand beside it or import a file that passes it on."""
     reach = [source.path]
     for path in reach:
@@ -147,7 +148,7 @@ def _around(facts: Facts, offsets: Sequence[int]) -> tuple[Named, ...]:
     return tuple(test for test in facts.tests if any(test.span.start <= at < test.span.end for at in offsets))
 
 
-async def _described(
+async def described(
     ctx: Context, reasons: dict[str, set[Reason]], offsets: dict[str, list[int]], basis: Found[object]
 ) -> Found[TestFile]:
     entries = (await ctx.snapshot()).entries

@@ -1,12 +1,22 @@
 """What a change to a symbol, or to some files, would reach."""
 
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
 from typing import Literal, NamedTuple
 
 from ..analysis.catalog import with_facts
+from ..analysis.changes.breaks import breaks_in
+from ..analysis.changes.coverage import tests_reaching
 from ..analysis.changes.dependents import Dependent, dependents, imports_of
-from ..analysis.references import Reference, references
-from ..analysis.tests import TestFile, tests_for_files, tests_for_symbol
+from ..analysis.changes.files import FileChange, uncommitted
+from ..analysis.changes.propagation import Affected, spread
+from ..analysis.changes.records import Break
+from ..analysis.changes.signatures import Compatibility, compatibilities
+from ..analysis.changes.symbols import parsed_changes
+from ..analysis.references import References, references
+from ..analysis.tests import TestFile, tests_for_files
+from ..core.errors import BridgeError
 from ..core.found import Found, merged, unique
 from ..core.gaps import Gap, gaps_at
 from ..core.source import Source
@@ -16,52 +26,47 @@ from ..workspace.context import Context
 from ..workspace.languages import language_of
 from ..workspace.paths import is_test
 
-MAX_FOLLOWED = 20
-_ENOUGH_TESTS = 20
 _MEDIUM_FILES, _HIGH_FILES = 4, 10
 Level = Literal["low", "medium", "high", "unknown"]
 
 
-class Affected(NamedTuple):
-    """One symbol, or the top level of one file, with its first use."""
+class Pending(NamedTuple):
+    """What has been done to the subject since the last commit."""
 
-    use: Reference
-    depth: int  # 1: direct
-    of: Target
+    signatures: Mapping[Target, Compatibility]
+    broken: Sequence[Break]
 
 
 class Impact(NamedTuple):
     symbols: Found[Affected]  # it carries all the gaps
     files: list[Dependent]
-    tests: Sequence[TestFile] | None
+    tests: Found[TestFile] | None
+    pending: Pending
     risk: Level
     reason: str
+    uses: References | None = None  # of a target
 
 
 async def of_target(ctx: Context, target: Target, with_tests: bool) -> Impact:
-    uses = await references(ctx, target, needs_server=True)
-    if not uses.available:
-        return Impact(uses.with_items(()), [], None, "unknown", "no language server answered")
+    uses = await references(ctx, target)
 
-    async def uses_of(other: Target) -> Found[Reference]:
-        return uses if other == target else await references(ctx, other)
+    async def uses_of(_: Target) -> References:
+        return uses
 
-    symbols = await _follow(ctx, [target], uses_of)
+    symbols = await spread(ctx, [target], uses_of)
     files: dict[Source, int] = {}
     for affected in symbols.items:
-        files.setdefault(affected.use.location.source, affected.depth)
+        if affected.use.certainty != "possible":
+            files.setdefault(affected.use.location.source, affected.depth)
     parts: list[Found[object]] = [symbols]
     if symbols.omitted:
         # Imports tell which files lie beyond the symbols that were followed.
         beyond = await dependents(ctx, list(files))
         files = {dependent.source: dependent.distance + 1 for dependent in beyond.items} | files
         parts.append(beyond)
-    tests = None
-    if with_tests:
-        reach = uses.with_items((*uses.items, *(affected.use for affected in symbols.items if affected.depth > 1)))
-        parts.append(tests := await tests_for_symbol(ctx, target, reach))
-    files.pop(target.source, None)
-    return _judged(ctx, symbols.items, [Dependent(*pair) for pair in files.items()], tests, parts)
+    tests = await tests_reaching(ctx, [target.source.path], symbols) if with_tests else None
+    pending = await _pending(ctx, [target.source.path], target)
+    return _judged(ctx, symbols.items, files, tests, pending, parts)._replace(uses=uses)
 
 
 async def of_files(ctx: Context, sources: Sequence[Source], deleted: Sequence[str], with_tests: bool) -> Impact:
@@ -72,74 +77,66 @@ async def of_files(ctx: Context, sources: Sequence[Source], deleted: Sequence[st
     offered.sort(key=lambda target: not target.symbol.exported)
     paths, near = {source.path for source in sources}, {dependent.source for dependent in reached.items}
 
-    async def uses_of(target: Target) -> Found[Reference]:
-        """A use of the name that no server confirms counts only in a file that can see it."""
+    async def uses_of(target: Target) -> References:
+        """A use that is not resolved counts only in a file that can see the symbol."""
         uses = await references(ctx, target)
-        return uses.with_items(use for use in uses.items if use.confirmed or use.location.source in near)
+        rows = [use for use in uses.items if use.confirmed or use.location.source in near]
+        gaps = tuple(gap for gap in uses.gaps if gap.kind != "unresolved_uses")
+        return replace(uses, items=rows, gaps=gaps)
 
-    symbols = await _follow(ctx, offered, uses_of, deep=False)
+    symbols = await spread(ctx, offered, uses_of, deep=False)
     outside = [affected for affected in symbols.items if affected.use.location.path not in paths]
-    files = {d.source: d.distance for d in reached.items} | {
-        a.use.location.source: 1 for a in outside if a.use.confirmed
-    }
-    parts: list[Found[object]] = [orphans, reached, parsed, symbols]
+    files = {dependent.source: dependent.distance for dependent in reached.items}
+    for use, depth, _ in outside:
+        if use.confirmed:
+            files[use.location.source] = min(depth, files.get(use.location.source, depth))
+    gaps = list(gaps_at("not_code", (source.path for source in sources if not language_of(source.path))))
     if unsure := sum(not affected.use.confirmed for affected in outside):
-        parts.append(Found(gaps=(Gap("unconfirmed_symbols", number=unsure),)))
-    parts.append(Found(gaps=gaps_at("not_code", (source.path for source in sources if not language_of(source.path)))))
+        gaps.append(Gap("unconfirmed_symbols", number=unsure))
     tests = None
     if with_tests:
-        parts.append(tests := await _tests_reaching(ctx, [*paths, *deleted], files))
-    return _judged(ctx, outside, [Dependent(*pair) for pair in files.items()], tests, parts)
+        own = await tests_for_files(ctx, [*paths, *deleted])
+        tests = await tests_reaching(ctx, [*paths, *deleted], symbols, own.items, files)
+    pending = await _pending(ctx, [*paths, *deleted])
+    return _judged(ctx, outside, files, tests, pending, [orphans, reached, parsed, symbols, Found((), tuple(gaps))])
 
 
-async def _tests_reaching(ctx: Context, paths: Sequence[str], files: dict[Source, int]) -> Found[TestFile]:
-    """The files' own tests; where those are few, also the nearest that import them through other files."""
-    own = await tests_for_files(ctx, paths)
-    known = {test.source for test in own.items}
-    others = [s for s in sorted(files, key=files.__getitem__) if s not in known and is_test(ctx.project_path(s.path))]
-    parsed = await with_facts(ctx, Found(others[: max(0, _ENOUGH_TESTS - own.total)]))
-    far = (TestFile(source, ("imports",), facts.tests) for source, facts in parsed.items if facts.tests)
-    return own.with_items((*own.items, *far))
-
-
-async def _follow(
-    ctx: Context, targets: Sequence[Target], uses_of: Callable[[Target], Awaitable[Found[Reference]]], deep: bool = True
-) -> Found[Affected]:
-    """Breadth first through the definitions that hold the uses. `omitted` counts those that were not followed."""
-    depths, parts = dict.fromkeys(targets, 0), list[Found[Reference]]()
-    affected: dict[object, Affected] = {}
-    queue = list(targets)
-    while len(parts) < min(len(queue), MAX_FOLLOWED):
-        target = queue[len(parts)]
-        parts.append(uses := await uses_of(target))
-        using = {use.location.path for use in uses.items if use.role != "import"}
-        for use in uses.items:
-            holder = Target(use.location.source, use.enclosing) if use.enclosing else None
-            if holder not in depths and not (use.role == "import" and use.location.path in using):
-                affected.setdefault(holder or use.location.path, Affected(use, depths[target] + 1, target))
-                if holder:
-                    depths[holder] = depths[target] + 1
-                    if deep and use.confirmed and not is_test(ctx.project_path(use.location.path)):
-                        queue.append(holder)
-    found, left = merged(parts), len(queue) - len(parts)
-    gaps = [Gap("not_followed", number=left)] if left else []
-    return Found(list(affected.values()), (*found.gaps, *gaps), found.servers, left)
+async def _pending(ctx: Context, paths: Collection[str], target: Target | None = None) -> Pending:
+    changes: Sequence[FileChange] = ()
+    with suppress(BridgeError):  # the reach of a change is known without git
+        changes = merged(one.found for one in (await uncommitted(ctx)).values()).items
+    own = [change for change in changes if change.old_path in paths or change.new_path in paths]
+    files = (await parsed_changes(ctx, own)).items
+    if target and not any(s.how == "signature" and s.target == target for one in files for s in one.symbols):
+        return Pending({}, ())
+    found = [one for one in (await breaks_in(ctx, files)).items if one.kind not in ("retyped", "unused_import")]
+    signatures = await compatibilities(ctx, files, found)
+    if target:
+        signatures = {target: signatures[target]}
+        found = [one for one in found if one.subject.rpartition(".")[2] == target.symbol.name]
+    return Pending(signatures, [one for one in found if one.certainty != "possible"])
 
 
 def _judged(
     ctx: Context,
     symbols: Sequence[Affected],
-    files: list[Dependent],
+    distances: Mapping[Source, int],
     tests: Found[TestFile] | None,
+    pending: Pending,
     parts: list[Found[object]],
 ) -> Impact:
-    basis = merged(parts)
+    basis = merged([*parts, tests] if tests else parts)
+    files = sorted(map(Dependent._make, distances.items()), key=lambda file: (file.distance, file.source.path))
     own = [file for file in files if not is_test(ctx.project_path(file.source.path))]
     direct = sum(file.distance == 1 for file in own)
     reason = f"{count(direct, 'file')} directly and {len(own) - direct:,} indirectly, tests aside"
+    if not own:
+        reason = "no known use outside tests" if basis.gaps else "no use outside tests"
+    elif basis.gaps:
+        reason = f"at least {reason}"
     risk: Level = "unknown" if basis.gaps else "low"
     if len(own) >= _MEDIUM_FILES:
         risk = "high" if direct >= _HIGH_FILES or len(own) >= _HIGH_FILES**2 else "medium"
-    files.sort(key=lambda file: (file.distance, file.source.path))
-    found = Found(symbols, basis.gaps, basis.servers)
-    return Impact(found, files, tests.items if tests else None, risk, f"at least {reason}" if basis.gaps else reason)
+    if pending.broken:
+        risk, reason = "high", f"the uncommitted change breaks {count(len(pending.broken), 'use')}; {reason}"
+    return Impact(Found(symbols, basis.gaps, basis.servers), files, tests, pending, risk, reason)

@@ -15,6 +15,8 @@ class Runner:
     needs: str = ""
     argument: str = "{file}"
     under: str = ""
+    within: str = ""
+    holds: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,6 +91,13 @@ class Language:
     auto_importers: list[str] = field(default_factory=list)
     library_reader: str = ""
     fixtures: Fixtures | None = None
+    bodies: Literal["visible", "annotated", "hidden"] = "visible"
+    needs_includes: bool = False
+    typed: bool = False
+    short_overrides: bool = False
+    markup: bool = False
+    internal: str = "(?!)"
+    entry: str = "(?!)"
 
     @property
     def evidence(self) -> Literal["structural", "heuristic"]:

@@ -1,29 +1,37 @@
 """`code_health`."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from pi_code_bridge.analysis.changes.files import uncommitted
+from pi_code_bridge.analysis.changes.records import Break
 from pi_code_bridge.core.diagnostics import Diagnosed
 from pi_code_bridge.core.errors import BridgeError
 from pi_code_bridge.core.found import Found, merged
 from pi_code_bridge.core.gaps import Gap
+from pi_code_bridge.core.symbols import Target
 from pi_code_bridge.core.words import count, some
 from pi_code_bridge.features import servers
 from pi_code_bridge.features.health import reports
-from pi_code_bridge.features.health.breakage import Breakage, breakage, problems_in
+from pi_code_bridge.features.health.breakage import Breakage, Problem, breakage, problems_in
+from pi_code_bridge.features.health.unused import Unused, unused
 from pi_code_bridge.workspace.context import Context, in_thread
 from pi_code_bridge.workspace.paths import is_inside
 
 from ..registry import tool
+from ..render.breaks import break_row
 from ..render.changes import file_row
-from ..render.diagnostics import diagnostic_row, server_fields, server_lines, severities
+from ..render.diagnostics import diagnostic_row, server_fields, server_lines
 from ..render.result import Hint, Result, Row
-from ..render.rows import by_file
+from ..render.rows import by_file, target_row
 
 _MAX_ROWS = 30
 _MAX_PATHS = 100
+_MAX_UNUSED = 100
+_NAMED_PUBLIC = 8
+_NAMED_DOUBTS = 6
 
 
 @dataclass
@@ -54,9 +62,16 @@ async def health(ctx: Context, params: Health) -> Result:
         sections.append(_problems(ctx, await _diagnose(ctx, scope, params.refresh), scope))
     if "dirty" in wanted:
         sections.append(await _dirty(ctx, scope))
-    for kind, path in ((reports.COVERAGE, params.coveragePath), (reports.UNUSED, params.unusedPath)):
-        if path or kind.name in wanted:
-            sections.append(_report(ctx, kind, await reports.report(ctx, kind, path, scope)))
+    if params.coveragePath or "coverage" in wanted:
+        sections.append(
+            _report(ctx, reports.COVERAGE, await reports.report(ctx, reports.COVERAGE, params.coveragePath, scope))
+        )
+    if params.unusedPath or "unused" in wanted:
+        report = await reports.report(ctx, reports.UNUSED, params.unusedPath, scope)
+        if params.unusedPath or report.available:
+            sections.append(_report(ctx, reports.UNUSED, report))
+        if not params.unusedPath:
+            sections.append(_unused(ctx, await unused(ctx, scope)))
     if "servers" in wanted:
         # After a check, the servers that it used are the news; a survey of the rest costs more than the check.
         sections.append(await _servers(ctx, survey=bool(params.include) or not sections[0].found.servers))
@@ -66,19 +81,17 @@ async def health(ctx: Context, params: Health) -> Result:
         merged(section.found for section in sections if section.found.items or section.found.gaps or section is first),
         [*first.body, *(line for section in others for line in (section.headline, *section.body))],
         {key: value for section in sections for key, value in (section.fields or {}).items()},
-        _for_signatures(first.found),
+        _for_doubts(first.found),
         more="a scope shows the rest",
     )
 
 
-def _for_signatures(found: Found[object]) -> list[Hint]:
-    files = found.files if isinstance(found, Breakage) else ()
-    reason = "a signature changed; this also lists callers that no type checks"
-    has_new = any(symbol.how == "signature" for file in files for symbol in file.symbols)
-    return [Hint("semantic_review", {"base": "HEAD"}, reason)] if has_new else []
+def _for_doubts(found: Found[object]) -> list[Hint]:
+    has_more = any(gap.kind == "may_be_broken" and len(gap.places) > _NAMED_DOUBTS for gap in found.gaps)
+    return [Hint("semantic_review", {"base": "HEAD"}, "lists the uses that could not be checked")] if has_more else []
 
 
-async def _diagnose(ctx: Context, scope: str | None, refresh: bool) -> Diagnosed:
+async def _diagnose(ctx: Context, scope: str | None, refresh: bool) -> Diagnosed | Breakage:
     if scope:
         return await problems_in(ctx, scope)
     try:
@@ -95,15 +108,17 @@ def _notes(ctx: Context, found: Breakage, checked: list[str]) -> Iterator[str]:
         sizes = f"{count(found.changed, 'changed file')} and {count(len(checked) - found.changed, 'dependent')}"
         yield f"checked {sizes}: {some(checked, 8)}"
     if found.older:
-        yield f"older, not listed: {severities(found.older)} in those files"
+        yield f"older, not listed: {_tally(found.older)} in those files"
     if found.not_code:
         yield f"not code, so not checked: {some([*map(ctx.relative, found.not_code)])}"
     for top in found.without_commit:
         yield f"{ctx.relative(top)} has no commit yet, so every problem counts as new"
 
 
-def _problems(ctx: Context, found: Diagnosed, scope: str | None) -> _Section:
-    checked, tally = [ctx.relative(path) for path in found.checked], severities(found.items) or "no errors"
+def _problems(ctx: Context, found: Diagnosed | Breakage, scope: str | None) -> _Section:
+    undated = found.undated if isinstance(found, Breakage) else ()
+    dated: Sequence[Problem] = found.items[: len(found.items) - len(undated)]
+    checked, tally = [ctx.relative(path) for path in found.checked], _tally(dated) or "no errors"
     notes = [f"checked {count(len(checked), 'file')}: {some(checked, 8)}"] if checked else []
     fields: dict[str, object] = {
         "checked": checked[:_MAX_PATHS],
@@ -113,16 +128,32 @@ def _problems(ctx: Context, found: Diagnosed, scope: str | None) -> _Section:
     headline = f"diagnostics {ctx.relative(scope or ctx.cwd)}: {tally}"
     if isinstance(found, Breakage):
         headline, notes = f"diagnostics: the change introduced {tally}", list(_notes(ctx, found, checked))
-        fields["older"] = len(found.older)
+        fields |= {"older": len(found.older), "undated": len(undated)}
+        if undated:
+            unknown = f"{_tally(undated)} of unknown age"
+            headline = f"{headline}, and there may be more among {unknown}" if dated else f"diagnostics: {unknown}"
     if isinstance(found, Breakage) and not (found.files or found.gaps or checked):
         headline = "diagnostics: no uncommitted change to check"
         notes = ['scope "." lists every problem']
-    elif not checked:
+    elif not (checked or found.items):
         headline = "diagnostics: nothing " + ("was checked" if found.gaps else "needs checking")
     elif found.unchecked and not found.items:
         headline += " in the files that could be checked"
-    rows = by_file(diagnostic_row(ctx, diagnostic) for diagnostic in found.items[:_MAX_ROWS])
+    rows = _problem_rows(ctx, dated[:_MAX_ROWS])
+    if undated and len(dated) < _MAX_ROWS:
+        rows += ["may be older:", *_problem_rows(ctx, undated[: _MAX_ROWS - len(dated)])]
     return _Section(headline, found, [*rows, *notes], fields)
+
+
+def _tally(problems: Sequence[Problem]) -> str:
+    counts = Counter(problem.severity for problem in problems)
+    return ", ".join(count(number, severity) for severity, number in sorted(counts.items()))
+
+
+def _problem_rows(ctx: Context, problems: Sequence[Problem]) -> list[Row | str]:
+    return list(
+        by_file(break_row(ctx, one) if isinstance(one, Break) else diagnostic_row(ctx, one) for one in problems)
+    )
 
 
 async def _dirty(ctx: Context, scope: str | None) -> _Section:
@@ -152,6 +183,20 @@ def _report(ctx: Context, kind: reports.Format, report: reports.Report) -> _Sect
     ]
     headline = f"{kind.name}: {report.headline or count(report.total, 'finding')} ({source})"
     return _Section(headline, report, rows, {f"{kind.name}AgeSeconds": int(report.age)})
+
+
+def _unused(ctx: Context, found: Unused) -> _Section:
+    def row(one: Target) -> Row:
+        symbol, (first, last) = one.symbol, one.lines
+        text = f"{symbol.kind} {symbol.qualified} [{first}-{last}]"
+        fields = target_row(ctx, one).item | {"section": "unused", "text": text}
+        return Row(f"  {one.location.line} {text}", fields)
+
+    body = list(by_file(map(row, found.items[:_MAX_UNUSED])))
+    if found.public:
+        names = some([f"{ctx.relative(one.source.path)}:{one.symbol.name}" for one in found.public], _NAMED_PUBLIC)
+        body.append(f"not judged, as they are public, though nothing here names them: {names}")
+    return _Section(f"unused: {count(found.total, 'private definition')} that nothing can reach", found, body)
 
 
 async def _servers(ctx: Context, survey: bool) -> _Section:

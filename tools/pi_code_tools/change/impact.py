@@ -1,12 +1,14 @@
 """`code_impact`."""
 
 import os
+from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 from typing import Annotated
 
 from pi_code_bridge.analysis.changes.files import uncommitted
+from pi_code_bridge.analysis.changes.propagation import Affected
 from pi_code_bridge.analysis.runners import commands_for
 from pi_code_bridge.analysis.tests import provenance
 from pi_code_bridge.core.errors import BridgeError
@@ -18,7 +20,8 @@ from pi_code_bridge.features import impact
 from pi_code_bridge.workspace.context import Context, in_thread
 
 from ..registry import tool
-from ..render.references import reference_row
+from ..render.breaks import break_line
+from ..render.references import accounting_lines, reference_row
 from ..render.result import Hint, Result, Row
 from ..render.rows import by_file, place
 from ..targets import select, unresolved
@@ -58,7 +61,7 @@ async def code_impact(ctx: Context, params: CodeImpact) -> Result:
         return Result(
             "impact: insufficient evidence", Found.unavailable(Gap("description_only")), fields={"risk": "unknown"}
         )
-    most, tests = params.maxResults, found.tests or ()
+    most, tests = params.maxResults, found.tests.items if found.tests else ()
     runnable = [test.source.path for test in tests if test.labels][:_MAX_COMMAND_FILES]
     commands = await in_thread(commands_for, ctx, runnable)
     files = [{"file": ctx.relative(file.source.path), "distance": file.distance} for file in found.files[:most]]
@@ -67,7 +70,7 @@ async def code_impact(ctx: Context, params: CodeImpact) -> Result:
     return Result(
         f"impact {subject}: risk {found.risk} ({found.reason})",
         found.symbols,
-        [*_body(ctx, found, most), *(f"run: {command}" for command in commands)] if found.symbols.available else [],
+        [*_pending(ctx, found.pending, most), *_body(ctx, found, most), *(f"run: {command}" for command in commands)],
         {"risk": found.risk, "files": files, "fileCount": len(found.files), "tests": listed, "testCommands": commands},
         [Hint("read", {"path": place(ctx, at)}, "the nearest use") for at in nearest],
         more="maxResults shows more",
@@ -80,22 +83,40 @@ async def _deleted(ctx: Context, missing: list[str]) -> list[str]:
     return [c.old_path for changes in repositories for c in changes.found.items if c.old_path and c.old_path in missing]
 
 
+def _pending(ctx: Context, pending: impact.Pending, most: int) -> Iterator[str]:
+    for target, verdict in list(pending.signatures.items())[:most]:
+        yield f"uncommitted: the new signature of {target.symbol.qualified} is {verdict}"
+    if pending.broken:
+        yield "broken now:"
+        yield from (break_line(ctx, one) for one in pending.broken[:most])
+
+
+def _heading(affected: Affected) -> str:
+    if affected.use.certainty == "possible":
+        return "possible, and not followed:"
+    return "direct:" if affected.depth == 1 else "transitive:"
+
+
 def _body(ctx: Context, found: impact.Impact, most: int) -> Iterator[Row | str]:
     yield "Evidence: semantic+structural" if found.symbols.servers else "Evidence: structural"
-    for is_direct, group in groupby(found.symbols.items[:most], key=lambda affected: affected.depth == 1):
-        yield "direct:" if is_direct else "transitive:"
+    if found.uses:
+        yield from accounting_lines(replace(found.uses, others=Counter()))
+    for heading, group in groupby(found.symbols.items[:most], key=_heading):
+        yield heading
         rows = []
         for use, depth, _ in group:
             row = reference_row(ctx, use)
-            rows.append(Row(row.text if use.confirmed else f"{row.text} (unconfirmed)", row.item | {"depth": depth}))
+            text = f"{row.text} ({use.certainty})" if use.certainty in ("likely", "definition") else row.text
+            rows.append(Row(text, row.item | {"depth": depth}))
         yield from by_file(rows)
     for label, is_direct in (("direct", True), ("transitive", False)):
         files = [ctx.relative(file.source.path) for file in found.files if (file.distance == 1) == is_direct]
         if files:
             yield f"{count(len(files), label + ' file')}: {some(files, most)}"
-    if found.tests:
-        yield f"Likely Tests ({provenance(found.tests)}): {len(found.tests):,}"
-        for test in found.tests[:most]:
+    if found.tests and (tests := found.tests.items):
+        farther = f", the nearest of {found.tests.total:,}" if found.tests.omitted else ""
+        yield f"Likely Tests ({provenance(tests)}): {len(tests):,}{farther}"
+        for test in tests[:most]:
             labels = some([label.name for label in test.labels]) or "no recognized test blocks"
             yield f"  {ctx.relative(test.source.path)} ({', '.join(test.reasons)}): {labels}"
     elif found.tests is not None:

@@ -15,9 +15,9 @@ from pi_code_bridge.features.review import Review, review
 from pi_code_bridge.workspace.context import Context, concurrently, in_thread
 
 from ..registry import tool
+from ..render.breaks import break_item, break_line
 from ..render.changes import file_row
 from ..render.result import Hint, Result, Row
-from ..render.rows import item, place, source_line
 
 _MAX_FILES = 40
 _MAX_SYMBOLS = 12
@@ -52,7 +52,11 @@ async def semantic_review(ctx: Context, params: SemanticReview) -> Result:
     if params.scope and not changes.items:
         ctx.existing(params.scope)
     nested = [Gap("other_repository", (top,)) for top in skipped]
-    reviewed = await review(ctx, changes.with_items(changes.items, *nested))
+    ahead = [top for top, part in zip(compared, parts, strict=True) if target == "staged" and part.found.items]
+    unstaged = await concurrently(lambda top: changes_in(ctx, top, ("staged", "working")), ahead)
+    reviewed = await review(
+        ctx, changes.with_items(changes.items, *nested), merged(one.found for one in unstaged).items
+    )
     hows = Counter(change.how for parsed in reviewed.files.items for change in parsed.symbols)
     tally = ", ".join(
         f"{number:,} {'with a new signature' if how == 'signature' else how}" for how, number in hows.items()
@@ -64,7 +68,7 @@ async def semantic_review(ctx: Context, params: SemanticReview) -> Result:
         await in_thread(lambda: list(_body(ctx, reviewed))),
         {
             "risks": [
-                {"text": risk.text, "evidence": [item(ctx, *use) for use in risk.evidence[:_MAX_USES]]}
+                {"text": risk.text, "evidence": [break_item(ctx, use) for use in risk.evidence[:_MAX_USES]]}
                 for risk in reviewed.risks[:_MAX_RISKS]
             ]
         },
@@ -80,25 +84,36 @@ def _elsewhere(params: SemanticReview, target: str, parts: Sequence[Changes]) ->
     return [Hint("semantic_review", args, f"{count(files, 'more file')} with {reason} changes")] if files else []
 
 
-def _symbol_line(ctx: Context, change: SymbolChange) -> str:
+def _symbol_line(ctx: Context, change: SymbolChange, reviewed: Review) -> str:
     symbol, line = change.target.symbol, change.target.location.line
     if change.how == "signature" and change.old and ctx.may_show(change.target.source.path):
-        return f"  {line} signature {symbol.qualified}: {change.old.signature} → {symbol.signature}"
+        verdict = reviewed.signatures[change.target]
+        return f"  {line} signature {symbol.qualified}: {change.old.signature} → {symbol.signature} ({verdict})"
     return f"  {'was ' if change.how == 'removed' else ''}{line} {change.how} {symbol.kind} {symbol.qualified}"
+
+
+def _symbol_fields(change: SymbolChange, reviewed: Review) -> dict[str, object]:
+    fields: dict[str, object] = {
+        "name": change.target.symbol.qualified,
+        "change": change.how,
+        "line": change.target.location.line,
+    }
+    if change.target in reviewed.signatures:
+        fields["compatibility"] = reviewed.signatures[change.target]
+    return fields
 
 
 def _body(ctx: Context, reviewed: Review) -> Iterator[Row | str]:
     for risk in reviewed.risks[:_MAX_RISKS]:
         yield f"risk: {risk.text}"
-        for at, evidence in risk.evidence[:_MAX_USES]:
-            yield f"  {place(ctx, at)}{'' if evidence == 'semantic' else ' (unconfirmed)'}: {source_line(ctx, at)}"
+        yield from (break_line(ctx, one) for one in risk.evidence[:_MAX_USES])
         if len(risk.evidence) > _MAX_USES:
             yield f"  and {len(risk.evidence) - _MAX_USES:,} more"
     for parsed in reviewed.files.items[:_MAX_FILES]:
         row = file_row(ctx, parsed.file)
         shown = sorted(parsed.symbols, key=lambda change: change.how in ("added", "changed"))[:_MAX_SYMBOLS]
-        lines = [row.text, *(_symbol_line(ctx, change) for change in shown)]
+        lines = [row.text, *(_symbol_line(ctx, change, reviewed) for change in shown)]
         if len(parsed.symbols) > len(shown):
             lines.append(f"  and {count(len(parsed.symbols) - len(shown), 'more symbol')}")
-        symbols = [{"name": c.target.symbol.qualified, "change": c.how, "line": c.target.location.line} for c in shown]
+        symbols = [_symbol_fields(change, reviewed) for change in shown]
         yield Row("\n".join(lines), row.item | {"symbols": symbols})

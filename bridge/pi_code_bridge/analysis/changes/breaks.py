@@ -28,12 +28,20 @@ async def breaks(ctx: Context, changes: Sequence[FileChange]) -> Found[Break]:
 
     An item that is only `possible` has no gap: the caller knows whether a type checker has settled it.
     """
+    parsed = await parsed_changes(ctx, changes)
+    found = await breaks_in(ctx, parsed.items)
+    return found.with_items(found.items, *parsed.gaps)
+
+
+async def breaks_in(ctx: Context, parsed: Sequence[ParsedChange]) -> Found[Break]:
+    """The same, for a caller that has parsed the changes."""
+    changes = [one.file for one in parsed]
     versions = {change.old_path: None for change in changes if change.old_path and change.kind != "modified"}
     ctx = await with_versions(ctx, {**versions, **{c.path: c.after for c in changes if c.after}})
-    own = [change for change in changes if language_of(change.path) and not is_built(ctx.project_path(change.path))]
-    parsed, orphans = await parsed_changes(ctx, own), await imports_of(ctx, *gone_and_arrived(changes))
+    orphans = await imports_of(ctx, *gone_and_arrived(changes))
+    own = (one for one in parsed if language_of(one.file.path) and not is_built(ctx.project_path(one.file.path)))
     # What a syntax error hides is not removed.
-    files = [one for one in parsed.items if one.before.broken or not one.after.broken]
+    files = [one for one in own if one.before.broken or not one.after.broken]
     inference = Inference(await hierarchy_of(ctx))
     earlier = await in_thread(lambda: dict(pair for one in files for pair in _resigned(one)))
     removed = await _removed(ctx, files)
@@ -50,7 +58,7 @@ async def breaks(ctx: Context, changes: Sequence[FileChange]) -> Found[Break]:
     for one in files:
         parts += [await uses_of_lost_names(ctx, inference, one), Found(await unused_imports(ctx, inference, one))]
 
-    found = merged([parsed.with_items(()), *parts])
+    found = merged(parts)
     gaps = [Gap("traced_in_part", number=len(traced), limit=MAX_TRACED)] if len(traced) > MAX_TRACED else []
     first = {one.location: one for one in reversed(found.items)}
     return found.with_items(sorted(first.values(), key=_order), *gaps)

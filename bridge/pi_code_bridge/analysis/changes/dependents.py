@@ -16,7 +16,8 @@ from ...workspace.languages import family_of, language_of
 from ...workspace.paths import is_built, is_test
 from ..catalog import with_facts
 from ..imports import Dependency, import_graph
-from .symbols import ParsedChange
+from .reach import reaches_by_name_alone, reaches_others
+from .symbols import ParsedChange, altered_names
 
 MAX_DEPENDENTS = 300
 _MAX_NAMES = 50
@@ -74,7 +75,7 @@ async def dependents(ctx: Context, sources: Sequence[Source], importers: Iterabl
     """All that depend on these versions of files, nearest first. `importers` are those of files that are gone."""
     graph, snapshot = await import_graph(ctx), await ctx.snapshot()
 
-    def find() -> list[Dependent]:
+    def find() -> Found[Dependent]:
         code = {source.path: source for source in snapshot.sources(code=True).items}
         own, direct = {source.path for source in sources}, {*importers, *_seeing(sources, code)}
         distances = {path: far + 1 for path, far in graph.dependents(direct).items()} | dict.fromkeys(direct, 1)
@@ -84,9 +85,10 @@ async def dependents(ctx: Context, sources: Sequence[Source], importers: Iterabl
         for path in _seeing([code[path] for path in distances if path in code], code, folder_only=True):
             distances.setdefault(path, max(distances.values()))
         kept = [p for p in distances if p in code and p not in own and not is_built(ctx.project_path(p))]
-        return [Dependent(code[path], distances[path]) for path in sorted(kept, key=lambda p: (distances[p], p))]
+        found = [Dependent(code[path], distances[path]) for path in sorted(kept, key=lambda p: (distances[p], p))]
+        return Found(found, (*graph.gaps, *graph.doubts_about({*own, *kept})))
 
-    return Found(await in_thread(find), graph.gaps)
+    return await in_thread(find)
 
 
 def _seeing(sources: Sequence[Source], code: Collection[str], folder_only: bool = False) -> list[str]:
@@ -97,7 +99,7 @@ def _seeing(sources: Sequence[Source], code: Collection[str], folder_only: bool 
             continue
         if language.shares_folder:
             folders.add((os.path.dirname(source.path), family_of(source.path)))
-        elif not folder_only and declares_globals(source):
+        elif not (folder_only or language.needs_includes) and declares_globals(source):
             families.add(family_of(source.path))
     if not (folders or families):
         return []
@@ -105,16 +107,18 @@ def _seeing(sources: Sequence[Source], code: Collection[str], folder_only: bool 
 
 
 async def at_risk(ctx: Context, changes: Sequence[ParsedChange], importers: Iterable[str] = ()) -> Found[Source]:
-    """Every dependent. Past MAX_DEPENDENTS: those that name a changed symbol or are direct, and a gap for the rest."""
+    """The dependents of the changes that other files can see.
+
+    Past MAX_DEPENDENTS: those that name a changed symbol or are direct, and a gap if it can reach the rest.
+    """
+    changes, importers = await in_thread(lambda: list(filter(reaches_others, changes))), list(importers)
+    if not (changes or importers):
+        return Found()
     versions = [source for change in changes for source in (change.file.before, change.file.after) if source]
     found = await dependents(ctx, versions, importers)
     if found.total <= MAX_DEPENDENTS:
         return found.with_items(dependent.source for dependent in found.items)
-    # A member may be used without its name, as a constructor is. New names have no users to break.
-    altered = sorted((s for c in changes for s in c.symbols if s.how != "added"), key=lambda s: s.how == "changed")
-    names = [change.target.symbol.name for change in altered]
-    names += [name for change in altered if change.how != "changed" for name in change.target.symbol.parents]
-    names = list(dict.fromkeys(names))
+    names = altered_names(changes)
 
     def rank() -> tuple[list[Source], int]:
         sources = [dependent.source for dependent in found.items]
@@ -126,6 +130,9 @@ async def at_risk(ctx: Context, changes: Sequence[ParsedChange], importers: Iter
 
     likely, naming = await in_thread(rank)
     chosen = likely[:MAX_DEPENDENTS]
+    is_traceable = len(names) <= _MAX_NAMES and naming <= MAX_DEPENDENTS and not importers
+    if is_traceable and await in_thread(lambda: all(map(reaches_by_name_alone, changes))):
+        return found.with_items(likely[:naming])
     gap = Gap("indirect_dependents", number=found.total - len(chosen), limit=MAX_DEPENDENTS)
     if len(likely) > MAX_DEPENDENTS or len(names) > _MAX_NAMES:
         gap = Gap("many_dependents", number=gap.number, limit=gap.limit, cause=Gap("naming_dependents", number=naming))

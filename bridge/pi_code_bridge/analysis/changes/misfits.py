@@ -2,12 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import lru_cache
 
 from ...core.found import Found
 from ...core.source import Location, Source, Span
 from ...core.symbols import TYPE_KINDS, Target
 from ...core.usage import Call
+from ...lsp import queries
 from ...syntax.names import occurrences
 from ...workspace.context import Context, in_thread
 from ...workspace.languages import family_of, language_of
@@ -47,6 +49,8 @@ class Misfits:
         if self._verdict == "compatible" and not await in_thread(self._is_named_by_an_edit):
             return Found(overrides)
         uses = await callers(ctx, self._new)
+        if self._language.needs_includes and self._verdict == "retyped" and not self._new.symbol.parents:
+            uses = await _as_compiled(ctx, self._new, uses)
         library = await ctx.workspace.service(Libraries).presence(ctx, self._new)
         calls = await in_thread(lambda: list(self._uses(uses, library)))
         gaps = [gap for gap in uses.gaps if gap.kind != "unresolved_uses" and self._verdict == "breaking"]
@@ -101,7 +105,8 @@ class Misfits:
 
     def _shortfalls(self, base: Target, override: Target) -> list[Misfit]:
         expected, actual = self._inference.signature(base), self._inference.signature(override)
-        return shortfalls(expected, actual) if expected and actual else []
+        found = shortfalls(expected, actual) if expected and actual else []
+        return [one for one in found if one.kind != "too_many" or not self._language.short_overrides]
 
     def _namesakes(self, one: Target) -> list[Target]:
         return [Target(one.source, s) for s in self._inference.namespaces.scopes(one.source).named[one.symbol.name]]
@@ -132,6 +137,8 @@ class Misfits:
         return "confirmed" if library.is_known else "likely"
 
     def _use(self, use: Reference, own: Sequence[Target], family: Sequence[Target]) -> Break | None:
+        if self._constructs and not use.confirmed and use.location.text == self._new.symbol.name:
+            return None  # every class has a constructor of this name
         call = self._call_at(use.location)
         if not call or call.argument_list is None:
             return self._unseen(use, use.location.source.line_span(use.location.line))
@@ -229,6 +236,13 @@ class Misfits:
             if old and new and not arg.keyword and is_shifted(old, was, new, now)
         )
         return next(moved, "")
+
+
+async def _as_compiled(ctx: Context, function: Target, uses: References) -> References:
+    """In a branch that the preprocessor drops, a server finds a definition by its spelling and checks nothing."""
+    compiled = set((await queries.references(ctx, function.location)).items)
+    rows = [use if use.location in compiled else use._replace(evidence="structural") for use in uses.items]
+    return replace(uses, items=rows)
 
 
 @lru_cache(maxsize=4)

@@ -1,8 +1,10 @@
 """What a change can leave broken."""
 
+from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
 from ...core.found import Evidence
+from ...core.gaps import Gap, gaps_at
 from ...core.source import Location, Span
 from ..references import Certainty
 
@@ -15,6 +17,7 @@ BreakKind = Literal[
     "removed",
     "orphan",  # an import of a file that is gone
     "unused_import",
+    "conflict",  # the mark of a merge
 ]
 # The gaps of references that mean that a use may have no row at all.
 HIDE_USES = frozenset(
@@ -46,3 +49,7 @@ class Break(NamedTuple):
     def lines(self) -> range:
         first, last = self.location.source.line_range(self.extent or self.location.span)
         return range(first, last + 1)
+
+
+def doubts_about(found: Iterable[Break]) -> tuple[Gap, ...]:
+    return gaps_at("may_be_broken", dict.fromkeys(f"{one.location.path}:{one.location.line}" for one in found))

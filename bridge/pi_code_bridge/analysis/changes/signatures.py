@@ -1,13 +1,17 @@
 """Whether one signature can stand in for another: a new one for the old, or an override's for its base's."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Literal
 
 from ...core.symbols import Target
 from ...core.usage import Parameter, Signature
 from ...syntax.differences import declared_type, keeps_frame
+from ...workspace.context import Context, in_thread
 from ..arguments import Misfit
+from ..hierarchy import hierarchy_of
 from ..inference import Inference
+from .records import Break
+from .symbols import ParsedChange
 
 # `retyped`: every call still fits, but a declared type or a modifier differs.
 Compatibility = Literal["compatible", "retyped", "breaking"]
@@ -67,3 +71,21 @@ def compatibility(inference: Inference, old: Target, new: Target) -> Compatibili
     types = ((declared_type(old.source, one), declared_type(new.source, other)) for one, other in pairs)
     keeps_types = all(before in ("", after) for before, after in types)
     return "compatible" if keeps_types and keeps_frame(old, was, new, now) else "retyped"
+
+
+async def compatibilities(
+    ctx: Context, files: Sequence[ParsedChange], found: Sequence[Break]
+) -> dict[Target, Compatibility]:
+    """Of each symbol that has a new signature. One that its callers can take may still break an override."""
+    broken = {one.subject for one in found if one.kind == "override"}
+    inference = Inference(await hierarchy_of(ctx))
+    return await in_thread(
+        lambda: {
+            target: "breaking"
+            if target.symbol.qualified in broken
+            else compatibility(inference, Target(one.file.before, old), target)
+            for one in files
+            for how, target, old in one.symbols
+            if how == "signature" and old and one.file.before
+        }
+    )

@@ -42,6 +42,15 @@ async def parsed_changes(ctx: Context, changes: Sequence[FileChange]) -> Found[P
     return parsed.with_items(await in_thread(lambda: list(compare())))
 
 
+def altered_names(changes: Sequence[ParsedChange]) -> list[str]:
+    """Those by which other code uses what changed, the gravest first. New names have no users to break."""
+    altered = sorted((s for c in changes for s in c.symbols if s.how != "added"), key=lambda s: s.how == "changed")
+    names = [change.target.symbol.name for change in altered]
+    # A member may be used without its name, as a constructor is.
+    names += [name for change in altered if change.how != "changed" for name in change.target.symbol.parents]
+    return list(dict.fromkeys(names))
+
+
 def _compare(change: FileChange, before: Facts, after: Facts) -> list[SymbolChange]:
     old, new = _by_name(change.before, before), _by_name(change.after, after)
     found = []

@@ -1,61 +1,48 @@
 """What the uncommitted change broke, or all that is wrong in a scope."""
 
 import os
-from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fnmatch import fnmatch
 
-from ...analysis.changes.comparison import introduced
+from ...analysis.changes.breaks import breaks_in
 from ...analysis.changes.dependents import at_risk, imports_of
-from ...analysis.changes.files import Changes, FileChange, gone_and_arrived
-from ...analysis.changes.symbols import ParsedChange, parsed_changes
+from ...analysis.changes.files import Changes, gone_and_arrived
+from ...analysis.changes.records import Break, doubts_about
+from ...analysis.changes.symbols import ParsedChange, altered_names, parsed_changes
 from ...core.diagnostics import Diagnosed, Diagnostic
 from ...core.found import Found, merged, unique
 from ...core.gaps import Gap
-from ...core.source import Location, Source
+from ...core.source import Source
 from ...lsp.diagnostics import diagnostics
 from ...lsp.presets import PRESETS
 from ...lsp.queries import warm
-from ...lsp.selection import Selector, extension_of
-from ...syntax.readings import emptied
-from ...workspace.context import Context, Workspace, in_thread
+from ...workspace.context import Context, in_thread
 from ...workspace.languages import language_of
 from ...workspace.paths import is_vendored
+from .baseline import MAX_FILES, ages_of
+from .checks import behind_build_output, check, checkable, problems_of
 from .generated import Cleared, regenerated, resting_on
 
-MAX_FILES = 1000
 _SETTINGS = {os.path.basename(name) for preset in PRESETS for name in (*preset.project_files, *preset.restart_on)}
 _SETTINGS |= {os.path.basename(name) for preset in PRESETS for group in preset.roots for name in group}
 
 
-@dataclass(frozen=True, slots=True)
-class Breakage(Diagnosed):
-    """The items are the errors and warnings that are new."""
+Problem = Diagnostic | Break
 
+
+@dataclass(frozen=True, slots=True)
+class Breakage(Found[Problem]):
+    """The items are the errors and warnings that are new, then those that may be."""
+
+    checked: tuple[str, ...] = ()
+    unchecked: tuple[str, ...] = ()
+    undated: Sequence[Diagnostic] = ()  # the last of the items
     older: Sequence[Diagnostic] = ()
     files: Sequence[ParsedChange] = ()
     changed: int = 0  # how many of the checked files; the rest depend on them
     not_code: tuple[str, ...] = ()
     without_commit: tuple[str, ...] = ()  # repositories where everything is new
-
-
-class _Baseline:
-    """The problems of files as they are committed."""
-
-    def __init__(self, workspace: Workspace) -> None:
-        self.key: object = None
-        self.problems: dict[str, list[Diagnostic]] = {}
-
-
-def _problems(found: Found[Diagnostic]) -> list[Diagnostic]:
-    return [diagnostic for diagnostic in found.items if diagnostic.severity in ("error", "warning")]
-
-
-def checkable(ctx: Context, sources: Iterable[Source]) -> list[Source]:
-    """Code, and whatever else a server is set up for."""
-    extensions = Selector(ctx, False).extensions(False)
-    return [source for source in sources if language_of(source.path) or extension_of(source.path) in extensions]
 
 
 def _past_limit(sources: Sequence[Source], which: str) -> list[Gap]:
@@ -78,7 +65,7 @@ async def problems_in(ctx: Context, scope: str, *gaps: Gap) -> Diagnosed:
     if found.items:  # a file that the snapshot lacks may be the cause
         gaps += snapshot.gaps
     gaps = unique((*gaps, *_past_limit(sources.items, "newest"), *sources.gaps, *found.gaps))
-    return Diagnosed(_problems(found), gaps, found.servers, 0, found.available, found.checked, found.unchecked)
+    return Diagnosed(problems_of(found), gaps, found.servers, 0, found.available, found.checked, found.unchecked)
 
 
 async def breakage(ctx: Context, repositories: Mapping[str, Changes], refresh: bool) -> Breakage:
@@ -92,77 +79,59 @@ async def breakage(ctx: Context, repositories: Mapping[str, Changes], refresh: b
         warm(ctx, changed[0])
     orphans, parsed = await imports_of(ctx, gone_and_arrived(files.items)[0]), await parsed_changes(ctx, files.items)
     affected = await at_risk(ctx, parsed.items, [*generated.users, *(statement.path for statement in orphans.items)])
-    now = await diagnostics(ctx, unique((*changed[:MAX_FILES], *affected.items)))
-    problems = _problems(now)
-
-    # No server can be shown that a file is absent, and some cannot be shown that one is back.
-    orphaned = await in_thread(_within, problems, orphans.items)
-    others = [problem for problem in problems if problem not in orphaned]
-    key = [changes.base for changes in repositories.values()], now.servers
-    before = await _committed(ctx, files.items, others, object() if refresh else key)
-    new = orphaned.union(await in_thread(introduced, before.items, others, files.items))
-    doubts = [gap for gap in before.gaps if gap not in now.gaps]
-    if new <= orphaned:
-        doubts = [gap for gap in doubts if gap.kind != "unsaved_import"]
-    undated = await resting_on(ctx, generated, [problem for problem in others if problem not in new])
-    new |= undated
-    if not (new or now.unchecked):
+    now = await check(ctx, changed[:MAX_FILES], affected.items, altered_names(parsed.items))
+    broken = await breaks_in(ctx, parsed.items)
+    key = object() if refresh else ([changes.base for changes in repositories.values()], now.servers)
+    new, undated, doubts = await ages_of(ctx, now, parsed.items, orphans.items, key)
+    if resting := await resting_on(ctx, generated, [one for one in now.items if one not in new]):
+        undated |= resting
+        doubts.append(Gap("no_earlier_version", tuple(one.path for one in generated.sources), number=len(resting)))
+    if not (new or undated or now.unchecked):
         ctx.workspace.service(Cleared).update(generated.stamps)
+    own = _beyond_servers(broken.items, [*new, *undated], now.checked)
 
-    gaps = [
-        *merged([files, orphans, parsed, affected, generated.imports]).gaps,
-        *_past_limit(changed, "first"),
-        *now.gaps,
-    ]
-    gaps += [Gap("in_baseline", cause=gap) for gap in doubts]
-    if undated:
-        gaps.append(Gap("no_earlier_version", tuple(source.path for source in generated.sources), number=len(undated)))
+    basis = merged([files, orphans, parsed, affected, generated.imports, broken, own, now])
+    gaps = [*basis.gaps, *_past_limit(changed, "first"), *doubts]
+    gaps += await behind_build_output(ctx, parsed.items, [one for one in affected.items if one.path in now.checked])
     if settings := [c.path for c in files.items if any(fnmatch(os.path.basename(c.path), s) for s in _SETTINGS)]:
         gaps.append(Gap("settings_changed", tuple(settings)))
     code = {source.path for source in changed}
+    introduced: list[Problem] = [*(one for one in now.items if one in new), *own.items]
+    introduced.sort(key=lambda one: (one.severity, one.location.path, one.location.span))
+    last = [one for one in now.items if one in undated]
     return Breakage(
-        [problem for problem in problems if problem in new],
+        [*introduced, *last],
         unique(gaps),
         now.servers,
-        available=now.available,
+        available=now.available or bool(own.items),
         checked=now.checked,
         unchecked=now.unchecked,
-        older=[problem for problem in problems if problem not in new],
+        undated=last,
+        older=[one for one in now.items if one not in new and one not in undated],
         without_commit=tuple(top for top, changes in repositories.items() if not changes.base),
         files=parsed.items,
         changed=len(code.intersection(now.checked)),
-        not_code=tuple(c.path for c in files.items if c.new_path and c.path not in code and not language_of(c.path)),
+        not_code=tuple(
+            c.path for c in files.items if c.new_path and c.path not in code and (c.after or not language_of(c.path))
+        ),
     )
 
 
-def _within(problems: Sequence[Diagnostic], statements: Sequence[Location]) -> set[Diagnostic]:
-    spans = defaultdict(list)
-    for statement in statements:
-        spans[statement.path].append(statement.span)
-    return {p for p in problems if any(span.covers(p.location.span) for span in spans[p.location.path])}
-
-
-async def _committed(
-    ctx: Context, changes: Sequence[FileChange], problems: Sequence[Diagnostic], key: object
-) -> Found[Diagnostic]:
-    """The earlier problems of the files that have some now, or whose lines may have moved into those."""
-    overlay = {c.after.path: emptied(c.after) for c in changes if c.after and c.new_path != c.old_path}
-    added = set(overlay)
-    overlay |= {change.before.path: change.before for change in changes if change.before}
-    troubled = {problem.location.path: problem.location.source for problem in problems}
-    sources = [source for path, source in troubled.items() if path not in overlay]
-    if troubled.keys() & overlay.keys():
-        sources += checkable(ctx, (change.before for change in changes if change.before))[:MAX_FILES]
-    baseline = ctx.workspace.service(_Baseline)
-    if baseline.key != (key, added):
-        baseline.key, baseline.problems = (key, added), {}
-    kept = baseline.problems
-    known = [problem for source in sources for problem in kept.get(source.path, ())]
-    if not (missing := [source for source in sources if source.path not in kept]):
-        return Found(known)
-    found = await diagnostics(ctx, missing, overlay)
-    if not found.gaps:
-        kept |= {path: [] for path in found.checked}
-        for problem in _problems(found):
-            kept[problem.location.path].append(problem)
-    return found.with_items([*known, *_problems(found)])
+def _beyond_servers(found: Sequence[Break], listed: Sequence[Diagnostic], checked: Sequence[str]) -> Found[Break]:
+    """The breaks that no listed diagnostic stands for, with a gap for the uses that nothing could check."""
+    reported = {(one.location.path, one.location.line) for one in listed}
+    sure, unsure = [], []
+    for one in found:
+        path, language = one.location.path, language_of(one.location.path)
+        if any((path, line) in reported for line in one.lines):
+            continue
+        if one.kind in ("retyped", "unverified"):
+            # A server that did not resolve the use has not checked it: it is not compiled, or sees build output.
+            is_seen = path in checked and one.evidence == "semantic"
+            if not (is_seen and (one.kind == "retyped" or (language and language.typed))):
+                unsure.append(one)
+        elif one.certainty == "possible":
+            unsure.append(one)
+        else:
+            sure.append(one)
+    return Found(sure, doubts_about(unsure))
