@@ -6,6 +6,38 @@ from inline_snapshot import snapshot
 from support.marked import Marked
 
 CASES = {
+    "an item of a list that has no declared type": (
+        "Indent.process",
+        """
+        --- m.py
+        class Strip:
+            def process(self, text): ...
+        class Indent:
+            def process(self, text): ...
+        class Stack:
+            def __init__(self):
+                self.steps = []
+                self.steps.append(Strip())
+                self.strips: list[Strip] = []
+            def run(self):
+                for step in self.steps:
+                    step.‹possible›process("")
+                for one in self.strips:
+                    one.process("")
+        Stack().steps.append(Indent())
+        """,
+    ),
+    "a function that is called as the parameter that takes it": (
+        "commas.match",
+        """
+        --- m.py
+        def group(tokens, match):
+            return ‹dispatch›match(tokens)
+        def commas(tokens):
+            def match(token): ...
+            group(tokens, ‹confirmed›match)
+        """,
+    ),
     "an override and the base's callers": (
         "Sub.f",
         """
@@ -663,3 +695,9 @@ def test_a_scope_narrows_the_rows(check):
 )
 def test_what_a_framework_calls_does_not_look_dead(check, symbol, said):
     assert said in check(SHOP, "code_nav_find_references", symbol=symbol).text
+
+
+@pytest.mark.parametrize(("text", "status"), [("total = 1", "partial"), ("other = 1", "complete")])
+def test_a_utf16_file_is_a_doubt_only_if_it_has_the_name(bridge, text, status):
+    files = {"pyproject.toml": "", "m.py": "def total(): ...\n", "data.toml": text.encode("utf-16")}
+    assert bridge(files).tool("code_nav_find_references", symbol="total").status == status

@@ -112,6 +112,15 @@ def members_used(source: Source, receiver: str, within: Span) -> set[str]:
     return {name.decode() for name in used.findall(source.data, *within)}
 
 
+def is_item_of_attribute(source: Source, member: Span, within: Span) -> bool:
+    """The receiver comes out of a collection that an object holds, as in `for step in self.steps: step.run()`."""
+    if re.search(rb"\.\w+\[[^][]*\]\.$", source.data[max(0, member.start - 80) : member.start]):
+        return True
+    name = re.escape(receiver_name(source, member).encode())
+    taken = re.compile(rb"\bfor [\w, ]*\b%s in [\w(]+\.\w|\b%s = \w+\.\w+(?:\[|\.(?:get|pop)\()" % (name, name))
+    return bool(name and taken.search(source.data, *within))
+
+
 def exported_word(source: Source, export: Span) -> str:
     """The file's own name for what it exports: `a` in `a as b`, `b: a`, `b = a` and `default function a`."""
     before = _RENAMED.search(source.data, max(0, export.start - 200), export.start)

@@ -39,6 +39,7 @@ class Unreadable(BridgeError):
 
 
 BINARY = "binary file"
+_UTF_16 = "UTF-16 text; save it as UTF-8"
 
 
 def read_source(path: str) -> Source:
@@ -61,7 +62,7 @@ def source_of(path: str, stored: bytes) -> Source:
     """The text that a file's bytes stand for."""
     if b"\0" in stored:
         utf16 = stored.startswith((BOM_UTF16_LE, BOM_UTF16_BE))
-        raise Unreadable(path, "UTF-16 text; save it as UTF-8" if utf16 else BINARY)
+        raise Unreadable(path, _UTF_16 if utf16 else BINARY)
     if is_notebook(path) and (notebook := read_notebook(stored)):
         return Source(path, notebook.text, notebook=notebook)
     if not (encoding := _declared_encoding(path, stored)):
@@ -180,7 +181,9 @@ class Snapshot:
     ) -> Found[Source]:
         """Those of `sources` in which the bytes occur, and the components of that name."""
         found, named = self.sources(scope, family, code), self._components.get(needle, ())
-        return found.with_items([source for source in found.items if source.holds(needle) or source.path in named])
+        holding = [source for source in found.items if source.holds(needle) or source.path in named]
+        gaps = (_narrowed(gap, needle) if gap.detail == _UTF_16 else gap for gap in found.gaps)
+        return Found(holding, tuple(filter(None, gaps)))
 
     @cached_property
     def _components(self) -> dict[bytes, set[str]]:
@@ -229,6 +232,20 @@ class Snapshot:
                 left_out[content].append(entry.path)
         unread = (Gap("files_not_read", tuple(paths), detail=reason) for reason, paths in left_out.items())
         return Found(sources, (*gaps, *unread))
+
+
+def _narrowed(gap: Gap, needle: bytes) -> Gap | None:
+    """A UTF-16 file is left out, which matters only if it has the text."""
+    text = needle.decode(errors="replace")
+    places = tuple(path for path in gap.places if _may_hold(path, (text.encode("utf-16-le"), text.encode("utf-16-be"))))
+    return gap._replace(places=places) if places else None
+
+
+def _may_hold(path: str, spellings: Iterable[bytes]) -> bool:
+    with suppress(OSError), open(path, "rb") as file:
+        stored = file.read(MAX_FILE_BYTES)
+        return len(stored) == MAX_FILE_BYTES or any(spelling in stored for spelling in spellings)
+    return True
 
 
 def _overlap(path: str, other: str) -> bool:

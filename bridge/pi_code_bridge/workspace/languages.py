@@ -62,6 +62,7 @@ class Language:
     lookup: Literal["c3", "depth-first"] = "depth-first"
     structural: list[str] = field(default_factory=list)
     implicit_self: bool = False
+    open_collections: bool = False
     class_scope: bool = False
     constructs_unnamed: str = "(?!)"
     checks_arity: bool = True

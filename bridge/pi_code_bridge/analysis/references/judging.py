@@ -7,7 +7,7 @@ from ...core.source import Location, Source, Span
 from ...core.symbols import TYPE_KINDS, Target
 from ...core.usage import SELF, SUPER, UNKNOWN
 from ...syntax.shorthand import import_taken_apart
-from ...syntax.surroundings import is_attachment, is_qualified, is_shorthand, names_package
+from ...syntax.surroundings import is_attachment, is_item_of_attribute, is_qualified, is_shorthand, names_package
 from ...workspace.context import Context
 from ...workspace.paths import is_built, is_installed, is_stub
 from ..inference import Foreign, Inference, Inherited, Instance, Value
@@ -81,6 +81,8 @@ class Judge:
             return min(rows, key=lambda row: _STRENGTH.index(row.certainty))
         if not (verdicts and all(verdicts)):
             return None
+        if self._is_only_one_of_many(match, verdicts[0]):
+            return None
         # A server does not know which subclasses put our type beside the one that it sees.
         around = (
             self.inference.type_around(match.location.source, match.location.span.start) if self.subject.heirs else None
@@ -89,6 +91,15 @@ class Judge:
             inferred = self.by_inference(match)
             return inferred if isinstance(inferred, Row) else verdicts[0]
         return verdicts[0]
+
+    def _is_only_one_of_many(self, match: Occurrence, verdict: Verdict | None) -> bool:
+        """For a collection with no declared type, a server knows only the items that its own class puts in."""
+        language, (source, span) = self.subject.language, match.location
+        if not (language and language.open_collections and isinstance(verdict, Other) and verdict.reason == "symbol"):
+            return False
+        if not (self.subject.is_member and (around := match.enclosing)):
+            return False
+        return is_item_of_attribute(source, span, around.span) and self.by_inference(match) is None
 
     def _end(self, match: Occurrence, end: Location) -> Verdict | None:
         key, subject = key_of(end), self.subject

@@ -3,8 +3,10 @@
 from collections.abc import Iterator, Sequence
 
 from ...core.symbols import CALLABLE_KINDS, TYPE_KINDS, Target
+from ...core.usage import Call
 from ...syntax.surroundings import is_own_keyword, may_bind
 from ...workspace.languages import family_of
+from ..arguments import assign
 from ..occurrences import Occurrence
 from .judging import Judge
 from .records import Other, Row, Verdict
@@ -46,7 +48,8 @@ def through_callbacks(judge: Judge, judged: Sequence[tuple[Occurrence, Verdict]]
         is_stored = any(match.in_code and match.is_member and match.is_assigned for match, _ in judged)
         calls = [match for match in calls if (is_stored if match.is_member else _is_variable(judge, match))]
     own = (match for match in calls if family_of(match.location.path) == family_of(subject.target.source.path))
-    return {key_of(match.location): Row("possible") for match in own}
+    parameters = {parameter for value in values for parameter in _taken_as(judge, value)}
+    return {key_of(m.location): Row("dispatch" if _is_one_of(judge, m, parameters) else "possible") for m in own}
 
 
 def _as_value(judged: Sequence[tuple[Occurrence, Verdict]]) -> list[tuple[Occurrence, Row]]:
@@ -68,13 +71,33 @@ def _taken_on(judge: Judge, variable: Occurrence) -> Iterator[int]:
 
 def _given_to(judge: Judge, value: Occurrence) -> Iterator[Target]:
     """The functions and types that take it as a parameter of its own name, as in `Middleware(get_response)`."""
+    for callee, _ in _calls_with(judge, value):
+        around = judge.inference.hierarchy.lineage(callee)
+        yield from (one for one in around if _has_parameter(judge, one, value.location.text))
+
+
+def _calls_with(judge: Judge, value: Occurrence) -> Iterator[tuple[Target, Call]]:
     (source, span), inference = value.location, judge.inference
     for call in inference.catalog.usage(source, (span,)).calls:
         if any(argument.value.end == span.end for argument in call.arguments):
             for callee in inference.values(source, (*call.receiver, call.name), call.name_span.start):
                 if isinstance(callee, Target) and callee.symbol.kind in CALLABLE_KINDS | TYPE_KINDS:
-                    around = inference.hierarchy.lineage(callee)
-                    yield from (one for one in around if _has_parameter(judge, one, source.text(span)))
+                    yield callee, call
+
+
+def _taken_as(judge: Judge, value: Occurrence) -> Iterator[tuple[Target, str]]:
+    """The functions that it is an argument of, each with the parameter that takes it."""
+    for callee, call in _calls_with(judge, value):
+        if callee.symbol.kind in CALLABLE_KINDS and (signature := judge.inference.signature(callee)):
+            given = assign(call, signature).given
+            yield from ((callee, one.name) for arg, one in given if one and arg.value.end == value.location.span.end)
+
+
+def _is_one_of(judge: Judge, variable: Occurrence, parameters: set[tuple[Target, str]]) -> bool:
+    source, span = variable.location
+    bindings = judge.inference.locals(source, source.text(span), span.start) if not variable.is_member else []
+    owners = ((variable.facts.enclosing(one.name_span.start), one) for one in bindings if one.kind == "parameter")
+    return any(owner and (Target(source, owner), one.name) in parameters for owner, one in owners)
 
 
 def _has_parameter(judge: Judge, holder: Target, name: str) -> bool:
