@@ -178,3 +178,27 @@ def test_an_example_that_does_not_load_does_not_bear_on_the_answer(bridge, proje
     commit_all(project)
     answer = edit(tools, "lib.go", "(amount int)", "(amount int, more ...int)")
     assert (answer.places, answer.status) == ([], "complete"), answer.text
+
+
+@pytest.mark.parametrize(
+    ("settings", "module"),
+    [
+        ({"tsconfig.json": "{}", "vite.config.js": 'export default { resolve: { alias: { "@": "/src" } } };'}, "@/lib"),
+        ({"tsconfig.json": '{"compilerOptions": {"baseUrl": "src"}}'}, "lib"),
+    ],
+)
+def test_an_import_that_the_server_cannot_resolve_hides_no_broken_call(committed, settings, module):
+    main = f'import {{ total }} from "{module}";\ntotal(1);\n'
+    tools = committed(settings | {"src/lib.ts": "export function total(x: number) {}\n", "src/main.ts": main})
+    assert edit(tools, "src/lib.ts", "x: number", "x: number, y: number").places == ["src/main.ts:2"]
+    answer = edit(tools, "src/lib.ts", "x: number, y: number", "x: string")
+    assert "src/main.ts:2" in answer.places or "could not be checked: src/main.ts:2" in answer.text
+
+
+def test_line_ends_and_a_byte_order_mark_change_no_finding(committed, home):
+    configure(home, False)
+    text = "\ufeffdef tax(): ...\r\ndef own():\r\n    tax()\r\n"
+    tools = committed({"a.py": text.encode()})
+    tools.write({"a.py": text.replace("def tax(): ...\r\n", "").encode()})
+    (item,) = tools.tool("code_health").details["items"]
+    assert (item["line"], item["character"], item["code"]) == (2, 5, "removed")

@@ -5,6 +5,7 @@ import pytest
 
 from pi_code_bridge.core.errors import BridgeError
 from support.files import commit_all, git, write_files
+from support.servers import configure
 
 LIB = "def tax(amount):\n    return amount // 5\n\n\nclass Cart:\n    def __init__(self):\n        self.n = 0\n\n    def total(self):\n        return 1\n"  # noqa: E501
 MAIN = "from lib import Cart, tax\n\n\ndef one():\n    return tax(1)\n\n\ndef two():\n    return tax(\n        2,\n    ), Cart()\n"  # noqa: E501
@@ -225,3 +226,27 @@ def test_a_new_type_lists_the_callers_that_are_as_they_were(committed):
     tools = committed({"lib.py": LIB.replace("(amount)", "(amount: int)"), "main.py": MAIN})
     tools.write({"lib.py": LIB.replace("(amount)", "(amount: str)"), "main.py": MAIN.replace("tax(1)", 'tax("1")')})
     assert cited(review(tools), "new types") == ["main.py:9"]
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "old", "new"),
+    [
+        ("a.c", "int f(char x) { return 0; }", "char x", "char *x"),
+        ("a.go", "package a\nfunc f(x T) {}", "x T", "x *T"),
+        ("a.rs", "struct A;\nimpl A { fn f(&self) {} }", "&self", "&mut self"),
+        ("a.py", "def f(): ...", "def", "async def"),
+    ],
+)
+def test_another_type_or_modifier_is_not_called_compatible(committed, home, path, text, old, new):
+    configure(home, False)
+    tools = committed({path: text})
+    tools.write({path: text.replace(old, new)})
+    assert "(retyped)" in review(tools).text
+
+
+def test_a_use_that_cannot_be_judged_is_not_called_broken(committed):
+    tools = committed({"a.py": "def f(*fields): ...\n\n\nf(1, 2)\nmap(f, [])\n"})
+    tools.write({"a.py": "def f(field, *fields): ...\n\n\nf(1, 2)\nmap(f, [])\n"})
+    answer = review(tools)
+    assert (cited(answer, "could not be checked"), len(answer.details["risks"])) == (["a.py:5"], 1)
+    assert answer.status == "partial"

@@ -57,7 +57,9 @@ async def review(ctx: Context, changes: Found[FileChange], unstaged: Sequence[Fi
 def _left_behind(ctx: Context, files: Sequence[ParsedChange], found: Sequence[Break]) -> Iterator[Risk]:
     groups: dict[tuple[str, str], list[Break]] = {}
     for one in found:
-        kind = "call" if one.kind in ("shifted", "unverified") else one.kind
+        kind = "call" if one.kind == "shifted" else one.kind
+        if one.certainty == "possible":
+            kind = "unverified"
         groups.setdefault((kind, "" if kind == "unused_import" else one.subject), []).append(one)
     added = {(s.target.symbol.qualified, file.file.path) for file in files for s in file.symbols if s.how == "added"}
     for (sort, subject), group in groups.items():
@@ -66,6 +68,7 @@ def _left_behind(ctx: Context, files: Sequence[ParsedChange], found: Sequence[Br
         texts = {
             "call": f"{subject} has a new signature, and {count(size, 'caller')} not updated",
             "retyped": f"{subject} has new types or modifiers, and {count(size, 'caller')} not updated",
+            "unverified": f"{subject} has changed or is removed, and {count(size, 'use')} could not be checked",
             "override": f"{subject} no longer agrees with {count(size, 'override')}",
             "removed": f"{subject} {fate}, with {count(size, 'use')} of its name left unresolved",
             "orphan": f"{count(size, 'import')} of a file that is deleted or moved",

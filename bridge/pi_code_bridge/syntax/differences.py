@@ -46,7 +46,8 @@ def code_lines(source: Source, facts: Facts, without: Iterable[Span] = ()) -> li
 def declared_type(source: Source, parameter: Parameter) -> str:
     """All that a parameter says besides its name and default, without layout."""
     text = _DEFAULT.sub("", source.text(parameter.span))
-    return "".join(re.sub(rf"\b{re.escape(parameter.name)}\b\??", "", text, count=1).split()).strip("*")
+    text = "".join(re.sub(rf"\b{re.escape(parameter.name)}\b\??", "", text, count=1).split())
+    return text.lstrip("*") if parameter.kind in ("rest", "keywords") else text
 
 
 def _frame(function: Target, signature: Signature) -> tuple[str, str]:

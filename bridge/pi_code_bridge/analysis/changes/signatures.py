@@ -29,7 +29,7 @@ def _counterparts(expected: Signature, actual: Signature) -> Iterator[tuple[Para
     for one in expected.parameters:
         if one.kind == "keyword":
             yield one, _by_keyword(actual, one.name)
-        elif one.kind in ("rest", "keywords"):
+        elif one.kind in ("rest", "keywords") or (one.kind == "receiver" and one.kind in rest):
             yield one, rest.get(one.kind)
 
 
@@ -55,7 +55,8 @@ def shortfalls(expected: Signature, actual: Signature) -> list[Misfit]:
 def is_shifted(old: Parameter, was: Signature, new: Parameter, now: Signature) -> bool:
     """An argument that went to `old` goes to `new`, and that is not just its new name."""
     old_names, new_names = ({one.name for one in signature.parameters} - {"", "_"} for signature in (was, now))
-    if old.name == new.name or new.kind == "rest":
+    is_first_of_rest = old.kind == "rest" and old.name.startswith(new.name)  # `*fields` became `field, *fields`
+    if old.name == new.name or new.kind == "rest" or is_first_of_rest:
         return False
     return old.name in new_names or new.name in old_names
 
