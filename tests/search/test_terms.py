@@ -1,6 +1,6 @@
 from itertools import product
 
-from snowballstemmer.english_stemmer import EnglishStemmer
+import snowballstemmer
 
 from pi_code_bridge.index.terms import stem
 
@@ -11,4 +11,4 @@ INFLECTIONS = ["", "s", "ed", "ing", "ly", "ity", "ities", "ness", "ism", "or"]
 
 def test_the_shortcuts_give_the_stemmers_own_stems():
     words = ["zz" + "".join(parts) for parts in product(ROOTS, ["", *SUFFIXES], INFLECTIONS)]
-    assert list(map(stem, words)) == EnglishStemmer().stemWords(words)
+    assert list(map(stem, words)) == snowballstemmer.stemmer("english").stemWords(words)

@@ -14,7 +14,8 @@ from ..core.source import Source
 from ..workspace.files import Snapshot
 
 R = TypeVar("R", bound=tuple[object, ...])
-_LIBRARIES = ("tree_sitter", "snowballstemmer")  # importlib.metadata would take longer than loading the index
+# Found by their folders' names: importlib.metadata would take longer than loading the index.
+_LIBRARIES = ("tree_sitter", "snowballstemmer", "pystemmer")
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
-from snowballstemmer.english_stemmer import EnglishStemmer
+import snowballstemmer
 
 from ..core.source import Source
 
@@ -34,7 +34,7 @@ def parts_of(text: str) -> list[str]:
 
 
 def stem(part: str) -> str:
-    """Snowball's English stem. The stemmer takes 20 µs a word, so it is spared most of a project's identifiers."""
+    """Snowball's English stem. In Python the stemmer takes 20 µs a word, so it is spared most identifiers."""
     word = _ABBREVIATIONS.get(part) or _ABBREVIATIONS.get(part.removesuffix("s"), part)
     if not word.endswith(_SUFFIX_ENDS):
         return word
@@ -47,7 +47,8 @@ def stem(part: str) -> str:
 
 @lru_cache(maxsize=1 << 15)
 def _snowball(word: str) -> str:
-    return str(EnglishStemmer().stemWord(word))  # a stemmer holds its word, so threads cannot share one
+    """In C where PyStemmer has a wheel. A stemmer holds its word, so threads cannot share one."""
+    return str(snowballstemmer.stemmer("english").stemWord(word))
 
 
 @lru_cache(maxsize=1 << 14)
