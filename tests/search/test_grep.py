@@ -199,3 +199,11 @@ def test_a_bad_glob_is_refused_at_once(bridge, glob):
 def test_a_glob_that_matches_no_file_is_not_an_empty_answer(bridge):
     with pytest.raises(BridgeError, match="matches no file"):
         bridge({"a.py": "x\n"}).tool("semantic_grep", pattern="x", glob="*.ts")
+
+
+def test_a_pattern_that_is_asked_again_sees_each_edit(bridge):
+    tools = bridge({"a.txt": "tea\n", "b.txt": "milk\n"})
+    assert tools.tool("semantic_grep", pattern="tea").places == ["a.txt:1"]
+    tools.write({"a.txt": "cup\n", "b.txt": "milk\ntea\n"})
+    assert tools.tool("semantic_grep", pattern="tea").places == ["b.txt:2"]
+    assert tools.tool("semantic_grep", pattern="tea").places == ["b.txt:2"]

@@ -8,7 +8,7 @@ from pi_code_bridge.core.found import Evidence
 from pi_code_bridge.core.structure import Between
 from pi_code_bridge.core.words import clip, count
 from pi_code_bridge.features.search.grep import Hit, grep, labelled
-from pi_code_bridge.features.search.regex import LinePattern
+from pi_code_bridge.features.search.regex import line_pattern
 from pi_code_bridge.features.search.scopes import scope_paths
 from pi_code_bridge.features.search.structure import NameKind, find_named, find_pattern
 from pi_code_bridge.features.search.symbols import as_parsed, find_symbols
@@ -59,7 +59,7 @@ async def code_find(ctx: Context, params: Params) -> Result:
         hits = [Hit(target.location, target.symbol) for target in await as_parsed(ctx, targets.items)]
         found, evidence = targets.with_items(hits), "semantic"
     else:
-        pattern = await in_thread(LinePattern, query, mode == "text", False)
+        pattern = await in_thread(line_pattern, query, mode == "text", False)
         found, evidence = await grep(ctx, pattern, params.scope, None, most), "heuristic"
     scope = {"scope": params.scope} if params.scope else {}
     tally = f": {count(found.total, 'match', 'matches')}{remark}" if found.available else ""

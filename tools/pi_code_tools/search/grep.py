@@ -7,7 +7,7 @@ from pi_code_bridge.core.errors import BridgeError
 from pi_code_bridge.core.structure import Between
 from pi_code_bridge.core.words import count
 from pi_code_bridge.features.search.grep import grep
-from pi_code_bridge.features.search.regex import LinePattern
+from pi_code_bridge.features.search.regex import line_pattern
 from pi_code_bridge.workspace.context import Context, in_thread
 
 from ..registry import tool
@@ -32,7 +32,7 @@ async def semantic_grep(ctx: Context, params: Params) -> Result:
     if params.literal and params.regex:
         raise BridgeError("`literal` and `regex` cannot both be true. Keep one.")
     literal = params.regex is False if params.literal is None else params.literal
-    pattern = await in_thread(LinePattern, params.pattern, literal, params.ignoreCase)
+    pattern = await in_thread(line_pattern, params.pattern, literal, params.ignoreCase)
     found = await grep(ctx, pattern, params.scopes, params.glob, params.maxResults)
     return Result(
         f"grep: {count(found.total, 'matching line')}",

@@ -8,8 +8,8 @@ import re
 import time
 from bisect import bisect_left
 from codecs import BOM_UTF8
-from collections.abc import Iterable
-from functools import cache
+from collections.abc import Iterable, Sequence
+from functools import cache, lru_cache
 
 from pydantic_core import SchemaError, SchemaValidator, ValidationError, core_schema
 
@@ -18,6 +18,8 @@ from ...core.source import Source, Span
 from ...core.words import clip
 
 _MAX_PATTERN = 10_000
+_KEPT_PATTERNS = 8
+_MAX_KNOWN_FILES = 20_000
 _MAX_MATCH = 200  # characters; a longer match is located by its last ones
 # A call of the engine cannot be stopped. At worst it takes 10 ns for each byte of text and each part of the pattern.
 _MAX_STEPS = 500_000_000
@@ -52,6 +54,9 @@ class LinePattern:
         self._compiled = cache(self._compile)
         self._anywhere = self._compiled("%s")
         self._most_bytes = _MAX_STEPS // (1 if literal else _most_parts(pattern))
+        # Apart, since a pair for each file would set off the garbage collector.
+        self._searched: dict[str, Source] = {}
+        self._found: dict[Source, Sequence[int]] = {}
 
     def matches(self, data: bytes) -> bool:
         """Whether the text may hold a match, perhaps across lines. One that is not UTF-8 always may."""
@@ -63,12 +68,22 @@ class LinePattern:
             return error.errors(include_url=False)[0]["type"] == "string_unicode"
         return True
 
-    def line_numbers(self, source: Source, deadline: float) -> list[int]:
+    def line_numbers(self, source: Source, deadline: float) -> Sequence[int]:
         """The same with or without a BOM and CRLF. Raises TimeoutError for a line that may take too long."""
+        if self._searched.get(source.path) is source:
+            return self._found.get(source, ())
+        numbers = self._search(source, deadline)
+        if time.monotonic() <= deadline and len(self._searched) < _MAX_KNOWN_FILES:
+            if numbers:
+                self._found[source] = numbers
+            self._searched[source.path] = source
+        return numbers
+
+    def _search(self, source: Source, deadline: float) -> Sequence[int]:
         data = source.data.removeprefix(BOM_UTF8)
         # A carriage return can hide a match only from `$`.
         if len(data) <= self._most_bytes and not ("$" in self._pattern and b"\r" in data) and not self.matches(data):
-            return []
+            return ()
         if not self._keeps_carriage_return:
             data = data.replace(b"\r\n", b"\n")
         numbers, first = [], 1
@@ -120,6 +135,12 @@ class LinePattern:
         except SchemaError as error:
             cause = str(error).rpartition("rror: ")[2].rstrip(".")
             raise BridgeError(f"Cannot use the regex `{clip(self._given, 80)}`: {cause}. {_CURE}") from None
+
+
+@lru_cache(maxsize=_KEPT_PATTERNS)
+def line_pattern(pattern: str, literal: bool, ignore_case: bool) -> LinePattern:
+    """Recent patterns are kept with what they found, so that asking again searches only the files that changed."""
+    return LinePattern(pattern, literal, ignore_case)
 
 
 def _most_parts(pattern: str) -> int:
