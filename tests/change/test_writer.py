@@ -17,9 +17,9 @@ from pi_code_bridge.core.errors import BridgeError
 from pi_code_bridge.core.source import Source, Span
 from pi_code_bridge.features.change import steps, store, writer
 from pi_code_bridge.features.change.store import StoredEdit, StoredPlan
-from support.files import CHECKOUT, commit_all, git, write_files
+from support.files import commit_all, git, write_files
 from support.refactors import apply, contents, plan
-from support.write_faults import inject
+from support.write_faults import PYTHONPATH, child, inject
 
 LIB = "def tax(amount):\n    return amount\n"
 USER = "from lib import tax\n\n\ndef use():\n    return tax(1)\n"
@@ -37,7 +37,6 @@ AFTER = {
 }
 STEPS = [("grows.py",) * 2, ("shrinks.py",) * 2, ("moved.py", "to/x/m.py"), ("gone.py", None), (None, "new/n.py")]
 AFTER_TWO_FILES = 16  # the write at which two files are done, and no other is touched
-PYTHONPATH = os.pathsep.join(str(CHECKOUT / folder) for folder in ("bridge", "tools", "tests"))
 
 
 def every_kind_of_step(tools):
@@ -74,13 +73,6 @@ def test_a_full_disk_at_each_write_loses_nothing(bridge, project, monkeypatch):
         assert tree(project) == before, step
     assert step > 20
     assert contents(project) == AFTER
-
-
-def child(tools, plan_id, step, how):
-    """Applies the plan in a process that gets a signal at one of its writes."""
-    arguments = [tools.cwd, tools.cache_dir.parent, plan_id, step, int(how)]
-    command = [sys.executable, "-m", "support.write_faults", *map(str, arguments)]
-    return subprocess.Popen(command, env=os.environ | {"PYTHONPATH": PYTHONPATH})
 
 
 def test_sigkill_at_each_write_is_undone_at_the_next_start(bridge, project):

@@ -26,6 +26,8 @@ class Conventions:
     serialisers: str = _NEVER
     enumerators: str = _NEVER
     stored_types: str = _NEVER
+    plain_fields: str = _NEVER
+    option_types: str = _NEVER
     stored_names: str = _NEVER
     plain_bases: str = _NEVER
     own_key: str = _NEVER
@@ -46,8 +48,14 @@ class Conventions:
     def is_plain_base(self, name: str) -> bool:
         return re.fullmatch(self.plain_bases, name) is not None
 
-    def serialiser_in(self, source: Source, of_enumeration: bool) -> Location | None:
-        return _find(self.enumerators if of_enumeration else self.serialisers, source, Span(0, len(source.data)))
+    def serialiser_in(self, source: Source, span: Span, of_enumeration: bool) -> Location | None:
+        return _find(self.enumerators if of_enumeration else self.serialisers, source, span)
+
+    def holds_options(self, owner: Target) -> bool:
+        return bool(owner.symbol.parents) and re.fullmatch(self.option_types, owner.symbol.name) is not None
+
+    def is_plain_field(self, member: Target) -> bool:
+        return _find(self.plain_fields, member.source, member.symbol.span) is not None
 
     def stores_fields(self, owner: Target) -> bool:
         # Where a field's tag is the sign, it stands in the body.

@@ -7,12 +7,13 @@ from dataclasses import replace
 from ...analysis.catalog import facts_of
 from ...analysis.hierarchy import Hierarchy, family_of_member
 from ...analysis.library import Libraries
+from ...analysis.namespaces import Scopes
 from ...analysis.occurrences import Occurrence, occurrences_at, occurrences_in
 from ...analysis.references import Certainty, Other, Reference, References
 from ...core.edits import FileEdit, TextEdit
 from ...core.found import unique
 from ...core.gaps import Gap
-from ...core.source import Location, Source
+from ...core.source import Location, Span
 from ...core.symbols import CALLABLE_KINDS, TYPE_KINDS, VALUE_KINDS, Target
 from ...index.terms import parts_of
 from ...syntax import conventions
@@ -92,6 +93,10 @@ def stored_by_name(ctx: Context, hierarchy: Hierarchy, target: Target) -> list[G
         return []
     if not (owner := hierarchy.owner(target)):
         return []
+    if rules.holds_options(owner):
+        return [Gap("read_by_name", place(owner.location), symbol.qualified)]
+    if rules.is_plain_field(target) and not _is_enum(owner):
+        return []
     holder = hierarchy.namespaces.scopes(target.source).facts.enclosing(symbol.name_span.start)
     is_declared = not holder or holder.kind not in CALLABLE_KINDS
     evidence = [one.location for one in hierarchy.lineage(owner) if is_declared and rules.stores_fields(one)]
@@ -106,26 +111,36 @@ def _is_enum(owner: Target) -> bool:
 
 
 def _serialisers(ctx: Context, hierarchy: Hierarchy, owner: Target, of_enumeration: bool) -> list[Location]:
-    """In the files that name the type, or a type or function through which its values can be had."""
+    """In the definitions that name the type, or a type or function through which its values can be had."""
     rules, namespaces = conventions_of(owner.source.path), hierarchy.namespaces
     language, folder = language_of(owner.source.path), os.path.dirname(owner.source.path)
-    files: dict[Source, None] = {}
+    regions = dict.fromkeys(Location(one.source, one.symbol.span) for one in hierarchy.lineage(owner))
     names = seen = {owner.symbol.name}
     for _ in range(1 if of_enumeration else _CARRIER_DEPTH):
         carriers: set[str] = set()
         for name in names:
             for source in namespaces.snapshot.containing(name.encode(), None, family_of(owner.source.path)).items:
-                uses = [use for use in occurrences_in(source, namespaces.scopes(source).facts, name) if use.in_code]
-                if uses and not is_built(ctx.project_path(source.path)):
-                    files[source] = None
+                path, scopes = ctx.project_path(source.path), namespaces.scopes(source)
+                # A test that serialises it stores nothing.
+                if source == owner.source or not (is_built(path) or is_test(path)):
+                    uses = [
+                        use for use in occurrences_in(source, scopes.facts, name) if use.in_code and not use.in_import
+                    ]
                     carriers.update(filter(None, map(_carrier, uses)))
+                    regions |= dict.fromkeys(_region(scopes, use.location) for use in uses)
         names, seen = carriers - seen, seen | carriers
-    if language and language.shares_folder:
-        beside = namespaces.snapshot.sources(folder, code=True).items
-        files |= dict.fromkeys(source for source in beside if os.path.dirname(source.path) == folder)
-    # A test that serialises it stores nothing.
-    own = (source for source in files if source == owner.source or not is_test(ctx.project_path(source.path)))
-    return [at for source in own if (at := rules.serialiser_in(source, of_enumeration))]
+    if language and language.shares_folder:  # a package's helper takes any value, and the import is the sign
+        beside = (s for s in namespaces.snapshot.sources(folder, code=True).items if os.path.dirname(s.path) == folder)
+        files = (*(at.source for at in regions), *(s for s in beside if not is_test(ctx.project_path(s.path))))
+        regions = dict.fromkeys(Location(source, Span(0, len(source.data))) for source in files)
+    return [at for region in regions if (at := rules.serialiser_in(*region, of_enumeration))]
+
+
+def _region(scopes: Scopes, at: Location) -> Location:
+    """The outermost definition around it. A variable at the top of a file is seen in all of it."""
+    around = scopes.at(at.span.start)
+    is_shared = not around or around[-1].kind in VALUE_KINDS
+    return Location(at.source, Span(0, len(at.source.data)) if is_shared else around[-1].span)
 
 
 def _carrier(use: Occurrence) -> str:
