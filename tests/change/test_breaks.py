@@ -306,3 +306,13 @@ def test_an_import_is_unused_only_if_the_change_took_its_last_use(broken):
     from a import passed_on
     """
     broken(text, ("a.py", "os.sep, one, passed_on, quoted", ""))
+
+
+def test_a_removed_constructor_is_no_missing_name(broken):
+    text = """
+    --- a.js
+    export class Node { constructor() {} }
+    export const kind = (x) => x.constructor.name;
+    new Node();
+    """
+    broken(text, ("a.js", "constructor() {}", ""))

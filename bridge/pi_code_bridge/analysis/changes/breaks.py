@@ -88,8 +88,10 @@ async def _removed(ctx: Context, files: Sequence[ParsedChange]) -> dict[Target, 
 
     def may_be_missed(target: Target) -> bool:
         symbol, language = target.symbol, language_of(target.source.path)
-        if symbol.secondary or not language or (symbol.parents and language.is_special(symbol.name)):
+        if symbol.secondary or not language:
             return False
+        if symbol.kind == "constructor" or (symbol.parents and language.is_special(symbol.name)):
+            return False  # the language has one of its own
         holding = snapshot.containing(symbol.name.encode(errors="replace"), code=False).items
         return any(occurrences(source, symbol.name) for source in holding)
 
