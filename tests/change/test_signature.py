@@ -161,6 +161,34 @@ def test_spreads_that_do_not_matter_and_defaults_that_must_be_spelled(propose):
     assert propose(text, "f", "a, z, b, *rest, **options", "z=9") == {}
 
 
+def test_a_spread_of_the_rows_of_a_table_is_spelled_out(propose):
+    text = """
+        --- a.py
+        def f(a, «¦*, »b, c=0): ...
+        def use():
+            cases = [((1, 2), {}), ((3, 4), {"c": 5})]
+            for args, more in cases:
+                f(«*args¦args[0], b=args[1]», **more)
+            for uneven in [(1, 2), (1, 2, 3)]:
+                f(*uneven)
+            for changed in [(1, 2)]:
+                changed += (3,)
+                f(*changed)
+        """
+    assert propose(text, "f", "a, *, b, c=0") == {"spread_argument": [7, 10]}
+
+
+def test_an_override_without_types_stays_without(propose):
+    text = """
+        --- a.py
+        class A:
+            def f(self, a: int«¦, b: int = 0»): ...
+        class B(A):
+            def f(self, a«¦, b=0»): ...
+        """
+    assert propose(text, "A.f", "a: int, b: int = 0") == {}
+
+
 def test_an_unresolved_call_is_edited_only_when_included(propose):
     text = """
         --- a.py

@@ -130,7 +130,9 @@ class Liveness:
         inside, outside = self.mentions(variable, inside=True), self.mentions(variable, inside=False)
         if not self.function.covers(variable.scope):
             writes = [step for step in outside if step.kind in _CHANGES]
-            return self.is_changed(variable) or len(writes) > 1 or any(one.span > self.span for one in writes)
+            may_change = bool(self.own("closure", "effect", "await", "yield"))
+            is_constant = len(writes) <= 1 and not any(one.span > self.span for one in writes)
+            return self.is_changed(variable) or (may_change and not is_constant)
         if any(step.kind in _CHANGES and step.function != self.function for step in outside):
             return True
         if self.is_changed(variable) and self._was_captured(variable):

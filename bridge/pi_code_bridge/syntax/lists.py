@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from ..core.edits import TextEdit
 from ..core.source import Source, Span
+from .modules.text import indent_at, replacement
 
 Piece = bytes | Span  # a span stands for the file's text there, with any splices inside it
 _COMMENT = rb"/\*(?s:.*?)\*/|\#\[[^\]]*\]|(?://|\#)[^\r\n]*"
@@ -36,19 +37,6 @@ class _Margins:
     trailing: bytes = b""  # up to the end of the line
 
 
-def line_end_at(source: Source, offset: int) -> bytes:
-    end = source.data.find(b"\n", offset)
-    if end < 0:
-        end = source.data.rfind(b"\n")
-    return b"\r\n" if source.data.endswith(b"\r", 0, max(end, 0)) else b"\n"
-
-
-def indentation_at(source: Source, offset: int) -> bytes:
-    start, end = source.line_span(source.line_of(offset))
-    line = source.data[start:end]
-    return line[: len(line) - len(line.lstrip(b" \t"))]
-
-
 def relisted(source: Source, listed: Span, old: Sequence[Span], new: Sequence[Item], may_trail: bool = True) -> Splice:
     """`listed` has the brackets, unless it is its own only item. With `may_trail`, a final comma stays."""
     if list(old) == [listed]:
@@ -61,7 +49,7 @@ def relisted(source: Source, listed: Span, old: Sequence[Span], new: Sequence[It
     is_one_per_line = all(b"\n" in space for space in spaces[1:]) and (len(old) > 1 or has_comma)
     new_line = next((space for space in reversed(spaces) if b"\n" in space), b"")
     usual = new_line if is_one_per_line and new_line else b" "
-    line_end, indentation = line_end_at(source, listed.start), indentation_at(source, listed.start)
+    line_end, indentation = replacement(source, listed, "\n").data, indent_at(source, listed.start).encode()
     new_line = new_line or line_end + indentation + b"    "
 
     pieces: list[Piece] = [b"(", opening.trailing]

@@ -7,7 +7,10 @@ from tree_sitter import Node
 from ..core.errors import BridgeError
 from ..core.source import Source, Span
 from ..workspace.languages import language_of
+from .modules.text import descendants, exact_text, span_of
 from .parsing import Parsed, Unparsed, parse
+
+_STRINGS = ("string", "template_string", "string_literal", "raw_string_literal", "heredoc_body")
 
 
 def parsed(source: Source) -> Parsed:
@@ -40,9 +43,19 @@ def words(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-def text_of(source: Source, node: Node | None) -> str:
-    """Bytes that are not UTF-8 survive `as_bytes`."""
-    return source.data[node.start_byte : node.end_byte].decode(errors="surrogateescape") if node else ""
+def reindented(source: Source, span: Span, old: str, new: str) -> str:
+    """The text with its later lines moved from one indentation to another. Lines of strings stay as they are."""
+    text = exact_text(source, span)
+    if "\n" not in text or old == new:
+        return text
+    nodes = descendants(parsed(source).root, span)
+    strings = [span_of(node) for node in nodes if node.type in _STRINGS]
+    lines, offset = [], span.start
+    for line in text.split("\n"):
+        is_kept = offset == span.start or not line.strip() or any(one.start < offset < one.end for one in strings)
+        lines.append(line if is_kept else new + line.removeprefix(old))
+        offset += len(as_bytes(line)) + 1
+    return "\n".join(lines)
 
 
 def as_bytes(text: str) -> bytes:

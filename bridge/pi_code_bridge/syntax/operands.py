@@ -8,8 +8,8 @@ from tree_sitter import Node
 from ..core.source import Source, Span
 from .dialects import Dialect, dialect_of
 from .expressions import span_of
-from .modules.text import descendants, parts_of
-from .nodes import node_at, parsed, text_of, words
+from .modules.text import descendants, parts_of, text_of
+from .nodes import node_at, parsed, words
 
 _FUNCTIONS = words("""lambda arrow_function function_expression generator_function func_literal closure_expression
     lambda_expression""")

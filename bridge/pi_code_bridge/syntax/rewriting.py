@@ -15,8 +15,8 @@ from ..core.errors import BridgeError
 from ..core.source import Source, Span
 from ..workspace.languages import language_of
 from .expressions import span_of
-from .modules.text import descendants, edited, exact_text, indent_at, parts_of, replacement
-from .nodes import node_at, outwards, parsed
+from .modules.text import edited, exact_text, indent_at, parts_of, replacement
+from .nodes import node_at, outwards, parsed, reindented
 from .operands import Effect, effect_of
 from .patterns import VARIABLE, Match
 
@@ -104,7 +104,9 @@ def _draft(template: str, match: Match, has_tree: bool) -> _Draft:
         captured, before, done = match.captures[name], template[done : variable.start()], variable.end()
         line = template[: variable.start()].rpartition("\n")
         own_indent = _INDENT.findall(line[2])[0] if line[1] else indent
-        text = _indented(source, captured, own_indent) if has_tree else exact_text(source, captured)
+        text = exact_text(source, captured)
+        if has_tree:
+            text = reindented(source, captured, indent_at(source, captured.start), own_indent)
         if variable[1]:
             comma = _COMMA.match(template, done)
             if not text and comma:
@@ -136,21 +138,6 @@ def _listed(source: Source, captured: Span, text: str, before_comma: bool) -> tu
 def _expression_kind(source: Source, span: Span) -> str:
     node = node_at(source, span)
     return node.type if span_of(node) == span and not node.type.endswith(_FINE_ALONE) else ""
-
-
-def _indented(source: Source, captured: Span, indent: str) -> str:
-    """Its later lines keep their place relative to its first. Lines of strings stay as they are."""
-    text, old = exact_text(source, captured), indent_at(source, captured.start)
-    if "\n" not in text or old == indent:
-        return text
-    nodes = descendants(parsed(source).root, captured)
-    strings = [span_of(node) for node in nodes if "string" in node.type or "heredoc" in node.type]
-    lines, offset = [], captured.start
-    for line in text.split("\n"):
-        is_kept = offset == captured.start or not line.strip() or any(one.start < offset < one.end for one in strings)
-        lines.append(line if is_kept else indent + line.removeprefix(old))
-        offset += len(line.encode(errors="surrogateescape")) + 1
-    return "\n".join(lines)
 
 
 def _adjust(after: Source, places: Sequence[tuple[_Part, Span]]) -> bool:

@@ -70,7 +70,7 @@ def _interface(writer: Writer, live: Liveness, home: Home) -> Interface:
     for variable in live.variables:
         declares = next((step.declares for step in live.mentions(variable, inside=True) if step.declares), "")
         is_declared = declares not in ("", "except")
-        if not is_declared and (home.kind == "closure" or home.sees(variable)):
+        if not is_declared and home.sees(variable):
             continue
         if is_declared:
             is_output = _is_needed_outside(live, variable, declares)
@@ -81,7 +81,9 @@ def _interface(writer: Writer, live: Liveness, home: Home) -> Interface:
         is_input = declares in ("", "var", "except") and (live.is_read_first(variable) or is_partly_written)
         if is_input and (writer.has_unbound_variables or is_declared):
             is_input = _has_value(live, variable, is_partly_written, writer.has_unbound_variables)
-        if live.is_shared(variable) or (is_input and home.kind == "closure"):
+        if is_input and home.kind == "closure":
+            raise _refusal(variable, "would not be the same variable in a new function")
+        if live.is_shared(variable):
             raise _refusal(variable, "is shared with another function, which would not see its changes")
         if live.is_seen_after_error(variable):
             raise _refusal(variable, "is read after an error, when the new function could not return it")

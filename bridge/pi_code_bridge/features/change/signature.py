@@ -22,6 +22,7 @@ from ...syntax.headers import Header, Slot, flaw_in, headers_at, parse_parameter
 from ...syntax.operands import as_expression
 from ...workspace.context import Context, concurrently, in_thread
 from ...workspace.languages import family_of, language_of
+from ...workspace.paths import is_built
 from .plans import Proposal, require_fitting
 from .signature_edits import Editor
 from .signature_family import CallSite, Construction, Uses, place, sorted_uses
@@ -86,7 +87,8 @@ async def change_signature(
         changed = sum(not editor.keeps(site) for site in uses.calls)
         note = f"{count(len(shapes), 'declaration')}; {changed:,} of {count(len(uses.calls), 'call')} had to change"
         users = {target.source, *(row.location.source for row in sites.rows.items), *_holders(inference, sites)}
-        at_risk = sorted((one for one in users if family_of(one.path) == family_of(target.source.path)), key=repr)
+        related = (one for one in users if family_of(one.path) == family_of(target.source.path))
+        at_risk = sorted((one for one in related if not is_built(ctx.project_path(one.path))), key=lambda one: one.path)
         return Proposal(f"signature of {target.symbol.qualified}", edits, at_risk, doubtful=doubtful, notes=[note])
 
     return await in_thread(propose)

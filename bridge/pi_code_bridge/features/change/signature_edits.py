@@ -19,6 +19,7 @@ from ...syntax.modules import edited, edits_between
 from ...syntax.nodes import is_damaged
 from ...syntax.operands import Effect, as_expression, effect_of, names_in
 from ...syntax.surroundings import is_called
+from ...syntax.tables import items_in_each_row
 from ...workspace.languages import language_of
 from .signature_arguments import Passed, Rearrangement, Unsettled
 from .signature_family import CallSite, passes_receiver, place
@@ -106,6 +107,19 @@ class Editor:
         return {key: slot.name for slot, _, key in added if slot.name and slot.kind not in ("rest", "keywords")}
 
     def _passed(self, site: CallSite) -> list[Passed]:
+        """A spread that stands in the way is spelled out, if it is plain how many arguments it holds."""
+        try:
+            return self._rearranged(site)
+        except Unsettled:
+            spread = next((one for one in site.call.arguments if one.spread == "positional"), None)
+            if not spread or (texts := items_in_each_row(site.source, spread.value)) is None:
+                raise
+        items = {spread._replace(spread="", chain=(text,)): text for text in texts}
+        arguments = (one for each in site.call.arguments for one in (items if each == spread else [each]))
+        passed = self._rearranged(site._replace(call=site.call._replace(arguments=tuple(arguments))))
+        return [Passed(None, items[one.argument], one.keyword) if one.argument in items else one for one in passed]
+
+    def _rearranged(self, site: CallSite) -> list[Passed]:
         source, call, _ = site
         takes_receiver = passes_receiver(self._inference, site, self._home)
         receiver: list[Passed] = []

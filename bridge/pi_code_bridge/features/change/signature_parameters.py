@@ -79,7 +79,7 @@ def carried_over(change: Reshaped, header: Header, is_twin: bool, needs_new: boo
         elif slot.kind == "receiver" or (slot.kind in _COLLECTING and slot.kind in collects):
             continue
         else:
-            entry = Entry(slot._replace(span=None), None, key)
+            entry = Entry(_in_style_of(header, slot), None, key)
             if slot.kind not in BY_POSITION:
                 if origin is not None or "keywords" in collects:
                     continue
@@ -92,6 +92,16 @@ def carried_over(change: Reshaped, header: Header, is_twin: bool, needs_new: boo
     extra = [Entry(slot, n, "") for n, slot in enumerate(header.slots) if n not in counterparts.values()]
     order = ["receiver", "positional", "either", "rest", "keyword", "keywords"]
     return Reshaped(header, sorted([*entries, *extra], key=lambda entry: order.index(entry.slot.kind)))
+
+
+def _in_style_of(header: Header, slot: Slot) -> Slot:
+    """A list in which types are optional, and left out, stays without them."""
+    own = [one for one in header.slots if one.kind != "receiver"]
+    is_untyped = own and header.dialect.keyword and not any(one.after for one in own)
+    if is_untyped or (header.dialect.omitted and not header.dialect.marks_optional):
+        equals = header.dialect.keyword or slot.equals
+        slot = slot._replace(after="", equals=equals if slot.default else "", is_marked=False)
+    return slot._replace(span=None)
 
 
 def _counterparts(theirs: Sequence[Slot], own: Sequence[Slot]) -> dict[int, int]:

@@ -10,8 +10,8 @@ from ...core.edits import TextEdit
 from ...core.errors import BridgeError
 from ...core.source import Location, Span
 from ..expressions import span_of
-from ..modules.text import descendants, exact_text, indent_at, insertion, line_start, parts_of, text_of
-from ..nodes import outwards, parsed
+from ..modules.text import indent_at, insertion, line_start, parts_of, text_of
+from ..nodes import outwards, parsed, reindented
 from .walker import Walker
 
 
@@ -105,8 +105,11 @@ class Writer:
         return any(step.on_error is not None and step.on_error > self.flow.leave for step in self.steps)
 
     def returns_value(self) -> bool:
+        """One that can only fail counts too, so that a checker sees that nothing follows. But not in a generator."""
         function = self.flow.steps[self.flow.enter].function
-        returns = (step.span for step in self.steps if step.kind == "return" and step.function == function)
+        returns = [step.span for step in self.steps if step.kind == "return" and step.function == function]
+        if not returns:
+            return not any(step.kind == "yield" and step.function == function for step in self.flow.steps)
         return any(self.source.text(span).rstrip("; ") != "return" for span in returns)
 
     def _statements(self, code: Sequence[Node]) -> list[Node]:
@@ -126,18 +129,7 @@ class Writer:
         return next((node for node in outwards(code[0]) if span_of(node) == span and self.is_value(node)), None)
 
     def moved(self, indent: str, span: Span | None = None) -> str:
-        """The selection's text, with its later lines at another indentation. Lines of strings stay as they are."""
-        span, root = span or self.span, parsed(self.source).root
-        strings = [span_of(node) for node in descendants(root, span) if node.type in ("string", "template_string")]
-        old, lines, offset = indent_at(self.source, self.nodes[0].start_byte), [], span.start
-        for line in exact_text(self.source, span).split("\n"):
-            is_text = any(string.start < offset < string.end for string in strings)
-            if offset == span.start or is_text:
-                lines.append(line)
-            else:
-                lines.append(indent + line.removeprefix(old) if line.strip() else "")
-            offset += len(line.encode(errors="surrogateescape")) + 1
-        return "\n".join(lines)
+        return reindented(self.source, span or self.span, self.indent, indent)
 
     def spaced(self, text: str) -> str:
         """Apart from a word that touches the selection, as in `return(a)`."""
