@@ -281,6 +281,21 @@ def test_options_are_used_by_the_template_and_through_this(uses):
     uses(component.replace("{0}", "").replace("{1}", "‹›"), "open")
 
 
+def test_a_variable_or_an_import_is_not_the_option_of_its_name(uses):
+    component = """
+    --- List.vue
+    <script setup>const props = defineProps(["{2}size"]); const {3}size = ref(props.{0}size); f({1}size)</script>
+    <template>{{ {1}size }}</template>
+    """
+    uses(component.replace("{{ ", "{{{{ ").replace(" }}", " }}}}").format("‹›", "", "‹def›", ""), "‹def›")
+    uses(component.replace("{{ ", "{{{{ ").replace(" }}", " }}}}").format("", "‹›", "", "‹def›"), "‹def›")
+    options = """--- Options.vue
+<script>import { ‹›tax } from "./tax"; export default { methods: { tax() { return ‹›tax(1) } } }</script>
+<template>{{ tax() }}</template>
+"""
+    uses(TAX + options, "tax.ts:tax")
+
+
 def test_a_loop_gives_its_variable_a_type(uses):
     project = """
     --- cart.ts

@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from ..core.source import Source
-from ..core.symbols import COMPONENT, Target
+from ..core.symbols import COMPONENT, OPTION_KINDS, Target
 from ..syntax.embedded import Mention, layout_of, mention_at
 from ..syntax.embedded.spelling import LOOKUPS, global_names, spellings
 from ..workspace.files import Snapshot
@@ -17,7 +17,6 @@ from .hierarchy import Hierarchy
 from .namespaces import External, Meaning, targets_among
 
 FAMILY = LANGUAGES["vue"].family
-OPTION_KINDS = ("property", "field", "method")  # of what a component's instance has
 
 
 class Prop(NamedTuple):
@@ -25,6 +24,14 @@ class Prop(NamedTuple):
 
     owners: set[Source]
     declarations: list[Target]
+
+    @property
+    def is_private(self) -> bool:
+        """No other file can name its type."""
+        is_own = (
+            source in self.owners and not (symbol.exported and symbol.parents) for source, symbol in self.declarations
+        )
+        return bool(self.declarations) and all(is_own)
 
 
 class Components:
@@ -49,10 +56,15 @@ class Components:
     def auto_imports(self, source: Source) -> bool:
         return any(is_inside(source.path, folder) for folder in _auto_importing(self._snapshot))
 
-    def is_routed(self, source: Source) -> bool:
+    def may_be_routed(self, source: Source) -> bool:
         """A framework shows some components because of where they are."""
         language, path = language_of(source.path), os.path.relpath(source.path, self._snapshot.root)
         return bool(language and re.search(language.routed, path.replace(os.sep, "/")))
+
+    def is_routed(self, source: Source) -> bool:
+        """Vue alone has no such router."""
+        language = language_of(source.path)
+        return self.may_be_routed(source) and (self.auto_imports(source) or not (language and language.instance_scope))
 
     def meanings(self, source: Source, tag: Mention) -> Sequence[Meaning]:
         """By the file's own definitions and imports."""

@@ -8,7 +8,17 @@ from typing import NamedTuple
 
 from ..core.found import unique
 from ..core.source import Source, Span
-from ..core.symbols import CALLABLE_KINDS, COMPONENT, TYPE_KINDS, VALUE_KINDS, Facts, Import, Symbol, Target
+from ..core.symbols import (
+    CALLABLE_KINDS,
+    COMPONENT,
+    OPTION_KINDS,
+    TYPE_KINDS,
+    VALUE_KINDS,
+    Facts,
+    Import,
+    Symbol,
+    Target,
+)
 from ..syntax.imports import resolve_import
 from ..syntax.surroundings import exported_word
 from ..workspace.context import Context
@@ -107,6 +117,10 @@ class Namespaces:
         seen.add((source.path, name))
         own = [Target(source, symbol) for symbol in self.scopes(source).named.get(name, ()) if not symbol.parents]
         own = [target for target in own if target.symbol.kind not in ("impl", COMPONENT)]
+        if own and (language := language_of(source.path)) and language.instance_scope:
+            # A variable or an import hides the component's prop or option of the same name.
+            variables = [target for target in own if target.symbol.kind not in OPTION_KINDS]
+            own = variables or ([] if self.imported(source, name, None, set(seen)) else own)
         # `const { a } = library` and `mod a;` only pass on what is defined elsewhere.
         if any(not target.symbol.secondary for target in own):
             return own

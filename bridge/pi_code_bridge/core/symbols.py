@@ -11,6 +11,7 @@ from .usage import TypeName
 CALLABLE_KINDS = frozenset({"function", "method", "constructor", "macro", "modifier"})
 TYPE_KINDS = frozenset({"class", "struct", "interface", "trait", "enum", "type", "contract", "library", "object"})
 VALUE_KINDS = frozenset({"variable", "constant", "field", "member"})
+OPTION_KINDS = frozenset({"property", "field", "method"})  # at the top of a component: what its instance has
 COMPONENT = "component"  # the kind of a whole file that is named by its path, so that its `name_span` is empty
 
 

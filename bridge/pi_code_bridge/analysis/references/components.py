@@ -5,13 +5,13 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from ...core.source import Location, Source, Span
-from ...core.symbols import COMPONENT, Target
+from ...core.symbols import COMPONENT, OPTION_KINDS, Target
 from ...syntax.embedded import Mention, layout_of
 from ...syntax.embedded.spelling import LOOKUPS, global_names, pascal_case, registered_name
 from ...syntax.imports import resolve_import
 from ...syntax.surroundings import is_shorthand, may_bind
 from ...workspace.languages import LANGUAGES, Language, language_of
-from ..components import FAMILY, OPTION_KINDS, Components
+from ..components import FAMILY, Components
 from ..namespaces import targets_among
 from ..occurrences import Occurrence, occurrences_in
 from .judging import Judge
@@ -32,7 +32,7 @@ def in_components(judge: Judge, matches: Sequence[Occurrence]) -> list[Judged]:
 
 def routers(subject: Subject) -> Iterator[Caller]:
     source, symbol = subject.target
-    if symbol.kind == COMPONENT and Components(subject.hierarchy).is_routed(source):
+    if symbol.kind == COMPONENT and Components(subject.hierarchy).may_be_routed(source):
         yield Caller("route")
 
 
@@ -45,14 +45,11 @@ class _Uses:
         self._matches = matches
         symbol = judge.subject.target.symbol
         self._is_component = symbol.kind == COMPONENT
-        self._owners, declarations = components.prop(judge.subject.target)
+        prop = components.prop(judge.subject.target)
+        self._owners = prop.owners
         self._is_option = bool(self._owners) or (symbol.kind in OPTION_KINDS and not symbol.parents)
-        if declarations:
-            is_shared = any(one.source not in self._owners or self._is_exported_member(one) for one in declarations)
-            judge.subject.become_prop(declarations, is_shared)
-
-    def _is_exported_member(self, declaration: Target) -> bool:
-        return declaration.symbol.exported and bool(declaration.symbol.parents)
+        if prop.owners:
+            judge.subject.become_prop(prop.declarations, is_shared=not prop.is_private)
 
     def verdicts(self) -> Iterator[Judged]:
         if self._is_component:
@@ -195,6 +192,8 @@ class _Uses:
                 return Other("label")
         if site.is_label or self._judge.inference.locals(source, name, span.start):
             return None
+        if region != "script" and not layout_of(source).sees_script and (options := self._options(source, name)):
+            return self._judge.meant(options, site)
         if self._namespaces.at(source, name, span.start):
             return None
         if self._is_component:  # only a tag can name it without an import
@@ -203,11 +202,9 @@ class _Uses:
 
     def _member(self, site: Site, language: Language) -> Verdict | None:
         source, name = site.match.location.source, self._subject.name
-        if self._holds_props(site, language.props_holders):
-            named = self._namespaces.scopes(source).named.get(name, ())
-            options = [Target(source, one) for one in named if one.kind in OPTION_KINDS and not one.parents]
-            if meanings := self._components.declarations(source, name) or options:
-                return self._judge.meant(meanings, site)
+        meanings = self._components.declarations(source, name) or self._options(source, name)
+        if meanings and self._holds_props(site, language.props_holders):
+            return self._judge.meant(meanings, site)
         if not self._owners or self._subject.is_member:
             return None
         if isinstance(typed := self._judge.member(site), Row):
@@ -215,6 +212,10 @@ class _Uses:
         # Through a mixin, a parent or a test's wrapper.
         is_instance = not set(LANGUAGES["vue"].instance_holders).isdisjoint((*site.receiver, site.match.receiver_name))
         return _POSSIBLE if is_instance and not self._components.declarations(source, name) else Other("symbol")
+
+    def _options(self, source: Source, name: str) -> list[Target]:
+        named = self._namespaces.scopes(source).named.get(name, ())
+        return [Target(source, one) for one in named if one.kind in OPTION_KINDS and not one.parents]
 
     def _holds_props(self, site: Site, holders: Sequence[str]) -> bool:
         source, span = site.match.location

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from ...core.found import Found, merged, unique
 from ...core.source import Location
-from ...core.symbols import COMPONENT, Target
+from ...core.symbols import COMPONENT, OPTION_KINDS, Target
 from ...syntax.embedded import language_at
 from ...syntax.members import is_static
 from ...syntax.surroundings import is_attachment
@@ -157,7 +157,9 @@ def _are_twins(one: Target, other: Target) -> bool:
         return False
     if one.source.path == other.source.path:
         is_alike = is_static(one.symbol) == is_static(other.symbol) or not one.symbol.parents or _are_overloads(one)
-        return is_alike and COMPONENT not in (one.symbol.kind, other.symbol.kind)
+        kinds = {one.symbol.kind, other.symbol.kind}
+        hides_option = language and language.instance_scope and kinds & OPTION_KINDS and kinds - OPTION_KINDS
+        return is_alike and not (COMPONENT in kinds or hides_option)
     (folder, name), (other_folder, other_name) = os.path.split(one.source.path), os.path.split(other.source.path)
     if language and language.shares_folder:
         return folder == other_folder

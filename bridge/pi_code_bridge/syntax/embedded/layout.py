@@ -51,6 +51,7 @@ class Layout(NamedTuple):
     shorthands: Sequence[Shorthand] = ()
     imports: Sequence[Import] = ()
     has_jsx: bool = False
+    sees_script: bool = True  # markup names the script's variables, and not only the keys of its options
     problem: str = ""
 
     def kind_at(self, offset: int) -> RegionKind | None:

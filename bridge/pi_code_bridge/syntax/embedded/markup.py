@@ -63,6 +63,7 @@ class Markup:
         self.shorthands: list[Shorthand] = []
         self.imports: list[Import] = []
         self.has_jsx = False
+        self.sees_script = True
         self.open = [Element(b"", 0)]
 
     def read(self) -> Layout:
@@ -76,7 +77,7 @@ class Markup:
                 at = self.text_token(token)
         self.close(0, len(self.data))
         regions = sorted(set(self.regions))
-        details = self.binders, self.mentions, self.shorthands, self.imports, self.has_jsx
+        details = self.binders, self.mentions, self.shorthands, self.imports, self.has_jsx, self.sees_script
         return Layout(joined(self.data, regions), regions, *details)
 
     def preamble(self) -> int:

@@ -8,6 +8,17 @@ from ...core.source import Source, Span
 from ...workspace.languages import component_name
 
 LOOKUPS = ("#components", "resolveComponent")  # a module and a function that give a component by its global name
+# Vue takes these for elements even where a component has the name.
+ELEMENTS = frozenset(
+    """a abbr address animate area article aside audio b base bdi bdo blockquote body br button canvas caption
+    circle cite clipPath code col colgroup data datalist dd defs del desc details dfn dialog div dl dt ellipse em
+    embed fieldset figcaption figure filter footer foreignObject form g h1 h2 h3 h4 h5 h6 head header hgroup hr html
+    i iframe image img input ins kbd label legend li line linearGradient link main map mark marker mask math menu
+    meta metadata meter nav noscript object ol optgroup option output p param path pattern picture polygon polyline
+    pre progress q radialGradient rect rp rt ruby s samp script section select set slot small source span stop
+    strong style sub summary sup svg switch symbol table tbody td template text textarea textPath tfoot th thead
+    time title tr track tspan u ul use var video view wbr""".split()  # noqa: SIM905
+)
 _WORD_START = re.compile(r"(?<=\w)(?=[A-Z])")
 _IN_MARKUP = re.compile(r"</?(?P<tag>\w[\w-]*) ?/?>|:?(?P<name>\w+(?:-\w+)+)")
 _REGISTRATION = re.compile(
@@ -27,6 +38,13 @@ def pascal_case(name: str) -> str:
 
 def kebab_case(name: str) -> str:
     return _WORD_START.sub("-", name).lower()
+
+
+def respelled(written: str, new: str) -> str:
+    """`new` in the form of `written`."""
+    if written[:1].isupper():
+        return pascal_case(new)
+    return kebab_case(new) if written.islower() else new[:1].lower() + new[1:]
 
 
 def spellings(name: str) -> set[str]:

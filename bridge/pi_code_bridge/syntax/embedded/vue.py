@@ -6,7 +6,7 @@ from ...core.source import Span
 from ...core.symbols import Import
 from .layout import Mention, Shorthand
 from .markup import TAG, Attribute, Element, Markup
-from .spelling import camel_case, pascal_case
+from .spelling import ELEMENTS, camel_case, pascal_case
 
 _DIRECTIVE = re.compile(
     rb"(?:v-(?P<name>[\w-]+):?|(?P<mark>[:.@#]))(?:\[(?P<dynamic>[^]]*)\]|(?P<argument>[^.]*))(?P<modifiers>.*)"
@@ -15,22 +15,15 @@ _MARKS = {b":": b"bind", b".": b"bind", b"@": b"on", b"#": b"slot"}
 _LOOP = re.compile(rb"(?s)\s*+(?:\((?P<listed>.*?)\)|(?P<single>.*?))\s++(?:in|of)\s(?P<items>.*)")
 _STYLE_BINDING = re.compile(rb"""/\*(?s:.*?)(?:\*/|\Z)|v-bind\(\s*+(?:"([^"]*+)"|'([^']*+)'|([^()]*+))""")
 _OWN_DIRECTIVES = frozenset(b"bind cloak else else-if for html if memo model on once pre show slot text".split())
-# Vue takes these for elements even where a component has the name.
-_ELEMENTS = frozenset(
-    """a abbr address animate area article aside audio b base bdi bdo blockquote body br button canvas caption
-    circle cite clipPath code col colgroup data datalist dd defs del desc details dfn dialog div dl dt ellipse em
-    embed fieldset figcaption figure filter footer foreignObject form g h1 h2 h3 h4 h5 h6 head header hgroup hr html
-    i iframe image img input ins kbd label legend li line linearGradient link main map mark marker mask math menu
-    meta metadata meter nav noscript object ol optgroup option output p param path pattern picture polygon polyline
-    pre progress q radialGradient rect rp rt ruby s samp script section select set slot small source span stop
-    strong style sub summary sup svg switch symbol table tbody td template text textarea textPath tfoot th thead
-    time title tr track tspan u ul use var video view wbr""".split()  # noqa: SIM905
-)
 
 
 class Vue(Markup):
     tokens = re.compile(TAG + rb"|\{\{")
     has_braces = False
+
+    def preamble(self) -> int:
+        self.sees_script = False
+        return 0
 
     def text_token(self, token: re.Match[bytes]) -> int:
         end = self.past(b"}}", token.end())
@@ -44,6 +37,7 @@ class Vue(Markup):
 
     def raw(self, element: Element, content: Span) -> None:
         if element.name == b"script":
+            self.sees_script = self.sees_script or element.get(b"setup") is not None
             self.has_jsx = self.has_jsx or self.value(element, b"lang") != b"ts"
             super().raw(element, content)
         elif element.name == b"style":
@@ -55,7 +49,7 @@ class Vue(Markup):
 
     def component(self, name: Span) -> Mention | None:
         written = self.text(name)
-        if written in _ELEMENTS or len(self.open) == 1:
+        if written in ELEMENTS or len(self.open) == 1:
             return None
         return super().component(name) or Mention(name, "tag", pascal_case(written))
 
