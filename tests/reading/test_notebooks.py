@@ -1,5 +1,3 @@
-import json
-
 import pytest
 from inline_snapshot import snapshot
 
@@ -8,19 +6,7 @@ from pi_code_bridge.core.errors import BridgeError
 from pi_code_bridge.core.source import Span
 from pi_code_bridge.syntax.names import occurrences
 from pi_code_bridge.workspace.files import source_of
-
-
-def notebook(*sources, output="total(0)\n", language="python", split=True, **layout):
-    """A source that starts with `#!md` is Markdown."""
-    cells = []
-    for source in sources:
-        text = source.removeprefix("#!md ")
-        outputs = {"outputs": [{"output_type": "stream", "name": "stdout", "text": output.splitlines(True)}]}
-        kind = {"cell_type": "code", **outputs} if text == source else {"cell_type": "markdown"}
-        cells.append({**kind, "metadata": {}, "source": text.splitlines(True) if split else text})
-    whole = {"cells": cells, "metadata": {"kernelspec": {"language": language}}, "nbformat": 4, "nbformat_minor": 4}
-    return json.dumps(whole, **{"indent": 1, **layout}) + "\n"
-
+from support.notebooks import notebook
 
 CELLS = ("#!md # The total", "%matplotlib inline\nfrom lib import total", 'print("é\\n😀", total(1))\n%timeit total(2)')
 LIB = {"lib.py": "def total(x):\n    return x\n"}

@@ -6,9 +6,12 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from .notebook import Notebook
-from .source import Span
+from .source import Location, Span
 
 _BLANKS = bytes(byte if byte in b"\r\n" else ord(" ") for byte in range(256))
+_IPYTHON_NAMES = frozenset({"display", "get_ipython", "In", "Out", "_", "__"})
+_UNTYPED = b"Out"  # a value of which a checker knows nothing
+_SYNTAX_CODES = ("invalid-syntax", "None")
 _CELL_MAGIC = re.compile(rb"\s*+%%(?P<name>[\w.]+)(?P<arguments>.*)")
 _RUN_AS_PYTHON = re.compile(rb"time|timeit|capture|prun|debug|memit|python3?|pypy|px|cython")
 # Strings and brackets are matched so that a `%` or `!` which starts a line in them is passed over.
@@ -55,6 +58,18 @@ def python_in(notebook: Notebook) -> Python:
     return Python(bytes(code), [place for place in places if place.start < place.end], runs)
 
 
+def is_fine_in_a_cell(at: Location, code: str) -> bool:
+    """Of what a checker reports: IPython has names of its own, allows `await` anywhere, and shows a bare value."""
+    if not at.source.notebook:
+        return False
+    is_python = any(
+        place.start <= at.span.start < place.end or place.end == at.span.end
+        for place in python_in(at.source.notebook).places
+    )
+    is_awaited = at.text.startswith(("await", "async ")) and code in _SYNTAX_CODES
+    return not is_python or is_awaited or at.text in _IPYTHON_NAMES or code == "reportUnusedExpression"
+
+
 def _kept(data: bytes, span: Span, code: bytearray) -> Span:
     code[span.start : span.end] = data[span.start : span.end]
     return span
@@ -91,9 +106,10 @@ def _code_in_magic(data: bytes, magic: Span, code: bytearray) -> Iterator[Span]:
         return
     options = _INTERPOLATED.finditer(data, magic.start, statement.start("code") if statement else magic.end)
     pieces = [found.span(found.lastgroup or 0) for found in options if statement or not found["function"]]
-    # A checker knows nothing of an empty list's item. It fills the line, so that a definition ends with it.
-    size = len("[][0]") if pieces else len(data[magic.start : magic.end].splitlines()[0])
-    value = b"[][0".ljust(size - 1) + b"]" if is_assigned and magic.end - magic.start >= size >= len("[][0]") else b"0"
+    value = b"0"
+    if is_assigned and (size := len(data[magic.start : magic.end].splitlines()[0])) >= len(_UNTYPED):
+        # Where it can, it fills the line, so that a definition ends with it.
+        value = _UNTYPED if pieces or size < len(_UNTYPED) + 2 else b"(%b)" % _UNTYPED.ljust(size - 2)
     done = magic.start + len(value)
     code[magic.start : done] = value
     for start, end in [*pieces, statement.span("code")] if statement else pieces:

@@ -11,6 +11,7 @@ import anyio
 from ..core.diagnostics import SEVERITIES, Diagnosed, Diagnostic
 from ..core.found import Found, merged, unique
 from ..core.gaps import Gap
+from ..core.magics import is_fine_in_a_cell
 from ..core.source import Location, Source
 from ..workspace.context import Context, concurrently, in_thread
 from .adapters.base import Adapter, Reports
@@ -82,7 +83,7 @@ async def diagnostics(ctx: Context, sources: Sequence[Source], overlay: Overlay 
 async def _check(session: Session, sources: list[Source], overlay: Overlay, checked: set[str]) -> Found[Diagnostic]:
     server, sync, reports, exempt = session.server, session.sync, Reports(), set[str]()
     tried = {
-        alias: Source(alias, source.data if source else b"")
+        alias: Source(alias, source.data, notebook=source.notebook) if source else Source(alias, b"")
         for path, source in overlay.items()
         for alias in (path, *(sync.snapshot.aliases_of(path) if sync.snapshot else ()))
         if server.serves(alias)
@@ -161,4 +162,5 @@ def _records(session: Session, source: Source, entries: list[Json]) -> Iterator[
             message = session.redacted(message, source)
         severity = SEVERITIES[min(max(entry.get("severity") or 1, 1), 4) - 1]
         location = Location(source, mapper.span(entry["range"]))
-        yield Diagnostic(location, severity, message, "" if code is None else str(code), session.launch.name)
+        if not is_fine_in_a_cell(location, str(code)):
+            yield Diagnostic(location, severity, message, "" if code is None else str(code), session.launch.name)

@@ -10,24 +10,29 @@ from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
 from ..core.gaps import Gap
+from ..core.magics import python_in
 from ..core.source import Source, Span
+from ..workspace.languages import is_notebook
 from .framing import Json, ServerError
 
+_AS_SCRIPT = ".cells.py"  # a server is shown a notebook's Python as one script, under this name beside it
 # A byte that is not UTF-8 goes to the server as Latin-1: one character, as `Source` counts it.
 _AS_LATIN_1 = {0xDC00 + byte: byte for byte in range(0x80, 0x100)}
 
 
 @lru_cache(maxsize=4096)
 def uri_of(path: str) -> str:
-    return Path(path).as_uri()
+    return Path(path + _AS_SCRIPT if is_notebook(path) else path).as_uri()
 
 
 @lru_cache(maxsize=4096)
 def path_of(uri: str) -> str | None:
-    """None for what is not a file, such as a class inside an archive."""
+    """None for what is not a file, such as a class inside an archive, and for a server's own reading of a notebook."""
     scheme, host, path, *_ = urlsplit(uri, allow_fragments=False)
-    if scheme != "file":
+    if scheme != "file" or is_notebook(path):
         return None
+    if is_notebook(path.removesuffix(_AS_SCRIPT)):
+        path = path.removesuffix(_AS_SCRIPT)
     path = unquote(path, errors="surrogateescape")
     if os.name == "nt":
         path = f"//{host}{path}" if host else re.sub(r"^/(\w:)", lambda drive: drive[1].upper(), path)
@@ -45,11 +50,11 @@ def is_utf8(source: Source) -> bool:
 
 def is_plain(source: Source) -> bool:
     """Servers that read a file themselves disagree on columns after a BOM, or after bytes that are not UTF-8."""
-    return not source.data.startswith(BOM_UTF8) and is_utf8(source)
+    return not source.notebook and not source.data.startswith(BOM_UTF8) and is_utf8(source)
 
 
 def text_of(source: Source) -> str:
-    data = source.data.removeprefix(BOM_UTF8)
+    data = python_in(source.notebook).code if source.notebook else source.data.removeprefix(BOM_UTF8)
     return data.decode() if _decodes(data) else data.decode(errors="surrogateescape").translate(_AS_LATIN_1)
 
 
