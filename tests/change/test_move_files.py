@@ -1,7 +1,17 @@
 import pytest
+from inline_snapshot import snapshot
 
 from pi_code_bridge.core.errors import BridgeError
-from support.refactors import apply, contents, plan
+from support.marked import files_of
+from support.moves import blocked, moved
+from support.refactors import apply, change, contents, plan
+from support.servers import configure
+
+
+@pytest.fixture
+def no_servers(home):
+    """A move needs none."""
+    configure(home, {name: {"disabled": True} for name in ("python", "typescript", "javascript", "c")})
 
 
 def errors(tools):
@@ -53,8 +63,8 @@ def test_imports_follow_a_python_file_to_another_folder(bridge, project):
     assert (project / "shop/money/levy.py").read_text().startswith("from .. import base\nfrom ..base import ONE\n")
     assert not errors(tools)
     tools.write({"both.py": "from shop import base, near\n"})
-    made = plan(tools, "move_file", "shop/near.py", "shop/money/")
-    assert (made.status, "from shop import base, near" in made.text) == ("partial", True)
+    apply(tools, plan(tools, "move_file", "shop/near.py", "shop/money/"))
+    assert (project / "both.py").read_text() == "from shop import base\nfrom shop.money import near\n"
 
 
 def test_a_move_may_change_only_the_case_of_a_name(bridge, project):
@@ -63,3 +73,327 @@ def test_a_move_may_change_only_the_case_of_a_name(bridge, project):
     assert made.status == "complete"
     apply(tools, made)
     assert contents(project) == {"Cart.py": b"def total(): ...\n", "main.py": b"from Cart import total\n"}
+
+
+def test_settings_templates_and_entry_points_follow_a_python_module(bridge, no_servers):
+    tools = bridge(
+        files_of("""
+        --- setup.cfg
+        [options.entry_points]
+        guard = web.middleware.frames:Guard
+        --- web/__init__.py
+        --- web/middleware/__init__.py
+        --- web/middleware/frames.py
+        class Guard: ...
+        --- web/middleware/frames.pyi
+        class Guard: ...
+        --- web/middleware/frames_old.py
+        --- web/settings.py-tpl
+        MIDDLEWARE = ["web.middleware.frames.Guard", "web.middleware.frames_old.Guard"]
+        --- main.py
+        import web.middleware.frames
+        from web.middleware import frames, frames_old
+
+        GUARDS = ["web.middleware.frames.Guard", web.middleware.frames.Guard, frames.Guard, frames_old]
+        --- Makefile
+        lint:
+        \tmypy web/middleware/frames.py
+        --- CHANGELOG.md
+        Added web.middleware.frames.
+        """)
+    )
+    assert moved(tools, "web/middleware/frames.py", "web/security/framing.py") == snapshot("""\
+--- Makefile
+lint:
+	mypy web/security/framing.py
+--- main.py
+import web.security.framing
+from web.middleware import frames_old
+from web.security import framing as frames
+
+GUARDS = ["web.security.framing.Guard", web.security.framing.Guard, frames.Guard, frames_old]
+--- setup.cfg
+[options.entry_points]
+guard = web.security.framing:Guard
+--- web/security/__init__.py
+--- web/security/framing.py
+class Guard: ...
+--- web/security/framing.pyi
+class Guard: ...
+--- web/settings.py-tpl
+MIDDLEWARE = ["web.security.framing.Guard", "web.middleware.frames_old.Guard"]
+""")
+
+
+def test_a_python_package_moves_with_its_data(bridge, project):
+    files = files_of("""
+        --- pyproject.toml
+        [project]
+        name = "cart"
+        [tool.setuptools]
+        packages = ["cart"]
+        --- cart/__init__.py
+        from .sums import total
+        --- cart/sums.py
+        import os
+
+        from cart import rates
+
+        LOGO = os.path.join(os.path.dirname(__file__), "logo.png")
+
+
+        def total():
+            return rates.RATE
+        --- cart/rates.py
+        RATE = 1
+        --- main.py
+        import cart
+
+        print(cart.total(), "cart.rates.RATE", "cart", "cart.length")
+        """)
+    assert moved(bridge(files), "cart", "basket") == snapshot("""\
+--- basket/__init__.py
+from .sums import total
+--- basket/rates.py
+RATE = 1
+--- basket/sums.py
+import os
+
+from basket import rates
+
+LOGO = os.path.join(os.path.dirname(__file__), "logo.png")
+
+
+def total():
+    return rates.RATE
+--- main.py
+import basket
+
+print(basket.total(), "basket.rates.RATE", "cart", "cart.length")
+--- pyproject.toml
+[project]
+name = "cart"
+[tool.setuptools]
+packages = ["basket"]
+""")
+
+
+WEB = files_of("""
+    --- tsconfig.json
+    {"compilerOptions": {"strict": true, "module": "preserve", "paths": {"@/*": ["./src/*"]}}}
+    --- package.json
+    {"scripts": {"build": "esbuild src/lib/Button.ts"}}
+    --- src/styles.d.ts
+    declare module "*.css";
+    --- src/lib/Button.css
+    --- src/lib/worker.ts
+    export const size = 1;
+    --- src/lib/Button.ts
+    import "./Button.css";
+    import { size } from "./worker.js";
+
+    export const worker = new URL("./worker.ts", import.meta.url);
+    export const Button = (scale: (n: number) => number) => scale(size);
+    --- src/main.ts
+    import { Button } from "@/lib/Button";
+
+    Button((n) => n);
+    export const late = () => import("./lib/Button");
+    """)
+
+
+def test_paths_to_and_from_a_typescript_file_follow_it(bridge, no_servers):
+    assert moved(bridge(WEB), "src/lib/Button.ts", "src/ui/") == snapshot("""\
+--- package.json
+{"scripts": {"build": "esbuild src/ui/Button.ts"}}
+--- src/main.ts
+import { Button } from "@/ui/Button";
+
+Button((n) => n);
+export const late = () => import("./ui/Button");
+--- src/ui/Button.ts
+import "../lib/Button.css";
+import { size } from "../lib/worker.js";
+
+export const worker = new URL("../lib/worker.ts", import.meta.url);
+export const Button = (scale: (n: number) => number) => scale(size);
+""")
+
+
+def test_a_typescript_folder_moves(bridge, no_servers):
+    assert moved(bridge(WEB), "src/lib", "src/shared/ui") == snapshot("""\
+--- package.json
+{"scripts": {"build": "esbuild src/shared/ui/Button.ts"}}
+--- src/main.ts
+import { Button } from "@/shared/ui/Button";
+
+Button((n) => n);
+export const late = () => import("./shared/ui/Button");
+--- src/shared/ui/Button.css
+--- src/shared/ui/Button.ts
+import "./Button.css";
+import { size } from "./worker.js";
+
+export const worker = new URL("./worker.ts", import.meta.url);
+export const Button = (scale: (n: number) => number) => scale(size);
+--- src/shared/ui/worker.ts
+export const size = 1;
+""")
+
+
+GO = files_of("""
+    --- go.mod
+    module example.com/shop
+
+    go 1.21
+    --- cart/cart.go
+    // Package cart adds up.
+    package cart
+
+    func Total(n int) int { return n + Tax(n) + fee }
+    --- cart/fee.go
+    package cart
+
+    const fee = 1
+    --- cart/tax.go
+    package cart
+
+    func Tax(n int) int { return n * 2 }
+    --- main.go
+    package main
+
+    import (
+    \t"fmt"
+
+    \t"example.com/shop/cart"
+    )
+
+    func main() { fmt.Println(cart.Total(1), cart.Tax(1)) }
+    """)
+
+
+def test_a_go_package_gets_the_name_and_path_of_its_new_folder(bridge):
+    assert moved(bridge(GO), "cart", "internal/basket") == snapshot("""\
+--- internal/basket/cart.go
+// Package basket adds up.
+package basket
+
+func Total(n int) int { return n + Tax(n) + fee }
+--- internal/basket/fee.go
+package basket
+
+const fee = 1
+--- internal/basket/tax.go
+package basket
+
+func Tax(n int) int { return n * 2 }
+--- main.go
+package main
+
+import (
+	"fmt"
+
+	"example.com/shop/internal/basket"
+)
+
+func main() { fmt.Println(basket.Total(1), basket.Tax(1)) }
+""")
+
+
+def test_a_go_file_that_leaves_its_package_is_qualified_or_refused(bridge, project):
+    tools = bridge(GO)
+    with pytest.raises(BridgeError, match="shares fee"):
+        change(tools, "move", "cart/fee.go", "money/")
+    assert moved(tools, "cart/tax.go", "money/") == snapshot("""\
+--- cart/cart.go
+// Package cart adds up.
+package cart
+
+import "example.com/shop/money"
+
+func Total(n int) int { return n + money.Tax(n) + fee }
+--- main.go
+package main
+
+import (
+	"fmt"
+
+	"example.com/shop/cart"
+	"example.com/shop/money"
+)
+
+func main() { fmt.Println(cart.Total(1), money.Tax(1)) }
+--- money/tax.go
+package money
+
+func Tax(n int) int { return n * 2 }
+""")
+    moved(tools, "money/tax.go", "cart/")
+    assert contents(project) == {name: text.encode() for name, text in GO.items()}
+
+
+def test_includes_and_build_files_follow_c_files(bridge, no_servers):
+    tools = bridge(
+        files_of("""
+        --- Makefile
+        OBJECTS = src/main.o src/tax.o
+        src/tax.o: $(ROOT)/src/tax.c include/shop/tax.h
+        --- src/CMakeLists.txt
+        add_executable(shop main.c tax.c)
+        --- include/shop/tax.h
+        int tax(int n);
+        --- src/rate.h
+        #define RATE 2
+        --- src/tax.c
+        #include "rate.h"
+        int tax(int n) { return n * RATE; }
+        --- src/main.c
+        #include <shop/tax.h>
+        int main(void) { return tax(0); }
+        """)
+    )
+    assert moved(tools, "src/tax.c", "src/money/levy.c") == snapshot("""\
+--- Makefile
+OBJECTS = src/main.o src/money/levy.o
+src/money/levy.o: $(ROOT)/src/money/levy.c include/shop/tax.h
+--- src/CMakeLists.txt
+add_executable(shop main.c money/levy.c)
+--- src/money/levy.c
+#include "../rate.h"
+int tax(int n) { return n * RATE; }
+""")
+    assert moved(tools, "include/shop/tax.h", "include/money/levy.h") == snapshot("""\
+--- Makefile
+OBJECTS = src/main.o src/money/levy.o
+src/money/levy.o: $(ROOT)/src/money/levy.c include/money/levy.h
+--- include/money/levy.h
+int tax(int n);
+--- src/main.c
+#include <money/levy.h>
+int main(void) { return tax(0); }
+""")
+
+
+@pytest.mark.parametrize(
+    ("files", "target", "to", "reason"),
+    [
+        (
+            {"p/__init__.py": "", "p/a.py": "", "m.py": "import importlib\nimportlib.import_module(f'p.{input()}')\n"},
+            "p/a.py",
+            "q/a.py",
+            "put together at m.py:2",
+        ),
+        ({"a.py": "import os\nHERE = os.path.dirname(__file__)\n"}, "a.py", "sub/", "`__file__` at a.py:2"),
+        ({"tests/conftest.py": ""}, "tests/conftest.py", "tests/shared.py", "by its name or folder"),
+        ({"Makefile": "S = $(wildcard src/*.c)\n", "src/a.c": "int a;\n"}, "src/a.c", "lib/", "pattern at Makefile:1"),
+        (
+            {"l/en.js": "export {};\n", "m.js": "export default (n) => import(`./l/${n}.js`);\n"},
+            "l/en.js",
+            "en.js",
+            "m.js:1",
+        ),
+        ({"package.json": '{"main": "dist/a.js"}', "src/a.ts": "export {};\n"}, "src/a.ts", "src/b.ts", "package.json"),
+    ],
+)
+def test_what_finds_a_file_without_naming_it_stands_in_the_way(bridge, no_servers, files, target, to, reason):
+    assert reason in blocked(bridge(files), target, to)

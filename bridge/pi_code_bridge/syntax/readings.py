@@ -1,5 +1,6 @@
 """Small readings of source text that the checks of a change need."""
 
+import os
 import re
 
 from ..core.source import Location, Source, Span
@@ -29,6 +30,14 @@ def is_in_path(at: Location) -> bool:
     """Whether a word is part of a dotted name or a path, as opposed to a sentence."""
     (start, end), data = at.span, at.source.data
     return data[start - 1 : start] in (b".", b"/") or bool(re.match(rb"[./]\w", data[end : end + 2]))
+
+
+def names_file(at: Location, path: str) -> bool:
+    """Whether a word that is the file's stem has the file's folder before it, or its extension after it."""
+    folder, data = os.fsencode(os.path.basename(os.path.dirname(path))), at.source.data
+    is_qualified = data.endswith((folder + b".", folder + b"/"), 0, at.span.start)
+    is_bare = not data.endswith(b"/", 0, at.span.start)
+    return is_qualified or (is_bare and data.startswith(os.fsencode(os.path.basename(path)), at.span.start))
 
 
 def declares_globals(source: Source) -> bool:

@@ -12,7 +12,7 @@ from pi_code_bridge.core.source import Location, Span
 from pi_code_bridge.core.symbols import Target
 from pi_code_bridge.features.change import operations, splice
 from pi_code_bridge.features.change.delete import delete_file, delete_symbols
-from pi_code_bridge.features.change.move import move_file
+from pi_code_bridge.features.change.move import move
 from pi_code_bridge.features.change.plans import Proposal
 from pi_code_bridge.features.change.rename import rename
 from pi_code_bridge.features.change.signature import change_signature
@@ -63,7 +63,7 @@ async def propose(ctx: Context, request: Request) -> Proposal:
         case "signature":
             return await change_signature(ctx, await symbol(ctx, target), to, request.values, request.include, scope)
         case "move":
-            return await move_file(ctx, target, to)
+            return await move(ctx, target, to, request.include, scope)
         case "extract":
             at = await selection(ctx, target)
             is_function = to.endswith("()") or _is_whole_lines(at)

@@ -38,12 +38,15 @@ def possible_targets(snapshot: Snapshot, source: Source, imported: Import) -> li
     return _ask({"node": node.guess}, snapshot, source, imported)
 
 
+def layout_of(snapshot: Snapshot) -> Layout:
+    with _lock:
+        return _layouts.get(snapshot) or _layouts.setdefault(snapshot, Layout(snapshot))
+
+
 def _ask(strategies: dict[str, Strategy], snapshot: Snapshot, source: Source, imported: Import) -> list[str]:
     language = language_of(source.path)
     if not language or language.imports not in strategies:
         return []
-    with _lock:
-        layout = _layouts.get(snapshot) or _layouts.setdefault(snapshot, Layout(snapshot))
     names = tuple(name for name, _ in imported.names)
-    found = strategies[language.imports](layout, Request(source, imported, names, language))
+    found = strategies[language.imports](layout_of(snapshot), Request(source, imported, names, language))
     return [path for path in dict.fromkeys(found) if path != source.path]

@@ -159,3 +159,32 @@ def _aliases(layout: Layout, path: str, aliases: Aliases, seen: set[str]) -> Ali
     if paths := field(config, dict, "compilerOptions", "paths"):
         aliases = aliases._replace(paths=paths, declared_in=folder)
     return aliases
+
+
+def aliases_of(layout: Layout, folder: str, path: str) -> Iterator[str]:
+    """The names that the configured aliases give a path."""
+    settings = layout.once(_bundler_settings, folder)
+    tables = [(one.base or one.declared_in, one.paths) for one in layout.once(_aliases_for, folder)]
+    for base, paths in (*tables, (os.path.dirname(settings), layout.once(_bundler_aliases, settings))):
+        for key, targets in paths.items():
+            for target in strings(targets):
+                start = os.path.normpath(os.path.join(base, target)).removesuffix("*")
+                if key.endswith("*") and path.startswith(start):
+                    yield key.removesuffix("*") + path[len(start) :].replace(os.sep, "/")
+
+
+def is_exposed(layout: Layout, folder: str, module: str) -> bool:
+    """False for a path into one of the project's packages that its `exports` leave out."""
+    manifest, rest = _package_of(layout, folder, module)
+    if not manifest or any(_mapped(one.paths, module) for one in layout.once(_aliases_for, folder)):
+        return True
+    package = layout.manifest(manifest)
+    return "exports" not in package or bool(_mapped(exports_of(package), "." + rest))
+
+
+def entries(layout: Layout, path: str, forms: list[str]) -> set[str]:
+    """The source files that the manifest above a file names as its package's entry points."""
+    manifest = layout.nearest(os.path.dirname(path), "package.json")
+    named = strings([layout.manifest(manifest).get(key) for key in ("main", "module", "types", "exports", "bin")])
+    places = _with_sources(manifest, named)
+    return {file for folder, name in places for file in layout.first([folder], SCRIPT_EXTENSION.sub("", name), forms)}

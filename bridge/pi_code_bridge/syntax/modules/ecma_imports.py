@@ -13,6 +13,7 @@ from .text import (
     above,
     cut,
     edited,
+    insertion,
     next_line,
     nodes_at,
     parts_of,
@@ -35,7 +36,7 @@ FUNCTIONS = (
 SEPARATES_GROUPS = False
 _QUOTE = re.compile(rb"""(?:\bfrom |\bimport |\brequire\()(["'])""")
 _SIMPLE_STATEMENT = re.compile(rb"(?m)^\s*(?:import|export|const|let|var|return)\b.*[\w)\]'\"](;?)\r?$")
-_FILE_COMMENT = re.compile(r"^#!|^///|@ts-(no)?check|@flow|@jsx|eslint-disable\s|(?i:copyright|licen[sc]e)")
+FILE_COMMENT = re.compile(r"^#!|^///|@ts-(no)?check|@flow|@jsx|eslint-disable\s|(?i:copyright|licen[sc]e)")
 
 
 def statements(source: Source) -> list[Statement]:
@@ -138,13 +139,17 @@ def _element(imported: Imported) -> str:
     return f"{imported.name}{': ' if imported.form == 'require' else ' as '}{imported.local}"
 
 
+def _braced(imported: Imported, like: Source) -> str:
+    space = "" if re.search(rb"(?m)^(?:import|export|const) (?:type )?\{\w", like.data) else " "
+    return f"{{{space}{_element(imported)}{space}}}"
+
+
 def written(imported: Imported, like: Source) -> str:
     quote = (
         found[1].decode() if (found := _QUOTE.search(like.data) or re.search(rb"""[=(] ?(["'])""", like.data)) else '"'
     )
     module, end = f"{quote}{imported.module}{quote}", semicolon(like)
-    space = "" if re.search(rb"(?m)^(?:import|export|const) (?:type )?\{\w", like.data) else " "
-    names = f"{{{space}{_element(imported)}{space}}}"
+    names = _braced(imported, like)
     if imported.form == "require":
         target = imported.local if imported.name == WHOLE else names
         return f"const {target} = require({module}){end}" if imported.local else f"require({module}){end}"
@@ -168,9 +173,16 @@ def _listed(source: Source, statement: Statement) -> list[Span]:
 
 def joined(source: Source, statement: Statement, imported: Imported) -> Source | None:
     first, listed = statement.first, _listed(source, statement)
-    if (first.module, first.form) != (imported.module, imported.form) or imported.name in (WHOLE, EVERY, "default"):
+    if (first.module, first.form) != (imported.module, imported.form) or imported.name in (WHOLE, EVERY):
         return None
-    is_type_statement = source.text(statement.span).split()[1] == "type"
+    is_type_statement = source.text(statement.span).split()[1:2] == ["type"]
+    is_plain_import = imported.form == "import" and not (is_type_statement or imported.type_only)
+    if imported.name == "default" and imported.form == "import":
+        if not is_plain_import or len(listed) < len(statement.entries):
+            return None
+        return edited(source, [insertion(source, source.data.index(b"{", statement.span.start), f"{imported.local}, ")])
+    if not listed and is_plain_import and [one.imported.name for one in statement.entries] == ["default"]:
+        return edited(source, [insertion(source, statement.entries[0].span.end, f", {_braced(imported, source)}")])
     marks_each = not is_type_statement and any(entry.imported.type_only for entry in statement.entries)
     if not listed or (imported.type_only != is_type_statement and not marks_each):
         return None
@@ -204,7 +216,7 @@ def header_end(source: Source) -> int:
             break
         following = node.next_named_sibling
         is_apart = not following or following.start_point.row > node.end_point.row + 1
-        if is_apart or is_directive(node) or _FILE_COMMENT.search(text_of(source, node)):
+        if is_apart or is_directive(node) or FILE_COMMENT.search(text_of(source, node)):
             end = next_line(source, node.end_byte)
     script = re.search(rb"<script\b.*>", source.data) if source.path.endswith((".vue", ".svelte")) else None
     return max(end, next_line(source, script.end())) if script else end

@@ -210,3 +210,16 @@ def _by_kind(name: str) -> tuple[bool, bool, str]:
 
 
 _NAME_ORDERS: tuple[Callable[[str], Any], ...] = (_by_kind, lambda name: name.removeprefix("type ").lower(), str)
+
+
+def with_comments(source: Source, node: Node, header_end: int) -> Span:
+    """A statement with the comments directly above it, and the one that ends its last line."""
+    first = node
+    while (comment := first.prev_named_sibling) and comment.type == "comment" and comment.start_byte >= header_end:
+        is_alone = not source.data[line_start(source, comment.start_byte) : comment.start_byte].strip()
+        if not is_alone or comment.end_point.row < first.start_point.row - 1:
+            break
+        first = comment
+    rest = _REST_OF_LINE.match(source.data, node.end_byte)
+    end = rest.end("note") if rest and rest["note"] else node.end_byte
+    return Span(first.start_byte, len(source.data[:end].rstrip()))

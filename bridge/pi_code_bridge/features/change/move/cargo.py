@@ -1,0 +1,111 @@
+"""Which statements of a module move when some of its names do, and what ties them to the rest."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+
+from ....core.source import Source
+from ....syntax.modules import Use, uses
+from ....syntax.modules.records import Item
+from ....syntax.modules.top_level import TopLevel
+from .takings import Takings
+
+
+@dataclass(frozen=True)
+class Cargo:
+    items: list[Item]
+    names: list[str]  # that those bind
+    uses: dict[str, list[Use]]  # of any name, in the code that moves
+    staying_uses: dict[str, list[Use]]  # in the rest, apart from its lists of exports
+    needs: list[str]  # the module's own names that stay, and that the moved code uses
+
+    @property
+    def used_by_rest(self) -> list[str]:
+        return [name for name in self.names if name in self.staying_uses]
+
+
+class Contents:
+    """A module's top level. It belongs in a thread."""
+
+    def __init__(self, source: Source, top: TopLevel, takings: Takings) -> None:
+        self._source, self._top, self._takings = source, top, takings
+        self.items = top.items(source)
+        listed = [export.span for export in top.exports(source) if not export.inline]
+        self.uses: dict[Item, list[Use]] = {item: [] for item in self.items}
+        pending = iter(self.items)
+        item = next(pending, None)
+        for use in uses(source):
+            while item and item.span.end <= use.span.start:
+                item = next(pending, None)
+            if item and item.span.start <= use.span.start and not any(span.covers(use.span) for span in listed):
+                self.uses[item].append(use)
+        self.defining: dict[str, list[Item]] = defaultdict(list)
+        for item in self.items:
+            for name in item.names:
+                self.defining[name].append(item)
+        self.defining = dict(self.defining)
+
+    def is_type(self, name: str) -> bool:
+        return all(item.is_type for item in self.defining[name])
+
+    def cargo(self, asked: Collection[str], with_shared: bool) -> Cargo:
+        """A private name goes along if only the moved code needs it; `with_shared`, even if the rest does too."""
+        names = self.bound_with(asked)
+        helpers = self._helpers(names, set(self.defining))
+        while not with_shared:
+            moved = self._items([*names, *helpers])
+            shared = {use.name for item in self.items if item not in moved for use in self.uses[item]}
+            if (own := self._helpers(names, helpers - shared)) == helpers:
+                break
+            helpers = own
+        return self._cargo(self._items([*names, *helpers]))
+
+    def closure(self, names: Iterable[str]) -> list[str]:
+        """The public names that would have to move too, for the moved code to need nothing from here."""
+        found = list(names)
+        for name in found:
+            used = (use.name for item in self._items([name]) for use in self.uses[item])
+            found += (other for other in dict.fromkeys(used) if other in self.defining and other not in found)
+        return [name for name in found if not self._is_private(name)]
+
+    def bound_with(self, names: Iterable[str]) -> list[str]:
+        found = list(names)
+        for name in found:
+            found += (other for item in self.defining[name] for other in item.names if other not in found)
+        return found
+
+    def _items(self, names: Collection[str]) -> set[Item]:
+        """With the statements that add to their values."""
+        return {item for item in self.items if item.extends in names or any(name in names for name in item.names)}
+
+    def _is_private(self, name: str) -> bool:
+        return self._top.is_private(self._source, name) or all(item.is_guard for item in self.defining[name])
+
+    def _can_go_along(self, name: str) -> bool:
+        is_tied = any(self._top.ABOUT_ITS_MODULE.search(self._source.data, *item.span) for item in self._items([name]))
+        is_public = not self._is_private(name)
+        return not (
+            is_tied or is_public or (self._top.public_names(self._source, name) and self._takings.is_taken(name))
+        )
+
+    def _helpers(self, names: Collection[str], allowed: set[str]) -> set[str]:
+        reached = list(names)
+        for name in reached:
+            for other in dict.fromkeys(use.name for item in self._items([name]) for use in self.uses[item]):
+                if other in allowed and other not in reached:
+                    together = self.bound_with([other])
+                    if all(one in allowed and self._can_go_along(one) for one in together):
+                        reached += together
+        return set(reached) - set(names)
+
+    def _cargo(self, moved: set[Item]) -> Cargo:
+        items = [item for item in self.items if item in moved]
+        names = list(dict.fromkeys(name for item in items for name in item.names))
+        inside: dict[str, list[Use]] = {}
+        outside: dict[str, list[Use]] = {}
+        for item, found in self.uses.items():
+            for use in found:
+                (inside if item in moved else outside).setdefault(use.name, []).append(use)
+        return Cargo(
+            items, names, inside, outside, [name for name in inside if name in self.defining and name not in names]
+        )

@@ -1,0 +1,177 @@
+"""Follows the order in which modules load, to find an import cycle that fails. It belongs in a thread."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+from ....analysis.namespaces import Module, Namespaces, targets_among
+from ....core.source import Source
+from ....core.symbols import CALLABLE_KINDS, Target
+from ....syntax.imports import resolve_import
+from ....syntax.modules import EVERY, WHOLE, Imported, Use, statements, uses
+from ....syntax.modules.top_level import TopLevel
+from ....syntax.moving.symbol_text import packages_above
+from .takings import targets_of
+
+_MAX_ENTRIES = 150
+_AT_ITS_END = 1 << 62
+
+
+class Failure(NamedTuple):
+    route: list[str]  # from the module that is not ready, back to it
+    name: str
+
+    @property
+    def key(self) -> tuple[str, str]:
+        return self.route[-1], self.name
+
+
+class _Step(NamedTuple):
+    offset: int
+    path: str  # the module that is loaded, or read from
+    name: str = ""  # what is read; nothing for a load
+    ready_at: int = 0  # how far that module must have run
+
+
+def new_failure(before: Namespaces, after: Namespaces, top: TopLevel, changed: Sequence[str]) -> Failure | None:
+    """One that occurs when some module is the first to be imported, and did not before."""
+    now = _Loader(after, top, changed)
+    earlier = cache(lambda: _Loader(before, top, changed))
+    for entry in list(now.members)[:_MAX_ENTRIES]:
+        if failures := list(now.failures(entry)):
+            known = {failure.key for failure in earlier().failures(entry)}
+            if new := [failure for failure in failures if failure.key not in known]:
+                return new[0]
+    return None
+
+
+class _Loader:
+    def __init__(self, namespaces: Namespaces, top: TopLevel, changed: Sequence[str]) -> None:
+        self._namespaces, self._top = namespaces, top
+        self._loads, self._reads = cache(self._loads_of), cache(self._reads_of)
+        self.members = self._in_cycles_with([path for path in changed if namespaces.source(path)])
+
+    def _in_cycles_with(self, paths: list[str]) -> dict[str, None]:
+        """The modules that these lead to, and that lead back. The facts suffice for this, so nothing is parsed."""
+        snapshot = self._namespaces.snapshot
+        importers: dict[str, list[str]] = {path: [] for path in paths}
+        for path in (queue := list(paths)):
+            if not (source := self._namespaces.source(path)):
+                continue
+            scopes = self._namespaces.scopes(source)
+            eager = (
+                i for i in scopes.facts.imports if not any(s.kind in CALLABLE_KINDS for s in scopes.at(i.span.start))
+            )
+            named = dict.fromkeys(other for one in eager for other in resolve_import(snapshot, source, one))
+            for other in {above for one in (path, *named) for above in (*packages_above(snapshot, one), one)} - {path}:
+                if other not in importers:
+                    queue.append(other)
+                importers.setdefault(other, []).append(path)
+        members = dict.fromkeys(paths)
+        for path in (queue := list(paths)):
+            queue += (new := sorted(set(importers[path]).difference(members)))
+            members |= dict.fromkeys(new)
+        return members if any(importers[path] for path in members) else {}
+
+    def failures(self, entry: str) -> Iterator[Failure]:
+        running: dict[str, int] = {}  # each module that has started and not ended, with how far it is
+        done: set[str] = set()
+        first = [_Step(0, path) for path in (*packages_above(self._namespaces.snapshot, entry), entry)]
+        stack: list[tuple[str, Iterator[_Step]]] = [("", iter(first))]
+        while stack:
+            path, steps = stack[-1]
+            if not (step := next(steps, None)):
+                stack.pop()
+                running.pop(path, None)
+                done.add(path)
+                continue
+            running[path] = step.offset
+            if step.path not in self.members or step.path in done or step.path == path:
+                continue
+            if not step.name and step.path not in running:
+                stack.append(
+                    (
+                        step.path,
+                        iter(sorted((*self._loads(step.path), *self._reads(step.path)), key=lambda s: s.offset)),
+                    )
+                )
+            elif (
+                step.name and running.get(step.path, -1 if self._top.HAS_LIVE_BINDINGS else _AT_ITS_END) < step.ready_at
+            ):
+                route = [one for one, _ in stack[1:]]
+                yield Failure([*route[route.index(step.path) if step.path in route else 0 :], step.path], step.name)
+
+    def _loads_of(self, path: str) -> list[_Step]:
+        source, steps = self._namespaces.source(path), list[_Step]()
+        for statement in statements(source) if source else ():
+            for imported in (entry.imported for entry in statement.entries):
+                if not source or statement.function or imported.type_only or self._is_erased(source, imported):
+                    continue
+                is_live = self._top.HAS_LIVE_BINDINGS and imported.form != "require"
+                offset = -1 if is_live else statement.span.start
+                holders = targets_of(self._namespaces, source, imported._replace(name=WHOLE))
+                for other in targets_of(self._namespaces, source, imported):
+                    steps += (_Step(offset, one) for one in (*packages_above(self._namespaces.snapshot, other), other))
+                    if imported.form == "require" or (imported.name == EVERY and not is_live):
+                        steps.append(_Step(offset, other, imported.local or EVERY, _AT_ITS_END))
+                    elif not is_live and imported.name and other in holders:
+                        steps.append(_Step(offset, other, imported.name, self._bound_at(other, imported.name)))
+        return steps
+
+    def _is_erased(self, source: Source, imported: Imported) -> bool:
+        """A compiler drops an import that only types use. One that is an expression loads later."""
+        if not self._top.HAS_LIVE_BINDINGS or not imported.bound:
+            return imported.form == "inline"
+        found = [use for use in self._uses(source) if use.name == imported.bound]
+        return bool(found) and all(use.in_type for use in found)
+
+    @staticmethod
+    @lru_cache(maxsize=256)
+    def _uses(source: Source) -> list[Use]:
+        return uses(source)
+
+    def _bound_at(self, path: str, name: str) -> int:
+        if not (source := self._namespaces.source(path)):
+            return 0
+        scopes = self._namespaces.scopes(source)
+        ends = [symbol.span.end for symbol in scopes.named.get(name, ()) if not symbol.parents]
+        ends += (one.span.end for one in scopes.facts.imports if any(here == name for _, here in one.names))
+        starred = (one for one in scopes.facts.imports if (EVERY, EVERY) in one.names)
+        giving = (one.span.end for one in starred if self._namespaces.imported(source, name, one))
+        return min(ends) if ends else next(giving, 0)
+
+    def _reads_of(self, path: str) -> list[_Step]:
+        """The names of other modules that its code uses while it loads."""
+        if not (source := self._namespaces.source(path)):
+            return []
+        if self._top.HAS_LIVE_BINDINGS:
+            found: Iterable[Use] = self._uses(source)
+        else:  # other names were read by their imports
+            bound = {entry.imported.bound for one in statements(source) for entry in one.entries}
+            found = uses(source, [name for name in bound if name and self._is_member_module(source, name)])
+        seen: set[Target] = set()
+        return [
+            _Step(use.span.start, target.source.path, target.symbol.name, target.symbol.span.end)
+            for use in found
+            if use.eager
+            for target in self._reached(source, use, seen)
+        ]
+
+    def _is_member_module(self, source: Source, name: str) -> bool:
+        return source.holds(f"{name}.".encode()) and any(
+            isinstance(one, Module) and one.paths for one in self._namespaces.imported(source, name)
+        )
+
+    def _reached(self, source: Source, use: Use, seen: set[Target]) -> Iterator[Target]:
+        """What the use means and, if it is called, what that uses."""
+        meanings = self._namespaces.in_file(source, use.name)
+        for member in use.members:
+            if modules := [one for one in meanings if isinstance(one, Module)]:
+                meanings = [inner for one in modules for inner in self._namespaces.inside(one, source.text(member))]
+        for target in targets_among(meanings):
+            yield target
+            if use.called and self._top.HAS_LIVE_BINDINGS and target not in seen and target.source.path in self.members:
+                seen.add(target)
+                for inner in self._uses(target.source):
+                    if target.symbol.span.covers(inner.span) and not inner.in_type:
+                        yield from self._reached(target.source, inner, seen)

@@ -1,0 +1,152 @@
+"""Puts moved code into its new file, with the imports that it needs there. It belongs in a thread."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import takewhile
+
+from ....analysis.namespaces import Namespaces
+from ....core.errors import BridgeError
+from ....core.source import Source
+from ....core.words import some
+from ....syntax.modules import EVERY, WHOLE, Imported, remove_import, statements, uses
+from ....syntax.modules.editing import serving
+from ....syntax.modules.records import Item
+from ....syntax.modules.top_level import TopLevel, text_of_items, with_text
+from .cargo import Cargo
+from .importers import Speller
+from .takings import targets_of
+
+
+def top_imports(source: Source) -> list[Imported]:
+    return [entry.imported for one in statements(source) if one.top for entry in one.entries]
+
+
+@dataclass
+class Destination:
+    namespaces: Namespaces
+    top: TopLevel
+    speller: Speller
+    cargo: Cargo
+    old: Source
+    rebased: Source  # the old file, with its imports and paths as they must be here
+    shown: str  # the path, for messages
+
+    def filled(self, source: Source, from_old: list[Imported], is_new: bool) -> Source:
+        """`source` no longer imports the moved names."""
+        source = self._without_imports_of_cargo(source)
+        self._require_free(source)
+        moved = [
+            new
+            for old, new in zip(self.top.items(self.old), self.top.items(self.rebased), strict=True)
+            if old in self.cargo.items
+        ]
+        text = text_of_items(self.rebased, moved, self.top.BLANK_LINES)
+        imports = [one for one in (*self._imports(), *from_old) if not self._has(source, one)]
+        source = with_text(source, text, self._first_user(source), self.top.BLANK_LINES, self.old)
+        source = self.top.with_settings(source, self.rebased, [item.span for item in moved], is_new)
+        for imported in imports:
+            source = remove_import(source, imported._replace(type_only=True))
+            source = self.speller.add(source, imported, like=self.old)
+        return source
+
+    def _without_imports_of_cargo(self, source: Source) -> Source:
+        """Those that come by way of a third file, which passes the name on."""
+        original = self.namespaces.source(source.path)
+        for imported in top_imports(source):
+            name = imported.bound
+            if original and name in self.cargo.names and self._means_the_same(original, name):
+                source = remove_import(source, imported)
+        return source
+
+    def _means_the_same(self, source: Source, name: str) -> bool:
+        meanings = self.namespaces.in_file(source, name)
+        return bool(meanings) and list(meanings) == list(self.namespaces.in_file(self.old, name))
+
+    def _defined(self, source: Source) -> dict[str, Item]:
+        return {name: item for item in self.top.items(source) for name in item.names}
+
+    def _require_free(self, source: Source) -> None:
+        cargo, bound = self.cargo, {*self._defined(source), *(one.bound for one in top_imports(source))}
+        if taken := [name for name in cargo.names if name in bound]:
+            raise BridgeError(f"{self.shown} has {some(taken)} already. Rename one of them first.")
+        original = self.namespaces.source(source.path)
+        own = {*self._defined(self.old), *(one.bound for one in top_imports(self.old))}
+        hidden = [
+            name
+            for name in cargo.uses
+            if name in bound and name not in own and not self._means_the_same(original or source, name)
+        ]
+        if original:
+            unbound = set(cargo.names) - {one.bound for one in top_imports(original)}
+            free = {use.name for use in uses(original, unbound)} if unbound else set()
+            hidden += sorted(name for name in free if not self._means_the_same(original, name))
+        if hidden:
+            raise BridgeError(f"{some(hidden)} would mean something else in {self.shown}. Rename it there first.")
+        publics = {export.public for export in self.top.exports(source)}
+        if taken := [
+            one
+            for name in cargo.names
+            for one in self.top.public_names(self.old, name)
+            if one in publics and one != name
+        ]:
+            raise BridgeError(f"{self.shown} exports {some(taken)} already.")
+
+    def _imports(self) -> Iterator[Imported]:
+        """The old file's that the moved code uses."""
+        imports, path = top_imports(self.rebased), self.rebased.path
+        local = [
+            one
+            for one in top_imports(self.old)
+            if one.name != WHOLE and path in targets_of(self.namespaces, self.old, one._replace(name=WHOLE))
+        ]
+        is_unbound = False
+        for name, found in self.cargo.uses.items():
+            giving = [imported for imported in imports if imported.bound == name]
+            if home := next((one for one in local if one.bound == name), None):
+                if home.name not in (name, "default"):
+                    raise BridgeError(
+                        f"The moved code calls {home.name} of {self.shown} `{name}`. Use its own name first."
+                    )
+                continue
+            yield from dict.fromkeys(one for use in found for one in serving(self.old, use, giving))
+            is_known = giving or name in self.cargo.names or name in self.cargo.needs or name in self.top.BUILT_IN
+            is_unbound = is_unbound or not is_known
+        if is_unbound and not any(one.name == EVERY for one in local):
+            yield from (one for one in imports if one.name == EVERY and one.form != "export")
+
+    def _has(self, source: Source, imported: Imported) -> bool:
+        """Raises if the file gives the name another meaning."""
+        name, original = imported.bound, self.namespaces.source(source.path)
+        rivals = [one for one in top_imports(source) if name and one.bound == name]
+        if not rivals and name not in self._defined(source):
+            return False
+        is_same = any((one.module, one.name) == (imported.module, imported.name) for one in rivals)
+        if is_same or (original and self._means_the_same(original, name)):
+            is_dotted = imported.name == WHOLE and imported.module.startswith(name + ".") and not is_same
+            return not is_dotted and (imported.type_only or not rivals or not all(one.type_only for one in rivals))
+        raise BridgeError(
+            f"The moved code needs `{name}`, which means something else in {self.shown}. Rename one first."
+        )
+
+    def _first_user(self, source: Source) -> Item | None:
+        """The statement that the code must come before, since it uses the code while the file loads."""
+        items, needed = self.top.items(source), set(self.cargo.names)
+        found = {item: uses(source, within=item.span) for item in items}
+        is_growing = True
+        while is_growing:  # a function that uses it counts where it is called
+            users = {name for item in items for name in item.names if any(use.name in needed for use in found[item])}
+            is_growing, needed = not users <= needed, needed | users
+        direct = set(self.cargo.names)
+
+        def runs_it(item: Item) -> bool:
+            return any(use.eager and (use.name in direct or (use.name in needed and use.called)) for use in found[item])
+
+        last_ones = list(takewhile(lambda item: item.is_last, reversed(items)))
+        first = next((item for item in items if runs_it(item) or item in last_ones), None)
+        eager = (name for name, its in self.cargo.uses.items() if any(use.eager for use in its))
+        defined = self._defined(source)
+        if late := [name for name in eager if first and name in defined and defined[name].start >= first.start]:
+            raise BridgeError(
+                f"{self.shown} uses the moved code before it defines {some(late)}, which that code needs."
+            )
+        return first

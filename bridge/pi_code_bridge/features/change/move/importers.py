@@ -1,0 +1,168 @@
+"""Points the users of moved names at their new module. It belongs in a thread."""
+
+import os
+from collections.abc import Sequence
+
+from ....analysis.namespaces import Namespaces
+from ....core.edits import TextEdit
+from ....core.gaps import Gap
+from ....core.source import Source, Span
+from ....syntax.imports.spelling import Example, resolved, spelled
+from ....syntax.modules import EVERY, Imported, Statement, add_import, edited, remove_import, statements, uses
+from ....syntax.modules.text import note_after
+from ....syntax.modules.top_level import TopLevel
+from ....syntax.moving import symbol_text
+from ....syntax.moving.moves import place
+from ....workspace.files import Snapshot
+from ....workspace.languages import family_of
+from .takings import Taking
+
+
+class Speller:
+    """Writes imports between the project's files, in the style of those that are there."""
+
+    def __init__(self, before: Namespaces, after: Snapshot, examples: Sequence[Source]) -> None:
+        self._before, self.after, self._examples = before, after, examples
+
+    def module(self, importer: str, target: str, like: Example | None = None) -> str | None:
+        return spelled(self.after, importer, target, like or self._example(importer, target))
+
+    def _example(self, importer: str, target: str) -> Example:
+        """The import, in this file or else in one like it, of the module that is nearest to the target."""
+        for source in filter(None, (self._before.source(importer), *self._examples)):
+            modules = (imported.module for imported in self._before.scopes(source).facts.imports)
+            found = (Example(module, resolved(self._before.snapshot, source.path, module)) for module in modules)
+            if examples := [one for one in found if family_of(one.target) == family_of(target)]:
+                return max(examples, key=lambda one: len(os.path.commonpath([one.target, target])))
+        return Example()
+
+    def add(
+        self,
+        source: Source,
+        imported: Imported,
+        near: Statement | None = None,
+        like: Source | None = None,
+        note: str = "",
+    ) -> Source:
+        def is_ours(module: str) -> bool:
+            return bool(
+                resolved(self.after, source.path, module) or resolved(self._before.snapshot, source.path, module)
+            )
+
+        return add_import(source, imported, near, is_ours, like, note)
+
+
+class Importers:
+    def __init__(
+        self, namespaces: Namespaces, top: TopLevel, speller: Speller, old: str, new: str, dotted: str
+    ) -> None:
+        """`dotted` is the new module's name in strings."""
+        self._namespaces, self._top, self._speller = namespaces, top, speller
+        self._old, self._new, self._dotted = old, new, dotted
+        self.gaps: list[Gap] = []
+        self.local_names: dict[str, str] = {}  # by the names under which they are exported
+
+    def module_for(self, source: Source, like: Imported) -> str | None:
+        example = Example(like.module, resolved(self._namespaces.snapshot, source.path, like.module))
+        return self._speller.module(source.path, self._new, example if example.target else None)
+
+    def rewritten(self, source: Source, takings: Sequence[Taking]) -> Source:
+        edits: list[TextEdit] = []
+        added: dict[Imported, Imported] = {}  # with the import that each is to stand beside
+        replaced: dict[Imported, None] = {}
+        for taking in takings:
+            imported = taking.imported
+            if not imported:
+                edits.append(TextEdit(taking.module, self._dotted.encode()))
+            elif source.path == self._new:
+                edits += self._in_destination(taking, imported)
+                replaced |= {imported: None} if taking.how == "import" else {}
+            elif not (module := self.module_for(source, imported)):
+                self.gaps.append(Gap("import_not_spelled", place(source, taking.name.start)))
+            elif taking.how == "member":
+                is_local = not all(one.top for one in _holding(source, imported))
+                planned = [one for one in added if not is_local and all(s.top for s in _holding(source, added[one]))]
+                whole, qualifier = self._whole_module(source, imported, module, planned)
+                edits.append(TextEdit(taking.module, qualifier.encode()))
+                added.setdefault(whole, imported)
+            elif imported.form == "inline" or (
+                not _statement_at(source, taking.name).top and _is_alone(source, taking, takings)
+            ):
+                edits.append(TextEdit(taking.module, module.encode()))
+            else:
+                added[imported._replace(module=module)] = imported
+                replaced[imported] = None
+        result = edited(source, edits)
+        for new, old in added.items():
+            result = self.beside(result, old, new, copies_note=old in replaced)
+        for old in replaced:
+            for _ in _holding(result, old):
+                result = remove_import(result, old)
+        return result
+
+    def beside(self, source: Source, old: Imported, new: Imported, copies_note: bool = False) -> Source:
+        """Adds an import at each place where the file has another."""
+        for index in range(len(_holding(source, old))):
+            near = _holding(source, old)[index]
+            entry = next(entry for entry in near.entries if entry.imported == old)
+            first_line = source.line_span(source.line_of(near.span.start))
+            note = (
+                note_after(source, entry.span.end)
+                or note_after(source, near.span.end)
+                or symbol_text.remark(source, first_line)
+            )
+            source = self._speller.add(
+                source, new, near, note=symbol_text.spaced(source, note) if note and copies_note else ""
+            )
+        return source
+
+    def with_name_from_star(self, source: Source, star: Imported, name: str, is_type: bool) -> Source:
+        """What `*` no longer gives is imported, or passed on, by name."""
+        others = (entry.imported for one in statements(source) for entry in one.entries if entry.imported.name == EVERY)
+        if source.path == self._new or any(
+            resolved(self._speller.after, source.path, o.module) == self._new for o in others
+        ):
+            return source
+        if not (module := self.module_for(source, star)):
+            self.gaps.append(Gap("import_not_spelled", (source.path,)))
+            return source
+        imported, note = self._top.passed_on(source, module, name, is_type)
+        near = _holding(source, star)[0]
+        return self._speller.add(source, imported, near, note="" if uses(source, [name]) else note)
+
+    def _whole_module(
+        self, source: Source, like: Imported, module: str, planned: list[Imported]
+    ) -> tuple[Imported, str]:
+        facts, wanted = self._namespaces.scopes(source).facts, symbol_text.module_word(self._new)
+        imports = [entry.imported for one in statements(source) if one.top for entry in one.entries]
+        for imported in (*imports, *planned):
+            if (same := self._top.module_import(imported, module, imported.local))[
+                0
+            ] == imported and not imported.type_only:
+                return same
+        return self._top.module_import(like, module, symbol_text.free_name(source, facts, wanted))
+
+    def _in_destination(self, taking: Taking, imported: Imported) -> list[TextEdit]:
+        """The file that gets the name uses it as it is."""
+        source = taking.source
+        if taking.how == "import" and imported.form != "inline":
+            local = self.local_names.get(imported.name, imported.name)
+            spans = [use.span for use in uses(source, [imported.bound])] if imported.bound not in ("", local) else []
+            return [TextEdit(span, local.encode()) for span in spans]
+        if taking.how == "member" and taking.name.start == taking.module.end + 1 and not taking.replaces:
+            return [TextEdit(Span(taking.module.start, taking.name.start), b"")]
+        self.gaps.append(Gap("import_not_spelled", place(source, taking.name.start)))
+        return []
+
+
+def _holding(source: Source, imported: Imported) -> list[Statement]:
+    return [one for one in statements(source) if any(entry.imported == imported for entry in one.entries)]
+
+
+def _statement_at(source: Source, entry: Span) -> Statement:
+    return next(one for one in statements(source) if any(other.span == entry for other in one.entries))
+
+
+def _is_alone(source: Source, taking: Taking, takings: Sequence[Taking]) -> bool:
+    """Whether all that its statement imports is moved."""
+    return all(any(one.name == entry.span for one in takings) for entry in _statement_at(source, taking.name).entries)

@@ -1,0 +1,147 @@
+"""Moves a file or a folder."""
+
+import os
+from collections.abc import Collection, Iterator
+from pathlib import Path
+
+from ....analysis.catalog import Catalog
+from ....analysis.changes.dependents import imports_of
+from ....analysis.occurrences import occurrences_of
+from ....core.edits import FileEdit, TextEdit
+from ....core.errors import BridgeError
+from ....core.found import Found, merged, unique
+from ....core.gaps import Gap, gaps_at
+from ....core.source import Location, Source, Span
+from ....lsp import edits
+from ....syntax.modules import edits_between
+from ....syntax.moving import files
+from ....syntax.moving.moves import Moves, gathered, with_files
+from ....syntax.moving.python_modules import new_packages
+from ....syntax.readings import names_file
+from ....workspace.context import Context, in_thread
+from ....workspace.files import MAX_FILE_BYTES, Unreadable, read_source
+from ....workspace.paths import ancestors, is_inside
+from ..plans import Edited, Proposal, required
+from ..steps import Step
+from ..writer import require_own
+
+_MAX_FILES = 2000
+_CACHES = ("__pycache__",)
+
+
+async def move_path(ctx: Context, given: str, destination: str, scope: str | None) -> Proposal:
+    if os.path.islink(os.path.join(ctx.cwd, given.rstrip("/"))):
+        raise BridgeError(f"{given} is a symlink. Move the file or folder that it leads to.")
+    old = ctx.existing(given)
+    new = _destination(ctx, old, destination)
+    title = f"move {ctx.relative(old)} to {ctx.relative(new)}"
+    paths = await in_thread(_paths, ctx, old, new)
+    moving = await in_thread(lambda: [_content(path) for path in paths])
+    snapshot, importers = await ctx.snapshot(), await imports_of(ctx, paths)
+    made = new_packages(snapshot, new if old in paths else os.path.join(os.path.dirname(new), "-.py"), old)
+    made = made if any(path.endswith(".py") for path in paths.values()) else []
+    after = with_files(snapshot, [*made, *(Source(paths[one.path], one.data) for one in moving)], paths)
+    moves = Moves(snapshot, after, ctx.workspace.service(Catalog).facts, old, new, paths)
+    concerned = await in_thread(files.concerned, moves)
+    results = await in_thread(files.rewritten, moves, concerned, unique(at.source for at in importers.items))
+
+    def changes() -> Iterator[FileEdit]:
+        for source in unique((*moving, *filter(None, map(moves.source, results)))):
+            own = edits_between(source, results.get(source.path, source))
+            if own or source.path in paths:
+                yield FileEdit(source, moves.of(source.path), own)
+        yield from (FileEdit(None, one.path, (TextEdit(Span(0, 0), one.data),)) for one in made)
+
+    found = importers.with_items(await in_thread(lambda: list(changes())), *gathered(moves.gaps))
+    left = None
+    if not all(map(files.follows_imports, paths)):
+        found, left = await _with_server(ctx, found, moves, title), importers
+    found = found.with_items(found.items, *outside(scope, found, paths))
+    stem = os.path.basename(old).split(".")[0]
+    mentions = await _mentions(ctx, stem, old, found) if stem and old in paths else []
+    return Proposal(
+        title, found, name=stem, at_risk=(), mentions=mentions, importers=left or Found(), is_accounted=not left
+    )
+
+
+def outside(scope: str | None, found: Found[FileEdit], own: Collection[str]) -> tuple[Gap, ...]:
+    """A move cannot leave out some of what leads to it, so edits beyond the scope stand in the way."""
+    paths = (file.source.path for file in found.items if file.source and file.source.path not in own)
+    return gaps_at("edits_outside_scope", (path for path in paths if scope and not is_inside(path, scope)))
+
+
+def _destination(ctx: Context, old: str, given: str) -> str:
+    new = ctx.new_path(given)
+    is_recased = new != old and new.casefold() == old.casefold()
+    is_vacant = os.path.isdir(old) and os.path.isdir(new) and not given.endswith(("/", os.sep)) and _is_empty(new)
+    names_folder = given.endswith(("/", os.sep)) and not os.path.isdir(old)
+    if not is_recased and new != old and (names_folder or (os.path.isdir(new) and not is_vacant)):
+        new = os.path.join(ctx.path(given), os.path.basename(old))
+    if new == old:
+        raise BridgeError(f"{ctx.relative(old)} is there already.")
+    if is_inside(new, old) or is_inside(ctx.workspace.root, old):
+        raise BridgeError(f"{ctx.relative(old)} cannot move into itself.")
+    if new in Step(old, new).present() and not is_vacant:
+        raise BridgeError(f"{ctx.relative(new)} exists already. Give another path.")
+    require_place(ctx, new)
+    require_own(ctx, (old,))
+    return new
+
+
+def _is_empty(folder: str) -> bool:
+    return not any(names and os.path.basename(inner) not in _CACHES for inner, _, names in os.walk(folder))
+
+
+def require_place(ctx: Context, path: str) -> None:
+    require_own(ctx, (path,))
+    if not os.path.isdir(nearest := next(filter(os.path.exists, ancestors(os.path.dirname(path))))):
+        raise BridgeError(f"{ctx.relative(nearest)} is a file, so nothing can be put in it.")
+
+
+def _paths(ctx: Context, old: str, new: str) -> dict[str, str]:
+    if not os.path.isdir(old):
+        paths = {old: new} | files.companions(old, new)
+        if taken := [to for path, to in paths.items() if to in Step(path, to).present()]:
+            raise BridgeError(f"{ctx.relative(taken[0])} exists already. Give another path.")
+        return paths
+    paths = {}
+    for folder, folders, names in os.walk(old):
+        folders[:] = sorted(name for name in folders if name not in _CACHES)
+        inside = [os.path.join(folder, name) for name in (*folders, *sorted(names))]
+        if links := [path for path in inside if os.path.islink(path)]:
+            raise BridgeError(f"{ctx.relative(links[0])} is a symlink, which a move cannot take along.")
+        require_own(ctx, inside[: len(folders)])
+        paths |= {path: new + path[len(old) :] for path in inside[len(folders) :]}
+        if len(paths) > _MAX_FILES:
+            raise BridgeError(f"{ctx.relative(old)} holds over {_MAX_FILES:,} files. Move its folders one by one.")
+    if not paths:
+        raise BridgeError(f"{ctx.relative(old)} holds no files.")
+    return paths
+
+
+def _content(path: str) -> Source:
+    """A file that is not text moves as its bytes."""
+    try:
+        return read_source(path)
+    except Unreadable:
+        if not (os.path.isfile(path) and os.access(path, os.R_OK)) or os.path.getsize(path) > MAX_FILE_BYTES:
+            raise
+        return Source(path, Path(path).read_bytes())
+
+
+async def _with_server(ctx: Context, ours: Found[FileEdit], moves: Moves, title: str) -> Found[FileEdit]:
+    """For a language whose imports only its server can rewrite."""
+    if moves.is_folder:
+        left = [path for path in moves.files if not files.follows_imports(path)]
+        return ours.with_items(ours.items, *gaps_at("imports_not_followed", left))
+    served = required(await edits.will_rename(ctx, await ctx.source(moves.old), moves.new), title)
+    taken = {file.source for file in served.items if file.edits}
+    rest = ours.with_items(file for file in ours.items if file.source not in taken)
+    return merged([served.with_items(file for file in served.items if file.edits), rest])
+
+
+async def _mentions(ctx: Context, stem: str, path: str, found: Found[FileEdit]) -> list[Location]:
+    """Prose that still has the file's name after its folder's, or with its extension."""
+    words, edited = await occurrences_of(ctx, stem, path), Edited(found.items)
+    prose = (word.location for word in words.items if not word.in_code and not word.in_import)
+    return await in_thread(lambda: [at for at in prose if at not in edited and names_file(at, path)])

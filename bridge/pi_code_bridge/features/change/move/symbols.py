@@ -1,0 +1,157 @@
+"""Moves top-level symbols to another module."""
+
+import os
+from collections.abc import Sequence
+
+from ....analysis.changes.dependents import imports_of
+from ....analysis.namespaces import Module, Namespaces, namespaces_of
+from ....analysis.occurrences import occurrences_at
+from ....analysis.references import Reference
+from ....core.edits import FileEdit
+from ....core.errors import BridgeError
+from ....core.found import Found, merged, unique
+from ....core.gaps import gaps_at
+from ....core.source import Location, Source
+from ....core.symbols import Target
+from ....core.words import some
+from ....syntax import extract
+from ....syntax.modules import edits_between
+from ....syntax.modules.top_level import TopLevel, top_level_of
+from ....syntax.moving import files, symbol_text
+from ....syntax.moving.moves import gathered
+from ....syntax.surroundings import is_member
+from ....workspace.context import Context, in_thread
+from ....workspace.languages import family_of
+from ..plans import Proposal, require_fitting
+from ..sites import sites_of_each
+from ..writer import require_own
+from .paths import outside, require_place
+from .transfer import Transfer
+
+
+async def move_symbols(
+    ctx: Context, targets: Sequence[Target], destination: str, include: Sequence[str], scope: str | None
+) -> Proposal:
+    old, namespaces = targets[0].source, await namespaces_of(ctx)
+    top = _top_level(ctx, targets)
+    new = await in_thread(_destination, ctx, namespaces, top, old, destination)
+    names = unique(target.symbol.name for target in targets)
+    importers = await imports_of(ctx, [old.path])
+    sources = unique(at.source for at in importers.items)
+    transfer = await in_thread(Transfer, namespaces, top, old, new, sources, ctx.relative)
+    sites = dict(zip(targets, await sites_of_each(ctx, targets, include, scope), strict=True))
+    taken = await in_thread(lambda: {one.location for name in names for one in transfer.takings.of(name)})
+    reached = []
+    for target, one in sites.items():
+        readers = [at.source for at, other in one.left if other.reason == "symbol" and is_member(*at)]
+        is_read = readers and await in_thread(transfer.takings.is_handed_around, readers)
+        if is_read or await _unfollowed(ctx, namespaces, old, one.rows.items, taken):
+            reached.append(target.symbol.name)
+    results = await in_thread(transfer.planned, names, reached)
+    changes = await in_thread(_changes, ctx, namespaces, results)
+
+    rows = [row for t, one in sites.items() if t.symbol.name not in transfer.still_offered for row in one.doubtful]
+    doubtful = await _unfollowed(ctx, namespaces, old, rows, taken)
+    stubs = gaps_at(
+        "stub_left", (path for path in files.companions(old.path, new) if _names_any(namespaces, path, names))
+    )
+    found = merged([importers, *(one.rows.with_items(()) for one in sites.values())]).with_items(
+        changes, *gathered(transfer.gaps), *stubs
+    )
+    prose = (at for one in sites.values() for at, other in one.left if other.reason in ("comment", "string", "text"))
+    word = symbol_text.module_word(old.path)
+    return Proposal(
+        f"move {some(names, 6)} from {ctx.relative(old.path)} to {ctx.relative(new)}",
+        found.with_items(found.items, *outside(scope, found, (old.path, new))),
+        name=names[0],
+        at_risk=(),
+        mentions=[at for at in prose if at not in taken and symbol_text.follows(at, word)],
+        importers=Found(),
+        doubtful=doubtful,
+        notes=transfer.notes,
+        is_accounted=True,
+    )
+
+
+def _top_level(ctx: Context, targets: Sequence[Target]) -> TopLevel:
+    old = targets[0].source
+    if len(paths := unique(ctx.relative(target.source.path) for target in targets)) > 1:
+        raise BridgeError(f"The symbols are in {some(paths)}. Move those of one file at a time.")
+    require_own(ctx, [old.path])
+    if not (top := top_level_of(old.path)):
+        raise BridgeError(f"Symbols can be moved in Python, TypeScript and JavaScript. Move {paths[0]} as a whole.")
+    if nested := [target.symbol for target in targets if target.symbol.parents or target.symbol.local]:
+        raise BridgeError(f"{nested[0].qualified} is not at the top level of its file. Move what holds it.")
+    return top
+
+
+def _destination(ctx: Context, namespaces: Namespaces, top: TopLevel, old: Source, given: str) -> str:
+    new = ctx.path(given)
+    if new == old.path:
+        raise BridgeError(f"It is in {ctx.relative(new)} already.")
+    if os.path.isdir(new) or given.endswith(("/", os.sep)) or not symbol_text.can_hold(old.path, new):
+        raise BridgeError(f"Give a {os.path.splitext(old.path)[1]} file to move it to. A new one is created.")
+    require_place(ctx, new)
+    if os.path.lexists(new) and not namespaces.source(new):
+        raise BridgeError(f"{ctx.relative(new)} is ignored, or is not text.")
+    if rival := symbol_text.rival_module(new):
+        raise BridgeError(f"{ctx.relative(new)} would be imported by the same name as {ctx.relative(rival)}.")
+    for source in filter(None, (old, namespaces.source(new))):
+        facts = namespaces.scopes(source).facts
+        if facts.broken or facts.problem:
+            raise BridgeError(f"{ctx.relative(source.path)} has a syntax error. Fix that first.")
+        if top.items(source) and not top.is_module(source):
+            raise BridgeError(f"{ctx.relative(source.path)} is a script with global names, which can import nothing.")
+    return new
+
+
+def _changes(ctx: Context, namespaces: Namespaces, results: dict[str, Source]) -> list[FileEdit]:
+    changes = []
+    for path, result in results.items():
+        source = namespaces.source(path)
+        edits = edits_between(source or Source(path, b""), result)
+        if source and not edits:
+            continue
+        if (
+            top_level_of(path)
+            and extract.facts(result).broken
+            and not (source and namespaces.scopes(source).facts.broken)
+        ):
+            raise BridgeError(f"Refused: the move would leave a syntax error in {ctx.relative(path)}.")
+        if source:
+            require_fitting(b"".join(edit.data for edit in edits).decode(errors="ignore"), source)
+        changes.append(FileEdit(source, path, edits))
+    return changes
+
+
+def _names_any(namespaces: Namespaces, path: str, names: Sequence[str]) -> bool:
+    source = namespaces.source(path)
+    return bool(source and any(name in namespaces.scopes(source).named for name in names))
+
+
+async def _unfollowed(
+    ctx: Context, namespaces: Namespaces, old: Source, rows: Sequence[Reference], taken: set[Location]
+) -> list[Reference]:
+    """The uses that may reach the symbol through its old module in a way that has no rewriting.
+
+    A bare name comes from an import, and a member of another module from that module's, so both are followed.
+    """
+    rows = [row for row in rows if row.location.source != old and row.location not in taken]
+    words = {word.location: word for word in await occurrences_at(ctx, (row.location for row in rows))}
+
+    def is_left(row: Reference) -> bool:
+        word, (source, span) = words[row.location], row.location
+        if family_of(source.path) != family_of(old.path):
+            return not row.confirmed
+        if word.in_import or any(export.span.covers(span) for export in word.facts.exports):
+            return not row.confirmed and word.in_import
+        if not word.in_code:
+            return not word.in_comment and not row.confirmed and not symbol_text.follows(row.location, "")
+        if not word.is_member or symbol_text.is_of_import(row.location):
+            return False
+        accesses = namespaces.catalog.usage(source, (span,)).accesses
+        receiver = next((access.receiver for access in accesses if access.name_span == span), ())
+        meanings = namespaces.dotted(source, receiver, span.start) if receiver else ()
+        return not any(isinstance(one, Module) and old.path not in one.paths for one in meanings)
+
+    return await in_thread(lambda: list(filter(is_left, rows)))

@@ -1,0 +1,159 @@
+"""What other files take from one module, and how. It belongs in a thread."""
+
+import os
+from collections.abc import Iterator, Sequence
+from functools import cache, cached_property
+from typing import Literal, NamedTuple
+
+from ....analysis.namespaces import Module, Namespaces
+from ....core.source import Location, Source, Span
+from ....core.symbols import Import
+from ....syntax.imports import resolve_import
+from ....syntax.imports.spelling import relative
+from ....syntax.modules import EVERY, WHOLE, Entry, Imported, Statement, Use, statements, uses
+from ....syntax.moving import symbol_text
+from ....syntax.moving.dotted_names import loads_by_name
+from ....syntax.moving.path_strings import is_prose, is_record
+from ....syntax.surroundings import is_assigned
+from ....workspace.languages import family_of
+from ....workspace.paths import is_built
+
+
+class Taking(NamedTuple):
+    how: Literal["import", "member", "string"]
+    source: Source
+    name: Span  # for an import, its entry
+    module: Span  # what names the module: the path in an import or a string, or the qualifier
+    imported: Imported | None = None  # the import itself, or the one that gives the qualifier
+    replaces: bool = False  # it gives the module's name another value, as a test's patch does
+
+    @property
+    def location(self) -> Location:
+        return Location(self.source, self.name)
+
+
+class Takings:
+    def __init__(self, namespaces: Namespaces, module: Source, importers: Sequence[Source], dotted: str) -> None:
+        """`dotted` is the module's name in strings, if it has one."""
+        self._namespaces, self._module, self._dotted = namespaces, module, dotted
+        self._word = os.fsencode(symbol_text.module_word(module.path))
+        self.importers = importers
+        self.of = cache(self._of)
+        self.module_uses = cache(self._module_uses)
+
+    def imports(self, source: Source) -> Iterator[tuple[Statement, Entry]]:
+        """Those of the file that lead to the module."""
+        for statement in statements(source):
+            for entry in statement.entries:
+                if self._module.path in targets_of(self._namespaces, source, entry.imported):
+                    yield statement, entry
+
+    @cached_property
+    def stars(self) -> list[tuple[Source, Imported]]:
+        starred = (source for source in self.importers if source.holds(b"*"))
+        return [(one, e.imported) for one in starred for _, e in self.imports(one) if e.imported.name == EVERY]
+
+    def is_handed_around(self, readers: Sequence[Source]) -> bool:
+        """Whether the module can be in a variable of these files: it is passed on, or loaded by its name."""
+        for source in self.importers:
+            bare = (
+                module
+                for use, module, _ in self.module_uses(source)
+                if not any(m.start >= module.end for m in use.members)
+            )
+            if any(not symbol_text.quoted_member(source, module) for module in bare):
+                return True
+        if not self._dotted:
+            return False
+        quoted = (quote + self._dotted.encode() + quote for quote in (b'"', b"'"))
+        naming = [one for text in quoted for one in self._namespaces.snapshot.containing(text).items]
+        return any(map(loads_by_name, (*readers, *naming))) or ("." in self._dotted and bool(naming))
+
+    def is_taken(self, name: str) -> bool:
+        return bool(self.of(name)) or any(self.uses_from_star(source, name) for source, _ in self.stars)
+
+    def uses_from_star(self, source: Source, name: str) -> bool:
+        facts = self._namespaces.scopes(source)
+        is_bound = any(here == name for one in facts.facts.imports for _, here in one.names)
+        is_defined = any(not symbol.parents for symbol in facts.named.get(name, ()))
+        return not is_bound and not is_defined and bool(uses(source, [name]))
+
+    def _of(self, name: str) -> list[Taking]:
+        snapshot, needle, found = self._namespaces.snapshot, name.encode(), list[Taking]()
+        importers, family = set(self.importers), family_of(self._module.path)
+        for source in self.importers:
+            if source.holds(needle) or name == "default":
+                named = (entry for _, entry in self.imports(source) if entry.imported.name == name)
+                found += (
+                    Taking("import", source, e.span, e.module_span, e.imported)
+                    for e in named
+                    if self._is_member(source, e)
+                )
+        for source in snapshot.containing(needle, code=False).items:
+            shown = relative(source.path, snapshot.root)
+            if is_built(shown) or not (source in importers or source.holds(self._word)):
+                continue
+            if family_of(source.path) == family and any(source.holds(mark + needle) for mark in (b".", b'"', b"'")):
+                found += self._members(source, name)
+            if self._dotted and source.holds(self._dotted.encode()) and not (is_prose(shown) or is_record(shown)):
+                facts = self._namespaces.scopes(source).facts
+                for module, span in symbol_text.qualified_strings(source, facts, self._dotted, name):
+                    replaces = symbol_text.is_replaced(Location(source, module))
+                    found.append(
+                        Taking(
+                            "string", source, span, module, None, replaces and not symbol_text.continues(source, span)
+                        )
+                    )
+        return found
+
+    def _is_member(self, source: Source, entry: Entry) -> bool:
+        """False for `from package import module`."""
+        return self._module.path in targets_of(self._namespaces, source, entry.imported._replace(name=WHOLE))
+
+    def _members(self, source: Source, name: str) -> Iterator[Taking]:
+        for use, module, imported in self.module_uses(source):
+            member = next((span for span in use.members if span.start >= module.end), None)
+            quoted = None if member else symbol_text.quoted_member(source, module)
+            if (span := member or quoted) and source.text(span) == name:
+                replaces = symbol_text.is_replaced(Location(source, module)) if quoted else is_assigned(source, span)
+                yield Taking("member", source, span, module, imported, replaces)
+
+    def _module_uses(self, source: Source) -> list[tuple[Use, Span, Imported]]:
+        """Each expression that is the module itself, with the import that it starts from."""
+        namespaces, found = self._namespaces, []
+        facts = namespaces.scopes(source).facts
+        bound = {here for one in facts.imports for _, here in one.names} | {
+            i.module.split(".")[0] for i in facts.imports
+        }
+        held = (name for name in bound if name != EVERY and self._may_lead_here(source, name))
+        if not (
+            roots := {name for name in held if any(isinstance(m, Module) for m in namespaces.imported(source, name))}
+        ):
+            return []
+        for use in uses(source, roots):
+            meanings, end = namespaces.imported(source, use.name), use.span.end
+            for member in (*use.members, None):
+                if any(isinstance(one, Module) and self._module.path in one.paths for one in meanings):
+                    if imported := self._binding(source, use):
+                        found.append((use, Span(use.span.start, end), imported))
+                    break
+                if member:
+                    modules = (one for one in meanings if isinstance(one, Module))
+                    meanings = [inner for one in modules for inner in namespaces.inside(one, source.text(member))]
+                    end = member.end
+        return found
+
+    def _may_lead_here(self, source: Source, name: str) -> bool:
+        """Following every import of a file to its definition would cost far more."""
+        return any(source.holds(name.encode() + mark) for mark in (b".", b",", b")", b"[", b" ", b";"))
+
+    def _binding(self, source: Source, use: Use) -> Imported | None:
+        visible = (one for one in statements(source) if not one.function or one.function.covers(use.span))
+        imports = [entry.imported for one in visible for entry in one.entries if entry.imported.bound == use.name]
+        direct = (one for one in imports if self._module.path in targets_of(self._namespaces, source, one))
+        return next(direct, imports[-1] if imports else None)
+
+
+def targets_of(namespaces: Namespaces, source: Source, imported: Imported) -> list[str]:
+    names = ((imported.name, imported.local),) if imported.name not in (WHOLE, EVERY) else ()
+    return resolve_import(namespaces.snapshot, source, Import(imported.module, names, Span(0, 0)))

@@ -1,0 +1,62 @@
+"""What frameworks find by its place or its name, with no import that could be followed."""
+
+import os
+import re
+
+from ...workspace.languages import family_of
+
+# Paths from the project's root. What the pattern matches must stay the same.
+_ROLE_OF_FILE = re.compile(
+    r"""(?x) .*\b(?:conftest|__main__)\.py$ | ^(?:setup|manage|noxfile)\.py$
+    | (?:[^/]+/)?(?:(?:management/commands|templatetags)/(?!_)|migrations/\d)[^/]+\.py$
+    | (?<![^/])(?:pages|routes)/(?:.*/)?(?:_app|_document|\[[^/]+\]|\+\w+)\.\w+$
+    | (?<![^/])app/(?:.*/)?(?:page|layout|route|loading|error|not-found)\.[jt]sx?$"""
+)
+_APPLICATION_FILES = ("models.py", "admin.py", "apps.py")
+_TEST_FILE = re.compile(r"(?:^|/)(?:test[^/]*\.py|[^/]*_test\.py|[^/]*\.(?:test|spec)\.\w+)$")
+_ROLE_OF_NAME = {
+    "python": re.compile(
+        r"__\w+__|urlpatterns|app_name|application|Command|Migration|pytest_\w+|(setUp|tearDown)Module"
+    ),
+    "javascript": re.compile(r"get(ServerSideProps|StaticProps|StaticPaths)|generate(Metadata|StaticParams)|GET|POST"),
+}
+_TEST_NAME = re.compile(r"test\w*|Test\w*|\w+Tests?(Case)?")
+_SETTINGS_FILE = re.compile(r"settings(/\w+)?\.py$|(^|/)(conf|formats)\.py$")
+
+
+def loses_role(old: str, new: str, with_folder: bool) -> bool:
+    if _TEST_FILE.search(old) and not _TEST_FILE.search(new):
+        return True
+    before, after = (found and found[0] for found in map(_ROLE_OF_FILE.search, (old, new)))
+    if with_folder and old.endswith(".py"):
+        # A package keeps its files' roles, but its name is part of the names of its tables.
+        return bool(before) and before != after and "/migrations/" in old
+    return bool(before) and before != after
+
+
+def _holds_migrations(path: str) -> bool:
+    folder = os.path.dirname(path)
+    is_named_so = os.path.basename(folder) == "migrations" and os.path.isdir(folder)
+    return is_named_so and any(name[:1].isdigit() for name in os.listdir(folder))
+
+
+def has_role(path: str) -> bool:
+    """Whether each file in its folder is loaded as a migration or a command."""
+    return not os.path.basename(path).startswith("_") and (
+        os.path.dirname(path).endswith(os.path.join("management", "commands")) or _holds_migrations(path)
+    )
+
+
+def is_application_file(path: str) -> bool:
+    """Of a Django application, which loads these by name."""
+    folder, name = os.path.split(path)
+    beside = (os.path.join(folder, other) for other in ("apps.py", "migrations"))
+    return name in _APPLICATION_FILES and any(map(os.path.exists, beside))
+
+
+def is_found_by_name(name: str, old: str, new: str) -> bool:
+    """Whether something looks for this top-level name in the old file, and would not in the new one."""
+    if _TEST_FILE.search(old) and _TEST_NAME.fullmatch(name):
+        return not _TEST_FILE.search(new)
+    pattern = _ROLE_OF_NAME.get(family_of(old) or "")
+    return bool(pattern and pattern.fullmatch(name)) or bool(_SETTINGS_FILE.search(old) and not name.startswith("_"))

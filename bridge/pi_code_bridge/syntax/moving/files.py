@@ -1,0 +1,171 @@
+"""Rewrites all that leads to or from a file or folder that moves."""
+
+import os
+import re
+from collections.abc import Iterable, Iterator, Sequence
+
+from ...core.edits import TextEdit
+from ...core.gaps import Gap
+from ...core.source import Source, Span
+from ...workspace.languages import family_of, language_of
+from ...workspace.manifests import SCRIPT_EXTENSION
+from ...workspace.paths import is_built, is_inside
+from ..imports.spelling import Example, is_entry, module_place, relative
+from ..modules import edited, edits_between, statements
+from . import conventions, dotted_names, go_packages, python_modules, specifiers
+from .moves import Moves, place, with_files
+from .path_strings import PathStrings, is_prose, is_record
+
+_FOLLOWED = ("python", "node", "go", "path")
+
+
+def follows_imports(path: str) -> bool:
+    """False where only a language server can."""
+    language = language_of(path)
+    return not language or language.imports in _FOLLOWED or not (language.imports or language.implicit)
+
+
+def companions(old: str, new: str) -> dict[str, str]:
+    """Files that are found by the name of this one: its stub, its snapshots, its mock."""
+
+    def named(path: str) -> list[str]:
+        folder, name = os.path.split(path)
+        if family_of(path) == "python":
+            return [path + "i"]
+        stub = os.path.splitext(path)[0] + ".d.ts"
+        return [stub, os.path.join(folder, "__snapshots__", name + ".snap"), os.path.join(folder, "__mocks__", name)]
+
+    if family_of(old) != family_of(new) or family_of(old) not in ("python", "javascript"):
+        return {}
+    return {one: other for one, other in zip(named(old), named(new), strict=True) if os.path.isfile(one)}
+
+
+def _strategy(source: Source) -> str:
+    return language.imports if (language := language_of(source.path)) else ""
+
+
+def concerned(moves: Moves) -> list[Source]:
+    """The text files that may have to change."""
+    name = os.path.basename(moves.old)
+    stem = name if moves.is_folder else name.partition(".")[0].lstrip("_") or name
+    folder = os.path.dirname(moves.old)
+    stands_for_folder = SCRIPT_EXTENSION.sub("", name) in ("index", "__init__.py")
+    words = [stem, os.path.basename(folder) + ("" if stands_for_folder else "/")]
+
+    def may_refer(source: Source) -> bool:
+        is_near = is_inside(folder, os.path.dirname(source.path)) or (
+            stands_for_folder and is_inside(source.path, folder)
+        )
+        return source.path in moves.files or is_near or any(source.holds(os.fsencode(word)) for word in words)
+
+    def is_edited(source: Source) -> bool:
+        shown = relative(source.path, moves.before.root)
+        return source.path in moves.files or not (is_built(shown) or is_record(shown))
+
+    return [source for source in moves.before.sources().items if may_refer(source) and is_edited(source)]
+
+
+def rewritten(moves: Moves, sources: Sequence[Source], importers: Sequence[Source]) -> dict[str, Source]:
+    """Each file that changes, by its present path and still under it."""
+    sources = list(dict.fromkeys((*sources, *importers)))
+    names = dotted_names.names_of(moves, _absolute_import(moves, importers))
+    strings = {source: list(_string_edits(moves, source, names)) for source in sources}
+    # Manifests and aliases decide what the imports must be, so they come first.
+    settings = [Source(moves.of(source.path), edited(source, edits).data) for source, edits in strings.items() if edits]
+    moves.after = with_files(moves.after, settings)
+    importing = {*moves.files, *(source.path for source in importers)}
+    stem = os.fsencode(os.path.basename(module_place(moves.old)).partition(".")[0])
+    results = {}
+    for source, edits in strings.items():
+        strategy, may_import = _strategy(source), source.path in importing or source.holds(stem)
+        if strategy == "node":
+            edits += specifiers.node_edits(moves, source)
+        elif strategy == "path":
+            own = list(specifiers.include_edits(moves, source))
+            edits = [*own, *(edit for edit in edits if not any(_overlap(edit.span, one.span) for one in own))]
+        result = edited(source, edits)
+        if strategy == "python" and may_import and names_python(moves):
+            result = python_modules.rewritten(moves, result)
+        elif strategy == "go" and may_import and moves.is_folder:
+            result = go_packages.after_folder_move(moves, result)
+        results[source.path] = result
+    if family_of(moves.old) == "go" and not moves.is_folder:
+        for path, result in go_packages.after_file_move(moves, importers).items():
+            results[path] = _combined(moves, result, results.get(path))
+    moves.gaps += _lost(moves, names)
+    return results
+
+
+def names_python(moves: Moves) -> bool:
+    return any(path.endswith((".py", ".pyi")) or family_of(path) == "python" for path in moves.files)
+
+
+def _combined(moves: Moves, result: Source, other: Source | None) -> Source:
+    """Two rewritings of one file, where they touch different lines."""
+    original = moves.source(result.path)
+    if not other or not original or other == original:
+        return result
+    return edited(original, (*edits_between(original, result), *edits_between(original, other)))
+
+
+def _overlap(one: Span, other: Span) -> bool:
+    return one.start < other.end and other.start < one.end
+
+
+def _absolute_import(moves: Moves, importers: Iterable[Source]) -> Example:
+    """Of those that name what moves, the longest: it shows where the names start."""
+    examples = [Example()]
+    for source in (source for source in importers if _strategy(source) == "python"):
+        for imported in (entry.imported for statement in statements(source) for entry in statement.entries):
+            origin = "" if imported.module.startswith(".") else python_modules.place_of(moves, source.path, imported)
+            if origin and (is_inside(origin, module_place(moves.old)) or origin == os.path.dirname(moves.old)):
+                examples.append(Example(imported.module, origin))
+        if len(examples) > 1:
+            break
+    return max(examples, key=lambda example: len(example.module))
+
+
+def _string_edits(moves: Moves, source: Source, names: tuple[str, str | None] | None) -> Iterator[TextEdit]:
+    strategy, shown = _strategy(source), relative(source.path, moves.before.root)
+    imports = [one.span for one in moves.facts(source).imports] if strategy in ("go", "path") else []
+    if strategy == "node":
+        imports = list(specifiers.node_modules_named(moves, source))
+    elif strategy == "path" and family_of(source.path) not in ("c", "cpp"):
+        imports = []  # where both have an edit, the import's wins
+    dotted = list(dotted_names.module_edits(moves, source, *names)) if names and not is_prose(shown) else []
+    yield from dotted
+    yield from PathStrings(moves, source, [*imports, *(edit.span for edit in dotted)]).edits()
+    if moves.is_folder and strategy != "go" and not is_prose(shown) and any(p.endswith(".go") for p in moves.files):
+        old, new = go_packages.import_path(moves.before, moves.old), go_packages.import_path(moves.after, moves.new)
+        pattern = re.compile(rb"(?<![\w./-])%s(?![\w-])" % re.escape(old.encode()))
+        if old and new and old != new:
+            yield from (TextEdit(Span(*found.span()), new.encode()) for found in pattern.finditer(source.data))
+
+
+def _lost(moves: Moves, names: tuple[str, str | None] | None) -> Iterator[Gap]:
+    """What finds a file by its place, with no path that could be rewritten."""
+    root = moves.before.root
+    for old, new in moves.files.items():
+        leaves_application = conventions.is_application_file(old) and not moves.is_folder
+        if conventions.loses_role(relative(old, root), relative(new, root), moves.is_folder) or (
+            leaves_application and module_place(old) != module_place(new)
+        ):
+            yield Gap("found_by_place", (old,))
+        elif family_of(old) == "javascript" and is_entry(moves.before, old) and not is_entry(moves.after, new):
+            yield Gap("entry_point_left", (old,))
+    if not names:
+        return
+    for source in moves.before.containing(b"import", family="python").items:
+        if dotted_names.loads_by_name(source):
+            spans = dotted_names.computed_imports(source, moves.facts(source), *names)
+            yield from (Gap("computed_import", place(source, span.start)) for span in spans)
+
+
+def rebased(moves: Moves, source: Source) -> Source:
+    """The file with its own imports and paths as they must be at its new place, and under that path."""
+    is_node = _strategy(source) == "node"
+    imports = specifiers.node_modules_named(moves, source) if is_node else set()
+    moved = os.path.dirname(source.path) != os.path.dirname(moves.new)
+    edits = PathStrings(moves, source, imports).edits() if moved else []
+    result = edited(source, [*edits, *(specifiers.node_edits(moves, source) if is_node else ())])
+    return Source(moves.new, (result if is_node else python_modules.rewritten(moves, result)).data)

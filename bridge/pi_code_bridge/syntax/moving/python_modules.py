@@ -1,0 +1,190 @@
+"""Python's imports of, and in, modules that move."""
+
+import os
+from collections.abc import Iterator
+
+from ...core.edits import TextEdit
+from ...core.gaps import Gap
+from ...core.source import Source, Span
+from ...workspace.files import Snapshot
+from ...workspace.paths import ancestors, is_inside
+from ..imports import layout_of
+from ..imports.spelling import Example, dotted, is_package, module_place, resolved
+from ..modules import WHOLE, Entry, Imported, Statement, add_import, edited, remove_import, statements, uses
+from ..names import occurrences
+from .moves import Moves, place
+
+
+def place_after(moves: Moves, old: str) -> str:
+    for ending in (".py", os.sep + "__init__.py", ".pyi"):
+        if old + ending in moves.files:
+            return module_place(moves.files[old + ending])
+    return moves.of(old) if moves.is_folder else old
+
+
+def _is_module(moves: Moves, path: str) -> bool:
+    return path in moves.folders or any(path + ending in moves.before.entries for ending in (".py", ".pyi"))
+
+
+def _relative_place(importer: str, module: str) -> str:
+    name = module.lstrip(".")
+    ups = [os.pardir] * (len(module) - len(name))
+    return os.path.normpath(os.path.join(importer, *ups, *name.split(".")))
+
+
+def place_of(moves: Moves, importer: str, imported: Imported) -> str:
+    """Of the module that the statement starts with. Empty if it is from outside the project."""
+    if imported.module.startswith("."):
+        return _relative_place(importer, imported.module)
+    if found := resolved(moves.before, importer, imported.module):
+        return module_place(found)
+    below = imported.name and resolved(moves.before, importer, f"{imported.module}.{imported.name}")
+    return os.path.dirname(module_place(below))  # a folder without an `__init__.py`
+
+
+def rewritten(moves: Moves, source: Source) -> Source:
+    """The result keeps the path that the file has now."""
+    edits, added = _qualified_uses(moves, source)
+    replaced: list[tuple[int, Imported, Imported]] = []
+    for index, statement in enumerate(statements(source)):
+        changes = {entry: _respelled(moves, source, entry) for entry in statement.entries}
+        if all(entry.imported == new for entry, new in changes.items()):
+            continue
+        is_whole = statement.first.name == WHOLE
+        is_uniform = all((new.name == WHOLE) == is_whole for new in changes.values())
+        if is_uniform and (is_whole or len({new.module for new in changes.values()}) == 1):
+            edits += (edit for entry, new in changes.items() for edit in _in_place(entry, new))
+        else:
+            replaced += ((index, entry.imported, new) for entry, new in changes.items() if entry.imported != new)
+    result = edited(source, edits)
+    for index, old, new in reversed(replaced):
+        statement = _holding(result, old, statements(source)[index].span.start)
+        result = remove_import(add_import(result, new, statement), old, statement.span.start)
+    for imported in added:
+        bound = (entry.imported for one in statements(result) for entry in one.entries)
+        is_root = imported.module == imported.local
+        if uses(result, [imported.local]) and not any(
+            one == imported or (is_root and one.local == imported.local) for one in bound
+        ):
+            result = add_import(result, imported)
+    return result
+
+
+def _holding(source: Source, imported: Imported, near: int) -> Statement:
+    holding = (one for one in statements(source) if any(entry.imported == imported for entry in one.entries))
+    return min(holding, key=lambda one: abs(one.span.start - near))
+
+
+def _in_place(entry: Entry, new: Imported) -> Iterator[TextEdit]:
+    old = entry.imported
+    if new.module != old.module:
+        yield TextEdit(entry.module_span, new.module.encode())
+    if new.name != old.name:
+        yield TextEdit(entry.span, (new.name if new.name == new.local else f"{new.name} as {new.local}").encode())
+
+
+def _is_unaliased(imported: Imported) -> bool:
+    return imported.name == WHOLE and imported.local == imported.module.partition(".")[0] and imported.form != "public"
+
+
+def _respelled(moves: Moves, source: Source, entry: Entry) -> Imported:
+    imported, importer = entry.imported, moves.of(source.path)
+    if not (origin := place_of(moves, source.path, imported)):
+        return imported
+    below = os.path.join(origin, imported.name)
+    names_module = (
+        imported.name != WHOLE and _is_module(moves, below) and not _is_attribute(moves, source, origin, imported)
+    )
+    old = below if names_module else origin
+    new, written = place_after(moves, old), f"{imported.module}.{imported.name}" if names_module else imported.module
+    if imported.module.startswith("."):
+        kept = _relative_place(importer, imported.module)
+        if (os.path.join(kept, imported.name) if names_module else kept) == new:
+            return imported
+    elif module_place(resolved(moves.after, importer, written)) == new or (new == old and importer == source.path):
+        return imported
+    like = Example(imported.module, origin)
+    if (name := dotted(moves.after, importer, new, like)) and names_module and not name.strip("."):
+        name = dotted(moves.after, importer, new, Example())
+    if not name:
+        moves.gaps.append(Gap("import_not_spelled", place(source, entry.span.start)))
+        return imported
+    if not names_module:
+        return imported._replace(
+            module=name, local=name.partition(".")[0] if _is_unaliased(imported) else imported.local
+        )
+    last = os.path.basename(new)
+    parent = name.removesuffix(last)
+    parent = parent.removesuffix(".") if parent.strip(".") else parent
+    return imported._replace(module=parent, name=last) if parent else imported._replace(module=last, name=WHOLE)
+
+
+def _is_attribute(moves: Moves, importer: Source, package: str, imported: Imported) -> bool:
+    """Whether the package gives the name of one of its modules to something else, as in `from .run import run`."""
+    own = moves.source(os.path.join(package, "__init__.py"))
+    if not own or own.path == importer.path:
+        return False
+    entries = (entry.imported for statement in statements(own) for entry in statement.entries)
+    is_defined = any(symbol.name == imported.name and not symbol.parents for symbol in moves.facts(own).symbols)
+    return is_defined or any(
+        one.local == imported.name and place_of(moves, own.path, one) != package for one in entries
+    )
+
+
+def _qualified_uses(moves: Moves, source: Source) -> tuple[list[TextEdit], list[Imported]]:
+    """`shop.tax.rate`, where `shop.tax` moves; with the imports that may be missing afterwards."""
+    roots: dict[str, tuple[str, Imported, Example]] = {}
+    for imported in (entry.imported for statement in statements(source) for entry in statement.entries):
+        if imported.local and (origin := place_of(moves, source.path, imported)):
+            bound = os.path.join(origin, imported.name) if imported.name else origin
+            if _is_unaliased(imported):
+                bound = list(ancestors(origin))[imported.module.count(".")]
+            if is_inside(module_place(moves.old), bound) or (_is_unaliased(imported) and is_inside(bound, moves.old)):
+                roots[imported.local] = bound, imported, Example(imported.module, origin)
+    edits, added = [], []
+    for use in uses(source, roots) if roots else ():
+        (bound, imported, like), names = roots[use.name], list[str]()
+        for member in map(source.text, use.members):
+            if not _is_module(moves, os.path.join(bound, *names, member)):
+                break
+            names.append(member)
+        old, is_absolute = os.path.join(bound, *names), _is_unaliased(imported)
+        new = place_after(moves, old)
+        if new == (old if is_absolute else os.path.join(place_after(moves, bound), *names)):
+            if is_absolute:
+                added.append(Imported(use.name, WHOLE, use.name))
+            continue
+        name = dotted(moves.after, moves.of(source.path), new, Example() if like.module.startswith(".") else like)
+        top = (name or "").partition(".")[0]
+        if not name or use.exported or (top not in roots and _is_taken(moves, source, top)):
+            moves.gaps.append(Gap("import_not_spelled", place(source, use.span.start)))
+            continue
+        edits.append(
+            TextEdit(Span(use.span.start, use.members[len(names) - 1].end if names else use.span.end), name.encode())
+        )
+        if not (is_absolute and is_inside(like.target, module_place(moves.old))):
+            added.append(Imported(name, WHOLE, top))
+    return edits, list(dict.fromkeys(added))
+
+
+def _is_taken(moves: Moves, source: Source, name: str) -> bool:
+    imports = (entry.imported for statement in statements(source) for entry in statement.entries)
+    if others := [one for one in imports if one.local == name]:
+        return not all(map(_is_unaliased, others))
+    facts = moves.facts(source)
+    in_code = (span for span in occurrences(source, name) if facts.in_code(span.start))
+    outside_imports = (span for span in in_code if not any(one.span.covers(span) for one in facts.imports))
+    return any(source.data[span.start - 1 : span.start] != b"." for span in outside_imports)
+
+
+def new_packages(snapshot: Snapshot, path: str, like: str) -> list[Source]:
+    """The `__init__.py` of each folder that is made for a module: inside a package, or for a module from one."""
+    held = {folder for parent in layout_of(snapshot).by_folder for folder in ancestors(parent)}
+    made = [folder for folder in ancestors(os.path.dirname(path)) if folder not in held]
+    is_packaged = made and (
+        is_package(snapshot, os.path.dirname(made[-1])) or is_package(snapshot, os.path.dirname(like))
+    )
+    if not is_packaged or not path.endswith(".py"):
+        return []
+    markers = (os.path.join(folder, "__init__.py") for folder in made if os.path.basename(folder) != "src")
+    return [Source(marker, b"") for marker in markers if marker != path and not os.path.exists(marker)]

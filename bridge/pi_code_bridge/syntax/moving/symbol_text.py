@@ -1,0 +1,124 @@
+"""Small readings of the text around a name that moves to another module."""
+
+import os
+import re
+from collections.abc import Iterator
+
+from ...core.source import Location, Source, Span
+from ...core.symbols import Facts, Symbol
+from ...workspace.files import Snapshot
+from ...workspace.languages import family_of, language_of
+from ...workspace.manifests import SCRIPT_EXTENSION
+from ...workspace.paths import ancestors, is_inside
+from ..imports.spelling import is_package
+from ..modules import statements
+from ..names import is_legal_name, occurrences
+
+_REPLACES = re.compile(rb"(?i)\b(?:\w*patch(?:\.object)?|setattr|delattr|spyOn|stub)\(\s*[\"']?\Z")
+_QUOTED_MEMBER = re.compile(rb"""\s*,\s*["'](\w+)["']""")
+_REGISTERS = re.compile(r"(?i)regist|receiver|route|command|task|hook|listen|subscribe|handler|dispatch|fixture|^app\.")
+_REMARK = re.compile(rb"[({]\s+((?:#|//).*)")
+_SYNTAX_OF_OTHERS = {".ts": (".ts", ".mts", ".cts", ".tsx"), ".tsx": (".tsx", ".ts")}
+
+
+def is_replaced(at: Location) -> bool:
+    """Whether it is what a call such as `patch` gives another value."""
+    return _REPLACES.search(at.source.data, max(0, at.span.start - 200), at.span.start) is not None
+
+
+def quoted_member(source: Source, module: Span) -> Span | None:
+    """`name` in `patch.object(module, "name")`."""
+    return Span(*found.span(1)) if (found := _QUOTED_MEMBER.match(source.data, module.end)) else None
+
+
+def qualified_strings(source: Source, facts: Facts, module: str, name: str) -> Iterator[tuple[Span, Span]]:
+    """The module and the name in `"module.name"`, `module:name` and a quoted `from module import name`."""
+    pattern = rb"(?<![\w./\\-])(%s)(?:[.:]| import )(%s)(?![\w/-])" % (re.escape(module.encode()), name.encode())
+    is_program = family_of(source.path) in ("python", "javascript", "go", "c")
+    for found in re.finditer(pattern, source.data):
+        start = found.start()
+        is_doctest = ">>> " in source.line_text(source.line_of(start))
+        if not is_program or (not facts.in_code(start) and (facts.string_at(start) or is_doctest)):
+            yield Span(*found.span(1)), Span(*found.span(2))
+
+
+def continues(source: Source, name: Span) -> bool:
+    """Whether a member of it is meant, as in `a.name.b`."""
+    return re.compile(rb"\.\w").match(source.data, name.end) is not None
+
+
+def registers(symbol: Symbol) -> bool:
+    """Whether a decorator makes it known somewhere, which happens only if its file is loaded."""
+    return any(_REGISTERS.search(decorator.name) for decorator in symbol.decorators)
+
+
+def module_word(path: str) -> str:
+    """What a variable for the whole module would be called."""
+    folder, name = os.path.split(SCRIPT_EXTENSION.sub("", path).removesuffix(".py"))
+    word = os.path.basename(folder) if name in ("index", "__init__") else name
+    return re.sub(r"\W+(\w?)", lambda found: found[1].upper(), word)
+
+
+def free_name(source: Source, facts: Facts, wanted: str) -> str:
+    language = language_of(source.path)
+
+    def is_free(name: str) -> bool:
+        spans = (span for span in occurrences(source, name) if facts.in_code(span.start))
+        is_used = any(source.data[span.start - 1 : span.start] != b"." for span in spans)
+        return bool(language and is_legal_name(language, name)) and not is_used
+
+    longer = f"{wanted}_module" if language and language.dotted else f"{wanted}Module"
+    names = (wanted, longer, *(f"module{number}" for number in range(1, 100)))
+    return next(filter(is_free, names))
+
+
+def packages_above(snapshot: Snapshot, path: str) -> list[str]:
+    """The files that run before a Python module does, outermost first."""
+    folders = (folder for folder in ancestors(os.path.dirname(path)) if is_inside(folder, snapshot.root))
+    markers = [os.path.join(folder, "__init__.py") for folder in folders if is_package(snapshot, folder)]
+    return [marker for marker in reversed(markers) if marker != path] if path.endswith(".py") else []
+
+
+def is_package_file(path: str) -> bool:
+    return os.path.basename(path) == "__init__.py"
+
+
+def can_hold(old: str, new: str) -> bool:
+    """Whether code from the one file can be in the language of the other."""
+    extension = os.path.splitext(new)[1]
+    is_stub = (new.endswith((".pyi", ".d.ts")), old.endswith((".pyi", ".d.ts")))
+    allowed = _SYNTAX_OF_OTHERS.get(os.path.splitext(old)[1], (extension,))
+    return family_of(old) == family_of(new) and extension in allowed and is_stub[0] == is_stub[1]
+
+
+def remark(source: Source, line: Span) -> str:
+    """The comment after the bracket that opens a list of names, such as `# noqa`."""
+    return found[1].decode(errors="replace") if (found := _REMARK.search(source.data, *line)) else ""
+
+
+def spaced(source: Source, comment: str) -> str:
+    """As it goes at the end of a line."""
+    return f"  {comment}" if comment.startswith("#") else f" {comment}"
+
+
+def follows(at: Location, word: str) -> bool:
+    """Whether the name comes after that word, as in `module.name`."""
+    before = at.source.data[max(0, at.span.start - 200) : at.span.start]
+    return re.search(rb"%s(?:[.:]|['\"]? import .*)\Z" % re.escape(word.encode()), before) is not None
+
+
+def is_of_import(at: Location) -> bool:
+    """`name` in `require("./a").name`."""
+    return any(one.first.form in ("inline", "require") and one.first.name == at.text for one in statements(at.source))
+
+
+def rival_module(path: str) -> str:
+    """A file or package that an import of this one could mean instead."""
+    stem = os.path.splitext(path)[0]
+    if path.endswith(".py"):
+        rivals = [os.path.join(stem, "__init__.py"), os.path.dirname(path) + ".py"]
+    else:
+        rivals = [
+            name + ending for name in (stem, os.path.join(stem, "index")) for ending in (".ts", ".tsx", ".js", ".jsx")
+        ]
+    return "" if os.path.exists(path) else next(filter(os.path.isfile, rivals), "")

@@ -1,0 +1,521 @@
+import subprocess
+import sys
+
+import pytest
+from inline_snapshot import snapshot
+
+from pi_code_bridge.core.errors import BridgeError
+from support.marked import files_of
+from support.moves import blocked, moved
+from support.refactors import change, contents
+from support.servers import configure
+
+SHOP = files_of('''
+    --- pyproject.toml
+    [project.scripts]
+    tax = "shop.cart:tax"
+    --- shop/__init__.py
+    --- shop/cart.py
+    """Carts."""
+
+    from __future__ import annotations
+
+    import functools
+    import math
+    from typing import TYPE_CHECKING
+
+    from .rates import RATE
+
+    if TYPE_CHECKING:
+        from decimal import Decimal
+
+    __all__ = ["tax", "total"]
+
+
+    def _rounded(amount):
+        return math.ceil(amount)
+
+
+    # Rounded up.
+    @functools.cache
+    def tax(amount: Decimal | int):
+        return _rounded(amount * RATE)
+
+
+    def total(amount):
+        return amount + tax(amount)
+    --- shop/rates.py
+    RATE = 2
+    --- main.py
+    from unittest import mock
+
+    import shop.cart
+    from shop import cart
+    from shop.cart import tax as levy, total
+
+
+    def late():
+        from shop.cart import tax
+
+        return tax(1)
+
+
+    with mock.patch("shop.cart.RATE", 3):
+        print(levy(2))
+    print(shop.cart.tax(1), cart.tax(1), total(1), late())
+    --- starred.py
+    from shop.cart import *
+
+    print(tax(1))
+    ''')
+
+
+@pytest.fixture(autouse=True)
+def no_servers(home):
+    """A move needs none."""
+    configure(home, {name: {"disabled": True} for name in ("python", "typescript", "javascript", "c")})
+
+
+def run(project, script):
+    ran = subprocess.run([sys.executable, "-B", script], cwd=project, capture_output=True, text=True)
+    assert ran.returncode == 0, ran.stderr
+    return ran.stdout
+
+
+def test_a_python_function_takes_what_it_needs_and_every_user_follows(bridge, project):
+    tools = bridge(SHOP)
+    printed = run(project, "main.py"), run(project, "starred.py")
+    assert moved(tools, "tax", "shop/money/tax.py") == snapshot('''\
+--- main.py
+from unittest import mock
+
+import shop.money.tax as tax_module
+from shop.cart import total
+from shop.money.tax import tax as levy
+
+
+def late():
+    from shop.money.tax import tax
+
+    return tax(1)
+
+
+with mock.patch("shop.money.tax.RATE", 3):
+    print(levy(2))
+print(tax_module.tax(1), tax_module.tax(1), total(1), late())
+--- pyproject.toml
+[project.scripts]
+tax = "shop.money.tax:tax"
+--- shop/cart.py
+"""Carts."""
+
+from __future__ import annotations
+
+from .money.tax import tax
+
+__all__ = ["total"]
+
+
+def total(amount):
+    return amount + tax(amount)
+--- shop/money/__init__.py
+--- shop/money/tax.py
+from __future__ import annotations
+
+import functools
+import math
+from typing import TYPE_CHECKING
+
+from ..rates import RATE
+
+if TYPE_CHECKING:
+    from decimal import Decimal
+
+__all__ = ["tax"]
+
+
+def _rounded(amount):
+    return math.ceil(amount)
+
+
+# Rounded up.
+@functools.cache
+def tax(amount: Decimal | int):
+    return _rounded(amount * RATE)
+--- starred.py
+from shop.cart import *
+from shop.money.tax import tax
+
+print(tax(1))
+''')
+    assert (run(project, "main.py"), run(project, "starred.py")) == printed
+    moved(tools, "tax", "shop/cart.py")
+    assert (run(project, "main.py"), run(project, "starred.py")) == printed
+
+
+def test_line_ends_and_a_byte_order_mark_change_nothing_else(bridge, project):
+    saved = {name: "\ufeff" + text.replace("\n", "\r\n") for name, text in SHOP.items() if text and ".py" in name}
+    tools = bridge(SHOP | {name: text.encode() for name, text in saved.items()})
+    printed = run(project, "main.py")
+    text = moved(tools, "tax", "shop/tax.py")
+    assert [line for line in text.split("\n")[:-1] if not line.endswith("\r") and not line.startswith("---")] == [
+        "[project.scripts]",
+        'tax = "shop.tax:tax"',
+    ]
+    assert run(project, "main.py") == printed
+
+
+def test_several_symbols_join_a_file_above_the_code_that_uses_them(bridge):
+    tools = bridge(
+        files_of("""
+        --- lib.py
+        import os
+
+        LIMIT = 3
+
+
+        class Base:
+            sep = os.sep
+
+
+        Base.limit = LIMIT
+
+
+        def other(): ...
+        --- user.py
+        import lib
+        from lib import Base as Parent
+
+
+        class Child(Parent):
+            most = lib.LIMIT
+        """)
+    )
+    assert moved(tools, "lib.py:Base, LIMIT", "user.py") == snapshot("""\
+--- lib.py
+def other(): ...
+--- user.py
+import os
+
+
+LIMIT = 3
+
+
+class Base:
+    sep = os.sep
+
+
+Base.limit = LIMIT
+
+
+class Child(Base):
+    most = LIMIT
+""")
+
+
+def test_a_shared_private_helper_goes_along_where_that_avoids_a_cycle(bridge):
+    code = (
+        "def _twice(n):\n    return n * 2\n\n\ndef f():\n    return _twice(1)\n\n\ndef g():\n    return _twice(f())\n"
+    )
+    assert moved(bridge({"a.py": code}), "f", "b.py") == snapshot("""\
+--- a.py
+from b import _twice, f
+
+
+def g():
+    return _twice(f())
+--- b.py
+def _twice(n):
+    return n * 2
+
+
+def f():
+    return _twice(1)
+""")
+
+
+def test_a_name_that_only_annotations_need_makes_no_cycle(bridge, project):
+    code = 'class Cart:\n    def sum(self):\n        return total(self)\n\n\ndef total(cart: "Cart"):\n    return 1\n'
+    assert moved(bridge({"a.py": code}), "total", "b.py") == snapshot("""\
+--- a.py
+from b import total
+
+
+class Cart:
+    def sum(self):
+        return total(self)
+--- b.py
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from a import Cart
+
+
+def total(cart: "Cart"):
+    return 1
+""")
+    run(project, "b.py")
+
+
+@pytest.mark.parametrize(
+    ("files", "target", "to", "message"),
+    [
+        ({"a.py": "def h(): ...\ndef f(): h()\ndef g(): f(), h()\n"}, "f", "b.py", "cycle.*Move h too"),
+        (
+            {"a.py": "import c\ndef f(): return c.X\n", "b.py": "Y = 1\n", "c.py": "from b import Y\nX = 1\n"},
+            "f",
+            "b.py",
+            "cycle that fails at `Y`",
+        ),
+        ({"a.py": "n = 0\ndef f():\n    global n\n    n += 1\ndef g(): return n\n"}, "f", "b.py", "variable `n`"),
+        ({"a.py": "n = 0\ndef f():\n    global n\n    n += 1\ndef g(): return n\n"}, "g", "b.py", "variable `n`"),
+        (
+            {"a.ts": "export let n = 0;\nexport function f() { n++; }\nexport const g = () => n;\n"},
+            "f",
+            "b.ts",
+            "variable",
+        ),
+        (
+            {"a.ts": "export class A {}\nexport class B extends A {}\nexport class C extends B {}\n"},
+            "B",
+            "b.ts",
+            "cycle",
+        ),
+        ({"a.py": "def f(): ...\n", "b.py": "f = 1\n"}, "a.py:f", "b.py", "has f already"),
+        ({"a.py": "def f(): return len([])\n", "b.py": "len = 1\n"}, "f", "b.py", "len would mean something else"),
+        ({"a.py": "def id(): ...\n", "b.py": "id(1)\n"}, "a.py:id", "b.py", "id would mean something else"),
+        ({"a.py": "from os import sep\ndef f(): sep\n", "b.py": "sep = 1\n"}, "f", "b.py", "needs `sep`"),
+        ({"a.py": "if input():\n    x = 1\n    def y(): ...\n"}, "x", "b.py", "Move them together"),
+        ({"a.py": "class A:\n    def f(self): ...\n"}, "A.f", "b.py", "not at the top level"),
+        ({"a.py": "def f(): ...\n"}, "f", "b.ts", "Give a .py file"),
+        ({"a.py": "def f(): ...\n"}, "f", "a.py", "already"),
+        ({"a.py": "def f(): ...\n"}, "f", "../b.py", "outside the project"),
+        ({"a.py": "def f(): ...\n"}, "nothing", "b.py", "no symbol, file or folder"),
+        ({"a.py": "def f(): ...\n", "b.py": "def (\n"}, "f", "b.py", "syntax error"),
+        ({"a.go": "package a\n\nfunc F() {}\n"}, "F", "b.go", "as a whole"),
+        ({"a.js": "function f() {}\n"}, "f", "b.js", "script"),
+    ],
+)
+def test_a_move_that_cannot_work_is_refused_and_changes_nothing(bridge, project, files, target, to, message):
+    tools = bridge(files)
+    with pytest.raises(BridgeError, match=message):
+        change(tools, "move", target, to)
+    assert contents(project) == {name: text.encode() for name, text in files.items()}
+
+
+@pytest.mark.parametrize(
+    ("files", "to", "reason"),
+    [
+        ({"a.py": "def f():\n    return globals()\n"}, "b.py", "`globals` at a.py:2"),
+        ({"a.py": "import os\ndef f():\n    return os.path.dirname(__file__)\n"}, "sub/b.py", "`__file__` at a.py:3"),
+        ({"cart.py": "def f(): ...\n", "u.py": "def g(cart):\n    cart.f()\n"}, "b.py", "u.py"),
+        (
+            {
+                "a.py": "import os\ndef f(): os\ndef g(): os\n",
+                "u.py": "from unittest.mock import patch\npatch('a.os')\n",
+            },
+            "b.py",
+            "`os` is replaced at u.py:2",
+        ),
+        (
+            {"a.js": "export function f() {}\n", "u.js": "jest.mock('./a');\n"},
+            "b.js",
+            "mock of the old module at u.js:1",
+        ),
+    ],
+)
+def test_what_cannot_be_made_right_is_named(bridge, files, to, reason):
+    assert reason in blocked(bridge(files), "f", to)
+
+
+@pytest.mark.parametrize(
+    ("user", "more"),
+    [
+        ("import importlib\nimportlib.import_module('cart').f()\n", {}),
+        ("import cart\ndef g(m): m.f()\ng(cart)\n", {}),
+        ("def g(cart):\n    cart.f()\n", {"include": "likely"}),
+    ],
+)
+def test_the_old_module_still_offers_a_name_that_is_read_from_it_as_an_object(bridge, project, user, more):
+    text = moved(bridge({"cart.py": "def f(): ...\n", "u.py": user}), "f", "b.py", **more)
+    assert text == "--- b.py\ndef f(): ...\n--- cart.py\nfrom b import f  # noqa: F401\n"
+    run(project, "u.py")
+
+
+def test_a_function_that_registers_itself_is_still_loaded(bridge):
+    files = {
+        "hooks.py": "def register(f):\n    return f\n",
+        "a.py": "from hooks import register\n\n\n@register\ndef f(): ...\n",
+    }
+    assert moved(bridge(files), "a.py:f", "b.py") == snapshot("""\
+--- a.py
+from b import f  # noqa: F401
+--- b.py
+from hooks import register
+
+
+@register
+def f(): ...
+""")
+
+
+def test_a_typescript_function_takes_its_overloads_and_every_user_follows(bridge):
+    tools = bridge(
+        files_of("""
+        --- tsconfig.json
+        {"compilerOptions": {"strict": true, "paths": {"@/*": ["./src/*"]}}}
+        --- src/rates.ts
+        export const RATE = 2
+        export interface Money { cents: number }
+        --- src/cart.ts
+        import { RATE, type Money } from './rates'
+
+        const FLOOR = 0
+
+        function round(n: number) {
+          return Math.ceil(n)
+        }
+
+        /** Rounded up. */
+        export function tax(amount: number): number
+        export function tax(amount: Money): number
+        export function tax(amount: number | Money) {
+          return round((typeof amount === 'number' ? amount : amount.cents) * RATE) + FLOOR
+        }
+
+        export const total = (n: number) => n + tax(n) + FLOOR
+        --- src/index.ts
+        export * from './cart'
+        export { tax as levy, total as sum } from './cart'
+        --- src/main.ts
+        import * as cart from '@/cart'
+        import { tax, total } from '@/cart'
+        import { levy } from './index'
+
+        export const all = [tax(1), total(1), cart.tax(1), levy(1)]
+        export async function late() {
+          const { tax } = await import('./cart')
+          return tax(1)
+        }
+        """)
+    )
+    assert moved(tools, "src/cart.ts:tax", "src/money/tax.ts") == snapshot("""\
+--- src/cart.ts
+import { tax } from './money/tax'
+
+export const FLOOR = 0
+
+export const total = (n: number) => n + tax(n) + FLOOR
+--- src/index.ts
+export * from './cart'
+export { total as sum } from './cart'
+export { tax as levy, tax } from './money/tax'
+--- src/main.ts
+import { total } from '@/cart'
+import { tax } from '@/money/tax'
+import * as taxModule from '@/money/tax'
+import { levy } from './index'
+
+export const all = [tax(1), total(1), taxModule.tax(1), levy(1)]
+export async function late() {
+  const { tax } = await import('./money/tax')
+  return tax(1)
+}
+--- src/money/tax.ts
+import { FLOOR } from '../cart'
+import type { Money } from '../rates'
+import { RATE } from '../rates'
+
+function round(n: number) {
+  return Math.ceil(n)
+}
+
+/** Rounded up. */
+export function tax(amount: number): number
+export function tax(amount: Money): number
+export function tax(amount: number | Money) {
+  return round((typeof amount === 'number' ? amount : amount.cents) * RATE) + FLOOR
+}
+""")
+
+
+def test_default_and_listed_exports_move_with_their_declarations(bridge):
+    tools = bridge(
+        files_of("""
+        --- package.json
+        {"type": "module"}
+        --- a.js
+        const one = 1;
+        function two() {}
+        const three = 3;
+        export { one as first, three };
+        export default two;
+        --- main.js
+        import pair, { first, three } from "./a.js";
+        console.log(pair, first, three);
+        """)
+    )
+    assert moved(tools, "one, two", "b.js") == snapshot("""\
+--- a.js
+const three = 3;
+export { three };
+--- b.js
+const one = 1;
+function two() {}
+
+export { one as first };
+
+export default two;
+--- main.js
+import { three } from "./a.js";
+import pair, { first } from "./b.js";
+console.log(pair, first, three);
+""")
+
+
+def test_commonjs_stays_commonjs(bridge):
+    tools = bridge(
+        files_of("""
+        --- a.js
+        'use strict';
+
+        const path = require('path');
+
+        function base(name) {
+          return path.basename(name);
+        }
+
+        function other() {}
+
+        module.exports = { base, other };
+        --- main.js
+        const a = require('./a');
+        const { base, other } = require('./a');
+
+        console.log(a.base('x'), base('y'), other, require('./a').base);
+        """)
+    )
+    assert moved(tools, "a.js:base", "lib/names.js") == snapshot("""\
+--- a.js
+'use strict';
+
+function other() {}
+
+module.exports = { other };
+--- lib/names.js
+'use strict';
+
+const path = require('path');
+
+function base(name) {
+  return path.basename(name);
+}
+
+module.exports = { base };
+--- main.js
+const { other } = require('./a');
+const { base } = require('./lib/names');
+const names = require('./lib/names');
+
+console.log(names.base('x'), base('y'), other, require('./lib/names').base);
+""")
