@@ -44,7 +44,7 @@ async def move_symbols(
     reached = []
     for target, one in sites.items():
         readers = [at.source for at, other in one.left if other.reason == "symbol" and is_member(*at)]
-        is_read = readers and await in_thread(transfer.takings.is_handed_around, readers)
+        is_read = bool(readers) and await in_thread(transfer.takings.is_handed_around, readers)
         if is_read or await _unfollowed(ctx, namespaces, old, one.rows.items, taken):
             reached.append(target.symbol.name)
     results = await in_thread(transfer.planned, names, reached)
