@@ -11,6 +11,7 @@ import json
 import subprocess
 import sys
 import tempfile
+from contextlib import closing
 from functools import cache
 from itertools import groupby
 from pathlib import Path
@@ -61,12 +62,11 @@ def run(reports, checkouts, home):
         own, is_clone = list(group), (folder / ".git").exists()
         if is_clone:  # in this order, few files change from one to the next
             own.sort(key=lambda report: git(folder, "log", "-1", "--format=%ct", report["revision"]))
-        bridge = Bridge(folder, home)
-        for report in own:
-            if is_clone:
-                git(folder, "checkout", "--force", "--detach", report["revision"])
-            yield ask(bridge, report, report["hunks"] if is_clone else [])
-        bridge.close()
+        with closing(Bridge(folder, home)) as bridge:
+            for report in own:
+                if is_clone:
+                    git(folder, "checkout", "--force", "--detach", report["revision"])
+                yield ask(bridge, report, report["hunks"] if is_clone else [])
 
 
 def ask(bridge, report, hunks):

@@ -72,6 +72,15 @@ def test_how_a_report_was_pasted_does_not_matter(shop):
     assert ask(shop, pasted).text == ask(shop, TRACEBACK).text
 
 
+@pytest.mark.parametrize("lead_in", ["Please fix this issue:\n\n", "<issue>\n", "### Describe the bug\n```\n"])
+def test_the_title_is_the_first_line_that_says_something(shop, lead_in):
+    assert ask(shop, lead_in + TRACEBACK).text.startswith("search Crash on the last page: ")
+
+
+def test_the_title_of_a_bare_trace_is_its_error(shop):
+    assert ask(shop, TRACEBACK.partition("\n")[2]).text.startswith("search LookupError: no units of tea")
+
+
 def test_a_candidate_opens_with_show(shop):
     key = ask(shop, TRACEBACK).details["search_id"]
     assert shop.tool("semantic_show", search_id=key, candidate_id=1).places == ["src/shop/stock.py:5"]

@@ -12,11 +12,14 @@ _MAX_WORD = 2000  # no path or name is longer
 _MAX_QUESTION = 200
 _MAX_REQUEST_WORDS = 3
 _MAX_TITLE = 200
+_MAX_LEAD_IN = 4  # lines
 _MAX_MESSAGES = 8
 _HIDDEN = re.compile(r"<!--(?:(?!<!--).)*?-->|\x1b\[[\d;]*m", re.DOTALL)  # a template's instructions; colours
 _LINK = re.compile(r"https?://\S+")
 _VERSION = re.compile(r"\W*[\w. -]{1,30}?\W{1,30}v?(\d+\.\d+\S*|None)\W*")  # a row of a list of what is installed
 _HEADING = re.compile(r"\s*(#{1,6} .{1,40}|\*\*.{1,40}\*\*:?|(```|~~~).{0,20})\s*")
+# `Please fix this:`, a tag, a fence, or a template's heading.
+_LEAD_IN = re.compile(r"(?i).{0,60}:|</?\w+>|```\w*|\W*(description|describe the bug|(bug )?(report|summary))?\W*")
 _CHAIN = re.compile(r"(?P<mark>[`.@])?(?P<name>(?<![\w$])[^\W\d][\w$]*+(?:(?:[.#\\]|::|->)[\w$]++)*+)(?P<call>\()?")
 _CODE = re.compile(r"[a-z][A-Z]|[A-Z]{2}[a-z]{2}|[_.:#>]")
 _PROSE = re.compile(r"(?<!\S)[A-Za-z][a-z']*+,?(?: [a-z']++,?){3}")
@@ -44,7 +47,7 @@ class Report:
             (prose if _PROSE.search(line) else listings).append(line)
         body = "\n".join(told)
         return Report(
-            _LINK.sub(" ", lines[0]).strip()[:_MAX_TITLE],
+            _title(lines),
             "\n".join(prose),
             "\n".join(listings),
             mentions_in(lines),
@@ -52,6 +55,15 @@ class Report:
             Counter(_names(body)),
             frozenset(_names("\n".join(prose))),
         )
+
+
+def _title(lines: list[str]) -> str:
+    """The first line that says something. Where a stack trace comes first, that is its error."""
+    telling = (line for line in lines[:_MAX_LEAD_IN] if not _LEAD_IN.fullmatch(line.strip()[:_MAX_TITLE]))
+    title = next(telling, lines[0])
+    if any(mention.trace is not None for mention in mentions_in([title])) and title[0].isspace():
+        title = next((line for line in reversed(lines) if not line[0].isspace() and _ERROR.search(line)), title)
+    return _LINK.sub(" ", title).strip()[:_MAX_TITLE]
 
 
 def _names(text: str) -> list[Name]:
