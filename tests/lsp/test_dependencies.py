@@ -7,6 +7,7 @@ import zipfile
 
 import pytest
 
+from pi_code_bridge.lsp import unlisted
 from support.files import write_files
 from support.servers import configure, errors, require
 
@@ -38,6 +39,13 @@ CASES = {
         *("typescript-language-server", "a.ts", INDIRECT_TS),
         *("node_modules/dep/index.d.ts", *TS_EDIT),
     ),
+    **{
+        f"{server}, by a relative path": (
+            *(server, "a.ts", {"tsconfig.json": "{}", "a.ts": 'import { f } from "../beside/dep";\nf(1);\n'}),
+            *("../beside/dep.d.ts", *TS_EDIT),
+        )
+        for server in ("tsc", "typescript-language-server")
+    },
     "a path dependency": (
         *("rust-analyzer", "src/lib.rs", RUST | {"src/lib.rs": "pub fn g() {\n    dep::f(1)\n}\n"}),
         *("../dep/src/lib.rs", "pub fn f(_a: i32) {}\n", ("i32", "bool")),
@@ -77,6 +85,14 @@ def test_an_edit_to_a_dependency_that_no_answer_has_named(bridge, home, case):
     assert (errors(tools, main), pids()) == (0, before)
     tools.write({path: text.replace(*change)})
     assert errors(tools, main) == 1
+
+
+def test_a_folder_of_packages_past_the_limit_is_named(bridge, monkeypatch):
+    monkeypatch.setattr(unlisted, "MAX_FILES", 20)
+    tools = bridge(INDIRECT_TS | {f"node_modules/dep/{number}.d.ts": "" for number in range(30)})
+    answers = [tools.tool("lsp", operation="diagnostics", filePath="a.ts") for _ in range(2)]
+    assert answers[1].status == "partial"
+    assert "may have missed an edit deep in node_modules" in answers[1].text
 
 
 def test_an_edit_to_a_package_that_is_linked_into_node_modules(bridge, project):

@@ -11,7 +11,7 @@ from pi_code_bridge.lsp.diagnostics import diagnostics
 from pi_code_bridge.workspace import tree
 from pi_code_bridge.workspace.files import read_source
 from support.files import commit_all, git
-from support.servers import PYTHON, RUST, SAMPLES, TYPESCRIPT, USERS, errors, open_sample
+from support.servers import FURTHER, PYTHON, RUST, SAMPLES, TYPESCRIPT, USERS, errors, open_sample
 
 NO_SUCH_CRATE = '[dependencies]\nnever-published = "1"\n'
 SCRIPTING = ["ty", "pyright", "tsc", "typescript-language-server"]
@@ -48,10 +48,10 @@ def test_a_checkout_and_an_edit_that_keeps_size_and_mtime(bridge, project, eithe
     assert (errors(tools, "user.py"), names()) == (0, ["aaa"])
 
 
-@pytest.mark.parametrize("server", [*SCRIPTING, "gopls"])
+@pytest.mark.parametrize("server", [*SCRIPTING, "gopls", *FURTHER])
 def test_generated_code_that_git_ignores(bridge, project, home, server):
-    sample, tools = SAMPLES[server], open_sample(bridge, server, project, home)
-    tools.write({".gitignore": sample.library})
+    sample, tools = (SAMPLES | FURTHER)[server], open_sample(bridge, server, project, home)
+    tools.write({".gitignore": f"node_modules\n{sample.library}\n"})
     assert errors(tools, sample.main) == 0
     tools.write({sample.library: sample.files[sample.library].replace(*sample.library_break)})
     assert errors(tools, sample.main)

@@ -68,6 +68,13 @@ def test_a_change_to_extended_settings_is_seen(bridge):
     assert checked(tools) == ("complete", [])
 
 
+def test_settings_that_extend_a_missing_file_are_not_complete_until_it_is_generated(bridge):
+    tools = bridge({".gitignore": "made", "tsconfig.json": '{"extends": "./made/base.json"}', "src/a.ts": "export {};"})
+    assert checked(tools) == checked(tools) == ("partial", [])
+    tools.write({"made/base.json": "{}"})
+    assert checked(tools) == ("complete", [])
+
+
 def test_an_option_that_cannot_be_restated_gives_no_false_error(bridge):
     settings = config(noImplicitAny=True, suppressImplicitAnyIndexErrors=True)
     tools = bridge({"tsconfig.json": settings, "src/a.ts": "export const f = (key: string) => ({ a: 1 })[key];\n"})

@@ -114,8 +114,8 @@ CPP = Sample(
 
 
 def _sample(library, main, user, own_break, library_break, others=None):
-    """`library` and `main` are (name, text); so is `user`, with # for a number."""
-    users = [tuple(part.replace("#", str(n)) for part in user) for n in (*_NUMBERS, 99)]
+    """`library` and `main` are (name, text); so is `user`, with ~ for a number."""
+    users = [tuple(part.replace("~", str(n)) for part in user) for n in (*_NUMBERS, 99)]
     files = dict([library, main, *users[:-1]]) | (others or {})
     return Sample(files, library[0], main[0], own_break, library_break, users[-1])
 
@@ -136,7 +136,7 @@ JAVASCRIPT = _sample(
         "  const result = price * 2 + tax(price);\n  return result;\n}\n\n"
         "/** @param {Square} square */\nexport function measure(square) {\n  return square.area();\n}\n",
     ),
-    ("use#.js", 'import { tax } from "./lib";\n\nexport const use# = () => tax(#);\n'),
+    ("use~.js", 'import { tax } from "./lib";\n\nexport const use~ = () => tax(~);\n'),
     _WRONG_TYPE,
     ("{number}", "{string}"),
     {"jsconfig.json": '{"compilerOptions": {"checkJs": true, "lib": ["es5"], "types": []}}\n'},
@@ -153,7 +153,7 @@ C = _sample(
         '#include "lib.h"\n\nint total(int price) {\n  int result = price * 2 + tax(price);\n  return result;\n}\n\n'
         "int measure(struct Square square) {\n  return square.area;\n}\n",
     ),
-    ("use#.c", '#include "lib.h"\n\nint use#(void) {\n  return tax(#);\n}\n'),
+    ("use~.c", '#include "lib.h"\n\nint use~(void) {\n  return tax(~);\n}\n'),
     _ONE_TOO_MANY,
     ("(int amount)", "(int amount, int rate)"),
 )
@@ -165,10 +165,11 @@ def _components(extension, template):
     return _sample(
         ("lib.ts", TYPESCRIPT.files["lib.ts"]),
         (f"Main.{extension}", f"{script}\n{main}</script>\n\n{template % 'total(1) + measure(new Square())'}\n"),
-        (f"Use#.{extension}", f'{script}\nimport {{ tax }} from "./lib";\n</script>\n\n{template % "tax(#)"}\n'),
+        (f"Use~.{extension}", f'{script}\nimport {{ tax }} from "./lib";\n</script>\n\n{template % "tax(~)"}\n'),
         _WRONG_TYPE,
         TYPESCRIPT.library_break,
         {
+            ".gitignore": "node_modules\n",
             "package.json": f'{{"type": "module", "dependencies": {{"{extension}": "*"}}}}\n',
             "tsconfig.json": '{"compilerOptions": {"strict": true, "noEmit": true, "lib": ["es2022", "dom"]}}\n',
         },
@@ -190,7 +191,7 @@ JAVA = _sample(
         "package shop;\n\nclass Main {\n  int total(int price) {\n    int result = price * 2 + Lib.tax(price);\n"
         "    return result;\n  }\n\n  int measure(Lib.Square square) {\n    return square.area();\n  }\n}\n",
     ),
-    ("src/shop/Use#.java", "package shop;\n\nclass Use# {\n  int use() {\n    return Lib.tax(#);\n  }\n}\n"),
+    ("src/shop/Use~.java", "package shop;\n\nclass Use~ {\n  int use() {\n    return Lib.tax(~);\n  }\n}\n"),
     _WRONG_TYPE,
     ("(int amount)", "(int amount, int rate)"),
 )
@@ -207,7 +208,7 @@ KOTLIN = _sample(
         "package shop\n\nfun total(price: Int): Int {\n    val result = price * 2 + tax(price)\n"
         "    return result\n}\n\nfun measure(square: Square): Int {\n    return square.area()\n}\n",
     ),
-    ("src/Use#.kt", "package shop\n\nfun use#(): Int {\n    return tax(#)\n}\n"),
+    ("src/Use~.kt", "package shop\n\nfun use~(): Int {\n    return tax(~)\n}\n"),
     _WRONG_TYPE,
     ("(amount: Int)", "(amount: Int, rate: Int)"),
 )
@@ -223,7 +224,7 @@ CSHARP = _sample(
         "class Shop {\n  public int total(int price) {\n    int result = price * 2 + Lib.tax(price);\n"
         "    return result;\n  }\n\n  public int measure(Square square) {\n    return square.area();\n  }\n}\n",
     ),
-    ("Use#.cs", "class Use# {\n  public int use() {\n    return Lib.tax(#);\n  }\n}\n"),
+    ("Use~.cs", "class Use~ {\n  public int use() {\n    return Lib.tax(~);\n  }\n}\n"),
     _WRONG_TYPE,
     ("(int amount)", "(int amount, int rate)"),
     {
@@ -244,7 +245,7 @@ PHP = _sample(
         "<?php\n\nfunction total(int $price): int {\n  $result = $price * 2 + tax($price);\n  return $result;\n}\n\n"
         "function measure(Square $square): int {\n  return $square->area();\n}\n",
     ),
-    ("use#.php", "<?php\n\nfunction use#(): int {\n  return tax(#);\n}\n"),
+    ("use~.php", "<?php\n\nfunction use~(): int {\n  return tax(~);\n}\n"),
     ("tax($price)", "tax([])"),
     ("(int $amount)", "(int $amount, int $rate)"),
 )
@@ -262,7 +263,7 @@ LUA = _sample(
         "  return result\nend\n\n---@param square Square\nlocal function measure(square)\n  return square:area()\n"
         "end\n\nreturn { total, measure }\n",
     ),
-    ("use#.lua", 'local lib = require("lib")\n\nreturn lib.tax(#)\n'),
+    ("use~.lua", 'local lib = require("lib")\n\nreturn lib.tax(~)\n'),
     _WRONG_TYPE,
     ("number\nfunction lib.tax(amount)", "number\n---@param rate number\nfunction lib.tax(amount, rate)"),
 )
@@ -278,7 +279,7 @@ DART = _sample(
         "import 'lib.dart';\n\nint total(int price) {\n  final result = price * 2 + tax(price);\n"
         "  return result;\n}\n\nint measure(Square square) {\n  return square.area();\n}\n",
     ),
-    ("lib/use#.dart", "import 'lib.dart';\n\nint use#() => tax(#);\n"),
+    ("lib/use~.dart", "import 'lib.dart';\n\nint use~() => tax(~);\n"),
     _WRONG_TYPE,
     ("(int amount)", "(int amount, int rate)"),
     {
@@ -297,7 +298,7 @@ BASH = _sample(
         "main.sh",
         '#!/bin/bash\nsource ./lib.sh\n\ntotal() {\n  tax "$1"\n}\n\nmeasure() {\n  echo "$rate"\n}\n',
     ),
-    ("use#.sh", "source ./lib.sh\ntax #\n"),
+    ("use~.sh", "source ./lib.sh\ntax ~\n"),
     ('tax "$1"', 'if tax "$1"'),
     ("export rate=5", "export other=5"),
 )
@@ -309,9 +310,9 @@ R = _sample(
         "total <- function(price) {\n  result <- price * 2 + tax(price)\n  result\n}\n\n"
         "measure <- function(square) {\n  square$area\n}\n",
     ),
-    ("R/use#.R", "use# <- function() {\n  tax(#)\n}\n"),
+    ("R/use~.R", "use~ <- function() {\n  tax(~)\n}\n"),
     ("tax(price)", "tax(price))"),
-    None,
+    ("tax <-", "other <-"),
     {"DESCRIPTION": "Package: sample\nVersion: 0.1\n"},
 )
 

@@ -10,6 +10,7 @@ from pathlib import Path
 
 import pytest
 
+from . import samples
 from .files import write_files
 from .samples import CPP, GO, PYTHON, RUST, TYPESCRIPT
 from .samples import USERS as USERS
@@ -23,13 +24,37 @@ SAMPLES = {
     "rust-analyzer": RUST,
     "clangd": CPP,
 }
-_PROGRAMS = {"ty": None, "tsc": None, "pyright": "pyright-langserver"}
+_PROGRAMS = {"ty": None, "tsc": None, "pyright": "pyright-langserver", "vue": "typescript-language-server"}
+_PROGRAMS["languageserver"] = "R"
+# These stay off PATH, so that other tests can show how their languages fare without a server.
+_FOLDERS = ("web/node_modules/.bin", "lua/bin", "dart/bin", "r/bin", "java/bin", "kotlin/bin")
+_INSTALLED = Path(os.environ.get("PI_CODE_BRIDGE_SERVERS", os.devnull))
+_LIGHT = {
+    "vue": samples.VUE,
+    "svelteserver": samples.SVELTE,
+    "intelephense": samples.PHP,
+    "lua-language-server": samples.LUA,
+    "bash-language-server": samples.BASH,
+}
+_SLOW = {
+    "jdtls": samples.JAVA,
+    "kotlin-language-server": samples.KOTLIN,
+    "dart": samples.DART,
+    "languageserver": samples.R,
+}
+FURTHER = _LIGHT | _SLOW if os.environ.get("LSP_TEST_SLOW") else _LIGHT  # `.ci/slow-servers` sets it
+_ALL = SAMPLES | _LIGHT | _SLOW | {"yaml-language-server": samples.YAML}
+
+
+def _path_for(server):
+    folders = [] if server in SAMPLES else [str(_INSTALLED / folder) for folder in _FOLDERS]
+    return os.pathsep.join([*folders, os.environ["PATH"]])
 
 
 @cache
-def _is_installed(program):
+def _is_installed(program, folders):
     """rustup puts a `rust-analyzer` on PATH that only fails until the component is added."""
-    path, offline = shutil.which(program), os.environ | {"RUSTUP_AUTO_INSTALL": "0"}
+    path, offline = shutil.which(program, path=folders), os.environ | {"RUSTUP_AUTO_INSTALL": "0"}
     if path and program == "rust-analyzer":
         return subprocess.run([path, "--version"], capture_output=True, env=offline, check=False).returncode == 0
     return bool(path)
@@ -38,7 +63,7 @@ def _is_installed(program):
 def require(server):
     """Skips the test where the server is not installed; in CI that is a failure. `.ci/servers` installs them all."""
     program = _PROGRAMS.get(server, server)
-    if program and not _is_installed(program):
+    if program and not _is_installed(program, _path_for(server)):
         (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(f"{program} is not installed")
 
 
@@ -47,25 +72,41 @@ def configure(home, servers):
     write_files(Path(home, "agent"), {"extensions/lsp/config.json": json.dumps({"lsp": servers})})
 
 
-def sample_files(server, project):
-    files = dict(SAMPLES[server].files)
-    if units := [name for name in files if name.endswith(".cpp")]:
-        commands = [{"directory": str(project), "file": name, "arguments": ["c++", "-c", name]} for name in units]
+def choose(home, server):
+    """Makes the server the one for its language."""
+    require(server)
+    configure(home, {server: {} if server in SAMPLES else {"env": {"PATH": _path_for(server)}}})
+
+
+def write_sample(sample, project):
+    files = dict(sample.files)
+    if units := [name for name in files if name.endswith((".c", ".cpp"))]:
+        compiler = "cc" if sample is samples.C else "c++"
+        commands = [{"directory": str(project), "file": name, "arguments": [compiler, "-c", name]} for name in units]
         files["compile_commands.json"] = json.dumps(commands)
-    return files
+    write_files(project, files)
+    if sample in (samples.VUE, samples.SVELTE):
+        framework = sample.main.rpartition(".")[2]
+        (project / "node_modules").mkdir()
+        (project / "node_modules" / framework).symlink_to(_INSTALLED / "web/node_modules" / framework)
 
 
 def open_sample(bridge, server, project, home, **options):
     """The `bridge` fixture on the server's sample project, trusted, with that server chosen."""
-    require(server)
-    configure(home, {server: {}})
-    return bridge(sample_files(server, project), **{"approved": True, **options})
+    choose(home, server)
+    write_sample(_ALL[server], project)
+    return bridge(**{"approved": True, **options})
+
+
+def serious(file):
+    """The severities of a broken call. In some languages nothing but bad syntax is called an error."""
+    return ("error", "warning") if file.endswith((".lua", ".sh", ".R")) else ("error",)
 
 
 def errors(tools, file):
     answer = tools.tool("lsp", operation="diagnostics", filePath=file)
     assert answer.status == "complete", answer.text
-    return sum(item["severity"] == "error" for item in answer.details["items"])
+    return sum(item["severity"] in serious(file) for item in answer.details["items"])
 
 
 def fake(log, extensions=(".py",), timeout=20, **script):

@@ -90,6 +90,8 @@ async def _prepare(ctx: Context, slot: Slot, launch: Launch, sources: Sequence[S
         if sync.snapshot is None:
             for source in sources:  # a new server loads their project while we list the files
                 sync.server.show(source)
+        else:
+            await sync.server.survey()
         shared = await ctx.snapshot() if slot.tree is ctx.workspace.tree and not retry else None
         drift = await in_thread(sync.drift, ctx, shared)
         if not drift.restart:

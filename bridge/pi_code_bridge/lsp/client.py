@@ -3,7 +3,7 @@
 import os
 import re
 import time
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import Any, ClassVar, NamedTuple
 
@@ -13,7 +13,7 @@ from anyio.abc import Process
 from ..core.gaps import Gap
 from ..core.source import Source
 from ..workspace.context import in_thread
-from ..workspace.files import Change, stamp_at, written_ns
+from ..workspace.files import Change, Unreadable, read_source, stamp_at, written_ns
 from ..workspace.process import family, kill_all
 from .capabilities import CLIENT, declares, look_up
 from .connection import Connection
@@ -35,11 +35,13 @@ class Published(NamedTuple):
 
 class Client:
     experimental: ClassVar[Json] = {}  # capabilities that the protocol does not define
+    unsound: ClassVar[Sequence[str]] = ()  # methods that it offers and gets wrong
 
     def __init__(self, launch: Launch, process: Process) -> None:
         self.launch = launch
         self.started_ns = time.time_ns() - _CLOCK_SLACK_NS  # a server reads the project only after `initialize`
         self.connection = Connection(process, self.handle, launch.name, launch.log_path)
+        self.options = launch.options
         self.version = ""
         self.initialized = False
         self.dismissed = False  # stopped by the user, not by a fault
@@ -61,7 +63,7 @@ class Client:
             "rootUri": uri_of(launch.root),
             "workspaceFolders": self._folders,
             "capabilities": CLIENT | {"experimental": self.experimental},
-            "initializationOptions": launch.options,
+            "initializationOptions": self.options,
         }
         self.connection.install = launch.preset.install
         result = await self.connection.request("initialize", params)
@@ -70,8 +72,8 @@ class Client:
         self._capabilities = capabilities
         self.read_version(str(look_up(result, "serverInfo.version")))
         self.connection.notify("initialized", {})
-        if launch.options and launch.preset.section is None:
-            self.connection.notify("workspace/didChangeConfiguration", {"settings": launch.options})
+        if self.options and launch.preset.section is None:
+            self.connection.notify("workspace/didChangeConfiguration", {"settings": self.options})
         self.initialized, self.connection.install = True, ""
         self.connection.wake()
 
@@ -88,16 +90,22 @@ class Client:
         return stamp is not None and written_ns(stamp) >= self.started_ns
 
     def serves(self, path: str) -> bool:
+        """Whether it must know the file's text."""
+        return extension_of(path) in self.launch.read_extensions
+
+    def answers_for(self, path: str) -> bool:
         return extension_of(path) in self.launch.extensions
 
     def can(self, method: str) -> bool:
+        if method in self.unsound:
+            return False
         return declares(self._capabilities, method) or any(r["method"] == method for r in self._registered.values())
 
     def watched_folders(self) -> list[str]:
         """Those in which it has asked to hear of changes, such as its search paths for packages."""
         lists = (look_up(entry, "registerOptions.watchers") or () for entry in list(self._registered.values()))
-        bases = (look_up(watcher, "globPattern.baseUri") for watchers in lists for watcher in watchers)
-        return [folder for base in bases if base and (folder := path_of(look_up(base, "uri") or base))]
+        patterns = (look_up(watcher, "globPattern") for watchers in lists for watcher in watchers)
+        return list(filter(None, map(_base_folder, patterns)))
 
     def show(self, source: Source, force: bool = False) -> None:
         """Makes this the file's content for the server. `force` sends it even if it is no news."""
@@ -107,9 +115,12 @@ class Client:
         if known == source and not force:
             return
         self.versions[path] = self.last_version = self.last_version + 1
-        document = {"uri": uri_of(path), "version": self.last_version}
-        if known is None:
-            language = LANGUAGE_IDS.get(extension := extension_of(path), extension[1:])
+        self.send_text(source, is_new=known is None)
+
+    def send_text(self, source: Source, is_new: bool) -> None:
+        document = {"uri": uri_of(source.path), "version": self.versions[source.path]}
+        if is_new:
+            language = LANGUAGE_IDS.get(extension := extension_of(source.path), extension[1:])
             document |= {"languageId": language, "text": text_of(source)}
             self.connection.notify("textDocument/didOpen", {"textDocument": document})
         else:
@@ -119,7 +130,10 @@ class Client:
     def close(self, path: str) -> None:
         if self.open.pop(path, None):
             del self.versions[path]
-            self.connection.notify("textDocument/didClose", document_at(path))
+            self.send_close(path)
+
+    def send_close(self, path: str) -> None:
+        self.connection.notify("textDocument/didClose", document_at(path))
 
     def announce(self, events: Mapping[str, Change]) -> None:
         if changes := [{"uri": uri_of(path), "type": _EVENT_TYPES[event]} for path, event in events.items()]:
@@ -178,11 +192,25 @@ class Client:
             self.working.discard(token)
 
     def _setting(self, section: str | None) -> object:
-        options, whole = self.launch.options, self.launch.preset.section
+        options, whole = self.options, self.launch.preset.section
         if not section or section == whole:
             return options
         found = options.get(section, look_up(options, section))
         return options if found is None and whole is None and section.partition(".")[0] not in options else found
+
+
+def _base_folder(pattern: object) -> str | None:
+    if base := look_up(pattern, "baseUri"):
+        return path_of(look_up(base, "uri") or base)
+    is_whole_folder = isinstance(pattern, str) and os.path.isabs(pattern) and pattern.endswith("/**/*")
+    return str(pattern).removesuffix("/**/*") if is_whole_folder else None
+
+
+def on_disk(path: str) -> Source | None:
+    try:
+        return read_source(path)
+    except Unreadable:
+        return None
 
 
 def document_at(path: str) -> Json:

@@ -29,6 +29,7 @@ class Connection:
         self.ended: Gap | None = None  # why no more answers will come
         self.stderr = b""
         self.install = ""  # how to get the server, should the process exit
+        self.spell_uri: Callable[[str], str] | None = None  # for a server that misreads the usual spelling
         self._name, self._log_path = name, log_path
         self._handle = handle
         self._ids = count(1)
@@ -118,6 +119,8 @@ class Connection:
         return Gap("to_install", detail=self.install, cause=gap) if self.install else gap
 
     def _send(self, message: Json) -> None:
+        if self.spell_uri:
+            message = _respelled(message, self.spell_uri)
         if not self.ended:
             self._outbox.append(encode(message))
             self._to_write.set()
@@ -167,6 +170,14 @@ class Connection:
             reply = {"error": {"code": -32602, "message": "invalid params"}}
         if number is not None:
             self._send({"id": number, **reply})
+
+
+def _respelled(value: Any, spell: Callable[[str], str]) -> Any:
+    if isinstance(value, list):
+        return [_respelled(item, spell) for item in value]
+    if not isinstance(value, dict):
+        return value
+    return {key: spell(item) if key in ("uri", "rootUri") else _respelled(item, spell) for key, item in value.items()}
 
 
 def _outcome(method: str, reply: Json) -> Any:

@@ -20,7 +20,7 @@ from .framing import Json
 from .pool import MAX_SERVERS
 from .positions import Mapper
 from .routing import choose
-from .selection import Launch, extension_of
+from .selection import Launch
 from .session import INNER_SHARE, Session, seconds_left
 from .sync import MAX_OPEN
 
@@ -120,21 +120,23 @@ async def _check(session: Session, sources: list[Source], overlay: Overlay, chec
 
 async def _open_and_vet(session: Session, sources: Sequence[Source]) -> list[str]:
     """Opens the files, and names those that settings exempt: they would pass as clean even with a planted error."""
-    server, vetted, canaries = session.server, session.sync.vetted, session.server.canaries
-    heads = {s.path: _OPENING_COMMENTS.match(s.data) for s in sources if extension_of(s.path) in canaries}
-    comments = {path: match[0] if match else b"" for path, match in heads.items()}
-    unknown = [path for path, head in comments.items() if vetted.get(path, (None,))[0] != head]
-    trials = [Source(path, b"%b\n%b\n" % (comments[path], canaries[extension_of(path)].encode())) for path in unknown]
+    server, vetted = session.server, session.sync.vetted
+    trials = {}
+    for source in sources:
+        if canary := server.canary(source):
+            comments = match[0] if (match := _OPENING_COMMENTS.match(source.data)) else b""
+            trials[source.path] = b"%b\n%b\n" % (comments, canary.encode())
+    untried = [Source(path, text) for path, text in trials.items() if vetted.get(path, (None,))[0] != text]
     reports = Reports()
     try:
-        for trial in trials:
+        for trial in untried:
             server.show(trial)
-        await server.check(trials, reports)
+        await server.check(untried, reports)
     finally:
         for source in sources:
             server.show(source)
-    vetted |= {path: (comments[path], bool(entries)) for path, entries in reports.items()}
-    return [path for path in comments if not vetted.get(path, (None, False))[1]]
+    vetted |= {path: (trials[path], bool(entries)) for path, entries in reports.items()}
+    return [path for path in trials if not vetted.get(path, (None, False))[1]]
 
 
 @contextmanager

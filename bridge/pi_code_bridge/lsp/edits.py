@@ -18,12 +18,11 @@ from ..core.gaps import Gap
 from ..core.source import Location, Source, Span
 from ..workspace.context import Context, in_thread
 from .asking import ask, ask_any
-from .client import document_at
+from .client import document_at, on_disk
 from .framing import Json, ServerError
 from .positions import Mapper, uri_of
 from .projects import reach
 from .session import Incapable, Session, seconds_left
-from .sync import on_disk
 from .typed import converter, each
 from .workspace_edit import file_edits
 

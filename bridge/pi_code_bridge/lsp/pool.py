@@ -118,8 +118,8 @@ class Pool:
 
     def _unlisted_tree(self, slot: Slot, folder: str) -> UnlistedTree:
         """Servers of one language share one."""
-        if (key := (folder, slot.launch.extensions)) not in self._unlisted:
-            self._unlisted.setdefault(key, UnlistedTree(folder, slot.launch.extensions, slot.tree))
+        if (key := (folder, slot.launch.read_extensions)) not in self._unlisted:
+            self._unlisted.setdefault(key, UnlistedTree(folder, slot.launch.read_extensions, slot.tree))
         return self._unlisted[key]
 
     async def stop(self, slot: Slot) -> None:

@@ -24,6 +24,11 @@ class Preset:
     programs: list[str] = field(default_factory=list)  # a configured command that runs one of these gets this row
     install: str = ""
     extensions: list[str] = field(default_factory=list)
+    incidental: bool = False  # most projects have such files, so the lack of a server for them is no gap
+    also_reads: list[str] = field(default_factory=list)  # extensions of files that it imports and does not answer for
+    plugin: str = ""  # a placeholder without whose value it counts as not installed
+    needs_root: bool = False  # as its working directory, even where that locks the folder
+    seconds: float = 0  # for one question, if the usual time is too short
     env: dict[str, str] = field(default_factory=dict)
     options: dict[str, Any] = field(default_factory=dict)  # for `initialize` and `workspace/configuration`
     section: str | None = None  # the configuration section that means all of `options`; None: any unknown one

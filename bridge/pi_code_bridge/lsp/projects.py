@@ -11,10 +11,10 @@ from ..core.source import Source
 from ..workspace.context import Context, in_thread
 from ..workspace.languages import language_of
 from ..workspace.paths import is_vendored
+from .client import on_disk
 from .presets import UNKNOWN
 from .routing import choose
 from .selection import Choice
-from .sync import on_disk
 from .toolchain import Toolchain, folders_between
 
 

@@ -1,5 +1,6 @@
 """Questions about code, each answered by the first server that can."""
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import partial
@@ -11,7 +12,7 @@ import anyio
 from ..core.edits import CodeAction
 from ..core.found import Found, merged
 from ..core.gaps import Gap
-from ..core.source import Location, Source
+from ..core.source import Location, Source, Span
 from ..core.symbols import Target
 from ..workspace.context import Context, concurrently, in_thread
 from ..workspace.files import Snapshot
@@ -40,7 +41,7 @@ def warm(ctx: Context, source: Source) -> None:
                 await consult(ctx, choice.launches[0], [source], nothing)
 
     pool = ctx.workspace.service(Pool)
-    if not any(slot.server and slot.server.serves(source.path) for slot in pool.slots.values()):
+    if not any(slot.server and slot.server.answers_for(source.path) for slot in pool.slots.values()):
         ctx.workspace.start(start)
 
 
@@ -69,6 +70,10 @@ def _navigation(at: Location, method: str, search: bool, **more: object) -> Work
         session.require(method)
         await session.loaded()
         locations = await in_thread(_locations, session, await session.request(method, session.at(at) | more))
+        if search and session.server.marks_whole_use:
+            locations = [_name_in(location, at.text) for location in locations]
+        if search and session.server.matches_by_name:
+            locations = await _of_one_definition(session, at, locations)
         if search or not locations:
             session.note_blind_spots([at.source])
         if search:
@@ -76,6 +81,17 @@ def _navigation(at: Location, method: str, search: bool, **more: object) -> Work
         return Found(sorted(locations, key=lambda place: (place.path, place.span)) if search else locations)
 
     return work
+
+
+def _name_in(use: Location, name: str) -> Location:
+    start, end = use.span
+    match = re.search(rb"(?<![\w$])%b(?![\w$])" % re.escape(name.encode()), use.source.data[start:end])
+    return Location(use.source, Span(start + match.start(), start + match.end())) if match else use
+
+
+async def _of_one_definition(session: Session, at: Location, uses: list[Location]) -> list[Location]:
+    own, *others = (await _definitions(session, [at, *uses])).items
+    return [use for use, definitions in zip(uses, others, strict=True) if set(definitions or ()) & set(own or ())]
 
 
 async def references(ctx: Context, at: Location) -> Found[Location]:

@@ -63,7 +63,7 @@ def _where_it_came_from(pool: Pool, path: str, choice: Choice) -> Choice:
     """A dependency's file has no project of its own: it belongs to the server whose answer named it."""
     for slot in pool.slots.values():
         launch = slot.launch
-        if slot.sync and path in slot.sync.dependencies.named and slot.sync.server.serves(path):
+        if slot.sync and path in slot.sync.dependencies.named and slot.sync.server.answers_for(path):
             ours = [other for other in choice.launches if other.name == launch.name]
             if ours and ours[0].root != launch.root and not is_inside(path, launch.repository):
                 return replace(choice, launches=[launch])

@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from ..core.found import unique
@@ -13,6 +14,7 @@ from ..workspace.config import ServerSettings
 from ..workspace.context import Context
 from ..workspace.files import Unreadable, read_source, stamp_at
 from ..workspace.paths import ancestors, is_inside, is_installed, nearest_with
+from ..workspace.process import which
 from .presets import PRESETS, UNKNOWN, Preset
 from .toolchain import Toolchain, first_in, folders_between
 
@@ -44,6 +46,10 @@ class Launch:
     stamps: tuple[object, ...]  # of project files and installed packages
     seconds: float = field(compare=False)
     standby: bool = field(default=False, compare=False)  # a default, for when no configured server can navigate
+
+    @cached_property
+    def read_extensions(self) -> tuple[str, ...]:
+        return (*self.extensions, *self.preset.also_reads)
 
     @property
     def restriction(self) -> Gap:
@@ -86,7 +92,9 @@ class Choice:
 
 def extension_of(path: str) -> str:
     dot = path.rfind(".")
-    return path[dot:].lower() if dot > path.rfind(os.sep) else ""
+    if dot > path.rfind(os.sep):
+        return path[dot:].lower()
+    return ".dockerfile" if path.endswith(("Dockerfile", "Containerfile")) else ""
 
 
 def deep_merge(base: dict[str, Any], over: dict[str, Any]) -> dict[str, Any]:
@@ -143,8 +151,14 @@ class Selector:
     def extensions(self, searchable: bool) -> set[str]:
         """All that some server is meant for. Languages that have no projects are not `searchable`."""
         presets = [server for server in self.presets if server.preset.roots or not searchable]
+        presets = [server for server in presets if not server.preset.incidental or self._is_wanted(server.preset)]
         withheld = [self._configured(name, entry) for name, entry in self.withheld.items()]
         return {extension for server in (*presets, *self.configured, *withheld) for extension in server.extensions}
+
+    def _is_wanted(self, preset: Preset) -> bool:
+        """Named in the settings, or installed and able to give complete answers."""
+        is_named = preset.name in self.entries or preset.language in self.entries
+        return is_named or bool(preset.adapter and which(preset.command[0]))
 
     def mistakes(self) -> list[Gap]:
         """Entries that can have no effect."""
@@ -175,6 +189,7 @@ class Selector:
     def alternatives(self, path: str, able: Callable[[Server], bool]) -> list[Choice]:
         """Every preset for the file, whether or not it is the default."""
         servers = [s for s in self.presets if extension_of(path) in s.extensions and not self.is_disabled(s)]
+        servers = [s for s in servers if not s.preset.plugin or self._is_asked_for(s.preset, os.path.dirname(path))]
         return [self.launch(server, os.path.dirname(path)) for server in servers if able(server)]
 
     def _choose(self, folder: str, extension: str) -> Choice:
@@ -208,17 +223,21 @@ class Selector:
 
     def _best(self, servers: list[Server], folder: str) -> Choice:
         """One that the settings name; else the first that the project asks for and that can run in full."""
+        # Settings for a plugin do not make it serve the projects that lack its framework.
+        servers = [s for s in servers if not s.preset.plugin or self._is_asked_for(s.preset, folder)] or servers
         if named := [s for s in servers if s.name in self.entries and s.name not in self.withheld]:
             return self.launch(named[0], folder)
-        wants_consent = False
+        wanted: list[Choice] = []
         for server in servers[:-1]:
             if self._is_asked_for(server.preset, folder):
-                choice = self.launch(server, folder)
+                wanted.append(choice := self.launch(server, folder))
                 if choice.launches and not choice.needs:
                     return choice
-                wants_consent |= choice.wants_consent
-        choice = self.launch(servers[-1], folder)
-        return replace(choice, wants_consent=wants_consent or choice.wants_consent)
+        last = self.launch(servers[-1], folder)
+        if not last.launches:  # then any that is installed will do
+            others = (self.launch(s, folder) for s in servers[:-1] if s.preset.by_default and not s.preset.plugin)
+            last = next((choice for choice in (*wanted, last, *others) if choice.launches or choice.needs), last)
+        return replace(last, wants_consent=any(choice.wants_consent for choice in (*wanted, last)))
 
     def _is_asked_for(self, preset: Preset, folder: str) -> bool:
         folders = folders_between(*self._root(preset, folder))
@@ -266,9 +285,10 @@ class Selector:
         if settings.command and len(command) == 1 and preset.command[:1] == preset.programs[:1]:
             command = [*command, *map(tools.fill, preset.command[1:])]
         program = command[0] and tools.find(command[0], (settings.env or {}).get("PATH"))
+        is_whole = not preset.plugin or getattr(tools, preset.plugin)
         affected = Gap("cannot_serve", subject=name, detail=" ".join(extensions))
-        if not program and not tools.wanted:
-            gap = Gap("program_not_found", subject=command[0]) if command[0] else Gap("not_installed")
+        if not (program and is_whole) and not tools.wanted:
+            gap = Gap("program_not_found", subject=command[0]) if command[0] and not program else Gap("not_installed")
             gap = Gap("to_install", detail=preset.install, cause=gap) if preset.install else gap
             return Choice(gaps=[affected._replace(cause=gap)])
         runs = preset.runs if preset.runs_if is None or any(getattr(tools, key) for key in preset.runs_if) else ""
@@ -302,7 +322,7 @@ class Selector:
             withheld=withheld,
             installed=installed,
             stamps=tuple(map(stamp_at, paths)),
-            seconds=settings.timeout or DEFAULT_SECONDS,
+            seconds=settings.timeout or preset.seconds or DEFAULT_SECONDS,
         )
         needs = [withheld] if withheld and inside else []
         return Choice([launch], [], needs, inside and (tools.wanted or bool(withheld)))
@@ -310,7 +330,7 @@ class Selector:
 
 def _may_start_in(root: str, preset: Preset, command: list[str]) -> bool:
     """Where a working directory cannot be moved or deleted, the root is one only for a command that may need it."""
-    if not LOCKS_WORKING_DIRECTORY or (preset.runs and not preset.adapter):
+    if not LOCKS_WORKING_DIRECTORY or preset.needs_root:
         return True
     paths = [word.rpartition("=")[2] for word in command[1:]]
     return not _RUNNERS.isdisjoint(command) or bool(first_in([root], *filter(None, paths)))

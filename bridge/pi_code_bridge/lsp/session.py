@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 import anyio
 
@@ -10,10 +10,11 @@ from ..core.found import unique
 from ..core.gaps import Gap
 from ..core.source import Location, Source
 from ..workspace.context import Context
-from .client import document_at
+from ..workspace.tree import MAX_FILES
+from .client import document_at, on_disk
 from .framing import Json, ServerError
 from .positions import Mapper, is_plain, path_of
-from .sync import Sync, on_disk
+from .sync import Sync
 
 INNER_SHARE = 0.9  # of the time left, for work that reports what it has got when that runs out
 _READY_SHARE = 0.75  # of the time left; the rest is for asking anyway
@@ -111,17 +112,25 @@ class Session:
 
     async def loaded(self) -> None:
         """Waits for the server's signal that it knows the whole project."""
+        if self.server.misnavigates:
+            self.server.dismissed = True
+            self.server.connection.end(stopped := Gap("server_stopped"))
+            raise ServerError(stopped)
         with anyio.move_on_after(seconds_left() * _READY_SHARE) as deadline:
             await self.server.load()
         if deadline.cancelled_caught:
             self.note(Gap("still_loading"))
 
-    def note_blind_spots(self, sources: Iterable[Source] = (), search: bool = True) -> None:
+    def note_blind_spots(self, sources: Sequence[Source] = (), search: bool = True) -> None:
         """For an answer that claims to cover everything: why it may not."""
         launch, project_files = self.launch, self.launch.preset.project_files
         folders = {os.path.dirname(source.path) for source in sources} or {launch.root}
+        if outside := tuple(source.path for source in sources if not self.server.covers(source.path)):
+            self.note(Gap("outside_project", outside))
         if project_files and not all(launch.project_file(folder) for folder in folders):
             self.note(Gap("no_project_file", subject=" or ".join(unique(map(os.path.basename, project_files)))))
+        if too_large := tuple(sorted(self.sync.dependencies.too_large)):
+            self.note(Gap("dependencies_unwatched", too_large, limit=MAX_FILES))
         if self.server.health:
             self.note(Gap("project_trouble", detail=self.server.health))
         if launch.withheld:

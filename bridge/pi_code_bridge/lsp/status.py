@@ -70,7 +70,7 @@ def missing(ctx: Context, path: str) -> list[Gap]:
     choice = selector.choose(path)
     if choice.launches or choice.wants_consent or any(map(selector.is_disabled, meant)):
         return []
-    return choice.gaps[:1]
+    return [] if meant and all(server.preset.incidental for server in meant) else choice.gaps[:1]
 
 
 async def restart(ctx: Context) -> int:

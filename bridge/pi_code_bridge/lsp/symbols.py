@@ -145,6 +145,7 @@ async def in_workspace(ctx: Context, query: str, scope: str | None) -> Found[Tar
         return await ask(ctx, sources, work, project[0])
 
     projects = await projects_in(ctx, scope, searchable=True)
+    projects = projects or [project for project in await projects_in(ctx, scope, False) if project[0].launches]
     if not projects:
         return Found.unavailable(Gap("no_symbol_server"))
     if len(projects) > 1:

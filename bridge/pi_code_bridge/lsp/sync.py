@@ -7,21 +7,15 @@ from fnmatch import fnmatch
 from typing import NamedTuple
 
 from ..core.source import Source
-from ..workspace.files import Change, Snapshot, Stamp, Unreadable, read_source, stamp_at, written_ns
+from ..workspace.files import Change, Snapshot, Stamp, stamp_at, written_ns
 from ..workspace.paths import is_inside
 from ..workspace.tree import FileTree
 from .adapters.base import Adapter
+from .client import on_disk
 from .positions import is_utf8
 from .unlisted import Dependencies, UnlistedTree
 
 MAX_OPEN = 64  # between calls
-
-
-def on_disk(path: str) -> Source | None:
-    try:
-        return read_source(path)
-    except Unreadable:
-        return None
 
 
 class Drift(NamedTuple):
@@ -40,7 +34,7 @@ class Sync:
     def __init__(self, server: Adapter, tree: FileTree, unlisted: Callable[[str], UnlistedTree]) -> None:
         self.server = server
         self.snapshot: Snapshot | None = None
-        self.vetted: dict[str, tuple[bytes, bool]] = {}  # whether the server checks a file with this opening comment
+        self.vetted: dict[str, tuple[bytes, bool]] = {}  # whether the server found the error in this trial text
         self.ignored_tree = unlisted(tree.root)
         self._tree = tree
         self.dependencies = Dependencies(server, tree.root, unlisted)
@@ -101,7 +95,17 @@ class Sync:
             since_first = self._changes(ignored, self._ignored or self._first_ignored)
             before_first = {} if self._ignored else self._changes(self._first_ignored or ignored, None)
             events = _with_aliases(before_first | since_first, snapshot) | events
+            restart |= any(server.is_outdated_by(path) and self._is_news(path) for path in since_first)
+        if self.snapshot and not server.heeds_events:
+            restart |= any(self._cannot_be_shown(path, contents) for path in events if server.serves(path))
+        elif not server.heeds_events:  # or an ignored file could go before we know that the server has read it
+            self._first_ignored = self.ignored_tree.snapshot()
         return Drift(snapshot, ignored, events, contents, stamps, pinned, restart)
+
+    def _cannot_be_shown(self, path: str, contents: Mapping[str, Source | None]) -> bool:
+        if not os.path.exists(path):
+            return True
+        return path not in contents and path not in self.server.open and self.server.is_older_than(path)
 
     def _undecodable(self, snapshot: Snapshot, paths: Iterable[str]) -> list[str]:
         server = self.server
@@ -135,8 +139,9 @@ class Sync:
         launch, (folder, name) = self.server.launch, os.path.split(path)
         is_near = is_inside(folder, launch.root) or is_inside(launch.root, folder)
         is_named = is_near and any(fnmatch(name, pattern) for pattern in launch.preset.settings_files)
-        if not (is_named or self.server.is_outdated_by(path)):
-            return False
+        return (is_named or self.server.is_outdated_by(path)) and self._is_news(path)
+
+    def _is_news(self, path: str) -> bool:
         return not os.path.exists(path) or self.server.is_older_than(path)
 
     def catch_up(self, call: object, drift: Drift) -> None:

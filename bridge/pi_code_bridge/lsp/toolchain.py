@@ -21,6 +21,7 @@ _PLACEHOLDER = re.compile(r"\{(\w+)\}")
 _BIN, _EXE = ("Scripts", ".exe") if os.name == "nt" else ("bin", "")
 _MACHINE = {"x86_64": "x64", "amd64": "x64", "aarch64": "arm64"}.get(platform.machine().lower(), platform.machine())
 _FINDING_TY = threading.Lock()  # it uses sysconfig, which gives a second thread None while the first fills it
+_VUE_PLUGIN = "node_modules/@vue/typescript-plugin"
 _TSSERVER = "node_modules/typescript/lib/tsserver.js"
 
 
@@ -92,6 +93,8 @@ class Toolchain:
         """The value with its placeholders filled in, and without the entries that have none."""
         if isinstance(value, dict):
             return {key: filled for key, item in value.items() if (filled := self.fill(item)) is not None}
+        if isinstance(value, list):
+            return [filled for item in value if (filled := self.fill(item)) is not None]
         if not isinstance(value, str) or "{" not in value:
             return value
         if not all(getattr(self, name) for name in _PLACEHOLDER.findall(value)):
@@ -166,6 +169,18 @@ class Toolchain:
 
     @property
     def tsserver(self) -> str | None:
-        """The one that is installed beside the server's program."""
-        folders = ancestors(os.path.dirname(os.path.realpath(self._program)))
-        return first_in((folder for folder in folders if not is_inside(folder, self._repository)), _TSSERVER)
+        return self._beside_program(_TSSERVER)
+
+    @property
+    def vue_plugin(self) -> str | None:
+        return self._own(first_in(self.folders, _VUE_PLUGIN)) or self._beside_program(_VUE_PLUGIN)
+
+    @property
+    def conda(self) -> str | None:
+        """The conda environment that holds the server's program, whose launcher expects it to be active."""
+        prefix = os.path.dirname(os.path.dirname(self._program))
+        return prefix if first_in([prefix], "conda-meta") else None
+
+    def _beside_program(self, name: str) -> str | None:
+        folders = ancestors(os.path.dirname(os.path.realpath(self._program))) if self._program else ()
+        return first_in((folder for folder in folders if not is_inside(folder, self._repository)), name)

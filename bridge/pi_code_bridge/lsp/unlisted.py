@@ -11,10 +11,20 @@ from ..workspace.tree import MAX_FILES, FileTree
 from .adapters.base import Adapter
 from .selection import extension_of
 
-_NOT_SOURCE = {".git", ".hg", ".svn", "__pycache__", ".cache", ".vite", ".vite-temp", ".tmp"}
+_NOT_SOURCE = {
+    ".git",
+    ".hg",
+    ".svn",
+    "__pycache__",
+    ".cache",
+    ".vite",
+    ".vite-temp",
+    ".tmp",
+    ".svelte2tsx-language-server-files",
+}
 _NOT_SOURCE_MARKERS = {"CACHEDIR.TAG", "pyvenv.cfg"}
 _MANIFESTS = (".json", ".toml", ".mod", ".pth")
-_ARCHIVES = (".zip", ".crate", ".pack")
+_ARCHIVES = (".zip", ".crate", ".pack", ".jar")
 
 
 class UnlistedTree(FileTree):
@@ -23,13 +33,15 @@ class UnlistedTree(FileTree):
     def __init__(self, root: str, extensions: Collection[str], listed: FileTree) -> None:
         super().__init__(root)
         self.walked: set[str] = set()  # folders
+        self.is_cut_short = False
         self.link_targets: set[str] = set()
         self._extensions = {*extensions, *_MANIFESTS}
         self._listed = listed
 
     def walk(self, tops: Collection[str] | None = None) -> Iterator[str]:
         listed = self._listed.snapshot()
-        for path, is_folder in _everything(tops or [self.root]):
+        for count, (path, is_folder) in enumerate(_everything(tops or [self.root]), 1):
+            self.is_cut_short |= count >= MAX_FILES
             if is_folder:
                 self.walked.add(path)
                 yield path
@@ -46,10 +58,9 @@ class UnlistedTree(FileTree):
 def _everything(tops: Collection[str]) -> Iterator[tuple[str, bool]]:
     """Shallow paths first, so that the limit cuts off the depths of some huge folder."""
     queue = [(top, os.path.isdir(top) and not os.path.islink(top)) for top in tops]
-    for path, is_folder in islice(queue, MAX_FILES):
-        name = os.path.basename(path)
-        if name in _NOT_SOURCE or (name == "node_modules" and not any(map(is_installed, tops))):
-            continue
+    skipped = _NOT_SOURCE if any(map(is_installed, tops)) else {*_NOT_SOURCE, "node_modules"}
+    wanted = (entry for entry in queue if os.path.basename(entry[0]) not in skipped)
+    for path, is_folder in islice(wanted, MAX_FILES):
         yield path, is_folder
         if is_folder:
             with suppress(OSError), os.scandir(path) as scan:
@@ -63,6 +74,7 @@ class Dependencies:
 
     def __init__(self, server: Adapter, project: str, tree_of: Callable[[str], UnlistedTree]) -> None:
         self.named: set[str] = set()  # unlisted files that its answers have led to
+        self.too_large: set[str] = set()  # folders whose depths are not watched
         self._server = server
         self._project = project
         self._tree_of = tree_of
@@ -93,6 +105,8 @@ class Dependencies:
     def _has_changed(self, top: str) -> bool:
         is_newer = self._server.is_older_than
         now = (tree := self._tree_of(top)).snapshot()
+        if tree.is_cut_short:
+            self.too_large.add(top)
         if older := self._verified.get(top):
             changed = any(how == "deleted" or is_newer(path) for path, how in now.changes_since(older).items())
         else:  # only a folder's time shows a deletion before the first listing

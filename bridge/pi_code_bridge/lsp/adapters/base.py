@@ -13,7 +13,7 @@ from ...core.source import Source
 from ...workspace.context import in_thread
 from ..client import Client, document_at
 from ..framing import Json, ServerError
-from ..selection import Launch
+from ..selection import Launch, extension_of
 from ..toolchain import first_in
 
 T = TypeVar("T")
@@ -24,6 +24,9 @@ _PULL = "textDocument/diagnostic"
 class Adapter(Client):
     signals_ready = False  # `ready` can be relied on; else every search is partial
     follows_disk = False  # an event is enough for a new file; other servers need it opened
+    heeds_events = True  # it acts on a file event before its next answer; others restart for what cannot be opened
+    matches_by_name = False  # its references are all uses of the word, so each must be led back to its definition
+    marks_whole_use = False  # a reference spans the call or the qualified name
     utf8_only = False  # it misreads files in other encodings unless they are open
     answers_closed = False  # navigation needs no didOpen
     imports_unsaved = False  # it can import an open file that is not on disk
@@ -37,12 +40,14 @@ class Adapter(Client):
     canaries: Mapping[str, str] = {}  # by extension, text that is an error in any file that is checked
     unchecked_code: str | None = None  # the diagnostic with which it says that it does not check a file
     downloads: ClassVar[Sequence[str]] = ()  # where a package that it lacks may arrive
+    misnavigates = False  # edits have left it with stale links, so it restarts before it navigates
+    signalled = False  # for an adapter to set when the server says that it has loaded the project
+    _parsed_version = 0  # it has read the documents up to this version
 
     def __init__(self, launch: Launch, process: Process) -> None:
         super().__init__(launch, process)
         self.gaps: list[Gap] = []  # of the question under way
         self.troubles: dict[str, str] = {}  # what it says is wrong with the project
-        self.signalled = False  # for an adapter to set when the server says that it has loaded the project
         self.lacks_package = False
 
     @classmethod
@@ -67,12 +72,22 @@ class Adapter(Client):
         """Where it reads code, apart from the project and its row's `installed`. Belongs in a thread."""
         return self.watched_folders()
 
+    async def survey(self) -> None:
+        """Finds out what `linked_folders` is to give, if that takes a request."""
+
     def approach(self, path: str) -> None:
         """Before a request about a file, which may be closed."""
 
     def is_outdated_by(self, path: str) -> bool:
         """Whether a change to this file takes a restart, besides those that its row names."""
         return False
+
+    def covers(self, path: str) -> bool:
+        """False for a file that is in none of the projects that it has loaded."""
+        return True
+
+    def canary(self, source: Source) -> str | None:
+        return self.canaries.get(extension_of(source.path))
 
     def has_line(self, path: str, line: int) -> bool:
         """False for a line that the adapter added to the file in the server's memory."""
@@ -86,6 +101,17 @@ class Adapter(Client):
     async def load(self) -> None:
         """Waits until a search would cover the whole project."""
         await self.connection.until(lambda: self.ready)
+
+    async def parse_open(self) -> None:
+        """Waits until it has read the text of every open file, which some servers put off until they are asked."""
+        newest = self.last_version
+        unparsed = [path for path, version in self.versions.items() if version > self._parsed_version]
+        await self.parse(list(filter(self.answers_for, unparsed)))
+        self._parsed_version = newest
+
+    async def parse(self, paths: list[str]) -> None:
+        if paths:
+            await self.connection.request_all("textDocument/documentSymbol", list(map(document_at, paths)), {})
 
     async def between_reloads(self, work: Callable[[], Awaitable[T]]) -> T:
         """Runs the requests of one question."""

@@ -6,7 +6,6 @@ from functools import cached_property, partial
 from ...core.gaps import Gap
 from ...core.source import Source
 from ...workspace.files import Change, stamp_at
-from ..client import document_at
 from ..framing import Json
 from .base import Adapter, Reports
 
@@ -16,7 +15,6 @@ class Clangd(Adapter):
     line_breaks = ""
     symbol_cap = 1000
     extract: Mapping[str, str] = {"function": ": Extract to function", "variable": ": Extract subexpression"}
-    _parsed_version = 0  # documents up to this version are in the index
     _header_changed = False  # so the other open files may be indexed against its old text
 
     @cached_property
@@ -45,17 +43,12 @@ class Clangd(Adapter):
     async def load(self) -> None:
         if not self._has_files:
             return self.note(Gap("no_files_to_index"))
-        await self._parse_open()
+        await self.parse_open()
         if self._header_changed:  # only now, or a build that was under way could be indexed last
             self._header_changed = False
             self._reopen([path for path in self.open if not _is_header(path)])
-            await self._parse_open()
+            await self.parse_open()
         return await super().load()
-
-    async def _parse_open(self) -> None:
-        unparsed = [document_at(path) for path, version in self.versions.items() if version > self._parsed_version]
-        await self.connection.request_all("textDocument/documentSymbol", unparsed, {})
-        self._parsed_version = self.last_version
 
     def _reopen(self, paths: list[str]) -> None:
         """Unlike a change, this makes it read a file's headers before it answers."""

@@ -39,6 +39,7 @@ class Configs:
 
     def __init__(self) -> None:
         self.read: dict[str, Json] = {}
+        self.missing: dict[str, list[str]] = {}  # for each file, what it extends and is not there
 
     def _json(self, path: str) -> Json:
         if path not in self.read:
@@ -59,7 +60,7 @@ class Configs:
 
     def restated(self, path: str) -> Restated | None:
         """None if version 7 can take the file as it is."""
-        options = self._options(path, os.path.dirname(path), ())
+        options = self.options(path)
         added, lost = _replacements(options), [name for name in _LOST_SWITCHES if options.get(name)]
         module, resolution = _word(options, "module"), _word(options, "moduleResolution")
         version = self._version(os.path.dirname(path))
@@ -92,15 +93,19 @@ class Configs:
             versions += [field(package, str, group, "typescript") for group in ("devDependencies", "dependencies")]
         return next((int(major[1]) for text in versions if (major := re.match(r"[~^=v]*(\d{1,3})\b", text))), None)
 
-    def _options(self, path: str, home: str, heirs: tuple[str, ...]) -> Json:
+    def options(self, path: str, heirs: tuple[str, ...] = ()) -> Json:
         """With all that it extends. `baseUrl` is made absolute."""
         config, folder, options = self._json(path), os.path.dirname(path), Json()
+        top = heirs[0] if heirs else path
         for name in strings(config.get("extends")):
-            if (parent := self._extended(folder, name)) and parent not in heirs:
-                options |= self._options(parent, home, (*heirs, path))
+            if not (parent := self._extended(folder, name)):
+                self.missing.setdefault(top, []).append(name)
+                self._json(os.path.normpath(os.path.join(folder, name)))  # so that its arrival is noticed
+            elif parent not in heirs:
+                options |= self.options(parent, (*heirs, path))
         options |= (own := field(config, dict, "compilerOptions"))
         if base := field(own, str, "baseUrl"):
-            options["baseUrl"] = os.path.join(folder, base.replace("${configDir}", home))
+            options["baseUrl"] = os.path.join(folder, base.replace("${configDir}", os.path.dirname(top)))
         return {name: value for name, value in options.items() if value is not None}
 
     def _extended(self, folder: str, name: str) -> str | None:

@@ -1,7 +1,8 @@
 """TypeScript 7's own server, and typescript-language-server in front of the older tsserver."""
 
 import os
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from anyio.abc import Process
@@ -10,6 +11,9 @@ from ...core.found import unique
 from ...core.gaps import Gap
 from ...core.source import Source
 from ...core.words import some
+from ...workspace.files import Change
+from ...workspace.paths import is_inside, is_installed
+from ...workspace.process import run
 from ..framing import Json
 from ..positions import uri_of
 from ..selection import Launch
@@ -18,10 +22,69 @@ from .tsconfig import Configs, Restated
 
 _RETIRED_SYNTAX = (1540, 2880)  # `module A {}` and `import … assert`
 _FIRST_TYPE_ERROR = 2000
+_IMPORT_ERRORS = (2305, 2307, 2614, 2882)
+_COMPONENT = re.compile(r"""\.(vue|svelte|astro)["']""")
 _SEVERITIES = {"error": 1, "warning": 2, "message": 3, "suggestion": 4}
 
 
-class _TypeScript(Adapter):
+class Configured(Adapter):
+    """A server whose projects are set out in tsconfig.json. None of them says when a part of that is missing."""
+
+    def __init__(self, launch: Launch, process: Process) -> None:
+        super().__init__(launch, process)
+        self.configs = Configs()
+        self.projects: dict[str, list[str]] = {}  # by folder, the settings that may cover its files
+        self.outside: set[str] = set()  # files that the projects import from beyond the repository
+        self._known: set[str] = set()
+        self._listed: set[str] = set()  # settings whose files have been listed since the last change on disk
+
+    def approach(self, path: str) -> None:
+        if (folder := os.path.dirname(path)) in self.projects:
+            return
+        nearest = self.launch.project_file(folder)
+        self.projects[folder] = self.configs.with_references(nearest) if nearest else []
+        for config in self.projects[folder]:
+            if config not in self._known:
+                self._known.add(config)
+                self.read_config(config)
+
+    def read_config(self, path: str) -> None:
+        self.configs.options(path)
+
+    def show(self, source: Source, force: bool = False) -> None:
+        self.approach(source.path)
+        super().show(source, force)
+
+    def is_outdated_by(self, path: str) -> bool:
+        return path in self.configs.read
+
+    def announce(self, events: Mapping[str, Change]) -> None:
+        if events:
+            self._listed.clear()
+        super().announce(events)
+
+    def linked_folders(self) -> Iterable[str]:
+        return (*super().linked_folders(), *self.outside)
+
+    async def survey(self) -> None:
+        for config in self._known - self._listed:
+            files = map(os.path.normpath, await self.files_of(config))
+            self.outside |= {
+                file for file in files if not (is_inside(file, self.launch.repository) or is_installed(file))
+            }
+            self._listed.add(config)
+
+    async def files_of(self, config: str) -> list[str]:
+        """Those of one project, where some may lie beyond the folders that we watch."""
+        return []
+
+    async def compile(self, reports: Reports, files: Iterable[str], in_memory: bool) -> None:
+        configs = {config for path in reports for config in self.projects[os.path.dirname(path)]}
+        if missing := [name for config in sorted(configs) for name in self.configs.missing.get(config, ())]:
+            self.note(Gap("base_settings_missing", subject=some(unique(missing))))
+
+
+class _TypeScript(Configured):
     signals_ready = imports_unsaved = moves_files = True
     canaries = dict.fromkeys((".js", ".jsx", ".mjs", ".cjs"), "undeclared")
 
@@ -34,28 +97,26 @@ class Tsc(_TypeScript):
 
     def __init__(self, launch: Launch, process: Process) -> None:
         super().__init__(launch, process)
-        self._configs = Configs()
-        self._projects: dict[str, list[str]] = {}  # by folder, the settings that may cover its files
-        self._restated: dict[str, Restated | None] = {}
+        self._restated: dict[str, Restated] = {}
 
-    def approach(self, path: str) -> None:
-        if (folder := os.path.dirname(path)) in self._projects:
-            return
-        nearest = self.launch.project_file(folder)
-        self._projects[folder] = self._configs.with_references(nearest) if nearest else []
-        for config in self._projects[folder]:
-            if config not in self._restated:
-                self._restated[config] = restated = self._configs.restated(config)
-                if restated:
-                    document = {"uri": uri_of(config), "languageId": "json", "version": 0, "text": restated.text}
-                    self.connection.notify("textDocument/didOpen", {"textDocument": document})
+    def read_config(self, path: str) -> None:
+        if restated := self.configs.restated(path):
+            self._restated[path] = restated
+            document = {"uri": uri_of(path), "languageId": "json", "version": 0, "text": restated.text}
+            self.connection.notify("textDocument/didOpen", {"textDocument": document})
 
-    def show(self, source: Source, force: bool = False) -> None:
-        self.approach(source.path)
-        super().show(source, force)
+    async def survey(self) -> None:
+        """For a file outside, it asks to watch a folder so high that it holds the repository too."""
+        above = os.path.dirname(self.launch.repository)
+        if "--lsp" in self.launch.command and any(is_inside(above, folder) for folder in self.watched_folders()):
+            await super().survey()
 
-    def is_outdated_by(self, path: str) -> bool:
-        return path in self._configs.read
+    async def files_of(self, config: str) -> list[str]:
+        launch = self.launch
+        listed = await run(
+            [*launch.command[: launch.command.index("--lsp")], "--listFilesOnly", "-p", config], launch.cwd, launch.env
+        )
+        return list(filter(os.path.isabs, os.fsdecode(listed.stdout).splitlines()))
 
     def has_line(self, path: str, line: int) -> bool:
         return not (restated := self._restated.get(path)) or line < restated.own_lines
@@ -65,8 +126,11 @@ class Tsc(_TypeScript):
             await super().check(sources, reports)
         finally:
             for path in [source.path for source in sources if source.path in reports]:
-                configs = self._projects.get(os.path.dirname(path), ())
-                if older := [restated for config in configs if (restated := self._restated[config])]:
+                if any(map(_misreads_component, reports[path])):
+                    reports[path] = [entry for entry in reports[path] if not _misreads_component(entry)]
+                    self.note(Gap("components_unread", (path,)))
+                configs = self.projects.get(os.path.dirname(path), ())
+                if older := [restated for config in configs if (restated := self._restated.get(config))]:
                     reports[path] = self._true_errors(reports[path], older)
 
     def _true_errors(self, entries: list[Json], older: list[Restated]) -> list[Json]:
@@ -82,6 +146,10 @@ class Tsc(_TypeScript):
         return entries
 
 
+def _misreads_component(entry: Json) -> bool:
+    return entry.get("code") in _IMPORT_ERRORS and bool(_COMPONENT.search(entry["message"]))
+
+
 def _calls_namespace(entry: Json) -> bool:
     return any("namespace-style import" in related["message"] for related in entry.get("relatedInformation") or ())
 
@@ -94,13 +162,22 @@ class Tsserver(_TypeScript):
     def handle(self, method: str, params: Any) -> Any:
         return None if method == "_typescript.rename" else super().handle(method, params)
 
+    async def files_of(self, config: str) -> list[str]:
+        covered = (path for path in self.open if config in self.projects[os.path.dirname(path)])
+        if not (path := next(covered, None)):
+            return []
+        return list((await self._tsserver("projectInfo", path, needFileNameList=True))["fileNames"])
+
+    async def _tsserver(self, command: str, path: str, **more: object) -> Any:
+        call = {"command": "typescript.tsserverRequest", "arguments": [command, {"file": uri_of(path), **more}]}
+        return (await self.connection.request("workspace/executeCommand", call))["body"]
+
     async def check(self, sources: Sequence[Source], reports: Reports) -> None:
         """It has no pull, and pushes nothing for a file that stays clean."""
         for source in sources:
             entries = []
             for command in ("syntacticDiagnosticsSync", "semanticDiagnosticsSync"):
-                call = {"command": "typescript.tsserverRequest", "arguments": [command, {"file": uri_of(source.path)}]}
-                entries += (await self.connection.request("workspace/executeCommand", call))["body"]
+                entries += await self._tsserver(command, source.path)
             reports[source.path] = list(map(_diagnostic, entries))
 
 
