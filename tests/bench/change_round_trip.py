@@ -30,6 +30,7 @@ from support.files import commit_all, git
 
 FAILURE = re.compile(r"^(?:FAIL|ERROR|FAILED|--- FAIL|not ok|panic:|\w+Error\b|\S+: error\b|\S+\.go:\d+:\d+:).*", re.M)
 NUMBERS = re.compile(r"\d+(\.\d+)?")
+BLIND = "a judge stopped without naming a failure"
 TESTS_PER_NAME = 4
 
 
@@ -44,6 +45,7 @@ def arguments():
         required=True,
         help="a shell command; {tests} becomes the modules under tests/ that are edited or name a drawn symbol",
     )
+    parser.add_argument("--without", default="(?!)", help="a pattern for the modules to leave out of {tests}")
     parser.add_argument("--count", type=int, default=30)
     parser.add_argument("--seed", type=int, default=1)
     return parser.parse_args()
@@ -83,7 +85,8 @@ def naming(project, target):
         yield from found.stdout.splitlines()[:TESTS_PER_NAME]
 
 
-def labels(paths):
+def labels(paths, without):
+    paths = (path for path in paths if not re.search(without, path))
     tests = (Path(path) for path in paths if re.fullmatch(r"tests/(\w+/)*test\w*\.py", path))
     return " ".join(sorted({".".join(path.with_suffix("").parts[1:]) for path in tests}))
 
@@ -94,7 +97,10 @@ def failures(project, judges, commit):
     found, env = Counter(), os.environ | {"PYTHONDONTWRITEBYTECODE": "1"}
     for judge in judges:
         ran = subprocess.run(judge, shell=True, cwd=project, env=env, capture_output=True, text=True, errors="replace")
-        found.update(NUMBERS.sub("", line[0]) for line in FAILURE.finditer(ran.stdout + ran.stderr))
+        lines = [NUMBERS.sub("", line[0]) for line in FAILURE.finditer(ran.stdout + ran.stderr)]
+        found.update(lines)
+        if ran.returncode and not lines:
+            found[BLIND] += 1
         found[f"{judge[:60]} exits with {ran.returncode}"] += 1
         print(f"  judged {commit[:8]}:", (ran.stdout + ran.stderr).strip()[-160:].replace("\n", " | "), flush=True)
     git(project, "clean", "-qfd")
@@ -164,13 +170,14 @@ def main(options):
         undone = undo(bridge, inverses, outcomes) if inverses else start
         bridge.close()
 
-        tests = labels([*edited, *(path for _, _, paths in made for path in paths)])
+        tests = labels([*edited, *(path for _, _, paths in made for path in paths)], options.without)
         judges = [judge.replace("{tests}", tests) for judge in options.judge]
 
         def judge(one):
             return failures(project, judges, one)
 
-        before = judge(start)
+        if BLIND in (before := judge(start)):
+            outcomes["NOT JUDGED"] += 1
         for one, added in culprits(judge, commits, before, judge(commits[-1])) if made else ():
             outcomes["BROKE"] += 1
             print("BROKE", git(project, "log", "-1", "--format=%s", one).strip(), *added[:5], sep="\n  ")

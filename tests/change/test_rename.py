@@ -113,6 +113,31 @@ WRITTEN = {
                 save_all()
         """,
     ),
+    "a name that a helper looks up": (
+        "Features.has_json",
+        """
+        --- m.py
+        class Features:
+            «has_json» = True
+        def requires(features, name):
+            return getattr(features, name)
+        --- use.py
+        from m import Features, requires
+        requires(Features(), "«has_json»")
+        """,
+    ),
+    "annotations in quotes, and an addition to the exports": (
+        "Cart",
+        """
+        --- m.py
+        __all__ = []
+        __all__ += ["«Cart»"]
+        class «Cart»:
+            def split(self, other: "«Cart»") -> "list[«Cart»]": ...
+        """,
+    ),
+    "a type variable": ("Item", '--- m.py\nfrom typing import TypeVar\n«Item» = TypeVar("«Item»")\n'),
+    "a setting, but not its key": ("DB_HOST", '--- m.py\nimport os\n«DB_HOST» = os.environ["DB_HOST"]\n'),
     "a doctest": (
         "double_it",
         '''
@@ -364,6 +389,16 @@ HELD_BACK = {
                 return getattr(self, f"visit_{kind}")()
             def visit_leaf(self): ...
         """,
+    ),
+    "a fallback for an import": (
+        "m.py:4",
+        "another meaning",
+        "--- m.py\ntry:\n    from threading import RLock\nexcept ImportError:\n    class RLock: ...\nRLock()\n",
+    ),
+    "an import with a fallback": (
+        "lib.py:tax",
+        "another meaning",
+        "--- lib.py\ndef tax(): ...\n--- m.py\ntry:\n    from lib import tax\nexcept ImportError:\n    tax = None\n",
     ),
     "a special method": ("A.__len__", "looks for `__len__`", "--- m.py\nclass A:\n    def __len__(self): ...\n"),
     "an entry point": ("main", "looks for `main`", "--- a.go\npackage main\n\nfunc main() {}\n"),

@@ -32,6 +32,7 @@ class Conventions:
     plain_bases: str = _NEVER
     own_key: str = _NEVER
     exported_only: bool = False
+    self_naming: str = _NEVER
     reflects: str = _NEVER
     strings_name: list[str] = field(default_factory=list)
     doctests: bool = False
@@ -70,6 +71,9 @@ class Conventions:
             return True
         return _find(self.own_key, member.source, member.symbol.span) is not None
 
+    def names_itself(self, variable: Target) -> bool:
+        return _find(self.self_naming, variable.source, variable.symbol.span) is not None
+
     def reflection_in(self, source: Source, span: Span) -> Location | None:
         return _find(self.reflects, source, span)
 
@@ -92,6 +96,10 @@ def _header(owner: Target) -> Span:
 def _find(pattern: str, source: Source, span: Span) -> Location | None:
     found = re.search(pattern.encode(), source.data[span.start : span.end])
     return Location(source, Span(span.start + found.start(), span.start + found.end())) if found else None
+
+
+def is_key(source: Source, literal: Span) -> bool:
+    return source.data.startswith(b":", literal.end)
 
 
 def is_example_code(at: Location) -> bool:

@@ -1,8 +1,10 @@
-"""Any symbol gets a longer name, and then its own again."""
+"""A symbol gets a longer name, and then its own again. Constructors and names such as `__eq__` are passed over."""
 
 
 def draw(bridge, target, random):
     path, symbol = bridge.context().relative(target.source.path), target.symbol
+    if symbol.kind == "constructor" or symbol.name.endswith("__") or not symbol.name.isidentifier():
+        return None
     new = symbol.name + ("_renamed" if "_" in symbol.name or symbol.name.islower() else "Renamed")
     new = new.upper() if symbol.name.isupper() else new
     place = f"{path}:{target.location.line}:{target.location.character}"

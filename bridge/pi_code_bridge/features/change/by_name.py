@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from ...analysis.catalog import facts_of
 from ...analysis.hierarchy import Hierarchy, family_of_member
+from ...analysis.inference import Inference
 from ...analysis.library import Libraries
 from ...analysis.namespaces import Scopes
 from ...analysis.occurrences import Occurrence, occurrences_at, occurrences_in
@@ -16,9 +17,10 @@ from ...core.gaps import Gap
 from ...core.source import Location, Span
 from ...core.symbols import CALLABLE_KINDS, TYPE_KINDS, VALUE_KINDS, Target
 from ...index.terms import parts_of
-from ...syntax import conventions
+from ...syntax import conventions, modules
 from ...syntax.conventions import conventions_of
 from ...syntax.literals import content_of
+from ...syntax.names import occurrences
 from ...workspace.context import Context, in_thread
 from ...workspace.languages import family_of, language_of
 from ...workspace.paths import is_built, is_test
@@ -153,18 +155,21 @@ def _carrier(use: Occurrence) -> str:
     return around.name if around.kind in TYPE_KINDS else ""
 
 
-async def with_strings(ctx: Context, target: Target, found: References) -> References:
+async def with_strings(ctx: Context, inference: Inference, target: Target, found: References) -> References:
     """Gives rows to the strings and examples that go with the name, though they are no uses."""
     prose = [at for at, other in found.left if other.reason in ("string", "comment")]
     matches = await occurrences_at(ctx, prose)
-    rows = await in_thread(lambda: list(_Strings(ctx, target, found, matches).rows()))
+    rows = await in_thread(lambda: list(_Strings(ctx, inference, target, found, matches).rows()))
     taken = {row.location for row in rows}
     return replace(found, items=[*found.items, *rows], left=[pair for pair in found.left if pair[0] not in taken])
 
 
 class _Strings:
-    def __init__(self, ctx: Context, target: Target, found: References, matches: Sequence[Occurrence]) -> None:
+    def __init__(
+        self, ctx: Context, inference: Inference, target: Target, found: References, matches: Sequence[Occurrence]
+    ) -> None:
         self._ctx = ctx
+        self._inference = inference
         self._target = target
         self._matches = matches
         self._rules = conventions_of(target.source.path)
@@ -173,6 +178,7 @@ class _Strings:
         self._is_used = any(row.confirmed and row.role in ("call", "use") for row in found.items)
         self._is_unique = not any(other.reason in ("symbol", "library", "arguments") for _, other in found.left)
         self._users = {row.location.path for row in found.items if row.confirmed} | {target.source.path}
+        self._lines = {(row.location.path, row.location.line) for row in found.items if row.confirmed}
         self._messages = {
             side
             for match in matches
@@ -197,9 +203,12 @@ class _Strings:
         if not conventions.is_example_code(at):
             return self._in_output(match) if symbol.kind in TYPE_KINDS else None
         if match.is_member != self._is_member and (self._is_member or not self._is_unique):
-            return "possible" if match.is_assigned and symbol.kind in VALUE_KINDS else None
+            is_keyword = match.is_assigned and symbol.kind in VALUE_KINDS and at.path in self._users
+            return "possible" if is_keyword else None
         if not self._is_member:
             return "confirmed" if at.path in self._users and not match.is_assigned else "possible"
+        if match.receiver_name in {one.symbol.parents[-1] for one in self._definitions if one.symbol.parents}:
+            return "confirmed"
         around = match.enclosing
         is_own = around and at.path == self._target.source.path and symbol.parents[-1] in (around.name, *around.parents)
         return "confirmed" if self._is_unique and len(parts_of(symbol.name)) > 1 else "likely" if is_own else "possible"
@@ -213,15 +222,48 @@ class _Strings:
         literal = match.facts.string_at(span.start)
         if not literal or match.in_import or _is_test_label(match):
             return None
+        # An annotation in quotes, or an entry that is added to a list of exports.
+        if not self._is_member and any(use.span == span for use in modules.uses(source, [symbol.name], literal)):
+            meanings = self._inference.namespaces.at(source, symbol.name, span.start)
+            if meanings:
+                return "confirmed" if any(one in self._definitions for one in meanings) else None
         if not (self._is_member or symbol.kind in self._rules.strings_name):
             return None
         content = content_of(source, literal)
         if content == span:
+            if (
+                not self._is_member
+                and source == self._target.source
+                and symbol.kind in VALUE_KINDS
+                and symbol.span.covers(span)
+            ):
+                return "confirmed" if self._rules.names_itself(self._target) else None
+            # As in `{"total": self.total}`, where the key is spelled out so that it stays.
+            if conventions.is_key(source, literal) and (source.path, match.location.line) in self._lines:
+                return None
+            if (
+                self._is_member
+                and self._is_unique
+                and len(parts_of(symbol.name)) > 1
+                and self._is_looked_up(match, literal)
+            ):
+                return "confirmed"
             is_telling = len(parts_of(symbol.name)) > 1 or symbol.kind in TYPE_KINDS or not self._is_used
             is_own = source == self._target.source and symbol.kind == "field"
             return "possible" if is_telling or is_own else None
         # A test expects a message with the name, and no other string has it, so it comes from the symbol itself.
         return "likely" if symbol.kind in TYPE_KINDS and self._in_test(match) and self._is_unexplained(match) else None
+
+    def _is_looked_up(self, match: Occurrence, literal: Span) -> bool:
+        """It is given to a function of the project that finds members by name, as in `@requires("has_json")`."""
+        source, language = match.location.source, language_of(match.location.path)
+        calls = self._inference.catalog.usage(source, (literal,)).calls
+        for call in (call for call in calls if any(one.span == literal for one in call.arguments)):
+            for callee in self._inference.values(source, (*call.receiver, call.name), call.name_span.start):
+                if language and isinstance(callee, Target) and callee.symbol.kind in CALLABLE_KINDS:
+                    lookups = (span for name in language.by_name[:2] for span in occurrences(callee.source, name))
+                    return any(map(callee.symbol.span.covers, lookups))
+        return False
 
     def _is_unexplained(self, match: Occurrence) -> bool:
         source, span = match.location

@@ -152,6 +152,23 @@ def require_unhidden(ctx: Context, inference: Inference, sites: Sequence[Locatio
                 raise taken(ctx, new, Location(source, hiding[0].name_span))
 
 
+def shared_bindings(inference: Inference, target: Target, sites: Sequence[Location]) -> tuple[Gap, ...]:
+    """An import with a definition to fall back on makes one variable of two symbols. It belongs in a thread."""
+    old, places = target.symbol.name, list[str]()
+    for source in () if target.symbol.parents else unique(at.source for at in sites if not is_qualified(*at)):
+        facts, edited = inference.catalog.facts(source), [at.span for at in sites if at.source == source]
+        tops = [span for span in bindings(facts, old, ()) if not function_around(facts, span)]
+        kept = [span for span in tops if not any(source.line_of(one.start) in _lines(source, span) for one in edited)]
+        if len(kept) < len(tops):
+            places += (f"{source.path}:{source.line_of(span.start)}" for span in kept)
+    return gaps_at("also_bound", places, old)
+
+
+def _lines(source: Source, span: Span) -> range:
+    first, last = source.line_range(span)
+    return range(first, last + 1)
+
+
 def lost_visibility(inference: Inference, target: Target, sites: Sequence[Location], new: str) -> tuple[Gap, ...]:
     """Where a name's spelling makes it private, the uses that could no longer see it. It belongs in a thread."""
     language, home = language_of(target.source.path), target.source.path

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from ...analysis.catalog import Catalog, facts_of
 from ...analysis.hierarchy import hierarchy_of
+from ...analysis.inference import Inference
 from ...analysis.namespaces import Namespaces
 from ...analysis.occurrences import Occurrence, occurrences_of
 from ...analysis.references import Reference, References, references
@@ -44,7 +45,7 @@ async def delete_symbols(
 
     uses, listed, doubtful, left, gaps = list[Location](), list[Location](), list[Reference](), [], []
     for target, its in zip(targets, found, strict=True):
-        its = await by_name.with_strings(ctx, target, its)
+        its = await by_name.with_strings(ctx, Inference(hierarchy), target, its)
         outside = (row for row in its.items if not any(_holds(one, row.location) for one in doomed))
         # A comment or an example that names it is no use.
         rows = [row for row in outside if row.certainty != "definition" and not await _in_comment(ctx, row.location)]

@@ -61,7 +61,7 @@ async def rename(
         found = await _of_variable(ctx, inference, target, local, found, new)
     else:
         await _require_related(ctx, inference.hierarchy, target, found)
-        found = await by_name.with_strings(ctx, target, found)
+        found = await by_name.with_strings(ctx, inference, target, found)
         if not found.servers:
             found = await in_thread(respelling.with_shorthands, found)
     choice.require_matched([found])
@@ -174,6 +174,7 @@ async def _obstacles(
         await in_thread(clashes.require_unhidden, ctx, inference, places, new)
     else:
         await clashes.require_free(ctx, inference, target, places, new)
+        gaps += await in_thread(clashes.shared_bindings, inference, target, places)
     gaps += await in_thread(clashes.lost_visibility, inference, target, places, new)
     gaps += await in_thread(by_name.stored_by_name, ctx, hierarchy, target)
     return [*gaps, *await by_name.stays_a_test(ctx, target, new)]
