@@ -155,6 +155,16 @@ def test_one_frame_is_a_report(shop):
     assert symbols(ask(shop, 'File "/opt/shop/stock.py", line 70, in reserve'))[0] == "reserve"
 
 
+def test_a_path_with_spaces_and_a_line_is_still_a_place(shop):
+    shop.write({"my old shop code/a b.py": "a = 1\nb = 2\n"})
+    assert ask(shop, "my old shop code/a b.py:2").details["intent"] == "location"
+
+
+@pytest.mark.parametrize("scope", ["src/shop", "src/shop/stock.py"])
+def test_frames_are_found_within_a_scope(shop, scope):
+    assert "reserve [5-8] (in the trace" in ask(shop, TRACEBACK, scope=scope).text
+
+
 def test_a_frame_of_a_library_with_the_same_file_name_is_not_ours(shop):
     report = 'Clearing a cart fails\n  File "/usr/lib/python3/finance/stock.py", line 2, in quote\nKeyError: 1'
     answer = ask(shop, report)

@@ -10,7 +10,7 @@ from ...core.found import Found, unique
 from ...core.source import Location, Span
 from ...core.symbols import VALUE_KINDS, Target
 from ...core.words import count, some
-from ...workspace.context import Context
+from ...workspace.context import Context, in_thread
 from ...workspace.languages import language_of
 from ...workspace.paths import is_inside
 from .query import Answer, Candidate, search
@@ -27,13 +27,14 @@ _REQUEST = re.compile(
     re.IGNORECASE,
 )
 _WHOLE_PROJECT = re.compile(r"(this )?(project|repo|repository|codebase)", re.IGNORECASE)
+_LINE_NUMBERS = re.compile(r"(:[\d-]{1,20}){1,2}$")
 _PATH_LIKE = re.compile(r"[\w.-]+(/[\w.-]+)+")
 
 
 async def answer(ctx: Context, text: str, scope: str) -> Answer:
     if not text.strip() or len(text.replace("\r\n", "\n")) > _MAX_QUERY:
         raise BridgeError(f"Give a question, a report, a symbol or a path of at most {_MAX_QUERY:,} characters.")
-    if is_report(text):
+    if await in_thread(is_report, text) and not _is_place(ctx, text):
         return await locate(ctx, text, scope)
     text = " ".join(text.split())
     if request := _REQUEST.fullmatch(text):
@@ -56,6 +57,11 @@ async def answer(ctx: Context, text: str, scope: str) -> Answer:
         if language_of(text):
             raise BridgeError(f"There is no file {text}. Give its name alone, or words for what it does.")
     return await search(ctx, Question.of(text), scope)
+
+
+def _is_place(ctx: Context, text: str) -> bool:
+    """A path with spaces and a line reads like a frame of a stack trace."""
+    return os.path.isfile(os.path.join(ctx.cwd, _LINE_NUMBERS.sub("", text.strip())))
 
 
 async def _path(ctx: Context, text: str, scope: str) -> str | None:

@@ -41,7 +41,7 @@ class PartSignals(NamedTuple):
 FILE_WEIGHTS = FileSignals(
     1.27, 0.88, 1.31, 2.41, 0.94, 0.29, 0.87, 0.79, 1.26, 0.77, 1.64, 0.76, 1.33, 1.19, 1.74, 0.67
 )
-PART_WEIGHTS = PartSignals(1.58, 1.46, 1.78, 1.57, 0.59, 0.43, 1.31, 1.46, 0.76)
+PART_WEIGHTS = PartSignals(1.41, 1.56, 1.48, 1.29, 0.46, 0.54, 1.25, 1.2, 0.93)
 
 
 def score(signals: Sequence[float], weights: Sequence[float]) -> float:
