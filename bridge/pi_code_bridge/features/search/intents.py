@@ -21,13 +21,13 @@ from .scopes import listing
 from .surveys import MAX_LISTED, dependencies_of, overview, tests_of
 
 _MAX_QUERY = 100_000
+_MAX_PLACE = 500
 _REQUEST = re.compile(
     r"(?:(?P<overview>overview|outline)|(?P<deps>deps|dependencies|imports)|(?P<tests>tests?))"
     r"\s+(?:of|for)\s+(?:the\s+)?(?P<subject>.+?)[?]?|(?P<whole>(?:project\s+)?overview)",
     re.IGNORECASE,
 )
 _WHOLE_PROJECT = re.compile(r"(this )?(project|repo|repository|codebase)", re.IGNORECASE)
-_LINE_NUMBERS = re.compile(r"(:[\d-]{1,20}){1,2}$")
 _PATH_LIKE = re.compile(r"[\w.-]+(/[\w.-]+)+")
 
 
@@ -61,7 +61,10 @@ async def answer(ctx: Context, text: str, scope: str) -> Answer:
 
 def _is_place(ctx: Context, text: str) -> bool:
     """A path with spaces and a line reads like a frame of a stack trace."""
-    return os.path.isfile(os.path.join(ctx.cwd, _LINE_NUMBERS.sub("", text.strip())))
+    if len(text) > _MAX_PLACE or "\n" in text.strip():
+        return False
+    given = parse_target(ctx, text.strip())
+    return given.line is not None and os.path.isfile(ctx.path(given.path))
 
 
 async def _path(ctx: Context, text: str, scope: str) -> str | None:
