@@ -296,6 +296,10 @@ def test_a_variable_or_an_import_is_not_the_option_of_its_name(uses):
     uses(TAX + options, "tax.ts:tax")
 
 
+def test_a_variable_of_a_component_is_no_member(uses):
+    uses("--- Article.vue\n<script setup>const slug = 1; f(‹›slug, article.slug)</script>\n", "slug")
+
+
 def test_a_loop_gives_its_variable_a_type(uses):
     project = """
     --- cart.ts

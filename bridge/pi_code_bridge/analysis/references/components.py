@@ -179,6 +179,8 @@ class _Uses:
         region = layout_of(source).kind_at(span.start) if language.host else "script"
         if region == "unparsed":
             return _POSSIBLE
+        if self._is_enclosed and match.is_member:
+            return Other("symbol")
         is_special = self._is_option or self._is_component or self._components.auto_imports(source)
         if match.in_import or (region == "script" and not is_special):
             return None
@@ -199,6 +201,14 @@ class _Uses:
         if self._is_component:  # only a tag can name it without an import
             return Other("library")
         return (region != "script" and language.instance_scope and self._on_instance(source)) or self._imported(source)
+
+    @cached_property
+    def _is_enclosed(self) -> bool:
+        """A variable of a component's script, which is no member of anything."""
+        source, symbol = self._subject.target
+        if symbol.exported or symbol.parents or self._is_option or not self._components.of(source):
+            return False
+        return layout_of(source).sees_script and not source.holds(b"defineExpose")
 
     def _member(self, site: Site, language: Language) -> Verdict | None:
         source, name = site.match.location.source, self._subject.name
