@@ -194,3 +194,8 @@ def test_default_is_a_name_in_a_list_of_imports_or_exports(path):
     found = facts(Source(path, b'export { default as A } from "./a"; const b = 1; export { b as default };'))
     assert [(one.module, one.names) for one in found.imports] == [("./a", (("default", "A"),))]
     assert [export.name for export in found.exports] == ["A", "default"]
+
+
+@pytest.mark.parametrize("path", ["A.vue", "A.svelte", "A.astro", "a.ipynb"])
+def test_a_piece_of_code_is_read_under_the_path_of_its_host(path):
+    assert [call.name for call in calls(Source(path, b"total(1, tax(2))"))] == ["total", "tax"]

@@ -3,13 +3,14 @@
 The rest is blanked and the pieces are joined into one program at the same offsets, which the usual queries then read.
 """
 
+import re
 from dataclasses import replace
 from functools import cache, lru_cache
 
-from ...core.source import Source
+from ...core.source import Source, Span
 from ...core.symbols import Facts
 from ...workspace.languages import LANGUAGES, Language, language_of
-from .layout import Binder, Layout, Mention
+from .layout import Binder, Layout, Mention, Region
 
 __all__ = [
     "Binder",
@@ -23,10 +24,15 @@ __all__ = [
     "mention_at",
 ]
 
+# A tag at the start of a line or a closing one, or a start with a brace or front matter, or a notebook's key.
+_HOST_SYNTAX = re.compile(rb'(?m)^\s{0,80}<[!A-Za-z]|</\w+>|/>|\A(?:\xef\xbb\xbf)?\s*+(?:[{<]|---)|"cell_type"')
+
 
 @lru_cache(maxsize=512)
 def layout_of(source: Source) -> Layout:
     """Of a file whose language has a `host`."""
+    if _is_bare_code(source):
+        return Layout(source.data, [Region(Span(0, len(source.data)), "script")])
     # A project without such files does not pay for compiling the readers' patterns.
     from .cells import read_cells
     from .dialects import Astro, Html, Mdx
@@ -39,6 +45,13 @@ def layout_of(source: Source) -> Layout:
     )
     reader = readers.get(language.host) if language else None
     return reader(source.data).read() if reader else read_cells(source)
+
+
+def _is_bare_code(source: Source) -> bool:
+    """A change parses pieces of code, such as one header, under the path of the file that they are for."""
+    language = language_of(source.path)
+    can_tell = language and (language.component or language.host == "notebook") and not source.notebook
+    return bool(can_tell and source.data.strip() and not _HOST_SYNTAX.search(source.data))
 
 
 def code_of(source: Source) -> bytes:
