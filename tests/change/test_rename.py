@@ -400,6 +400,17 @@ HELD_BACK = {
         "another meaning",
         "--- lib.py\ndef tax(): ...\n--- m.py\ntry:\n    from lib import tax\nexcept ImportError:\n    tax = None\n",
     ),
+    "a name that the module computes": (
+        "Stats._calc_count",
+        "'_calc_' + name",
+        """
+        --- m.py
+        class Stats:
+            def _calc_count(self): ...
+        for name in ["count"]:
+            getattr(Stats, '_calc_' + name)
+        """,
+    ),
     "a special method": ("A.__len__", "looks for `__len__`", "--- m.py\nclass A:\n    def __len__(self): ...\n"),
     "an entry point": ("main", "looks for `main`", "--- a.go\npackage main\n\nfunc main() {}\n"),
     "a registered function": (

@@ -179,8 +179,9 @@ class Reader:
             scopes = self._namespaces.scopes(source)
             for literal, spelling in literals.computed_names(source, tuple(scopes.facts.strings)):
                 function = next((s for s in scopes.at(literal.start) if s.kind in CALLABLE_KINDS), None)
-                if function and spelling.fullmatch(name):
-                    calls = (c for c in self._dynamic_calls(source, function.span) if _is_given(source, c, literal))
+                if spelling.fullmatch(name):
+                    within = function.span if function else Span(0, len(source.data))
+                    calls = (c for c in self._dynamic_calls(source, within) if _is_given(source, c, literal))
                     if any(self._can_have_it(source, call) for call in calls):
                         yield Location(source, literal)
 
