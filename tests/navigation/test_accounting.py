@@ -471,6 +471,38 @@ CASES = {
     ),
 }
 WITHOUT_SERVER = {
+    "a Go package that is not named as its path ends": (
+        "Route",
+        """
+        --- go.mod
+        module example.test/go-router/v5
+        --- route.go
+        package mux
+
+        func Route() {}
+        --- inner/use.go
+        package inner
+
+        import "example.test/go-router/v5"
+
+        type Table struct{}
+
+        func (Table) Get() { mux.‹confirmed›Route() }
+        """,
+    ),
+    "a function that a setting hands to an attribute": (
+        "m.py:1:slugify",
+        """
+        --- m.py
+        def slugify(text): ...
+        DEFAULTS = {"make": ‹confirmed›slugify}
+        class Toc:
+            def __init__(self, config):
+                self.slugify = config["make"]
+            def run(self):
+                self.‹possible›slugify("")
+        """,
+    ),
     "a Go type beside members and a package of its name": (
         "ids.go:3:ids",
         """

@@ -20,6 +20,7 @@ from ..core.symbols import (
     Target,
 )
 from ..syntax.imports import resolve_import
+from ..syntax.modules.go import package_name, usual_name
 from ..syntax.surroundings import exported_word
 from ..workspace.context import Context
 from ..workspace.files import Snapshot
@@ -78,6 +79,7 @@ class Namespaces:
         self.scopes = lru_cache(maxsize=4096)(lambda source: Scopes(catalog.facts(source)))
         self.definitions = lru_cache(maxsize=256)(self._definitions)
         self.in_module = lru_cache(maxsize=4096)(lambda module, name: self._in_module(module, name, Span(0, 0), set()))
+        self._packages: dict[tuple[str, str], str] = {}
         self._in_file: dict[tuple[Source, str], Sequence[Meaning]] = {}
 
     def source(self, path: str) -> Source | None:
@@ -139,8 +141,12 @@ class Namespaces:
                     found += members if self._is_ours(module) or there != "*" else []
                     if not self._is_ours(module) and (there == "*" or not members):
                         found.append(External(f"{module.name}.{there}".removesuffix(".*")))
-            if not statement.names and _bound_name(source, statement) == name:
-                whole = statement.module if statement.module.endswith(f"/{name}") else name
+            if not statement.names and self._bound_name(source, statement) == name:
+                whole = (
+                    name
+                    if statement.module.startswith(f"{name}.") and "/" not in statement.module
+                    else statement.module
+                )
                 module = self.module(source, whole, statement.span)
                 is_ours = self._is_ours(module) or resolve_import(self.snapshot, source, statement)
                 found.append(module if is_ours else External(whole))
@@ -148,6 +154,19 @@ class Namespaces:
             if ("*", "*") in statement.names:
                 found += self._in_module(self.module(source, statement.module, statement.span), name, None, seen)
         return unique(found)
+
+    def _bound_name(self, source: Source, statement: Import) -> str:
+        """`a` for Python's `import a.b`; in Go, the name that the imported package gives itself."""
+        language = language_of(source.path)
+        if not (language and language.shares_folder):
+            return statement.module.partition(".")[0] if language and language.dotted else ""
+        key = os.path.dirname(source.path), statement.module
+        if key not in self._packages:
+            files = filter(None, map(self.source, resolve_import(self.snapshot, source, statement)))
+            declared = (one.text(name) for one in files if (name := package_name(one)))
+            own = (name for name in declared if name != "main" and not name.endswith("_test"))
+            self._packages[key] = next(own, "") or usual_name(statement.module)
+        return self._packages[key]
 
     def module(self, importer: Source, name: str, span: Span) -> Module:
         return Module(importer, name, tuple(resolve_import(self.snapshot, importer, Import(name, (), span))))
@@ -247,14 +266,6 @@ def _sees_members(source: Source) -> bool:
 
 def _has_class_scope(source: Source) -> bool:
     return bool((language := language_of(source.path)) and (language.class_scope or language.implicit_self))
-
-
-def _bound_name(source: Source, statement: Import) -> str:
-    """`a` for Python's `import a.b`, and `b` for Go's `import "a/b"`."""
-    language = language_of(source.path)
-    if language and language.dotted:
-        return statement.module.partition(".")[0]
-    return statement.module.rpartition("/")[2] if language and language.shares_folder else ""
 
 
 @lru_cache(maxsize=1)

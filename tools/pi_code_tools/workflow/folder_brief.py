@@ -40,7 +40,7 @@ async def importers_section(ctx: Context, path: str, most: int) -> Section:
     importers = sorted(graph.importers_of(path), key=lambda at: ctx.is_test_or_vendored(at.path))
     outside = [] if path in (await ctx.snapshot()).entries else [Gap("not_listed")]
     unread = [] if language_of(path) else [Gap("only_parsed_importers")]
-    found = Found(importers, (*graph.gaps, *outside, *unread, *hidden_links([path])))
+    found = Found(importers, (*graph.gaps, *outside, *unread, *graph.doubts_about([path]), *hidden_links([path])))
     return section("imported by", "structural", found, lambda at: line_row(ctx, at), most)
 
 

@@ -39,10 +39,12 @@ def through_callbacks(judge: Judge, judged: Sequence[tuple[Occurrence, Verdict]]
     ]
     if not (subject.is_attached or subject.target.symbol.local or any(is_own_keyword(*one.location) for one in values)):
         holders = {holder for match in values for holder in _given_to(judge, match)}
+        files = {match.location.source for match in values} if not subject.is_member else set()
         calls = [
             m
             for m in calls
-            if any(h.source == m.location.source and h.symbol.span.covers(m.location.span) for h in holders)
+            if (m.is_member and m.location.source in files and m.receiver_name in ("self", "this"))
+            or any(h.source == m.location.source and h.symbol.span.covers(m.location.span) for h in holders)
         ]
     if not subject.is_attached:
         is_stored = any(match.in_code and match.is_member and match.is_assigned for match, _ in judged)

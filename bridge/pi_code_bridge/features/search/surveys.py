@@ -66,7 +66,7 @@ async def dependencies_of(ctx: Context, about: str | Target) -> Answer:
     else:
         source = about.source if isinstance(about, Target) else await ctx.source(about)
         own, about = await dependencies(ctx, source), source.path
-        found = Found((), (*own.gaps, *graph.gaps, *hidden_links([about])))
+        found = Found((), (*own.gaps, *graph.gaps, *graph.doubts_about([about]), *hidden_links([about])))
         users = {at.path: at for at in graph.importers_of(about)}
         outgoing = [
             Candidate(at, None, note=f"imports {some([*map(ctx.relative, paths)]) or imported.module + ' (external)'}")
