@@ -131,11 +131,21 @@ class Inference:
         return self._evaluated(meanings, depth)
 
     def member_in_scope(self, source: Source, name: str, offset: int) -> list[Target]:
-        """Where a bare name can mean a member of the type around it."""
-        language = language_of(source.path)
-        owner = self.type_around(source, offset) if language and language.implicit_self else None
-        # A constructor has its type's name, which goes on meaning the type.
-        return [one for one in self.hierarchy.lookup(owner, name) if one.symbol.kind != "constructor"] if owner else []
+        """Where a bare name can mean a member of a type around it."""
+        owner = self.type_in_scope_with(source, name, offset)
+        return self._bare_members(owner, name) if owner else []
+
+    def type_in_scope_with(self, source: Source, name: str, offset: int) -> Target | None:
+        """The innermost type around the offset that has a member which the bare name can mean."""
+        if not ((language := language_of(source.path)) and language.implicit_self):
+            return None
+        outer = (Target(source, one) for one in self.namespaces.scopes(source).at(offset) if one.kind in TYPE_KINDS)
+        owners = filter(None, (self.type_around(source, offset), *outer))
+        return next((owner for owner in owners if self._bare_members(owner, name)), None)
+
+    def _bare_members(self, owner: Target, name: str) -> list[Target]:
+        """A constructor has its type's name, which goes on meaning the type."""
+        return [one for one in self.hierarchy.lookup(owner, name) if one.symbol.kind != "constructor"]
 
     def _evaluated(self, meanings: Iterable[Value], depth: int) -> Sequence[Value]:
         """Variables and properties give way to what they hold."""

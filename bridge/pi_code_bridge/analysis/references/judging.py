@@ -163,8 +163,8 @@ class Judge:
             return Row("confirmed") if self.inference.locals(source, name, span.start) == own else Other("local")
         if self.inference.locals(source, name, span.start):
             return Other("local")
-        if self.inference.member_in_scope(source, name, span.start):
-            return self.member(site._replace(receiver=(SELF,)))
+        if owner := self.inference.type_in_scope_with(source, name, span.start):
+            return self.of_members([Instance(owner)], site._replace(receiver=(SELF,)))
         if meanings := self.namespaces.at(source, name, span.start):
             return self.meant(meanings, site)
         language = self.subject.language
