@@ -183,6 +183,12 @@ def test_what_would_change_behaviour_is_refused(extracted, body, message):
         extracted("a.py", "def f(a, b):\n" + indent(body, "    ") + "\n")
 
 
+def test_a_function_that_is_declared_below_can_be_called_in_the_range(extracted):
+    code = "function f() {\n  let n = 0;\n  «n = 1;\n  show();»\n  function show() { log(n); }\n}\n"
+    closure = "const part = () => {\n    n = 1;\n    show();\n  };\n  part();"
+    assert extracted("a.js", code) == re.sub("(?s)«.*»", closure, code)
+
+
 def test_a_new_method_overrides_nothing(extracted):
     with pytest.raises(BridgeError, match="is taken"):
         extracted("a.py", "class A:\n    def f(self):\n        «self.g()»\nclass B(A):\n    def g(self): self.part\n")

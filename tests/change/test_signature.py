@@ -353,6 +353,16 @@ def test_java_s_other_overloads_stay(propose):
     assert propose(text, "A.java:2:5", "String b, int a") == {}
 
 
+def test_without_a_server_it_is_written_unless_a_type_changes_or_is_not_imported(bridge, monkeypatch):
+    monkeypatch.setenv("PATH", "/nonexistent")
+    base = "import java.util.List;\nclass A { void f(int a, long b) {} void g() { f(1, 2); } }\n"
+    tools = bridge({"A.java": base, "B.java": "class B extends A { void f(int a, long b) {} }\n"})
+    assert change(tools, "signature", "A.f", "long b, int a").details["written"]
+    assert not change(tools, "signature", "A.f", "int b, int a").details["written"]
+    answer = change(tools, "signature", "A.f", "long b, int a, List c", values=["c=null"])
+    assert "`List` is not defined or imported at B.java:1" in answer.text
+
+
 def test_c_s_prototypes(propose):
     text = """
         --- a.h

@@ -15,17 +15,19 @@ from ..core.errors import BridgeError
 from ..core.source import Source, Span
 from ..workspace.languages import language_of
 from .expressions import span_of
-from .modules.text import edited, exact_text, indent_at, parts_of, replacement
+from .modules.text import edited, exact_text, indent_at, own_lines, parts_of, replacement
 from .nodes import node_at, outwards, parsed, reindented
 from .operands import Effect, effect_of
 from .patterns import VARIABLE, Match
 
 _MAX_ROUNDS = 4
+_MAX_INDENT = 200
 _BEFORE_COMMA = re.compile(r",\s*\Z")
 _COMMA = re.compile(r"\s*,[ \t]*")
 _LINE_BREAK = re.compile(r"\r?\n")
 _INDENT = re.compile(r"[ \t]*")
-_BRACKETED = ("parenthesized_expression", "tuple", "tuple_expression")
+_BRACKETED = ("parenthesized", "tuple", "parens")
+_STATEMENTS = ("statement", "declaration", "definition")
 _TEXT = ("comment", "content", "fragment")
 _FINE_ALONE = ("statement", "declaration", "definition", "block", "argument", "splat", "spread_element", "pair")
 
@@ -70,6 +72,8 @@ def rewritten(source: Source, template: str, matches: Sequence[Match]) -> Rewrit
     language = language_of(source.path)
     has_tree = bool(language and not language.patterns)
     template = template.encode(errors="replace").decode()
+    if has_tree and not template.strip():
+        return _removed(source, matches)
     drafts = [_draft(template, match, has_tree) for match in matches]
     regrouped: list[Span] = []
     for _ in range(_MAX_ROUNDS):
@@ -86,15 +90,47 @@ def rewritten(source: Source, template: str, matches: Sequence[Match]) -> Rewrit
         if not any([_adjust(after, places) for places in placed]):  # noqa: C419
             break
     for draft, places in zip(drafts, placed, strict=True):
-        if not _stands(after, places[-1][1]) and not node_at(source, draft.match.location.span).has_error:
+        is_regrouped = not _stands(after, places[-1][1]) or not all(part.may_fit for part in draft.parts)
+        if is_regrouped and not node_at(source, draft.match.location.span).has_error:
             regrouped.append(draft.match.location.span)
     if not regrouped and parsed(after).broken and not parsed(source).broken:
         regrouped = [matches[0].location.span]
     return Rewritten(tuple(edits), regrouped, [match.location.span for match in matches if _repeats(template, match)])
 
 
+def _removed(source: Source, matches: Sequence[Match]) -> Rewritten:
+    """A statement goes with its line, or leaves an empty one where the language needs some."""
+    nodes = [_with_statement(source, match.location.span) for match in matches]
+    gone, edits = set(nodes), []
+    for match, node in zip(matches, nodes, strict=True):
+        parent, span = node.parent, span_of(node)
+        if not (parent and (node.type.endswith(_STATEMENTS) or parent.type in ("block", "module"))):
+            edits.append(TextEdit(match.location.span, b""))
+        elif parent.type.endswith(("_statement", "else_clause")) and parent.children[0].type != "{":
+            edits.append(TextEdit(span, b"{}"))
+        elif parent.type == "block" and parent.children[0] == node and gone.issuperset(parts_of(parent)):
+            edits.append(TextEdit(span, b"pass"))
+        else:
+            edits.append(TextEdit(own_lines(source, span) or span, b""))
+    is_broken = parsed(edited(source, edits)).broken and not parsed(source).broken
+    return Rewritten(tuple(edits), [matches[0].location.span] if is_broken else [], [])
+
+
+def _with_statement(source: Source, span: Span) -> Node:
+    node = node_at(source, span)
+    if span_of(node) != span:
+        return parsed(source).root
+    return node.parent if node.parent and node.parent.type == "expression_statement" else node
+
+
 def _draft(template: str, match: Match, has_tree: bool) -> _Draft:
     source, span = match.location
+    # A pattern without its `;` matches the statement with it.
+    if source.data.endswith(b";", *span) and not template.rstrip().endswith((";", "}")):
+        ends_captured = any(
+            template.rstrip().endswith(f"${name}") and at.end == span.end for name, at in match.captures.items()
+        )
+        template += "" if ends_captured else ";"
     indent = indent_at(source, span.start)
     template = _LINE_BREAK.sub("\n" + indent, template)
     draft, done = _Draft(match, _Part("", _expression_kind(source, span) if has_tree else "", is_whole=True)), 0
@@ -110,9 +146,11 @@ def _draft(template: str, match: Match, has_tree: bool) -> _Draft:
         if variable[1]:
             comma = _COMMA.match(template, done)
             if not text and comma:
-                done = comma.end()
+                done = len(template) - len(template[comma.end() :].lstrip())
             elif not text:
                 before = _BEFORE_COMMA.sub("", before)
+            elif has_tree and not line[1] and (spread := _one_per_line(source, captured, template[done:])):
+                before, text, done = before.rstrip(" "), spread, comma.end() if comma else done
             elif has_tree and template[done:].partition("\n")[0]:  # more follows on its line
                 text, takes_comma = _listed(source, captured, text, bool(comma))
                 done = comma.end() if comma and takes_comma else done
@@ -120,6 +158,19 @@ def _draft(template: str, match: Match, has_tree: bool) -> _Draft:
         draft.parts += [_Part(before), _Part(text, "" if text.isidentifier() else kind)]
     draft.parts.append(_Part(template[done:]))
     return draft
+
+
+def _one_per_line(source: Source, captured: Span, rest: str) -> str:
+    """Items that stood on lines of their own between brackets stay so. `rest` is the template after them."""
+    opening = source.data[max(0, captured.start - _MAX_INDENT) : captured.start]
+    if not re.search(rb"[(\[]\r?\n[ \t]*\Z", opening) or not rest.startswith((",", ")", "]")):
+        return ""
+    indent, is_last = indent_at(source, captured.start), not rest.startswith(",")
+    text, has_comma = _listed(source, captured, exact_text(source, captured), before_comma=not is_last)
+    if is_last:
+        closing = indent_at(source, source.data.rfind(b"\n", 0, captured.start))
+        return f"\n{indent}{text.rstrip()}\n{closing}"
+    return f"\n{indent}{text}" if has_comma else f"\n{indent}{text},\n{indent}"
 
 
 def _listed(source: Source, captured: Span, text: str, before_comma: bool) -> tuple[str, bool]:
@@ -157,7 +208,7 @@ def _adjust(after: Source, places: Sequence[tuple[_Part, Span]]) -> bool:
 def _is_one(after: Source, span: Span, part: _Part) -> bool:
     if part.in_brackets:
         node = node_at(after, bracketed := Span(span.start - 1, span.end + 1))
-        return span_of(node) == bracketed and node.type in _BRACKETED and not node.has_error
+        return span_of(node) == bracketed and node.type.startswith(_BRACKETED) and not node.has_error
     node = node_at(after, span)
     if node.type.endswith(_TEXT) or (span_of(node) != span and "string" in node.type):
         return True

@@ -45,7 +45,7 @@ async def extract(ctx: Context, at: Location, what: Literal["function", "variabl
         files = await extract_function(ctx, at, name)
     else:
         files = await in_thread(extract_variable, at, name)
-    return Proposal(f"extract {what} {name}", files, at_risk=())
+    return Proposal(f"extract {what} {name}", files, at_risk=(), is_accounted=can_extract(source.path))
 
 
 async def _by_server(

@@ -65,15 +65,14 @@ async def change_signature(
     def propose() -> Proposal:
         shapes = _shapes(inference, target, uses, new)
         editor = Editor(inference, shapes, given)
-        for site in uses.calls:
-            editor.edit_call(site)
+        changed = [site for site in uses.calls if editor.edit_call(site)]
         editor.edit_declarations()
         keeps_calls = shapes[0].keeps_calls and not given
         for site in unclear:
             if not editor.keeps(site):
                 editor.block(Gap("overload_unclear"), *site.location)
-        for site in uses.calls:
-            if construction and not editor.keeps(site) and construction.is_shared(site):
+        for site in changed:
+            if construction and construction.is_shared(site):
                 editor.block(Gap("shared_construction"), *site.location)
         for row in () if _keeps_type(shapes[0], given) else uses.values:
             editor.block(Gap("function_as_value"), *row.location)
@@ -84,12 +83,16 @@ async def change_signature(
         gaps = [gap for gap in sites.rows.gaps if not (keeps_calls and gap.kind in _UNSEEN_CALLS)]
         gaps += [*editor.gaps, *(() if keeps_calls else (*_outside_callers(target, sites), *implemented))]
         edits: Found[FileEdit] = Found(files, unique(gaps), sites.rows.servers)
-        changed = sum(not editor.keeps(site) for site in uses.calls)
-        note = f"{count(len(shapes), 'declaration')}; {changed:,} of {count(len(uses.calls), 'call')} had to change"
+        note = (
+            f"{count(len(shapes), 'declaration')}; {len(changed):,} of {count(len(uses.calls), 'call')} had to change"
+        )
         users = {target.source, *(row.location.source for row in sites.rows.items), *_holders(inference, sites)}
         related = (one for one in users if family_of(one.path) == family_of(target.source.path))
         at_risk = sorted((one for one in related if not is_built(ctx.project_path(one.path))), key=lambda one: one.path)
-        return Proposal(f"signature of {target.symbol.qualified}", edits, at_risk, doubtful=doubtful, notes=[note])
+        # Only a compiler can tell whether a value suits another type, or a type still has a library's interface.
+        is_accounted = not (shapes[0].retypes or is_structural)
+        title = f"signature of {target.symbol.qualified}"
+        return Proposal(title, edits, at_risk, doubtful=doubtful, notes=[note], is_accounted=is_accounted)
 
     return await in_thread(propose)
 

@@ -60,18 +60,19 @@ class Editor:
         except (Unsettled, BridgeError):
             return False
 
-    def edit_call(self, site: CallSite) -> None:
+    def edit_call(self, site: CallSite) -> bool:
+        """Whether it had to change."""
         source, call, _ = site
         try:
             passed = self._passed(site)
         except Unsettled as unsettled:
             self.block(Gap("spread_argument") if unsettled.is_spread else Gap("unfit_call"), *site.location)
-            return
+            return True
         if _is_same(call, passed) or not call.argument_list:
-            return
+            return False
         if is_damaged(source, call.argument_list):
             self.block(Gap("unfit_call"), *site.location)
-            return
+            return True
         kept = [one.argument for one in passed if one.argument]
         for argument in (argument for argument in call.arguments if argument not in kept):
             self._dropped[source].append(argument.span)
@@ -86,6 +87,7 @@ class Editor:
                 self._brought[source] += [(name, call.name_span) for name, _ in names_in(*read, types=True)]
         old = [argument.span for argument in call.arguments]
         self._splices[source].append(relisted(source, call.argument_list, old, [*map(self._item, passed)]))
+        return True
 
     def _item(self, one: Passed) -> Item:
         argument, text, keyword = one

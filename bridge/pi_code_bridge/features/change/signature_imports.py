@@ -10,6 +10,7 @@ from ...analysis.namespaces import External
 from ...core.source import Source, Span
 from ...syntax.dialects import dialect_of
 from ...syntax.modules import WHOLE, Imported, add_import, statements, unused_imports, without_unused_imports
+from ...syntax.modules.editing import DIALECTS
 from ...workspace.languages import family_of, language_of
 
 Mention = tuple[str, Span]
@@ -34,17 +35,24 @@ class Importer:
 
     def supplied(self, before: Source, after: Source, names: Iterable[Mention]) -> tuple[Source, list[Mention]]:
         """The file with the imports that it needs, and the names that stay unknown."""
-        dialect, language, unknown = dialect_of(before.path), language_of(before.path), []
+        unknown = []
         for name, at in names:
             if self.is_known(before, name, at.start):
                 continue
-            if imported := next(self._candidates(before, name), None):
+            can_import = family_of(before.path) in DIALECTS
+            if can_import and (imported := next(self._candidates(before, name), None)):
                 after = add_import(after, imported, is_ours=self._namespaces.may_be_ours)
-            elif (dialect and dialect.predeclared) or (
-                language and not language.checks_arity and self._namespaces.definitions(name, language.family)
-            ):
-                unknown.append((name, at))  # elsewhere it may be the language's own, and the compiler will say
+            elif self._needs_import(name):
+                unknown.append((name, at))
         return after, unknown
+
+    def _needs_import(self, name: str) -> bool:
+        """As against a name that may be the language's own."""
+        dialect, namespaces = dialect_of(self._home.path), self._namespaces
+        if (dialect and dialect.predeclared) or name in namespaces.imported_names(self._home):
+            return True
+        defined = namespaces.definitions(name, family_of(self._home.path))
+        return any(not one.symbol.parents and one.symbol.exported for one in defined)
 
     def without_unused(self, before: Source, after: Source) -> Source:
         taken = [one.bound for one in unused_imports(before, after) if self._is_taken_from(before, one.bound)]

@@ -32,6 +32,11 @@ class Reshaped(NamedTuple):
         return [entry for entry in self.entries if entry.origin is None]
 
     @property
+    def retypes(self) -> bool:
+        old = self.header.slots
+        return any(origin is not None and slot.type != old[origin].type for slot, origin, _ in self.entries)
+
+    @property
     def keeps_calls(self) -> bool:
         """Every call that was valid means what it did."""
         old = self.header.slots

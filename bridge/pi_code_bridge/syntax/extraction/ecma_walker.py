@@ -187,7 +187,15 @@ class EcmaWalker(Walker):
 
     def on_statement_block(self, node: Node) -> None:
         with self.scoped(node, "block"):
-            self.visit_children(node)
+            self.on_program(node)
+
+    def on_program(self, node: Node) -> None:
+        """A declared function can be called from the start of its block."""
+        for statement in parts_of(node):
+            declaration = statement.child_by_field_name("declaration") or statement
+            if declaration.type.endswith("function_declaration") and statement not in self.selected:
+                self.step("closure", span_of(declaration))
+        self.visit_children(node)
 
     def on_import_statement(self, node: Node) -> None:
         self.step("frame", span_of(node))

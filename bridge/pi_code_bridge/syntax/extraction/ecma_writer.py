@@ -12,7 +12,7 @@ from ...core.source import Location, Span
 from ...workspace.languages import language_of
 from ..expressions import span_of
 from ..modules.ecma_imports import FUNCTIONS, semicolon
-from ..modules.text import above, descendants, indent_at, indent_unit, insertion, is_field, parts_of, replacement
+from ..modules.text import above, descendants, indent_at, insertion, is_field, parts_of, replacement
 from ..nodes import node_at, outwards, words
 from .ecma_walker import BLOCKS, MEMBERS, EcmaWalker, is_optional, is_statement
 from .writer import Home, Writer
@@ -32,7 +32,7 @@ class EcmaWriter(Writer):
         super().__init__(at, as_statements)
         language = language_of(at.path)
         self.needs_types = bool(language and language.checks_arity)
-        self._end, self._unit = semicolon(self.source), indent_unit(self.source, "  ")
+        self._end, self._unit = semicolon(self.source), self.indent_unit("  ")
 
     def is_statement(self, node: Node) -> bool:
         return is_statement(node)

@@ -12,7 +12,7 @@ from ...core.edits import TextEdit
 from ...core.errors import BridgeError
 from ...core.words import clip
 from ..expressions import span_of
-from ..modules.text import above, descendants, indent_at, indent_unit, insertion, is_field, parts_of, replacement
+from ..modules.text import above, descendants, indent_at, insertion, is_field, parts_of, replacement
 from ..nodes import node_at, outwards, words
 from .python_walker import PythonWalker
 from .writer import Home, Writer, code_end
@@ -87,7 +87,8 @@ class PythonWriter(Writer):
         first = next(iter(parts_of(function.child_by_field_name("parameters"))), None)
         first = first.children[0] if first and first.type == "typed_parameter" else first
         is_bound = _class_of(_decorated(function)) and "staticmethod" not in self._decorators(function)
-        if not (is_bound and first and first.type == "identifier"):
+        looks_members_up = self.text(function.child_by_field_name("name")) == "__getattribute__"
+        if looks_members_up or not (is_bound and first and first.type == "identifier"):
             return None
         receiver = Variable(self.text(first), span_of(function))
         changes = sum(step.variable == receiver and step.kind != "read" for step in self.flow.steps)
@@ -104,7 +105,7 @@ class PythonWriter(Writer):
         inputs = [one for one in interface.inputs if one != receiver]
         parameters = [*([receiver.name] if receiver else []), *(self._parameter(one, home) for one in inputs)]
         indent = indent_at(self.source, home.anchor.start_byte)
-        inner = indent + indent_unit(self.source, "    ")
+        inner = indent + self.indent_unit("    ")
         outputs = ", ".join(one.name for one in interface.outputs)
         body = [
             *self._declarations(around),

@@ -55,7 +55,7 @@ class Walker:
         self.open: list[int] = []  # the steps that the next one follows
         self.scope, self.function = Scope(MODULE, "function", None), MODULE
         self.targets: list[Target] = []
-        self._first, self._last = selected[0], selected[-1]
+        self.selected = selected
         self._failing: list[int] | None = None  # the steps whose errors the innermost handler takes
         self._mentions: list[tuple[Step, str, Scope]] = []
 
@@ -74,12 +74,12 @@ class Walker:
     def visit(self, node: Node | None) -> None:
         if not node:
             return
-        if node == self._first:
+        if node == self.selected[0]:
             self.step("enter", span_of(node))
         if self.is_statement(node):
             self.step("statement", span_of(node))
         getattr(self, f"on_{node.type}", self.visit_children)(node)
-        if node == self._last:
+        if node == self.selected[-1]:
             self.step("leave", span_of(node))
 
     def visit_children(self, node: Node) -> None:

@@ -10,7 +10,7 @@ from ...core.edits import TextEdit
 from ...core.errors import BridgeError
 from ...core.source import Location, Span
 from ..expressions import span_of
-from ..modules.text import indent_at, insertion, line_start, parts_of, text_of
+from ..modules.text import indent_at, indent_unit, insertion, line_start, parts_of, text_of
 from ..nodes import outwards, parsed, reindented
 from .walker import Walker
 
@@ -130,6 +130,11 @@ class Writer:
 
     def moved(self, indent: str, span: Span | None = None) -> str:
         return reindented(self.source, span or self.span, self.indent, indent)
+
+    def indent_unit(self, usual: str) -> str:
+        """The step of indentation around the selection, or else the file's."""
+        indents = sorted({indent_at(self.source, node.start_byte) for node in outwards(self.nodes[0])}, key=len)
+        return indents[1].removeprefix(indents[0]) if indents[1:] else indent_unit(self.source, usual)
 
     def spaced(self, text: str) -> str:
         """Apart from a word that touches the selection, as in `return(a)`."""
