@@ -203,6 +203,18 @@ def test_an_unresolved_call_is_edited_only_when_included(propose):
     assert propose(text % "«1, 2¦2, 1»", "A.fold", "b, a", include=["possible"]) == {}
 
 
+def test_a_computed_name_may_call_it_also_after_a_change_of_case(propose):
+    text = """
+        --- a.py
+        class A:
+            def on_text(self, «¦*, »node): ...
+            def on(self, node):
+                name = f"on_{type(node).__name__}"
+                getattr(self, name.lower())(node)
+        """
+    assert propose(text, "A.on_text", "*, node") == {"doubtful": [4]}
+
+
 def test_names_in_new_text_are_imported_and_unused_ones_dropped(propose):
     text = """
         --- lib.py

@@ -191,5 +191,5 @@ def _is_given(source: Source, call: Call, literal: Span) -> bool:
     name = call.arguments[:2][-1]
     line = source.line_of(literal.start)
     before = Span(source.line_span(max(1, line - 1)).start, literal.start)
-    variables = occurrences(source, name.chain[0]) if len(name.chain) == 1 else []
+    variables = occurrences(source, name.chain[0]) if name.chain else []
     return name.span.covers(literal) or any(before.covers(variable) for variable in variables)
