@@ -281,6 +281,7 @@ def total(cart: "Cart"):
             "b.ts",
             "cycle",
         ),
+        ({"a.py": "n = 1\nm = n\nn = 2\n"}, "m", "b.py", "a.py:3 gives the module's variable `n`"),
         ({"a.py": "def f(): ...\n", "b.py": "f = 1\n"}, "a.py:f", "b.py", "has f already"),
         ({"a.py": "def f(): return len([])\n", "b.py": "len = 1\n"}, "f", "b.py", "len would mean something else"),
         ({"a.py": "def id(): ...\n", "b.py": "id(1)\n"}, "a.py:id", "b.py", "id would mean something else"),
@@ -340,6 +341,11 @@ def test_the_old_module_still_offers_a_name_that_is_read_from_it_as_an_object(br
     text = moved(bridge({"cart.py": "def f(): ...\n", "u.py": user}), "f", "b.py", **more)
     assert text == "--- b.py\ndef f(): ...\n--- cart.py\nfrom b import f  # noqa: F401\n"
     run(project, "u.py")
+
+
+def test_uses_through_a_package_all_get_the_new_module_s_full_name(bridge):
+    files = {"p/__init__.py": "from p import a\n", "p/a.py": "def f(): ...\n", "u.py": "import p\n\np.a.f()\np.a.f()\n"}
+    assert moved(bridge(files), "f", "p/b.py").endswith("--- u.py\nimport p\nimport p.b\n\np.b.f()\np.b.f()\n")
 
 
 def test_a_function_that_registers_itself_is_still_loaded(bridge):

@@ -177,7 +177,7 @@ def module_import(like: Imported, module: str, local: str) -> tuple[Imported, st
     """An import of a whole module in the manner of another, and the qualifier that it gives."""
     parent, dot, last = module.rpartition(".")
     if like.name == WHOLE and like.local == like.module.partition(".")[0] and not module.startswith("."):
-        if local == last:
+        if local in (last, module.partition(".")[0]):
             return like._replace(module=module, local=module.partition(".")[0]), module
     elif dot and (like.name != WHOLE or module.startswith(".")):
         return like._replace(module=parent if parent.strip(".") else parent + dot, name=last, local=local), local

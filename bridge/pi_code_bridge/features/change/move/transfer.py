@@ -105,8 +105,11 @@ class Transfer:
         for name in (*cargo.needs, *cargo.used_by_rest):
             sides = cargo.uses.get(name, []), cargo.staying_uses.get(name, [])
             home, away = sides if name in cargo.names else reversed(sides)
-            if writes := [use for use in (away if is_live else (*home, *away)) if use.written]:
-                at = f"{self._shown(self._old.path)}:{self._old.line_of(writes[0].span.start)}"
+            writes = [use.span.start for use in (away if is_live else (*home, *away)) if use.written]
+            first, *later = (item.start for item in self._contents.defining[name])
+            writes += (start for start in later if any(use.eager and first < use.span.start < start for use in away))
+            if writes:
+                at = f"{self._shown(self._old.path)}:{self._old.line_of(writes[0])}"
                 return (
                     f"Refused: {at} gives the module's variable `{name}` another value, which the other file would "
                     "not see. Move it together with all the code that uses it."
