@@ -9,6 +9,7 @@ from support.files import commit_all, git, write_files
 from support.pi import survivors, wait_until
 
 BATCHES, WIDTH, USERS = 250, 8, 12
+ON_DEMAND = ("code_find", "semantic_grep", "code_impact", "code_nav_trace")
 PADDING = "".join(f"def filler{n}():\n" + "    print(1, 2, 3)\n" * 25 for n in range(9))
 
 
@@ -29,11 +30,25 @@ def questions(project, draw):
         return {f"{f.name}:{n}" for f in files for n, line in enumerate(f.read_text().split("\n"), 1) if text in line}
 
     user = f"user{draw.randrange(USERS)}.py"
+    callers = places("lib.tax(")
+    first_calls = {
+        min(at for at in callers if at.startswith(file)) for file in {at.split(":")[0] + ":" for at in callers}
+    }
+    change = {"target": "tax", "preview": True}
     return [
-        ("code_nav_find_references", {"symbol": "tax", "limit": 99}, places("lib.tax(")),
+        ("code_change", change | {"operation": "rename", "to": "levy"}, first_calls | places("def tax")),
+        (
+            "code_change",
+            change | {"operation": "signature", "to": "price: int, rate: int", "values": ["rate=2"]},
+            first_calls | places("def tax"),
+        ),
+        ("code_health", {"scope": user}, places("bad:", user)),
+        ("code_impact", {"targetId": "tax", "maxResults": 99}, first_calls),
+        ("code_nav_trace", {"symbol": "tax", "direction": "down"}, set()),
+        ("code_nav_find_references", {"symbol": "tax", "limit": 99}, callers),
         ("lsp", {"operation": "diagnostics", "filePath": user}, places("bad:", user)),
         ("code_nav_get_symbol", {"symbol": "tax"}, places("def tax")),
-        ("code_find", {"query": "tax", "mode": "ast", "kind": "call", "maxResults": 99}, places("lib.tax(")),
+        ("code_find", {"query": "tax", "mode": "ast", "kind": "call", "maxResults": 99}, callers),
         ("semantic_grep", {"pattern": "bad:"}, places("bad:")),
         ("read", {"path": "lib.py", "symbol": "tax"}, places("def tax")),
         ("read", {"path": "lib.py"}, places("def ")),
@@ -70,7 +85,7 @@ def test_no_answer_is_stale_or_wrong_and_nothing_grows(pi, project):
         git(project, "checkout", "-qb", branch + "-draft")
         git(project, "branch", branch)
     session = pi()
-    session.activate("code_find", "semantic_grep")
+    session.activate(*ON_DEMAND)
     # Deaths come early and within the ration, so that the rest shows one worker's footprint.
     faults = {10: "server", 20: "worker", 30: "server", 40: "worker", 50: "server", 60: "worker", 70: "server"}
     faults |= dict.fromkeys(range(5, BATCHES, 10), "abort")
@@ -91,7 +106,7 @@ def test_no_answer_is_stale_or_wrong_and_nothing_grows(pi, project):
         if batch % 50 == 49:
             # Back to the first message: a switch of pi's branch, which also keeps the requests short.
             session.rpc("prompt", message="/test-tree " + session.rpc("get_fork_messages")["messages"][0]["entryId"])
-            session.activate("code_find", "semantic_grep")
+            session.activate(*ON_DEMAND)
             footprints.append((session.worker().memory_info().rss >> 20, session.worker().num_fds()))
     (memory_before, descriptors_before), (memory, descriptors) = footprints[2], footprints[-1]
     assert memory <= memory_before + 5

@@ -24,7 +24,7 @@ from ..workspace.process import run
 _EVERYDAY = {
     name for kind in (str, bytes, list, dict, set, int, io.StringIO, re.Pattern, re.Match) for name in dir(kind)
 }
-_PATIENCE_SECONDS = 5
+_SECONDS_FOR_A_CHANGE, _SECONDS_FOR_A_QUESTION = 40, 5  # to wait while the packages are first read
 _KEPT = 20
 
 
@@ -57,7 +57,7 @@ class Libraries:
         self._workspace = workspace
         self._known: dict[str, _Names] = {}
 
-    async def presence(self, ctx: Context, member: Target) -> Presence:
+    async def presence(self, ctx: Context, member: Target, is_question: bool = False) -> Presence:
         language, name = language_of(member.source.path), member.symbol.name
         if not language or not language.library_reader:
             return Presence()
@@ -65,17 +65,18 @@ class Libraries:
             return Presence(is_everyday=True)
         program = os.path.join(os.path.dirname(syntax.__file__), language.library_reader)
         folders = [[], *([folder] for folder in package_folders(ctx, member.source.path))]
-        texts = await concurrently(lambda arguments: self._names([program, *arguments]), folders)
+        seconds = _SECONDS_FOR_A_QUESTION if is_question else _SECONDS_FOR_A_CHANGE
+        texts = await concurrently(lambda arguments: self._names([program, *arguments], seconds), folders)
         lines = (line for text in texts for line in re.findall(rf"\n{re.escape(name)} (\w+) (\w+)", text or ""))
         return Presence(all(texts), arities=tuple((float(fewest), float(most)) for fewest, most in lines))
 
-    async def _names(self, command: list[str]) -> str | None:
+    async def _names(self, command: list[str], seconds: float) -> str | None:
         # Installing or removing a package changes its folder's stamp.
         key = project_key(ascii((sys.version, [(path, stamp_at(path)) for path in command])))
         if key not in self._known:
             self._known[key] = _Names()
             self._workspace.start(self._read, command, key)
-        with anyio.move_on_after(_PATIENCE_SECONDS):
+        with anyio.move_on_after(seconds):
             await self._known[key].read.wait()
         return self._known[key].text
 

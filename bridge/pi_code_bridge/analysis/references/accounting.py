@@ -34,7 +34,7 @@ _ALWAYS_BEARS = frozenset({"changed_during_call", "settings_mistake"})
 
 
 class Accounting:
-    def __init__(self, ctx: Context, subject: Subject, matches: Sequence[Occurrence]) -> None:
+    def __init__(self, ctx: Context, subject: Subject, matches: Sequence[Occurrence], is_question: bool) -> None:
         self._ctx = ctx
         self._subject = subject
         self._family = subject.language.family if subject.language else None
@@ -47,7 +47,7 @@ class Accounting:
         self.only_reported: list[Target] = []
         self._judge = Judge(ctx, subject, self._own)
         libraries = ctx.workspace.service(Libraries)
-        presence = cache(lambda: anyio.from_thread.run(libraries.presence, ctx, subject.target))
+        presence = cache(lambda: anyio.from_thread.run(libraries.presence, ctx, subject.target, is_question))
         self._guesser = Guesser(ctx, self._judge, self._own, presence)
 
     def _is_in_reach(self, match: Occurrence) -> bool:
@@ -206,7 +206,7 @@ async def account(ctx: Context, target: Target, needs_server: bool = False, whol
         return References(gaps=reported.gaps, available=False)
     subject = Subject(await hierarchy_of(ctx), target)
     await in_thread(subject.note_attachment, words.items)
-    accounting = await in_thread(Accounting, ctx, subject, words.items)
+    accounting = await in_thread(Accounting, ctx, subject, words.items, not whole_family)
     gathered = await subject.gather(accounting.definitions(), whole_family)
     await accounting.add_aliases()
     await in_thread(accounting.take_fixture_requests)
