@@ -10,9 +10,10 @@ from ..core.source import Source
 from ..core.symbols import COMPONENT, OPTION_KINDS, Target
 from ..syntax.embedded import Mention, layout_of, mention_at
 from ..syntax.embedded.spelling import LOOKUPS, global_names, spellings
+from ..syntax.imports import resolve_import
 from ..workspace.files import Snapshot
 from ..workspace.languages import LANGUAGES, language_of
-from ..workspace.paths import is_inside
+from ..workspace.paths import ancestors, is_inside
 from .hierarchy import Hierarchy
 from .namespaces import External, Meaning, targets_among
 
@@ -89,6 +90,17 @@ class Components:
         """The components that may go by a global name."""
         named = _by_global_name(self._snapshot).get(name, [])
         return [one for one in named if global_names(one.path)[0] == name] or named
+
+    def imports(self, source: Source, component: Source) -> bool:
+        statements = self._namespaces.scopes(source).facts.imports
+        return any(one.names and component.path in resolve_import(self._snapshot, source, one) for one in statements)
+
+    def global_renames(self, old: str, new: str) -> dict[str, str]:
+        """What each global name of a component becomes when its file moves. Only Nuxt puts folders into them."""
+        pairs = list(zip(global_names(old), global_names(new), strict=False))
+        manifests = (self._namespaces.source(os.path.join(folder, "package.json")) for folder in ancestors(old))
+        is_nuxt = any(manifest and manifest.holds(b'"nuxt":') for manifest in manifests)
+        return dict(reversed(pairs) if is_nuxt else pairs)
 
     def declarations(self, component: Source, name: str) -> list[Target]:
         """Of one of its props: in the type that it names, and in its own script."""

@@ -79,4 +79,4 @@ _DIALECTS = {
 
 def dialect_of(path: str) -> Dialect | None:
     language = language_of(path)
-    return _DIALECTS.get(language.name) if language else None
+    return _DIALECTS.get(language.grammar if language.host else language.name) if language else None

@@ -6,7 +6,7 @@ from tree_sitter import Node
 
 from ..core.errors import BridgeError
 from ..core.source import Source, Span
-from ..workspace.languages import language_of
+from .embedded import code_language
 from .modules.text import descendants, exact_text, span_of
 from .parsing import Parsed, Unparsed, parse
 
@@ -14,7 +14,7 @@ _STRINGS = ("string", "template_string", "string_literal", "raw_string_literal",
 
 
 def parsed(source: Source) -> Parsed:
-    language = language_of(source.path)
+    language = code_language(source)
     if not language or language.patterns:
         raise BridgeError(f"There is no grammar for {source.path}.")
     try:

@@ -277,4 +277,4 @@ def _is_test_label(match: Occurrence) -> bool:
 
 
 def prose_of(left: Sequence[tuple[Location, Other]]) -> list[Location]:
-    return [at for at, other in left if other.reason in ("comment", "string", "text", "language", "built")]
+    return [at for at, other in left if other.reason in ("comment", "string", "text", "markup", "language", "built")]

@@ -21,9 +21,9 @@ from ...workspace.languages import language_of
 from . import by_name, clashes
 from .clashes import bare_uses, bindings, require_legal, taken
 from .plans import Proposal
+from .rename_markup import respelling_for
 from .rename_parameter import function_taking, with_keywords, with_shadowed
 from .rename_served import rename_by_server
-from .respelling import Respelling
 from .sites import Choice
 
 __all__ = ["bare_uses", "bindings", "rename", "require_legal", "taken"]
@@ -43,7 +43,7 @@ async def rename(
 ) -> Proposal:
     choice, inference = Choice(ctx, include, scope), Inference(await hierarchy_of(ctx))
     target = await in_thread(_named_after, inference.hierarchy, target)
-    source, symbol, old = target.source, target.symbol, target.location.text
+    source, symbol, old = target.source, target.symbol, target.location.text or target.symbol.name
     require_legal(new.removeprefix("#") if old.startswith("#") else new, source)
     if new == old:
         raise BridgeError(f"{symbol.qualified} has that name already. Give another name.")
@@ -54,7 +54,7 @@ async def rename(
     found = await references(ctx, target, whole_family=True)
     if one_overload and found.twins:
         found = await _without_overloads(ctx, inference, target, found)
-    respelling = Respelling(inference, target, new)
+    respelling = await in_thread(respelling_for, inference, target, new)
     direct = [row for row in found.items if row.location not in found.through_variables]
     found = replace(found, items=await in_thread(respelling.without_bystanders, direct))
     if local:
@@ -69,14 +69,15 @@ async def rename(
 
     lines = {(row.location.path, row.location.line) for row in found.items}
     asked = [at for at in by_name.prose_of(sites.left) if choice.names_line(at) and (at.path, at.line) not in lines]
-    places = [target.location, *(row.location for row in sites.rows.items if row.location.text == old), *asked]
-    computed = [row.location for row in sites.rows.items if row.location.text != old]
+    places = [target.location, *(row.location for row in sites.rows.items if respelling.spells(row.location)), *asked]
+    computed = [row.location for row in sites.rows.items if not respelling.spells(row.location)]
     left = [pair for pair in sites.left if pair[0] not in asked]
-    gaps = [gap for gap in sites.rows.gaps if gap.kind not in _UNNAMED]
+    gaps = [gap for gap in sites.rows.gaps if gap.kind not in _UNNAMED] + respelling.gaps()
     if not local:
         gaps += await _obstacles(ctx, inference, target, found, places, new)
     files = [_with_its_file(target, file, new) for file in await in_thread(respelling.files, places)]
-    at_risk, is_accounted = await _to_check(ctx, target, left) if not local else (Found(list[Source]()), True)
+    is_enclosed = local or respelling.is_enclosed
+    at_risk, is_accounted = await _to_check(ctx, target, left) if not is_enclosed else (Found(list[Source]()), True)
     return Proposal(
         f"rename {symbol.qualified} to {new}",
         Found(files, unique((*gaps, *at_risk.gaps)), found.servers),

@@ -8,6 +8,7 @@ from ...analysis.inference import Inference
 from ...analysis.namespaces import Module
 from ...analysis.references import Reference, References
 from ...core.edits import FileEdit, TextEdit
+from ...core.gaps import Gap
 from ...core.source import Location, Source, Span
 from ...core.symbols import Target
 from ...syntax.shorthand import import_taken_apart, key_offset, shorthand_at, type_of_shorthand
@@ -21,10 +22,17 @@ class Respelling:
     def __init__(self, inference: Inference, target: Target, new: str) -> None:
         self._inference = inference
         self._target = target
+        self.is_enclosed = False  # no other type can stand for the symbol's own
         self._old = target.symbol.name
         self._new = new
         self._is_member = is_member(target) or target.symbol.kind == "member"
         self._is_variable = target.symbol.span == target.symbol.name_span and not target.symbol.signature
+
+    def spells(self, at: Location) -> bool:
+        return at.text == self._old
+
+    def gaps(self) -> list[Gap]:
+        return []
 
     def without_bystanders(self, rows: Sequence[Reference]) -> list[Reference]:
         """Some rows reach the symbol through a name of their own, which stays: an alias, a variable or a key."""

@@ -22,6 +22,7 @@ from ....workspace.context import Context, in_thread
 from ....workspace.files import MAX_FILE_BYTES, Unreadable, read_source
 from ....workspace.paths import ancestors, is_inside
 from ..plans import Edited, Proposal, required
+from ..rename_markup import with_global_tags
 from ..steps import Step
 from ..writer import require_own
 
@@ -53,7 +54,7 @@ async def move_path(ctx: Context, given: str, destination: str, scope: str | Non
         yield from (FileEdit(None, one.path, (TextEdit(Span(0, 0), one.data),)) for one in made)
 
     found = importers.with_items(await in_thread(lambda: list(changes())), *gathered(moves.gaps))
-    left = None
+    found, left = await with_global_tags(ctx, found, paths), None
     if not all(map(files.follows_imports, paths)):
         found, left = await _with_server(ctx, found, moves, title), importers
     found = found.with_items(found.items, *outside(scope, found, paths))
