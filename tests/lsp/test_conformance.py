@@ -13,7 +13,7 @@ from pi_code_bridge.lsp.diagnostics import DELETED_AS_EMPTY, diagnostics
 from pi_code_bridge.workspace.files import read_source
 from support.bridge import Bridge
 from support.files import commit_all, git
-from support.samples import BASH, JAVASCRIPT, LUA, PYTHON, SVELTE, USERS, C, R
+from support.samples import BASH, JAVASCRIPT, KOTLIN, LUA, PYTHON, SVELTE, USERS, C, R
 from support.servers import FURTHER, SAMPLES, choose, require, serious, write_sample
 
 ROUNDS = int(os.environ.get("LSP_TEST_ROUNDS", "3"))
@@ -48,7 +48,7 @@ STANDARD = {
 # Their libraries have no source files to go to, so the servers can only describe them.
 DESCRIBED = {
     ".java": ("class More { int n = Math.abs(1); }\n", "abs"),
-    ".kt": ("val more = 1.toLong()\n", "toLong"),
+    ".kt": ("val more = listOf(1)\n", "listOf"),
     ".R": ("nchar(1)\n", "nchar"),
     ".sh": ("printf x\n", "printf"),
 }
@@ -60,7 +60,7 @@ SLIPS = dict.fromkeys((".py", ".ts", ".vue", ".svelte"), _NO_IMPORT) | {
     ".dart": ("import 'lib.dart';", "", "tax(price)"),
     ".sh": ('tax "$1"', "tax $1", "$1"),
     ".lua": ("return result", "return result  ", "  \nend"),
-    ".kt": ("fun measure", "class Dot : Shape\n\nfun measure", "Dot"),
+    ".kt": ("fun measure", "interface Tall {\n    fun grow()\n}\n\nclass Dot : Tall\n\nfun measure", "Dot"),
     ".R": ("result <-", "result =", "="),
 }
 
@@ -130,7 +130,8 @@ def started(request, tmp_path_factory):
     name, sample = CASES[request.param]
     top = tmp_path_factory.mktemp("served").resolve()
     choose(top / "home", name)
-    write_sample(sample, project := top / "é +project")
+    # Kotlin's server refuses to go to a definition whose path is not ASCII.
+    write_sample(sample, project := top / ("a project" if sample is KOTLIN else "é +project"))
     commit_all(project)
     served = Served(name=name, sample=sample, bridge=Bridge(project, top / "home", approved=True))
     try:

@@ -85,6 +85,10 @@ def write_sample(sample, project):
         commands = [{"directory": str(project), "file": name, "arguments": [compiler, "-c", name]} for name in units]
         files["compile_commands.json"] = json.dumps(commands)
     write_files(project, files)
+    if sample is samples.KOTLIN:  # a build would bring the standard library
+        (jar,) = _INSTALLED.glob("kotlin/libexec/*/lib/kotlin-stdlib-[0-9]*.jar")
+        write_files(project, {"kls-classpath": f"#!/bin/sh\necho '{jar}'\n"})
+        (project / "kls-classpath").chmod(0o755)
     if sample in (samples.VUE, samples.SVELTE):
         framework = sample.main.rpartition(".")[2]
         (project / "node_modules").mkdir()

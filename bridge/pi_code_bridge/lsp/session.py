@@ -63,6 +63,10 @@ class Session:
     def require(self, method: str) -> None:
         if not self.server.can(method):
             raise Incapable(Gap("not_offered", subject=method.rpartition("/")[2]))
+        if method in self.server.stale_methods:  # the question is then put to a new one
+            self.server.dismissed = True
+            self.server.connection.end(stopped := Gap("server_stopped"))
+            raise ServerError(stopped)
 
     def at(self, location: Location) -> Json:
         position = Mapper(location.source, self.server.line_breaks).position(location.span.start)
@@ -112,10 +116,6 @@ class Session:
 
     async def loaded(self) -> None:
         """Waits for the server's signal that it knows the whole project."""
-        if self.server.misnavigates:
-            self.server.dismissed = True
-            self.server.connection.end(stopped := Gap("server_stopped"))
-            raise ServerError(stopped)
         with anyio.move_on_after(seconds_left() * _READY_SHARE) as deadline:
             await self.server.load()
         if deadline.cancelled_caught:

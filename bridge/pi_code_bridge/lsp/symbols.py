@@ -26,6 +26,7 @@ from .typed import converter, each
 _Project = tuple[Choice, list[str]]
 _Callee = tuple[Target, list[Location]]
 
+_WHOLE_FILE = {"start": {"line": 0, "character": 0}, "end": {"line": 2**31 - 1, "character": 0}}
 _KINDS = {"EnumMember": "member", "Property": "field", "TypeParameter": "type", "Operator": "function"}
 
 
@@ -57,7 +58,9 @@ def _flat(session: Session, entry: types.SymbolInformation) -> Target | None:
 
 
 def _flat_symbols(session: Session, reply: Any) -> list[Target]:
-    return [target for entry in each(reply, types.SymbolInformation) if (target := _flat(session, entry))]
+    # A server may name only the file.
+    placed = [entry | {"location": {"range": _WHOLE_FILE} | entry["location"]} for entry in reply or ()]
+    return [target for entry in each(placed, types.SymbolInformation) if (target := _flat(session, entry))]
 
 
 def _target(session: Session, uri: str, entry: types.DocumentSymbol | types.CallHierarchyItem) -> Target | None:

@@ -40,7 +40,7 @@ class Adapter(Client):
     canaries: Mapping[str, str] = {}  # by extension, text that is an error in any file that is checked
     unchecked_code: str | None = None  # the diagnostic with which it says that it does not check a file
     downloads: ClassVar[Sequence[str]] = ()  # where a package that it lacks may arrive
-    misnavigates = False  # edits have left it with stale links, so it restarts before it navigates
+    stale_methods: Sequence[str] = ()  # those that edits have made it get wrong until it is restarted
     signalled = False  # for an adapter to set when the server says that it has loaded the project
     _parsed_version = 0  # it has read the documents up to this version
 

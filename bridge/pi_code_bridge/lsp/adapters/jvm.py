@@ -26,6 +26,10 @@ from .pushing import Pushing
 _PACKAGE = re.compile(rb"(?m)^\s*package\s+([\w.]+)\s*;")
 _ESCAPED_BY_JAVA = re.compile("%(?!2[146-9A-C]|3[ABD]|40)")
 _CHECKING = ("Validate documents", "Publish Diagnostics")
+_NAVIGATION = (
+    "workspace/symbol",
+    *(f"textDocument/{name}" for name in ("definition", "references", "rename", "hover")),
+)
 _ERROR = 1
 
 
@@ -133,7 +137,8 @@ class Kotlin(_Jvm):
 
     def send_text(self, source: Source, is_new: bool) -> None:
         """The files that use a changed one stay bound to its old declarations."""
-        self.misnavigates |= not is_new or self.is_older_than(source.path)
+        if not is_new or self.is_older_than(source.path):
+            self.stale_methods = _NAVIGATION
         super().send_text(source, is_new)
 
     def provoke(self, path: str) -> None:
