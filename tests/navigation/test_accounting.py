@@ -471,6 +471,20 @@ CASES = {
     ),
 }
 WITHOUT_SERVER = {
+    "object literals that may satisfy an interface": (
+        "Task.stop",
+        """
+        --- m.ts
+        export interface Task { stop(): void }
+        export function make() {
+          function stop() {}
+          return { ‹possible›stop };
+        }
+        export const one = { ‹possible2›stop() {} };
+        export const two = { ‹possible3›stop: make };
+        export const three = { other: one.‹likely›stop };
+        """,
+    ),
     "a Go package that is not named as its path ends": (
         "Route",
         """

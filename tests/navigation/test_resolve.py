@@ -189,6 +189,6 @@ def test_a_decorated_method_however_the_file_was_saved(serverless, saved):
 def test_only_calls_that_need_a_server_start_one(shop):
     shop.tool("code_nav_get_symbol", symbol="tax", file="shop/cart.py")
     shop.tool("code_graph", symbol="tax", relations=["callees"])
-    shop.tool("code_nav_plan_navigation", task="who calls tax")
+    shop.tool("code_nav_plan_navigation", task="where is tax defined")
     assert not shop.host.told("status")
     assert shop.tool("code_nav_find_references", symbol="tax").details["servers"] == ["ty"]

@@ -139,6 +139,12 @@ def is_shorthand(source: Source, name: Span) -> bool:
     return any("shorthand" in kind for kind, _ in node_path(source, name.start)[:1])
 
 
+def is_object_key(source: Source, name: Span) -> bool:
+    """As in JavaScript's `{ name }`, `{ name: 1 }` and `{ name() {} }`."""
+    kinds = [kind for kind, _ in node_path(source, name.start)[:3]]
+    return "object" in kinds[1:] and kinds[0].endswith("property_identifier")
+
+
 def possible_bases(source: Source) -> frozenset[str]:
     """At least the names of the types that the file's own types extend, also where it imports them under another."""
     language = language_of(source.path)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Annotated, Any, Literal, TypeVar
 
 from pi_code_bridge.analysis import references as relations
+from pi_code_bridge.analysis.implementations import implementations
 from pi_code_bridge.analysis.targets import Resolution, Written, parse_target, target_at
 from pi_code_bridge.core.errors import BridgeError
 from pi_code_bridge.core.found import Found
@@ -32,7 +33,7 @@ _HOVER_CHARACTERS = 4000
 _NAVIGATION = {
     "goToDefinition": servers.definition,
     "goToTypeDefinition": servers.type_definition,
-    "goToImplementation": servers.implementations,
+    "goToImplementation": implementations,
 }
 
 

@@ -9,6 +9,7 @@ from pi_code_bridge.analysis import references as relations
 from pi_code_bridge.analysis import tests
 from pi_code_bridge.analysis.callees import CallSite, calls_of
 from pi_code_bridge.analysis.contents import contents
+from pi_code_bridge.analysis.implementations import implementations
 from pi_code_bridge.analysis.imports import dependencies
 from pi_code_bridge.analysis.targets import as_target
 from pi_code_bridge.core.errors import BridgeError
@@ -17,7 +18,6 @@ from pi_code_bridge.core.source import Location, Source
 from pi_code_bridge.core.structure import Between
 from pi_code_bridge.core.symbols import Named, Target
 from pi_code_bridge.core.words import clip
-from pi_code_bridge.features import servers
 from pi_code_bridge.workspace.context import Context
 
 from ..registry import tool
@@ -89,7 +89,7 @@ async def _relation(ctx: Context, name: str, target: Target, uses: relations.Ref
     if name == "tests":
         return _tests(ctx, await tests.tests_for_symbol(ctx, target, uses), most)
     if name == "implements":
-        found = await servers.implementations(ctx, target.location)
+        found = await implementations(ctx, target.location)
         others = found.with_items(
             at for at in found.items if at.span != target.symbol.name_span or at.source != target.source
         )

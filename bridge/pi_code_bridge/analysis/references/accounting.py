@@ -12,6 +12,7 @@ from ...core.source import Location
 from ...core.symbols import Target
 from ...lsp import queries
 from ...syntax.embedded import is_markup
+from ...syntax.surroundings import is_object_key
 from ...workspace.context import Context, concurrently, in_thread
 from ...workspace.files import Snapshot
 from ...workspace.languages import family_of
@@ -130,6 +131,15 @@ class Accounting:
         for match in undecided:
             self._verdicts[key_of(match.location)] = self._guesser.guess(self._judge.site(match))
 
+    def doubt_object_keys(self) -> None:
+        """An object literal can satisfy an interface without naming it, which only a server can tell."""
+        hierarchy = self._subject.hierarchy
+        if any(map(hierarchy.is_structural, filter(None, map(hierarchy.owner, self._subject.family)))):
+            for match in self._own:
+                key = key_of(match.location)
+                if isinstance(self._verdicts.get(key), Other) and match.in_code and is_object_key(*match.location):
+                    self._verdicts[key] = Row("possible")
+
     def judge_text(self, reach: Snapshot, with_callbacks: bool) -> None:
         subject = self._subject
         reader = None
@@ -220,6 +230,8 @@ async def account(ctx: Context, target: Target, needs_server: bool = False, whol
 
     def conclude() -> References:
         accounting.judge(uses, answers.items)
+        if not reported.available:
+            accounting.doubt_object_keys()
         # A change edits no variable that only holds the function, so those are no doubt for it.
         accounting.judge_text(reach, with_callbacks=not whole_family)
         rows, left = list(accounting.rows()), accounting.left()

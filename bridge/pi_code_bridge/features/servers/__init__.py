@@ -1,6 +1,5 @@
 """What tools may ask of language servers. A status is worded by `server_lines` and `server_fields` in render."""
 
-from ...analysis.implementations import implementations as implementations
 from ...lsp.diagnostics import diagnostics as diagnostics
 from ...lsp.presets import LANGUAGE_NAMES as LANGUAGE_NAMES
 from ...lsp.presets import SERVER_NAMES as SERVER_NAMES
