@@ -109,3 +109,11 @@ def test_a_mistyped_include_is_no_decision(bridge, include, message):
 def test_an_ambiguous_target_writes_nothing(bridge):
     answer = change(bridge(SHOP), "rename", "total", "amount")
     assert (answer.details["ambiguous"], answer.details["written"]) == (True, False)
+
+
+def test_a_bare_name_does_not_mean_a_member_while_something_has_just_that_name(bridge, project):
+    source = "class Result:\n    runner = 1\n    def run(self): ...\n"
+    tools = bridge({"result.py": source, "tests/helpers.py": "def runner(): ...\ndef run(): ...\n"})
+    assert change(tools, "rename", "run", "go").details["ambiguous"]
+    assert change(tools, "rename", "runner", "driver").places == ["tests/helpers.py:1"]
+    assert (project / "result.py").read_text() == source

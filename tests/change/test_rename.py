@@ -26,7 +26,7 @@ def versions(text, new):
 
 WRITTEN = {
     "overrides, with a caller that has no type": (
-        "Base.adapt_address",
+        "adapt_address",
         """
         --- ops.py
         class Base:
@@ -138,6 +138,16 @@ WRITTEN = {
     ),
     "a type variable": ("Item", '--- m.py\nfrom typing import TypeVar\n«Item» = TypeVar("«Item»")\n'),
     "a setting, but not its key": ("DB_HOST", '--- m.py\nimport os\n«DB_HOST» = os.environ["DB_HOST"]\n'),
+    "a slot": (
+        "Compose.funcs",
+        """
+        --- m.py
+        class Compose:
+            __slots__ = ["«funcs»"]
+            def __init__(self):
+                self.«funcs» = []
+        """,
+    ),
     "a doctest": (
         "double_it",
         '''
@@ -512,6 +522,12 @@ def test_a_name_that_is_taken_is_refused_without_a_server(bridge, home, text, ta
     configure(home, NO_SERVERS)
     with pytest.raises(BridgeError, match="is taken, at"):
         change(bridge(files_of(text)), "rename", target, name)
+
+
+def test_a_default_that_has_its_parameter_s_name_is_edited_or_named(open_project, project):
+    tools = open_project({"m.py": "rate = 1\ndef f(rate=rate):\n    return rate\n"})
+    assert change(tools, "rename", "m.py:1", "levy", include=["possible"]).details["written"]
+    assert contents(project)["m.py"] == b"levy = 1\ndef f(rate=levy):\n    return rate\n"
 
 
 def test_a_public_class_takes_its_file_along(bridge, project, home):

@@ -35,6 +35,7 @@ class Conventions:
     self_naming: str = _NEVER
     reflects: str = _NEVER
     strings_name: list[str] = field(default_factory=list)
+    member_lists: list[str] = field(default_factory=list)
     doctests: bool = False
     doc_names_it: bool = False
     file_per_type: bool = False

@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
-from pi_code_bridge.analysis.targets import Written, parse_target, resolve
+from pi_code_bridge.analysis.targets import Resolution, Written, head_of_family, parse_target, resolve
 from pi_code_bridge.core.errors import BridgeError
 from pi_code_bridge.core.found import Evidence
 from pi_code_bridge.core.source import Location, Span
@@ -61,7 +61,9 @@ async def propose(ctx: Context, request: Request) -> Proposal:
         case "insert":
             return await splice.insert(ctx, await symbol(ctx, target), to)
         case "signature":
-            return await change_signature(ctx, await symbol(ctx, target), to, request.values, request.include, scope)
+            return await change_signature(
+                ctx, await function_to_change(ctx, target), to, request.values, request.include, scope
+            )
         case "move":
             return await move(ctx, target, to, request.include, scope)
         case "extract":
@@ -78,10 +80,20 @@ async def propose(ctx: Context, request: Request) -> Proposal:
 async def symbol(
     ctx: Context, name: str | None, file: str | None = None, line: int | None = None, character: int | None = None
 ) -> Target:
-    resolution = await select(ctx, name, file, line, character)
+    resolution = _unmistakable(name, await select(ctx, name, file, line, character))
     if not resolution.target:
         raise NoTarget(unresolved(ctx, name or f"{file}:{line}", resolution))
     return resolution.target
+
+
+def _unmistakable(name: str | None, resolution: Resolution) -> Resolution:
+    """A look prefers the source's `Result.runner` to a test's plain `runner`, but a change must not guess."""
+    best, exact = resolution.target, [one for one in resolution.found.items if one.symbol.qualified == name]
+    if not best or not exact or best in exact:
+        return resolution
+    if best.symbol.kind == "field" and len(exact) == 1:
+        return Resolution.of(exact[0])
+    return Resolution(resolution.found)
 
 
 async def symbols(ctx: Context, text: str) -> list[Target]:
@@ -95,13 +107,29 @@ async def symbols(ctx: Context, text: str) -> list[Target]:
     return list(dict.fromkeys(targets))
 
 
+async def _one_family(ctx: Context, resolution: Resolution) -> Target | None:
+    """Overloads, overrides and a definition in each branch of a condition change together, so any of them will do."""
+    candidates = resolution.found.items
+    if resolution.target or not candidates:
+        return resolution.target
+    if len({(one.source, one.symbol.qualified) for one in candidates}) == 1:
+        return candidates[0]
+    return await head_of_family(ctx, candidates)
+
+
+async def function_to_change(ctx: Context, name: str) -> Target:
+    resolution = _unmistakable(name, await select(ctx, name, None))
+    if not (target := resolution.target or await head_of_family(ctx, resolution.found.items)):
+        raise NoTarget(unresolved(ctx, name, resolution))
+    return target
+
+
 async def symbol_to_rename(
     ctx: Context, name: str | None, file: str | None = None, line: int | None = None, character: int | None = None
 ) -> Target:
-    resolution, asked = await select(ctx, name, file, line, character), (name or "").rpartition(":")[2]
-    # Overloads, and a definition in each branch of a condition, get the new name together.
-    is_one = len({(one.source, one.symbol.qualified) for one in resolution.found.items}) == 1
-    if not (target := resolution.found.items[0] if is_one else resolution.target):
+    resolution = _unmistakable(name, await select(ctx, name, file, line, character))
+    asked = (name or "").rpartition(":")[2]
+    if not (target := await _one_family(ctx, resolution)):
         raise NoTarget(unresolved(ctx, name or f"{file}:{line}", resolution))
     if asked.isidentifier() and not target.symbol.name.endswith(asked):
         meant = f"{ctx.relative(target.source.path)}:{target.symbol.qualified}"

@@ -5,11 +5,13 @@ from .notation import Written, parse_target, split_targets
 from .points import as_target, target_at, target_on_line
 from .ranking import Resolution, of_kind
 from .request import named_on_line, resolve
+from .variants import head_of_family
 
 __all__ = [
     "Resolution",
     "Written",
     "as_target",
+    "head_of_family",
     "keep_targets",
     "named_on_line",
     "of_kind",

@@ -1,6 +1,7 @@
 """Targets that a name alone does not tell apart: one overload, or a function's parameter or variable."""
 
 import re
+from collections.abc import Sequence
 
 from ...core.source import Source, Span
 from ...core.symbols import CALLABLE_KINDS, Symbol, Target
@@ -11,7 +12,7 @@ from ...workspace.context import Context, in_thread
 from ..hierarchy import hierarchy_of
 from ..inference import Inference
 from .notation import without_type_arguments
-from .ranking import Resolution, ranked
+from .ranking import Resolution, rank_of, ranked
 
 
 async def overload(ctx: Context, text: str, resolution: Resolution) -> Resolution:
@@ -36,6 +37,18 @@ def _takes(inference: Inference, function: Target, wanted: list[set[str]]) -> bo
     source, own = function.source, [one for one in signature.parameters if one.kind != "receiver"]
     words = [{source.text(word) for word in words_in(source, one.span)} for one in own]
     return len(own) == len(wanted) and all(given <= its for given, its in zip(wanted, words, strict=True))
+
+
+async def head_of_family(ctx: Context, candidates: Sequence[Target]) -> Target | None:
+    """Of equally good matches, the one that all the others override."""
+    rivals = [one for one in candidates if rank_of(ctx, one) == rank_of(ctx, candidates[0])]
+    hierarchy = await hierarchy_of(ctx)
+
+    def overridden_by_all(member: Target) -> bool:
+        top, owners = hierarchy.owner(member), [hierarchy.owner(one) for one in rivals if one != member]
+        return all(owner and owner != top and top in hierarchy.lineage(owner) for owner in owners)
+
+    return await in_thread(lambda: next(filter(overridden_by_all, rivals), None)) if len(rivals) > 1 else None
 
 
 async def variable_at(ctx: Context, source: Source, word: Span) -> Target | None:

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from ...analysis.catalog import facts_of
+from ...analysis.catalog import Catalog, facts_of
 from ...analysis.hierarchy import Hierarchy, family_of_member
 from ...analysis.inference import Inference
 from ...analysis.library import Libraries
@@ -15,7 +15,7 @@ from ...core.edits import FileEdit, TextEdit
 from ...core.found import unique
 from ...core.gaps import Gap
 from ...core.source import Location, Span
-from ...core.symbols import CALLABLE_KINDS, TYPE_KINDS, VALUE_KINDS, Target
+from ...core.symbols import CALLABLE_KINDS, TYPE_KINDS, VALUE_KINDS, Symbol, Target
 from ...index.terms import parts_of
 from ...syntax import conventions, modules
 from ...syntax.conventions import conventions_of
@@ -24,6 +24,7 @@ from ...syntax.names import occurrences
 from ...workspace.context import Context, in_thread
 from ...workspace.languages import family_of, language_of
 from ...workspace.paths import is_built, is_test
+from .clashes import bindings
 
 _CARRIER_DEPTH = 3
 
@@ -128,7 +129,7 @@ def _serialisers(ctx: Context, hierarchy: Hierarchy, owner: Target, of_enumerati
                     uses = [
                         use for use in occurrences_in(source, scopes.facts, name) if use.in_code and not use.in_import
                     ]
-                    carriers.update(filter(None, map(_carrier, uses)))
+                    carriers.update(filter(None, (_carrier(namespaces.catalog, use) for use in uses)))
                     regions |= dict.fromkeys(_region(scopes, use.location) for use in uses)
         names, seen = carriers - seen, seen | carriers
     if language and language.shares_folder:  # a package's helper takes any value, and the import is the sign
@@ -139,29 +140,37 @@ def _serialisers(ctx: Context, hierarchy: Hierarchy, owner: Target, of_enumerati
 
 
 def _region(scopes: Scopes, at: Location) -> Location:
-    """The outermost definition around it. A variable at the top of a file is seen in all of it."""
+    """Its function, or else the outermost definition. A variable at the top of a file is seen in all of it."""
     around = scopes.at(at.span.start)
+    if function := next((one for one in around if one.kind in CALLABLE_KINDS), None):
+        return Location(at.source, function.span)
     is_shared = not around or around[-1].kind in VALUE_KINDS
     return Location(at.source, Span(0, len(at.source.data)) if is_shared else around[-1].span)
 
 
-def _carrier(use: Occurrence) -> str:
+def _carrier(catalog: Catalog, use: Occurrence) -> str:
     """The type that has a field of it, or the function that returns it."""
     around, offset = use.enclosing, use.location.span.start
     if not around or use.defines or use.in_import:
         return ""
     if around.kind in CALLABLE_KINDS:
-        return around.name if not around.parents and around.body and offset < around.body.start else ""
+        if around.parents or not around.body or offset >= around.body.start:
+            return ""
+        lists = (one.parameter_list for one in catalog.usage(use.location.source, (around.name_span,)).signatures)
+        return "" if any(one and one.covers(use.location.span) for one in lists) else around.name
     return around.name if around.kind in TYPE_KINDS else ""
 
 
 async def with_strings(ctx: Context, inference: Inference, target: Target, found: References) -> References:
     """Gives rows to the strings and examples that go with the name, though they are no uses."""
     prose = [at for at, other in found.left if other.reason in ("string", "comment")]
-    matches = await occurrences_at(ctx, prose)
-    rows = await in_thread(lambda: list(_Strings(ctx, inference, target, found, matches).rows()))
-    taken = {row.location for row in rows}
-    return replace(found, items=[*found.items, *rows], left=[pair for pair in found.left if pair[0] not in taken])
+    guessed = {row.location for row in found.items if not row.confirmed and row.location.text == target.symbol.name}
+    places = [*prose, *(row.location for row in found.items if row.location in guessed and row.evidence == "heuristic")]
+    matches = await occurrences_at(ctx, places)
+    judged = await in_thread(lambda: list(_Strings(ctx, inference, target, found, matches).rows()))
+    rows = {row.location: row for row in judged if row.confirmed or row.location not in guessed}
+    items = [*(row for row in found.items if row.location not in rows), *rows.values()]
+    return replace(found, items=items, left=[pair for pair in found.left if pair[0] not in rows])
 
 
 class _Strings:
@@ -206,7 +215,9 @@ class _Strings:
             is_keyword = match.is_assigned and symbol.kind in VALUE_KINDS and at.path in self._users
             return "possible" if is_keyword else None
         if not self._is_member:
-            return "confirmed" if at.path in self._users and not match.is_assigned else "possible"
+            if match.is_assigned or (at.path not in self._users and any(bindings(match.facts, symbol.name, ()))):
+                return None
+            return "confirmed" if at.path in self._users else "possible"
         if match.receiver_name in {one.symbol.parents[-1] for one in self._definitions if one.symbol.parents}:
             return "confirmed"
         around = match.enclosing
@@ -238,6 +249,12 @@ class _Strings:
                 and symbol.span.covers(span)
             ):
                 return "confirmed" if self._rules.names_itself(self._target) else None
+            if self._is_member and any(self._lists_members(one, span) for one in match.facts.symbols):
+                return (
+                    "confirmed"
+                    if any(one.source == source and _owns(match, one) for one in self._definitions)
+                    else None
+                )
             # As in `{"total": self.total}`, where the key is spelled out so that it stays.
             if conventions.is_key(source, literal) and (source.path, match.location.line) in self._lines:
                 return None
@@ -254,6 +271,9 @@ class _Strings:
         # A test expects a message with the name, and no other string has it, so it comes from the symbol itself.
         return "likely" if symbol.kind in TYPE_KINDS and self._in_test(match) and self._is_unexplained(match) else None
 
+    def _lists_members(self, symbol: Symbol, span: Span) -> bool:
+        return symbol.name in self._rules.member_lists and symbol.span.covers(span)
+
     def _is_looked_up(self, match: Occurrence, literal: Span) -> bool:
         """It is given to a function of the project that finds members by name, as in `@requires("has_json")`."""
         source, language = match.location.source, language_of(match.location.path)
@@ -269,6 +289,10 @@ class _Strings:
         source, span = match.location
         content = content_of(source, match.facts.string_at(span.start) or span)
         return self._messages.isdisjoint(conventions.neighbours(match.location, content))
+
+
+def _owns(match: Occurrence, member: Target) -> bool:
+    return (around := match.enclosing) is not None and (*around.parents, around.name) == member.symbol.parents
 
 
 def _is_test_label(match: Occurrence) -> bool:

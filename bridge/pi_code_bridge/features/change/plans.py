@@ -40,6 +40,7 @@ class Proposal(NamedTuple):
     notes: Sequence[str] = ()  # what was done that the title and the files do not say
     broken: Sequence[Location] = ()  # what it would break, whether or not a server says so
     is_accounted: bool = False  # it is sound by its own analysis, so a server that cannot try it leaves no gap
+    excused: Sequence[str] = ()  # the kinds of gap in trying it that do not bear on it
 
 
 class Plan(NamedTuple):
@@ -115,8 +116,8 @@ async def make_plan(ctx: Context, proposal: Proposal) -> Plan:
         broken = (one.file.path for one in parsed if one.file.before and one.after.broken and not one.before.broken)
         gaps += gaps_at("breaks_syntax", broken)
     checks: Found[object] = merged([others.with_items(()), errors.with_items(())])
-    if proposal.is_accounted:
-        checks = Found(servers=checks.servers)
+    bearing = () if proposal.is_accounted else tuple(gap for gap in checks.gaps if gap.kind not in proposal.excused)
+    checks = Found(gaps=bearing, servers=checks.servers)
     basis = merged([Found((), (*gaps, *snapshot.gaps)), proposal.files, importers, checks])
     # What still imports a file that is gone has just been looked for.
     found = Found(changes, tuple(gap for gap in basis.gaps if gap != DELETED_AS_EMPTY), basis.servers)

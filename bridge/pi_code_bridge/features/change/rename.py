@@ -29,6 +29,8 @@ from .sites import Choice
 __all__ = ["bare_uses", "bindings", "rename", "require_legal", "taken"]
 
 _CROSS_CHECKED_FILES = 20
+# A file without types cannot show that one no longer fits another. A server that failed has a gap of its own.
+_UNTYPED_FILES = ("exempt_from_checks", "files_not_checked")
 # These say that references may lack a call that does not spell the name, which a rename need not edit.
 _UNNAMED = ("runs_unnamed", "runs_for_subclass")
 
@@ -64,6 +66,9 @@ async def rename(
         found = await by_name.with_strings(ctx, inference, target, found)
         if not found.servers:
             found = await in_thread(respelling.with_shorthands, found)
+        if not found.servers and not by_name.is_member(target):
+            users = unique((source, *(row.location.source for row in found.items)))
+            found = await in_thread(with_shadowed, inference, found, [Location(s, Span(0, len(s.data))) for s in users])
     choice.require_matched([found])
     sites = choice.sites(found)
 
@@ -89,6 +94,7 @@ async def rename(
         doubtful=sites.doubtful,
         left=left,
         is_accounted=is_accounted,
+        excused=_UNTYPED_FILES,
     )
 
 
@@ -134,7 +140,7 @@ async def _of_variable(
 ) -> References:
     await in_thread(clashes.require_free_in, ctx, inference, scope, new)
     if not found.servers:
-        found = await in_thread(with_shadowed, inference, target, scope.span, found)
+        found = await in_thread(with_shadowed, inference, found, [scope])
     if function := await in_thread(function_taking, inference, target):
         found = await with_keywords(ctx, inference, function, found, target.symbol.name, new)
     if reflection := conventions_of(target.source.path).reflection_in(*scope):

@@ -158,13 +158,13 @@ class _Keywords:
         return bool(hierarchy.lookup(callee, self._name))
 
 
-def with_shadowed(inference: Inference, variable: Target, scope: Span, found: References) -> References:
-    """In `let x = x + 1`, only a server knows the second `x` for the earlier variable. It belongs in a thread."""
-    source, name, doubtful = variable.source, variable.symbol.name, set()
+def with_shadowed(inference: Inference, found: References, regions: Sequence[Location]) -> References:
+    """In `let x = x + 1` or `def f(x=x)`, only a server knows the second `x` for the outer one."""
+    doubtful = set()
     for at, other in found.left:
-        if other == Other("local") and at.source == source and scope.covers(at.span):
-            first = min((one.name_span for one in inference.locals(source, name, at.span.start)), default=at.span)
-            if precedes_declaration(source, at.span, first):
+        if other == Other("local") and any(at.source == one.source and one.span.covers(at.span) for one in regions):
+            first = min((one.name_span for one in inference.locals(at.source, at.text, at.span.start)), default=at.span)
+            if precedes_declaration(at.source, at.span, first):
                 doubtful.add(at)
     rows = [*found.items, *(_row(at, "possible") for at in doubtful)]
     return replace(found, items=rows, left=[pair for pair in found.left if pair[0] not in doubtful])

@@ -11,6 +11,7 @@ from ...core.edits import FileEdit, TextEdit
 from ...core.gaps import Gap
 from ...core.source import Location, Source, Span
 from ...core.symbols import Target
+from ...syntax.shadowing import precedes_declaration
 from ...syntax.shorthand import import_taken_apart, key_offset, shorthand_at, type_of_shorthand
 from ...syntax.surroundings import is_member as follows_dot
 from ...syntax.surroundings import is_qualified
@@ -101,7 +102,12 @@ class Respelling:
         if is_qualified(source, span) or not facts.in_code(span.start) or self._is_variable:
             return False
         variables = [one.name_span for one in self._inference.locals(source, self._old, span.start)]
-        if not variables or shorthand_at(at) or self._is_named(at):
+        if (
+            not variables
+            or shorthand_at(at)
+            or self._is_named(at)
+            or precedes_declaration(source, span, min(variables))
+        ):
             return False
         return places.isdisjoint(Location(source, one) for one in variables)
 
