@@ -3,21 +3,15 @@
 reference_recall.py FOLDER .py|.ts|.go [--count N] [--seed N] [--no-servers] [--in-process] [--verbose]
 """
 
-import argparse
 import random
 import re
 import statistics
-import tempfile
 from collections import defaultdict
 from pathlib import Path
 from urllib.parse import unquote, urlparse
 
 from peers import SERVERS, BareServer, definitions
-from traced_references import SURE, all_rows
-
-from support.bridge import Bridge
-from support.pi import Pi
-from support.servers import configure
+from traced_references import SURE, all_rows, open_session, parsed_options
 
 _COMMENT = re.compile(r"\s*(/?\*|//|#)")
 
@@ -58,25 +52,14 @@ def measure(session, options, definition, theirs, scores):
 
 
 def main():
-    parser = argparse.ArgumentParser()
-    parser.add_argument("folder", type=lambda text: Path(text).resolve())
-    parser.add_argument("suffix", choices=SERVERS)
-    parser.add_argument("--count", type=int, default=100)
-    parser.add_argument("--seed", type=int, default=1)
-    for flag in ("--no-servers", "--in-process", "--verbose"):
-        parser.add_argument(flag, action="store_true")
-    options = parser.parse_args()
+    options = parsed_options("suffix", choices=SERVERS)
     server, scores = BareServer(SERVERS[options.suffix], options.folder), defaultdict(list)
     drawn = definitions(options.folder, options.suffix)
     random.Random(options.seed).shuffle(drawn)
-    with tempfile.TemporaryDirectory() as home:
-        if options.no_servers:
-            configure(Path(home), False)
-        session = (Bridge if options.in_process else Pi)(options.folder, home)
+    with open_session(options) as session:
         while drawn and len(scores["answers that are complete"]) < options.count:
             if theirs := reported_by(server, definition := drawn.pop()):
                 measure(session, options, definition, theirs, scores)
-        session.close()
     server.close()
     for label, values in scores.items():
         print(f"{statistics.mean(values):7.1%} {label}")

@@ -14,6 +14,7 @@ import subprocess
 import tempfile
 import time
 from collections import defaultdict
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 from support.bridge import Bridge
@@ -72,26 +73,35 @@ def measure(session, options, trace, reached, function, scores):
                 )
 
 
-def main():
+def parsed_options(second, **how):
     parser = argparse.ArgumentParser()
     parser.add_argument("folder", type=lambda text: Path(text).resolve())
-    parser.add_argument("trace", type=Path)
+    parser.add_argument(second, **how)
     parser.add_argument("--count", type=int, default=100)
     parser.add_argument("--seed", type=int, default=1)
     for flag in ("--no-servers", "--in-process", "--verbose"):
         parser.add_argument(flag, action="store_true")
-    options = parser.parse_args()
+    return parser.parse_args()
+
+
+@contextmanager
+def open_session(options):
+    with tempfile.TemporaryDirectory() as home:
+        if options.no_servers:
+            configure(Path(home), False)
+        with closing((Bridge if options.in_process else Pi)(options.folder, home)) as session:
+            yield session
+
+
+def main():
+    options = parsed_options("trace", type=Path)
     trace, reached, scores = json.loads(options.trace.read_text()), defaultdict(set), defaultdict(list)
     for function, sites in trace["callers"].items():
         for site in sites:
             reached[site, function.rpartition(":")[2]].add(trace["families"][function])
-    with tempfile.TemporaryDirectory() as home:
-        if options.no_servers:
-            configure(Path(home), False)
-        session = (Bridge if options.in_process else Pi)(options.folder, home)
+    with open_session(options) as session:
         for function in random.Random(options.seed).sample(sorted(trace["callers"]), options.count):
             measure(session, options, trace, reached, function, scores)
-        session.close()
     ours, theirs = zip(*scores.pop("size"), strict=True)
     for label, values in scores.items():
         print(f"{statistics.mean(values):7.1%} {label}")

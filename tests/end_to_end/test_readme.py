@@ -1,3 +1,4 @@
+import json
 import re
 import shlex
 import subprocess
@@ -9,6 +10,7 @@ from support.pi import pi_environment
 
 README = (CHECKOUT / "README.md").read_text()
 EXAMPLES = re.findall(r"```console\n\$ (.*)\n([^`]*)```", README)
+CALLS = re.findall(r"```text\n> (\w+) (.*)\n([^`]*(?:`\w+`[^`]*)*)```", README)
 
 
 def printed(command, home):
@@ -23,8 +25,14 @@ def test_an_example_prints_what_is_shown(home, command, output):
     assert printed(command, home) == output
 
 
+@pytest.mark.parametrize(("tool", "args", "output"), CALLS, ids=[call[0] for call in CALLS])
+def test_a_call_answers_as_shown(pi, tool, args, output):
+    files = {path.name: path.read_text() for path in CHECKOUT.glob("docs/example/*.py")}
+    assert pi(files | {"pyproject.toml": ""}).tool(tool, **json.loads(args)).text + "\n" == output
+
+
 def test_the_first_command_answers_without_a_model(home):
-    assert len(EXAMPLES) == 2
+    assert (len(EXAMPLES), len(CALLS)) == (1, 2)
     output = printed(re.search(r'^npm start -- ".*', README, re.MULTILINE)[0], home)
     assert re.search(r"^references Source: \d+ in \d+ files \[ty\]$", output, re.MULTILINE), output
 

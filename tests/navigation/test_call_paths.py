@@ -138,3 +138,21 @@ def test_the_planner_makes_the_first_call_itself(serverless):
     assert "8: def audit(): ..." in answer.text
     assert [step.get("done") for step in answer.details["steps"]] == [True, None]
     assert answer.text.endswith('next: code_nav_find_references {"symbol":"audit","file":"pay.py"} (every use)')
+
+
+def test_a_path_goes_through_a_stored_method_that_is_wrapped(check):
+    source = """
+        --- pyproject.toml
+        --- m.py
+        def guarded(step):
+            def inner(): return step()
+            return inner
+        class Handler:
+            def load(self):
+                self.chain = guarded(self.respond)
+            def run(self):
+                self.chain()
+            def respond(self): ...
+    """
+    answer = check(source, "code_nav_trace", symbol="Handler.run", to="Handler.respond")
+    assert (answer.status, answer.places) == ("partial", ["m.py:8"])

@@ -76,7 +76,9 @@ class _Resolver:
         callees = [Callee(one, "confirmed") for one in _without_declarations(meant)]
         ours = [one for one in meant if one.source.path in listed]
         callees += [Callee(one, "dispatch") for base in ours for one in self._overrides(caller, call, base)]
-        stored = [] if ours else list(self._stored(caller, call))
+        # What an attribute is seen to hold may be only a wrapper around what it was given.
+        is_named = any(one.symbol.name == call.name for one in ours)
+        stored = [] if is_named else list(self._stored(caller, call))
         if meant or stored or self._is_foreign(caller, call, values):
             return CallSite(caller, call, unique((*callees, *stored)))
         guesses = self._guesses(caller, call) if call.receiver else []
@@ -156,13 +158,4 @@ def entry_of(inference: Inference, called: Target) -> Target | None:
     if called.symbol.kind in CALLABLE_KINDS:
         return called
     hierarchy = inference.hierarchy
-    for source, symbol in hierarchy.lineage(called):
-        inner = (
-            Target(source, one)
-            for one in inference.namespaces.scopes(source).facts.symbols
-            if symbol.span.covers(one.span)
-        )
-        constructors = [one for one in inner if one.symbol.depth == symbol.depth + 1 and hierarchy.is_constructor(one)]
-        if constructors:
-            return constructors[-1]
-    return None
+    return next((own[-1] for one in hierarchy.lineage(called) if (own := hierarchy.constructors(one))), None)
