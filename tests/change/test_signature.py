@@ -302,7 +302,9 @@ def test_go_s_interfaces_shared_types_and_imports(bridge, project):
 
         «¦import "context"
 
-        »type Adder interface{ Add(«int, int, string¦context.Context, string, int, int») int }
+        »type Adder interface {
+        \tAdd(«int, int, string¦context.Context, string, int, int») int
+        }
         type Sum struct{}
 
         func (s Sum) Add(«a, b int, note string¦ctx context.Context, note string, a, b int») int { return a + b }
