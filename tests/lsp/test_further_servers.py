@@ -22,7 +22,7 @@ BROKEN_PROJECTS = {
     "vue": ("node_modules/vue", None, "found no `vue` in node_modules"),
     "svelteserver": ("tsconfig.json", '{"extends": "./.svelte-kit/tsconfig.json"}', ".svelte-kit/tsconfig.json"),
     "lua-language-server": (".luarc.json", "{ broken", "reports a problem with the project"),
-    "jdtls": ("pom.xml", "<project>", "reports a problem with the project"),
+    "jdtls": ("pom.xml", "<project>", "does not count src/shop/Main.java among"),
     "kotlin-language-server": ("pom.xml", "<project>", "reports a problem with the project"),
     "dart": (".dart_tool/package_config.json", None, "found no package_config.json"),
     "languageserver": ("DESCRIPTION", None, "found no DESCRIPTION"),
