@@ -34,7 +34,7 @@ def test_a_call_answers_as_shown(pi, tool, args, output):
 def test_the_first_command_answers_without_a_model(home):
     assert (len(EXAMPLES), len(CALLS)) == (1, 2)
     output = printed(re.search(r'^npm start -- ".*', README, re.MULTILINE)[0], home)
-    assert re.search(r"^references Source: \d+ in \d+ files \[ty\]$", output, re.MULTILINE), output
+    assert re.search(r"^references Source: [\d,]+ in \d+ files \[ty\]$", output, re.MULTILINE), output
 
 
 def test_links_between_the_pages_lead_somewhere():

@@ -471,6 +471,22 @@ CASES = {
     ),
 }
 WITHOUT_SERVER = {
+    "a C++ constructor in declarations and initializer lists": (
+        "box.cpp:2:Box",
+        """
+        --- box.cpp
+        struct Box {
+          Box(int a, char c) {}
+        };
+        struct Crate : Box {
+          Crate() : ‹confirmed›Box(2, 'y') {}
+        };
+        void f(Box other) {
+          ‹confirmed2›Box one{1, 'c'};
+          Box *two = new ‹confirmed3›Box(1, 'c');
+        }
+        """,
+    ),
     "object literals that may satisfy an interface": (
         "Task.stop",
         """

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from ...core.source import Location, Source, Span
 from ...core.symbols import TYPE_KINDS, Target
 from ...core.usage import SELF, SUPER, UNKNOWN
+from ...syntax.invocations import initialization
 from ...syntax.shorthand import import_taken_apart
 from ...syntax.surroundings import is_attachment, is_item_of_attribute, is_qualified, is_shorthand, names_package
 from ...workspace.context import Context
@@ -49,6 +50,8 @@ class Judge:
             self._sites[source] = {}
             for one in self._spans[source]:
                 other, call = self._matches[source.path, one.start], calls.get(one)
+                if not call and self.subject.target.symbol.kind == "constructor" and not other.defines:
+                    call = initialization(source, one)
                 receiver = (call.receiver if call else ()) or receivers.get(one, ())
                 if not receiver and is_qualified(source, one):
                     receiver = (UNKNOWN,)
