@@ -150,9 +150,11 @@ async def _new_errors(
     errors, gaps = [d for d in after.items if d.severity == "error"], after.gaps
     if errors:
         troubled = {error.location.path for error in errors}
-        originals = [change.before for change in changes if change.before and change.path in troubled]
+        # An old error travels with code that is moved to another file.
+        originals = [change.before for change in changes if change.before]
         before = await diagnostics(ctx, [*originals, *(source for source in others if source.path in troubled)])
         errors, gaps = await in_thread(introduced, before.items, errors, changes, reworded), (*gaps, *before.gaps)
+        errors = [error for error in errors if not _is_copied(error, before.items, changes)]
     # Where the disk ignores case, a server finds the old spelling there and rejects the new one.
     changes_case = any(c.kind == "renamed" and c.path.casefold() == str(c.old_path).casefold() for c in changes)
     if changes_case or any(gap.kind == "unsaved_import" for gap in gaps):
@@ -161,17 +163,33 @@ async def _new_errors(
     return Found(errors, unique(gaps), after.servers), len(after.checked)
 
 
+def _is_copied(error: Diagnostic, old: Sequence[Diagnostic], changes: Sequence[FileChange]) -> bool:
+    """Whether another of the changed files had it, as with an import of a package that is not installed."""
+    paths = {change.old_path for change in changes} - {error.location.path}
+    same = (one for one in old if (one.code, one.message) == (error.code, error.message))
+    return any(one.location.path in paths and one.location.text == error.location.text for one in same)
+
+
 async def _without_sound_imports(
     ctx: Context, errors: Sequence[Diagnostic], changes: Sequence[FileChange]
 ) -> list[Diagnostic]:
-    """Where a server cannot import a moved file before it is on disk, the paths alone decide."""
-    moves = {change.path: change.old_path for change in changes if change.old_path and change.kind == "renamed"}
-    listing = await in_thread(listing_with, await ctx.snapshot(), moves, moves.values())
+    """Where a server cannot import a moved or new file before it is on disk, the paths alone decide."""
+    gone, arrived = gone_and_arrived(changes)
+    listing = await in_thread(listing_with, await ctx.snapshot(), arrived, gone)
     facts = dict((await with_facts(ctx, Found(unique(error.location.source for error in errors)))).items)
 
-    def is_false(at: Location) -> bool:
-        around = (imported for imported in facts[at.source].imports if imported.span.covers(at.span))
-        reached = [path for imported in around for path in resolve_import(listing, at.source, imported)]
-        return any(at.path in moves or path in moves for path in reached)
+    def blind_files() -> set[str]:
+        """A failed import leaves names and types unknown: in its file, and in those that import that one."""
+        blind, reached = set[str](), dict[str, set[str]]()
+        for source, span in (error.location for error in errors):
+            named = {one: resolve_import(listing, source, one) for one in facts[source].imports}
+            reached[source.path] = {path for paths in named.values() for path in paths}
+            failed = [path for one, paths in named.items() if one.span.covers(span) for path in paths]
+            if any(source.path in arrived or path in arrived for path in failed):
+                blind.add(source.path)
+        while more := {path for path, others in reached.items() if others & blind} - blind:
+            blind |= more
+        return blind
 
-    return await in_thread(lambda: [error for error in errors if not is_false(error.location)])
+    blind = await in_thread(blind_files)
+    return [error for error in errors if error.location.path not in blind]

@@ -13,10 +13,11 @@ from ...core.words import some
 from ...syntax.names import occurrences
 from ...workspace.checkout import is_linked_worktree
 from ...workspace.context import Context, in_thread
-from ...workspace.files import Snapshot, Unreadable, read_source
+from ...workspace.files import Snapshot, Unreadable
 from ...workspace.paths import ancestors, is_inside, is_installed
 from . import store
 from .journal import Journal, Undone
+from .move_contents import read_any, remove_emptied
 from .steps import Step
 from .store import StoredEdit, StoredPlan
 
@@ -75,6 +76,7 @@ async def apply(ctx: Context, plan_id: str, accept_partial: bool) -> Applied:
                     raise BridgeError(f"{error} {recovered.notice}") from None
                 raise
             store.spend(workspace, plan_id)
+            remove_emptied(steps, workspace.root, ctx.cwd)
             return recovered
 
     # Unlike `in_thread`, this waits out an abort, so the caller always learns the outcome.
@@ -92,7 +94,7 @@ def steps_for(ctx: Context, plan: StoredPlan) -> list[Step]:
 def _step(file: StoredEdit) -> Step | None:
     """None if the file has changed, or its new path is taken."""
     try:
-        source = read_source(file.old_path) if file.old_path else None
+        source = read_any(file.old_path) if file.old_path else None
         mode = stat.S_IMODE(os.stat(source.path).st_mode) if source else 0
     except (OSError, Unreadable):
         return None

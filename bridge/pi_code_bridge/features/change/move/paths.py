@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Collection, Iterator
-from pathlib import Path
 
 from ....analysis.catalog import Catalog
 from ....analysis.changes.dependents import imports_of
@@ -19,15 +18,14 @@ from ....syntax.moving.moves import Moves, gathered, with_files
 from ....syntax.moving.python_modules import new_packages
 from ....syntax.readings import names_file
 from ....workspace.context import Context, in_thread
-from ....workspace.files import MAX_FILE_BYTES, Unreadable, read_source
 from ....workspace.paths import ancestors, is_inside
+from ..move_contents import CACHES, read_any
 from ..plans import Edited, Proposal, required
 from ..rename_markup import with_global_tags
 from ..steps import Step
 from ..writer import require_own
 
 _MAX_FILES = 2000
-_CACHES = ("__pycache__",)
 
 
 async def move_path(ctx: Context, given: str, destination: str, scope: str | None) -> Proposal:
@@ -37,7 +35,7 @@ async def move_path(ctx: Context, given: str, destination: str, scope: str | Non
     new = _destination(ctx, old, destination)
     title = f"move {ctx.relative(old)} to {ctx.relative(new)}"
     paths = await in_thread(_paths, ctx, old, new)
-    moving = await in_thread(lambda: [_content(path) for path in paths])
+    moving = await in_thread(lambda: [read_any(path) for path in paths])
     snapshot, importers = await ctx.snapshot(), await imports_of(ctx, paths)
     made = new_packages(snapshot, new if old in paths else os.path.join(os.path.dirname(new), "-.py"), old)
     made = made if any(path.endswith(".py") for path in paths.values()) else []
@@ -90,7 +88,7 @@ def _destination(ctx: Context, old: str, given: str) -> str:
 
 
 def _is_empty(folder: str) -> bool:
-    return not any(names and os.path.basename(inner) not in _CACHES for inner, _, names in os.walk(folder))
+    return not any(names and os.path.basename(inner) not in CACHES for inner, _, names in os.walk(folder))
 
 
 def require_place(ctx: Context, path: str) -> None:
@@ -107,7 +105,7 @@ def _paths(ctx: Context, old: str, new: str) -> dict[str, str]:
         return paths
     paths = {}
     for folder, folders, names in os.walk(old):
-        folders[:] = sorted(name for name in folders if name not in _CACHES)
+        folders[:] = sorted(name for name in folders if name not in CACHES)
         inside = [os.path.join(folder, name) for name in (*folders, *sorted(names))]
         if links := [path for path in inside if os.path.islink(path)]:
             raise BridgeError(f"{ctx.relative(links[0])} is a symlink, which a move cannot take along.")
@@ -118,16 +116,6 @@ def _paths(ctx: Context, old: str, new: str) -> dict[str, str]:
     if not paths:
         raise BridgeError(f"{ctx.relative(old)} holds no files.")
     return paths
-
-
-def _content(path: str) -> Source:
-    """A file that is not text moves as its bytes."""
-    try:
-        return read_source(path)
-    except Unreadable:
-        if not (os.path.isfile(path) and os.access(path, os.R_OK)) or os.path.getsize(path) > MAX_FILE_BYTES:
-            raise
-        return Source(path, Path(path).read_bytes())
 
 
 async def _with_server(ctx: Context, ours: Found[FileEdit], moves: Moves, title: str) -> Found[FileEdit]:

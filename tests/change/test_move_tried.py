@@ -1,0 +1,46 @@
+"""Moves as a real server sees them, before the new files are on disk."""
+
+import pytest
+
+from support.moves import blocked, moved
+from support.refactors import contents
+
+PYTHON = {
+    "pyproject.toml": "",
+    "shop/__init__.py": "from .cart import *\n",
+    "shop/cart.py": "import absent\n\n\ndef tax():\n    return absent, 1 + ''\n\n\ndef total():\n    return absent\n",
+    "shop/old.py": "",
+    "main.py": "import shop\nfrom shop.cart import tax\n\nshop.tax(), tax()\n",
+}
+TYPESCRIPT = {
+    "tsconfig.json": '{"compilerOptions": {"strict": true, "paths": {"@/*": ["./src/*"]}}}',
+    "src/lib/x.ts": "export const run = (f: (n: number) => number) => f(1);\n",
+    "src/main.ts": 'import { run } from "@/lib/x";\n\nrun((n) => n);\n',
+}
+
+
+@pytest.mark.parametrize(
+    ("files", "target", "to"),
+    [
+        (PYTHON, "tax", "shop/money/levy.py"),
+        (PYTHON, "tax", "shop/old.py"),
+        (PYTHON, "shop/cart.py", "shop/basket.py"),
+        (TYPESCRIPT, "run", "src/new/y.ts"),
+        (TYPESCRIPT, "src/lib/x.ts", "src/new/y.ts"),
+    ],
+)
+def test_neither_an_unsaved_file_nor_an_error_that_moves_along_is_a_new_error(bridge, files, target, to):
+    assert f"--- {to}" in moved(bridge(files), target, to)
+
+
+def test_an_error_that_the_move_makes_is_one(bridge):
+    files = {"tsconfig.json": "{}", "a.tsx": "export const f = () => <p />;\n", "b.tsx": "export {};\n"}
+    files |= {"c.ts": "export const g = <T>(n: T) => n;\n"}
+    assert "error" in blocked(bridge(files), "c.ts", "c.tsx")
+
+
+def test_binary_files_move_with_their_folder_and_nothing_is_left_of_it(bridge, project):
+    tools = bridge({"art/a.py": "", "art/deep/logo.png": b"\x89PNG\0\xff", "art/__pycache__/a.pyc": b"\0"})
+    assert tools.tool("code_change", operation="move", target="art", to="media").details["written"]
+    assert contents(project) == {"media/a.py": b"", "media/deep/logo.png": b"\x89PNG\0\xff"}
+    assert not (project / "art").exists()
