@@ -471,6 +471,21 @@ CASES = {
     ),
 }
 WITHOUT_SERVER = {
+    "a module that is imported by a string": (
+        "cart.py:1:total",
+        """
+        --- cart.py
+        def total(): ...
+        --- use.py
+        from importlib import import_module
+        class Invoice:
+            def total(self): ...
+        def run(other):
+            m = import_module("cart")
+            m.‹likely›total()
+            other.total()
+        """,
+    ),
     "a C++ constructor in declarations and initializer lists": (
         "box.cpp:2:Box",
         """

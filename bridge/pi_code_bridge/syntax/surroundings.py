@@ -121,6 +121,12 @@ def is_item_of_attribute(source: Source, member: Span, within: Span) -> bool:
     return bool(name and taken.search(source.data, *within))
 
 
+def holds_module(source: Source, variable: str, module: str) -> bool:
+    """As in `m = import_module("shop.cart")` and `m = fast or cart`."""
+    names = (re.escape(name.encode(errors="replace")) for name in (variable, module))
+    return re.search(rb"\b%s = [^\n]*\b%s\b(?![.(])" % tuple(names), source.data) is not None
+
+
 def exported_word(source: Source, export: Span) -> str:
     """The file's own name for what it exports: `a` in `a as b`, `b: a`, `b = a` and `default function a`."""
     before = _RENAMED.search(source.data, max(0, export.start - 200), export.start)

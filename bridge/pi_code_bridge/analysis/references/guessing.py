@@ -12,7 +12,7 @@ from ...core.source import Source
 from ...core.symbols import CALLABLE_KINDS, TYPE_KINDS, Target
 from ...core.usage import CALL, INDEX, Call, Chain
 from ...index.terms import parts_of
-from ...syntax.surroundings import is_dereferenced, members_used
+from ...syntax.surroundings import holds_module, is_dereferenced, members_used
 from ...workspace.context import Context
 from ...workspace.paths import is_test, shared_folders
 from ..library import Presence
@@ -168,6 +168,8 @@ class Guesser:
     def _through_module(self, site: Site, fitting: dict[_Candidate, list[Target]]) -> Verdict:
         """`x.name` is a top-level symbol only if `x` is its module, which is rarely handed around."""
         if self._ours.words.keys() & _receiver_words(site.receiver):
+            return Row("likely")
+        if holds_module(site.match.location.source, site.receiver[0], _stem(self._subject.target.source)):
             return Row("likely")
         has_rival = not self._library().rules_out(site.call) or any(candidate.owners for candidate in fitting)
         if has_rival or self._is_assigned_elsewhere:

@@ -125,7 +125,9 @@ class Kotlin(_Jvm):
         await super().initialize()
 
     def on_log(self, message: str) -> None:
-        if failure := re.search("(Could not resolve (classpath|kotlin-stdlib)|task failed|No artifacts found in).*", message):
+        if failure := re.search(
+            "(Could not resolve (classpath|kotlin-stdlib)|task failed|No artifacts found in).*", message
+        ):
             self.troubles[failure[0]] = failure[0]
 
     async def check(self, sources: Sequence[Source], reports: Reports) -> None:
