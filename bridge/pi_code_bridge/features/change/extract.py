@@ -20,7 +20,7 @@ from ...syntax.extraction import Home, Writer, writer_for
 from ...syntax.names import occurrences
 from ...syntax.surroundings import is_member
 from ...workspace.context import Context, concurrently, in_thread
-from .rename import taken
+from .clashes import taken
 
 
 def extract_variable(at: Location, name: str) -> Found[FileEdit]:

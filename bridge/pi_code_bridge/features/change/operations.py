@@ -20,9 +20,9 @@ from ...syntax.names import is_legal_name, occurrences
 from ...syntax.readings import is_guarded, words_of
 from ...workspace.context import Context, in_thread
 from ...workspace.languages import language_of
+from .clashes import bare_uses, bindings, require_legal, taken
 from .extract import extract_function, extract_variable
 from .plans import Proposal, require_fitting, required
-from .rename import bare_uses, bindings, require_legal, taken
 from .rewrite import rewrite
 
 __all__ = ["code_action", "extract", "rewrite"]

@@ -19,14 +19,11 @@ from ...syntax.members import is_static
 from ...workspace.context import Context, in_thread
 from ...workspace.languages import language_of
 from . import by_name, clashes
-from .clashes import bare_uses, bindings, require_legal, taken
 from .plans import Proposal
 from .rename_markup import respelling_for
 from .rename_parameter import function_taking, with_keywords, with_shadowed
 from .rename_served import rename_by_server
 from .sites import Choice
-
-__all__ = ["bare_uses", "bindings", "rename", "require_legal", "taken"]
 
 _CROSS_CHECKED_FILES = 20
 # A file without types cannot show that one no longer fits another. A server that failed has a gap of its own.
@@ -46,7 +43,7 @@ async def rename(
     choice, inference = Choice(ctx, include, scope), Inference(await hierarchy_of(ctx))
     target = await in_thread(_named_after, inference.hierarchy, target)
     source, symbol, old = target.source, target.symbol, target.location.text or target.symbol.name
-    require_legal(new.removeprefix("#") if old.startswith("#") else new, source)
+    clashes.require_legal(new.removeprefix("#") if old.startswith("#") else new, source)
     if new == old:
         raise BridgeError(f"{symbol.qualified} has that name already. Give another name.")
     if not language_of(source.path) or (symbol.kind == "module" and symbol.secondary):
@@ -206,6 +203,9 @@ async def _to_check(ctx: Context, target: Target, left: Sequence[tuple[Location,
     # A type can fit an interface that it never names, and that shows only in the files where the two meet.
     found = await dependents(ctx, [target.source])
     sources = [dependent.source for dependent in found.items]
+    if language.shares_folder and not target.symbol.exported:
+        # No other package can spell the name, in an interface or anywhere else.
+        sources = [one for one in sources if os.path.dirname(one.path) == os.path.dirname(target.source.path)]
     if len(sources) > MAX_DEPENDENTS:
         sources = await in_thread(lambda: [s for s in sources if s.holds(target.symbol.parents[-1].encode())])
     gaps = [Gap("holders_not_tried", number=len(sources), limit=MAX_DEPENDENTS)] if sources[MAX_DEPENDENTS:] else []

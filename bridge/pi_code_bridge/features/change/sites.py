@@ -92,14 +92,10 @@ def _place(ctx: Context, word: str) -> _Place:
         raise BridgeError(f"`include` takes likely, possible, none or path:line, not `{clip(word, 80)}`.") from None
 
 
-async def sites_of(ctx: Context, target: Target, include: Sequence[str] = (), scope: str | None = None) -> Sites:
-    """`scope` is an absolute path. A sure use outside it is a gap, and a doubtful one is left alone."""
-    return (await sites_of_each(ctx, [target], include, scope))[0]
-
-
 async def sites_of_each(
     ctx: Context, targets: Sequence[Target], include: Sequence[str] = (), scope: str | None = None
 ) -> list[Sites]:
+    """`scope` is an absolute path. A sure use outside it is a gap, and a doubtful one is left alone."""
     choice = Choice(ctx, include, scope)
     found = [await references(ctx, target, whole_family=True) for target in targets]
     choice.require_matched(found)
