@@ -34,7 +34,7 @@ CALLS = [
     {"operation": "replace", "target": "tax", "to": "def tax(amount):\n    return 0"},
     {"operation": "insert", "target": "tax", "to": "def levy(): ..."},
     {"operation": "rewrite", "target": "$A + 1", "to": "1 + $A"},
-    {"operation": "move", "target": "tax", "to": "user.py"},
+    {"operation": "move", "target": "unused", "to": "rates.py"},
     {"operation": "extract", "target": "lib.py:5-5", "to": "with_fee"},
 ]
 IN_THE_FIRST_FILE = 5  # the number of the write

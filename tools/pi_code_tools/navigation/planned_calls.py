@@ -7,7 +7,7 @@ from pi_code_bridge.workspace.context import Context
 
 from ..render.result import Hint
 
-_MAX_QUERY = 500
+_MAX_QUERY = 5000
 _WINDOW = 30
 _OPERATIONS = {
     "hover": ("hover", "its type, from the language server"),
@@ -55,7 +55,7 @@ def _about_place(step: Step, file: str) -> Hint:
         operation, reason = _OPERATIONS[step.need]
         return Hint("lsp", {"operation": operation, "filePath": file, "line": step.line}, reason)
     window = {"offset": max(1, step.line - _WINDOW // 2), "limit": _WINDOW} if step.line else {}
-    text, query = step.text, " ".join(step.text.split())[:_MAX_QUERY]
+    text, query = step.text, step.text.strip()[:_MAX_QUERY]
     overview = "what it holds and what depends on it" if file else "modules, entry points and central files"
     narrowing = "lists the candidates; plan again with one as `symbol`"
     return {

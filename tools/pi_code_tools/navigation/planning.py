@@ -7,7 +7,7 @@ from pi_code_bridge.core.errors import BridgeError
 from pi_code_bridge.core.found import Found
 from pi_code_bridge.core.gaps import Gap
 from pi_code_bridge.core.structure import Between
-from pi_code_bridge.core.words import count
+from pi_code_bridge.core.words import clip, count
 from pi_code_bridge.features.planner.plan import Plan, plan
 from pi_code_bridge.features.planner.recall import Recalled, recall
 from pi_code_bridge.workspace.context import Context
@@ -78,7 +78,7 @@ async def plan_navigation(ctx: Context, params: PlanNavigation) -> Result:
     fields["steps"][0]["done"] = True
     # Only a hop that found nothing needs another way.
     following = [*calls[1:], *answer.hints] if answer.found.items else [*calls[1:], *fallbacks]
-    body = [*notes, f"ran {calls[0]._replace(reason='')}", answer.summary, *answer.body]
+    body = [*notes, clip(f"ran {calls[0]._replace(reason='')}", 200), answer.summary, *answer.body]
     return Result(summary, answer.found, body, answer.fields | fields, following, answer.more)
 
 
