@@ -90,9 +90,10 @@ def test_an_edit_to_a_dependency_that_no_answer_has_named(bridge, home, case):
 def test_a_folder_of_packages_past_the_limit_is_named(bridge, monkeypatch):
     monkeypatch.setattr(unlisted, "MAX_FILES", 20)
     tools = bridge(INDIRECT_TS | {f"node_modules/dep/{number}.d.ts": "" for number in range(30)})
-    answers = [tools.tool("lsp", operation="diagnostics", filePath="a.ts") for _ in range(2)]
-    assert answers[1].status == "partial"
-    assert "may have missed an edit deep in node_modules" in answers[1].text
+    # A server that has just started is current, and files as new as these may restart it once.
+    *_, answer = [tools.tool("lsp", operation="diagnostics", filePath="a.ts") for _ in range(3)]
+    assert answer.status == "partial"
+    assert "may have missed an edit deep in node_modules" in answer.text
 
 
 def test_an_edit_to_a_package_that_is_linked_into_node_modules(bridge, project):
