@@ -778,3 +778,22 @@ def test_what_a_framework_calls_does_not_look_dead(check, symbol, said):
 def test_a_utf16_file_is_a_doubt_only_if_it_has_the_name(bridge, text, status):
     files = {"pyproject.toml": "", "m.py": "def total(): ...\n", "data.toml": text.encode("utf-16")}
     assert bridge(files).tool("code_nav_find_references", symbol="total").status == status
+
+
+@pytest.mark.parametrize(
+    ("suffix", "defining", "using"),
+    [
+        ("lua", 'local z = require("z")\nfunction total() end', 'local z = require("z")\ntotal()'),
+        ("sh", "source ./z.sh\ntotal() { :; }", 'source "$DIR/a.sh"\ntotal'),
+        ("dart", "import 'dart:io';\nvoid total() {}", "import 'a.dart';\nvoid g() { total(); }"),
+        ("sol", 'import "./z.sol";\nfunction total() {}', 'import "./a.sol";\nfunction g() { total(); }'),
+        ("hs", "import Z\ntotal x = x", "import qualified A as X\ng = X.total 1"),
+        ("ex", "defmodule A do\n  def total, do: 1\nend", "import Z\nA.total()"),
+        ("rs", "use z::Z;\nmacro_rules! total { () => {} }", "use z::Z;\nfn g() { total!(); }"),
+        ("ts", 'import "./z";\ndeclare global { function total(): void }', 'import "./z";\ntotal();'),
+        ("scss", '@use "z";\n@mixin total { a: b }', '@import "a";\n.x { @include total; }'),
+    ],
+)
+def test_a_name_that_no_import_spells_is_not_taken_for_a_librarys(serverless, suffix, defining, using):
+    tools = serverless({f"a.{suffix}": defining + "\n", f"b.{suffix}": using + "\n"})
+    assert tools.tool("code_nav_find_references", symbol="total").places == [f"b.{suffix}:2"]

@@ -63,6 +63,7 @@ class Language:
     structural: list[str] = field(default_factory=list)
     implicit_self: bool = False
     open_collections: bool = False
+    names_imports: bool = False
     class_scope: bool = False
     constructs_unnamed: str = "(?!)"
     checks_arity: bool = True

@@ -167,11 +167,17 @@ class Guesser:
 
     def _through_module(self, site: Site, fitting: dict[_Candidate, list[Target]]) -> Verdict:
         """`x.name` is a top-level symbol only if `x` is its module, which is rarely handed around."""
-        if self._ours.words.keys() & _receiver_words(site.receiver):
+        is_named = any(
+            site.match.receiver_name == one.rpartition(".")[2] for one in self._subject.target.symbol.parents[-1:]
+        )
+        if is_named or self._ours.words.keys() & _receiver_words(site.receiver):
             return Row("likely")
         if holds_module(site.match.location.source, site.receiver[0], _stem(self._subject.target.source)):
             return Row("likely")
-        has_rival = not self._library().rules_out(site.call) or any(candidate.owners for candidate in fitting)
+        # Where we do not follow every import, a receiver that we cannot place may well be the module.
+        is_followed = bool((language := self._subject.language) and (language.names_imports or language.implicit))
+        in_library = is_followed and not self._library().rules_out(site.call)
+        has_rival = in_library or any(candidate.owners for candidate in fitting if candidate is not self._ours)
         if has_rival or self._is_assigned_elsewhere:
             return Other("symbol", f"members called {self._subject.name}")
         return Row("likely" if len(fitting) == 1 else "possible")

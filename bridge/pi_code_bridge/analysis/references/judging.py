@@ -174,12 +174,15 @@ class Judge:
         if language and language.implicit_self and self.subject.is_member:
             return self.member(site._replace(receiver=(SELF,)))
         # Where names must be imported, one that is not is the language's own.
-        is_open = not language or language.implicit or self._may_be_global(match)
+        is_open = not (language and language.names_imports) or self._may_be_global(match)
         return None if is_open and not self.subject.is_member else Other("library")
 
     def _may_be_global(self, match: Occurrence) -> bool:
         """A script with no imports shares its names, and an import of everything may bring any."""
-        own = self.namespaces.scopes(self.subject.target.source).facts
+        source, symbol = self.subject.target
+        if symbol.kind == "macro" or source.holds(b"declare global"):
+            return True
+        own = self.namespaces.scopes(source).facts
         takes_all = any(("*", "*") in statement.names for statement in match.facts.imports)
         return takes_all or match.facts.broken or bool(match.facts.problem) or not (own.imports or own.exports)
 
