@@ -93,3 +93,9 @@ def test_an_unused_file_is_deleted(bridge, project):
 def test_one_name_of_a_statement_that_defines_two_is_refused(tools_on):
     with pytest.raises(BridgeError, match="defines both a and b"):
         change(tools_on({"m.py": "a, b = 1, 2\n"}), "delete", "a")
+
+
+def test_the_mentions_that_remain_are_given_at_their_new_lines(bridge):
+    source = "def first(): ...\n\n\n# Like first.\ndef second(): ...\n\n\n# Once used first.\nKEPT = 1\n"
+    answer = bridge({"m.py": source}).tool("code_change", operation="delete", target="first,second")
+    assert answer.text.endswith("a name remains in comments, strings or docs: m.py:1")

@@ -118,14 +118,18 @@ def _checks(made: Plan) -> Iterator[str]:
 def _remains(ctx: Context, made: Plan) -> Iterator[str]:
     """What still holds the old name, by kind, and where the prose among it is."""
     proposal = made.proposal
-    places = [*dict.fromkeys(f"{ctx.relative(at.path)}:{at.line}" for at in proposal.mentions)]
+    changes = {change.old_path: change for change in made.changes.items}
+    # On an edited line it has no place of its own, and the old one is the nearest.
+    moved = ((changes[at.path].now_at(at) if at.path in changes else None) or at for at in proposal.mentions)
+    places = [*dict.fromkeys(f"{ctx.relative(at.path)}:{at.line}" for at in moved)]
     listed = _within(places, len(places), _MENTION_CHARACTERS)
     if proposal.left:
         others = References(others=Counter(other for _, other in proposal.left))
         kinds = next(accounting_lines(others)).partition(": ")[2]
         yield f"`{proposal.name}` remains: {kinds}" + (f"; the prose is at {listed}" if places else "")
     elif places:
-        yield f"`{proposal.name}` remains in comments, strings or docs: {listed}"
+        name = f"`{proposal.name}`" if proposal.name else "a name"
+        yield f"{name} remains in comments, strings or docs: {listed}"
     elif proposal.left is not None:
         yield f"`{proposal.name}` remains nowhere"
 

@@ -12,7 +12,7 @@ from rapidfuzz.distance import Levenshtein
 from ...core.errors import BridgeError
 from ...core.found import Found
 from ...core.gaps import Gap
-from ...core.source import Source
+from ...core.source import Location, Source, Span
 from ...workspace.context import Context, concurrently, in_thread
 from ...workspace.files import Snapshot, Unreadable, read_source, source_of
 from ...workspace.git import Repository, Version, Versions
@@ -71,6 +71,17 @@ class FileChange:
                 old, new = (joined.old.start, joined.new.start) if joined else (old_start + 1, new_start + 1)
                 hunks.append(Hunk(range(old, old_end + 1), range(new, new_end + 1)))
         return hunks
+
+    def now_at(self, at: Location) -> Location | None:
+        """Where a place of the earlier version is now, unless its line was edited."""
+        if at.source != self.before:
+            return at
+        above = [hunk for hunk in self.hunks if hunk.old.start <= at.line]
+        if not self.after or (above and at.line in above[-1].old):
+            return None
+        line = at.line + (above[-1].new.stop - above[-1].old.stop if above else 0)
+        shift = self.after.line_span(line).start - at.source.line_span(at.line).start
+        return Location(self.after, Span(at.span.start + shift, at.span.end + shift))
 
 
 class Changes(NamedTuple):

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from ...core.found import Found
-from ...core.source import Location, Source, Span
+from ...core.source import Location, Source
 from ...core.symbols import Target
 from ...core.usage import UNKNOWN, Chain
 from ...lsp import queries
@@ -32,7 +32,7 @@ async def uses_of_removed(ctx: Context, inference: Inference, file: FileChange, 
         return Found()
     restored = await with_versions(ctx, {file.path: None, removed.source.path: removed.source})
     uses = await references(restored, removed, roles=("call", "use", "import"))
-    rows = {at: use for use in uses.items if (at := _now_at(use.location, file))}
+    rows = {at: use for use in uses.items if (at := file.now_at(use.location))}
     may_inherit = owner is not None and bool(await in_thread(hierarchy.unknown_bases, owner))
     may_inherit = may_inherit and not (await ctx.workspace.service(Libraries).presence(ctx, removed)).rules_out(None)
 
@@ -77,18 +77,6 @@ def _is_defined(meanings: Sequence[object]) -> bool:
     return any(
         not (isinstance(one, Target) and one.symbol.secondary and one.symbol.kind == "function") for one in meanings
     )
-
-
-def _now_at(at: Location, file: FileChange) -> Location | None:
-    """Where a place of the earlier version is now, unless its line was edited."""
-    if at.source != file.before:
-        return at
-    above = [hunk for hunk in file.hunks if hunk.old.start <= at.line]
-    if not file.after or (above and at.line in above[-1].old):
-        return None
-    line = at.line + (above[-1].new.stop - above[-1].old.stop if above else 0)
-    shift = file.after.line_span(line).start - at.source.line_span(at.line).start
-    return Location(file.after, Span(at.span.start + shift, at.span.end + shift))
 
 
 def receiver_of(inference: Inference, at: Location) -> Chain:

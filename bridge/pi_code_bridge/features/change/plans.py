@@ -125,7 +125,7 @@ async def make_plan(ctx: Context, proposal: Proposal) -> Plan:
     edits = sum(len(set(file.edits)) for file in files)
     return Plan(
         plan_id,
-        proposal,
+        proposal._replace(mentions=[at for at in proposal.mentions if at not in edited]),
         found,
         errors.items,
         unique((*unresolved, *proposal.broken)),
