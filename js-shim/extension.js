@@ -10,6 +10,7 @@ import { readTool } from "./read.js";
 import { commandOutput, oneLine, printable, toolRow } from "./views.js";
 import { Worker } from "./worker.js";
 
+const LOADER = "code_tools";
 const EVENT_PATIENCE_MS = 1500;
 const SLOW_COMMAND_MS = 400;
 const OUTPUT_ENTRY = `${NAME}:output`;
@@ -68,7 +69,8 @@ export function extend(pi, host, tui) {
     for (const entry of [pi.getSettings().defaultTools, host.parseArgs(process.argv.slice(2)).tools].flat())
       if (typeof entry === "string") chosen.set(entry.replace(/^[+-]/, ""), !entry.startsWith("-"));
     const sources = new Map(pi.getAllTools().map(({ name, sourceInfo }) => [name, sourceInfo.source]));
-    for (const [name, declared] of Object.entries(manifest.tools)) {
+    // The loader comes first: where a session's own list of tools leaves it out, that list decides about the rest.
+    for (const [name, declared] of Object.entries({ [LOADER]: manifest.tools[LOADER], ...manifest.tools })) {
       if (sources.get(name) !== (name === "read" ? "builtin" : undefined)) continue;
       const { description, parameters, active, writes, snippet, guidelines } = declared;
       if (name === "read")
@@ -82,7 +84,7 @@ export function extend(pi, host, tui) {
           promptSnippet: snippet,
           promptGuidelines: guidelines,
           // A deferred tool can be called from scripts and found by `tool_search`, unless the user has decided on it.
-          exposure: active || chosen.has(name) ? "direct" : "deferred",
+          exposure: active || chosen.has(name) || !registered(LOADER) ? "direct" : "deferred",
           defaultActive: chosen.get(name) ?? active,
           outputSchema: { type: "object" },
           annotations: { readOnlyHint: !writes, destructiveHint: writes, openWorldHint: false },

@@ -144,9 +144,25 @@ class Bench:
             reads = [[self.call(one, plain)[0] for one in (session, bare)] for _ in range(40)]
             compare("`read`, passed on (pi's own)", *map(median, zip(*reads, strict=True)))
             self.outlines(session)
+            self.common_names(session, compare)
         starts = [[self.start(**options) for options in ({}, {"extensions": ()})] for _ in range(21)]
         compare("pi's start (without us)", *map(median, zip(*starts, strict=True)))
         self.search()
+
+    def common_names(self, session, compare):
+        edited, times = self.folder / self.drawn[0].file, []
+        clean = edited.read_bytes()
+        for number, name in enumerate(self.options.names, 1):
+            work = Work("code_nav_find_references", {"symbol": name}, "defined at")
+            first = self.call(session, work)[0]
+            edited.write_bytes(clean + b"\n" * number)
+            peer = timed(ripgrep, self.folder, "--word-regexp", "--fixed-strings", re.split("[.:]", name)[-1])[0]
+            times.append((first, self.call(session, work)[0], peer))
+        edited.write_bytes(clean)
+        if times:
+            first, again, peer = map(median, zip(*times, strict=True))
+            compare("References of the commonest names, first asked (ripgrep)", first, peer)
+            compare("The same, again after an edit (ripgrep)", again, peer)
 
     def search(self):
         """The first question with an empty cache, after a restart, warm, and after an edit."""
@@ -283,6 +299,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpora", nargs="+", type=Path, help="folders from corpora.sh; each is copied first")
     parser.add_argument("--serena", help="the `serena` program")
+    parser.add_argument("--names", nargs="*", default=[], help="symbols with very many uses")
     parser.add_argument("--samples", type=int, default=21)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--only", default="", help="a pattern for the labels to time; `headlines` is one")

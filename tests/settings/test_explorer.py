@@ -35,7 +35,7 @@ def explore(session, delegation, *more_calls):
     assert "return amount / 5" in request["messages"][-1]["content"]
     tools = {tool["function"]["name"] for tool in request["tools"]}
     assert tools >= {"read", "grep", *explorer.TOOLS}
-    assert not tools & {"edit", "write", "bash", "code_refactor_apply", "code_tools"}
+    assert not tools & {"edit", "write", "bash", "code_change", "code_refactor_apply", "code_tools"}
     return request
 
 

@@ -19,6 +19,7 @@ class Resolution:
     suggestions: tuple[str, ...] = ()  # near names, where nothing matches
     notes: tuple[str, ...] = ()  # how the request was read, where that is not obvious
     evidence: Evidence = "structural"  # heuristic: a use was tied to its definition by name alone
+    parts: tuple[Target, ...] = ()  # other definitions that are one symbol with the target
 
     @staticmethod
     def of(target: Target, *notes: str) -> "Resolution":
@@ -77,7 +78,7 @@ def ranked(ctx: Context, found: Found[Target]) -> Resolution:
     if not all(_are_one(best, rival) for rival in rivals):
         return Resolution(found.with_items(targets))
     others = targets[1 + len(rivals) :]
-    resolution = Resolution(found.with_items([best, *others]), best)
+    resolution = Resolution(found.with_items([best, *others]), best, parts=tuple(rivals))
     # A class's constructors are part of it.
     if passed := [t for t in others if not (ranks[t].constructor and t.symbol.parents[-1:] == (best.symbol.name,))]:
         example = f"{ctx.relative(passed[0].source.path)}:{passed[0].location.line}"
@@ -96,5 +97,5 @@ def _are_one(best: Target, other: Target) -> bool:
 
 def of_kind(ctx: Context, resolution: Resolution, kinds: Collection[str]) -> Resolution | None:
     """Only the matches of these kinds, if there are any."""
-    fitting = [target for target in resolution.found.items if target.symbol.kind in kinds]
+    fitting = [target for target in (*resolution.found.items, *resolution.parts) if target.symbol.kind in kinds]
     return ranked(ctx, resolution.found.with_items(fitting)) if fitting else None

@@ -144,4 +144,5 @@ def _is_notable(ctx: Context, target: Target) -> bool:
     """An English word is often the name of some field or test helper too, by chance."""
     symbol = target.symbol
     is_field = symbol.kind in VALUE_KINDS and bool(symbol.parents)
-    return not (is_field or symbol.local or ctx.is_test_or_vendored(target.source.path))
+    is_variable = symbol.span == symbol.name_span  # a parameter or a local, which no outline lists
+    return not (is_field or is_variable or symbol.local or ctx.is_test_or_vendored(target.source.path))
