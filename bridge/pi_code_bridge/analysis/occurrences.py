@@ -91,12 +91,13 @@ async def occurrences_at(ctx: Context, places: Iterable[Location]) -> list[Occur
 
 async def occurrences_of(ctx: Context, name: str, seen_from: str | None = None) -> Found[Occurrence]:
     """In every text file, in order of path; with `seen_from`, in the projects that can use that file."""
-    snapshot, spans_in = await ctx.snapshot(), ctx.workspace.service(Catalog).occurrences
+    snapshot, catalog = await ctx.snapshot(), ctx.workspace.service(Catalog)
+    catalog.index_soon(snapshot)
 
     def scan() -> tuple[Found[Source], dict[Source, list[Span]]]:
         files = snapshot.reach_of(seen_from) if seen_from else snapshot
         holding = files.containing(name.encode(errors="replace"), code=False)
-        return holding, {source: spans for source in holding.items if (spans := spans_in(source, name))}
+        return holding, {source: spans for source in holding.items if (spans := catalog.occurrences(source, name))}
 
     holding, words = await in_thread(scan)
     parsed = await with_facts(ctx, holding.with_items(sorted(words, key=lambda source: source.path)))

@@ -70,7 +70,7 @@ class Guesser:
         self._ours = _Candidate()
         self._receivers = Counter[str]()
         self._verdicts: dict[object, Verdict] = {}
-        self._fits: dict[object, dict[_Candidate, list[Target]]] = {}
+        self._fits: dict[object, list[Target]] = {}
         self._nearness = cache(self._nearness_once)
 
     @cached_property
@@ -130,29 +130,31 @@ class Guesser:
             site.call and _shape_of(site.call),
         )
         if key not in self._verdicts:
-            self._verdicts[key] = self._guess(site, self._fitting(call))
+            self._verdicts[key] = self._guess(site, call)
         return self._verdicts[key]
 
-    def _fitting(self, call: Call | None) -> dict[_Candidate, list[Target]]:
-        if (shape := call and _shape_of(call)) not in self._fits:
+    def _fitting(self, candidate: _Candidate, call: Call | None) -> list[Target]:
+        """It parses the definitions' files, so ask only about a candidate that matters."""
+        if (key := (candidate, call and _shape_of(call))) not in self._fits:
             takes = self._judge.inference.takes
-            fits = {c: [one for one in c.definitions if not call or takes(one, call)] for c in self._candidates}
-            self._fits[shape] = {candidate: fit for candidate, fit in fits.items() if fit}
-        return self._fits[shape]
+            self._fits[key] = [one for one in candidate.definitions if not call or takes(one, call)]
+        return self._fits[key]
 
-    def _guess(self, site: Site, fitting: dict[_Candidate, list[Target]]) -> Verdict:
-        subject = self._subject
-        if not any(subject.has(key_of(one.location)) for one in fitting.get(self._ours, ())):
+    def _guess(self, site: Site, call: Call | None) -> Verdict:
+        subject, rivals = self._subject, self._candidates[1:]
+        ours = self._fitting(self._ours, call)
+        if not any(subject.has(key_of(one.location)) for one in ours):
             return Other("arguments")
         if self._cannot_be_dereferenced and is_dereferenced(*site.match.location):
             return Other("symbol")
         if site.receiver and not (subject.is_member or subject.is_attached):
-            return self._through_module(site, fitting)
+            return self._through_module(site, [one for one in rivals if self._fitting(one, call)])
         library = self._library()
         is_ours_only = library.rules_out(site.call)
-        is_alone = len(fitting) == 1 and bool(site.receiver) and not subject.is_attached
-        if is_alone and is_ours_only and (site.call or not self._is_assigned_elsewhere):
-            is_only = all(key_of(one.location) in subject.same for one in fitting[self._ours])
+        may_be_alone = is_ours_only and bool(site.receiver) and not subject.is_attached
+        is_alone = may_be_alone and not any(self._fitting(one, call) for one in rivals)
+        if is_alone and (site.call or not self._is_assigned_elsewhere):
+            is_only = all(key_of(one.location) in subject.same for one in ours)
             return Row("confirmed" if is_only else "dispatch")
         (source, span), name, around = site.match.location, site.match.receiver_name, site.match.enclosing
         used = members_used(source, name, around.span) - {source.text(span)} if name and around else set()
@@ -160,12 +162,14 @@ class Guesser:
             source, name, "".join(_receiver_words(site.receiver)[-1:]), frozenset(used), site.call is not None
         )
         installed = _EVERYDAY_MEMBER if library.is_everyday else _INSTALLED_MEMBER
-        to_beat = self._score(self._ours, fitting[self._ours], clues) - _MARGIN
-        rivals = (self._score(one, fit, clues) for one, fit in fitting.items() if one is not self._ours)
-        is_best = (is_ours_only or installed <= to_beat) and all(score <= to_beat for score in rivals)
+        to_beat = self._score(self._ours, ours, clues) - _MARGIN
+        # Leaving out the definitions that do not fit can only lower a score.
+        strong = (one for one in rivals if one.definitions and self._score(one, one.definitions, clues) > to_beat)
+        scores = (self._score(one, fit, clues) for one in strong if (fit := self._fitting(one, call)))
+        is_best = (is_ours_only or installed <= to_beat) and all(score <= to_beat for score in scores)
         return Row("likely" if is_best else "possible")
 
-    def _through_module(self, site: Site, fitting: dict[_Candidate, list[Target]]) -> Verdict:
+    def _through_module(self, site: Site, rivals: Sequence[_Candidate]) -> Verdict:
         """`x.name` is a top-level symbol only if `x` is its module, which is rarely handed around."""
         is_named = any(
             site.match.receiver_name == one.rpartition(".")[2] for one in self._subject.target.symbol.parents[-1:]
@@ -177,10 +181,10 @@ class Guesser:
         # Where we do not follow every import, a receiver that we cannot place may well be the module.
         is_followed = bool((language := self._subject.language) and (language.names_imports or language.implicit))
         in_library = is_followed and not self._library().rules_out(site.call)
-        has_rival = in_library or any(candidate.owners for candidate in fitting if candidate is not self._ours)
+        has_rival = in_library or any(candidate.owners for candidate in rivals)
         if has_rival or self._is_assigned_elsewhere:
             return Other("symbol", f"members called {self._subject.name}")
-        return Row("likely" if len(fitting) == 1 else "possible")
+        return Row("possible" if rivals else "likely")
 
     @cached_property
     def _cannot_be_dereferenced(self) -> bool:
