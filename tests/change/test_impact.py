@@ -218,3 +218,11 @@ def test_an_import_that_may_be_of_the_file_is_a_gap(bridge):
     answer = bridge(files_of(text)).tool("code_impact", changeSetFiles=["src/lib/money.js"])
     assert answer.details["risk"] == "unknown"
     assert "could not be resolved may lead here: src/app.js:1" in answer.text
+
+
+def test_a_widespread_name_on_the_way_is_passed_over_and_said_so(bridge):
+    files = {f"other{number}.py": "# run\n" for number in range(201)}
+    files |= {"m.py": "def tax(): ...\ndef run():\n    tax()\n", "top.py": "import m\ndef main():\n    m.run()\n"}
+    answer = bridge(files).tool("code_impact", targetId="tax")
+    assert (answer.status, answer.places) == ("partial", ["m.py:3"])
+    assert [file["file"] for file in answer.details["files"]] == ["m.py", "top.py"]

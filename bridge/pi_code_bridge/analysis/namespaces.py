@@ -76,7 +76,7 @@ class Namespaces:
     def __init__(self, catalog: Catalog, snapshot: Snapshot) -> None:
         self.catalog = catalog
         self.snapshot = snapshot
-        self.scopes = lru_cache(maxsize=4096)(lambda source: Scopes(catalog.facts(source)))
+        self.scopes = lru_cache(maxsize=1024)(lambda source: Scopes(catalog.facts(source)))
         self.definitions = lru_cache(maxsize=256)(self._definitions)
         self.in_module = lru_cache(maxsize=4096)(lambda module, name: self._in_module(module, name, Span(0, 0), set()))
         self._packages: dict[tuple[str, str], str] = {}

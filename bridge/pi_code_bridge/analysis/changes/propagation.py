@@ -9,13 +9,14 @@ from ...core.found import Found, merged, unique
 from ...core.gaps import Gap
 from ...core.symbols import Target
 from ...workspace.context import Context, in_thread
-from ...workspace.languages import language_of
+from ...workspace.languages import family_of, language_of
 from ...workspace.paths import is_test
 from ..catalog import facts_of
 from ..hierarchy import Hierarchy, hierarchy_of
 from ..references import Reference, References, references
 
 MAX_FOLLOWED = 20
+_MAX_FILES_WITH_THE_NAME = 200  # of a symbol on the way, whose uses would take seconds to judge
 
 
 class Affected(NamedTuple):
@@ -49,10 +50,21 @@ async def spread(
     # Fixtures and helpers have a budget of their own, as they are the last step to a test.
     for queue in (walk.code, walk.support):
         for _ in range(MAX_FOLLOWED):
-            if queue:
-                step = queue.popleft()
-                await walk.take(step, await (references(ctx, step.target) if step.depth else uses_of(step.target)))
+            if not queue:
+                break
+            if not (step := queue.popleft()).depth:
+                await walk.take(step, await uses_of(step.target))
+            elif await _is_widespread(ctx, step.target):
+                walk.passed_over += 1
+            else:
+                await walk.take(step, await references(ctx, step.target))
     return walk.result()
+
+
+async def _is_widespread(ctx: Context, target: Target) -> bool:
+    name, family = target.symbol.name.encode(errors="replace"), family_of(target.source.path)
+    holding = await in_thread((await ctx.snapshot()).containing, name, None, family)
+    return holding.total > _MAX_FILES_WITH_THE_NAME
 
 
 class _Walk:
@@ -66,6 +78,7 @@ class _Walk:
         self._parts: list[Found[Reference]] = []
         self._unsure: list[str] = []
         self._is_closed = True
+        self.passed_over = 0
 
     async def take(self, step: _Step, uses: References) -> None:
         self._parts.append(Found((), () if step.depth else uses.gaps, uses.servers))
@@ -124,7 +137,7 @@ class _Walk:
             (self.support if is_test(self._ctx.project_path(step.target.source.path)) else self.code).append(step)
 
     def result(self) -> Spread:
-        basis, left = merged(self._parts), len(self.code) + len(self.support)
+        basis, left = merged(self._parts), len(self.code) + len(self.support) + self.passed_over
         gaps = list(basis.gaps)
         if self._unsure:
             gaps.append(Gap("unsure_steps", names=unique(self._unsure)))
