@@ -88,8 +88,8 @@ def test_an_edit_to_a_dependency_that_no_answer_has_named(bridge, home, case):
 
 
 def test_a_folder_of_packages_past_the_limit_is_named(bridge, monkeypatch):
-    monkeypatch.setattr(unlisted, "MAX_FILES", 20)
-    tools = bridge(INDIRECT_TS | {f"node_modules/dep/{number}.d.ts": "" for number in range(30)})
+    monkeypatch.setattr(unlisted, "MAX_FILES", 300)
+    tools = bridge(INDIRECT_TS | {f"node_modules/dep/{number}.d.ts": "" for number in range(310)})
     # A server that has just started is current, and files as new as these may restart it once.
     *_, answer = [tools.tool("lsp", operation="diagnostics", filePath="a.ts") for _ in range(3)]
     assert answer.status == "partial"
