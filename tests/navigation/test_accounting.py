@@ -471,6 +471,23 @@ CASES = {
     ),
 }
 WITHOUT_SERVER = {
+    "a Go method behind a library's interface": (
+        "Sink.Write",
+        """
+        --- go.mod
+        module example.test/sink
+        --- sink.go
+        package sink
+
+        import "io"
+
+        type Sink struct{}
+
+        func (Sink) Write(p []byte) (int, error) { return 0, nil }
+
+        func use(w io.Writer) { w.‹possible›Write(nil) }
+        """,
+    ),
     "a module that is imported by a string": (
         "cart.py:1:total",
         """

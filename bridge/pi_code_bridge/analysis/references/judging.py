@@ -255,7 +255,9 @@ class Judge:
         if isinstance(value, Foreign):
             bases = {at.text for heir in subject.heirs for at in hierarchy.unknown_bases(heir)}
             bases.update(carrier.symbol.name for carrier in subject.carriers)
-            return Row("dispatch") if value.type_name in bases else Other("library")
+            if value.type_name in bases:
+                return Row("dispatch")
+            return Row("possible") if value.type_name and subject.may_fit_any_interface else Other("library")
         verdict = self.meant(self.inference.members(value, site.match.location.text), site)
         if isinstance(value, Module | External) or (isinstance(value, Target) and value.symbol.kind not in TYPE_KINDS):
             return verdict

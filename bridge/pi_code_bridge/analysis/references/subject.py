@@ -127,6 +127,13 @@ class Subject:
         return is_registered or (self.language.is_special(self.name) and not self.bases)
 
     @cached_property
+    def may_fit_any_interface(self) -> bool:
+        """As in Go, where a library's type may be an interface that ours satisfies without a word about it."""
+        language, symbol = self.language, self.target.symbol
+        is_implicit = bool(language and language.structural and language.detached_members)
+        return is_implicit and symbol.kind == "method" and symbol.exported
+
+    @cached_property
     def carriers(self) -> set[Target]:
         """The types whose values may turn out to have the symbol, or an override of it."""
         owners = filter(None, map(self.hierarchy.owner, self.family))
