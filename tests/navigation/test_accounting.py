@@ -814,3 +814,17 @@ def test_a_utf16_file_is_a_doubt_only_if_it_has_the_name(bridge, text, status):
 def test_a_name_that_no_import_spells_is_not_taken_for_a_librarys(serverless, suffix, defining, using):
     tools = serverless({f"a.{suffix}": defining + "\n", f"b.{suffix}": using + "\n"})
     assert tools.tool("code_nav_find_references", symbol="total").places == [f"b.{suffix}:2"]
+
+
+def test_a_double_of_a_librarys_type_may_be_patched_in(bridge):
+    source = """
+        --- clock.py
+        import datetime as dt
+        def at(value):
+            return dt.datetime.‹possible›fromtimestamp(value)
+        --- tests/test_clock.py
+        import datetime as dt
+        class Broken(dt.datetime):
+            def fromtimestamp(self, *args): ...
+    """
+    assert_rows(bridge, "Broken.fromtimestamp", source)

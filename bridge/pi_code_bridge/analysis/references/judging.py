@@ -10,7 +10,7 @@ from ...syntax.invocations import initialization
 from ...syntax.shorthand import import_taken_apart
 from ...syntax.surroundings import is_attachment, is_item_of_attribute, is_qualified, is_shorthand, names_package
 from ...workspace.context import Context
-from ...workspace.paths import is_built, is_installed, is_stub
+from ...workspace.paths import is_built, is_installed, is_stub, is_test
 from ..inference import Foreign, Inference, Inherited, Instance, Value
 from ..namespaces import External, Meaning, Module, targets_among
 from ..occurrences import Occurrence
@@ -112,6 +112,8 @@ class Judge:
             return Row("dispatch", "semantic")
         if key in subject.bases:
             inferred = self.by_inference(match)
+            if isinstance(inferred, Other) and self._may_be_patched_in(match, inferred):
+                return Row("possible")
             return inferred if isinstance(inferred, Other) else Row("dispatch", "semantic")
         if not (there := self._matches.get(key)) or is_built(self._ctx.project_path(end.path)):
             return self._elsewhere(end)
@@ -122,6 +124,11 @@ class Judge:
         if verdict is None and not there.in_import and not self.site(there).receiver:
             return Other("local")
         return verdict
+
+    def _may_be_patched_in(self, match: Occurrence, inferred: Other) -> bool:
+        """A test's subclass of a library's type is often put in that type's place."""
+        is_double = is_test(self._ctx.project_path(self.subject.target.source.path))
+        return is_double and inferred.reason == "library" and self.site(match).receiver not in ((SELF,), (SUPER,))
 
     def _elsewhere(self, end: Location) -> Verdict | None:
         """One package of a workspace may see another through its build output or stubs, not through its source."""
