@@ -2,6 +2,8 @@
 
 import pytest
 
+from pi_code_bridge.core.errors import BridgeError
+
 FILES = {
     "broken.py": "def one(:\n  pass\nclass Two(\n\n x = [\ndef three():\n  return {\ndef four(): pass\n",
     "a.zig": 'const b = @import("b.zig");\npub fn run() void {}\n',
@@ -70,3 +72,18 @@ def test_uses_in_components_are_found(bridge, component, markup):
     answer = tools.tool("code_nav_find_references", symbol="tax")
     assert (answer.status, answer.places) == ("complete", [f"{component}:2", f"{component}:4"])
     assert tools.tool("connected_tree", path="tax.ts").places == [f"{component}:2"]
+
+
+@pytest.mark.parametrize(
+    ("tool", "args"),
+    [
+        ("code_nav_find_references", {"symbol": "lib.js:tax"}),
+        ("code_change", {"operation": "rename", "target": "lib.js:tax", "to": "levy"}),
+    ],
+)
+def test_code_too_deep_to_read_is_refused_and_not_guessed(serverless, project, tool, args):
+    deep = 'import { tax } from "./lib.js";\n' + "{" * 600 + "[1].map((tax) => tax);" + "}" * 600 + "\n"
+    tools = serverless({"lib.js": "export function tax() {}\n", "deep.js": deep})
+    with pytest.raises(BridgeError, match=r"deep\.js: blocks are nested over 500 deep"):
+        tools.tool(tool, **args)
+    assert (project / "deep.js").read_text() == deep

@@ -20,7 +20,7 @@ from ..index.record import Record
 from ..syntax import extract
 from ..syntax.names import occurrences, whole_words
 from ..syntax.surroundings import may_bind
-from ..syntax.usage import bindings_at, usage
+from ..syntax.usage import bindings_at, whole_usage
 from ..workspace.context import Context, Workspace, concurrently, in_thread
 from ..workspace.files import Snapshot
 from ..workspace.paths import is_inside
@@ -67,7 +67,7 @@ class Catalog:
         self._workspace = workspace
         self.records = Builder(workspace, FACTS, lambda source: Record.of(self.facts(source)))
         self.index = lru_cache(maxsize=4)(Index)
-        self.usage = lru_cache(maxsize=_USAGES)(usage)  # of a file, within a tuple of spans
+        self.usage = lru_cache(maxsize=_USAGES)(whole_usage)  # of a file, within a tuple of spans
         self.bindings = lru_cache(maxsize=_USAGES)(bindings_at)
         self.occurrences = lru_cache(maxsize=_USAGES)(occurrences)
         self.whole_words = lru_cache(maxsize=_USAGES)(whole_words)

@@ -48,10 +48,15 @@ def calls(source: Source, within: Span | None = None, deep: bool = True) -> list
         scan = Scan(source, language, [within] if within else None)
         found = [call for call in calls_in(scan, implied=False) if scan.covers(call.name_span)]
     except Unparsed as error:
-        if facts(source).problem:  # which tells the caller why there are none
-            return []
-        raise BridgeError(f"Cannot list the calls in {source.path}: {error}. Read the file instead.") from None
+        require_reported(source, "list the calls", str(error))
+        return []
     return found if deep else direct_calls(scan, found, within)
+
+
+def require_reported(source: Source, task: str, problem: str) -> None:
+    """Nothing found must not pass for nothing there. Where the facts have a problem too, callers report that one."""
+    if not facts(source).problem:
+        raise BridgeError(f"Cannot {task} in {source.path}: {problem}. Read the file instead.")
 
 
 def node_path(source: Source, offset: int) -> list[tuple[str, Span]]:

@@ -1,7 +1,6 @@
 """A file's signatures, calls, member accesses and bindings. docs/languages.md lists the capture names."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 
 from ..core.source import Source, Span
 from ..core.usage import UNKNOWN, Access, Binding, Chain, Signature, Usage
@@ -10,9 +9,11 @@ from .calls import calls_in
 from .embedded import code_language, layout_of
 from .embedded.patterns import Fragment, bound_by
 from .expressions import span_of
+from .extract import require_reported
 from .parsing import Unparsed
 from .scan import Scan, Scope
 
+_TASK = "tell what the names mean"
 _SIGNATURE_PARTS = frozenset({"name", "parameters", "sole"})
 
 
@@ -36,13 +37,22 @@ def usage(source: Source, within: Sequence[Span] | None = None) -> Usage:
         return Usage(problem=str(error))
 
 
+def whole_usage(source: Source, within: Sequence[Span] | None = None) -> Usage:
+    """For a caller that draws conclusions from what is absent."""
+    if (found := usage(source, within)).problem:
+        require_reported(source, _TASK, found.problem)
+    return found
+
+
 def bindings_at(source: Source, within: Sequence[Span]) -> tuple[Binding, ...]:
-    """As in `usage`, at less cost."""
+    """As in `whole_usage`, at less cost."""
     language = code_language(source)
-    with suppress(Unparsed):
+    try:
         if language and within:
             scan = Scan(source, language, within)
             return _with_markup(scan, Usage(bindings=tuple(bindings(scan)))).bindings
+    except Unparsed as error:
+        require_reported(source, _TASK, str(error))
     return ()
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from ...core.source import Source, Span
 from ...core.symbols import CALLABLE_KINDS, Symbol
 from ...syntax.differences import code_lines
-from ...syntax.usage import usage
+from ...syntax.usage import whole_usage
 from ...workspace.languages import Language, language_of
 from .symbols import ParsedChange, altered_names
 
@@ -53,7 +53,7 @@ def _differs(change: ParsedChange, old_parts: Sequence[Span], new_parts: Sequenc
 
 
 def _parameter_lists(source: Source, function: Symbol) -> list[Span]:
-    signatures = usage(source, (function.name_span,)).signatures
+    signatures = whole_usage(source, (function.name_span,)).signatures
     return [one.parameter_list for one in signatures if one.parameter_list and one.name_span == function.name_span]
 
 
@@ -62,7 +62,7 @@ def _hidden_body(source: Source, function: Symbol, language: Language) -> Span |
         return None
     if language.bodies == "hidden":
         return function.body
-    found = usage(source, (function.span,))
+    found = whole_usage(source, (function.span,))
     is_annotated = any(one.returns for one in found.signatures if one.name_span == function.name_span)
     declares_members = any(one.kind == "attribute" and function.span.covers(one.name_span) for one in found.bindings)
     return function.body if is_annotated and not declares_members else None
