@@ -31,7 +31,7 @@ from .subject import Key, Subject, key_of
 from .variables import through_callbacks, through_variables
 
 # We check each match ourselves, so a server's other troubles bear on an answer only where a doubt is left.
-_ALWAYS_BEARS = frozenset({"changed_during_call", "settings_mistake"})
+_ALWAYS_BEARS = frozenset({"changed_during_call", "settings_mistake", "family_cut"})
 
 
 class Accounting:

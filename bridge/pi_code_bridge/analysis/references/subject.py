@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 from ...core.found import Found, merged, unique
+from ...core.gaps import Gap
 from ...core.source import Location
 from ...core.symbols import COMPONENT, OPTION_KINDS, Target
 from ...syntax.embedded import language_at
@@ -79,7 +80,8 @@ class Subject:
         for member in list(self.overrides.values()) if whole_family else ():
             self._add_twins(member, definitions, self.overrides)
         self._merge_overloads(whole_family)
-        return merged(parts)
+        cut = [Gap("family_cut", subject=self.name, limit=_MAX_FAMILY)] if pending else []
+        return merged(parts).with_items((), *cut)
 
     def _joining(self, family: Family) -> list[Target]:
         """Overrides that come from a mixin or implement an interface, and so may have bases of their own."""

@@ -29,7 +29,7 @@ from .signature_family import CallSite, Construction, Uses, place, sorted_uses
 from .signature_parameters import Reshaped, carried_over, matched
 from .sites import Choice, Sites
 
-_MAX_ASKED = 5
+_MAX_ASKED = 5  # at once
 # Doubts about calls that cannot be seen, which do not matter where every call stays valid.
 _UNSEEN_CALLS = ("runs_unnamed", "runs_for_subclass", "attached", "outside_scope")
 
@@ -234,13 +234,17 @@ def _holders(inference: Inference, sites: Sites) -> Iterator[Source]:
 
 async def _library_methods(ctx: Context, members: Sequence[Location]) -> list[Gap]:
     """A library may ask at run time whether a value has a method, as `fmt` does for `String`. No compiler sees that."""
-    answers = await concurrently(lambda at: queries.implementations(ctx, at), members[:_MAX_ASKED])
-    listed, gaps = (await ctx.snapshot()).entries, []
-    for at, answer in zip(members, answers, strict=False):
-        if outside := next((one for one in answer.items if one.path not in listed), None):
-            package = os.path.basename(os.path.dirname(outside.path))
-            gaps.append(Gap("called_from_outside", (place(*at),), f"an interface of {package}"))
-    return gaps[:1]
+    listed = (await ctx.snapshot()).entries
+    for start in range(0, len(members), _MAX_ASKED):
+        batch = members[start : start + _MAX_ASKED]
+        answers = await concurrently(lambda at: queries.implementations(ctx, at), batch)
+        for at, answer in zip(batch, answers, strict=True):
+            if not answer.available:
+                return list(answer.gaps)
+            if outside := next((one for one in answer.items if one.path not in listed), None):
+                package = os.path.basename(os.path.dirname(outside.path))
+                return [Gap("called_from_outside", (place(*at),), f"an interface of {package}")]
+    return []
 
 
 def _outside_callers(target: Target, sites: Sites) -> list[Gap]:

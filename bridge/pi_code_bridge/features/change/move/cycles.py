@@ -5,6 +5,8 @@ from functools import cache, lru_cache
 from typing import NamedTuple
 
 from ....analysis.namespaces import Module, Namespaces, targets_among
+from ....core.found import Found
+from ....core.gaps import Gap
 from ....core.source import Source
 from ....core.symbols import CALLABLE_KINDS, Target
 from ....syntax.imports import resolve_import
@@ -33,7 +35,7 @@ class _Step(NamedTuple):
     ready_at: int = 0  # how far that module must have run
 
 
-def new_failure(before: Namespaces, after: Namespaces, top: TopLevel, changed: Sequence[str]) -> Failure | None:
+def new_failure(before: Namespaces, after: Namespaces, top: TopLevel, changed: Sequence[str]) -> Found[Failure]:
     """One that occurs when some module is the first to be imported, and did not before."""
     now = _Loader(after, top, changed)
     earlier = cache(lambda: _Loader(before, top, changed))
@@ -41,8 +43,9 @@ def new_failure(before: Namespaces, after: Namespaces, top: TopLevel, changed: S
         if failures := list(now.failures(entry)):
             known = {failure.key for failure in earlier().failures(entry)}
             if new := [failure for failure in failures if failure.key not in known]:
-                return new[0]
-    return None
+                return Found(new[:1])
+    cut = Gap("cycle_cut", number=len(now.members), limit=_MAX_ENTRIES)
+    return Found(gaps=(cut,) if len(now.members) > _MAX_ENTRIES else ())
 
 
 class _Loader:

@@ -86,8 +86,9 @@ class Transfer:
             self.gaps, self.notes = [], []
             results = self._results(attempt, asked)
             after = Namespaces(self._namespaces.catalog, with_files(self._namespaces.snapshot, results.values()))
-            if not (failure := new_failure(self._namespaces, after, self._top, [self._new, self._old.path])):
-                self.gaps += self._doubts(attempt)
+            cycles = new_failure(self._namespaces, after, self._top, [self._new, self._old.path])
+            if not (failure := next(iter(cycles.items), None)):
+                self.gaps += (*self._doubts(attempt), *cycles.gaps)
                 return results
         assert failure
         route = " → ".join(map(self._shown, failure.route))
