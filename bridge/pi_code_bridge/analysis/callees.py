@@ -158,4 +158,5 @@ def entry_of(inference: Inference, called: Target) -> Target | None:
     if called.symbol.kind in CALLABLE_KINDS:
         return called
     hierarchy = inference.hierarchy
-    return next((own[-1] for one in hierarchy.lineage(called) if (own := hierarchy.constructors(one))), None)
+    owner = hierarchy.constructing(called)
+    return owner and hierarchy.constructors(owner)[-1]

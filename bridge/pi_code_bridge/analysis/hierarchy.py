@@ -140,6 +140,10 @@ class Hierarchy:
         )
         return [one for one in members if self.is_constructor(one) and owner.symbol.span.covers(one.symbol.span)]
 
+    def constructing(self, made: Target, inherited: bool = False) -> Target | None:
+        """The nearest type of its lineage that has a constructor."""
+        return next((one for one in self.lineage(made)[inherited:] if self.constructors(one)), None)
+
     def lookup(self, owner: Target, name: str, inherited: bool = False) -> list[Target]:
         """What `name` means on the type; with `inherited`, on its `super`."""
         ancestors = self.lineage(owner)[1:] if inherited else self.lineage(owner)

@@ -40,7 +40,7 @@ class ImportGraph:
 
     def doubts_about(self, paths: Collection[str]) -> list[Gap]:
         """Names the unresolved imports that may be of these files."""
-        places = {f"{at.path}:{at.line}" for found in self.guessed.values() for to, at in found.items() if to in paths}
+        places = {at.place for found in self.guessed.values() for to, at in found.items() if to in paths}
         return [Gap("imports_unresolved", tuple(sorted(places)))] if places else []
 
     def importers_of(self, path: str) -> list[Location]:

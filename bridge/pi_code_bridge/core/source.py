@@ -92,6 +92,10 @@ class Source:
     def line_of(self, offset: int) -> int:
         return max(1, bisect_right(self.line_starts, offset))
 
+    def place(self, offset: int) -> str:
+        """`path:line`, as a gap names it."""
+        return f"{self.path}:{self.line_of(offset)}"
+
     def line_range(self, span: Span) -> tuple[int, int]:
         """The first and last line that the span touches."""
         return self.line_of(span.start), self.line_of(max(span.start, span.end - 1))
@@ -143,6 +147,10 @@ class Location(NamedTuple):
     @property
     def line(self) -> int:
         return self.source.line_of(self.span.start)
+
+    @property
+    def place(self) -> str:
+        return self.source.place(self.span.start)
 
     @property
     def character(self) -> int:

@@ -7,7 +7,8 @@ from tree_sitter import Node
 from ..core.errors import BridgeError
 from ..core.source import Source, Span
 from .embedded import code_language
-from .modules.text import descendants, exact_text, span_of
+from .expressions import span_of
+from .modules.text import descendants, exact_text
 from .parsing import Parsed, Unparsed, parse
 
 _STRINGS = ("string", "template_string", "string_literal", "raw_string_literal", "heredoc_body")

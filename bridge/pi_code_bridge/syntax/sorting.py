@@ -9,8 +9,9 @@ from tree_sitter import Node
 from ..core.edits import TextEdit
 from ..core.source import Source, Span
 from ..workspace.languages import family_of
+from .expressions import span_of
 from .modules.python_names import is_export_list
-from .modules.text import edited, own_lines, parts_of, root_of, span_of, text_of
+from .modules.text import edited, own_lines, parts_of, root_of, text_of
 from .parsing import Unparsed
 
 Order = Callable[[str], Any]

@@ -10,6 +10,7 @@ from ..core.errors import BridgeError
 from ..core.source import Source, Span
 from ..core.symbols import VALUE_KINDS, Facts, Symbol, Target
 from ..workspace.languages import family_of, language_of
+from .expressions import span_of
 from .extract import facts as facts_of
 from .modules.text import (
     above,
@@ -23,7 +24,6 @@ from .modules.text import (
     parts_of,
     replacement,
     root_of,
-    span_of,
     without_element,
 )
 

@@ -52,4 +52,4 @@ class Break(NamedTuple):
 
 
 def doubts_about(found: Iterable[Break]) -> tuple[Gap, ...]:
-    return gaps_at("may_be_broken", dict.fromkeys(f"{one.location.path}:{one.location.line}" for one in found))
+    return gaps_at("may_be_broken", dict.fromkeys(one.location.place for one in found))

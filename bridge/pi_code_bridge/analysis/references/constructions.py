@@ -21,7 +21,7 @@ _MAX_CONSTRUCTED = 8
 async def constructions(ctx: Context, hierarchy: Hierarchy, owner: Target, constructor: Target) -> Found[Reference]:
     """Those of the class and of the classes that inherit the constructor, and the likes of `super(…)` and `cls(…)`."""
     heirs = await in_thread(hierarchy.heirs, owner)
-    inheriting = await in_thread(lambda: [one for one in heirs if _constructing(hierarchy, one) == owner])
+    inheriting = await in_thread(lambda: [one for one in heirs if hierarchy.constructing(one) == owner])
     unnamed = await in_thread(lambda: list(_unnamed(Inference(hierarchy), owner, constructor, heirs, inheriting)))
     if owner.symbol.name == constructor.symbol.name:
         return Found(unnamed)
@@ -30,11 +30,6 @@ async def constructions(ctx: Context, hierarchy: Hierarchy, owner: Target, const
     is_open = is_passed_on or inheriting[_MAX_CONSTRUCTED:]
     gaps = [Gap("runs_for_subclass", subject=constructor.symbol.name)] if is_open else []
     return uses.with_items((*(row for row in uses.items if row.role == "call"), *unnamed), *gaps)
-
-
-def _constructing(hierarchy: Hierarchy, made: Target, inherited: bool = False) -> Target | None:
-    """The nearest type that has a constructor."""
-    return next((one for one in hierarchy.lineage(made)[inherited:] if hierarchy.constructors(one)), None)
 
 
 def _unnamed(
@@ -53,7 +48,7 @@ def _unnamed(
             if not facts.in_code(span.start) or inference.type_around(source, span.start) != holder:
                 continue
             is_of_base = match.lastgroup == "base"
-            if _constructing(hierarchy, holder, True) == owner if is_of_base else holder in makers:
+            if hierarchy.constructing(holder, inherited=True) == owner if is_of_base else holder in makers:
                 certainty: Certainty = "confirmed" if is_of_base or holder in inheriting else "dispatch"
                 fitting = _fitting(inference, owner, constructor, Location(source, span))
                 if constructor in fitting:

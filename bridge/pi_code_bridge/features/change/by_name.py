@@ -33,10 +33,6 @@ def is_member(target: Target) -> bool:
     return target.symbol.kind in ("method", "field", "property", "constructor") and bool(target.symbol.parents)
 
 
-def place(at: Location) -> tuple[str, ...]:
-    return (f"{at.path}:{at.line}",)
-
-
 async def outside_callers(ctx: Context, hierarchy: Hierarchy, target: Target, found: References) -> list[Gap]:
     """Why code that is not the project's may call it by this name. Tests are left to `stays_a_test`."""
     symbol, language, rules = target.symbol, language_of(target.source.path), conventions_of(target.source.path)
@@ -91,13 +87,13 @@ def stored_by_name(ctx: Context, hierarchy: Hierarchy, target: Target) -> list[G
     symbol, rules = target.symbol, conventions_of(target.source.path)
     if symbol.kind in TYPE_KINDS:
         stored = [one for one in hierarchy.lineage(target) if rules.stores_name(one)]
-        return [Gap("stored_by_name", place(one.location), symbol.qualified) for one in stored[:1]]
+        return [Gap("stored_by_name", (one.location.place,), symbol.qualified) for one in stored[:1]]
     if symbol.kind not in ("field", "property", "member") or rules.has_own_key(target):
         return []
     if not (owner := hierarchy.owner(target)):
         return []
     if rules.holds_options(owner):
-        return [Gap("read_by_name", place(owner.location), symbol.qualified)]
+        return [Gap("read_by_name", (owner.location.place,), symbol.qualified)]
     if rules.is_plain_field(target) and not _is_enum(owner):
         return []
     holder = hierarchy.namespaces.scopes(target.source).facts.enclosing(symbol.name_span.start)
@@ -106,7 +102,7 @@ def stored_by_name(ctx: Context, hierarchy: Hierarchy, target: Target) -> list[G
     evidence = evidence or _serialisers(
         ctx, hierarchy, owner, of_enumeration=symbol.kind == "member" or _is_enum(owner)
     )
-    return [Gap("stored_by_name", place(at), symbol.qualified) for at in evidence[:1]]
+    return [Gap("stored_by_name", (at.place,), symbol.qualified) for at in evidence[:1]]
 
 
 def _is_enum(owner: Target) -> bool:

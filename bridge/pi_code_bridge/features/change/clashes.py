@@ -139,7 +139,7 @@ def member_clashes(ctx: Context, hierarchy: Hierarchy, family: Sequence[Target],
             if (one.name, one.kind) == (new, "attribute") and is_qualified(source, one.name_span):
                 raise taken(ctx, new, Location(source, one.name_span))
     rivals = unique(one for heir in heirs for one in hierarchy.lookup(heir, new))
-    return gaps_at("related_member", (f"{one.source.path}:{one.location.line}" for one in rivals), new)
+    return gaps_at("related_member", (one.location.place for one in rivals), new)
 
 
 def require_unhidden(ctx: Context, inference: Inference, sites: Sequence[Location], new: str) -> None:
@@ -160,7 +160,7 @@ def shared_bindings(inference: Inference, target: Target, sites: Sequence[Locati
         tops = [span for span in bindings(facts, old, ()) if not function_around(facts, span)]
         kept = [span for span in tops if not any(source.line_of(one.start) in _lines(source, span) for one in edited)]
         if len(kept) < len(tops):
-            places += (f"{source.path}:{source.line_of(span.start)}" for span in kept)
+            places += (source.place(span.start) for span in kept)
     return gaps_at("also_bound", places, old)
 
 
@@ -182,4 +182,4 @@ def lost_visibility(inference: Inference, target: Target, sites: Sequence[Locati
         is_named = any(bindings(facts, target.symbol.name, ())) or is_qualified(*at) or not facts.in_code(at.span.start)
         return at.path != home and not target.symbol.parents and not is_named
 
-    return gaps_at("no_longer_public", (f"{at.path}:{at.line}" for at in sites if loses_it(at)), new)
+    return gaps_at("no_longer_public", (at.place for at in sites if loses_it(at)), new)

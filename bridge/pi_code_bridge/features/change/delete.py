@@ -88,7 +88,7 @@ async def _in_comment(ctx: Context, at: Location) -> bool:
 
 async def _relied_on(ctx: Context, target: Target, found: References, doomed: Sequence[Target]) -> list[Gap]:
     kept = [one for one in found.family if not any(_holds(gone, one.location) for gone in doomed)]
-    gaps = list(gaps_at("has_family", (place for one in kept for place in by_name.place(one.location))))
+    gaps = list(gaps_at("has_family", (one.location.place for one in kept)))
     if splicing.numbers_the_next(target, await facts_of(ctx, target.source)):
         gaps.append(Gap("renumbers", subject=target.symbol.name))
     if any(caller.how == "autouse" for caller in found.callers):

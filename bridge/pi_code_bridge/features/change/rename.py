@@ -141,7 +141,7 @@ async def _of_variable(
     if function := await in_thread(function_taking, inference, target):
         found = await with_keywords(ctx, inference, function, found, target.symbol.name, new)
     if reflection := conventions_of(target.source.path).reflection_in(*scope):
-        gap = Gap("read_by_name", by_name.place(reflection), target.symbol.name)
+        gap = Gap("read_by_name", (reflection.place,), target.symbol.name)
         found = replace(found, gaps=(*found.gaps, gap))
     # What has the name in other functions is nothing to do with it.
     return replace(

@@ -184,7 +184,7 @@ async def with_global_tags(ctx: Context, files: Found[FileEdit], paths: Mapping[
                 if row.confirmed:
                     edits[at.source].append(TextEdit(at.span, respelled(at.text, new).encode()))
                 else:
-                    doubts.append(f"{at.path}:{at.line}")
+                    doubts.append(at.place)
     changed = [
         file._replace(edits=(*file.edits, *edits.pop(file.source, ()))) if file.source else file for file in files.items
     ]

@@ -16,7 +16,6 @@ from ...syntax.literals import content_of
 from ...syntax.shadowing import precedes_declaration
 from ...workspace.context import Context, in_thread
 from ...workspace.languages import family_of
-from .by_name import place
 from .clashes import function_around, require_free_in
 
 _ESCAPES = ("attached", "runs_for_subclass", "runs_unnamed")
@@ -63,7 +62,7 @@ async def with_keywords(
     gaps += [Gap("overrides_library", subject=one.name) for one in found.callers if one.how == "override"]
     is_fixture = await in_thread(fixture_options, inference, function) is not None
     if is_fixture or any(one.how in ("decorator", "test") for one in found.callers):
-        gaps.append(Gap("filled_by_name", place(function.location), old))
+        gaps.append(Gap("filled_by_name", (function.location.place,), old))
     taken = {row.location for row in rows}
     left = [pair for pair in own.left if pair[0] not in taken]
     return replace(own, items=rows, left=left, gaps=unique((*own.gaps, *gaps)))

@@ -40,8 +40,8 @@ def _edits(snapshot: Snapshot, top: str, pattern: str, replacement: str) -> Foun
                 outermost.append(match)
         result = rewritten(source, replacement, outermost)
         files.append(FileEdit(source, source.path, result.edits))
-        regrouped += (f"{source.path}:{source.line_of(span.start)}" for span in result.regrouped)
-        repeated += (f"{source.path}:{source.line_of(span.start)}" for span in result.repeated)
+        regrouped += (source.place(span.start) for span in result.regrouped)
+        repeated += (source.place(span.start) for span in result.repeated)
     gaps = [*sources.gaps, *gaps_at("replacement_misfits", regrouped), *gaps_at("effect_repeated", repeated)]
     if nested:
         gaps.append(Gap("nested_matches", number=nested))

@@ -25,7 +25,7 @@ from ...workspace.languages import family_of, language_of
 from ...workspace.paths import is_built
 from .plans import Proposal, require_fitting
 from .signature_edits import Editor
-from .signature_family import CallSite, Construction, Uses, place, sorted_uses
+from .signature_family import CallSite, Construction, Uses, sorted_uses
 from .signature_parameters import Reshaped, carried_over, matched
 from .sites import Choice, Sites
 
@@ -243,10 +243,10 @@ async def _library_methods(ctx: Context, members: Sequence[Location]) -> list[Ga
                 return list(answer.gaps)
             if outside := next((one for one in answer.items if one.path not in listed), None):
                 package = os.path.basename(os.path.dirname(outside.path))
-                return [Gap("called_from_outside", (place(*at),), f"an interface of {package}")]
+                return [Gap("called_from_outside", (at.place,), f"an interface of {package}")]
     return []
 
 
 def _outside_callers(target: Target, sites: Sites) -> list[Gap]:
-    at = (place(*target.location),)
+    at = (target.location.place,)
     return [Gap("called_from_outside", at, caller.name or caller.how) for caller in sites.references.callers]

@@ -22,7 +22,7 @@ from ...syntax.surroundings import is_called
 from ...syntax.tables import items_in_each_row
 from ...workspace.languages import language_of
 from .signature_arguments import Passed, Rearrangement, Unsettled
-from .signature_family import CallSite, passes_receiver, place
+from .signature_family import CallSite, passes_receiver
 from .signature_imports import Importer
 from .signature_parameters import Reshaped, as_declared
 
@@ -47,7 +47,7 @@ class Editor:
         self._expression = cache(lambda text: as_expression(text, self._home.source.path, self._home.dialect))
 
     def block(self, gap: Gap, source: Source, span: Span) -> None:
-        self._obstacles[gap][place(source, span)] = None
+        self._obstacles[gap][source.place(span.start)] = None
 
     @property
     def gaps(self) -> list[Gap]:
@@ -177,7 +177,7 @@ class Editor:
                 has_defaults = False
             slots = as_declared(shape, has_defaults)
             if is_damaged(header.source, header.listed):
-                raise BridgeError(f"The parameters at {place(header.source, header.listed)} cannot be parsed.")
+                raise BridgeError(f"The parameters at {header.source.place(header.listed.start)} cannot be parsed.")
             if flaw := flaw_in(slots, dialect):
                 self.block(Gap("parameter_misplaced", subject=flaw), header.source, header.name_span)
             if slots != list(header.slots):

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ...analysis.inference import Inference
 from ...analysis.references import Reference
-from ...core.source import Location, Source, Span
+from ...core.source import Location, Source
 from ...core.symbols import TYPE_KINDS, Target
 from ...core.usage import SELF, SUPER, Call
 from ...syntax.headers import Header, headers_at
@@ -115,7 +115,3 @@ def passes_receiver(inference: Inference, site: CallSite, header: Header) -> boo
         return True
     values = inference.values(source, call.receiver, call.name_span.start)
     return all(isinstance(value, Target) and value.symbol.kind in TYPE_KINDS for value in values)
-
-
-def place(source: Source, span: Span) -> str:
-    return f"{source.path}:{source.line_of(span.start)}"

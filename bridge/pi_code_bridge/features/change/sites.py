@@ -60,7 +60,7 @@ class Choice:
         for row in found.items:
             if self._scope and not is_inside(row.location.path, self._scope):
                 if row.confirmed:
-                    outside.append(f"{row.location.path}:{row.location.line}")
+                    outside.append(row.location.place)
                 left.append((row.location, Other("scope")))
             elif row.confirmed or row.certainty in self._certainties or self._names(row.location):
                 edited.append(row)

@@ -7,6 +7,7 @@ from tree_sitter import Node
 
 from ...core.edits import TextEdit
 from ...core.source import Source, Span
+from ..expressions import span_of
 from .ecma_imports import FILE_COMMENT, header_end, is_directive, semicolon
 from .editing import add_import, statements
 from .records import WHOLE, Export, Imported, Item
@@ -18,7 +19,6 @@ from .text import (
     lines_after,
     parts_of,
     root_of,
-    span_of,
     text_of,
     with_comments,
     with_element,

@@ -5,9 +5,10 @@ from collections.abc import Iterable, Iterator
 from tree_sitter import Node
 
 from ...core.source import Source, Span
+from ..expressions import span_of
 from .ecma_imports import FUNCTIONS
 from .records import Use
-from .text import above, is_field, span_of, text_of
+from .text import above, is_field, text_of
 
 _NAMES = ("identifier", "type_identifier", "shorthand_property_identifier", "shorthand_property_identifier_pattern")
 _ACCESSES = ("member_expression", "nested_type_identifier", "nested_identifier")

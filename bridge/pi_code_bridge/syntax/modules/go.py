@@ -8,8 +8,9 @@ from tree_sitter import Node
 
 from ...core.edits import TextEdit
 from ...core.source import Source, Span
+from ..expressions import span_of
 from .records import WHOLE, Entry, Imported, Rank, Statement, Use
-from .text import above, cut, descendants, is_field, next_line, parts_of, root_of, span_of, text_of
+from .text import above, cut, descendants, is_field, next_line, parts_of, root_of, text_of
 
 SEPARATES_GROUPS = True
 ORDERS: tuple[Callable[[Imported], Any], ...] = (lambda one: one.module,)

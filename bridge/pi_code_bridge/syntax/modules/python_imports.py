@@ -8,6 +8,7 @@ from tree_sitter import Node
 
 from ...core.edits import TextEdit
 from ...core.source import Source
+from ..expressions import span_of
 from .records import EVERY, WHOLE, Entry, Form, Imported, Rank, Statement
 from .text import (
     above,
@@ -21,7 +22,6 @@ from .text import (
     replacement,
     root_of,
     runs_of,
-    span_of,
     text_of,
     with_element,
     without_element,

@@ -8,6 +8,7 @@ from tree_sitter import Node
 
 from ...core.edits import TextEdit
 from ...core.source import Source, Span
+from ..expressions import span_of
 from .editing import add_import, statements
 from .python_imports import STATEMENTS, header_end, is_for_types
 from .python_names import is_export_list
@@ -21,7 +22,6 @@ from .text import (
     lines_after,
     parts_of,
     root_of,
-    span_of,
     text_of,
     with_comments,
     with_element,

@@ -6,9 +6,10 @@ from collections.abc import Iterable, Iterator
 from tree_sitter import Node
 
 from ...core.source import Source, Span
+from ..expressions import span_of
 from .python_imports import STATEMENTS, is_for_types
 from .records import Use
-from .text import above, is_field, parts_of, span_of, text_of
+from .text import above, is_field, parts_of, text_of
 
 _FUNCTIONS = ("function_definition", "lambda")
 _NAME_IN_STRING = re.compile(rb"(?<![\w.])[A-Za-z_]\w*(?:\.\w+)*")

@@ -10,6 +10,7 @@ from tree_sitter import Node
 from ...core.edits import FileEdit, TextEdit
 from ...core.source import Source, Span
 from ...workspace.languages import language_of
+from ..expressions import span_of
 from ..names import occurrences
 from ..parsing import Unparsed, parse
 
@@ -23,10 +24,6 @@ def root_of(source: Source) -> Node:
     if not (language := language_of(source.path)):
         raise Unparsed("no known language")
     return parse(source, language).root
-
-
-def span_of(node: Node) -> Span:
-    return Span(*node.byte_range)
 
 
 def text_of(source: Source, node: Node | None) -> str:

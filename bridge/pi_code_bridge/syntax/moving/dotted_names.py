@@ -10,7 +10,7 @@ from ...core.source import Source, Span
 from ...core.symbols import Facts
 from ...workspace.languages import family_of
 from ..imports.spelling import Example, dotted_from, is_package, module_place, package_root, root_of
-from .moves import Moves, place
+from .moves import Moves
 
 _NEXT_PART = re.compile(rb"[.:](\w+)")
 # What stands before a bare word that is a module.
@@ -57,7 +57,7 @@ def module_edits(moves: Moves, source: Source, old: str, new: str | None) -> Ite
             if new:
                 yield TextEdit(span, new.encode())
             else:
-                moves.gaps.append(Gap("import_not_spelled", place(source, span.start)))
+                moves.gaps.append(Gap("import_not_spelled", (source.place(span.start),)))
     parent, _, last = old.rpartition(".")
     statement = re.compile(rb"\bfrom %s import (%s)\b(?P<more>,| as)?" % (re.escape(parent.encode()), last.encode()))
     for found in statement.finditer(source.data) if parent and new else ():
@@ -66,7 +66,7 @@ def module_edits(moves: Moves, source: Source, old: str, new: str | None) -> Ite
             new_parent, _, new_last = (new or "").rpartition(".")
             alias = "" if new_last == last or found["more"] else f" as {last}"
             if found["more"] == b"," or not new_parent:
-                moves.gaps.append(Gap("import_not_spelled", place(source, found.start())))
+                moves.gaps.append(Gap("import_not_spelled", (source.place(found.start()),)))
             else:
                 yield TextEdit(
                     Span(found.start(), found.end(1)), f"from {new_parent} import {new_last}{alias}".encode()

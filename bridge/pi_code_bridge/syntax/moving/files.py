@@ -13,7 +13,7 @@ from ...workspace.paths import is_built, is_inside
 from ..imports.spelling import Example, is_entry, module_place, relative
 from ..modules import edited, edits_between, statements
 from . import conventions, dotted_names, go_packages, python_modules, specifiers
-from .moves import Moves, place, with_files
+from .moves import Moves, with_files
 from .path_strings import PathStrings, is_prose, is_record
 
 _FOLLOWED = ("python", "node", "go", "path")
@@ -158,7 +158,7 @@ def _lost(moves: Moves, names: tuple[str, str | None] | None) -> Iterator[Gap]:
     for source in moves.before.containing(b"import", family="python").items:
         if dotted_names.loads_by_name(source):
             spans = dotted_names.computed_imports(source, moves.facts(source), *names)
-            yield from (Gap("computed_import", place(source, span.start)) for span in spans)
+            yield from (Gap("computed_import", (source.place(span.start),)) for span in spans)
 
 
 def rebased(moves: Moves, source: Source) -> Source:

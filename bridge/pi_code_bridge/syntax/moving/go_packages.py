@@ -19,7 +19,7 @@ from ..imports.spelling import relative, resolved
 from ..modules import WHOLE, Imported, add_import, edited, statements, uses, without_unused_imports
 from ..modules.go import package_name, usual_name
 from ..names import is_legal_name, occurrences
-from .moves import Moves, place
+from .moves import Moves
 
 _CONSTRAINT = re.compile(
     r"(_(aix|android|darwin|dragonfly|freebsd|illumos|ios|js|linux|netbsd|openbsd|plan9|solaris|wasip1|windows))?"
@@ -77,7 +77,7 @@ def _is_free(moves: Moves, source: Source, name: str) -> bool:
 def _check_internal(moves: Moves, source: Source, offset: int, folder: str) -> None:
     home, mark, _ = (folder + os.sep).rpartition(f"{os.sep}internal{os.sep}")
     if mark and is_inside(home, moves.before.root) and not is_inside(moves.of(source.path), home):
-        moves.gaps.append(Gap("import_not_allowed", place(source, offset)))
+        moves.gaps.append(Gap("import_not_allowed", (source.place(offset),)))
 
 
 def after_folder_move(moves: Moves, source: Source) -> Source:
@@ -93,7 +93,7 @@ def after_folder_move(moves: Moves, source: Source) -> Source:
         if (path := import_path(moves.after, moves.of(folder))) == entry.imported.module or moves.of(folder) == folder:
             continue
         if not path:
-            moves.gaps.append(Gap("import_not_spelled", place(source, entry.span.start)))
+            moves.gaps.append(Gap("import_not_spelled", (source.place(entry.span.start),)))
             continue
         edits.append(TextEdit(entry.module_span, path.encode()))
         if folder == moves.old and new_name != old_name and entry.span.start + 1 == entry.module_span.start:

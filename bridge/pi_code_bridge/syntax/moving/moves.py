@@ -59,10 +59,6 @@ class Moves:
         return content if isinstance(content, Source) else None
 
 
-def place(source: Source, offset: int) -> tuple[str]:
-    return (f"{source.path}:{source.line_of(offset)}",)
-
-
 def gathered(gaps: Iterable[Gap]) -> tuple[Gap, ...]:
     """One of each kind and subject, with all the places."""
     places: dict[Gap, dict[str, None]] = {}

@@ -11,7 +11,7 @@ from ...core.source import Source, Span
 from ...workspace.languages import family_of
 from ...workspace.paths import ancestors, is_documentation, is_inside
 from ..imports.spelling import dot_relative, relative
-from .moves import Moves, place
+from .moves import Moves
 
 _PROGRAMS = ("python", "javascript", "go", "c", "cpp", "rust", "java", "kotlin", "ruby", "php", "csharp", "swift")
 _PATH_BYTES = rb"[\w@.+~/\x80-\xff-]"
@@ -162,7 +162,7 @@ class PathStrings:
         text = (dot_relative if path.startswith(".") and "/" in path else relative)(new, new_base)
         is_unsure = is_from_cwd and new_base != base and not path.startswith(".")
         if is_unsure or (directive and directive["embed"] and text.startswith("..")):
-            moves.gaps.append(Gap("path_left", place(self._source, span.start)))
+            moves.gaps.append(Gap("path_left", (self._source.place(span.start),)))
             return None
         return text + "/" if path.endswith("/") else text
 
@@ -177,7 +177,7 @@ class PathStrings:
         base, new = matching[0].removesuffix(ending), moves.of(matching[0])
         if is_inside(new, base):
             return relative(new, base)
-        moves.gaps.append(Gap("path_left", place(self._source, span.start)))
+        moves.gaps.append(Gap("path_left", (self._source.place(span.start),)))
         return None
 
     def _anchored(self) -> Iterator[TextEdit]:
@@ -194,7 +194,7 @@ class PathStrings:
             first = re.compile(rb"""["'`](/?)([^"'`$%{*\n]*)""").search(source.data, start, line.end)
             if not first or (b"with_name(" in text and base != new_base):
                 if moves.of(base) != new_base:
-                    moves.gaps.append(Gap("depends_on_place", place(source, anchor.start()), anchor[0].decode()))
+                    moves.gaps.append(Gap("depends_on_place", (source.place(anchor.start()),), anchor[0].decode()))
                 continue
             span, path = Span(*first.span(2)), os.fsdecode(first[2])
             self._done.append(span)
@@ -220,7 +220,7 @@ class PathStrings:
                 return pattern.fullmatch(relative(path, folder)) is not None
 
             if any(finds(old, self._folder) and not finds(new, self._new_folder) for old, new in moves.files.items()):
-                moves.gaps.append(Gap("pattern_misses", place(source, span.start)))
+                moves.gaps.append(Gap("pattern_misses", (source.place(span.start),)))
 
 
 def _glob(text: str) -> re.Pattern[str]:

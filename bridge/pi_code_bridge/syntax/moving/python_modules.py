@@ -12,7 +12,7 @@ from ..imports import layout_of
 from ..imports.spelling import Example, dotted, is_package, module_place, resolved
 from ..modules import WHOLE, Entry, Imported, Statement, add_import, edited, remove_import, statements, uses
 from ..names import occurrences
-from .moves import Moves, place
+from .moves import Moves
 
 
 def place_after(moves: Moves, old: str) -> str:
@@ -107,7 +107,7 @@ def _respelled(moves: Moves, source: Source, entry: Entry) -> Imported:
     if (name := dotted(moves.after, importer, new, like)) and names_module and not name.strip("."):
         name = dotted(moves.after, importer, new, Example())
     if not name:
-        moves.gaps.append(Gap("import_not_spelled", place(source, entry.span.start)))
+        moves.gaps.append(Gap("import_not_spelled", (source.place(entry.span.start),)))
         return imported
     if not names_module:
         return imported._replace(
@@ -157,7 +157,7 @@ def _qualified_uses(moves: Moves, source: Source) -> tuple[list[TextEdit], list[
         name = dotted(moves.after, moves.of(source.path), new, Example() if like.module.startswith(".") else like)
         top = (name or "").partition(".")[0]
         if not name or use.exported or (top not in roots and _is_taken(moves, source, top)):
-            moves.gaps.append(Gap("import_not_spelled", place(source, use.span.start)))
+            moves.gaps.append(Gap("import_not_spelled", (source.place(use.span.start),)))
             continue
         edits.append(
             TextEdit(Span(use.span.start, use.members[len(names) - 1].end if names else use.span.end), name.encode())

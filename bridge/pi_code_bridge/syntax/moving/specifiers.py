@@ -11,7 +11,7 @@ from ...core.symbols import Import
 from ...workspace.paths import is_inside
 from ..imports import possible_targets, resolve_import
 from ..imports.spelling import Example, dot_relative, relative, resolved, spelled
-from .moves import Moves, place
+from .moves import Moves
 
 # Calls and declarations that take a module's name, and imports in documentation types.
 _NAMES_A_MODULE = re.compile(
@@ -49,13 +49,13 @@ def node_edits(moves: Moves, source: Source) -> Iterator[TextEdit]:
             if respelled := spelled(moves.after, importer, moves.of(target), Example(module, target)):
                 yield TextEdit(span, respelled.encode())
             else:
-                moves.gaps.append(Gap("import_not_spelled", place(source, span.start)))
+                moves.gaps.append(Gap("import_not_spelled", (source.place(span.start),)))
         elif module.startswith("."):  # of a file that is ignored, or yet to be generated
             named = os.path.normpath(os.path.join(os.path.dirname(source.path), module))
             if os.path.normpath(os.path.join(os.path.dirname(importer), module)) != moves.of(named):
                 yield TextEdit(span, dot_relative(moves.of(named), os.path.dirname(importer)).encode())
         elif any(path in moves.files for path in possible_targets(moves.before, source, Import(module, (), span))):
-            moves.gaps.append(Gap("imports_unresolved", place(source, span.start)))
+            moves.gaps.append(Gap("imports_unresolved", (source.place(span.start),)))
 
 
 def include_edits(moves: Moves, source: Source) -> Iterator[TextEdit]:
@@ -78,7 +78,7 @@ def include_edits(moves: Moves, source: Source) -> Iterator[TextEdit]:
         elif is_inside(new, moves.of(base)):
             text = relative(new, moves.of(base))
         elif is_bracketed:
-            moves.gaps.append(Gap("import_not_spelled", place(source, span.start)))
+            moves.gaps.append(Gap("import_not_spelled", (source.place(span.start),)))
             continue
         else:
             text = relative(new, new_folder)

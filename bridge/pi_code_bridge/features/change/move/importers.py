@@ -12,7 +12,6 @@ from ....syntax.modules import EVERY, Imported, Statement, add_import, edited, r
 from ....syntax.modules.text import note_after
 from ....syntax.modules.top_level import TopLevel
 from ....syntax.moving import symbol_text
-from ....syntax.moving.moves import place
 from ....workspace.files import Snapshot
 from ....workspace.languages import family_of
 from .takings import Taking
@@ -78,7 +77,7 @@ class Importers:
                 edits += self._in_destination(taking, imported)
                 replaced |= {imported: None} if taking.how == "import" else {}
             elif not (module := self.module_for(source, imported)):
-                self.gaps.append(Gap("import_not_spelled", place(source, taking.name.start)))
+                self.gaps.append(Gap("import_not_spelled", (source.place(taking.name.start),)))
             elif taking.how == "member":
                 is_local = not all(one.top for one in _holding(source, imported))
                 planned = [one for one in added if not is_local and all(s.top for s in _holding(source, added[one]))]
@@ -151,7 +150,7 @@ class Importers:
             return [TextEdit(span, local.encode()) for span in spans]
         if taking.how == "member" and taking.name.start == taking.module.end + 1 and not taking.replaces:
             return [TextEdit(Span(taking.module.start, taking.name.start), b"")]
-        self.gaps.append(Gap("import_not_spelled", place(source, taking.name.start)))
+        self.gaps.append(Gap("import_not_spelled", (source.place(taking.name.start),)))
         return []
 
 

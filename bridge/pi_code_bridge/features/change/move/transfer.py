@@ -15,7 +15,7 @@ from ....syntax.modules import WHOLE, Imported, Use, without_unused_imports
 from ....syntax.modules.text import replacement
 from ....syntax.modules.top_level import TopLevel, without_items
 from ....syntax.moving import conventions, files, symbol_text
-from ....syntax.moving.moves import Moves, place, with_files
+from ....syntax.moving.moves import Moves, with_files
 from ....syntax.moving.python_modules import new_packages
 from ....syntax.moving.specifiers import mocked_modules
 from ....workspace.languages import family_of, language_of
@@ -212,16 +212,16 @@ class Transfer:
             for taking in takings:
                 if taking.replaces and name in cargo.staying_uses:
                     if has_other_readers:
-                        self.gaps.append(Gap("patch_is_split", place(taking.source, taking.name.start), name))
+                        self.gaps.append(Gap("patch_is_split", (taking.source.place(taking.name.start),), name))
                 elif not is_offered or taking.source.path == self._new:
                     yield taking
                 elif taking.replaces and name in cargo.uses:
-                    self.gaps.append(Gap("patch_is_split", place(taking.source, taking.name.start), name))
+                    self.gaps.append(Gap("patch_is_split", (taking.source.place(taking.name.start),), name))
         shared = (*cargo.needs, *(one.bound for one in top_imports(self._old) if one.bound in cargo.uses))
         for name in dict.fromkeys(shared):
             for taking in (one for one in self.takings.of(name) if one.replaces):
                 if name in cargo.staying_uses or (name in cargo.needs and self._top.HAS_LIVE_BINDINGS):
-                    self.gaps.append(Gap("patch_is_split", place(taking.source, taking.name.start), name))
+                    self.gaps.append(Gap("patch_is_split", (taking.source.place(taking.name.start),), name))
                 else:
                     yield taking
 
@@ -293,7 +293,7 @@ class Transfer:
         for item in cargo.items:
             for found in self._top.ABOUT_ITS_MODULE.finditer(old.data, *item.span):
                 if facts.in_code(found.start()):
-                    yield Gap("depends_on_place", place(old, found.start()), found[0].decode())
+                    yield Gap("depends_on_place", (old.place(found.start()),), found[0].decode())
         if not self._existing and conventions.has_role(self._new):
             yield Gap("found_by_place", (self._new,))
         if conventions.is_application_file(old.path) and not is_inside(self._new, os.path.dirname(old.path)):
@@ -302,10 +302,10 @@ class Transfer:
         for item in calls if not cargo.needs and any(self.takings.of(name) for name in cargo.names) else ():
             passed = {use.name for use in self._contents.uses[item] if not use.called and not use.members}
             for name in filter(self._is_function_or_type, sorted(passed.intersection(cargo.names))):
-                yield Gap("runs_on_import", place(old, item.start), name)
+                yield Gap("runs_on_import", (old.place(item.start),), name)
         word = os.fsencode(os.path.basename(old.path).partition(".")[0])
         is_exported = any(self._top.public_names(old, name) for name in cargo.names)
         for source in snapshot.containing(word, family=family_of(old.path)).items if is_exported else ():
             for span in mocked_modules(source) if self._top.HAS_LIVE_BINDINGS else ():
                 if resolved(snapshot, source.path, source.text(span)) == old.path:
-                    yield Gap("module_is_mocked", place(source, span.start))
+                    yield Gap("module_is_mocked", (source.place(span.start),))
