@@ -28,7 +28,10 @@ from pi_code_bridge.workspace.paths import is_built, is_documentation, is_sample
 from support.bridge import Bridge
 from support.files import commit_all, git
 
-FAILURE = re.compile(r"^(?:FAIL|ERROR|FAILED|--- FAIL|not ok|panic:|\w+Error\b|\S+: error\b|\S+\.go:\d+:\d+:).*", re.M)
+# `FAILED (errors=1)` sums up, and would change when a test begins to pass.
+FAILURE = re.compile(
+    r"^(?!FAILED \()(?:FAIL|ERROR|--- FAIL|not ok|panic:|\w+Error\b|\S+: error\b|\S+\.go:\d+:\d+:).*", re.M
+)
 NUMBERS = re.compile(r"\d+(\.\d+)?")
 BLIND = "a judge stopped without naming a failure"
 TESTS_PER_NAME = 4
@@ -45,7 +48,7 @@ def arguments():
         required=True,
         help="a shell command; {tests} becomes the modules under tests/ that are edited or name a drawn symbol",
     )
-    parser.add_argument("--without", default="(?!)", help="a pattern for the modules to leave out of {tests}")
+    parser.add_argument("--without", default="(?!)", help="a pattern for modules that are known not to run here")
     parser.add_argument("--count", type=int, default=30)
     parser.add_argument("--seed", type=int, default=1)
     return parser.parse_args()
@@ -88,20 +91,33 @@ def naming(project, target):
 def labels(paths, without):
     paths = (path for path in paths if not re.search(without, path))
     tests = (Path(path) for path in paths if re.fullmatch(r"tests/(\w+/)*test\w*\.py", path))
-    return " ".join(sorted({".".join(path.with_suffix("").parts[1:]) for path in tests}))
+    return sorted({".".join(path.with_suffix("").parts[1:]) for path in tests})
 
 
-def failures(project, judges, commit):
+def runnable(judge, modules):
+    """The modules without those that stop the runner, as for want of a database, and the failures that they have."""
+    found = judge(modules)
+    if BLIND not in found or not modules:
+        return modules, found
+    if len(modules) == 1:
+        print("  cannot run here:", *modules)
+        return [], Counter()
+    middle = len(modules) // 2
+    (first, early), (second, late) = runnable(judge, modules[:middle]), runnable(judge, modules[middle:])
+    return first + second, early + late
+
+
+def failures(project, judges, modules, commit):
     """Without their numbers, since lines move."""
     git(project, "checkout", "-qf", commit)
     found, env = Counter(), os.environ | {"PYTHONDONTWRITEBYTECODE": "1"}
     for judge in judges:
-        ran = subprocess.run(judge, shell=True, cwd=project, env=env, capture_output=True, text=True, errors="replace")
+        line = judge.replace("{tests}", " ".join(modules))
+        ran = subprocess.run(line, shell=True, cwd=project, env=env, capture_output=True, text=True, errors="replace")
         lines = [NUMBERS.sub("", line[0]) for line in FAILURE.finditer(ran.stdout + ran.stderr)]
         found.update(lines)
         if ran.returncode and not lines:
             found[BLIND] += 1
-        found[f"{judge[:60]} exits with {ran.returncode}"] += 1
         print(f"  judged {commit[:8]}:", (ran.stdout + ran.stderr).strip()[-160:].replace("\n", " | "), flush=True)
     git(project, "clean", "-qfd")
     return found
@@ -170,13 +186,16 @@ def main(options):
         undone = undo(bridge, inverses, outcomes) if inverses else start
         bridge.close()
 
-        tests = labels([*edited, *(path for _, _, paths in made for path in paths)], options.without)
-        judges = [judge.replace("{tests}", tests) for judge in options.judge]
+        picks_tests = any("{tests}" in judge for judge in options.judge)
+        named = labels([*edited, *(path for _, _, paths in made for path in paths)], options.without)
+        tests, before = runnable(
+            lambda some: failures(project, options.judge, some, start), named if picks_tests else []
+        )
 
         def judge(one):
-            return failures(project, judges, one)
+            return failures(project, options.judge, tests, one)
 
-        if BLIND in (before := judge(start)):
+        if BLIND in before or (picks_tests and not tests):
             outcomes["NOT JUDGED"] += 1
         for one, added in culprits(judge, commits, before, judge(commits[-1])) if made else ():
             outcomes["BROKE"] += 1
