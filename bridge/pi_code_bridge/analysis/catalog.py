@@ -11,6 +11,7 @@ import anyio
 
 from ..core.found import Found
 from ..core.gaps import Gap
+from ..core.scopes import Scopes
 from ..core.source import Source
 from ..core.symbols import Facts
 from ..index.builder import Builder, Built
@@ -20,13 +21,13 @@ from ..index.record import Record
 from ..syntax import extract
 from ..syntax.names import occurrences, whole_words
 from ..syntax.surroundings import may_bind
-from ..syntax.usage import bindings_at, whole_usage
+from ..syntax.usage import bindings_at, uses_at, whole_usage
 from ..workspace.context import Context, Workspace, concurrently, in_thread
 from ..workspace.files import Snapshot
 from ..workspace.paths import is_inside
 from .index_child import parsed_record
 
-_DECODED_BYTES = 32 << 20  # roughly, of facts held as objects
+_DECODED_BYTES = 48 << 20  # roughly, of facts held as objects
 _USAGES = 8192
 _BYTES_PER_SYMBOL = 750
 _EAGER_TEXT_BYTES = 32 << 20
@@ -68,11 +69,12 @@ class Catalog:
         self.records = Builder(workspace, FACTS, lambda source: Record.of(self.facts(source)))
         self.index = lru_cache(maxsize=4)(Index)
         self.usage = lru_cache(maxsize=_USAGES)(whole_usage)  # of a file, within a tuple of spans
+        self.uses = lru_cache(maxsize=_USAGES)(uses_at)
         self.bindings = lru_cache(maxsize=_USAGES)(bindings_at)
         self.occurrences = lru_cache(maxsize=_USAGES)(occurrences)
         self.whole_words = lru_cache(maxsize=_USAGES)(whole_words)
         self.binding_spans = lru_cache(maxsize=_USAGES)(may_bind)
-        self._decoded: OrderedDict[str, tuple[Source, Facts, int]] = OrderedDict()
+        self._decoded: OrderedDict[str, tuple[Source, Scopes, int]] = OrderedDict()
         self._decoded_bytes = 0
         self._decoded_lock = threading.Lock()
         self._scheduled = False
@@ -81,20 +83,23 @@ class Catalog:
 
     def facts(self, source: Source) -> Facts:
         """May parse, so it belongs in a thread."""
+        return self.scopes(source).facts
+
+    def scopes(self, source: Source) -> Scopes:
         with self._decoded_lock:
-            if (known := self._decoded.get(source.path)) and known[0] == source:
+            if (known := self._decoded.get(source.path)) and (known[0] is source or known[0] == source):
                 self._decoded.move_to_end(source.path)
                 return known[1]
         record = self.records.known(source) or self.records.store.load([source]).get(source)
         facts = record.facts() if record else extract.facts(source)
-        size = len(source.data) + _BYTES_PER_SYMBOL * (1 + len(facts.symbols) + len(facts.imports))
+        scopes, size = Scopes(facts), _BYTES_PER_SYMBOL * (1 + len(facts.symbols) + len(facts.imports))
         with self._decoded_lock:
             replaced = self._decoded.pop(source.path, None)
-            self._decoded[source.path] = source, facts, size
+            self._decoded[source.path] = source, scopes, size
             self._decoded_bytes += size - (replaced[2] if replaced else 0)
             while self._decoded_bytes > _DECODED_BYTES and len(self._decoded) > 1:
                 self._decoded_bytes -= self._decoded.popitem(last=False)[1][2]
-        return facts
+        return scopes
 
     def definers(self, snapshot: Snapshot, name: str, scope: str | None) -> Found[Source]:
         """See `may_define`. It belongs in a thread."""

@@ -1,12 +1,12 @@
 """What a name means where it stands, by definitions and imports alone. Every method belongs in a thread."""
 
 import os
-from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from ..core.found import unique
+from ..core.scopes import Scopes as Scopes
 from ..core.source import Source, Span
 from ..core.symbols import (
     CALLABLE_KINDS,
@@ -14,7 +14,6 @@ from ..core.symbols import (
     OPTION_KINDS,
     TYPE_KINDS,
     VALUE_KINDS,
-    Facts,
     Import,
     Symbol,
     Target,
@@ -45,38 +44,11 @@ class External(NamedTuple):
 Meaning = Target | Module | External
 
 
-class Scopes:
-    """One file's definitions by name, and which of them holds which."""
-
-    def __init__(self, facts: Facts) -> None:
-        self.facts = facts
-        self.named: dict[str, list[Symbol]] = defaultdict(list)
-        self._holders: dict[Span, Symbol] = {}
-        around: list[Symbol] = []
-        for symbol in facts.symbols:
-            self.named[symbol.name].append(symbol)
-            del around[symbol.depth :]
-            if around:
-                self._holders[symbol.name_span] = around[-1]
-            around.append(symbol)
-
-    def holder(self, symbol: Symbol) -> Symbol | None:
-        return self._holders.get(symbol.name_span)
-
-    def at(self, offset: int) -> list[Symbol]:
-        """The definitions around an offset, innermost first."""
-        around, symbol = [], self.facts.enclosing(offset)
-        while symbol:
-            around.append(symbol)
-            symbol = self.holder(symbol)
-        return around
-
-
 class Namespaces:
     def __init__(self, catalog: Catalog, snapshot: Snapshot) -> None:
         self.catalog = catalog
         self.snapshot = snapshot
-        self.scopes = lru_cache(maxsize=1024)(lambda source: Scopes(catalog.facts(source)))
+        self.scopes = catalog.scopes
         self.definitions = lru_cache(maxsize=256)(self._definitions)
         self.in_module = lru_cache(maxsize=4096)(lambda module, name: self._in_module(module, name, Span(0, 0), set()))
         self._packages: dict[tuple[str, str], str] = {}
@@ -201,7 +173,7 @@ class Namespaces:
         return []
 
     def imported_names(self, source: Source) -> set[str]:
-        return {there for statement in self.scopes(source).facts.imports for there, _ in statement.names}
+        return self.scopes(source).imported_names
 
     def may_be_ours(self, imported: str) -> bool:
         """An import that is not resolved, but starts like a relative path, an alias or one of the project's folders."""

@@ -57,6 +57,14 @@ class Access(NamedTuple):
     receiver: Chain
 
 
+class Use(NamedTuple):
+    """How a name stands in the code."""
+
+    receiver: Chain = ()  # empty for a bare name
+    call: Call | None = None
+    is_label: bool = False
+
+
 class Binding(NamedTuple):
     """A place that gives a name a value or a type. A name has one for each such place."""
 

@@ -1,6 +1,7 @@
 """Reads calls, with their receivers and arguments."""
 
 import re
+from collections.abc import Container
 
 from tree_sitter import Node
 
@@ -12,15 +13,16 @@ from .scan import Scan
 _MAX_CALLEE = 120
 
 
-def calls_in(scan: Scan, implied: bool) -> list[Call]:
-    """In source order. Of the patterns that match one name, the first wins.
+def calls_in(scan: Scan, implied: bool, named: Container[Span] | None = None) -> list[Call]:
+    """In source order; with `named`, only those of these names. Of the patterns that match one name, the first wins.
 
     An `implied` call is one that is not written as a call, such as that of a bare decorator.
     """
     found = scan.found["name"] + scan.found["implied"] if implied else scan.found["name"]
     ignored = {span_of(captures["name"][0]) for captures in scan.found["ignore"]}
     by_name = {span_of(captures["name"][0]): captures for captures in reversed(found)}
-    return [_call(scan, name, by_name[name]) for name in sorted(by_name) if name not in ignored]
+    wanted = (name for name in sorted(by_name) if name not in ignored and (named is None or name in named))
+    return [_call(scan, name, by_name[name]) for name in wanted]
 
 
 def _call(scan: Scan, name: Span, captures: Nodes) -> Call:

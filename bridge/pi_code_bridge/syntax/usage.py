@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from ..core.source import Source, Span
-from ..core.usage import UNKNOWN, Access, Binding, Chain, Signature, Usage
+from ..core.usage import UNKNOWN, Access, Binding, Chain, Signature, Usage, Use
 from .bindings import bindings
 from .calls import calls_in
 from .embedded import code_language, layout_of
@@ -12,6 +12,7 @@ from .expressions import span_of
 from .extract import require_reported
 from .parsing import Unparsed
 from .scan import Scan, Scope
+from .surroundings import is_qualified
 
 _TASK = "tell what the names mean"
 _SIGNATURE_PARTS = frozenset({"name", "parameters", "sole"})
@@ -30,7 +31,7 @@ def usage(source: Source, within: Sequence[Span] | None = None) -> Usage:
             calls=tuple(calls_in(scan, implied=True)),
             accesses=_accesses(scan),
             bindings=tuple(bindings(scan)),
-            labels=tuple(sorted({span_of(captures["label"][0]) for captures in scan.found["label"]})),
+            labels=tuple(sorted(_labels(scan))),
         )
         return _with_markup(scan, found)
     except Unparsed as error:
@@ -54,6 +55,33 @@ def bindings_at(source: Source, within: Sequence[Span]) -> tuple[Binding, ...]:
     except Unparsed as error:
         require_reported(source, _TASK, str(error))
     return ()
+
+
+def uses_at(source: Source, names: Sequence[Span]) -> dict[Span, Use]:
+    """How each of these names is used, at less cost than all of `whole_usage`."""
+    found, language = Usage(), code_language(source)
+    try:
+        if language:
+            scan = Scan(source, language, names)
+            calls = calls_in(scan, implied=True, named=set(names))
+            is_all_known = len(calls) == len(names) and all(call.receiver for call in calls)
+            accesses = () if is_all_known else _accesses(scan)
+            found = _with_markup(scan, Usage(calls=tuple(calls), accesses=accesses, labels=tuple(_labels(scan))))
+    except Unparsed as error:
+        require_reported(source, _TASK, str(error))
+    by_name, receivers, labels = {call.name_span: call for call in found.calls}, dict(found.accesses), set(found.labels)
+    uses = {}
+    for name in names:
+        call = by_name.get(name)
+        receiver = (call.receiver if call else ()) or receivers.get(name, ())
+        if not receiver and is_qualified(source, name):
+            receiver = (UNKNOWN,)
+        uses[name] = Use(receiver, call, name in labels)
+    return uses
+
+
+def _labels(scan: Scan) -> set[Span]:
+    return {span_of(captures["label"][0]) for captures in scan.found["label"]}
 
 
 def _with_markup(scan: Scan, found: Usage) -> Usage:

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Sequence
 
 from ...core.source import Location, Source, Span
 from ...core.symbols import TYPE_KINDS, Target
-from ...core.usage import SELF, SUPER, UNKNOWN
+from ...core.usage import SELF, SUPER, Use
 from ...syntax.invocations import initialization
 from ...syntax.shorthand import import_taken_apart
-from ...syntax.surroundings import is_attachment, is_item_of_attribute, is_qualified, is_shorthand, names_package
+from ...syntax.surroundings import is_attachment, is_item_of_attribute, is_shorthand, names_package
 from ...workspace.context import Context
 from ...workspace.paths import is_built, is_installed, is_stub, is_test
 from ..inference import Foreign, Inference, Inherited, Instance, Value
@@ -30,7 +30,7 @@ class Judge:
         self._ctx = ctx
         self._matches: dict[Key, Occurrence] = {}
         self._spans: dict[Source, list[Span]] = defaultdict(list)
-        self._sites: dict[Source, dict[Span, Site]] = {}
+        self._uses: dict[Source, dict[Span, Use]] = {}
         self._inferred: dict[Key, Verdict | None] = {}
         self.add(matches)
 
@@ -38,25 +38,17 @@ class Judge:
         for match in matches:
             self._matches[key_of(match.location)] = match
             self._spans[match.location.source].append(match.location.span)
-            self._sites.pop(match.location.source, None)
+            self._uses.pop(match.location.source, None)
 
     def site(self, match: Occurrence) -> Site:
         """Parses its file, once for all the matches in it."""
         source, span = match.location
-        if source not in self._sites:
-            usage = self.namespaces.catalog.usage(source, tuple(self._spans[source]))
-            receivers = {access.name_span: access.receiver for access in usage.accesses}
-            calls, labels = {call.name_span: call for call in usage.calls}, set(usage.labels)
-            self._sites[source] = {}
-            for one in self._spans[source]:
-                other, call = self._matches[source.path, one.start], calls.get(one)
-                if not call and self.subject.target.symbol.kind == "constructor" and not other.defines:
-                    call = initialization(source, one)
-                receiver = (call.receiver if call else ()) or receivers.get(one, ())
-                if not receiver and is_qualified(source, one):
-                    receiver = (UNKNOWN,)
-                self._sites[source][one] = Site(other, receiver, call, one in labels)
-        return self._sites[source][span]
+        if source not in self._uses:
+            self._uses[source] = self.namespaces.catalog.uses(source, tuple(self._spans[source]))
+        receiver, call, is_label = self._uses[source][span]
+        if not call and self.subject.target.symbol.kind == "constructor" and not match.defines:
+            call = initialization(source, span)
+        return Site(match, (call.receiver if call else ()) or receiver, call, is_label)
 
     def definition(self, match: Occurrence) -> Verdict | None:
         """Of a match that defines something."""
@@ -132,19 +124,13 @@ class Judge:
 
     def _elsewhere(self, end: Location) -> Verdict | None:
         """One package of a workspace may see another through its build output or stubs, not through its source."""
-        path, symbols = self._ctx.project_path(end.path), self.namespaces.scopes(end.source).named.get(end.text, ())
-        symbol = next((one for one in symbols if one.name_span == end.span), None)
-        is_ours = path != end.path and not is_installed(path)
-        if (
-            is_ours
-            and (is_built(path) or is_stub(path))
-            and symbol
-            and symbol.qualified == self.subject.target.symbol.qualified
-        ):
-            return None
-        if not is_ours and self.subject.stands_in_for_libraries:
-            return Row("possible")
-        return Other("symbol" if is_ours else "library", symbol.qualified if symbol else "")
+        path = self._ctx.project_path(end.path)
+        if path == end.path or is_installed(path):
+            return Row("possible") if self.subject.stands_in_for_libraries else Other("library")
+        symbols = self.namespaces.scopes(end.source).named.get(end.text, ())
+        name = next((one.qualified for one in symbols if one.name_span == end.span), "")
+        is_copy = (is_built(path) or is_stub(path)) and name == self.subject.target.symbol.qualified
+        return None if is_copy else Other("symbol", name)
 
     def by_inference(self, match: Occurrence) -> Verdict | None:
         if (key := key_of(match.location)) not in self._inferred:
@@ -205,7 +191,7 @@ class Judge:
         source, span = site.match.location
         if self.subject.target.symbol.kind != "field":
             return Other("label")
-        calls = self.namespaces.catalog.usage(source, tuple(self._spans[source])).calls
+        calls = self.namespaces.catalog.usage(source, (span,)).calls
         for call in (call for call in calls if any(one.span.start == span.start for one in call.arguments)):
             chain = (*call.receiver, call.name)
             for length, certainty in ((len(chain), Row("confirmed")), (1, Row("likely"))):

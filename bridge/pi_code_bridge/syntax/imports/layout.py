@@ -85,10 +85,8 @@ class Layout:
     def first(self, folders: Iterable[str], module: str, forms: list[str]) -> list[str]:
         """The first file that the module is, in any of its forms, in one of the folders."""
         for folder in folders:
-            head, tail = os.path.split(os.path.normpath(os.path.join(folder, module)))
-            for form in forms:
-                if (path := self.real(os.path.join(head, form.format(tail).replace("/", os.sep)))) in self.entries:
-                    return [path]
+            if path := self.once(_file_of, folder, module, *forms):
+                return [path]
         return []
 
     def real(self, path: str) -> str:
@@ -104,6 +102,12 @@ class Layout:
             if folders := [f for f in folders if anywhere or f == self.root or os.path.basename(f) in _SEARCH_FOLDERS]:
                 return [closest(near, folders) + ending]
         return []
+
+
+def _file_of(layout: Layout, folder: str, module: str, *forms: str) -> str:
+    head, tail = os.path.split(os.path.normpath(os.path.join(folder, module)))
+    paths = (layout.real(os.path.join(head, form.format(tail).replace("/", os.sep))) for form in forms)
+    return next((path for path in paths if path in layout.entries), "")
 
 
 def _folders_holding(layout: Layout, ending: str) -> list[str]:
