@@ -6,7 +6,9 @@ import tomllib
 import zlib
 from array import array
 from collections import Counter
+from collections.abc import Sequence
 from functools import lru_cache
+from itertools import compress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -19,6 +21,9 @@ MAX_RANKED_BYTES = 2 << 20
 _MINIFIED_LINE_BYTES = 300  # on average
 _MAX_WORD_BYTES = 80  # a longer one is data
 _MAX_REMEMBERED = 60_000
+_SIGNATURE_BYTES = 512
+_BIT_SHIFT = 29  # a term's top three bits choose the bit, and its lowest the byte
+_WITH_BIT = [bytes(byte >> bit & 1 for byte in range(256)) for bit in range(8)]
 _SEPARATE = bytes(code if code > 127 or chr(code).isalnum() or code == ord("_") else 32 for code in range(256))
 _UNSPACED = "\u3040-\u9fff"  # scripts without spaces, where each character is a word
 _PART = re.compile(rf"[A-Z]{{2,}}s(?![a-z])|[A-Z]+(?![a-z])|[{_UNSPACED}]|[A-Z]?[^\W\d_A-Z{_UNSPACED}]+|\d+")
@@ -64,11 +69,20 @@ class _WordTerms(dict[bytes, bytes]):
             return b""
         if len(self) > _MAX_REMEMBERED:
             self.clear()
-        parts = parts_of(word.decode(errors="replace"))
-        # Whole words are mostly seen once, and would push the parts out of the cache.
-        whole = term.__wrapped__("".join(parts)) if len(parts) > 1 else b""
-        terms = self[word] = whole + b"".join(map(term, parts))
+        terms = b"".join(map(_of_piece, word.split(b"_")))
+        if len(terms) > TERM_BYTES:
+            text = word.decode(errors="replace")
+            whole = text.replace("_", "").lower() if text.isascii() else "".join(parts_of(text))
+            # Whole words are mostly seen once, and would push the parts out of the cache.
+            terms = term.__wrapped__(whole) + terms
+        self[word] = terms
         return terms
+
+
+@lru_cache(maxsize=1 << 14)
+def _of_piece(piece: bytes) -> bytes:
+    """What stands between two underscores recurs far more often than the word."""
+    return b"".join(map(term, parts_of(piece.decode(errors="replace"))))
 
 
 _of_word = _WordTerms().__getitem__
@@ -89,6 +103,7 @@ class Bag(NamedTuple):
     terms: bytes
     counts: bytes  # two bytes each
     size: int
+    signature: bytes  # a Bloom filter of the terms, with one hash
     ranked: bool = True  # false for a minified or oversized file, whose bag is empty
 
     def frequency(self, wanted: bytes) -> int:
@@ -96,7 +111,22 @@ class Bag(NamedTuple):
         return 0 if at < 0 else int.from_bytes(self.counts[at : at + 2], sys.byteorder)
 
 
-UNRANKED = Bag(b"", b"", 0, ranked=False)
+UNRANKED = Bag(b"", b"", 0, b"", ranked=False)
+
+
+class Signatures:
+    """Those of many bags, side by side, so that a term is looked for only in the bags that may have it."""
+
+    def __init__(self, bags: Sequence[Bag]) -> None:
+        self._bags = bags
+        self._rows = b"".join(bag.signature for bag in bags)
+
+    def frequencies(self, wanted: bytes) -> dict[int, int]:
+        """By the place of each bag that has the term."""
+        number = int.from_bytes(wanted, sys.byteorder)
+        marks = self._rows[number % _SIGNATURE_BYTES :: _SIGNATURE_BYTES].translate(_WITH_BIT[number >> _BIT_SHIFT])
+        suspects = compress(enumerate(self._bags), marks)
+        return {at: times for at, bag in suspects if (times := bag.frequency(wanted))}
 
 
 def bag_of(source: Source) -> Bag:
@@ -106,4 +136,7 @@ def bag_of(source: Source) -> Bag:
     terms = numbered_terms(data)
     counted = Counter(terms)
     counts = counted.values() if len(terms) <= 0xFFFF else [min(count, 0xFFFF) for count in counted.values()]
-    return Bag(array("I", counted).tobytes(), array("H", counts).tobytes(), len(terms))
+    signature = bytearray(_SIGNATURE_BYTES)
+    for number in counted:
+        signature[number % _SIGNATURE_BYTES] |= 1 << (number >> _BIT_SHIFT)
+    return Bag(array("I", counted).tobytes(), array("H", counts).tobytes(), len(terms), bytes(signature))

@@ -3,6 +3,7 @@
 import io
 import os
 import stat
+import threading
 import time
 import tokenize
 import zlib
@@ -24,6 +25,7 @@ from .paths import is_inside
 
 MAX_FILE_BYTES = 16 << 20
 MAX_TEXT_BYTES = 512 << 20
+_BLOCK_BYTES = 1 << 16
 _SETTLED_NS = 2_000_000_000
 _OPEN_FLAGS = os.O_RDONLY | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)  # a FIFO must not block
 
@@ -45,17 +47,28 @@ _UTF_16 = "UTF-16 text; save it as UTF-8"
 def read_source(path: str) -> Source:
     """The text file as it is on disk now."""
     try:
-        with open(path, "rb", buffering=0, opener=lambda name, _: os.open(name, _OPEN_FLAGS)) as file:
-            status = os.fstat(file.fileno())
-            if not stat.S_ISREG(status.st_mode):
-                raise Unreadable(path, "not a regular file")
-            oversized = status.st_size > MAX_FILE_BYTES
-            data = file.read(8192) if oversized else file.readall()
+        return source_of(path, _stored(path))
     except OSError as error:
         raise Unreadable(path, (error.strerror or str(error)).lower()) from None
-    if oversized and b"\0" not in data:
-        raise Unreadable(path, f"over the limit of {MAX_FILE_BYTES >> 20} MB")
-    return source_of(path, data)
+
+
+def _stored(path: str) -> bytes:
+    """Without a file object, which would double the time that a project takes to read."""
+    file = os.open(path, _OPEN_FLAGS)
+    try:
+        status = os.fstat(file)
+        if not stat.S_ISREG(status.st_mode):
+            raise Unreadable(path, "is a directory" if stat.S_ISDIR(status.st_mode) else "not a regular file")
+        if status.st_size > MAX_FILE_BYTES:
+            if b"\0" in (head := os.read(file, _BLOCK_BYTES)):
+                return head
+            raise Unreadable(path, f"over the limit of {MAX_FILE_BYTES >> 20} MB")
+        data = os.read(file, status.st_size)
+        while more := os.read(file, _BLOCK_BYTES):
+            data += more
+        return data
+    finally:
+        os.close(file)
 
 
 def source_of(path: str, stored: bytes) -> Source:
@@ -150,6 +163,7 @@ class Snapshot:
     def __post_init__(self) -> None:
         self._sources: dict[tuple[str | None, bool], Found[Source]] = {}
         self._reaches: dict[str, Snapshot] = {}
+        self._reading = threading.Lock()  # two threads would keep pace, and read each file twice
 
     def changes_since(self, older: "Snapshot") -> dict[str, Change]:
         if older is self:
@@ -173,7 +187,9 @@ class Snapshot:
                 gaps.append(Gap("scope_not_listed", (scope,)))
             return self._load(inside, family, code, gaps)
         if (family, code) not in self._sources:
-            self._sources[family, code] = self._load(self.entries.values(), family, code, self.gaps)
+            with self._reading:
+                if (family, code) not in self._sources:
+                    self._sources[family, code] = self._load(self.entries.values(), family, code, self.gaps)
         return self._sources[family, code]
 
     def containing(

@@ -27,9 +27,13 @@ class _Formatter(Formatter):
 
 
 @cache
+def _tables() -> list[dict[str, Any]]:
+    return [tomllib.loads(path.read_text("utf-8")) for path in Path(__file__).with_name("wording").glob("*.toml")]
+
+
+@cache
 def wording(section: str) -> dict[str, Any]:
-    tables = (tomllib.loads(path.read_text("utf-8")) for path in Path(__file__).with_name("wording").glob("*.toml"))
-    return {key: value for table in tables for key, value in table.get(section, {}).items()}
+    return {key: value for table in _tables() for key, value in table.get(section, {}).items()}
 
 
 def gap_text(ctx: Context, gap: Gap) -> str:

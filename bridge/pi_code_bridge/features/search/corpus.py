@@ -9,7 +9,7 @@ from ...core.found import Found
 from ...core.source import Source
 from ...index.builder import Builder, Built
 from ...index.kind import RecordKind
-from ...index.terms import UNRANKED, Bag, bag_of, terms_of
+from ...index.terms import UNRANKED, Bag, Signatures, bag_of, terms_of
 from ...workspace.context import Context, in_thread
 from ...workspace.files import Snapshot
 from ...workspace.languages import OTHER_CODE
@@ -32,6 +32,14 @@ class Corpus:
     positions: dict[str, int]
     size: int  # in terms
     unranked: Found[Source]  # minified or oversized, with the gaps of the listing
+
+    @cached_property
+    def signatures(self) -> Signatures:
+        return Signatures(self.bags)
+
+    @cached_property
+    def sizes(self) -> dict[int, int]:
+        return {at: bag.size for at, bag in enumerate(self.bags)}
 
     @cached_property
     def peripheral(self) -> list[bool]:

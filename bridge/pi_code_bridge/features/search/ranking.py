@@ -93,12 +93,10 @@ class Ranking:
         self.question, self.corpus, self._catalog = question, corpus, catalog
         self.shortlist: list[Scored] = []
         self.gaps: list[Gap] = []
-        self.in_text = {
-            wanted: {at: bag.frequency(wanted) for at, bag in enumerate(corpus.bags) if wanted in bag.terms}
-            for wanted in question.words
-        }
+        self.in_text = {wanted: corpus.signatures.frequencies(wanted) for wanted in question.words}
         self.in_paths = {
-            wanted: [at for at, terms in enumerate(corpus.path_terms) if wanted in terms] for wanted in question.words
+            wanted: [at for at, terms in enumerate(corpus.path_terms) if terms.find(wanted) >= 0]
+            for wanted in question.words
         }
         # Rarity among passages, not files: in a small project nearly every file has every common word somewhere.
         passages = [1 + bag.size / _PASSAGE_TERMS for bag in corpus.bags]
@@ -106,8 +104,7 @@ class Ranking:
         present = sum(rarity for wanted, rarity in self.rarity.items() if self.in_text[wanted])
         self.known = present / (sum(self.rarity.values()) or 1)  # how much of the question occurs anywhere
         self._weights = {wanted: rarity / (present or 1) for wanted, rarity in self.rarity.items()}
-        sizes = {at: bag.size for at, bag in enumerate(corpus.bags)}
-        self._text = self._bm25(self.in_text, sizes, saturation=10, length_effect=0.75)
+        self._text = self._bm25(self.in_text, corpus.sizes, saturation=10, length_effect=0.75)
 
     def may_define(self, name: Name) -> list[int]:
         corpus, whole = self.corpus, terms_of(name[-1].encode(errors="replace"))[:TERM_BYTES]

@@ -27,7 +27,7 @@ class Relevance(NamedTuple):
 
 
 # Fitted by tests/bench/search_quality.py --fit. The sum is a log of odds, and below 0 the search abstains.
-WEIGHTS = Relevance(4.0, 3.84, 1.83, -5.66, 2.6, -2.21, 0.32, 2.4, -2.68, -1.04)
+WEIGHTS = Relevance(3.61, 6.1, 1.29, -7.23, 3.07, -2.83, 0.43, 1.49, -2.61, 0.0)
 
 
 def relevance(ranking: Ranking, ranked: list[Scored]) -> Relevance:

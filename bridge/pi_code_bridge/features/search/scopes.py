@@ -38,6 +38,8 @@ async def sources_in(ctx: Context, scopes: Scopes, code: bool = False) -> Found[
             parts.append(await in_thread((await listing(ctx, scope)).sources, scope, None, code))
         else:
             parts.append(Found([await ctx.source(scope)]))
+    if len(parts) == 1:
+        return parts[0]
     found = merged(parts)
     return found.with_items({source.path: source for source in found.items}.values())
 

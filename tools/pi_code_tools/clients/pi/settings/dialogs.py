@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence
 
 from pi_code_bridge.core.errors import BridgeError
 from pi_code_bridge.core.found import Found
-from pi_code_bridge.core.gaps import Gap
 from pi_code_bridge.core.structure import unknown_name
 from pi_code_bridge.workspace.config import Scope, Topic
 from pi_code_bridge.workspace.config_writer import set_values
@@ -55,7 +54,7 @@ def shown_path(ctx: Context, topic: Topic, scope: Scope) -> str:
 
 
 def problems_in(ctx: Context, topic: Topic) -> Found[object]:
-    return Found(gaps=tuple(Gap("wrong_setting", detail=problem) for problem in ctx.config.problems.get(topic, ())))
+    return Found(gaps=tuple(ctx.config.gaps(topic)))
 
 
 async def save(ctx: Context, topic: Topic, scope: Scope, changes: Mapping[tuple[str, ...], object]) -> None:
