@@ -32,8 +32,11 @@ def test_the_answer_says_what_changed_what_was_checked_and_what_remains(bridge):
     assert answer.text == snapshot("""\
 written: rename Cart.total to amount, 2 edits in 1 file [ty]
 shop.py
+  2: def amount(self): ...
+  5: Cart().amount()
 tried in memory: no new errors in 1 file
-`total` remains: 1 Invoice.total, 1 in docs and data; the prose is at README.md:1\
+`total` remains: 1 Invoice.total, 1 in docs and data
+  README.md:1: The total.\
 """)
     assert (answer.details["written"], answer.places) == (True, ["shop.py:2"])
 
@@ -117,3 +120,56 @@ def test_a_bare_name_does_not_mean_a_member_while_something_has_just_that_name(b
     assert change(tools, "rename", "run", "go").details["ambiguous"]
     assert change(tools, "rename", "runner", "driver").places == ["tests/helpers.py:1"]
     assert (project / "result.py").read_text() == source
+
+
+def test_many_edits_are_shown_as_one_line_of_each_shape(bridge):
+    users = {f"f{n}.ts": 'import { tax } from "./lib";\nexport const x = tax();\n' for n in range(10, 22)}
+    files = {"lib.ts": "export function tax() {}\n", "pair.ts": 'import { tax } from "./lib";\nconsole.log({ tax });\n'}
+    assert change(bridge(files | users | {"tsconfig.json": "{}"}), "rename", "tax", "levy").text == snapshot("""\
+written: rename tax to levy, 27 edits in 14 files [tsc]
+f10.ts
+  1: import { levy } from "./lib";  (and 12 like it)
+  2: export const x = levy();  (and 11 like it)
+lib.ts
+  1: export function levy() {}
+pair.ts
+  2: console.log({ tax: levy });
+also f11.ts, f12.ts, f13.ts, f14.ts, f15.ts, f16.ts, f17.ts, f18.ts, f19.ts, f20.ts, f21.ts
+tried in memory: no new errors in 14 files
+`tax` remains nowhere\
+""")
+
+
+def test_a_move_shows_its_imports_and_headers_without_the_body(bridge):
+    body = "".join(f"    step{n} = os.sep\n" for n in range(9))
+    tools = bridge({"a.py": f"import os\n\n\ndef f():\n{body}\n\nX = 1\n", "use.py": "from a import f\n\nf()\n"})
+    assert change(tools, "move", "f", "b.py").text == snapshot("""\
+written: move f from a.py to b.py, 3 edits in 3 files [ty]
+a.py
+  -1: import os
+  -4: def f():
+b.py (added)
+  1: import os
+  4: def f():
+use.py
+  1: from b import f
+tried in memory: no new errors in 3 files\
+""")
+
+
+def test_the_lines_of_a_file_with_credentials_are_not_shown(bridge):
+    files = {"app/__init__.py": "", "app/auth.py": "def check(): ...\n", ".env": "HOOK=app.auth.check KEY=hunter2\n"}
+    files[".env.local"] = "OTHER=hunter2 # check\n"
+    assert "hunter2" not in change(bridge(files), "rename", "check", "verify").text
+
+
+def test_a_plan_that_is_written_as_it_is_shows_its_lines_and_not_its_doubts_again(bridge):
+    tools = bridge(SHOP)
+    held = change(tools, "rename", "Cart.total", "amount")
+    assert tools.tool("code_refactor_apply", planId=held.details["planId"], acceptPartial=True).text == snapshot("""\
+applied rename Cart.total to amount: 1 file, partial
+! written as it was planned, with the doubts that were named then
+shop.py
+  2: def amount(self): ...
+  5: Cart().amount()\
+""")

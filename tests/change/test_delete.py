@@ -98,4 +98,4 @@ def test_one_name_of_a_statement_that_defines_two_is_refused(tools_on):
 def test_the_mentions_that_remain_are_given_at_their_new_lines(bridge):
     source = "def first(): ...\n\n\n# Like first.\ndef second(): ...\n\n\n# Once used first.\nKEPT = 1\n"
     answer = bridge({"m.py": source}).tool("code_change", operation="delete", target="first,second")
-    assert answer.text.endswith("a name remains in comments, strings or docs: m.py:1")
+    assert answer.text.endswith("a name remains in comments, strings or docs:\n  m.py:1: # Once used first.")

@@ -257,10 +257,84 @@ def total(cart: "Cart"):
     run(project, "b.py")
 
 
+def test_where_two_modules_need_each_other_the_functions_of_one_import_late(bridge, project):
+    files = files_of('''
+        --- a.py
+        LIMIT = 1
+
+
+        def f():
+            """Doubles."""
+            return LIMIT * 2
+
+
+        TWICE = f()
+        --- test_a.py
+        from unittest import mock
+
+        import a
+
+        with mock.patch("a.LIMIT", 5):
+            assert a.f() == 10
+    ''')
+    tools = bridge(files)
+    assert moved(tools, "f", "b.py") == snapshot('''\
+--- a.py
+from b import f
+
+LIMIT = 1
+
+
+TWICE = f()
+--- b.py
+def f():
+    """Doubles."""
+    from a import LIMIT
+
+    return LIMIT * 2
+--- test_a.py
+from unittest import mock
+
+import b
+
+with mock.patch("a.LIMIT", 5):
+    assert b.f() == 10
+''')
+    for script in ("a.py", "b.py", "test_a.py"):
+        run(project, script)
+    assert change(tools, "move", "f", "a.py").details["written"]
+    assert (project / "a.py").read_text().count("import") == 0
+    run(project, "test_a.py")
+
+
+def test_the_old_module_imports_late_where_the_moved_class_needs_its_base(bridge, project):
+    code = "class Base: ...\n\n\nclass Sub(Base): ...\n\n\ndef make():\n    # The usual one.\n    return Sub()\n"
+    assert moved(bridge({"a.py": code, "use.py": "import a\na.make()\n"}), "Sub", "b.py") == snapshot("""\
+--- a.py
+class Base: ...
+
+
+def make():
+    from b import Sub
+
+    # The usual one.
+    return Sub()
+--- b.py
+from a import Base
+
+
+class Sub(Base): ...
+""")
+    for script in ("use.py", "b.py"):
+        run(project, script)
+
+
 @pytest.mark.parametrize(
     ("files", "target", "to", "message"),
     [
         ({"a.py": "def h(): ...\ndef f(): h()\ndef g(): f(), h()\n"}, "f", "b.py", "cycle.*Move h too"),
+        ({"a.py": "class A: ...\nclass B(A): ...\ndef g():\n    return B()\nb = g()\n"}, "B", "b.py", "cycle"),
+        ({"a.py": "def f(n):\n    return n and h()\nx = f(0)\ndef h(): ...\n"}, "f", "b.py", "cycle"),
         (
             {"a.py": "import c\ndef f(): return c.X\n", "b.py": "Y = 1\n", "c.py": "from b import Y\nX = 1\n"},
             "f",

@@ -6,6 +6,7 @@ from typing import Annotated
 from pi_code_bridge.core.errors import BridgeError
 from pi_code_bridge.features.change import writer
 from pi_code_bridge.features.change.plans import Plan, make_plan
+from pi_code_bridge.features.change.sites import Choice
 from pi_code_bridge.workspace.context import Context, in_thread
 
 from ..registry import tool
@@ -30,7 +31,9 @@ class Change:
     target: str
     to: str | None = None
     values: Annotated[str | list[str], "name=expr that callers pass for a new parameter"] = field(default_factory=list)
-    include: Annotated[str | list[str], "likely, possible or path:line"] = field(default_factory=list)
+    include: Annotated[str | list[str], "likely, possible, path:line; text: comments and docs too"] = field(
+        default_factory=list
+    )
     scope: str | None = None
     preview: bool = False
 
@@ -52,7 +55,7 @@ async def change(ctx: Context, params: Change) -> Result:
     if params.preview:
         return await in_thread(plans.previewed, ctx, made, request.evidence)
     if made.changes.gaps:
-        return await in_thread(plans.blocked, ctx, made, request.evidence, _settling(params, made))
+        return await in_thread(plans.blocked, ctx, made, request.evidence, _settling(ctx, params, made))
     # Rendered first: once the files are written, an abort must not hide that they were.
     answer = await in_thread(plans.written, ctx, made, request.evidence)
     if recovered := (await writer.apply(ctx, made.id, accept_partial=False)).recovered:
@@ -78,10 +81,13 @@ def _listed(value: str | list[str]) -> list[str]:
     return [value] if isinstance(value, str) else value
 
 
-def _settling(params: Change, made: Plan) -> Hint:
+def _settling(ctx: Context, params: Change, made: Plan) -> Hint:
     """Errors may come from the uses that were left out, so those are settled first."""
     if not (doubtful := made.proposal.doubtful):
         return Hint("code_refactor_apply", {"planId": made.id, "acceptPartial": True}, "writes it as it is")
     widest = "possible" if any(row.certainty == "possible" for row in doubtful) else "likely"
+    kept = ["text"] if Choice(ctx, _listed(params.include)).takes_text else []
     arguments = {key: value for key, value in asdict(params).items() if value or value == ""}
-    return Hint("code_change", arguments | {"include": [widest]}, 'or include only some, as path:line, or "none"')
+    return Hint(
+        "code_change", arguments | {"include": [widest, *kept]}, 'or include only some, as path:line, or "none"'
+    )

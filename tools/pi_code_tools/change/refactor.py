@@ -3,8 +3,12 @@
 from dataclasses import dataclass
 from typing import Annotated, Literal
 
+import anyio
+
+from pi_code_bridge.analysis.changes.symbols import parsed_changes
 from pi_code_bridge.core.errors import BridgeError
 from pi_code_bridge.core.found import Found
+from pi_code_bridge.core.gaps import Gap
 from pi_code_bridge.core.source import Location, Span
 from pi_code_bridge.core.words import count
 from pi_code_bridge.features.change import operations, writer
@@ -14,9 +18,12 @@ from pi_code_bridge.workspace.context import Context, in_thread
 
 from ..registry import tool
 from ..render.plans import MAX_FILES, previewed
-from ..render.result import Hint, Result, Row
+from ..render.result import Result
+from ..render.written import within, written_lines
 from ..targets import file_of
 from .requests import NoTarget, Request, propose, selection, symbol_to_rename, trimmed
+
+_FILE_CHARACTERS = 260
 
 Operation = Literal[
     "rename_symbol", "rename", "extract_function", "extract_variable", "move_file", "code_action", "rewrite"
@@ -104,14 +111,18 @@ class ApplyRefactor:
 
 @tool("code_refactor_apply", "Write a plan's files, all or none.", writes=True)
 async def apply(ctx: Context, params: ApplyRefactor) -> Result:
-    stored, recovered = await writer.apply(ctx, params.planId.strip(), params.acceptPartial)
+    stored, steps, recovered = await writer.apply(ctx, params.planId.strip(), params.acceptPartial)
     files = [ctx.relative(file.new_path or file.old_path or "") for file in stored.files]
-    rows = [Row(file, {"file": file, "line": 1, "evidence": "structural"}) for file in files[:MAX_FILES]]
+    lines = [within(files, _FILE_CHARACTERS)]
+    # A plan that was held back has not shown its lines. An abort must not hide that they were written.
+    with anyio.CancelScope(shield=True):
+        if stored.gaps:
+            changes = await parsed_changes(ctx, await in_thread(writer.changes_made, steps))
+            lines = await in_thread(written_lines, ctx, changes.items)
+    items = [{"file": file, "line": 1, "evidence": "structural"} for file in files[:MAX_FILES]]
     return Result(
         f"applied {stored.title}: {count(len(files), 'file')}",
-        Found(files, tuple(stored.gaps)),
-        [recovered.notice, *rows] if recovered else rows,
-        {"planId": params.planId, "written": True},
-        [Hint("code_health", {})] if stored.gaps else [],
-        more="all were written",
+        Found(files, (Gap("doubts_accepted"),) if stored.gaps else ()),
+        [recovered.notice, *lines] if recovered else lines,
+        {"planId": params.planId, "written": True, "items": items},
     )

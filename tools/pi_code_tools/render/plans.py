@@ -6,6 +6,7 @@ from itertools import islice
 
 from pi_code_bridge.analysis.references import References
 from pi_code_bridge.core.found import Evidence
+from pi_code_bridge.core.source import Location
 from pi_code_bridge.core.words import count
 from pi_code_bridge.features.change.plans import Plan
 from pi_code_bridge.workspace.context import Context
@@ -14,14 +15,15 @@ from .changes import diff_lines, file_row
 from .diagnostics import diagnostic_row
 from .references import accounting_lines
 from .result import Hint, Result, Row
-from .rows import by_file, item, location_row
+from .rows import by_file, item, location_row, place, source_line
+from .written import within, written_lines
 
 MAX_FILES = 30
 _MAX_DIFF_LINES = 60
 _MAX_USES = 15
 _MAX_DOUBTFUL = 40
 _MAX_MENTIONS = 8
-_FILE_CHARACTERS = 260
+_SHOWN_MENTIONS = 6  # with their lines
 _MENTION_CHARACTERS = 160
 
 
@@ -55,8 +57,7 @@ def blocked(ctx: Context, made: Plan, evidence: Evidence, hint: Hint) -> Result:
 
 
 def written(ctx: Context, made: Plan, evidence: Evidence) -> Result:
-    files = [_file_name(ctx, made, index) for index in range(min(made.changes.total, MAX_FILES))]
-    body = [_within(files, made.changes.total, _FILE_CHARACTERS), *_checks(made), *_remains(ctx, made)]
+    body = [*written_lines(ctx, made.parsed), *_checks(made), *_remains(ctx, made)]
     return Result(
         f"written: {made.proposal.title}, {_size(made)}",
         made.changes,
@@ -86,22 +87,6 @@ def _file_items(ctx: Context, made: Plan, evidence: Evidence) -> list[dict[str, 
     return [file_row(ctx, change, evidence).item for change in made.changes.items[:MAX_FILES]]
 
 
-def _file_name(ctx: Context, made: Plan, index: int) -> str:
-    change = made.changes.items[index]
-    name = ctx.relative(change.path)
-    return name if change.kind == "modified" else f"{name} ({'moved' if change.kind == 'renamed' else change.kind})"
-
-
-def _within(names: Sequence[str], total: int, characters: int) -> str:
-    """As many as fit, and at least one."""
-    shown = list(names[:1])
-    for name in names[1:]:
-        if sum(map(len, (*shown, name))) + 2 * len(shown) > characters:
-            break
-        shown.append(name)
-    return ", ".join(shown) + (f" and {total - len(shown):,} more" if total > len(shown) else "")
-
-
 def _checks(made: Plan) -> Iterator[str]:
     yield from made.proposal.notes
     if made.tidied_by:
@@ -116,22 +101,32 @@ def _checks(made: Plan) -> Iterator[str]:
 
 
 def _remains(ctx: Context, made: Plan) -> Iterator[str]:
-    """What still holds the old name, by kind, and where the prose among it is."""
+    """What still holds the old name, by kind, and the prose among it."""
     proposal = made.proposal
-    changes = {change.old_path: change for change in made.changes.items}
-    # On an edited line it has no place of its own, and the old one is the nearest.
-    moved = ((changes[at.path].now_at(at) if at.path in changes else None) or at for at in proposal.mentions)
-    places = [*dict.fromkeys(f"{ctx.relative(at.path)}:{at.line}" for at in moved)]
-    listed = _within(places, len(places), _MENTION_CHARACTERS)
+    mentions = list({(at.path, at.line): at for at in _mentions_afterwards(made)}.values())
     if proposal.left:
         others = References(others=Counter(other for _, other in proposal.left))
-        kinds = next(accounting_lines(others)).partition(": ")[2]
-        yield f"`{proposal.name}` remains: {kinds}" + (f"; the prose is at {listed}" if places else "")
-    elif places:
-        name = f"`{proposal.name}`" if proposal.name else "a name"
-        yield f"{name} remains in comments, strings or docs: {listed}"
+        yield f"`{proposal.name}` remains: {next(accounting_lines(others)).partition(': ')[2]}"
+    elif mentions:
+        yield f"{f'`{proposal.name}`' if proposal.name else 'a name'} remains in comments, strings or docs:"
     elif proposal.left is not None:
         yield f"`{proposal.name}` remains nowhere"
+    if len(mentions) > _SHOWN_MENTIONS:
+        yield f"  the prose is at {within([place(ctx, at) for at in mentions], _MENTION_CHARACTERS)}"
+    else:
+        yield from (f"  {place(ctx, at)}: {source_line(ctx, at)}" for at in mentions)
+
+
+def _mentions_afterwards(made: Plan) -> Iterator[Location]:
+    """On an edited line a mention has no place of its own, so each new line of that hunk that has it stands in."""
+    changes = {change.old_path: change for change in made.changes.items}
+    for at in made.proposal.mentions:
+        change = changes.get(at.path)
+        if now := change.now_at(at) if change else at:
+            yield now
+        elif change and (after := change.after):
+            lines = (line for hunk in change.hunks if at.line in hunk.old for line in hunk.new)
+            yield from (Location(after, after.line_span(line)) for line in lines if at.text in after.line_text(line))
 
 
 def _diff(ctx: Context, made: Plan, evidence: Evidence) -> Iterator[Row | str]:

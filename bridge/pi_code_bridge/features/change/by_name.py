@@ -293,6 +293,8 @@ def _owns(match: Occurrence, member: Target) -> bool:
 
 def _is_test_label(match: Occurrence) -> bool:
     source, span = match.location
+    if (around := match.enclosing) and any(decorator.span.covers(span) for decorator in around.decorators):
+        return False
     return any(source.line_of(test.span.start) == source.line_of(span.start) for test in match.facts.tests)
 
 

@@ -8,7 +8,7 @@ from ...analysis.catalog import with_facts
 from ...analysis.changes.comparison import introduced
 from ...analysis.changes.dependents import at_risk, imports_of, listing_with
 from ...analysis.changes.files import FileChange, gone_and_arrived
-from ...analysis.changes.symbols import parsed_changes
+from ...analysis.changes.symbols import ParsedChange, parsed_changes
 from ...analysis.references import Other, Reference
 from ...core.diagnostics import Diagnostic
 from ...core.edits import FileEdit
@@ -20,6 +20,7 @@ from ...lsp.diagnostics import DELETED_AS_EMPTY, diagnostics
 from ...syntax.imports import resolve_import
 from ...workspace.context import Context, in_thread
 from . import store
+from .mentions import is_history
 from .store import StoredEdit, StoredPlan
 from .tidy import tidied
 from .writer import require_own, steps_for, use_counts
@@ -51,6 +52,7 @@ class Plan(NamedTuple):
     unresolved: Sequence[Location]
     tried: int  # files
     edits: int
+    parsed: Sequence[ParsedChange]
     tidied_by: Sequence[str] = ()  # the project's formatters and import sorters that changed something
     untrusted: Sequence[str] = ()  # those that did not run for want of consent
     is_tried_in_part: bool = False
@@ -125,12 +127,13 @@ async def make_plan(ctx: Context, proposal: Proposal) -> Plan:
     edits = sum(len(set(file.edits)) for file in files)
     return Plan(
         plan_id,
-        proposal._replace(mentions=[at for at in proposal.mentions if at not in edited]),
+        proposal._replace(mentions=[at for at in proposal.mentions if at not in edited and not is_history(ctx, at)]),
         found,
         errors.items,
         unique((*unresolved, *proposal.broken)),
         tried,
         edits,
+        parsed,
         tidy.ran,
         tidy.untrusted,
         bool(errors.gaps),

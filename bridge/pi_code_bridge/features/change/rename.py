@@ -4,6 +4,7 @@ import os
 from collections.abc import Sequence
 from dataclasses import replace
 
+from ...analysis.catalog import facts_of
 from ...analysis.changes.dependents import MAX_DEPENDENTS, dependents
 from ...analysis.hierarchy import Hierarchy, family_of_member, hierarchy_of
 from ...analysis.inference import Inference
@@ -16,9 +17,11 @@ from ...core.source import Location, Source, Span
 from ...core.symbols import TYPE_KINDS, Target
 from ...syntax.conventions import conventions_of
 from ...syntax.members import is_static
+from ...syntax.splicing import with_comment
 from ...workspace.context import Context, in_thread
 from ...workspace.languages import language_of
 from . import by_name, clashes
+from .mentions import Mentions, with_underlines
 from .plans import Proposal
 from .rename_markup import respelling_for
 from .rename_parameter import function_taking, with_keywords, with_shadowed
@@ -70,14 +73,19 @@ async def rename(
     sites = choice.sites(found)
 
     lines = {(row.location.path, row.location.line) for row in found.items}
-    asked = [at for at in by_name.prose_of(sites.left) if choice.names_line(at) and (at.path, at.line) not in lines]
+    prose = by_name.prose_of(sites.left)
+    asked = dict.fromkeys(at for at in prose if choice.names_line(at) and (at.path, at.line) not in lines)
+    if choice.takes_text:
+        mentions = Mentions(target, found, by_name.is_member(target), is_variable=bool(local))
+        asked |= dict.fromkeys(await mentions.sure(ctx, filter(choice.is_in_scope, prose)))
     places = [target.location, *(row.location for row in sites.rows.items if respelling.spells(row.location)), *asked]
     computed = [row.location for row in sites.rows.items if not respelling.spells(row.location)]
     left = [pair for pair in sites.left if pair[0] not in asked]
     gaps = [gap for gap in sites.rows.gaps if gap.kind not in _UNNAMED] + respelling.gaps()
     if not local:
         gaps += await _obstacles(ctx, inference, target, found, places, new)
-    files = [_with_its_file(target, file, new) for file in await in_thread(respelling.files, places)]
+    files = await in_thread(respelling.files, places)
+    files = [_with_its_file(target, with_underlines(ctx, file), new) for file in files]
     is_enclosed = local or respelling.is_enclosed
     at_risk, is_accounted = await _to_check(ctx, target, left) if not is_enclosed else (Found(list[Source]()), True)
     return Proposal(
@@ -144,8 +152,11 @@ async def _of_variable(
         gap = Gap("read_by_name", (reflection.place,), target.symbol.name)
         found = replace(found, gaps=(*found.gaps, gap))
     # What has the name in other functions is nothing to do with it.
+    facts = await facts_of(ctx, scope.source)
+    holder = clashes.function_around(facts, target.symbol.name_span)
+    own = with_comment(Target(scope.source, holder), facts) if holder else scope.span
     return replace(
-        found, left=[(at, why) for at, why in found.left if at.source == scope.source and scope.span.covers(at.span)]
+        found, left=[(at, why) for at, why in found.left if at.source == scope.source and own.covers(at.span)]
     )
 
 

@@ -14,7 +14,7 @@ from ...core.words import clip
 from ...workspace.context import Context
 from ...workspace.paths import is_inside
 
-_CERTAINTIES = {"none": (), "likely": ("likely",), "possible": ("likely", "possible")}
+_CERTAINTIES = {"none": (), "likely": ("likely",), "possible": ("likely", "possible"), "text": ()}
 
 
 class Sites(NamedTuple):
@@ -37,6 +37,7 @@ class Choice:
     """What `include` and `scope` say of unresolved uses.
 
     A caller who names places, or `none`, has read the rows and picked from them, so the others are left alone.
+    `scope` is an absolute path. A sure use outside it is a gap, and a doubtful one is left alone.
     """
 
     def __init__(self, ctx: Context, include: Sequence[str] = (), scope: str | None = None) -> None:
@@ -44,7 +45,8 @@ class Choice:
         self._certainties = {certainty for word in words for certainty in _CERTAINTIES.get(word, ())}
         self._places = [_place(ctx, word) for word in words if word not in _CERTAINTIES]
         self._leaves_the_rest = bool(self._places) or "none" in words
-        self._scope = scope
+        self.scope = scope
+        self.takes_text = "text" in words
 
     def require_matched(self, found: Sequence[References]) -> None:
         """A mistyped place must not pass for a decision."""
@@ -58,7 +60,7 @@ class Choice:
     def sites(self, found: References) -> Sites:
         edited, doubtful, outside, left = [], [], [], []
         for row in found.items:
-            if self._scope and not is_inside(row.location.path, self._scope):
+            if not self.is_in_scope(row.location):
                 if row.confirmed:
                     outside.append(row.location.place)
                 left.append((row.location, Other("scope")))
@@ -78,6 +80,9 @@ class Choice:
         """Whether the caller asked for this very line."""
         return any(place.lines and place.holds(at) for place in self._places)
 
+    def is_in_scope(self, at: Location) -> bool:
+        return not self.scope or is_inside(at.path, self.scope)
+
     def _names(self, at: Location) -> bool:
         return any(place.holds(at) for place in self._places)
 
@@ -89,14 +94,12 @@ def _place(ctx: Context, word: str) -> _Place:
     try:
         return _Place(word, ctx.existing(word))
     except BridgeError:
-        raise BridgeError(f"`include` takes likely, possible, none or path:line, not `{clip(word, 80)}`.") from None
+        raise BridgeError(
+            f"`include` takes likely, possible, text, none or path:line, not `{clip(word, 80)}`."
+        ) from None
 
 
-async def sites_of_each(
-    ctx: Context, targets: Sequence[Target], include: Sequence[str] = (), scope: str | None = None
-) -> list[Sites]:
-    """`scope` is an absolute path. A sure use outside it is a gap, and a doubtful one is left alone."""
-    choice = Choice(ctx, include, scope)
+async def sites_of_each(ctx: Context, targets: Sequence[Target], choice: Choice) -> list[Sites]:
     found = [await references(ctx, target, whole_family=True) for target in targets]
     choice.require_matched(found)
     return [choice.sites(one) for one in found]

@@ -2,18 +2,20 @@
 
 import os
 import stat
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import anyio.to_thread
 
+from ...analysis.changes.files import FileChange
 from ...core.edits import FileEdit
 from ...core.errors import BridgeError
+from ...core.source import Source
 from ...core.words import some
 from ...syntax.names import occurrences
 from ...workspace.checkout import is_linked_worktree
 from ...workspace.context import Context, in_thread
-from ...workspace.files import Snapshot, Unreadable
+from ...workspace.files import Snapshot, Unreadable, source_of
 from ...workspace.paths import ancestors, is_inside, is_installed
 from . import store
 from .journal import Journal, Undone
@@ -28,6 +30,7 @@ _VERSION_CONTROL = frozenset({".git", ".hg", ".svn"})
 
 class Applied(NamedTuple):
     plan: StoredPlan
+    steps: Sequence[Step]
     recovered: Undone | None  # an interrupted refactor that was undone first
 
 
@@ -60,7 +63,7 @@ async def apply(ctx: Context, plan_id: str, accept_partial: bool) -> Applied:
         raise BridgeError(f"Nothing was written: {plan_id} is partial", gaps=plan.gaps, cure="accept_partial")
     await ctx.host.lock_files([*plan.paths, *await in_thread(journal.paths)])
 
-    def write() -> Undone | None:
+    def write() -> Applied:
         with journal.exclusive():
             recovered = journal.recover()
             try:
@@ -77,10 +80,20 @@ async def apply(ctx: Context, plan_id: str, accept_partial: bool) -> Applied:
                 raise
             store.spend(workspace, plan_id)
             remove_emptied(steps, workspace.root, ctx.cwd)
-            return recovered
+            return Applied(plan, steps, recovered)
 
     # Unlike `in_thread`, this waits out an abort, so the caller always learns the outcome.
-    return Applied(plan, await anyio.to_thread.run_sync(write))
+    return await anyio.to_thread.run_sync(write)
+
+
+def changes_made(steps: Iterable[Step]) -> list[FileChange]:
+    def text(path: str | None, stored: bytes) -> Source | None:
+        try:
+            return source_of(path, stored) if path else None
+        except Unreadable:
+            return None
+
+    return [FileChange(s.old_path, s.new_path, text(s.old_path, s.before), text(s.new_path, s.after)) for s in steps]
 
 
 def steps_for(ctx: Context, plan: StoredPlan) -> list[Step]:

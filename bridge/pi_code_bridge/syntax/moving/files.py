@@ -65,10 +65,16 @@ def concerned(moves: Moves) -> list[Source]:
     return [source for source in moves.before.sources().items if may_refer(source) and is_edited(source)]
 
 
-def rewritten(moves: Moves, sources: Sequence[Source], importers: Sequence[Source]) -> dict[str, Source]:
+def module_names(moves: Moves, importers: Sequence[Source]) -> tuple[str, str | None] | None:
+    """The dotted name of what moves, before and afterwards."""
+    return dotted_names.names_of(moves, _absolute_import(moves, importers))
+
+
+def rewritten(
+    moves: Moves, sources: Sequence[Source], importers: Sequence[Source], names: tuple[str, str | None] | None
+) -> dict[str, Source]:
     """Each file that changes, by its present path and still under it."""
     sources = list(dict.fromkeys((*sources, *importers)))
-    names = dotted_names.names_of(moves, _absolute_import(moves, importers))
     strings = {source: list(_string_edits(moves, source, names)) for source in sources}
     # Manifests and aliases decide what the imports must be, so they come first.
     settings = [Source(moves.of(source.path), edited(source, edits).data) for source, edits in strings.items() if edits]

@@ -9,6 +9,7 @@ from ....core.symbols import Target
 from ....core.words import clip, some
 from ....workspace.context import Context
 from ..plans import Proposal
+from ..sites import Choice
 
 
 async def move(
@@ -20,12 +21,12 @@ async def move(
 
     if not destination.strip():
         raise BridgeError("Give the path to move it to.")
-    target = target.strip()
+    target, choice = target.strip(), Choice(ctx, include, scope)
     is_there = os.path.lexists(os.path.join(ctx.cwd, target)) or os.path.exists(ctx.path(target))
     may_be_symbol = target.isidentifier() and os.path.splitext(destination)[1]
     if is_there and not (may_be_symbol and (await resolve(ctx, target, suggest=False)).target):
-        return await move_path(ctx, target, destination, scope)
-    return await move_symbols(ctx, await _symbols(ctx, target), destination, include, scope)
+        return await move_path(ctx, target, destination, choice)
+    return await move_symbols(ctx, await _symbols(ctx, target), destination, choice)
 
 
 async def _symbols(ctx: Context, text: str) -> list[Target]:

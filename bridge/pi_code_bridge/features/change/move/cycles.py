@@ -1,7 +1,8 @@
 """Follows the order in which modules load, to find an import cycle that fails. It belongs in a thread."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 from typing import NamedTuple
 
 from ....analysis.namespaces import Module, Namespaces, targets_among
@@ -10,7 +11,7 @@ from ....core.gaps import Gap
 from ....core.source import Source
 from ....core.symbols import CALLABLE_KINDS, Target
 from ....syntax.imports import resolve_import
-from ....syntax.modules import EVERY, WHOLE, Imported, Use, statements, uses
+from ....syntax.modules import EVERY, WHOLE, Imported, Statement, Use, statements, uses
 from ....syntax.modules.top_level import TopLevel
 from ....syntax.moving.symbol_text import packages_above
 from .takings import targets_of
@@ -33,6 +34,7 @@ class _Step(NamedTuple):
     path: str  # the module that is loaded, or read from
     name: str = ""  # what is read; nothing for a load
     ready_at: int = 0  # how far that module must have run
+    is_late: bool = False  # by an import in a function, which may be of the calling module itself
 
 
 def new_failure(before: Namespaces, after: Namespaces, top: TopLevel, changed: Sequence[str]) -> Found[Failure]:
@@ -51,7 +53,8 @@ def new_failure(before: Namespaces, after: Namespaces, top: TopLevel, changed: S
 class _Loader:
     def __init__(self, namespaces: Namespaces, top: TopLevel, changed: Sequence[str]) -> None:
         self._namespaces, self._top = namespaces, top
-        self._loads, self._reads = cache(self._loads_of), cache(self._reads_of)
+        self._steps = cache(self._steps_of)
+        self._changed = changed
         self.members = self._in_cycles_with([path for path in changed if namespaces.source(path)])
 
     def _in_cycles_with(self, paths: list[str]) -> dict[str, None]:
@@ -89,37 +92,57 @@ class _Loader:
                 done.add(path)
                 continue
             running[path] = step.offset
-            if step.path not in self.members or step.path in done or step.path == path:
+            if step.path not in self.members or step.path in done or (step.path == path and not step.is_late):
                 continue
             if not step.name and step.path not in running:
-                stack.append(
-                    (
-                        step.path,
-                        iter(sorted((*self._loads(step.path), *self._reads(step.path)), key=lambda s: s.offset)),
-                    )
-                )
+                stack.append((step.path, iter(self._steps(step.path))))
             elif (
                 step.name and running.get(step.path, -1 if self._top.HAS_LIVE_BINDINGS else _AT_ITS_END) < step.ready_at
             ):
                 route = [one for one, _ in stack[1:]]
                 yield Failure([*route[route.index(step.path) if step.path in route else 0 :], step.path], step.name)
 
-    def _loads_of(self, path: str) -> list[_Step]:
-        source, steps = self._namespaces.source(path), list[_Step]()
-        for statement in statements(source) if source else ():
-            for imported in (entry.imported for entry in statement.entries):
-                if not source or statement.function or imported.type_only or self._is_erased(source, imported):
-                    continue
-                is_live = self._top.HAS_LIVE_BINDINGS and imported.form != "require"
-                offset = -1 if is_live else statement.span.start
-                holders = targets_of(self._namespaces, source, imported._replace(name=WHOLE))
-                for other in targets_of(self._namespaces, source, imported):
-                    steps += (_Step(offset, one) for one in (*packages_above(self._namespaces.snapshot, other), other))
-                    if imported.form == "require" or (imported.name == EVERY and not is_live):
-                        steps.append(_Step(offset, other, imported.local or EVERY, _AT_ITS_END))
-                    elif not is_live and imported.name and other in holders:
-                        steps.append(_Step(offset, other, imported.name, self._bound_at(other, imported.name)))
-        return steps
+    def _steps_of(self, path: str) -> list[_Step]:
+        if not (source := self._namespaces.source(path)):
+            return []
+        loads = (step for one in statements(source) if not one.function for step in self._loads(source, one))
+        return sorted((*loads, *self._reads(source)), key=lambda step: step.offset)
+
+    def _loads(self, source: Source, statement: Statement) -> Iterator[_Step]:
+        for imported in (entry.imported for entry in statement.entries):
+            if imported.type_only or self._is_erased(source, imported):
+                continue
+            is_live = self._top.HAS_LIVE_BINDINGS and imported.form != "require"
+            offset = -1 if is_live else statement.span.start
+            holders = targets_of(self._namespaces, source, imported._replace(name=WHOLE))
+            for other in targets_of(self._namespaces, source, imported):
+                yield from (_Step(offset, one) for one in (*packages_above(self._namespaces.snapshot, other), other))
+                if imported.form == "require" or (imported.name == EVERY and not is_live):
+                    yield _Step(offset, other, imported.local or EVERY, _AT_ITS_END)
+                elif not is_live and imported.name and other in holders:
+                    yield _Step(offset, other, imported.name, self._bound_at(other, imported.name))
+
+    @cached_property
+    def _late_loads(self) -> dict[tuple[str, str], list[_Step]]:
+        """By path and name, what a call of a definition in the changed files can import from those files."""
+        loads: dict[tuple[str, str], list[_Step]] = {}
+        users: dict[str, set[tuple[str, str]]] = defaultdict(set)
+        for source in filter(None, map(self._namespaces.source, self._changed)):
+            late = [one for one in statements(source) if one.function]
+            for item in self._top.items(source):
+                inside = (step for one in late if item.span.covers(one.span) for step in self._loads(source, one))
+                if steps := [step for step in inside if step.path in self._changed]:
+                    loads |= {(source.path, name): steps for name in item.names}
+        for source in filter(None, map(self._namespaces.source, self._changed if loads else ())):
+            for item in self._top.items(source):
+                for use in uses(source, within=item.span):
+                    users[use.name].update((source.path, name) for name in item.names)
+        for key in (queue := list(loads)):
+            for user in users[key[1]]:
+                if more := [step for step in loads[key] if step not in loads.setdefault(user, [])]:
+                    loads[user] = [*loads[user], *more]
+                    queue.append(user)
+        return loads
 
     def _is_erased(self, source: Source, imported: Imported) -> bool:
         """A compiler drops an import that only types use. One that is an expression loads later."""
@@ -143,22 +166,20 @@ class _Loader:
         giving = (one.span.end for one in starred if self._namespaces.imported(source, name, one))
         return min(ends) if ends else next(giving, 0)
 
-    def _reads_of(self, path: str) -> list[_Step]:
-        """The names of other modules that its code uses while it loads."""
-        if not (source := self._namespaces.source(path)):
-            return []
+    def _reads(self, source: Source) -> Iterator[_Step]:
+        """The names of other modules that its code uses while it loads, and the imports in what it calls."""
         if self._top.HAS_LIVE_BINDINGS:
             found: Iterable[Use] = self._uses(source)
         else:  # other names were read by their imports
             bound = {entry.imported.bound for one in statements(source) for entry in one.entries}
-            found = uses(source, [name for name in bound if name and self._is_member_module(source, name)])
+            modules = [name for name in bound if name and self._is_member_module(source, name)]
+            found = uses(source, [*modules, *(name for _, name in self._late_loads)])
         seen: set[Target] = set()
-        return [
-            _Step(use.span.start, target.source.path, target.symbol.name, target.symbol.span.end)
-            for use in found
-            if use.eager
-            for target in self._reached(source, use, seen)
-        ]
+        for use in (use for use in found if use.eager):
+            for home, symbol in self._reached(source, use, seen):
+                yield _Step(use.span.start, home.path, symbol.name, symbol.span.end)
+                late = self._late_loads.get((home.path, symbol.name), ())
+                yield from (step._replace(offset=use.span.start, is_late=True) for step in late)
 
     def _is_member_module(self, source: Source, name: str) -> bool:
         return source.holds(f"{name}.".encode()) and any(

@@ -8,6 +8,7 @@ from ....analysis.namespaces import Namespaces
 from ....core.errors import BridgeError
 from ....core.source import Source
 from ....core.words import some
+from ....syntax.imports.spelling import resolved
 from ....syntax.modules import EVERY, WHOLE, Imported, remove_import, statements, uses
 from ....syntax.modules.editing import serving
 from ....syntax.modules.records import Item
@@ -43,10 +44,21 @@ class Destination:
         text = text_of_items(self.rebased, moved, self.top.BLANK_LINES)
         imports = [one for one in (*self._imports(), *from_old) if not self._has(source, one)]
         source = with_text(source, text, self._first_user(source), self.top.BLANK_LINES, self.old)
+        source = self._without_imports_of_itself(source)
         source = self.top.with_settings(source, self.rebased, [item.span for item in moved], is_new)
         for imported in imports:
             source = remove_import(source, imported._replace(type_only=True))
             source = self.speller.add(source, imported, like=self.old)
+        return source
+
+    def _without_imports_of_itself(self, source: Source) -> Source:
+        """Those inside the moved functions, which avoided a cycle with this file."""
+        defined = self._defined(source)
+        entries = (entry for one in statements(source) if one.function for entry in one.entries)
+        for imported, span, _ in reversed([entry for entry in entries if entry.imported.local in defined]):
+            holder = resolved(self.speller.after, self.old.path, imported.module)
+            if imported.name == imported.local and holder == source.path:
+                source = remove_import(source, imported, span.start)
         return source
 
     def _without_imports_of_cargo(self, source: Source) -> Source:

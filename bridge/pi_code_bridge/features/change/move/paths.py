@@ -19,16 +19,18 @@ from ....syntax.moving.python_modules import new_packages
 from ....syntax.readings import names_file
 from ....workspace.context import Context, in_thread
 from ....workspace.paths import ancestors, is_inside
+from ..mentions import with_new_paths
 from ..move_contents import CACHES, read_any
 from ..plans import Edited, Proposal, required
 from ..rename_markup import with_global_tags
+from ..sites import Choice
 from ..steps import Step
 from ..writer import require_own
 
 _MAX_FILES = 2000
 
 
-async def move_path(ctx: Context, given: str, destination: str, scope: str | None) -> Proposal:
+async def move_path(ctx: Context, given: str, destination: str, choice: Choice) -> Proposal:
     if os.path.islink(os.path.join(ctx.cwd, given.rstrip("/"))):
         raise BridgeError(f"{given} is a symlink. Move the file or folder that it leads to.")
     old = ctx.existing(given)
@@ -42,7 +44,9 @@ async def move_path(ctx: Context, given: str, destination: str, scope: str | Non
     after = with_files(snapshot, [*made, *(Source(paths[one.path], one.data) for one in moving)], paths)
     moves = Moves(snapshot, after, ctx.workspace.service(Catalog).facts, old, new, paths)
     concerned = await in_thread(files.concerned, moves)
-    results = await in_thread(files.rewritten, moves, concerned, unique(at.source for at in importers.items))
+    importing = unique(at.source for at in importers.items)
+    names = await in_thread(files.module_names, moves, importing)
+    results = await in_thread(files.rewritten, moves, concerned, importing, names)
 
     def changes() -> Iterator[FileEdit]:
         for source in unique((*moving, *filter(None, map(moves.source, results)))):
@@ -55,9 +59,16 @@ async def move_path(ctx: Context, given: str, destination: str, scope: str | Non
     found, left = await with_global_tags(ctx, found, paths), None
     if not all(map(files.follows_imports, paths)):
         found, left = await _with_server(ctx, found, moves, title), importers
-    found = found.with_items(found.items, *outside(scope, found, paths))
+    found = found.with_items(found.items, *outside(choice.scope, found, paths))
     stem = os.path.basename(old).split(".")[0]
-    mentions = await _mentions(ctx, stem, old, found) if stem and old in paths else []
+    mentions = await _mentions(ctx, stem, old, found) if stem and (old in paths or choice.takes_text) else []
+    if choice.takes_text:
+        spellings = {ctx.project_path(old): ctx.project_path(new)} if old in paths else {}
+        if names and names[1] and "." in names[0]:  # a bare name may be any word
+            spellings[names[0]] = names[1]
+        in_scope = filter(choice.is_in_scope, mentions)
+        found = found.with_items(await in_thread(with_new_paths, ctx, found.items, in_scope, spellings))
+    mentions = mentions if old in paths else []  # a folder's name is too often a plain word
     return Proposal(
         title, found, name=stem, at_risk=(), mentions=mentions, importers=left or Found(), is_accounted=not left
     )

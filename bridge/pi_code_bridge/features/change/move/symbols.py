@@ -22,16 +22,15 @@ from ....syntax.moving.moves import gathered
 from ....syntax.surroundings import is_member
 from ....workspace.context import Context, in_thread
 from ....workspace.languages import family_of
+from ..mentions import with_new_paths
 from ..plans import Proposal, require_fitting
-from ..sites import sites_of_each
+from ..sites import Choice, sites_of_each
 from ..writer import require_own
 from .paths import outside, require_place
 from .transfer import Transfer
 
 
-async def move_symbols(
-    ctx: Context, targets: Sequence[Target], destination: str, include: Sequence[str], scope: str | None
-) -> Proposal:
+async def move_symbols(ctx: Context, targets: Sequence[Target], destination: str, choice: Choice) -> Proposal:
     old, namespaces = targets[0].source, await namespaces_of(ctx)
     top = _top_level(ctx, targets)
     new = await in_thread(_destination, ctx, namespaces, top, old, destination)
@@ -39,7 +38,7 @@ async def move_symbols(
     importers = await imports_of(ctx, [old.path])
     sources = unique(at.source for at in importers.items)
     transfer = await in_thread(Transfer, namespaces, top, old, new, sources, ctx.relative)
-    sites = dict(zip(targets, await sites_of_each(ctx, targets, include, scope), strict=True))
+    sites = dict(zip(targets, await sites_of_each(ctx, targets, choice), strict=True))
     taken = await in_thread(lambda: {one.location for name in names for one in transfer.takings.of(name)})
     reached = []
     for target, one in sites.items():
@@ -60,12 +59,17 @@ async def move_symbols(
     )
     prose = (at for one in sites.values() for at, other in one.left if other.reason in ("comment", "string", "text"))
     word = symbol_text.module_word(old.path)
+    mentions = [at for at in prose if at not in taken and symbol_text.follows(at, word)]
+    found = found.with_items(found.items, *outside(choice.scope, found, (old.path, new)))
+    if choice.takes_text:
+        in_scope, paths = filter(choice.is_in_scope, mentions), transfer.new_spellings(names)
+        found = found.with_items(await in_thread(with_new_paths, ctx, found.items, in_scope, paths))
     return Proposal(
         f"move {some(names, 6)} from {ctx.relative(old.path)} to {ctx.relative(new)}",
-        found.with_items(found.items, *outside(scope, found, (old.path, new))),
+        found,
         name=names[0],
         at_risk=(),
-        mentions=[at for at in prose if at not in taken and symbol_text.follows(at, word)],
+        mentions=mentions,
         importers=Found(),
         doubtful=doubtful,
         notes=transfer.notes,

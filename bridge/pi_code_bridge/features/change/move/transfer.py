@@ -12,6 +12,7 @@ from ....core.symbols import VALUE_KINDS
 from ....core.words import some
 from ....syntax.imports.spelling import Example, is_entry, relative, resolved
 from ....syntax.modules import WHOLE, Imported, Use, without_unused_imports
+from ....syntax.modules.python_deferring import deferred, functions_needing
 from ....syntax.modules.text import replacement
 from ....syntax.modules.top_level import TopLevel, without_items
 from ....syntax.moving import conventions, files, symbol_text
@@ -21,7 +22,7 @@ from ....syntax.moving.specifiers import mocked_modules
 from ....workspace.languages import family_of, language_of
 from ....workspace.paths import is_inside
 from .cargo import Cargo, Contents
-from .cycles import new_failure
+from .cycles import Failure, new_failure
 from .destination import Destination, top_imports
 from .importers import Importers, Speller
 from .takings import Taking, Takings
@@ -45,10 +46,11 @@ class Transfer:
         self._speller = Speller(
             namespaces, with_files(snapshot, [*self._made, self._existing or Source(new, b"")]), [old, *importers]
         )
-        self.takings = Takings(namespaces, old, importers, self._dotted(old.path, importers))
-        self._new_dotted = self._dotted(new, importers)
+        self._old_dotted, self._new_dotted = self._dotted(old.path, importers), self._dotted(new, importers)
+        self.takings = Takings(namespaces, old, importers, self._old_dotted)
         self._contents = Contents(old, top, self.takings)
         self._reached: Collection[str] = ()
+        self._late = ""  # the one of the two files, if any, whose functions import what they need from the other
         self.gaps: list[Gap] = []
         self.notes: list[str] = []
         self.still_offered: set[str] = set()  # moved names that can still be read from the old module
@@ -67,6 +69,13 @@ class Transfer:
         importer, module = next(naming, (self._old, ""))
         return self._speller.module(importer.path, path, Example(module, self._old.path)) or ""
 
+    def new_spellings(self, names: Sequence[str]) -> dict[str, str]:
+        """Of the dotted names that lead to what moves."""
+        old, new = self._old_dotted, self._new_dotted
+        return {f"{old}{mark}{name}": f"{new}{mark}{name}" for name in names for mark in ".:" if old and new} | {
+            f"from {old} import {name}": f"from {new} import {name}" for name in names if old and new
+        }
+
     def planned(self, asked: Sequence[str], reached: Collection[str]) -> dict[str, Source]:
         """Each file that changes, as it is afterwards. The old module goes on offering the names in `reached`."""
         self._reached = reached
@@ -77,24 +86,44 @@ class Transfer:
         if any(name not in asked and self._is_function_or_type(name) for name in together):
             raise BridgeError(f"One statement defines {some(together, 6)}. Move them together, with commas.")
         wider = self._contents.cargo(asked, with_shared=True)
-        attempts = [cargo, wider] if wider.names != cargo.names else [cargo]
-        for attempt in attempts:
-            if rebound := self._rebound(attempt):
-                if attempt is attempts[-1]:
-                    raise BridgeError(rebound)
-                continue
-            self.gaps, self.notes = [], []
+        cargoes = [one for one in ([cargo, wider] if wider.names != cargo.names else [cargo]) if not self._rebound(one)]
+        if not cargoes:
+            raise BridgeError(self._rebound(wider))
+        failures: list[Failure] = []
+        for attempt, late in [*((one, "") for one in cargoes), *self._deferrals(cargoes[0])]:
+            self.gaps, self.notes, self._late = [], [], late
             results = self._results(attempt, asked)
             after = Namespaces(self._namespaces.catalog, with_files(self._namespaces.snapshot, results.values()))
             cycles = new_failure(self._namespaces, after, self._top, [self._new, self._old.path])
-            if not (failure := next(iter(cycles.items), None)):
+            if not cycles.items:
                 self.gaps += (*self._doubts(attempt), *cycles.gaps)
                 return results
-        assert failure
+            failures += cycles.items
+        failure = failures[0]
         route = " → ".join(map(self._shown, failure.route))
         others = [name for name in self._contents.closure(asked) if name not in asked]
         cure = f"Move {', '.join(others[:12])} too, or choose another file." if others else "Choose another file."
         raise BridgeError(f"Refused: this would make an import cycle that fails at `{failure.name}`: {route}. {cure}")
+
+    def _deferrals(self, cargo: Cargo) -> list[tuple[Cargo, str]]:
+        """With each file that could import from the other inside its functions; the fewest imports first."""
+        if family_of(self._new) != "python":
+            return []
+        sides = {self._new: [use for name in cargo.needs for use in cargo.uses[name]]}
+        if not any(map(self._stays_public, cargo.names)):
+            sides[self._old.path] = [use for name in cargo.used_by_rest for use in cargo.staying_uses[name]]
+        functions = {path: found for path, its in sides.items() if (found := functions_needing(self._old, its))}
+        return [(cargo, path) for path in sorted(functions, key=lambda path: len(functions[path]))]
+
+    def _with_late_imports(self, source: Source, other: str, names: Sequence[str]) -> Source:
+        earlier = self._namespaces.source(source.path)
+        there = top_imports(earlier) if earlier else []
+        for imported in top_imports(source):
+            if imported.bound in names and not imported.type_only and imported not in there:
+                source = deferred(source, imported)
+        shown = self._shown(source.path), self._shown(other)
+        self.notes.append(f"{shown[0]} imports {some(names)} inside its functions, to avoid a cycle with {shown[1]}")
+        return source
 
     def _is_function_or_type(self, name: str) -> bool:
         symbols = self._namespaces.scopes(self._old).named.get(name, ())
@@ -150,6 +179,10 @@ class Transfer:
         results[self._new] = self._destination(cargo, asked, current, results.get(self._new, self._existing))
         results[old.path] = without_unused_imports(old, self._origin(cargo, current, kept), [*keep, *kept])
         results[old.path] = top.finished(results[old.path], old)
+        if self._late == self._new:
+            results[self._new] = self._with_late_imports(results[self._new], old.path, cargo.needs)
+        elif self._late:
+            results[old.path] = self._with_late_imports(results[old.path], self._new, cargo.used_by_rest)
         self.gaps += importers.gaps
         imported_back = {one.bound for one in top_imports(results[old.path]) if not one.type_only}
         self.still_offered = {*kept, *(name for name in imported_back if top.public_names(results[old.path], name))}
@@ -210,14 +243,15 @@ class Transfer:
             has_other_readers = name in cargo.uses or any(one.how == "member" and not one.replaces for one in takings)
             is_offered = name in kept and self._is_front
             for taking in takings:
-                if taking.replaces and name in cargo.staying_uses:
+                if taking.replaces and name in cargo.staying_uses and self._late != self._old.path:
                     if has_other_readers:
                         self.gaps.append(Gap("patch_is_split", (taking.source.place(taking.name.start),), name))
                 elif not is_offered or taking.source.path == self._new:
                     yield taking
                 elif taking.replaces and name in cargo.uses:
                     self.gaps.append(Gap("patch_is_split", (taking.source.place(taking.name.start),), name))
-        shared = (*cargo.needs, *(one.bound for one in top_imports(self._old) if one.bound in cargo.uses))
+        copied = () if self._late == self._new else cargo.needs  # a late import reads the patched value
+        shared = (*copied, *(one.bound for one in top_imports(self._old) if one.bound in cargo.uses))
         for name in dict.fromkeys(shared):
             for taking in (one for one in self.takings.of(name) if one.replaces):
                 if name in cargo.staying_uses or (name in cargo.needs and self._top.HAS_LIVE_BINDINGS):

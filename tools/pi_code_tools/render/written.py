@@ -1,0 +1,67 @@
+"""Renders the lines that a change wrote, so that nobody needs its diff."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from pi_code_bridge.analysis.changes.files import FileChange
+from pi_code_bridge.analysis.changes.symbols import ParsedChange
+from pi_code_bridge.core.words import clip, count
+from pi_code_bridge.features.change.samples import Sample, changed_lines, distinct
+from pi_code_bridge.workspace.context import Context
+
+from .rows import line_label, source_line
+
+_ALL_LINES = 400  # characters within which every changed line is shown
+_SHAPES = 700  # for one line of each shape
+_LINE = 120
+_LINES_AND_FILES, _FEWEST_FOR_FILES = 420, 80
+
+
+def written_lines(ctx: Context, changes: Sequence[ParsedChange]) -> list[str]:
+    """It belongs in a thread."""
+    samples = changed_lines(changes)
+    shown = _fitting(ctx, dict.fromkeys(samples, 1), _ALL_LINES)
+    if len(shown) < len(samples):
+        shown = _fitting(ctx, distinct(samples), _SHAPES)
+    files, lines = {change.file.path: change.file for change in changes}, []
+    for path, group in groupby(filter(shown.__contains__, samples), key=lambda sample: sample.path):
+        lines += [_file_name(ctx, files.pop(path)), *(_line(ctx, sample, shown[sample]) for sample in group)]
+    if unshown := len(samples) - sum(shown.values()):
+        lines.append(f"and {count(unshown, 'more changed line')}")
+    if files:
+        room = max(_LINES_AND_FILES - sum(map(len, lines)), _FEWEST_FOR_FILES)
+        lines.append(("also " if lines else "") + within([_file_name(ctx, one) for one in files.values()], room))
+    return lines
+
+
+def _fitting(ctx: Context, numbers: dict[Sample, int], room: int) -> dict[Sample, int]:
+    def first_ones(room: int) -> Iterator[Sample]:
+        paths = set()
+        for sample, number in numbers.items():
+            room -= len(_line(ctx, sample, number)) + (0 if sample.path in paths else len(ctx.relative(sample.path)))
+            if room < 0:
+                return
+            paths.add(sample.path)
+            yield sample
+
+    return {sample: numbers[sample] for sample in first_ones(room)}
+
+
+def _line(ctx: Context, sample: Sample, number: int) -> str:
+    text = f"  {'-' if sample.is_removed else ''}{line_label(sample.at)}: {clip(source_line(ctx, sample.at), _LINE)}"
+    return f"{text}  (and {number - 1:,} like it)" if number > 1 else text
+
+
+def _file_name(ctx: Context, change: FileChange) -> str:
+    name = ctx.relative(change.path)
+    return name if change.kind == "modified" else f"{name} ({'moved' if change.kind == 'renamed' else change.kind})"
+
+
+def within(names: Sequence[str], characters: int) -> str:
+    """As many as fit, and at least one."""
+    shown = list(names[:1])
+    for name in names[1:]:
+        if sum(map(len, (*shown, name))) + 2 * len(shown) > characters:
+            break
+        shown.append(name)
+    return ", ".join(shown) + (f" and {len(names) - len(shown):,} more" if len(names) > len(shown) else "")
