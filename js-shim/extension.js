@@ -86,6 +86,8 @@ export function extend(pi, host, tui) {
           // A deferred tool can be called from scripts and found by `tool_search`, unless the user has decided on it.
           exposure: active || chosen.has(name) || !registered(LOADER) ? "direct" : "deferred",
           defaultActive: chosen.get(name) ?? active,
+          // So that pi's own tools, later in the same message, see what it wrote.
+          executionMode: writes ? "sequential" : undefined,
           outputSchema: { type: "object" },
           annotations: { readOnlyHint: !writes, destructiveHint: writes, openWorldHint: false },
           prepareArguments: (args) => withoutFillers(args, parameters),

@@ -1,6 +1,7 @@
 import pytest
 
 from pi_code_bridge.core.errors import BridgeError
+from support.marked import files_of
 
 
 def test_get_symbol(shop):
@@ -40,7 +41,48 @@ def test_without_a_server_references_come_from_syntax_and_say_so(serverless, sho
     assert {item["evidence"] for item in answer.details["items"]} == {"structural"}
 
 
-def test_trace_follows_the_strongest_caller(shop):
+def test_one_call_gives_the_callers_of_every_caller_and_the_tests(serverless):
+    tools = serverless(
+        files_of("""
+            --- lib.py
+            def leaf_node(): ...
+            def left():
+                leaf_node()
+            def right():
+                leaf_node()
+            def top():
+                right()
+            --- tests/test_lib.py
+            from lib import left
+            def test_left():
+                left()
+        """)
+    )
+    answer = tools.tool("code_nav_plan_navigation", task="who calls the callers of leaf_node, and which tests?")
+    assert answer.text.splitlines()[2:-1] == [
+        "trace leaf_node: 4 callers, 1 in tests",
+        "level 1, callers of leaf_node (lib.py:1):",
+        "  lib.py:3 in left: leaf_node()",
+        "  lib.py:5 in right: leaf_node()",
+        "level 2, callers of left (lib.py:2):",
+        "  tests/test_lib.py:3 in test_left (test): left()",
+        "level 2, callers of right (lib.py:4):",
+        "  lib.py:7 in top: right()",
+    ]
+    between = tools.tool("code_nav_plan_navigation", task="how does it get from `top` to leaf_node?")
+    assert between.places == ["lib.py:7", "lib.py:5"]
+
+
+def test_trace_names_the_tests_and_the_callers_that_its_limit_leaves_out(serverless):
+    users = "".join(f"def use{n}():\n    ping()\n" for n in range(4))
+    test = "from a import ping\ndef test_ping():\n    ping()\n"
+    tools = serverless({"a.py": "def ping(): ...\n" + users, "tests/test_a.py": test})
+    answer = tools.tool("code_nav_trace", symbol="ping", depth=2, limit=3)
+    assert "more tests in tests/test_a.py: test_ping" in answer.text
+    assert answer.details["gaps"] == ["the callers of use3 were not looked for"]
+
+
+def test_trace_goes_up_level_by_level(shop):
     answer = shop.tool("code_nav_trace", symbol="tax", depth=3)
     levels = [(item["depth"], item["enclosing"]) for item in answer.details["items"]]
     assert levels == [(1, "Cart.total"), (1, "test_tax"), (2, "checkout"), (2, "test_empty"), (3, "main")]

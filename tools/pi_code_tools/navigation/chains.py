@@ -1,12 +1,14 @@
 """Following callers, and comparing implementations."""
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 from typing import Annotated, Literal
 
 from pi_code_bridge.analysis.targets import resolve
 from pi_code_bridge.core.errors import BridgeError
+from pi_code_bridge.core.found import unique
 from pi_code_bridge.core.structure import Between
 from pi_code_bridge.core.symbols import Target
 from pi_code_bridge.core.words import clip, count, some
@@ -21,6 +23,7 @@ from ..targets import TARGET, target_fields, unresolved
 from .call_paths import paths_result, tree_result
 
 _MAX_NAMES = 12
+_MAX_TEST_FILES = 20
 
 
 @dataclass
@@ -30,12 +33,12 @@ class Trace:
     direction: Annotated[Literal["up", "down"], "up: callers, the default; down: the project code that it calls"] = "up"
     to: Annotated[str | None, "a symbol; gives the shortest call paths to it"] = None
     depth: Annotated[int, "levels", Between(1, 3)] = 1
-    limit: Annotated[int, "callers at each level", Between(3, 20)] = 8
+    limit: Annotated[int, "callers of each function", Between(3, 20)] = 8
 
 
 @tool(
     "code_nav_trace",
-    "A symbol's callers, each with what else it calls; or the tree of what it calls; or the call paths to another.",
+    "A symbol's callers, theirs, and the tests among them; or the tree of what it calls; or the call paths to another.",
 )
 async def trace(ctx: Context, params: Trace) -> Result:
     resolution = await resolve(ctx, params.symbol, params.file, warm=True)
@@ -46,35 +49,49 @@ async def trace(ctx: Context, params: Trace) -> Result:
         return await paths_result(ctx, target, ending.target) if ending.target else unresolved(ctx, params.to, ending)
     if params.direction == "down":
         return await tree_result(ctx, target, params.depth)
-    found = await engine.trace(ctx, target, params.depth, params.limit)
-
-    def rows() -> Iterator[Row | str]:
-        for (depth, called), level in groupby(found.items, key=lambda caller: caller[:2]):
-            yield f"level {depth}, callers of {called.symbol.qualified} ({place(ctx, called.location)}):"
-            yield from (_caller_row(ctx, caller) for caller in level)
-
-    deepest = (caller.sites[0] for caller in found.items if caller.depth == params.depth)
-    onward = [Target(site.location.source, site.enclosing) for site in deepest if site.enclosing][:1]
+    found, more_tests = await engine.trace(ctx, target, params.depth, params.limit)
+    rows: list[Row | str] = []
+    for (depth, called), level in groupby(found.items, key=lambda caller: caller[:2]):
+        rows.append(f"level {depth}, callers of {called.symbol.qualified} ({place(ctx, called.location)}):")
+        rows += [await _caller_row(ctx, caller) for caller in level]
+    tests = sum(bool(caller.test) for caller in found.items) + len(more_tests)
+    onward = [c.owner for c in found.items if c.depth == params.depth and c.owner and not c.test][:1]
     return Result(
-        f"trace {target.symbol.qualified}: {count(found.total, 'caller')}",
+        f"trace {target.symbol.qualified}: {count(found.total, 'caller')}, {tests or 'none'} in tests",
         found.with_items(found.items, *resolution.found.gaps),
-        [*resolution.notes, *rows()],
+        [*resolution.notes, *rows, *_test_lines(ctx, more_tests)],
         target_fields(ctx, target),
         [Hint("code_nav_trace", {"symbol": place(ctx, caller.location)}, "further up") for caller in onward],
         more="code_nav_find_references lists all",
     )
 
 
-def _caller_row(ctx: Context, caller: engine.Caller) -> Row:
+async def _caller_row(ctx: Context, caller: engine.Caller) -> Row:
     site = caller.sites[0]
     item = reference_row(ctx, site).item
-    marks = [f"{len(caller.sites)} times"] if len(caller.sites) > 1 else []
+    marks = ["test"] if caller.test else []
+    if len(caller.sites) > 1:
+        marks.append(f"{len(caller.sites)} times")
     if site.certainty != "confirmed":
         marks.append(site.certainty)
-    label = f"in {item['enclosing'] or 'top level'}" + (f" ({', '.join(marks)})" if marks else "")
-    calls = f"\n    also calls {some(caller.calls, _MAX_NAMES)}" if caller.calls else ""
-    fields = {"depth": caller.depth, "calls": caller.calls[:_MAX_NAMES], "imports": caller.imports[:_MAX_NAMES]}
-    return Row(f"  {place(ctx, site.location)} {label}: {source_line(ctx, site.location)}{calls}", item | fields)
+    label = f"in {item['enclosing'] or caller.test or 'top level'}" + (f" ({', '.join(marks)})" if marks else "")
+    names = await engine.called_names(caller.owner) if caller.owner else ()
+    calls = [name for name in names if name != caller.called.symbol.name]
+    text = f"  {place(ctx, site.location)} {label}: {source_line(ctx, site.location)}"
+    if calls and caller.depth == 1 and not caller.test:
+        text += f"\n    also calls {some(calls, _MAX_NAMES)}"
+    fields = {"depth": caller.depth, "calls": calls[:_MAX_NAMES], "imports": caller.imports[:_MAX_NAMES]}
+    return Row(text, item | fields)
+
+
+def _test_lines(ctx: Context, callers: Sequence[engine.Caller]) -> Iterator[str]:
+    names = defaultdict(list)
+    for caller in callers:
+        names[ctx.relative(caller.sites[0].location.path)].append(caller.test)
+    for file in list(names)[:_MAX_TEST_FILES]:
+        yield f"more tests in {file}: {some(unique(names[file]), _MAX_NAMES)}"
+    if len(names) > _MAX_TEST_FILES:
+        yield f"and tests in {count(len(names) - _MAX_TEST_FILES, 'more file')}"
 
 
 @dataclass

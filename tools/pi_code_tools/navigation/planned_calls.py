@@ -21,11 +21,11 @@ _OPERATIONS = {
 
 async def call_for(ctx: Context, step: Step) -> Hint:
     file = step.path and ctx.relative(step.path)
-    return await _about_symbol(ctx, step.need, file, step.target) if step.target else _about_place(step, file)
+    return await _about_symbol(ctx, step, file, step.target) if step.target else _about_place(step, file)
 
 
-async def _about_symbol(ctx: Context, need: str, file: str, target: Target) -> Hint:
-    name, (first, last) = target.symbol.qualified, target.lines
+async def _about_symbol(ctx: Context, step: Step, file: str, target: Target) -> Hint:
+    need, name, (first, last) = step.need, target.symbol.qualified, target.lines
     # A name outlasts an edit, but only a position tells apart two definitions of one name.
     is_named = (await resolve(ctx, name, file, suggest=False)).target == target
     place = f"{file}:{name}" if is_named else f"{file}:{target.location.line}:{target.location.character}"
@@ -39,7 +39,8 @@ async def _about_symbol(ctx: Context, need: str, file: str, target: Target) -> H
         "source": Hint("code_nav_get_symbol", at, "its source"),
         "uses": Hint("code_nav_find_references", at, "every use"),
         "definition": Hint("code_nav_find_definition", at, "where it is defined"),
-        "chain": Hint("code_nav_trace", {**at, "depth": 3}, "callers of callers"),
+        "chain": Hint("code_nav_trace", {**at, "depth": 2, "limit": 20}, "callers of callers, and tests"),
+        "path": Hint("code_nav_trace", {**at, "to": step.text}, "the calls between them"),
         "impact": Hint("code_impact", {"targetId": target.id, "includeTests": True}, "dependents and tests"),
         "diagnostics": Hint("lsp", {"operation": "diagnostics", "filePath": file}, "errors in its file"),
         "tests": Hint("semantic_query", {"query": f"tests for {place}"}, "its tests"),

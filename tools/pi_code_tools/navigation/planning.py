@@ -47,7 +47,7 @@ class PlanNavigation:
 
 @tool(
     "code_nav_plan_navigation",
-    "Unsure where to look? Makes the best first call for a task, and names the next.",
+    'Makes the best first call for a task in words, such as "callers of callers of X, and tests", and names the next.',
     active=True,
 )
 async def plan_navigation(ctx: Context, params: PlanNavigation) -> Result:

@@ -28,6 +28,7 @@ class Grounding:
     line: int = 0
     files: list[str] = field(default_factory=list)  # where a file's name fits several
     word: str = ""  # a name that the file uses, where it leads to no definition
+    goal: str = ""  # a second symbol, where the task asks for the way to it
     notes: list[str] = field(default_factory=list)
 
 
@@ -62,6 +63,9 @@ async def ground(ctx: Context, task: Task, symbol: str | None, file: str | None)
             await _find_enclosing(ctx, grounding)
         if not grounding.resolution.target:  # "the Render interface" is none of the methods of that name
             grounding.resolution = of_kind(ctx, grounding.resolution, task.text.lower().split()) or grounding.resolution
+        if task.need == "path":
+            others = (name for name in names if name != grounding.name)
+            grounding.goal = next(iter([n for n in others if (await resolve(ctx, n, suggest=False)).target]), "")
     except BridgeError as error:
         grounding.notes.append(str(error))
     return grounding

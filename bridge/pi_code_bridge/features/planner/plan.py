@@ -68,14 +68,15 @@ def _routed(ctx: Context, task: Task, grounding: Grounding, history: list[sessio
         need = "compare" if task.need == "compare" else "candidates"
         steps, fallback = [Step(need, path if inside else "", text=grounding.name)], steps[0]
     elif resolution.target and not (grounding.line and intent == "inspect" and not task.need):
-        steps, fallback = routes.for_symbol(resolution.target, intent, task.need)
+        steps, fallback = routes.for_symbol(resolution.target, intent, task.need, grounding.goal)
     elif path:
         steps, fallback = routes.for_path(task, intent, path, grounding.line)
     elif grounding.files:
         status = "needs-narrowing"
     if not grounded and intent in ("define", "inspect"):
         intent = "discover"
-    sure = status == "grounded-next-hop" and task.intent and not grounding.notes and not grounding.word
+    is_understood = task.intent or not task.topic
+    sure = status == "grounded-next-hop" and is_understood and not grounding.notes and not grounding.word
     confidence: Confidence = "high" if sure else "medium" if grounded or path or task.wants_overview else "low"
     fallbacks = [fallback] if grounded else [fallback, Step("listing")]
     return Plan(intent, status, confidence, steps, fallbacks, grounding, history)

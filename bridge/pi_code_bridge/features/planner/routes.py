@@ -28,14 +28,16 @@ class Step(NamedTuple):
     text: str = ""
 
 
-def for_symbol(target: Target, intent: Intent, need: str) -> tuple[list[Step], Step]:
+def for_symbol(target: Target, intent: Intent, need: str, goal: str) -> tuple[list[Step], Step]:
     """The steps, and the one to fall back on."""
     needs = _FOR_SYMBOL.get(intent, ["source"])
-    if need in ("callers", "implementations", "tests") or (need == "chain" and target.symbol.kind in CALLABLE_KINDS):
+    if need in ("callers", "implementations", "tests"):
         needs = [need, "uses"]
+    elif need in ("chain", "path") and target.symbol.kind in CALLABLE_KINDS:
+        needs = ["path"] if goal else ["chain"]
     elif need in SERVER_NEEDS:
         needs = [need, "source"]
-    lines = Step("lines", target.source.path, target=target)
+    lines = Step("lines", target.source.path, target=target, text=goal)
     return [lines._replace(need=need) for need in needs], lines
 
 

@@ -27,7 +27,7 @@ _SLIP = 83  # the likeness of two names that are a keystroke or two apart
 _MIN_PART = 4
 _MAX_MEANT = 5
 _FEW_FILES = 300  # so all can be parsed for their names
-_CLEAR_LEAD = 2  # in score, which is a log of odds
+_CLEAR_LEAD = 2.5  # in score, which is a log of odds
 
 Confidence = Literal["high", "medium", "low"]
 
