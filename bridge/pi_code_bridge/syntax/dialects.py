@@ -23,6 +23,10 @@ class Dialect:
     orders_defaults: bool = False  # a required parameter cannot follow an optional one
     reflection: tuple[str, ...] = ()  # names through which a body sees its parameters as a whole
     pure: tuple[str, ...] = ()  # functions that change nothing
+    pure_library: str = "(?!)"  # matches the standard library's functions and methods that change nothing
+    orders_reads: bool = True  # an argument without a call is evaluated in its turn among those with one
+    moves: bool = False  # passing a variable can end its life
+    has_references: bool = False  # assigning to a parameter can change the caller's variable
     predeclared: frozenset[str] | None = None  # None: not known
     standard_modules: frozenset[str] = frozenset()  # those that are imported by their own name
     documents: str = ""  # finds the lines of a doc comment that describe the parameter %s
@@ -39,11 +43,17 @@ _JAVASCRIPT = Dialect(
     omitted="undefined",
     reflection=("arguments",),
     pure=("String", "Number", "Boolean", "BigInt", "Symbol"),
+    pure_library=r"""(?x) Math\.(?!random)\w+ | Object\.(keys|values|entries) | JSON\.\w+ | Array\.isArray
+    | parse(Int|Float) | Date | RegExp | Error
+    | (?s:.*)\.(slice|substring|trim\w*|split|join|concat|to(Lower|Upper)Case|toString|toFixed
+    |char(Code)?At|(last)?[iI]ndexOf|includes|(starts|ends)With|repeat|pad(Start|End)|get(Time|UTC\w+)|has)""",
     documents=_TAGGED,
 )
 _TYPESCRIPT = replace(_JAVASCRIPT, marks_optional=True)
 _C = Dialect("void _f(%s\n) {}", "void _() { _(%s\n); }", no_parameters="void", pure=("strlen",), documents=_TAGGED)
-_CPP = replace(_C, no_parameters="", declares_default_once=True, picks_overload=True, orders_defaults=True)
+_CPP = replace(
+    _C, no_parameters="", declares_default_once=True, picks_overload=True, orders_defaults=True, has_references=True
+)
 _DIALECTS = {
     "python": Dialect(
         "def _f(%s\n): pass",
@@ -52,6 +62,9 @@ _DIALECTS = {
         orders_defaults=True,
         reflection=("locals",),
         pure=("len", "str", "repr", "int", "float", "bool", "bytes", "type", "isinstance", "abs", "range", "object"),
+        pure_library=r"""(?x) getattr | hasattr | os\.path\.(join|\w+name|split\w*) | math\.\w+
+        | (datetime\.)?(date|timedelta) | Decimal | Path
+        | (?s:.*)\.(lower|upper|[lr]?strip|r?split|format|encode|(starts|ends)with|keys|values|items)""",
         predeclared=frozenset(dir(builtins)),
         standard_modules=sys.stdlib_module_names,
         documents=_FIELD,
@@ -64,10 +77,14 @@ _DIALECTS = {
         "package _p\nfunc _f(%s) {}\n",
         "package _p\nvar _ = _f(%s)\n",
         names_all_or_none=True,
+        orders_reads=False,
+        pure_library=r"(strings|utf8|unicode|math)\.\w+|strconv\.(?!Append)\w+|fmt\.(Sprint\w*|Errorf)|errors\.New",
         standard_modules=words("bufio bytes context errors fmt io log math os regexp strings sync testing time"),
         pure=("len", "cap", "make", "new", "string", "byte", "rune", "int", "int32", "int64", "uint", "float64"),
     ),
-    "rust": Dialect("fn _f(%s\n) {}", "fn _f() { _g(%s\n); }", type_access="::", pure=("Some", "Ok", "Err")),
+    "rust": Dialect(
+        "fn _f(%s\n) {}", "fn _f() { _g(%s\n); }", type_access="::", moves=True, pure=("Some", "Ok", "Err")
+    ),
     "java": Dialect(
         "class A { void _f(%s\n) {} }", "class A { void f() { g(%s\n); } }", picks_overload=True, documents=_TAGGED
     ),

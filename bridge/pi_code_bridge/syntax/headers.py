@@ -19,6 +19,7 @@ from .parameters import Declared, bound_by
 from .scan import Scan, Scope
 
 BY_POSITION = ("receiver", "positional", "either")
+NAMED = ("positional", "either", "keyword")
 _DEFAULT_FIELDS = ("value", "right", "default_value")
 _MARKERS = ("keyword_separator", "positional_separator")
 _DECLARES_FIELD = re.compile(r"\b(?:public|private|protected|readonly)\s")
@@ -87,6 +88,12 @@ def headers_at(source: Source, names: Sequence[Span]) -> dict[Span, Header]:
         if name in wanted and name and ("parameters" in scope.captures or "sole" in scope.captures):
             found[name] = _header(scan, scope, dialect, name)
     return found
+
+
+def is_accessor(header: Header) -> bool:
+    """As JavaScript's `get size()`, which is not called."""
+    before = node_at(header.source, header.name_span).prev_sibling
+    return before is not None and before.type in ("get", "set")
 
 
 def _function_type(source: Source, name: Span) -> Span | None:

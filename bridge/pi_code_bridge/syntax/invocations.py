@@ -1,9 +1,11 @@
-"""Calls that do not read as a name with its arguments: those in macros, and those of constructors."""
+"""Calls that do not read as a name with its arguments: those in macros, through helpers, and of constructors."""
 
+import re
+from collections.abc import Iterable
 from itertools import islice
 
 from ..core.source import Source, Span
-from ..core.usage import Call
+from ..core.usage import Argument, Call
 from .dialects import dialect_of
 from .expressions import span_of
 from .modules.text import is_field, parts_of
@@ -11,6 +13,30 @@ from .nodes import node_at, outwards, parsed
 from .usage import usage
 
 _TEMPLATE_DEPTH = 5
+# Library functions that call one of their arguments with those after it, each with the position of that one.
+_RELAYS = {
+    re.compile(r"self\.add(Async)?Cleanup|cls\.addClassCleanup|asyncio\.to_thread"): 0,
+    re.compile(r"(self\.)?assert(Raises|Warns)|(pytest\.)?(raises|warns)"): 1,
+    re.compile(r"(self\.)?assert(Raises|Warns)(Regex|Message)"): 2,
+}
+# Methods of a function, or of its mock, that take its arguments, each with the number of their own before those.
+_METHODS = {"call": 1, "assert_called_with": 0, "assert_called_once_with": 0, "assert_any_call": 0}
+
+
+def relayed_call(source: Source, name: Span, around: Iterable[Call]) -> tuple[Call, tuple[Argument, ...]] | None:
+    """`f(a)`, from `assertRaises(Error, f, a)` or `f.call(this, a)`, and the arguments before its own."""
+    for outer in around:
+        arguments, position = outer.arguments, next((n for r, n in _RELAYS.items() if r.fullmatch(outer.callee)), None)
+        if position is not None and arguments[position:] and arguments[position].span.end == name.end:
+            chain, skipped = arguments[position].chain, position + 1
+        elif outer.name in _METHODS and outer.name_span.start == name.end + 1 and not source.holds(b"autospec"):
+            chain, skipped = outer.receiver, _METHODS[outer.name]
+        else:
+            continue
+        if not any(one.spread or one.keyword for one in arguments[:skipped]):
+            call = _named(source, name)._replace(receiver=chain[:-1], argument_list=outer.argument_list)
+            return call._replace(arguments=arguments[skipped:]), arguments[:skipped]
+    return None
 
 
 def call_in_macro(source: Source, call: Call) -> Call:
@@ -23,7 +49,7 @@ def call_in_macro(source: Source, call: Call) -> Call:
 
 
 def initialization(source: Source, name: Span) -> Call | None:
-    """A constructor's call that is no call of a name: `type(self)(a)`, `Cart cart(a)`, `: Cart(a)`."""
+    """A constructor's call that is no call of a name: `type(self)(a)`, `new this(a)`, `Cart cart(a)`, `: Cart(a)`."""
     node = node_at(source, name)
     for call in (node, node.parent):
         outer = call.parent if call and call.type == "call" and call.start_byte == name.start else None
@@ -35,7 +61,7 @@ def initialization(source: Source, name: Span) -> Call | None:
             node.parent and node.parent.parent and node.parent.parent.type == "compound_statement"
         )
         listed = parts_of(listed)[-1] if is_variable else None
-    if not listed or listed.type not in ("argument_list", "parameter_list", "initializer_list"):
+    if not listed or listed.type not in ("argument_list", "arguments", "parameter_list", "initializer_list"):
         return None
     if node.parent and node.parent.type == "function_declarator":
         return None

@@ -1,6 +1,7 @@
 """What an expression reads, and what evaluating it may change."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass, field
 from enum import IntEnum
 
 from tree_sitter import Node
@@ -14,12 +15,17 @@ from .nodes import node_at, parsed, words
 _FUNCTIONS = words("""lambda arrow_function function_expression generator_function func_literal closure_expression
     lambda_expression""")
 _CALLS = words("call call_expression new_expression method_invocation object_creation_expression macro_invocation")
-_CHANGES = words("""await await_expression yield yield_expression named_expression assignment_expression
-    update_expression augmented_assignment_expression compound_assignment_expr try_expression delete_expression
-    co_await_expression list_comprehension set_comprehension dictionary_comprehension""")
-_READS = words("""attribute subscript member_expression subscript_expression selector_expression index_expression
-    field_expression field_access array_access pointer_expression list_splat dictionary_splat spread_element
-    interpolation""")
+_CALLEE_FIELDS = ("function", "constructor", "name", "type", "macro")
+# Other code runs, an iterator is used up, or a variable outside is opened to writing.
+_ANYTHING = words("""await await_expression yield yield_expression try_expression delete_expression co_await_expression
+    list_comprehension set_comprehension dictionary_comprehension global_statement nonlocal_statement with_statement
+    delete_statement go_statement send_statement augmented_assignment""")
+_ASSIGNMENTS = words("""assignment named_expression assignment_expression assignment_statement update_expression
+    augmented_assignment_expression compound_assignment_expr inc_statement dec_statement""")
+_MEMBERS = words("attribute member_expression selector_expression field_expression field_access")
+_ELEMENTS = words("""subscript subscript_expression index_expression array_access pointer_expression list_splat
+    dictionary_splat spread_element interpolation template_substitution range_clause for_in_statement
+    enhanced_for_statement""")
 _NAMES = frozenset({"identifier", "shorthand_property_identifier", "shorthand_property_identifier_pattern"})
 _QUALIFIERS = frozenset({"type_identifier", "package_identifier", "namespace_identifier"})
 # For each kind of node, the field whose identifier is no variable.
@@ -35,31 +41,77 @@ _LABELS = {
 }
 
 
+CONTENTS = "[]"  # as a field: any part of any object
+
+
+@dataclass
+class Footprint:
+    """What some code touches, apart from what its calls do."""
+
+    variables: list[Span] = field(default_factory=list)  # each mention
+    assigned: list[Span] = field(default_factory=list)  # variables
+    read: set[str] = field(default_factory=set)  # fields, by name
+    written: set[str] = field(default_factory=set)
+    calls: list[Span] = field(default_factory=list)  # the name of each
+    does_anything: bool = False
+
+
 class Effect(IntEnum):
     NONE = 0
-    NAMES = 1  # it reads variables
-    READS = 2  # it reads the state of an object
-    CHANGES = 3
+    READS = 1
+    CHANGES = 2
 
 
 def effect_of(source: Source, span: Span) -> Effect:
-    dialect, effect, pending = dialect_of(source.path), Effect.NONE, [node_at(source, span)]
+    """Any call may change something."""
+    found = footprint(source, span)
+    if found.does_anything or found.calls or found.written or found.assigned:
+        return Effect.CHANGES
+    return Effect.READS if found.read or found.variables else Effect.NONE
+
+
+def footprint(source: Source, span: Span, constructs: bool = False) -> Footprint:
+    """Of an expression or a body. What a constructor sets on its new object is no change."""
+    dialect, found, pending = dialect_of(source.path), Footprint(), [node_at(source, span)]
     if pending[0].type == "token_tree":
-        return Effect.CHANGES if b"(" in source.data[span.start : span.end] else Effect.NAMES
+        names = [at for _, at in names_in(source, span)]
+        return Footprint(names, read={CONTENTS}, does_anything=b"(" in source.data[span.start : span.end])
     while pending:
         node = pending.pop()
-        is_call = node.type in _CALLS
-        is_pure = is_call and dialect and text_of(source, node.child_by_field_name("function")) in dialect.pure
-        is_operation = node.type == "unary_expression" and node.children[0].type in ("<-", "delete")
-        if node.type in _CHANGES or is_operation or (is_call and not is_pure):
-            return Effect.CHANGES
-        if is_call or node.type in _READS:
-            effect = Effect.READS
-        elif node.type in _NAMES:
-            effect = max(effect, Effect.NAMES)
+        operator = node.children[0].type if node.type == "unary_expression" else ""
+        is_python_loop = node.type == "for_statement" and node.child_by_field_name("right")
+        if node.type in _ANYTHING or operator in ("<-", "delete") or is_python_loop:
+            found.does_anything = True
+        elif node.type in _CALLS:
+            callee = next(filter(None, map(node.child_by_field_name, _CALLEE_FIELDS)), node)
+            if dialect and text_of(source, callee) in dialect.pure:
+                found.read.add(CONTENTS)
+            else:
+                found.calls.append(span_of(parts_of(callee)[-1] if callee.named_child_count else callee))
+        elif node.type in _ASSIGNMENTS:
+            _add_target(source, parts_of(node)[0], found, constructs)
+        elif node.type in _MEMBERS:
+            found.read.add(text_of(source, parts_of(node)[-1]))
+        elif node.type in _ELEMENTS or operator == "*":
+            found.read.add(CONTENTS)
+        elif node.type in _NAMES and not _is_label(node):
+            found.variables.append(span_of(node))
         if node.type not in _FUNCTIONS:
             pending += node.named_children
-    return effect
+    return found
+
+
+def _add_target(source: Source, target: Node, found: Footprint, constructs: bool) -> None:
+    parts = parts_of(target)
+    if target.type in _NAMES:
+        found.assigned.append(span_of(target))
+    elif target.type in ("expression_list", "pattern_list"):
+        for part in parts:
+            _add_target(source, part, found, constructs)
+    elif target.type not in _MEMBERS:
+        found.written.add(CONTENTS)
+    elif not (constructs and text_of(source, parts[0]) in ("self", "this")):
+        found.written.add(text_of(source, parts[-1]))
 
 
 def names_in(source: Source, span: Span, types: bool = False) -> Iterator[tuple[str, Span]]:
@@ -84,28 +136,3 @@ def as_expression(text: str, path: str, dialect: Dialect) -> tuple[Source, Span]
     node = node_at(stub, span)
     is_one = span_of(node) == span and node.type not in ("sequence_expression", "comment") and not node.is_extra
     return (stub, span) if is_one and not parsed(stub).broken else None
-
-
-def is_only_named(source: Source, name: Span) -> bool:
-    """Exported or asked for its type, so that nothing calls the function through this mention."""
-    node = node_at(source, name)
-    parent = node.parent
-    if not parent:
-        return False
-    if parent.type in ("export_specifier", "export_statement", "type_query", "using_declaration"):
-        return True
-    # `module.exports = f`, `exports.f = f` and `module.exports = { f }`
-    holder = parent.parent if parent.type == "pair" else parent
-    assignment = holder.parent if holder and holder.type == "object" else holder
-    if assignment and assignment.type == "assignment_expression":
-        return text_of(source, assignment.child_by_field_name("left")).startswith(("module.exports", "exports."))
-    # `f.__doc__` and `f.cache_clear()`, as against `f.call(…)`
-    if parent.type in ("attribute", "member_expression") and parts_of(parent)[0] == node:
-        return text_of(source, parts_of(parent)[-1]) in (
-            "__name__",
-            "__doc__",
-            "cache_clear",
-            "cache_info",
-            "name",
-        )
-    return False

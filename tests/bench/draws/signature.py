@@ -1,10 +1,21 @@
 """A function gains a parameter, has two swapped, or has its last made keyword-only; then gets its own list back."""
 
-from pi_code_bridge.syntax.headers import Slot, headers_at, rewritten
+import os
+import re
+
+from pi_code_bridge.syntax.headers import Slot, headers_at, is_accessor, rewritten
 from pi_code_bridge.syntax.lists import composed
 
 # A new parameter, and what callers pass for it.
 ADDED = {".py": "extra_flag", ".js": "extraFlag", ".ts": "extraFlag: number", ".go": "extraFlag int"}
+
+
+# The language itself calls these, with arguments that no project can change.
+FIXED = {
+    ".py": r"__(?!(init|new|call|init_subclass)__)\w+__",
+    ".go": "main|init|Error",
+    ".ts": "toString|toJSON|valueOf",
+}
 
 
 def spelled(header, slots):
@@ -16,9 +27,10 @@ def draw(bridge, target, random):
     source, symbol = target
     header = headers_at(source, [symbol.name_span]).get(symbol.name_span)
     is_property = any(one.name.endswith(("property", "setter")) for one in symbol.decorators)
-    if not header or is_property or symbol.kind not in ("function", "method", "constructor"):
+    if not header or is_property or is_accessor(header) or symbol.kind not in ("function", "method", "constructor"):
         return None
-    if not all(slot.label for slot in header.slots):
+    suffix = os.path.splitext(source.path)[1]
+    if re.fullmatch(FIXED.get(suffix, ""), symbol.name) or not all(slot.label for slot in header.slots):
         return None
     slots = list(header.slots)
     required = [n for n, slot in enumerate(slots) if slot.kind in ("positional", "either") and not slot.optional]
@@ -29,7 +41,7 @@ def draw(bridge, target, random):
         kinds.append("keyword")
     kind, values = random.choice(kinds), []
     if kind == "add":
-        name, rest = ADDED[source.path[source.path.rindex(".") :]].partition(" ")[::2]
+        name, rest = ADDED[suffix].partition(" ")[::2]
         name, colon, _ = name.partition(":")
         index = random.choice([*required, required[-1] + 1]) if required else sum(s.kind == "receiver" for s in slots)
         parameter_kind = "either" if header.dialect.keyword else "positional"

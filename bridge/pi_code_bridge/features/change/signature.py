@@ -1,6 +1,5 @@
 """Changes the parameters of a function, of its whole family, and the arguments of their calls."""
 
-import os
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -18,20 +17,22 @@ from ...core.symbols import TYPE_KINDS, Target
 from ...core.words import clip, count
 from ...lsp import queries
 from ...syntax.dialects import dialect_of
-from ...syntax.headers import Header, Slot, flaw_in, headers_at, parse_parameters, signature_of
+from ...syntax.headers import Header, Slot, flaw_in, headers_at, is_accessor, parse_parameters, signature_of
 from ...syntax.operands import as_expression
-from ...workspace.context import Context, concurrently, in_thread
+from ...syntax.surroundings import is_value
+from ...workspace.context import Context, in_thread
 from ...workspace.languages import family_of, language_of
-from ...workspace.paths import is_built
+from ...workspace.paths import is_built, is_inside
 from .plans import Proposal, require_fitting
+from .signature_callers import library_methods, outside_callers
 from .signature_edits import Editor
+from .signature_examples import example_calls
 from .signature_family import CallSite, Construction, Uses, sorted_uses
 from .signature_parameters import Reshaped, carried_over, matched
 from .sites import Choice, Sites
 
-_MAX_ASKED = 5  # at once
 # Doubts about calls that cannot be seen, which do not matter where every call stays valid.
-_UNSEEN_CALLS = ("runs_unnamed", "runs_for_subclass", "attached", "outside_scope")
+_UNSEEN_CALLS = ("runs_unnamed", "attached", "outside_scope")
 
 
 async def change_signature(
@@ -60,12 +61,16 @@ async def change_signature(
     unclear = await _without_overloads(ctx, inference, target, uses) if header.dialect.picks_overload else []
 
     is_structural = header.has_receiver_apart or any(one.has_receiver_apart for one in uses.headers.values())
-    implemented = await _library_methods(ctx, list(uses.headers)) if is_structural else []
+    implemented = await library_methods(ctx, list(uses.headers)) if is_structural else []
 
     def propose() -> Proposal:
         shapes = _shapes(inference, target, uses, new)
         editor = Editor(inference, shapes, given)
         changed = [site for site in uses.calls if editor.edit_call(site)]
+        called = construction.inheriting if construction else found.family
+        for examples in example_calls(inference, target, called):
+            if not scope or is_inside(examples.examples.host.path, scope):
+                editor.edit_examples(examples)
         editor.edit_declarations()
         keeps_calls = shapes[0].keeps_calls and not given
         for site in unclear:
@@ -80,8 +85,9 @@ async def change_signature(
         files = editor.files()
         for file in files:
             require_fitting("".join((parameters, *values)), file.source or target.source)
+        outside = outside_callers(inference, shapes, sites.references, construction)
         gaps = [gap for gap in sites.rows.gaps if not (keeps_calls and gap.kind in _UNSEEN_CALLS)]
-        gaps += [*editor.gaps, *(() if keeps_calls else (*_outside_callers(target, sites), *implemented))]
+        gaps += [*editor.gaps, *(() if keeps_calls else (*outside, *implemented))]
         edits: Found[FileEdit] = Found(files, unique(gaps), sites.rows.servers)
         note = (
             f"{count(len(shapes), 'declaration')}; {len(changed):,} of {count(len(uses.calls), 'call')} had to change"
@@ -107,7 +113,7 @@ def _function(inference: Inference, target: Target) -> tuple[Target, Header]:
     if symbol.kind in TYPE_KINDS:
         target = next(iter(inference.hierarchy.constructors(target)), target)
     header = headers_at(source, [target.symbol.name_span]).get(target.symbol.name_span)
-    if not header or inference.is_property(target):
+    if not header or inference.is_property(target) or is_accessor(header):
         raise BridgeError(f"{symbol.qualified} is not a function, a method or a type with its own constructor.")
     return target, header
 
@@ -130,12 +136,17 @@ def _construction(inference: Inference, target: Target) -> Construction | None:
 
 
 async def _constructing(ctx: Context, found: References, construction: Construction) -> References:
-    """In `Cart cart(a)` the name is the type's, so its uses are searched too."""
+    """With the uses of its types that may construct one, as in `Cart cart(a)` and `assertRaises(Error, Cart, a)`."""
     rows = {row.location: row for row in await in_thread(lambda: list(filter(construction.bears_on, found.items)))}
+    gaps = [gap for gap in found.gaps if gap.kind != "runs_for_subclass"]
     if construction.is_named_as_type:
         of_type = (await references(ctx, construction.owner)).items
         rows = {row.location: row for row in of_type if row.certainty != "definition"} | rows
-    return replace(found, items=list(rows.values()))
+    elif len(gaps) < len(found.gaps):
+        for heir in construction.inheriting:
+            of_type = [row for row in (await references(ctx, heir)).items if row.certainty != "definition"]
+            rows = {row.location: row for row in of_type if row.role == "call" or is_value(*row.location)} | rows
+    return replace(found, items=list(rows.values()), gaps=tuple(gaps))
 
 
 def _is_twin(inference: Inference, target: Target, at: Location) -> bool:
@@ -230,23 +241,3 @@ def _holders(inference: Inference, sites: Sites) -> Iterator[Source]:
         language = language_of(owner.source.path)
         if language and language.structural:
             yield from inference.namespaces.snapshot.containing(owner.symbol.name.encode(errors="replace")).items
-
-
-async def _library_methods(ctx: Context, members: Sequence[Location]) -> list[Gap]:
-    """A library may ask at run time whether a value has a method, as `fmt` does for `String`. No compiler sees that."""
-    listed = (await ctx.snapshot()).entries
-    for start in range(0, len(members), _MAX_ASKED):
-        batch = members[start : start + _MAX_ASKED]
-        answers = await concurrently(lambda at: queries.implementations(ctx, at), batch)
-        for at, answer in zip(batch, answers, strict=True):
-            if not answer.available:
-                return list(answer.gaps)
-            if outside := next((one for one in answer.items if one.path not in listed), None):
-                package = os.path.basename(os.path.dirname(outside.path))
-                return [Gap("called_from_outside", (at.place,), f"an interface of {package}")]
-    return []
-
-
-def _outside_callers(target: Target, sites: Sites) -> list[Gap]:
-    at = (target.location.place,)
-    return [Gap("called_from_outside", at, caller.name or caller.how) for caller in sites.references.callers]

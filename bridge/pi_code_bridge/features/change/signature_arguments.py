@@ -6,7 +6,7 @@ from typing import NamedTuple
 from ...analysis.arguments import assign
 from ...core.errors import BridgeError
 from ...core.usage import Argument, Call
-from ...syntax.headers import BY_POSITION, Slot, signature_of
+from ...syntax.headers import BY_POSITION, NAMED, Slot, signature_of
 from .signature_parameters import Entry, Reshaped
 
 
@@ -54,9 +54,7 @@ class Rearrangement:
         self._spreads = {argument.spread for argument in spreads}
         # The parameters that the call leaves to their defaults or to a spread.
         self._open = [
-            number
-            for number, slot in enumerate(self._old)
-            if number not in self._given and slot.kind in ("positional", "either", "keyword")
+            number for number, slot in enumerate(self._old) if number not in self._given and slot.kind in NAMED
         ]
 
     def passed(self, values: Mapping[str, str], forwarded: Container[str] = ()) -> list[Passed]:

@@ -11,9 +11,11 @@ from ...core.edits import FileEdit
 from ...core.errors import BridgeError
 from ...core.gaps import Gap
 from ...core.source import Source, Span
-from ...core.symbols import Target
 from ...core.usage import Argument, Call
-from ...syntax.headers import Header, Slot, documentation_of, flaw_in, names_in_slots, rewritten, signature_of
+from ...core.words import clip
+from ...syntax.dialects import dialect_of
+from ...syntax.examples import are_run
+from ...syntax.headers import NAMED, Header, Slot, documentation_of, flaw_in, names_in_slots, rewritten, signature_of
 from ...syntax.lists import Item, Piece, Splice, composed, relisted
 from ...syntax.modules import edited, edits_between
 from ...syntax.nodes import is_damaged
@@ -22,6 +24,8 @@ from ...syntax.surroundings import is_called
 from ...syntax.tables import items_in_each_row
 from ...workspace.languages import language_of
 from .signature_arguments import Passed, Rearrangement, Unsettled
+from .signature_effects import Effects
+from .signature_examples import ExampleCalls
 from .signature_family import CallSite, passes_receiver
 from .signature_imports import Importer
 from .signature_parameters import Reshaped, as_declared
@@ -32,6 +36,7 @@ class Editor:
         """The first of `shapes` is the one that the caller wrote."""
         self._inference, self._shapes, self._values = inference, shapes, values
         self._home = shapes[0].header
+        self._effects = Effects(inference, self._home.dialect)
         self._importer = Importer(inference, self._home.source)
         self._splices: dict[Source, list[Splice]] = defaultdict(list)
         self._dropped: dict[Source, list[Span]] = defaultdict(list)  # arguments
@@ -62,7 +67,7 @@ class Editor:
 
     def edit_call(self, site: CallSite) -> bool:
         """Whether it had to change."""
-        source, call, _ = site
+        source, call = site.source, site.call
         try:
             passed = self._passed(site)
         except Unsettled as unsettled:
@@ -76,18 +81,37 @@ class Editor:
         kept = [one.argument for one in passed if one.argument]
         for argument in (argument for argument in call.arguments if argument not in kept):
             self._dropped[source].append(argument.span)
-            if effect_of(source, argument.value) == Effect.CHANGES:
-                self.block(Gap("effect_dropped"), source, argument.span)
-        swapped = (pair for pair in combinations(kept, 2) if pair[0].span > pair[1].span)
-        if any(self._interfere(source, *pair) or self._interfere(source, *reversed(pair)) for pair in swapped):
-            self.block(Gap("effects_reordered"), *site.location)
+            if self._effects.changes_something(source, argument.value):
+                self.block(Gap("effect_dropped", subject=_quoted(source, argument)), source, argument.span)
+        for later, earlier in combinations(kept, 2):
+            if later.span > earlier.span and self._effects.interfere(source, earlier.value, later.value):
+                names = _quoted(source, earlier), _quoted(source, later)
+                self.block(Gap("effects_reordered", subject=names[0], detail=names[1]), *site.location)
         forwarded = self._forwarded(site).values()
         for one in passed:
             if not one.argument and one.text not in forwarded and (read := self._expression(one.text)):
                 self._brought[source] += [(name, call.name_span) for name, _ in names_in(*read, types=True)]
-        old = [argument.span for argument in call.arguments]
-        self._splices[source].append(relisted(source, call.argument_list, old, [*map(self._item, passed)]))
+        old = [argument.span for argument in (*site.leading, *call.arguments)]
+        items = [self._item(one) for one in (*map(Passed, site.leading), *passed)]
+        self._splices[source].append(relisted(source, call.argument_list, old, items))
         return True
+
+    def edit_examples(self, found: ExampleCalls) -> None:
+        """Examples that are never run may be outdated or incomplete, so nothing in them stands in the way."""
+        examples, editor = found.examples, Editor(self._inference, self._shapes, self._values)
+        stuck = [site for site in found.unsure if not editor.keeps(site)]
+        for site in found.sure:
+            try:
+                editor.edit_call(site)
+            except BridgeError:
+                stuck.append(site)
+        edits = examples.in_host(composed(examples.code, editor._splices[examples.code]))
+        self._splices[examples.host] += [Splice(span, [data]) for span, data in edits]
+        lines = [site.location.line for site in stuck]
+        lines += [int(place.rpartition(":")[2]) for gap in editor.gaps for place in gap.places]
+        if lines and are_run(examples, self._inference.namespaces.snapshot):
+            for line in sorted(lines):
+                self.block(Gap("example_unclear"), examples.host, examples.host.line_span(line))
 
     def _item(self, one: Passed) -> Item:
         argument, text, keyword = one
@@ -122,7 +146,7 @@ class Editor:
         return [Passed(None, items[one.argument], one.keyword) if one.argument in items else one for one in passed]
 
     def _rearranged(self, site: CallSite) -> list[Passed]:
-        source, call, _ = site
+        source, call = site.source, site.call
         takes_receiver = passes_receiver(self._inference, site, self._home)
         receiver: list[Passed] = []
         if takes_receiver and self._home.has_receiver_apart and call.arguments:
@@ -152,20 +176,6 @@ class Editor:
         """A list or the like is not: as a default it may be shared between calls."""
         read = self._expression(text)
         return read is not None and effect_of(*read) == Effect.NONE and not text.endswith(("]", "}"))
-
-    def _interfere(self, source: Source, one: Argument, other: Argument) -> bool:
-        """Whether evaluating the first may change what the other gives or does."""
-        if effect_of(source, one.value) != Effect.CHANGES:
-            return False
-        if (effect := effect_of(source, other.value)) != Effect.NAMES:
-            return effect > Effect.NAMES
-        mentioned = {name for name, _ in names_in(source, one.value)}
-        for name, span in names_in(source, other.value):
-            meant = self._inference.namespaces.at(source, name, span.start)
-            is_shared = any(isinstance(each, Target) and each.symbol.kind in ("variable", "field") for each in meant)
-            if name in mentioned or (is_shared and not self._inference.locals(source, name, span.start)):
-                return True
-        return False
 
     def edit_declarations(self) -> None:
         """After the calls, since an argument that is dropped is no use of a parameter."""
@@ -214,7 +224,7 @@ class Editor:
                     self.block(Gap("parameter_hides", subject=slot.name), source, span)
                 uses = self._uses_of(header, old, words) if old else ()
                 self._splices[source] += [Splice(span, [slot.name.encode()]) for span in uses]
-            elif not key and slot.kind in ("rest", "keywords") and not self._shapes[0].keeps_calls:
+            elif not key and slot.kind in ("rest", "keywords") and self._collects_otherwise(shape, slot):
                 for span in set(self._uses_of(header, slot, words)) - set(self._relayed[source]):
                     self.block(Gap("arguments_inspected", subject=slot.name), source, span)
             elif slot.kind == "keywords":
@@ -225,6 +235,20 @@ class Editor:
             for word in header.dialect.reflection:
                 for span in words[word][:1]:
                     self.block(Gap("arguments_inspected", subject=word), source, span)
+
+    def _collects_otherwise(self, shape: Reshaped, collector: Slot) -> bool:
+        """Whether other arguments may end up in an override's own `*args` or `**kwargs`."""
+        change = self._shapes[0]
+        if change.keeps_calls:
+            return False
+        named = {key for slot, _, key in shape.entries if slot.name == key}
+        unnamed = [entry for entry in change.entries if entry.key not in named and entry.slot.kind in NAMED]
+        if change.removed or any(
+            origin is None or slot.kind != change.header.slots[origin].kind for slot, origin, _ in unnamed
+        ):
+            return True
+        has_rest = collector.kind == "rest" or any(slot.kind == "rest" for slot in shape.slots)
+        return has_rest and bool(unnamed)
 
     def _uses_of(self, header: Header, slot: Slot, words: Mapping[str, Sequence[Span]]) -> Iterator[Span]:
         source = header.source
@@ -248,7 +272,11 @@ class Editor:
     def files(self) -> list[FileEdit]:
         files = []
         for source, splices in self._splices.items():
-            if edits := composed(source, splices):
+            if not (edits := composed(source, splices)):
+                continue
+            if not dialect_of(source.path):  # a document
+                files.append(FileEdit(source, source.path, edits))
+            else:
                 spliced = edited(source, edits)
                 after, unknown = self._importer.supplied(source, spliced, dict.fromkeys(self._brought[source]))
                 for name, span in unknown:
@@ -264,6 +292,10 @@ def _in_defaults(shape: Reshaped) -> Iterator[tuple[str, Span]]:
     for slot in shape.slots:
         if slot.span and slot.default and shape.header.dialect.omitted:
             yield from ((name, span) for name, span in names_in(shape.header.source, slot.span) if name in gone)
+
+
+def _quoted(source: Source, argument: Argument) -> str:
+    return clip(" ".join(source.text(argument.value).split()), 60)
 
 
 def _outline(shape: Reshaped) -> tuple[object, ...]:

@@ -8,10 +8,10 @@ from ...analysis.inference import Inference
 from ...analysis.references import Reference
 from ...core.source import Location, Source
 from ...core.symbols import TYPE_KINDS, Target
-from ...core.usage import SELF, SUPER, Call
+from ...core.usage import SELF, SUPER, Argument, Call
 from ...syntax.headers import Header, headers_at
-from ...syntax.invocations import call_in_macro, initialization, is_made_by_template
-from ...syntax.operands import is_only_named
+from ...syntax.invocations import call_in_macro, initialization, is_made_by_template, relayed_call
+from ...syntax.mentions import is_inert
 from ...workspace.languages import language_of
 
 
@@ -19,6 +19,7 @@ class CallSite(NamedTuple):
     source: Source
     call: Call
     row: Reference
+    leading: tuple[Argument, ...] = ()  # those in its list that are not the function's
 
     @property
     def location(self) -> Location:
@@ -36,7 +37,7 @@ def sorted_uses(inference: Inference, target: Target, rows: Sequence[Reference])
     for row in rows:
         if row.role != "import":
             by_file[row.location.source].append(row)
-    constructs = inference.hierarchy.is_constructor(target)
+    constructs, type_name = inference.hierarchy.is_constructor(target), "".join(target.symbol.parents[-1:])
     for source, own in by_file.items():
         if not (language := language_of(source.path)) or language.patterns:
             uses.values.extend(own)
@@ -51,10 +52,12 @@ def sorted_uses(inference: Inference, target: Target, rows: Sequence[Reference])
                 uses.headers[row.location] = headers[span]
             elif call:
                 uses.calls.append(CallSite(source, call if call.argument_list else call_in_macro(source, call), row))
-            elif constructs and facts.in_code(span.start) and row.location.text in target.symbol.parents[-1:]:
+            elif constructs and facts.in_code(span.start) and row.location.text == target.symbol.name == type_name:
                 if is_made_by_template(source, span):
                     uses.values.append(row)
-            elif not (any(export.span.covers(span) for export in facts.exports) or is_only_named(source, span)):
+            elif relayed := relayed_call(source, span, calls.values()):
+                uses.calls.append(CallSite(source, relayed[0], row, relayed[1]))
+            elif not (any(export.span.covers(span) for export in facts.exports) or is_inert(source, span)):
                 uses.values.append(row)
     return uses
 
@@ -66,7 +69,11 @@ class Construction:
         self._inference, self._constructor, self.owner = inference, constructor, owner
         hierarchy = inference.hierarchy
         # For each subclass, the type whose constructor is the last before ours.
-        lines = [hierarchy.lineage(heir) for heir in hierarchy.heirs(owner)]
+        heirs = hierarchy.heirs(owner)
+        self.inheriting = [heir for heir in heirs if hierarchy.constructing(heir) == owner]
+        self._names = {heir.symbol.name for heir in heirs}
+        lines = [hierarchy.lineage(heir) for heir in heirs]
+        self._related = {one for line in lines for one in line}
         before = ([one for one in line[: line.index(owner)] if hierarchy.constructors(one)] for line in lines)
         self._below = {line[-1] for line in before if line}
         self._with_others = {one for line in lines if not self._below.isdisjoint(line) for one in line}
@@ -79,15 +86,21 @@ class Construction:
         source, span = row.location
         if row.certainty == "definition":
             return row.enclosing is not None and row.enclosing.qualified == self._constructor.symbol.qualified
-        if row.certainty != "dispatch" or self.is_named_as_type or row.location.text != self._constructor.symbol.name:
+        if self.is_named_as_type or row.location.text != self._constructor.symbol.name:
             return True
-        calls = self._inference.catalog.usage(source, (span,)).calls
-        is_super = any(call.name_span == span and call.receiver == (SUPER,) for call in calls)
-        return is_super and self._inference.type_around(source, span.start) in self._below
+        calls = [call for call in self._inference.catalog.usage(source, (span,)).calls if call.name_span == span]
+        around = self._inference.type_around(source, span.start)
+        is_super = any(call.receiver == (SUPER,) for call in calls)
+        if not row.confirmed and is_super and around:
+            # A computed base is ours only if our class is handed on, which is seen where that happens.
+            return around in self._related or any(base.name[-1] in self._names for base in around.symbol.bases)
+        if row.certainty == "possible":
+            return bool(calls)
+        return row.certainty != "dispatch" or (is_super and around in self._below)
 
     def is_shared(self, site: CallSite) -> bool:
         """It runs ours only for some classes: a mixin's `super` call, or `cls(…)` where a subclass has its own."""
-        source, call, row = site
+        source, call, row, _ = site
         around = self._inference.type_around(source, call.name_span.start)
         if self.is_named_as_type or not around:
             return False
@@ -100,7 +113,7 @@ class Construction:
 
 def passes_receiver(inference: Inference, site: CallSite, header: Header) -> bool:
     """Whether the call's first argument is the receiver, as in `Base.save(self)`."""
-    source, call, _ = site
+    source, call = site.source, site.call
     receiver = next((slot for slot in header.slots if slot.kind == "receiver"), None)
     if not (receiver or header.has_receiver_apart) or not (call.receiver or header.dialect.type_access):
         return False

@@ -44,6 +44,11 @@ class Reshaped(NamedTuple):
         now = [entry.origin for entry in self.entries if entry.slot.kind in (*BY_POSITION, "rest")]
         return not self.removed and now[: len(was)] == was and all(_admits(entry, old) for entry in self.entries)
 
+    def keeps_first(self, number: int) -> bool:
+        """So many parameters at the start stay where and as they are."""
+        first = list(enumerate(self.header.slots[:number]))
+        return [(origin, slot.kind) for slot, origin, _ in self.entries[:number]] == [(n, s.kind) for n, s in first]
+
 
 def _admits(entry: Entry, old: Sequence[Slot]) -> bool:
     if entry.origin is None:

@@ -1,0 +1,71 @@
+"""Code outside the project's own calls that may run a function with its old arguments."""
+
+import os
+from collections.abc import Iterator, Sequence
+
+from ...analysis.inference import Inference
+from ...analysis.references import References
+from ...core.gaps import Gap
+from ...core.source import Location
+from ...core.symbols import Decorator, Target
+from ...lsp import queries
+from ...syntax.wrappers import is_called_decorator, leading_parameters
+from ...workspace.context import Context, concurrently
+from ...workspace.languages import language_of
+from .signature_family import Construction
+from .signature_parameters import Reshaped
+
+_MAX_ASKED = 5  # at once
+
+
+def outside_callers(
+    inference: Inference, shapes: Sequence[Reshaped], found: References, construction: Construction | None
+) -> Iterator[Gap]:
+    """It belongs in a thread."""
+    home = shapes[0].header
+    for caller in found.callers:
+        if caller.how != "decorator":
+            yield _called_by(caller.name or caller.how, Location(home.source, home.name_span))
+    decorated = [(heir, shapes[0]) for heir in construction.inheriting] if construction else []
+    for shape in shapes:
+        source, name = shape.header.source, shape.header.name_span
+        symbol = inference.catalog.facts(source).enclosing(name.start)
+        if symbol and symbol.name_span == name:
+            decorated.append((Target(source, symbol), shape))
+    for target, shape in decorated:
+        for decorator in target.symbol.decorators:
+            if not _is_transparent(inference, target, decorator, shape):
+                yield _called_by(decorator.name, target.location)
+
+
+def _is_transparent(inference: Inference, decorated: Target, decorator: Decorator, shape: Reshaped) -> bool:
+    source, language = decorated.source, language_of(decorated.source.path)
+    if language and language.only_wraps(decorator.name):
+        return True
+    is_factory = is_called_decorator(source, decorator.span)
+    for meant in inference.values(source, tuple(decorator.name.split(".")), decorator.span.start):
+        if not isinstance(meant, Target) or meant.symbol.kind != "function" or meant.symbol.decorators:
+            return False
+        leading = leading_parameters(meant.source, meant.symbol.name_span, is_factory)
+        if leading is None or not shape.keeps_first(leading):
+            return False
+    return True
+
+
+async def library_methods(ctx: Context, members: Sequence[Location]) -> list[Gap]:
+    """A library may ask at run time whether a value has a method, as `fmt` does for `String`. No compiler sees that."""
+    listed = (await ctx.snapshot()).entries
+    for start in range(0, len(members), _MAX_ASKED):
+        batch = members[start : start + _MAX_ASKED]
+        answers = await concurrently(lambda at: queries.implementations(ctx, at), batch)
+        for at, answer in zip(batch, answers, strict=True):
+            if not answer.available:
+                return list(answer.gaps)
+            # gopls lists `error` for every method of a type that implements it.
+            if outside := next((one for one in answer.items if one.path not in listed and one.text == at.text), None):
+                return [_called_by(f"an interface of {os.path.basename(os.path.dirname(outside.path))}", at)]
+    return []
+
+
+def _called_by(caller: str, at: Location) -> Gap:
+    return Gap("called_from_outside", (at.place,), caller)

@@ -1,0 +1,64 @@
+"""The calls of a function in documentation tests. It belongs in a thread."""
+
+import os
+from collections.abc import Collection, Iterator, Sequence
+from typing import NamedTuple
+
+from ...analysis.inference import Inference, Value
+from ...analysis.references import Reference
+from ...core.source import Location, Source
+from ...core.symbols import Target
+from ...core.usage import Call
+from ...syntax.examples import SUFFIXES, Examples, examples_in
+from ...workspace.languages import family_of
+from .signature_family import CallSite, sorted_uses
+
+
+class ExampleCalls(NamedTuple):
+    examples: Examples
+    sure: Sequence[CallSite]
+    unsure: Sequence[CallSite]
+
+
+def example_calls(inference: Inference, target: Target, called: Sequence[Target]) -> Iterator[ExampleCalls]:
+    """`called` is the function's family, or the types that a constructor makes."""
+    snapshot, suffix = (
+        inference.namespaces.snapshot.reach_of(target.source.path),
+        os.path.splitext(target.source.path)[1],
+    )
+    if suffix not in SUFFIXES:
+        return
+    names, ours = {one.symbol.name for one in called}, set(map(_key, called))
+    hosts = {host for name in names for host in snapshot.containing(name.encode(errors="replace"), code=False).items}
+    for host in sorted(hosts, key=lambda host: host.path):
+        if not (examples := examples_in(host, suffix)):
+            continue
+        code = examples.code
+        spans = (span for name in names for span in inference.catalog.occurrences(code, name))
+        rows = [
+            Reference(Location(code, at), "structural", "call", None, "confirmed")
+            for at in spans
+            if examples.holds(at.start)
+        ]
+        sites = [
+            (site, _is_ours(inference, code, site.call, ours)) for site in sorted_uses(inference, target, rows).calls
+        ]
+        sure, unsure = ([site for site, is_ours in sites if is_ours is verdict] for verdict in (True, None))
+        yield ExampleCalls(examples, sure, unsure)
+
+
+def _is_ours(inference: Inference, code: Source, call: Call, ours: Collection[tuple[str, str]]) -> bool | None:
+    """None if that is unknown."""
+    values = inference.values(code, (*call.receiver, call.name), call.name_span.start)
+    if all(value is not None for value in values):
+        verdicts = {_key(value) in ours for value in values}
+        return verdicts.pop() if len(verdicts) == 1 else None
+    # An example leaves out what its reader knows, such as the import.
+    namesakes = inference.namespaces.definitions(call.name, family_of(code.path))
+    is_unique = all(_key(one) in ours and not one.symbol.parents for one in namesakes)
+    return True if is_unique and not call.receiver else None
+
+
+def _key(value: Value) -> tuple[str, str]:
+    """The examples' file holds a copy of its host's definitions."""
+    return (value.source.path, value.symbol.qualified) if isinstance(value, Target) else ("", "")

@@ -1,0 +1,103 @@
+"""Tells the mentions of a function or class through which nothing can call it."""
+
+import re
+
+from tree_sitter import Node
+
+from ..core.source import Source, Span
+from .modules.text import is_field, parts_of, text_of
+from .nodes import node_at, outwards, words
+
+_MEMBERS = words("attribute member_expression")
+_ASSIGNMENTS = words("assignment assignment_expression")
+_NAMING = words("""export_specifier export_statement type_query using_declaration delete_statement not_operator
+    comparison_operator type""")
+_TESTING_OPERATORS = words("! typeof == != === !== instanceof")
+_TESTING_FUNCTIONS = words("""callable hasattr id super isinstance issubclass iscoroutinefunction assertIs assertIsNot
+    assertIsInstance assertNotIsInstance toBeInstanceOf toThrow toThrowError""")
+_EXPECTS_AN_ERROR = re.compile(r"assert(Raises|Warns)\w*|raises|warns")
+_PLAIN_MEMBERS = words("""__name__ __qualname__ __module__ __doc__ name cache_clear cache_info return_value called
+    call_count assert_called assert_called_once assert_not_called reset_mock""")
+_MOCKS = words("Mock MagicMock AsyncMock fn")
+_PATCHES = words("patch object spyOn")
+_MOCK_SETTINGS = words("return_value autospec create")
+_SEES_ARGUMENTS = re.compile(
+    rb"_with\b|assert_(any|has)_|(call|await)_args|_calls\b|side_effect|CalledWith|mockImplementation|\.mock\.\w*[cC]all"
+)
+
+
+def is_inert(source: Source, name: Span) -> bool:
+    """It is exported, tested, asked for its name, or replaced by a mock that takes any arguments."""
+    return is_inert_node(source, node_at(source, name))
+
+
+def is_inert_node(source: Source, node: Node) -> bool:
+    if node.type in ("comment", "type_identifier"):
+        return True
+    while (parent := node.parent) and _stands_for(parent, node):
+        node = parent
+    if not parent:
+        return False
+    if parent.type in _NAMING or _is_tested(source, parent, node) or _is_exported(source, parent):
+        return True
+    if parent.type in _MEMBERS:
+        return _is_plain_member(source, parent)
+    if parent.type in _ASSIGNMENTS and is_field(parent, "left", node):
+        return _is_plain_mock(source, parent.child_by_field_name("right"))
+    if parent.type not in ("argument_list", "arguments") or not (call := parent.parent):
+        return False
+    callee, arguments = callee_name(source, call), parts_of(parent)
+    if callee in _PATCHES and node.type == "string":
+        later = arguments[arguments.index(node) + 1 :]
+        return _are_settings(source, later) and not _SEES_ARGUMENTS.search(source.data, *_patched(call).byte_range)
+    return callee in _TESTING_FUNCTIONS or (node == arguments[0] and bool(_EXPECTS_AN_ERROR.fullmatch(callee)))
+
+
+def callee_name(source: Source, call: Node) -> str:
+    return text_of(source, call.child_by_field_name("function")).rpartition(".")[2]
+
+
+def _stands_for(parent: Node, node: Node) -> bool:
+    is_last_name = parent.type in _MEMBERS and parts_of(parent)[-1] == node
+    return is_last_name or parent.type in ("string", "parenthesized_expression")
+
+
+def _is_tested(source: Source, parent: Node, node: Node) -> bool:
+    operator = text_of(source, parent.child_by_field_name("operator"))
+    is_guard = operator in ("and", "&&") and is_field(parent, "left", node)
+    return is_guard or operator in _TESTING_OPERATORS or is_field(parent, "condition", node)
+
+
+def _is_exported(source: Source, parent: Node) -> bool:
+    """`module.exports = f`, `exports.f = f` and `module.exports = { f }`."""
+    holder = parent.parent if parent.type == "pair" else parent
+    assignment = holder.parent if holder and holder.type == "object" else holder
+    if not assignment or assignment.type != "assignment_expression":
+        return False
+    return text_of(source, assignment.child_by_field_name("left")).startswith(("module.exports", "exports."))
+
+
+def _is_plain_member(source: Source, access: Node) -> bool:
+    """`f.__doc__` and `f.alters_data = True`, as against `f.call(…)`."""
+    member, parent = text_of(source, parts_of(access)[-1]), access.parent
+    is_set = parent is not None and parent.type in _ASSIGNMENTS and is_field(parent, "left", access)
+    return member in _PLAIN_MEMBERS or (is_set and member not in ("side_effect", "__defaults__", "__init__"))
+
+
+def _is_plain_mock(source: Source, value: Node | None) -> bool:
+    if not value or callee_name(source, value) not in _MOCKS:
+        return False
+    return _are_settings(source, parts_of(value.child_by_field_name("arguments")))
+
+
+def _are_settings(source: Source, arguments: list[Node]) -> bool:
+    keywords = (one.child_by_field_name("name") if one.type == "keyword_argument" else None for one in arguments)
+    return all(text_of(source, keyword) in _MOCK_SETTINGS for keyword in keywords)
+
+
+def _patched(patch: Node) -> Node:
+    """The code that can look at the mock."""
+    around = list(outwards(patch))
+    if around[1].type not in ("decorator", "with_item", "as_pattern"):
+        return around[-1]
+    return next((one for one in around if one.type in ("decorated_definition", "function_definition")), around[-1])

@@ -1,0 +1,303 @@
+"""What holds a change of signature back, and what only looks as if it should. `«old¦new»` is rewritten text."""
+
+import pytest
+
+
+def test_calls_through_test_helpers_and_mocks_are_rewritten(propose):
+    text = """
+        --- a.py
+        import pytest
+        class Cart:
+            def __init__(self, a): ...
+            def add(self, «a, b¦b, a»): ...
+        def test(self, cart: Cart):
+            self.assertRaises(ValueError, cart.add, «1, 2¦2, 1»)
+            self.assertRaisesRegex(ValueError, "x", Cart.add, cart, «1, 2¦2, 1»)
+            pytest.raises(ValueError, cart.add, «1, b=2¦a=1, b=2»)
+            cart.add.assert_called_once_with(«1, 2¦2, 1»)
+        """
+    assert propose(text, "Cart.add", "b, a") == {}
+    text = """
+        --- a.js
+        function f(«a, b¦b, a») {}
+        f.call(this, «1, 2¦2, 1»);
+        f.apply(this, [1, 2]);
+        """
+    assert propose(text, "f", "b, a") == {"function_as_value": [3]}
+
+
+def test_a_mention_that_cannot_lead_to_a_call_is_no_obstacle(propose):
+    text = """
+        --- a.py
+        from unittest import mock
+        class Cart:
+            def add(self, «a, b¦b, a»): ...
+            add.alters_data = True
+        def test_harmless(cart: Cart):
+            assert hasattr(cart, "add") and cart.add is not None
+            cart.add = mock.Mock(return_value=1)
+            cart.add.return_value = 2
+            with mock.patch.object(Cart, "add", return_value=3):
+                assert cart.add.called
+        def test_replaced(cart: Cart):
+            cart.add = mock.Mock(side_effect=lambda a, b: a)
+            cart.add.side_effect = lambda a, b: a
+            return cart.add or None
+        @mock.patch("a.Cart.add")
+        def test_inspected(add):
+            add.assert_called_with(1, 2)
+        """
+    assert propose(text, "Cart.add", "b, a") == {"function_as_value": [12, 13, 14, 15]}
+
+
+DECORATORS = """
+        --- lib.py
+        import functools
+        TABLE = []
+        def marked(f):
+            f.is_marked = True
+            return f
+        def logged(f):
+            @functools.wraps(f)
+            def wrapper(*args, **kwargs):
+                print(f.__name__)
+                return f(*args, **kwargs)
+            return wrapper
+        def retried(times):
+            def decorator(f):
+                def wrapper(*args, **kwargs):
+                    return f(*args, **kwargs)
+                return functools.update_wrapper(wrapper, f)
+            if callable(times):
+                return decorator(times)
+            return decorator
+        def with_first(f):
+            def wrapper(a, *args, **kwargs):
+                return f(a, *args, **kwargs)
+            return wrapper
+        def with_two(f):
+            def wrapper(a, b, *args, **kwargs):
+                return f(a, b, *args, **kwargs)
+            return wrapper
+        def registered(f):
+            TABLE.append(f)
+            return f
+        def peeking(f):
+            def wrapper(*args, **kwargs):
+                return args[1] and f(*args, **kwargs)
+            return wrapper
+        def injecting(f):
+            def wrapper(*args, **kwargs):
+                return f(0, *args, **kwargs)
+            return wrapper
+        def leaking(f):
+            def wrapper(*args, **kwargs):
+                return f(*args, **kwargs)
+            TABLE.append(wrapper)
+            return wrapper
+        def replacing(f):
+            def other(a, b, c):
+                return a
+            return other
+        --- a.py
+        import lib
+        @lib.%s
+        def f(a, «b, c¦c, b»): ...
+        f(1, «2, 3¦3, 2»)
+        """
+
+
+@pytest.mark.parametrize("decorator", ["marked", "logged", "retried", "retried(3)", "with_first"])
+def test_a_decorator_that_leaves_the_arguments_to_the_callers_is_no_obstacle(propose, decorator):
+    assert propose(DECORATORS % decorator, "a.py:f", "a, c, b") == {}
+
+
+@pytest.mark.parametrize("decorator", ["with_two", "registered", "peeking", "injecting", "leaking", "replacing"])
+def test_a_decorator_that_knows_the_arguments_or_keeps_the_function_is_one(propose, decorator):
+    assert propose(DECORATORS % decorator, "a.py:f", "a, c, b") == {"called_from_outside": [3]}
+
+
+def test_the_decorators_of_an_override_and_of_a_constructor_s_class_count(propose):
+    text = """
+        --- a.py
+        import app
+        class A:
+            def f(self, «a, b¦b, a»): ...
+        class B(A):
+            @app.route("/")
+            def f(self, «a, b¦b, a»): ...
+        """
+    assert propose(text, "A.f", "b, a") == {"called_from_outside": [6]}
+    text = """
+        --- a.py
+        import app
+        @app.register
+        class A:
+            def __init__(self, «a, b¦b, a»): ...
+        """
+    assert propose(text, "A", "b, a") == {"called_from_outside": [3]}
+
+
+def test_a_class_is_an_obstacle_only_where_it_is_handed_on(propose):
+    text = """
+        --- a.py
+        import lib
+        class Failure:
+            def __init__(self, «a, b¦b, a»): ...
+        Base = lib.make()
+        class Other(Base):
+            def __init__(self):
+                super().__init__(1, 2)
+        def test(self, one):
+            self.assertRaises(Failure, one.run)
+            self.assertRaises(TypeError, Failure, «1, 2¦2, 1»)
+            assert type(one) is Failure
+            return lib.build(Failure)
+        """
+    assert propose(text, "Failure", "b, a") == {"function_as_value": [12]}
+    text = """
+        --- a.ts
+        export class A {
+          constructor(«a: number, b: string¦b: string, a: number») {}
+          static make(other: Date | A) { return new this(«1, "b"¦"b", 1»); }
+        }
+        """
+    assert propose(text, "A.constructor", "b: string, a: number") == {}
+
+
+def test_an_override_may_use_its_own_keywords_if_it_names_all_that_changes(propose):
+    text = """
+        --- a.py
+        class A:
+            def f(self, «a, b¦b, a»): ...
+        class B(A):
+            def f(self, «a, b¦b, a», **more):
+                return more.get("c")
+        class C(A):
+            def f(self, *args, **more):
+                return more.get("b")
+        """
+    assert propose(text, "A.f", "b, a") == {"arguments_inspected": [8]}
+
+
+def test_arguments_are_reordered_unless_one_may_change_what_the_other_gives(propose):
+    text = """
+        --- a.py
+        import lib
+        count = 0
+        def f(«a, b¦b, a»): ...
+        def double(x):
+            y = x * 2
+            return y
+        def tick():
+            global count
+            count = count + 1
+        class Box:
+            def __init__(self, size):
+                self.size = size
+            def grow(self):
+                self.size = self.size + 1
+        def use(box: Box, x, name):
+            f(«x, lib.g(x)¦lib.g(x), x»)
+            f(«double(x), lib.g()¦lib.g(), double(x)»)
+            f(«Box(1), Box(2)¦Box(2), Box(1)»)
+            f(«box.grow(), box.colour¦box.colour, box.grow()»)
+            f(«name.lower(), box.size¦box.size, name.lower()»)
+            f(«box.grow(), box.size¦box.size, box.grow()»)
+            f(«count, tick()¦tick(), count»)
+            f(«x, (x := 2)¦(x := 2), x»)
+            f(«lib.g(), box.size¦box.size, lib.g()»)
+        """
+    assert propose(text, "f", "b, a") == {"effects_reordered": [21, 22, 23, 24]}
+
+
+def test_closures_go_s_reads_and_rust_s_moves(propose):
+    text = """
+        --- a.js
+        function f(«a, b¦b, a») {}
+        function use(later) {
+          let n = 0;
+          const next = () => { n++; };
+          later(() => { n = 5; });
+          f(«n, next()¦next(), n»);
+          f(«n, later()¦later(), n»);
+        }
+        """
+    assert propose(text, "f", "b, a") == {"effects_reordered": [6, 7]}
+    text = """
+        --- a.go
+        package m
+        func f(«a, b int¦b, a int») {}
+        func use(r Reader, l List) {
+            f(«r.Next(), l.Offset¦l.Offset, r.Next()»)
+            f(«r.Next(), r.Next()¦r.Next(), r.Next()»)
+        }
+        """
+    assert propose(text, "a.go:f", "b, a int") == {"effects_reordered": [5]}
+    text = """
+        --- lib.rs
+        fn f(«a: usize, b: Row¦b: Row, a: usize») {}
+        fn go(row: Row) { f(«row.size, row¦row, row.size»); }
+        """
+    assert propose(text, "lib.rs:f", "b: Row, a: usize") == {"effects_reordered": [2]}
+
+
+def test_the_warning_on_order_quotes_the_arguments(bridge):
+    tools = bridge({"a.py": "def f(a, b): ...\ndef use(xs):\n    f(xs.pop(), xs[0])\n"})
+    answer = tools.tool("code_change", operation="signature", target="f", to="b, a")
+    assert "`xs.pop()` would be evaluated after `xs[0]`" in answer.text
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+def test_doctests_are_updated_in_docstrings_and_documents(propose, line_end):
+    text = '''
+        --- a.py
+        class Cart:
+            """
+            >>> cart = Cart()
+            >>> cart.add(«1, 2¦2, 1, 0»)
+            >>> set().add(1)
+            >>> Cart().add(
+            «...     1,
+            ...     2,
+            ¦...     2,
+            ...     1,
+            ...     0,
+            »... )"""
+            def add(self, «a, b¦b, a, c»): ...
+        --- guide.rst
+        Call add(1, 2):
+
+            >>> from a import Cart
+            >>> Cart().add(«"é", 2¦2, "é", 0»)
+        '''
+    assert propose(text, "Cart.add", "b, a, c", "c=0", line_end=line_end) == {}
+
+
+def test_an_unclear_example_counts_only_where_examples_are_run(propose):
+    text = """
+        --- a.py
+        class Cart:
+            def add(self, «a, b¦b, a»): ...
+        --- guide.md
+        >>> mine.add(1, 2)
+        --- tox.ini
+        %s
+        """
+    assert propose(text % "", "Cart.add", "b, a") == {}
+    assert propose(text % "addopts = --doctest-glob=*.md", "Cart.add", "b, a") == {"example_unclear": [1]}
+
+
+def test_rust_s_documentation_tests_are_updated(propose):
+    text = """
+        --- lib.rs
+        /// ```
+        /// # use m::area;
+        /// assert_eq!(area(«1, 2¦2, 1»), 2);
+        /// ```
+        /// ```text
+        /// area(1, 2)
+        /// ```
+        pub fn area(«w: u8, h: u8¦h: u8, w: u8») -> u8 { w * h }
+        """
+    assert propose(text, "area", "h: u8, w: u8") == {}
