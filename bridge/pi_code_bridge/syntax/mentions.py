@@ -11,7 +11,9 @@ from .nodes import node_at, outwards, words
 _MEMBERS = words("attribute member_expression")
 _ASSIGNMENTS = words("assignment assignment_expression")
 _NAMING = words("""export_specifier export_statement type_query using_declaration delete_statement not_operator
-    comparison_operator type""")
+    comparison_operator""")
+_TYPES = words("type type_annotation class_heritage")
+_TYPE_PLACES = _MEMBERS | words("subscript except_clause as_pattern nested_type_identifier dotted_name")
 _TESTING_OPERATORS = words("! typeof == != === !== instanceof")
 _TESTING_FUNCTIONS = words("""callable hasattr id super isinstance issubclass iscoroutinefunction assertIs assertIsNot
     assertIsInstance assertNotIsInstance toBeInstanceOf toThrow toThrowError""")
@@ -51,6 +53,21 @@ def is_inert_node(source: Source, node: Node) -> bool:
         later = arguments[arguments.index(node) + 1 :]
         return _are_settings(source, later) and not _SEES_ARGUMENTS.search(source.data, *_patched(call).byte_range)
     return callee in _TESTING_FUNCTIONS or (node == arguments[0] and bool(_EXPECTS_AN_ERROR.fullmatch(callee)))
+
+
+def only_names_type(source: Source, name: Span) -> bool:
+    """As a base, in an annotation or an `except`, or before a member: nothing is constructed through it."""
+    node = node_at(source, name)
+    while (parent := node.parent) and (_stands_for(parent, node) or parent.type == "tuple"):
+        node = parent
+    around = [one.type for one in outwards(node.parent)]
+    is_base = around[:2] == ["argument_list", "class_definition"]
+    return (
+        is_base
+        or not _TYPE_PLACES.isdisjoint(around[:1])
+        or not _TYPES.isdisjoint(around)
+        or is_inert_node(source, node)
+    )
 
 
 def callee_name(source: Source, call: Node) -> str:

@@ -153,16 +153,25 @@ def test_a_class_is_an_obstacle_only_where_it_is_handed_on(propose):
             self.assertRaises(TypeError, Failure, «1, 2¦2, 1»)
             assert type(one) is Failure
             return lib.build(Failure)
+        class Both(
+            Failure,
+        ):
+            def run(self, other: "Failure | None") -> list[Failure]:
+                try:
+                    return Failure.CODES, isinstance(other, (int, Failure))
+                except (Failure, OSError) as error:
+                    raise Failure
         """
-    assert propose(text, "Failure", "b, a") == {"function_as_value": [12]}
+    assert propose(text, "Failure", "b, a") == {"function_as_value": [12, 20]}
     text = """
         --- a.ts
         export class A {
           constructor(«a: number, b: string¦b: string, a: number») {}
           static make(other: Date | A) { return new this(«1, "b"¦"b", 1»); }
         }
+        export const kinds = { plain: A };
         """
-    assert propose(text, "A.constructor", "b: string, a: number") == {}
+    assert propose(text, "A.constructor", "b: string, a: number") == {"function_as_value": [5]}
 
 
 def test_an_override_may_use_its_own_keywords_if_it_names_all_that_changes(propose):

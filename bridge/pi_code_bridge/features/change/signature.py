@@ -19,7 +19,6 @@ from ...lsp import queries
 from ...syntax.dialects import dialect_of
 from ...syntax.headers import Header, Slot, flaw_in, headers_at, is_accessor, parse_parameters, signature_of
 from ...syntax.operands import as_expression
-from ...syntax.surroundings import is_value
 from ...workspace.context import Context, in_thread
 from ...workspace.languages import family_of, language_of
 from ...workspace.paths import is_built, is_inside
@@ -138,15 +137,11 @@ def _construction(inference: Inference, target: Target) -> Construction | None:
 async def _constructing(ctx: Context, found: References, construction: Construction) -> References:
     """With the uses of its types that may construct one, as in `Cart cart(a)` and `assertRaises(Error, Cart, a)`."""
     rows = {row.location: row for row in await in_thread(lambda: list(filter(construction.bears_on, found.items)))}
-    gaps = [gap for gap in found.gaps if gap.kind != "runs_for_subclass"]
-    if construction.is_named_as_type:
-        of_type = (await references(ctx, construction.owner)).items
-        rows = {row.location: row for row in of_type if row.certainty != "definition"} | rows
-    elif len(gaps) < len(found.gaps):
-        for heir in construction.inheriting:
-            of_type = [row for row in (await references(ctx, heir)).items if row.certainty != "definition"]
-            rows = {row.location: row for row in of_type if row.role == "call" or is_value(*row.location)} | rows
-    return replace(found, items=list(rows.values()), gaps=tuple(gaps))
+    for made in [construction.owner] if construction.is_named_as_type else construction.inheriting:
+        of_type = (await references(ctx, made)).items
+        rows = {row.location: row for row in await in_thread(construction.may_construct, of_type)} | rows
+    gaps = tuple(gap for gap in found.gaps if gap.kind != "runs_for_subclass")
+    return replace(found, items=list(rows.values()), gaps=gaps)
 
 
 def _is_twin(inference: Inference, target: Target, at: Location) -> bool:

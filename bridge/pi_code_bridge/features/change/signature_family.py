@@ -9,9 +9,10 @@ from ...analysis.references import Reference
 from ...core.source import Location, Source
 from ...core.symbols import TYPE_KINDS, Target
 from ...core.usage import SELF, SUPER, Argument, Call
+from ...syntax.dialects import dialect_of
 from ...syntax.headers import Header, headers_at
 from ...syntax.invocations import call_in_macro, initialization, is_made_by_template, relayed_call
-from ...syntax.mentions import is_inert
+from ...syntax.mentions import is_inert, only_names_type
 from ...workspace.languages import language_of
 
 
@@ -98,6 +99,10 @@ class Construction:
             return bool(calls)
         return row.certainty != "dispatch" or (is_super and around in self._below)
 
+    def may_construct(self, of_type: Sequence[Reference]) -> list[Reference]:
+        rows = (row for row in of_type if row.certainty != "definition" and row.role != "import")
+        return [row for row in rows if self.is_named_as_type or not _only_names_type(row)]
+
     def is_shared(self, site: CallSite) -> bool:
         """It runs ours only for some classes: a mixin's `super` call, or `cls(…)` where a subclass has its own."""
         source, call, row, _ = site
@@ -109,6 +114,10 @@ class Construction:
         names_a_class = self._inference.namespaces.dotted(source, (*call.receiver, call.name), call.name_span.start)
         is_own_class = not names_a_class and call.name not in (self._constructor.symbol.name, "super")
         return is_own_class and (row.certainty == "dispatch" or around in self._with_others)
+
+
+def _only_names_type(row: Reference) -> bool:
+    return row.role != "call" and dialect_of(row.location.path) is not None and only_names_type(*row.location)
 
 
 def passes_receiver(inference: Inference, site: CallSite, header: Header) -> bool:
