@@ -3,7 +3,7 @@
 import pytest
 from inline_snapshot import snapshot
 
-from support.marked import Marked
+from support.certainties import assert_rows
 
 CASES = {
     "an item of a list that has no declared type": (
@@ -714,16 +714,6 @@ WITHOUT_SERVER = {
         """,
     ),
 }
-
-
-def assert_rows(open_tools, symbol, text):
-    source = Marked(text)
-    files = {"pyproject.toml": ""} if any(name.endswith(".py") for name in source.files) else {}
-    answer = open_tools(files | source.files).tool("code_nav_find_references", symbol=symbol, limit=100)
-    rows = {f"{item['file']}:{item['line']}": item["certainty"] for item in reversed(answer.details["items"])}
-    expected = {source.places(mark)[0]: mark.rstrip("0123456789") for mark in source.marks}
-    assert rows == expected, answer.text
-    assert (answer.status == "partial") == bool({"likely", "possible"}.intersection(expected.values())), answer.text
 
 
 @pytest.mark.parametrize("case", CASES)

@@ -21,7 +21,7 @@ from ..index.record import Record
 from ..syntax import extract
 from ..syntax.names import occurrences, whole_words
 from ..syntax.surroundings import may_bind
-from ..syntax.usage import bindings_at, uses_at, whole_usage
+from ..syntax.usage import bindings_at, results_of, uses_at, whole_usage
 from ..workspace.context import Context, Workspace, concurrently, in_thread
 from ..workspace.files import Snapshot
 from ..workspace.paths import is_inside
@@ -70,6 +70,7 @@ class Catalog:
         self.index = lru_cache(maxsize=4)(Index)
         self.usage = lru_cache(maxsize=_USAGES)(whole_usage)  # of a file, within a tuple of spans
         self.uses = lru_cache(maxsize=_USAGES)(uses_at)
+        self.results = lru_cache(maxsize=_USAGES)(results_of)
         self.bindings = lru_cache(maxsize=_USAGES)(bindings_at)
         self.occurrences = lru_cache(maxsize=_USAGES)(occurrences)
         self.whole_words = lru_cache(maxsize=_USAGES)(whole_words)

@@ -1,25 +1,28 @@
 """Which types extend which, and so which members override which."""
 
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from itertools import islice, takewhile
 from typing import NamedTuple
 
 from ..core.found import Found, merged, unique
 from ..core.source import Location, Source
 from ..core.symbols import TYPE_KINDS, VALUE_KINDS, Target
-from ..core.usage import UNKNOWN, TypeName
+from ..core.usage import LITERAL, UNKNOWN, Call, TypeName
 from ..lsp import queries
-from ..syntax.surroundings import is_optional, may_bind, possible_bases
+from ..syntax.members import holds_data
+from ..syntax.surroundings import dotted_names, is_optional, may_bind, possible_bases
 from ..workspace.context import Context, Workspace, in_thread
 from ..workspace.files import Snapshot
 from ..workspace.languages import family_of, language_of
 from ..workspace.paths import is_built
 from .catalog import Catalog
-from .namespaces import External, Namespaces, namespaces_of, targets_among
+from .namespaces import External, Meaning, Namespaces, namespaces_of, targets_among
 
 _OWNER_KINDS = TYPE_KINDS | {"impl", "module"}
-_MAX_SERVER_ROUNDS = 8
+_WITH_METACLASS = "with_metaclass"  # as in six and future
 
 
 class Family(NamedTuple):
@@ -92,11 +95,49 @@ class Hierarchy:
                     meant = self.namespaces.imported(owner.source, base.name[0])
                 aliased = (one for target in targets_among(meant) for one in self._behind_alias(target))
                 types = [t for t in aliased if t.symbol.kind in _OWNER_KINDS and t != owner]
-                known += types or self._learned.get(at, [])
+                known += types or self._learned.get(at) or self._computed(owner.source, base, meant)
                 if not (types or self._learned.get(at)) or any(isinstance(one, External) for one in meant):
                     unknown.append(at)
             self._bases[owner] = known, unknown
         return self._bases[owner]
+
+    def _computed(self, source: Source, base: TypeName, meant: Sequence[Meaning]) -> list[Target]:
+        """The ancestors that a call shows, where the call is the base or the value of its variable."""
+        variables = (one for one in targets_among(meant) if one.symbol.kind in VALUE_KINDS)
+        places = [(source, base.span)] if UNKNOWN in base.name else [(one.source, one.symbol.span) for one in variables]
+        ancestors = []
+        for file, span in places:
+            calls = (call for call in self.namespaces.catalog.usage(file, (span,)).calls if span.covers(call.name_span))
+            if call := next(calls, None):
+                ancestors += self._extended_by(file, call)
+        return [one for one in ancestors if one.symbol.kind in TYPE_KINDS and not self.is_metaclass(one)]
+
+    def _extended_by(self, source: Source, call: Call) -> list[Target]:
+        """`Base` in `Base.variant(…)`, `type("Name", (Base,), {})` and `mixin(Base)`."""
+        namespaces, offset = self.namespaces, call.name_span.start
+        holders = targets_among(namespaces.dotted(source, call.receiver, offset)) if call.receiver else []
+        if holders:
+            return holders
+        callees = targets_among(namespaces.dotted(source, (*call.receiver, call.name), offset))
+        made = [one for callee in callees for one in self._types_in(callee) if self.extends_parameter(one)]
+        is_mixin = made or call.name == _WITH_METACLASS
+        given = call.arguments if is_mixin else [one for one in call.arguments[1:2] if one.chain == (LITERAL,)]
+        names = (name for argument in given for name in dotted_names(source, argument.value))
+        in_code = (name for at, name in names if namespaces.scopes(source).facts.in_code(at))
+        return [*made, *(one for name in in_code for one in targets_among(namespaces.dotted(source, name, offset)))]
+
+    def _types_in(self, function: Target) -> list[Target]:
+        symbols = self.namespaces.scopes(function.source).facts.symbols
+        return [Target(function.source, one) for one in symbols if one.bases and function.symbol.span.covers(one.span)]
+
+    def is_metaclass(self, one: Target) -> bool:
+        language = language_of(one.source.path)
+        bases = (base.name[-1] for above in self.lineage(one) for base in above.symbol.bases)
+        return language is not None and not set(bases).isdisjoint(language.metaclasses)
+
+    def extends_parameter(self, one: Target) -> bool:
+        """It is made in a function, from a class that the function is given."""
+        return one.symbol.local and any(self._is_variable(one.source, base) for base in one.symbol.bases)
 
     def _behind_alias(self, target: Target) -> list[Target]:
         """The type in `base = Cart`."""
@@ -132,13 +173,17 @@ class Hierarchy:
         owners = ((one, self.owner(one)) for one in namesakes if one.symbol.parents[-1:] == (owner.symbol.name,))
         return [one for one, own in owners if own and owner in (own, self.implementer(own))]
 
+    def members(self, owner: Target) -> list[Target]:
+        """Those in its own body."""
+        source, symbol = owner
+        symbols = self.namespaces.scopes(source).facts.symbols
+        start = bisect_left(symbols, symbol.span.start, key=lambda one: one.span.start)
+        inside = takewhile(lambda one: one.span.start < symbol.span.end, islice(symbols, start, None))
+        return [Target(source, one) for one in inside if one.depth == symbol.depth + 1]
+
     def constructors(self, owner: Target) -> list[Target]:
         """Its own."""
-        source, parents = owner.source, (*owner.symbol.parents, owner.symbol.name)
-        members = (
-            Target(source, one) for one in self.namespaces.scopes(source).facts.symbols if one.parents == parents
-        )
-        return [one for one in members if self.is_constructor(one) and owner.symbol.span.covers(one.symbol.span)]
+        return list(filter(self.is_constructor, self.members(owner)))
 
     def constructing(self, made: Target, inherited: bool = False) -> Target | None:
         """The nearest type of its lineage that has a constructor."""
@@ -233,21 +278,23 @@ class Hierarchy:
 
     def _satisfies(self, owner: Target, interface: Target) -> bool:
         """It has every member that a structural type asks for."""
-        return self.is_structural(interface) and all(self.lookup(owner, name) for name in self._required(interface))
+        return self.is_structural(interface) and all(
+            self._provides(owner, interface, name) for name in self._required(interface)
+        )
+
+    def _provides(self, owner: Target, interface: Target, name: str) -> bool:
+        members = self.lookup(owner, name)
+        wants_method = any(one.symbol.kind == "method" for one in self.lookup(interface, name))
+        return any(not (wants_method and holds_data(one.symbol)) for one in members)
 
     def _required(self, interface: Target) -> set[str]:
-        return {
-            symbol.name
-            for part in self.lineage(interface)
-            for symbol in self.namespaces.scopes(part.source).facts.symbols
-            if part.symbol.span.covers(symbol.span) and symbol.depth == part.symbol.depth + 1
-            if not is_optional(part.source, symbol.name_span)
-        }
+        members = (member for part in self.lineage(interface) for member in self.members(part))
+        return {one.symbol.name for one in members if not is_optional(*one.location)}
 
     async def learn_bases(self, types: Sequence[Target]) -> Found[None]:
         """Asks the servers about the bases that syntax could not resolve, such as an installed package's."""
         asked: list[Found[object]] = []
-        for _ in range(_MAX_SERVER_ROUNDS):
+        while True:  # each round asks about new places only, so it ends
             places = await in_thread(lambda: unique(at for one in types for at in self.unknown_bases(one)))
             if not (places := tuple(at for at in places if at not in self._learned)):
                 break

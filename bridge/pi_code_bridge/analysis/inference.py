@@ -11,7 +11,6 @@ from ..core.source import Source, Span
 from ..core.symbols import CALLABLE_KINDS, TYPE_KINDS, VALUE_KINDS, Symbol, Target
 from ..core.usage import CALL, INDEX, LITERAL, SELF, SUPER, UNKNOWN, Binding, Call, Chain, Signature, TypeName
 from ..syntax.members import is_static
-from ..syntax.surroundings import ends_statement, results
 from ..workspace.languages import Fixtures, language_of
 from ..workspace.paths import ancestors
 from .arguments import fits
@@ -53,7 +52,7 @@ class Inference:
         self._results: dict[Target, Sequence[Value]] = {}
         self._steps: dict[tuple[Value, str], Sequence[Value]] = {}
         self.signature = cache(self._signature)
-        self._is_overridden = cache(self._is_overridden_once)
+        self.is_overridden = cache(self._is_overridden_once)
         self._bound: dict[tuple[Source, Binding], Sequence[Value]] = {}
 
     def values(self, source: Source, chain: Chain, offset: int, depth: int = 0) -> Sequence[Value]:
@@ -175,9 +174,12 @@ class Inference:
                 values = self.declared(source, binding.types)
             elif binding.kind == "parameter":
                 values = self._from_fixture(source, binding)
+            elif binding.kind == "variable" and not binding.value:
+                values = []
             else:
                 chain = (*binding.value, INDEX) if binding.kind == "element" and binding.value else binding.value
-                values = self.values(source, chain, binding.name_span.start, depth + 1)
+                start = binding.name_span.start
+                values = [v for one in binding.choices or [chain] for v in self.values(source, one, start, depth + 1)]
             self._bound[source, binding] = values
         return self._bound[source, binding]
 
@@ -212,7 +214,7 @@ class Inference:
             return [None]
         values = self._given_back(function)
         # An override may give something else.
-        return [*values, None] if None not in values and self._is_overridden(function) else values
+        return [*values, None] if None not in values and self.is_overridden(function) else values
 
     def _is_overridden_once(self, method: Target) -> bool:
         hierarchy = self.hierarchy
@@ -220,29 +222,14 @@ class Inference:
         return any(method not in hierarchy.lookup(heir, method.symbol.name) for heir in heirs)
 
     def _given_back(self, function: Target) -> Sequence[Value]:
-        """What a function without a declared type returns, where each value is a name or a call of one."""
+        """What a function without a declared type returns."""
         if function not in self._results:
             self._results[function] = [None]  # while it is worked out, in case it calls itself
             source, symbol = function
-            facts = self.namespaces.scopes(source).facts
-            given = results(source, symbol.body) if symbol.body else []
-            own = [name for at, name in given if facts.in_code(at) and facts.enclosing(at) == symbol]
-            values = (value for name in own for value in (self._starting_at(source, name) if name else [None]))
+            given = self.catalog.results(source, symbol.span)
+            values = (value for at, chain in given for value in self.values(source, chain, at, _MAX_DEPTH // 2))
             self._results[function] = list(unique(values)) or [None]
         return self._results[function]
-
-    def _starting_at(self, source: Source, name: Span) -> Sequence[Value]:
-        usage, names = self.catalog.usage(source, (name,)), source.text(name).split(".")
-        if call := next((one for one in usage.calls if one.name_span.end == name.end), None):
-            is_whole = call.argument_list and ends_statement(source, call.argument_list.end)
-            return (
-                self.values(source, (*call.receiver, call.name, CALL), name.start, _MAX_DEPTH // 2)
-                if is_whole
-                else [None]
-            )
-        receivers = (one.receiver for one in usage.accesses if one.name_span.end == name.end)
-        chain = (*next(receivers, ()), names[-1])
-        return self.values(source, chain, name.start, _MAX_DEPTH // 2) if ends_statement(source, name.end) else [None]
 
     def _from_fixture(self, source: Source, parameter: Binding) -> Sequence[Value]:
         """What the nearest fixture of that name gives a test."""
@@ -278,15 +265,38 @@ class Inference:
         return self._steps[value, step]
 
     def _attribute(self, owner: Target, name: str, depth: int) -> Sequence[Value]:
-        """What the methods of the nearest type that sets it assign to it."""
+        source, bindings = self.assignments(owner, name)
+        if not bindings:
+            return []
+        return [value for value in self._of_bindings(source, bindings, depth) if value != Foreign()] or [None]
+
+    def assignments(self, owner: Target, name: str) -> tuple[Source, list[Binding]]:
+        """Those to an attribute, in the nearest type that has any, with that type's file."""
         for source, symbol in self.hierarchy.lineage(owner):
             spans = tuple(filter(symbol.span.covers, self._binding_spans(source, name, members=True)))
             bindings = self.catalog.bindings(source, spans)
             own = [b for b in bindings if (b.name, b.kind) == (name, "attribute") and symbol.span.covers(b.name_span)]
             if own:
-                values = [value for value in self._of_bindings(source, own, depth) if value != Foreign()]
-                return values or [None]
-        return []
+                return source, own
+        return owner.source, []
+
+    def is_supplied(self, source: Source, chain: Chain, offset: int, depth: int = 0) -> bool:
+        """The variable or attribute may hold what a caller passed for a parameter that has no declared type."""
+        if not chain or chain[-1] in (CALL, INDEX, SELF, SUPER, LITERAL, UNKNOWN) or depth > _MAX_DEPTH // 2:
+            return False
+        if len(chain) == 1:
+            groups = [(source, self.locals(source, chain[0], offset))]
+        else:
+            holders = (one.type for one in self.values(source, chain[:-1], offset) if isinstance(one, Instance))
+            groups = [self.assignments(holder, chain[-1]) for holder in holders]
+        untyped = ((file, one) for file, group in groups if not any(b.types for b in group) for one in group)
+        return any(self._takes_supplied(file, binding, depth) for file, binding in untyped)
+
+    def _takes_supplied(self, source: Source, binding: Binding, depth: int) -> bool:
+        if binding.kind == "parameter":
+            return not binding.value and None in self._from_fixture(source, binding)
+        values = binding.choices or [binding.value]
+        return any(self.is_supplied(source, value, binding.name_span.start, depth + 1) for value in values)
 
     def members(self, value: Value, name: str) -> Sequence[Target | Module | External]:
         """The definitions that `value.name` means. Empty if none is known."""

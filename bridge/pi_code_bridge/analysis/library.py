@@ -5,6 +5,8 @@ import os
 import re
 import sys
 from contextlib import suppress
+from functools import cache
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,29 +17,47 @@ from ..core.errors import BridgeError
 from ..core.symbols import Target
 from ..core.usage import Call
 from ..lsp.projects import package_folders
+from ..syntax.surroundings import may_import
 from ..workspace.cache import evict, private_folder, project_key
-from ..workspace.context import Context, Workspace, concurrently
-from ..workspace.files import stamp_at
+from ..workspace.context import Context, Workspace, concurrently, in_thread
+from ..workspace.files import Snapshot, stamp_at
 from ..workspace.languages import language_of
 from ..workspace.process import run
 
 _EVERYDAY = {
     name for kind in (str, bytes, list, dict, set, int, io.StringIO, re.Pattern, re.Match) for name in dir(kind)
 }
+# The standard modules whose objects reach a project through other code. Those of the rest need an import.
+_WIDESPREAD = re.compile(
+    "abc|argparse|array|ast|asyncio|builtins|collections|concurrent|contextlib|dataclasses|datetime|decimal|enum"
+    "|fractions|functools|http|importlib|io|ipaddress|itertools|json|logging|numbers|os|pathlib|posix|queue|re|select"
+    "|socket|sqlite3|ssl|subprocess|tempfile|thread|threading|time|types|typing|unittest|urllib|uuid|weakref|zoneinfo"
+)
 _SECONDS_FOR_A_CHANGE, _SECONDS_FOR_A_QUESTION = 40, 5  # to wait while the packages are first read
 _KEPT = 20
+
+
+class Member(NamedTuple):
+    kind: str  # method, attribute or global
+    fewest: float  # arguments
+    most: float
+    module: str
 
 
 class Presence(NamedTuple):
     is_known: bool = False  # all that is installed has been read
     is_everyday: bool = False  # on a type that all code uses, such as a string or a list
-    arities: tuple[tuple[float, float], ...] = ()  # the fewest and most arguments of each such member
+    members: tuple[Member, ...] = ()
+
+    @property
+    def may_have_method(self) -> bool:
+        return not self.is_known or any(one.kind == "method" for one in self.members)
 
     def rules_out(self, call: Call | None) -> bool:
         """No library has a member of the name that this use could mean."""
         if not self.is_known or not call or call.argument_list is None or any(one.spread for one in call.arguments):
-            return self.is_known and not self.arities
-        return not any(fewest <= len(call.arguments) <= most for fewest, most in self.arities)
+            return self.is_known and not self.members
+        return not any(one.fewest <= len(call.arguments) <= one.most for one in self.members)
 
 
 def is_everyday(name: str) -> bool:
@@ -67,8 +87,9 @@ class Libraries:
         folders = [[], *([folder] for folder in package_folders(ctx, member.source.path))]
         seconds = _SECONDS_FOR_A_QUESTION if is_question else _SECONDS_FOR_A_CHANGE
         texts = await concurrently(lambda arguments: self._names([program, *arguments], seconds), folders)
-        lines = (line for text in texts for line in re.findall(rf"\n{re.escape(name)} (\w+) (\w+)", text or ""))
-        return Presence(all(texts), arities=tuple((float(fewest), float(most)) for fewest, most in lines))
+        standard, *installed = (_members(text or "", name) for text in texts)
+        members = [*await in_thread(_in_use, await ctx.snapshot(), language.family, standard), *chain(*installed)]
+        return Presence(all(texts), members=tuple(members))
 
     async def _names(self, command: list[str], seconds: float) -> str | None:
         # Installing or removing a package changes its folder's stamp.
@@ -93,3 +114,19 @@ class Libraries:
                 (draft := folder / f"{key}.{os.getpid()}").write_text(names.text, "utf-8")
                 draft.replace(path)
         names.read.set()
+
+
+def _members(text: str, name: str) -> list[Member]:
+    lines = (line.split(" ", 3) for line in re.findall(rf"\n{re.escape(name)} (.*)", text))
+    return [Member(kind, float(fewest), float(most), module.rstrip()) for kind, fewest, most, module in lines]
+
+
+def _in_use(snapshot: Snapshot, family: str, standard: list[Member]) -> list[Member]:
+    """Those that the project's code can come by."""
+
+    @cache
+    def is_in_use(module: str) -> bool:
+        sources = snapshot.sources(family=family).items
+        return bool(_WIDESPREAD.fullmatch(module)) or any(may_import(source, module) for source in sources)
+
+    return [one for one in standard if is_in_use(one.module)]

@@ -9,6 +9,8 @@ from .expressions import Nodes, Step, span_of
 from .parameters import bound_by, receiver_of
 from .scan import Scan, Scope
 
+_INDIRECT = frozenset({"element", "entered", "unknown"})  # the name is not given the value itself
+
 
 class _Site(NamedTuple):
     name: Step
@@ -95,7 +97,10 @@ class _Homes:
 def _binding(scan: Scan, site: _Site) -> Binding:
     declared = site.captures.get("type", ()) if site.is_whole else ()
     types = tuple(name for node in declared for name in scan.expressions.types(node))
-    return Binding(site.name.text, site.name.span, site.kind, site.scope.span, types, _value(scan, site))
+    value = _value(scan, site)
+    is_choice = value == (UNKNOWN,) and site.is_whole and site.kind != "element" and "value" in site.captures
+    choices = scan.choices(site.captures["value"][0]) if is_choice and _INDIRECT.isdisjoint(site.captures) else ()
+    return Binding(site.name.text, site.name.span, site.kind, site.scope.span, types, value, choices)
 
 
 def _value(scan: Scan, site: _Site) -> Chain:

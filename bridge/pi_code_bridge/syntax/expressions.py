@@ -17,7 +17,9 @@ _STARTS = {"self": SELF, "super": SUPER, "literal": LITERAL}
 _NOT_NAMES = frozenset({SELF, SUPER, LITERAL, UNKNOWN, CALL, INDEX})
 
 Nodes = Mapping[str, Sequence[Node]]
-Role = Literal["expression", "annotation", "pattern", "parameter", "argument", "item", "defaulted", "variadic"]
+Role = Literal[
+    "expression", "choice", "annotation", "pattern", "parameter", "argument", "item", "defaulted", "variadic"
+]
 
 
 class Step(NamedTuple):
@@ -70,6 +72,11 @@ class Expressions:
         """A list's parameters or arguments."""
         nodes = self.shape(listed, "item").get("item") or listed.named_children
         return [node for node in nodes if node.is_error or not node.is_extra]
+
+    def choices(self, node: Node, depth: int = 0) -> list[Node]:
+        if depth < _MAX_DEPTH and (parts := self.shape(node, "choice").get("part")):
+            return [choice for part in parts for choice in self.choices(part, depth + 1)]
+        return [] if "null" in self.shape(node, "expression") else [node]
 
     def steps(self, node: Node, depth: int = 0) -> list[Step]:
         shape = self.shape(node, "expression") if depth < _MAX_DEPTH else {}

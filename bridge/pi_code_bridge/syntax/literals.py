@@ -16,7 +16,7 @@ _BESIDE_HOLE = re.compile(
 )
 _JOINED_AFTER, _JOINED_BEFORE = re.compile(rb"\s*[+.]\s"), re.compile(rb"[+.]\s*\Z")
 # A hole takes whole words of a name, so `"{}s"` does not spell `get_alias`.
-_WHOLE_WORDS = r"(?:^|(?<=_)|(?=[A-Z_]))\w+(?:$|(?<=_)|(?=[A-Z_]))"
+_WHOLE_WORDS = r"(?:^(?!_)|(?<=_)|(?!^)(?=[A-Z_]))\w+(?:$|(?<=_)|(?=[A-Z_]))"
 _TEMPLATE_OPEN = re.compile(rb"(?:(?<!\$)\{\{|\{%|<%)(?:(?!\}\}|%\}|%>).)*\Z", re.DOTALL)
 _DOC_TYPE = re.compile(rb"@\w+\s*\{(?!@)[^\n@]*\Z")
 _IN_BRACES = re.compile(rb"[^\n{}]*(?:\{[^\n{}]*\}[^\n{}]*)*\}")

@@ -5,6 +5,12 @@ import re
 from ..core.symbols import Symbol
 
 _STATIC = re.compile(r"\bstatic\b|\bdef self\.|\bclass func\b")
+_HOLDS_DATA = re.compile(r":\s*(?:string|number|boolean|[\w.<>]+\[\])\s*(?:[=;|]|$)")
+
+
+def holds_data(member: Symbol) -> bool:
+    """A field whose declared type is plainly no function's."""
+    return member.kind == "field" and _HOLDS_DATA.search(member.signature) is not None
 
 
 def is_static(member: Symbol) -> bool:

@@ -1,7 +1,7 @@
 """A program that prints the members which Python code in some folders defines. It runs none of that code.
 
-Each line is a name with the fewest and most arguments that it takes. With no folder it reads the standard library, and
-looks into the compiled modules of that too.
+Each line is a name, its kind, the fewest and most arguments that it takes, and the top-level module that has it. With
+no folder it reads the standard library, and looks into the compiled modules of that too.
 """
 
 import os
@@ -15,11 +15,12 @@ from pathlib import Path
 
 _ANY = "0 inf"
 _METHOD = re.compile(rb" def (\w+)(?:\(\s*(?:self|cls)\b([^()\[\]{}#'\"]*)\))?")
+_CLASS = re.compile(rb"^class .*(?:\n(?:[ \t#)].*|\r?))*", re.MULTILINE)
+_IN_CLASS = re.compile(rb"\n    (\w+)(?::| = )")
 _OTHERS = (
-    re.compile(rb"self\.(\w+)(?:: [^=\n]+)? = "),
-    re.compile(rb"\n    (\w+)(?::| = )"),
-    re.compile(rb"\n(?:def|class) (\w+)"),
-    re.compile(rb"property\s+def (\w+)"),
+    ("attribute", re.compile(rb"self\.(\w+)(?:: [^=\n]+)? = ")),
+    ("attribute", re.compile(rb"property\s+def (\w+)")),
+    ("global", re.compile(rb"\n(?:def|class) (\w+)")),
 )
 _UNUSED = {"test", "tests", "idlelib", "turtledemo", "lib2to3", "site-packages", "dist-packages", "pip", "__pycache__"}
 
@@ -29,9 +30,14 @@ def _in_source(top: str) -> Iterator[str]:
         folders[:] = set(folders) - _UNUSED
         for name in (name for name in names if name.endswith((".py", ".pyi"))):
             with suppress(OSError):
-                data = Path(folder, name).read_bytes()
-                yield from (f"{word.decode()} {_ANY}" for pattern in _OTHERS for word in set(pattern.findall(data)))
-                yield from (f"{method[1].decode()} {_arity(method[2])}" for method in _METHOD.finditer(data))
+                module = Path(folder, name).relative_to(top).parts[0].partition(".")[0]
+                yield from (f"{line} {module}" for line in _in_file(Path(folder, name).read_bytes()))
+
+
+def _in_file(data: bytes) -> Iterator[str]:
+    yield from (f"{word.decode()} {kind} {_ANY}" for kind, pattern in _OTHERS for word in set(pattern.findall(data)))
+    yield from (f"{word.decode()} attribute {_ANY}" for word in _IN_CLASS.findall(b"".join(_CLASS.findall(data))))
+    yield from (f"{method[1].decode()} method {_arity(method[2])}" for method in _METHOD.finditer(data))
 
 
 def _arity(listed: bytes | None) -> str:
@@ -51,7 +57,10 @@ def _in_compiled_types() -> Iterator[str]:
     types: list[type] = [object]
     for one in types:
         types += type.__subclasses__(one)
-        yield from (f"{name} {_ANY}" for name in vars(one) if isinstance(name, str) and name.isidentifier())
+        module = str(one.__module__).partition(".")[0].lstrip("_") or "builtins"
+        for name, value in vars(one).items():
+            if isinstance(name, str) and name.isidentifier():
+                yield f"{name} {'method' if callable(value) else 'attribute'} {_ANY} {module}"
 
 
 if __name__ == "__main__":

@@ -19,7 +19,19 @@ _MAX_DEPTH = 500
 
 ScopeKind = Literal["file", "type", "function", "block"]
 _SCOPE_KINDS: dict[str, ScopeKind] = {"scope": "function", "scope.type": "type", "scope.block": "block"}
-_ROLES = (*_SCOPE_KINDS, "target", "global", "nonlocal", "ignore", "implied", "name", "access", "member", "label")
+_ROLES = (
+    *_SCOPE_KINDS,
+    "target",
+    "global",
+    "nonlocal",
+    "ignore",
+    "implied",
+    "name",
+    "access",
+    "member",
+    "label",
+    "result",
+)
 
 
 @dataclass(eq=False)
@@ -112,6 +124,10 @@ class Scan:
 
     def chain(self, node: Node) -> Chain:
         return self.resolved(self.expressions.steps(node))
+
+    def choices(self, node: Node) -> tuple[Chain, ...]:
+        """Each value that the expression may have, as in `a or b`. `None` and `null` are left out."""
+        return tuple(self.chain(part) for part in self.expressions.choices(node))
 
     def resolved(self, steps: Sequence[Step]) -> Chain:
         """With SELF for the receiver of the method around it, and for nothing else."""

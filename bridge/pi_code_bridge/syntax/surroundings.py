@@ -8,19 +8,16 @@ from .extract import node_path
 from .names import occurrences, word_at
 
 _CALLED = re.compile(rb"(?:(?:::)?<[^()\n]{0,200}>|!|\?\.)?\(")
-_ASSIGNED = re.compile(rb"\s*(?:=(?!=)|:)")
+_ASSIGNED = re.compile(rb"\s*=(?!=)|:[^=\n]+=(?!=)")
+_KEYED = re.compile(rb"\s*:[ \t]*[^\s#]")
+_DOTTED = re.compile(rb"[A-Za-z_$][\w$]*+(?:\.[\w$]++)*+(?!\()")
 _RECEIVER = re.compile(rb"(\w+)(?:\([^()]*\))?\s*(?:\??\.|->)\Z")
 _RENAMED = re.compile(rb"([\w$]+)\s+as\s+\Z")
 _EXPORTED = re.compile(rb"\s*[:=]?\s*(?:(?:async|abstract|function\*?|class|interface)\s+)*([\w$]+)")
-_ONLY_NAMES_A_TYPE = re.compile(
-    rb"\b(?:class|except|isinstance|issubclass|instanceof|extends|assertIsInstance)\b|(?:\w:|->)[\w\s\[|.<]*\Z"
-)
 _IS_READ = re.compile(rb"\.\w|->\w")
 _DEREFERENCED = re.compile(
     rb"\[|\.(?!__|call\b|apply\b|bind\b|name\b|length\b|assert_|call_|called|mock|return_value|side_effect)\w"
 )
-_RESULT = re.compile(rb"\b(?:return|yield)\b(?![ \t]*(?:None|null|nil)?[ \t;]*\r?\n)[ \t]*(?:new )?([A-Za-z_][\w.]*)?")
-_STATEMENT_END = re.compile(rb"[ \t;]*(?:\r?\n(?!\s*\??\.)|\}|#|\Z)")
 _WORD = re.compile(rb"[\w$\x80-\xff]+")
 _RENAMING = re.compile(rb" as ")
 _ENDS_A_SHORTHAND = re.compile(rb"\s*[,}=/]")
@@ -50,17 +47,6 @@ def is_dereferenced(source: Source, name: Span) -> bool:
     return _DEREFERENCED.match(source.data, name.end) is not None
 
 
-def results(source: Source, body: Span) -> list[tuple[int, Span | None]]:
-    """Where a function gives a value back, each with the dotted name that the value starts with, if it does."""
-    return [
-        (found.start(), Span(*found.span(1)) if found[1] else None) for found in _RESULT.finditer(source.data, *body)
-    ]
-
-
-def ends_statement(source: Source, offset: int) -> bool:
-    return _STATEMENT_END.match(source.data, offset) is not None
-
-
 def is_optional(source: Source, member: Span) -> bool:
     return source.data.startswith(b"?", member.end)
 
@@ -71,15 +57,12 @@ def is_async(source: Source, name: Span) -> bool:
 
 def is_assigned(source: Source, name: Span) -> bool:
     """Also as a keyword or key."""
-    return _ASSIGNED.match(source.data, name.end) is not None
-
-
-def is_value(source: Source, name: Span) -> bool:
-    """A type's name that is handed on, as against one in a header, an annotation or a test of type, or before a dot."""
-    line = source.line_span(source.line_of(name.start))
-    return not (
-        _ONLY_NAMES_A_TYPE.search(source.data, line.start, name.start) or source.data.startswith(b".", name.end)
-    )
+    if _ASSIGNED.match(source.data, name.end):
+        return True
+    if is_member(source, name):
+        return False
+    starts_line = not source.data[source.data.rfind(b"\n", 0, name.start) + 1 : name.start][-200:].strip()
+    return bool(_KEYED.match(source.data, name.end)) or (starts_line and source.data.startswith(b":", name.end))
 
 
 def may_bind(source: Source, name: str, members: bool = False) -> tuple[Span, ...]:
@@ -119,6 +102,24 @@ def is_item_of_attribute(source: Source, member: Span, within: Span) -> bool:
     name = re.escape(receiver_name(source, member).encode())
     taken = re.compile(rb"\bfor [\w, ]*\b%s in [\w(]+\.\w|\b%s = \w+\.\w+(?:\[|\.(?:get|pop)\()" % (name, name))
     return bool(name and taken.search(source.data, *within))
+
+
+def has_type_test(source: Source, receiver: str, within: Span) -> bool:
+    """As in `isinstance(receiver, A)`, `receiver instanceof A` and `match receiver:`."""
+    name = re.escape(receiver.encode())
+    test = rb"\b(?:isinstance|issubclass|assertIsInstance|type)\([\w.]*\b%s\b|\b%s instanceof\b|\bmatch %s:"
+    return re.compile(test % (name, name, name)).search(source.data, *within) is not None
+
+
+def dotted_names(source: Source, span: Span) -> list[tuple[int, list[str]]]:
+    """Those that are not called, each with its offset."""
+    return [(found.start(), found[0].decode().split(".")) for found in _DOTTED.finditer(source.data, *span)]
+
+
+def may_import(source: Source, module: str) -> bool:
+    word = module.encode(errors="replace")
+    statement = rb"^[ \t]*(?:from |import [\w., ]*?)\b%s\b" % re.escape(word)
+    return source.holds(word) and re.search(statement, source.data, re.MULTILINE) is not None
 
 
 def holds_module(source: Source, variable: str, module: str) -> bool:

@@ -80,6 +80,20 @@ def uses_at(source: Source, names: Sequence[Span]) -> dict[Span, Use]:
     return uses
 
 
+def results_of(source: Source, function: Span) -> list[tuple[int, Chain]]:
+    """Each value that the function returns or yields, with its offset. Empty where that cannot be told."""
+    if not (language := code_language(source)):
+        return []
+    try:
+        scan = Scan(source, language, [function])
+    except Unparsed:
+        return []
+    own = next((scope for scope in scan.scopes if scope.kind == "function" and function.covers(scope.span)), None)
+    nodes = (captures["result"][0] for captures in scan.found["result"])
+    given = (node for node in nodes if scan.scope_at(span_of(node)).nearest("function") is own and not node.is_extra)
+    return [(node.start_byte, chain) for node in given for chain in scan.choices(node)]
+
+
 def _labels(scan: Scan) -> set[Span]:
     return {span_of(captures["label"][0]) for captures in scan.found["label"]}
 

@@ -62,7 +62,10 @@ class Language:
     lookup: Literal["c3", "depth-first"] = "depth-first"
     structural: list[str] = field(default_factory=list)
     implicit_self: bool = False
-    open_collections: bool = False
+    duck_typed: bool = False
+    abstract: str = "(?!)"
+    metaclasses: list[str] = field(default_factory=list)
+    record_makers: list[str] = field(default_factory=list)
     names_imports: bool = False
     class_scope: bool = False
     constructs_unnamed: str = "(?!)"

@@ -40,7 +40,10 @@ async def references(
     constructs = hierarchy.is_constructor(target)
     owner = await in_thread(hierarchy.owner, target) if constructs and found.available else None
     if owner:
-        calls, known = await constructions(ctx, hierarchy, owner, target), {row.location for row in rows}
+        calls, known = (
+            await constructions(ctx, hierarchy, owner, target, not whole_family),
+            {row.location for row in rows},
+        )
         rows += [row for row in calls.items if row.location not in known]
         gaps += calls.gaps
     elif language and symbol.kind == "method" and language.is_special(symbol.name):

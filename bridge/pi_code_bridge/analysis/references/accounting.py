@@ -21,6 +21,7 @@ from ..hierarchy import hierarchy_of
 from ..library import Libraries
 from ..occurrences import Occurrence, occurrences_at, occurrences_of
 from .aliases import under_aliases
+from .callbacks import Callbacks
 from .components import in_components, routers
 from .fixtures import Requests, fixture_options
 from .guessing import Guesser
@@ -28,7 +29,7 @@ from .judging import Judge
 from .records import Caller, Other, Reference, References, Row, Verdict
 from .strings import Reader
 from .subject import Key, Subject, key_of
-from .variables import through_callbacks, through_variables
+from .variables import through_variables
 
 # We check each match ourselves, so a server's other troubles bear on an answer only where a doubt is left.
 _ALWAYS_BEARS = frozenset({"changed_during_call", "settings_mistake", "family_cut"})
@@ -48,7 +49,9 @@ class Accounting:
         self.only_reported: list[Target] = []
         self._judge = Judge(ctx, subject, self._own)
         libraries = ctx.workspace.service(Libraries)
-        presence = cache(lambda: anyio.from_thread.run(libraries.presence, ctx, subject.target, is_question))
+        self._presence = presence = cache(
+            lambda: anyio.from_thread.run(libraries.presence, ctx, subject.target, is_question)
+        )
         self._guesser = Guesser(ctx, self._judge, self._own, presence)
 
     def _is_in_reach(self, match: Occurrence) -> bool:
@@ -74,6 +77,16 @@ class Accounting:
         self._aliases.update(key_of(match.location) for match in found)
         self._own += found
         self._judge.add(found)
+
+    def adopt_doubles(self, whole_family: bool) -> None:
+        """A test's imitation of a method runs in its place, unless it may be a library's that it imitates."""
+        subject, stand_ins = self._subject, self._judge.stand_ins
+        if stand_ins and subject.heirs and subject.target.symbol.kind == "method" and not subject.is_special:
+            doubles = stand_ins.doubles(subject.target, subject.heirs, subject.hierarchy.namesakes(subject.target))
+            if doubles and self._presence().rules_out(None):
+                (subject.overrides if whole_family else subject.doubles).update(
+                    (key_of(one.location), one) for one in doubles if not subject.has(key_of(one.location))
+                )
 
     def take_fixture_requests(self) -> None:
         subject, inference = self._subject, self._judge.inference
@@ -150,7 +163,7 @@ class Accounting:
                 self._verdicts[key] = self._outside_code(match, reader)
         judged = [(self._matches[key], verdict) for key, verdict in self._verdicts.items()]
         if with_callbacks:
-            self._verdicts |= through_callbacks(self._judge, judged)
+            self._verdicts |= Callbacks(self._judge, judged, self._presence).verdicts()
         self._verdicts |= (indirect := through_variables(self._judge, judged))
         self.through_variables = {self._matches[key].location for key in indirect}
         for location in reader.computed(reach) if reader else ():
@@ -219,6 +232,7 @@ async def account(ctx: Context, target: Target, needs_server: bool = False, whol
     accounting = await in_thread(Accounting, ctx, subject, words.items, not whole_family)
     gathered = await subject.gather(accounting.definitions(), whole_family)
     await accounting.add_aliases()
+    await in_thread(accounting.adopt_doubles, whole_family)
     await in_thread(accounting.take_fixture_requests)
     await in_thread(accounting.take_component_uses, reported.items)
     await in_thread(accounting.take_reported, reported.items)

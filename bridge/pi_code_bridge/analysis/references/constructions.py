@@ -7,7 +7,7 @@ from ...core.found import Found, merged, unique
 from ...core.gaps import Gap
 from ...core.source import Location, Span
 from ...core.symbols import Target
-from ...syntax.surroundings import is_value
+from ...syntax.mentions import only_names_type
 from ...workspace.context import Context, in_thread
 from ...workspace.languages import language_of
 from ..hierarchy import Hierarchy
@@ -15,21 +15,31 @@ from ..inference import Inference
 from .accounting import account
 from .records import Certainty, Reference
 
-_MAX_CONSTRUCTED = 8
+_MAX_CONSTRUCTED = 40  # for a question; each takes a search of its own
 
 
-async def constructions(ctx: Context, hierarchy: Hierarchy, owner: Target, constructor: Target) -> Found[Reference]:
+async def constructions(
+    ctx: Context, hierarchy: Hierarchy, owner: Target, constructor: Target, is_question: bool
+) -> Found[Reference]:
     """Those of the class and of the classes that inherit the constructor, and the likes of `super(…)` and `cls(…)`."""
     heirs = await in_thread(hierarchy.heirs, owner)
     inheriting = await in_thread(lambda: [one for one in heirs if hierarchy.constructing(one) == owner])
     unnamed = await in_thread(lambda: list(_unnamed(Inference(hierarchy), owner, constructor, heirs, inheriting)))
     if owner.symbol.name == constructor.symbol.name:
         return Found(unnamed)
-    uses = merged([await account(ctx, heir) for heir in inheriting[:_MAX_CONSTRUCTED]])
-    is_passed_on = await in_thread(lambda: any(row.role == "use" and is_value(*row.location) for row in uses.items))
-    is_open = is_passed_on or inheriting[_MAX_CONSTRUCTED:]
-    gaps = [Gap("runs_for_subclass", subject=constructor.symbol.name)] if is_open else []
-    return uses.with_items((*(row for row in uses.items if row.role == "call"), *unnamed), *gaps)
+    searched = inheriting[:_MAX_CONSTRUCTED] if is_question else inheriting
+    uses = merged([await account(ctx, heir) for heir in searched])
+    passed_on = await in_thread(lambda: [row for row in uses.items if _is_passed_on(row)])
+    # To a question these are rows, as where a function is handed on. A change cannot follow them.
+    unseen = inheriting[len(searched) :] if is_question else passed_on
+    places = tuple(one.location.place for one in unseen)
+    gaps = [Gap("runs_for_subclass", places, subject=constructor.symbol.name)] if places else []
+    calls = (row for row in uses.items if row.role == "call")
+    return uses.with_items((*calls, *unnamed, *(passed_on if is_question else ())), *gaps)
+
+
+def _is_passed_on(row: Reference) -> bool:
+    return row.role == "use" and not only_names_type(*row.location)
 
 
 def _unnamed(

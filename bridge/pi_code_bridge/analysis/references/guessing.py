@@ -10,11 +10,11 @@ from typing import NamedTuple
 
 from ...core.source import Source
 from ...core.symbols import CALLABLE_KINDS, TYPE_KINDS, Target
-from ...core.usage import CALL, INDEX, Call, Chain
+from ...core.usage import CALL, INDEX, SUPER, Call, Chain
 from ...index.terms import parts_of
 from ...syntax.surroundings import holds_module, is_dereferenced, members_used
 from ...workspace.context import Context
-from ...workspace.paths import is_test, shared_folders
+from ...workspace.paths import is_stub, is_test, shared_folders
 from ..library import Presence
 from ..occurrences import Occurrence
 from .judging import Judge
@@ -80,6 +80,8 @@ class Guesser:
         by_root = dict.fromkeys(filter(None, map(hierarchy.owner, subject.family)), self._ours)
         for match in self._matches:
             one = match.defines and Target(match.location.source, match.defines)
+            if one and (key_of(one.location) in subject.doubles or self._is_stub_of_a_file(one.source)):
+                continue
             if not one or not (owner := hierarchy.owner(one)):
                 if one and not subject.has(key_of(one.location)) and not subject.is_member and not one.symbol.local:
                     by_root[one] = _Candidate([one])
@@ -96,6 +98,12 @@ class Guesser:
         for candidate in candidates:
             self._describe(candidate)
         return candidates
+
+    def _is_stub_of_a_file(self, source: Source) -> bool:
+        """Its definitions repeat that file's."""
+        language, listed = self._subject.language, self._judge.namespaces.snapshot.entries
+        stem = os.path.join(os.path.dirname(source.path), _stem(source))
+        return is_stub(source.path) and language is not None and stem + language.extensions[0] in listed
 
     def _describe(self, candidate: _Candidate) -> None:
         hierarchy = self._subject.hierarchy
@@ -145,6 +153,9 @@ class Guesser:
         ours = self._fitting(self._ours, call)
         if not any(subject.has(key_of(one.location)) for one in ours):
             return Other("arguments")
+        # A computed base can be our type only where that is handed on, which has a row of its own.
+        if subject.hierarchy.is_constructor(subject.target) and (site.receiver == (SUPER,) or not site.call):
+            return Other("symbol")
         if self._cannot_be_dereferenced and is_dereferenced(*site.match.location):
             return Other("symbol")
         if site.receiver and not (subject.is_member or subject.is_attached):
@@ -178,6 +189,8 @@ class Guesser:
             return Row("likely")
         if holds_module(site.match.location.source, site.receiver[0], _stem(self._subject.target.source)):
             return Row("likely")
+        if self._is_constructed(site):
+            return Other("symbol", f"members called {self._subject.name}")
         # Where we do not follow every import, a receiver that we cannot place may well be the module.
         is_followed = bool((language := self._subject.language) and (language.names_imports or language.implicit))
         in_library = is_followed and not self._library().rules_out(site.call)
@@ -185,6 +198,15 @@ class Guesser:
         if has_rival or self._is_assigned_elsewhere:
             return Other("symbol", f"members called {self._subject.name}")
         return Row("possible" if rivals else "likely")
+
+    def _is_constructed(self, site: Site) -> bool:
+        """The receiver is a variable that is only ever given new objects."""
+        source, name = site.match.location.source, site.receiver[-1]
+        catalog = self._judge.namespaces.catalog
+        values = [
+            one.value for one in catalog.bindings(source, catalog.binding_spans(source, name)) if one.name == name
+        ]
+        return bool(values) and all(value[-1:] == (CALL,) and value[-2][:1].isupper() for value in values)
 
     @cached_property
     def _cannot_be_dereferenced(self) -> bool:
@@ -197,8 +219,15 @@ class Guesser:
     @cached_property
     def _is_assigned_elsewhere(self) -> bool:
         """Some object gets an attribute or key of this name that no definition declares."""
-        undeclared = (match for match in self._matches if match.in_code and not match.defines and match.is_assigned)
-        return any(not isinstance(self._judge.by_inference(match), Row) for match in undeclared)
+        return any(map(self._gives_attribute, self._matches))
+
+    def _gives_attribute(self, match: Occurrence) -> bool:
+        if not match.in_code:
+            makers, around = self._subject.language.record_makers if self._subject.language else (), match.enclosing
+            return bool(around and not match.in_comment and any(maker in around.signature for maker in makers))
+        if match.defines or not match.is_assigned or not (match.is_member or self._judge.site(match).is_label):
+            return False
+        return not isinstance(self._judge.by_inference(match), Row)
 
     def _score(self, candidate: _Candidate, fitting: Sequence[Target], clues: _Clues) -> float:
         score = _USED_ELSEWHERE * math.log1p(candidate.receivers.total()) + candidate.naming(clues.noun)

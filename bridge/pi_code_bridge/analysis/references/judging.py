@@ -8,13 +8,14 @@ from ...core.symbols import TYPE_KINDS, Target
 from ...core.usage import SELF, SUPER, Use
 from ...syntax.invocations import initialization
 from ...syntax.shorthand import import_taken_apart
-from ...syntax.surroundings import is_attachment, is_item_of_attribute, is_shorthand, names_package
+from ...syntax.surroundings import has_type_test, is_attachment, is_item_of_attribute, is_shorthand, names_package
 from ...workspace.context import Context
 from ...workspace.paths import is_built, is_installed, is_stub, is_test
 from ..inference import Foreign, Inference, Inherited, Instance, Value
 from ..namespaces import External, Meaning, Module, targets_among
 from ..occurrences import Occurrence
 from .records import Other, Row, Site, Verdict
+from .stand_ins import StandIns
 from .subject import Key, Subject, key_of
 
 _STRENGTH = ("confirmed", "dispatch", "likely", "possible")
@@ -27,6 +28,8 @@ class Judge:
         self.subject = subject
         self.inference = Inference(subject.hierarchy)
         self.namespaces = subject.hierarchy.namespaces
+        language = subject.language
+        self.stand_ins = StandIns(ctx, self.inference, language) if language and language.duck_typed else None
         self._ctx = ctx
         self._matches: dict[Key, Occurrence] = {}
         self._spans: dict[Source, list[Span]] = defaultdict(list)
@@ -53,7 +56,7 @@ class Judge:
     def definition(self, match: Occurrence) -> Verdict | None:
         """Of a match that defines something."""
         key, subject = key_of(match.location), self.subject
-        if subject.has(key) or key in subject.overloads:
+        if subject.has(key) or key in subject.overloads or key in subject.doubles:
             return Row("definition")
         symbol = match.defines
         # `impl Cart` and `const { total } = cart` use the name.
@@ -88,13 +91,15 @@ class Judge:
         return verdicts[0]
 
     def _is_only_one_of_many(self, match: Occurrence, verdict: Verdict | None) -> bool:
-        """For a collection with no declared type, a server knows only the items that its own class puts in."""
-        language, (source, span) = self.subject.language, match.location
-        if not (language and language.open_collections and isinstance(verdict, Other) and verdict.reason == "symbol"):
+        """Where no type is declared, a server knows what a class or function puts in, and not what its callers do."""
+        (source, span), around = match.location, match.enclosing
+        if not (self.stand_ins and self.subject.is_member and around and match.is_member):
             return False
-        if not (self.subject.is_member and (around := match.enclosing)):
+        if not isinstance(verdict, Other) or has_type_test(source, match.receiver_name, around.span):
             return False
-        return is_item_of_attribute(source, span, around.span) and self.by_inference(match) is None
+        if verdict.reason == "symbol" and is_item_of_attribute(source, span, around.span):
+            return self.by_inference(match) is None
+        return self.inference.is_supplied(source, self.site(match).receiver, span.start)
 
     def _end(self, match: Occurrence, end: Location) -> Verdict | None:
         key, subject = key_of(end), self.subject
@@ -109,13 +114,27 @@ class Judge:
             return inferred if isinstance(inferred, Other) else Row("dispatch", "semantic")
         if not (there := self._matches.get(key)) or is_built(self._ctx.project_path(end.path)):
             return self._elsewhere(end)
-        if there.defines and (verdict := self.definition(there)):
-            return verdict if isinstance(verdict, Other) else Other("symbol", there.defines.qualified)
+        if there.defines and self.definition(there):
+            return self._of_rival(match, Target(end.source, there.defines))
         # The server stopped at an import or an assignment, so the use is whatever that is.
         verdict = self.by_inference(there)
         if verdict is None and not there.in_import and not self.site(there).receiver:
             return Other("local")
         return verdict
+
+    def _of_rival(self, match: Occurrence, rival: Target) -> Verdict:
+        """For a use of another type's member, whose place ours may take all the same."""
+        hierarchy, other = self.subject.hierarchy, Other("symbol", rival.symbol.qualified)
+        if not (self.stand_ins and self.subject.heirs and match.is_member and (owner := hierarchy.owner(rival))):
+            return other
+        own = self.subject.heirs[0]
+        if match.receiver_name in ("self", "cls"):
+            may_be_base = hierarchy.extends_parameter(own) and not owner.symbol.local
+            return Row("possible") if may_be_base else other
+        if hierarchy.is_metaclass(owner) and match.receiver_name not in ("super", owner.symbol.name):
+            return Row("possible")  # the receiver is a class that it made
+        is_in_tests = is_test(self._ctx.project_path(match.location.path))
+        return Row("possible") if not is_in_tests and self.stand_ins.passes_for(own, owner) else other
 
     def _may_be_patched_in(self, match: Occurrence, inferred: Other) -> bool:
         """A test's subclass of a library's type is often put in that type's place."""
@@ -267,8 +286,18 @@ class Judge:
             return Row("dispatch")
         found = self.inference.members(value, site.match.location.text)
         if found and isinstance(found[0], Target):
-            return None if verdict is None else Other("symbol", found[0].symbol.qualified)
-        return None if hierarchy.is_open(owner) else Other("symbol", f"{owner.symbol.name}.{subject.name}")
+            return None if verdict is None else self._of_rival(site.match, found[0])
+        if hierarchy.is_open(owner) or self._proves_type_wrong(owner, site):
+            return None
+        return Other("symbol", f"{owner.symbol.name}.{subject.name}")
+
+    def _proves_type_wrong(self, owner: Target, site: Site) -> bool:
+        """A member that the type cannot have is called, or looked up by name."""
+        hierarchy = self.subject.hierarchy
+        if not self.stand_ins or site.receiver in ((SELF,), (SUPER,)) or (site.match.in_code and not site.call):
+            return False
+        is_all_known = hierarchy.is_structural(owner) or not hierarchy.unknown_bases(owner)
+        return is_all_known and not self.inference.assignments(owner, self.subject.name)[1]
 
     def _finds_override(self, value: Value, site: Site) -> bool:
         found = self.inference.members(value, site.match.location.text)

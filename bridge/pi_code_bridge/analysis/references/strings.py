@@ -162,7 +162,8 @@ class Reader:
     def _can_have_it(self, source: Source, call: Call) -> bool:
         receiver = call.arguments[0].chain if len(call.arguments) > 1 else call.receiver
         values = self._judge.inference.values(source, receiver, call.name_span.start)
-        site = Site(Occurrence(self._subject.target.location, self._namespaces.scopes(source).facts))
+        own = self._subject.target
+        site = Site(Occurrence(own.location, self._namespaces.scopes(own.source).facts), receiver)
         if self._subject.is_member:
             return not isinstance(self._judge.of_members(values, site), Other)
         return isinstance(self._judge.of_members(values, site), Row)

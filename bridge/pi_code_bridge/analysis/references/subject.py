@@ -1,6 +1,7 @@
 """The symbol that is looked for, with the other definitions that belong to it."""
 
 import os
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 
@@ -37,10 +38,12 @@ class Subject:
         is_unlisted = symbol.span == symbol.name_span and not symbol.signature
         # An object made in a function can leave it, and its members with it.
         self.is_private = is_unlisted or (symbol.local and not self.is_member) or not self.language
+        self.is_special = bool(self.language and self.language.is_special(self.name))
         self.is_prop = False  # of a component
         self.is_attached = False  # a function that is made a member, as in `cls.name = name`
         self.same: dict[Key, Target] = {key_of(target.location): target}  # with its prototypes, stubs and the like
         self.overloads: dict[Key, Target] = {}
+        self.doubles: dict[Key, Target] = {}  # in tests; to a change they are overrides
         self.bases: dict[Key, Target] = {}
         self.overrides: dict[Key, Target] = {}
         self.heirs: Sequence[Target] = ()
@@ -62,6 +65,9 @@ class Subject:
 
     async def gather(self, definitions: Sequence[Target], whole_family: bool) -> Found[None]:
         """`definitions` are the project's of this name. The whole family has also the bases' other overrides."""
+        namesakes = defaultdict(list)
+        for one in definitions:
+            namesakes[one.symbol.parents].append(one)
         self._add_twins(self.target, definitions)
         if not self.is_member:
             self._merge_overloads(whole_family)
@@ -77,8 +83,10 @@ class Subject:
                 new = [one for one in (*tops, *await in_thread(self._joining, family)) if one not in seen]
                 seen.update(new)
                 pending += new
-        for member in list(self.overrides.values()) if whole_family else ():
-            self._add_twins(member, definitions, self.overrides)
+        if whole_family or not (self.language and self.language.overloads):
+            for group in (self.bases, self.overrides):
+                for member in list(group.values()):
+                    self._add_twins(member, namesakes[member.symbol.parents], group)
         self._merge_overloads(whole_family)
         cut = [Gap("family_cut", subject=self.name, limit=_MAX_FAMILY)] if pending else []
         return merged(parts).with_items((), *cut)
@@ -126,7 +134,7 @@ class Subject:
             return False
         names = (decorator.name.split(".") for decorator in owner.symbol.decorators)
         is_registered = any(parts[-1] == "register" and parts[-2:][0][:1].isupper() for parts in names)
-        return is_registered or (self.language.is_special(self.name) and not self.bases)
+        return is_registered or (self.is_special and not self.bases)
 
     @cached_property
     def may_fit_any_interface(self) -> bool:

@@ -142,6 +142,7 @@
 (lexical_declaration (variable_declarator name: (_) @target value: (_)? @value)) @local
 (variable_declaration (variable_declarator name: (_) @target value: (_)? @value))
 (catch_clause parameter: (_) @target) @unknown @local
+[(return_statement (expression) @result) (arrow_function body: (expression) @result)]
 
 ; Shapes
 [(null) (undefined)] @null @expression
@@ -157,6 +158,10 @@
 (assignment_expression right: (_) @step) @expression
 ; An object is left out: it can have any member.
 [(string) (template_string) (regex) (number) (true) (false) (array)] @literal @expression
+
+(binary_expression left: (_) @part operator: ["||" "??"] right: (_) @part) @choice
+(ternary_expression consequence: (_) @part alternative: (_) @part) @choice
+(parenthesized_expression (expression) @part) @choice
 
 (comment) @ignore @annotation
 

@@ -59,6 +59,7 @@
  (catch_clause type: (_) @type name: (_) @target)]
 (foreach_statement . (_) @value . [(pair (_) @target .) [(variable_name) (by_ref) (list_literal)] @target]) @element
 (foreach_statement (pair . (_) @target)) @unknown
+(return_statement (expression) @result)
 (global_declaration (variable_name (name) @global))
 
 ; Shapes

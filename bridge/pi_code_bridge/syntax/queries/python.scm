@@ -74,6 +74,7 @@
 (case_pattern (dotted_name . (identifier) @target .)) @unknown
 (keyword_pattern (dotted_name . (identifier) @target .)) @unknown
 (splat_pattern (identifier) @target) @unknown
+[(return_statement (_) @result) (yield (_) @result)]
 (global_statement (identifier) @global)
 (nonlocal_statement (identifier) @nonlocal)
 
@@ -95,6 +96,10 @@
 (named_expression value: (_) @step) @expression
 [(string) (concatenated_string) (integer) (float) (true) (false) (list) (tuple) (set) (dictionary) (expression_list)
  (list_comprehension) (set_comprehension) (dictionary_comprehension) (generator_expression)] @literal @expression
+
+(boolean_operator left: (_) @part "or" right: (_) @part) @choice
+(conditional_expression . (expression) @part . "if" "else" . (expression) @part) @choice
+(parenthesized_expression (expression) @part) @choice
 
 [(none) (keyword_argument) (dictionary_splat) (comment)] @ignore @annotation
 (list_splat) @annotation

@@ -1,0 +1,71 @@
+"""Types that pass for another without extending it, as a test's double does. It belongs in a thread."""
+
+import re
+from collections.abc import Sequence
+from functools import cache
+
+from ...core.symbols import Target
+from ...workspace.context import Context
+from ...workspace.languages import Language
+from ...workspace.paths import is_test
+from ..inference import Inference
+
+_FEWEST_SHARED = 2  # one member in common is chance
+
+
+class StandIns:
+    def __init__(self, ctx: Context, inference: Inference, language: Language) -> None:
+        self._ctx = ctx
+        self._inference = inference
+        self._hierarchy = inference.hierarchy
+        self._language = language
+        self._methods = cache(self._public_methods)
+        self.passes_for = cache(self._passes_for)
+
+    def _passes_for(self, one: Target, other: Target) -> bool:
+        """It has all that an abstract type asks for, or it is a double whose methods are mostly the type's."""
+        required = {name for above in self._hierarchy.lineage(other) for name in self._abstract_methods(above)}
+        if len(required) >= _FEWEST_SHARED and all(self._hierarchy.lookup(one, name) for name in required):
+            return True
+        is_told = len(self._methods(one)) >= _FEWEST_SHARED or other.symbol.name in one.symbol.name
+        return is_told and self._imitates(one, other)
+
+    def doubles(self, member: Target, types: Sequence[Target], namesakes: dict[Target, Target]) -> list[Target]:
+        """The namesakes that imitate the member of these types, and no other."""
+        if self._is_in_tests(member):
+            return []
+        parameters = self._parameters(member)
+        in_tests = [one for one, owner in namesakes.items() if any(self._imitates(owner, own) for own in types)]
+        if not (alike := [one for one in in_tests if self._parameters(one) == parameters]):
+            return []
+        lineage = self._hierarchy.lineage
+        ours = {above for own in types for above in lineage(own)}.intersection(namesakes.values())
+        others = (one for one, its in namesakes.items() if ours.isdisjoint(lineage(its)) and not self._is_in_tests(one))
+        return [] if any(self._parameters(one) == parameters for one in others) else alike
+
+    def _imitates(self, double: Target, original: Target) -> bool:
+        if not self._is_in_tests(double) or self._is_in_tests(original) or not self._has_no_base(double):
+            return False
+        methods = self._methods(double)
+        return 2 * sum(bool(self._hierarchy.lookup(original, name)) for name in methods) > len(methods)
+
+    def _has_no_base(self, one: Target) -> bool:
+        return all(base.name == ("object",) for base in one.symbol.bases)
+
+    def _is_in_tests(self, one: Target) -> bool:
+        return is_test(self._ctx.project_path(one.source.path))
+
+    def _parameters(self, function: Target) -> list[str] | None:
+        signature = self._inference.signature(function)
+        return signature and [one.name for one in signature.parameters if one.kind != "receiver"]
+
+    def _public_methods(self, owner: Target) -> set[str]:
+        names = (one.symbol.name for one in self._hierarchy.members(owner) if one.symbol.kind == "method")
+        return {name for name in names if not self._language.is_special(name)}
+
+    def _abstract_methods(self, owner: Target) -> set[str]:
+        return {
+            one.symbol.name
+            for one in self._hierarchy.members(owner)
+            if any(re.fullmatch(self._language.abstract, decorator.name) for decorator in one.symbol.decorators)
+        }

@@ -1,0 +1,44 @@
+"""One file's definitions by name, and which of them holds which."""
+
+from collections import defaultdict
+from functools import cached_property
+
+from .source import Span
+from .symbols import Facts, Symbol
+
+
+class Scopes:
+    def __init__(self, facts: Facts) -> None:
+        self.facts = facts
+
+    @cached_property
+    def named(self) -> dict[str, list[Symbol]]:
+        named = defaultdict(list)
+        for symbol in self.facts.symbols:
+            named[symbol.name].append(symbol)
+        return named
+
+    @cached_property
+    def imported_names(self) -> set[str]:
+        return {there for statement in self.facts.imports for there, _ in statement.names}
+
+    @cached_property
+    def _holders(self) -> dict[Span, Symbol]:
+        holders, around = {}, list[Symbol]()
+        for symbol in self.facts.symbols:
+            del around[symbol.depth :]
+            if around:
+                holders[symbol.name_span] = around[-1]
+            around.append(symbol)
+        return holders
+
+    def holder(self, symbol: Symbol) -> Symbol | None:
+        return self._holders.get(symbol.name_span)
+
+    def at(self, offset: int) -> list[Symbol]:
+        """The definitions around an offset, innermost first."""
+        around, symbol = [], self.facts.enclosing(offset)
+        while symbol:
+            around.append(symbol)
+            symbol = self.holder(symbol)
+        return around

@@ -1,0 +1,259 @@
+"""Where Python lets one type pass for another. A mark's name is the certainty of its row."""
+
+import pytest
+
+from support.certainties import assert_rows
+
+CASES = {
+    "an attribute with a default, which a caller can replace": (
+        "Signed.dumps",
+        """
+        --- m.py
+        class Plain:
+            def dumps(self, value): ...
+        class Signed:
+            def dumps(self, value): ...
+        class Cookie:
+            def __init__(self, writer=None, other=None):
+                if writer is None:
+                    writer = Plain()
+                self.writer = writer
+                self.spare = other or Plain()
+                self.fixed = Plain()
+            def save(self):
+                self.writer.‹possible›dumps(1)
+                self.spare.‹possible›dumps(1)
+                self.fixed.dumps(1)
+        """,
+    ),
+    "one of two constructions, and a variable that starts as None": (
+        "Red.paint",
+        """
+        --- m.py
+        class Red:
+            def paint(self): ...
+        class Blue:
+            def paint(self): ...
+        class Dark(Red): ...
+        def kind():
+            return Red
+        def make():
+            return kind()()
+        def use(flag):
+            one = Red() if flag else Dark()
+            one.‹confirmed›paint()
+            two = None
+            two = Blue()
+            two.paint()
+            make().‹confirmed›paint()
+        """,
+    ),
+    "a class that a metaclass is called for": (
+        "_Node.grow",
+        """
+        --- m.py
+        class Meta(type):
+            def grow(cls): ...
+        class _Node:
+            def grow(self): ...
+        Node = Meta("Node", (_Node,), {})
+        class Leaf(Node):
+            def ‹definition›grow(self): ...
+        """,
+    ),
+    "a base that a mixin function or a class's method makes": (
+        "Base.grow",
+        """
+        --- m.py
+        class Base:
+            def grow(self): ...
+            @classmethod
+            def variant(cls): ...
+        def logged(base):
+            class Logged(base): ...
+            return Logged
+        def form_for(model): ...
+        class One(logged(Base)):
+            def ‹definition›grow(self): ...
+        class Two(Base.variant()):
+            def ‹definition›grow(self): ...
+        class Form(form_for(Base)):
+            def grow(self): ...
+        """,
+    ),
+    "a class whose base is a parameter": (
+        "related.Related.rows",
+        """
+        --- m.py
+        class Manager:
+            def rows(self): ...
+            def every(self):
+                return self.‹possible›rows()
+        def related(base):
+            class Related(base):
+                def rows(self): ...
+            return Related
+        """,
+    ),
+    "a class whose __new__ gives another": (
+        "Unbound.bind_to",
+        """
+        --- m.py
+        class Unbound:
+            def bind_to(self, form): ...
+        class Field:
+            def __new__(cls):
+                return Unbound()
+        Field().‹confirmed›bind_to(1)
+        """,
+    ),
+    "a type that has all that an abstract one asks for": (
+        "Caching.fetch_all",
+        """
+        --- m.py
+        from abc import ABC, abstractmethod
+        class Storage(ABC):
+            @abstractmethod
+            def fetch_all(self): ...
+            @abstractmethod
+            def put_all(self, data): ...
+        class Caching:
+            def fetch_all(self): ...
+            def put_all(self, data): ...
+        def load(storage: Storage):
+            storage.‹possible›fetch_all()
+        """,
+    ),
+    "a test's double": (
+        "Mapping.unflatten",
+        """
+        --- m.py
+        class Mapping:
+            def unflatten(self, node): ...
+        def walk(node):
+            node.kind.‹confirmed›unflatten(node)
+        --- tests/test_m.py
+        class Dummy:
+            def ‹definition›unflatten(self, node): ...
+        """,
+    ),
+    "a test's class that may imitate a library's": (
+        "Pool.close",
+        """
+        --- m.py
+        class Pool:
+            def close(self): ...
+        --- tests/test_m.py
+        class FakeSocket:
+            def close(self): ...
+        """,
+    ),
+    "a function that a library keeps under its name": (
+        "header.fget",
+        """
+        --- m.py
+        def header():
+            def fget(request): ...
+            return property(‹confirmed›fget)
+        header().‹possible›fget(1)
+        """,
+    ),
+    "a function that goes only where it is called": (
+        "A.run.callback",
+        """
+        --- m.py
+        class A:
+            def each(self, callback):
+                ‹dispatch›callback()
+            def run(self):
+                def callback(): ...
+                self.each(‹confirmed›callback)
+        def other(callback):
+            callback()
+        """,
+    ),
+    "an attribute that is given the method": (
+        "Response.emit",
+        """
+        --- m.py
+        class Response:
+            def emit(self, text): ...
+        class Body:
+            def __init__(self, response: Response):
+                self.‹confirmed›emit = response.‹confirmed›emit
+            def lines(self):
+                self.‹confirmed›emit("")
+        --- other.py
+        from m import Body
+        def use(body: Body):
+            body.‹confirmed›emit("")
+        """,
+    ),
+    "a field that ends a condition": (
+        "Features.can_defer_checks",
+        """
+        --- m.py
+        class Features:
+            can_defer_checks = False
+        def run(connection):
+            if connection.features.‹confirmed›can_defer_checks:
+                can_defer_checks = 1
+        """,
+    ),
+    "a field that a named tuple has too": (
+        "Collate.collation_name",
+        """
+        --- m.py
+        from collections import namedtuple
+        Info = namedtuple("Info", "size collation_name")
+        class Collate:
+            collation_name = ""
+        def run(info):
+            return info.‹likely›collation_name
+        """,
+    ),
+    "a member of a standard module that the project never imports": (
+        "State.enterabs",
+        """
+        --- m.py
+        class State:
+            def enterabs(self, a, b, c): ...
+        def run(target):
+            target.‹confirmed›enterabs(1, 2, 3)
+        """,
+    ),
+    "a member of a standard module that it imports": (
+        "State.enterabs",
+        """
+        --- m.py
+        import os, sched
+        class State:
+            def enterabs(self, a, b, c): ...
+        def run(target):
+            target.‹likely›enterabs(1, 2, 3)
+        """,
+    ),
+    "a constructor whose class is handed on": (
+        "Cart.__init__",
+        """
+        --- m.py
+        class Cart:
+            def __init__(self): ...
+        KINDS = [‹confirmed›Cart]
+        def wrap(base):
+            class Wrapped(base):
+                def __init__(self):
+                    super().__init__()
+        """,
+    ),
+}
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_with_a_server(bridge, case):
+    assert_rows(bridge, *CASES[case])
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_without_a_server(serverless, case):
+    assert_rows(serverless, *CASES[case])
