@@ -150,7 +150,26 @@ class BareServer(_JsonRpc):
         return json.loads(self.process.stdout.read(int(headers[b"content-length"])))
 
 
-class Serena(_JsonRpc):
+class McpServer(_JsonRpc):
+    def __init__(self, command, folder, env):
+        super().__init__(command, folder, env)
+        client = {"name": "bench", "version": "1"}
+        self.request("initialize", {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": client})
+        self.notify("notifications/initialized", {})
+
+    def call(self, name, arguments):
+        """The answer's text, and whether it is an error."""
+        result = self.request("tools/call", {"name": name, "arguments": arguments})
+        return result["content"][0]["text"], result.get("isError")
+
+    def _frame(self, body):
+        return body + b"\n"
+
+    def _receive(self):
+        return json.loads(self.process.stdout.readline())
+
+
+class Serena(McpServer):
     """Over MCP, at its fastest: on our ty, with plain tools, and with no dashboard or usage reports."""
 
     def __init__(self, program, folder, home):
@@ -166,14 +185,10 @@ class Serena(_JsonRpc):
         write_files(home, {"serena_config.yml": json.dumps(settings), "project/project.yml": json.dumps(project)})
         env = {"SERENA_HOME": str(home), "SERENA_USAGE_REPORTING": "false"}
         super().__init__([program, "start-mcp-server", "--project", str(folder)], folder, env)
-        client = {"name": "bench", "version": "1"}
-        self.request("initialize", {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": client})
-        self.notify("notifications/initialized", {})
 
     def tool(self, name, **arguments):
-        result = self.request("tools/call", {"name": name, "arguments": arguments})
-        text = result["content"][0]["text"]
-        assert not result.get("isError") or "Found multiple" in text, text  # a list of candidates is an answer
+        text, is_error = self.call(name, arguments)
+        assert not is_error or "Found multiple" in text, text  # a list of candidates is an answer
         return text
 
     def definition_and_callers(self, definition):
@@ -183,9 +198,3 @@ class Serena(_JsonRpc):
 
     def diagnostics(self, file):
         return self.tool("get_diagnostics_for_file", relative_path=file)
-
-    def _frame(self, body):
-        return body + b"\n"
-
-    def _receive(self):
-        return json.loads(self.process.stdout.readline())

@@ -1,4 +1,4 @@
-"""Times every tool and command through real pi, beside the peers, and checks each answer. Prints Markdown."""
+"""Times every tool and command through pi, the shell and MCP, beside the peers, and checks each answer."""
 
 import argparse
 import json
@@ -17,7 +17,7 @@ from pathlib import Path
 from statistics import median
 
 import psutil
-from peers import TY, TYPESCRIPT, BareServer, Serena, definitions, ripgrep, timed
+from peers import TY, TYPESCRIPT, BareServer, McpServer, Serena, definitions, ripgrep, timed
 from tree_sitter_language_pack import get_parser
 from workloads import Work, about
 
@@ -27,6 +27,8 @@ from support.pi import Pi, built_environment, pi_environment
 GRAMMARS = {".py": "python", ".ts": "typescript", ".go": "go", ".rs": "rust", ".c": "c"}
 SERVERS = {".py": TY, ".ts": TYPESCRIPT}
 BROKEN = {".py": "planted: int = 'text'\n", ".ts": "export const planted: number = 'text';\n"}
+SHELL = ["-P", "-m", "pi_code_tools.clients.shell"]
+MODEL_PAUSE = 2  # seconds from a prompt to a model's first call
 INDEX_PAUSE = 4  # a model takes longer than this to read an answer
 
 
@@ -44,6 +46,19 @@ def table(*headings):
     row(*["---"] * len(headings))
 
 
+def settle(worker):
+    """Waits until background indexing is over."""
+    time.sleep(INDEX_PAUSE)
+    while worker.cpu_percent(0.5) > 10 or any(map(is_indexing, worker.children())):
+        time.sleep(0.5)
+
+
+def is_indexing(process):
+    with suppress(psutil.NoSuchProcess):
+        return "index.child" in " ".join(process.cmdline())
+    return False
+
+
 class Bench:
     def __init__(self, folder, home, options):
         self.folder, self.home, self.options, self.wrong = folder, home, options, []
@@ -54,6 +69,8 @@ class Bench:
         common = [draw.choice([d for d in every if d.name == name]) for name, _ in names.most_common(3)]
         self.drawn = draw.sample(every, options.samples - len(common)) + common
         write_files(home, {"agent/supi/config.json": '{"code-intelligence": {"activeTools": "all"}}'})
+        self.env = pi_environment(home) | {"PYTHONPATH": f"{CHECKOUT / 'bridge'}:{CHECKOUT / 'tools'}"}
+        self.env["PYTHONDONTWRITEBYTECODE"] = ""  # an installed package is compiled
 
     def pi(self, **options):
         return closing(Pi(self.folder, self.home, ["--approve", "--no-session"], seconds=900, **options))
@@ -91,6 +108,15 @@ class Bench:
             since_boot = session.worker().create_time() - psutil.boot_time()
             return 1000 * (ended - time.perf_counter() + time.clock_gettime(time.CLOCK_BOOTTIME) - since_boot)
 
+    def first_call_after_a_prompt(self, definition):
+        """With an empty cache, once the worker has had the time that a model takes."""
+        self.empty_cache()
+        with self.pi() as session:
+            session.request()
+            time.sleep(MODEL_PAUSE)
+            work = Work("code_nav_find_references", {"symbol": definition.qualified}, definition.name)
+            return self.call(session, work)[0]
+
     def after_edits(self, ask):
         """The median time of `ask(file)`, which must report an error that was written just before."""
         file, times = self.drawn[0].file, []
@@ -127,9 +153,10 @@ class Bench:
         peers, drawn = self.peers(), self.drawn
         table("Work", "Ours, ms", "Peer, ms", "Peer / ours", "Floor, ms")
         compare("Definition and callers, first call (Serena)", median(map(self.first_call, drawn[:5])), *peers["first"])
+        compare(f"The same, {MODEL_PAUSE} s after a prompt", median(map(self.first_call_after_a_prompt, drawn[:5])), "")
         with self.pi() as session, self.pi(extensions=()) as bare:
             self.call(session, self.callers(drawn[0]))
-            self.settle(session)
+            settle(session.worker())
             warm = median(self.call(session, self.callers(d))[0] for d in drawn[1:])
             compare("The same, warm (Serena)", warm, *peers["warm"])
             if self.suffix in BROKEN:
@@ -179,7 +206,7 @@ class Bench:
             self.empty_cache()
             with self.pi() as session:
                 firsts.append(self.call(session, question)[0])
-                self.settle(session)
+                settle(session.worker())
             with self.pi() as session:
                 restarts.append(self.call(session, question)[0])
         row("First `semantic_query`, empty cache (floor: parsing every file)", median(firsts), "", "", parse)
@@ -187,7 +214,7 @@ class Bench:
         with self.pi() as session:
             for question in questions:
                 self.call(session, question)
-            self.settle(session)
+            settle(session.worker())
             row("The same, warm", median(self.call(session, question)[0] for question in questions), "", "", "")
             edited, times = self.folder / self.drawn[0].file, []
             clean = edited.read_bytes()
@@ -201,14 +228,6 @@ class Bench:
         for path in (self.home / "cache/pi-code-bridge").glob("*"):
             if path.is_dir() and not path.is_symlink():
                 shutil.rmtree(path)
-
-    def settle(self, session):
-        """Waits until background indexing is over."""
-        time.sleep(INDEX_PAUSE)
-        while any("index.child" in " ".join(child.cmdline()) for child in session.descendants()):
-            time.sleep(1)
-        while session.worker().cpu_percent(0.5) > 10:
-            session.rpc("get_state")
 
     def ripgrep(self):
         return median(timed(ripgrep, self.folder, "--word-regexp", "--fixed-strings", d.name)[0] for d in self.drawn)
@@ -237,12 +256,25 @@ class Bench:
         for key, value in work.args.items():
             values = [] if value is True else value if isinstance(value, list) else [value]
             options += [f"--{key}", *(v if isinstance(v, str) else json.dumps(v) for v in values)]
-        python = built_environment() / "bin/python"
-        env = pi_environment(self.home) | {"PYTHONPATH": f"{CHECKOUT / 'bridge'}:{CHECKOUT / 'tools'}"}
-        command = [python, "-P", "-m", "pi_code_tools.clients.shell", work.tool, *options, "--approve"]
-        took, run = timed(subprocess.run, command, cwd=self.folder, env=env, capture_output=True, text=True)
+        command = [built_environment() / "bin/python", *SHELL, work.tool, *options, "--approve"]
+        took, run = timed(subprocess.run, command, cwd=self.folder, env=self.env, capture_output=True, text=True)
         self.check(work, run.stdout + run.stderr)
         return took
+
+    def over_mcp(self, works, labels):
+        """The warm median of each tool. It runs in the tests' environment, which has the MCP SDK."""
+
+        def call(work):
+            took, (text, _) = timed(server.call, work.tool, work.args)
+            self.check(work, text)
+            return took
+
+        with closing(McpServer([sys.executable, *SHELL, "mcp", "--approve"], self.folder, self.env)) as server:
+            call(works[0]["semantic_query"])
+            call(self.callers(self.drawn[0]))
+            settle(psutil.Process(server.process.pid))
+            tools = [label for label in labels if not label.startswith(("/", "code_tools"))]
+            return {label: median(call(one[label]) for one in works) for label in tools}
 
     def every_tool(self):
         works = [about(d, self.character(d)) for d in self.drawn]
@@ -252,22 +284,23 @@ class Bench:
         with self.pi() as session:
             self.call(session, works[0]["semantic_query"])
             self.call(session, self.callers(self.drawn[0]))
-            self.settle(session)
+            settle(session.worker())
             warm = {label: self.warm(session, [w[label] for w in works]) for label in labels if "restart" not in label}
             applied = self.apply(session, works) if "code_refactor_plan" in labels else []
             status = Path(f"/proc/{session.worker().pid}/status").read_text()
             peak = int(re.search(r"VmHWM:\s*(\d+)", status)[1]) // 1024
         print(f"\nWorker's peak memory: {peak} MB. One ripgrep run: {ms(self.ripgrep())} ms.")
-        table("Tool or command", "First call", "Warm median", "Warm worst", "Servers' CPU, median", "Bytes", "Shell")
+        mcp = self.over_mcp(works, labels)
+        table("Tool or command", "First call", "Warm median", "Warm worst", "Servers' CPU", "Bytes", "MCP", "Shell")
         for label in labels:
-            work, first, shell = works[2][label], "", ""
+            work, first = works[2][label], ""
             if not self.options.warm_only:
                 with self.pi() as session:
                     first = self.call(session, work)[0]
-                shell = "" if label.startswith("/") else self.shell(work)
-            row(f"`{label}`", first, *warm.get(label, [""] * 4), shell)
+            shell = "" if label.startswith("/") else median(self.shell(one[label]) for one in works[2:5])
+            row(f"`{label}`", first, *warm.get(label, [""] * 4), mcp.get(label, ""), shell)
         if applied:
-            row("`code_refactor_apply`", "", median(applied), max(applied), "", "", "")
+            row("`code_refactor_apply`", "", median(applied), max(applied), "", "", "", "")
 
     def warm(self, session, works):
         def servers_ms():
