@@ -4,6 +4,7 @@ import sys
 
 import pytest
 
+from pi_code_bridge.analysis import tests
 from pi_code_bridge.analysis.changes import propagation
 from pi_code_bridge.analysis.runners import commands_for
 from pi_code_bridge.core.errors import BridgeError
@@ -226,3 +227,10 @@ def test_a_widespread_name_on_the_way_is_passed_over_and_said_so(bridge):
     answer = bridge(files).tool("code_impact", targetId="tax")
     assert (answer.status, answer.places) == ("partial", ["m.py:3"])
     assert [file["file"] for file in answer.details["files"]] == ["m.py", "top.py"]
+
+
+def test_a_file_with_too_many_names_to_look_for_in_tests_says_so(bridge):
+    names = "".join(f"name{number} = 1\n" for number in range(401))
+    tools = bridge({"many.py": names, "test_beside.py": "def test_last():\n    assert name400\n"})
+    found = tools.engine(tests.tests_for_files, [str(tools.cwd / "many.py")])
+    assert tools.worded(found.gaps) == ("tests were searched for the first 400 definitions of many.py only",)

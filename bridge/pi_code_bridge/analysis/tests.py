@@ -7,7 +7,8 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
-from ..core.found import Evidence, Found
+from ..core.found import Evidence, Found, unique
+from ..core.gaps import Gap
 from ..core.source import Location, Source
 from ..core.symbols import Facts, Named, Target
 from ..syntax.names import occurrences
@@ -25,8 +26,7 @@ Reason = Literal["references", "fixture", "inline", "name", "imports", "uses"]
 _ORDER: tuple[Reason, ...] = ("references", "fixture", "inline", "name", "imports", "uses")
 _TEST_AFFIX = re.compile(r"^tests?[_-]|^Test(?=[A-Z])|[_-](test|spec)s?$|(?<=[a-z0-9])(Tests?|Spec)$")
 _NAMED_BY_FOLDER = (*FOLDER_STEMS, "execute", "test", "tests")
-_MAX_NAMES = 40
-_MAX_FACADES = 20
+_MAX_NAMES = 400
 
 
 class TestFile(NamedTuple):
@@ -68,14 +68,16 @@ async def tests_for_symbol(ctx: Context, target: Target, uses: Found[Reference])
 async def tests_for_files(ctx: Context, paths: Sequence[str]) -> Found[TestFile]:
     """From names and imports. A test that reaches a file only through other code is not found."""
     graph, snapshot, reasons = await import_graph(ctx), await ctx.snapshot(), await by_convention(ctx, paths)
-    tests = await in_thread(test_files, snapshot)
+    tests, gaps = await in_thread(test_files, snapshot), list(graph.gaps)
     for path in paths:
         for importer in graph.importers.get(path, frozenset()) & tests.sources.keys():
             reasons[importer].add("imports")
         if path in graph.imports and isinstance(source := snapshot.entries[path].content(), Source):
-            for user in await in_thread(_users, graph, tests, source, await facts_of(ctx, source)):
+            users = await in_thread(_users, graph, tests, source, await facts_of(ctx, source))
+            gaps += users.gaps
+            for user in users.items:
                 reasons[user].add("uses")
-    return await described(ctx, reasons, {}, Found((), graph.gaps))
+    return await described(ctx, reasons, {}, Found((), tuple(gaps)))
 
 
 class Suite(NamedTuple):
@@ -129,19 +131,22 @@ def _is_of(path: str, family: str) -> bool:
     return bool((language := language_of(path)) and language.family == family)
 
 
-def _users(graph: ImportGraph, tests: Suite, source: Source, facts: Facts) -> list[str]:
+def _users(graph: ImportGraph, tests: Suite, source: Source, facts: Facts) -> Found[str]:
     """Tests that name one of the file's definitions, and stand beside it or import a file that passes it on."""
     reach = [source.path]
     for path in reach:
         facades = (p for p in graph.importers.get(path, ()) if os.path.basename(p).split(".")[0] in FOLDER_STEMS)
-        reach += [p for p in sorted(facades) if p not in reach and p not in tests.sources][: _MAX_FACADES - len(reach)]
+        reach += [p for p in sorted(facades) if p not in reach and p not in tests.sources]
     folder = os.path.dirname(source.path)
     near = {importer for path in reach[1:] for importer in graph.importers.get(path, ())}
     near.update(path for path in tests.sources if path.startswith(folder) and os.path.dirname(path) == folder)
     tops = sorted((s for s in facts.symbols if not s.depth), key=lambda symbol: not symbol.exported)
-    names = {symbol.name for symbol in tops[:_MAX_NAMES]}
-    candidates = (tests.sources[path] for path in near & tests.sources.keys() if path != source.path)
-    return [s.path for s in candidates if any(s.holds(name.encode()) and occurrences(s, name) for name in names)]
+    every = unique(symbol.name for symbol in tops)
+    names = every[:_MAX_NAMES]
+    candidates = [tests.sources[path] for path in near & tests.sources.keys() if path != source.path]
+    users = [s.path for s in candidates if any(s.holds(name.encode()) and occurrences(s, name) for name in names)]
+    is_cut = len(names) < len(every) and len(users) < len(candidates)
+    return Found(users, (Gap("too_many_names_for_tests", (source.path,), limit=_MAX_NAMES),) if is_cut else ())
 
 
 def _around(facts: Facts, offsets: Sequence[int]) -> tuple[Named, ...]:

@@ -13,7 +13,7 @@ from ..inference import Inference
 from ..namespaces import Module, Namespaces
 from ..occurrences import Occurrence, occurrences_in, occurrences_of
 from .records import Break
-from .removals import receiver_of, unbound_uses, unknown_to_servers
+from .removals import unbound_uses, unknown_to_servers
 from .symbols import ParsedChange
 
 
@@ -67,7 +67,8 @@ async def _taken_from(ctx: Context, inference: Inference, source: Source, name: 
         if statement := match.statement:
             module = inference.namespaces.module(user, statement.module, statement.span)
             return any(there == name for there, _ in statement.names) and module.paths == (source.path,)
-        values = inference.values(user, receiver_of(inference, match.location), span.start) if match.is_member else []
+        receiver = inference.catalog.uses(user, (span,))[span].receiver if match.is_member else ()
+        values = inference.values(user, receiver, span.start)
         return any(isinstance(value, Module) and value.paths == (source.path,) for value in values)
 
     found, family = await occurrences_of(ctx, name, source.path), family_of(source.path)

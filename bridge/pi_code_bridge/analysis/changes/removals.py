@@ -5,9 +5,8 @@ from collections.abc import Iterator, Sequence
 from ...core.found import Found
 from ...core.source import Location, Source
 from ...core.symbols import Target
-from ...core.usage import UNKNOWN, Chain
 from ...lsp import queries
-from ...syntax.surroundings import is_qualified, may_bind
+from ...syntax.surroundings import may_bind
 from ...workspace.context import Context, in_thread
 from ...workspace.languages import family_of, language_of
 from ...workspace.paths import is_built, is_installed, is_stub
@@ -79,13 +78,6 @@ def _is_defined(meanings: Sequence[object]) -> bool:
     )
 
 
-def receiver_of(inference: Inference, at: Location) -> Chain:
-    usage = inference.catalog.usage(at.source, (at.span,))
-    receivers = [call.receiver for call in usage.calls if call.name_span == at.span]
-    receivers += [access.receiver for access in usage.accesses if access.name_span == at.span]
-    return next(filter(None, receivers), (UNKNOWN,) if is_qualified(*at) else ())
-
-
 def _resolves(inference: Inference, match: Occurrence) -> bool:
     (source, span), name, namespaces = match.location, match.location.text, inference.namespaces
     if not match.in_code:
@@ -94,7 +86,7 @@ def _resolves(inference: Inference, match: Occurrence) -> bool:
     if statement := match.statement:
         bound = [here for there, here in statement.names if name in (there, here)]
         meanings = namespaces.imported(source, bound[0], statement) if bound else []
-    elif receiver := receiver_of(inference, match.location):
+    elif receiver := inference.catalog.uses(source, (span,))[span].receiver:
         meanings = [one for v in inference.values(source, receiver, span.start) for one in inference.members(v, name)]
     else:
         meanings = inference.member_in_scope(source, name, span.start) or namespaces.at(source, name, span.start)
@@ -108,14 +100,12 @@ def unbound_uses(inference: Inference, source: Source, name: str, owner: Target 
         span = match.location.span
         if not match.in_code or match.defines or match.in_import or match.is_assigned or _resolves(inference, match):
             continue
-        receiver = receiver_of(inference, match.location)
+        receiver, _, is_label = inference.catalog.uses(source, (span,))[span]
         if owner:
             if receiver and list(inference.values(source, receiver, span.start)) in ([owner], [Instance(owner)]):
                 yield match.location
-        else:
-            is_label = span in inference.catalog.usage(source, (span,)).labels
-            if not (receiver or is_label or inference.locals(source, name, span.start)):
-                yield match.location
+        elif not (receiver or is_label or inference.locals(source, name, span.start)):
+            yield match.location
 
 
 async def unknown_to_servers(ctx: Context, found: Found[Break]) -> Found[Break]:
