@@ -99,3 +99,17 @@ def test_the_mentions_that_remain_are_given_at_their_new_lines(bridge):
     source = "def first(): ...\n\n\n# Like first.\ndef second(): ...\n\n\n# Once used first.\nKEPT = 1\n"
     answer = bridge({"m.py": source}).tool("code_change", operation="delete", target="first,second")
     assert answer.text.endswith("a name remains in comments, strings or docs:\n  m.py:1: # Once used first.")
+
+
+def test_a_type_variable_goes_with_the_last_code_that_uses_it(tools_on, project):
+    variables = "".join(f'{name} = TypeVar("{name}")\n' for name in ("Own", "Shared", "Taken", "Idle"))
+    kept = "def kept(x: Shared): ...\n"
+    source = f"from typing import TypeVar\n\n{variables}\n\ndef gone(a: Own, b: Shared, c: Taken): ...\n\n\n{kept}"
+    assert change(tools_on({"m.py": source, "use.py": "from m import Taken\n"}), "delete", "gone").details["written"]
+    variables = variables.removeprefix('Own = TypeVar("Own")\n')
+    assert (project / "m.py").read_text() == f"from typing import TypeVar\n\n{variables}\n\n{kept}"
+
+
+def test_a_function_that_is_found_by_going_through_its_module_is_in_use(tools_on):
+    files = {"rules.py": "def size(): ...\n", "run.py": "import rules\nprint(vars(rules))\n"}
+    assert "read by name: run.py:2" in change(tools_on(files), "delete", "size").text

@@ -154,3 +154,26 @@ def tax():
 
 def total(): ...  # unlike shop.basket.tax
 ''')
+
+
+@pytest.mark.parametrize(
+    ("change_made", "example"),
+    [
+        (("rename", "tax", "levy"), ">>> from shop.cart import levy\n>>> levy()\n"),
+        (("move", "tax", "shop/taxes.py"), ">>> from shop.taxes import tax\n>>> tax()\n"),
+        (("move", "shop/cart.py", "shop/basket.py"), ">>> from shop.basket import tax\n>>> tax()\n"),
+    ],
+)
+@pytest.mark.parametrize("is_tested", [True, False])
+def test_the_examples_of_a_document_are_code_if_the_project_runs_them(bridge, project, change_made, example, is_tested):
+    before = ">>> from shop.cart import tax\n>>> tax()\n"
+    files = {"shop/__init__.py": "", "shop/cart.py": "def tax(): ...\n", "README.rst": f"`shop.cart.tax`\n\n{before}"}
+    files["pytest.ini"] = "[pytest]\naddopts = --doctest-glob=*.rst\n" if is_tested else ""
+    assert change(bridge(files), *change_made).details["written"]
+    assert (project / "README.rst").read_text() == f"`shop.cart.tax`\n\n{example if is_tested else before}"
+
+
+def test_an_example_that_cannot_be_respelled_holds_a_move_back(bridge):
+    files = {path: text.replace("from shop", ">>> from shop") for path, text in MOVED.items()}
+    answer = change(bridge(files | {"tox.ini": "python -m doctest README.md\n"}), "move", "tax", "shop/taxes.py")
+    assert (answer.details["written"], [use["line"] for use in answer.details["unresolved"]]) == (False, [2])

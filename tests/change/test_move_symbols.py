@@ -599,3 +599,24 @@ const names = require('./lib/names');
 
 console.log(names.base('x'), base('y'), other, require('./lib/names').base);
 """)
+
+
+def test_a_type_variable_that_nothing_else_uses_goes_along(bridge):
+    code = 'from typing import TypeVar\n\nT = TypeVar("T")\n\n\ndef first(x: T): ...\n\n\nKEPT = 1\n'
+    assert moved(bridge({"a.py": code}), "first", "b.py") == snapshot("""\
+--- a.py
+KEPT = 1
+--- b.py
+from typing import TypeVar
+
+T = TypeVar("T")
+
+
+def first(x: T): ...
+""")
+
+
+def test_a_module_whose_names_are_gone_through_still_offers_what_moves(bridge, project):
+    files = {"rules.py": "def size(): ...\n", "run.py": 'import rules\nassert [n for n in dir(rules) if n[0] != "_"]\n'}
+    assert "still offers size" in change(bridge(files), "move", "size", "other.py").text
+    run(project, "run.py")

@@ -25,6 +25,41 @@ def versions(text, new):
 
 
 WRITTEN = {
+    "a module whose names are gone through alike": (
+        "tax",
+        """
+        --- lib.py
+        def «tax»(): ...
+        --- docs.py
+        import lib
+        print([getattr(lib, name).__doc__ for name in dir(lib) if not name.startswith("_")])
+        """,
+    ),
+    "a name in a test's decorator that a helper looks up": (
+        "Features.has_json",
+        """
+        --- features.py
+        class Features:
+            «has_json» = True
+        def requires(feature):
+            return lambda test: test if getattr(Features, feature, False) else None
+        --- test_it.py
+        from features import requires
+        @requires("«has_json»")
+        def test_it(): ...
+        """,
+    ),
+    "a field beside a serialiser of something else": (
+        "Job.retry_count",
+        """
+        --- job.py
+        import operator
+        class Job:
+            def __init__(self):
+                self.«retry_count» = 0
+        JOBS = [Job() for _ in vars(operator)]
+        """,
+    ),
     "overrides, with a caller that has no type": (
         "adapt_address",
         """
@@ -379,6 +414,55 @@ def test_a_rename_is_written_in_one_call(open_project, project, case):
 
 
 HELD_BACK = {
+    "two modules whose names are compared": (
+        "plain.py:merge",
+        "read by name: check.py:3",
+        """
+        --- plain.py
+        def merge(): ...
+        --- curried.py
+        import plain
+        merge = plain.merge
+        --- check.py
+        import curried
+        import plain
+        assert vars(plain).keys() <= vars(curried).keys()
+        """,
+    ),
+    "functions that are picked by how their names start": (
+        "check_size",
+        "read by name: m.py:3",
+        """
+        --- m.py
+        def check_size(): ...
+        def run():
+            return [f() for name, f in globals().items() if name.startswith("check_")]
+        """,
+    ),
+    "methods that are picked by how their names start": (
+        "Rules.check_size",
+        "read by name: m.py:3",
+        """
+        --- m.py
+        class Base:
+            def rules(self):
+                return [name for name in dir(self) if name.startswith("check_")]
+        class Rules(Base):
+            def check_size(self): ...
+        """,
+    ),
+    "a function that the user's input names": (
+        "deploy",
+        "read by name: main.py:3",
+        """
+        --- commands.py
+        def deploy(): ...
+        --- main.py
+        import sys
+        import commands
+        getattr(commands, sys.argv[1])()
+        """,
+    ),
     "a library's method": (
         "Job.run",
         "Thread",
@@ -551,3 +635,9 @@ def test_a_server_that_takes_a_stranger_for_an_override_is_refused(bridge, proje
     configure(home, {"java": fake(tmp_path / "log", [".java"], replies={"textDocument/references": both})})
     with pytest.raises(BridgeError, match=r"takes Long\.increment, at Long\.java:2, for Int\.increment"):
         change(bridge(files), "rename", "Int.increment", "bump")
+
+
+def test_a_file_that_is_not_type_checked_holds_no_member_back(bridge):
+    plugin = "export interface Plugin { fixAll(): void }\nexport const run = (p: Plugin) => p.fixAll();\n"
+    files = {"plugin.ts": plugin + "export function fixAll() {}\n", "run.js": 'import { run } from "./plugin";\n'}
+    assert change(bridge(files | files_of(TS)), "rename", "Plugin.fixAll", "mendAll").details["written"]

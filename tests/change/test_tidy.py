@@ -88,3 +88,13 @@ def test_gofmt_aligns_the_fields_again(tools_on, project):
         "long",
     )
     assert (project / "a.go").read_text() == "package m\n\ntype t struct {\n\tlong int\n\tb    int\n}\n"
+
+
+def test_rustfmt_wraps_a_line(tools_on, project):
+    require("rust-analyzer")
+    call = "fn main() {\n    let _ = NAME(1000000000, 1000000000) + NAME(2000000000, 2000000000);\n}\n"
+    code = "fn NAME(a: u32, b: u32) -> u32 {\n    a - b\n}\n\n" + call
+    manifest = '[package]\nname = "m"\nversion = "0.1.0"\nedition = "2021"\n'
+    tools = tools_on({"Cargo.toml": manifest, "src/main.rs": code.replace("NAME", "tax")}, approved=True)
+    assert "tidied by rustfmt" in change(tools, "rename", "tax", LONG).text
+    assert (project / "src/main.rs").read_text() == code.replace(" + ", "\n        + ").replace("NAME", LONG)

@@ -2,9 +2,11 @@
 
 import re
 import tomllib
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
+from typing import NamedTuple
 
 from ..core.source import Location, Source, Span
 from ..core.symbols import Target
@@ -33,10 +35,16 @@ class Conventions:
     own_key: str = _NEVER
     exported_only: bool = False
     self_naming: str = _NEVER
+    type_variables: str = _NEVER
     reflects: str = _NEVER
+    lists_names: str = _NEVER
+    looks_up: str = _NEVER
+    picks_names: str = _NEVER
+    reflection_words: list[str] = field(default_factory=list)
     strings_name: list[str] = field(default_factory=list)
     member_lists: list[str] = field(default_factory=list)
     doctests: bool = False
+    runs_documents: list[str] = field(default_factory=list)
     doc_names_it: bool = False
     file_per_type: bool = False
     merges: list[str] = field(default_factory=list)
@@ -50,8 +58,8 @@ class Conventions:
     def is_plain_base(self, name: str) -> bool:
         return re.fullmatch(self.plain_bases, name) is not None
 
-    def serialiser_in(self, source: Source, span: Span, of_enumeration: bool) -> Location | None:
-        return _find(self.enumerators if of_enumeration else self.serialisers, source, span)
+    def serialisers_in(self, source: Source, span: Span, of_enumeration: bool) -> Iterator[Location]:
+        return _find_all(self.enumerators if of_enumeration else self.serialisers, source, span)
 
     def holds_options(self, owner: Target) -> bool:
         return bool(owner.symbol.parents) and re.fullmatch(self.option_types, owner.symbol.name) is not None
@@ -75,8 +83,43 @@ class Conventions:
     def names_itself(self, variable: Target) -> bool:
         return _find(self.self_naming, variable.source, variable.symbol.span) is not None
 
+    def is_type_variable(self, source: Source, definition: Span) -> bool:
+        return _find(self.type_variables, source, definition) is not None
+
     def reflection_in(self, source: Source, span: Span) -> Location | None:
         return _find(self.reflects, source, span)
+
+    def tells_apart(self, code: Location, old: str, new: str) -> bool:
+        """Whether the code tests for a start or an end that only one of the names has."""
+        tests = [found.groupdict("") for found in re.finditer(self.picks_names, code.text)]
+        return any(
+            old.startswith(test["start"]) != new.startswith(test["start"])
+            or old.endswith(test["end"]) != new.endswith(test["end"])
+            for test in tests
+        )
+
+
+class Reflection(NamedTuple):
+    at: Location
+    subject: tuple[str, ...]  # a dotted name; empty for the file's own names
+    is_lookup: bool  # of one name, as against a listing of all
+
+    @property
+    def is_of_self(self) -> bool:
+        return self.subject[:1] in (("self",), ("cls",), ("this",))
+
+
+@lru_cache(maxsize=512)
+def reflections(source: Source) -> Sequence[Reflection]:
+    rules = conventions_of(source.path)
+    if not any(source.holds(word.encode()) for word in rules.reflection_words):
+        return ()
+    found = []
+    for pattern, is_lookup in ((rules.lists_names, False), (rules.looks_up, True)):
+        for match in re.finditer(pattern.encode(), source.data):
+            subject = match[match.lastindex].decode().split(".") if match.lastindex else ()
+            found.append(Reflection(Location(source, Span(*match.span())), tuple(subject), is_lookup))
+    return found
 
 
 @cache
@@ -95,8 +138,12 @@ def _header(owner: Target) -> Span:
 
 
 def _find(pattern: str, source: Source, span: Span) -> Location | None:
-    found = re.search(pattern.encode(), source.data[span.start : span.end])
-    return Location(source, Span(span.start + found.start(), span.start + found.end())) if found else None
+    return next(_find_all(pattern, source, span), None)
+
+
+def _find_all(pattern: str, source: Source, span: Span) -> Iterator[Location]:
+    for found in re.finditer(pattern.encode(), source.data[span.start : span.end]):
+        yield Location(source, Span(span.start + found.start(), span.start + found.end()))
 
 
 def is_key(source: Source, literal: Span) -> bool:

@@ -75,7 +75,8 @@ def node_path(source: Source, offset: int) -> list[tuple[str, Span]]:
         return []
     try:
         node = parse(source, language).root.named_descendant_for_byte_range(offset, offset + 1)
-    except Unparsed:
+    except Unparsed as error:
+        require_reported(source, "read the syntax", str(error))
         return []
     path: list[tuple[str, Span]] = []
     while node and len(path) < _MAX_NODE_PATH:

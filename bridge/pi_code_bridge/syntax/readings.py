@@ -36,8 +36,9 @@ def names_file(at: Location, path: str) -> bool:
     """Whether a word that is the file's stem has the file's folder before it, or its extension after it."""
     folder, data = os.fsencode(os.path.basename(os.path.dirname(path))), at.source.data
     is_qualified = data.endswith((folder + b".", folder + b"/"), 0, at.span.start)
-    is_bare = not data.endswith(b"/", 0, at.span.start)
-    return is_qualified or (is_bare and data.startswith(os.fsencode(os.path.basename(path)), at.span.start))
+    is_bare, name = not data.endswith(b"/", 0, at.span.start), os.path.basename(path)
+    whole = name + "/" if name == at.text else name  # a folder's name alone may be any word
+    return is_qualified or (is_bare and data.startswith(os.fsencode(whole), at.span.start))
 
 
 def declares_globals(source: Source) -> bool:

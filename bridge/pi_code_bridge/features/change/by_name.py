@@ -8,7 +8,7 @@ from ...analysis.catalog import Catalog, facts_of
 from ...analysis.hierarchy import Hierarchy, family_of_member
 from ...analysis.inference import Inference
 from ...analysis.library import Libraries
-from ...analysis.namespaces import Scopes
+from ...analysis.namespaces import External, Module, Scopes
 from ...analysis.occurrences import Occurrence, occurrences_at, occurrences_in
 from ...analysis.references import Certainty, Other, Reference, References
 from ...core.edits import FileEdit, TextEdit
@@ -18,13 +18,14 @@ from ...core.source import Location, Span
 from ...core.symbols import CALLABLE_KINDS, TYPE_KINDS, VALUE_KINDS, Symbol, Target
 from ...index.terms import parts_of
 from ...syntax import conventions, modules
-from ...syntax.conventions import conventions_of
+from ...syntax.conventions import conventions_of, reflections
 from ...syntax.literals import content_of
 from ...syntax.names import occurrences
 from ...workspace.context import Context, in_thread
 from ...workspace.languages import family_of, language_of
-from ...workspace.paths import is_built, is_test
+from ...workspace.paths import is_built, is_stub, is_test
 from .clashes import bindings
+from .mentions import Mentions, tested_examples
 
 _CARRIER_DEPTH = 3
 
@@ -114,6 +115,20 @@ def _serialisers(ctx: Context, hierarchy: Hierarchy, owner: Target, of_enumerati
     rules, namespaces = conventions_of(owner.source.path), hierarchy.namespaces
     language, folder = language_of(owner.source.path), os.path.dirname(owner.source.path)
     regions = dict.fromkeys(Location(one.source, one.symbol.span) for one in hierarchy.lineage(owner))
+
+    def may_mean_it(use: Occurrence) -> bool:
+        """Where every name is imported, a bare one that nothing defines is the language's own, such as `string`."""
+        source, span = use.location
+        if not use.in_code or use.in_import:
+            return False
+        is_told = language and language.names_imports and not use.is_member and not is_stub(owner.source.path)
+        return not is_told or bool(namespaces.at(source, use.location.text, span.start))
+
+    def is_of_module(at: Location) -> bool:
+        listed = (one.subject for one in reflections(at.source) if one.subject and at.span.start == one.at.span.start)
+        meanings = (one for subject in listed for one in namespaces.dotted(at.source, subject, at.span.start))
+        return any(isinstance(one, Module) or (isinstance(one, External) and "." not in one.name) for one in meanings)
+
     names = seen = {owner.symbol.name}
     for _ in range(1 if of_enumeration else _CARRIER_DEPTH):
         carriers: set[str] = set()
@@ -122,9 +137,7 @@ def _serialisers(ctx: Context, hierarchy: Hierarchy, owner: Target, of_enumerati
                 path, scopes = ctx.project_path(source.path), namespaces.scopes(source)
                 # A test that serialises it stores nothing.
                 if source == owner.source or not (is_built(path) or is_test(path)):
-                    uses = [
-                        use for use in occurrences_in(source, scopes.facts, name) if use.in_code and not use.in_import
-                    ]
+                    uses = [use for use in occurrences_in(source, scopes.facts, name) if may_mean_it(use)]
                     carriers.update(filter(None, (_carrier(namespaces.catalog, use) for use in uses)))
                     regions |= dict.fromkeys(_region(scopes, use.location) for use in uses)
         names, seen = carriers - seen, seen | carriers
@@ -132,7 +145,8 @@ def _serialisers(ctx: Context, hierarchy: Hierarchy, owner: Target, of_enumerati
         beside = (s for s in namespaces.snapshot.sources(folder, code=True).items if os.path.dirname(s.path) == folder)
         files = (*(at.source for at in regions), *(s for s in beside if not is_test(ctx.project_path(s.path))))
         regions = dict.fromkeys(Location(source, Span(0, len(source.data))) for source in files)
-    return [at for region in regions if (at := rules.serialiser_in(*region, of_enumeration))]
+    found = (at for region in regions for at in rules.serialisers_in(*region, of_enumeration))
+    return [at for at in found if not is_of_module(at)]
 
 
 def _region(scopes: Scopes, at: Location) -> Location:
@@ -162,8 +176,10 @@ async def with_strings(ctx: Context, inference: Inference, target: Target, found
     prose = [at for at, other in found.left if other.reason in ("string", "comment")]
     guessed = {row.location for row in found.items if not row.confirmed and row.location.text == target.symbol.name}
     places = [*prose, *(row.location for row in found.items if row.location in guessed and row.evidence == "heuristic")]
-    matches = await occurrences_at(ctx, places)
-    judged = await in_thread(lambda: list(_Strings(ctx, inference, target, found, matches).rows()))
+    texts = (at for at, other in found.left if other.reason == "text")
+    examples = await in_thread(tested_examples, ctx, inference.namespaces.snapshot, target.source.path, texts)
+    matches, in_examples = await occurrences_at(ctx, places), await occurrences_at(ctx, examples)
+    judged = await in_thread(lambda: list(_Strings(ctx, inference, target, found, matches).rows(in_examples)))
     rows = {row.location: row for row in judged if row.confirmed or row.location not in guessed}
     items = [*(row for row in found.items if row.location not in rows), *rows.values()]
     return replace(found, items=items, left=[pair for pair in found.left if pair[0] not in rows])
@@ -180,6 +196,7 @@ class _Strings:
         self._rules = conventions_of(target.source.path)
         self._definitions = unique((target, *found.family))
         self._is_member = is_member(target)
+        self._mentions = Mentions(target, found, self._is_member)
         self._is_used = any(row.confirmed and row.role in ("call", "use") for row in found.items)
         self._is_unique = not any(other.reason in ("symbol", "library", "arguments") for _, other in found.left)
         self._users = {row.location.path for row in found.items if row.confirmed} | {target.source.path}
@@ -191,7 +208,10 @@ class _Strings:
             for side in conventions.neighbours(match.location, content_of(match.location.source, literal))
         }
 
-    def rows(self) -> Iterator[Reference]:
+    def rows(self, in_documents: Sequence[Occurrence]) -> Iterator[Reference]:
+        for match in in_documents:
+            if certainty := self._in_comment(match):
+                yield Reference(match.location, "heuristic", "use", None, certainty)
         for match in self._matches:
             if certainty := self._in_comment(match) if match.in_comment else self._in_string(match):
                 yield Reference(match.location, "heuristic", "use", match.enclosing, certainty)
@@ -213,7 +233,7 @@ class _Strings:
         if not self._is_member:
             if match.is_assigned or (at.path not in self._users and any(bindings(match.facts, symbol.name, ()))):
                 return None
-            return "confirmed" if at.path in self._users else "possible"
+            return "confirmed" if at.path in self._users or self._mentions.means_it(match) else "possible"
         if match.receiver_name in {one.symbol.parents[-1] for one in self._definitions if one.symbol.parents}:
             return "confirmed"
         around = match.enclosing

@@ -27,6 +27,7 @@ from ...workspace.languages import family_of, language_of
 from ...workspace.paths import is_built, is_documentation
 from . import by_name
 from .plans import Proposal
+from .reflection import listed_by_name
 from .sites import Choice
 from .writer import require_own
 
@@ -58,6 +59,7 @@ async def delete_symbols(
         gaps += [*sites.rows.gaps, *await by_name.outside_callers(ctx, hierarchy, target, its)]
         gaps += await in_thread(by_name.stored_by_name, ctx, hierarchy, target)
         gaps += await _relied_on(ctx, target, its, doomed)
+        gaps += await in_thread(listed_by_name, Inference(hierarchy), target)
     files = await in_thread(_files, hierarchy.namespaces, doomed, [] if uses else listed)
     return Proposal(
         f"delete {some([target.symbol.qualified for target in targets])}",
@@ -115,6 +117,7 @@ def _files(namespaces: Namespaces, doomed: Sequence[Target], listed: Sequence[Lo
         # From the end, so that each place is still where it was.
         for span in sorted(own, reverse=True):
             after = _without(namespaces.catalog, after, span)
+        after = _without_type_variables(namespaces, before, after)
         if after.data.strip() and modules.statements(after):
             unused = [one.bound for one in modules.unused_imports(before, after)]
             after = modules.without_unused_imports(
@@ -122,6 +125,23 @@ def _files(namespaces: Namespaces, doomed: Sequence[Target], listed: Sequence[Lo
             )
         files.append(FileEdit(before, before.path, modules.edits_between(before, after)))
     return files
+
+
+def _without_type_variables(namespaces: Namespaces, before: Source, after: Source) -> Source:
+    """Those that only the deleted code used. One can be the default of another, so the last goes first."""
+    catalog, rules = namespaces.catalog, conventions_of(before.path)
+
+    def is_used(source: Source, name: str) -> bool:
+        own = [one.span for one in catalog.facts(source).symbols if one.qualified == name]
+        return any(not any(span.covers(use.span) for span in own) for use in modules.uses(source, [name]))
+
+    for symbol in reversed(catalog.facts(after).symbols):
+        name = symbol.qualified
+        if symbol.parents or not rules.is_type_variable(after, symbol.span) or is_used(after, name):
+            continue
+        if is_used(before, name) and not _is_taken_from(namespaces, before, name):
+            after = _without(catalog, after, symbol.name_span)
+    return after
 
 
 def _without(catalog: Catalog, source: Source, name: Span) -> Source:

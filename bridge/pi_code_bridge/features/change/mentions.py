@@ -1,22 +1,21 @@
 """The mentions in comments and documents that can mean nothing but the symbol that changes."""
 
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable
 
-from ...analysis.catalog import Catalog
 from ...analysis.occurrences import Occurrence, occurrences_at
 from ...analysis.references import References
 from ...analysis.references.guessing import is_named_after
 from ...core.edits import FileEdit
-from ...core.found import unique
-from ...core.source import Location, Source
+from ...core.source import Location
 from ...core.symbols import Target
 from ...index.terms import parts_of
 from ...syntax import prose
-from ...syntax.modules import edited, edits_between
+from ...syntax.conventions import conventions_of, is_in_example
 from ...syntax.moving.path_strings import is_prose, is_record
 from ...syntax.moving.symbol_text import module_word
 from ...workspace.context import Context, in_thread
+from ...workspace.files import Snapshot
 from ...workspace.paths import is_built, is_vendored
 
 _NAMESAKES = ("symbol", "library", "local", "label", "arguments")
@@ -35,8 +34,20 @@ def is_current_prose(ctx: Context, word: Occurrence) -> bool:
     return is_prose(path) or word.in_comment
 
 
+def tested_examples(ctx: Context, snapshot: Snapshot, home: str, places: Iterable[Location]) -> list[Location]:
+    """Those in the doctests of documents, if the project runs these. They are code. It belongs in a thread."""
+    words = conventions_of(home).runs_documents
+    in_documents = (
+        at for at in places if words and is_prose(path := ctx.project_path(at.path)) and not is_record(path)
+    )
+    if not (examples := list(filter(is_in_example, in_documents))):
+        return []
+    running = (source for word in words for source in snapshot.containing(word.encode(), code=False).items)
+    return examples if any(not is_prose(ctx.project_path(source.path)) for source in running) else []
+
+
 class Mentions:
-    def __init__(self, target: Target, found: References, is_member: bool, is_variable: bool) -> None:
+    def __init__(self, target: Target, found: References, is_member: bool, is_variable: bool = False) -> None:
         self._target, self._is_member, self._is_variable = target, is_member, is_variable
         family = (target, *found.family)
         self._owners = {one.symbol.parents[-1] for one in family if one.symbol.parents}
@@ -91,23 +102,3 @@ def with_underlines(ctx: Context, file: FileEdit) -> FileEdit:
     if not file.source or not is_prose(ctx.project_path(file.source.path)):
         return file
     return file._replace(edits=(*file.edits, *prose.underlines(file.source, file.edits)))
-
-
-def with_new_paths(
-    ctx: Context, files: Sequence[FileEdit], mentions: Iterable[Location], paths: Mapping[str, str]
-) -> list[FileEdit]:
-    """Respells whole dotted names and paths in prose: in the files, and in those with a mention. In a thread."""
-    catalog, changed = ctx.workspace.service(Catalog), {file.source for file in files}
-
-    def respelled(file: FileEdit) -> FileEdit:
-        if not (result := file.result()):
-            return file
-        found = (edit for old, new in paths.items() for edit in prose.spellings(result, old, new))
-        edits = [e for e in found if is_current_prose(ctx, Occurrence(Location(result, e.span), catalog.facts(result)))]
-        if not edits:
-            return file
-        result = edited(result, [*edits, *prose.underlines(result, edits)])
-        return file._replace(edits=edits_between(file.source or Source(result.path, b""), result))
-
-    others = (FileEdit(source, source.path) for source in unique(at.source for at in mentions) if source not in changed)
-    return [*map(respelled, files), *(file for file in map(respelled, others) if file.edits)]

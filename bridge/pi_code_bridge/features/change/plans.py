@@ -118,8 +118,8 @@ async def make_plan(ctx: Context, proposal: Proposal) -> Plan:
         broken = (one.file.path for one in parsed if one.file.before and one.after.broken and not one.before.broken)
         gaps += gaps_at("breaks_syntax", broken)
     checks: Found[object] = merged([others.with_items(()), errors.with_items(())])
-    bearing = () if proposal.is_accounted else tuple(gap for gap in checks.gaps if gap.kind not in proposal.excused)
-    checks = Found(gaps=bearing, servers=checks.servers)
+    bearing = tuple(gap for gap in checks.gaps if (gap.cause or gap).kind not in proposal.excused)
+    checks = Found(gaps=() if proposal.is_accounted else bearing, servers=checks.servers)
     basis = merged([Found((), (*gaps, *snapshot.gaps)), proposal.files, importers, checks])
     # What still imports a file that is gone has just been looked for.
     found = Found(changes, tuple(gap for gap in basis.gaps if gap != DELETED_AS_EMPTY), basis.servers)

@@ -23,6 +23,7 @@ from ...workspace.languages import language_of
 from . import by_name, clashes
 from .mentions import Mentions, with_underlines
 from .plans import Proposal
+from .reflection import told_by_name
 from .rename_markup import respelling_for
 from .rename_parameter import function_taking, with_keywords, with_shadowed
 from .rename_served import rename_by_server
@@ -192,6 +193,7 @@ async def _obstacles(
         gaps += await in_thread(clashes.shared_bindings, inference, target, places)
     gaps += await in_thread(clashes.lost_visibility, inference, target, places, new)
     gaps += await in_thread(by_name.stored_by_name, ctx, hierarchy, target)
+    gaps += await in_thread(told_by_name, inference, target, found, new)
     return [*gaps, *await by_name.stays_a_test(ctx, target, new)]
 
 

@@ -4,7 +4,8 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
-from ....core.source import Source
+from ....core.source import Source, Span
+from ....syntax.conventions import conventions_of
 from ....syntax.modules import Use, uses
 from ....syntax.modules.records import Item
 from ....syntax.modules.top_level import TopLevel
@@ -79,7 +80,11 @@ class Contents:
         return {item for item in self.items if item.extends in names or any(name in names for name in item.names)}
 
     def _is_private(self, name: str) -> bool:
-        return self._top.is_private(self._source, name) or all(item.is_guard for item in self.defining[name])
+        source, items = self._source, self.defining[name]
+        codes = (Span(item.start, item.span.end) for item in items)
+        if all(conventions_of(source.path).is_type_variable(source, code) for code in codes):
+            return all(export.local != name for export in self._top.exports(source))
+        return self._top.is_private(source, name) or all(item.is_guard for item in items)
 
     def _can_go_along(self, name: str) -> bool:
         is_tied = any(self._top.ABOUT_ITS_MODULE.search(self._source.data, *item.span) for item in self._items([name]))

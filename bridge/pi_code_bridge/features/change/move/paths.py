@@ -18,14 +18,15 @@ from ....syntax.moving.moves import Moves, gathered, with_files
 from ....syntax.moving.python_modules import new_packages
 from ....syntax.readings import names_file
 from ....workspace.context import Context, in_thread
+from ....workspace.languages import language_of
 from ....workspace.paths import ancestors, is_inside
-from ..mentions import with_new_paths
 from ..move_contents import CACHES, read_any
 from ..plans import Edited, Proposal, required
 from ..rename_markup import with_global_tags
 from ..sites import Choice
 from ..steps import Step
 from ..writer import require_own
+from .prose import with_new_paths
 
 _MAX_FILES = 2000
 
@@ -61,17 +62,15 @@ async def move_path(ctx: Context, given: str, destination: str, choice: Choice) 
         found, left = await _with_server(ctx, found, moves, title), importers
     found = found.with_items(found.items, *outside(choice.scope, found, paths))
     stem = os.path.basename(old).split(".")[0]
-    mentions = await _mentions(ctx, stem, old, found) if stem and (old in paths or choice.takes_text) else []
-    if choice.takes_text:
-        spellings = {ctx.project_path(old): ctx.project_path(new)} if old in paths else {}
-        if names and names[1] and "." in names[0]:  # a bare name may be any word
-            spellings[names[0]] = names[1]
-        in_scope = filter(choice.is_in_scope, mentions)
-        found = found.with_items(await in_thread(with_new_paths, ctx, found.items, in_scope, spellings))
-    mentions = mentions if old in paths else []  # a folder's name is too often a plain word
-    return Proposal(
+    mentions = await _mentions(ctx, stem, old, found) if stem else []
+    proposal = Proposal(
         title, found, name=stem, at_risk=(), mentions=mentions, importers=left or Found(), is_accounted=not left
     )
+    spellings = {ctx.project_path(old): ctx.project_path(new)} if old in paths else {}
+    if names and names[1] and "." in names[0]:  # a bare name may be any word
+        spellings[names[0]] = names[1]
+    home = next((path for path in paths if language_of(path)), old)
+    return await with_new_paths(ctx, proposal, home, spellings, choice)
 
 
 def outside(scope: str | None, found: Found[FileEdit], own: Collection[str]) -> tuple[Gap, ...]:

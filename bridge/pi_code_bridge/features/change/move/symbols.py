@@ -4,6 +4,8 @@ import os
 from collections.abc import Sequence
 
 from ....analysis.changes.dependents import imports_of
+from ....analysis.hierarchy import hierarchy_of
+from ....analysis.inference import Inference
 from ....analysis.namespaces import Module, Namespaces, namespaces_of
 from ....analysis.occurrences import occurrences_at
 from ....analysis.references import Reference
@@ -22,11 +24,12 @@ from ....syntax.moving.moves import gathered
 from ....syntax.surroundings import is_member
 from ....workspace.context import Context, in_thread
 from ....workspace.languages import family_of
-from ..mentions import with_new_paths
 from ..plans import Proposal, require_fitting
+from ..reflection import is_listed_in_its_module
 from ..sites import Choice, sites_of_each
 from ..writer import require_own
 from .paths import outside, require_place
+from .prose import with_new_paths
 from .transfer import Transfer
 
 
@@ -44,6 +47,7 @@ async def move_symbols(ctx: Context, targets: Sequence[Target], destination: str
     for target, one in sites.items():
         readers = [at.source for at, other in one.left if other.reason == "symbol" and is_member(*at)]
         is_read = bool(readers) and await in_thread(transfer.takings.is_handed_around, readers)
+        is_read = is_read or await in_thread(is_listed_in_its_module, Inference(await hierarchy_of(ctx)), target)
         if is_read or await _unfollowed(ctx, namespaces, old, one.rows.items, taken):
             reached.append(target.symbol.name)
     results = await in_thread(transfer.planned, names, reached)
@@ -61,10 +65,7 @@ async def move_symbols(ctx: Context, targets: Sequence[Target], destination: str
     word = symbol_text.module_word(old.path)
     mentions = [at for at in prose if at not in taken and symbol_text.follows(at, word)]
     found = found.with_items(found.items, *outside(choice.scope, found, (old.path, new)))
-    if choice.takes_text:
-        in_scope, paths = filter(choice.is_in_scope, mentions), transfer.new_spellings(names)
-        found = found.with_items(await in_thread(with_new_paths, ctx, found.items, in_scope, paths))
-    return Proposal(
+    proposal = Proposal(
         f"move {some(names, 6)} from {ctx.relative(old.path)} to {ctx.relative(new)}",
         found,
         name=names[0],
@@ -75,6 +76,7 @@ async def move_symbols(ctx: Context, targets: Sequence[Target], destination: str
         notes=transfer.notes,
         is_accounted=True,
     )
+    return await with_new_paths(ctx, proposal, old.path, transfer.new_spellings(names), choice)
 
 
 def _top_level(ctx: Context, targets: Sequence[Target]) -> TopLevel:
