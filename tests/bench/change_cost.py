@@ -1,0 +1,91 @@
+"""The processor time of random changes, against that of the symbol's references plus the servers' check of the result.
+
+The same draws are timed in two workers, so that neither side fills a cache for the other. Servers' time is counted.
+Each change is written to a copy of the project, and its files are put back.
+"""
+
+import argparse
+import importlib
+import random
+import shutil
+import statistics
+import tempfile
+import time
+from itertools import islice
+from pathlib import Path
+
+import psutil
+from change_round_trip import call, find, symbols
+
+from pi_code_bridge.analysis.references import references
+from pi_code_bridge.core.source import Source
+from pi_code_bridge.lsp.diagnostics import diagnostics
+from support.bridge import Bridge
+from support.files import commit_all, git
+
+WARM_UPS = 3
+
+
+def arguments():
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("folder")
+    parser.add_argument("operation", help="a file in draws/")
+    parser.add_argument("suffix", help="of the files to draw from, such as .py")
+    parser.add_argument("--count", type=int, default=20)
+    parser.add_argument("--seed", type=int, default=1)
+    return parser.parse_args()
+
+
+def timed(work, *arguments):
+    def seconds():
+        servers = (child.cpu_times() for child in psutil.Process().children(recursive=True))
+        return time.process_time() + sum(times.user + times.system for times in servers)
+
+    started, result = seconds(), work(*arguments)
+    return seconds() - started, result
+
+
+def changes(bridge, options):
+    """Each that is written, as its symbol, its time and the files afterwards."""
+    draw, chance = importlib.import_module(f"draws.{options.operation}").draw, random.Random(options.seed)
+    candidates = sorted(symbols(bridge, options.suffix))
+    chance.shuffle(candidates)
+    for symbol in candidates:
+        if (target := find(bridge, *symbol)) and (drawn := draw(bridge, target, chance)):
+            seconds, (outcome, _) = timed(call, bridge, drawn[0])
+            if outcome == "written":
+                git(bridge.cwd, "add", "-A")
+                names = git(bridge.cwd, "diff", "--cached", "--name-only", "--diff-filter=d").splitlines()
+                yield symbol, seconds, [Source(str(bridge.cwd / name), (bridge.cwd / name).read_bytes()) for name in names]
+                git(bridge.cwd, "reset", "-q", "--hard")
+
+
+async def look_and_check(ctx, target, sources):
+    await references(ctx, target, whole_family=True)
+    await diagnostics(ctx, sources, {source.path: source for source in sources})
+
+
+def main(options):
+    with tempfile.TemporaryDirectory() as scratch:
+        copy = shutil.copytree(options.folder, Path(scratch, "project"), True, shutil.ignore_patterns(".git"))
+        project = Path(copy).resolve()
+        commit_all(project)
+        bridge = Bridge(project, Path(scratch, "home"), approved=True)
+        made = list(islice(changes(bridge, options), WARM_UPS + options.count))
+        bridge.close()
+        git(project, "reset", "-q", "--hard")
+        bridge, pairs = Bridge(project, Path(scratch, "home"), approved=True), []
+        list(symbols(bridge, options.suffix))
+        for symbol, seconds, sources in made:
+            least, _ = timed(bridge.engine, look_and_check, find(bridge, *symbol), sources)
+            pairs.append((seconds, least))
+            print(f"{seconds:6.2f} s {least:6.2f} s {seconds / least:5.1f}x", *symbol)
+        bridge.close()
+    pairs = pairs[WARM_UPS:]
+    ratios = [seconds / least for seconds, least in pairs]
+    whole = sum(seconds for seconds, _ in pairs) / sum(least for _, least in pairs)
+    print(f"median {statistics.median(ratios):.1f}x, in all {whole:.1f}x, {sum(ratio > 3 for ratio in ratios)} over 3x")
+
+
+if __name__ == "__main__":
+    main(arguments())
