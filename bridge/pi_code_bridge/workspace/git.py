@@ -50,8 +50,8 @@ class Repository:
         self.top = top
         self._filters: list[str] = []
 
-    async def state(self) -> State:
-        """HEAD against the index and the disk, with untracked files."""
+    async def state(self, only: Iterable[str] = ()) -> State:
+        """HEAD against the index and the disk, with untracked files. With `only`, at those paths alone."""
         names = await self._git("config", "-z", "--name-only", "--get-regexp", r"^filter\.", may_fail=True)
         self._filters = [name.rpartition(".")[0] for name in fields(names)]
         if odd := [name for name in self._filters if "=" in name]:
@@ -60,7 +60,10 @@ class Repository:
         options = ("--porcelain=v2", "-z", "--branch", "--no-ahead-behind", "--no-renames", "--ignore-submodules=dirty")
         # Apart, each takes a core; `status` alone would do one after the other.
         commands = ("status", *options, "--untracked-files=no"), ("ls-files", "-z", "--others", "--exclude-standard")
-        tracked, untracked = await concurrently(lambda arguments: self._git(*arguments), commands)
+        paths = [os.path.relpath(path, self.top).replace(os.sep, "/") for path in only]
+        tracked, untracked = await concurrently(
+            lambda arguments: self._git("--literal-pathspecs", *arguments, "--", *paths), commands
+        )
         state = State()
         for record in fields(tracked):
             if record.startswith("# branch.oid ") and not record.endswith("(initial)"):
@@ -80,6 +83,18 @@ class Repository:
                 mode = "120000" if os.path.islink(path) else known.committed.mode if known.committed else "100644"
                 state.paths[path] = known._replace(working=Version(mode, ""))
         return state
+
+    async def tracked(self) -> set[str]:
+        return set(map(self._path, fields(await self._git("ls-files", "-z"))))
+
+    async def own_files(self, *names: str) -> list[str]:
+        """Where git keeps these files of its own, such as `index`."""
+        options = (part for name in names for part in ("--git-path", name))
+        found = os.fsdecode(await self._git("rev-parse", *options)).splitlines()
+        return [os.path.join(self.top, path) for path in found]
+
+    async def head(self) -> str | None:
+        return (await self._git("rev-parse", "--verify", "--quiet", "HEAD", may_fail=True)).decode().strip() or None
 
     async def against(self, commit: str, state: State) -> State:
         """The same state with another commit in HEAD's place."""

@@ -40,6 +40,7 @@ class FileTree:
         self._linked: dict[str, FileTree] = {}  # places outside the root that symlinks lead to
         self._parts: list[Snapshot] = []
         self._joined: Snapshot | None = None
+        self.arrivals = 0  # grows whenever `snapshot` may have met a new path, even one that it does not list
         self._forget()
 
     def _forget(self) -> None:
@@ -181,6 +182,7 @@ class FileTree:
             with suppress(OSError):
                 self._watcher = Watcher(self.root)
         self._forget()
+        self.arrivals += 1
 
     def _list_everything(self) -> None:
         known = self._entries
@@ -212,6 +214,7 @@ class FileTree:
                 paths.discard(path)
             if status:
                 appeared.add(path)
+        self.arrivals += len(appeared)
         size = len(self._entries) + len(self._folders) + len(self._links)
         if tops := {path for path in appeared if os.path.dirname(path) in self._folders}:
             self._add(self.walk(tops))
