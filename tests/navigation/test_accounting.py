@@ -419,6 +419,29 @@ CASES = {
         }
         """,
     ),
+    "a key of a TypeScript type that is written in place": (
+        "go",
+        """
+        --- tsconfig.json
+        {}
+        --- m.ts
+        export function go() {}
+        export const made = new Set<{ go: [] }>();
+        export function take(one: { go(): void }) {}
+        ‹confirmed›go();
+        """,
+    ),
+    "a TypeScript field that only has the name of an interface's method": (
+        "Rule.after",
+        """
+        --- tsconfig.json
+        {}
+        --- m.ts
+        export interface Query { ‹definition›after(): void }
+        export class Rule implements Query { after() {} }
+        export class Cache { after: number[] = [] }
+        """,
+    ),
     "a Go interface": (
         "Bell.Ring",
         """

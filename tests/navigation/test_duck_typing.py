@@ -3,6 +3,7 @@
 import pytest
 
 from support.certainties import assert_rows
+from support.marked import files_of
 
 CASES = {
     "an attribute with a default, which a caller can replace": (
@@ -233,6 +234,29 @@ CASES = {
             target.‹likely›enterabs(1, 2, 3)
         """,
     ),
+    "the other type of a union": (
+        "Circle.area",
+        """
+        --- m.py
+        class Circle:
+            def area(self): ...
+        class Square:
+            def ‹definition›area(self): ...
+        class Room:
+            def area(self): ...
+        def measure(shape: Circle | Square, square: Square):
+            shape.‹confirmed›area()
+            square.area()
+        """,
+    ),
+    "a variable that is given the built-in of its name": (
+        "filter",
+        """
+        --- m.py
+        filter = filter
+        ‹confirmed›filter(None, [])
+        """,
+    ),
     "a constructor whose class is handed on": (
         "Cart.__init__",
         """
@@ -254,6 +278,13 @@ def test_with_a_server(bridge, case):
     assert_rows(bridge, *CASES[case])
 
 
-@pytest.mark.parametrize("case", CASES)
+@pytest.mark.parametrize("case", [case for case in CASES if "union" not in case])
 def test_without_a_server(serverless, case):
     assert_rows(serverless, *CASES[case])
+
+
+def test_a_rename_takes_every_type_of_a_union(bridge):
+    tools = bridge({"pyproject.toml": ""} | files_of(CASES["the other type of a union"][1]))
+    assert tools.tool("code_change", operation="rename", target="Circle.area", to="size").details["written"]
+    assert tools.tool("read", path="m.py", symbol="Room").text.count("area") == 1
+    assert tools.tool("code_nav_find_references", symbol="Square.size").details["total"] == 3

@@ -19,8 +19,7 @@ from ..core.symbols import (
     Target,
 )
 from ..syntax.imports import resolve_import
-from ..syntax.modules.go import package_name, usual_name
-from ..syntax.surroundings import exported_word
+from ..syntax.surroundings import exported_word, is_given_its_namesake
 from ..workspace.context import Context
 from ..workspace.files import Snapshot
 from ..workspace.languages import family_of, language_of
@@ -66,7 +65,9 @@ class Namespaces:
     def at(self, source: Source, name: str, offset: int) -> Sequence[Meaning]:
         """A bare name, from the innermost scope outwards. Empty if nothing says what it is."""
         scopes = self.scopes(source)
-        nested = [symbol for symbol in scopes.named.get(name, ()) if symbol.depth and symbol.kind != "constructor"]
+        named = scopes.named.get(name, ())
+        visible = [symbol for symbol in named if not is_given_its_namesake(source, symbol.name_span, offset)]
+        nested = [symbol for symbol in visible if symbol.depth and symbol.kind != "constructor"]
         around = scopes.at(offset) if nested else []
         for scope in around:
             # The code of a method does not see its class's names; the header of a nested type or method does.
@@ -77,6 +78,8 @@ class Namespaces:
                 inside = nested if scope.kind not in TYPE_KINDS or _has_class_scope(source) else []
             if found := [Target(source, symbol) for symbol in inside if scopes.holder(symbol) == scope]:
                 return found
+        if named and not visible:
+            return self.imported(source, name)
         return self.in_file(source, name) or self._without_import(source, name)
 
     def in_file(self, source: Source, name: str) -> Sequence[Meaning]:
@@ -132,6 +135,8 @@ class Namespaces:
         language = language_of(source.path)
         if not (language and language.shares_folder):
             return statement.module.partition(".")[0] if language and language.dotted else ""
+        from ..syntax.modules.go import package_name, usual_name  # its package is slow to import
+
         key = os.path.dirname(source.path), statement.module
         if key not in self._packages:
             files = filter(None, map(self.source, resolve_import(self.snapshot, source, statement)))

@@ -85,10 +85,7 @@ def is_plain_string(source: Source, literal: Span | None, expression: Span) -> b
 
 
 @lru_cache(maxsize=1024)
-def _beside_holes(source: Source) -> frozenset[str]:
-    return frozenset(word.decode().strip("_").lower() for pair in _BESIDE_HOLE.findall(source.data) for word in pair)
-
-
-def may_compute(source: Source, name: str) -> bool:
-    """Far cheaper than `computed_names`, as it needs no parse."""
-    return any(piece and piece in name.lower() for piece in _beside_holes(source))
+def words_beside_holes(source: Source) -> frozenset[str]:
+    """At least one fixed piece of each of `computed_names`. It needs no parse."""
+    pieces = (piece.decode().strip("_") for pair in _BESIDE_HOLE.findall(source.data) for piece in pair)
+    return frozenset(filter(None, pieces))

@@ -1,6 +1,7 @@
 """Turns a file into the matches of its language's queries, or of its patterns, within a deadline."""
 
 import re
+import threading
 import time
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
@@ -22,6 +23,7 @@ WINDOW = 1000  # the most bytes read of a name, header or doc line, so that cost
 _CHUNK_BYTES = 4096
 _MAX_MENDS = 3
 _LINE_WITHOUT_BLOCK = re.compile(rb"^([ \t]*+)([^\s#/*].*+)(?!\n(?:[ \t\r]*+\n)*+\1(?:[ \t)\]}]|case\b))", re.MULTILINE)
+_COMPILING = threading.Lock()
 _HEADING = re.compile(r"^; (Facts|Usage|Shapes)\n", re.MULTILINE)
 
 
@@ -63,7 +65,7 @@ def matches(source: Source, language: Language, section: Section, within: Span |
     return found
 
 
-@lru_cache(maxsize=2)
+@lru_cache(maxsize=4)  # two threads parse at once
 def parse(source: Source, language: Language) -> Parsed:
     data = _readable(source, language)
     for pattern in language.blank:
@@ -166,9 +168,14 @@ def grammar_of(name: str) -> tree_sitter.Language:
         raise Unparsed(f"the {name} grammar did not load ({error})") from None
 
 
-@cache
 def query_of(language: Language, section: Section) -> Query:
     """Compiled on first need, and each section apart, since compiling can cost more than parsing."""
+    with _COMPILING:
+        return _compiled(language, section)
+
+
+@cache
+def _compiled(language: Language, section: Section) -> Query:
     grammar = grammar_of(language.grammar)
     try:
         files = [Path(__file__).with_name("queries") / f"{name}.scm" for name in language.queries]

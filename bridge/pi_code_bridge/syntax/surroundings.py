@@ -152,6 +152,16 @@ def is_object_key(source: Source, name: Span) -> bool:
     return "object" in kinds[1:] and kinds[0].endswith("property_identifier")
 
 
+def is_type_key(source: Source, name: Span) -> bool:
+    """As in TypeScript's `x: { name: string }`."""
+    return any(kind.endswith("_signature") for kind, _ in node_path(source, name.start)[1:2])
+
+
+def is_given_its_namesake(source: Source, name: Span, offset: int) -> bool:
+    """The offset is that of the value in `name = name`, which is looked up before the variable exists."""
+    return name.end < offset <= name.end + 3 and source.data[name.end : offset].strip() == b"="
+
+
 def possible_bases(source: Source) -> frozenset[str]:
     """At least the names of the types that the file's own types extend, also where it imports them under another."""
     language = language_of(source.path)

@@ -12,7 +12,7 @@ from ...core.source import Location
 from ...core.symbols import Target
 from ...lsp import queries
 from ...syntax.embedded import is_markup
-from ...syntax.surroundings import is_object_key
+from ...syntax.surroundings import is_given_its_namesake, is_object_key
 from ...workspace.context import Context, concurrently, in_thread
 from ...workspace.files import Snapshot
 from ...workspace.languages import family_of
@@ -33,6 +33,7 @@ from .variables import through_variables
 
 # We check each match ourselves, so a server's other troubles bear on an answer only where a doubt is left.
 _ALWAYS_BEARS = frozenset({"changed_during_call", "settings_mistake", "family_cut"})
+_REPORTED = Row("confirmed", "semantic")
 
 
 class Accounting:
@@ -43,7 +44,9 @@ class Accounting:
         self._is_built = cache(self._is_built_once)
         self._matches = {key_of(match.location): match for match in matches}
         self._own = [match for match in matches if self._is_in_reach(match)]
-        self._verdicts: dict[Key, Verdict] = {}
+        self._verdicts: dict[Key, Verdict] = {
+            key_of(m.location): Other("symbol") for m in self._own if self._is_own_value(m)
+        }
         self._aliases: set[Key] = set()
         self.through_variables: set[Location] = set()
         self.only_reported: list[Target] = []
@@ -78,15 +81,31 @@ class Accounting:
         self._own += found
         self._judge.add(found)
 
-    def adopt_doubles(self, whole_family: bool) -> None:
+    def doubles(self) -> list[Target]:
         """A test's imitation of a method runs in its place, unless it may be a library's that it imitates."""
         subject, stand_ins = self._subject, self._judge.stand_ins
-        if stand_ins and subject.heirs and subject.target.symbol.kind == "method" and not subject.is_special:
-            doubles = stand_ins.doubles(subject.target, subject.heirs, subject.hierarchy.namesakes(subject.target))
-            if doubles and self._presence().rules_out(None):
-                (subject.overrides if whole_family else subject.doubles).update(
-                    (key_of(one.location), one) for one in doubles if not subject.has(key_of(one.location))
-                )
+        if not (stand_ins and subject.heirs and subject.target.symbol.kind == "method") or subject.is_special:
+            return []
+        doubles = stand_ins.doubles(subject.target, subject.heirs, subject.hierarchy.namesakes(subject.target))
+        new = [one for one in doubles if not subject.has(key_of(one.location))]
+        return new if new and self._presence().rules_out(None) else []
+
+    def _rivals(self) -> dict[Key, Target]:
+        """Other types' members of the same name."""
+        members = (one for one in self.definitions() if one.symbol.parents) if self._subject.heirs else ()
+        return {key: one for one in members if not self._subject.lists(key := key_of(one.location))}
+
+    def may_be_shared(self) -> list[Occurrence]:
+        """The uses that a server has confirmed, but that may be on a union with another type."""
+        reported = (m for m in self._own if m.is_member and self._verdicts.get(key_of(m.location)) == _REPORTED)
+        return list(reported) if self._rivals() else []
+
+    def in_unions(self, answers: Sequence[list[Location] | None]) -> list[Target]:
+        """The rivals that a server gives for one use, beside the symbol."""
+        groups = [keys for ends in answers if len(keys := [key_of(end) for end in ends or ()]) > 1]
+        rivals = self._rivals() if groups else {}
+        shared = (keys for keys in groups if any(map(self._subject.has, keys)))
+        return list(unique(rivals[key] for keys in shared for key in keys if key in rivals))
 
     def take_fixture_requests(self) -> None:
         subject, inference = self._subject, self._judge.inference
@@ -100,7 +119,7 @@ class Accounting:
             self._matches.setdefault(key := key_of(match.location), match)
             is_doubt = isinstance(verdict, Row) and verdict.certainty in ("likely", "possible")
             is_settled = key in known and (is_doubt or verdict == Row("confirmed"))
-            self._verdicts[key] = Row("confirmed", "semantic") if is_settled else verdict
+            self._verdicts[key] = _REPORTED if is_settled else verdict
 
     def take_reported(self, reported: Sequence[Occurrence]) -> None:
         """A server's references mix up the members of a family, so with one they settle only what is not code."""
@@ -117,7 +136,12 @@ class Accounting:
                     self.only_reported.append(subject.overrides[key])
             elif not (is_known and match.in_code and (subject.bases or subject.overrides)):
                 self._matches.setdefault(key, match)
-                self._verdicts[key] = Row("confirmed", "semantic")
+                self._verdicts[key] = _REPORTED
+
+    def _is_own_value(self, match: Occurrence) -> bool:
+        """Servers take the built-in in `filter = filter` for the variable."""
+        (source, span), own = match.location, self._subject.target.location
+        return source.path == own.path and is_given_its_namesake(source, own.span, span.start)
 
     def open_uses(self) -> list[Occurrence]:
         """The matches in code that are still to be judged."""
@@ -133,6 +157,8 @@ class Accounting:
         return uses
 
     def judge(self, uses: Sequence[Occurrence], answers: Sequence[list[Location] | None]) -> None:
+        # The family may have grown since the definitions were judged.
+        self._verdicts |= {key: Row("definition") for key in self._verdicts if self._subject.lists(key)}
         undecided = []
         for match, ends in zip(uses, answers, strict=True):
             if verdict := self._judge.by_server(match, ends or ()) or self._judge.by_inference(match):
@@ -232,18 +258,21 @@ async def account(ctx: Context, target: Target, needs_server: bool = False, whol
     accounting = await in_thread(Accounting, ctx, subject, words.items, not whole_family)
     gathered = await subject.gather(accounting.definitions(), whole_family)
     await accounting.add_aliases()
-    await in_thread(accounting.adopt_doubles, whole_family)
+    await subject.join(await in_thread(accounting.doubles), whole_family)
     await in_thread(accounting.take_fixture_requests)
     await in_thread(accounting.take_component_uses, reported.items)
     await in_thread(accounting.take_reported, reported.items)
     uses = await in_thread(accounting.open_uses)
-    answers: Found[list[Location] | None] = Found([None] * len(uses))
-    if reported.available and uses:
-        answers = await queries.definitions_of(ctx, [use.location for use in uses])
+    asked = [*uses, *await in_thread(accounting.may_be_shared)]
+    answers: Found[list[Location] | None] = Found([None] * len(asked))
+    if reported.available and asked:
+        answers = await queries.definitions_of(ctx, [use.location for use in asked])
+    while alternatives := await in_thread(accounting.in_unions, answers.items):
+        gathered = merged([gathered, await subject.join(alternatives, whole_family)])
     reach = await in_thread((await ctx.snapshot()).reach_of, target.source.path)
 
     def conclude() -> References:
-        accounting.judge(uses, answers.items)
+        accounting.judge(uses, answers.items[: len(uses)])
         if not (reported.available or subject.is_prop):
             accounting.doubt_object_keys()
         # A change edits no variable that only holds the function, so those are no doubt for it.

@@ -40,7 +40,8 @@ class _Candidate:
 
     definitions: list[Target] = field(default_factory=list)
     owners: list[Target] = field(default_factory=list)
-    receivers: Counter[str] = field(default_factory=Counter)  # the names of the receivers of its resolved uses
+    uses: int = 0  # that are resolved
+    receivers: Counter[str] = field(default_factory=Counter)  # their receivers' names
     members: set[str] = field(default_factory=set)
     words: dict[str, float] = field(default_factory=dict)  # of its types' names, with their weights
 
@@ -70,8 +71,11 @@ class Guesser:
         self._ours = _Candidate()
         self._receivers = Counter[str]()
         self._verdicts: dict[object, Verdict] = {}
+        self._is_best: dict[object, bool] = {}
         self._fits: dict[object, list[Target]] = {}
         self._nearness = cache(self._nearness_once)
+        self._naming = cache(_Candidate.naming)
+        self._is_test = cache(is_test)
 
     @cached_property
     def _candidates(self) -> list[_Candidate]:
@@ -80,7 +84,7 @@ class Guesser:
         by_root = dict.fromkeys(filter(None, map(hierarchy.owner, subject.family)), self._ours)
         for match in self._matches:
             one = match.defines and Target(match.location.source, match.defines)
-            if one and (key_of(one.location) in subject.doubles or self._is_stub_of_a_file(one.source)):
+            if one and (key_of(one.location) in subject.companions or self._is_stub_of_a_file(one.source)):
                 continue
             if not one or not (owner := hierarchy.owner(one)):
                 if one and not subject.has(key_of(one.location)) and not subject.is_member and not one.symbol.local:
@@ -123,6 +127,7 @@ class Guesser:
         for match, verdict in resolved:
             candidate = self._ours if isinstance(verdict, Row) else by_name.get(verdict.symbol)
             if candidate and (name := match.receiver_name):
+                candidate.uses += 1
                 candidate.receivers[name] += 1
                 self._receivers[name] += 1
 
@@ -172,13 +177,18 @@ class Guesser:
         clues = _Clues(
             source, name, "".join(_receiver_words(site.receiver)[-1:]), frozenset(used), site.call is not None
         )
-        installed = _EVERYDAY_MEMBER if library.is_everyday else _INSTALLED_MEMBER
-        to_beat = self._score(self._ours, ours, clues) - _MARGIN
+        if (key := (clues, is_ours_only, call and _shape_of(call))) not in self._is_best:
+            self._is_best[key] = self._fits_best(clues, call, library, is_ours_only)
+        return Row("likely" if self._is_best[key] else "possible")
+
+    def _fits_best(self, clues: _Clues, call: Call | None, library: Presence, is_ours_only: bool) -> bool:
+        to_beat = self._score(self._ours, self._fitting(self._ours, call), clues) - _MARGIN
+        if not is_ours_only and (_EVERYDAY_MEMBER if library.is_everyday else _INSTALLED_MEMBER) > to_beat:
+            return False
         # Leaving out the definitions that do not fit can only lower a score.
-        strong = (one for one in rivals if one.definitions and self._score(one, one.definitions, clues) > to_beat)
-        scores = (self._score(one, fit, clues) for one in strong if (fit := self._fitting(one, call)))
-        is_best = (is_ours_only or installed <= to_beat) and all(score <= to_beat for score in scores)
-        return Row("likely" if is_best else "possible")
+        rivals = (one for one in self._candidates[1:] if one.definitions)
+        strong = (one for one in rivals if self._score(one, one.definitions, clues) > to_beat)
+        return all(self._score(one, fit, clues) <= to_beat for one in strong if (fit := self._fitting(one, call)))
 
     def _through_module(self, site: Site, rivals: Sequence[_Candidate]) -> Verdict:
         """`x.name` is a top-level symbol only if `x` is its module, which is rarely handed around."""
@@ -230,7 +240,7 @@ class Guesser:
         return not isinstance(self._judge.by_inference(match), Row)
 
     def _score(self, candidate: _Candidate, fitting: Sequence[Target], clues: _Clues) -> float:
-        score = _USED_ELSEWHERE * math.log1p(candidate.receivers.total()) + candidate.naming(clues.noun)
+        score = _USED_ELSEWHERE * math.log1p(candidate.uses) + self._naming(candidate, clues.noun)
         if seen := candidate.receivers[clues.receiver]:
             score += _SEEN_WITH_THAT_NAME * seen / self._receivers[clues.receiver]
         if candidate.owners:
@@ -253,7 +263,7 @@ class Guesser:
         score = _SHARED_FOLDER * min(3, shared_folders(there, here))
         if one.symbol.parents and one.symbol.parents[-1] in self._judge.namespaces.imported_names(user):
             return score + _FILE_NAMES_IT
-        is_apart = is_test(there) and os.path.dirname(there) != os.path.dirname(here)
+        is_apart = self._is_test(there) and os.path.dirname(there) != os.path.dirname(here)
         return score + _TEST_FROM_ELSEWHERE if is_apart else score
 
 

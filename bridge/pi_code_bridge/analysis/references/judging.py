@@ -8,7 +8,14 @@ from ...core.symbols import TYPE_KINDS, Target
 from ...core.usage import SELF, SUPER, Use
 from ...syntax.invocations import initialization
 from ...syntax.shorthand import import_taken_apart
-from ...syntax.surroundings import has_type_test, is_attachment, is_item_of_attribute, is_shorthand, names_package
+from ...syntax.surroundings import (
+    has_type_test,
+    is_attachment,
+    is_item_of_attribute,
+    is_shorthand,
+    is_type_key,
+    names_package,
+)
 from ...workspace.context import Context
 from ...workspace.paths import is_built, is_installed, is_stub, is_test
 from ..inference import Foreign, Inference, Inherited, Instance, Value
@@ -56,7 +63,7 @@ class Judge:
     def definition(self, match: Occurrence) -> Verdict | None:
         """Of a match that defines something."""
         key, subject = key_of(match.location), self.subject
-        if subject.has(key) or key in subject.overloads or key in subject.doubles:
+        if subject.lists(key):
             return Row("definition")
         symbol = match.defines
         # `impl Cart` and `const { total } = cart` use the name.
@@ -74,7 +81,7 @@ class Judge:
         return Other("symbol", symbol.qualified)
 
     def by_server(self, match: Occurrence, ends: Sequence[Location]) -> Verdict | None:
-        verdicts = [self._end(match, end) for end in ends]
+        verdicts = [self._end(match, _last_name(end, match.location.text)) for end in ends]
         if rows := [verdict for verdict in verdicts if isinstance(verdict, Row)]:
             return min(rows, key=lambda row: _STRENGTH.index(row.certainty))
         if not (verdicts and all(verdicts)):
@@ -217,7 +224,7 @@ class Judge:
                 if set(self.inference.values(source, chain[:length], span.start)).intersection(self.subject.heirs):
                     return certainty if length == 1 or not self._has_constructor() else Other("label")
             return Other("label")
-        return Row("possible")
+        return Other("label") if is_type_key(source, span) else Row("possible")
 
     def _has_constructor(self) -> bool:
         """Its keywords are then its parameters, not the fields."""
@@ -302,3 +309,10 @@ class Judge:
     def _finds_override(self, value: Value, site: Site) -> bool:
         found = self.inference.members(value, site.match.location.text)
         return any(isinstance(one, Target) and key_of(one.location) in self.subject.overrides for one in found)
+
+
+def _last_name(end: Location, name: str) -> Location:
+    """A server may give all of `self.name` as the place that defines the attribute."""
+    if not end.text.endswith(f".{name}"):
+        return end
+    return Location(end.source, Span(end.span.end - len(name.encode()), end.span.end))

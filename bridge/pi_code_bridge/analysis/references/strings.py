@@ -171,11 +171,14 @@ class Reader:
     def computed(self, snapshot: Snapshot) -> Iterator[Location]:
         """The strings that a name is made from, as in `getattr(self, f"visit_{kind}")`, and that can spell ours."""
         name = self._subject.name
-        if not self._language.by_name or len(parts_of(name)) < 2:
+        words = set(parts_of(name))
+        if not self._language.by_name or len(words) < 2:
             return
         lookup = self._language.by_name[0].encode()
         for source in snapshot.containing(lookup, None, self._language.family).items:
-            if not literals.may_compute(source, name):
+            if not any(
+                piece in name and words.issuperset(parts_of(piece)) for piece in literals.words_beside_holes(source)
+            ):
                 continue
             scopes = self._namespaces.scopes(source)
             for literal, spelling in literals.computed_names(source, tuple(scopes.facts.strings)):

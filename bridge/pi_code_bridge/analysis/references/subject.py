@@ -43,10 +43,11 @@ class Subject:
         self.is_attached = False  # a function that is made a member, as in `cls.name = name`
         self.same: dict[Key, Target] = {key_of(target.location): target}  # with its prototypes, stubs and the like
         self.overloads: dict[Key, Target] = {}
-        self.doubles: dict[Key, Target] = {}  # in tests; to a change they are overrides
+        self.companions: dict[Key, Target] = {}  # see `join`; to a change they are overrides
         self.bases: dict[Key, Target] = {}
         self.overrides: dict[Key, Target] = {}
         self.heirs: Sequence[Target] = ()
+        self._definitions: Sequence[Target] = ()
 
     def note_attachment(self, matches: Iterable[Occurrence]) -> None:
         if self.target.symbol.kind == "function":
@@ -65,14 +66,19 @@ class Subject:
 
     async def gather(self, definitions: Sequence[Target], whole_family: bool) -> Found[None]:
         """`definitions` are the project's of this name. The whole family has also the bases' other overrides."""
-        namesakes = defaultdict(list)
-        for one in definitions:
-            namesakes[one.symbol.parents].append(one)
+        self._definitions = definitions
         self._add_twins(self.target, definitions)
-        if not self.is_member:
-            self._merge_overloads(whole_family)
-            return Found()
-        parts, pending, seen = [], [self.target], {self.target}
+        found: Found[None] = await self._spread([self.target], whole_family) if self.is_member else Found()
+        self._merge_overloads(whole_family)
+        return found
+
+    async def join(self, members: Sequence[Target], whole_family: bool) -> Found[None]:
+        """Takes in members that no inheritance ties to the symbol, but that some use of it can mean as well."""
+        (self.overrides if whole_family else self.companions).update((key_of(one.location), one) for one in members)
+        return await self._spread(members, whole_family) if whole_family and members else Found()
+
+    async def _spread(self, members: Sequence[Target], whole_family: bool) -> Found[None]:
+        parts, pending, seen = [], list(members), set(members)
         while pending and len(seen) < _MAX_FAMILY:
             family, basis = await family_of_member(self.hierarchy, pending.pop())
             parts.append(basis)
@@ -84,12 +90,17 @@ class Subject:
                 seen.update(new)
                 pending += new
         if whole_family or not (self.language and self.language.overloads):
-            for group in (self.bases, self.overrides):
-                for member in list(group.values()):
-                    self._add_twins(member, namesakes[member.symbol.parents], group)
-        self._merge_overloads(whole_family)
+            self._add_twins_of_relatives()
         cut = [Gap("family_cut", subject=self.name, limit=_MAX_FAMILY)] if pending else []
         return merged(parts).with_items((), *cut)
+
+    def _add_twins_of_relatives(self) -> None:
+        by_parents = defaultdict(list)
+        for one in self._definitions:
+            by_parents[one.symbol.parents].append(one)
+        for group in (self.bases, self.overrides):
+            for member in list(group.values()):
+                self._add_twins(member, by_parents[member.symbol.parents], group)
 
     def _joining(self, family: Family) -> list[Target]:
         """Overrides that come from a mixin or implement an interface, and so may have bases of their own."""
@@ -125,6 +136,10 @@ class Subject:
 
     def has(self, key: Key) -> bool:
         return key in self.same or key in self.bases or key in self.overrides
+
+    def lists(self, key: Key) -> bool:
+        """The definition gets a row."""
+        return self.has(key) or key in self.overloads or key in self.companions
 
     @cached_property
     def stands_in_for_libraries(self) -> bool:

@@ -55,6 +55,7 @@
   function: (await_expression [(identifier) @name (member_expression property: (_) @name)] @call)
   arguments: (arguments) @arguments)
 [(nested_type_identifier) (nested_identifier)] @access
+(object_type [(property_signature name: (property_identifier) @label) (method_signature name: (property_identifier) @label)])
 
 (assignment_expression "using" left: (_) @target right: (_) @value) @local
 (public_field_definition name: (_) @target type: (_)? @type value: (_)? @value) @attribute
