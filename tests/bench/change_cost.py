@@ -56,7 +56,11 @@ def changes(bridge, options):
             if outcome == "written":
                 git(bridge.cwd, "add", "-A")
                 names = git(bridge.cwd, "diff", "--cached", "--name-only", "--diff-filter=d").splitlines()
-                yield symbol, seconds, [Source(str(bridge.cwd / name), (bridge.cwd / name).read_bytes()) for name in names]
+                yield (
+                    symbol,
+                    seconds,
+                    [Source(str(bridge.cwd / name), (bridge.cwd / name).read_bytes()) for name in names],
+                )
                 git(bridge.cwd, "reset", "-q", "--hard")
 
 

@@ -2,9 +2,9 @@
 
 import re
 import tomllib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import cache, lru_cache
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -109,17 +109,21 @@ class Reflection(NamedTuple):
         return self.subject[:1] in (("self",), ("cls",), ("this",))
 
 
-@lru_cache(maxsize=512)
-def reflections(source: Source) -> Sequence[Reflection]:
+def reflections(source: Source) -> Iterator[Reflection]:
     rules = conventions_of(source.path)
-    if not any(source.holds(word.encode()) for word in rules.reflection_words):
-        return ()
-    found = []
-    for pattern, is_lookup in ((rules.lists_names, False), (rules.looks_up, True)):
-        for match in re.finditer(pattern.encode(), source.data):
-            subject = match[match.lastindex].decode().split(".") if match.lastindex else ()
-            found.append(Reflection(Location(source, Span(*match.span())), tuple(subject), is_lookup))
-    return found
+    for line in sorted({line for word in rules.reflection_words for line in _lines_with(source.data, word.encode())}):
+        for pattern, is_lookup in ((rules.lists_names, False), (rules.looks_up, True)):
+            for match in re.compile(pattern.encode()).finditer(source.data, *line):
+                subject = match[match.lastindex].decode().split(".") if match.lastindex else ()
+                yield Reflection(Location(source, Span(*match.span())), tuple(subject), is_lookup)
+
+
+def _lines_with(data: bytes, word: bytes) -> Iterator[Span]:
+    """Far faster than a search for a pattern."""
+    end = 0
+    while (start := data.find(word, end)) >= 0:
+        end = data.find(b"\n", start) + 1 or len(data)
+        yield Span(data.rfind(b"\n", 0, start) + 1, end)
 
 
 @cache

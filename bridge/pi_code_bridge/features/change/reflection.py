@@ -27,11 +27,19 @@ def reaching(inference: Inference, target: Target) -> Iterator[Reflection]:
             r for one in own for r in reflections(one.source) if r.is_of_self and one.symbol.span.covers(r.at.span)
         )
     elif not symbol.parents:
-        # A package may pass the name on, even by `*`.
-        words = {os.fsencode(module_word(path)) for path in (home.path, *packages_above(snapshot, home.path))}
-        naming = (s for word in sorted(words) for s in snapshot.containing(word, family=family_of(home.path)).items)
+        packages = filter(None, map(inference.namespaces.source, packages_above(snapshot, home.path)))
+        offering = [home, *(one for one in packages if target in inference.namespaces.in_file(one, symbol.name))]
+        words = {module_word(one.path) for one in offering}
+        naming = (
+            s for w in sorted(words) for s in snapshot.containing(os.fsencode(w), family=family_of(home.path)).items
+        )
         for source in unique((home, *naming)):
-            yield from (one for one in reflections(source) if _holds(inference, source, one, target))
+            candidates = (one for one in reflections(source) if _may_name(source, one.subject, words))
+            yield from (one for one in candidates if _holds(inference, source, one, target))
+
+
+def _may_name(source: Source, subject: tuple[str, ...], words: set[str]) -> bool:
+    return not subject or subject[-1] in words or f" as {subject[-1]}".encode() in source.data
 
 
 def _holds(inference: Inference, source: Source, reflection: Reflection, target: Target) -> bool:
@@ -40,10 +48,9 @@ def _holds(inference: Inference, source: Source, reflection: Reflection, target:
         return False
     if not reflection.subject:
         return target in namespaces.in_file(source, name)
-    if inference.locals(source, reflection.subject[0], offset):
-        return False
     modules = (one for one in namespaces.dotted(source, reflection.subject, offset) if isinstance(one, Module))
-    return any(target in namespaces.inside(module, name) for module in modules)
+    is_there = any(target in namespaces.inside(module, name) for module in modules)
+    return is_there and not inference.locals(source, reflection.subject[0], offset)
 
 
 def listed_by_name(inference: Inference, target: Target) -> tuple[Gap, ...]:

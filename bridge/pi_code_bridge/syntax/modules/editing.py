@@ -14,6 +14,7 @@ from ...core.edits import TextEdit
 from ...core.source import Source, Span
 from ...core.usage import Binding
 from ...workspace.languages import family_of
+from ..surroundings import may_bind
 from ..usage import bindings_at
 from . import ecma_imports, ecma_names, go, python_imports, python_names
 from .records import WHOLE, Entry, Imported, Rank, Statement, Use
@@ -79,9 +80,7 @@ def uses(source: Source, names: Collection[str] | None = None, within: Span | No
         and not any(span.covers(use.span) for span in imports)
     ]
     variables: dict[str, list[Binding]] = defaultdict(list)
-    tops = [Span(*top.byte_range) for top in root_of(source).children]
-    around = {tops[bisect_right(tops, use.span.start, key=lambda top: top.start) - 1] for use, _ in found}
-    for binding in bindings_at(source, sorted(around)):
+    for binding in bindings_at(source, _where_bound(source, [use for use, _ in found], is_few=names is not None)):
         if binding.kind != "attribute" and binding.scope != Span(0, len(source.data)):
             variables[binding.name].append(binding)
     is_sequential = family_of(source.path) == "go"
@@ -94,6 +93,20 @@ def uses(source: Source, names: Collection[str] | None = None, within: Span | No
         return any(one.name_span == use.span or _is_past(source, one.name_span, offset) for one in near)
 
     return [use for use, seen_from in found if seen_from is None or not is_hidden(use, seen_from)]
+
+
+def _where_bound(source: Source, found: Sequence[Use], is_few: bool) -> list[Span]:
+    """Spans that hold every variable that could hide one of the uses."""
+    tops = [Span(*top.byte_range) for top in root_of(source).children]
+
+    def top_of(span: Span) -> Span:
+        return tops[bisect_right(tops, span.start, key=lambda top: top.start) - 1]
+
+    if not is_few:
+        return sorted({top_of(use.span) for use in found})
+    used, called = {(use.name, top_of(use.span)) for use in found}, {use.span for use in found if use.called}
+    places = ((name, span) for name in {use.name for use in found} for span in may_bind(source, name))
+    return sorted(span for name, span in places if (name, top_of(span)) in used and span not in called)
 
 
 def _is_past(source: Source, declared: Span, offset: int) -> bool:

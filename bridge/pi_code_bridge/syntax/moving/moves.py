@@ -9,7 +9,7 @@ from ...core.gaps import Gap
 from ...core.source import Source
 from ...core.symbols import Facts
 from ...workspace.files import Entry, Snapshot
-from ...workspace.paths import ancestors, is_inside
+from ...workspace.paths import is_inside
 
 
 class _Planned(Entry):
@@ -49,7 +49,11 @@ class Moves:
     @cached_property
     def folders(self) -> set[str]:
         """Before the move."""
-        return {folder for parent in set(map(os.path.dirname, self.before.entries)) for folder in ancestors(parent)}
+        folders = {path.rpartition(os.sep)[0] for path in self.before.entries}
+        for folder in list(folders):
+            while (folder := os.path.dirname(folder)) not in folders:
+                folders.add(folder)
+        return folders
 
     def exists(self, path: str) -> bool:
         return is_inside(path, self.before.root) and os.path.lexists(path)
