@@ -26,7 +26,7 @@ def checked(tools, file="src/a.ts"):
         ("lib/f", {"tsconfig.json": config(baseUrl="src")}),
         (
             "@/f",
-            {"tsconfig.json": '\ufeff{\r\n"compilerOptions": {"baseUrl": "src", "paths": {"@/*": ["lib/*"]}},} // }'},
+            {"tsconfig.json": '\ufeff{\r\n"compilerOptions": {"baseUrl": "src", "paths": {"@/*": ["lib/*"]}},}//}}}'},
         ),
         ("lib/f", {"tsconfig.json": '{"extends": "./shared/base"}', "shared/base.json": config(baseUrl="../src")}),
         (

@@ -2,17 +2,21 @@
 
 import os
 import re
+import time
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 
 from ...core.gaps import Gap
 from ...core.source import Source
+from ...workspace.files import stamp_at, written_ns
 from ...workspace.paths import ancestors
+from ..client import document_at
 from ..positions import text_of, uri_of
 from ..toolchain import first_in
 from .base import Reports, T
 from .typescript import Configured, Tsserver
 
 _CHECKED_SCRIPT = re.compile(rb"""<script\b[^>]*\blang=["']?ts|// *@ts-check""")
+_GENERATED = f"{os.sep}.svelte-kit{os.sep}"
 
 
 class _Components(Configured):
@@ -43,6 +47,7 @@ class Svelte(_Components):
     heeds_events = False
     edit_commands = "function_scope_.*|constant_scope_.*"
     extract: Mapping[str, str] = {"function": ": Extract to function", "variable": ": Extract to constant"}
+    _loaded_ns = 0
 
     def send_text(self, source: Source, is_new: bool) -> None:
         if self.answers_for(source.path):
@@ -56,7 +61,20 @@ class Svelte(_Components):
             super().send_close(path)
 
     async def load(self) -> None:
+        """It reads the project on the first question about types, which would use up that question's time."""
         await self.parse_open()
+        if not self._loaded_ns and (path := next(filter(self.answers_for, self.open), None)):
+            await self.connection.request_all("textDocument/diagnostic", [document_at(path)], {})
+            self._loaded_ns = time.time_ns()
+
+    async def between_reloads(self, work: Callable[[], Awaitable[T]]) -> T:
+        await self.load()
+        return await super().between_reloads(work)
+
+    def is_older_than(self, path: str) -> bool:
+        """As it loads, SvelteKit writes its generated files anew. A restart for those would never be the last."""
+        stamp = stamp_at(path) if _GENERATED in path and not self.is_outdated_by(path) else None
+        return super().is_older_than(path) and not (stamp and written_ns(stamp) < self._loaded_ns)
 
     async def check(self, sources: Sequence[Source], reports: Reports) -> None:
         await self.load()

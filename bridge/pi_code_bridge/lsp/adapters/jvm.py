@@ -3,6 +3,7 @@
 import os
 import re
 import socket
+from codecs import BOM_UTF8
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 from itertools import chain
@@ -118,11 +119,33 @@ def _source_folders(root: str) -> list[str]:
 
 class Kotlin(_Jvm):
     signalled = True  # it reads the project before it answers `initialize`
+    _reread = False
 
     async def initialize(self) -> None:
         # It unescapes a URI, and then compares it with Java's own spelling of the path.
         self.connection.spell_uri = lambda uri: _ESCAPED_BY_JAVA.sub("%25", uri)
         await super().initialize()
+
+    async def load(self) -> None:
+        if not self._reread:
+            if marked := await in_thread(self._with_bom):
+                for source in marked:
+                    self.show(self.open.get(source.path, source))
+                await self.connection.until(lambda: marked[0].path in self.published)
+                # News of a Java file makes it replace its compiler, and with it all that it has misread.
+                self.announce({os.path.join(self.launch.root, "Any.java"): "changed"})
+            self._reread = True
+        await super().load()
+
+    def _with_bom(self) -> list[Source]:
+        """Reading for itself, it takes the mark for code, and so misses the file's package."""
+        paths = filter(self.serves, map(str, rignore.walk(Path(self.launch.root))))
+        return [source for source in map(on_disk, paths) if source and source.data.startswith(BOM_UTF8)]
+
+    def send_close(self, path: str) -> None:
+        """It would read the file again, with its BOM."""
+        if not os.path.exists(path):
+            super().send_close(path)
 
     def on_log(self, message: str) -> None:
         if failure := re.search(

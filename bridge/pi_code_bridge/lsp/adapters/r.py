@@ -7,6 +7,7 @@ from urllib.parse import unquote
 
 import anyio
 
+from ...core.source import Source
 from ...workspace.context import in_thread
 from ..client import document_at, on_disk
 from .pushing import Pushing
@@ -18,6 +19,7 @@ _PATIENCE_SECONDS = 2
 
 class R(Pushing):
     versioned = True
+    _awaited: frozenset[str] = frozenset()  # closed files whose symbols it still owes
 
     async def initialize(self) -> None:
         # It takes a URI that is escaped otherwise than by R's `URLencode` for a second file.
@@ -34,10 +36,19 @@ class R(Pushing):
         """A file that keeps us waiting is opened, as only then does it tell of a syntax error."""
         for path in await in_thread(glob, os.path.join(escape(self.launch.root), "R", "*.[Rr]")):
             if path not in self.open:
-                with anyio.move_on_after(_PATIENCE_SECONDS) as waiting:
+                self._awaited |= {path}
+                with anyio.move_on_after(_PATIENCE_SECONDS):
                     await self.connection.request_all(_SYMBOLS, [document_at(path)], {})
-                if waiting.cancelled_caught and (source := await in_thread(on_disk, path)):
+                    self._awaited -= {path}
+                if path in self._awaited and (source := await in_thread(on_disk, path)):
                     self.show(source)
+
+    def send_text(self, source: Source, is_new: bool) -> None:
+        """It crashes on a request that has waited since before the file was opened. Only closing drops that."""
+        if source.path in self._awaited:
+            self._awaited -= {source.path}
+            self.send_close(source.path)
+        super().send_text(source, is_new)
 
     async def parse(self, paths: list[str]) -> None:
         for path in paths:

@@ -34,19 +34,25 @@ class Restated(NamedTuple):
     interop: bool  # whether the project has `esModuleInterop`, which version 7 cannot turn off
 
 
+def settings_in(path: str) -> Json | None:
+    """None if the file is missing or broken, which the server reports."""
+    try:
+        return parse_manifest(path, read_source(path).data)
+    except (Unreadable, ValueError):
+        return None
+
+
 class Configs:
     """Reads each file once."""
 
     def __init__(self) -> None:
-        self.read: dict[str, Json] = {}
+        self.read: dict[str, Json | None] = {}
         self.missing: dict[str, list[str]] = {}  # for each file, what it extends and is not there
 
     def _json(self, path: str) -> Json:
         if path not in self.read:
-            self.read[path] = {}
-            with suppress(Unreadable, ValueError):
-                self.read[path] = parse_manifest(path, read_source(path).data)
-        return self.read[path]
+            self.read[path] = settings_in(path)
+        return self.read[path] or {}
 
     def with_references(self, path: str) -> list[str]:
         found = [path]
@@ -66,7 +72,7 @@ class Configs:
         version = self._version(os.path.dirname(path))
         if version is None:
             version = 7 if not (added or lost) else 6 if options.get("ignoreDeprecations") == "6.0" else 5
-        if version >= 7:
+        if version >= 7 or self.read[path] is None:
             return None
         if resolution == "classic" or (version < 6 and not resolution and module in _OLD_MODULES):
             lost.append("moduleResolution: classic")
@@ -76,7 +82,7 @@ class Configs:
         with suppress(Unreadable):
             text = text_of(read_source(path))
             # Of two `compilerOptions`, the later is laid over the earlier. A comment may hold the last brace.
-            for end in [brace.start() for brace in re.finditer("}", text)][::-1][:3]:
+            for end in [brace.start() for brace in re.finditer("}", text)][::-1]:
                 for comma in (",", ""):
                     whole = f'{text[:end]}\n{comma}"compilerOptions": {json.dumps(added)}}}'
                     with suppress(ValueError):

@@ -18,7 +18,7 @@ from ..framing import Json
 from ..positions import uri_of
 from ..selection import Launch
 from .base import Adapter, Reports
-from .tsconfig import Configs, Restated
+from .tsconfig import Configs, Restated, settings_in
 
 _RETIRED_SYNTAX = (1540, 2880)  # `module A {}` and `import … assert`
 _FIRST_TYPE_ERROR = 2000
@@ -56,7 +56,8 @@ class Configured(Adapter):
         super().show(source, force)
 
     def is_outdated_by(self, path: str) -> bool:
-        return path in self.configs.read
+        """Frameworks write their settings again, unchanged, whenever one of their tools starts."""
+        return path in self.configs.read and settings_in(path) != self.configs.read[path]
 
     def announce(self, events: Mapping[str, Change]) -> None:
         if events:
