@@ -155,6 +155,25 @@ def test_a_page_keeps_the_names_that_its_framework_knows(bridge):
         rename(tools, "Page", "Home")
 
 
+@pytest.mark.parametrize(
+    ("package", "main", "is_routed"),
+    [
+        ("unplugin-auto-import", "", False),
+        ("vite-plugin-pages", "", True),
+        ("vue-router", 'import { routes } from "vue-router/auto-routes";', True),
+    ],
+)
+def test_a_vue_page_is_named_by_its_route_only_under_a_router_of_files(bridge, project, package, main, is_routed):
+    manifest = f'{{"dependencies": {{"{package}": "5"}}}}'
+    tools = bridge({"package.json": manifest, "main.ts": main, "pages/Help.vue": "<template><b /></template>"})
+    if is_routed:
+        with pytest.raises(BridgeError, match="named by its folder or its route"):
+            rename(tools, "Help", "Support")
+    else:
+        rename(tools, "Help", "Support")
+    assert (project / "pages/Help.vue").exists() == is_routed
+
+
 def test_a_rename_reaches_the_cells_of_a_notebook(bridge, project):
     cells = "#!md total", "from lib import {0}", "%time {0}(1)"
     tools = bridge({"lib.py": "def total(x): ...\n", "a.ipynb": notebook(*(cell.format("total") for cell in cells))})

@@ -171,6 +171,33 @@ def test_what_is_imported_automatically_is_used(uses):
     uses(NUXT.replace("{0}", "‹›").replace("{1}", ""), "useCart")
 
 
+def test_a_global_component_of_a_library_is_used_by_its_tags(uses):
+    text = """
+    --- global.d.ts
+    declare module "vue" { interface GlobalComponents { ‹def›ElTable: object } }
+    --- App.vue
+    <template><‹›el-table /><‹›ElTable /></template>
+    """
+    uses(text, "GlobalComponents.ElTable")
+
+
+def test_a_tag_is_known_however_many_components_are_registered_before_it(uses):
+    others = "".join(f"Other{number}, " for number in range(400))
+    text = f"""
+    --- Badge.vue
+    <template><b /></template>
+    --- App.vue
+    <script>import ‹›Badge from "./Badge.vue"; export default {{ components: {{ {others}‹›XTag: ‹›Badge }} }}</script>
+    <template><‹›x-tag /></template>
+    """
+    uses(text, "Badge")
+
+
+def test_a_block_keeps_its_locals_after_many_tags_that_are_never_closed(uses):
+    script = '--- App.svelte\n<script>import { ‹›tax } from "./tax"</script>\n'
+    uses(script + "<li>" * 600 + "{#each rows as tax}<b>{tax}</b>{/each}{‹›tax}" + TAX, "tax.ts:tax")
+
+
 def test_a_page_is_shown_by_its_framework(uses):
     answer = uses("--- src/routes/+error.svelte\n<p>Oh</p>\n--- a.ts\nimport * as b from 'b';\nnew Error()\n", "Error")
     assert answer.details["calledFromOutside"] == [{"how": "route", "name": ""}]

@@ -9,15 +9,16 @@ from typing import NamedTuple
 from ..core.source import Source
 from ..core.symbols import COMPONENT, OPTION_KINDS, Target
 from ..syntax.embedded import Mention, layout_of, mention_at
-from ..syntax.embedded.spelling import LOOKUPS, global_names, spellings
+from ..syntax.embedded.spelling import FILE_ROUTERS, LOOKUPS, ROUTES_MODULE, global_names, spellings
 from ..syntax.imports import resolve_import
 from ..workspace.files import Snapshot
 from ..workspace.languages import LANGUAGES, language_of
-from ..workspace.paths import ancestors, is_inside
+from ..workspace.paths import is_inside
 from .hierarchy import Hierarchy
 from .namespaces import External, Meaning, targets_among
 
 FAMILY = LANGUAGES["vue"].family
+_AUTO_IMPORTERS = tuple(LANGUAGES["vue"].auto_importers)
 
 
 class Prop(NamedTuple):
@@ -43,7 +44,7 @@ class Components:
 
     @property
     def exist(self) -> bool:
-        return bool(_with_markup(self._snapshot) or _auto_importing(self._snapshot))
+        return bool(_with_markup(self._snapshot) or _packages_using(self._snapshot, _AUTO_IMPORTERS))
 
     def of(self, source: Source) -> Target | None:
         symbols = self._namespaces.scopes(source).facts.symbols
@@ -55,7 +56,10 @@ class Components:
         return [source for source in _with_markup(self._snapshot) if any(map(source.holds, needles))]
 
     def auto_imports(self, source: Source) -> bool:
-        return any(is_inside(source.path, folder) for folder in _auto_importing(self._snapshot))
+        return self._uses(source.path, _AUTO_IMPORTERS)
+
+    def _uses(self, path: str, dependencies: tuple[str, ...]) -> bool:
+        return any(is_inside(path, folder) for folder in _packages_using(self._snapshot, dependencies))
 
     def may_be_routed(self, source: Source) -> bool:
         """A framework shows some components because of where they are."""
@@ -65,7 +69,11 @@ class Components:
     def is_routed(self, source: Source) -> bool:
         """Vue alone has no such router."""
         language = language_of(source.path)
-        return self.may_be_routed(source) and (self.auto_imports(source) or not (language and language.instance_scope))
+        if not (language and self.may_be_routed(source)):
+            return False
+        if not language.instance_scope or self._uses(source.path, FILE_ROUTERS):
+            return True
+        return bool(self._snapshot.containing(ROUTES_MODULE, None, FAMILY).items)
 
     def meanings(self, source: Source, tag: Mention) -> Sequence[Meaning]:
         """By the file's own definitions and imports."""
@@ -98,9 +106,7 @@ class Components:
     def global_renames(self, old: str, new: str) -> dict[str, str]:
         """What each global name of a component becomes when its file moves. Only Nuxt puts folders into them."""
         pairs = list(zip(global_names(old), global_names(new), strict=False))
-        manifests = (self._namespaces.source(os.path.join(folder, "package.json")) for folder in ancestors(old))
-        is_nuxt = any(manifest and manifest.holds(b'"nuxt":') for manifest in manifests)
-        return dict(reversed(pairs) if is_nuxt else pairs)
+        return dict(reversed(pairs) if self._uses(old, ("nuxt",)) else pairs)
 
     def declarations(self, component: Source, name: str) -> list[Target]:
         """Of one of its props: in the type that it names, and in its own script."""
@@ -150,9 +156,9 @@ def _by_global_name(snapshot: Snapshot) -> dict[str, list[Source]]:
     return named
 
 
-@lru_cache(maxsize=1)
-def _auto_importing(snapshot: Snapshot) -> list[str]:
-    """The folders of the packages whose files need no imports."""
+@lru_cache(maxsize=3)
+def _packages_using(snapshot: Snapshot, dependencies: tuple[str, ...]) -> list[str]:
+    """The folders of those that have one of the dependencies."""
     manifests = (entry.content() for path, entry in snapshot.entries.items() if path.endswith(f"{os.sep}package.json"))
-    importers = [f'"{name}":'.encode() for name in LANGUAGES["vue"].auto_importers]
-    return [os.path.dirname(m.path) for m in manifests if isinstance(m, Source) and any(map(m.holds, importers))]
+    keys = [f'"{name}":'.encode() for name in dependencies]
+    return [os.path.dirname(m.path) for m in manifests if isinstance(m, Source) and any(map(m.holds, keys))]

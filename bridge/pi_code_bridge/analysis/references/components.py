@@ -7,7 +7,7 @@ from functools import cached_property
 from ...core.source import Location, Source, Span
 from ...core.symbols import COMPONENT, OPTION_KINDS, Target
 from ...syntax.embedded import Mention, layout_of
-from ...syntax.embedded.spelling import LOOKUPS, global_names, pascal_case, registered_name
+from ...syntax.embedded.spelling import GLOBAL_COMPONENTS, LOOKUPS, global_names, pascal_case, registered_name
 from ...syntax.imports import resolve_import
 from ...syntax.surroundings import is_shorthand, may_bind
 from ...workspace.languages import LANGUAGES, Language, language_of
@@ -57,7 +57,7 @@ class _Uses:
             yield from self._dynamic_imports()
         for match in self._matches:
             is_use = match.in_code and not (match.defines and self._judge.definition(match))
-            if self._is_component and match.defines and match.defines.parents[-1:] == ("GlobalComponents",):
+            if self._is_component and match.defines and match.defines.parents[-1:] == (GLOBAL_COMPONENTS,):
                 yield match, Row("definition")
             elif is_use and (verdict := self._in_code(match)):
                 yield match, verdict
@@ -94,6 +94,8 @@ class _Uses:
         if meanings := self._components.meanings(source, tag):
             verdict = self._judge.meant(meanings, Site(at)) or _POSSIBLE
             return verdict if isinstance(verdict, Row) or at.location.text == subject.name else None
+        if subject.target.symbol.parents[-1:] == (GLOBAL_COMPONENTS,):
+            return Row("confirmed")
         if subject.is_member or subject.is_private or tag.name not in self._global_names:
             return None
         if tag.name in (pascal_case(one.location.text) for one in self._registrations):

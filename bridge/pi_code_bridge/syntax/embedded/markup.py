@@ -1,6 +1,7 @@
 """Reads tags, attributes and braces. Each dialect says which of them hold code."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -20,7 +21,6 @@ _CODE_TOKEN = re.compile(
 _TEMPLATE_TOKEN = re.compile(rb"`|\$\{|\\.")
 _SCRIPT_TYPES = re.compile(rb"(?i)|module|tsx?|(?:text|application)/(?:(?:java|ecma|type)script|babel|jsx)")
 _VOID = frozenset(b"area base br col embed hr img input link meta param source track wbr".split())
-_MAX_OPEN = 500
 
 
 class Attribute(NamedTuple):
@@ -65,6 +65,7 @@ class Markup:
         self.has_jsx = False
         self.sees_script = True
         self.open = [Element(b"", 0)]
+        self._open_names = Counter[bytes]()  # so that a stray closing tag costs no search
 
     def read(self) -> Layout:
         at = self.preamble()
@@ -138,18 +139,18 @@ class Markup:
         element.binders.append(Binder(pattern, Span(start, start), items, unseen or items))
 
     def push(self, element: Element) -> None:
-        if len(self.open) > _MAX_OPEN:  # tags that are never closed
-            self.close(_MAX_OPEN, element.start)
+        self._open_names[element.name] += 1
         self.open.append(element)
 
     def close(self, depth: int, end: int) -> None:
         for element in self.open[depth:]:
+            self._open_names[element.name] -= 1
             self.binders += [one._replace(scope=Span(one.scope.start, end)) for one in element.binders]
         del self.open[depth:]
 
     def close_named(self, name: bytes, end: int) -> None:
-        if depth := next((at for at in range(len(self.open) - 1, 0, -1) if self.open[at].name == name), 0):
-            self.close(depth, end)
+        if self._open_names[name]:
+            self.close(next(at for at in reversed(range(len(self.open))) if self.open[at].name == name), end)
 
     def text(self, span: Span) -> str:
         return self.data[span.start : span.end].decode(errors="replace")

@@ -8,6 +8,16 @@ from ...core.source import Source, Span
 from ...workspace.languages import component_name
 
 LOOKUPS = ("#components", "resolveComponent")  # a module and a function that give a component by its global name
+GLOBAL_COMPONENTS = "GlobalComponents"  # the interface whose keys are tags that need no import
+# Packages that give a Vue app its routes or layouts by their paths, and the module in which vue-router does.
+FILE_ROUTERS = (
+    "nuxt",
+    "unplugin-vue-router",
+    "vite-plugin-pages",
+    "vite-plugin-vue-layouts",
+    "vite-plugin-vue-layouts-next",
+)
+ROUTES_MODULE = b"vue-router/auto-routes"
 # Vue takes these for elements even where a component has the name.
 ELEMENTS = frozenset(
     """a abbr address animate area article aside audio b base bdi bdo blockquote body br button canvas caption
@@ -24,7 +34,6 @@ _IN_MARKUP = re.compile(r"</?(?P<tag>\w[\w-]*) ?/?>|:?(?P<name>\w+(?:-\w+)+)")
 _REGISTRATION = re.compile(
     rb"""(?:\.component\(\s*+["']([\w-]++)["']\s*+,|components:\s*+\{(?:[^{}]*,)?\s*+["']?([\w-]++)["']?\s*+:)\s*+\Z"""
 )
-_MAX_REGISTRATIONS = 2000  # bytes
 
 
 def camel_case(name: str) -> str:
@@ -74,7 +83,6 @@ def global_names(path: str) -> tuple[str, ...]:
 
 def registered_name(source: Source, value: Span) -> Span | None:
     """The tag's name in `app.component("x-badge", Badge)` and `components: { XBadge: Badge }`."""
-    if not source.holds(b"component"):
-        return None
-    found = _REGISTRATION.search(source.data, max(0, value.start - _MAX_REGISTRATIONS), value.start)
+    starts = (source.data.rfind(mark, 0, value.start) for mark in (b".component(", b"components:"))
+    found = _REGISTRATION.match(source.data, max(starts), value.start)
     return Span(*found.span(found.lastindex or 0)) if found else None
