@@ -26,6 +26,7 @@ class Dialect:
     pure_library: str = "(?!)"  # matches the standard library's functions and methods that change nothing
     orders_reads: bool = True  # an argument without a call is evaluated in its turn among those with one
     moves: bool = False  # passing a variable can end its life
+    constructs_implicitly: bool = False  # as in conversions and members' initializers
     has_references: bool = False  # assigning to a parameter can change the caller's variable
     predeclared: frozenset[str] | None = None  # None: not known
     standard_modules: frozenset[str] = frozenset()  # those that are imported by their own name
@@ -52,7 +53,13 @@ _JAVASCRIPT = Dialect(
 _TYPESCRIPT = replace(_JAVASCRIPT, marks_optional=True)
 _C = Dialect("void _f(%s\n) {}", "void _() { _(%s\n); }", no_parameters="void", pure=("strlen",), documents=_TAGGED)
 _CPP = replace(
-    _C, no_parameters="", declares_default_once=True, picks_overload=True, orders_defaults=True, has_references=True
+    _C,
+    no_parameters="",
+    declares_default_once=True,
+    picks_overload=True,
+    orders_defaults=True,
+    has_references=True,
+    constructs_implicitly=True,
 )
 _DIALECTS = {
     "python": Dialect(

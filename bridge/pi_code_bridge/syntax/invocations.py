@@ -13,6 +13,7 @@ from .nodes import node_at, outwards, parsed
 from .usage import usage
 
 _TEMPLATE_DEPTH = 5
+_ONLY_GROUPING = ("translation_unit", "preproc_if", "preproc_el", "namespace_def", "linkage_", "declaration_list")
 # Library functions that call one of their arguments with those after it, each with the position of that one.
 _RELAYS = {
     re.compile(r"self\.add(Async)?Cleanup|cls\.addClassCleanup|asyncio\.to_thread"): 0,
@@ -49,13 +50,18 @@ def call_in_macro(source: Source, call: Call) -> Call:
 
 
 def initialization(source: Source, name: Span) -> Call | None:
-    """A constructor's call that is no call of a name: `type(self)(a)`, `new this(a)`, `Cart cart(a)`, `: Cart(a)`."""
+    """A constructor's call that is no call of a name: `type(self)(a)`, `new this(a)`, `Cart cart(a)`, `: Cart(a)`.
+
+    In `Cart cart;` and `new Cart` its list is an empty span.
+    """
     node = node_at(source, name)
     for call in (node, node.parent):
         outer = call.parent if call and call.type == "call" and call.start_byte == name.start else None
         if call and outer and is_field(outer, "function", call) and source.text(name).startswith("type"):
             return _with_arguments(source, _named(source, name), span_of(parts_of(outer)[-1]))
-    listed = node.next_named_sibling
+    listed, kind = node.next_named_sibling, node.parent.type if node.parent else ""
+    if (kind == "new_expression" and not listed) or (kind == "declaration" and listed and listed.type == "identifier"):
+        return _named(source, name)._replace(argument_list=Span(name.end, name.end))
     if listed and listed.type in ("init_declarator", "function_declarator"):
         is_variable = listed.type == "init_declarator" or (
             node.parent and node.parent.parent and node.parent.parent.type == "compound_statement"
@@ -71,6 +77,11 @@ def initialization(source: Source, name: Span) -> Call | None:
 def is_made_by_template(source: Source, name: Span) -> bool:
     """As in `make_unique<Cart>(a)`."""
     return any(node.type == "template_function" for node in islice(outwards(node_at(source, name)), _TEMPLATE_DEPTH))
+
+
+def is_in_damaged_declaration(source: Source, name: Span) -> bool:
+    around = [node for node in outwards(node_at(source, name)) if not node.type.startswith(_ONLY_GROUPING)]
+    return bool(around) and around[-1].has_error
 
 
 def _named(source: Source, name: Span) -> Call:

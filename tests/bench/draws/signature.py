@@ -3,6 +3,7 @@
 import os
 import re
 
+from pi_code_bridge.analysis.catalog import facts_of
 from pi_code_bridge.syntax.headers import headers_at, is_accessor, parse_parameters, rewritten
 from pi_code_bridge.syntax.lists import composed
 
@@ -37,6 +38,8 @@ def draw(bridge, target, random):
     if not header or is_property or is_accessor(header) or symbol.kind not in ("function", "method", "constructor"):
         return None
     if re.fullmatch(FIXED.get(suffix, "main"), symbol.name) or not all(slot.label for slot in header.slots):
+        return None
+    if any(test.span == symbol.span for test in bridge.engine(facts_of, source).tests):
         return None
     slots = list(header.slots)
     required = [n for n, slot in enumerate(slots) if slot.kind in ("positional", "either") and not slot.optional]

@@ -310,3 +310,17 @@ def test_rust_s_documentation_tests_are_updated(propose):
         pub fn area(«w: u8, h: u8¦h: u8, w: u8») -> u8 { w * h }
         """
     assert propose(text, "area", "h: u8, w: u8") == {}
+
+
+def test_without_a_server_nothing_is_written_that_only_a_compiler_could_judge(bridge, monkeypatch):
+    monkeypatch.setenv("PATH", "/nonexistent")
+    tools = bridge(
+        {
+            "A.java": "class A {\n  void f(int a) {}\n  void f(int a, int b) {}\n}\n",
+            "a.h": "WRAP(int *) put(int a);\n",
+            "a.c": '#include "a.h"\nint *put(int a) { return 0; }\n',
+        }
+    )
+    for target in ("A.java:2", "a.c:put"):
+        answer = tools.tool("code_change", operation="signature", target=target, to="int a, int c", values=["c=0"])
+        assert not answer.details["written"]

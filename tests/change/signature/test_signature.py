@@ -393,6 +393,18 @@ def test_cpp_s_defaults_stay_in_the_declaration(propose):
     assert propose(text, "a.hpp:2:3", "char c, int w, int d = 1") == {}
 
 
+def test_a_construction_without_brackets_stands_in_the_way_only_if_it_needs_an_argument(propose):
+    text = """
+        --- a.cpp
+        struct Box {
+          Box(«int w = 1, char c = 2¦%s»);
+        };
+        Box *make() { Box plain; return new Box; }
+        """
+    assert propose(text % "char c = 2, int w = 1", "a.cpp:2:3", "char c = 2, int w = 1") == {}
+    assert propose(text % "int d", "a.cpp:2:3", "int d", "d=0") == {"unfit_call": [4]}
+
+
 def test_bad_input_is_a_clear_error_and_changes_nothing(bridge, project):
     tools = bridge({"a.py": "N = 1\ndef f(a, b): ...\nf(1, 2)\n", "a.rb": "def g(a)\nend\n"})
     before = contents(project)

@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from ...analysis.arguments import assign
 from ...analysis.hierarchy import hierarchy_of
 from ...analysis.inference import Inference
 from ...analysis.references import Reference, References, references
@@ -15,9 +14,9 @@ from ...core.gaps import Gap
 from ...core.source import Location, Source
 from ...core.symbols import TYPE_KINDS, Target
 from ...core.words import clip, count
-from ...lsp import queries
 from ...syntax.dialects import dialect_of
-from ...syntax.headers import Header, Slot, flaw_in, headers_at, is_accessor, parse_parameters, signature_of
+from ...syntax.headers import Header, Slot, flaw_in, headers_at, is_accessor, parse_parameters
+from ...syntax.invocations import is_in_damaged_declaration
 from ...syntax.operands import as_expression
 from ...workspace.context import Context, in_thread
 from ...workspace.languages import family_of, language_of
@@ -26,7 +25,8 @@ from .plans import Proposal, require_fitting
 from .signature_callers import library_methods, outside_callers
 from .signature_edits import Editor
 from .signature_examples import example_calls
-from .signature_family import CallSite, Construction, Uses, sorted_uses
+from .signature_family import Construction, Uses, declared_at, sorted_uses
+from .signature_overloads import may_clash, other_overloads, without_overloads
 from .signature_parameters import Reshaped, carried_over, matched
 from .sites import Choice, Sites
 
@@ -57,7 +57,8 @@ async def change_signature(
     sites = choice.sites(found)
     uses = await in_thread(sorted_uses, inference, target, sites.rows.items)
     uses.headers[target.location] = header
-    unclear = await _without_overloads(ctx, inference, target, uses) if header.dialect.picks_overload else []
+    overloads = await in_thread(other_overloads, inference, target, uses) if header.dialect.picks_overload else {}
+    unclear = await without_overloads(ctx, uses, overloads) if overloads else []
 
     is_structural = header.has_receiver_apart or any(one.has_receiver_apart for one in uses.headers.values())
     implemented = await library_methods(ctx, list(uses.headers)) if is_structural else []
@@ -94,8 +95,11 @@ async def change_signature(
         users = {target.source, *(row.location.source for row in sites.rows.items), *_holders(inference, sites)}
         related = (one for one in users if family_of(one.path) == family_of(target.source.path))
         at_risk = sorted((one for one in related if not is_built(ctx.project_path(one.path))), key=lambda one: one.path)
-        # Only a compiler can tell whether a value suits another type, or a type still has a library's interface.
-        is_accounted = not (shapes[0].retypes or is_structural)
+        # Only a compiler can tell whether a value suits another type, a type still has a library's interface, or a
+        # call now goes to another overload.
+        needs_compiler = shapes[0].retypes or is_structural or may_clash(shapes[0], overloads)
+        needs_compiler = needs_compiler or (construction and header.dialect.constructs_implicitly and not keeps_calls)
+        is_accounted = not (needs_compiler or _may_be_misread(inference, sites, uses))
         title = f"signature of {target.symbol.qualified}"
         return Proposal(title, edits, at_risk, doubtful=doubtful, notes=[note], is_accounted=is_accounted)
 
@@ -144,11 +148,6 @@ async def _constructing(ctx: Context, found: References, construction: Construct
     return replace(found, items=list(rows.values()), gaps=gaps)
 
 
-def _is_twin(inference: Inference, target: Target, at: Location) -> bool:
-    symbol = inference.catalog.facts(at.source).enclosing(at.span.start)
-    return symbol is not None and symbol.qualified == target.symbol.qualified
-
-
 def _shapes(inference: Inference, target: Target, uses: Uses, new: Sequence[Slot]) -> list[Reshaped]:
     """First the one that the new list was written for: of a function's twin declarations, that most like it."""
 
@@ -159,7 +158,8 @@ def _shapes(inference: Inference, target: Target, uses: Uses, new: Sequence[Slot
         shared = len({slot.key for slot in old} & {slot.key for slot in new})
         return shared, same, uses.headers[at].body is not None, at == target.location
 
-    twins = {at for at in uses.headers if at == target.location or _is_twin(inference, target, at)}
+    symbols = {at: declared_at(inference, header) for at, header in uses.headers.items()}
+    twins = {target.location, *(at for at, one in symbols.items() if one and one.qualified == target.symbol.qualified)}
     first = max(sorted(twins, key=lambda at: (at.path, at.span)), key=likeness)
     shapes = [change := matched(uses.headers[first], new)]
     callers = defaultdict(list)
@@ -171,46 +171,6 @@ def _shapes(inference: Inference, target: Target, uses: Uses, new: Sequence[Slot
             needs_new = not body or any(body.covers(site.call.name_span) for site in callers[at.source])
             shapes.append(carried_over(change, header, at in twins, needs_new))
     return shapes
-
-
-async def _without_overloads(ctx: Context, inference: Inference, target: Target, uses: Uses) -> list[CallSite]:
-    """Takes the other functions of the name, and their calls, out of `uses`. Returns the calls that may be either's."""
-
-    def types(header: Header) -> list[str]:
-        return [slot.type.replace("final", "") for slot in header.slots]
-
-    def owner(at: Location) -> str:
-        symbol = inference.catalog.facts(at.source).enclosing(at.span.start)
-        return symbol.qualified if symbol else ""
-
-    def overloads() -> dict[Location, Header]:
-        own = types(uses.headers[target.location])
-        exact = {(owner(at), header.body is None) for at, header in uses.headers.items() if types(header) == own}
-        # An override of a generic method spells its types otherwise, but then has no exact namesake beside it.
-        return {
-            at: header
-            for at, header in uses.headers.items()
-            if len(header.slots) != len(own) or (types(header) != own and (owner(at), header.body is None) in exact)
-        }
-
-    def fits(site: CallSite, headers: Mapping[Location, Header]) -> bool:
-        return any(not assign(site.call, signature_of(header.slots)).misfit for header in headers.values())
-
-    if not (others := await in_thread(overloads)):
-        return []
-    for at in others:
-        del uses.headers[at]
-    shared = [site for site in uses.calls if fits(site, others)]
-    uses.calls[:] = [site for site in uses.calls if site not in shared]
-    shared, unclear = [site for site in shared if fits(site, uses.headers)], []
-    answers = await queries.definitions_of(ctx, [site.location for site in shared])
-    for site, ends in zip(shared, answers.items, strict=False):
-        is_ours = {end in uses.headers for end in ends or () if end in uses.headers or end in others}
-        if is_ours == {True}:
-            uses.calls.append(site)
-        elif is_ours != {False}:
-            unclear.append(site)
-    return [*unclear, *shared[len(answers.items) :]]
 
 
 def _keeps_type(change: Reshaped, values: Mapping[str, str]) -> bool:
@@ -228,6 +188,18 @@ def _doubtful(inference: Inference, target: Target, sites: Sites, editor: Editor
     if not keeps_type:
         needing.update((*uses.headers, *(row.location for row in uses.values)))
     return [row for row in sites.doubtful if row.location in needing]
+
+
+def _may_be_misread(inference: Inference, sites: Sites, uses: Uses) -> bool:
+    """Among macros that the grammar cannot read, a prototype can look like a call or a variable."""
+
+    def is_suspect(at: Location) -> bool:
+        language = language_of(at.path)
+        return bool(language and language.needs_includes and inference.catalog.facts(at.source).broken)
+
+    outside_functions = (site.location for site in uses.calls if not site.row.enclosing)
+    others = (at for at, other in sites.left if other.reason in ("symbol", "local", "arguments"))
+    return any(is_suspect(at) and is_in_damaged_declaration(*at) for at in (*outside_functions, *others))
 
 
 def _holders(inference: Inference, sites: Sites) -> Iterator[Source]:

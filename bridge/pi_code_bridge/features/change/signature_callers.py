@@ -4,15 +4,16 @@ import os
 from collections.abc import Iterator, Sequence
 
 from ...analysis.inference import Inference
-from ...analysis.references import References
+from ...analysis.references import Caller, References
 from ...core.gaps import Gap
 from ...core.source import Location
 from ...core.symbols import Decorator, Target
 from ...lsp import queries
+from ...syntax.dialects import Dialect
 from ...syntax.wrappers import is_called_decorator, leading_parameters
 from ...workspace.context import Context, concurrently
 from ...workspace.languages import language_of
-from .signature_family import Construction
+from .signature_family import Construction, declared_at
 from .signature_parameters import Reshaped
 
 _MAX_ASKED = 5  # at once
@@ -24,18 +25,23 @@ def outside_callers(
     """It belongs in a thread."""
     home = shapes[0].header
     for caller in found.callers:
-        if caller.how != "decorator":
+        if caller.how != "decorator" and not (construction and _is_of_builtin(inference, caller, home.dialect)):
             yield _called_by(caller.name or caller.how, Location(home.source, home.name_span))
     decorated = [(heir, shapes[0]) for heir in construction.inheriting] if construction else []
     for shape in shapes:
-        source, name = shape.header.source, shape.header.name_span
-        symbol = inference.catalog.facts(source).enclosing(name.start)
-        if symbol and symbol.name_span == name:
-            decorated.append((Target(source, symbol), shape))
+        symbol = declared_at(inference, shape.header)
+        if symbol and symbol.name_span == shape.header.name_span:
+            decorated.append((Target(shape.header.source, symbol), shape))
     for target, shape in decorated:
         for decorator in target.symbol.decorators:
             if not _is_transparent(inference, target, decorator, shape):
                 yield _called_by(decorator.name, target.location)
+
+
+def _is_of_builtin(inference: Inference, caller: Caller, dialect: Dialect) -> bool:
+    """The likes of `dict` and `Exception` construct none of their subclasses, unless one is unpickled."""
+    is_builtin = caller.how == "override" and caller.name.partition(".")[0] in (dialect.predeclared or ())
+    return is_builtin and not inference.namespaces.snapshot.containing(b"pickle").items
 
 
 def _is_transparent(inference: Inference, decorated: Target, decorator: Decorator, shape: Reshaped) -> bool:

@@ -26,7 +26,7 @@ from ...workspace.languages import language_of
 from .signature_arguments import Passed, Rearrangement, Unsettled
 from .signature_effects import Effects
 from .signature_examples import ExampleCalls
-from .signature_family import CallSite, passes_receiver
+from .signature_family import CallSite, declared_at, passes_receiver
 from .signature_imports import Importer
 from .signature_parameters import Reshaped, as_declared
 
@@ -75,7 +75,7 @@ class Editor:
             return True
         if _is_same(call, passed) or not call.argument_list:
             return False
-        if is_damaged(source, call.argument_list):
+        if not source.text(call.argument_list) or is_damaged(source, call.argument_list):
             self.block(Gap("unfit_call"), *site.location)
             return True
         kept = [one.argument for one in passed if one.argument]
@@ -194,14 +194,14 @@ class Editor:
                 self._splices[header.source].append(rewritten(header, slots))
                 old = names_in_slots(header, header.slots) | {slot.name for slot in slots}
                 self._brought[header.source] += [(n, header.name_span) for n in names_in_slots(header, slots) - old]
-            symbol = self._inference.catalog.facts(header.source).enclosing(header.name_span.start)
+            symbol = declared_at(self._inference, header)
             for slot in shape.removed if symbol else ():
                 lines = documentation_of(header, slot.name, symbol.span) if symbol and slot.name else ()
                 self._splices[header.source] += [Splice(span, ()) for span in lines]
             self._check_body(shape)
 
     def _qualified(self, header: Header) -> str:
-        symbol = self._inference.catalog.facts(header.source).enclosing(header.name_span.start)
+        symbol = declared_at(self._inference, header)
         return symbol.qualified if symbol else ""
 
     def _check_body(self, shape: Reshaped) -> None:
@@ -227,10 +227,10 @@ class Editor:
             elif not key and slot.kind in ("rest", "keywords") and self._collects_otherwise(shape, slot):
                 for span in set(self._uses_of(header, slot, words)) - set(self._relayed[source]):
                     self.block(Gap("arguments_inspected", subject=slot.name), source, span)
-            elif slot.kind == "keywords":
-                for added in (one.slot.name for one in shape.added if words[slot.name]):
-                    if any(source.data.find(f"{q}{added}{q}".encode(), *header.body) >= 0 for q in "'\""):
-                        self.block(Gap("arguments_inspected", subject=slot.name), source, words[slot.name][0])
+            elif slot.kind == "keywords" and words[slot.name]:
+                names = (one.name for one in (*shape.removed, *(entry.slot for entry in shape.added)))
+                if any(source.data.find(f"{q}{name}{q}".encode(), *header.body) >= 0 for name in names for q in "'\""):
+                    self.block(Gap("arguments_inspected", subject=slot.name), source, words[slot.name][0])
         if [entry.origin for entry in shape.entries] != list(range(len(header.slots))):
             for word in header.dialect.reflection:
                 for span in words[word][:1]:
@@ -243,9 +243,8 @@ class Editor:
             return False
         named = {key for slot, _, key in shape.entries if slot.name == key}
         unnamed = [entry for entry in change.entries if entry.key not in named and entry.slot.kind in NAMED]
-        if change.removed or any(
-            origin is None or slot.kind != change.header.slots[origin].kind for slot, origin, _ in unnamed
-        ):
+        is_rekinded = any(at is None or slot.kind != change.header.slots[at].kind for slot, at, _ in unnamed)
+        if is_rekinded or not {slot.name for slot in change.removed} <= {slot.name for slot in shape.removed}:
             return True
         has_rest = collector.kind == "rest" or any(slot.kind == "rest" for slot in shape.slots)
         return has_rest and bool(unnamed)

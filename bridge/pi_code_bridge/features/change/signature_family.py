@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ...analysis.inference import Inference
 from ...analysis.references import Reference
 from ...core.source import Location, Source
-from ...core.symbols import TYPE_KINDS, Target
+from ...core.symbols import TYPE_KINDS, Symbol, Target
 from ...core.usage import SELF, SUPER, Argument, Call
 from ...syntax.dialects import dialect_of
 from ...syntax.headers import Header, headers_at
@@ -63,6 +63,10 @@ def sorted_uses(inference: Inference, target: Target, rows: Sequence[Reference])
     return uses
 
 
+def declared_at(inference: Inference, header: Header) -> Symbol | None:
+    return inference.catalog.facts(header.source).enclosing(header.name_span.start)
+
+
 class Construction:
     """A constructor overrides nothing: those of its bases and subclasses are other functions."""
 
@@ -72,9 +76,7 @@ class Construction:
         # For each subclass, the type whose constructor is the last before ours.
         heirs = hierarchy.heirs(owner)
         self.inheriting = [heir for heir in heirs if hierarchy.constructing(heir) == owner]
-        self._names = {heir.symbol.name for heir in heirs}
         lines = [hierarchy.lineage(heir) for heir in heirs]
-        self._related = {one for line in lines for one in line}
         before = ([one for one in line[: line.index(owner)] if hierarchy.constructors(one)] for line in lines)
         self._below = {line[-1] for line in before if line}
         self._with_others = {one for line in lines if not self._below.isdisjoint(line) for one in line}
@@ -89,15 +91,11 @@ class Construction:
             return row.enclosing is not None and row.enclosing.qualified == self._constructor.symbol.qualified
         if self.is_named_as_type or row.location.text != self._constructor.symbol.name:
             return True
-        calls = [call for call in self._inference.catalog.usage(source, (span,)).calls if call.name_span == span]
-        around = self._inference.type_around(source, span.start)
-        is_super = any(call.receiver == (SUPER,) for call in calls)
-        if not row.confirmed and is_super and around:
-            # A computed base is ours only if our class is handed on, which is seen where that happens.
-            return around in self._related or any(base.name[-1] in self._names for base in around.symbol.bases)
-        if row.certainty == "possible":
-            return bool(calls)
-        return row.certainty != "dispatch" or (is_super and around in self._below)
+        call = self._inference.catalog.uses(source, (span,))[span].call
+        if row.certainty != "dispatch":
+            return call is not None or row.certainty != "possible"
+        is_super = call is not None and call.receiver == (SUPER,)
+        return is_super and self._inference.type_around(source, span.start) in self._below
 
     def may_construct(self, of_type: Sequence[Reference]) -> list[Reference]:
         rows = (row for row in of_type if row.certainty != "definition" and row.role != "import")
@@ -128,7 +126,7 @@ def passes_receiver(inference: Inference, site: CallSite, header: Header) -> boo
         return False
     if header.dialect.type_access:
         return call.callee.endswith(header.dialect.type_access + call.name)
-    declared = inference.catalog.facts(header.source).enclosing(header.name_span.start)
+    declared = declared_at(inference, header)
     if call.name == "__new__" or (declared and any(one.name == "classmethod" for one in declared.decorators)):
         return call.name == "__new__"
     if call.name != header.source.text(header.name_span) or not (header.dialect.keyword or header.has_receiver_apart):
