@@ -132,7 +132,7 @@ CASES = {
         class Mapping:
             def unflatten(self, node): ...
         def walk(node):
-            node.kind.‹confirmed›unflatten(node)
+            node.kind.‹dispatch›unflatten(node)
         --- tests/test_m.py
         class Dummy:
             def ‹definition›unflatten(self, node): ...
@@ -147,6 +147,71 @@ CASES = {
         --- tests/test_m.py
         class FakeSocket:
             def close(self): ...
+        """,
+    ),
+    "a double that a test may put in a library's place": (
+        "DummyLock.notify",
+        """
+        --- channel.py
+        import threading
+        class Channel:
+            def __init__(self):
+                self.lock = threading.Condition()
+            def flush(self):
+                self.lock.‹likely›notify()
+        --- other.py
+        import threading
+        threading.Condition().‹possible›notify()
+        threading.Condition().notify(2)
+        --- tests/test_channel.py
+        class DummyLock:
+            def notify(self): ...
+        """,
+    ),
+    "a test's class that only shares a name": (
+        "Declarations.as_dict",
+        """
+        --- m.py
+        class Declarations:
+            def as_dict(self): ...
+        --- tests/test_m.py
+        class Thing:
+            def as_dict(self): ...
+        def check(made):
+            made.‹possible›as_dict()
+        """,
+    ),
+    "an attribute that a subclass gives another type": (
+        "Open.grant",
+        """
+        --- m.py
+        class Plain:
+            def grant(self): ...
+        class Open:
+            def grant(self): ...
+        class Flow:
+            def start(self):
+                self.kind = Plain()
+            def run(self):
+                self.kind.‹likely›grant()
+        class OpenFlow(Flow):
+            def start(self):
+                self.kind = Open()
+        """,
+    ),
+    "a method that another class keeps under its name": (
+        "Manager.execute_hook",
+        """
+        --- m.py
+        class Caller:
+            def __init__(self, run):
+                self.execute_hook = run
+            def call(self):
+                self.‹possible›execute_hook()
+        class Manager:
+            def execute_hook(self): ...
+            def add(self):
+                Caller(self.‹confirmed›execute_hook)
         """,
     ),
     "a function that a library keeps under its name": (
@@ -264,10 +329,13 @@ CASES = {
         class Cart:
             def __init__(self): ...
         KINDS = [‹confirmed›Cart]
+        isinstance(KINDS, Cart)
         def wrap(base):
             class Wrapped(base):
                 def __init__(self):
                     super().__init__()
+        --- setup.cfg
+        kind = m.‹confirmed›Cart
         """,
     ),
 }

@@ -10,19 +10,19 @@ from typing import NamedTuple
 from ..core.found import Found, merged, unique
 from ..core.source import Location, Source
 from ..core.symbols import TYPE_KINDS, VALUE_KINDS, Target
-from ..core.usage import LITERAL, UNKNOWN, Call, TypeName
+from ..core.usage import UNKNOWN, TypeName
 from ..lsp import queries
 from ..syntax.members import holds_data
-from ..syntax.surroundings import dotted_names, is_optional, may_bind, possible_bases
+from ..syntax.surroundings import is_optional, possible_bases
 from ..workspace.context import Context, Workspace, in_thread
 from ..workspace.files import Snapshot
 from ..workspace.languages import family_of, language_of
 from ..workspace.paths import is_built
 from .catalog import Catalog
-from .namespaces import External, Meaning, Namespaces, namespaces_of, targets_among
+from .computed_bases import computed_bases, is_variable
+from .namespaces import External, Namespaces, namespaces_of, targets_among
 
 _OWNER_KINDS = TYPE_KINDS | {"impl", "module"}
-_WITH_METACLASS = "with_metaclass"  # as in six and future
 
 
 class Family(NamedTuple):
@@ -95,49 +95,17 @@ class Hierarchy:
                     meant = self.namespaces.imported(owner.source, base.name[0])
                 aliased = (one for target in targets_among(meant) for one in self._behind_alias(target))
                 types = [t for t in aliased if t.symbol.kind in _OWNER_KINDS and t != owner]
-                known += types or self._learned.get(at) or self._computed(owner.source, base, meant)
+                computed = () if types else computed_bases(self.namespaces, owner.source, base, meant)
+                known += types or self._learned.get(at) or [one for one in computed if not self.is_metaclass(one)]
                 if not (types or self._learned.get(at)) or any(isinstance(one, External) for one in meant):
                     unknown.append(at)
             self._bases[owner] = known, unknown
         return self._bases[owner]
 
-    def _computed(self, source: Source, base: TypeName, meant: Sequence[Meaning]) -> list[Target]:
-        """The ancestors that a call shows, where the call is the base or the value of its variable."""
-        variables = (one for one in targets_among(meant) if one.symbol.kind in VALUE_KINDS)
-        places = [(source, base.span)] if UNKNOWN in base.name else [(one.source, one.symbol.span) for one in variables]
-        ancestors = []
-        for file, span in places:
-            calls = (call for call in self.namespaces.catalog.usage(file, (span,)).calls if span.covers(call.name_span))
-            if call := next(calls, None):
-                ancestors += self._extended_by(file, call)
-        return [one for one in ancestors if one.symbol.kind in TYPE_KINDS and not self.is_metaclass(one)]
-
-    def _extended_by(self, source: Source, call: Call) -> list[Target]:
-        """`Base` in `Base.variant(…)`, `type("Name", (Base,), {})` and `mixin(Base)`."""
-        namespaces, offset = self.namespaces, call.name_span.start
-        holders = targets_among(namespaces.dotted(source, call.receiver, offset)) if call.receiver else []
-        if holders:
-            return holders
-        callees = targets_among(namespaces.dotted(source, (*call.receiver, call.name), offset))
-        made = [one for callee in callees for one in self._types_in(callee) if self.extends_parameter(one)]
-        is_mixin = made or call.name == _WITH_METACLASS
-        given = call.arguments if is_mixin else [one for one in call.arguments[1:2] if one.chain == (LITERAL,)]
-        names = (name for argument in given for name in dotted_names(source, argument.value))
-        in_code = (name for at, name in names if namespaces.scopes(source).facts.in_code(at))
-        return [*made, *(one for name in in_code for one in targets_among(namespaces.dotted(source, name, offset)))]
-
-    def _types_in(self, function: Target) -> list[Target]:
-        symbols = self.namespaces.scopes(function.source).facts.symbols
-        return [Target(function.source, one) for one in symbols if one.bases and function.symbol.span.covers(one.span)]
-
     def is_metaclass(self, one: Target) -> bool:
         language = language_of(one.source.path)
         bases = (base.name[-1] for above in self.lineage(one) for base in above.symbol.bases)
         return language is not None and not set(bases).isdisjoint(language.metaclasses)
-
-    def extends_parameter(self, one: Target) -> bool:
-        """It is made in a function, from a class that the function is given."""
-        return one.symbol.local and any(self._is_variable(one.source, base) for base in one.symbol.bases)
 
     def _behind_alias(self, target: Target) -> list[Target]:
         """The type in `base = Cart`."""
@@ -264,12 +232,7 @@ class Hierarchy:
         meant = [] if UNKNOWN in base.name else self.namespaces.dotted(source, base.name, base.span.start)
         if any(isinstance(one, External) for one in meant):
             return False
-        return bool(meant) or UNKNOWN in base.name or self._is_variable(source, base)
-
-    def _is_variable(self, source: Source, base: TypeName) -> bool:
-        """As in a function that makes a class from one that it is given."""
-        spans = may_bind(source, base.name[0])
-        return any(one.name == base.name[0] for one in self.namespaces.catalog.bindings(source, spans))
+        return bool(meant) or UNKNOWN in base.name or is_variable(self.namespaces, source, base)
 
     def is_structural(self, owner: Target) -> bool:
         language = language_of(owner.source.path)

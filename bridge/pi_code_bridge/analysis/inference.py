@@ -51,6 +51,8 @@ class Inference:
         self._binding_spans = self.catalog.binding_spans
         self._results: dict[Target, Sequence[Value]] = {}
         self._steps: dict[tuple[Value, str], Sequence[Value]] = {}
+        self._heirs = cache(hierarchy.heirs)
+        self.reassignments = cache(self._reassignments)
         self.signature = cache(self._signature)
         self.is_overridden = cache(self._is_overridden_once)
         self._bound: dict[tuple[Source, Binding], Sequence[Value]] = {}
@@ -218,7 +220,7 @@ class Inference:
 
     def _is_overridden_once(self, method: Target) -> bool:
         hierarchy = self.hierarchy
-        heirs = hierarchy.heirs(owner) if (owner := hierarchy.owner(method)) else ()
+        heirs = self._heirs(owner) if (owner := hierarchy.owner(method)) else ()
         return any(method not in hierarchy.lookup(heir, method.symbol.name) for heir in heirs)
 
     def _given_back(self, function: Target) -> Sequence[Value]:
@@ -265,20 +267,29 @@ class Inference:
         return self._steps[value, step]
 
     def _attribute(self, owner: Target, name: str, depth: int) -> Sequence[Value]:
-        source, bindings = self.assignments(owner, name)
-        if not bindings:
+        if not (own := self.assignments(owner, name))[1]:
             return []
-        return [value for value in self._of_bindings(source, bindings, depth) if value != Foreign()] or [None]
+        groups = (own, *self.reassignments(owner, name))
+        values = (value for source, bindings in groups for value in self._of_bindings(source, bindings, depth))
+        return [value for value in unique(values) if value != Foreign()] or [None]
 
     def assignments(self, owner: Target, name: str) -> tuple[Source, list[Binding]]:
         """Those to an attribute, in the nearest type that has any, with that type's file."""
-        for source, symbol in self.hierarchy.lineage(owner):
-            spans = tuple(filter(symbol.span.covers, self._binding_spans(source, name, members=True)))
-            bindings = self.catalog.bindings(source, spans)
-            own = [b for b in bindings if (b.name, b.kind) == (name, "attribute") and symbol.span.covers(b.name_span)]
-            if own:
-                return source, own
-        return owner.source, []
+        groups = ((one.source, self._own_assignments(one, name)) for one in self.hierarchy.lineage(owner))
+        return next((group for group in groups if group[1]), (owner.source, []))
+
+    def _reassignments(self, owner: Target, name: str) -> list[tuple[Source, list[Binding]]]:
+        """The same for each type that extends it, where no declared type holds them all to one."""
+        language = language_of(owner.source.path)
+        if not (language and language.duck_typed) or any(one.types for one in self.assignments(owner, name)[1]):
+            return []
+        return [(heir.source, own) for heir in self._heirs(owner)[1:] if (own := self._own_assignments(heir, name))]
+
+    def _own_assignments(self, owner: Target, name: str) -> list[Binding]:
+        source, symbol = owner
+        spans = tuple(filter(symbol.span.covers, self._binding_spans(source, name, members=True)))
+        bindings = self.catalog.bindings(source, spans) if spans else ()
+        return [b for b in bindings if (b.name, b.kind) == (name, "attribute") and symbol.span.covers(b.name_span)]
 
     def is_supplied(self, source: Source, chain: Chain, offset: int, depth: int = 0) -> bool:
         """The variable or attribute may hold what a caller passed for a parameter that has no declared type."""

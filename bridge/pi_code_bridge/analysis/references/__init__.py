@@ -14,9 +14,9 @@ from ...workspace.languages import language_of
 from ...workspace.paths import is_inside, is_test, is_vendored, shared_folders
 from ..hierarchy import hierarchy_of
 from ..occurrences import Role
-from .accounting import account
 from .constructions import constructions
 from .records import Caller, Certainty, Other, Reference, References
+from .search import account
 
 __all__ = ["Caller", "Certainty", "Other", "Reference", "References", "callers", "references", "within"]
 

@@ -1,38 +1,32 @@
 """Gives every match of a symbol's name a verdict."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cache
 
 import anyio.from_thread
 
-from ...core.found import Found, merged, unique
-from ...core.gaps import Gap
+from ...core.found import unique
 from ...core.source import Location
 from ...core.symbols import Target
-from ...lsp import queries
 from ...syntax.embedded import is_markup
 from ...syntax.surroundings import is_given_its_namesake, is_object_key
-from ...workspace.context import Context, concurrently, in_thread
+from ...workspace.context import Context, in_thread
 from ...workspace.files import Snapshot
 from ...workspace.languages import family_of
-from ...workspace.paths import is_built, is_documentation
-from ..hierarchy import hierarchy_of
+from ...workspace.paths import is_built
 from ..library import Libraries
-from ..occurrences import Occurrence, occurrences_at, occurrences_of
+from ..occurrences import Occurrence, occurrences_of
 from .aliases import under_aliases
 from .callbacks import Callbacks
 from .components import in_components, routers
 from .fixtures import Requests, fixture_options
 from .guessing import Guesser
 from .judging import Judge
-from .records import Caller, Other, Reference, References, Row, Verdict
+from .records import Caller, Other, Reference, Row, Verdict
 from .strings import Reader
 from .subject import Key, Subject, key_of
 from .variables import through_variables
 
-# We check each match ourselves, so a server's other troubles bear on an answer only where a doubt is left.
-_ALWAYS_BEARS = frozenset({"changed_during_call", "settings_mistake", "family_cut"})
 _REPORTED = Row("confirmed", "semantic")
 
 
@@ -169,6 +163,10 @@ class Accounting:
             self._guesser.learn((self._matches[key], verdict) for key, verdict in self._verdicts.items())
         for match in undecided:
             self._verdicts[key_of(match.location)] = self._guesser.guess(self._judge.site(match))
+        for match in uses:
+            verdict = self._verdicts.get(key := key_of(match.location))
+            if (isinstance(verdict, Other) or verdict == Row("possible")) and (row := self._judge.as_double(match)):
+                self._verdicts[key] = row
 
     def doubt_object_keys(self) -> None:
         """An object literal can satisfy an interface without naming it, which only a server can tell."""
@@ -247,77 +245,3 @@ class Accounting:
             if row.confirmed and not family_of(row.location.path):
                 yield Caller("entry point", self._ctx.relative(row.location.path))
                 break
-
-
-async def account(ctx: Context, target: Target, needs_server: bool = False, whole_family: bool = False) -> References:
-    reported, words = await concurrently(lambda search: search(ctx, target), (_reported, _matches))
-    if needs_server and not reported.available:
-        return References(gaps=reported.gaps, available=False)
-    subject = Subject(await hierarchy_of(ctx), target)
-    await in_thread(subject.note_attachment, words.items)
-    accounting = await in_thread(Accounting, ctx, subject, words.items, not whole_family)
-    gathered = await subject.gather(accounting.definitions(), whole_family)
-    await accounting.add_aliases()
-    await subject.join(await in_thread(accounting.doubles), whole_family)
-    await in_thread(accounting.take_fixture_requests)
-    await in_thread(accounting.take_component_uses, reported.items)
-    await in_thread(accounting.take_reported, reported.items)
-    uses = await in_thread(accounting.open_uses)
-    asked = [*uses, *await in_thread(accounting.may_be_shared)]
-    answers: Found[list[Location] | None] = Found([None] * len(asked))
-    if reported.available and asked:
-        answers = await queries.definitions_of(ctx, [use.location for use in asked])
-    while alternatives := await in_thread(accounting.in_unions, answers.items):
-        gathered = merged([gathered, await subject.join(alternatives, whole_family)])
-    reach = await in_thread((await ctx.snapshot()).reach_of, target.source.path)
-
-    def conclude() -> References:
-        accounting.judge(uses, answers.items[: len(uses)])
-        if not (reported.available or subject.is_prop):
-            accounting.doubt_object_keys()
-        # A change edits no variable that only holds the function, so those are no doubt for it.
-        accounting.judge_text(reach, with_callbacks=not whole_family)
-        rows, left = list(accounting.rows()), accounting.left()
-        servers = merged([reported, gathered, answers])
-        has_doubts = not all(row.confirmed for row in rows)
-        gaps = [gap for gap in servers.gaps if has_doubts or gap.kind in _ALWAYS_BEARS]
-        gaps += [gap for gap in words.gaps if _may_hide_a_use(ctx, gap, target)]
-        if subject.is_attached:
-            gaps.append(Gap("attached", subject=subject.name))
-        holding = reach.containing(subject.name.encode(errors="replace"), code=False).items
-        return References(
-            rows,
-            unique(gaps),
-            servers.servers,
-            matches=sum(subject.hierarchy.namespaces.catalog.whole_words(source, subject.name) for source in holding),
-            others=Counter(other for _, other in left),
-            left=left,
-            callers=list(accounting.outside_callers(rows)),
-            family=subject.family,
-            through_variables=accounting.through_variables,
-            twins=list(subject.same.values())[1:],
-            only_reported=accounting.only_reported,
-            server_gaps=[gap for gap in servers.gaps if gap.kind not in _ALWAYS_BEARS and gap not in words.gaps],
-        )
-
-    return await in_thread(conclude)
-
-
-def _may_hide_a_use(ctx: Context, gap: Gap, target: Target) -> bool:
-    """A document that cannot be read, or a file of another language that cannot be parsed, hides none."""
-    if gap.kind == "not_parsed":
-        return family_of(gap.places[0]) == family_of(target.source.path)
-    return not gap.places or not all(is_documentation(ctx.project_path(place)) for place in gap.places)
-
-
-async def _matches(ctx: Context, target: Target) -> Found[Occurrence]:
-    found = await occurrences_of(ctx, target.symbol.name, target.source.path)
-    if any(match.location.source.path == target.source.path for match in found.items):
-        return found
-    # A library's own file is not among the project's.
-    return found.with_items([*found.items, *await occurrences_at(ctx, [target.location])])
-
-
-async def _reported(ctx: Context, target: Target) -> Found[Occurrence]:
-    found = await queries.references(ctx, target.location)
-    return found.with_items(await occurrences_at(ctx, found.items))

@@ -5,8 +5,9 @@ from functools import cached_property
 
 from ...core.symbols import CALLABLE_KINDS, TYPE_KINDS, Target
 from ...core.usage import Call
+from ...syntax.mentions import is_inert
 from ...syntax.names import occurrences
-from ...syntax.surroundings import is_called, is_own_keyword, may_bind
+from ...syntax.surroundings import is_called, is_own_keyword
 from ...workspace.languages import family_of
 from ..arguments import assign
 from ..library import Presence
@@ -46,12 +47,17 @@ class Callbacks:
 
     def _variable_may_hold_it(self, call: Occurrence) -> bool:
         source, span = call.location
-        return bool(self._inference.locals(source, source.text(span), span.start)) and self._can_reach(call)
+        bindings = self._inference.locals(source, source.text(span), span.start)
+        if self._subject.target.symbol.local or not all(one.kind == "parameter" for one in bindings):
+            return bool(bindings)
+        if any(is_own_keyword(*value.location) for value in self._values):
+            return bool(bindings)
+        return bool(bindings) and any(file == source and one.span.covers(span) for file, one in self._callees)
 
     def _attribute_may_hold_it(self, call: Occurrence) -> bool:
         if self._is_of_a_method(call):
             return False
-        if self._is_stored and self._can_reach(call):
+        if self._is_stored:
             return True
         # Where no type has such a method, what is called is an attribute, as in `property(fget).fget(x)`.
         if self._subject.is_member or not self._judge.stand_ins or self._has_a_method_of_that_name:
@@ -70,15 +76,6 @@ class Callbacks:
         )
         return is_method and not self._is_assigned
 
-    def _can_reach(self, call: Occurrence) -> bool:
-        if self._subject.target.symbol.local or any(is_own_keyword(*one.location) for one in self._values):
-            return True
-        source, span = call.location
-        is_own_attribute = call.receiver_name in ("self", "this") and not self._subject.is_member
-        if is_own_attribute and any(value.location.source == source for value in self._values):
-            return True
-        return any(holder.source == source and holder.symbol.span.covers(span) for holder in self._holders)
-
     @cached_property
     def _is_assigned(self) -> bool:
         return any(match.in_code and match.is_member and match.is_assigned for match, _ in self._judged)
@@ -93,11 +90,10 @@ class Callbacks:
         return in_project or self._library().may_have_method
 
     @cached_property
-    def _holders(self) -> set[Target]:
-        """The functions and types that take it as a parameter of its own name, as in `Middleware(get_response)`."""
-        callees = ((callee, value.location.text) for value in self._values for callee, _ in self._calls_with(value))
-        around = ((one, name) for callee, name in callees for one in self._inference.hierarchy.lineage(callee))
-        return {one for one, name in around if self._has_parameter(one, name)}
+    def _callees(self) -> set[Target]:
+        """The functions and types that are given it, with those types' bases."""
+        callees = (callee for value in self._values for callee, _ in self._calls_with(value))
+        return {one for callee in callees for one in self._inference.hierarchy.lineage(callee)}
 
     @cached_property
     def _takers(self) -> list[set[Parameter]]:
@@ -107,7 +103,9 @@ class Callbacks:
     @cached_property
     def _escapes(self) -> bool:
         """It does not, if it only goes to functions that do nothing with it but call it."""
-        return not all(takers and all(map(self._is_only_called, takers)) for takers in self._takers)
+        uses = zip(self._values, self._takers, strict=True)
+        going_on = (value for value, takers in uses if not (takers and all(map(self._is_only_called, takers))))
+        return not all(is_inert(*value.location) for value in going_on)
 
     def _is_only_called(self, parameter: Parameter) -> bool:
         (source, symbol), name = parameter
@@ -137,8 +135,3 @@ class Callbacks:
         owners = ((call.facts.enclosing(one.name_span.start), one.name) for one in bindings if one.kind == "parameter")
         own = {(Target(source, owner), name) for owner, name in owners if owner}
         return bool(own) and any(own & takers for takers in self._takers)
-
-    def _has_parameter(self, holder: Target, name: str) -> bool:
-        spans = tuple(filter(holder.symbol.span.covers, may_bind(holder.source, name)))
-        bindings = self._inference.catalog.bindings(holder.source, spans)
-        return any(one.name == name and one.kind == "parameter" for one in bindings)

@@ -9,11 +9,11 @@ from ...core.source import Location, Span
 from ...core.symbols import Target
 from ...syntax.mentions import only_names_type
 from ...workspace.context import Context, in_thread
-from ...workspace.languages import language_of
+from ...workspace.languages import family_of, language_of
 from ..hierarchy import Hierarchy
 from ..inference import Inference
-from .accounting import account
 from .records import Certainty, Reference
+from .search import account
 
 _MAX_CONSTRUCTED = 40  # for a question; each takes a search of its own
 
@@ -39,7 +39,7 @@ async def constructions(
 
 
 def _is_passed_on(row: Reference) -> bool:
-    return row.role == "use" and not only_names_type(*row.location)
+    return row.role == "use" and not (family_of(row.location.path) and only_names_type(*row.location))
 
 
 def _unnamed(

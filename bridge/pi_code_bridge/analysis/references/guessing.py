@@ -170,7 +170,7 @@ class Guesser:
         may_be_alone = is_ours_only and bool(site.receiver) and not subject.is_attached
         is_alone = may_be_alone and not any(self._fitting(one, call) for one in rivals)
         if is_alone and (site.call or not self._is_assigned_elsewhere):
-            is_only = all(key_of(one.location) in subject.same for one in ours)
+            is_only = not subject.companions and all(key_of(one.location) in subject.same for one in ours)
             return Row("confirmed" if is_only else "dispatch")
         (source, span), name, around = site.match.location, site.match.receiver_name, site.match.enclosing
         used = members_used(source, name, around.span) - {source.text(span)} if name and around else set()

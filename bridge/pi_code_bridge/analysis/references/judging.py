@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 
 from ...core.source import Location, Source, Span
 from ...core.symbols import TYPE_KINDS, Target
@@ -18,11 +19,12 @@ from ...syntax.surroundings import (
 )
 from ...workspace.context import Context
 from ...workspace.paths import is_built, is_installed, is_stub, is_test
+from ..computed_bases import extends_variable
 from ..inference import Foreign, Inference, Inherited, Instance, Value
 from ..namespaces import External, Meaning, Module, targets_among
 from ..occurrences import Occurrence
 from .records import Other, Row, Site, Verdict
-from .stand_ins import StandIns
+from .stand_ins import StandIns, is_tested_by
 from .subject import Key, Subject, key_of
 
 _STRENGTH = ("confirmed", "dispatch", "likely", "possible")
@@ -98,7 +100,7 @@ class Judge:
         return verdicts[0]
 
     def _is_only_one_of_many(self, match: Occurrence, verdict: Verdict | None) -> bool:
-        """Where no type is declared, a server knows what a class or function puts in, and not what its callers do."""
+        """With no declared type, a server knows what a class or function puts in, not what callers or heirs do."""
         (source, span), around = match.location, match.enclosing
         if not (self.stand_ins and self.subject.is_member and around and match.is_member):
             return False
@@ -106,7 +108,11 @@ class Judge:
             return False
         if verdict.reason == "symbol" and is_item_of_attribute(source, span, around.span):
             return self.by_inference(match) is None
-        return self.inference.is_supplied(source, self.site(match).receiver, span.start)
+        inference, receiver = self.inference, self.site(match).receiver
+        owner = inference.type_around(source, span.start) if len(receiver) == 2 and receiver[0] == SELF else None
+        return bool(owner and inference.reassignments(owner, receiver[1])) or inference.is_supplied(
+            source, receiver, span.start
+        )
 
     def _end(self, match: Occurrence, end: Location) -> Verdict | None:
         key, subject = key_of(end), self.subject
@@ -116,8 +122,6 @@ class Judge:
             return Row("dispatch", "semantic")
         if key in subject.bases:
             inferred = self.by_inference(match)
-            if isinstance(inferred, Other) and self._may_be_patched_in(match, inferred):
-                return Row("possible")
             return inferred if isinstance(inferred, Other) else Row("dispatch", "semantic")
         if not (there := self._matches.get(key)) or is_built(self._ctx.project_path(end.path)):
             return self._elsewhere(end)
@@ -136,17 +140,27 @@ class Judge:
             return other
         own = self.subject.heirs[0]
         if match.receiver_name in ("self", "cls"):
-            may_be_base = hierarchy.extends_parameter(own) and not owner.symbol.local
+            may_be_base = extends_variable(self.namespaces, own) and not owner.symbol.local
             return Row("possible") if may_be_base else other
         if hierarchy.is_metaclass(owner) and match.receiver_name not in ("super", owner.symbol.name):
             return Row("possible")  # the receiver is a class that it made
         is_in_tests = is_test(self._ctx.project_path(match.location.path))
         return Row("possible") if not is_in_tests and self.stand_ins.passes_for(own, owner) else other
 
-    def _may_be_patched_in(self, match: Occurrence, inferred: Other) -> bool:
-        """A test's subclass of a library's type is often put in that type's place."""
-        is_double = is_test(self._ctx.project_path(self.subject.target.source.path))
-        return is_double and inferred.reason == "library" and self.site(match).receiver not in ((SELF,), (SUPER,))
+    def as_double(self, match: Occurrence) -> Row | None:
+        """Tests put their own objects in the place of any that the code under test uses."""
+        if not (match.is_member and self._is_double) or is_test(self._ctx.project_path(match.location.path)):
+            return None
+        site, target = self.site(match), self.subject.target
+        if site.receiver in ((SELF,), (SUPER,)) or (site.call and not self.inference.takes(target, site.call)):
+            return None
+        return Row("likely" if is_tested_by(match.location.source, target.source) else "possible")
+
+    @cached_property
+    def _is_double(self) -> bool:
+        subject = self.subject
+        is_method = subject.target.symbol.kind == "method" and not subject.hierarchy.is_constructor(subject.target)
+        return bool(is_method and self.stand_ins and subject.heirs and self.stand_ins.may_be_patched_in(subject.heirs))
 
     def _elsewhere(self, end: Location) -> Verdict | None:
         """One package of a workspace may see another through its build output or stubs, not through its source."""

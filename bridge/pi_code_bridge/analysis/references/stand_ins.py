@@ -1,15 +1,19 @@
 """Types that pass for another without extending it, as a test's double does. It belongs in a thread."""
 
+import os
 import re
 from collections.abc import Sequence
 from functools import cache
 
+from ...core.source import Source
 from ...core.symbols import Target
+from ...index.terms import parts_of
 from ...workspace.context import Context
 from ...workspace.languages import Language
 from ...workspace.paths import is_test
 from ..inference import Inference
 
+_DOUBLE = re.compile("(?i)dummy|fake|mock|stub|spy")
 _FEWEST_SHARED = 2  # one member in common is chance
 
 
@@ -22,13 +26,17 @@ class StandIns:
         self._methods = cache(self._public_methods)
         self.passes_for = cache(self._passes_for)
 
-    def _passes_for(self, one: Target, other: Target) -> bool:
-        """It has all that an abstract type asks for, or it is a double whose methods are mostly the type's."""
-        required = {name for above in self._hierarchy.lineage(other) for name in self._abstract_methods(above)}
-        if len(required) >= _FEWEST_SHARED and all(self._hierarchy.lookup(one, name) for name in required):
-            return True
-        is_told = len(self._methods(one)) >= _FEWEST_SHARED or other.symbol.name in one.symbol.name
-        return is_told and self._imitates(one, other)
+    def _passes_for(self, one: Target, abstract: Target) -> bool:
+        """It has all that the abstract type asks for."""
+        required = {name for above in self._hierarchy.lineage(abstract) for name in self._abstract_methods(above)}
+        return len(required) >= _FEWEST_SHARED and all(self._hierarchy.lookup(one, name) for name in required)
+
+    def may_be_patched_in(self, types: Sequence[Target]) -> bool:
+        """A type and its heirs, of the tests' own making: it neither holds tests nor extends the code under test."""
+        listed, facts_of = self._hierarchy.namespaces.snapshot.entries, self._inference.catalog.facts
+        ancestors = (above for above in self._hierarchy.lineage(types[0]) if above.source.path in listed)
+        tests = (test for source, one in types for test in facts_of(source).tests if one.span.covers(test.span))
+        return all(map(self._is_in_tests, ancestors)) and not any(tests)
 
     def doubles(self, member: Target, types: Sequence[Target], namesakes: dict[Target, Target]) -> list[Target]:
         """The namesakes that imitate the member of these types, and no other."""
@@ -47,7 +55,8 @@ class StandIns:
         if not self._is_in_tests(double) or self._is_in_tests(original) or not self._has_no_base(double):
             return False
         methods = self._methods(double)
-        return 2 * sum(bool(self._hierarchy.lookup(original, name)) for name in methods) > len(methods)
+        shared = sum(bool(self._hierarchy.lookup(original, name)) for name in methods)
+        return 2 * shared > len(methods) and (shared >= _FEWEST_SHARED or bool(_DOUBLE.search(double.symbol.name)))
 
     def _has_no_base(self, one: Target) -> bool:
         return all(base.name == ("object",) for base in one.symbol.bases)
@@ -69,3 +78,9 @@ class StandIns:
             for one in self._hierarchy.members(owner)
             if any(re.fullmatch(self._language.abstract, decorator.name) for decorator in one.symbol.decorators)
         }
+
+
+def is_tested_by(source: Source, test: Source) -> bool:
+    """As `cart.py` is by `test_cart.py`."""
+    own, other = (parts_of(os.path.basename(one.path).partition(".")[0]) for one in (source, test))
+    return bool(own) and set(own) < set(other)
