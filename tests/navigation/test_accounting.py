@@ -674,6 +674,45 @@ WITHOUT_SERVER = {
         }
         """,
     ),
+    "a Java method beside a parameter and a field of its name": (
+        "A.java:3",
+        """
+        --- A.java
+        class A {
+            int indent;
+            void indent(int depth) {}
+            void write(int indent) {
+                ‹confirmed›indent(indent);
+            }
+            int depth() { return indent; }
+        }
+        """,
+    ),
+    "a C++ method that is defined after `using namespace`": (
+        "doc.h:3",
+        """
+        --- doc.h
+        namespace shop {
+        class Doc {
+            void print(int depth);
+        };
+        }
+        --- doc.cpp
+        #include "doc.h"
+        using namespace shop;
+        void Doc::‹definition›print(int depth) {}
+        """,
+    ),
+    "a C function whose prototype has its type in a macro": (
+        "json.c:2",
+        """
+        --- json.h
+        JSON_PUBLIC(char *) ‹definition›print(int depth);
+        --- json.c
+        #include "json.h"
+        JSON_PUBLIC(char *) print(int depth) { return 0; }
+        """,
+    ),
     "Java": (
         "Cart.total",
         """
@@ -834,7 +873,7 @@ def test_a_double_of_a_librarys_type_may_be_patched_in(bridge):
         --- clock.py
         import datetime as dt
         def at(value):
-            return dt.datetime.‹possible›fromtimestamp(value)
+            return dt.datetime.‹likely›fromtimestamp(value)
         --- tests/test_clock.py
         import datetime as dt
         class Broken(dt.datetime):

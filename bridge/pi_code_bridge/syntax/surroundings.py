@@ -38,6 +38,11 @@ def names_package(source: Source, span: Span) -> bool:
     return re.fullmatch(rb"package [\w.]*", source.data[start : min(span.start, start + 200)]) is not None
 
 
+def is_method_reference(source: Source, name: Span) -> bool:
+    """As in Java's `this::name`."""
+    return source.data.endswith(b"::", 0, name.start)
+
+
 def is_qualified(source: Source, name: Span) -> bool:
     return is_member(source, name) or source.data.endswith(b"::", 0, name.start)
 

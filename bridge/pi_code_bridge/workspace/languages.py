@@ -63,6 +63,7 @@ class Language:
     structural: list[str] = field(default_factory=list)
     implicit_self: bool = False
     duck_typed: bool = False
+    methods_apart: bool = False
     abstract: str = "(?!)"
     metaclasses: list[str] = field(default_factory=list)
     record_makers: list[str] = field(default_factory=list)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 from ...core.source import Location, Source, Span
-from ...core.symbols import TYPE_KINDS, Target
+from ...core.symbols import CALLABLE_KINDS, TYPE_KINDS, Target
 from ...core.usage import SELF, SUPER, Use
 from ...syntax.invocations import initialization
 from ...syntax.shorthand import import_taken_apart
@@ -13,6 +13,7 @@ from ...syntax.surroundings import (
     has_type_test,
     is_attachment,
     is_item_of_attribute,
+    is_method_reference,
     is_shorthand,
     is_type_key,
     names_package,
@@ -39,6 +40,7 @@ class Judge:
         self.namespaces = subject.hierarchy.namespaces
         language = subject.language
         self.stand_ins = StandIns(ctx, self.inference, language) if language and language.duck_typed else None
+        self._are_methods_apart = bool(language and language.methods_apart)
         self._ctx = ctx
         self._matches: dict[Key, Occurrence] = {}
         self._spans: dict[Source, list[Span]] = defaultdict(list)
@@ -197,7 +199,7 @@ class Judge:
         if self.subject.is_private and not self.subject.target.symbol.signature:
             own = self.inference.locals(source, name, self.subject.target.symbol.name_span.start)
             return Row("confirmed") if self.inference.locals(source, name, span.start) == own else Other("local")
-        if self.inference.locals(source, name, span.start):
+        if not (site.call and self._are_methods_apart) and self.inference.locals(source, name, span.start):
             return Other("local")
         if owner := self.inference.type_in_scope_with(source, name, span.start):
             return self.of_members([Instance(owner)], site._replace(receiver=(SELF,)))
@@ -251,6 +253,8 @@ class Judge:
         if site.call and self.subject.target.symbol.kind == "constructor":
             types = targets_among(meanings)
             meanings = [one for made in types for one in self.subject.hierarchy.constructors(made)] or meanings
+        if self._are_methods_apart and len(meanings) > 1 and not is_method_reference(*site.match.location):
+            meanings = [one for one in meanings if _is_callable(one) == bool(site.call)] or meanings
         if site.call and len(meanings) > 1:
             call = site.call
             meanings = [m for m in meanings if not isinstance(m, Target) or self.inference.takes(m, call)] or meanings
@@ -323,6 +327,10 @@ class Judge:
     def _finds_override(self, value: Value, site: Site) -> bool:
         found = self.inference.members(value, site.match.location.text)
         return any(isinstance(one, Target) and key_of(one.location) in self.subject.overrides for one in found)
+
+
+def _is_callable(meaning: Meaning) -> bool:
+    return isinstance(meaning, Target) and meaning.symbol.kind in CALLABLE_KINDS
 
 
 def _last_name(end: Location, name: str) -> Location:

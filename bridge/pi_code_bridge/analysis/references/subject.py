@@ -97,10 +97,10 @@ class Subject:
     def _add_twins_of_relatives(self) -> None:
         by_parents = defaultdict(list)
         for one in self._definitions:
-            by_parents[one.symbol.parents].append(one)
+            by_parents[one.symbol.parents[-1:]].append(one)
         for group in (self.bases, self.overrides):
             for member in list(group.values()):
-                self._add_twins(member, by_parents[member.symbol.parents], group)
+                self._add_twins(member, by_parents[member.symbol.parents[-1:]], group)
 
     def _joining(self, family: Family) -> list[Target]:
         """Overrides that come from a mixin or implement an interface, and so may have bases of their own."""
@@ -182,10 +182,23 @@ def _are_overloads(one: Target) -> bool:
     return bool((language := language_of(one.source.path)) and language.implicit_self and language.overloads)
 
 
+def _have_one_name(one: Target, other: Target) -> bool:
+    """After `using namespace shop`, C++ defines the header's `shop::Cart::total` as `Cart::total`."""
+    if one.symbol.name != other.symbol.name or one.symbol.parents == other.symbol.parents:
+        return one.symbol.qualified == other.symbol.qualified
+    short, long = sorted((one, other), key=lambda target: len(target.symbol.parents))
+    parents, language = short.symbol.parents, language_of(short.source.path)
+    if not (parents and language and language.needs_includes) or long.symbol.parents[-len(parents) :] != parents:
+        return False
+    return long.symbol.secondary and short.source.holds(long.symbol.parents[-len(parents) - 1].encode())
+
+
 def _are_twins(one: Target, other: Target) -> bool:
     """One symbol written twice: an overload, a prototype, a stub, or a version for another platform."""
     language = language_of(one.source.path)
-    if one.symbol.qualified != other.symbol.qualified or family_of(other.source.path) != family_of(one.source.path):
+    if not _have_one_name(one, other) or family_of(other.source.path) != family_of(one.source.path):
+        return False
+    if language and language.methods_apart and (one.symbol.kind == "field") != (other.symbol.kind == "field"):
         return False
     if one.source.path == other.source.path:
         is_alike = is_static(one.symbol) == is_static(other.symbol) or not one.symbol.parents or _are_overloads(one)
