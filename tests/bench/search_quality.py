@@ -26,7 +26,7 @@ from support.bridge import Bridge
 KINDS = {"questions": "", "commits": "commits"}
 # What a case counts for in fitting. Questions are what the tool is for, and refusing one is the worst mistake.
 RANKING_SHARES = {"questions": 1, "commits": 0.3}
-RELEVANCE_SHARES = {"questions": 40, "commits": 12, "foreign": 1}
+RELEVANCE_SHARES = {"questions": 36, "commits": 7, "foreign": 1}
 FOREIGN_PER_REPOSITORY = 140
 SHRINKAGE = 0.03
 

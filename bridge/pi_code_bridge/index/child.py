@@ -8,7 +8,14 @@ from collections.abc import Callable
 import msgpack
 
 from ..core.source import Source
-from ..workspace.files import source_of
+
+
+def _source(path: bytes, stored: bytes, is_text: bool) -> Source:
+    if is_text:
+        return Source(os.fsdecode(path), stored)
+    from ..workspace.files import source_of  # a third of this program's start
+
+    return source_of(os.fsdecode(path), stored)
 
 
 def serve(make: Callable[[Source], object]) -> None:
@@ -16,5 +23,5 @@ def serve(make: Callable[[Source], object]) -> None:
         os.nice(15)
     gc.set_threshold(100_000)  # extraction makes many objects and few cycles
     for batch in msgpack.Unpacker(open(0, "rb", buffering=0), read_size=1 << 20):  # noqa: SIM115
-        sys.stdout.buffer.write(msgpack.packb([make(source_of(os.fsdecode(path), data)) for path, data in batch]))
+        sys.stdout.buffer.write(msgpack.packb([make(_source(*row)) for row in batch]))
         sys.stdout.buffer.flush()

@@ -77,7 +77,8 @@ class Pool(Generic[R]):
             await self._deliver(made)
         batch, unpacker = [source for source in batch if source not in made], msgpack.Unpacker()
         try:
-            await child.stdin.send(msgpack.packb([(os.fsencode(source.path), source.stored) for source in batch]))
+            files = [(os.fsencode(s.path), s.stored, not (s.encoding or s.notebook)) for s in batch]
+            await child.stdin.send(msgpack.packb(files))
             while (rows := next(unpacker, None)) is None:
                 unpacker.feed(await child.stdout.receive(1 << 20))
         except (anyio.EndOfStream, anyio.BrokenResourceError, anyio.ClosedResourceError, OSError):

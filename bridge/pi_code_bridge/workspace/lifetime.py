@@ -1,5 +1,6 @@
 """Opening and closing a workspace."""
 
+import ctypes
 import gc
 import os
 import sys
@@ -13,12 +14,16 @@ from .listing import project_root
 from .spelling import real_path
 
 _CLEANUP_SECONDS = 1
+_M_ARENA_MAX = -8  # from glibc's malloc.h
 
 
 def tune_interpreter() -> None:
     """For a process that is ours alone."""
     gc.set_threshold(50_000)  # we make many small objects and few cycles
     sys.setswitchinterval(0.0005)  # so that a busy thread does not hold back the pipe, or a request to a server
+    # With a heap for each thread, what one has freed is of no use to the next, which adds a third to our memory.
+    if sys.platform == "linux" and (mallopt := getattr(ctypes.CDLL(None), "mallopt", None)):
+        mallopt(_M_ARENA_MAX, 1)
 
 
 @asynccontextmanager

@@ -22,7 +22,7 @@ _MIN_SIMILARITY = 70
 
 def _size(size: float) -> str:
     for unit in ("B", "KB", "MB"):
-        if size < 1000:
+        if size < 999.5:
             return f"{size:.3g} {unit}"
         size /= 1024
     return f"{size:.1f} GB"

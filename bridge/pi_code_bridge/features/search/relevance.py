@@ -27,7 +27,7 @@ class Relevance(NamedTuple):
 
 
 # Fitted by tests/bench/search_quality.py --fit. The sum is a log of odds, and below 0 the search abstains.
-WEIGHTS = Relevance(3.61, 6.1, 1.29, -7.23, 3.07, -2.83, 0.43, 1.49, -2.61, 0.0)
+WEIGHTS = Relevance(3.95, 5.05, 1.41, -6.69, 3.8, -3.58, 0.4, 1.63, -2.62, -0.3)
 
 
 def relevance(ranking: Ranking, ranked: list[Scored]) -> Relevance:
