@@ -1,14 +1,14 @@
 """A file as the parts that a fix can change: its functions, the heads of its types, and its top-level values."""
 
 import re
-from collections import Counter
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from ....core.source import Source, Span
 from ....core.symbols import VALUE_KINDS, Facts, Symbol
 from ....index.terms import numbered_terms
-from .words import Words, terms_in
+from .words import Weights, Words, terms_in
 
 _SATURATION = 1.2
 _LENGTH_EFFECT = 0.6
@@ -31,33 +31,41 @@ class Fit(NamedTuple):
 class Part(NamedTuple):
     symbol: Symbol | None  # None for a file that defines nothing
     span: Span  # without the parts inside it
-    counts: Counter[int]
-    size: int
-    name: frozenset[int]  # the terms of its qualified name
-
-    def fit(self, words: Words) -> Fit:
-        half = _SATURATION * (1 - _LENGTH_EFFECT + _LENGTH_EFFECT * self.size / _USUAL_TERMS)
-        text = title = name = titled_name = 0.0
-        for wanted in self.counts.keys() & words.all.keys():
-            weight, in_title, times = words.all[wanted], words.title.get(wanted, 0), self.counts[wanted]
-            text += weight * times / (times + half)
-            title += in_title * times / (times + half)
-        for wanted in self.name:
-            name += words.all.get(wanted, 0)
-            titled_name += words.title.get(wanted, 0)
-        return Fit(text, title, name, titled_name)
+    size: int  # in terms
 
 
 class Parts:
     """What does not depend on the report, so that it can be kept."""
 
     def __init__(self, source: Source, facts: Facts) -> None:
-        self.all = list(_parts(source, facts))
-        self.names = frozenset[int]().union(*(part.name for part in self.all))
+        self.all: list[Part] = []
+        # For each term, the parts that have it, each with BM25's saturated count.
+        self._in_text: defaultdict[int, dict[int, float]] = defaultdict(dict)
+        self.names: defaultdict[int, dict[int, float]] = defaultdict(dict)  # the same for qualified names
+        for at, (symbol, span) in enumerate(_spans(source, facts)):
+            terms = numbered_terms(source.data[span.start : span.end])
+            self.all.append(Part(symbol, span, len(terms)))
+            half = _SATURATION * (1 - _LENGTH_EFFECT + _LENGTH_EFFECT * len(terms) / _USUAL_TERMS)
+            for wanted, times in Counter(terms).items():
+                self._in_text[wanted][at] = times / (times + half)
+            for wanted in terms_in(symbol.qualified) if symbol else ():
+                self.names[wanted][at] = 1
         self.phrases: dict[Phrase, int] = {}  # of its string literals, with where each is
         for start, end in zip(facts.strings[::2], facts.strings[1::2], strict=True):
             if end - start >= _MIN_MESSAGE_BYTES:
                 self.phrases.update(dict.fromkeys(phrases(source.data[start:end]), start))
+
+    def fits(self, words: Words) -> list[Fit]:
+        columns = (self._sums(held, by) for held in (self._in_text, self.names) for by in (words.all, words.title))
+        return list(map(Fit, *columns))
+
+    def _sums(self, held: Mapping[int, Mapping[int, float]], weights: Weights) -> list[float]:
+        sums = [0.0] * len(self.all)
+        for wanted, weight in weights.items():
+            if wanted in held:
+                for at, share in held[wanted].items():
+                    sums[at] += weight * share
+        return sums
 
 
 def phrases(text: bytes) -> Iterator[Phrase]:
@@ -66,15 +74,10 @@ def phrases(text: bytes) -> Iterator[Phrase]:
     return zip(words, words[1:], words[2:], strict=False)
 
 
-def _parts(source: Source, facts: Facts) -> Iterator[Part]:
+def _spans(source: Source, facts: Facts) -> Iterator[tuple[Symbol | None, Span]]:
     symbols = [s for s in facts.symbols if not s.local and not (s.kind in VALUE_KINDS and s.depth)]
     starts = [*(symbol.span.start for symbol in symbols), len(source.data)]
     for symbol, following in zip(symbols, starts[1:], strict=True):
-        yield _part(source, symbol, Span(symbol.span.start, min(symbol.span.end, following)))
+        yield symbol, Span(symbol.span.start, min(symbol.span.end, following))
     if not symbols:
-        yield _part(source, None, Span(0, len(source.data)))
-
-
-def _part(source: Source, symbol: Symbol | None, span: Span) -> Part:
-    terms = numbered_terms(source.data[span.start : span.end])
-    return Part(symbol, span, Counter(terms), len(terms), frozenset(terms_in(symbol.qualified) if symbol else ()))
+        yield None, Span(0, len(source.data))

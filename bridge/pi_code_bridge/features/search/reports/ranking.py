@@ -29,7 +29,7 @@ _PERIPHERAL = 3
 _BY_MESSAGE = 2
 _BY_HISTORY = 3
 _BY_CLUES = 60
-_KEPT_FILES = 256
+_KEPT_FILES = 128
 _PERIPHERAL_PENALTY = 3  # set by hand: no report in the fit was fixed in such a file
 _DISTINCT_FILES = 5
 _TESTS_FOLDER = re.compile(r"(?i)test[^/]*/")
@@ -120,7 +120,7 @@ class ReportRanking:
         listed = list(dict.fromkeys((*self.shortlist, *islice(clues.files, _BY_CLUES))))
         facts = {at: facts_or_guesses(hierarchy.namespaces.catalog, corpus.sources[at]) for at in listed}
         parts = {at: parts_of(corpus.sources[at]) for at in listed}
-        fits = {at: [part.fit(words) for part in parts[at].all] for at in listed}
+        fits = {at: parts[at].fits(words) for at in listed}
         messages, defines = self._messages(parts), _defines(facts, clues)
         text, title, prose, function, function_name, path, history = map(
             self._shares,
