@@ -26,6 +26,7 @@ from .paths import is_inside
 MAX_FILE_BYTES = 16 << 20
 MAX_TEXT_BYTES = 512 << 20
 _BLOCK_BYTES = 1 << 16
+_KEPT_SCANS = 256
 _SETTLED_NS = 2_000_000_000
 _OPEN_FLAGS = os.O_RDONLY | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)  # a FIFO must not block
 
@@ -162,6 +163,7 @@ class Snapshot:
 
     def __post_init__(self) -> None:
         self._sources: dict[tuple[str | None, bool], Found[Source]] = {}
+        self._containing: dict[tuple[object, ...], Found[Source]] = {}
         self._reaches: dict[str, Snapshot] = {}
         self._reading = threading.Lock()  # two threads would keep pace, and read each file twice
 
@@ -196,10 +198,14 @@ class Snapshot:
         self, needle: bytes, scope: str | None = None, family: str | None = None, code: bool = True
     ) -> Found[Source]:
         """Those of `sources` in which the bytes occur, and the components of that name."""
+        if known := self._containing.get(key := (needle, scope, family, code)):
+            return known
         found, named = self.sources(scope, family, code), self._components.get(needle, ())
         holding = [source for source in found.items if source.holds(needle) or source.path in named]
         gaps = (_narrowed(gap, needle) if gap.detail == _UTF_16 else gap for gap in found.gaps)
-        return Found(holding, tuple(filter(None, gaps)))
+        if len(self._containing) >= _KEPT_SCANS:
+            self._containing.clear()
+        return self._containing.setdefault(key, Found(holding, tuple(filter(None, gaps))))
 
     @cached_property
     def _components(self) -> dict[bytes, set[str]]:
