@@ -9,6 +9,7 @@ import pytest
 
 from pi_code_bridge.core.source import Location, Span
 from pi_code_bridge.lsp import edits, queries, status
+from pi_code_bridge.lsp.adapters.jvm import Jdtls
 from pi_code_bridge.lsp.diagnostics import diagnostics
 from pi_code_bridge.workspace.files import read_source
 from support.files import commit_all, git
@@ -119,6 +120,15 @@ def test_without_a_build_file_a_method_of_the_same_name_keeps_it(bridge, project
     tools = bridge(files("increment"), approved=True)
     answer = tools.tool("code_change", operation="rename", target="MutableInt.increment", to="bump")
     assert (answer.details["servers"], contents(project)) == ([server], files("bump")), answer.text
+
+
+@pytest.mark.parametrize("server", {"jdtls"} & FURTHER.keys())
+def test_a_check_that_the_server_drops_is_asked_for_again(bridge, project, home, server, monkeypatch):
+    sample, tools = FURTHER[server], open_sample(bridge, server, project, home)
+    assert errors(tools, sample.main) == 0
+    monkeypatch.setattr(Jdtls, "provoke", lambda self, path: monkeypatch.delattr(Jdtls, "provoke"), raising=False)
+    assert errors(tools, sample.main) == 0
+    assert "provoke" not in vars(Jdtls)
 
 
 def test_files_that_sveltekit_writes_as_the_server_loads_do_not_restart_it(bridge, project, home):

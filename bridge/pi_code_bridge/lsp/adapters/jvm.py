@@ -10,6 +10,7 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
+import anyio
 import rignore
 
 from ...core.source import Source
@@ -32,6 +33,7 @@ _NAVIGATION = (
     *(f"textDocument/{name}" for name in ("definition", "references", "rename", "hover")),
 )
 _ERROR = 1
+_PATIENCE_SECONDS = 5  # it puts a check off for up to 2
 
 
 class _Jvm(Pushing):
@@ -102,6 +104,15 @@ class Jdtls(_Jvm):
         """A check of older text may still be running on another thread."""
         await super().parse_open()
         await self.connection.until(lambda: self._checks.isdisjoint(self.working))
+
+    async def until_published(self, path: str) -> None:
+        """A change cancels the check that is under way, whose file it may then forget."""
+        while path not in self.published:
+            with anyio.move_on_after(_PATIENCE_SECONDS):
+                await super().until_published(path)
+            await self.connection.until(lambda: path in self.published or self._checks.isdisjoint(self.working))
+            if path not in self.published:
+                self.provoke(path)
 
 
 def _source_folders(root: str) -> list[str]:

@@ -1,7 +1,6 @@
 """What servers share that read files in the background and push diagnostics in their own time."""
 
 from collections.abc import Awaitable, Callable, Sequence
-from functools import partial
 
 from ...core.source import Source
 from .base import Adapter, Reports, T
@@ -32,9 +31,12 @@ class Pushing(Adapter):
             self.published.pop(source.path, None)
             self.provoke(source.path)
         for source in sources:
-            version = self.versions[source.path] if self.versioned else None
-            await self.connection.until(partial(self.has_published, source.path, version))
+            await self.until_published(source.path)
             reports[source.path] = self.published[source.path].diagnostics
+
+    async def until_published(self, path: str) -> None:
+        version = self.versions[path] if self.versioned else None
+        await self.connection.until(lambda: self.has_published(path, version))
 
     def provoke(self, path: str) -> None:
         """Makes it publish for an open file."""
