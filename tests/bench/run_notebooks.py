@@ -5,6 +5,7 @@
 PYTHON has the notebooks' packages. The trace is for traced_references.py. A line of source needs a line of the JSON.
 """
 
+import inspect
 import io
 import json
 import linecache
@@ -31,9 +32,12 @@ def cells(path):
             yield "\n" * start + re.sub(r"(?m)^( *)[!%].*", r"\1pass", timed)
 
 
-def record(frame, event, _):
-    if event == "call" and frame.f_code.co_filename.startswith(TOP):
-        CALLS.add((frame.f_code, frame.f_code.co_filename, frame.f_back.f_code.co_filename, frame.f_back.f_lineno))
+def record(frame, *_):
+    """Not a class's body, nor a call through a local variable that has the function's name."""
+    code, caller = frame.f_code, frame.f_back
+    if code.co_filename.startswith(TOP) and code.co_flags & inspect.CO_NEWLOCALS:
+        if code.co_name not in caller.f_code.co_varnames or "<locals>" in code.co_qualname:
+            CALLS.add((code, code.co_filename, caller.f_code.co_filename, caller.f_lineno))
 
 
 def offline(*_, **__):
@@ -58,16 +62,15 @@ def run(path, is_traced):
 
 
 def trace():
-    callers = defaultdict(set)
+    """The functions of one name in one file are a family: later cells define it again."""
+    callers, families = defaultdict(list), {}
     for code, file, calling, line in CALLS:
         lines = linecache.getline(file, code.co_firstlineno), linecache.getline(calling, line)
         if calling.startswith(TOP) and all(re.search(rf"\b{code.co_name}\(", text) for text in lines):
             function = f"{file.removeprefix(TOP)}:{code.co_firstlineno}:{code.co_name}"
-            callers[function].add(f"{calling.removeprefix(TOP)}:{line}")
-    return {
-        "callers": {one: sorted(sites) for one, sites in callers.items()},
-        "families": {one: one for one in callers},
-    }
+            callers[function].append(f"{calling.removeprefix(TOP)}:{line}")
+            families[function] = f"{file}:{code.co_qualname}"
+    return {"callers": callers, "families": families}
 
 
 if __name__ == "__main__":
