@@ -620,3 +620,65 @@ def test_a_module_whose_names_are_gone_through_still_offers_what_moves(bridge, p
     files = {"rules.py": "def size(): ...\n", "run.py": 'import rules\nassert [n for n in dir(rules) if n[0] != "_"]\n'}
     assert "still offers size" in change(bridge(files), "move", "size", "other.py").text
     run(project, "run.py")
+
+
+def test_a_doctest_imports_the_names_that_its_module_no_longer_has(bridge, project):
+    files = files_of('''
+        --- a.py
+        import math
+
+
+        def twice(n):
+            """Doubles.
+
+            >>> step = 1
+            >>> half(twice(math.floor(step)))
+            1
+            """
+            return n * 2
+
+
+        def half(n):
+            """>>> half(twice(2))
+            2
+            """
+            return n // 2
+
+
+        def step():
+            return math.pi
+    ''')
+    assert moved(bridge(files), "twice", "b.py") == snapshot('''\
+--- a.py
+import math
+
+
+def half(n):
+    """>>> from b import twice
+    >>> half(twice(2))
+    2
+    """
+    return n // 2
+
+
+def step():
+    return math.pi
+--- b.py
+def twice(n):
+    """Doubles.
+
+    >>> from a import half
+    >>> import math
+    >>> step = 1
+    >>> half(twice(math.floor(step)))
+    1
+    """
+    return n * 2
+''')
+    subprocess.run([sys.executable, "-B", "-m", "doctest", "a.py", "b.py"], cwd=project, check=True)
+
+
+def test_moved_code_goes_above_the_deletion_of_a_name_that_it_needs(bridge, project):
+    files = {"a.py": "import os\n\nSEP = os.sep\n", "b.py": "import os\n\nX = os.curdir\ndel os\n"}
+    assert change(bridge(files), "move", "SEP", "b.py").details["written"]
+    run(project, "b.py")

@@ -25,6 +25,16 @@ def versions(text, new):
 
 
 WRITTEN = {
+    "a doctest in a string that is assigned": (
+        "tax",
+        """
+        --- lib.py
+        def «tax»(): ...
+        «tax».__doc__ = '''
+            >>> «tax»()
+        '''
+        """,
+    ),
     "a module whose names are gone through alike": (
         "tax",
         """

@@ -178,8 +178,8 @@ async def with_strings(ctx: Context, inference: Inference, target: Target, found
     places = [*prose, *(row.location for row in found.items if row.location in guessed and row.evidence == "heuristic")]
     texts = (at for at, other in found.left if other.reason == "text")
     examples = await in_thread(tested_examples, ctx, inference.namespaces.snapshot, target.source.path, texts)
-    matches, in_examples = await occurrences_at(ctx, places), await occurrences_at(ctx, examples)
-    judged = await in_thread(lambda: list(_Strings(ctx, inference, target, found, matches).rows(in_examples)))
+    matches = await occurrences_at(ctx, (*places, *examples))
+    judged = await in_thread(lambda: list(_Strings(ctx, inference, target, found, matches).rows()))
     rows = {row.location: row for row in judged if row.confirmed or row.location not in guessed}
     items = [*(row for row in found.items if row.location not in rows), *rows.values()]
     return replace(found, items=items, left=[pair for pair in found.left if pair[0] not in rows])
@@ -208,12 +208,10 @@ class _Strings:
             for side in conventions.neighbours(match.location, content_of(match.location.source, literal))
         }
 
-    def rows(self, in_documents: Sequence[Occurrence]) -> Iterator[Reference]:
-        for match in in_documents:
-            if certainty := self._in_comment(match):
-                yield Reference(match.location, "heuristic", "use", None, certainty)
+    def rows(self) -> Iterator[Reference]:
         for match in self._matches:
-            if certainty := self._in_comment(match) if match.in_comment else self._in_string(match):
+            is_prose = match.in_comment or (self._rules.doctests and conventions.is_in_example(match.location))
+            if certainty := self._in_comment(match) if is_prose else self._in_string(match):
                 yield Reference(match.location, "heuristic", "use", match.enclosing, certainty)
 
     def _in_test(self, match: Occurrence) -> bool:

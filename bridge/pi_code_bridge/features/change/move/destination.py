@@ -141,7 +141,7 @@ class Destination:
         )
 
     def _first_user(self, source: Source) -> Item | None:
-        """The statement that the code must come before, since it uses the code while the file loads."""
+        """The statement that the code must come before, since it runs the code or deletes a name that it needs."""
         items, needed = self.top.items(source), set(self.cargo.names)
         found = {item: uses(source, within=item.span) for item in items}
         is_growing = True
@@ -153,8 +153,11 @@ class Destination:
         def runs_it(item: Item) -> bool:
             return any(use.eager and (use.name in direct or (use.name in needed and use.called)) for use in found[item])
 
+        def deletes_a_need(item: Item) -> bool:
+            return any(use.eager and use.written and use.name in self.cargo.uses for use in found[item])
+
         last_ones = list(takewhile(lambda item: item.is_last, reversed(items)))
-        first = next((item for item in items if runs_it(item) or item in last_ones), None)
+        first = next((item for item in items if runs_it(item) or deletes_a_need(item) or item in last_ones), None)
         eager = (name for name, its in self.cargo.uses.items() if any(use.eager for use in its))
         defined = self._defined(source)
         if late := [name for name in eager if first and name in defined and defined[name].start >= first.start]:

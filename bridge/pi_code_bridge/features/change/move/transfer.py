@@ -13,6 +13,7 @@ from ....core.words import some
 from ....syntax.imports.spelling import Example, is_entry, relative, resolved
 from ....syntax.modules import WHOLE, Imported, Use, without_unused_imports
 from ....syntax.modules.python_deferring import deferred, functions_needing
+from ....syntax.modules.python_examples import with_example_imports
 from ....syntax.modules.text import replacement
 from ....syntax.modules.top_level import TopLevel, without_items
 from ....syntax.moving import conventions, files, symbol_text
@@ -176,13 +177,16 @@ class Transfer:
             if one.bound in cargo.uses and self._is_still_taken(one.bound, retargeted)
         ]
         current = results.get(old.path, old)  # its own strings may name what moves
-        results[self._new] = self._destination(cargo, asked, current, results.get(self._new, self._existing))
+        rebased = self._rebased(cargo, current)
+        results[self._new] = self._destination(cargo, asked, rebased, results.get(self._new, self._existing))
         results[old.path] = without_unused_imports(old, self._origin(cargo, current, kept), [*keep, *kept])
         results[old.path] = top.finished(results[old.path], old)
         if self._late == self._new:
             results[self._new] = self._with_late_imports(results[self._new], old.path, cargo.needs)
         elif self._late:
             results[old.path] = self._with_late_imports(results[old.path], self._new, cargo.used_by_rest)
+        if self._old_dotted and self._new_dotted:
+            self._keep_examples(cargo, rebased, results)
         self.gaps += importers.gaps
         imported_back = {one.bound for one in top_imports(results[old.path]) if not one.type_only}
         self.still_offered = {*kept, *(name for name in imported_back if top.public_names(results[old.path], name))}
@@ -191,6 +195,15 @@ class Transfer:
         if kept:
             self.notes.append(f"{self._shown(old.path)} still offers {some(kept)}, from the new place")
         return results | {one.path: one for one in self._made}
+
+    def _keep_examples(self, cargo: Cargo, rebased: Source, results: dict[str, Source]) -> None:
+        defined = {
+            name: Imported(self._new_dotted if name in cargo.names else self._old_dotted, name, name)
+            for name in self._contents.defining
+        }
+        for source in (self._old, rebased):
+            imported = {one.bound: one for one in top_imports(source) if one.bound and not one.type_only}
+            results[source.path] = with_example_imports(results[source.path], imported | defined)
 
     def _tidied(self, before: Source, after: Source) -> Source:
         """A module that is imported for its names is no longer needed, unless the package passes it on."""
@@ -275,14 +288,19 @@ class Transfer:
             imports.append(imported._replace(type_only=True) if is_for_types else imported)
         return imports
 
-    def _destination(self, cargo: Cargo, asked: Sequence[str], current: Source, existing: Source | None) -> Source:
-        old, top, before = self._old, self._top, self._namespaces.snapshot
+    def _rebased(self, cargo: Cargo, current: Source) -> Source:
+        """The old file, with its imports and paths as they must be at the new place."""
+        old, before = self._old, self._namespaces.snapshot
         moves = Moves(
             before, self._speller.after, self._namespaces.catalog.facts, old.path, self._new, {old.path: self._new}
         )
         rebased = files.rebased(moves, current)
         lines = [range(first, last + 1) for first, last in (old.line_range(item.span) for item in cargo.items)]
         self.gaps += (gap for gap in moves.gaps if any(int(gap.places[0].rpartition(":")[2]) in one for one in lines))
+        return rebased
+
+    def _destination(self, cargo: Cargo, asked: Sequence[str], rebased: Source, existing: Source | None) -> Source:
+        old, top = self._old, self._top
         start = existing or Source(self._new, replacement(old, Span(0, 0), top.preamble(old)).data, old.encoding)
         is_new = not (self._existing and top.items(self._existing))
         needed = self._between(self._new, old.path, cargo.needs, cargo.uses, bool(cargo.used_by_rest))
