@@ -25,6 +25,7 @@ from ..syntax.usage import bindings_at, results_of, uses_at, whole_usage
 from ..workspace.context import Context, Workspace, concurrently, in_thread
 from ..workspace.files import Snapshot
 from ..workspace.paths import is_inside
+from ..workspace.vocabulary import holding, learn_words
 from .index_child import parsed_record
 
 _DECODED_BYTES = 48 << 20  # roughly, of facts held as objects
@@ -119,12 +120,12 @@ class Catalog:
         everything = snapshot.sources(code=True)
         if changes:
             unsure += [s for s in everything.items if s.path in changes and is_inside(s.path, scope or s.path)]
-        found += [source for source in unsure if source.holds(needle)]
+        found += holding(unsure, needle)
         gaps = everything.gaps and snapshot.sources(scope, code=True).gaps
         return Found(sorted(set(found), key=lambda source: source.path), gaps)
 
     def index_soon(self, snapshot: Snapshot) -> None:
-        """Brings the name table up to date once the present call has had the machine to itself."""
+        """Brings the vocabularies and the name table up to date once the present call has had the machine to itself."""
         if not self._scheduled and not (self._named and self._named.snapshot is snapshot):
             self._scheduled = True
             self._workspace.start(self._index_in_background)
@@ -146,6 +147,7 @@ class Catalog:
             snapshot = await in_thread(self._workspace.tree.snapshot)
             size = await in_thread(lambda: sum(entry.size for entry in snapshot.entries.values() if entry.language))
             if size in _BACKGROUND_TEXT_BYTES:
+                await in_thread(lambda: learn_words(snapshot.sources().items))
                 await self.take_names(self.index(await self.records.build(snapshot, self._workspace.root)))
         finally:
             self._scheduled = False

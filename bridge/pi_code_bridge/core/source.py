@@ -4,6 +4,7 @@ import hashlib
 from array import array
 from bisect import bisect_right
 from codecs import BOM_UTF8
+from io import BytesIO
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -26,7 +27,7 @@ class Span(NamedTuple):
 class Source:
     """A file's bytes at one moment. Lines end at LF, as in pi's `read`; lines and characters count from 1."""
 
-    __slots__ = ("_digest", "_holds", "_line_starts", "data", "encoding", "notebook", "path")
+    __slots__ = ("_digest", "_holds", "_line_starts", "data", "encoding", "notebook", "path", "vocabulary")
 
     def __init__(self, path: str, data: bytes, encoding: str = "", notebook: Notebook | None = None) -> None:
         """Where the file declares an `encoding`, `data` is its text in UTF-8. Of a `notebook`, it is its cells."""
@@ -34,6 +35,7 @@ class Source:
         self.data = data
         self.encoding = encoding
         self.notebook = notebook
+        self.vocabulary: bytes | None = None  # at least its words, once they are learned
         self._digest = ""
         self._holds: dict[bytes, bool] = {}
         self._line_starts: array[int] | None = None
@@ -69,7 +71,7 @@ class Source:
     def line_starts(self) -> "array[int]":
         """The offset of each line, past any BOM, then one past the end of the file."""
         if self._line_starts is None:
-            starts = array("I", accumulate((len(line) + 1 for line in self.data.split(b"\n")), initial=0))
+            starts = array("I", accumulate(map(len, BytesIO(self.data + b"\n")), initial=0))
             starts[0] = len(BOM_UTF8) if self.data.startswith(BOM_UTF8) else 0
             self._line_starts = starts
         return self._line_starts

@@ -22,6 +22,7 @@ from ..core.notebook import read_notebook
 from ..core.source import Source
 from .languages import component_name, family_of, is_notebook, language_of
 from .paths import is_inside
+from .vocabulary import holding
 
 MAX_FILE_BYTES = 16 << 20
 MAX_TEXT_BYTES = 512 << 20
@@ -201,11 +202,14 @@ class Snapshot:
         if known := self._containing.get(key := (needle, scope, family, code)):
             return known
         found, named = self.sources(scope, family, code), self._components.get(needle, ())
-        holding = [source for source in found.items if source.holds(needle) or source.path in named]
+        sources = holding(found.items, needle)
+        if named:
+            paths = {source.path for source in sources}.union(named)
+            sources = [source for source in found.items if source.path in paths]
         gaps = (_narrowed(gap, needle) if gap.detail == _UTF_16 else gap for gap in found.gaps)
         if len(self._containing) >= _KEPT_SCANS:
             self._containing.clear()
-        return self._containing.setdefault(key, Found(holding, tuple(filter(None, gaps))))
+        return self._containing.setdefault(key, Found(sources, tuple(filter(None, gaps))))
 
     @cached_property
     def _components(self) -> dict[bytes, set[str]]:
