@@ -4,6 +4,7 @@ import pytest
 
 from support.moves import blocked, moved
 from support.refactors import contents
+from support.servers import require
 
 PYTHON = {
     "pyproject.toml": "",
@@ -44,3 +45,12 @@ def test_binary_files_move_with_their_folder_and_nothing_is_left_of_it(bridge, p
     assert tools.tool("code_change", operation="move", target="art", to="media").details["written"]
     assert contents(project) == {"media/a.py": b"", "media/deep/logo.png": b"\x89PNG\0\xff"}
     assert not (project / "art").exists()
+
+
+@pytest.mark.parametrize("embedded", ["pages/*", "pages/a.txt", "pages"])
+def test_embedded_files_are_found_after_their_folder_moves_and_missed_if_they_stay(bridge, embedded):
+    require("gopls")
+    code = f'package web\n\nimport "embed"\n\n//go:embed {embedded}\nvar Pages embed.FS\n'
+    tools = bridge({"go.mod": "module example.test/m\n\ngo 1.21\n", "web/web.go": code, "web/pages/a.txt": "a"})
+    assert "web/web.go:5" in blocked(tools, "web/web.go", "other/web.go")
+    assert "--- site/pages/a.txt" in moved(tools, "web", "site")

@@ -647,6 +647,11 @@ def test_a_server_that_takes_a_stranger_for_an_override_is_refused(bridge, proje
         change(bridge(files), "rename", "Int.increment", "bump")
 
 
+def test_a_go_definition_may_have_the_name_of_its_package(bridge):
+    tools = bridge(files_of(GO) | {"tag.go": "package tag\n\nfunc label() {}\n"})
+    assert change(tools, "rename", "label", "tag").details["written"]
+
+
 def test_a_file_that_is_not_type_checked_holds_no_member_back(bridge):
     plugin = "export interface Plugin { fixAll(): void }\nexport const run = (p: Plugin) => p.fixAll();\n"
     files = {"plugin.ts": plugin + "export function fixAll() {}\n", "run.js": 'import { run } from "./plugin";\n'}

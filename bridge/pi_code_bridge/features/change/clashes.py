@@ -16,7 +16,7 @@ from ...core.words import clip
 from ...syntax.conventions import is_public_as
 from ...syntax.imports import resolve_import
 from ...syntax.names import is_legal_name
-from ...syntax.surroundings import is_qualified, may_bind
+from ...syntax.surroundings import is_qualified, may_bind, names_package
 from ...workspace.context import Context, in_thread
 from ...workspace.languages import family_of, language_of
 from ...workspace.paths import is_built
@@ -110,7 +110,9 @@ def _would_change(inference: Inference, word: Occurrence, is_edited: bool) -> bo
     """The word means something at the level of its file, such as a built-in, that the renamed symbol would displace."""
     (source, span), name = word.location, word.location.text
     language = language_of(source.path)
-    if word.in_import or (word.defines and word.defines.parents) or not _is_bare(inference, word):
+    if word.in_import or names_package(source, span):
+        return False
+    if (word.defines and word.defines.parents) or not _is_bare(inference, word):
         return False
     if inference.locals(source, name, span.start) or inference.member_in_scope(source, name, span.start):
         return False

@@ -18,6 +18,7 @@ from ...core.gaps import Gap, gaps_at
 from ...core.source import Location, Source
 from ...lsp.diagnostics import DELETED_AS_EMPTY, diagnostics
 from ...syntax.imports import resolve_import
+from ...syntax.moving.path_strings import is_in_directive
 from ...workspace.context import Context, in_thread
 from . import store
 from .mentions import is_history
@@ -160,6 +161,9 @@ async def _new_errors(
         errors = [error for error in errors if not _is_copied(error, before.items, changes)]
     # Where the disk ignores case, a server finds the old spelling there and rejects the new one.
     changes_case = any(c.kind == "renamed" and c.path.casefold() == str(c.old_path).casefold() for c in changes)
+    # A server looks on disk for the files that a directive names. The move has followed those itself.
+    moved = {change.path for change in changes if change.kind == "renamed"}
+    errors = [error for error in errors if not (error.location.path in moved and is_in_directive(error.location))]
     if changes_case or any(gap.kind == "unsaved_import" for gap in gaps):
         errors = await _without_sound_imports(ctx, errors, changes)
         gaps = tuple(gap for gap in gaps if errors or gap.kind != "unsaved_import")

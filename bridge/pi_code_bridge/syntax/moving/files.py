@@ -14,7 +14,7 @@ from ..imports.spelling import Example, is_entry, module_place, relative
 from ..modules import edited, edits_between, statements
 from . import conventions, dotted_names, go_packages, python_modules, specifiers
 from .moves import Moves, with_files
-from .path_strings import PathStrings, is_prose, is_record
+from .path_strings import PathStrings, embeddings, is_prose, is_record
 
 _FOLLOWED = ("python", "node", "go", "path")
 
@@ -159,6 +159,9 @@ def _lost(moves: Moves, names: tuple[str, str | None] | None) -> Iterator[Gap]:
             yield Gap("found_by_place", (old,))
         elif family_of(old) == "javascript" and is_entry(moves.before, old) and not is_entry(moves.after, new):
             yield Gap("entry_point_left", (old,))
+    if not moves.is_folder and os.path.dirname(moves.old) != os.path.dirname(moves.new):
+        source = moves.source(moves.old) if family_of(moves.old) == "go" else None
+        yield from (Gap("path_left", (source.place(offset),)) for offset in embeddings(source)) if source else ()
     if not names:
         return
     for source in moves.before.containing(b"import", family="python").items:

@@ -7,7 +7,7 @@ from pathlib import PurePosixPath
 
 from ...core.edits import TextEdit
 from ...core.gaps import Gap
-from ...core.source import Source, Span
+from ...core.source import Location, Source, Span
 from ...workspace.languages import family_of
 from ...workspace.paths import ancestors, is_documentation, is_inside
 from ..imports.spelling import dot_relative, relative
@@ -41,6 +41,16 @@ _LOOK_BACK = 400
 def is_prose(path: str) -> bool:
     """Of a path from the project's root."""
     return is_documentation(path) and not _BUILD_FILE.search(path)
+
+
+def is_in_directive(at: Location) -> bool:
+    """In a comment that names files for the compiler, such as `//go:embed`."""
+    return _DIRECTIVE.match(at.source.data, at.source.line_span(at.line).start) is not None
+
+
+def embeddings(source: Source) -> Iterator[int]:
+    """Where it embeds files, which must be in or below its own folder."""
+    return (found.start("embed") for found in _DIRECTIVE.finditer(source.data) if found["embed"])
 
 
 def is_record(path: str) -> bool:
