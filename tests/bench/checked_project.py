@@ -1,6 +1,6 @@
 """Holds references, renames and `code_health` against a project's own check, through real pi with its servers.
 
-    checked_project.py FOLDER CHECK SUFFIX... [--steps references renames health] [--seed N]
+    checked_project.py FOLDER CHECK SUFFIX... [--steps references renames health] [--kinds KIND...] [--seed N]
 
 FOLDER is a clean git copy that may be written to. CHECK is a shell command that prints each error with its file, line
 and column. The true uses are found as a person would: the definitions alone get new names, then each place at which
@@ -14,6 +14,7 @@ import subprocess
 import tempfile
 from collections import Counter, defaultdict
 from contextlib import closing
+from itertools import islice
 from pathlib import Path
 
 from change_round_trip import find, symbols
@@ -54,8 +55,9 @@ def drawn(options):
         with closing(Bridge(options.folder, home)) as bridge:
             named = sorted(symbols(bridge, tuple(options.suffixes)))
             random.Random(options.seed).shuffle(named)
-            targets = (find(bridge, *one) for one in named[: 10 * REFERENCES])
-            unique = {one.symbol.name: one for one in targets if one and draw(bridge, one, None)}
+            targets = (find(bridge, *one) for one in named)
+            targets = (one for one in targets if one and one.symbol.kind in (options.kinds or [one.symbol.kind]))
+            unique = {one.symbol.name: one for one in islice(targets, 10 * REFERENCES) if draw(bridge, one, None)}
     return list(unique.values())
 
 
@@ -176,6 +178,7 @@ def main():
     parser.add_argument("check")
     parser.add_argument("suffixes", nargs="+")
     parser.add_argument("--steps", nargs="+", choices=steps, default=steps)
+    parser.add_argument("--kinds", nargs="+", help="of the symbols to draw, such as component and property")
     parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()
     assert not git(options.folder, "status", "--porcelain"), "the folder has uncommitted changes"

@@ -35,9 +35,10 @@ def cells(path):
 def record(frame, *_):
     """Not a class's body, nor a call through a local variable that has the function's name."""
     code, caller = frame.f_code, frame.f_back
-    if code.co_filename.startswith(TOP) and code.co_flags & inspect.CO_NEWLOCALS:
-        if code.co_name not in caller.f_code.co_varnames or "<locals>" in code.co_qualname:
-            CALLS.add((code, code.co_filename, caller.f_code.co_filename, caller.f_lineno))
+    if not (code.co_filename.startswith(TOP) and code.co_flags & inspect.CO_NEWLOCALS):
+        return
+    if code.co_name not in caller.f_code.co_varnames or "<locals>" in code.co_qualname:
+        CALLS.add((code, code.co_filename, caller.f_code.co_filename, caller.f_lineno))
 
 
 def offline(*_, **__):
