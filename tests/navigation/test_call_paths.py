@@ -156,3 +156,12 @@ def test_a_path_goes_through_a_stored_method_that_is_wrapped(check):
     """
     answer = check(source, "code_nav_trace", symbol="Handler.run", to="Handler.respond")
     assert (answer.status, answer.places) == ("partial", ["m.py:8"])
+
+
+def test_paths_through_layers_that_all_call_each_other_are_found_at_once(serverless):
+    def layer(depth):
+        calls = "; ".join(f"step{depth + 1}_{n}()" for n in range(8))
+        return "".join(f"def step{depth}_{n}(): {calls}\n" for n in range(8))
+
+    tools = serverless({"a.py": "".join(map(layer, range(10)))})
+    assert tools.tool("code_nav_trace", symbol="step0_0", to="step9_0").text.startswith("step0_0 to step9_0: 9 hops")

@@ -202,6 +202,14 @@ def test_odd_tasks_still_get_a_step_that_runs(serverless, shop_files, task):
     assert not answer.isError if answer else details["nextArgs"].get("offset", 1) <= 18
 
 
+def test_a_pasted_report_is_searched_for_whole(serverless, shop_files):
+    story = "I build a `Cart`, call checkout() and then Order.save, as the README says.\n" * 100
+    trace = 'Traceback (most recent call last):\n  File "/srv/shop/pricing.py", line 6, in tax\nZeroDivisionError'
+    answer = plan(serverless(shop_files), f"It crashes\n{story}{trace}")
+    assert answer.details["nextTool"] == "semantic_query"
+    assert "function tax [4-6] (in the trace)" in answer.text
+
+
 def test_no_task_is_an_error(shop):
     with pytest.raises(BridgeError, match="Describe the task"):
         plan(shop, " ")

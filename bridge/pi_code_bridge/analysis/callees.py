@@ -82,12 +82,11 @@ class _Resolver:
         if meant or stored or self._is_foreign(caller, call, values):
             return CallSite(caller, call, unique((*callees, *stored)))
         guesses = self._guesses(caller, call) if call.receiver else []
-        is_dynamic = not is_everyday(call.name) or any(one.certainty == "likely" for one in guesses)
+        if likely := tuple(one for one in guesses if one.certainty == "likely"):
+            return CallSite(caller, call, likely)
         is_variable = not call.receiver and self._inference.locals(caller.source, call.name, call.name_span.start)
-        likely = tuple(one for one in guesses if one.certainty == "likely")
-        return CallSite(
-            caller, call, likely, not likely and is_dynamic and bool(is_variable or guesses or call.receiver == (SELF,))
-        )
+        may_be_ours = bool(is_variable or guesses or call.receiver == (SELF,))
+        return CallSite(caller, call, (), is_dynamic=may_be_ours and not is_everyday(call.name))
 
     def _defined_at(self, end: Location) -> Target | None:
         symbols = self._namespaces.scopes(end.source).named.get(end.text, ())

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import cache
 from typing import NamedTuple
 
 from ..analysis.callees import Callee, CallSite, calls_of, entry_of
@@ -55,17 +56,9 @@ class _Walk:
         listed, seen = self._inference.namespaces.snapshot.entries, set()
         for site in sites:
             for callee in site.callees:
-                path = callee.target.source.path
-                # A nested function's calls are its holder's already.
-                is_nested = path == site.caller.source.path and site.caller.symbol.span.covers(
-                    callee.target.symbol.span
-                )
-                if (
-                    path in listed
-                    and (callee.target == site.caller or not is_nested)
-                    and (site.caller, callee.target) not in seen
-                ):
-                    seen.add((site.caller, callee.target))
+                pair = site.caller, callee.target
+                if callee.target.source.path in listed and not _is_nested(*pair) and pair not in seen:
+                    seen.add(pair)
                     yield Hop(site, callee, entry_of(self._inference, callee.target))
 
     @property
@@ -81,6 +74,11 @@ class _Walk:
             f"{site.call.callee} at {self._ctx.relative(site.location.path)}:{site.location.line}" for site in nearest
         )
         return [Gap("dynamic_calls", names=names, number=len(self.dynamic))]
+
+
+def _is_nested(holder: Target, function: Target) -> bool:
+    """Then its calls are its holder's already."""
+    return function != holder and function.source == holder.source and holder.symbol.span.covers(function.symbol.span)
 
 
 async def _walk(ctx: Context) -> _Walk:
@@ -117,9 +115,9 @@ async def paths_between(ctx: Context, start: Target, end: Target) -> Found[list[
     """The shortest paths; of those, the ones with the fewest guesses."""
     walk, level = await _walk(ctx), [start]
     arrivals: dict[Target, list[Hop]] = defaultdict(list)  # the hops by which each function is first reached
-    while (
-        level and end not in arrivals and len(walk.hops) < _MAX_FUNCTIONS and _distance(arrivals, level[0]) < _MAX_HOPS
-    ):
+    for _ in range(_MAX_HOPS):
+        if not level or end in arrivals or len(walk.hops) >= _MAX_FUNCTIONS:
+            break
         reached = set(following := await walk.expand(level))
         for hop in (hop for function in level for hop in walk.hops[function]):
             if end in (hop.entry, hop.callee.target):
@@ -128,6 +126,7 @@ async def paths_between(ctx: Context, start: Target, end: Target) -> Found[list[
                 arrivals[hop.entry].append(hop)
         level = following
 
+    @cache
     def paths_to(function: Target) -> list[list[Hop]]:
         paths = [
             [*before, hop]
@@ -147,7 +146,3 @@ async def paths_between(ctx: Context, start: Target, end: Target) -> Found[list[
 def _guesswork(path: Sequence[Hop]) -> tuple[int, int]:
     certainties = [hop.callee.certainty for hop in path]
     return certainties.count("likely"), certainties.count("dispatch")
-
-
-def _distance(arrivals: dict[Target, list[Hop]], function: Target) -> int:
-    return 1 + _distance(arrivals, arrivals[function][0].site.caller) if function in arrivals else 0

@@ -7,7 +7,6 @@ from pi_code_bridge.workspace.context import Context
 
 from ..render.result import Hint
 
-_MAX_QUERY = 5000
 _WINDOW = 30
 _OPERATIONS = {
     "hover": ("hover", "its type, from the language server"),
@@ -56,14 +55,14 @@ def _about_place(step: Step, file: str) -> Hint:
         operation, reason = _OPERATIONS[step.need]
         return Hint("lsp", {"operation": operation, "filePath": file, "line": step.line}, reason)
     window = {"offset": max(1, step.line - _WINDOW // 2), "limit": _WINDOW} if step.line else {}
-    text, query = step.text, step.text.strip()[:_MAX_QUERY]
+    text = step.text
     overview = "what it holds and what depends on it" if file else "modules, entry points and central files"
     narrowing = "lists the candidates; plan again with one as `symbol`"
     return {
         "lines": Hint("read", {"path": file, **window}, "the file itself"),
         "listing": Hint("read", {"path": "."}, "lists the working directory"),
         "overview": Hint("code_orientation", within("focus"), overview),
-        "search": Hint("semantic_query", within("scope", query=query), "finds the code that the task is about"),
+        "search": Hint("semantic_query", within("scope", query=text), "finds the code that the task is about"),
         "tests": Hint("semantic_query", {"query": f"tests for {file}"}, "its tests"),
         "imports": Hint("semantic_query", {"query": f"deps of {file}"}, "its imports and importers"),
         "impact": Hint("code_impact", {"changeSetFiles": [file], "includeTests": True}, "dependents and tests"),

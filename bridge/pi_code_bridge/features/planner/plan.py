@@ -16,6 +16,7 @@ from .task import Intent, Task, read_task
 
 Status = Literal["needs-discovery", "grounded-next-hop", "needs-narrowing", "answer-now"]
 Confidence = Literal["low", "medium", "high"]
+_REPORT_CHARACTERS = 400
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,10 @@ class Plan:
 
 async def plan(ctx: Context, text: str, symbol: str | None, file: str | None, intent: Intent | None) -> Plan:
     task, history = await in_thread(read_task, text), await session.history(ctx)
+    if len(text) > _REPORT_CHARACTERS and not symbol and not file and intent in (None, "debug", "discover"):
+        # A pasted report names too much for one subject, and the search weighs all of it.
+        steps, fallbacks = [Step("search", text=text)], [Step("overview")]
+        return Plan(intent or "debug", "needs-discovery", "medium", steps, fallbacks, Grounding(), history)
     if intent and intent != task.intent:
         task = task._replace(intent=intent, need="")
     if task.refers_back and not symbol and not file:
