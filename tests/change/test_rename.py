@@ -25,6 +25,20 @@ def versions(text, new):
 
 
 WRITTEN = {
+    "a field of a type that serialises only plain data, or words an error": (
+        "Parser.onKeyLine",
+        """
+        --- parser.ts
+        export class Parser {
+          «onKeyLine» = false;
+          // As JSON.parse() does.
+          show(words: string[], key: unknown) {
+            if (this.«onKeyLine») throw new Error(`bad ${JSON.stringify(key)}`);
+            return JSON.stringify(words);
+          }
+        }
+        """,
+    ),
     "a doctest in a string that is assigned": (
         "tax",
         """

@@ -26,6 +26,9 @@ class Conventions:
     entry_points: str = _NEVER
     protocols: str = _NEVER
     serialisers: str = _NEVER
+    writers: str = _NEVER
+    scalars: str = _NEVER
+    raises: str = _NEVER
     enumerators: str = _NEVER
     stored_types: str = _NEVER
     plain_fields: str = _NEVER
@@ -60,6 +63,15 @@ class Conventions:
 
     def serialisers_in(self, source: Source, span: Span, of_enumeration: bool) -> Iterator[Location]:
         return _find_all(self.enumerators if of_enumeration else self.serialisers, source, span)
+
+    def writes_out(self, serialiser: Location) -> bool:
+        return re.fullmatch(self.writers, serialiser.text) is not None
+
+    def is_scalar(self, type_name: str) -> bool:
+        return re.fullmatch(self.scalars, type_name) is not None
+
+    def is_in_error(self, at: Location) -> bool:
+        return _find(self.raises, at.source, Span(at.source.line_span(at.line).start, at.span.start)) is not None
 
     def holds_options(self, owner: Target) -> bool:
         return bool(owner.symbol.parents) and re.fullmatch(self.option_types, owner.symbol.name) is not None

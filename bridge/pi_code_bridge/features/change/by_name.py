@@ -1,15 +1,13 @@
 """What relies on a symbol's name without being a use of it: frameworks, stored data, strings and examples."""
 
-import os
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from ...analysis.catalog import Catalog, facts_of
+from ...analysis.catalog import facts_of
 from ...analysis.hierarchy import Hierarchy, family_of_member
 from ...analysis.inference import Inference
 from ...analysis.library import Libraries
-from ...analysis.namespaces import External, Module, Scopes
-from ...analysis.occurrences import Occurrence, occurrences_at, occurrences_in
+from ...analysis.occurrences import Occurrence, occurrences_at
 from ...analysis.references import Certainty, Other, Reference, References
 from ...core.edits import FileEdit, TextEdit
 from ...core.found import unique
@@ -18,16 +16,14 @@ from ...core.source import Location, Span
 from ...core.symbols import CALLABLE_KINDS, TYPE_KINDS, VALUE_KINDS, Symbol, Target
 from ...index.terms import parts_of
 from ...syntax import conventions, modules
-from ...syntax.conventions import conventions_of, reflections
+from ...syntax.conventions import conventions_of
 from ...syntax.literals import content_of
 from ...syntax.names import occurrences
 from ...workspace.context import Context, in_thread
-from ...workspace.languages import family_of, language_of
-from ...workspace.paths import is_built, is_stub, is_test
+from ...workspace.languages import language_of
+from ...workspace.paths import is_test
 from .clashes import bindings
 from .mentions import Mentions, tested_examples
-
-_CARRIER_DEPTH = 3
 
 
 def is_member(target: Target) -> bool:
@@ -81,94 +77,6 @@ async def stays_a_test(ctx: Context, target: Target, new: str) -> list[Gap]:
     if after < before or (is_suite and not new.startswith("Test")):
         return [Gap("no_longer_a_test", subject=new)]
     return []
-
-
-def stored_by_name(ctx: Context, hierarchy: Hierarchy, target: Target) -> list[Gap]:
-    """It belongs in a thread."""
-    symbol, rules = target.symbol, conventions_of(target.source.path)
-    if symbol.kind in TYPE_KINDS:
-        stored = [one for one in hierarchy.lineage(target) if rules.stores_name(one)]
-        return [Gap("stored_by_name", (one.location.place,), symbol.qualified) for one in stored[:1]]
-    if symbol.kind not in ("field", "property", "member") or rules.has_own_key(target):
-        return []
-    if not (owner := hierarchy.owner(target)):
-        return []
-    if rules.holds_options(owner):
-        return [Gap("read_by_name", (owner.location.place,), symbol.qualified)]
-    if rules.is_plain_field(target) and not _is_enum(owner):
-        return []
-    holder = hierarchy.namespaces.scopes(target.source).facts.enclosing(symbol.name_span.start)
-    is_declared = not holder or holder.kind not in CALLABLE_KINDS
-    evidence = [one.location for one in hierarchy.lineage(owner) if is_declared and rules.stores_fields(one)]
-    evidence = evidence or _serialisers(
-        ctx, hierarchy, owner, of_enumeration=symbol.kind == "member" or _is_enum(owner)
-    )
-    return [Gap("stored_by_name", (at.place,), symbol.qualified) for at in evidence[:1]]
-
-
-def _is_enum(owner: Target) -> bool:
-    return any(base.name[-1].endswith(("Enum", "Flag")) for base in owner.symbol.bases)
-
-
-def _serialisers(ctx: Context, hierarchy: Hierarchy, owner: Target, of_enumeration: bool) -> list[Location]:
-    """In the definitions that name the type, or a type or function through which its values can be had."""
-    rules, namespaces = conventions_of(owner.source.path), hierarchy.namespaces
-    language, folder = language_of(owner.source.path), os.path.dirname(owner.source.path)
-    regions = dict.fromkeys(Location(one.source, one.symbol.span) for one in hierarchy.lineage(owner))
-
-    def may_mean_it(use: Occurrence) -> bool:
-        """Where every name is imported, a bare one that nothing defines is the language's own, such as `string`."""
-        source, span = use.location
-        if not use.in_code or use.in_import:
-            return False
-        is_told = language and language.names_imports and not use.is_member and not is_stub(owner.source.path)
-        return not is_told or bool(namespaces.at(source, use.location.text, span.start))
-
-    def is_of_module(at: Location) -> bool:
-        listed = (one.subject for one in reflections(at.source) if one.subject and at.span.start == one.at.span.start)
-        meanings = (one for subject in listed for one in namespaces.dotted(at.source, subject, at.span.start))
-        return any(isinstance(one, Module) or (isinstance(one, External) and "." not in one.name) for one in meanings)
-
-    names = seen = {owner.symbol.name}
-    for _ in range(1 if of_enumeration else _CARRIER_DEPTH):
-        carriers: set[str] = set()
-        for name in names:
-            for source in namespaces.snapshot.containing(name.encode(), None, family_of(owner.source.path)).items:
-                path, scopes = ctx.project_path(source.path), namespaces.scopes(source)
-                # A test that serialises it stores nothing.
-                if source == owner.source or not (is_built(path) or is_test(path)):
-                    uses = [use for use in occurrences_in(source, scopes.facts, name) if may_mean_it(use)]
-                    carriers.update(filter(None, (_carrier(namespaces.catalog, use) for use in uses)))
-                    regions |= dict.fromkeys(_region(scopes, use.location) for use in uses)
-        names, seen = carriers - seen, seen | carriers
-    if language and language.shares_folder:  # a package's helper takes any value, and the import is the sign
-        beside = (s for s in namespaces.snapshot.sources(folder, code=True).items if os.path.dirname(s.path) == folder)
-        files = (*(at.source for at in regions), *(s for s in beside if not is_test(ctx.project_path(s.path))))
-        regions = dict.fromkeys(Location(source, Span(0, len(source.data))) for source in files)
-    found = (at for region in regions for at in rules.serialisers_in(*region, of_enumeration))
-    return [at for at in found if not is_of_module(at)]
-
-
-def _region(scopes: Scopes, at: Location) -> Location:
-    """Its function, or else the outermost definition. A variable at the top of a file is seen in all of it."""
-    around = scopes.at(at.span.start)
-    if function := next((one for one in around if one.kind in CALLABLE_KINDS), None):
-        return Location(at.source, function.span)
-    is_shared = not around or around[-1].kind in VALUE_KINDS
-    return Location(at.source, Span(0, len(at.source.data)) if is_shared else around[-1].span)
-
-
-def _carrier(catalog: Catalog, use: Occurrence) -> str:
-    """The type that has a field of it, or the function that returns it."""
-    around, offset = use.enclosing, use.location.span.start
-    if not around or use.defines or use.in_import:
-        return ""
-    if around.kind in CALLABLE_KINDS:
-        if around.parents or not around.body or offset >= around.body.start:
-            return ""
-        lists = (one.parameter_list for one in catalog.usage(use.location.source, (around.name_span,)).signatures)
-        return "" if any(one and one.covers(use.location.span) for one in lists) else around.name
-    return around.name if around.kind in TYPE_KINDS else ""
 
 
 async def with_strings(ctx: Context, inference: Inference, target: Target, found: References) -> References:

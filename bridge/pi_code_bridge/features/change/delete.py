@@ -29,6 +29,7 @@ from . import by_name
 from .plans import Proposal
 from .reflection import listed_by_name
 from .sites import Choice
+from .stored import stored_by_name
 from .writer import require_own
 
 
@@ -57,7 +58,7 @@ async def delete_symbols(
         doubtful += sites.doubtful
         left += [(at, why) for at, why in sites.left if not any(_holds(one, at) for one in doomed)]
         gaps += [*sites.rows.gaps, *await by_name.outside_callers(ctx, hierarchy, target, its)]
-        gaps += await in_thread(by_name.stored_by_name, ctx, hierarchy, target)
+        gaps += await in_thread(stored_by_name, ctx, Inference(hierarchy), target)
         gaps += await _relied_on(ctx, target, its, doomed)
         gaps += await in_thread(listed_by_name, Inference(hierarchy), target)
     files = await in_thread(_files, hierarchy.namespaces, doomed, [] if uses else listed)

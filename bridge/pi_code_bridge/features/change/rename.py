@@ -28,6 +28,7 @@ from .rename_markup import respelling_for
 from .rename_parameter import function_taking, with_keywords, with_shadowed
 from .rename_served import rename_by_server
 from .sites import Choice
+from .stored import stored_by_name
 
 _CROSS_CHECKED_FILES = 20
 # A file without types cannot show that one no longer fits another. A server that failed has a gap of its own.
@@ -192,7 +193,7 @@ async def _obstacles(
         await clashes.require_free(ctx, inference, target, places, new)
         gaps += await in_thread(clashes.shared_bindings, inference, target, places)
     gaps += await in_thread(clashes.lost_visibility, inference, target, places, new)
-    gaps += await in_thread(by_name.stored_by_name, ctx, hierarchy, target)
+    gaps += await in_thread(stored_by_name, ctx, inference, target)
     gaps += await in_thread(told_by_name, inference, target, found, new)
     return [*gaps, *await by_name.stays_a_test(ctx, target, new)]
 

@@ -1,0 +1,126 @@
+"""Whether a type or field is serialised or stored under its name. It belongs in a thread."""
+
+import os
+from collections.abc import Iterator
+
+from ...analysis.catalog import Catalog
+from ...analysis.inference import Inference
+from ...analysis.namespaces import External, Module, Scopes
+from ...analysis.occurrences import Occurrence, occurrences_in
+from ...core.gaps import Gap
+from ...core.source import Location, Span
+from ...core.symbols import CALLABLE_KINDS, TYPE_KINDS, VALUE_KINDS, Target
+from ...core.usage import LITERAL, TypeName
+from ...syntax.conventions import conventions_of
+from ...workspace.context import Context
+from ...workspace.languages import family_of, language_of
+from ...workspace.paths import is_built, is_stub, is_test
+
+_CARRIER_DEPTH = 3
+
+
+def stored_by_name(ctx: Context, inference: Inference, target: Target) -> list[Gap]:
+    hierarchy, symbol, rules = inference.hierarchy, target.symbol, conventions_of(target.source.path)
+    if symbol.kind in TYPE_KINDS:
+        stored = [one for one in hierarchy.lineage(target) if rules.stores_name(one)]
+        return [Gap("stored_by_name", (one.location.place,), symbol.qualified) for one in stored[:1]]
+    if symbol.kind not in ("field", "property", "member") or rules.has_own_key(target):
+        return []
+    if not (owner := hierarchy.owner(target)):
+        return []
+    if rules.holds_options(owner):
+        return [Gap("read_by_name", (owner.location.place,), symbol.qualified)]
+    if rules.is_plain_field(target) and not _is_enum(owner):
+        return []
+    holder = hierarchy.namespaces.scopes(target.source).facts.enclosing(symbol.name_span.start)
+    is_declared = not holder or holder.kind not in CALLABLE_KINDS
+    evidence = [one.location for one in hierarchy.lineage(owner) if is_declared and rules.stores_fields(one)]
+    is_enumeration = symbol.kind == "member" or _is_enum(owner)
+    first = evidence[0] if evidence else next(_serialisers(ctx, inference, owner, is_enumeration), None)
+    return [Gap("stored_by_name", (first.place,), symbol.qualified)] if first else []
+
+
+def _is_enum(owner: Target) -> bool:
+    return any(base.name[-1].endswith(("Enum", "Flag")) for base in owner.symbol.bases)
+
+
+def _serialisers(ctx: Context, inference: Inference, owner: Target, of_enumeration: bool) -> Iterator[Location]:
+    """In the definitions that name the type, or a type or function through which its values can be had."""
+    rules, namespaces = conventions_of(owner.source.path), inference.namespaces
+    language, folder = language_of(owner.source.path), os.path.dirname(owner.source.path)
+    regions = dict.fromkeys(Location(one.source, one.symbol.span) for one in inference.hierarchy.lineage(owner))
+
+    def may_mean_it(use: Occurrence) -> bool:
+        """Where every name is imported, a bare one that nothing defines is the language's own, such as `string`."""
+        source, span = use.location
+        if not use.in_code or use.in_import:
+            return False
+        is_told = language and language.names_imports and not use.is_member and not is_stub(owner.source.path)
+        return not is_told or bool(namespaces.at(source, use.location.text, span.start))
+
+    names = seen = {owner.symbol.name}
+    for _ in range(1 if of_enumeration else _CARRIER_DEPTH):
+        carriers: set[str] = set()
+        for name in names:
+            for source in namespaces.snapshot.containing(name.encode(), None, family_of(owner.source.path)).items:
+                path, scopes = ctx.project_path(source.path), namespaces.scopes(source)
+                # A test that serialises it stores nothing.
+                if source == owner.source or not (is_built(path) or is_test(path)):
+                    uses = [use for use in occurrences_in(source, scopes.facts, name) if may_mean_it(use)]
+                    carriers.update(filter(None, (_carrier(namespaces.catalog, use) for use in uses)))
+                    regions |= dict.fromkeys(_region(scopes, use.location) for use in uses)
+        names, seen = carriers - seen, seen | carriers
+    if language and language.shares_folder:  # a package's helper takes any value, and the import is the sign
+        beside = (s for s in namespaces.snapshot.sources(folder, code=True).items if os.path.dirname(s.path) == folder)
+        files = (*(at.source for at in regions), *(s for s in beside if not is_test(ctx.project_path(s.path))))
+        regions = dict.fromkeys(Location(source, Span(0, len(source.data))) for source in files)
+    found = (at for region in regions for at in rules.serialisers_in(*region, of_enumeration))
+    return (at for at in found if _may_store_it(inference, at))
+
+
+def _may_store_it(inference: Inference, serialiser: Location) -> bool:
+    """Not in a comment, nor where it only words an error, or is given a module or plain data."""
+    source, span = serialiser
+    rules = conventions_of(source.path)
+    if Occurrence(serialiser, inference.catalog.facts(source)).in_comment:
+        return False
+    if not rules.writes_out(serialiser):
+        return True
+    if rules.is_in_error(serialiser):
+        return False
+
+    def is_plain(declared: TypeName) -> bool:
+        is_list = declared.name == (LITERAL,) and bool(declared.arguments)
+        return all(map(is_plain, declared.arguments)) if is_list else rules.is_scalar(source.text(declared.span))
+
+    calls = inference.catalog.usage(source, (span,)).calls
+    given = next((call.arguments[0] for call in calls if span.covers(call.name_span) and call.arguments), None)
+    if not given or len(given.chain) != 1:
+        return True
+    if variables := inference.locals(source, given.chain[0], given.span.start):
+        types = [declared for variable in variables for declared in variable.types]
+        return not types or not all(map(is_plain, types))
+    meanings = inference.namespaces.at(source, given.chain[0], given.span.start)
+    return not any(isinstance(one, Module) or (isinstance(one, External) and "." not in one.name) for one in meanings)
+
+
+def _region(scopes: Scopes, at: Location) -> Location:
+    """Its function, or else the outermost definition. A variable at the top of a file is seen in all of it."""
+    around = scopes.at(at.span.start)
+    if function := next((one for one in around if one.kind in CALLABLE_KINDS), None):
+        return Location(at.source, function.span)
+    is_shared = not around or around[-1].kind in VALUE_KINDS
+    return Location(at.source, Span(0, len(at.source.data)) if is_shared else around[-1].span)
+
+
+def _carrier(catalog: Catalog, use: Occurrence) -> str:
+    """The type that has a field of it, or the function that returns it."""
+    around, offset = use.enclosing, use.location.span.start
+    if not around or use.defines or use.in_import:
+        return ""
+    if around.kind in CALLABLE_KINDS:
+        if around.parents or not around.body or offset >= around.body.start:
+            return ""
+        lists = (one.parameter_list for one in catalog.usage(use.location.source, (around.name_span,)).signatures)
+        return "" if any(one and one.covers(use.location.span) for one in lists) else around.name
+    return around.name if around.kind in TYPE_KINDS else ""
