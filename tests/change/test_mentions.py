@@ -25,6 +25,8 @@ RENAMED = {
         «~~~~~~~~~~~~~~~→~~~~~~~~~~~~~»
         --- CHANGELOG.md
         Added net_price.
+        --- tests/expected.txt
+        net_price is not set
         --- settings.yaml
         net_price: 1
         ''',

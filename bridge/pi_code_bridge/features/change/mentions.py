@@ -16,7 +16,7 @@ from ...syntax.moving.path_strings import is_prose, is_record
 from ...syntax.moving.symbol_text import module_word
 from ...workspace.context import Context, in_thread
 from ...workspace.files import Snapshot
-from ...workspace.paths import is_built, is_vendored
+from ...workspace.paths import is_built, is_test, is_vendored
 
 _NAMESAKES = ("symbol", "library", "local", "label", "arguments")
 
@@ -27,20 +27,18 @@ def is_history(ctx: Context, at: Location) -> bool:
 
 
 def is_current_prose(ctx: Context, word: Occurrence) -> bool:
-    """A comment or a document that tells of the project as it is. A string or a setting may be read by a program."""
+    """A comment or a document that tells of the project as it is. A program may read a string, or a test's file."""
     path = ctx.project_path(word.location.path)
     if is_record(path) or is_built(path) or is_vendored(path):
         return False
-    return is_prose(path) or word.in_comment
+    return not is_test(path) if is_prose(path) else word.in_comment
 
 
 def tested_examples(ctx: Context, snapshot: Snapshot, home: str, places: Iterable[Location]) -> list[Location]:
     """Those in the doctests of documents, if the project runs these. They are code. It belongs in a thread."""
     words = conventions_of(home).runs_documents
-    in_documents = (
-        at for at in places if words and is_prose(path := ctx.project_path(at.path)) and not is_record(path)
-    )
-    if not (examples := list(filter(is_in_example, in_documents))):
+    in_documents = (at for at in places if is_prose(ctx.project_path(at.path)) and not is_history(ctx, at))
+    if not words or not (examples := list(filter(is_in_example, in_documents))):
         return []
     running = (source for word in words for source in snapshot.containing(word.encode(), code=False).items)
     return examples if any(not is_prose(ctx.project_path(source.path)) for source in running) else []

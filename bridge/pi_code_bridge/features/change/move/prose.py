@@ -22,9 +22,9 @@ async def with_new_paths(
     catalog, snapshot, files = ctx.workspace.service(Catalog), await ctx.snapshot(), proposal.files.items
 
     def is_wanted(at: Location) -> bool:
-        if choice.takes_text and choice.is_in_scope(at):
-            return is_current_prose(ctx, Occurrence(at, catalog.facts(at.source)))
-        return bool(tested_examples(ctx, snapshot, home, [at]))
+        is_asked = choice.takes_text and choice.is_in_scope(at)
+        is_prose = is_asked and is_current_prose(ctx, Occurrence(at, catalog.facts(at.source)))
+        return is_prose or bool(tested_examples(ctx, snapshot, home, [at]))
 
     def respelled(file: FileEdit) -> FileEdit:
         if not (result := file.result()):

@@ -73,9 +73,8 @@ class Transfer:
     def new_spellings(self, names: Sequence[str]) -> dict[str, str]:
         """Of the dotted names that lead to what moves."""
         old, new = self._old_dotted, self._new_dotted
-        return {f"{old}{mark}{name}": f"{new}{mark}{name}" for name in names for mark in ".:" if old and new} | {
-            f"from {old} import {name}": f"from {new} import {name}" for name in names if old and new
-        }
+        forms = ("{}.{}", "{}:{}", "from {} import {}") if old and new else ()
+        return {form.format(old, name): form.format(new, name) for form in forms for name in names}
 
     def planned(self, asked: Sequence[str], reached: Collection[str]) -> dict[str, Source]:
         """Each file that changes, as it is afterwards. The old module goes on offering the names in `reached`."""
