@@ -214,6 +214,20 @@ CASES = {
                 Caller(self.‹confirmed›execute_hook)
         """,
     ),
+    "a function that is handed on, beside members of its name": (
+        "m.py:1",
+        """
+        --- m.py
+        def reverse(name): ...
+        LAZY = [‹confirmed›reverse]
+        class Query:
+            def __init__(self, reverse):
+                self.reverse = reverse
+        def use(items):
+            items.reverse()
+            [].reverse()
+        """,
+    ),
     "a function that a library keeps under its name": (
         "header.fget",
         """

@@ -52,6 +52,7 @@ class Inference:
         self._results: dict[Target, Sequence[Value]] = {}
         self._steps: dict[tuple[Value, str], Sequence[Value]] = {}
         self._heirs = cache(hierarchy.heirs)
+        self.assignments = cache(self._assignments)
         self.reassignments = cache(self._reassignments)
         self.signature = cache(self._signature)
         self.is_overridden = cache(self._is_overridden_once)
@@ -273,7 +274,7 @@ class Inference:
         values = (value for source, bindings in groups for value in self._of_bindings(source, bindings, depth))
         return [value for value in unique(values) if value != Foreign()] or [None]
 
-    def assignments(self, owner: Target, name: str) -> tuple[Source, list[Binding]]:
+    def _assignments(self, owner: Target, name: str) -> tuple[Source, list[Binding]]:
         """Those to an attribute, in the nearest type that has any, with that type's file."""
         groups = ((one.source, self._own_assignments(one, name)) for one in self.hierarchy.lineage(owner))
         return next((group for group in groups if group[1]), (owner.source, []))
@@ -287,6 +288,8 @@ class Inference:
 
     def _own_assignments(self, owner: Target, name: str) -> list[Binding]:
         source, symbol = owner
+        if source.data.find(name.encode(errors="replace"), *symbol.span) < 0:
+            return []
         spans = tuple(filter(symbol.span.covers, self._binding_spans(source, name, members=True)))
         bindings = self.catalog.bindings(source, spans) if spans else ()
         return [b for b in bindings if (b.name, b.kind) == (name, "attribute") and symbol.span.covers(b.name_span)]

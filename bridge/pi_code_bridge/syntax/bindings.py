@@ -1,5 +1,6 @@
 """Finds the places that give a name a value or a type, and the scope of each."""
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -9,6 +10,7 @@ from .expressions import Nodes, Step, span_of
 from .parameters import bound_by, receiver_of
 from .scan import Scan, Scope
 
+_OUTSIDE = re.compile(rb"global|nonlocal")
 _INDIRECT = frozenset({"element", "entered", "unknown"})  # the name is not given the value itself
 
 
@@ -37,7 +39,8 @@ def _with_whole_functions(scan: Scan) -> Scan:
     for captures in scan.found["target"]:
         if scan.touches(span := span_of(captures["target"][0])):
             functions = [scope.span for scope in scan.scope_at(span).outwards() if scope.kind == "function"]
-            if functions and not scan.covers(functions[-1]):
+            is_open = functions and ("assigned" in captures or _OUTSIDE.search(scan.source.data, *functions[-1]))
+            if is_open and not scan.covers(functions[-1]):
                 missing.append(functions[-1])
     return Scan(scan.source, scan.language, [*scan.spans, *missing]) if missing else scan
 

@@ -1,6 +1,6 @@
 """A function that is handed on often keeps its name, as a parameter or an attribute. It belongs in a thread."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 
 from ...core.symbols import CALLABLE_KINDS, TYPE_KINDS, Target
@@ -10,6 +10,7 @@ from ...syntax.names import occurrences
 from ...syntax.surroundings import is_called, is_own_keyword
 from ...workspace.languages import family_of
 from ..arguments import assign
+from ..inference import Instance, Value
 from ..library import Presence
 from ..namespaces import External, Module
 from ..occurrences import Occurrence
@@ -35,59 +36,53 @@ class Callbacks:
         target = self._subject.target
         if not self._values or target.symbol.kind not in ("function", "method"):
             return {}
-        others = (match for match, verdict in self._judged if isinstance(verdict, Other) and match.in_code)
-        calls = (one for one in others if one.role == "call" and one.family == family_of(target.source.path))
-        return {key_of(call.location): verdict for call in calls if (verdict := self._verdict(call))}
+        others = ((m, other) for m, other in self._judged if isinstance(other, Other) and m.in_code)
+        calls = ((m, other) for m, other in others if m.role == "call" and m.family == family_of(target.source.path))
+        return {key_of(call.location): verdict for call, other in calls if (verdict := self._verdict(call, other))}
 
-    def _verdict(self, call: Occurrence) -> Row | None:
+    def _verdict(self, call: Occurrence, other: Other) -> Row | None:
         if self._is_its_parameter(call):
             return Row("dispatch")
-        may_hold_it = self._attribute_may_hold_it if call.is_member else self._variable_may_hold_it
-        return Row("possible") if self._subject.is_attached or (may_hold_it(call) and self._escapes) else None
+        may_hold_it = self._attribute_may_hold_it(call, other) if call.is_member else self._variable_may_hold_it(call)
+        return Row("possible") if self._subject.is_attached or (may_hold_it and self._escapes) else None
 
     def _variable_may_hold_it(self, call: Occurrence) -> bool:
         source, span = call.location
-        bindings = self._inference.locals(source, source.text(span), span.start)
-        if self._subject.target.symbol.local or not all(one.kind == "parameter" for one in bindings):
-            return bool(bindings)
-        if any(is_own_keyword(*value.location) for value in self._values):
-            return bool(bindings)
-        return bool(bindings) and any(file == source and one.span.covers(span) for file, one in self._callees)
-
-    def _attribute_may_hold_it(self, call: Occurrence) -> bool:
-        if self._is_of_a_method(call):
+        if not (bindings := self._inference.locals(source, source.text(span), span.start)):
             return False
-        if self._is_stored:
+        if self._keeps_its_name or not all(one.kind == "parameter" for one in bindings):
             return True
-        # Where no type has such a method, what is called is an attribute, as in `property(fget).fget(x)`.
-        if self._subject.is_member or not self._judge.stand_ins or self._has_a_method_of_that_name:
-            return False
-        source, span = call.location
-        receivers = self._inference.values(source, self._judge.site(call).receiver, span.start)
-        return not all(isinstance(one, Module | External) for one in receivers)
+        return any(file == source and one.span.covers(span) for file, one in self._callees)
 
-    def _is_of_a_method(self, call: Occurrence) -> bool:
-        """One that is resolved, and that nothing assigns to."""
+    def _attribute_may_hold_it(self, call: Occurrence, other: Other) -> bool:
+        if self._is_stored and self._keeps_its_name:
+            return True
+        if self._is_stored and other.reason == "symbol" and other.symbol not in self._methods:
+            holders = (one.type for one in self._receivers(call) if isinstance(one, Instance))
+            return any(self._inference.assignments(holder, call.location.text)[1] for holder in holders)
+        # Where no type has such a method, what is called is an attribute, as in `property(fget).fget(x)`.
+        if self._subject.is_member or not self._judge.stand_ins or self._methods or self._library().may_have_method:
+            return False
+        return not all(isinstance(one, Module | External) for one in self._receivers(call))
+
+    def _receivers(self, call: Occurrence) -> Sequence[Value]:
         source, span = call.location
-        receivers = self._inference.values(source, self._judge.site(call).receiver, span.start)
-        members = (self._inference.members(one, call.location.text)[:1] for one in receivers)
-        is_method = all(
-            found and isinstance(found[0], Target) and found[0].symbol.kind == "method" for found in members
-        )
-        return is_method and not self._is_assigned
+        return self._inference.values(source, self._judge.site(call).receiver, span.start)
 
     @cached_property
-    def _is_assigned(self) -> bool:
-        return any(match.in_code and match.is_member and match.is_assigned for match, _ in self._judged)
+    def _keeps_its_name(self) -> bool:
+        """A nested function is named for the place that it goes to, and so is one that is passed as `name=name`."""
+        return self._subject.target.symbol.local or any(is_own_keyword(*value.location) for value in self._values)
 
     @cached_property
     def _is_stored(self) -> bool:
-        return self._is_assigned or any(match.defines and match.defines.kind == "field" for match, _ in self._judged)
+        code = (match for match, _ in self._judged if match.in_code)
+        return any(one.defines.kind == "field" if one.defines else one.is_member and one.is_assigned for one in code)
 
     @cached_property
-    def _has_a_method_of_that_name(self) -> bool:
-        in_project = any(match.defines and match.defines.kind == "method" for match, _ in self._judged)
-        return in_project or self._library().may_have_method
+    def _methods(self) -> set[str]:
+        """The project's, of that name."""
+        return {m.defines.qualified for m, _ in self._judged if m.defines and m.defines.kind == "method"}
 
     @cached_property
     def _callees(self) -> set[Target]:

@@ -43,7 +43,9 @@ class StandIns:
         if self._is_in_tests(member):
             return []
         parameters = self._parameters(member)
-        in_tests = [one for one, owner in namesakes.items() if any(self._imitates(owner, own) for own in types)]
+        originals = [own for own in types if not self._is_in_tests(own)]
+        bare = ((one, owner) for one, owner in namesakes.items() if _has_no_base(owner) and self._is_in_tests(owner))
+        in_tests = [one for one, owner in bare if any(self._imitates(owner, own) for own in originals)]
         if not (alike := [one for one in in_tests if self._parameters(one) == parameters]):
             return []
         lineage = self._hierarchy.lineage
@@ -52,14 +54,10 @@ class StandIns:
         return [] if any(self._parameters(one) == parameters for one in others) else alike
 
     def _imitates(self, double: Target, original: Target) -> bool:
-        if not self._is_in_tests(double) or self._is_in_tests(original) or not self._has_no_base(double):
-            return False
+        """Most of its methods are the original's."""
         methods = self._methods(double)
         shared = sum(bool(self._hierarchy.lookup(original, name)) for name in methods)
         return 2 * shared > len(methods) and (shared >= _FEWEST_SHARED or bool(_DOUBLE.search(double.symbol.name)))
-
-    def _has_no_base(self, one: Target) -> bool:
-        return all(base.name == ("object",) for base in one.symbol.bases)
 
     def _is_in_tests(self, one: Target) -> bool:
         return is_test(self._ctx.project_path(one.source.path))
@@ -78,6 +76,10 @@ class StandIns:
             for one in self._hierarchy.members(owner)
             if any(re.fullmatch(self._language.abstract, decorator.name) for decorator in one.symbol.decorators)
         }
+
+
+def _has_no_base(one: Target) -> bool:
+    return all(base.name == ("object",) for base in one.symbol.bases)
 
 
 def is_tested_by(source: Source, test: Source) -> bool:

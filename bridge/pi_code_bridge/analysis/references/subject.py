@@ -16,6 +16,7 @@ from ...workspace.context import in_thread
 from ...workspace.languages import family_of, language_of
 from ...workspace.paths import is_stub
 from ..hierarchy import Family, Hierarchy, family_of_member
+from ..inference import Inference
 from ..occurrences import Occurrence
 
 Key = tuple[str, int]
@@ -52,7 +53,10 @@ class Subject:
     def note_attachment(self, matches: Iterable[Occurrence]) -> None:
         if self.target.symbol.kind == "function":
             own = [match.location for match in matches if match.location.source == self.target.source and match.in_code]
-            self.is_attached = any(is_attachment(*location) for location in own)
+            shadowing = Inference(self.hierarchy).locals
+            self.is_attached = any(
+                is_attachment(*at) and not shadowing(at.source, self.name, at.span.start) for at in own
+            )
             self.is_private = self.is_private and not self.is_attached
 
     def become_prop(self, declarations: Iterable[Target], is_shared: bool) -> None:
