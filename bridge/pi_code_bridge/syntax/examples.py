@@ -11,7 +11,8 @@ from ..workspace.files import Snapshot
 
 SUFFIXES = (".py", ".rs")
 _PROMPT = re.compile(rb"[ \t]*(?P<mark>>>>|\.\.\.)(?: |$)")
-_ASKS_FOR_DOCTESTS = re.compile(rb"(?:import|from|-m) x?doctest|--x?doctest|ext\.doctest")
+_RUNS_DOCSTRINGS = re.compile(rb"testmod|DocTest(?:Suite|Finder)|-m x?doctest|--x?doctest|ext\.doctest")
+_RUNS_DOCUMENTS = re.compile(rb"testfile|DocFileSuite|-m doctest|--doctest-glob|ext\.doctest|sybil")
 _DOC_LINE = re.compile(rb"[ \t]*//[/!] ?(?:# )?")
 _RUST_FENCE = re.compile(rb"```\s*(?:(?:rust|no_run|should_panic|edition\d+)[, ]*)*")
 
@@ -50,8 +51,9 @@ def examples_in(host: Source, suffix: str) -> Examples | None:
 
 def are_run(examples: Examples, snapshot: Snapshot) -> bool:
     """Cargo always runs them. A Python project has to ask for that, in its settings or its code."""
+    asks = _RUNS_DOCSTRINGS if examples.host.path == examples.code.path else _RUNS_DOCUMENTS
     asking = snapshot.containing(b"doctest", code=False).items
-    return examples.code.path.endswith(".rs") or any(_ASKS_FOR_DOCTESTS.search(one.data) for one in asking)
+    return examples.code.path.endswith(".rs") or any(asks.search(one.data) for one in asking)
 
 
 def _without_closing_quotes(line: bytes) -> bytes:

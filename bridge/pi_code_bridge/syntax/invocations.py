@@ -60,7 +60,8 @@ def initialization(source: Source, name: Span) -> Call | None:
         if call and outer and is_field(outer, "function", call) and source.text(name).startswith("type"):
             return _with_arguments(source, _named(source, name), span_of(parts_of(outer)[-1]))
     listed, kind = node.next_named_sibling, node.parent.type if node.parent else ""
-    if (kind == "new_expression" and not listed) or (kind == "declaration" and listed and listed.type == "identifier"):
+    is_bare_variable = kind == "declaration" and "identifier" in (node.type, listed and listed.type)
+    if is_bare_variable or (kind == "new_expression" and not listed):
         return _named(source, name)._replace(argument_list=Span(name.end, name.end))
     if listed and listed.type in ("init_declarator", "function_declarator"):
         is_variable = listed.type == "init_declarator" or (

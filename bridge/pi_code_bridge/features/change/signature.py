@@ -98,7 +98,9 @@ async def change_signature(
         # Only a compiler can tell whether a value suits another type, a type still has a library's interface, or a
         # call now goes to another overload.
         needs_compiler = shapes[0].retypes or is_structural or may_clash(shapes[0], overloads)
-        needs_compiler = needs_compiler or (construction and header.dialect.constructs_implicitly and not keeps_calls)
+        needs_compiler = needs_compiler or (
+            bool(construction) and header.dialect.constructs_implicitly and not keeps_calls
+        )
         is_accounted = not (needs_compiler or _may_be_misread(inference, sites, uses))
         title = f"signature of {target.symbol.qualified}"
         return Proposal(title, edits, at_risk, doubtful=doubtful, notes=[note], is_accounted=is_accounted)
