@@ -5,6 +5,7 @@ import re
 from tree_sitter import Node
 
 from ..core.source import Source, Span
+from .embedded import code_language
 from .modules.text import is_field, parts_of, text_of
 from .nodes import node_at, outwards, words
 
@@ -57,6 +58,8 @@ def is_inert_node(source: Source, node: Node) -> bool:
 
 def only_names_type(source: Source, name: Span) -> bool:
     """As a base, in an annotation or an `except`, or before a member: nothing is constructed through it."""
+    if not (language := code_language(source)) or language.patterns:
+        return False
     node = node_at(source, name)
     while (parent := node.parent) and (_stands_for(parent, node) or parent.type == "tuple"):
         node = parent

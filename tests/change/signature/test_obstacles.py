@@ -324,3 +324,14 @@ def test_without_a_server_nothing_is_written_that_only_a_compiler_could_judge(br
     for target in ("A.java:2", "a.c:put"):
         answer = tools.tool("code_change", operation="signature", target=target, to="int a, int c", values=["c=0"])
         assert not answer.details["written"]
+
+
+def test_a_class_that_a_file_without_a_grammar_names_is_handed_on(propose):
+    text = """
+        --- shop/cart.py
+        class Cart:
+            def __init__(self, «a, b¦b, a»): ...
+        --- plugins.cfg
+        factory = shop.cart.Cart
+        """
+    assert propose(text, "Cart", "b, a")["function_as_value"] == [1]

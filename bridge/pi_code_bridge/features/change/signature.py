@@ -143,10 +143,11 @@ def _construction(inference: Inference, target: Target) -> Construction | None:
 async def _constructing(ctx: Context, found: References, construction: Construction) -> References:
     """With the uses of its types that may construct one, as in `Cart cart(a)` and `assertRaises(Error, Cart, a)`."""
     rows = {row.location: row for row in await in_thread(lambda: list(filter(construction.bears_on, found.items)))}
-    for made in [construction.owner] if construction.is_named_as_type else construction.inheriting:
+    gaps = tuple(gap for gap in found.gaps if gap.kind != "runs_for_subclass")
+    handed_on = construction.inheriting if len(gaps) < len(found.gaps) else []
+    for made in [construction.owner] if construction.is_named_as_type else handed_on:
         of_type = (await references(ctx, made)).items
         rows = {row.location: row for row in await in_thread(construction.may_construct, of_type)} | rows
-    gaps = tuple(gap for gap in found.gaps if gap.kind != "runs_for_subclass")
     return replace(found, items=list(rows.values()), gaps=gaps)
 
 

@@ -9,7 +9,6 @@ from ...analysis.references import Reference
 from ...core.source import Location, Source
 from ...core.symbols import TYPE_KINDS, Symbol, Target
 from ...core.usage import SELF, SUPER, Argument, Call
-from ...syntax.dialects import dialect_of
 from ...syntax.headers import Header, headers_at
 from ...syntax.invocations import call_in_macro, initialization, is_made_by_template, relayed_call
 from ...syntax.mentions import is_inert, only_names_type
@@ -99,7 +98,9 @@ class Construction:
 
     def may_construct(self, of_type: Sequence[Reference]) -> list[Reference]:
         rows = (row for row in of_type if row.certainty != "definition" and row.role != "import")
-        return [row for row in rows if self.is_named_as_type or not _only_names_type(row)]
+        return [
+            row for row in rows if self.is_named_as_type or row.role == "call" or not only_names_type(*row.location)
+        ]
 
     def is_shared(self, site: CallSite) -> bool:
         """It runs ours only for some classes: a mixin's `super` call, or `cls(…)` where a subclass has its own."""
@@ -112,10 +113,6 @@ class Construction:
         names_a_class = self._inference.namespaces.dotted(source, (*call.receiver, call.name), call.name_span.start)
         is_own_class = not names_a_class and call.name not in (self._constructor.symbol.name, "super")
         return is_own_class and (row.certainty == "dispatch" or around in self._with_others)
-
-
-def _only_names_type(row: Reference) -> bool:
-    return row.role != "call" and dialect_of(row.location.path) is not None and only_names_type(*row.location)
 
 
 def passes_receiver(inference: Inference, site: CallSite, header: Header) -> bool:
