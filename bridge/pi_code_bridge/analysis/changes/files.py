@@ -2,9 +2,9 @@
 
 import os
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Literal, NamedTuple
 
 from rapidfuzz.distance import Levenshtein
@@ -13,11 +13,12 @@ from ...core.errors import BridgeError
 from ...core.found import Found
 from ...core.gaps import Gap
 from ...core.source import Location, Source, Span
-from ...workspace.context import Context, concurrently, in_thread
+from ...workspace.context import Context, Workspace, concurrently, in_thread
 from ...workspace.files import Snapshot, Unreadable, read_source, source_of
 from ...workspace.git import Repository, Version, Versions
 from ...workspace.languages import language_of
 from ...workspace.paths import ancestors, is_inside, nearest_with
+from .status import status_of
 
 Side = Literal["committed", "staged", "working"]
 ChangeKind = Literal["added", "deleted", "modified", "renamed"]
@@ -96,25 +97,41 @@ def gone_and_arrived(changes: Sequence[FileChange]) -> tuple[set[str], set[str]]
     return before - after, after - before
 
 
-@lru_cache(maxsize=1)
+class _Nested:
+    """The folders of the project that are repositories. Only a new path can add one."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        self._tree = workspace.tree
+        self._known: tuple[int, Collection[str]] = (-1, ())
+
+    def tops(self) -> list[str]:
+        arrivals, folders = self._known
+        if arrivals != self._tree.arrivals:
+            arrivals, folders = self._tree.arrivals, _folders(self._tree.snapshot())
+        tops = [folder for folder in folders if os.access(folder + os.sep + ".git", os.F_OK)]
+        self._known = arrivals, tops
+        return tops
+
+
 def _folders(snapshot: Snapshot) -> set[str]:
     lowest = {path.rpartition(os.sep)[0] for path in snapshot.entries}
     for folder in list(lowest):
         while len(folder) > len(snapshot.root) and (folder := folder.rpartition(os.sep)[0]) not in lowest:
             lowest.add(folder)
-    return {folder + os.sep + ".git" for folder in lowest}
+    return lowest
 
 
 async def repositories(ctx: Context, scope: str | None = None) -> list[str]:
     """The repository that holds the scope, if there is one, then those nested in the scope."""
-    root, snapshot = ctx.workspace.root, await ctx.snapshot()
+    await ctx.snapshot()
+    root = ctx.workspace.root
     scope = scope or root
 
     def find() -> list[str]:
         own = nearest_with(scope, [".git"])
         # One above the project, such as the home folder's, is not about this project.
         owns = [own] if own and (is_inside(own, root) or not is_inside(scope, root)) else []
-        nested = (os.path.dirname(marker) for marker in _folders(snapshot) if os.access(marker, os.F_OK))
+        nested = ctx.workspace.service(_Nested).tops()
         return owns + sorted(top for top in nested if top != own and scope in ancestors(top))
 
     return await in_thread(find)
@@ -124,8 +141,8 @@ async def changes_in(
     ctx: Context, top: str, sides: tuple[Side, Side], scope: str | None = None, base: str | None = None
 ) -> Changes:
     """`base` stands in for HEAD, from where the present branch left it."""
-    repository, snapshot = Repository(top), await ctx.snapshot()
-    state, gaps = await repository.state(), []
+    status, snapshot = status_of(ctx, top), await ctx.snapshot()
+    repository, state, gaps = status.repository, await status.state(ctx), []
     if base is not None:
         state = await repository.against(await repository.fork_point(await repository.commit(base)), state)
     elif (recorded := await _recorded_commit(ctx, top, sides)) and recorded != state.head:
@@ -140,7 +157,7 @@ async def changes_in(
     pairs = {p: (a, b) for p, (a, b) in pairs.items() if (a != b or in_scope[p].unmerged) and p not in installed}
     if len(pairs) > MAX_CHANGED_FILES:
         raise BridgeError(f"{len(pairs):,} files differ, and the limit is {MAX_CHANGED_FILES:,}. Give a scope.")
-    blobs = await repository.blobs(v.blob for pair in pairs.values() for v in pair if v and v.blob and v.is_file)
+    blobs = await status.blobs({v.blob for pair in pairs.values() for v in pair if v and v.blob and v.is_file})
 
     def load() -> list[FileChange]:
         loaded = (_loaded(path, *pair, in_scope[path], blobs) for path, pair in sorted(pairs.items()))

@@ -6,11 +6,13 @@ No earlier version of it is kept, so one that was written since the last commit 
 import os
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
 from ...analysis.changes.dependents import imports_reaching
 from ...analysis.changes.files import Changes
+from ...analysis.changes.status import status_of
 from ...analysis.imports import Dependency
 from ...core.diagnostics import Diagnostic
 from ...core.found import Found, unique
@@ -18,7 +20,7 @@ from ...core.source import Location, Source
 from ...lsp.diagnostics import diagnostics
 from ...syntax.names import occurrences
 from ...syntax.readings import declares_globals, emptied
-from ...workspace.checkout import ask_git, fields
+from ...workspace.checkout import ask_git
 from ...workspace.context import Context, Workspace, in_thread
 from ...workspace.files import Entry, Stamp, stamp_at, written_ns
 from ...workspace.languages import family_of, language_of
@@ -48,6 +50,8 @@ class Generated(NamedTuple):
 
 def _files_at(top: str) -> Iterator[str]:
     """Apart from installed packages, caches and other repositories."""
+    if os.path.basename(top) in NEVER_LISTED:
+        return
     if os.path.isfile(top):
         yield top
     for folder, subfolders, names in os.walk(top):
@@ -57,10 +61,15 @@ def _files_at(top: str) -> Iterator[str]:
             yield from (os.path.join(folder, name) for name in names)
 
 
-def _written_since(top: str, commit: str, cleared: Cleared) -> dict[str, Stamp]:
+@lru_cache(maxsize=16)
+def _committed_ns(top: str, commit: str) -> int:
+    return int(ask_git(top, "rev-list", "-1", "--timestamp", commit).split()[0]) * 10**9
+
+
+def _written_since(ctx: Context, top: str, commit: str) -> dict[str, Stamp]:
     """One new file stands for its whole folder, whose other files may pass it on."""
-    since = int(ask_git(top, "rev-list", "-1", "--timestamp", commit).split()[0]) * 10**9
-    names = fields(ask_git(top, "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"))
+    since, cleared = _committed_ns(top, commit), ctx.workspace.service(Cleared)
+    names = status_of(ctx, top).ignored(ctx.workspace.tree.arrivals)
     folders: dict[str, dict[str, Stamp]] = defaultdict(dict)
     for name in names:
         for path in islice(_files_at(os.path.normpath(os.path.join(top, name))), MAX_FILES):
@@ -77,7 +86,7 @@ async def regenerated(ctx: Context, repositories: Mapping[str, Changes]) -> Gene
     snapshot, stamps = await ctx.snapshot(), dict[str, Stamp]()
     for top, changes in repositories.items():
         if changes.base:
-            stamps |= await in_thread(_written_since, top, changes.base, ctx.workspace.service(Cleared))
+            stamps |= await in_thread(_written_since, ctx, top, changes.base)
     carriers = set(stamps)
     while True:
         imports = await imports_reaching(ctx, carriers)
