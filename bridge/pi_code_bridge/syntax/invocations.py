@@ -31,7 +31,7 @@ def relayed_call(source: Source, name: Span, around: Iterable[Call]) -> tuple[Ca
         if position is not None and arguments[position:] and arguments[position].span.end == name.end:
             chain, skipped = arguments[position].chain, position + 1
         elif outer.name in _METHODS and outer.name_span.start == name.end + 1 and not source.holds(b"autospec"):
-            chain, skipped = outer.receiver, _METHODS[outer.name]
+            chain, skipped = (), _METHODS[outer.name]
         else:
             continue
         if not any(one.spread or one.keyword for one in arguments[:skipped]):

@@ -16,12 +16,12 @@ _NAMING = words("""export_specifier export_statement type_query using_declaratio
 _TYPES = words("type type_annotation class_heritage")
 _TYPE_PLACES = _MEMBERS | words("subscript except_clause as_pattern nested_type_identifier dotted_name")
 _TESTING_OPERATORS = words("! typeof == != === !== instanceof")
-_TESTING_FUNCTIONS = words("""callable hasattr id super isinstance issubclass iscoroutinefunction assertIs assertIsNot
+_TESTING_FUNCTIONS = words("""callable hasattr super isinstance issubclass iscoroutinefunction assertIs assertIsNot
     assertIsInstance assertNotIsInstance toBeInstanceOf toThrow toThrowError""")
 _EXPECTS_AN_ERROR = re.compile(r"assert(Raises|Warns)\w*|raises|warns")
 _PLAIN_MEMBERS = words("""__name__ __qualname__ __module__ __doc__ name cache_clear cache_info return_value called
     call_count assert_called assert_called_once assert_not_called reset_mock""")
-_MOCKS = words("Mock MagicMock AsyncMock fn")
+_MOCKS = re.compile(r"([\w.]+\.)?(Magic|Async)?Mock|(jest|vi)\.fn")
 _PATCHES = words("patch object spyOn")
 _MOCK_SETTINGS = words("return_value autospec create")
 _SEES_ARGUMENTS = re.compile(
@@ -35,7 +35,7 @@ def is_inert(source: Source, name: Span) -> bool:
 
 
 def is_inert_node(source: Source, node: Node) -> bool:
-    if node.type in ("comment", "type_identifier"):
+    if node.type == "comment":
         return True
     while (parent := node.parent) and _stands_for(parent, node):
         node = parent
@@ -63,6 +63,8 @@ def only_names_type(source: Source, name: Span) -> bool:
     node = node_at(source, name)
     while (parent := node.parent) and (_stands_for(parent, node) or parent.type == "tuple"):
         node = parent
+    if node.type == "type_identifier":
+        return True
     around = [one.type for one in outwards(node.parent)]
     is_base = around[:2] == ["argument_list", "class_definition"]
     return (
@@ -105,7 +107,7 @@ def _is_plain_member(source: Source, access: Node) -> bool:
 
 
 def _is_plain_mock(source: Source, value: Node | None) -> bool:
-    if not value or callee_name(source, value) not in _MOCKS:
+    if not value or not _MOCKS.fullmatch(text_of(source, value.child_by_field_name("function"))):
         return False
     return _are_settings(source, parts_of(value.child_by_field_name("arguments")))
 

@@ -16,10 +16,11 @@ _FUNCTIONS = words("""lambda arrow_function function_expression generator_functi
     lambda_expression""")
 _CALLS = words("call call_expression new_expression method_invocation object_creation_expression macro_invocation")
 _CALLEE_FIELDS = ("function", "constructor", "name", "type", "macro")
-# Other code runs, an iterator is used up, or a variable outside is opened to writing.
+# Other code runs, an iterator is used up, an error is raised, or a variable outside is opened to writing.
 _ANYTHING = words("""await await_expression yield yield_expression try_expression delete_expression co_await_expression
     list_comprehension set_comprehension dictionary_comprehension global_statement nonlocal_statement with_statement
-    delete_statement go_statement send_statement augmented_assignment""")
+    delete_statement go_statement send_statement augmented_assignment
+    raise_statement throw_statement assert_statement""")
 _ASSIGNMENTS = words("""assignment named_expression assignment_expression assignment_statement update_expression
     augmented_assignment_expression compound_assignment_expr inc_statement dec_statement""")
 _MEMBERS = words("attribute member_expression selector_expression field_expression field_access")
@@ -96,7 +97,7 @@ def footprint(source: Source, span: Span, constructs: bool = False) -> Footprint
             found.read.add(CONTENTS)
         elif node.type in _NAMES and not _is_label(node):
             found.variables.append(span_of(node))
-        if node.type not in _FUNCTIONS:
+        if not (node.type in _FUNCTIONS and span.covers(span_of(node))):
             pending += node.named_children
     return found
 

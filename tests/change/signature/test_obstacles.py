@@ -335,3 +335,20 @@ def test_a_class_that_a_file_without_a_grammar_names_is_handed_on(propose):
         factory = shop.cart.Cart
         """
     assert propose(text, "Cart", "b, a")["function_as_value"] == [1]
+
+
+def test_an_argument_is_dropped_only_if_all_that_it_runs_changes_nothing(propose):
+    text = """
+        --- a.ts
+        let count = 0;
+        const tick = () => count++;
+        const note = function (log: { size: number }) { log.size = 1; return 0; };
+        function checked(n: number) { if (n < 0) throw new Error("n"); return n; }
+        function twice(n: number) { return Math.abs(n) * 2; }
+        function f(«a: number¦») {}
+        f(«twice(1)¦»);
+        f(«tick()¦»);
+        f(«note({ size: 0 })¦»);
+        f(«checked(1)¦»);
+        """
+    assert propose(text, "f", "()") == {"effect_dropped": [8, 9, 10]}
