@@ -6,8 +6,10 @@ import pytest
 
 from pi_code_bridge.analysis import tests
 from pi_code_bridge.analysis.changes import propagation
+from pi_code_bridge.analysis.changes.dependents import dependents
 from pi_code_bridge.analysis.runners import commands_for
 from pi_code_bridge.core.errors import BridgeError
+from pi_code_bridge.workspace.context import Context
 from support.marked import files_of
 from support.servers import configure
 
@@ -234,3 +236,15 @@ def test_a_file_with_too_many_names_to_look_for_in_tests_says_so(bridge):
     tools = bridge({"many.py": names, "test_beside.py": "def test_last():\n    assert name400\n"})
     found = tools.engine(tests.tests_for_files, [str(tools.cwd / "many.py")])
     assert tools.worded(found.gaps) == ("tests were searched for the first 400 definitions of many.py only",)
+
+
+def test_a_java_package_spans_its_source_sets(bridge):
+    tools = bridge(
+        {
+            "src/main/java/shop/Cart.java": "package shop;\nclass Cart {}\n",
+            "src/test/java/shop/CartTest.java": "package shop;\nclass CartTest { Cart cart; }\n",
+            "src/test/java/other/OtherTest.java": "package other;\nclass OtherTest {}\n",
+        }
+    )
+    found = tools.engine(dependents, [tools.engine(Context.source, "src/main/java/shop/Cart.java")])
+    assert [tools.context().relative(one.source.path) for one in found.items] == ["src/test/java/shop/CartTest.java"]

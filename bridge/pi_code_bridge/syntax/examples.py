@@ -8,11 +8,11 @@ from typing import NamedTuple
 from ..core.edits import TextEdit
 from ..core.source import Source, Span
 from ..workspace.files import Snapshot
+from .conventions import conventions_of
 
 SUFFIXES = (".py", ".rs")
 _PROMPT = re.compile(rb"[ \t]*(?P<mark>>>>|\.\.\.)(?: |$)")
-_RUNS_DOCSTRINGS = re.compile(rb"testmod|DocTest(?:Suite|Finder)|-m x?doctest|--x?doctest|ext\.doctest")
-_RUNS_DOCUMENTS = re.compile(rb"testfile|DocFileSuite|-m doctest|--doctest-glob|ext\.doctest|sybil")
+_RUN_DOCSTRINGS = ("testmod", "DocTestSuite", "-m doctest", "--doctest-modules", "xdoctest", "sphinx.ext.doctest")
 _DOC_LINE = re.compile(rb"[ \t]*//[/!] ?(?:# )?")
 _RUST_FENCE = re.compile(rb"```\s*(?:(?:rust|no_run|should_panic|edition\d+)[, ]*)*")
 
@@ -51,9 +51,9 @@ def examples_in(host: Source, suffix: str) -> Examples | None:
 
 def are_run(examples: Examples, snapshot: Snapshot) -> bool:
     """Cargo always runs them. A Python project has to ask for that, in its settings or its code."""
-    asks = _RUNS_DOCSTRINGS if examples.host.path == examples.code.path else _RUNS_DOCUMENTS
-    asking = snapshot.containing(b"doctest", code=False).items
-    return examples.code.path.endswith(".rs") or any(asks.search(one.data) for one in asking)
+    is_docstring = examples.host.path == examples.code.path
+    signs = _RUN_DOCSTRINGS if is_docstring else conventions_of(examples.code.path).runs_documents
+    return examples.code.path.endswith(".rs") or any(snapshot.containing(s.encode(), code=False).items for s in signs)
 
 
 def _without_closing_quotes(line: bytes) -> bytes:

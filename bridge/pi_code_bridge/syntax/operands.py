@@ -71,18 +71,21 @@ def effect_of(source: Source, span: Span) -> Effect:
     return Effect.READS if found.read or found.variables else Effect.NONE
 
 
-def footprint(source: Source, span: Span, constructs: bool = False) -> Footprint:
-    """Of an expression or a body. What a constructor sets on its new object is no change."""
-    dialect, found, pending = dialect_of(source.path), Footprint(), [node_at(source, span)]
-    if pending[0].type == "token_tree":
+def footprint(source: Source, span: Span, is_run: bool = False, constructs: bool = False) -> Footprint:
+    """Of an expression, or of a function that `is_run`. What a constructor sets on its new object is no change."""
+    dialect, found, root = dialect_of(source.path), Footprint(), node_at(source, span)
+    if root.type == "token_tree":
         names = [at for _, at in names_in(source, span)]
         return Footprint(names, read={CONTENTS}, does_anything=b"(" in source.data[span.start : span.end])
+    pending = [root]
     while pending:
         node = pending.pop()
         operator = node.children[0].type if node.type == "unary_expression" else ""
         is_python_loop = node.type == "for_statement" and node.child_by_field_name("right")
         if node.type in _ANYTHING or operator in ("<-", "delete") or is_python_loop:
             found.does_anything = True
+            if node.type == "nonlocal_statement":
+                found.assigned += map(span_of, parts_of(node))
         elif node.type in _CALLS:
             callee = next(filter(None, map(node.child_by_field_name, _CALLEE_FIELDS)), node)
             if dialect and text_of(source, callee) in dialect.pure:
@@ -97,7 +100,7 @@ def footprint(source: Source, span: Span, constructs: bool = False) -> Footprint
             found.read.add(CONTENTS)
         elif node.type in _NAMES and not _is_label(node):
             found.variables.append(span_of(node))
-        if not (node.type in _FUNCTIONS and span.covers(span_of(node))):
+        if node.type not in _FUNCTIONS or (is_run and node == root):
             pending += node.named_children
     return found
 

@@ -10,7 +10,7 @@ from pi_code_bridge.syntax.lists import composed
 ADDED = {
     ".py": "extra_flag",
     ".js": "extraFlag",
-    ".ts": "extraFlag: number",
+    ".ts": "_extraFlag: number",  # or `noUnusedParameters` rejects it
     ".go": "extraFlag int",
     ".rs": "extra_flag: u8",
     ".java": "int extraFlag",

@@ -227,7 +227,7 @@ def test_closures_go_s_reads_and_rust_s_moves(propose):
         function use(later) {
           let n = 0;
           const next = () => { n++; };
-          later(() => { n = 5; });
+          let m = 0; m = 1; f(«m, later()¦later(), m»);
           f(«n, next()¦next(), n»);
           f(«n, later()¦later(), n»);
         }

@@ -1,12 +1,14 @@
 """The files that a change can break."""
 
 import os
+import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from ...core.found import Found
 from ...core.gaps import Gap
 from ...core.source import Location, Source
+from ...core.symbols import Import
 from ...syntax.imports import resolve_import
 from ...syntax.names import occurrences
 from ...syntax.readings import declares_globals
@@ -15,12 +17,13 @@ from ...workspace.files import Entry, Snapshot
 from ...workspace.languages import family_of, language_of
 from ...workspace.paths import is_built, is_test
 from ..catalog import with_facts
-from ..imports import Dependency, import_graph
+from ..imports import FOLDER_STEMS, Dependency, import_graph
 from .reach import reaches_by_name_alone, reaches_others
 from .symbols import ParsedChange, altered_names
 
 MAX_DEPENDENTS = 300
 _MAX_NAMES = 50
+_SOURCE_SET = re.compile(r"/src/\w+/(?:java|kotlin|scala)(?=/|$)")
 _MAX_SCANS = 20  # past this many words, reading every file's imports is faster than looking for each
 
 
@@ -29,8 +32,10 @@ class Dependent(NamedTuple):
     distance: int  # 1: it imports one of the files, or sees it without an import
 
 
-def listing_with(snapshot: Snapshot, present: Iterable[str], absent: Iterable[str] = ()) -> Snapshot:
+def listing_with(snapshot: Snapshot, present: Collection[str], absent: Collection[str] = ()) -> Snapshot:
     """A listing for resolving imports as they were, or as they will be."""
+    if not absent and all(path in snapshot.entries for path in present):
+        return snapshot
     entries = dict(snapshot.entries)
     for path in absent:
         entries.pop(path, None)
@@ -47,7 +52,9 @@ async def imports_reaching(ctx: Context, paths: Collection[str], arrived: Collec
     snapshot = await ctx.snapshot()
     folders = {os.path.dirname(path) for path in paths}
     inside = tuple(folder + os.sep for folder in folders)
-    words = {os.fsencode(os.path.basename(path).split(".")[0]) for path in (*paths, *folders, *snapshot.links)}
+    reached_by_folder = {os.path.dirname(path) for path in paths if not _is_dotted(path) or _stem(path) in FOLDER_STEMS}
+    stems = {_stem(path) for path in (*paths, *reached_by_folder, *snapshot.links)}
+    words = set(map(os.fsencode, stems))
 
     def may_import() -> Found[Source]:
         sources = snapshot.sources(code=True)
@@ -57,18 +64,37 @@ async def imports_reaching(ctx: Context, paths: Collection[str], arrived: Collec
             s for s in sources.items if s.path.startswith(inside) or any(s.holds(word) for word in words)
         )
 
+    def may_name(imported: Import) -> bool:
+        parts = (*imported.module.split("."), *(there for there, _ in imported.names))
+        return imported.module.startswith(".") or not stems.isdisjoint(parts)
+
     def resolved() -> Iterator[Dependency]:
-        before, after = listing_with(snapshot, paths), listing_with(snapshot, arrived, paths)
+        before = listing_with(snapshot, paths)
+        after = listing_with(snapshot, arrived, paths) if arrived else None
         for source, facts in parsed.items:
-            for imported in facts.imports:
+            for imported in filter(may_name, facts.imports) if _is_dotted(source.path) else facts.imports:
                 reached = [path for path in resolve_import(before, source, imported) if path in paths]
-                if reached and not any(path in arrived for path in resolve_import(after, source, imported)):
+                replacing = resolve_import(after, source, imported) if reached and after else ()
+                if reached and not any(path in arrived for path in replacing):
                     yield Dependency(Location(source, imported.span), imported, reached)
 
     if not paths:
         return Found()
     parsed = await with_facts(ctx, await in_thread(may_import))
     return parsed.with_items(await in_thread(lambda: list(resolved())))
+
+
+def _stem(path: str) -> str:
+    return os.path.basename(path).split(".")[0]
+
+
+def _is_dotted(path: str) -> bool:
+    return bool((language := language_of(path)) and language.dotted)
+
+
+def package_of(path: str) -> tuple[str, str | None]:
+    """For languages whose files see those beside them. Maven and Gradle spread a package over source sets."""
+    return _SOURCE_SET.sub("/src", os.path.dirname(path).replace(os.sep, "/")), family_of(path)
 
 
 async def dependents(ctx: Context, sources: Sequence[Source], importers: Iterable[str] = ()) -> Found[Dependent]:
@@ -98,12 +124,13 @@ def _seeing(sources: Sequence[Source], code: Collection[str], folder_only: bool 
         if not (language := language_of(source.path)):
             continue
         if language.shares_folder:
-            folders.add((os.path.dirname(source.path), family_of(source.path)))
+            folders.add(package_of(source.path))
         elif not (folder_only or language.needs_includes) and declares_globals(source):
             families.add(family_of(source.path))
     if not (folders or families):
         return []
-    return [p for p in code if (family := family_of(p)) in families or (os.path.dirname(p), family) in folders]
+    sharing = {family for _, family in folders}
+    return [p for p in code if (own := family_of(p)) in families or (own in sharing and package_of(p) in folders)]
 
 
 async def at_risk(ctx: Context, changes: Sequence[ParsedChange], importers: Iterable[str] = ()) -> Found[Source]:

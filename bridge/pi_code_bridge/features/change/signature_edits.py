@@ -87,6 +87,7 @@ class Editor:
             if later.span > earlier.span and self._effects.interfere(source, earlier.value, later.value):
                 names = _quoted(source, earlier), _quoted(source, later)
                 self.block(Gap("effects_reordered", subject=names[0], detail=names[1]), *site.location)
+                break
         forwarded = self._forwarded(site).values()
         for one in passed:
             if not one.argument and one.text not in forwarded and (read := self._expression(one.text)):

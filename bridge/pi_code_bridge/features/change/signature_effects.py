@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from ...analysis.inference import Inference
 from ...core.source import Source, Span
 from ...core.symbols import CALLABLE_KINDS, TYPE_KINDS, Target
-from ...core.usage import Call
+from ...core.usage import Call, Usage
 from ...syntax.dialects import Dialect
 from ...syntax.operands import CONTENTS, footprint
 from ...workspace.languages import family_of, language_of
@@ -74,7 +74,8 @@ class Effects:
 
     def _add(self, reach: _Reach, source: Source, code: Span, function: Target | None) -> None:
         """`code` is the argument, or the body of a `function` that it runs."""
-        found = footprint(source, code, bool(function and self._inference.hierarchy.is_constructor(function)))
+        constructs = function is not None and self._inference.hierarchy.is_constructor(function)
+        found = footprint(source, code, is_run=function is not None, constructs=constructs)
 
         def is_outer(name: Span) -> bool:
             bindings = self._inference.locals(source, source.text(name), name.start)
@@ -92,11 +93,8 @@ class Effects:
         reach.reads_shared = reach.reads_shared or any(self._is_shared(source, name) for name in variables)
         reach.does_anything = reach.does_anything or found.does_anything
         reach.has_calls = reach.has_calls or found.does_anything or bool(found.calls)
-        calls = (
-            {call.name_span: call for call in self._inference.catalog.usage(source, (code,)).calls}
-            if found.calls
-            else {}
-        )
+        usage = self._inference.catalog.usage(source, tuple(sorted(found.calls))) if found.calls else Usage()
+        calls = {call.name_span: call for call in usage.calls}
         for name in found.calls:
             if name in calls and not reach.does_anything:
                 self._add_call(reach, source, calls[name])
@@ -106,15 +104,19 @@ class Effects:
     def _is_shared(self, source: Source, name: Span) -> bool:
         inference, word = self._inference, source.text(name)
         if bindings := inference.locals(source, word, name.start):
-            return len({one.name_span for one in bindings}) > 1 and self._has_closure(source, bindings[0].scope)
+            return self._is_set_by_closure(source, word, bindings[0].scope)
         meant = inference.member_in_scope(source, word, name.start) or inference.namespaces.at(source, word, name.start)
         return not word.isupper() and any(
             isinstance(one, Target) and one.symbol.kind in ("variable", "field") for one in meant
         )
 
-    def _has_closure(self, source: Source, scope: Span) -> bool:
-        signatures = self._inference.catalog.usage(source, (scope,)).signatures
-        return any(scope.start < one.span.start and one.span.end < scope.end for one in signatures)
+    def _is_set_by_closure(self, source: Source, variable: str, scope: Span) -> bool:
+        for one in self._inference.catalog.usage(source, (scope,)).signatures:
+            if scope.start < one.span.start and one.span.end <= scope.end:
+                found = footprint(source, one.span, is_run=True)
+                if variable in map(source.text, found.assigned):
+                    return True
+        return False
 
     def _add_call(self, reach: _Reach, source: Source, call: Call) -> None:
         callees = self._callees(source, call)

@@ -10,7 +10,7 @@ from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
-from ...analysis.changes.dependents import imports_reaching
+from ...analysis.changes.dependents import imports_reaching, package_of
 from ...analysis.changes.files import Changes
 from ...analysis.changes.status import status_of
 from ...analysis.imports import Dependency
@@ -23,7 +23,7 @@ from ...syntax.readings import declares_globals, emptied
 from ...workspace.checkout import ask_git
 from ...workspace.context import Context, Workspace, in_thread
 from ...workspace.files import Entry, Stamp, stamp_at, written_ns
-from ...workspace.languages import family_of, language_of
+from ...workspace.languages import language_of
 from ...workspace.listing import INSTALL_MARKERS, NEVER_LISTED
 from ...workspace.tree import MAX_FILES
 
@@ -93,16 +93,12 @@ async def regenerated(ctx: Context, repositories: Mapping[str, Changes]) -> Gene
         if carriers >= (passing_on := {one.location.path for one in imports.items if _takes_all(one)}):
             break
         carriers |= passing_on
-    shared = {_package(path): path for path in stamps if (language := language_of(path)) and language.shares_folder}
-    neighbours = [path for path in snapshot.entries if _package(path) in shared] if shared else []
-    packages, imported = set(map(_package, neighbours)), {path for one in imports.items for path in one.paths}
-    used = [path for path in stamps if path in imported or _package(path) in packages]
+    shared = {package_of(path): path for path in stamps if (language := language_of(path)) and language.shares_folder}
+    neighbours = [path for path in snapshot.entries if package_of(path) in shared] if shared else []
+    packages, imported = set(map(package_of, neighbours)), {path for one in imports.items for path in one.paths}
+    used = [path for path in stamps if path in imported or package_of(path) in packages]
     contents = await in_thread(lambda: [Entry(path, 0).content() for path in used])
     return Generated(stamps, [source for source in contents if isinstance(source, Source)], imports, neighbours)
-
-
-def _package(path: str) -> tuple[str, str | None]:
-    return os.path.dirname(path), family_of(path)
 
 
 def _takes_all(one: Dependency) -> bool:
