@@ -28,6 +28,10 @@ class Dialect:
     moves: bool = False  # passing a variable can end its life
     constructs_implicitly: bool = False  # as in conversions and members' initializers
     has_references: bool = False  # assigning to a parameter can change the caller's variable
+    # Where any object with the right methods will do: those that the standard library calls, each with a number of
+    # arguments that it passes. None where types must say what they implement.
+    protocols: tuple[tuple[int, frozenset[str]], ...] | None = None
+    plain_bases: frozenset[str] = frozenset()  # library types that call no method of a subclass unasked
     predeclared: frozenset[str] | None = None  # None: not known
     standard_modules: frozenset[str] = frozenset()  # those that are imported by their own name
     documents: str = ""  # finds the lines of a doc comment that describe the parameter %s
@@ -43,6 +47,8 @@ _JAVASCRIPT = Dialect(
     "_ = %s\n;",
     omitted="undefined",
     reflection=("arguments",),
+    protocols=((0, words("next return")), (1, words("throw handleEvent")), (2, words("then"))),
+    plain_bases=words("Object Error Array Map Set"),
     pure=("String", "Number", "Boolean", "BigInt", "Symbol"),
     pure_library=r"""(?x) Math\.(?!random)\w+ | Object\.(keys|values|entries) | JSON\.\w+ | Array\.isArray
     | parse(Int|Float) | Date | RegExp | Error
@@ -68,6 +74,11 @@ _DIALECTS = {
         keyword="=",
         orders_defaults=True,
         reflection=("locals",),
+        protocols=(
+            (0, words("read readline flush close tell fileno isatty readable writable seekable keys")),
+            (1, words("read readinto write writelines seek")),
+        ),
+        plain_bases=words("object ABC Generic Protocol NamedTuple Enum Exception ValueError dict list tuple str"),
         pure=("len", "str", "repr", "int", "float", "bool", "bytes", "type", "isinstance", "abs", "range", "object"),
         pure_library=r"""(?x) getattr | hasattr | os\.path\.(join|\w+name|split\w*) | math\.\w+
         | (datetime\.)?(date|timedelta) | Decimal | Path

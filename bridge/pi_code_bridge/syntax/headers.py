@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from ..core.errors import BridgeError
@@ -13,7 +14,7 @@ from .dialects import Dialect, dialect_of
 from .expressions import span_of
 from .lists import Item, Splice, relisted
 from .modules.text import parts_of
-from .nodes import as_bytes, node_at, parsed
+from .nodes import as_bytes, node_at, outwards, parsed
 from .operands import names_in
 from .parameters import Declared, bound_by
 from .scan import Scan, Scope
@@ -94,6 +95,15 @@ def is_accessor(header: Header) -> bool:
     """As JavaScript's `get size()`, which is not called."""
     before = node_at(header.source, header.name_span).prev_sibling
     return before is not None and before.type in ("get", "set")
+
+
+def is_of_object_literal(header: Header) -> bool:
+    return any(node.type == "object" for node in islice(outwards(node_at(header.source, header.name_span)), 3))
+
+
+def is_construct_signature(header: Header) -> bool:
+    """As `new (a: A): B` in a TypeScript type, whose calls spell any name."""
+    return node_at(header.source, header.name_span).type == "construct_signature"
 
 
 def _function_type(source: Source, name: Span) -> Span | None:

@@ -352,3 +352,32 @@ def test_an_argument_is_dropped_only_if_all_that_it_runs_changes_nothing(propose
         f(«checked(1)¦»);
         """
     assert propose(text, "f", "()") == {"effect_dropped": [8, 9, 10]}
+
+
+@pytest.mark.parametrize(
+    ("path", "code", "to", "is_held"),
+    [
+        ("a.js", "const traps = { hook(«a, b¦b, a») {} }; new Proxy({}, traps);", "b, a", True),
+        ("a.js", "const own = { hook(«a, b¦b, a») {} }; own.hook(«1, 2¦2, 1»);", "b, a", False),
+        ("a.js", "export class A extends HTMLElement { hook(«a, b¦b, a») {} }", "b, a", True),
+        ("a.js", "export class A extends Error { hook(«a, b¦b, a») {} }", "b, a", False),
+        ("a.py", "import lib\nclass A(lib.Form):\n    def hook(self, «a, b¦b, a»): ...", "b, a", True),
+        ("a.py", "import abc\nclass A(abc.ABC):\n    def hook(self, «a, b¦b, a»): ...", "b, a", False),
+    ],
+)
+def test_a_method_that_nothing_here_calls_may_be_a_library_s_hook(propose, path, code, to, is_held):
+    assert ("called_from_outside" in propose(f"--- {path}\n{code}\n", "hook", to)) == is_held
+
+
+def test_the_methods_of_a_file_like_object_and_a_type_s_construct_signature_are_held(propose):
+    text = """
+        --- a.py
+        class Echo:
+            def write(self, «¦*, »text): ...
+        """
+    assert propose(text, "Echo.write", "*, text") == {"called_from_outside": [2]}
+    text = """
+        --- a.ts
+        export interface Tag { made: { new («a: number¦a: number, b: number»): Date } }
+        """
+    assert "runs_unnamed" in propose(text, "a.ts:1:32", "a: number, b: number", "b=0")

@@ -22,7 +22,7 @@ from ...workspace.context import Context, in_thread
 from ...workspace.languages import family_of, language_of
 from ...workspace.paths import is_built, is_inside
 from .plans import Proposal, require_fitting
-from .signature_callers import library_methods, outside_callers
+from .signature_callers import implicit_callers, library_methods, outside_callers
 from .signature_edits import Editor
 from .signature_examples import example_calls
 from .signature_family import Construction, Uses, declared_at, sorted_uses
@@ -85,9 +85,11 @@ async def change_signature(
         files = editor.files()
         for file in files:
             require_fitting("".join((parameters, *values)), file.source or target.source)
-        outside = outside_callers(inference, shapes, sites.references, construction)
         gaps = [gap for gap in sites.rows.gaps if not (keeps_calls and gap.kind in _UNSEEN_CALLS)]
-        gaps += [*editor.gaps, *(() if keeps_calls else (*outside, *implemented))]
+        gaps += editor.gaps
+        if not keeps_calls:
+            outside = [*outside_callers(inference, shapes, sites.references, construction), *implemented]
+            gaps += outside or implicit_callers(inference, target, uses)
         edits: Found[FileEdit] = Found(files, unique(gaps), sites.rows.servers)
         note = (
             f"{count(len(shapes), 'declaration')}; {len(changed):,} of {count(len(uses.calls), 'call')} had to change"

@@ -10,10 +10,11 @@ from ...core.source import Location
 from ...core.symbols import Decorator, Target
 from ...lsp import queries
 from ...syntax.dialects import Dialect
+from ...syntax.headers import is_construct_signature, is_of_object_literal
 from ...syntax.wrappers import is_called_decorator, leading_parameters
 from ...workspace.context import Context, concurrently
 from ...workspace.languages import language_of
-from .signature_family import Construction, declared_at
+from .signature_family import Construction, Uses, declared_at
 from .signature_parameters import Reshaped
 
 _MAX_ASKED = 5  # at once
@@ -36,6 +37,30 @@ def outside_callers(
         for decorator in target.symbol.decorators:
             if not _is_transparent(inference, target, decorator, shape):
                 yield _called_by(decorator.name, target.location)
+
+
+def implicit_callers(inference: Inference, target: Target, uses: Uses) -> Iterator[Gap]:
+    """Those that find a method by its name alone, so that no base declares it. It belongs in a thread."""
+    header, hierarchy = uses.headers[target.location], inference.hierarchy
+    if is_construct_signature(header):
+        yield Gap("runs_unnamed", subject=target.symbol.qualified)
+    if header.dialect.protocols is None or hierarchy.is_constructor(target):
+        return
+    own = [slot for slot in header.slots if slot.kind != "receiver"]
+    takes = range(sum(not slot.optional for slot in own), len(own) + 1)
+    is_protocol = any(number in takes and target.symbol.name in names for number, names in header.dialect.protocols)
+    if is_protocol and target.symbol.kind == "method":
+        yield _called_by("the standard library", target.location)
+    if uses.calls:
+        return
+    if is_of_object_literal(header):
+        yield _called_by("whatever is given its object", target.location)
+    elif target.symbol.exported and (owner := hierarchy.owner(target)):
+        listed = inference.namespaces.snapshot.entries
+        bases = [at.text for at in hierarchy.unknown_bases(owner)]
+        bases += [one.symbol.name for one in hierarchy.lineage(owner) if one.source.path not in listed][:1]
+        if base := next((name for name in bases if name not in header.dialect.plain_bases), None):
+            yield _called_by(base, target.location)
 
 
 def _is_of_builtin(inference: Inference, caller: Caller, dialect: Dialect) -> bool:
