@@ -207,3 +207,10 @@ def test_a_pattern_that_is_asked_again_sees_each_edit(bridge):
     tools.write({"a.txt": "cup\n", "b.txt": "milk\ntea\n"})
     assert tools.tool("semantic_grep", pattern="tea").places == ["b.txt:2"]
     assert tools.tool("semantic_grep", pattern="tea").places == ["b.txt:2"]
+
+
+@pytest.mark.parametrize(
+    "pattern", ["colou?r", "colou*r", "colou+*r", "color|nothing", r"\x63olor", r"\pLolor", "(?i)COLOR", "colou{0}r"]
+)
+def test_letters_that_a_match_can_do_without_rule_out_no_file(bridge, pattern):
+    assert bridge({"a.txt": "color\n"}).tool("semantic_grep", pattern=pattern).places == ["a.txt:1"]

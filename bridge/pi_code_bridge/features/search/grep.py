@@ -12,6 +12,7 @@ from ...core.gaps import Gap
 from ...core.source import Location, Source
 from ...core.symbols import Symbol
 from ...workspace.context import Context, in_thread
+from ...workspace.vocabulary import holding
 from .regex import LinePattern
 from .scopes import Scopes, file_order, matching_glob, scope_paths, sources_in
 
@@ -27,7 +28,8 @@ class Hit(NamedTuple):
 def scan(root: str, sources: Found[Source], pattern: LinePattern, most: int) -> Found[Location]:
     """The first `most` lines, and a count of the rest."""
     deadline, matching, skipped, gaps = time.monotonic() + SECONDS, {}, [], []
-    for source in sorted(sources.items, key=attrgetter("path")):
+    suspects = holding(sources.items, pattern.required) if pattern.required else sources.items
+    for source in sorted(suspects, key=attrgetter("path")):
         try:
             if numbers := pattern.line_numbers(source, deadline):
                 matching[source] = numbers

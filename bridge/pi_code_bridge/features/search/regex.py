@@ -29,6 +29,8 @@ _COUNT = re.compile(r"(\)?)\{(?:[\d ]*,)? *(\d{1,9})[ ,]*\}")
 _NOT_UTF8 = re.compile("[\udc80-\udcff]")
 _LINE_FEED = re.compile(r"\\?\n|\\n|\[\\n\]|\\(?:x|u00|U000000)0[aA]|\\[xuU]\{0*[aA]\}")
 _CLASS_OR_ESCAPE = re.compile(rf"\[(?:\\.|[^]\\])+\]|{_LINE_FEED.pattern}|\\.")
+_SEQUENCE = re.compile(r"(?:[^\\|(\[{]|\\[bBdDsSwW\W])*")  # with no choice, group, class or count
+_NOT_REQUIRED = re.compile(r"(?s)\\.|\w\+*[*?]")
 _CURE = "Put \\ before ( [ { . * + ? | that stand for themselves, or search for literal text."
 _TEXT_ANCHORS = {r"\A": "^", r"\z": "$"}
 # The pattern between two characters, so that its anchors and word boundaries hold in a slice of a line.
@@ -51,6 +53,7 @@ class LinePattern:
         self._keeps_carriage_return = "\r" in pattern or r"\r" in tokens
         self._flags = "(?mi)" if ignore_case else "(?m)"
         self._pattern = _CLASS_OR_ESCAPE.sub(lambda token: _TEXT_ANCHORS.get(token[0], token[0]), self._given)
+        self.required = b"" if ignore_case else _required_word(self._given)
         self._compiled = cache(self._compile)
         self._anywhere = self._compiled("%s")
         self._most_bytes = _MAX_STEPS // (1 if literal else _most_parts(pattern))
@@ -141,6 +144,12 @@ class LinePattern:
 def line_pattern(pattern: str, literal: bool, ignore_case: bool) -> LinePattern:
     """Recent patterns are kept with what they found, so that asking again searches only the files that changed."""
     return LinePattern(pattern, literal, ignore_case)
+
+
+def _required_word(pattern: str) -> bytes:
+    """Text that every match holds; empty unless that is plain to see."""
+    words = re.findall(r"(?a)\w+", _NOT_REQUIRED.sub(" ", pattern)) if _SEQUENCE.fullmatch(pattern) else []
+    return max(map(str.encode, words), key=len, default=b"")
 
 
 def _most_parts(pattern: str) -> int:
