@@ -1,4 +1,4 @@
-"""Tells the mentions of a function or class through which nothing can call it."""
+"""What a mention of a function or class that is no call can lead to."""
 
 import re
 
@@ -22,6 +22,11 @@ _EXPECTS_AN_ERROR = re.compile(r"assert(Raises|Warns)\w*|raises|warns")
 _PLAIN_MEMBERS = words("""__name__ __qualname__ __module__ __doc__ name cache_clear cache_info return_value called
     call_count assert_called assert_called_once assert_not_called reset_mock""")
 _MOCKS = re.compile(r"([\w.]+\.)?(Magic|Async)?Mock|(jest|vi)\.fn")
+_CALLBACKS = {
+    1: words("then catch finally addEventListener removeEventListener requestAnimationFrame queueMicrotask"),
+    2: words("sort toSorted"),
+    3: words("map flatMap filter forEach find findIndex some every"),
+}
 _PATCHES = words("patch object spyOn")
 _MOCK_SETTINGS = words("return_value autospec create")
 _SEES_ARGUMENTS = re.compile(
@@ -73,6 +78,15 @@ def only_names_type(source: Source, name: Span) -> bool:
         or not _TYPES.isdisjoint(around)
         or is_inert_node(source, node)
     )
+
+
+def arguments_to_callback(source: Source, name: Span) -> int | None:
+    """How many JavaScript's own library passes to a function that is handed to it here."""
+    node = node_at(source, name)
+    while (parent := node.parent) and _stands_for(parent, node):
+        node = parent
+    call = parent.parent if parent and parent.type == "arguments" else None
+    return next((n for n, names in _CALLBACKS.items() if call and callee_name(source, call) in names), None)
 
 
 def callee_name(source: Source, call: Node) -> str:

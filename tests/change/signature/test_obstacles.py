@@ -381,3 +381,16 @@ def test_the_methods_of_a_file_like_object_and_a_type_s_construct_signature_are_
         export interface Tag { made: { new («a: number¦a: number, b: number»): Date } }
         """
     assert "runs_unnamed" in propose(text, "a.ts:1:32", "a: number, b: number", "b=0")
+
+
+def test_in_javascript_a_function_that_is_handed_on_may_change_where_its_callers_cannot_tell(propose):
+    text = """
+        --- a.js
+        function f(«a, b¦%s») {}
+        Promise.resolve().then(f);
+        [1].sort(f);
+        [1].map(f);
+        """
+    assert propose(text % "a, b, c = 0", "f", "a, b, c = 0") == {"function_as_value": [4]}
+    assert propose(text % "a", "f", "a") == {}
+    assert propose(text % "b", "f", "b") == {"function_as_value": [2, 3, 4]}

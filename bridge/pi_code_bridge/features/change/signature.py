@@ -1,13 +1,12 @@
 """Changes the parameters of a function, of its whole family, and the arguments of their calls."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from ...analysis.hierarchy import hierarchy_of
 from ...analysis.inference import Inference
 from ...analysis.references import Reference, References, references
-from ...core.edits import FileEdit
 from ...core.errors import BridgeError
 from ...core.found import Found, unique
 from ...core.gaps import Gap
@@ -17,6 +16,7 @@ from ...core.words import clip, count
 from ...syntax.dialects import dialect_of
 from ...syntax.headers import Header, Slot, flaw_in, headers_at, is_accessor, parse_parameters
 from ...syntax.invocations import is_in_damaged_declaration
+from ...syntax.mentions import arguments_to_callback
 from ...syntax.operands import as_expression
 from ...workspace.context import Context, in_thread
 from ...workspace.languages import family_of, language_of
@@ -72,16 +72,22 @@ async def change_signature(
             if not scope or is_inside(examples.examples.host.path, scope):
                 editor.edit_examples(examples)
         editor.edit_declarations()
-        keeps_calls = shapes[0].keeps_calls and not given
+        change = shapes[0]
+        keeps_calls = change.keeps_calls and not given
         for site in unclear:
             if not editor.keeps(site):
                 editor.block(Gap("overload_unclear"), *site.location)
         for site in changed:
             if construction and construction.is_shared(site):
                 editor.block(Gap("shared_construction"), *site.location)
-        for row in () if _keeps_type(shapes[0], given) else uses.values:
-            editor.block(Gap("function_as_value"), *row.location)
-        doubtful = _doubtful(inference, target, sites, editor, _keeps_type(shapes[0], given))
+
+        def serves(row: Reference) -> bool:
+            return not given and _still_serves(change, row)
+
+        for row in uses.values:
+            if not serves(row):
+                editor.block(Gap("function_as_value"), *row.location)
+        doubtful = _doubtful(inference, target, sites, editor, serves)
         files = editor.files()
         for file in files:
             require_fitting("".join((parameters, *values)), file.source or target.source)
@@ -90,22 +96,24 @@ async def change_signature(
         if not keeps_calls:
             outside = [*outside_callers(inference, shapes, sites.references, construction), *implemented]
             gaps += outside or implicit_callers(inference, target, uses)
-        edits: Found[FileEdit] = Found(files, unique(gaps), sites.rows.servers)
-        note = (
-            f"{count(len(shapes), 'declaration')}; {len(changed):,} of {count(len(uses.calls), 'call')} had to change"
+        # Only a compiler can tell whether a value suits another type, a type still has a library's interface, a call
+        # now goes to another overload, or a conversion still finds its constructor.
+        needs_compiler = (
+            change.retypes
+            or is_structural
+            or may_clash(change, overloads)
+            or (construction and header.dialect.constructs_implicitly and not keeps_calls)
+            or _may_be_misread(inference, sites, uses)
         )
-        users = {target.source, *(row.location.source for row in sites.rows.items), *_holders(inference, sites)}
-        related = (one for one in users if family_of(one.path) == family_of(target.source.path))
-        at_risk = sorted((one for one in related if not is_built(ctx.project_path(one.path))), key=lambda one: one.path)
-        # Only a compiler can tell whether a value suits another type, a type still has a library's interface, or a
-        # call now goes to another overload.
-        needs_compiler = shapes[0].retypes or is_structural or may_clash(shapes[0], overloads)
-        needs_compiler = needs_compiler or (
-            bool(construction) and header.dialect.constructs_implicitly and not keeps_calls
+        calls = f"{len(changed):,} of {count(len(uses.calls), 'call')} had to change"
+        return Proposal(
+            f"signature of {target.symbol.qualified}",
+            Found(files, unique(gaps), sites.rows.servers),
+            _at_risk(ctx, inference, target, sites),
+            doubtful=doubtful,
+            notes=[f"{count(len(shapes), 'declaration')}; {calls}"],
+            is_accounted=not needs_compiler,
         )
-        is_accounted = not (needs_compiler or _may_be_misread(inference, sites, uses))
-        title = f"signature of {target.symbol.qualified}"
-        return Proposal(title, edits, at_risk, doubtful=doubtful, notes=[note], is_accounted=is_accounted)
 
     return await in_thread(propose)
 
@@ -178,21 +186,35 @@ def _shapes(inference: Inference, target: Target, uses: Uses, new: Sequence[Slot
     return shapes
 
 
-def _keeps_type(change: Reshaped, values: Mapping[str, str]) -> bool:
-    """Whether the function can still stand wherever it was handed on."""
-    if values or not change.keeps_calls:
-        return False
+def _still_serves(change: Reshaped, handed_on: Reference) -> bool:
+    """Whether the function can still stand where it was handed on."""
+    dialect, old = change.header.dialect, change.header.slots
+    if dialect.omitted and change.removed and change.keeps_first(len(change.entries)):
+        return True  # an argument too many is ignored
+    if not change.keeps_calls or not change.added or dialect.keyword:
+        return change.keeps_calls
     # Elsewhere the parameters are part of its type, or a caller such as `map` passes more than it used to take.
-    return not change.added or bool(change.header.dialect.keyword)
+    passed = (
+        arguments_to_callback(*handed_on.location) if dialect.omitted and dialect_of(handed_on.location.path) else None
+    )
+    return passed is not None and passed <= len(old)
 
 
-def _doubtful(inference: Inference, target: Target, sites: Sites, editor: Editor, keeps_type: bool) -> list[Reference]:
+def _doubtful(
+    inference: Inference, target: Target, sites: Sites, editor: Editor, serves: Callable[[Reference], bool]
+) -> list[Reference]:
     """The unresolved uses that would have to change."""
     uses = sorted_uses(inference, target, sites.doubtful)
     needing = {site.location for site in uses.calls if not editor.keeps(site)}
-    if not keeps_type:
-        needing.update((*uses.headers, *(row.location for row in uses.values)))
+    others = (*uses.values, *(row for row in sites.doubtful if row.location in uses.headers))
+    needing.update(row.location for row in others if not serves(row))
     return [row for row in sites.doubtful if row.location in needing]
+
+
+def _at_risk(ctx: Context, inference: Inference, target: Target, sites: Sites) -> list[Source]:
+    users = {target.source, *(row.location.source for row in sites.rows.items), *_holders(inference, sites)}
+    related = (one for one in users if family_of(one.path) == family_of(target.source.path))
+    return sorted((one for one in related if not is_built(ctx.project_path(one.path))), key=lambda one: one.path)
 
 
 def _may_be_misread(inference: Inference, sites: Sites, uses: Uses) -> bool:

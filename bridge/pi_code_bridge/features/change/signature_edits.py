@@ -1,7 +1,7 @@
 """The edits that give a family its new parameters, and what stands in their way. It belongs in a thread."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache
 from itertools import combinations
 
@@ -15,15 +15,15 @@ from ...core.usage import Argument, Call
 from ...core.words import clip
 from ...syntax.dialects import dialect_of
 from ...syntax.examples import are_run
-from ...syntax.headers import NAMED, Header, Slot, documentation_of, flaw_in, names_in_slots, rewritten, signature_of
+from ...syntax.headers import Header, Slot, documentation_of, flaw_in, names_in_slots, rewritten, signature_of
 from ...syntax.lists import Item, Piece, Splice, composed, relisted
 from ...syntax.modules import edited, edits_between
 from ...syntax.nodes import is_damaged
 from ...syntax.operands import Effect, as_expression, effect_of, names_in
-from ...syntax.surroundings import is_called
 from ...syntax.tables import items_in_each_row
 from ...workspace.languages import language_of
 from .signature_arguments import Passed, Rearrangement, Unsettled
+from .signature_body import Body
 from .signature_effects import Effects
 from .signature_examples import ExampleCalls
 from .signature_family import CallSite, declared_at, passes_receiver
@@ -99,19 +99,25 @@ class Editor:
 
     def edit_examples(self, found: ExampleCalls) -> None:
         """Examples that are never run may be outdated or incomplete, so nothing in them stands in the way."""
-        examples, editor = found.examples, Editor(self._inference, self._shapes, self._values)
-        stuck = [site for site in found.unsure if not editor.keeps(site)]
+        examples, code = found.examples, found.examples.code
+        stuck = [site for site in found.unsure if not self.keeps(site)]
+        splices: list[Splice] = []
         for site in found.sure:
+            trial = Editor(self._inference, self._shapes, self._values)
             try:
-                editor.edit_call(site)
+                trial.edit_call(site)
             except BridgeError:
                 stuck.append(site)
-        edits = examples.in_host(composed(examples.code, editor._splices[examples.code]))
+                continue
+            splices += trial._splices[code]
+            if trial.gaps or not all(
+                self._importer.is_known(code, name, at.start) for name, at in trial._brought[code]
+            ):
+                stuck.append(site)
+        edits = examples.in_host(composed(code, splices))
         self._splices[examples.host] += [Splice(span, [data]) for span, data in edits]
-        lines = [site.location.line for site in stuck]
-        lines += [int(place.rpartition(":")[2]) for gap in editor.gaps for place in gap.places]
-        if lines and are_run(examples, self._inference.namespaces.snapshot):
-            for line in sorted(lines):
+        if stuck and are_run(examples, self._inference.namespaces.snapshot):
+            for line in sorted(site.location.line for site in stuck):
                 self.block(Gap("example_unclear"), examples.host, examples.host.line_span(line))
 
     def _item(self, one: Passed) -> Item:
@@ -199,75 +205,14 @@ class Editor:
             for slot in shape.removed if symbol else ():
                 lines = documentation_of(header, slot.name, symbol.span) if symbol and slot.name else ()
                 self._splices[header.source] += [Splice(span, ()) for span in lines]
-            self._check_body(shape)
+            body = Body(self._inference, shape, self._dropped[header.source])
+            self._splices[header.source] += body.renamings()
+            for gap, span in body.obstacles(self._shapes[0], self._importer, self._relayed[header.source]):
+                self.block(gap, header.source, span)
 
     def _qualified(self, header: Header) -> str:
         symbol = declared_at(self._inference, header)
         return symbol.qualified if symbol else ""
-
-    def _check_body(self, shape: Reshaped) -> None:
-        header, source = shape.header, shape.header.source
-        if not header.body:
-            return
-        words: dict[str, list[Span]] = defaultdict(list)
-        for name, span in (*names_in(source, header.body, types=True), *_in_defaults(shape)):
-            if not any(dropped.covers(span) for dropped in self._dropped[source]):
-                words[name].append(span)
-        for slot in shape.removed:
-            if slot.declares_field and slot.span:
-                self.block(Gap("parameter_used", subject=slot.name), source, slot.span)
-            for span in self._uses_of(header, slot, words):
-                self.block(Gap("parameter_used", subject=source.text(span)), source, span)
-        for slot, origin, key in shape.entries:
-            old = header.slots[origin] if origin is not None else None
-            if old is None or old.name != slot.name:
-                for span in words[slot.name][:1] if self._would_hide(header, slot.name, words) else ():
-                    self.block(Gap("parameter_hides", subject=slot.name), source, span)
-                uses = self._uses_of(header, old, words) if old else ()
-                self._splices[source] += [Splice(span, [slot.name.encode()]) for span in uses]
-            elif not key and slot.kind in ("rest", "keywords") and self._collects_otherwise(shape, slot):
-                for span in set(self._uses_of(header, slot, words)) - set(self._relayed[source]):
-                    self.block(Gap("arguments_inspected", subject=slot.name), source, span)
-            elif slot.kind == "keywords" and words[slot.name]:
-                names = (one.name for one in (*shape.removed, *(entry.slot for entry in shape.added)))
-                if any(source.data.find(f"{q}{name}{q}".encode(), *header.body) >= 0 for name in names for q in "'\""):
-                    self.block(Gap("arguments_inspected", subject=slot.name), source, words[slot.name][0])
-        if [entry.origin for entry in shape.entries] != list(range(len(header.slots))):
-            for word in header.dialect.reflection:
-                for span in words[word][:1]:
-                    self.block(Gap("arguments_inspected", subject=word), source, span)
-
-    def _collects_otherwise(self, shape: Reshaped, collector: Slot) -> bool:
-        """Whether other arguments may end up in an override's own `*args` or `**kwargs`."""
-        change = self._shapes[0]
-        if change.keeps_calls:
-            return False
-        named = {key for slot, _, key in shape.entries if slot.name == key}
-        unnamed = [entry for entry in change.entries if entry.key not in named and entry.slot.kind in NAMED]
-        is_rekinded = any(at is None or slot.kind != change.header.slots[at].kind for slot, at, _ in unnamed)
-        if is_rekinded or not {slot.name for slot in change.removed} <= {slot.name for slot in shape.removed}:
-            return True
-        has_rest = collector.kind == "rest" or any(slot.kind == "rest" for slot in shape.slots)
-        return has_rest and bool(unnamed)
-
-    def _uses_of(self, header: Header, slot: Slot, words: Mapping[str, Sequence[Span]]) -> Iterator[Span]:
-        source = header.source
-        names = [name for name, span in names_in(source, slot.span) if name in slot.label] if slot.span else []
-        for name in dict.fromkeys([slot.name] if slot.name else names):
-            for span in words[name]:
-                bindings = self._inference.locals(source, name, span.start)
-                is_inner = bindings and all(header.body and header.body.covers(one.scope) for one in bindings)
-                if not is_inner:
-                    yield span
-
-    def _would_hide(self, header: Header, name: str, words: Mapping[str, Sequence[Span]]) -> bool:
-        """A body may use a name that nothing defines yet, because it was written for the new parameter."""
-        source, is_checked = header.source, header.dialect.predeclared is not None
-        for span in words[name]:
-            if self._importer.is_known(source, name, span.start) or (not is_checked and is_called(source, span)):
-                return True
-        language = language_of(source.path)
-        return bool(words[name]) and not is_checked and not (language and language.checks_arity)
 
     def files(self) -> list[FileEdit]:
         files = []
@@ -284,14 +229,6 @@ class Editor:
                 after = self._importer.without_unused(source, after)
                 files.append(FileEdit(source, source.path, edits if after == spliced else edits_between(source, after)))
         return files
-
-
-def _in_defaults(shape: Reshaped) -> Iterator[tuple[str, Span]]:
-    """A default may read the parameters before it."""
-    gone = {slot.name for slot in shape.removed}
-    for slot in shape.slots:
-        if slot.span and slot.default and shape.header.dialect.omitted:
-            yield from ((name, span) for name, span in names_in(shape.header.source, slot.span) if name in gone)
 
 
 def _quoted(source: Source, argument: Argument) -> str:
