@@ -25,6 +25,27 @@ def versions(text, new):
 
 
 WRITTEN = {
+    "a field of a type that a method only takes, while it serialises its own": (
+        "Context.forceIndent",
+        """
+        --- node.ts
+        export interface Context { «forceIndent»: boolean }
+        export class Item {
+          show(context: Context) { return context.«forceIndent» ? "" : JSON.stringify(this); }
+        }
+        """,
+    ),
+    "a class's sentinel, which no instance stores": (
+        "Cache._missing_key",
+        """
+        --- cache.py
+        import pickle
+        class Cache:
+            «_missing_key» = object()
+            def put(self, value):
+                return value is self.«_missing_key» or pickle.dumps(value)
+        """,
+    ),
     "a field of a type that serialises only plain data, or words an error": (
         "Parser.onKeyLine",
         """
@@ -438,6 +459,18 @@ def test_a_rename_is_written_in_one_call(open_project, project, case):
 
 
 HELD_BACK = {
+    "a field of a type that its holder serialises": (
+        "Context.forceIndent",
+        "may be serialised",
+        """
+        --- node.ts
+        export interface Context { forceIndent: boolean }
+        export class Item {
+          context?: Context;
+          show() { return JSON.stringify(this); }
+        }
+        """,
+    ),
     "two modules whose names are compared": (
         "plain.py:merge",
         "read by name: check.py:3",

@@ -10,7 +10,7 @@ from ...analysis.occurrences import Occurrence, occurrences_in
 from ...core.gaps import Gap
 from ...core.source import Location, Span
 from ...core.symbols import CALLABLE_KINDS, TYPE_KINDS, VALUE_KINDS, Target
-from ...core.usage import LITERAL, TypeName
+from ...core.usage import LITERAL, SELF, TypeName
 from ...syntax.conventions import conventions_of
 from ...workspace.context import Context
 from ...workspace.languages import family_of, language_of
@@ -74,12 +74,13 @@ def _serialisers(ctx: Context, inference: Inference, owner: Target, of_enumerati
         beside = (s for s in namespaces.snapshot.sources(folder, code=True).items if os.path.dirname(s.path) == folder)
         files = (*(at.source for at in regions), *(s for s in beside if not is_test(ctx.project_path(s.path))))
         regions = dict.fromkeys(Location(source, Span(0, len(source.data))) for source in files)
+    holders = seen | {one.symbol.name for one in inference.hierarchy.lineage(owner)}
     found = (at for region in regions for at in rules.serialisers_in(*region, of_enumeration))
-    return (at for at in found if _may_store_it(inference, at))
+    return (at for at in found if _may_store_it(inference, at, holders))
 
 
-def _may_store_it(inference: Inference, serialiser: Location) -> bool:
-    """Not in a comment, nor where it only words an error, or is given a module or plain data."""
+def _may_store_it(inference: Inference, serialiser: Location, holders: set[str]) -> bool:
+    """Not in a comment, nor where it only words an error, or is given a module, plain data or another type."""
     source, span = serialiser
     rules = conventions_of(source.path)
     if Occurrence(serialiser, inference.catalog.facts(source)).in_comment:
@@ -97,6 +98,8 @@ def _may_store_it(inference: Inference, serialiser: Location) -> bool:
     given = next((call.arguments[0] for call in calls if span.covers(call.name_span) and call.arguments), None)
     if not given or len(given.chain) != 1:
         return True
+    if given.chain == (SELF,) and (own := inference.type_around(source, span.start)):
+        return any(one.symbol.name in holders for one in inference.hierarchy.lineage(own))
     if variables := inference.locals(source, given.chain[0], given.span.start):
         types = [declared for variable in variables for declared in variable.types]
         return not types or not all(map(is_plain, types))
