@@ -108,7 +108,7 @@ def true_uses(options, targets, before):
         for file, line, column, message in errors(options):
             path = options.folder / file
             old = str(moved.get(path, path).relative_to(options.folder))
-            if (old, line) in before or "implicitly has" in message:  # the second only follows from another error
+            if (old, line) in before:
                 continue
             for at, target in blamed(read_source(str(path)), line, column, message, targets):
                 places[at] = target
@@ -124,7 +124,10 @@ def references(options, pi, targets, before):
     uses, scores = true_uses(options, targets[: 2 * REFERENCES], before), Counter()
     for target in [one for one in targets if one in uses][:REFERENCES]:
         first, rows = all_rows(pi, f"{target.source.path}:{target.location.line}:{target.location.character}")
-        missed = uses[target] - {(row["file"], row["line"]) for row in rows}
+        lines = {(row["file"], row["line"]) for row in rows}
+        if uses[target] - lines:  # an error at its name may have followed from the change to another symbol
+            uses[target] = true_uses(options, [target], before)[target]
+        missed = uses[target] - lines
         scores.update({"symbols": 1, "uses": len(uses[target]), "missed": len(missed), first.status: 1})
         if missed or first.status != "complete":
             print(place_of(options, target), "MISSED" if missed else "", *sorted(missed)[:4])

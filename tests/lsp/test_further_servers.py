@@ -154,6 +154,21 @@ def test_files_that_sveltekit_writes_as_the_server_loads_do_not_restart_it(bridg
     assert pids(tools) != before
 
 
+@pytest.mark.parametrize(
+    ("server", "options", "words"),
+    [
+        ("bash-language-server", {"backgroundAnalysisMaxFiles": 2}, "backgroundAnalysisMaxFiles"),
+        ("lua-language-server", {"workspace": {"maxPreload": 2}}, "upper limit"),
+    ],
+)
+def test_a_server_that_stops_at_its_limit_of_files_is_not_complete(bridge, project, home, server, options, words):
+    tools = open_sample(bridge, server, project, home)
+    tools.write({".pi/lsp.json": json.dumps({"lsp": {server: {"initialization": options}}})})
+    found = tools.engine(queries.references, at(tools, FURTHER[server].library, "tax"))
+    assert found.status == "partial"
+    assert words in " ".join(tools.worded(found.gaps))
+
+
 def test_a_lua_plugin_of_the_project_is_not_run(bridge, project, home, tmp_path):
     tools = open_sample(bridge, "lua-language-server", project, home, approved=False)
     plugin = f"io.open([[{tmp_path / 'ran'}]], 'w'):close()\n"

@@ -18,6 +18,11 @@ class Bash(Pushing):
     def on_log(self, message: str) -> None:
         if failure := re.search("BackgroundAnalysis: ((?:stopped|failed|skipping as).*)", message):
             self.troubles["index"] = failure[1]
+        if unread := re.search("BackgroundAnalysis: (Failed analyzing .*)", message):
+            self.troubles["file"] = unread[1]
+        listed = re.search(r"BackgroundAnalysis: (Glob resolved with (\d+) files)", message)
+        if listed and int(listed[2]) >= self.options["backgroundAnalysisMaxFiles"]:
+            self.troubles["limit"] = f"{listed[1]}, which is its backgroundAnalysisMaxFiles"
         if not self.signalled and (failure or "BackgroundAnalysis: Completed" in message):
             self.signalled = True
             for source in list(self.open.values()):  # it drops what is opened while it starts

@@ -1,5 +1,6 @@
 """lua-language-server."""
 
+import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -9,6 +10,8 @@ from .base import Reports
 from .pushing import Pushing
 
 _WARNING = 2
+_MESSAGES = ("window/showMessage", "window/showMessageRequest", "window/logMessage")
+_AT_LIMIT = re.compile("Preloaded files has reached the upper limit|Too large file")
 
 
 class Lua(Pushing):
@@ -20,7 +23,8 @@ class Lua(Pushing):
     unsound = ("textDocument/implementation",)  # it leaves out the subclasses
 
     def handle(self, method: str, params: Any) -> Any:
-        if method == "window/showMessage" and (params["type"] <= _WARNING or "error" in params["message"]):
+        is_shown = method == "window/showMessage" and (params["type"] <= _WARNING or "error" in params["message"])
+        if is_shown or (method in _MESSAGES and _AT_LIMIT.match(params["message"])):
             self.troubles[params["message"]] = params["message"]
         return super().handle(method, params)
 
