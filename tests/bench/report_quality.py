@@ -26,7 +26,7 @@ from pi_code_bridge.features.search.reports.report import Report
 from pi_code_bridge.features.search.reports.signals import FILE_WEIGHTS, PART_WEIGHTS
 from support.bridge import Bridge
 
-SHRINKAGE = 1
+FILE_SHRINKAGE, PART_SHRINKAGE = 0.5, 1
 CONTEXT = 3
 
 
@@ -94,13 +94,13 @@ def part_choices(cases):
 
 def held_out(cases):
     """Each case as it is answered with weights that were fitted without its repository."""
-    starts = ((file_choices, FILE_WEIGHTS), (part_choices, PART_WEIGHTS))
-    fitted = [(choices, fit(choices(cases), weights, 6, SHRINKAGE)) for choices, weights in starts]
-    for _, weights in fitted:
+    starts = ((file_choices, FILE_WEIGHTS, FILE_SHRINKAGE), (part_choices, PART_WEIGHTS, PART_SHRINKAGE))
+    fitted = [(choices, fit(choices(cases), weights, 6, pull), pull) for choices, weights, pull in starts]
+    for _, weights, _ in fitted:
         print(weights._make(round(weight, 2) for weight in weights))
     for repository in dict.fromkeys(case.repository for case in cases):
         others = [case for case in cases if case.repository != repository]
-        refitted = [fit(choices(others), weights, 4, SHRINKAGE) for choices, weights in fitted]
+        refitted = [fit(choices(others), weights, 4, pull) for choices, weights, pull in fitted]
         for case in (case for case in cases if case.repository == repository):
             picks = best_parts(case.files, 10, *refitted)
             places = [(pick.file.source.path, *pick.file.source.line_range(pick.part.span)) for pick in picks]

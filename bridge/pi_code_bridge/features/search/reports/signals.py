@@ -38,9 +38,7 @@ class PartSignals(NamedTuple):
 
 
 # Fitted by tests/bench/report_quality.py --fit.
-FILE_WEIGHTS = FileSignals(
-    1.27, 0.88, 1.31, 2.41, 0.94, 0.29, 0.87, 0.79, 1.26, 0.77, 1.64, 0.76, 1.33, 1.19, 1.74, 0.67
-)
+FILE_WEIGHTS = FileSignals(1.33, 0.68, 1.21, 3.07, 0.8, 0.02, 0.83, 0.82, 1.47, 0.92, 1.99, 1.22, 1.71, 1.32, 1.95, 1.0)
 PART_WEIGHTS = PartSignals(1.41, 1.56, 1.48, 1.29, 0.46, 0.54, 1.25, 1.2, 0.93)
 
 
