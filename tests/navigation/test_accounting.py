@@ -306,6 +306,9 @@ CASES = {
         from m import make
         def use():
             check = make()
+            ‹dispatch›check()
+        def use_any(makers):
+            check = makers[0]()
             ‹possible›check()
         """,
     ),

@@ -228,6 +228,44 @@ CASES = {
             [].reverse()
         """,
     ),
+    "a nested function that a decorator hands on": (
+        "setup.hook",
+        """
+        --- m.py
+        def fire(hooks):
+            return [‹possible›hook() for hook in hooks]
+        def other(): ...
+        def known():
+            hook = other
+            hook()
+        def setup(app):
+            @app.on("start")
+            def hook(): ...
+        """,
+    ),
+    "a lambda in a class's body": (
+        "Writer.at_keyword",
+        """
+        --- m.py
+        class Writer:
+            def at_keyword(self): ...
+            first = property(lambda self: self.‹confirmed›at_keyword())
+        class Rule:
+            def at_keyword(self): ...
+            first = property(lambda self: self.at_keyword())
+        """,
+    ),
+    "a receiver of which one type is known, where nothing else fits": (
+        "Leaf.previous_leaf",
+        """
+        --- m.py
+        class Leaf:
+            def previous_leaf(self): ...
+        def use(other):
+            leaf = other or Leaf()
+            leaf.‹confirmed›previous_leaf()
+        """,
+    ),
     "a function that a library keeps under its name": (
         "header.fget",
         """

@@ -27,6 +27,7 @@ from .strings import Reader
 from .subject import Key, Subject, key_of
 from .variables import through_variables
 
+_LIKELY = Row("likely")
 _REPORTED = Row("confirmed", "semantic")
 
 
@@ -155,14 +156,18 @@ class Accounting:
         self._verdicts |= {key: Row("definition") for key in self._verdicts if self._subject.lists(key)}
         undecided = []
         for match, ends in zip(uses, answers, strict=True):
-            if verdict := self._judge.by_server(match, ends or ()) or self._judge.by_inference(match):
-                self._verdicts[key_of(match.location)] = verdict
-            elif key_of(match.location) not in self._aliases:
+            key, verdict = key_of(match.location), self._judge.by_server(match, ends or ())
+            if verdict := verdict or self._judge.by_inference(match):
+                self._verdicts[key] = verdict
+            if key not in self._aliases and (not verdict or (verdict == _LIKELY and match.is_member)):
                 undecided.append(match)
         if undecided:
             self._guesser.learn((self._matches[key], verdict) for key, verdict in self._verdicts.items())
         for match in undecided:
-            self._verdicts[key_of(match.location)] = self._guesser.guess(self._judge.site(match))
+            guess = self._guesser.guess(self._judge.site(match))
+            # Where inference knows only some of a receiver's types, there may still be nothing else that fits.
+            if (key := key_of(match.location)) not in self._verdicts or guess in (Row("confirmed"), Row("dispatch")):
+                self._verdicts[key] = guess
         for match in uses:
             verdict = self._verdicts.get(key := key_of(match.location))
             if (isinstance(verdict, Other) or verdict == Row("possible")) and (row := self._judge.as_double(match)):
@@ -236,9 +241,8 @@ class Accounting:
                 yield Caller("autouse")
         elif any(test.span == symbol.span for test in self._judge.namespaces.scopes(source).facts.tests):
             yield Caller("test")
-        elif subject.language:
-            registering = (one.name for one in symbol.decorators if not subject.language.only_wraps(one.name))
-            yield from (Caller("decorator", name) for name in unique(registering))
+        else:
+            yield from (Caller("decorator", name) for name in subject.registrars)
         if not rows:
             yield from routers(subject)
         for row in rows:

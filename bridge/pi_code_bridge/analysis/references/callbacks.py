@@ -29,19 +29,20 @@ class Callbacks:
         self._subject = judge.subject
         self._judged = judged
         self._library = library
+        self._is_registered = bool(judge.subject.registrars) and judge.subject.target.symbol.local
         self._values = [match for match, _ in used_as_value(judged) if match.in_code]
 
     def verdicts(self) -> dict[Key, Verdict]:
         """For the calls that seemed to be of something else."""
         target = self._subject.target
-        if not self._values or target.symbol.kind not in ("function", "method"):
+        if not (self._values or self._is_registered) or target.symbol.kind not in ("function", "method"):
             return {}
         others = ((m, other) for m, other in self._judged if isinstance(other, Other) and m.in_code)
         calls = ((m, other) for m, other in others if m.role == "call" and m.family == family_of(target.source.path))
         return {key_of(call.location): verdict for call, other in calls if (verdict := self._verdict(call, other))}
 
     def _verdict(self, call: Occurrence, other: Other) -> Row | None:
-        if self._is_its_parameter(call):
+        if self._is_its_parameter(call) or (not call.is_member and self._subject.target in self._held_by(call)):
             return Row("dispatch")
         may_hold_it = self._attribute_may_hold_it(call, other) if call.is_member else self._variable_may_hold_it(call)
         return Row("possible") if self._subject.is_attached or (may_hold_it and self._escapes) else None
@@ -49,6 +50,8 @@ class Callbacks:
     def _variable_may_hold_it(self, call: Occurrence) -> bool:
         source, span = call.location
         if not (bindings := self._inference.locals(source, source.text(span), span.start)):
+            return False
+        if None not in self._held_by(call):
             return False
         if self._keeps_its_name or not all(one.kind == "parameter" for one in bindings):
             return True
@@ -64,6 +67,10 @@ class Callbacks:
         if self._subject.is_member or not self._judge.stand_ins or self._methods or self._library().may_have_method:
             return False
         return not all(isinstance(one, Module | External) for one in self._receivers(call))
+
+    def _held_by(self, variable: Occurrence) -> Sequence[Value]:
+        source, span = variable.location
+        return self._inference.values(source, (source.text(span),), span.start)
 
     def _receivers(self, call: Occurrence) -> Sequence[Value]:
         source, span = call.location
@@ -100,7 +107,7 @@ class Callbacks:
         """It does not, if it only goes to functions that do nothing with it but call it."""
         uses = zip(self._values, self._takers, strict=True)
         going_on = (value for value, takers in uses if not (takers and all(map(self._is_only_called, takers))))
-        return not all(is_inert(*value.location) for value in going_on)
+        return self._is_registered or not all(is_inert(*value.location) for value in going_on)
 
     def _is_only_called(self, parameter: Parameter) -> bool:
         (source, symbol), name = parameter

@@ -141,6 +141,12 @@ class Subject:
     def has(self, key: Key) -> bool:
         return key in self.same or key in self.bases or key in self.overrides
 
+    @property
+    def registrars(self) -> Sequence[str]:
+        """Its decorators that may hand it to a framework."""
+        language, decorators = self.language, self.target.symbol.decorators
+        return unique(one.name for one in decorators if language and not language.only_wraps(one.name))
+
     def lists(self, key: Key) -> bool:
         """The definition gets a row."""
         return self.has(key) or key in self.overloads or key in self.companions

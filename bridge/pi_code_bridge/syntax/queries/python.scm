@@ -39,6 +39,7 @@
 ; Usage
 (function_definition name: (_) @name parameters: (_) @parameters return_type: (_)? @returns) @scope @either @bound
 (lambda parameters: (_) @parameters) @scope @either
+(lambda parameters: (_ . (identifier) @_self) (#eq? @_self "self")) @scope @bound
 (lambda) @scope
 (decorated_definition (decorator (identifier) @_mark) definition: (function_definition) @scope @static (#eq? @_mark "staticmethod"))
 (class_definition) @scope.type
