@@ -40,7 +40,7 @@ def is_inert(source: Source, name: Span) -> bool:
 
 
 def is_inert_node(source: Source, node: Node) -> bool:
-    if node.type == "comment":
+    if node.type in ("comment", "predefined_type"):
         return True
     while (parent := node.parent) and _stands_for(parent, node):
         node = parent

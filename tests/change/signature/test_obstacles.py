@@ -170,6 +170,7 @@ def test_a_class_is_an_obstacle_only_where_it_is_handed_on(propose):
           static make(other: Date | A) { return new this(«1, "b"¦"b", 1»); }
         }
         export const kinds = { plain: A };
+        export function first<T extends Array<A>>(all: T) { return all[0]; }
         """
     assert propose(text, "A.constructor", "b: string, a: number") == {"function_as_value": [5]}
 

@@ -157,7 +157,7 @@ async def _constructing(ctx: Context, found: References, construction: Construct
     handed_on = construction.inheriting if len(gaps) < len(found.gaps) else []
     for made in [construction.owner] if construction.is_named_as_type else handed_on:
         of_type = (await references(ctx, made)).items
-        rows = {row.location: row for row in await in_thread(construction.may_construct, of_type)} | rows
+        rows = {row.location: row for row in of_type if row.certainty != "definition"} | rows
     return replace(found, items=list(rows.values()), gaps=gaps)
 
 

@@ -38,6 +38,7 @@ def sorted_uses(inference: Inference, target: Target, rows: Sequence[Reference])
         if row.role != "import":
             by_file[row.location.source].append(row)
     constructs, type_name = inference.hierarchy.is_constructor(target), "".join(target.symbol.parents[-1:])
+    is_harmless = only_names_type if constructs else is_inert
     for source, own in by_file.items():
         if not (language := language_of(source.path)) or language.patterns:
             uses.values.extend(own)
@@ -57,7 +58,7 @@ def sorted_uses(inference: Inference, target: Target, rows: Sequence[Reference])
                     uses.values.append(row)
             elif relayed := relayed_call(source, span, calls.values()):
                 uses.calls.append(CallSite(source, relayed[0], row, relayed[1]))
-            elif not (any(export.span.covers(span) for export in facts.exports) or is_inert(source, span)):
+            elif not (any(export.span.covers(span) for export in facts.exports) or is_harmless(source, span)):
                 uses.values.append(row)
     return uses
 
@@ -95,12 +96,6 @@ class Construction:
             return call is not None or row.certainty != "possible"
         is_super = call is not None and call.receiver == (SUPER,)
         return is_super and self._inference.type_around(source, span.start) in self._below
-
-    def may_construct(self, of_type: Sequence[Reference]) -> list[Reference]:
-        rows = (row for row in of_type if row.certainty != "definition" and row.role != "import")
-        return [
-            row for row in rows if self.is_named_as_type or row.role == "call" or not only_names_type(*row.location)
-        ]
 
     def is_shared(self, site: CallSite) -> bool:
         """It runs ours only for some classes: a mixin's `super` call, or `cls(…)` where a subclass has its own."""
