@@ -198,6 +198,15 @@ def test_a_block_keeps_its_locals_after_many_tags_that_are_never_closed(uses):
     uses(script + "<li>" * 600 + "{#each rows as tax}<b>{tax}</b>{/each}{‹›tax}" + TAX, "tax.ts:tax")
 
 
+def test_props_in_the_settings_of_another_component_are_not_its_own(uses):
+    text = """
+    --- Form.vue
+    <script>export default { props: ["‹def›hint"], data: () => ({ field: { props: { hint: 1 } } }) }</script>
+    <template>{{ ‹›hint }}</template>
+    """
+    uses(text, "hint")
+
+
 def test_a_page_is_shown_by_its_framework(uses):
     answer = uses("--- src/routes/+error.svelte\n<p>Oh</p>\n--- a.ts\nimport * as b from 'b';\nnew Error()\n", "Error")
     assert answer.details["calledFromOutside"] == [{"how": "route", "name": ""}]

@@ -22,9 +22,20 @@
     (pair_pattern key: (property_identifier) @name @hoisted @secondary) @property])
   value: (call_expression function: (identifier) @_macro)
   (#eq? @_macro "defineProps"))
-(pair
-  key: (property_identifier) @_option
-  value: [(object (pair key: (property_identifier) @name) @property) (array (string (string_fragment) @name) @property)]
+; Not in an object that is nested in another, such as the settings of a library's component.
+([
+  (export_statement (object (pair
+    key: (property_identifier) @_option
+    value: [(object (pair key: (property_identifier) @name) @property) (array (string (string_fragment) @name) @property)])))
+  (as_expression (object (pair
+    key: (property_identifier) @_option
+    value: [(object (pair key: (property_identifier) @name) @property) (array (string (string_fragment) @name) @property)])))
+  (variable_declarator (object (pair
+    key: (property_identifier) @_option
+    value: [(object (pair key: (property_identifier) @name) @property) (array (string (string_fragment) @name) @property)])))
+  (arguments (object (pair
+    key: (property_identifier) @_option
+    value: [(object (pair key: (property_identifier) @name) @property) (array (string (string_fragment) @name) @property)])))]
   (#eq? @_option "props"))
 (method_definition
   name: (property_identifier) @_option
