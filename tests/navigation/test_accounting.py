@@ -4,6 +4,7 @@ import pytest
 from inline_snapshot import snapshot
 
 from support.certainties import assert_rows
+from support.marked import files_of
 
 CASES = {
     "an item of a list that has no declared type": (
@@ -445,6 +446,28 @@ CASES = {
         export class Cache { after: number[] = [] }
         """,
     ),
+    "a TypeScript function that is named like a type's keyword": (
+        "m.ts:1",
+        """
+        --- tsconfig.json
+        {}
+        --- m.ts
+        export function string() {}
+        export const names = new Set<string>();
+        ‹confirmed›string();
+        """,
+    ),
+    "a member that strings have too, with nothing but nearness for it": (
+        "Request.decode",
+        """
+        --- m.py
+        class Request:
+            def decode(self, charset): ...
+        def text(b, request):
+            b.‹possible›decode("utf-8")
+            request.‹likely›decode("utf-8")
+        """,
+    ),
     "a Go interface": (
         "Bell.Ring",
         """
@@ -883,3 +906,21 @@ def test_a_double_of_a_librarys_type_may_be_patched_in(bridge):
             def fromtimestamp(self, *args): ...
     """
     assert_rows(bridge, "Broken.fromtimestamp", source)
+
+
+def test_a_member_of_an_object_is_renamed_with_its_type_and_its_other_objects(bridge):
+    tools = bridge(
+        files_of("""
+        --- tsconfig.json
+        {}
+        --- m.ts
+        export interface Tag { resolve(): boolean }
+        export const yes: Tag & { id: number } = { id: 1, resolve: () => true };
+        export const no: Tag = { resolve() { return false } };
+        export const apart = { resolve() {} };
+        export const run = (tag: Tag) => tag.resolve();
+        """)
+    )
+    assert tools.tool("code_change", operation="rename", target="yes.resolve", to="settle").details["written"]
+    assert tools.tool("read", path="m.ts", symbol="apart").text.count("resolve") == 1
+    assert tools.tool("code_nav_find_references", symbol="Tag.settle").details["total"] == 3

@@ -18,6 +18,7 @@ _IS_READ = re.compile(rb"\.\w|->\w")
 _DEREFERENCED = re.compile(
     rb"\[|\.(?!__|call\b|apply\b|bind\b|name\b|length\b|assert_|call_|called|mock|return_value|side_effect)\w"
 )
+_TYPE_KEYWORD = re.compile(rb"any|boolean|never|number|object|string|symbol|unknown")
 _WORD = re.compile(rb"[\w$\x80-\xff]+")
 _RENAMING = re.compile(rb" as ")
 _ENDS_A_SHORTHAND = re.compile(rb"\s*[,}=/]")
@@ -160,6 +161,13 @@ def is_object_key(source: Source, name: Span) -> bool:
 def is_type_key(source: Source, name: Span) -> bool:
     """As in TypeScript's `x: { name: string }`."""
     return any(kind.endswith("_signature") for kind, _ in node_path(source, name.start)[1:2])
+
+
+def is_type_keyword(source: Source, name: Span) -> bool:
+    """As `string` in TypeScript's `Set<string>`, which a function of that name does not hide."""
+    return _TYPE_KEYWORD.fullmatch(source.data, *name) is not None and ("predefined_type", name) in node_path(
+        source, name.start
+    )
 
 
 def is_given_its_namesake(source: Source, name: Span, offset: int) -> bool:

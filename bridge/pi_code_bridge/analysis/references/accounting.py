@@ -86,20 +86,30 @@ class Accounting:
         return new if new and self._presence().rules_out(None) else []
 
     def _rivals(self) -> dict[Key, Target]:
-        """Other types' members of the same name."""
-        members = (one for one in self.definitions() if one.symbol.parents) if self._subject.heirs else ()
+        """Other types' and objects' members of the same name."""
+        members = (one for one in self.definitions() if one.symbol.parents) if self._subject.is_member else ()
         return {key: one for one in members if not self._subject.lists(key := key_of(one.location))}
 
     def may_be_shared(self) -> list[Occurrence]:
-        """The uses that a server has confirmed, but that may be on a union with another type."""
+        """What may tie the symbol to a rival: a confirmed use on a union, or a member of an object with a type."""
+        if not self._rivals():
+            return []
         reported = (m for m in self._own if m.is_member and self._verdicts.get(key_of(m.location)) == _REPORTED)
-        return list(reported) if self._rivals() else []
+        return [*reported, *filter(self._is_member_of_object, self._own)]
 
-    def in_unions(self, answers: Sequence[list[Location] | None]) -> list[Target]:
-        """The rivals that a server gives for one use, beside the symbol."""
-        groups = [keys for ends in answers if len(keys := [key_of(end) for end in ends or ()]) > 1]
+    def _is_member_of_object(self, match: Occurrence) -> bool:
+        member, language = match.defines, self._subject.language
+        if not (member and member.parents and language and language.subscripts_members):
+            return False
+        return not self._subject.hierarchy.owner(Target(match.location.source, member))
+
+    def tied(self, asked: Sequence[Occurrence], answers: Sequence[list[Location] | None]) -> list[Target]:
+        """The rivals that a server gives together with the symbol."""
+        answered = ((match, ends) for match, ends in zip(asked, answers, strict=True) if ends)
+        groups = [[m.location, *ends] if m.defines else ends for m, ends in answered if m.defines or len(ends) > 1]
         rivals = self._rivals() if groups else {}
-        shared = (keys for keys in groups if any(map(self._subject.has, keys)))
+        keyed = ([key_of(at) for at in group] for group in groups)
+        shared = (keys for keys in keyed if any(map(self._subject.has, keys)))
         return list(unique(rivals[key] for keys in shared for key in keys if key in rivals))
 
     def take_fixture_requests(self) -> None:

@@ -182,6 +182,8 @@ class Guesser:
         return Row("likely" if self._is_best[key] else "possible")
 
     def _fits_best(self, clues: _Clues, call: Call | None, library: Presence, is_ours_only: bool) -> bool:
+        if library.is_everyday and not self._points_to_ours(clues):
+            return False
         to_beat = self._score(self._ours, self._fitting(self._ours, call), clues) - _MARGIN
         if not is_ours_only and (_EVERYDAY_MEMBER if library.is_everyday else _INSTALLED_MEMBER) > to_beat:
             return False
@@ -189,6 +191,11 @@ class Guesser:
         rivals = (one for one in self._candidates[1:] if one.definitions)
         strong = (one for one in rivals if self._score(one, one.definitions, clues) > to_beat)
         return all(self._score(one, fit, clues) <= to_beat for one in strong if (fit := self._fitting(one, call)))
+
+    def _points_to_ours(self, clues: _Clues) -> bool:
+        """By more than nearness, which is not enough against a string's or a list's member."""
+        ours = self._ours
+        return bool(self._naming(ours, clues.noun) or ours.receivers[clues.receiver] or clues.members & ours.members)
 
     def _through_module(self, site: Site, rivals: Sequence[_Candidate]) -> Verdict:
         """`x.name` is a top-level symbol only if `x` is its module, which is rarely handed around."""

@@ -16,6 +16,7 @@ from ...syntax.surroundings import (
     is_method_reference,
     is_shorthand,
     is_type_key,
+    is_type_keyword,
     names_package,
 )
 from ...workspace.context import Context
@@ -183,6 +184,8 @@ class Judge:
         (source, span), name = match.location, match.location.text
         if match.in_import and (verdict := self._imported(match)):
             return verdict
+        if is_type_keyword(source, span):
+            return Other("library")
         if names_package(source, span):
             return Other("symbol", f"module {name}")
         if statement := import_taken_apart(match.location, match.facts):

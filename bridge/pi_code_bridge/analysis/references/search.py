@@ -38,7 +38,7 @@ async def account(ctx: Context, target: Target, needs_server: bool = False, whol
     answers: Found[list[Location] | None] = Found([None] * len(asked))
     if reported.available and asked:
         answers = await queries.definitions_of(ctx, [use.location for use in asked])
-    while alternatives := await in_thread(accounting.in_unions, answers.items):
+    while alternatives := await in_thread(accounting.tied, asked, answers.items):
         gathered = merged([gathered, await subject.join(alternatives, whole_family)])
     reach = await in_thread((await ctx.snapshot()).reach_of, target.source.path)
 
