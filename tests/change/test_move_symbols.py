@@ -682,3 +682,15 @@ def test_moved_code_goes_above_the_deletion_of_a_name_that_it_needs(bridge, proj
     files = {"a.py": "import os\n\nSEP = os.sep\n", "b.py": "import os\n\nX = os.curdir\ndel os\n"}
     assert change(bridge(files), "move", "SEP", "b.py").details["written"]
     run(project, "b.py")
+
+
+def test_a_path_that_replaces_an_alias_ends_as_the_other_paths_do(bridge, project):
+    files = {
+        "tsconfig.json": '{"compilerOptions": {"paths": {"shop": ["./src/index.ts"]}}}',
+        "src/index.ts": 'export * as Cart from "./cart.js";\n',
+        "src/rate.ts": "export const RATE = 1;\n",
+        "src/cart.ts": 'import { RATE } from "./rate.js";\n\nexport const tax = RATE;\nexport const total = 2;\n',
+        "main.ts": 'import { Cart } from "shop";\n\nconsole.log(Cart.tax);\n',
+    }
+    assert change(bridge(files), "move", "tax", "src/taxes.ts").details["written"]
+    assert '"./src/taxes.js"' in (project / "main.ts").read_text()

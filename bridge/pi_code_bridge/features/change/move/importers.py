@@ -24,12 +24,21 @@ class Speller:
         self._before, self.after, self._examples = before, after, examples
 
     def module(self, importer: str, target: str, like: Example | None = None) -> str | None:
-        return spelled(self.after, importer, target, like or self._example(importer, target))
+        like = like or self._example(importer, target)
+        module = spelled(self.after, importer, target, like)
+        if module and module.startswith(".") and not like.module.startswith("."):
+            # A package's name does not show how the project ends its paths.
+            return spelled(self.after, importer, target, self._example(importer, target, start="."))
+        return module
 
-    def _example(self, importer: str, target: str) -> Example:
+    def _example(self, importer: str, target: str, start: str = "") -> Example:
         """The import, in this file or else in one like it, of the module that is nearest to the target."""
         for source in filter(None, (self._before.source(importer), *self._examples)):
-            modules = (imported.module for imported in self._before.scopes(source).facts.imports)
+            modules = (
+                imported.module
+                for imported in self._before.scopes(source).facts.imports
+                if imported.module.startswith(start)
+            )
             found = (Example(module, resolved(self._before.snapshot, source.path, module)) for module in modules)
             if examples := [one for one in found if family_of(one.target) == family_of(target)]:
                 return max(examples, key=lambda one: len(os.path.commonpath([one.target, target])))
