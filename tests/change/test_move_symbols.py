@@ -690,7 +690,7 @@ def test_a_path_that_replaces_an_alias_ends_as_the_other_paths_do(bridge, projec
         "src/index.ts": 'export * as Cart from "./cart.js";\n',
         "src/rate.ts": "export const RATE = 1;\n",
         "src/cart.ts": 'import { RATE } from "./rate.js";\n\nexport const tax = RATE;\nexport const total = 2;\n',
-        "main.ts": 'import { Cart } from "shop";\n\nconsole.log(Cart.tax);\n',
+        "main.ts": 'import { Cart } from "shop";\n\nconsole.log("cart", Cart.tax);\n',
     }
     assert change(bridge(files), "move", "tax", "src/taxes.ts").details["written"]
     assert '"./src/taxes.js"' in (project / "main.ts").read_text()
