@@ -8,11 +8,12 @@ from ...core.found import Found
 from ...core.source import Source
 from ...core.symbols import VALUE_KINDS, Facts, Symbol, Target
 from ...syntax.readings import header_of
-from ...workspace.context import Context, in_thread
+from ...workspace.context import Context, Workspace, in_thread
 from ..catalog import with_facts
 from .files import FileChange
 
 How = Literal["added", "removed", "signature", "changed"]
+_MAX_KEPT = 50
 
 
 class SymbolChange(NamedTuple):
@@ -28,12 +29,23 @@ class ParsedChange(NamedTuple):
     symbols: list[SymbolChange]  # a member that came or went with its type is not listed
 
 
+class _Earlier:
+    """The facts of the old versions that were last compared. The catalog keeps only one version of a file."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        self.facts: dict[Source, Facts] = {}
+
+
 async def parsed_changes(ctx: Context, changes: Sequence[FileChange]) -> Found[ParsedChange]:
-    sources = [source for change in changes for source in (change.before, change.after) if source]
+    earlier = ctx.workspace.service(_Earlier)
+    known, old = earlier.facts, [change.before for change in changes if change.before]
+    sources = [*(source for source in old if source not in known), *(one.after for one in changes if one.after)]
     parsed = await with_facts(ctx, Found(sources))
 
     def compare() -> Iterator[ParsedChange]:
-        facts: dict[Source | None, Facts] = {None: Facts(), **dict(parsed.items)}
+        facts: dict[Source | None, Facts] = {None: Facts(), **dict([*known.items(), *parsed.items])}
+        if old:
+            earlier.facts = {source: facts[source] for source in old[:_MAX_KEPT] if not facts[source].problem}
         for change in changes:
             before, after = facts[change.before], facts[change.after]
             unknown = before.problem or after.problem
