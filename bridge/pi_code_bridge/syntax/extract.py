@@ -102,6 +102,7 @@ def _facts(source: Source, language: Language) -> tuple[Facts, list[Span]]:
     marks: defaultdict[str, list[Range]] = defaultdict(list)
     edges: list[int] = []  # prose and code nest in turn, so each edge of either flips between them
     named, imports, bases, tests = [], [], [], {}
+    broken = not language.patterns and parse(source, language).broken  # now, while the parse is cached
     for match in matches(source, language, "facts"):
         captures = match[1]
         if prose := captures.get("string") or captures.get("prose"):
@@ -139,7 +140,7 @@ def _facts(source: Source, language: Language) -> tuple[Facts, list[Span]]:
         exports=tuple(sorted(first_exports, key=lambda export: export.span)),
         tests=tuple(sorted(labelled, key=lambda test: test.span)),
         prose=array("I", sorted(edges)),
-        broken=not language.patterns and parse(source, language).broken,
+        broken=broken,
         strings=string_edges(marks["string"] + marks["quoted"], marks["doc"] + marks["docstring"]),
     )
     return found, [Span(*place) for place in marks["props"]]

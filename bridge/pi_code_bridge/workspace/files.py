@@ -26,7 +26,7 @@ from .vocabulary import holding
 
 MAX_FILE_BYTES = 16 << 20
 MAX_TEXT_BYTES = 512 << 20
-_BLOCK_BYTES = 1 << 16
+_BLOCK_BYTES = 8192
 _KEPT_SCANS = 256
 _SETTLED_NS = 2_000_000_000
 _OPEN_FLAGS = os.O_RDONLY | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)  # a FIFO must not block
