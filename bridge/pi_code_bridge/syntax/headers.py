@@ -23,6 +23,8 @@ BY_POSITION = ("receiver", "positional", "either")
 NAMED = ("positional", "either", "keyword")
 _DEFAULT_FIELDS = ("value", "right", "default_value")
 _MARKERS = ("keyword_separator", "positional_separator")
+_MARK_HOLDERS = ("modifiers", "virtual_specifier", "override_modifier")
+_OVERRIDE = re.compile(rb"\b[oO]verride\b")
 _DECLARES_FIELD = re.compile(r"\b(?:public|private|protected|readonly)\s")
 
 
@@ -99,6 +101,15 @@ def is_accessor(header: Header) -> bool:
 
 def is_of_object_literal(header: Header) -> bool:
     return any(node.type == "object" for node in islice(outwards(node_at(header.source, header.name_span)), 3))
+
+
+def declares_override(header: Header) -> bool:
+    """By `@Override` or `override`, or by standing in an `impl` of a trait."""
+    around = list(islice(outwards(node_at(header.source, header.name_span)), 4))
+    if any(node.type == "impl_item" and node.child_by_field_name("trait") for node in around):
+        return True
+    marks = (child for node in around[1:2] for child in node.children if child.type in _MARK_HOLDERS)
+    return any(_OVERRIDE.search(header.source.data, *mark.byte_range) for mark in marks)
 
 
 def is_construct_signature(header: Header) -> bool:

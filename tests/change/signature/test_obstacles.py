@@ -395,3 +395,16 @@ def test_in_javascript_a_function_that_is_handed_on_may_change_where_its_callers
     assert propose(text % "a, b, c = 0", "f", "a, b, c = 0") == {"function_as_value": [4]}
     assert propose(text % "a", "f", "a") == {}
     assert propose(text % "b", "f", "b") == {"function_as_value": [2, 3, 4]}
+
+
+def test_a_method_of_a_library_s_trait_or_interface_is_not_changed_without_a_server(bridge, monkeypatch):
+    monkeypatch.setenv("PATH", "/nonexistent")
+    tools = bridge(
+        {
+            "lib.rs": "struct Row;\nimpl IntoIterator for Row { fn into_iter(self) {} }\n",
+            "A.java": "class A { @Override public int hashCode() { return 0; } }\n",
+            "B.java": "class B implements Runnable { public void run() {} }\n",
+        }
+    )
+    for target, to in (("into_iter", "n: u8"), ("hashCode", "int n"), ("B.run", "int n")):
+        assert not tools.tool("code_change", operation="signature", target=target, to=to).details["written"]

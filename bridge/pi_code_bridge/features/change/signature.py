@@ -102,6 +102,7 @@ async def change_signature(
             change.retypes
             or is_structural
             or may_clash(change, overloads)
+            or (header.dialect.picks_overload and not construction and _may_override_unseen(inference, target))
             or (construction and header.dialect.constructs_implicitly and not keeps_calls)
             or _may_be_misread(inference, sites, uses)
         )
@@ -215,6 +216,11 @@ def _at_risk(ctx: Context, inference: Inference, target: Target, sites: Sites) -
     users = {target.source, *(row.location.source for row in sites.rows.items), *_holders(inference, sites)}
     related = (one for one in users if family_of(one.path) == family_of(target.source.path))
     return sorted((one for one in related if not is_built(ctx.project_path(one.path))), key=lambda one: one.path)
+
+
+def _may_override_unseen(inference: Inference, target: Target) -> bool:
+    owner = inference.hierarchy.owner(target)
+    return bool(owner and inference.hierarchy.unknown_bases(owner))
 
 
 def _may_be_misread(inference: Inference, sites: Sites, uses: Uses) -> bool:

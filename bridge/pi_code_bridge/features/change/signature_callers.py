@@ -10,7 +10,7 @@ from ...core.source import Location
 from ...core.symbols import Decorator, Target
 from ...lsp import queries
 from ...syntax.dialects import Dialect
-from ...syntax.headers import is_construct_signature, is_of_object_literal
+from ...syntax.headers import declares_override, is_construct_signature, is_of_object_literal
 from ...syntax.wrappers import is_called_decorator, leading_parameters
 from ...workspace.context import Context, concurrently
 from ...workspace.languages import language_of
@@ -40,10 +40,14 @@ def outside_callers(
 
 
 def implicit_callers(inference: Inference, target: Target, uses: Uses) -> Iterator[Gap]:
-    """Those that find a method by its name alone, so that no base declares it. It belongs in a thread."""
+    """Those that find a method by its name alone, or through a base that is not resolved. It belongs in a thread."""
     header, hierarchy = uses.headers[target.location], inference.hierarchy
     if is_construct_signature(header):
         yield Gap("runs_unnamed", subject=target.symbol.qualified)
+    symbols = [(declared_at(inference, one), declares_override(one)) for one in uses.headers.values()]
+    overriding = {symbol.qualified for symbol, overrides in symbols if symbol and overrides}
+    if overriding and all(symbol and symbol.qualified in overriding for symbol, _ in symbols):
+        yield _called_by("the base or trait that declares it", target.location)
     if header.dialect.protocols is None or hierarchy.is_constructor(target):
         return
     own = [slot for slot in header.slots if slot.kind != "receiver"]
