@@ -5,6 +5,7 @@ import pytest
 from inline_snapshot import snapshot
 
 from pi_code_bridge.core.errors import BridgeError
+from pi_code_bridge.features.search.reports.report import is_report
 from support.files import commit_all
 
 SHOP = {
@@ -262,3 +263,12 @@ def test_a_report_of_any_text_up_to_the_limit_is_answered_quickly(shop, filler):
 def test_a_report_past_the_limit_is_refused(shop):
     with pytest.raises(BridgeError, match="100,000 characters"):
         ask(shop, "cart " * 20_001)
+
+
+def test_a_bug_told_in_a_sentence_is_a_report_and_a_long_question_is_not(shop):
+    told = (
+        "when the warehouse has no units of an item left and I check out, the page crashes instead of saying so"
+    )
+    assert symbols(ask(shop, told))[0] == "reserve"
+    assert is_report(told)
+    assert not is_report(f"Which function is run {told}")

@@ -10,10 +10,12 @@ from .traces import Mention, mentions_in
 
 _MAX_WORD = 2000  # no path or name is longer
 _MAX_QUESTION = 200
+_MIN_STORY_WORDS = 18
 _MAX_REQUEST_WORDS = 3
 _MAX_TITLE = 200
 _MAX_LEAD_IN = 4  # lines
 _MAX_MESSAGES = 8
+_ASKING = re.compile(r"(?i)\s*(how|what|where|which|tests? for)\b")
 _HIDDEN = re.compile(r"<!--(?:(?!<!--).)*?-->|\x1b\[[\d;]*m", re.DOTALL)  # a template's instructions; colours
 _LINK = re.compile(r"https?://\S+")
 _VERSION = re.compile(r"\W*[\w. -]{1,30}?\W{1,30}v?(\d+\.\d+\S*|None)\W*")  # a row of a list of what is installed
@@ -77,5 +79,7 @@ def is_report(text: str) -> bool:
     if len(words) <= _MAX_REQUEST_WORDS and len(lines) == 1:
         return len(text) > _MAX_WORD or (words[0] == "at" and bool(mentions_in(lines)))
     if len(" ".join(words)) > _MAX_QUESTION or len(lines) > 2:
+        return True
+    if len(words) >= _MIN_STORY_WORDS and not _ASKING.match(text):
         return True
     return any(mention.trace is not None for mention in mentions_in(lines))
