@@ -408,3 +408,29 @@ def test_a_method_of_a_library_s_trait_or_interface_is_not_changed_without_a_ser
     )
     for target, to in (("into_iter", "n: u8"), ("hashCode", "int n"), ("B.run", "int n")):
         assert not tools.tool("code_change", operation="signature", target=target, to=to).details["written"]
+
+
+def test_a_class_that_looks_its_methods_up_by_any_name_may_call_each(propose):
+    text = """
+        --- a.py
+        class Formatter:
+            def format(self, pieces):
+                return [getattr(self, piece)() for piece in pieces]
+            def visit(self, node):
+                name = "visit_" + node.kind
+                return getattr(self, name)(node)
+        class Dates(Formatter):
+            def day(self«¦, short»): ...
+        """
+    assert propose(text, "Dates.day", "short") == {"looked_up_by_name": [3]}
+
+
+def test_overrides_follow_where_every_parameter_is_keyword_only(propose):
+    text = """
+        --- a.py
+        class A:
+            def f(self, «*, ¦»a): ...
+        class B(A):
+            def f(self, «*, ¦»a): ...
+        """
+    assert propose(text, "B.f", "a") == {}

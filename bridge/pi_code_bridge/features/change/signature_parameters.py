@@ -126,7 +126,7 @@ def _counterparts(theirs: Sequence[Slot], own: Sequence[Slot]) -> dict[int, int]
             if slot.kind in ("receiver", *_COLLECTING) or other.kind in ("receiver", *_COLLECTING):
                 if slot.kind == other.kind and (slot.kind == "receiver" or len(own_order) >= len(their_order)):
                     found[number] = candidate
-            elif slot.name and slot.name == other.name and not is_aligned:
+            elif slot.name and slot.name == other.name and (slot.kind == "keyword" or not is_aligned):
                 found[number] = candidate
     for number, candidate in zip(their_order, own_order, strict=False):
         if number not in found and candidate not in found.values():
