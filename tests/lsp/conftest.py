@@ -1,6 +1,8 @@
 import pytest
 
-from support.servers import configure, fake
+from support.servers import FURTHER, configure, fake
+
+collect_ignore = [] if "jdtls" in FURTHER else ["test_slow_servers.py"]
 
 
 @pytest.fixture

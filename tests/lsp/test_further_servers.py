@@ -7,15 +7,12 @@ import time
 
 import pytest
 
-from pi_code_bridge.core.source import Location, Span
 from pi_code_bridge.lsp import edits, queries, status
-from pi_code_bridge.lsp.adapters.jvm import Jdtls
 from pi_code_bridge.lsp.diagnostics import diagnostics
 from pi_code_bridge.workspace.files import read_source
 from support.files import commit_all, git
-from support.refactors import contents
 from support.samples import SVELTE, USERS, VUE, YAML
-from support.servers import FURTHER, choose, configure, errors, open_sample
+from support.servers import FURTHER, at, configure, errors, open_sample, pids
 
 YAML_SERVER = "yaml-language-server"
 RUNNING_PROJECT_CODE = [
@@ -34,15 +31,6 @@ BROKEN_PROJECTS = {
 
 def check(tools, file):
     return tools.tool("lsp", operation="diagnostics", filePath=file)
-
-
-def at(tools, file, text):
-    start = (source := read_source(str(tools.cwd / file))).data.index(text.encode())
-    return Location(source, Span(start, start + len(text)))
-
-
-def pids(tools):
-    return [row.pid for row in tools.engine(status.servers, False).items]
 
 
 @pytest.mark.parametrize("server", RUNNING_PROJECT_CODE)
@@ -75,60 +63,6 @@ def test_a_rename_reaches_every_caller(bridge, project, home, server):
     assert {name: (project / name).read_text() for name in sample.files} == {
         name: text.replace("tax", "levy") for name, text in sample.files.items()
     }
-
-
-@pytest.mark.parametrize("server", [name for name in FURTHER if name in ("jdtls", "kotlin-language-server", "dart")])
-def test_files_saved_with_a_bom_before_the_server_started_are_searched(bridge, project, home, server):
-    sample, tools = FURTHER[server], open_sample(bridge, server, project, home)
-    for name in (sample.main, sample.library):
-        tools.write({name: ("\ufeff" + sample.files[name].replace("\n", "\r\n")).encode()})
-    time.sleep(2.1)  # or they would be opened, as too recent to trust
-    user = next(name for name in sample.files if "use0" in name.lower())
-    found = tools.engine(queries.references, at(tools, sample.library, "tax"))
-    assert found.status == "complete"
-    assert len({place.path for place in found.items} - {str(project / sample.library)}) == USERS + 1
-    assert errors(tools, user) == 0
-
-
-@pytest.mark.parametrize("server", {"languageserver"} & FURTHER.keys())
-def test_mending_a_file_that_did_not_parse_at_the_start_does_not_end_the_server(bridge, project, home, server):
-    sample, tools = FURTHER[server], open_sample(bridge, server, project, home)
-    tools.write({sample.main: sample.files[sample.main].replace(*sample.own_break)})
-    time.sleep(2.1)
-    assert errors(tools, sample.library) == 0
-    before = pids(tools)
-    tools.write({sample.main: sample.files[sample.main]})
-    assert errors(tools, sample.main) == 0
-    assert pids(tools) == before
-
-
-@pytest.mark.parametrize("server", {"jdtls"} & FURTHER.keys())
-def test_without_a_build_file_a_method_of_the_same_name_keeps_it(bridge, project, home, server):
-    choose(home, server)
-    text = "package a.mutable;\n\npublic class Mutable%s extends Number {\n  public void %s() {}\n}\n"
-    use = (
-        "package a; import a.mutable.*;\nclass Use { void f(MutableInt i, MutableLong l) { i.%s(); l.increment(); } }\n"
-    )
-
-    def files(name):
-        return {
-            "src/main/java/a/mutable/MutableInt.java": (text % ("Int", name)).encode(),
-            "src/main/java/a/mutable/MutableLong.java": (text % ("Long", "increment")).encode(),
-            "src/test/java/a/Use.java": (use % name).encode(),
-        }
-
-    tools = bridge(files("increment"), approved=True)
-    answer = tools.tool("code_change", operation="rename", target="MutableInt.increment", to="bump")
-    assert (answer.details["servers"], contents(project)) == ([server], files("bump")), answer.text
-
-
-@pytest.mark.parametrize("server", {"jdtls"} & FURTHER.keys())
-def test_a_check_that_the_server_drops_is_asked_for_again(bridge, project, home, server, monkeypatch):
-    sample, tools = FURTHER[server], open_sample(bridge, server, project, home)
-    assert errors(tools, sample.main) == 0
-    monkeypatch.setattr(Jdtls, "provoke", lambda self, path: monkeypatch.delattr(Jdtls, "provoke"), raising=False)
-    assert errors(tools, sample.main) == 0
-    assert "provoke" not in vars(Jdtls)
 
 
 def test_files_that_sveltekit_writes_as_the_server_loads_do_not_restart_it(bridge, project, home):

@@ -10,6 +10,10 @@ from pathlib import Path
 
 import pytest
 
+from pi_code_bridge.core.source import Location, Span
+from pi_code_bridge.lsp import status
+from pi_code_bridge.workspace.files import read_source
+
 from . import samples
 from .files import write_files
 from .samples import CPP, GO, PYTHON, RUST, TYPESCRIPT
@@ -111,6 +115,15 @@ def errors(tools, file):
     answer = tools.tool("lsp", operation="diagnostics", filePath=file)
     assert answer.status == "complete", answer.text
     return sum(item["severity"] in serious(file) for item in answer.details["items"])
+
+
+def at(tools, file, text):
+    start = (source := read_source(str(tools.cwd / file))).data.index(text.encode())
+    return Location(source, Span(start, start + len(text)))
+
+
+def pids(tools):
+    return [row.pid for row in tools.engine(status.servers, False).items]
 
 
 def fake(log, extensions=(".py",), timeout=20, **script):
