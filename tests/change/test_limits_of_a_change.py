@@ -3,8 +3,8 @@
 from pi_code_bridge.analysis.references import subject
 from pi_code_bridge.core.found import Found
 from pi_code_bridge.core.gaps import Gap
-from pi_code_bridge.features.change import signature
 from pi_code_bridge.features.change.move import cycles
+from pi_code_bridge.lsp import queries
 from support.servers import require
 
 
@@ -45,7 +45,7 @@ def test_every_member_is_checked_for_a_librarys_interface(bridge, monkeypatch):
         asked.append(at)
         return Found()
 
-    monkeypatch.setattr(signature.queries, "implementations", implementations)
+    monkeypatch.setattr(queries, "implementations", implementations)
     assert bridge(GO | go_types(7)).tool("code_change", **SWAP).details["written"]
     assert len(set(asked)) == 8
 
@@ -56,5 +56,5 @@ def test_a_server_that_cannot_say_which_interfaces_a_method_serves(bridge, monke
     async def implementations(*_):
         return Found.unavailable(Gap("not_inspected", subject="Pay"))
 
-    monkeypatch.setattr(signature.queries, "implementations", implementations)
+    monkeypatch.setattr(queries, "implementations", implementations)
     assert_held_back(bridge(GO | go_types(1)).tool("code_change", **SWAP), "Pay was not inspected")

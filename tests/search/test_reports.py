@@ -266,9 +266,7 @@ def test_a_report_past_the_limit_is_refused(shop):
 
 
 def test_a_bug_told_in_a_sentence_is_a_report_and_a_long_question_is_not(shop):
-    told = (
-        "when the warehouse has no units of an item left and I check out, the page crashes instead of saying so"
-    )
+    told = "when the warehouse has no units of an item left and I check out, the page crashes instead of saying so"
     assert symbols(ask(shop, told))[0] == "reserve"
     assert is_report(told)
     assert not is_report(f"Which function is run {told}")
