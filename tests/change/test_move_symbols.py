@@ -694,3 +694,12 @@ def test_a_path_that_replaces_an_alias_ends_as_the_other_paths_do(bridge, projec
     }
     assert change(bridge(files), "move", "tax", "src/taxes.ts").details["written"]
     assert '"./src/taxes.js"' in (project / "main.ts").read_text()
+
+
+def test_code_that_needs_its_file_s_global_declarations_is_held_back(bridge):
+    code = (
+        "declare global {\n  interface String { shout(): string }\n}\nexport const loud = (s: string) => s.shout();\n"
+    )
+    tools = bridge({"tsconfig.json": "{}", "a.ts": code + "export const quiet = 1;\n"})
+    assert "`shout` at a.ts:4" in blocked(tools, "loud", "b.ts")
+    assert change(tools, "move", "quiet", "b.ts").details["written"]

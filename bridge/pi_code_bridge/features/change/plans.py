@@ -148,10 +148,8 @@ def _paths(file: FileEdit) -> list[str]:
 async def _new_errors(
     ctx: Context, changes: Sequence[FileChange], others: Sequence[Source], reworded: bool
 ) -> tuple[Found[Diagnostic], int]:
-    # New files come first, as a server may remember that an import of one failed.
-    results = [change.after for change in sorted(changes, key=lambda one: one.kind == "modified") if change.after]
-    overlay: dict[str, Source | None] = {source.path: source for source in results}
-    overlay |= {change.old_path: None for change in changes if change.old_path and change.old_path not in overlay}
+    overlay: dict[str, Source | None] = {change.old_path: None for change in changes if change.old_path}
+    overlay |= {change.after.path: change.after for change in changes if change.after}
     after = await diagnostics(ctx, [*filter(None, overlay.values()), *others], overlay)
     errors, gaps = [d for d in after.items if d.severity == "error"], after.gaps
     if errors:

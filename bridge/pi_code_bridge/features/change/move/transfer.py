@@ -20,6 +20,8 @@ from ....syntax.moving import conventions, files, symbol_text
 from ....syntax.moving.moves import Moves, with_files
 from ....syntax.moving.python_modules import new_packages
 from ....syntax.moving.specifiers import mocked_modules
+from ....syntax.names import occurrences
+from ....syntax.readings import declares_globals
 from ....workspace.languages import family_of, language_of
 from ....workspace.paths import is_inside
 from .cargo import Cargo, Contents
@@ -338,6 +340,15 @@ class Transfer:
             raise BridgeError(f"{self._shown(self._old.path)} could not import {name} from {self._shown(self._new)}.")
         return self._top.passed_on(self._old, module, public, self._contents.is_type(name))
 
+    def _globals_left(self, cargo: Cargo) -> Iterator[Gap]:
+        """What `declare global` says holds only in a program that has the old file."""
+        old = self._old
+        ambient = [item.span for item in self._contents.items if not item.names] if declares_globals(old) else []
+        for symbol in self._namespaces.scopes(old).facts.symbols:
+            spans = occurrences(old, symbol.name) if any(span.covers(symbol.span) for span in ambient) else ()
+            if used := [span for span in spans if any(item.span.covers(span) for item in cargo.items)]:
+                yield Gap("depends_on_place", (old.place(used[0].start),), symbol.name)
+
     def _doubts(self, cargo: Cargo) -> Iterator[Gap]:
         old, snapshot = self._old, self._namespaces.snapshot
         facts = self._namespaces.scopes(old).facts
@@ -345,6 +356,7 @@ class Transfer:
             for found in self._top.ABOUT_ITS_MODULE.finditer(old.data, *item.span):
                 if facts.in_code(found.start()):
                     yield Gap("depends_on_place", (old.place(found.start()),), found[0].decode())
+        yield from self._globals_left(cargo)
         if not self._existing and conventions.has_role(self._new):
             yield Gap("found_by_place", (self._new,))
         if conventions.is_application_file(old.path) and not is_inside(self._new, os.path.dirname(old.path)):
