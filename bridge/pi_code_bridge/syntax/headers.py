@@ -5,10 +5,8 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
-from ..core.errors import BridgeError
 from ..core.source import Source, Span
 from ..core.usage import Parameter, ParameterKind, Signature
-from ..core.words import clip
 from ..workspace.languages import language_of
 from .dialects import Dialect, dialect_of
 from .expressions import span_of
@@ -167,41 +165,6 @@ def _slot(scan: Scan, declared: Declared) -> Slot:
         text(start, span.end),
     )
     return Slot(kind, name, *parts, after.startswith("?"), shares_type, span)
-
-
-def parse_parameters(text: str, like: Header) -> list[Slot]:
-    """A list as its language writes it, with or without its brackets, the function's name and the receiver."""
-    name = re.escape(like.source.text(like.name_span))
-    bracketed = re.fullmatch(rf"(?s)(?:(?:\w+\s+)*{name}\s*)?\((.*)\)\s*:?", text := text.strip())
-    for inside in (bracketed[1], text) if bracketed else (text,):
-        stub = Source(like.source.path, (like.dialect.function % inside).encode(errors="replace"))
-        start = like.dialect.function.index("_f(")
-        header = headers_at(stub, [Span(start, start + 2)]).get(Span(start, start + 2))
-        # A list that closes the stub's bracket itself may still parse.
-        if header and not parsed(stub).broken and _is_only_list(stub, header):
-            return _with_receiver(header, like, text)
-    raise BridgeError(
-        f"`{clip(text, 120)}` is not a parameter list in the language of {like.source.path}. "
-        "Give all the parameters, as they are to stand between the brackets, and no return type."
-    )
-
-
-def _is_only_list(stub: Source, header: Header) -> bool:
-    return len(stub.data) - header.listed.end == len(header.dialect.function.rpartition(")")[2])
-
-
-def _with_receiver(new: Header, old: Header, text: str) -> list[Slot]:
-    slots = [slot._replace(span=None) for slot in new.slots]
-    marks = [mark for mark, _ in new.others]
-    if "*" in marks and (marks.count("*") > 1 or not any(slot.kind == "keyword" for slot in slots)):
-        raise BridgeError(f"In `{clip(text, 120)}`, one `*` must stand before a named parameter.")
-    receiver = next((slot for slot in old.slots if slot.kind == "receiver"), None)
-    if not receiver or (slots and slots[0].kind == "receiver"):
-        return slots
-    if slots and slots[0].name == receiver.name:
-        first = slots[0]._replace(kind="receiver")
-        return [first if first.type else receiver, *slots[1:]]
-    return [receiver, *slots]
 
 
 def flaw_in(slots: Sequence[Slot], dialect: Dialect) -> str:

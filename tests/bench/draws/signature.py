@@ -4,8 +4,9 @@ import os
 import re
 
 from pi_code_bridge.analysis.catalog import facts_of
-from pi_code_bridge.syntax.headers import headers_at, is_accessor, parse_parameters, rewritten
+from pi_code_bridge.syntax.headers import headers_at, is_accessor, rewritten
 from pi_code_bridge.syntax.lists import composed
+from pi_code_bridge.syntax.parameter_lists import parse_parameters
 
 ADDED = {
     ".py": "extra_flag",

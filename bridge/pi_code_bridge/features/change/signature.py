@@ -14,10 +14,11 @@ from ...core.source import Location, Source
 from ...core.symbols import TYPE_KINDS, Target
 from ...core.words import clip, count
 from ...syntax.dialects import dialect_of
-from ...syntax.headers import Header, Slot, flaw_in, headers_at, is_accessor, parse_parameters
+from ...syntax.headers import Header, Slot, flaw_in, headers_at, is_accessor
 from ...syntax.invocations import is_in_damaged_declaration
 from ...syntax.mentions import arguments_to_callback
 from ...syntax.operands import as_expression
+from ...syntax.parameter_lists import parse_parameters
 from ...workspace.context import Context, in_thread
 from ...workspace.languages import family_of, language_of
 from ...workspace.paths import is_built, is_inside

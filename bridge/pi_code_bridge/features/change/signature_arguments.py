@@ -134,9 +134,13 @@ class Rearrangement:
             return None
         if origin is not None and (was := self._default(self._old[origin], keeps_it=False)):
             return Passed(None, was)
-        raise BridgeError(f'Calls must now pass `{key}`. Say what they pass, with `values`: ["{key}=…"].{self._hint()}')
+        raise BridgeError(
+            f'Calls must now pass `{key}`. Say what they pass, with `values`: ["{key}=…"].{self._hint(key)}'
+        )
 
-    def _hint(self) -> str:
+    def _hint(self, key: str) -> str:
+        if had := next((slot.default for slot in self._old if slot.key == key), ""):
+            return f" Or keep its default, `{had}`, with `{key}=...` in the list."
         kept = {entry.origin for entry in self._entries}
         gone = [slot.name for n, slot in enumerate(self._old) if n not in kept and slot.kind != "receiver"]
         return f" If it is `{gone[0]}` under a new name, rename that parameter instead." if any(gone) else ""

@@ -1,0 +1,55 @@
+"""A caller seldom knows the present types and defaults, and need not."""
+
+import pytest
+
+from pi_code_bridge.core.errors import BridgeError
+from support.servers import configure
+
+CASES = {
+    "m.py": (
+        "def f(a: int, b: tuple = (1, 2), *rest: str): ...\n",
+        "(a, *rest, b=..., c: tuple = (0, a, 0))",
+        "def f(a: int, *rest: str, b: tuple = (1, 2), c: tuple = (0, a, 0)): ...\n",
+    ),
+    "m.ts": (
+        "export function f(a: Map<string, number>, b: number, c?: () => void) {}\n",
+        "b, a, c=...",
+        "export function f(b: number, a: Map<string, number>, c?: () => void) {}\n",
+    ),
+    "m.go": (
+        "package m\n\nfunc f(bs []byte, at, width int) {}\n",
+        "(width, bs, at)",
+        "package m\n\nfunc f(width int, bs []byte, at int) {}\n",
+    ),
+    "m.rs": ("fn f(mut a: u8, b: &str) {}\n", "b, a", "fn f(b: &str, mut a: u8) {}\n"),
+    "M.java": (
+        "class M { void f(final int a, String b) {} }\n",
+        "b, a",
+        "class M { void f(String b, final int a) {} }\n",
+    ),
+    "m.c": ("void f(int a, const char *b) {}\n", "b, a", "void f(const char *b, int a) {}\n"),
+}
+
+
+@pytest.fixture
+def serverless(bridge, home):
+    configure(home, False)
+    return bridge
+
+
+@pytest.mark.parametrize("path", CASES)
+def test_a_bare_name_keeps_its_type(serverless, project, path):
+    before, to, after = CASES[path]
+    answer = serverless({path: before}).tool("code_change", operation="signature", target="f", to=to)
+    assert (project / path).read_text() == after, answer.text
+
+
+def test_a_new_name_among_bare_ones_needs_its_type_in_go(serverless):
+    with pytest.raises(BridgeError, match="`flag` is new"):
+        serverless({"m.go": CASES["m.go"][0]}).tool("code_change", operation="signature", target="f", to="bs, flag")
+
+
+def test_a_default_that_would_be_lost_is_shown(serverless):
+    tools = serverless({"m.py": "def g(): ...\ndef f(a, b=g()): ...\nf(1)\n"})
+    with pytest.raises(BridgeError, match=r"keep its default, `g\(\)`, with `b=...`"):
+        tools.tool("code_change", operation="signature", target="f", to="a, *, b")
