@@ -146,10 +146,10 @@ def test_a_move_shows_its_imports_and_headers_without_the_body(bridge):
     assert change(tools, "move", "f", "b.py").text == snapshot("""\
 written: move f from a.py to b.py, 3 edits in 3 files [ty]
 a.py
-  -1: import os
+  -1: import os  (1-13 removed)
   -4: def f():
 b.py (added)
-  1: import os
+  1: import os  (1-13 written)
   4: def f():
 use.py
   1: from b import f

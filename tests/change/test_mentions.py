@@ -179,3 +179,12 @@ def test_an_example_that_cannot_be_respelled_holds_a_move_back(bridge):
     files = {path: text.replace("from shop", ">>> from shop") for path, text in MOVED.items()}
     answer = change(bridge(files | {"tox.ini": "python -m doctest README.md\n"}), "move", "tax", "shop/taxes.py")
     assert (answer.details["written"], [use["line"] for use in answer.details["unresolved"]]) == (False, [2])
+
+
+def test_comments_leaves_the_documents(bridge, project):
+    files = {"shop.py": "def net_price(): ...  # net_price has no tax\n", "README.md": "Call net_price.\n"}
+    bridge(files).tool("code_change", operation="rename", target="net_price", to="price", include="comments")
+    assert contents(project) == {
+        "shop.py": b"def price(): ...  # price has no tax\n",
+        "README.md": b"Call net_price.\n",
+    }

@@ -6,7 +6,6 @@ from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from ..core.found import unique
-from ..core.scopes import Scopes as Scopes
 from ..core.source import Source, Span
 from ..core.symbols import (
     CALLABLE_KINDS,

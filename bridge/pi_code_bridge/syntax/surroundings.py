@@ -21,7 +21,6 @@ _DEREFERENCED = re.compile(
 _TYPE_KEYWORD = re.compile(rb"any|boolean|never|number|object|string|symbol|unknown")
 _WORD = re.compile(rb"[\w$\x80-\xff]+")
 _RENAMING = re.compile(rb" as ")
-_ENDS_A_SHORTHAND = re.compile(rb"\s*[,}=/]")
 
 
 def is_called(source: Source, name: Span) -> bool:
@@ -143,13 +142,6 @@ def exported_word(source: Source, export: Span) -> str:
 
 def words_in(source: Source, span: Span) -> list[Span]:
     return [Span(*word.span()) for word in _WORD.finditer(source.data, *span)]
-
-
-def is_shorthand(source: Source, name: Span) -> bool:
-    """As in `{ name }`, where one word is both a key and a variable."""
-    if not _ENDS_A_SHORTHAND.match(source.data, name.end):
-        return False
-    return any("shorthand" in kind for kind, _ in node_path(source, name.start)[:1])
 
 
 def is_object_key(source: Source, name: Span) -> bool:

@@ -31,7 +31,7 @@ class Change:
     target: str
     to: str | None = None
     values: Annotated[str | list[str], "name=expr that callers pass for a new parameter"] = field(default_factory=list)
-    include: Annotated[str | list[str], "likely, possible, path:line; text: comments and docs too"] = field(
+    include: Annotated[str | list[str], "likely, possible, path:line, comments, text (docs too)"] = field(
         default_factory=list
     )
     scope: str | None = None
@@ -41,8 +41,9 @@ class Change:
 @tool(
     "code_change",
     "Refactor, check and, if complete, write. (target, to): rename (symbol, name); signature (function, parameter "
-    "list); move (symbols or path, path); delete (symbols or file); replace, insert after (symbol, source); "
-    "extract (path:line[:col]-line[:col], name); rewrite (ast-grep pattern, replacement); action (id from lsp).",
+    "list: bare names keep types, x=... its default); move (symbols or path, path); delete (symbols or file); "
+    "replace, insert after (symbol, source); extract (path:line[:col]-line[:col], name); "
+    "rewrite (ast-grep pattern, replacement); action (id from lsp).",
     active=True,
     writes=True,
 )
@@ -86,7 +87,7 @@ def _settling(ctx: Context, params: Change, made: Plan) -> Hint:
     if not (doubtful := made.proposal.doubtful):
         return Hint("code_refactor_apply", {"planId": made.id, "acceptPartial": True}, "writes it as it is")
     widest = "possible" if any(row.certainty == "possible" for row in doubtful) else "likely"
-    kept = ["text"] if Choice(ctx, _listed(params.include)).takes_text else []
+    kept = Choice(ctx, _listed(params.include)).prose
     arguments = {key: value for key, value in asdict(params).items() if value or value == ""}
     return Hint(
         "code_change", arguments | {"include": [widest, *kept]}, 'or include only some, as path:line, or "none"'

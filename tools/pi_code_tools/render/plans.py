@@ -10,6 +10,7 @@ from pi_code_bridge.core.source import Location
 from pi_code_bridge.core.words import count
 from pi_code_bridge.features.change.plans import Plan
 from pi_code_bridge.workspace.context import Context
+from pi_code_bridge.workspace.paths import is_documentation
 
 from .changes import diff_lines, file_row
 from .diagnostics import diagnostic_row
@@ -111,10 +112,11 @@ def _remains(ctx: Context, made: Plan) -> Iterator[str]:
         yield f"{f'`{proposal.name}`' if proposal.name else 'a name'} remains in comments, strings or docs:"
     elif proposal.left is not None:
         yield f"`{proposal.name}` remains nowhere"
-    if len(mentions) > _SHOWN_MENTIONS:
-        yield f"  the prose is at {within([place(ctx, at) for at in mentions], _MENTION_CHARACTERS)}"
-    else:
-        yield from (f"  {place(ctx, at)}: {source_line(ctx, at)}" for at in mentions)
+    in_source = [at for at in mentions if not is_documentation(ctx.project_path(at.path))]
+    shown = next((some for some in (mentions, in_source) if len(some) <= _SHOWN_MENTIONS), [])
+    yield from (f"  {place(ctx, at)}: {source_line(ctx, at)}" for at in shown)
+    if rest := [place(ctx, at) for at in mentions if at not in shown]:
+        yield f"  the {'other ' if shown else ''}prose is at {within(rest, _MENTION_CHARACTERS)}"
 
 
 def _mentions_afterwards(made: Plan) -> Iterator[Location]:

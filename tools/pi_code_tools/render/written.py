@@ -49,6 +49,9 @@ def _fitting(ctx: Context, numbers: dict[Sample, int], room: int) -> dict[Sample
 
 def _line(ctx: Context, sample: Sample, number: int) -> str:
     text = f"  {'-' if sample.is_removed else ''}{line_label(sample.at)}: {clip(source_line(ctx, sample.at), _LINE)}"
+    if sample.block and not sample.at.source.notebook:
+        comments = ", comments included" if sample.has_comments else ""
+        text += f"  ({sample.block[0]}-{sample.block[1]} {'removed' if sample.is_removed else 'written'}{comments})"
     return f"{text}  (and {number - 1:,} like it)" if number > 1 else text
 
 

@@ -8,13 +8,12 @@ from ...core.source import Location, Source, Span
 from ...core.symbols import CALLABLE_KINDS, TYPE_KINDS, Target
 from ...core.usage import SELF, SUPER, Use
 from ...syntax.invocations import initialization
-from ...syntax.shorthand import import_taken_apart
+from ...syntax.shorthand import import_taken_apart, shorthand_at
 from ...syntax.surroundings import (
     has_type_test,
     is_attachment,
     is_item_of_attribute,
     is_method_reference,
-    is_shorthand,
     is_type_key,
     is_type_keyword,
     names_package,
@@ -74,7 +73,7 @@ class Judge:
         # `impl Cart` and `const { total } = cart` use the name.
         if symbol is None or symbol.kind == "impl" or (symbol.secondary and symbol.kind in ("constant", "module")):
             return None
-        if (subject.is_member or subject.is_prop) and is_shorthand(*match.location):
+        if (subject.is_member or subject.is_prop or subject.is_keyed) and shorthand_at(match.location):
             return None
         if symbol.kind == "constructor" and subject.target.symbol.kind in TYPE_KINDS:
             owner = subject.hierarchy.owner(Target(match.location.source, symbol))

@@ -11,6 +11,7 @@ from ...core.source import Location
 from ...core.symbols import COMPONENT, OPTION_KINDS, Target
 from ...syntax.embedded import language_at
 from ...syntax.members import is_static
+from ...syntax.shorthand import shorthand_at
 from ...syntax.surroundings import is_attachment
 from ...workspace.context import in_thread
 from ...workspace.languages import family_of, language_of
@@ -42,6 +43,7 @@ class Subject:
         self.is_special = bool(self.language and self.language.is_special(self.name))
         self.is_prop = False  # of a component
         self.is_attached = False  # a function that is made a member, as in `cls.name = name`
+        self.is_keyed = False  # a function that is put in an object, as in `return { name }`
         self.same: dict[Key, Target] = {key_of(target.location): target}  # with its prototypes, stubs and the like
         self.overloads: dict[Key, Target] = {}
         self.companions: dict[Key, Target] = {}  # see `join`; to a change they are overrides
@@ -53,6 +55,7 @@ class Subject:
     def note_attachment(self, matches: Iterable[Occurrence]) -> None:
         if self.target.symbol.kind == "function":
             own = [match.location for match in matches if match.location.source == self.target.source and match.in_code]
+            self.is_keyed = any(shorthand_at(at) == "value" for at in own)
             shadowing = Inference(self.hierarchy).locals
             self.is_attached = any(
                 is_attachment(*at) and not shadowing(at.source, self.name, at.span.start) for at in own

@@ -22,7 +22,7 @@ from ...workspace.context import Context, in_thread
 from ...workspace.languages import language_of
 from . import by_name, clashes
 from .mentions import Mentions, with_underlines
-from .plans import Proposal
+from .plans import Edited, Proposal
 from .reflection import told_by_name
 from .rename_markup import respelling_for
 from .rename_parameter import function_taking, with_keywords, with_shadowed
@@ -77,9 +77,9 @@ async def rename(
     lines = {(row.location.path, row.location.line) for row in found.items}
     prose = by_name.prose_of(sites.left)
     asked = dict.fromkeys(at for at in prose if choice.names_line(at) and (at.path, at.line) not in lines)
-    if choice.takes_text:
+    if choice.prose:
         mentions = Mentions(target, found, by_name.is_member(target), is_variable=bool(local))
-        asked |= dict.fromkeys(await mentions.sure(ctx, filter(choice.is_in_scope, prose)))
+        asked |= dict.fromkeys(await mentions.sure(ctx, filter(choice.takes_mention, prose)))
     places = [target.location, *(row.location for row in sites.rows.items if respelling.spells(row.location)), *asked]
     computed = [row.location for row in sites.rows.items if not respelling.spells(row.location)]
     left = [pair for pair in sites.left if pair[0] not in asked]
@@ -88,6 +88,8 @@ async def rename(
         gaps += await _obstacles(ctx, inference, target, found, places, new)
     files = await in_thread(respelling.files, places)
     files = [_with_its_file(target, with_underlines(ctx, file), new) for file in files]
+    touched = Edited(files)
+    left = [pair for pair in left if pair[0] not in touched]
     is_enclosed = local or respelling.is_enclosed
     at_risk, is_accounted = await _to_check(ctx, target, left) if not is_enclosed else (Found(list[Source]()), True)
     return Proposal(
@@ -208,6 +210,11 @@ def _with_its_file(target: Target, file: FileEdit, new: str) -> FileEdit:
     return file
 
 
+def _is_page(source: Source) -> bool:
+    """No server checks the types of its scripts."""
+    return bool((language := language_of(source.path)) and language.guest)
+
+
 async def _to_check(ctx: Context, target: Target, left: Sequence[tuple[Location, Other]]) -> tuple[Found[Source], bool]:
     """The unedited files to try, and whether the rename is sound even if no server can try them."""
     language, prose = language_of(target.source.path), set(by_name.prose_of(left))
@@ -216,7 +223,7 @@ async def _to_check(ctx: Context, target: Target, left: Sequence[tuple[Location,
         return Found(others[:_CROSS_CHECKED_FILES]), True
     # A type can fit an interface that it never names, and that shows only in the files where the two meet.
     found = await dependents(ctx, [target.source])
-    sources = [dependent.source for dependent in found.items]
+    sources = [one.source for one in found.items if not _is_page(one.source)]
     if language.shares_folder and not target.symbol.exported:
         # No other package can spell the name, in an interface or anywhere else.
         sources = [one for one in sources if os.path.dirname(one.path) == os.path.dirname(target.source.path)]

@@ -28,6 +28,11 @@ class Respelling:
         self._new = new
         self._is_member = is_member(target) or target.symbol.kind == "member"
         self._is_variable = target.symbol.span == target.symbol.name_span and not target.symbol.signature
+        self._is_own_variable = self._is_variable or (
+            target.symbol.kind in ("variable", "constant")
+            and not target.symbol.exported
+            and not self._is_imported(target.location)
+        )
 
     def spells(self, at: Location) -> bool:
         return at.text == self._old
@@ -38,7 +43,7 @@ class Respelling:
     def without_bystanders(self, rows: Sequence[Reference]) -> list[Reference]:
         """Some rows reach the symbol through a name of their own, which stays: an alias, a variable or a key."""
         rows = [row for row in rows if row.location.text == self._old or not row.location.text.isidentifier()]
-        if self._is_variable and shorthand_at(self._target.location):
+        if self._is_own_variable and shorthand_at(self._target.location):
             # A server mixes it up with the member that it is taken from.
             rows = [
                 row for row in rows if row.location.source == self._target.source and not self._is_named(row.location)
@@ -132,9 +137,9 @@ class Respelling:
         return shorthand_at(at) == "value" and not self._is_exported(at)
 
     def _is_key(self, at: Location) -> bool:
-        """`object.name`, which reads the key of `{ name }`, as against `module.name`."""
+        """`object.name` or `{ name } = object`, which read the key of `{ name }`, as against `module.name`."""
         source, span = at
-        if not follows_dot(source, span):
+        if not (follows_dot(source, span) or self._declares_variable(at)):
             return False
         receivers = [
             one.receiver for one in self._inference.catalog.usage(source, (span,)).accesses if one.name_span == span

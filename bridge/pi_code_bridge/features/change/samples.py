@@ -24,6 +24,8 @@ class Sample(NamedTuple):
     is_removed: bool
     kind: str
     edit: tuple[object, object]  # equal for the lines that were changed in the same way
+    block: tuple[int, int] | None = None  # the first and last line of a long block, on the first line shown of it
+    has_comments: bool = False  # that block
 
 
 def changed_lines(changes: Sequence[ParsedChange]) -> list[Sample]:
@@ -51,8 +53,14 @@ def _samples(change: ParsedChange, hunk: Hunk) -> Iterator[Sample]:
         return
     for lines, facts, is_removed in ((old, change.before, True), (new, change.after, False)):
         is_replaced = is_removed and bool(new) and len(lines) <= _SHORT_HUNK
-        for at in () if is_replaced else _telling(lines, facts):
-            yield Sample(file.path, at, is_removed, _kind(at, facts, at.span.start), (is_removed, at.text))
+        shown = [] if is_replaced else _telling(lines, facts)
+        samples = [
+            Sample(file.path, at, is_removed, _kind(at, facts, at.span.start), (is_removed, at.text)) for at in shown
+        ]
+        if 0 < len(shown) < len(lines):
+            has_comments = any(_kind(at, facts, at.span.start) == "prose" for at in lines)
+            samples[0] = samples[0]._replace(block=(lines[0].line, lines[-1].line), has_comments=has_comments)
+        yield from samples
 
 
 def _lines(source: Source | None, numbers: range) -> list[Location]:

@@ -11,10 +11,12 @@ from ...core.gaps import gaps_at
 from ...core.source import Location
 from ...core.symbols import Target
 from ...core.words import clip
+from ...syntax.moving.path_strings import is_prose
 from ...workspace.context import Context
 from ...workspace.paths import is_inside
 
-_CERTAINTIES = {"none": (), "likely": ("likely",), "possible": ("likely", "possible"), "text": ()}
+_CERTAINTIES = {"none": (), "likely": ("likely",), "possible": ("likely", "possible")}
+_PROSE = ("text", "comments")  # with documents, and without
 
 
 class Sites(NamedTuple):
@@ -43,10 +45,10 @@ class Choice:
     def __init__(self, ctx: Context, include: Sequence[str] = (), scope: str | None = None) -> None:
         words = [word.strip() for entry in include for word in entry.split(",") if word.strip()]
         self._certainties = {certainty for word in words for certainty in _CERTAINTIES.get(word, ())}
-        self._places = [_place(ctx, word) for word in words if word not in _CERTAINTIES]
+        self._places = [_place(ctx, word) for word in words if word not in (*_CERTAINTIES, *_PROSE)]
         self._leaves_the_rest = bool(self._places) or "none" in words
         self.scope = scope
-        self.takes_text = "text" in words
+        self.prose = [word for word in _PROSE if word in words]
 
     def require_matched(self, found: Sequence[References]) -> None:
         """A mistyped place must not pass for a decision."""
@@ -80,6 +82,11 @@ class Choice:
         """Whether the caller asked for this very line."""
         return any(place.lines and place.holds(at) for place in self._places)
 
+    def takes_mention(self, at: Location) -> bool:
+        """One in a comment or a document."""
+        is_asked = "text" in self.prose or ("comments" in self.prose and not is_prose(at.path))
+        return is_asked and self.is_in_scope(at)
+
     def is_in_scope(self, at: Location) -> bool:
         return not self.scope or is_inside(at.path, self.scope)
 
@@ -95,7 +102,7 @@ def _place(ctx: Context, word: str) -> _Place:
         return _Place(word, ctx.existing(word))
     except BridgeError:
         raise BridgeError(
-            f"`include` takes likely, possible, text, none or path:line, not `{clip(word, 80)}`."
+            f"`include` takes likely, possible, comments, text, none or path:line, not `{clip(word, 80)}`."
         ) from None
 
 

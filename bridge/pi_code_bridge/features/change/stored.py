@@ -5,13 +5,15 @@ from collections.abc import Iterator
 
 from ...analysis.catalog import Catalog
 from ...analysis.inference import Inference
-from ...analysis.namespaces import External, Module, Scopes
+from ...analysis.namespaces import External, Module
 from ...analysis.occurrences import Occurrence, occurrences_in
 from ...core.gaps import Gap
+from ...core.scopes import Scopes
 from ...core.source import Location, Span
 from ...core.symbols import CALLABLE_KINDS, TYPE_KINDS, VALUE_KINDS, Target
 from ...core.usage import LITERAL, SELF, TypeName
 from ...syntax.conventions import conventions_of
+from ...syntax.members import is_static
 from ...workspace.context import Context
 from ...workspace.languages import family_of, language_of
 from ...workspace.paths import is_built, is_stub, is_test
@@ -24,7 +26,7 @@ def stored_by_name(ctx: Context, inference: Inference, target: Target) -> list[G
     if symbol.kind in TYPE_KINDS:
         stored = [one for one in hierarchy.lineage(target) if rules.stores_name(one)]
         return [Gap("stored_by_name", (one.location.place,), symbol.qualified) for one in stored[:1]]
-    if symbol.kind not in ("field", "property", "member") or rules.has_own_key(target):
+    if symbol.kind not in ("field", "property", "member") or rules.has_own_key(target) or is_static(symbol):
         return []
     if not (owner := hierarchy.owner(target)):
         return []
@@ -51,12 +53,18 @@ def _serialisers(ctx: Context, inference: Inference, owner: Target, of_enumerati
     regions = dict.fromkeys(Location(one.source, one.symbol.span) for one in inference.hierarchy.lineage(owner))
 
     def may_mean_it(use: Occurrence) -> bool:
-        """Where every name is imported, a bare one that nothing defines is the language's own, such as `string`."""
+        """Where every name is imported, a bare one may be the language's own, or another file's type."""
         source, span = use.location
         if not use.in_code or use.in_import:
             return False
         is_told = language and language.names_imports and not use.is_member and not is_stub(owner.source.path)
-        return not is_told or bool(namespaces.at(source, use.location.text, span.start))
+        if not is_told:
+            return True
+        meant = namespaces.at(source, use.location.text, span.start)
+        is_namesake = use.location.text == owner.symbol.name and all(
+            isinstance(one, Target) and one.source != owner.source for one in meant
+        )
+        return bool(meant) and not is_namesake
 
     names = seen = {owner.symbol.name}
     for _ in range(1 if of_enumeration else _CARRIER_DEPTH):

@@ -12,9 +12,10 @@ from functools import cached_property
 from ...analysis.catalog import all_facts
 from ...analysis.hierarchy import Hierarchy, hierarchy_of
 from ...analysis.imports import ImportGraph, import_graph
-from ...analysis.namespaces import Namespaces, Scopes
+from ...analysis.namespaces import Namespaces
 from ...analysis.occurrences import Occurrence, occurrences_in
 from ...core.found import Found, unique
+from ...core.scopes import Scopes
 from ...core.source import Source
 from ...core.symbols import TYPE_KINDS, Facts, Target
 from ...syntax import literals, liveness

@@ -22,8 +22,7 @@ async def with_new_paths(
     catalog, snapshot, files = ctx.workspace.service(Catalog), await ctx.snapshot(), proposal.files.items
 
     def is_wanted(at: Location) -> bool:
-        is_asked = choice.takes_text and choice.is_in_scope(at)
-        is_prose = is_asked and is_current_prose(ctx, Occurrence(at, catalog.facts(at.source)))
+        is_prose = choice.takes_mention(at) and is_current_prose(ctx, Occurrence(at, catalog.facts(at.source)))
         return is_prose or bool(tested_examples(ctx, snapshot, home, [at]))
 
     def respelled(file: FileEdit) -> FileEdit:
@@ -37,7 +36,7 @@ async def with_new_paths(
 
     def finished() -> Proposal:
         examples = tested_examples(ctx, snapshot, home, proposal.mentions)
-        if not (examples or choice.takes_text):
+        if not (examples or choice.prose):
             return proposal
         changed = {file.source for file in files}
         others = unique(at.source for at in proposal.mentions if at.source not in changed)

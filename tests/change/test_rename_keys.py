@@ -1,0 +1,58 @@
+"""A function that is returned as `{ name }` keeps its key, and so does whatever is taken from that."""
+
+import pytest
+
+from support.marked import files_of
+from support.refactors import contents
+
+HOOK = files_of("""
+    --- tsconfig.json
+    {}
+    --- use.ts
+    function init() {}
+    export function use() { return { init } }
+    --- a.ts
+    import { use } from "./use";
+    const { init } = use();
+    init();
+    export function g() { const { init } = use(); init(); use().init(); }
+""")
+
+
+@pytest.mark.parametrize(
+    ("target", "path", "edits"),
+    [
+        ("use.ts:init", "use.ts", {"function init": "function start", "{ init }": "{ init: start }"}),
+        ("a.ts:2", "a.ts", {"\nconst { init }": "\nconst { init: start }", "\ninit()": "\nstart()"}),
+    ],
+)
+def test_only_one_side_of_the_key_is_renamed(bridge, project, target, path, edits):
+    answer = bridge(HOOK).tool("code_change", operation="rename", target=target, to="start")
+    expected = HOOK[path]
+    for old, new in edits.items():
+        expected = expected.replace(old, new)
+    assert contents(project) == {name: text.encode() for name, text in (HOOK | {path: expected}).items()}, answer.text
+
+
+def test_the_pattern_at_the_top_of_a_file_is_a_reference(bridge):
+    assert "a.ts:2" in bridge(HOOK).tool("code_nav_find_references", symbol="use.ts:init").places
+
+
+def test_a_static_field_and_a_namesake_are_not_taken_for_stored(bridge):
+    tools = bridge(
+        files_of("""
+        --- tsconfig.json
+        {}
+        --- keys.ts
+        export class Keys { static THEME = "theme" }
+        export const saved = () => JSON.stringify(new Keys());
+        interface Props { sitemap: string }
+        export const show = (props: Props) => props.sitemap;
+        --- other.ts
+        interface Props { rows: string[] }
+        export const save = (props: Props) => JSON.stringify(props);
+        """)
+    )
+    for target in ("Keys.THEME", "Props.sitemap"):
+        answer = tools.tool("code_change", operation="rename", target=target, to="renamed")
+        assert answer.details["written"], answer.text
