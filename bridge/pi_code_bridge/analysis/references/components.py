@@ -189,7 +189,7 @@ class _Uses:
         site, name = self._judge.site(match), match.location.text
         if site.receiver:
             return self._member(site, language) if self._is_option else None
-        if self._owners and not self._subject.is_member and (site.is_label or is_shorthand(source, span)):
+        if self._owners and not self._subject.is_member and (site.is_label or shorthand_at(site.match.location)):
             if self._may_give_props(source, in_script=region == "script", is_label=site.is_label):
                 return _POSSIBLE
             if site.is_label:
