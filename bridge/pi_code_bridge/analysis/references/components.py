@@ -9,6 +9,7 @@ from ...core.symbols import COMPONENT, OPTION_KINDS, Target
 from ...syntax.embedded import Mention, layout_of
 from ...syntax.embedded.spelling import GLOBAL_COMPONENTS, LOOKUPS, global_names, pascal_case, registered_name
 from ...syntax.imports import resolve_import
+from ...syntax.shorthand import shorthand_at
 from ...syntax.surroundings import may_bind
 from ...workspace.languages import LANGUAGES, Language, language_of
 from ..components import FAMILY, Components
