@@ -5,9 +5,9 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import pairwise
+from os.path import commonprefix
 from typing import Any, Protocol
 
-from rapidfuzz.distance import Prefix
 from tree_sitter import Node
 
 from ...core.edits import TextEdit
@@ -193,7 +193,7 @@ def _closest_group(source: Source, peers: list[Statement], imported: Imported) -
         groups[-1].append(one)
 
     def likeness(group: list[Statement]) -> int:
-        return max(Prefix.similarity(one.first.module, imported.module) for one in group)
+        return max(len(commonprefix([one.first.module, imported.module])) for one in group)
 
     return max(groups, key=likeness)
 

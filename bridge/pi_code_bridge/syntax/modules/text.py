@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
-from rapidfuzz.distance import Indel
 from tree_sitter import Node
 
 from ...core.edits import FileEdit, TextEdit
@@ -76,6 +75,8 @@ def edited(source: Source, edits: Iterable[TextEdit]) -> Source:
 
 def edits_between(before: Source, after: Source) -> tuple[TextEdit, ...]:
     """One for each series of changed lines."""
+    from rapidfuzz.distance import Indel  # only a change pays for the import
+
     old, new = before.data.splitlines(keepends=True), after.data.splitlines(keepends=True)
     edits: list[TextEdit] = []
     offset = 0
