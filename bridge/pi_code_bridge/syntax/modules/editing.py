@@ -5,7 +5,6 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import pairwise
-from os.path import commonprefix
 from typing import Any, Protocol
 
 from tree_sitter import Node
@@ -193,7 +192,9 @@ def _closest_group(source: Source, peers: list[Statement], imported: Imported) -
         groups[-1].append(one)
 
     def likeness(group: list[Statement]) -> int:
-        return max(len(commonprefix([one.first.module, imported.module])) for one in group)
+        from rapidfuzz.distance import Prefix  # only a change pays for the import
+
+        return max(Prefix.similarity(one.first.module, imported.module) for one in group)
 
     return max(groups, key=likeness)
 
