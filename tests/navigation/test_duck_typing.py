@@ -362,7 +362,7 @@ CASES = {
         class Room:
             def area(self): ...
         def measure(shape: Circle | Square, square: Square):
-            shape.‹confirmed›area()
+            shape.‹dispatch›area()
             square.area()
         """,
     ),

@@ -161,6 +161,13 @@ class Accounting:
                     uses.append(match)
         return uses
 
+    def note_unions(self, asked: Sequence[Occurrence], answers: Sequence[list[Location] | None]) -> None:
+        """A use that can mean a companion too is one through which the symbol can run."""
+        for match, ends in zip(asked, answers, strict=True):
+            is_shared = any(key_of(end) in self._subject.companions for end in ends or ())
+            if is_shared and self._verdicts.get(key := key_of(match.location)) == _REPORTED:
+                self._verdicts[key] = Row("dispatch", "semantic")
+
     def judge(self, uses: Sequence[Occurrence], answers: Sequence[list[Location] | None]) -> None:
         # The family may have grown since the definitions were judged.
         self._verdicts |= {key: Row("definition") for key in self._verdicts if self._subject.lists(key)}

@@ -44,6 +44,7 @@ async def account(ctx: Context, target: Target, needs_server: bool = False, whol
 
     def conclude() -> References:
         accounting.judge(uses, answers.items[: len(uses)])
+        accounting.note_unions(asked, answers.items)
         if not (reported.available or subject.is_prop):
             accounting.doubt_object_keys()
         # A change edits no variable that only holds the function, so those are no doubt for it.
