@@ -199,3 +199,13 @@ def test_default_is_a_name_in_a_list_of_imports_or_exports(path):
 @pytest.mark.parametrize("path", ["A.vue", "A.svelte", "A.astro", "a.ipynb"])
 def test_a_piece_of_code_is_read_under_the_path_of_its_host(path):
     assert [call.name for call in calls(Source(path, b"total(1, tax(2))"))] == ["total", "tax"]
+
+
+def test_a_call_after_a_syntax_error_is_no_method():
+    text = b"interface A {\n    return new Box(v, o)\n}\n"
+    assert "Box" not in [symbol.name for symbol in facts(Source("/m.ts", text)).symbols]
+
+
+def test_generic_call_signatures_need_no_semicolons():
+    text = b"interface A {\n  <T>(v: T): B<T>\n  <K, V>(v?: K): B<V | undefined>\n  <T = any>(v: T[]): T\n}\n"
+    assert not facts(Source("/m.ts", text)).broken

@@ -122,6 +122,8 @@ def _facts(source: Source, language: Language) -> tuple[Facts, list[Span]]:
         else:
             for role in captures:
                 marks[role].append(captures[role][0].byte_range)
+    if broken:
+        named = [match for match in named if not _is_misread_call(source, match[1])]
     for place in marks["mixed"]:
         marks["code"] += [found.span() for found in re.compile(language.mixed.encode()).finditer(source.data, *place)]
     trivia = Trivia(source.data, marks["comment"] + marks["doc"], marks["decorator"] + marks["prefix"])
@@ -144,6 +146,14 @@ def _facts(source: Source, language: Language) -> tuple[Facts, list[Span]]:
         strings=string_edges(marks["string"] + marks["quoted"], marks["doc"] + marks["docstring"]),
     )
     return found, [Span(*place) for place in marks["props"]]
+
+
+def _is_misread_call(source: Source, captures: Captures) -> bool:
+    """After a syntax error a grammar can take `new Cart(1)` for a method's header."""
+    if "method" not in captures or "name" not in captures:
+        return False
+    start = captures["name"][0].byte_range[0]
+    return source.data.endswith((b" new ", b" = ", b" return ", b" await "), 0, start)
 
 
 def _imports(source: Source, found: Sequence[Captures]) -> tuple[Import, ...]:
