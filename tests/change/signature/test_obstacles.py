@@ -434,3 +434,9 @@ def test_overrides_follow_where_every_parameter_is_keyword_only(propose):
             def f(self, «*, ¦»a): ...
         """
     assert propose(text, "B.f", "a") == {}
+
+
+def test_pickling_does_not_call_the_constructor_of_a_plain_class(bridge):
+    tools = bridge({"m.py": "import pickle\nclass Cart(object):\n    def __init__(self, a, b): ...\nCart(1, 2)\n"})
+    answer = tools.tool("code_change", operation="signature", target="Cart", to="b, a")
+    assert answer.details["written"], answer.text

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from ...analysis.inference import Inference
 from ...analysis.namespaces import Module
@@ -10,11 +11,51 @@ from ...core.found import unique
 from ...core.gaps import Gap, gaps_at
 from ...core.source import Location, Span
 from ...core.symbols import VALUE_KINDS, Target
+from ...core.usage import SELF
+from ...index.terms import parts_of
 from ...syntax.conventions import Reflection, conventions_of, reflections
+from ...syntax.literals import content_of
 from ...syntax.moving.symbol_text import module_word, packages_above
-from ...workspace.languages import family_of
+from ...syntax.operands import names_in
+from ...syntax.surroundings import is_called
+from ...workspace.languages import family_of, language_of
 from ...workspace.paths import is_test
 from .clashes import function_around
+
+
+class Lookup(NamedTuple):
+    at: Location
+    is_run: bool  # the result is called at once
+    is_asked: bool  # the name comes from a parameter
+
+
+def open_lookups(inference: Inference, owner: Target) -> Iterator[Lookup]:
+    """`getattr(self, name)` in the type's own body, where no string gives a word of the name."""
+    (source, symbol), language = owner, language_of(owner.source.path)
+    if not (language and language.by_name) or source.path not in inference.namespaces.snapshot.entries:
+        return
+    spans = tuple(filter(symbol.span.covers, inference.catalog.occurrences(source, language.by_name[0])))
+    edges = inference.catalog.facts(source).strings
+    for call in inference.catalog.usage(source, spans).calls if spans else ():
+        if call.name_span in spans and call.argument_list and [one.chain for one in call.arguments[:1]] == [(SELF,)]:
+            name = call.arguments[:2][-1].value
+            bound = [one for word, at in names_in(source, name) for one in inference.locals(source, word, at.start)]
+            lines = [source.line_span(source.line_of(one.name_span.start)) for one in bound if one.kind == "variable"]
+            strings = map(Span, edges[::2], edges[1::2])
+            near = (one for one in strings if any(span.start <= one.start < span.end for span in (name, *lines)))
+            if not any(parts_of(source.text(content_of(source, one))) for one in near):
+                is_asked = any(one.kind == "parameter" for one in bound)
+                yield Lookup(Location(source, call.name_span), is_called(source, call.argument_list), is_asked)
+
+
+def _looking_it_up(inference: Inference, member: Target) -> Iterator[Location]:
+    """Its own type hands out members by any name that it is given, or a base runs them by name."""
+    owner = inference.hierarchy.owner(member)
+    if owner and not member.symbol.name.startswith("_"):
+        is_method = member.symbol.kind == "method"
+        for one in inference.hierarchy.lineage(owner):
+            lookups = open_lookups(inference, one)
+            yield from (at for at, is_run, is_asked in lookups if (is_method if is_run else is_asked and one == owner))
 
 
 def _of_its_type(inference: Inference, member: Target) -> Iterator[Reflection]:
@@ -88,4 +129,5 @@ def told_by_name(inference: Inference, target: Target, found: References, new: s
         reaching = _of_its_type(inference, target)
     else:
         reaching = (reflection for reflection, _ in _of_its_module(inference, target))
-    return gaps_at("read_by_name", (one.at.place for one in reaching if minds(one)), old)
+    places = (*(one.at for one in reaching if minds(one)), *_looking_it_up(inference, target))
+    return gaps_at("read_by_name", unique(at.place for at in places), old)

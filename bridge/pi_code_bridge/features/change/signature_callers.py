@@ -9,15 +9,13 @@ from ...core.found import unique
 from ...core.gaps import Gap, gaps_at
 from ...core.source import Location
 from ...core.symbols import Decorator, Target
-from ...core.usage import SELF
 from ...lsp import queries
 from ...syntax.dialects import Dialect
 from ...syntax.headers import declares_override, is_construct_signature, is_of_object_literal
-from ...syntax.operands import names_in
-from ...syntax.surroundings import is_called
 from ...syntax.wrappers import is_called_decorator, leading_parameters
 from ...workspace.context import Context, concurrently
 from ...workspace.languages import language_of
+from .reflection import open_lookups
 from .signature_family import Construction, Uses, declared_at
 from .signature_parameters import Reshaped
 
@@ -61,7 +59,7 @@ def implicit_callers(inference: Inference, target: Target, uses: Uses) -> Iterat
         yield _called_by("the standard library", target.location)
     if target.symbol.parents and (owner := hierarchy.owner(target)):
         types = unique(one for heir in hierarchy.heirs(owner) for one in hierarchy.lineage(heir))
-        lookups = (at for one in types for at, is_run in _open_lookups(inference, one) if is_run or not uses.calls)
+        lookups = (one.at for own in types for one in open_lookups(inference, own) if one.is_run or not uses.calls)
         yield from gaps_at("looked_up_by_name", (at.place for at in lookups))
     if uses.calls:
         return
@@ -75,28 +73,13 @@ def implicit_callers(inference: Inference, target: Target, uses: Uses) -> Iterat
             yield _called_by(base, target.location)
 
 
-def _open_lookups(inference: Inference, owner: Target) -> Iterator[tuple[Location, bool]]:
-    """`getattr(self, name)`, where no string narrows the name down; with whether the result is called at once."""
-    (source, symbol), language = owner, language_of(owner.source.path)
-    if not (language and language.by_name) or source.path not in inference.namespaces.snapshot.entries:
-        return
-    spans = tuple(filter(symbol.span.covers, inference.catalog.occurrences(source, language.by_name[0])))
-    strings = inference.catalog.facts(source).strings[::2]
-    for call in inference.catalog.usage(source, spans).calls if spans else ():
-        if call.name_span in spans and call.argument_list and [one.chain for one in call.arguments[:1]] == [(SELF,)]:
-            name = call.arguments[:2][-1].value
-            bindings = (one for word, at in names_in(source, name) for one in inference.locals(source, word, at.start))
-            lines = (
-                source.line_span(source.line_of(one.name_span.start)) for one in bindings if one.kind == "variable"
-            )
-            if not any(span.start <= start < span.end for span in (name, *lines) for start in strings):
-                yield Location(source, call.name_span), is_called(source, call.argument_list)
-
-
 def _is_of_builtin(inference: Inference, caller: Caller, dialect: Dialect) -> bool:
     """The likes of `dict` and `Exception` construct none of their subclasses, unless one is unpickled."""
-    is_builtin = caller.how == "override" and caller.name.partition(".")[0] in (dialect.predeclared or ())
-    return is_builtin and not inference.namespaces.snapshot.containing(b"pickle").items
+    base = caller.name.partition(".")[0]
+    if caller.how != "override" or base not in (dialect.predeclared or ()):
+        return False
+    is_restored_bare = caller.name == "object.__init__"
+    return is_restored_bare or not inference.namespaces.snapshot.containing(b"pickle").items
 
 
 def _is_transparent(inference: Inference, decorated: Target, decorator: Decorator, shape: Reshaped) -> bool:
