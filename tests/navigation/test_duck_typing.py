@@ -266,6 +266,16 @@ CASES = {
             leaf.‹confirmed›previous_leaf()
         """,
     ),
+    "a constructor's keyword that has a field's name": (
+        "Cart.total",
+        """
+        --- m.py
+        class Cart:
+            total = 0
+            def __init__(self, total): ...
+        Cart(total=1)
+        """,
+    ),
     "a function that a library keeps under its name": (
         "header.fget",
         """

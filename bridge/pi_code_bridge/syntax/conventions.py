@@ -42,6 +42,8 @@ class Conventions:
     reflects: str = _NEVER
     lists_names: str = _NEVER
     looks_up: str = _NEVER
+    sets_names: str = _NEVER
+    names_a_global: str = _NEVER
     picks_names: str = _NEVER
     reflection_words: list[str] = field(default_factory=list)
     strings_name: list[str] = field(default_factory=list)
@@ -101,6 +103,13 @@ class Conventions:
     def reflection_in(self, source: Source, span: Span) -> Location | None:
         return _find(self.reflects, source, span)
 
+    def takes_any_keyword(self, owner: Target) -> bool:
+        return _find(self.sets_names, owner.source, owner.symbol.span) is not None
+
+    def stored_globals(self, source: Source) -> Iterator[Location]:
+        """The names by which a type's one instance is found again."""
+        return (Location(source, Span(*one.span(1))) for one in re.finditer(self.names_a_global.encode(), source.data))
+
     def tells_apart(self, code: Location, old: str, new: str) -> bool:
         """Whether the code tests for a start or an end that only one of the names has."""
         tests = [found.groupdict("") for found in re.finditer(self.picks_names, code.text)]
@@ -115,6 +124,15 @@ class Reflection(NamedTuple):
     at: Location
     subject: tuple[str, ...]  # a dotted name; empty for the file's own names
     is_lookup: bool  # of one name, as against a listing of all
+
+    @property
+    def is_of_scope(self) -> bool:
+        """Inside a function it sees that function's variables, and not the file's."""
+        return self.at.text.endswith(("locals()", "vars()"))
+
+    @property
+    def lists_methods(self) -> bool:
+        return self.at.text.startswith(("dir(", "getmembers("))
 
     @property
     def is_of_self(self) -> bool:

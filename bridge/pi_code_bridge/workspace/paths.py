@@ -14,7 +14,7 @@ _TEST = re.compile(
 _DOCUMENTATION = re.compile(
     r"(?i)\.(md|markdown|rst|adoc|pot?|txt|log|patch|diff)$|(^|/)(change(log|s)|news|history|readme|authors)[^/]*$"
 )
-_BUILT = re.compile(r"(^|/)dist/|[.-]min\.\w+$")
+_BUILT = re.compile(r"(^|/)dist/|[.-]min\.\w+$|\.egg-info/|(^|/)PKG-INFO$")
 _INSTALLED = re.compile(r"(^|[\\/])(node_modules|bower_components|site-packages|dist-packages)([\\/]|$)")
 _VENDORED = re.compile(rf"(^|/)(_?vendor(ed)?|third[_-]?party)/|{_INSTALLED.pattern}|{_BUILT.pattern}")
 _SAMPLE = re.compile(

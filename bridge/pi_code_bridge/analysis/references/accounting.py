@@ -90,6 +90,19 @@ class Accounting:
         members = (one for one in self.definitions() if one.symbol.parents) if self._subject.is_member else ()
         return {key: one for one in members if not self._subject.lists(key := key_of(one.location))}
 
+    def implied_siblings(self) -> list[Target]:
+        """A base that uses `self.name` and leaves it to its subclasses ties them together, as if it declared it."""
+        hierarchy, inference, name = self._subject.hierarchy, self._judge.inference, self._subject.name
+        if not (self._subject.heirs and (rivals := self._rivals())):
+            return []
+        above = set(hierarchy.lineage(self._subject.heirs[0])[1:])
+        files = {one.source for one in above}
+        own = (m.location for m in self._own if m.location.source in files and m.receiver_name in ("self", "this"))
+        users = above.intersection(inference.type_around(source, span.start) for source, span in own)
+        users = {one for one in users if not hierarchy.lookup(one, name)}
+        owners = ((one, hierarchy.owner(one)) for one in rivals.values() if users)
+        return [one for one, owner in owners if owner and not users.isdisjoint(hierarchy.lineage(owner))]
+
     def may_be_shared(self) -> list[Occurrence]:
         """What may tie the symbol to a rival: a confirmed use on a union, or a member of an object with a type."""
         if not self._rivals():

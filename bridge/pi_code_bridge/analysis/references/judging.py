@@ -6,7 +6,7 @@ from functools import cached_property
 
 from ...core.source import Location, Source, Span
 from ...core.symbols import CALLABLE_KINDS, TYPE_KINDS, Target
-from ...core.usage import SELF, SUPER, Use
+from ...core.usage import SELF, SUPER, Chain, Use
 from ...syntax.invocations import initialization
 from ...syntax.shorthand import import_taken_apart, shorthand_at
 from ...syntax.surroundings import (
@@ -238,11 +238,15 @@ class Judge:
         calls = self.namespaces.catalog.usage(source, (span,)).calls
         for call in (call for call in calls if any(one.span.start == span.start for one in call.arguments)):
             chain = (*call.receiver, call.name)
-            for length, certainty in ((len(chain), Row("confirmed")), (1, Row("likely"))):
-                if set(self.inference.values(source, chain[:length], span.start)).intersection(self.subject.heirs):
-                    return certainty if length == 1 or not self._has_constructor() else Other("label")
+            if self._names_our_type(source, chain, span.start):
+                return Other("label") if self._has_constructor() else Row("confirmed")
+            if self._names_our_type(source, chain[:1], span.start):  # as in `Book.objects.create(title=…)`
+                return Row("likely")
             return Other("label")
         return Other("label") if is_type_key(source, span) else Row("possible")
+
+    def _names_our_type(self, source: Source, chain: Chain, offset: int) -> bool:
+        return not set(self.inference.values(source, chain, offset)).isdisjoint(self.subject.heirs)
 
     def _has_constructor(self) -> bool:
         """Its keywords are then its parameters, not the fields."""

@@ -29,7 +29,8 @@ async def account(ctx: Context, target: Target, needs_server: bool = False, whol
     accounting = await in_thread(Accounting, ctx, subject, words.items, not whole_family)
     gathered = await subject.gather(accounting.definitions(), whole_family)
     await accounting.add_aliases()
-    await subject.join(await in_thread(accounting.doubles), whole_family)
+    for companions in (accounting.implied_siblings, accounting.doubles):
+        gathered = merged([gathered, await subject.join(await in_thread(companions), whole_family)])
     await in_thread(accounting.take_fixture_requests)
     await in_thread(accounting.take_component_uses, reported.items)
     await in_thread(accounting.take_reported, reported.items)

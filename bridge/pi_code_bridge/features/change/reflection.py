@@ -58,6 +58,36 @@ def _looking_it_up(inference: Inference, member: Target) -> Iterator[Location]:
             yield from (at for at, is_run, is_asked in lookups if (is_method if is_run else is_asked and one == owner))
 
 
+def method_listings(inference: Inference, method: Target) -> Iterator[Location]:
+    """Its type collects its own methods, to call them later."""
+    if not method.symbol.name.startswith("_"):
+        yield from (one.at for one in _of_its_type(inference, method) if one.lists_methods)
+
+
+def _set_by_keyword(inference: Inference, member: Target, found: References) -> list[Location]:
+    """Keywords of its name, where its type turns any keyword into an attribute."""
+    owner, rules = inference.hierarchy.owner(member), conventions_of(member.source.path)
+    keywords = [at for at, other in found.left if other.reason == "label"] if owner else []
+    is_open = owner and keywords and any(map(rules.takes_any_keyword, inference.hierarchy.lineage(owner)))
+    return keywords if is_open and member.symbol.kind == "field" else []
+
+
+def _stored_as(target: Target) -> list[Location]:
+    """Where an instance is stored as this variable's name."""
+    stored = conventions_of(target.source.path).stored_globals(target.source)
+    return [at for at in stored if at.text == target.symbol.name and not target.symbol.parents]
+
+
+def tied_to_its_file(inference: Inference, target: Target) -> tuple[Gap, ...]:
+    """Its own code reads the file's names, or a stored instance is looked for in the file that holds its type."""
+    source, symbol = target
+    facts = inference.catalog.facts(source)
+    own = (one for one in reflections(source) if not one.subject and symbol.span.covers(one.at.span))
+    reading = [one.at for one in own if not (one.is_of_scope and function_around(facts, one.at.span))]
+    stored = [at for at in conventions_of(source.path).stored_globals(source) if symbol.span.covers(at.span)]
+    return gaps_at("tied_to_its_file", (at.place for at in (*reading, *stored)), symbol.name)
+
+
 def _of_its_type(inference: Inference, member: Target) -> Iterator[Reflection]:
     owner, listed = inference.hierarchy.owner(member), inference.namespaces.snapshot.entries
     for source, symbol in inference.hierarchy.lineage(owner) if owner else ():
@@ -86,6 +116,8 @@ def _modules_with(inference: Inference, reflection: Reflection, target: Target) 
     namespaces, name, ((source, span), subject, _) = inference.namespaces, target.symbol.name, reflection
     if not inference.catalog.facts(source).in_code(span.start):
         return []
+    if reflection.is_of_scope and function_around(inference.catalog.facts(source), span):
+        return []
     if not subject:
         return [source.path] if target in namespaces.in_file(source, name) else []
     modules = (one for one in namespaces.dotted(source, subject, span.start) if isinstance(one, Module))
@@ -105,7 +137,8 @@ def listed_by_name(inference: Inference, target: Target) -> tuple[Gap, ...]:
 
 def is_listed_in_its_module(inference: Inference, target: Target) -> bool:
     """Such code would miss it after a move, whereas a package that passes it on still does so."""
-    return _is_offered(target) and any(is_own for _, is_own in _of_its_module(inference, target))
+    is_listed = _is_offered(target) and any(is_own for _, is_own in _of_its_module(inference, target))
+    return is_listed or bool(_stored_as(target))
 
 
 def told_by_name(inference: Inference, target: Target, found: References, new: str) -> tuple[Gap, ...]:
@@ -123,11 +156,17 @@ def told_by_name(inference: Inference, target: Target, found: References, new: s
         if reflection.is_lookup:
             is_listed = any(not one.is_lookup and around.span.covers(one.at.span) for one in reflections(source))
             return is_handler and not is_listed and not is_test(source.path.removeprefix(root))
-        return has_namesake
+        is_in_string = any(other.reason == "string" and at.source == source for at, other in found.left)
+        return has_namesake or (is_in_string and not reflection.subject)
 
     if target.symbol.parents:
         reaching = _of_its_type(inference, target)
     else:
         reaching = (reflection for reflection, _ in _of_its_module(inference, target))
-    places = (*(one.at for one in reaching if minds(one)), *_looking_it_up(inference, target))
+    places = (
+        *(one.at for one in reaching if minds(one)),
+        *_looking_it_up(inference, target),
+        *_set_by_keyword(inference, target, found),
+        *_stored_as(target),
+    )
     return gaps_at("read_by_name", unique(at.place for at in places), old)

@@ -15,7 +15,7 @@ from ...syntax.headers import declares_override, is_construct_signature, is_of_o
 from ...syntax.wrappers import is_called_decorator, leading_parameters
 from ...workspace.context import Context, concurrently
 from ...workspace.languages import language_of
-from .reflection import open_lookups
+from .reflection import method_listings, open_lookups
 from .signature_family import Construction, Uses, declared_at
 from .signature_parameters import Reshaped
 
@@ -60,7 +60,7 @@ def implicit_callers(inference: Inference, target: Target, uses: Uses) -> Iterat
     if target.symbol.parents and (owner := hierarchy.owner(target)):
         types = unique(one for heir in hierarchy.heirs(owner) for one in hierarchy.lineage(heir))
         lookups = (one.at for own in types for one in open_lookups(inference, own) if one.is_run or not uses.calls)
-        yield from gaps_at("looked_up_by_name", (at.place for at in lookups))
+        yield from gaps_at("looked_up_by_name", (at.place for at in (*lookups, *method_listings(inference, target))))
     if uses.calls:
         return
     if is_of_object_literal(header):

@@ -25,7 +25,7 @@ from ....syntax.surroundings import is_member
 from ....workspace.context import Context, in_thread
 from ....workspace.languages import family_of
 from ..plans import Proposal, require_fitting
-from ..reflection import is_listed_in_its_module
+from ..reflection import is_listed_in_its_module, tied_to_its_file
 from ..sites import Choice, sites_of_each
 from ..writer import require_own
 from .paths import outside, require_place
@@ -43,11 +43,12 @@ async def move_symbols(ctx: Context, targets: Sequence[Target], destination: str
     transfer = await in_thread(Transfer, namespaces, top, old, new, sources, ctx.relative)
     sites = dict(zip(targets, await sites_of_each(ctx, targets, choice), strict=True))
     taken = await in_thread(lambda: {one.location for name in names for one in transfer.takings.of(name)})
-    reached = []
+    reached, inference = [], Inference(await hierarchy_of(ctx))
+    tied = await in_thread(lambda: [gap for target in targets for gap in tied_to_its_file(inference, target)])
     for target, one in sites.items():
         readers = [at.source for at, other in one.left if other.reason == "symbol" and is_member(*at)]
         is_read = bool(readers) and await in_thread(transfer.takings.is_handed_around, readers)
-        is_read = is_read or await in_thread(is_listed_in_its_module, Inference(await hierarchy_of(ctx)), target)
+        is_read = is_read or await in_thread(is_listed_in_its_module, inference, target)
         if is_read or await _unfollowed(ctx, namespaces, old, one.rows.items, taken):
             reached.append(target.symbol.name)
     results = await in_thread(transfer.planned, names, reached)
@@ -59,7 +60,7 @@ async def move_symbols(ctx: Context, targets: Sequence[Target], destination: str
         "stub_left", (path for path in files.companions(old.path, new) if _names_any(namespaces, path, names))
     )
     found = merged([importers, *(one.rows.with_items(()) for one in sites.values())]).with_items(
-        changes, *gathered(transfer.gaps), *stubs
+        changes, *gathered(transfer.gaps), *stubs, *tied
     )
     prose = (at for one in sites.values() for at, other in one.left if other.reason in ("comment", "string", "text"))
     word = symbol_text.module_word(old.path)

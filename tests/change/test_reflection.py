@@ -1,0 +1,91 @@
+"""Code that reaches a symbol without spelling its name as code."""
+
+import pytest
+
+SOURCE = """\
+class Axis:
+    CHILD = "child"
+    _cache = None
+
+    @classmethod
+    def named(cls, name):
+        return getattr(cls, name.upper().replace("-", "_"), None)
+
+class Runner:
+    def run(self, step):
+        getattr(self, step)()
+
+class Build(Runner):
+    size = 1
+    def link(self): ...
+
+class Row:
+    width = 1
+    def values(self):
+        return [getattr(self, column.key) for column in self.columns]
+"""
+
+
+@pytest.mark.parametrize(
+    ("target", "is_written"),
+    [("Axis.CHILD", False), ("Build.link", False), ("Axis._cache", True), ("Build.size", True), ("Row.width", True)],
+)
+def test_it_is_held_back_where_the_lookup_can_mean_it(bridge, target, is_written):
+    answer = bridge({"m.py": SOURCE}).tool("code_change", operation="rename", target=target, to="other")
+    assert answer.details["written"] == is_written, answer.text
+    assert ("m.py:" in answer.text.partition("!")[2]) != is_written
+
+
+NAMED = """\
+import inspect
+
+WORD = "[a-z]+"
+LINE = "%(WORD)s$" % locals()
+OTHER = 1
+
+class _Null:
+    def __reduce__(self):
+        return "null"
+
+null = _Null()
+
+class Node:
+    hook = None
+    def __init__(self, **kw):
+        self.__dict__.update(kw)
+
+Node(hook=print)
+
+class Renderer:
+    def __init__(self):
+        self.rules = dict(inspect.getmembers(self))
+    def fence(self, a, b): ...
+"""
+
+
+@pytest.mark.parametrize(
+    ("operation", "target", "to", "line"),
+    [
+        ("rename", "WORD", "LETTERS", 4),
+        ("move", "LINE", "other.py", 4),
+        ("rename", "null", "nothing", 9),
+        ("move", "_Null", "other.py", 9),
+        ("rename", "Node.hook", "callback", 18),
+        ("signature", "Renderer.fence", "b, a", 22),
+    ],
+)
+def test_a_change_that_such_code_would_notice_is_held_back(bridge, operation, target, to, line):
+    answer = bridge({"m.py": NAMED}).tool("code_change", operation=operation, target=target, to=to)
+    assert not answer.details["written"]
+    assert f"m.py:{line}" in answer.text
+
+
+def test_a_variable_that_no_format_names_is_renamed(bridge):
+    assert bridge({"m.py": NAMED}).tool("code_change", operation="rename", target="OTHER", to="ONE").details["written"]
+
+
+def test_subclasses_that_give_their_base_an_attribute_are_renamed_together(bridge, project):
+    text = "class Input:\n    def show(self):\n        return self.flags\n"
+    text += "class Text(Input):\n    flags = 1\nclass Box(Input):\n    flags = 2\nclass Apart:\n    flags = 3\n"
+    bridge({"m.py": text}).tool("code_change", operation="rename", target="Text.flags", to="marks")
+    assert (project / "m.py").read_text() == text.replace("flags", "marks", 3)
