@@ -89,3 +89,14 @@ def test_subclasses_that_give_their_base_an_attribute_are_renamed_together(bridg
     text += "class Text(Input):\n    flags = 1\nclass Box(Input):\n    flags = 2\nclass Apart:\n    flags = 3\n"
     bridge({"m.py": text}).tool("code_change", operation="rename", target="Text.flags", to="marks")
     assert (project / "m.py").read_text() == text.replace("flags", "marks", 3)
+
+
+def test_a_patch_that_other_modules_rely_on_does_not_follow_the_moved_code(bridge):
+    files = {
+        "common.py": "def token(): ...\ndef client_id():\n    return token()\n",
+        "grant.py": "import common\ndef code():\n    return common.token()\n",
+        "test_grant.py": "from unittest import mock\n@mock.patch('common.token')\ndef test_code(token): ...\n",
+    }
+    answer = bridge(files).tool("code_change", operation="move", target="client_id", to="ids.py")
+    assert not answer.details["written"]
+    assert "test_grant.py:2" in answer.text

@@ -276,6 +276,30 @@ CASES = {
         Cart(total=1)
         """,
     ),
+    "an object from a package that is not installed": (
+        "Page.render_all",
+        """
+        --- m.py
+        from absent_package import Environment
+        class Page:
+            def __init__(self):
+                self.env = Environment()
+                self.inner = self.env.load()
+            def render_all(self):
+                self.inner.‹likely›render_all()
+        """,
+    ),
+    "a name that is given to a function which looks it up": (
+        "App.put",
+        """
+        --- m.py
+        class App:
+            def put(self, path): ...
+        def shortcut(name):
+            return lambda *args: getattr(current(), name)(*args)
+        send = shortcut("‹possible›put")
+        """,
+    ),
     "a function that a library keeps under its name": (
         "header.fget",
         """

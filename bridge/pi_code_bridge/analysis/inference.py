@@ -298,13 +298,27 @@ class Inference:
         """The variable or attribute may hold what a caller passed for a parameter that has no declared type."""
         if not chain or chain[-1] in (CALL, INDEX, SELF, SUPER, LITERAL, UNKNOWN) or depth > _MAX_DEPTH // 2:
             return False
-        if len(chain) == 1:
-            groups = [(source, self.locals(source, chain[0], offset))]
-        else:
-            holders = (one.type for one in self.values(source, chain[:-1], offset) if isinstance(one, Instance))
-            groups = [self.assignments(holder, chain[-1]) for holder in holders]
+        groups = self._bindings_of(source, chain, offset)
         untyped = ((file, one) for file, group in groups if not any(b.types for b in group) for one in group)
         return any(self._takes_supplied(file, binding, depth) for file, binding in untyped)
+
+    def _bindings_of(self, source: Source, chain: Chain, offset: int) -> list[tuple[Source, list[Binding]]]:
+        """Of the variable or attribute that the chain ends in."""
+        if len(chain) == 1:
+            return [(source, self.locals(source, chain[0], offset))]
+        holders = (one.type for one in self.values(source, chain[:-1], offset) if isinstance(one, Instance))
+        return [self.assignments(holder, chain[-1]) for holder in holders]
+
+    def origins(self, source: Source, chain: Chain, offset: int, depth: int = 0) -> set[External]:
+        """What the value is made by, of the things that are imported from outside the project."""
+        if not chain or depth > _MAX_DEPTH // 2:
+            return set()
+        found = {one for one in self.values(source, chain[:1], offset) if isinstance(one, External)}
+        for file, bindings in self._bindings_of(source, chain[: 2 if chain[0] == SELF else 1], offset):
+            for binding in bindings:
+                for value in binding.choices or [binding.value]:
+                    found |= self.origins(file, value, binding.name_span.start, depth + 1)
+        return found
 
     def _takes_supplied(self, source: Source, binding: Binding, depth: int) -> bool:
         if binding.kind == "parameter":

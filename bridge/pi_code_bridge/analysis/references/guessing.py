@@ -12,6 +12,7 @@ from ...core.source import Source
 from ...core.symbols import CALLABLE_KINDS, TYPE_KINDS, Target
 from ...core.usage import CALL, INDEX, SUPER, Call, Chain
 from ...index.terms import parts_of
+from ...syntax.dialects import dialect_of
 from ...syntax.surroundings import holds_module, is_dereferenced, members_used
 from ...workspace.context import Context
 from ...workspace.paths import is_stub, is_test, shared_folders
@@ -169,7 +170,7 @@ class Guesser:
         is_ours_only = library.rules_out(site.call)
         may_be_alone = is_ours_only and bool(site.receiver) and not subject.is_attached
         is_alone = may_be_alone and not any(self._fitting(one, call) for one in rivals)
-        if is_alone and (site.call or not self._is_assigned_elsewhere):
+        if is_alone and (site.call or not self._is_assigned_elsewhere) and not self._may_be_a_packages(site):
             is_only = not subject.companions and all(key_of(one.location) in subject.same for one in ours)
             return Row("confirmed" if is_only else "dispatch")
         (source, span), name, around = site.match.location, site.match.receiver_name, site.match.enclosing
@@ -180,6 +181,15 @@ class Guesser:
         if (key := (clues, is_ours_only, call and _shape_of(call))) not in self._is_best:
             self._is_best[key] = self._fits_best(clues, call, library, is_ours_only)
         return Row("likely" if self._is_best[key] else "possible")
+
+    def _may_be_a_packages(self, site: Site) -> bool:
+        """The receiver comes from a package, whose members we have not read if it is not installed."""
+        source, span = site.match.location
+        dialect = dialect_of(source.path)
+        packages = {
+            one.name.partition(".")[0] for one in self._judge.inference.origins(source, site.receiver, span.start)
+        }
+        return bool(dialect and packages - dialect.standard_modules)
 
     def _fits_best(self, clues: _Clues, call: Call | None, library: Presence, is_ours_only: bool) -> bool:
         if library.is_everyday and not self._points_to_ours(clues):

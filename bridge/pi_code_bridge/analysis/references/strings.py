@@ -11,9 +11,9 @@ from ...syntax import literals
 from ...syntax.names import occurrences
 from ...workspace.context import Context
 from ...workspace.files import Snapshot
-from ...workspace.languages import Language, family_of
+from ...workspace.languages import Language, family_of, language_of
 from ...workspace.paths import is_documentation
-from ..inference import Value
+from ..inference import Inference, Value
 from ..occurrences import Occurrence
 from .guessing import Guesser
 from .judging import Judge
@@ -117,6 +117,9 @@ class Reader:
         decorated = around and any(decorator.span.covers(span) for decorator in around[0].decorators)
         if decorated and subject.is_member and isinstance(self._judge.member(Site(match, (SELF,))), Row):
             return Row("confirmed") if subject.target.symbol.kind == "field" else _POSSIBLE
+        is_method = subject.target.symbol.kind == "method"
+        if is_method and is_given_to_lookup(self._judge.inference, source, literal):
+            return _POSSIBLE
         return _POSSIBLE if self._may_be_looked_up(match) else Other("string")
 
     def _receiver_of(self, call: Call, literal: Span) -> tuple[str, ...]:
@@ -188,6 +191,17 @@ class Reader:
                     calls = (c for c in self._dynamic_calls(source, within) if _is_given(source, c, literal))
                     if any(self._can_have_it(source, call) for call in calls):
                         yield Location(source, literal)
+
+
+def is_given_to_lookup(inference: Inference, source: Source, literal: Span) -> bool:
+    """It goes to a function of the project that finds members by name, as in `@requires("has_json")`."""
+    language, calls = language_of(source.path), inference.catalog.usage(source, (literal,)).calls
+    for call in (call for call in calls if any(one.span == literal for one in call.arguments)):
+        for callee in inference.values(source, (*call.receiver, call.name), call.name_span.start):
+            if language and isinstance(callee, Target) and callee.symbol.kind in CALLABLE_KINDS:
+                lookups = (span for name in language.by_name[:2] for span in occurrences(callee.source, name))
+                return any(map(callee.symbol.span.covers, lookups))
+    return False
 
 
 def _is_given(source: Source, call: Call, literal: Span) -> bool:

@@ -9,16 +9,16 @@ from ...analysis.inference import Inference
 from ...analysis.library import Libraries
 from ...analysis.occurrences import Occurrence, occurrences_at
 from ...analysis.references import Certainty, Other, Reference, References
+from ...analysis.references.strings import is_given_to_lookup
 from ...core.edits import FileEdit, TextEdit
 from ...core.found import unique
 from ...core.gaps import Gap
 from ...core.source import Location, Span
-from ...core.symbols import CALLABLE_KINDS, TYPE_KINDS, VALUE_KINDS, Symbol, Target
+from ...core.symbols import TYPE_KINDS, VALUE_KINDS, Symbol, Target
 from ...index.terms import parts_of
 from ...syntax import conventions, modules
 from ...syntax.conventions import conventions_of
 from ...syntax.literals import content_of
-from ...syntax.names import occurrences
 from ...workspace.context import Context, in_thread
 from ...workspace.languages import language_of
 from ...workspace.paths import is_test
@@ -184,7 +184,7 @@ class _Strings:
                 self._is_member
                 and self._is_unique
                 and len(parts_of(symbol.name)) > 1
-                and self._is_looked_up(match, literal)
+                and is_given_to_lookup(self._inference, match.location.source, literal)
             ):
                 return "confirmed"
             is_telling = len(parts_of(symbol.name)) > 1 or symbol.kind in TYPE_KINDS or not self._is_used
@@ -195,17 +195,6 @@ class _Strings:
 
     def _lists_members(self, symbol: Symbol, span: Span) -> bool:
         return symbol.name in self._rules.member_lists and symbol.span.covers(span)
-
-    def _is_looked_up(self, match: Occurrence, literal: Span) -> bool:
-        """It is given to a function of the project that finds members by name, as in `@requires("has_json")`."""
-        source, language = match.location.source, language_of(match.location.path)
-        calls = self._inference.catalog.usage(source, (literal,)).calls
-        for call in (call for call in calls if any(one.span == literal for one in call.arguments)):
-            for callee in self._inference.values(source, (*call.receiver, call.name), call.name_span.start):
-                if language and isinstance(callee, Target) and callee.symbol.kind in CALLABLE_KINDS:
-                    lookups = (span for name in language.by_name[:2] for span in occurrences(callee.source, name))
-                    return any(map(callee.symbol.span.covers, lookups))
-        return False
 
     def _is_unexplained(self, match: Occurrence) -> bool:
         source, span = match.location

@@ -254,7 +254,7 @@ class Transfer:
         """The takings that must lead to the new module. A patch follows the code that looks the name up."""
         for public, name in publics.items():
             takings = self.takings.of(public)
-            has_other_readers = name in cargo.uses or any(one.how == "member" and not one.replaces for one in takings)
+            has_other_readers = name in cargo.uses or self._is_read_from_module(public)
             is_offered = name in kept and self._is_front
             for taking in takings:
                 if taking.replaces and name in cargo.staying_uses and self._late != self._old.path:
@@ -268,10 +268,15 @@ class Transfer:
         shared = (*copied, *(one.bound for one in top_imports(self._old) if one.bound in cargo.uses))
         for name in dict.fromkeys(shared):
             for taking in (one for one in self.takings.of(name) if one.replaces):
-                if name in cargo.staying_uses or (name in cargo.needs and self._top.HAS_LIVE_BINDINGS):
+                is_read = name in cargo.staying_uses or self._is_read_from_module(name)
+                if is_read or (name in cargo.needs and self._top.HAS_LIVE_BINDINGS):
                     self.gaps.append(Gap("patch_is_split", (taking.source.place(taking.name.start),), name))
                 else:
                     yield taking
+
+    def _is_read_from_module(self, name: str) -> bool:
+        """As in `module.name()`, which sees a patch of the old module."""
+        return any(one.how == "member" and not one.replaces for one in self.takings.of(name))
 
     def _between(
         self, importer: str, target: str, names: Sequence[str], found: dict[str, list[Use]], is_mutual: bool
