@@ -100,3 +100,24 @@ def test_a_patch_that_other_modules_rely_on_does_not_follow_the_moved_code(bridg
     answer = bridge(files).tool("code_change", operation="move", target="client_id", to="ids.py")
     assert not answer.details["written"]
     assert "test_grant.py:2" in answer.text
+
+
+def test_a_name_among_the_words_that_a_function_looks_up_holds_a_rename_back(bridge):
+    test = "import web\ndef test_all():\n    for name in 'get put'.split():\n        getattr(web, name)\n"
+    tools = bridge({"web.py": "get = put = print\n", "tests/test_web.py": test})
+    answer = tools.tool("code_change", operation="rename", target="web.py:get", to="fetch")
+    assert not answer.details["written"]
+    assert "tests/test_web.py:4" in answer.text
+
+
+def test_code_of_an_optional_module_does_not_bring_its_imports_to_another(bridge):
+    files = {
+        "shop/__init__.py": "from . import util\ntry:\n    from . import orm\nexcept ImportError:\n    pass\n",
+        "shop/util.py": "",
+        "shop/orm.py": "import sqlite3\ndef connect():\n    return sqlite3.connect('')\ndef name(): ...\n",
+    }
+    tools = bridge(files)
+    answer = tools.tool("code_change", operation="move", target="connect", to="shop/util.py")
+    assert not answer.details["written"]
+    assert "shop/__init__.py:3" in answer.text
+    assert tools.tool("code_change", operation="move", target="name", to="shop/util.py").details["written"]

@@ -150,6 +150,11 @@ def is_object_key(source: Source, name: Span) -> bool:
     return "object" in kinds[1:] and kinds[0].endswith("property_identifier")
 
 
+def is_attempted(source: Source, statement: Span) -> bool:
+    """It stands in a `try`, as the import of an optional module does."""
+    return any(kind == "try_statement" for kind, _ in node_path(source, statement.start))
+
+
 def is_type_key(source: Source, name: Span) -> bool:
     """As in TypeScript's `x: { name: string }`."""
     return any(kind.endswith("_signature") for kind, _ in node_path(source, name.start)[1:2])

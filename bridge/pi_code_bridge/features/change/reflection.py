@@ -83,7 +83,7 @@ def tied_to_its_file(inference: Inference, target: Target) -> tuple[Gap, ...]:
     source, symbol = target
     facts = inference.catalog.facts(source)
     own = (one for one in reflections(source) if not one.subject and symbol.span.covers(one.at.span))
-    reading = [one.at for one in own if not (one.is_of_scope and function_around(facts, one.at.span))]
+    reading = [one.at for one in own if one.is_of_scope and not function_around(facts, one.at.span)]
     stored = [at for at in conventions_of(source.path).stored_globals(source) if symbol.span.covers(at.span)]
     return gaps_at("tied_to_its_file", (at.place for at in (*reading, *stored)), symbol.name)
 
@@ -151,13 +151,15 @@ def told_by_name(inference: Inference, target: Target, found: References, new: s
         source, span = reflection.at
         function = function_around(inference.catalog.facts(source), span)
         around = Location(source, function.span if function else Span(0, len(source.data)))
-        if conventions_of(source.path).tells_apart(around, old, new):
+        strings = [at.span for at, other in found.left if other.reason == "string" and at.source == source]
+        if conventions_of(source.path).tells_apart(around, old, new) or (
+            function and any(map(around.span.covers, strings))
+        ):
             return True
         if reflection.is_lookup:
             is_listed = any(not one.is_lookup and around.span.covers(one.at.span) for one in reflections(source))
             return is_handler and not is_listed and not is_test(source.path.removeprefix(root))
-        is_in_string = any(other.reason == "string" and at.source == source for at, other in found.left)
-        return has_namesake or (is_in_string and not reflection.subject)
+        return has_namesake or (bool(strings) and not reflection.subject)
 
     if target.symbol.parents:
         reaching = _of_its_type(inference, target)

@@ -12,7 +12,7 @@ from ....analysis.references import Reference
 from ....core.edits import FileEdit
 from ....core.errors import BridgeError
 from ....core.found import Found, merged, unique
-from ....core.gaps import gaps_at
+from ....core.gaps import Gap, gaps_at
 from ....core.source import Location, Source
 from ....core.symbols import Target
 from ....core.words import some
@@ -21,7 +21,7 @@ from ....syntax.modules import edits_between
 from ....syntax.modules.top_level import TopLevel, top_level_of
 from ....syntax.moving import files, symbol_text
 from ....syntax.moving.moves import gathered
-from ....syntax.surroundings import is_member
+from ....syntax.surroundings import is_attempted, is_member
 from ....workspace.context import Context, in_thread
 from ....workspace.languages import family_of
 from ..plans import Proposal, require_fitting
@@ -53,6 +53,7 @@ async def move_symbols(ctx: Context, targets: Sequence[Target], destination: str
             reached.append(target.symbol.name)
     results = await in_thread(transfer.planned, names, reached)
     changes = await in_thread(_changes, ctx, namespaces, results)
+    optional = await in_thread(_optional_imports, namespaces, importers.items, new, results[new])
 
     rows = [row for t, one in sites.items() if t.symbol.name not in transfer.still_offered for row in one.doubtful]
     doubtful = await _unfollowed(ctx, namespaces, old, rows, taken)
@@ -60,7 +61,7 @@ async def move_symbols(ctx: Context, targets: Sequence[Target], destination: str
         "stub_left", (path for path in files.companions(old.path, new) if _names_any(namespaces, path, names))
     )
     found = merged([importers, *(one.rows.with_items(()) for one in sites.values())]).with_items(
-        changes, *gathered(transfer.gaps), *stubs, *tied
+        changes, *gathered(transfer.gaps), *stubs, *tied, *optional
     )
     prose = (at for one in sites.values() for at, other in one.left if other.reason in ("comment", "string", "text"))
     word = symbol_text.module_word(old.path)
@@ -78,6 +79,17 @@ async def move_symbols(ctx: Context, targets: Sequence[Target], destination: str
         is_accounted=True,
     )
     return await with_new_paths(ctx, proposal, old.path, transfer.new_spellings(names), choice)
+
+
+def _optional_imports(
+    namespaces: Namespaces, importers: Sequence[Location], new: str, result: Source
+) -> tuple[Gap, ...]:
+    """A module whose import may fail can need a package that is not there, and its code takes that need along."""
+    before = namespaces.source(new)
+    had = {one.module for one in namespaces.scopes(before).facts.imports} if before else set()
+    if all(one.module in had for one in namespaces.scopes(result).facts.imports):
+        return ()
+    return gaps_at("module_is_optional", (at.place for at in importers if is_attempted(*at)))
 
 
 def _top_level(ctx: Context, targets: Sequence[Target]) -> TopLevel:
