@@ -2,6 +2,7 @@
 
 import pytest
 
+from pi_code_bridge.lsp import queries
 from support.certainties import assert_rows
 from support.marked import files_of
 
@@ -442,3 +443,11 @@ def test_a_rename_takes_every_type_of_a_union(bridge):
     assert tools.tool("code_change", operation="rename", target="Circle.area", to="size").details["written"]
     assert tools.tool("read", path="m.py", symbol="Room").text.count("area") == 1
     assert tools.tool("code_nav_find_references", symbol="Square.size").details["total"] == 3
+
+
+def test_a_union_that_the_server_had_no_time_for_is_a_gap(bridge, monkeypatch):
+    monkeypatch.setattr(queries, "DEFINITIONS_SECONDS", 0)
+    tools = bridge({"pyproject.toml": ""} | files_of(CASES["the other type of a union"][1]))
+    assert tools.tool("code_nav_find_references", symbol="Circle.area").status == "partial"
+    answer = tools.tool("code_change", operation="rename", target="Circle.area", to="size")
+    assert not answer.details["written"]

@@ -53,7 +53,10 @@ async def account(ctx: Context, target: Target, needs_server: bool = False, whol
         rows, left = list(accounting.rows()), accounting.left()
         servers = merged([reported, gathered, answers])
         has_doubts = not all(row.confirmed for row in rows)
-        gaps = [gap for gap in servers.gaps if has_doubts or gap.kind in _ALWAYS_BEARS]
+        # Only the server can tell whether a sure use is on a union, so no row shows that it was not asked.
+        unasked = answers.gaps if None in answers.items[len(uses) :] else ()
+        bearing = [gap for gap in servers.gaps if gap.kind in _ALWAYS_BEARS or gap in unasked]
+        gaps = list(servers.gaps if has_doubts else bearing)
         gaps += [gap for gap in words.gaps if _may_hide_a_use(ctx, gap, target)]
         if subject.is_attached:
             gaps.append(Gap("attached", subject=subject.name))
@@ -70,7 +73,7 @@ async def account(ctx: Context, target: Target, needs_server: bool = False, whol
             through_variables=accounting.through_variables,
             twins=list(subject.same.values())[1:],
             only_reported=accounting.only_reported,
-            server_gaps=[gap for gap in servers.gaps if gap.kind not in _ALWAYS_BEARS and gap not in words.gaps],
+            server_gaps=[gap for gap in servers.gaps if gap not in bearing and gap not in words.gaps],
         )
 
     return await in_thread(conclude)
