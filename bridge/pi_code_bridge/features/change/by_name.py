@@ -1,29 +1,19 @@
-"""What relies on a symbol's name without being a use of it: frameworks, stored data, strings and examples."""
+"""What relies on a symbol's name without being a use of it: the language, libraries and test runners."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Sequence
 
 from ...analysis.catalog import facts_of
 from ...analysis.hierarchy import Hierarchy, family_of_member
-from ...analysis.inference import Inference
 from ...analysis.library import Libraries
-from ...analysis.occurrences import Occurrence, occurrences_at
-from ...analysis.references import Certainty, Other, Reference, References
-from ...analysis.references.strings import is_given_to_lookup
+from ...analysis.references import Other, References
 from ...core.edits import FileEdit, TextEdit
-from ...core.found import unique
 from ...core.gaps import Gap
-from ...core.source import Location, Span
-from ...core.symbols import TYPE_KINDS, VALUE_KINDS, Symbol, Target
-from ...index.terms import parts_of
-from ...syntax import conventions, modules
+from ...core.source import Location
+from ...core.symbols import TYPE_KINDS, Target
 from ...syntax.conventions import conventions_of
-from ...syntax.literals import content_of
 from ...workspace.context import Context, in_thread
 from ...workspace.languages import language_of
 from ...workspace.paths import is_test
-from .clashes import bindings
-from .mentions import Mentions, tested_examples
 
 
 def is_member(target: Target) -> bool:
@@ -77,140 +67,6 @@ async def stays_a_test(ctx: Context, target: Target, new: str) -> list[Gap]:
     if after < before or (is_suite and not new.startswith("Test")):
         return [Gap("no_longer_a_test", subject=new)]
     return []
-
-
-async def with_strings(ctx: Context, inference: Inference, target: Target, found: References) -> References:
-    """Gives rows to the strings and examples that go with the name, though they are no uses."""
-    prose = [at for at, other in found.left if other.reason in ("string", "comment")]
-    guessed = {row.location for row in found.items if not row.confirmed and row.location.text == target.symbol.name}
-    places = [*prose, *(row.location for row in found.items if row.location in guessed and row.evidence == "heuristic")]
-    texts = (at for at, other in found.left if other.reason == "text")
-    examples = await in_thread(tested_examples, ctx, inference.namespaces.snapshot, target.source.path, texts)
-    matches = await occurrences_at(ctx, (*places, *examples))
-    judged = await in_thread(lambda: list(_Strings(ctx, inference, target, found, matches).rows()))
-    rows = {row.location: row for row in judged if row.confirmed or row.location not in guessed}
-    items = [*(row for row in found.items if row.location not in rows), *rows.values()]
-    return replace(found, items=items, left=[pair for pair in found.left if pair[0] not in rows])
-
-
-class _Strings:
-    def __init__(
-        self, ctx: Context, inference: Inference, target: Target, found: References, matches: Sequence[Occurrence]
-    ) -> None:
-        self._ctx = ctx
-        self._inference = inference
-        self._target = target
-        self._matches = matches
-        self._rules = conventions_of(target.source.path)
-        self._definitions = unique((target, *found.family))
-        self._is_member = is_member(target)
-        self._mentions = Mentions(target, found, self._is_member)
-        self._is_used = any(row.confirmed and row.role in ("call", "use") for row in found.items)
-        self._is_unique = not any(other.reason in ("symbol", "library", "arguments") for _, other in found.left)
-        self._users = {row.location.path for row in found.items if row.confirmed} | {target.source.path}
-        self._lines = {(row.location.path, row.location.line) for row in found.items if row.confirmed}
-        self._messages = {
-            side
-            for match in matches
-            if not self._in_test(match) and (literal := match.facts.string_at(match.location.span.start))
-            for side in conventions.neighbours(match.location, content_of(match.location.source, literal))
-        }
-
-    def rows(self) -> Iterator[Reference]:
-        for match in self._matches:
-            is_prose = match.in_comment or (self._rules.doctests and conventions.is_in_example(match.location))
-            if certainty := self._in_comment(match) if is_prose else self._in_string(match):
-                yield Reference(match.location, "heuristic", "use", match.enclosing, certainty)
-
-    def _in_test(self, match: Occurrence) -> bool:
-        return is_test(self._ctx.project_path(match.location.path))
-
-    def _in_comment(self, match: Occurrence) -> Certainty | None:
-        at, symbol = match.location, self._target.symbol
-        if self._rules.doc_names_it and any(conventions.opens_comment_of(at, one) for one in self._definitions):
-            return "confirmed"
-        if not (self._rules.doctests and conventions.is_in_example(at)):
-            return None
-        if not conventions.is_example_code(at):
-            return self._in_output(match) if symbol.kind in TYPE_KINDS else None
-        if match.is_member != self._is_member and (self._is_member or not self._is_unique):
-            is_keyword = match.is_assigned and symbol.kind in VALUE_KINDS and at.path in self._users
-            return "possible" if is_keyword else None
-        if not self._is_member:
-            if match.is_assigned or (at.path not in self._users and any(bindings(match.facts, symbol.name, ()))):
-                return None
-            return "confirmed" if at.path in self._users or self._mentions.means_it(match) else "possible"
-        if match.receiver_name in {one.symbol.parents[-1] for one in self._definitions if one.symbol.parents}:
-            return "confirmed"
-        around = match.enclosing
-        is_own = around and at.path == self._target.source.path and symbol.parents[-1] in (around.name, *around.parents)
-        return "confirmed" if self._is_unique and len(parts_of(symbol.name)) > 1 else "likely" if is_own else "possible"
-
-    def _in_output(self, match: Occurrence) -> Certainty:
-        """A value shows its type's name, unless the code spells that name out."""
-        return "confirmed" if match.location.path in self._users and not self._messages else "possible"
-
-    def _in_string(self, match: Occurrence) -> Certainty | None:
-        (source, span), symbol = match.location, self._target.symbol
-        literal = match.facts.string_at(span.start)
-        if not literal or match.in_import or _is_test_label(match):
-            return None
-        # An annotation in quotes, or an entry that is added to a list of exports.
-        if not self._is_member and any(use.span == span for use in modules.uses(source, [symbol.name], literal)):
-            meanings = self._inference.namespaces.at(source, symbol.name, span.start)
-            if meanings:
-                return "confirmed" if any(one in self._definitions for one in meanings) else None
-        if not (self._is_member or symbol.kind in self._rules.strings_name):
-            return None
-        content = content_of(source, literal)
-        if content == span:
-            if (
-                not self._is_member
-                and source == self._target.source
-                and symbol.kind in VALUE_KINDS
-                and symbol.span.covers(span)
-            ):
-                return "confirmed" if self._rules.names_itself(self._target) else None
-            if self._is_member and any(self._lists_members(one, span) for one in match.facts.symbols):
-                return (
-                    "confirmed"
-                    if any(one.source == source and _owns(match, one) for one in self._definitions)
-                    else None
-                )
-            # As in `{"total": self.total}`, where the key is spelled out so that it stays.
-            if conventions.is_key(source, literal) and (source.path, match.location.line) in self._lines:
-                return None
-            if (
-                self._is_member
-                and self._is_unique
-                and len(parts_of(symbol.name)) > 1
-                and is_given_to_lookup(self._inference, match.location.source, literal)
-            ):
-                return "confirmed"
-            is_telling = len(parts_of(symbol.name)) > 1 or symbol.kind in TYPE_KINDS or not self._is_used
-            is_own = source == self._target.source and symbol.kind == "field"
-            return "possible" if is_telling or is_own else None
-        # A test expects a message with the name, and no other string has it, so it comes from the symbol itself.
-        return "likely" if symbol.kind in TYPE_KINDS and self._in_test(match) and self._is_unexplained(match) else None
-
-    def _lists_members(self, symbol: Symbol, span: Span) -> bool:
-        return symbol.name in self._rules.member_lists and symbol.span.covers(span)
-
-    def _is_unexplained(self, match: Occurrence) -> bool:
-        source, span = match.location
-        content = content_of(source, match.facts.string_at(span.start) or span)
-        return self._messages.isdisjoint(conventions.neighbours(match.location, content))
-
-
-def _owns(match: Occurrence, member: Target) -> bool:
-    return (around := match.enclosing) is not None and (*around.parents, around.name) == member.symbol.parents
-
-
-def _is_test_label(match: Occurrence) -> bool:
-    source, span = match.location
-    if (around := match.enclosing) and any(decorator.span.covers(span) for decorator in around.decorators):
-        return False
-    return any(source.line_of(test.span.start) == source.line_of(span.start) for test in match.facts.tests)
 
 
 def prose_of(left: Sequence[tuple[Location, Other]]) -> list[Location]:

@@ -28,6 +28,7 @@ from ...workspace.paths import is_built, is_documentation
 from . import by_name
 from .plans import Proposal
 from .reflection import listed_by_name
+from .rename.strings import with_strings
 from .sites import Choice
 from .stored import stored_by_name
 from .writer import require_own
@@ -47,7 +48,7 @@ async def delete_symbols(
 
     uses, listed, doubtful, left, gaps = list[Location](), list[Location](), list[Reference](), [], []
     for target, its in zip(targets, found, strict=True):
-        its = await by_name.with_strings(ctx, Inference(hierarchy), target, its)
+        its = await with_strings(ctx, Inference(hierarchy), target, its)
         outside = (row for row in its.items if not any(_holds(one, row.location) for one in doomed))
         # A comment or an example that names it is no use.
         rows = [row for row in outside if row.certainty != "definition" and not await _in_comment(ctx, row.location)]

@@ -22,7 +22,7 @@ from ....workspace.languages import language_of
 from ....workspace.paths import ancestors, is_inside
 from ..move_contents import CACHES, read_any
 from ..plans import Edited, Proposal, required
-from ..rename_markup import with_global_tags
+from ..rename.markup import with_global_tags
 from ..sites import Choice
 from ..steps import Step
 from ..writer import require_own

@@ -5,30 +5,30 @@ from collections.abc import Mapping, Sequence
 from functools import cache
 from itertools import combinations
 
-from ...analysis.arguments import assign
-from ...analysis.inference import Inference
-from ...core.edits import FileEdit
-from ...core.errors import BridgeError
-from ...core.gaps import Gap
-from ...core.source import Source, Span
-from ...core.usage import Argument, Call
-from ...core.words import clip
-from ...syntax.dialects import dialect_of
-from ...syntax.examples import are_run
-from ...syntax.headers import Header, Slot, documentation_of, flaw_in, names_in_slots, rewritten, signature_of
-from ...syntax.lists import Item, Piece, Splice, composed, relisted
-from ...syntax.modules import edited, edits_between
-from ...syntax.nodes import is_damaged
-from ...syntax.operands import Effect, as_expression, effect_of, names_in
-from ...syntax.tables import items_in_each_row
-from ...workspace.languages import language_of
-from .signature_arguments import Passed, Rearrangement, Unsettled
-from .signature_body import Body
-from .signature_effects import Effects
-from .signature_examples import ExampleCalls
-from .signature_family import CallSite, declared_at, passes_receiver
-from .signature_imports import Importer
-from .signature_parameters import Reshaped, as_declared
+from ....analysis.arguments import assign
+from ....analysis.inference import Inference
+from ....core.edits import FileEdit
+from ....core.errors import BridgeError
+from ....core.gaps import Gap
+from ....core.source import Source, Span
+from ....core.usage import Argument, Call
+from ....core.words import clip
+from ....syntax.dialects import dialect_of
+from ....syntax.examples import are_run
+from ....syntax.headers import Header, Slot, documentation_of, flaw_in, names_in_slots, rewritten, signature_of
+from ....syntax.lists import Item, Piece, Splice, composed, relisted
+from ....syntax.modules import edited, edits_between
+from ....syntax.nodes import is_damaged
+from ....syntax.operands import Effect, as_expression, effect_of, names_in
+from ....syntax.tables import items_in_each_row
+from ....workspace.languages import language_of
+from .arguments import Passed, Rearrangement, Unsettled
+from .body import Body
+from .effects import Effects
+from .examples import ExampleCalls
+from .family import CallSite, declared_at, passes_receiver
+from .imports import Importer
+from .parameters import Reshaped, as_declared
 
 
 class Editor:

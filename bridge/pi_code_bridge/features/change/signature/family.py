@@ -4,15 +4,15 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ...analysis.inference import Inference
-from ...analysis.references import Reference
-from ...core.source import Location, Source
-from ...core.symbols import TYPE_KINDS, Symbol, Target
-from ...core.usage import SELF, SUPER, Argument, Call
-from ...syntax.headers import Header, headers_at
-from ...syntax.invocations import call_in_macro, initialization, is_made_by_template, relayed_call
-from ...syntax.mentions import is_inert, only_names_type
-from ...workspace.languages import language_of
+from ....analysis.inference import Inference
+from ....analysis.references import Reference
+from ....core.source import Location, Source
+from ....core.symbols import TYPE_KINDS, Symbol, Target
+from ....core.usage import SELF, SUPER, Argument, Call
+from ....syntax.headers import Header, headers_at
+from ....syntax.invocations import call_in_macro, initialization, is_made_by_template, relayed_call
+from ....syntax.mentions import is_inert, only_names_type
+from ....workspace.languages import language_of
 
 
 class CallSite(NamedTuple):

@@ -4,19 +4,19 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from ...analysis.inference import Inference
-from ...analysis.namespaces import Module
-from ...analysis.references import Reference, References
-from ...core.edits import FileEdit, TextEdit
-from ...core.gaps import Gap
-from ...core.source import Location, Source, Span
-from ...core.symbols import Target
-from ...syntax.shadowing import precedes_declaration
-from ...syntax.shorthand import import_taken_apart, key_offset, shorthand_at, type_of_shorthand
-from ...syntax.surroundings import is_member as follows_dot
-from ...syntax.surroundings import is_qualified
-from .by_name import is_member
-from .plans import require_fitting
+from ....analysis.inference import Inference
+from ....analysis.namespaces import Module
+from ....analysis.references import Reference, References
+from ....core.edits import FileEdit, TextEdit
+from ....core.gaps import Gap
+from ....core.source import Location, Source, Span
+from ....core.symbols import Target
+from ....syntax.shadowing import precedes_declaration
+from ....syntax.shorthand import import_taken_apart, key_offset, shorthand_at, type_of_shorthand
+from ....syntax.surroundings import is_member as follows_dot
+from ....syntax.surroundings import is_qualified
+from ..by_name import is_member
+from ..plans import require_fitting
 
 
 class Respelling:

@@ -4,14 +4,14 @@ import os
 from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
-from ...analysis.inference import Inference, Value
-from ...analysis.references import Reference
-from ...core.source import Location, Source
-from ...core.symbols import Target
-from ...core.usage import Call
-from ...syntax.examples import SUFFIXES, Examples, examples_in
-from ...workspace.languages import family_of
-from .signature_family import CallSite, sorted_uses
+from ....analysis.inference import Inference, Value
+from ....analysis.references import Reference
+from ....core.source import Location, Source
+from ....core.symbols import Target
+from ....core.usage import Call
+from ....syntax.examples import SUFFIXES, Examples, examples_in
+from ....workspace.languages import family_of
+from .family import CallSite, sorted_uses
 
 
 class ExampleCalls(NamedTuple):

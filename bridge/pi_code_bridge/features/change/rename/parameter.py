@@ -3,20 +3,20 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from ...analysis.inference import Inference
-from ...analysis.occurrences import Occurrence, occurrences_in, occurrences_of
-from ...analysis.references import Certainty, Other, Reference, References, references
-from ...analysis.references.fixtures import fixture_options
-from ...core.found import unique
-from ...core.gaps import Gap
-from ...core.source import Location, Span
-from ...core.symbols import TYPE_KINDS, Target
-from ...core.usage import Call, Parameter
-from ...syntax.literals import content_of
-from ...syntax.shadowing import precedes_declaration
-from ...workspace.context import Context, in_thread
-from ...workspace.languages import family_of
-from .clashes import function_around, require_free_in
+from ....analysis.inference import Inference
+from ....analysis.occurrences import Occurrence, occurrences_in, occurrences_of
+from ....analysis.references import Certainty, Other, Reference, References, references
+from ....analysis.references.fixtures import fixture_options
+from ....core.found import unique
+from ....core.gaps import Gap
+from ....core.source import Location, Span
+from ....core.symbols import TYPE_KINDS, Target
+from ....core.usage import Call, Parameter
+from ....syntax.literals import content_of
+from ....syntax.shadowing import precedes_declaration
+from ....workspace.context import Context, in_thread
+from ....workspace.languages import family_of
+from ..clashes import function_around, require_free_in
 
 _ESCAPES = ("attached", "runs_for_subclass", "runs_unnamed")
 

@@ -3,11 +3,11 @@
 from collections.abc import Callable, Container, Mapping
 from typing import NamedTuple
 
-from ...analysis.arguments import assign
-from ...core.errors import BridgeError
-from ...core.usage import Argument, Call
-from ...syntax.headers import BY_POSITION, NAMED, Slot, signature_of
-from .signature_parameters import Entry, Reshaped
+from ....analysis.arguments import assign
+from ....core.errors import BridgeError
+from ....core.usage import Argument, Call
+from ....syntax.headers import BY_POSITION, NAMED, Slot, signature_of
+from .parameters import Entry, Reshaped
 
 
 class Passed(NamedTuple):

@@ -3,21 +3,21 @@
 import os
 from collections.abc import Iterator, Sequence
 
-from ...analysis.inference import Inference
-from ...analysis.references import Caller, References
-from ...core.found import unique
-from ...core.gaps import Gap, gaps_at
-from ...core.source import Location
-from ...core.symbols import Decorator, Target
-from ...lsp import queries
-from ...syntax.dialects import Dialect
-from ...syntax.headers import declares_override, is_construct_signature, is_of_object_literal
-from ...syntax.wrappers import is_called_decorator, leading_parameters
-from ...workspace.context import Context, concurrently
-from ...workspace.languages import language_of
-from .reflection import method_listings, open_lookups
-from .signature_family import Construction, Uses, declared_at
-from .signature_parameters import Reshaped
+from ....analysis.inference import Inference
+from ....analysis.references import Caller, References
+from ....core.found import unique
+from ....core.gaps import Gap, gaps_at
+from ....core.source import Location
+from ....core.symbols import Decorator, Target
+from ....lsp import queries
+from ....syntax.dialects import Dialect
+from ....syntax.headers import declares_override, is_construct_signature, is_of_object_literal
+from ....syntax.wrappers import is_called_decorator, leading_parameters
+from ....workspace.context import Context, concurrently
+from ....workspace.languages import language_of
+from ..reflection import method_listings, open_lookups
+from .family import Construction, Uses, declared_at
+from .parameters import Reshaped
 
 _MAX_ASKED = 5  # at once
 

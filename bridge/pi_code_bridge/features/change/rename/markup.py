@@ -4,24 +4,24 @@ import os
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from ...analysis.components import FAMILY, Components
-from ...analysis.hierarchy import hierarchy_of
-from ...analysis.inference import Inference
-from ...analysis.references import Reference, references
-from ...core.edits import FileEdit, TextEdit
-from ...core.errors import BridgeError
-from ...core.found import Found
-from ...core.gaps import Gap, gaps_at
-from ...core.source import Location, Source, Span
-from ...core.symbols import COMPONENT, Import, Target
-from ...syntax.embedded import layout_of, mention_at
-from ...syntax.embedded.spelling import ELEMENTS, pascal_case, registered_name, respelled
-from ...syntax.imports import resolve_import
-from ...syntax.literals import content_of
-from ...syntax.names import occurrences
-from ...syntax.shorthand import shorthand_at
-from ...workspace.context import Context, in_thread
-from ...workspace.languages import component_name, family_of, language_of
+from ....analysis.components import FAMILY, Components
+from ....analysis.hierarchy import hierarchy_of
+from ....analysis.inference import Inference
+from ....analysis.references import Reference, references
+from ....core.edits import FileEdit, TextEdit
+from ....core.errors import BridgeError
+from ....core.found import Found
+from ....core.gaps import Gap, gaps_at
+from ....core.source import Location, Source, Span
+from ....core.symbols import COMPONENT, Import, Target
+from ....syntax.embedded import layout_of, mention_at
+from ....syntax.embedded.spelling import ELEMENTS, pascal_case, registered_name, respelled
+from ....syntax.imports import resolve_import
+from ....syntax.literals import content_of
+from ....syntax.names import occurrences
+from ....syntax.shorthand import shorthand_at
+from ....workspace.context import Context, in_thread
+from ....workspace.languages import component_name, family_of, language_of
 from .respelling import Respelling
 
 

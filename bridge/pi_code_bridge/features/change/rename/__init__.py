@@ -4,31 +4,32 @@ import os
 from collections.abc import Sequence
 from dataclasses import replace
 
-from ...analysis.catalog import facts_of
-from ...analysis.changes.dependents import MAX_DEPENDENTS, dependents
-from ...analysis.hierarchy import Hierarchy, family_of_member, hierarchy_of
-from ...analysis.inference import Inference
-from ...analysis.references import Other, Reference, References, references
-from ...core.edits import FileEdit
-from ...core.errors import BridgeError
-from ...core.found import Found, unique
-from ...core.gaps import Gap
-from ...core.source import Location, Source, Span
-from ...core.symbols import TYPE_KINDS, Target
-from ...syntax.conventions import conventions_of
-from ...syntax.members import is_static
-from ...syntax.splicing import with_comment
-from ...workspace.context import Context, in_thread
-from ...workspace.languages import language_of
-from . import by_name, clashes
-from .mentions import Mentions, with_underlines
-from .plans import Edited, Proposal
-from .reflection import told_by_name
-from .rename_markup import respelling_for
-from .rename_parameter import function_taking, with_keywords, with_shadowed
-from .rename_served import rename_by_server
-from .sites import Choice
-from .stored import stored_by_name
+from ....analysis.catalog import facts_of
+from ....analysis.changes.dependents import MAX_DEPENDENTS, dependents
+from ....analysis.hierarchy import Hierarchy, family_of_member, hierarchy_of
+from ....analysis.inference import Inference
+from ....analysis.references import Other, Reference, References, references
+from ....core.edits import FileEdit
+from ....core.errors import BridgeError
+from ....core.found import Found, unique
+from ....core.gaps import Gap
+from ....core.source import Location, Source, Span
+from ....core.symbols import TYPE_KINDS, Target
+from ....syntax.conventions import conventions_of
+from ....syntax.members import is_static
+from ....syntax.splicing import with_comment
+from ....workspace.context import Context, in_thread
+from ....workspace.languages import language_of
+from .. import by_name, clashes
+from ..mentions import Mentions, with_underlines
+from ..plans import Edited, Proposal
+from ..reflection import told_by_name
+from ..sites import Choice
+from ..stored import stored_by_name
+from .markup import respelling_for
+from .parameter import function_taking, with_keywords, with_shadowed
+from .served import rename_by_server
+from .strings import with_strings
 
 _CROSS_CHECKED_FILES = 20
 # A file without types cannot show that one no longer fits another. A server that failed has a gap of its own.
@@ -65,7 +66,7 @@ async def rename(
         found = await _of_variable(ctx, inference, target, local, found, new)
     else:
         await _require_related(ctx, inference.hierarchy, target, found)
-        found = await by_name.with_strings(ctx, inference, target, found)
+        found = await with_strings(ctx, inference, target, found)
         if not found.servers:
             found = await in_thread(respelling.with_shorthands, found)
         if not found.servers and not by_name.is_member(target):

@@ -3,13 +3,13 @@
 import re
 from dataclasses import dataclass, field
 
-from ...analysis.inference import Inference
-from ...core.source import Source, Span
-from ...core.symbols import CALLABLE_KINDS, TYPE_KINDS, Target
-from ...core.usage import Call, Usage
-from ...syntax.dialects import Dialect
-from ...syntax.operands import CONTENTS, footprint
-from ...workspace.languages import family_of, language_of
+from ....analysis.inference import Inference
+from ....core.source import Source, Span
+from ....core.symbols import CALLABLE_KINDS, TYPE_KINDS, Target
+from ....core.usage import Call, Usage
+from ....syntax.dialects import Dialect
+from ....syntax.operands import CONTENTS, footprint
+from ....workspace.languages import family_of, language_of
 
 _MAX_FUNCTIONS = 24  # that are read for one argument; past them it may do anything
 

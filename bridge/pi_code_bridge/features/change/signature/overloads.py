@@ -2,15 +2,15 @@
 
 from collections.abc import Mapping
 
-from ...analysis.arguments import assign
-from ...analysis.inference import Inference
-from ...core.source import Location
-from ...core.symbols import Target
-from ...lsp import queries
-from ...syntax.headers import Header, signature_of
-from ...workspace.context import Context
-from .signature_family import CallSite, Uses, declared_at
-from .signature_parameters import Reshaped
+from ....analysis.arguments import assign
+from ....analysis.inference import Inference
+from ....core.source import Location
+from ....core.symbols import Target
+from ....lsp import queries
+from ....syntax.headers import Header, signature_of
+from ....workspace.context import Context
+from .family import CallSite, Uses, declared_at
+from .parameters import Reshaped
 
 Overloads = Mapping[Location, Header]
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ...syntax.headers import BY_POSITION, Header, Slot
+from ....syntax.headers import BY_POSITION, Header, Slot
 
 _COLLECTING = ("rest", "keywords")
 

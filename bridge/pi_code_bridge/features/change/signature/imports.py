@@ -4,14 +4,14 @@ import os
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
-from ...analysis.imports import FOLDER_STEMS
-from ...analysis.inference import Inference
-from ...analysis.namespaces import External
-from ...core.source import Source, Span
-from ...syntax.dialects import dialect_of
-from ...syntax.modules import WHOLE, Imported, add_import, statements, unused_imports, without_unused_imports
-from ...syntax.modules.editing import DIALECTS
-from ...workspace.languages import family_of, language_of
+from ....analysis.imports import FOLDER_STEMS
+from ....analysis.inference import Inference
+from ....analysis.namespaces import External
+from ....core.source import Source, Span
+from ....syntax.dialects import dialect_of
+from ....syntax.modules import WHOLE, Imported, add_import, statements, unused_imports, without_unused_imports
+from ....syntax.modules.editing import DIALECTS
+from ....workspace.languages import family_of, language_of
 
 Mention = tuple[str, Span]
 _MAX_DONORS = 40

@@ -3,16 +3,16 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 
-from ...analysis.inference import Inference
-from ...core.gaps import Gap
-from ...core.source import Span
-from ...syntax.headers import NAMED, Slot
-from ...syntax.lists import Splice
-from ...syntax.operands import names_in
-from ...syntax.surroundings import is_called
-from ...workspace.languages import language_of
-from .signature_imports import Importer
-from .signature_parameters import Reshaped
+from ....analysis.inference import Inference
+from ....core.gaps import Gap
+from ....core.source import Span
+from ....syntax.headers import NAMED, Slot
+from ....syntax.lists import Splice
+from ....syntax.operands import names_in
+from ....syntax.surroundings import is_called
+from ....workspace.languages import language_of
+from .imports import Importer
+from .parameters import Reshaped
 
 Obstacle = tuple[Gap, Span]
 

@@ -4,32 +4,32 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
-from ...analysis.hierarchy import hierarchy_of
-from ...analysis.inference import Inference
-from ...analysis.references import Reference, References, references
-from ...core.errors import BridgeError
-from ...core.found import Found, unique
-from ...core.gaps import Gap
-from ...core.source import Location, Source
-from ...core.symbols import TYPE_KINDS, Target
-from ...core.words import clip, count
-from ...syntax.dialects import dialect_of
-from ...syntax.headers import Header, Slot, flaw_in, headers_at, is_accessor
-from ...syntax.invocations import is_in_damaged_declaration
-from ...syntax.mentions import arguments_to_callback
-from ...syntax.operands import as_expression
-from ...syntax.parameter_lists import parse_parameters
-from ...workspace.context import Context, in_thread
-from ...workspace.languages import family_of, language_of
-from ...workspace.paths import is_built, is_inside
-from .plans import Proposal, require_fitting
-from .signature_callers import implicit_callers, library_methods, outside_callers
-from .signature_edits import Editor
-from .signature_examples import example_calls
-from .signature_family import Construction, Uses, declared_at, sorted_uses
-from .signature_overloads import may_clash, other_overloads, without_overloads
-from .signature_parameters import Reshaped, carried_over, matched
-from .sites import Choice, Sites
+from ....analysis.hierarchy import hierarchy_of
+from ....analysis.inference import Inference
+from ....analysis.references import Reference, References, references
+from ....core.errors import BridgeError
+from ....core.found import Found, unique
+from ....core.gaps import Gap
+from ....core.source import Location, Source
+from ....core.symbols import TYPE_KINDS, Target
+from ....core.words import clip, count
+from ....syntax.dialects import dialect_of
+from ....syntax.headers import Header, Slot, flaw_in, headers_at, is_accessor
+from ....syntax.invocations import is_in_damaged_declaration
+from ....syntax.mentions import arguments_to_callback
+from ....syntax.operands import as_expression
+from ....syntax.parameter_lists import parse_parameters
+from ....workspace.context import Context, in_thread
+from ....workspace.languages import family_of, language_of
+from ....workspace.paths import is_built, is_inside
+from ..plans import Proposal, require_fitting
+from ..sites import Choice, Sites
+from .callers import implicit_callers, library_methods, outside_callers
+from .edits import Editor
+from .examples import example_calls
+from .family import Construction, Uses, declared_at, sorted_uses
+from .overloads import may_clash, other_overloads, without_overloads
+from .parameters import Reshaped, carried_over, matched
 
 # Doubts about calls that cannot be seen, which do not matter where every call stays valid.
 _UNSEEN_CALLS = ("runs_unnamed", "attached", "outside_scope")

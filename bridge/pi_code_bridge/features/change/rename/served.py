@@ -4,16 +4,16 @@ import os
 from bisect import bisect_left
 from collections.abc import Sequence
 
-from ...analysis.occurrences import occurrences_of
-from ...core.edits import FileEdit
-from ...core.errors import BridgeError
-from ...core.source import Location
-from ...core.symbols import Target
-from ...core.words import clip
-from ...lsp import edits
-from ...syntax.names import occurrences
-from ...workspace.context import Context, in_thread
-from .plans import Edited, Proposal, required
+from ....analysis.occurrences import occurrences_of
+from ....core.edits import FileEdit
+from ....core.errors import BridgeError
+from ....core.source import Location
+from ....core.symbols import Target
+from ....core.words import clip
+from ....lsp import edits
+from ....syntax.names import occurrences
+from ....workspace.context import Context, in_thread
+from ..plans import Edited, Proposal, required
 
 
 async def rename_by_server(ctx: Context, target: Target, new: str) -> Proposal:
