@@ -28,6 +28,47 @@ CASES = {
                 self.fixed.dumps(1)
         """,
     ),
+    "an attribute that a caller supplies through many variables": (
+        "Signed.dumps",
+        """
+        --- m.py
+        class Plain:
+            def dumps(self, value): ...
+        class Signed:
+            def dumps(self, value): ...
+        def save(given, flag):
+            a = given if flag else Plain()
+            b = a
+            c = b
+            d = c
+            e = d
+            f = e
+            f.‹possible›dumps(1)
+        """,
+    ),
+    "an attribute that only one type has, set on an unknown object": (
+        "Reply.long_reason",
+        """
+        --- m.py
+        class Reply:
+            long_reason = ""
+        def tidy(one):
+            one.‹confirmed›long_reason = " "
+            return one.‹confirmed›long_reason
+        """,
+    ),
+    "the same, where an object of another type is seen to have it": (
+        "Reply.long_reason",
+        """
+        --- m.py
+        class Reply:
+            long_reason = ""
+        class Bag: ...
+        def tidy(one):
+            one.‹likely›long_reason = " "
+        Bag().long_reason
+        """,
+    ),
     "one of two constructions, and a variable that starts as None": (
         "Red.paint",
         """
@@ -451,3 +492,66 @@ def test_a_union_that_the_server_had_no_time_for_is_a_gap(bridge, monkeypatch):
     assert tools.tool("code_nav_find_references", symbol="Circle.area").status == "partial"
     answer = tools.tool("code_change", operation="rename", target="Circle.area", to="size")
     assert not answer.details["written"]
+
+
+def test_variables_that_feed_each_other_get_all_their_types(serverless):
+    source = """
+        --- m.py
+        class Leaf:
+            def show(self): ...
+            def child(self):
+                return Leaf()
+        class Root:
+            def show(self): ...
+            def child(self):
+                return Leaf()
+        def walk():
+            node = Root()
+            while node:
+                node.‹likely›show()
+                last = node
+                node = last.child()
+                last.‹likely›show()
+        """
+    assert_rows(serverless, "Leaf.show", source)
+
+
+CONVERTERS = """
+    --- m.py
+    class Number:
+        pattern = "[0-9]+"
+        def parse(self, text): ...
+        def spell_out(self, value): ...
+    class Word:
+        pattern = "[a-z]+"
+        def parse(self, text): ...
+        def spell_out(self, value): ...
+    class Clock:
+        def spell_out(self): ...
+    """
+USE = """
+    def address(converter):
+        if hasattr(converter, "spell_out"):
+            return converter.spell_out(1)
+    """
+
+
+def rename_spell_out(bridge, text):
+    tools = bridge({"pyproject.toml": ""} | files_of(text))
+    answer = tools.tool("code_change", operation="rename", target="Number.spell_out", to="to_text")
+    return answer, (tools.cwd / "m.py").read_text().count("to_text")
+
+
+def test_a_change_takes_the_look_alikes_that_a_use_cannot_tell_apart(bridge):
+    answer, renamed = rename_spell_out(bridge, CONVERTERS + USE)
+    assert renamed == 4, answer.text
+    assert "Word.spell_out changed with it" in answer.text
+
+
+def test_look_alikes_stay_apart_while_no_use_is_in_doubt(bridge):
+    assert rename_spell_out(bridge, CONVERTERS)[1] == 1
+
+
+def test_a_namesake_of_another_shape_holds_the_change_back(bridge):
+    answer, renamed = rename_spell_out(bridge, CONVERTERS.replace("spell_out(self):", "spell_out(self, hour):") + USE)
+    assert (answer.status, renamed) == ("partial", 0)

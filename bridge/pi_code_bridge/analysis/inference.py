@@ -57,6 +57,8 @@ class Inference:
         self.signature = cache(self._signature)
         self.is_overridden = cache(self._is_overridden_once)
         self._bound: dict[tuple[Source, Binding], Sequence[Value]] = {}
+        self._open: set[tuple[Source, Binding]] = set()  # being worked out
+        self._assumed: dict[tuple[Source, Binding], tuple[Value, ...]] = {}  # of those that are needed for themselves
 
     def values(self, source: Source, chain: Chain, offset: int, depth: int = 0) -> Sequence[Value]:
         """All that the expression may be; never empty."""
@@ -170,21 +172,37 @@ class Inference:
         return unique(value for one in declared or bindings for value in self._of_binding(source, one, depth)) or [None]
 
     def _of_binding(self, source: Source, binding: Binding, depth: int) -> Sequence[Value]:
-        if (source, binding) not in self._bound:
-            self._bound[source, binding] = []  # `x = x.next()` adds nothing to itself
-            values: Sequence[Value] = [None]
-            if binding.types:
-                values = self.declared(source, binding.types)
-            elif binding.kind == "parameter":
-                values = self._from_fixture(source, binding)
-            elif binding.kind == "variable" and not binding.value:
-                values = []
-            else:
-                chain = (*binding.value, INDEX) if binding.kind == "element" and binding.value else binding.value
-                start = binding.name_span.start
-                values = [v for one in binding.choices or [chain] for v in self.values(source, one, start, depth + 1)]
-            self._bound[source, binding] = values
-        return self._bound[source, binding]
+        key = source, binding
+        if key in self._open:
+            return self._assumed.setdefault(key, ())
+        while key not in self._bound:
+            sizes = [(known, len(known)) for known in (self._bound, self._steps, self._results)]
+            self._open.add(key)
+            self._bound[key] = self._given_to(source, binding, depth)
+            self._open.remove(key)
+            if not self._open and self._assume_more():
+                for known, size in sizes:
+                    while len(known) > size:
+                        known.popitem()
+        return self._bound[key]
+
+    def _assume_more(self) -> bool:
+        """`x = x.next()` depends on itself, so all is worked out again until what was assumed of it holds."""
+        found = {key: unique((*assumed, *self._bound.get(key, ()))) for key, assumed in self._assumed.items()}
+        has_grown = found != self._assumed
+        self._assumed = found if has_grown else {}
+        return has_grown
+
+    def _given_to(self, source: Source, binding: Binding, depth: int) -> Sequence[Value]:
+        if binding.types:
+            return self.declared(source, binding.types)
+        if binding.kind == "parameter":
+            return self.from_fixture(source, binding)
+        if binding.kind == "variable" and not binding.value:
+            return []
+        chain = (*binding.value, INDEX) if binding.kind == "element" and binding.value else binding.value
+        start = binding.name_span.start
+        return [value for one in binding.choices or [chain] for value in self.values(source, one, start, depth + 1)]
 
     def declared(self, source: Source, types: Iterable[TypeName]) -> Sequence[Value]:
         language, values = language_of(source.path), list[Value]()
@@ -234,7 +252,7 @@ class Inference:
             self._results[function] = list(unique(values)) or [None]
         return self._results[function]
 
-    def _from_fixture(self, source: Source, parameter: Binding) -> Sequence[Value]:
+    def from_fixture(self, source: Source, parameter: Binding) -> Sequence[Value]:
         """What the nearest fixture of that name gives a test."""
         language, facts = language_of(source.path), self.namespaces.scopes(source).facts
         if not (language and (rules := language.fixtures)):
@@ -294,37 +312,12 @@ class Inference:
         bindings = self.catalog.bindings(source, spans) if spans else ()
         return [b for b in bindings if (b.name, b.kind) == (name, "attribute") and symbol.span.covers(b.name_span)]
 
-    def is_supplied(self, source: Source, chain: Chain, offset: int, depth: int = 0) -> bool:
-        """The variable or attribute may hold what a caller passed for a parameter that has no declared type."""
-        if not chain or chain[-1] in (CALL, INDEX, SELF, SUPER, LITERAL, UNKNOWN) or depth > _MAX_DEPTH // 2:
-            return False
-        groups = self._bindings_of(source, chain, offset)
-        untyped = ((file, one) for file, group in groups if not any(b.types for b in group) for one in group)
-        return any(self._takes_supplied(file, binding, depth) for file, binding in untyped)
-
-    def _bindings_of(self, source: Source, chain: Chain, offset: int) -> list[tuple[Source, list[Binding]]]:
+    def bindings_of(self, source: Source, chain: Chain, offset: int) -> list[tuple[Source, list[Binding]]]:
         """Of the variable or attribute that the chain ends in."""
         if len(chain) == 1:
             return [(source, self.locals(source, chain[0], offset))]
         holders = (one.type for one in self.values(source, chain[:-1], offset) if isinstance(one, Instance))
         return [self.assignments(holder, chain[-1]) for holder in holders]
-
-    def origins(self, source: Source, chain: Chain, offset: int, depth: int = 0) -> set[External]:
-        """What the value is made by, of the things that are imported from outside the project."""
-        if not chain or depth > _MAX_DEPTH // 2:
-            return set()
-        found = {one for one in self.values(source, chain[:1], offset) if isinstance(one, External)}
-        for file, bindings in self._bindings_of(source, chain[: 2 if chain[0] == SELF else 1], offset):
-            for binding in bindings:
-                for value in binding.choices or [binding.value]:
-                    found |= self.origins(file, value, binding.name_span.start, depth + 1)
-        return found
-
-    def _takes_supplied(self, source: Source, binding: Binding, depth: int) -> bool:
-        if binding.kind == "parameter":
-            return not binding.value and None in self._from_fixture(source, binding)
-        values = binding.choices or [binding.value]
-        return any(self.is_supplied(source, value, binding.name_span.start, depth + 1) for value in values)
 
     def members(self, value: Value, name: str) -> Sequence[Target | Module | External]:
         """The definitions that `value.name` means. Empty if none is known."""

@@ -50,7 +50,7 @@ class Accounting:
         self._presence = presence = cache(
             lambda: anyio.from_thread.run(libraries.presence, ctx, subject.target, is_question)
         )
-        self._guesser = Guesser(ctx, self._judge, self._own, presence)
+        self.guesser = Guesser(ctx, self._judge, self._own, presence)
 
     def _is_in_reach(self, match: Occurrence) -> bool:
         """Source that could name the symbol."""
@@ -192,9 +192,9 @@ class Accounting:
             if key not in self._aliases and (not verdict or (verdict == _LIKELY and match.is_member)):
                 undecided.append(match)
         if undecided:
-            self._guesser.learn((self._matches[key], verdict) for key, verdict in self._verdicts.items())
+            self.guesser.learn((self._matches[key], verdict) for key, verdict in self._verdicts.items())
         for match in undecided:
-            guess = self._guesser.guess(self._judge.site(match))
+            guess = self.guesser.guess(self._judge.site(match))
             # Where inference knows only some of a receiver's types, there may still be nothing else that fits.
             if (key := key_of(match.location)) not in self._verdicts or guess in (Row("confirmed"), Row("dispatch")):
                 self._verdicts[key] = guess
@@ -216,7 +216,7 @@ class Accounting:
         subject = self._subject
         reader = None
         if subject.language and not subject.is_private:
-            reader = Reader(self._ctx, self._judge, self._guesser, subject.language)
+            reader = Reader(self._ctx, self._judge, self.guesser, subject.language)
         for key, match in self._matches.items():
             if key not in self._verdicts:
                 self._verdicts[key] = self._outside_code(match, reader)

@@ -6,8 +6,10 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cache, cached_property
+from itertools import product, starmap
 from typing import NamedTuple
 
+from ...core.found import unique
 from ...core.source import Source
 from ...core.symbols import CALLABLE_KINDS, TYPE_KINDS, Target
 from ...core.usage import CALL, INDEX, SUPER, Call, Chain
@@ -19,6 +21,7 @@ from ...workspace.paths import is_stub, is_test, shared_folders
 from ..library import Presence
 from ..occurrences import Occurrence
 from .judging import Judge
+from .origins import outside_makers
 from .records import Other, Row, Site, Verdict
 from .subject import key_of
 
@@ -74,6 +77,7 @@ class Guesser:
         self._verdicts: dict[object, Verdict] = {}
         self._is_best: dict[object, bool] = {}
         self._fits: dict[object, list[Target]] = {}
+        self._contested: dict[object, Call | None] = {}  # each shape of use that only a rival can mean as well
         self._nearness = cache(self._nearness_once)
         self._naming = cache(_Candidate.naming)
         self._is_test = cache(is_test)
@@ -170,7 +174,9 @@ class Guesser:
         is_ours_only = library.rules_out(site.call)
         may_be_alone = is_ours_only and bool(site.receiver) and not subject.is_attached
         is_alone = may_be_alone and not any(self._fitting(one, call) for one in rivals)
-        if is_alone and (site.call or not self._is_assigned_elsewhere) and not self._may_be_a_packages(site):
+        if may_be_alone and not is_alone:
+            self._contested[call and _shape_of(call)] = call
+        if is_alone and (site.call or not self._is_another_attribute) and not self._may_be_a_packages(site):
             is_only = not subject.companions and all(key_of(one.location) in subject.same for one in ours)
             return Row("confirmed" if is_only else "dispatch")
         (source, span), name, around = site.match.location, site.match.receiver_name, site.match.enclosing
@@ -182,13 +188,29 @@ class Guesser:
             self._is_best[key] = self._fits_best(clues, call, library, is_ours_only)
         return Row("likely" if self._is_best[key] else "possible")
 
+    def look_alikes(self) -> list[Target]:
+        """The rivals that leave a use in doubt, where each that the use can mean is of a type just like ours."""
+        if not (stand_ins := self._judge.stand_ins):
+            return []
+
+        @cache
+        def is_alike(rival: _Candidate) -> bool:
+            pairs = product(self._ours.owners[: 2 * _MAX_TYPES], rival.owners[:_MAX_TYPES])
+            is_same_sort = self._is_callable(rival.definitions[0]) == self._is_callable(self._subject.target)
+            return is_same_sort and any(starmap(stand_ins.look_alike, pairs))
+
+        groups = (
+            [one for one in self._candidates[1:] if self._fitting(one, call)] for call in self._contested.values()
+        )
+        alike = (rival for group in groups if all(map(is_alike, group)) for rival in group)
+        return list(unique(one for rival in alike for one in rival.definitions))
+
     def _may_be_a_packages(self, site: Site) -> bool:
         """The receiver comes from a package, whose members we have not read if it is not installed."""
         source, span = site.match.location
         dialect = dialect_of(source.path)
-        packages = {
-            one.name.partition(".")[0] for one in self._judge.inference.origins(source, site.receiver, span.start)
-        }
+        makers = outside_makers(self._judge.inference, source, site.receiver, span.start)
+        packages = {one.name.partition(".")[0] for one in makers}
         return bool(dialect and packages - dialect.standard_modules)
 
     def _fits_best(self, clues: _Clues, call: Call | None, library: Presence, is_ours_only: bool) -> bool:
@@ -247,6 +269,15 @@ class Guesser:
     def _is_assigned_elsewhere(self) -> bool:
         """Some object gets an attribute or key of this name that no definition declares."""
         return any(map(self._gives_attribute, self._matches))
+
+    @cached_property
+    def _is_another_attribute(self) -> bool:
+        """An assignment to an unknown object is one more use of ours, while no object is known to have another."""
+        if not self._is_assigned_elsewhere:
+            return False
+        members = (one for one in self._matches if one.in_code and one.is_member)
+        is_key = any(self._gives_attribute(one) for one in self._matches if not (one.in_code and one.is_member))
+        return is_key or any(isinstance(self._judge.by_inference(one), Other) for one in members)
 
     def _gives_attribute(self, match: Occurrence) -> bool:
         if not match.in_code:

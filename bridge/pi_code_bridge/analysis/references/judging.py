@@ -6,7 +6,7 @@ from functools import cached_property
 
 from ...core.source import Location, Source, Span
 from ...core.symbols import CALLABLE_KINDS, TYPE_KINDS, Target
-from ...core.usage import SELF, SUPER, Chain, Use
+from ...core.usage import SELF, SUPER, UNKNOWN, Call, Chain, Use
 from ...syntax.invocations import initialization
 from ...syntax.shorthand import import_taken_apart, shorthand_at
 from ...syntax.surroundings import (
@@ -24,6 +24,7 @@ from ..computed_bases import extends_variable
 from ..inference import Foreign, Inference, Inherited, Instance, Value
 from ..namespaces import External, Meaning, Module, targets_among
 from ..occurrences import Occurrence
+from .origins import is_supplied
 from .records import Other, Row, Site, Verdict
 from .stand_ins import StandIns, is_tested_by
 from .subject import Key, Subject, key_of
@@ -63,6 +64,14 @@ class Judge:
         if not call and self.subject.target.symbol.kind == "constructor" and not match.defines:
             call = initialization(source, span)
         return Site(match, (call.receiver if call else ()) or receiver, call, is_label)
+
+    def call_on(self, receiver: Chain, within: Location) -> Call | None:
+        """The call that `hasattr(receiver, "name")` stands guard for."""
+        source = within.source
+        sites = (
+            self.site(self._matches[source.path, at.start]) for at in self._spans[source] if within.span.covers(at)
+        )
+        return next((site.call for site in sites if site.call and site.receiver == receiver != (UNKNOWN,)), None)
 
     def definition(self, match: Occurrence) -> Verdict | None:
         """Of a match that defines something."""
@@ -112,9 +121,8 @@ class Judge:
             return self.by_inference(match) is None
         inference, receiver = self.inference, self.site(match).receiver
         owner = inference.type_around(source, span.start) if len(receiver) == 2 and receiver[0] == SELF else None
-        return bool(owner and inference.reassignments(owner, receiver[1])) or inference.is_supplied(
-            source, receiver, span.start
-        )
+        is_reassigned = bool(owner and inference.reassignments(owner, receiver[1]))
+        return is_reassigned or is_supplied(inference, source, receiver, span.start)
 
     def _end(self, match: Occurrence, end: Location) -> Verdict | None:
         key, subject = key_of(end), self.subject

@@ -1,6 +1,8 @@
 """One search for references: asks the servers and the scan, and has every match accounted for."""
 
 from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
 
 from ...core.found import Found, merged, unique
 from ...core.gaps import Gap
@@ -13,6 +15,7 @@ from ...workspace.paths import is_documentation
 from ..hierarchy import hierarchy_of
 from ..occurrences import Occurrence, occurrences_at, occurrences_of
 from .accounting import Accounting
+from .guessing import Guesser
 from .records import References
 from .subject import Subject
 
@@ -24,10 +27,29 @@ async def account(ctx: Context, target: Target, needs_server: bool = False, whol
     reported, words = await concurrently(lambda search: search(ctx, target), (_reported, _matches))
     if needs_server and not reported.available:
         return References(gaps=reported.gaps, available=False)
+    look_alikes: list[Target] = []
+    while True:
+        found, guesser = await _account(ctx, target, reported, words, whole_family, look_alikes)
+        # Where a use cannot tell two types apart, the only change that keeps it working is to both.
+        more = await in_thread(guesser.look_alikes) if whole_family else []
+        if set(more) <= set(look_alikes):
+            return replace(found, look_alikes=look_alikes)
+        look_alikes += more
+
+
+async def _account(
+    ctx: Context,
+    target: Target,
+    reported: Found[Occurrence],
+    words: Found[Occurrence],
+    whole_family: bool,
+    look_alikes: Sequence[Target],
+) -> tuple[References, Guesser]:
     subject = Subject(await hierarchy_of(ctx), target)
     await in_thread(subject.note_attachment, words.items)
     accounting = await in_thread(Accounting, ctx, subject, words.items, not whole_family)
     gathered = await subject.gather(accounting.definitions(), whole_family)
+    gathered = merged([gathered, await subject.join(look_alikes, whole_family)])
     await accounting.add_aliases()
     for companions in (accounting.implied_siblings, accounting.doubles):
         gathered = merged([gathered, await subject.join(await in_thread(companions), whole_family)])
@@ -76,7 +98,7 @@ async def account(ctx: Context, target: Target, needs_server: bool = False, whol
             server_gaps=[gap for gap in servers.gaps if gap not in bearing and gap not in words.gaps],
         )
 
-    return await in_thread(conclude)
+    return await in_thread(conclude), accounting.guesser
 
 
 def _may_hide_a_use(ctx: Context, gap: Gap, target: Target) -> bool:

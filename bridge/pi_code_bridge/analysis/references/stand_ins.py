@@ -15,6 +15,7 @@ from ..inference import Inference
 
 _DOUBLE = re.compile("(?i)dummy|fake|mock|stub|spy")
 _FEWEST_SHARED = 2  # one member in common is chance
+_FEWEST_ALIKE = 3
 
 
 class StandIns:
@@ -24,12 +25,22 @@ class StandIns:
         self._hierarchy = inference.hierarchy
         self._language = language
         self._methods = cache(self._public_methods)
+        self._public_names = cache(self._public_names_once)
         self.passes_for = cache(self._passes_for)
 
     def _passes_for(self, one: Target, abstract: Target) -> bool:
         """It has all that the abstract type asks for."""
         required = {name for above in self._hierarchy.lineage(abstract) for name in self._abstract_methods(above)}
         return len(required) >= _FEWEST_SHARED and all(self._hierarchy.lookup(one, name) for name in required)
+
+    def look_alike(self, one: Target, other: Target) -> bool:
+        """Apart from what both inherit from one base, most members of one of them are the other's too."""
+        lines = set(self._hierarchy.lineage(one)), set(self._hierarchy.lineage(other))
+        own, others = (
+            {n for above in line - (lines[0] & lines[1]) for n in self._public_names(above)} for line in lines
+        )
+        shared = len(own & others)
+        return shared >= _FEWEST_ALIKE and 2 * shared > min(len(own), len(others))
 
     def may_be_patched_in(self, types: Sequence[Target]) -> bool:
         """A type and its heirs, of the tests' own making: it neither holds tests nor extends the code under test."""
@@ -69,6 +80,9 @@ class StandIns:
     def _public_methods(self, owner: Target) -> set[str]:
         names = (one.symbol.name for one in self._hierarchy.members(owner) if one.symbol.kind == "method")
         return {name for name in names if not self._language.is_special(name)}
+
+    def _public_names_once(self, owner: Target) -> set[str]:
+        return {one.symbol.name for one in self._hierarchy.members(owner) if not one.symbol.name.startswith("_")}
 
     def _abstract_methods(self, owner: Target) -> set[str]:
         return {

@@ -112,7 +112,7 @@ class Reader:
         if around and self._looks_up_names(source, around[0].span):
             for call in self._namespaces.catalog.usage(source, (literal,)).calls:
                 if receiver := self._receiver_of(call, literal):
-                    site = Site(match, receiver)
+                    site = Site(match, receiver, self._judge.call_on(receiver, Location(source, around[0].span)))
                     return self._judge.member(site) or self._unresolved(site)
         decorated = around and any(decorator.span.covers(span) for decorator in around[0].decorators)
         if decorated and subject.is_member and isinstance(self._judge.member(Site(match, (SELF,))), Row):

@@ -6,11 +6,11 @@ from typing import NamedTuple
 from ...analysis.references import Other, Reference, References, references
 from ...analysis.targets import parse_target
 from ...core.errors import BridgeError
-from ...core.found import Found
+from ...core.found import Found, unique
 from ...core.gaps import gaps_at
 from ...core.source import Location
 from ...core.symbols import Target
-from ...core.words import clip
+from ...core.words import clip, some
 from ...syntax.moving.path_strings import is_prose
 from ...workspace.context import Context
 from ...workspace.paths import is_inside
@@ -24,6 +24,11 @@ class Sites(NamedTuple):
     doubtful: Sequence[Reference]  # neither sure nor decided by the caller; for `Proposal.doubtful`
     left: Sequence[tuple[Location, Other]]  # every other match of the name
     references: References
+
+    @property
+    def notes(self) -> list[str]:
+        names = unique(one.symbol.qualified for one in self.references.look_alikes)
+        return [f"{some(names, 6)} changed with it, as one use can mean either"] if names else []
 
 
 class _Place(NamedTuple):

@@ -103,6 +103,7 @@ async def rename(
         importers=Found(),
         doubtful=sites.doubtful,
         left=left,
+        notes=sites.notes,
         is_accounted=is_accounted,
         excused=_UNTYPED_FILES,
     )

@@ -113,7 +113,7 @@ async def change_signature(
             Found(files, unique(gaps), sites.rows.servers),
             _at_risk(ctx, inference, target, sites),
             doubtful=doubtful,
-            notes=[f"{count(len(shapes), 'declaration')}; {calls}"],
+            notes=[f"{count(len(shapes), 'declaration')}; {calls}", *sites.notes],
             is_accounted=not needs_compiler,
         )
 
