@@ -65,12 +65,15 @@ export const actions = (pi, host, tui, isOurs, chosen) => ({
   models: (_args, ctx) => ctx.modelRegistry.getAvailable().map(({ provider, id }) => `${provider}/${id}`),
 
   saveEntry: ({ data }) => pi.appendEntry(STATE_ENTRY, data),
-  entries: ({ key, last }, ctx) =>
-    ctx.sessionManager
+  entries: ({ key, last }, { sessionManager }) => {
+    const inContext = new Set(sessionManager.buildContextEntries().map(({ id }) => id));
+    return sessionManager
       .getBranch()
-      .flatMap((entry) => (entry.type === "custom" && entry.customType === STATE_ENTRY ? [entry.data] : []))
-      .filter((data) => Object.hasOwn(Object(data), key))
-      .slice(-last),
+      .flatMap((entry) => (entry.type === "custom" && entry.customType === STATE_ENTRY ? [entry] : []))
+      .filter(({ data }) => Object.hasOwn(Object(data), key))
+      .slice(-last)
+      .map(({ id, data }) => (inContext.has(id) ? data : { ...Object(data), compacted: true }));
+  },
 
   tools: () => {
     const active = pi.getActiveTools();

@@ -4,6 +4,7 @@ from hypothesis import strategies as st
 
 from pi_code_bridge.core.errors import BridgeError
 from pi_code_bridge.core.source import Source
+from pi_code_bridge.core.words import parts_of
 
 PIECES = [b"a", b" ", b"\t", b"\n", b"\r\n", b"\f", b"\xe9", "é".encode(), "😀".encode(), "\u2028".encode()]
 
@@ -37,3 +38,8 @@ def test_line_ends_and_a_bom_are_not_text(data):
 def test_a_position_outside_the_file_is_an_error(line, character):
     with pytest.raises(BridgeError, match="so there is no"):
         Source("f", b"ab\ncd").offset(line, character)
+
+
+def test_a_name_has_the_same_parts_beside_other_scripts():
+    assert parts_of("parseHTTPHeader_v2 URLs") == ["parse", "http", "header", "v", "2", "urls"]
+    assert parts_of("parseHTTPHeader_v2 URLs größe 名前") == [*parts_of("parseHTTPHeader_v2 URLs"), "größe", "名", "前"]

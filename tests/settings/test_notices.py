@@ -16,6 +16,11 @@ SUPI = ".pi/supi/config.json"
 NO_RUBY_SERVER = {"agent/extensions/lsp/config.json": '{"lsp": {"ruby": {"command": "no-such-server"}}}'}
 
 
+@pytest.fixture(autouse=True)
+def no_delay(monkeypatch):
+    monkeypatch.setattr(notices, "_SURVEY_DELAY_SECONDS", 0)
+
+
 def said(session):
     session.host.requests.clear()
     session.engine(notices.give_notices)

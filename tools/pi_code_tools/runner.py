@@ -1,5 +1,6 @@
 """Runs a tool, command, completion or event by name. Every client comes through here."""
 
+import threading
 import time
 from importlib import import_module
 from typing import Any
@@ -17,13 +18,19 @@ from .render.result import Result, finish
 # These repeat what the session has seen, and would feed on their own output.
 _UNRECORDED = ("code_nav_rank_context", "rank", "code_nav_plan_navigation", "nav")
 _loaded: set[str] = set()
+_importing = threading.Lock()  # two threads that enter one package by different modules can deadlock
 
 
 async def load(*modules: str) -> None:
     for module in modules:
         if module not in _loaded:
-            await in_thread(import_module, module)
-            _loaded.add(module)
+            await in_thread(_import, module)
+
+
+def _import(module: str) -> None:
+    with _importing:
+        import_module(module)
+    _loaded.add(module)
 
 
 async def run(ctx: Context, kind: str, name: str, args: Any) -> Any:
@@ -33,6 +40,11 @@ async def run(ctx: Context, kind: str, name: str, args: Any) -> Any:
         return next((answer for answer in answers if answer is not None), None)
     if kind == "seen":
         return _record_read(ctx, name, args)
+    with ctx.workspace.answering():
+        return await _answer(ctx, kind, name, args)
+
+
+async def _answer(ctx: Context, kind: str, name: str, args: Any) -> Any:
     declared = manifest()["tools" if kind == "tool" else "commands"]
     if name not in declared:
         raise BridgeError(unknown_name(kind, name, declared))

@@ -1,8 +1,9 @@
 """Each file's syntax facts, computed once for each content: from memory, else from the store, else by parsing."""
 
 import threading
-from collections import OrderedDict
+from collections import Counter, OrderedDict
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property, lru_cache
 from typing import Any
@@ -20,6 +21,7 @@ from ..index.names import NameTable
 from ..index.record import Record
 from ..syntax import extract
 from ..syntax.names import occurrences, whole_words
+from ..syntax.parsing import Unparsed, query_of
 from ..syntax.surroundings import may_bind
 from ..syntax.usage import bindings_at, results_of, uses_at, whole_usage
 from ..workspace.context import Context, Workspace, concurrently, in_thread
@@ -80,6 +82,7 @@ class Catalog:
         self._decoded_bytes = 0
         self._decoded_lock = threading.Lock()
         self._scheduled = False
+        self._is_parser_warm = False
         self._table = NameTable()
         self._named: Index | None = None  # the index of the whole project whose names are all in the table
 
@@ -124,6 +127,12 @@ class Catalog:
         gaps = everything.gaps and snapshot.sources(scope, code=True).gaps
         return Found(sorted(set(found), key=lambda source: source.path), gaps)
 
+    def warm_parser(self, snapshot: Snapshot) -> None:
+        """Compiling queries releases the interpreter, so another core can do it while files are read."""
+        if not self._is_parser_warm:
+            self._is_parser_warm = True
+            self._workspace.start(in_thread, _compile_main_queries, snapshot)
+
     def index_soon(self, snapshot: Snapshot) -> None:
         """Brings the vocabularies and the name table up to date once the present call has had the machine to itself."""
         if not self._scheduled and not (self._named and self._named.snapshot is snapshot):
@@ -156,6 +165,14 @@ class Catalog:
         if index is not self._named:
             await in_thread(self._table.add, index.files.values())
             self._named = index
+
+
+def _compile_main_queries(snapshot: Snapshot) -> None:
+    files = Counter(entry.language for entry in snapshot.entries.values() if entry.language)
+    if language := next((one for one, _ in files.most_common() if not (one.markup or one.patterns)), None):
+        with suppress(Unparsed):  # each file that needs them reports it
+            for section in ("facts", "shapes", "usage"):
+                query_of(language, section)
 
 
 class _LazyPairs(Sequence[tuple[Source, Facts]]):
@@ -224,5 +241,6 @@ async def index_names(ctx: Context) -> None:
 async def may_define(ctx: Context, name: str, scope: str | None = None) -> Found[Source]:
     """At least every file that defines the name. Never waits for the index."""
     catalog, snapshot = ctx.workspace.service(Catalog), await ctx.snapshot()
+    catalog.warm_parser(snapshot)
     catalog.index_soon(snapshot)
     return await in_thread(catalog.definers, snapshot, name, scope)

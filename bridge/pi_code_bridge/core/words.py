@@ -1,6 +1,17 @@
-"""Phrases that messages share."""
+"""The words of a name, and phrases that messages share."""
 
+import re
 from collections.abc import Sequence
+
+_UNSPACED = "\u3040-\u9fff"  # scripts without spaces, where each character is a word
+_PART = rf"[A-Z]{{2,}}s(?![a-z])|[A-Z]+(?![a-z])|[{_UNSPACED}]|[A-Z]?[^\W\d_A-Z{_UNSPACED}]+|\d+"
+# The same for ASCII, which spares most processes the 6 ms that those ranges take to compile.
+_ASCII_PART = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
+
+
+def parts_of(text: str) -> list[str]:
+    """`parseHTTPHeader_v2` is parse, http, header, v, 2."""
+    return [part.lower() for part in (_ASCII_PART.findall(text) if text.isascii() else re.findall(_PART, text))]
 
 
 def count(number: int, noun: str, plural: str = "") -> str:

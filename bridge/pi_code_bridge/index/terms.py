@@ -15,6 +15,7 @@ from typing import NamedTuple
 import snowballstemmer
 
 from ..core.source import Source
+from ..core.words import parts_of
 
 TERM_BYTES = 4
 MAX_RANKED_BYTES = 2 << 20
@@ -25,17 +26,10 @@ _SIGNATURE_BYTES = 512
 _BIT_SHIFT = 29  # a term's top three bits choose the bit, and its lowest the byte
 _WITH_BIT = [bytes(byte >> bit & 1 for byte in range(256)) for bit in range(8)]
 _SEPARATE = bytes(code if code > 127 or chr(code).isalnum() or code == ord("_") else 32 for code in range(256))
-_UNSPACED = "\u3040-\u9fff"  # scripts without spaces, where each character is a word
-_PART = re.compile(rf"[A-Z]{{2,}}s(?![a-z])|[A-Z]+(?![a-z])|[{_UNSPACED}]|[A-Z]?[^\W\d_A-Z{_UNSPACED}]+|\d+")
 VOCABULARY = tomllib.loads(Path(__file__).with_name("vocabulary.toml").read_text("utf-8"))
 _ABBREVIATIONS: dict[str, str] = dict(pair.split("=") for pair in VOCABULARY["abbreviations"].split())
 _SUFFIX_ENDS = ("s", "e", "y", "l", "i", "ed", "ing", "er", "ator", "ion", "ism", "ogist", "ant", "ent", "ic")
 _TWO_SYLLABLES = re.compile(r"(?:[^aeiouy]*+[aeiouy]++[^aeiouy]){2}")
-
-
-def parts_of(text: str) -> list[str]:
-    """`parseHTTPHeader_v2` is parse, http, header, v, 2."""
-    return [part.lower() for part in _PART.findall(text)]
 
 
 def stem(part: str) -> str:

@@ -170,6 +170,7 @@ class Pool:
             return
         self._show_footer()
         await slot.unused_for(_LULL_SECONDS)
+        await self._workspace.idle()
         self._workspace.start(in_thread, sync.list_unlisted)
         await slot.unused_for(IDLE_SECONDS)
         self._workspace.start(self.retire, slot)

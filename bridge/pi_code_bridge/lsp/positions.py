@@ -40,7 +40,11 @@ def path_of(uri: str) -> str | None:
 
 
 def _decodes(data: bytes) -> bool:
-    return data.isascii() or data.decode(errors="ignore").encode() == data
+    try:
+        data.decode()
+    except UnicodeDecodeError:
+        return False
+    return True
 
 
 def is_utf8(source: Source) -> bool:

@@ -1,8 +1,8 @@
 """What lasts as long as the worker (`Workspace`), and as long as one call (`Context`)."""
 
 import os
-from collections.abc import Awaitable, Callable, Iterable
-from contextlib import AsyncExitStack
+from collections.abc import Awaitable, Callable, Iterable, Iterator
+from contextlib import AsyncExitStack, contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, TypeVar, TypeVarTuple
@@ -65,6 +65,7 @@ class Workspace:
         self.tree = FileTree(self.root, cache_dir=places.cache_dir)
         self._tasks = tasks
         self._services: dict[object, Any] = {}
+        self._calls: set[anyio.Event] = set()  # the end of each that is under way
         cleanup.callback(self.tree.close)
 
     def service(self, kind: Callable[["Workspace"], T]) -> T:
@@ -84,6 +85,20 @@ class Workspace:
                 open_log(self.log_path).exception("background work failed")
 
         self._tasks.start_soon(guarded)
+
+    @contextmanager
+    def answering(self) -> Iterator[None]:
+        self._calls.add(ended := anyio.Event())
+        try:
+            yield
+        finally:
+            self._calls.remove(ended)
+            ended.set()
+
+    async def idle(self) -> None:
+        """Waits until no call is under way. Threads share the interpreter, so work that can wait would slow one."""
+        while self._calls:
+            await next(iter(self._calls)).wait()
 
     def connect(self, cwd: str, host: Host) -> Client:
         self.clients.append(client := Client(real_path(cwd), host))

@@ -65,8 +65,8 @@ def _stored(path: str) -> bytes:
             if b"\0" in (head := os.read(file, _BLOCK_BYTES)):
                 return head
             raise Unreadable(path, f"over the limit of {MAX_FILE_BYTES >> 20} MB")
-        data = os.read(file, status.st_size)
-        while more := os.read(file, _BLOCK_BYTES):
+        data = os.read(file, status.st_size + 1)
+        while len(data) != status.st_size and (more := os.read(file, _BLOCK_BYTES)):
             data += more
         return data
     finally:

@@ -38,7 +38,10 @@ class Host:
         self.tell("saveEntry", data=data)
 
     async def entries(self, key: str, last: int) -> list[dict[str, Any]]:
-        """The last entries with this key that `save_entry` stored on the current branch, oldest first."""
+        """The last entries with this key that `save_entry` stored on the current branch, oldest first.
+
+        One whose turn the model no longer sees has the key `compacted` too.
+        """
         return await self.ask("entries", key=key, last=last) or []
 
     async def trust(self) -> Trust:

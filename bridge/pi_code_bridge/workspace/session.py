@@ -27,6 +27,7 @@ class Sighting(NamedTuple):
     first: int
     last: int
     symbol: str
+    compacted: bool = False  # the model has only a summary of that answer now
 
 
 class Shown(NamedTuple):
@@ -89,9 +90,10 @@ def stamp_now(ctx: Context, file: str) -> int | None:
 
 
 def has_seen(ctx: Context, sightings: Iterable[Sighting], file: str, first: int, last: int) -> bool:
-    """Whether all of these lines were shown since the file last changed."""
+    """Whether all of these lines were shown since the file last changed, and the model still has them."""
     stamp = stamp_now(ctx, file)
-    for start, end in sorted((s.first, s.last) for s in sightings if s.file == file and s.stamp == stamp):
+    current = (s for s in sightings if s.file == file and s.stamp == stamp and not s.compacted)
+    for start, end in sorted((s.first, s.last) for s in current):
         if start <= first:
             first = max(first, end + 1)
     return first > last
@@ -113,7 +115,7 @@ async def _entries(ctx: Context, key: str, last: int) -> list[dict[str, Any]]:
 def _parsed(entry: dict[str, Any]) -> Shown | None:
     try:
         rows = [
-            Sighting(str(file), int(stamp), int(first), int(last), "".join(symbol))
+            Sighting(str(file), int(stamp), int(first), int(last), "".join(symbol), "compacted" in entry)
             for file, stamp, *ranges in entry["shown"]
             for first, last, *symbol in ranges
         ]

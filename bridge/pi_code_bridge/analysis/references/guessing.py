@@ -13,7 +13,7 @@ from ...core.found import unique
 from ...core.source import Source
 from ...core.symbols import CALLABLE_KINDS, TYPE_KINDS, Target
 from ...core.usage import CALL, INDEX, SUPER, Call, Chain
-from ...index.terms import parts_of
+from ...core.words import parts_of
 from ...syntax.dialects import dialect_of
 from ...syntax.surroundings import holds_module, is_dereferenced, members_used
 from ...workspace.context import Context

@@ -7,7 +7,7 @@ from functools import cache
 
 from ...core.source import Source
 from ...core.symbols import Target
-from ...index.terms import parts_of
+from ...core.words import parts_of
 from ...workspace.context import Context
 from ...workspace.languages import Language
 from ...workspace.paths import is_test

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from ...core.source import Location, Source, Span
 from ...core.symbols import CALLABLE_KINDS, TYPE_KINDS, Target
 from ...core.usage import SELF, UNKNOWN, Call
-from ...index.terms import parts_of
+from ...core.words import parts_of
 from ...syntax import literals
 from ...syntax.names import occurrences
 from ...workspace.context import Context

@@ -6,7 +6,7 @@ import anyio
 
 from ...core.found import Found, unique
 from ...core.source import Source
-from ...index.terms import parts_of
+from ...core.words import parts_of
 from ...syntax.names import word_at
 from ...workspace.context import Context, in_thread
 from ..catalog import definition_names, with_facts

@@ -9,7 +9,7 @@ from ...analysis.references.guessing import is_named_after
 from ...core.edits import FileEdit
 from ...core.source import Location
 from ...core.symbols import Target
-from ...index.terms import parts_of
+from ...core.words import parts_of
 from ...syntax import prose
 from ...syntax.conventions import conventions_of, is_in_example
 from ...syntax.moving.path_strings import is_prose, is_record

@@ -12,7 +12,7 @@ from ...core.gaps import Gap, gaps_at
 from ...core.source import Location, Span
 from ...core.symbols import VALUE_KINDS, Target
 from ...core.usage import SELF
-from ...index.terms import parts_of
+from ...core.words import parts_of
 from ...syntax.conventions import Reflection, conventions_of, reflections
 from ...syntax.literals import content_of
 from ...syntax.moving.symbol_text import module_word, packages_above

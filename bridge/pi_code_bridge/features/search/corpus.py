@@ -18,7 +18,7 @@ from .scopes import listing
 from .signals import is_peripheral
 
 _OTHER_EXTENSIONS = tuple(OTHER_CODE["extensions"])
-_MADE_BY = ("index/terms.py", "index/vocabulary.toml")
+_MADE_BY = ("core/words.py", "index/terms.py", "index/vocabulary.toml")
 
 
 @dataclass(frozen=True)

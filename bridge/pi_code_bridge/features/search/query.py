@@ -11,7 +11,7 @@ from ...core.found import Evidence, Found, unique
 from ...core.gaps import Gap
 from ...core.source import Location, Source
 from ...core.symbols import VALUE_KINDS, Facts, Symbol
-from ...index.terms import parts_of
+from ...core.words import parts_of
 from ...workspace.context import Context, in_thread
 from ...workspace.languages import language_of
 from ...workspace.paths import is_vendored

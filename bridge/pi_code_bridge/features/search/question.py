@@ -6,7 +6,8 @@ from functools import lru_cache
 from itertools import pairwise
 
 from ...core.found import unique
-from ...index.terms import VOCABULARY, parts_of, stem, term
+from ...core.words import parts_of
+from ...index.terms import VOCABULARY, stem, term
 
 _MAX_NAMES = 5
 _FILLER = frozenset(VOCABULARY["filler"].split())

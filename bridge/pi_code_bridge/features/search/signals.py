@@ -9,7 +9,8 @@ from ...analysis.catalog import Catalog
 from ...analysis.imports import FOLDER_STEMS
 from ...core.source import Source
 from ...core.symbols import TYPE_KINDS, VALUE_KINDS, Facts, Symbol
-from ...index.terms import parts_of, term, terms_of
+from ...core.words import parts_of
+from ...index.terms import term, terms_of
 from ...syntax.guesses import guessed_facts
 from ...workspace.languages import language_of
 from ...workspace.paths import is_sample, is_test, is_vendored

@@ -10,7 +10,7 @@ from ....analysis.references.strings import is_given_to_lookup
 from ....core.found import unique
 from ....core.source import Span
 from ....core.symbols import TYPE_KINDS, VALUE_KINDS, Symbol, Target
-from ....index.terms import parts_of
+from ....core.words import parts_of
 from ....syntax import conventions, modules
 from ....syntax.conventions import conventions_of
 from ....syntax.literals import content_of

@@ -8,8 +8,9 @@ from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
+import anyio
+
 from pi_code_bridge.core.words import clip
-from pi_code_bridge.features import servers
 from pi_code_bridge.workspace.context import Context, in_thread
 from pi_code_bridge.workspace.languages import language_of
 from pi_code_bridge.workspace.listing import walk
@@ -17,6 +18,7 @@ from pi_code_bridge.workspace.paths import is_inside, is_vendored
 
 from ....registry import on
 from ....render.gaps import gap_text
+from ....runner import load
 from ...mistakes import mistakes
 
 _SAMPLE = 600
@@ -24,6 +26,7 @@ _PER_FOLDER = 25
 _MAX_DEPTH = 4
 _MAIN_SHARE = 0.3
 _MAX_PROBLEMS = 3
+_SURVEY_DELAY_SECONDS = 1  # pi is still starting
 
 
 def ignored_keys(ctx: Context) -> list[str]:
@@ -42,6 +45,10 @@ async def give_notices(ctx: Context) -> None:
     if len(problems) > _MAX_PROBLEMS:
         lines.append(f"and {len(problems) - _MAX_PROBLEMS} more; /lsp lists them")
     if await ctx.host.ask("hasUI"):
+        if not lines:
+            await anyio.sleep(_SURVEY_DELAY_SECONDS)
+            await ctx.workspace.idle()
+        await load("pi_code_bridge.features.servers")
         lines += await in_thread(lambda: list(_first_time(ctx, [*ignored_keys(ctx), *_missing_servers(ctx)])))
     if lines:
         ctx.host.notify("pi-code-bridge: " + "\n".join(lines), "warning")
@@ -60,6 +67,8 @@ def _first_time(ctx: Context, notices: list[str]) -> Iterator[str]:
 
 
 def _missing_servers(ctx: Context) -> Iterator[str]:
+    from pi_code_bridge.features import servers  # the first prompt waits for this module's own imports
+
     if not ctx.config.lsp_enabled or is_inside(os.path.realpath(Path.home()), ctx.workspace.root):
         return
     files = defaultdict(list)
