@@ -113,3 +113,78 @@ def test_a_type_variable_goes_with_the_last_code_that_uses_it(tools_on, project)
 def test_a_function_that_is_found_by_going_through_its_module_is_in_use(tools_on):
     files = {"rules.py": "def size(): ...\n", "run.py": "import rules\nprint(vars(rules))\n"}
     assert "read by name: run.py:2" in change(tools_on(files), "delete", "size").text
+
+
+TESTED = """
+    --- lib.py
+    def net_price(x): ...
+    def keep(): ...
+    --- test_lib.py
+    from lib import keep, net_price
+
+    def test_net_price_of_nothing():
+        net_price(0)
+
+    class TestNetPrice:
+        def test_one(self):
+            net_price(1)
+
+    def test_keep():
+        keep()
+    """
+
+
+def test_its_own_tests_go_with_a_symbol_only_when_asked(bridge, project):
+    tools = bridge(files_of(TESTED))
+    assert not change(tools, "delete", "net_price").details["written"]
+    assert "with 2 tests named after it" in change(tools, "delete", "net_price", include="tests").text
+    assert contents(project)["test_lib.py"] == b"from lib import keep\n\ndef test_keep():\n    keep()\n"
+
+
+def test_a_test_of_something_else_still_holds_a_deletion_back(bridge):
+    tools = bridge(files_of(TESTED.replace("        keep()", "        keep(net_price(2))")))
+    answer = change(tools, "delete", "net_price", include="tests")
+    assert not answer.details["written"]
+    assert "keep(net_price(2))" in answer.text
+
+
+def test_a_block_of_tests_goes_and_so_does_a_file_that_had_no_other(tools_on, project):
+    files = files_of("""
+        --- lib.js
+        export function pad() {}
+        export function keep() {}
+        --- lib.test.js
+        import { keep, pad } from "./lib.js";
+
+        describe("pad()", () => {
+          it("pads", () => pad());
+        });
+
+        it("keeps", () => keep());
+        --- pad.test.js
+        import { pad } from "./lib.js";
+        it("pad runs", () => pad());
+    """)
+    assert change(tools_on(files), "delete", "pad", include="tests").details["written"]
+    assert contents(project) == {
+        "lib.js": b"export function keep() {}\n",
+        "lib.test.js": b'import { keep } from "./lib.js";\n\nit("keeps", () => keep());\n',
+    }
+
+
+@pytest.mark.parametrize("ending", ["\n", "\r\n"])
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("API\n\n.. autofunction:: lib.net_price\n   :noindex:\n\nMore\n", "API\n\nMore\n"),
+        (".. autoclass:: lib.A\n.. autofunction:: lib.net_price\n\nMore\n", ".. autoclass:: lib.A\n\nMore\n"),
+        ("API\n\n::: lib.net_price\n    options:\n      a: 1\n\n::: lib.A\n", "API\n\n::: lib.A\n"),
+        ("Call lib.net_price\n", "Call lib.net_price\n"),
+    ],
+)
+def test_an_entry_for_a_documentation_generator_goes_with_text(tools_on, project, before, after, ending):
+    tools = tools_on(
+        {"lib.py": "def net_price(): ...\nclass A: ...\n", "docs/api.rst": before.replace("\n", ending).encode()}
+    )
+    assert change(tools, "delete", "net_price", include="text").details["written"]
+    assert contents(project)["docs/api.rst"] == after.replace("\n", ending).encode()

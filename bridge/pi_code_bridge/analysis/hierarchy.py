@@ -23,6 +23,7 @@ from .computed_bases import computed_bases, is_variable
 from .namespaces import External, Namespaces, namespaces_of, targets_among
 
 _OWNER_KINDS = TYPE_KINDS | {"impl", "module"}
+_SCANS_BEFORE_TABLE = 6  # the table of all files costs as much as that many scans for one name
 
 
 class Family(NamedTuple):
@@ -42,16 +43,28 @@ class _Headers:
 
     def __init__(self, workspace: Workspace) -> None:
         self._words: dict[str, tuple[Source, frozenset[str]]] = {}
-        self.files = lru_cache(maxsize=1)(self._files)
+        self._table = lru_cache(maxsize=1)(self._table_of)
+        self._scans_left = _SCANS_BEFORE_TABLE
 
-    def _files(self, snapshot: Snapshot) -> dict[str, list[Source]]:
-        files, known, self._words = defaultdict(list), self._words, {}
-        for source in snapshot.sources(code=True).items:
-            was, words = known.get(source.path, (None, frozenset()))
-            self._words[source.path] = source, words if was is source else possible_bases(source)
-            for word in self._words[source.path][1]:
+    def files(self, snapshot: Snapshot, name: str) -> Sequence[Source]:
+        if self._scans_left <= 0:
+            return self._table(snapshot).get(name, ())
+        self._scans_left -= 1
+        return [one for one in snapshot.containing(name.encode(errors="replace")).items if name in self._bases(one)]
+
+    def _table_of(self, snapshot: Snapshot) -> dict[str, list[Source]]:
+        files, sources = defaultdict(list), snapshot.sources(code=True).items
+        for source in sources:
+            for word in self._bases(source):
                 files[word].append(source)
+        self._words = {path: known for path, known in list(self._words.items()) if path in snapshot.entries}
         return files
+
+    def _bases(self, source: Source) -> frozenset[str]:
+        was, words = self._words.get(source.path, (None, frozenset()))
+        if was is not source:
+            self._words[source.path] = source, (words := possible_bases(source))
+        return words
 
 
 class Hierarchy:
@@ -164,11 +177,11 @@ class Hierarchy:
 
     def heirs(self, owner: Target, candidates: Iterable[Target] = ()) -> list[Target]:
         """The type and all that extend it. `candidates` are checked too, however their files spell the base."""
-        files = self._ctx.workspace.service(_Headers).files(self.namespaces.snapshot)
+        headers = self._ctx.workspace.service(_Headers)
         heirs = dict.fromkeys((owner, *(one for one in candidates if owner in self.lineage(one))))
         visited: set[Source] = set()
         for heir in (queue := list(heirs)):
-            for source in files.get(heir.symbol.name, ()):
+            for source in headers.files(self.namespaces.snapshot, heir.symbol.name):
                 if source not in visited:
                     visited.add(source)
                     symbols = self.namespaces.scopes(source).facts.symbols

@@ -14,6 +14,7 @@ _PARAMETER = re.compile(r"(?:[@:](?:param|arg|type)\s+(?:\{.*\}\s+|\w+\s+)?\[?)\
 _DESCRIBED = re.compile(r" ?(?:\(.*\))?:(?:\s|\Z)")
 _ADDRESS = re.compile(r"(?:://\S*|\]\([^)\s]*|\w[/\\-]|\./)\Z")
 _REST_OF_ADDRESS = re.compile(r"[/\\-]\w|\.(?:py|[cm]?[jt]sx?|go|rs|rb|java|[ch]|md|rst|txt|html|json|toml|ya?ml)\b")
+_GENERATED = re.compile(r"([ \t]*)(?:\.\. auto\w+::|:::) [\w.]*")  # Sphinx and mkdocstrings
 _UNDERLINE = re.compile(rb"""([=~^"'*+#-])\1{2,}""")
 
 
@@ -48,6 +49,26 @@ def is_in_address(at: Location) -> bool:
     """Part of a URL, a path, a label or a hyphenated word."""
     before, after = _around(at)
     return _ADDRESS.search(before) is not None or _REST_OF_ADDRESS.match(after) is not None
+
+
+def generated_entry(at: Location) -> Span | None:
+    """The lines, with their options and the gap below, that have a documentation generator describe just this name."""
+    before, after = _around(at)
+    if after.strip() or not (directive := _GENERATED.fullmatch(before)):
+        return None
+    rest = re.compile(rb".*\n?(?:\s*^%s[ \t]+\S.*\n?)*(?:[ \t\r]*\n)*" % directive[1].encode(), re.MULTILINE)
+    end = rest.match(at.source.data, at.span.end)
+    return Span(at.source.line_span(at.line).start, end.end()) if end else None
+
+
+def without_entries(source: Source, names: Sequence[Location]) -> tuple[TextEdit, ...]:
+    """The last of a group leaves the gap below it, which parts that group from what follows."""
+    edits = []
+    for start, end in filter(None, map(generated_entry, names)):
+        if source.data[source.line_span(max(1, source.line_of(start) - 1)).start : start].strip():
+            end = min(end, source.data.find(b"\n", start + len(source.data[start:end].rstrip())) + 1 or end)
+        edits.append(TextEdit(Span(start, end), b""))
+    return tuple(edits)
 
 
 def spellings(source: Source, old: str, new: str) -> Iterator[TextEdit]:

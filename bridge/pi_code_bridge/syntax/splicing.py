@@ -79,6 +79,11 @@ def removal(target: Target, facts: Facts) -> TextEdit:
     return cut(source, Span(span.start, span.start + len(source.data[span.start : span.end].rstrip())))
 
 
+def without_statement(source: Source, expression: Span) -> TextEdit:
+    semicolon = _SEPARATOR.match(source.data, expression.end)
+    return cut(source, Span(expression.start, semicolon.end() if semicolon else expression.end))
+
+
 def siblings(symbol: Symbol, facts: Facts) -> list[Symbol]:
     return [one for one in facts.symbols if (one.parents, one.kind) == (symbol.parents, symbol.kind)]
 

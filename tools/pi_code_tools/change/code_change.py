@@ -31,9 +31,9 @@ class Change:
     target: str
     to: str | None = None
     values: Annotated[str | list[str], "name=expr that callers pass for a new parameter"] = field(default_factory=list)
-    include: Annotated[str | list[str], "likely, possible, path:line, comments, text (docs too)"] = field(
-        default_factory=list
-    )
+    include: Annotated[
+        str | list[str], "likely, possible, path:line, comments, text (docs too), tests (delete its own)"
+    ] = field(default_factory=list)
     scope: str | None = None
     preview: bool = False
 
@@ -87,7 +87,8 @@ def _settling(ctx: Context, params: Change, made: Plan) -> Hint:
     if not (doubtful := made.proposal.doubtful):
         return Hint("code_refactor_apply", {"planId": made.id, "acceptPartial": True}, "writes it as it is")
     widest = "possible" if any(row.certainty == "possible" for row in doubtful) else "likely"
-    kept = Choice(ctx, _listed(params.include)).prose
+    choice = Choice(ctx, _listed(params.include))
+    kept = [*choice.prose, "tests"] if choice.takes_tests else choice.prose
     arguments = {key: value for key, value in asdict(params).items() if value or value == ""}
     return Hint(
         "code_change", arguments | {"include": [widest, *kept]}, 'or include only some, as path:line, or "none"'

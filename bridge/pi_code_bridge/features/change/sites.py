@@ -50,9 +50,10 @@ class Choice:
     def __init__(self, ctx: Context, include: Sequence[str] = (), scope: str | None = None) -> None:
         words = [word.strip() for entry in include for word in entry.split(",") if word.strip()]
         self._certainties = {certainty for word in words for certainty in _CERTAINTIES.get(word, ())}
-        self._places = [_place(ctx, word) for word in words if word not in (*_CERTAINTIES, *_PROSE)]
+        self._places = [_place(ctx, word) for word in words if word not in (*_CERTAINTIES, *_PROSE, "tests")]
         self._leaves_the_rest = bool(self._places) or "none" in words
         self.scope = scope
+        self.takes_tests = "tests" in words
         self.prose = [word for word in _PROSE if word in words]
 
     def require_matched(self, found: Sequence[References]) -> None:
@@ -107,7 +108,7 @@ def _place(ctx: Context, word: str) -> _Place:
         return _Place(word, ctx.existing(word))
     except BridgeError:
         raise BridgeError(
-            f"`include` takes likely, possible, comments, text, none or path:line, not `{clip(word, 80)}`."
+            f"`include` takes likely, possible, comments, text, tests, none or path:line, not `{clip(word, 80)}`."
         ) from None
 
 

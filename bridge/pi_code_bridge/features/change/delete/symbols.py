@@ -1,0 +1,115 @@
+"""Deletes symbols that nothing uses."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from ....analysis.catalog import facts_of
+from ....analysis.hierarchy import hierarchy_of
+from ....analysis.inference import Inference
+from ....analysis.namespaces import Namespaces
+from ....analysis.references import Reference, References, references
+from ....core.errors import BridgeError
+from ....core.found import Found, merged, unique
+from ....core.gaps import Gap, gaps_at
+from ....core.source import Location
+from ....core.symbols import Target
+from ....core.words import count, some
+from ....syntax import modules, splicing
+from ....syntax.conventions import conventions_of
+from ....workspace.context import Context, in_thread
+from .. import by_name
+from ..plans import Proposal
+from ..reflection import listed_by_name
+from ..rename.strings import with_strings
+from ..sites import Choice
+from ..stored import stored_by_name
+from .belongings import doc_entries, own_tests, without_doc_entries
+from .edits import removals
+
+
+async def delete_symbols(
+    ctx: Context, targets: Sequence[Target], include: Sequence[str], scope: str | None
+) -> Proposal:
+    choice, hierarchy = Choice(ctx, include, scope), await hierarchy_of(ctx)
+    for source, symbol in targets:
+        if symbol not in (await facts_of(ctx, source)).symbols:
+            raise BridgeError(f"{symbol.name} is a parameter or local variable. Use signature, or edit it.")
+    found = [await references(ctx, target) for target in targets]
+    tests = await in_thread(own_tests, hierarchy.namespaces, targets, found) if choice.takes_tests else []
+    title, blocks = some([one.symbol.qualified for one in targets]), [one for one in tests if isinstance(one, Location)]
+    named = [one for one in tests if isinstance(one, Target) and one not in targets]
+    name, notes = (
+        targets[0].symbol.name if len(targets) == 1 else "",
+        [f"with {count(len(tests), 'test')} named after it"],
+    )
+    targets, found = [*targets, *named], [*found, *[await references(ctx, test) for test in named]]
+    doomed = unique(one for target, its in zip(targets, found, strict=True) for one in (target, *its.twins))
+    doomed = tuple(one for one in doomed if not any(_holds(other, one.location) for other in doomed if other != one))
+    gone = [*(Location(one.source, one.symbol.span) for one in doomed), *blocks]
+    choice.require_matched(found)
+
+    def stays(at: Location) -> bool:
+        return not any(one.source == at.source and one.span.covers(at.span) for one in gone)
+
+    uses, listed, doubtful, left, gaps = list[Location](), list[Location](), list[Reference](), [], []
+    entries: list[Location] = []
+    for target, its in zip(targets, found, strict=True):
+        its = await with_strings(ctx, Inference(hierarchy), target, its)
+        outside = (row for row in its.items if stays(row.location))
+        # A comment or an example that names it is no use.
+        rows = [row for row in outside if row.certainty != "definition" and not await _in_comment(ctx, row.location)]
+        sites = choice.sites(replace(its, items=rows))
+        for row in sites.rows.items:
+            is_listed = row.confirmed and await in_thread(_only_lists, hierarchy.namespaces, row)
+            (listed if is_listed else uses).append(row.location)
+        doubtful += sites.doubtful
+        left += [(at, why) for at, why in sites.left if stays(at)]
+        gaps += [*sites.rows.gaps, *await by_name.outside_callers(ctx, hierarchy, target, its)]
+        gaps += await in_thread(stored_by_name, ctx, Inference(hierarchy), target)
+        gaps += await _relied_on(ctx, target, its, doomed)
+        gaps += await in_thread(listed_by_name, Inference(hierarchy), target)
+        entries += await doc_entries(ctx, target, its) if "text" in choice.prose else []
+    places = [*(one.location for one in doomed), *blocks, *([] if uses else listed)]
+    files = [*await in_thread(removals, hierarchy.namespaces, places), *without_doc_entries(entries)]
+    left = [(at, why) for at, why in left if at not in entries]
+    return Proposal(
+        f"delete {title}",
+        Found(files, unique(gaps), merged(found).servers),
+        () if uses or not any(map(by_name.is_member, targets)) else None,
+        name,
+        mentions=by_name.prose_of(left),
+        doubtful=doubtful,
+        left=left if name else None,
+        notes=notes if tests else (),
+        broken=uses,
+        is_accounted=True,
+    )
+
+
+def _holds(definition: Target, at: Location) -> bool:
+    return definition.source == at.source and definition.symbol.span.covers(at.span)
+
+
+async def _in_comment(ctx: Context, at: Location) -> bool:
+    facts = await facts_of(ctx, at.source)
+    is_prose = not facts.in_code(at.span.start) and not facts.string_at(at.span.start)
+    return is_prose and not conventions_of(at.path).doctests
+
+
+async def _relied_on(ctx: Context, target: Target, found: References, doomed: Sequence[Target]) -> list[Gap]:
+    kept = [one for one in found.family if not any(_holds(gone, one.location) for gone in doomed)]
+    gaps = list(gaps_at("has_family", (one.location.place for one in kept)))
+    if splicing.numbers_the_next(target, await facts_of(ctx, target.source)):
+        gaps.append(Gap("renumbers", subject=target.symbol.name))
+    if any(caller.how == "autouse" for caller in found.callers):
+        gaps.append(Gap("runs_unnamed", subject=target.symbol.name))
+    return gaps
+
+
+def _only_lists(namespaces: Namespaces, row: Reference) -> bool:
+    """An entry of an import or of a list of exports, which can go with the symbol."""
+    source, span = row.location
+    if any(entry.span.covers(span) for one in modules.statements(source) for entry in one.entries):
+        return True
+    is_export = any(one.span.covers(span) for one in namespaces.scopes(source).facts.exports)
+    return is_export and splicing.without_listed_name(source, span) is not None
