@@ -69,6 +69,19 @@ CASES = {
         Bag().long_reason
         """,
     ),
+    "a dotted string whose module has no such name, and one whose module can make it up": (
+        "W003",
+        """
+        --- checks.py
+        W003 = 1
+        --- urls.py
+        --- lazy.py
+        def __getattr__(name): ...
+        --- m.py
+        SILENCED = ["urls.W003"]
+        LOADED = ["lazy.‹likely›W003"]
+        """,
+    ),
     "one of two constructions, and a variable that starts as None": (
         "Red.paint",
         """

@@ -19,7 +19,7 @@ from .inference import Foreign, Inference, Instance
 from .library import is_everyday
 from .namespaces import External
 from .references import Certainty
-from .references.guessing import is_named_after
+from .references.candidates import is_named_after
 
 _MAX_GUESSES = 3
 

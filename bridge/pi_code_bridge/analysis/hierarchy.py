@@ -1,9 +1,7 @@
 """Which types extend which, and so which members override which."""
 
 from bisect import bisect_left
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
 from itertools import islice, takewhile
 from typing import NamedTuple
 
@@ -13,17 +11,16 @@ from ..core.symbols import TYPE_KINDS, VALUE_KINDS, Target
 from ..core.usage import UNKNOWN, TypeName
 from ..lsp import queries
 from ..syntax.members import holds_data
-from ..syntax.surroundings import is_optional, possible_bases
-from ..workspace.context import Context, Workspace, in_thread
-from ..workspace.files import Snapshot
+from ..syntax.surroundings import is_optional
+from ..workspace.context import Context, in_thread
 from ..workspace.languages import family_of, language_of
 from ..workspace.paths import is_built
 from .catalog import Catalog
 from .computed_bases import computed_bases, is_variable
+from .extenders import Extenders
 from .namespaces import External, Namespaces, namespaces_of, targets_among
 
 _OWNER_KINDS = TYPE_KINDS | {"impl", "module"}
-_SCANS_BEFORE_TABLE = 6  # the table of all files costs as much as that many scans for one name
 
 
 class Family(NamedTuple):
@@ -36,35 +33,6 @@ class Family(NamedTuple):
     @property
     def members(self) -> Sequence[Target]:
         return [*self.bases, *self.overrides]
-
-
-class _Headers:
-    """From a type's name to the files that may extend it, without parsing any."""
-
-    def __init__(self, workspace: Workspace) -> None:
-        self._words: dict[str, tuple[Source, frozenset[str]]] = {}
-        self._table = lru_cache(maxsize=1)(self._table_of)
-        self._scans_left = _SCANS_BEFORE_TABLE
-
-    def files(self, snapshot: Snapshot, name: str) -> Sequence[Source]:
-        if self._scans_left <= 0:
-            return self._table(snapshot).get(name, ())
-        self._scans_left -= 1
-        return [one for one in snapshot.containing(name.encode(errors="replace")).items if name in self._bases(one)]
-
-    def _table_of(self, snapshot: Snapshot) -> dict[str, list[Source]]:
-        files, sources = defaultdict(list), snapshot.sources(code=True).items
-        for source in sources:
-            for word in self._bases(source):
-                files[word].append(source)
-        self._words = {path: known for path, known in list(self._words.items()) if path in snapshot.entries}
-        return files
-
-    def _bases(self, source: Source) -> frozenset[str]:
-        was, words = self._words.get(source.path, (None, frozenset()))
-        if was is not source:
-            self._words[source.path] = source, (words := possible_bases(source))
-        return words
 
 
 class Hierarchy:
@@ -177,11 +145,11 @@ class Hierarchy:
 
     def heirs(self, owner: Target, candidates: Iterable[Target] = ()) -> list[Target]:
         """The type and all that extend it. `candidates` are checked too, however their files spell the base."""
-        headers = self._ctx.workspace.service(_Headers)
+        extenders = self._ctx.workspace.service(Extenders)
         heirs = dict.fromkeys((owner, *(one for one in candidates if owner in self.lineage(one))))
         visited: set[Source] = set()
         for heir in (queue := list(heirs)):
-            for source in headers.files(self.namespaces.snapshot, heir.symbol.name):
+            for source in extenders.files(self.namespaces.snapshot, heir.symbol.name):
                 if source not in visited:
                     visited.add(source)
                     symbols = self.namespaces.scopes(source).facts.symbols

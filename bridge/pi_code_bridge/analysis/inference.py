@@ -1,14 +1,14 @@
 """What an expression is, from construction, annotations, imports and assignments. It belongs in a thread."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from itertools import dropwhile
 from typing import NamedTuple
 
 from ..core.found import unique
 from ..core.source import Source, Span
-from ..core.symbols import CALLABLE_KINDS, TYPE_KINDS, VALUE_KINDS, Symbol, Target
+from ..core.symbols import CALLABLE_KINDS, TYPE_KINDS, VALUE_KINDS, Decorator, Symbol, Target
 from ..core.usage import CALL, INDEX, LITERAL, SELF, SUPER, UNKNOWN, Binding, Call, Chain, Signature, TypeName
 from ..syntax.members import is_static
 from ..workspace.languages import Fixtures, language_of
@@ -261,15 +261,19 @@ class Inference:
         # A decorator that names the parameter supplies the value itself.
         is_test = any(asking and test.span == asking.span for test in facts.tests)
         if not asking or not (
-            _is_fixture(asking, rules) or (is_test and parameter.name not in _decorator_text(source, asking))
+            fixture_decorator(asking, rules) or (is_test and parameter.name not in _decorator_text(source, asking))
         ):
             return [None]
-        shared = (os.path.join(folder, rules.shared_file) for folder in ancestors(os.path.dirname(source.path)))
-        for holder in (source, *filter(None, map(self.namespaces.source, shared))):
+        for holder in (source, *self.shared_fixture_files(source, rules)):
             named = self.namespaces.scopes(holder).named.get(parameter.name, ())
-            if fixtures := [Target(holder, one) for one in named if _is_fixture(one, rules) and one != asking]:
+            if fixtures := [Target(holder, one) for one in named if fixture_decorator(one, rules) and one != asking]:
                 return unique(value for fixture in fixtures for value in self._given_back(fixture))
         return [None]
+
+    def shared_fixture_files(self, source: Source, rules: Fixtures) -> Iterator[Source]:
+        """Nearest first."""
+        paths = (os.path.join(folder, rules.shared_file) for folder in ancestors(os.path.dirname(source.path)))
+        return filter(None, map(self.namespaces.source, paths))
 
     def _step(self, value: Value, step: str, depth: int) -> Sequence[Value]:
         if step == INDEX:
@@ -330,8 +334,8 @@ class Inference:
         return self.namespaces.inside(value, name) if isinstance(value, Target | Module | External) else []
 
 
-def _is_fixture(symbol: Symbol, rules: Fixtures) -> bool:
-    return any(decorator.name.rpartition(".")[2] == rules.decorator for decorator in symbol.decorators)
+def fixture_decorator(symbol: Symbol, rules: Fixtures) -> Decorator | None:
+    return next((one for one in symbol.decorators if one.name.rpartition(".")[2] == rules.decorator), None)
 
 
 def _decorator_text(source: Source, symbol: Symbol) -> str:

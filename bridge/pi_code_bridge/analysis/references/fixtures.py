@@ -7,8 +7,8 @@ from ...core.source import Source, Span
 from ...core.symbols import CALLABLE_KINDS, Symbol, Target
 from ...syntax.literals import content_of
 from ...workspace.languages import Language, language_of
-from ...workspace.paths import ancestors, is_inside
-from ..inference import Inference
+from ...workspace.paths import is_inside
+from ..inference import Inference, fixture_decorator
 from ..occurrences import Occurrence
 from .records import Other, Row, Verdict
 
@@ -17,15 +17,15 @@ def fixture_options(inference: Inference, one: Target) -> dict[str, str] | None:
     """The keywords of the decorator that makes it a fixture, if one does."""
     source, symbol = one
     language = language_of(source.path)
-    for name, span in symbol.decorators if language and language.fixtures else ():
-        if language and language.fixtures and name.rpartition(".")[2] == language.fixtures.decorator:
-            calls = (call for call in inference.catalog.usage(source, (span,)).calls if span.covers(call.name_span))
-            return {
-                argument.keyword: source.text(content_of(source, argument.value))
-                for call in list(calls)[:1]
-                for argument in call.arguments
-            }
-    return None
+    if not (decorator := language and language.fixtures and fixture_decorator(symbol, language.fixtures)):
+        return None
+    calls = (
+        call
+        for call in inference.catalog.usage(source, (decorator.span,)).calls
+        if decorator.span.covers(call.name_span)
+    )
+    arguments = call.arguments if (call := next(calls, None)) else ()
+    return {one.keyword: source.text(content_of(source, one.value)) for one in arguments}
 
 
 class Requests:
@@ -99,8 +99,7 @@ class Requests:
             return 3, 0
         if os.path.basename(fixture.source.path) == self._rules.shared_file:
             return (2, len(folder)) if is_inside(source.path, folder) else None
-        shared = (os.path.join(above, self._rules.shared_file) for above in ancestors(os.path.dirname(source.path)))
-        for other in filter(None, map(inference.namespaces.source, shared)):
+        for other in inference.shared_fixture_files(source, self._rules):
             if fixture in inference.namespaces.in_file(other, fixture.symbol.name):
                 return 2, len(os.path.dirname(other.path))
         # A module without tests of its own may be a plugin.

@@ -14,6 +14,7 @@ from ...workspace.files import Snapshot
 from ...workspace.languages import Language, family_of, language_of
 from ...workspace.paths import is_documentation
 from ..inference import Inference, Value
+from ..namespaces import Module
 from ..occurrences import Occurrence
 from .guessing import Guesser
 from .judging import Judge
@@ -82,7 +83,9 @@ class Reader:
                 if (module := self._namespaces.module(importer, ".".join(before[:size]), Span(0, 0))).paths:
                     values: Sequence[Value] = inference.following([module], before[size:])
                     site = Site(match, tuple(before))
-                    return self._judge.of_members(values, site) or self._unresolved(site)
+                    if verdict := self._judge.of_members(values, site):
+                        return verdict
+                    return Other("string") if all(map(self._lacks_it, values)) else self._unresolved(site)
         folders = os.path.splitext(target.source.path)[0].split(os.sep)
         own = [
             *folders[: -1 if folders[-1] in (target.symbol.name, *target.symbol.parents) else None],
@@ -93,6 +96,12 @@ class Reader:
         # Such as Django's `app.Model`, which leaves out the module.
         is_type = target.symbol.kind in TYPE_KINDS and not target.symbol.parents
         return Row("likely", "heuristic") if is_type and len(before) == 1 and before[0] in folders[-3:-1] else None
+
+    def _lacks_it(self, value: Value) -> bool:
+        """A module whose text has neither the name nor a way to make one up."""
+        files = [self._namespaces.source(path) for path in value.paths] if isinstance(value, Module) else []
+        words = [word.encode(errors="replace") for word in (self._subject.name, *self._language.forwards)]
+        return bool(files) and all(file and not any(map(file.holds, words)) for file in files)
 
     def _unresolved(self, site: Site) -> Verdict:
         verdict = self._guesser.guess(site)

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from ...analysis.occurrences import Occurrence, occurrences_at
 from ...analysis.references import References
-from ...analysis.references.guessing import is_named_after
+from ...analysis.references.candidates import is_named_after
 from ...core.edits import FileEdit
 from ...core.source import Location
 from ...core.symbols import Target
