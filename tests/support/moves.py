@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 from support.refactors import change, contents
 
 
@@ -15,3 +18,9 @@ def blocked(tools, target, to, **more):
     answer = change(tools, "move", target, to, **more)
     assert (answer.status, contents(tools.cwd)) == ("partial", before), answer.text
     return answer.text
+
+
+def run(project, script):
+    ran = subprocess.run([sys.executable, "-B", script], cwd=project, capture_output=True, text=True)
+    assert ran.returncode == 0, ran.stderr
+    return ran.stdout

@@ -4,7 +4,7 @@ Each edit returns the file as it is afterwards, so edits can follow one another;
 It is for Python, JavaScript, TypeScript and Go. Any other file has no imports here. All of it belongs in a thread.
 """
 
-from .editing import add_import, remove_import, statements, unused_imports, uses, without_unused_imports
+from .editing import add_import, remove_import, statements, top_imports, unused_imports, uses, without_unused_imports
 from .records import EVERY, WHOLE, Entry, Imported, Statement, Use
 from .text import cut, edited, edits_between
 
@@ -21,6 +21,7 @@ __all__ = [
     "edits_between",
     "remove_import",
     "statements",
+    "top_imports",
     "unused_imports",
     "uses",
     "without_unused_imports",

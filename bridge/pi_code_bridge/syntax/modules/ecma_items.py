@@ -34,7 +34,7 @@ _WRAPPERS = ("export_statement", "ambient_declaration", "expression_statement")
 _EXPORTED = re.compile(r"(?:module\.)?exports\.([\w$]+)")
 
 
-def _declaration(node: Node) -> Node:
+def declaration_in(node: Node) -> Node:
     while node.type in _WRAPPERS and (parts := [part for part in parts_of(node) if part.type != "decorator"]):
         node = parts[0]
     return node
@@ -57,8 +57,8 @@ def _names(source: Source, node: Node) -> Iterator[str]:
         yield from _names(source, node.children[0])
 
 
-def _declared(source: Source, statement: Node) -> tuple[str, ...]:
-    node = _declaration(statement)
+def declared_by(source: Source, statement: Node) -> tuple[str, ...]:
+    node = declaration_in(statement)
     if node.type.endswith(("_declaration", "_signature", "internal_module")) and node.child_by_field_name("name"):
         return (text_of(source, node.child_by_field_name("name")),)
     return () if node.type == "identifier" else tuple(_names(source, node))
@@ -66,7 +66,7 @@ def _declared(source: Source, statement: Node) -> tuple[str, ...]:
 
 def _assigned(source: Source, statement: Node) -> tuple[str, Node | None]:
     """The left side of an assignment, and its value."""
-    node = _declaration(statement)
+    node = declaration_in(statement)
     if node.type != "assignment_expression":
         return "", None
     return text_of(source, node.children[0]), node.child_by_field_name("right")
@@ -78,11 +78,11 @@ def items(source: Source) -> list[Item]:
     for node in parts_of(root_of(source)):
         if span_of(node) in imports or node.end_byte <= start or node.type == "empty_statement":
             continue
-        inner, (left, _) = _declaration(node), _assigned(source, node)
+        inner, (left, _) = declaration_in(node), _assigned(source, node)
         is_call = node.type == "expression_statement" and inner.type == "call_expression"
         path = left or (text_of(source, inner.children[0]) if is_call else "")
         extended = re.match(r"[\w$]+(?=[.[])", path)
-        span, names = with_comments(source, node, start), _declared(source, node)
+        span, names = with_comments(source, node, start), declared_by(source, node)
         is_last = left == "module.exports" or inner.type in ("export_clause", "identifier")
         extends = extended[0] if extended else ""
         found.append(Item(span, node.start_byte, names, extends, inner.type in _TYPES, False, is_last, is_call))
@@ -96,8 +96,8 @@ def _lists(source: Source) -> list[tuple[Node, Node]]:
         left, value = _assigned(source, node)
         if left == "module.exports" and value and value.type == "object":
             found.append((node, value))
-        elif _declaration(node).type == "export_clause" and not node.child_by_field_name("source"):
-            found.append((node, _declaration(node)))
+        elif declaration_in(node).type == "export_clause" and not node.child_by_field_name("source"):
+            found.append((node, declaration_in(node)))
     return found
 
 
@@ -106,10 +106,12 @@ def exports(source: Source) -> list[Export]:
     for node in parts_of(root_of(source)):
         left, value = _assigned(source, node)
         is_default = any(child.type == "default" for child in node.children)
-        if node.type == "export_statement" and (names := _declared(source, node)):
+        if node.type == "export_statement" and (names := declared_by(source, node)):
             found += (Export("default" if is_default else name, name, span_of(node), inline=True) for name in names)
-        elif node.type == "export_statement" and _declaration(node).type == "identifier":
-            found.append(Export("default" if is_default else WHOLE, text_of(source, _declaration(node)), span_of(node)))
+        elif node.type == "export_statement" and declaration_in(node).type == "identifier":
+            found.append(
+                Export("default" if is_default else WHOLE, text_of(source, declaration_in(node)), span_of(node))
+            )
         elif value and value.type == "identifier" and (left == "module.exports" or _EXPORTED.fullmatch(left)):
             public = WHOLE if left == "module.exports" else left.rpartition(".")[2]
             found.append(Export(public, text_of(source, value), span_of(node)))
@@ -171,7 +173,7 @@ def with_export(source: Source, name: str, public: str, like: Source, is_new: bo
         has_others = re.search(rb"\bexports\b", source.data) or (is_new and not _lists(like))
         line = f"module.exports.{public} = {name}" if has_others else f"module.exports = {{ {element} }}"
     elif public == name:
-        tops = (node for node in parts_of(root_of(source)) if name in _declared(source, node))
+        tops = (node for node in parts_of(root_of(source)) if name in declared_by(source, node))
         if starts := [_keyword_start(node) for node in tops if node.type != "export_statement"]:
             return edited(source, [insertion(source, start, "export ") for start in starts])
         line = f"export {{ {name} }}"

@@ -64,6 +64,10 @@ def statements(source: Source) -> Sequence[Statement]:
     return dialect.statements(source) if dialect else ()
 
 
+def top_imports(source: Source) -> list[Imported]:
+    return [entry.imported for one in statements(source) if one.top for entry in one.entries]
+
+
 def uses(source: Source, names: Collection[str] | None = None, within: Span | None = None) -> list[Use]:
     """Of these names, or of any; in source order. What an import statement itself names is no use."""
     if not (read := _USES.get(family_of(source.path))):
@@ -133,6 +137,8 @@ def add_import(
     dialect, present = DIALECTS[family_of(source.path)], statements(source)
     fitting = (one for one in present if one.top and dialect.stands_with(imported, one.first))
     anchor = near or next(fitting, None)
+    if anchor and not near and imported.bound and uses(source, [imported.bound], Span(0, anchor.span.start)):
+        anchor = None  # the file's first import stands below code that needs this one
     run = [one for one in present if anchor and one.run == anchor.run]
     if any(entry.imported == imported for one in run for entry in one.entries):
         return source

@@ -8,6 +8,7 @@ from tree_sitter import Node
 
 from ...core.edits import TextEdit
 from ...core.source import Source, Span
+from ...workspace.paths import is_stub
 from ..expressions import span_of
 from .editing import add_import, statements
 from .python_imports import STATEMENTS, header_end, is_for_types
@@ -169,8 +170,11 @@ def import_of(like: Source, module: str, name: str, local: str, is_type: bool) -
 
 def passed_on(like: Source, module: str, name: str, is_type: bool) -> tuple[Imported, str]:
     """An import by which a file offers another's name as its own, and the comment that goes with it."""
-    is_listed = any(export.local == name for export in exports(like))
-    return Imported(module, name, name), "" if is_listed else "  # noqa: F401"
+    if any(export.local == name for export in exports(like)):
+        return Imported(module, name, name), ""
+    if is_stub(like.path):
+        return Imported(module, name, name, "public"), ""
+    return Imported(module, name, name), "  # noqa: F401"
 
 
 def module_import(like: Imported, module: str, local: str) -> tuple[Imported, str]:

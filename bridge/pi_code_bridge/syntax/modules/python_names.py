@@ -12,6 +12,7 @@ from .records import Use
 from .text import above, is_field, parts_of, text_of
 
 _FUNCTIONS = ("function_definition", "lambda")
+_STORES = ("module", "expression_statement", "assignment", "list", "tuple", "set", "dictionary", "pair")
 _NAME_IN_STRING = re.compile(rb"(?<![\w.])[A-Za-z_]\w*(?:\.\w+)*")
 _POSTPONED = re.compile(rb"^from __future__ import [^#\n]*annotations", re.MULTILINE)
 _LABELS = {
@@ -73,6 +74,8 @@ def _use(source: Source, node: Node, is_postponed: bool) -> Use:
         eager=not is_deferred and not (in_type and is_postponed),
         in_type=in_type and is_postponed,
         called=holder.type == "decorator" or is_field(holder, "function", whole),
+        stored=not members and all(parent.type in _STORES for parent, _ in path),
+        is_base=bool(holder.parent and is_field(holder.parent, "superclasses", holder)),
         written=path[0][0].type in ("global_statement", "delete_statement"),
     )
 

@@ -53,6 +53,8 @@ class Use(NamedTuple):
     eager: bool = False  # it is evaluated while the file loads
     in_type: bool = False
     called: bool = False
+    stored: bool = False  # a statement at the top level only gives it another name, or puts it in a literal
+    is_base: bool = False  # of a class
     written: bool = False  # the variable is given another value
     exported: bool = False  # it stands in a list of exports
 

@@ -25,15 +25,18 @@ def follows_imports(path: str) -> bool:
     return not language or language.imports in _FOLLOWED or not (language.imports or language.implicit)
 
 
+def stub_of(path: str) -> str:
+    """Where a module's declarations are, if it has a file for them."""
+    return path + "i" if family_of(path) == "python" else os.path.splitext(path)[0] + ".d.ts"
+
+
 def companions(old: str, new: str) -> dict[str, str]:
     """Files that are found by the name of this one: its stub, its snapshots, its mock."""
 
     def named(path: str) -> list[str]:
         folder, name = os.path.split(path)
-        if family_of(path) == "python":
-            return [path + "i"]
-        stub = os.path.splitext(path)[0] + ".d.ts"
-        return [stub, os.path.join(folder, "__snapshots__", name + ".snap"), os.path.join(folder, "__mocks__", name)]
+        of_tests = [os.path.join(folder, "__snapshots__", name + ".snap"), os.path.join(folder, "__mocks__", name)]
+        return [stub_of(path), *of_tests]
 
     if family_of(old) != family_of(new) or family_of(old) not in ("python", "javascript"):
         return {}

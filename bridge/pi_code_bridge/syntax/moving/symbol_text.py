@@ -4,19 +4,22 @@ import os
 import re
 from collections.abc import Iterator
 
+from ...core.edits import TextEdit
 from ...core.source import Location, Source, Span
 from ...core.symbols import Facts, Symbol
 from ...workspace.files import Snapshot
 from ...workspace.languages import family_of, language_of
 from ...workspace.manifests import SCRIPT_EXTENSION
 from ...workspace.paths import ancestors, is_inside
+from ..extract import node_path
 from ..imports.spelling import is_package
-from ..modules import statements
+from ..modules import edited, statements
 from ..names import is_legal_name, occurrences
 
 _REPLACES = re.compile(rb"(?i)\b(?:\w*patch(?:\.object)?|setattr|delattr|spyOn|stub)\(\s*[\"']?\Z")
 _QUOTED_MEMBER = re.compile(rb"""\s*,\s*["'](\w+)["']""")
 _REGISTERS = re.compile(r"(?i)regist|receiver|route|command|task|hook|listen|subscribe|handler|dispatch|fixture|^app\.")
+_LOGGER = re.compile(rb"\b(?:getLogger|get_logger)\(\s*(__name__)\b")
 _REMARK = re.compile(rb"[({]\s+((?:#|//).*)")
 _SYNTAX_OF_OTHERS = {".ts": (".ts", ".mts", ".cts", ".tsx"), ".tsx": (".tsx", ".ts")}
 
@@ -24,6 +27,10 @@ _SYNTAX_OF_OTHERS = {".ts": (".ts", ".mts", ".cts", ".tsx"), ".tsx": (".tsx", ".
 def is_replaced(at: Location) -> bool:
     """Whether it is what a call such as `patch` gives another value."""
     return _REPLACES.search(at.source.data, max(0, at.span.start - 200), at.span.start) is not None
+
+
+def is_annotation(source: Source, span: Span) -> bool:
+    return any(kind in ("type", "type_annotation") for kind, _ in node_path(source, span.start))
 
 
 def quoted_member(source: Source, module: Span) -> Span | None:
@@ -50,6 +57,17 @@ def continues(source: Source, name: Span) -> bool:
 def registers(symbol: Symbol) -> bool:
     """Whether a decorator makes it known somewhere, which happens only if its file is loaded."""
     return any(_REGISTERS.search(decorator.name) for decorator in symbol.decorators)
+
+
+def logger_names(source: Source) -> list[Span]:
+    """Where a module gives a logger its own name."""
+    return [Span(*found.span(1)) for found in _LOGGER.finditer(source.data)]
+
+
+def with_logger_names(source: Source, module: str) -> Source:
+    """Settings and tests know a logger by its name, so that is spelled out."""
+    quote = "'" if source.data.count(b"'") > source.data.count(b'"') else '"'
+    return edited(source, (TextEdit(span, f"{quote}{module}{quote}".encode()) for span in logger_names(source)))
 
 
 def module_word(path: str) -> str:

@@ -1,5 +1,6 @@
 """Follows the order in which modules load, to find an import cycle that fails. It belongs in a thread."""
 
+import os
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, cached_property, lru_cache
@@ -8,12 +9,15 @@ from typing import NamedTuple
 from ....analysis.namespaces import Module, Namespaces, targets_among
 from ....core.found import Found
 from ....core.gaps import Gap
-from ....core.source import Source
-from ....core.symbols import CALLABLE_KINDS, Target
+from ....core.source import Source, Span
+from ....core.symbols import CALLABLE_KINDS, Import, Target
 from ....syntax.imports import resolve_import
+from ....syntax.imports.spelling import is_entry
 from ....syntax.modules import EVERY, WHOLE, Imported, Statement, Use, statements, uses
+from ....syntax.modules.python_deferring import has_class_hooks
 from ....syntax.modules.top_level import TopLevel
 from ....syntax.moving.symbol_text import packages_above
+from ....workspace.languages import family_of
 from .takings import targets_of
 
 _MAX_ENTRIES = 150
@@ -38,16 +42,28 @@ class _Step(NamedTuple):
 
 
 def new_failure(before: Namespaces, after: Namespaces, top: TopLevel, changed: Sequence[str]) -> Found[Failure]:
-    """One that occurs when some module is the first to be imported, and did not before."""
+    """One that occurs when some module is the first to be imported, and did not before.
+
+    `changed` starts with the destination and the origin. A new file is held to what its origin could do.
+    """
     now = _Loader(after, top, changed)
     earlier = cache(lambda: _Loader(before, top, changed))
     for entry in list(now.members)[:_MAX_ENTRIES]:
         if failures := list(now.failures(entry)):
-            known = {failure.key for failure in earlier().failures(entry)}
+            known = {failure.key for failure in earlier().failures(entry if before.source(entry) else changed[1])}
+            # Where a project sets the order of loading in one file, the others never could come first.
+            if known and top.HAS_LIVE_BINDINGS and not now.is_reached_from_outside(entry):
+                continue
             if new := [failure for failure in failures if failure.key not in known]:
                 return Found(new[:1])
     cut = Gap("cycle_cut", number=len(now.members), limit=_MAX_ENTRIES)
     return Found(gaps=(cut,) if len(now.members) > _MAX_ENTRIES else ())
+
+
+def loaded_by(namespaces: Namespaces, source: Source, imported: Imported) -> list[str]:
+    """The modules that an import runs, in order."""
+    targets = targets_of(namespaces, source, imported)
+    return [path for target in targets for path in (*packages_above(namespaces.snapshot, target), target)]
 
 
 class _Loader:
@@ -65,10 +81,10 @@ class _Loader:
             if not (source := self._namespaces.source(path)):
                 continue
             scopes = self._namespaces.scopes(source)
-            eager = (
-                i for i in scopes.facts.imports if not any(s.kind in CALLABLE_KINDS for s in scopes.at(i.span.start))
-            )
-            named = dict.fromkeys(other for one in eager for other in resolve_import(snapshot, source, one))
+            imports: Sequence[Import] = scopes.facts.imports
+            if path not in paths:
+                imports = [i for i in imports if not any(s.kind in CALLABLE_KINDS for s in scopes.at(i.span.start))]
+            named = dict.fromkeys(other for one in imports for other in resolve_import(snapshot, source, one))
             for other in {above for one in (path, *named) for above in (*packages_above(snapshot, one), one)} - {path}:
                 if other not in importers:
                     queue.append(other)
@@ -78,6 +94,14 @@ class _Loader:
             queue += (new := sorted(set(importers[path]).difference(members)))
             members |= dict.fromkeys(new)
         return members if any(importers[path] for path in members) else {}
+
+    def is_reached_from_outside(self, path: str) -> bool:
+        snapshot = self._namespaces.snapshot
+        others = (one for one in snapshot.sources(family=family_of(path)).items if one.path not in self.members)
+        word = os.fsencode(os.path.basename(path).partition(".")[0])
+        naming = (one for one in others if word == b"index" or one.holds(word))
+        imports = ((one, imported) for one in naming for imported in self._namespaces.scopes(one).facts.imports)
+        return is_entry(snapshot, path) or any(path in resolve_import(snapshot, *pair) for pair in imports)
 
     def failures(self, entry: str) -> Iterator[Failure]:
         running: dict[str, int] = {}  # each module that has started and not ended, with how far it is
@@ -115,8 +139,8 @@ class _Loader:
             is_live = self._top.HAS_LIVE_BINDINGS and imported.form != "require"
             offset = -1 if is_live else statement.span.start
             holders = targets_of(self._namespaces, source, imported._replace(name=WHOLE))
+            yield from (_Step(offset, path) for path in loaded_by(self._namespaces, source, imported))
             for other in targets_of(self._namespaces, source, imported):
-                yield from (_Step(offset, one) for one in (*packages_above(self._namespaces.snapshot, other), other))
                 if imported.form == "require" or (imported.name == EVERY and not is_live):
                     yield _Step(offset, other, imported.local or EVERY, _AT_ITS_END)
                 elif not is_live and imported.name and other in holders:
@@ -124,14 +148,14 @@ class _Loader:
 
     @cached_property
     def _late_loads(self) -> dict[tuple[str, str], list[_Step]]:
-        """By path and name, what a call of a definition in the changed files can import from those files."""
+        """By path and name, what a call of a definition in the changed files can import."""
         loads: dict[tuple[str, str], list[_Step]] = {}
         users: dict[str, set[tuple[str, str]]] = defaultdict(set)
         for source in filter(None, map(self._namespaces.source, self._changed)):
             late = [one for one in statements(source) if one.function]
             for item in self._top.items(source):
                 inside = (step for one in late if item.span.covers(one.span) for step in self._loads(source, one))
-                if steps := [step for step in inside if step.path in self._changed]:
+                if steps := list(inside):
                     loads |= {(source.path, name): steps for name in item.names}
         for source in filter(None, map(self._namespaces.source, self._changed if loads else ())):
             for item in self._top.items(source):
@@ -178,8 +202,19 @@ class _Loader:
         for use in (use for use in found if use.eager):
             for home, symbol in self._reached(source, use, seen):
                 yield _Step(use.span.start, home.path, symbol.name, symbol.span.end)
-                late = self._late_loads.get((home.path, symbol.name), ())
-                yield from (step._replace(offset=use.span.start, is_late=True) for step in late)
+                if not (use.stored or (use.is_base and not self._has_class_hooks)):
+                    yield from self._called(home.path, symbol.name, use.span.start)
+        for item in self._top.items(source) if source.path in self._changed else ():
+            for name in item.names if has_class_hooks(source, item.span) else ():
+                yield from self._called(source.path, name, item.span.end)
+
+    def _called(self, path: str, name: str, offset: int) -> Iterator[_Step]:
+        return (step._replace(offset=offset, is_late=True) for step in self._late_loads.get((path, name), ()))
+
+    @cached_property
+    def _has_class_hooks(self) -> bool:
+        sources = filter(None, map(self._namespaces.source, self._changed))
+        return any(has_class_hooks(source, Span(0, len(source.data))) for source in sources)
 
     def _is_member_module(self, source: Source, name: str) -> bool:
         return source.holds(f"{name}.".encode()) and any(

@@ -9,17 +9,13 @@ from ....core.errors import BridgeError
 from ....core.source import Source
 from ....core.words import some
 from ....syntax.imports.spelling import resolved
-from ....syntax.modules import EVERY, WHOLE, Imported, remove_import, statements, uses
+from ....syntax.modules import EVERY, WHOLE, Imported, remove_import, statements, top_imports, uses
 from ....syntax.modules.editing import serving
 from ....syntax.modules.records import Item
 from ....syntax.modules.top_level import TopLevel, text_of_items, with_text
 from .cargo import Cargo
 from .importers import Speller
 from .takings import targets_of
-
-
-def top_imports(source: Source) -> list[Imported]:
-    return [entry.imported for one in statements(source) if one.top for entry in one.entries]
 
 
 @dataclass

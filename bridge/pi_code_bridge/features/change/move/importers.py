@@ -1,14 +1,24 @@
 """Points the users of moved names at their new module. It belongs in a thread."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from ....analysis.namespaces import Namespaces
 from ....core.edits import TextEdit
 from ....core.gaps import Gap
 from ....core.source import Source, Span
 from ....syntax.imports.spelling import Example, resolved, spelled
-from ....syntax.modules import EVERY, Imported, Statement, add_import, edited, remove_import, statements, uses
+from ....syntax.modules import (
+    EVERY,
+    Imported,
+    Statement,
+    add_import,
+    edited,
+    remove_import,
+    statements,
+    top_imports,
+    uses,
+)
 from ....syntax.modules.text import note_after
 from ....syntax.modules.top_level import TopLevel
 from ....syntax.moving import symbol_text
@@ -62,13 +72,12 @@ class Speller:
 
 class Importers:
     def __init__(
-        self, namespaces: Namespaces, top: TopLevel, speller: Speller, old: str, new: str, dotted: str
+        self, namespaces: Namespaces, top: TopLevel, speller: Speller, new: str, dotted: str, moved: Mapping[str, str]
     ) -> None:
-        """`dotted` is the new module's name in strings."""
+        """`dotted` is the new module's name in strings. `moved` has the names, by their exported ones."""
         self._namespaces, self._top, self._speller = namespaces, top, speller
-        self._old, self._new, self._dotted = old, new, dotted
+        self._new, self._dotted, self._moved = new, dotted, moved
         self.gaps: list[Gap] = []
-        self.local_names: dict[str, str] = {}  # by the names under which they are exported
 
     def module_for(self, source: Source, like: Imported) -> str | None:
         example = Example(like.module, resolved(self._namespaces.snapshot, source.path, like.module))
@@ -142,11 +151,10 @@ class Importers:
         self, source: Source, like: Imported, module: str, planned: list[Imported]
     ) -> tuple[Imported, str]:
         facts, wanted = self._namespaces.scopes(source).facts, symbol_text.module_word(self._new)
-        imports = [entry.imported for one in statements(source) if one.top for entry in one.entries]
+        imports = top_imports(source)
         for imported in (*imports, *planned):
-            if (same := self._top.module_import(imported, module, imported.local))[
-                0
-            ] == imported and not imported.type_only:
+            same = self._top.module_import(imported, module, imported.local)
+            if same[0] == imported and not imported.type_only:
                 return same
         return self._top.module_import(like, module, symbol_text.free_name(source, facts, wanted))
 
@@ -154,7 +162,7 @@ class Importers:
         """The file that gets the name uses it as it is."""
         source = taking.source
         if taking.how == "import" and imported.form != "inline":
-            local = self.local_names.get(imported.name, imported.name)
+            local = self._moved.get(imported.name, imported.name)
             spans = [use.span for use in uses(source, [imported.bound])] if imported.bound not in ("", local) else []
             return [TextEdit(span, local.encode()) for span in spans]
         if taking.how == "member" and taking.name.start == taking.module.end + 1 and not taking.replaces:

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Sequence
+from itertools import chain
 
 from ....analysis.changes.dependents import imports_of
 from ....analysis.hierarchy import hierarchy_of
@@ -12,25 +13,28 @@ from ....analysis.references import Reference
 from ....core.edits import FileEdit
 from ....core.errors import BridgeError
 from ....core.found import Found, merged, unique
-from ....core.gaps import Gap, gaps_at
 from ....core.source import Location, Source
 from ....core.symbols import Target
 from ....core.words import some
 from ....syntax import extract
 from ....syntax.modules import edits_between
 from ....syntax.modules.top_level import TopLevel, top_level_of
-from ....syntax.moving import files, symbol_text
-from ....syntax.moving.moves import gathered
-from ....syntax.surroundings import is_attempted, is_member
+from ....syntax.moving import symbol_text
+from ....syntax.moving.moves import gathered, with_files
+from ....syntax.surroundings import is_member
 from ....workspace.context import Context, in_thread
 from ....workspace.languages import family_of
 from ..plans import Proposal, require_fitting
 from ..reflection import is_listed_in_its_module, tied_to_its_file
 from ..sites import Choice, sites_of_each
 from ..writer import require_own
+from .annotating import annotated
+from .arranging import arranged
+from .doubts import doubts
 from .paths import outside, require_place
 from .prose import with_new_paths
-from .transfer import Transfer
+from .relocation import Relocation
+from .stubs import moved_declarations
 
 
 async def move_symbols(ctx: Context, targets: Sequence[Target], destination: str, choice: Choice) -> Proposal:
@@ -40,29 +44,34 @@ async def move_symbols(ctx: Context, targets: Sequence[Target], destination: str
     names = unique(target.symbol.name for target in targets)
     importers = await imports_of(ctx, [old.path])
     sources = unique(at.source for at in importers.items)
-    transfer = await in_thread(Transfer, namespaces, top, old, new, sources, ctx.relative)
+    move = await in_thread(Relocation, namespaces, top, old, new, sources, ctx.relative)
     sites = dict(zip(targets, await sites_of_each(ctx, targets, choice), strict=True))
-    taken = await in_thread(lambda: {one.location for name in names for one in transfer.takings.of(name)})
+    taken = await in_thread(lambda: {one.location for name in names for one in move.takings.of(name)})
     reached, inference = [], Inference(await hierarchy_of(ctx))
     tied = await in_thread(lambda: [gap for target in targets for gap in tied_to_its_file(inference, target)])
     for target, one in sites.items():
         readers = [at.source for at, other in one.left if other.reason == "symbol" and is_member(*at)]
-        is_read = bool(readers) and await in_thread(transfer.takings.is_handed_around, readers)
+        is_read = bool(readers) and await in_thread(move.takings.is_handed_around, readers)
         is_read = is_read or await in_thread(is_listed_in_its_module, inference, target)
         if is_read or await _unfollowed(ctx, namespaces, old, one.rows.items, taken):
             reached.append(target.symbol.name)
-    results = await in_thread(transfer.planned, names, reached)
-    changes = await in_thread(_changes, ctx, namespaces, results)
-    optional = await in_thread(_optional_imports, namespaces, importers.items, new, results[new])
+    move.reached = reached
+    transfer = await in_thread(arranged, move, names)
+    typed = await annotated(ctx, move, transfer)
+    if typed.items:  # the types may need imports too
+        listing = Namespaces(namespaces.catalog, with_files(namespaces.snapshot, typed.items))
+        move = await in_thread(Relocation, listing, top, typed.items[0], new, sources, ctx.relative)
+        move.reached = reached
+        transfer = await in_thread(arranged, move, names)
+    stubs = await in_thread(moved_declarations, move, transfer)
+    changes = await in_thread(_changes, ctx, namespaces, transfer.results | {one.path: one for one in stubs.items})
+    left = doubts(move, transfer.cargo, importers.items, transfer.results[new])
+    gaps = await in_thread(gathered, chain(transfer.gaps, typed.gaps, stubs.gaps, left))
 
-    rows = [row for t, one in sites.items() if t.symbol.name not in transfer.still_offered for row in one.doubtful]
+    offered = await in_thread(lambda: transfer.still_offered)
+    rows = [row for t, one in sites.items() if t.symbol.name not in offered for row in one.doubtful]
     doubtful = await _unfollowed(ctx, namespaces, old, rows, taken)
-    stubs = gaps_at(
-        "stub_left", (path for path in files.companions(old.path, new) if _names_any(namespaces, path, names))
-    )
-    found = merged([importers, *(one.rows.with_items(()) for one in sites.values())]).with_items(
-        changes, *gathered(transfer.gaps), *stubs, *tied, *optional
-    )
+    found = merged([importers, *(one.rows.with_items(()) for one in sites.values())]).with_items(changes, *gaps, *tied)
     prose = (at for one in sites.values() for at, other in one.left if other.reason in ("comment", "string", "text"))
     word = symbol_text.module_word(old.path)
     mentions = [at for at in prose if at not in taken and symbol_text.follows(at, word)]
@@ -75,21 +84,10 @@ async def move_symbols(ctx: Context, targets: Sequence[Target], destination: str
         mentions=mentions,
         importers=Found(),
         doubtful=doubtful,
-        notes=transfer.notes,
+        notes=list(transfer.notes()),
         is_accounted=True,
     )
-    return await with_new_paths(ctx, proposal, old.path, transfer.new_spellings(names), choice)
-
-
-def _optional_imports(
-    namespaces: Namespaces, importers: Sequence[Location], new: str, result: Source
-) -> tuple[Gap, ...]:
-    """A module whose import may fail can need a package that is not there, and its code takes that need along."""
-    before = namespaces.source(new)
-    had = {one.module for one in namespaces.scopes(before).facts.imports} if before else set()
-    if all(one.module in had for one in namespaces.scopes(result).facts.imports):
-        return ()
-    return gaps_at("module_is_optional", (at.place for at in importers if is_attempted(*at)))
+    return await with_new_paths(ctx, proposal, old.path, move.new_spellings(names), choice)
 
 
 def _top_level(ctx: Context, targets: Sequence[Target]) -> TopLevel:
@@ -141,11 +139,6 @@ def _changes(ctx: Context, namespaces: Namespaces, results: dict[str, Source]) -
             require_fitting(b"".join(edit.data for edit in edits).decode(errors="ignore"), source)
         changes.append(FileEdit(source, path, edits))
     return changes
-
-
-def _names_any(namespaces: Namespaces, path: str, names: Sequence[str]) -> bool:
-    source = namespaces.source(path)
-    return bool(source and any(name in namespaces.scopes(source).named for name in names))
 
 
 async def _unfollowed(

@@ -115,7 +115,10 @@ class Takings:
             member = next((span for span in use.members if span.start >= module.end), None)
             quoted = None if member else symbol_text.quoted_member(source, module)
             if (span := member or quoted) and source.text(span) == name:
-                replaces = symbol_text.is_replaced(Location(source, module)) if quoted else is_assigned(source, span)
+                if quoted:
+                    replaces = symbol_text.is_replaced(Location(source, module))
+                else:
+                    replaces = is_assigned(source, span) and not symbol_text.is_annotation(source, use.span)
                 yield Taking("member", source, span, module, imported, replaces)
 
     def _module_uses(self, source: Source) -> list[tuple[Use, Span, Imported]]:

@@ -5,13 +5,6 @@ from pi_code_bridge.core.errors import BridgeError
 from support.marked import files_of
 from support.moves import blocked, moved
 from support.refactors import apply, change, contents, plan
-from support.servers import configure
-
-
-@pytest.fixture
-def no_servers(home):
-    """A move needs none."""
-    configure(home, {name: {"disabled": True} for name in ("python", "typescript", "javascript", "c")})
 
 
 def errors(tools):

@@ -6,9 +6,10 @@ from inline_snapshot import snapshot
 
 from pi_code_bridge.core.errors import BridgeError
 from support.marked import files_of
-from support.moves import blocked, moved
+from support.moves import blocked, moved, run
 from support.refactors import change, contents
-from support.servers import configure
+
+pytestmark = pytest.mark.usefixtures("no_servers")
 
 SHOP = files_of('''
     --- pyproject.toml
@@ -68,18 +69,6 @@ SHOP = files_of('''
 
     print(tax(1))
     ''')
-
-
-@pytest.fixture(autouse=True)
-def no_servers(home):
-    """A move needs none."""
-    configure(home, {name: {"disabled": True} for name in ("python", "typescript", "javascript", "c")})
-
-
-def run(project, script):
-    ran = subprocess.run([sys.executable, "-B", script], cwd=project, capture_output=True, text=True)
-    assert ran.returncode == 0, ran.stderr
-    return ran.stdout
 
 
 def test_a_python_function_takes_what_it_needs_and_every_user_follows(bridge, project):
@@ -211,122 +200,6 @@ Base.limit = LIMIT
 class Child(Base):
     most = LIMIT
 """)
-
-
-def test_a_shared_private_helper_goes_along_where_that_avoids_a_cycle(bridge):
-    code = (
-        "def _twice(n):\n    return n * 2\n\n\ndef f():\n    return _twice(1)\n\n\ndef g():\n    return _twice(f())\n"
-    )
-    assert moved(bridge({"a.py": code}), "f", "b.py") == snapshot("""\
---- a.py
-from b import _twice, f
-
-
-def g():
-    return _twice(f())
---- b.py
-def _twice(n):
-    return n * 2
-
-
-def f():
-    return _twice(1)
-""")
-
-
-def test_a_name_that_only_annotations_need_makes_no_cycle(bridge, project):
-    code = 'class Cart:\n    def sum(self):\n        return total(self)\n\n\ndef total(cart: "Cart"):\n    return 1\n'
-    assert moved(bridge({"a.py": code}), "total", "b.py") == snapshot("""\
---- a.py
-from b import total
-
-
-class Cart:
-    def sum(self):
-        return total(self)
---- b.py
-from typing import TYPE_CHECKING
-
-if TYPE_CHECKING:
-    from a import Cart
-
-
-def total(cart: "Cart"):
-    return 1
-""")
-    run(project, "b.py")
-
-
-def test_where_two_modules_need_each_other_the_functions_of_one_import_late(bridge, project):
-    files = files_of('''
-        --- a.py
-        LIMIT = 1
-
-
-        def f():
-            """Doubles."""
-            return LIMIT * 2
-
-
-        TWICE = f()
-        --- test_a.py
-        from unittest import mock
-
-        import a
-
-        with mock.patch("a.LIMIT", 5):
-            assert a.f() == 10
-    ''')
-    tools = bridge(files)
-    assert moved(tools, "f", "b.py") == snapshot('''\
---- a.py
-from b import f
-
-LIMIT = 1
-
-
-TWICE = f()
---- b.py
-def f():
-    """Doubles."""
-    from a import LIMIT
-
-    return LIMIT * 2
---- test_a.py
-from unittest import mock
-
-import b
-
-with mock.patch("a.LIMIT", 5):
-    assert b.f() == 10
-''')
-    for script in ("a.py", "b.py", "test_a.py"):
-        run(project, script)
-    assert change(tools, "move", "f", "a.py").details["written"]
-    assert (project / "a.py").read_text().count("import") == 0
-    run(project, "test_a.py")
-
-
-def test_the_old_module_imports_late_where_the_moved_class_needs_its_base(bridge, project):
-    code = "class Base: ...\n\n\nclass Sub(Base): ...\n\n\ndef make():\n    # The usual one.\n    return Sub()\n"
-    assert moved(bridge({"a.py": code, "use.py": "import a\na.make()\n"}), "Sub", "b.py") == snapshot("""\
---- a.py
-class Base: ...
-
-
-def make():
-    from b import Sub
-
-    # The usual one.
-    return Sub()
---- b.py
-from a import Base
-
-
-class Sub(Base): ...
-""")
-    for script in ("use.py", "b.py"):
-        run(project, script)
 
 
 @pytest.mark.parametrize(
@@ -703,3 +576,58 @@ def test_code_that_needs_its_file_s_global_declarations_is_held_back(bridge):
     tools = bridge({"tsconfig.json": "{}", "a.ts": code + "export const quiet = 1;\n"})
     assert "`shout` at a.ts:4" in blocked(tools, "loud", "b.ts")
     assert change(tools, "move", "quiet", "b.ts").details["written"]
+
+
+STUBBED = files_of("""
+    --- p/__init__.py
+    --- p/a.py
+    class Cart: ...
+
+
+    def total(cart):
+        return 1
+    --- p/a.pyi
+    from decimal import Decimal
+
+    class Cart: ...
+
+    def total(cart: Cart) -> Decimal: ...
+    """)
+
+
+def test_a_declaration_in_a_stub_goes_along_and_comes_back(bridge, project):
+    tools = bridge(STUBBED)
+    assert moved(tools, "p/a.py:total", "p/b.py") == snapshot("""\
+--- p/a.py
+class Cart: ...
+--- p/a.pyi
+class Cart: ...
+--- p/b.py
+def total(cart):
+    return 1
+--- p/b.pyi
+from decimal import Decimal
+
+from p.a import Cart
+
+
+def total(cart: Cart) -> Decimal: ...
+""")
+    moved(tools, "p/b.py:total", "p/a.py")
+    assert (project / "p/a.pyi").read_text().split() == STUBBED["p/a.pyi"].split()
+
+
+def test_a_stub_on_one_side_only_holds_the_move_back(bridge):
+    tools = bridge(STUBBED | {"p/b.py": "def other(): ...\n"})
+    assert "p/a.pyi declares it too" in blocked(tools, "p/a.py:total", "p/b.py")
+    assert "p/a.pyi would not declare it" in blocked(tools, "other", "p/a.py")
+
+
+def test_a_logger_keeps_its_name(bridge):
+    files = {"p/__init__.py": "", "p/a.py": "import logging\n\nlog = logging.getLogger(__name__)\n"}
+    assert moved(bridge(files), "log", "p/b.py").endswith('log = logging.getLogger("p.a")\n')
+
+
+def test_an_annotation_before_a_value_is_no_patch(bridge):
+    files = {"a.py": "class A: ...\nclass B(A): ...\nclass C(A): ...\n", "u.py": "import a\nx: a.A = 1\n"}
+    assert "--- b.py" in moved(bridge(files), "B", "b.py")

@@ -1,7 +1,9 @@
 """Moves as a real server sees them, before the new files are on disk."""
 
 import pytest
+from inline_snapshot import snapshot
 
+from support.marked import files_of
 from support.moves import blocked, moved
 from support.refactors import contents
 from support.servers import require
@@ -54,3 +56,47 @@ def test_embedded_files_are_found_after_their_folder_moves_and_missed_if_they_st
     tools = bridge({"go.mod": "module example.test/m\n\ngo 1.21\n", "web/web.go": code, "web/pages/a.txt": "a"})
     assert "web/web.go:5" in blocked(tools, "web/web.go", "other/web.go")
     assert "--- site/pages/a.txt" in moved(tools, "web", "site")
+
+
+ISOLATED = files_of("""
+    --- tsconfig.json
+    {"compilerOptions": {"strict": true, "declaration": true, "isolatedDeclarations": true}}
+    --- a.ts
+    interface Row { size: number }
+
+    const WORD = /\\w+/;
+    const END = Symbol();
+    const rows: Row[] = [];
+    const first = (n: number) => rows[n];
+
+    function words(text: string) {
+      return { count: text.split(WORD).length, row: first(0), end: String(END) };
+    }
+
+    export const all: unknown = [WORD, END, first, rows];
+    """)
+
+
+def test_what_is_exported_gets_its_type_where_declarations_are_isolated(bridge):
+    assert moved(bridge(ISOLATED), "words", "b.ts") == snapshot("""\
+--- a.ts
+export interface Row { size: number }
+
+export const WORD: RegExp = /\\w+/;
+export const END: unique symbol = Symbol();
+const rows: Row[] = [];
+export const first = (n: number): Row => rows[n];
+
+export const all: unknown = [WORD, END, first, rows];
+--- b.ts
+import type { Row } from "./a";
+import { END, WORD, first } from "./a";
+
+export function words(text: string): { count: number; row: Row; end: string } {
+  return { count: text.split(WORD).length, row: first(0), end: String(END) };
+}
+""")
+
+
+def test_without_a_server_a_type_that_must_be_written_holds_the_move_back(bridge, no_servers):
+    assert "`WORD` at a.ts:3 would be exported" in blocked(bridge(ISOLATED), "WORD", "b.ts")

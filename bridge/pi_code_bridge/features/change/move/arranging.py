@@ -1,0 +1,123 @@
+"""Finds a way to move symbols after which every module still loads. It belongs in a thread."""
+
+import os
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+from ....analysis.namespaces import Namespaces
+from ....core.errors import BridgeError
+from ....core.found import unique
+from ....core.source import Source
+from ....core.words import some
+from ....syntax.modules import top_imports, uses
+from ....syntax.modules.python_deferring import functions_needing
+from ....syntax.moving import symbol_text
+from ....syntax.moving.moves import with_files
+from ....workspace.languages import family_of
+from .cargo import Cargo
+from .cycles import Failure, loaded_by, new_failure
+from .relocation import Relocation
+from .takings import Takings
+from .transfer import Arrangement, Transfer
+
+_MAX_ATTEMPTS = 10
+
+
+def arranged(move: Relocation, asked: Sequence[str]) -> Transfer:
+    """The plainest that works: imports at the top, else inside functions, else where the moved code stood."""
+    cargoes = _cargoes(move, asked)
+    pending, failures = [Arrangement(cargo) for cargo in cargoes], list[Failure]()
+    while pending and len(failures) < _MAX_ATTEMPTS:
+        transfer = Transfer(move, arrangement := pending.pop(0), asked)
+        after = Namespaces(move.namespaces.catalog, with_files(move.namespaces.snapshot, transfer.results.values()))
+        late = [path for path, _ in sorted(arrangement.late)]
+        cycles = new_failure(move.namespaces, after, move.top, unique((move.new, move.old.path, *late)))
+        if not cycles.items:
+            transfer.gaps += cycles.gaps
+            return transfer
+        failures += cycles.items
+        if family_of(move.new) == "python":
+            pending += _with_later_imports(move, after, arrangement, failures[-1])
+            if arrangement == Arrangement(cargoes[0]) and cargoes[0].needs:
+                pending.append(_in_place(move, cargoes[0]))
+    route = " → ".join(map(move.shown, failures[0].route))
+    others = [name for name in move.contents.closure(asked) if name not in asked]
+    cure = f"Move {', '.join(others[:12])} too, or choose another file." if others else "Choose another file."
+    raise BridgeError(f"Refused: this would make an import cycle that fails at `{failures[0].name}`: {route}. {cure}")
+
+
+def _cargoes(move: Relocation, asked: Sequence[str]) -> list[Cargo]:
+    """Without the private helpers that the rest of the file uses too, and with them."""
+    contents = move.contents
+    if missing := [name for name in asked if name not in contents.defining]:
+        raise BridgeError(f"{some(missing)} is not declared by a statement of its own at the top of its file.")
+    together = contents.bound_with(asked)
+    if any(name not in asked and move.is_function_or_type(name) for name in together):
+        raise BridgeError(f"One statement defines {some(together, 6)}. Move them together, with commas.")
+    cargo, wider = contents.cargo(asked, with_shared=False), contents.cargo(asked, with_shared=True)
+    cargoes = [cargo, wider] if wider.names != cargo.names else [cargo]
+    if not (sound := [one for one in cargoes if not _rebound(move, one)]):
+        raise BridgeError(_rebound(move, wider))
+    return sound
+
+
+def _rebound(move: Relocation, cargo: Cargo) -> str:
+    """Why a variable cannot be shared between the two files, if one cannot."""
+    is_live = move.top.HAS_LIVE_BINDINGS and move.top.import_of(move.old, "", "", "", False).form != "require"
+    for name in (*cargo.needs, *cargo.used_by_rest):
+        sides = cargo.uses.get(name, []), cargo.staying_uses.get(name, [])
+        home, away = sides if name in cargo.names else reversed(sides)
+        writes = [use.span.start for use in (away if is_live else (*home, *away)) if use.written]
+        first, *later = (item.start for item in move.contents.defining[name])
+        writes += (start for start in later if any(use.eager and first < use.span.start < start for use in away))
+        if writes:
+            at = f"{move.shown(move.old.path)}:{move.old.line_of(writes[0])}"
+            return (
+                f"Refused: {at} gives the module's variable `{name}` another value, which the other file would "
+                "not see. Move it together with all the code that uses it."
+            )
+    return ""
+
+
+def _in_place(move: Relocation, cargo: Cargo) -> Arrangement:
+    """What is defined below the moved code is not there yet when that is loaded."""
+    below = (name for name in cargo.needs if move.contents.defining[name][0].start > cargo.items[0].start)
+    late = (name for name in below if functions_needing(move.old, cargo.uses[name]) is not None)
+    return Arrangement(cargo, frozenset((move.new, name) for name in late), is_in_place=True)
+
+
+def _with_later_imports(move: Relocation, after: Namespaces, tried: Arrangement, failure: Failure) -> list[Arrangement]:
+    """One for each link of the cycle that the move has added and that functions can make. The fewest imports first."""
+    costs = {}
+    for importer, target in pairwise(failure.route):
+        source = after.source(importer)
+        if source and (names := set(_added_imports(move, after, source, target, failure))):
+            functions = functions_needing(source, uses(source, names))
+            if functions is not None and not any(_is_passed_on(move, source, name) for name in names):
+                costs[tried.late | {(importer, name) for name in names}] = len(functions)
+    return [tried._replace(late=late) for late in sorted(costs, key=lambda late: costs[late]) if late != tried.late]
+
+
+def _added_imports(move: Relocation, after: Namespaces, source: Source, target: str, failure: Failure) -> Iterator[str]:
+    """The names that the file now imports from the target, if the failure would go with them."""
+    earlier = move.namespaces.source(source.path)
+    before = top_imports(earlier) if earlier else []
+    link = [one for one in top_imports(source) if not one.type_only and target in loaded_by(after, source, one)]
+    added = [one for one in link if one.bound and one not in before]
+    if added == link or (target == failure.route[-1] and any(one.name == failure.name for one in added)):
+        yield from (one.bound for one in added)
+
+
+def _is_passed_on(move: Relocation, source: Source, name: str) -> bool:
+    """Whether other files may look for an imported name at the top of this one."""
+    if source.path == move.old.path:
+        return move.stays_public(name)
+    earlier, namespaces = move.namespaces.source(source.path), move.namespaces
+    if not earlier or all(one.bound != name for one in top_imports(earlier)):
+        return False
+    if symbol_text.is_package_file(source.path):
+        return True
+    word = symbol_text.module_word(source.path)
+    naming = namespaces.snapshot.containing(os.fsencode(word)).items
+    is_in_string = namespaces.snapshot.containing(os.fsencode(f"{word}.{name}"), code=False).items
+    return bool(is_in_string) or Takings(namespaces, earlier, naming, "").is_taken(name)

@@ -1,0 +1,78 @@
+"""What a move of symbols may break, and no edit can make right. It belongs in a thread."""
+
+import os
+from collections.abc import Iterator, Sequence
+
+from ....core.gaps import Gap
+from ....core.source import Location, Source
+from ....syntax.imports.spelling import resolved
+from ....syntax.moving import conventions, symbol_text
+from ....syntax.moving.specifiers import mocked_modules
+from ....syntax.names import occurrences
+from ....syntax.readings import declares_globals
+from ....syntax.surroundings import is_attempted
+from ....workspace.languages import family_of
+from ....workspace.paths import is_inside
+from .cargo import Cargo
+from .relocation import Relocation
+
+
+def doubts(move: Relocation, cargo: Cargo, importers: Sequence[Location], destination: Source) -> Iterator[Gap]:
+    yield from _bound_to_place(move, cargo)
+    yield from _globals_left(move, cargo)
+    yield from _calls_left(move, cargo)
+    yield from _mocks(move, cargo)
+    yield from _optional_imports(move, importers, destination)
+
+
+def _bound_to_place(move: Relocation, cargo: Cargo) -> Iterator[Gap]:
+    old, facts = move.old, move.namespaces.scopes(move.old).facts
+    spelled_out = {span.start for span in symbol_text.logger_names(old)} if move.old_dotted else set()
+    for item in cargo.items:
+        for found in move.top.ABOUT_ITS_MODULE.finditer(old.data, *item.span):
+            if facts.in_code(found.start()) and found.start() not in spelled_out:
+                yield Gap("depends_on_place", (old.place(found.start()),), found[0].decode())
+    if not move.existing and conventions.has_role(move.new):
+        yield Gap("found_by_place", (move.new,))
+    if conventions.is_application_file(old.path) and not is_inside(move.new, os.path.dirname(old.path)):
+        yield from (Gap("found_by_name", (old.path,), name) for name in cargo.names if move.stays_public(name))
+
+
+def _globals_left(move: Relocation, cargo: Cargo) -> Iterator[Gap]:
+    """What `declare global` says holds only in a program that has the old file."""
+    old = move.old
+    ambient = [item.span for item in move.contents.items if not item.names] if declares_globals(old) else []
+    for symbol in move.namespaces.scopes(old).facts.symbols:
+        spans = occurrences(old, symbol.name) if any(span.covers(symbol.span) for span in ambient) else ()
+        if used := [span for span in spans if any(item.span.covers(span) for item in cargo.items)]:
+            yield Gap("depends_on_place", (old.place(used[0].start),), symbol.name)
+
+
+def _calls_left(move: Relocation, cargo: Cargo) -> Iterator[Gap]:
+    """`register(Moved)` stays in the old file, which the users of the moved code may no longer load."""
+    if cargo.needs or not any(move.takings.of(name) for name in cargo.names):
+        return
+    for item in (item for item in move.contents.items if item.is_call and item not in cargo.items):
+        passed = {use.name for use in move.contents.uses[item] if not use.called and not use.members}
+        for name in filter(move.is_function_or_type, sorted(passed.intersection(cargo.names))):
+            yield Gap("runs_on_import", (move.old.place(item.start),), name)
+
+
+def _mocks(move: Relocation, cargo: Cargo) -> Iterator[Gap]:
+    old, snapshot = move.old, move.namespaces.snapshot
+    if not (move.top.HAS_LIVE_BINDINGS and any(move.top.public_names(old, name) for name in cargo.names)):
+        return
+    word = os.fsencode(os.path.basename(old.path).partition(".")[0])
+    for source in snapshot.containing(word, family=family_of(old.path)).items:
+        for span in mocked_modules(source):
+            if resolved(snapshot, source.path, source.text(span)) == old.path:
+                yield Gap("module_is_mocked", (source.place(span.start),))
+
+
+def _optional_imports(move: Relocation, importers: Sequence[Location], destination: Source) -> Iterator[Gap]:
+    """A module whose import may fail can need a package that is not there. Its new neighbours would need it too."""
+    if not move.existing:
+        return
+    had = {one.module for one in move.namespaces.scopes(move.existing).facts.imports}
+    if any(one.module not in had for one in move.namespaces.scopes(destination).facts.imports):
+        yield from (Gap("module_is_optional", (at.place,)) for at in importers if is_attempted(*at))
