@@ -173,3 +173,17 @@ shop.py
   2: def amount(self): ...
   5: Cart().amount()\
 """)
+
+
+def test_a_function_that_each_branch_defines_gets_one_signature(bridge, project):
+    files = files_of("""
+        --- lib.py
+        import sys
+        if sys.argv:
+            def pad(a, b): ...
+        else:
+            def pad(a, b): ...
+        pad(1, 2)
+    """)
+    assert change(bridge(files), "signature", "lib.py:pad", "b, a").details["written"]
+    assert (project / "lib.py").read_text().count("pad(b, a)") == 2

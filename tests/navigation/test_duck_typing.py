@@ -82,6 +82,63 @@ CASES = {
         LOADED = ["lazy.‹likely›W003"]
         """,
     ),
+    "a class that a stub of another name describes": (
+        "pkg/_bag.py:Bag.duplicate",
+        """
+        --- pkg/__init__.py
+        from pkg._bag import bag
+        --- pkg/__init__.pyi
+        from pkg.hints import Bag
+        def bag() -> Bag: ...
+        --- pkg/hints.py
+        class Bag: ...
+        --- pkg/hints.pyi
+        class Bag:
+            def ‹definition›duplicate(self) -> Bag: ...
+        --- pkg/_bag.py
+        class Bag:
+            def duplicate(self): ...
+        def bag():
+            return Bag()
+        --- m.py
+        from pkg import bag
+        bag().‹confirmed›duplicate()
+        """,
+    ),
+    "a class that a package's stub takes from another module than its code does": (
+        "pkg/_bag.py:Bag",
+        """
+        --- pkg/__init__.py
+        from pkg._bag import ‹confirmed›Bag
+        --- pkg/__init__.pyi
+        from pkg.hints import Bag as Bag
+        --- pkg/hints.py
+        class Bag: ...
+        --- pkg/_bag.py
+        class Bag: ...
+        --- m.py
+        from pkg import ‹confirmed›Bag
+        isinstance(1, ‹confirmed›Bag)
+        """,
+    ),
+    "a member that such a stub leaves out": (
+        "Bag.duplicate",
+        """
+        --- pkg/__init__.py
+        from pkg._bag import bag
+        --- pkg/__init__.pyi
+        class Bag(dict): ...
+        def bag() -> Bag: ...
+        --- pkg/_bag.py
+        class Bag:
+            def duplicate(self): ...
+        def bag():
+            return Bag()
+        --- m.py
+        from pkg import bag
+        bag().‹confirmed›duplicate()
+        """,
+    ),
     "one of two constructions, and a variable that starts as None": (
         "Red.paint",
         """
@@ -471,6 +528,8 @@ CASES = {
             def __init__(self): ...
         KINDS = [‹confirmed›Cart]
         isinstance(KINDS, Cart)
+        TABLE[‹confirmed›Cart] = TABLE
+        TABLE[Cart]
         def wrap(base):
             class Wrapped(base):
                 def __init__(self):

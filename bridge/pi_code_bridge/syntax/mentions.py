@@ -71,6 +71,13 @@ def only_names_type(source: Source, name: Span) -> bool:
     if node.type == "type_identifier":
         return True
     around = [one.type for one in outwards(node.parent)]
+    if (
+        around[:2] == ["subscript", "assignment"]
+        and parent
+        and parent.parent
+        and is_field(parent.parent, "left", parent)
+    ):
+        return is_field(parent, "value", node)  # as a key, it is stored
     is_base = around[:2] == ["argument_list", "class_definition"]
     return (
         is_base

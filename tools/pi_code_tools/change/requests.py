@@ -17,6 +17,7 @@ from pi_code_bridge.features.change.plans import Proposal
 from pi_code_bridge.features.change.rename import rename
 from pi_code_bridge.features.change.signature import change_signature
 from pi_code_bridge.workspace.context import Context
+from pi_code_bridge.workspace.languages import language_of
 
 from ..render.result import Result
 from ..targets import select, unresolved
@@ -119,7 +120,14 @@ async def _one_family(ctx: Context, resolution: Resolution) -> Target | None:
 
 async def function_to_change(ctx: Context, name: str) -> Target:
     resolution = _unmistakable(name, await select(ctx, name, None))
-    if not (target := resolution.target or await head_of_family(ctx, resolution.found.items)):
+    has_overloads = any(
+        (language := language_of(one.source.path)) and language.overloads for one in resolution.found.items
+    )
+    if has_overloads:
+        target = resolution.target or await head_of_family(ctx, resolution.found.items)
+    else:
+        target = await _one_family(ctx, resolution)
+    if not target:
         raise NoTarget(unresolved(ctx, name, resolution))
     return target
 

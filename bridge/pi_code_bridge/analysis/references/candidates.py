@@ -85,7 +85,9 @@ class Candidates:
         by_root = dict.fromkeys(filter(None, map(hierarchy.owner, subject.family)), ours)
         for match in self._matches:
             one = match.defines and Target(match.location.source, match.defines)
-            if one and (key_of(one.location) in subject.companions or self._is_stub_of_a_file(one.source)):
+            if one and (
+                key_of(one.location) in subject.companions or (is_stub(one.source.path) and subject.has_twin(one))
+            ):
                 continue
             if not one or not (owner := hierarchy.owner(one)):
                 if one and not subject.has(key_of(one.location)) and not subject.is_member and not one.symbol.local:
@@ -103,12 +105,6 @@ class Candidates:
         for candidate in candidates:
             self._describe(candidate)
         return candidates
-
-    def _is_stub_of_a_file(self, source: Source) -> bool:
-        """Its definitions repeat that file's."""
-        language, listed = self._subject.language, self._judge.namespaces.snapshot.entries
-        stem = os.path.join(os.path.dirname(source.path), stem_of(source))
-        return is_stub(source.path) and language is not None and stem + language.extensions[0] in listed
 
     def _describe(self, candidate: Candidate) -> None:
         hierarchy = self._subject.hierarchy

@@ -101,6 +101,9 @@ class Judge:
             return None
         if self._is_only_one_of_many(match, verdicts[0]):
             return None
+        # A server believes a package's stub, which may pass on another definition than its code does.
+        if self._is_in_a_stub and not self.subject.is_member and isinstance(inferred := self.by_inference(match), Row):
+            return inferred
         # A server does not know which subclasses put our type beside the one that it sees.
         around = (
             self.inference.type_around(match.location.source, match.location.span.start) if self.subject.heirs else None
@@ -109,6 +112,10 @@ class Judge:
             inferred = self.by_inference(match)
             return inferred if isinstance(inferred, Row) else verdicts[0]
         return verdicts[0]
+
+    @cached_property
+    def _is_in_a_stub(self) -> bool:
+        return self.stand_ins is not None and any(is_stub(source.path) for source in self._spans)
 
     def _is_only_one_of_many(self, match: Occurrence, verdict: Verdict | None) -> bool:
         """With no declared type, a server knows what a class or function puts in, not what callers or heirs do."""
@@ -326,7 +333,8 @@ class Judge:
         found = self.inference.members(value, site.match.location.text)
         if found and isinstance(found[0], Target):
             return None if verdict is None else self._of_rival(site.match, found[0])
-        if hierarchy.is_open(owner) or self._proves_type_wrong(owner, site):
+        may_stand_for_ours = is_stub(owner.source.path) or owner.symbol.name in subject.target.symbol.parents[-1:]
+        if may_stand_for_ours or hierarchy.is_open(owner) or self._proves_type_wrong(owner, site):
             return None
         return Other("symbol", f"{owner.symbol.name}.{subject.name}")
 

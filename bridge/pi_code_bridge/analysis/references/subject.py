@@ -127,10 +127,20 @@ class Subject:
 
     def _add_twins(self, one: Target, definitions: Iterable[Target], into: dict[Key, Target] | None = None) -> None:
         for other in definitions:
-            if other != one and not self.is_private and _are_twins(one, other):
+            if other != one and not self.is_private and (_are_twins(one, other) or self._describes(one, other)):
                 is_overload = self.language and self.language.overloads and not _declares(one, other)
                 group = into if into is not None else self.overloads if is_overload else self.same
                 group[key_of(other.location)] = other
+
+    def _describes(self, one: Target, other: Target) -> bool:
+        """One is a stub's member that the stub's own module lacks, so it is of a type that is defined elsewhere."""
+        stubs = [each for each in (one, other) if is_stub(each.source.path)]
+        if len(stubs) != 1 or not one.symbol.parents or one.symbol.qualified != other.symbol.qualified:
+            return False
+        return not self.has_twin(stubs[0])
+
+    def has_twin(self, stub: Target) -> bool:
+        return any(not is_stub(one.source.path) and _are_twins(stub, one) for one in self._definitions)
 
     def _merge_overloads(self, whole_family: bool) -> None:
         if whole_family:
