@@ -115,6 +115,12 @@ def test_a_method_that_runs_as_its_class_is_defined_cannot_import_what_is_not_th
         change(bridge({"a.py": code + "K2 = K\n", "b.py": "import a\n"}), "move", "a.py:E", "b.py")
 
 
+def test_a_module_is_not_gone_through_while_it_is_half_loaded(bridge):
+    files = FIELDS | {"forms/table.py": "from . import fields\n\nNAMES = dir(fields)\n"}
+    with pytest.raises(BridgeError, match="cycle"):
+        change(bridge(files), "move", "Text", "forms/table.py")
+
+
 THIRD = {
     "a.py": "def f():\n    return 1\n",
     "b.py": "from c import g\n\nG = g\n",

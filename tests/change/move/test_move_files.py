@@ -293,10 +293,8 @@ func main() { fmt.Println(basket.Total(1), basket.Tax(1)) }
 """)
 
 
-def test_a_go_file_that_leaves_its_package_is_qualified_or_refused(bridge, project):
+def test_a_go_file_that_leaves_its_package_is_qualified(bridge, project):
     tools = bridge(GO)
-    with pytest.raises(BridgeError, match="shares fee"):
-        change(tools, "move", "cart/fee.go", "money/")
     assert moved(tools, "cart/tax.go", "money/") == snapshot("""\
 --- cart/cart.go
 // Package cart adds up.
@@ -323,6 +321,49 @@ func Tax(n int) int { return n * 2 }
 """)
     moved(tools, "money/tax.go", "cart/")
     assert contents(project) == {name: text.encode() for name, text in GO.items()}
+
+
+def test_a_go_name_that_crosses_packages_is_exported_and_the_file_s_own_test_goes_along(bridge, project):
+    test = 'package cart\n\nimport "testing"\n\nfunc TestFee(t *testing.T) { t.Log(fee) }\n'
+    tools = bridge(GO | {"cart/fee.go": "package cart\n\n// fee is flat.\nconst fee = 1\n", "cart/fee_test.go": test})
+    assert moved(tools, "cart/fee.go", "money/") == snapshot("""\
+--- cart/cart.go
+// Package cart adds up.
+package cart
+
+import "example.com/shop/money"
+
+func Total(n int) int { return n + Tax(n) + money.Fee }
+--- money/fee.go
+package money
+
+// Fee is flat.
+const Fee = 1
+--- money/fee_test.go
+package money
+
+import "testing"
+
+func TestFee(t *testing.T) { t.Log(Fee) }
+""")
+    assert not (project / "cart/fee_test.go").exists()
+
+
+@pytest.mark.parametrize(
+    ("moving", "staying", "message"),
+    [
+        ("func a() { b() }", "func b() { a() }", "import cycle"),
+        ("func (T) m() {}", "type T int", "part T from its methods"),
+        ("type T struct{ n int }", "var V = T{n: 1}", "shares n with"),
+        ("type t int", "type U struct{ t }\n\nvar V = U{}.t", "shares t with"),
+        ("func a() {}", "func A() { a() }", "shares a with"),
+        ("func A() {}", "func A() {}", "for other builds"),
+    ],
+)
+def test_a_go_file_that_could_not_compile_in_another_package_is_refused(bridge, moving, staying, message):
+    files = {"go.mod": GO["go.mod"], "p/a.go": f"package p\n\n{moving}\n", "p/b.go": f"package p\n\n{staying}\n"}
+    with pytest.raises(BridgeError, match=message):
+        change(bridge(files), "move", "p/a.go", "q/")
 
 
 def test_includes_and_build_files_follow_c_files(bridge, no_servers):

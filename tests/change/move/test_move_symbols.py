@@ -228,6 +228,7 @@ class Child(Base):
             "b.ts",
             "cycle",
         ),
+        ({"a.py": "def f():\n    global n\n    n = 1\ndef g(): return n\n"}, "g", "b.py", "variable `n`"),
         ({"a.py": "n = 1\nm = n\nn = 2\n"}, "m", "b.py", "a.py:3 gives the module's variable `n`"),
         ({"a.py": "def f(): ...\n", "b.py": "f = 1\n"}, "a.py:f", "b.py", "has f already"),
         ({"a.py": "def f(): return len([])\n", "b.py": "len = 1\n"}, "f", "b.py", "len would mean something else"),
@@ -264,6 +265,11 @@ def test_a_move_that_cannot_work_is_refused_and_changes_nothing(bridge, project,
             },
             "b.py",
             "`os` is replaced at u.py:2",
+        ),
+        (
+            {"a.py": 'def f():\n    ">>> f()"\n', "u.py": "import doctest, a\ndoctest.testmod(a)\n"},
+            "b.py",
+            "u.py:2 runs the doctests",
         ),
         (
             {"a.js": "export function f() {}\n", "u.js": "jest.mock('./a');\n"},
@@ -631,3 +637,10 @@ def test_a_logger_keeps_its_name(bridge):
 def test_an_annotation_before_a_value_is_no_patch(bridge):
     files = {"a.py": "class A: ...\nclass B(A): ...\nclass C(A): ...\n", "u.py": "import a\nx: a.A = 1\n"}
     assert "--- b.py" in moved(bridge(files), "B", "b.py")
+
+
+@pytest.mark.parametrize("stored", [rb"ccart\nCart\np0\n.", rb"\x80\x04\x8c\x04cart\x94\x8c\x04Cart\x94\x93\x94."])
+def test_a_class_that_the_project_holds_pickled_can_still_be_loaded(bridge, project, stored):
+    files = {"cart.py": "class Cart: ...\n", "u.py": f"import pickle\npickle.loads(b'{stored.decode()}')\n"}
+    moved(bridge(files), "Cart", "b.py")
+    run(project, "u.py")

@@ -2,28 +2,31 @@
 
 import os
 import re
+from collections.abc import Sequence
 
 from ...workspace.paths import ancestors, is_inside
 from .layout import Layout, Request, closest
 
 _PACKAGE_MARKER = "__init__.py"
 _NOT_PATH = re.compile(r"^.*\$.*?/|^/(?!/)|[?#].*")  # a folder in a variable, a site's root, a query
-_PYTHON_PROJECT_FILES = ("pyproject.toml", "setup.py", "setup.cfg")
+_PYTHON_MARKERS = tuple(os.sep + name for name in (_PACKAGE_MARKER, "pyproject.toml", "setup.py", "setup.cfg"))
 
 
 def python(layout: Layout, request: Request) -> list[str]:
-    module = request.module.lstrip(".")
+    return layout.once(_python_files, request.folder, request.module, request.names, tuple(request.forms))
+
+
+def _python_files(layout: Layout, folder: str, written: str, names: Sequence[str], forms: Sequence[str]) -> list[str]:
+    module = written.lstrip(".")
     path = module.replace(".", "/")
-    if dots := len(request.module) - len(module):
-        roots = [os.path.join(request.folder, *[".."] * (dots - 1))]
+    if dots := len(written) - len(module):
+        roots = [os.path.join(folder, *[".."] * (dots - 1))]
     else:
-        roots = layout.once(_python_roots, request.folder, module.partition(".")[0])
+        roots = layout.once(_python_roots, folder, module.partition(".")[0])
     for root in roots:
         # `from package import name` names a submodule, or else something in the package's own file.
-        own = layout.first([root], path or "__init__", request.forms)
-        found = [
-            file for name in request.names for file in layout.first([root], f"./{path}/{name}", request.forms) or own
-        ]
+        own = layout.first([root], path or "__init__", forms)
+        found = [file for name in names for file in layout.first([root], f"./{path}/{name}", forms) or own]
         if found or own:
             return found or own
     return []
@@ -41,11 +44,12 @@ def _python_roots(layout: Layout, folder: str, top: str) -> list[str]:
 
 def _python_packages(layout: Layout) -> dict[str, list[str]]:
     """Where each top-level package of a project is: beside its project file, or one folder further down."""
-    projects = {os.path.dirname(path) for name in _PYTHON_PROJECT_FILES for path in layout.by_name.get(name, [])}
+    files = [path for path in layout.entries if path.endswith(_PYTHON_MARKERS)]
+    projects = {path.rpartition(os.sep)[0] for path in files if not path.endswith(_PACKAGE_MARKER)}
+    packages = {path.rpartition(os.sep)[0] for path in files if path.endswith(_PACKAGE_MARKER)}
     roots: dict[str, list[str]] = {}
-    for marker in layout.by_name.get(_PACKAGE_MARKER, []):
-        root, name = os.path.split(os.path.dirname(marker))
-        if os.path.join(root, _PACKAGE_MARKER) not in layout.entries and {root, os.path.dirname(root)} & projects:
+    for root, _, name in sorted(package.rpartition(os.sep) for package in packages):
+        if root not in packages and (root in projects or root.rpartition(os.sep)[0] in projects):
             roots.setdefault(name, []).append(root)
     return roots
 

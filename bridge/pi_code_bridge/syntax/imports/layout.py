@@ -2,7 +2,7 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple, TypeVar, cast
 
@@ -45,7 +45,7 @@ class Layout:
         self._link_prefixes = tuple(snapshot.links)
         self._answers: dict[tuple[object, ...], object] = {}
 
-    def once(self, question: Callable[..., T], *arguments: str | Source) -> T:
+    def once(self, question: Callable[..., T], *arguments: Hashable) -> T:
         """`question(layout, *arguments)`, remembered."""
         key = (question, *arguments)
         if key not in self._answers:
@@ -82,7 +82,7 @@ class Layout:
         paths = (os.path.join(above, name) for above in ancestors(folder) for name in names)
         return next((path for path in paths if path in self.entries), "")
 
-    def first(self, folders: Iterable[str], module: str, forms: list[str]) -> list[str]:
+    def first(self, folders: Iterable[str], module: str, forms: Sequence[str]) -> list[str]:
         """The first file that the module is, in any of its forms, in one of the folders."""
         for folder in folders:
             if path := self.once(_file_of, folder, module, *forms):

@@ -12,6 +12,16 @@ from .records import Imported
 from .text import edited, indent_at, insertion, nodes_at
 
 _EXAMPLE_LINE = re.compile(rb"^[ \t]*(?:>>>|\.\.\.) (.*)", re.MULTILINE)
+_RUNS_A_MODULE = re.compile(rb"\b(?:testmod|DocTestSuite|DocTestFinder)\(")
+
+
+def has_examples(source: Source, span: Span) -> bool:
+    return source.data.find(b">>> ", *span) >= 0
+
+
+def module_runner(source: Source) -> Span | None:
+    """Where it runs the doctests of a module."""
+    return Span(*found.span()) if (found := _RUNS_A_MODULE.search(source.data)) else None
 
 
 def _bound_names(source: Source) -> set[str]:

@@ -12,7 +12,7 @@ from ...workspace.manifests import SCRIPT_EXTENSION
 from ...workspace.paths import is_built, is_inside
 from ..imports.spelling import Example, is_entry, module_place, relative
 from ..modules import edited, edits_between, statements
-from . import conventions, dotted_names, go_packages, python_modules, specifiers
+from . import conventions, dotted_names, go_files, go_packages, python_modules, specifiers
 from .moves import Moves, with_files
 from .path_strings import PathStrings, embeddings, is_prose, is_record
 
@@ -99,7 +99,7 @@ def rewritten(
             result = go_packages.after_folder_move(moves, result)
         results[source.path] = result
     if family_of(moves.old) == "go" and not moves.is_folder:
-        for path, result in go_packages.after_file_move(moves, importers).items():
+        for path, result in go_files.after_file_move(moves, importers).items():
             results[path] = _combined(moves, result, results.get(path))
     moves.gaps += _lost(moves, names)
     return results
@@ -162,9 +162,13 @@ def _lost(moves: Moves, names: tuple[str, str | None] | None) -> Iterator[Gap]:
             yield Gap("found_by_place", (old,))
         elif family_of(old) == "javascript" and is_entry(moves.before, old) and not is_entry(moves.after, new):
             yield Gap("entry_point_left", (old,))
-    if not moves.is_folder and os.path.dirname(moves.old) != os.path.dirname(moves.new):
-        source = moves.source(moves.old) if family_of(moves.old) == "go" else None
-        yield from (Gap("path_left", (source.place(offset),)) for offset in embeddings(source)) if source else ()
+    if (
+        family_of(moves.old) == "go"
+        and not moves.is_folder
+        and os.path.dirname(moves.old) != os.path.dirname(moves.new)
+    ):
+        for source in filter(None, map(moves.source, moves.files)):
+            yield from (Gap("path_left", (source.place(offset),)) for offset in embeddings(source))
     if not names:
         return
     for source in moves.before.containing(b"import", family="python").items:

@@ -35,6 +35,7 @@ class Moves:
     new: str
     files: Mapping[str, str]  # each file that moves
     gaps: list[Gap] = field(default_factory=list)  # what cannot be made right
+    notes: list[str] = field(default_factory=list)
 
     @property
     def is_folder(self) -> bool:

@@ -2,13 +2,13 @@
 
 import os
 from collections.abc import Iterator
+from itertools import takewhile
 
 from ...core.edits import TextEdit
 from ...core.gaps import Gap
 from ...core.source import Source, Span
 from ...workspace.files import Snapshot
 from ...workspace.paths import ancestors, is_inside
-from ..imports import layout_of
 from ..imports.spelling import Example, dotted, is_package, module_place, resolved
 from ..modules import WHOLE, Entry, Imported, Statement, add_import, edited, remove_import, statements, uses
 from ..names import occurrences
@@ -179,8 +179,12 @@ def _is_taken(moves: Moves, source: Source, name: str) -> bool:
 
 def new_packages(snapshot: Snapshot, path: str, like: str) -> list[Source]:
     """The `__init__.py` of each folder that is made for a module: inside a package, or for a module from one."""
-    held = {folder for parent in layout_of(snapshot).by_folder for folder in ancestors(parent)}
-    made = [folder for folder in ancestors(os.path.dirname(path)) if folder not in held]
+
+    def is_new(folder: str) -> bool:
+        inside = os.path.join(folder, "")
+        return not any(other.startswith(inside) for other in snapshot.entries)
+
+    made = list(takewhile(is_new, ancestors(os.path.dirname(path))))
     is_packaged = made and (
         is_package(snapshot, os.path.dirname(made[-1])) or is_package(snapshot, os.path.dirname(like))
     )

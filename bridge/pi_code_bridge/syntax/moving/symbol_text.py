@@ -10,14 +10,16 @@ from ...core.symbols import Facts, Symbol
 from ...workspace.files import Snapshot
 from ...workspace.languages import family_of, language_of
 from ...workspace.manifests import SCRIPT_EXTENSION
-from ...workspace.paths import ancestors, is_inside
+from ...workspace.paths import ancestors
 from ..extract import node_path
-from ..imports.spelling import is_package
+from ..imports import layout_of
+from ..imports.layout import Layout
 from ..modules import edited, statements
 from ..names import is_legal_name, occurrences
 
 _REPLACES = re.compile(rb"(?i)\b(?:\w*patch(?:\.object)?|setattr|delattr|spyOn|stub)\(\s*[\"']?\Z")
 _QUOTED_MEMBER = re.compile(rb"""\s*,\s*["'](\w+)["']""")
+_QUALIFIER_BACKWARDS = re.compile(rb"""(?:\s*\.\??|["']\s*,)((?:[\s\\]*[\w$\x80-\xff]+\s*\.)*[\s\\]*[\w$\x80-\xff]+)""")
 _REGISTERS = re.compile(r"(?i)regist|receiver|route|command|task|hook|listen|subscribe|handler|dispatch|fixture|^app\.")
 _LOGGER = re.compile(rb"\b(?:getLogger|get_logger)\(\s*(__name__)\b")
 _REMARK = re.compile(rb"[({]\s+((?:#|//).*)")
@@ -38,6 +40,13 @@ def quoted_member(source: Source, module: Span) -> Span | None:
     return Span(*found.span(1)) if (found := _QUOTED_MEMBER.match(source.data, module.end)) else None
 
 
+def qualifiers(source: Source, name: str) -> set[tuple[str, ...]]:
+    """`a` and `b` in `a.b.name` and in `a.b, "name"`."""
+    before = (source.data[max(0, span.start - 200) : span.start][::-1] for span in occurrences(source, name))
+    chains = (found[1][::-1].decode(errors="replace") for text in before if (found := _QUALIFIER_BACKWARDS.match(text)))
+    return {tuple(re.findall(r"[\w$]+", chain)) or ("",) for chain in chains}
+
+
 def qualified_strings(source: Source, facts: Facts, module: str, name: str) -> Iterator[tuple[Span, Span]]:
     """The module and the name in `"module.name"`, `module:name` and a quoted `from module import name`."""
     pattern = rb"(?<![\w./\\-])(%s)(?:[.:]| import )(%s)(?![\w/-])" % (re.escape(module.encode()), name.encode())
@@ -47,6 +56,12 @@ def qualified_strings(source: Source, facts: Facts, module: str, name: str) -> I
         is_doctest = ">>> " in source.line_text(source.line_of(start))
         if not is_program or (not facts.in_code(start) and (facts.string_at(start) or is_doctest)):
             yield Span(*found.span(1)), Span(*found.span(2))
+
+
+def holds_pickle(source: Source, module: str, name: str) -> bool:
+    """In the text of an old protocol, or the escapes of a new one."""
+    pattern = rb"%s(?:\r?\n|\\n|\\x94\\x8c(?:\\x\w\w|\\?.))%s(?:\r?\n|\\)" % (re.escape(module.encode()), name.encode())
+    return re.search(rb"(?:(?<![\w.])c|\\nc|\\x\w\wc?|\\x8c\\?.)" + pattern, source.data) is not None
 
 
 def continues(source: Source, name: Span) -> bool:
@@ -92,9 +107,13 @@ def free_name(source: Source, facts: Facts, wanted: str) -> str:
 
 def packages_above(snapshot: Snapshot, path: str) -> list[str]:
     """The files that run before a Python module does, outermost first."""
-    folders = (folder for folder in ancestors(os.path.dirname(path)) if is_inside(folder, snapshot.root))
-    markers = [os.path.join(folder, "__init__.py") for folder in folders if is_package(snapshot, folder)]
-    return [marker for marker in reversed(markers) if marker != path] if path.endswith(".py") else []
+    markers = layout_of(snapshot).once(_package_files, os.path.dirname(path)) if path.endswith(".py") else []
+    return [marker for marker in markers if marker != path]
+
+
+def _package_files(layout: Layout, folder: str) -> list[str]:
+    markers = (os.path.join(above, "__init__.py") for above in ancestors(folder))
+    return [marker for marker in markers if marker in layout.entries][::-1]
 
 
 def is_package_file(path: str) -> bool:

@@ -64,12 +64,16 @@ def _cargoes(move: Relocation, asked: Sequence[str]) -> list[Cargo]:
 def _rebound(move: Relocation, cargo: Cargo) -> str:
     """Why a variable cannot be shared between the two files, if one cannot."""
     is_live = move.top.HAS_LIVE_BINDINGS and move.top.import_of(move.old, "", "", "", False).form != "require"
-    for name in (*cargo.needs, *cargo.used_by_rest):
+    in_functions = (use for found in move.contents.uses.values() for use in found if not use.eager)
+    # `global` makes a variable that no statement at the top level shows.
+    shared = sorted({use.name for use in in_functions if use.written} & cargo.uses.keys() & cargo.staying_uses.keys())
+    for name in dict.fromkeys((*cargo.needs, *cargo.used_by_rest, *shared)):
         sides = cargo.uses.get(name, []), cargo.staying_uses.get(name, [])
         home, away = sides if name in cargo.names else reversed(sides)
         writes = [use.span.start for use in (away if is_live else (*home, *away)) if use.written]
-        first, *later = (item.start for item in move.contents.defining[name])
-        writes += (start for start in later if any(use.eager and first < use.span.start < start for use in away))
+        for earlier, later in pairwise(item.start for item in move.contents.defining.get(name, ())):
+            if any(use.eager and earlier < use.span.start < later for use in away):
+                writes.append(later)
         if writes:
             at = f"{move.shown(move.old.path)}:{move.old.line_of(writes[0])}"
             return (

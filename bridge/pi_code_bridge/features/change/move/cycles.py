@@ -196,10 +196,13 @@ class _Loader:
             found: Iterable[Use] = self._uses(source)
         else:  # other names were read by their imports
             bound = {entry.imported.bound for one in statements(source) for entry in one.entries}
-            modules = [name for name in bound if name and self._is_member_module(source, name)]
+            modules = [name for name in bound if name and self._modules(source, name)]
             found = uses(source, [*modules, *(name for _, name in self._late_loads)])
         seen: set[Target] = set()
         for use in (use for use in found if use.eager):
+            if not (use.members or use.stored or self._top.HAS_LIVE_BINDINGS):  # as in `dir(module)`
+                whole = (path for module in self._modules(source, use.name) for path in module.paths)
+                yield from (_Step(use.span.start, path, use.name, _AT_ITS_END) for path in whole)
             for home, symbol in self._reached(source, use, seen):
                 yield _Step(use.span.start, home.path, symbol.name, symbol.span.end)
                 if not (use.stored or (use.is_base and not self._has_class_hooks)):
@@ -216,10 +219,8 @@ class _Loader:
         sources = filter(None, map(self._namespaces.source, self._changed))
         return any(has_class_hooks(source, Span(0, len(source.data))) for source in sources)
 
-    def _is_member_module(self, source: Source, name: str) -> bool:
-        return source.holds(f"{name}.".encode()) and any(
-            isinstance(one, Module) and one.paths for one in self._namespaces.imported(source, name)
-        )
+    def _modules(self, source: Source, name: str) -> list[Module]:
+        return [one for one in self._namespaces.imported(source, name) if isinstance(one, Module) and one.paths]
 
     def _reached(self, source: Source, use: Use, seen: set[Target]) -> Iterator[Target]:
         """What the use means and, if it is called, what that uses."""

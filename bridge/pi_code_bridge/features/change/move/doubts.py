@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from ....core.gaps import Gap
 from ....core.source import Location, Source
 from ....syntax.imports.spelling import resolved
+from ....syntax.modules.python_examples import has_examples, module_runner
 from ....syntax.moving import conventions, symbol_text
 from ....syntax.moving.specifiers import mocked_modules
 from ....syntax.names import occurrences
@@ -22,6 +23,7 @@ def doubts(move: Relocation, cargo: Cargo, importers: Sequence[Location], destin
     yield from _globals_left(move, cargo)
     yield from _calls_left(move, cargo)
     yield from _mocks(move, cargo)
+    yield from _examples_left(move, cargo)
     yield from _optional_imports(move, importers, destination)
 
 
@@ -67,6 +69,18 @@ def _mocks(move: Relocation, cargo: Cargo) -> Iterator[Gap]:
         for span in mocked_modules(source):
             if resolved(snapshot, source.path, source.text(span)) == old.path:
                 yield Gap("module_is_mocked", (source.place(span.start),))
+
+
+def _examples_left(move: Relocation, cargo: Cargo) -> Iterator[Gap]:
+    """A test that runs the doctests of the modules that it lists finds only what is defined in those."""
+    if not move.old_dotted or not any(has_examples(move.old, item.span) for item in cargo.items):
+        return
+    new_word = os.fsencode(symbol_text.module_word(move.new))
+    for source in move.namespaces.snapshot.containing(b"doctest", family=family_of(move.old.path)).items:
+        if source != move.old and (call := module_runner(source)) and not (move.existing and source.holds(new_word)):
+            is_named = any(source.holds(f"{quote}{move.old_dotted}{quote}".encode()) for quote in "'\"")
+            if is_named or move.takings.passes_it_around(source):
+                yield Gap("examples_not_run", (source.place(call.start),))
 
 
 def _optional_imports(move: Relocation, importers: Sequence[Location], destination: Source) -> Iterator[Gap]:

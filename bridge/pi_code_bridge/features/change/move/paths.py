@@ -14,11 +14,12 @@ from ....core.source import Location, Source, Span
 from ....lsp import edits
 from ....syntax.modules import edits_between
 from ....syntax.moving import files
+from ....syntax.moving.go_files import tests_along
 from ....syntax.moving.moves import Moves, gathered, with_files
 from ....syntax.moving.python_modules import new_packages
 from ....syntax.readings import names_file
 from ....workspace.context import Context, in_thread
-from ....workspace.languages import language_of
+from ....workspace.languages import family_of, language_of
 from ....workspace.paths import ancestors, is_inside
 from ..move_contents import CACHES, read_any
 from ..plans import Edited, Proposal, required
@@ -38,12 +39,15 @@ async def move_path(ctx: Context, given: str, destination: str, choice: Choice) 
     new = _destination(ctx, old, destination)
     title = f"move {ctx.relative(old)} to {ctx.relative(new)}"
     paths = await in_thread(_paths, ctx, old, new)
+    snapshot, facts = await ctx.snapshot(), ctx.workspace.service(Catalog).facts
+    if family_of(old) == "go":
+        paths |= await in_thread(tests_along, Moves(snapshot, snapshot, facts, old, new, paths))
     moving = await in_thread(lambda: [read_any(path) for path in paths])
-    snapshot, importers = await ctx.snapshot(), await imports_of(ctx, paths)
+    importers = await imports_of(ctx, paths)
     made = new_packages(snapshot, new if old in paths else os.path.join(os.path.dirname(new), "-.py"), old)
     made = made if any(path.endswith(".py") for path in paths.values()) else []
     after = with_files(snapshot, [*made, *(Source(paths[one.path], one.data) for one in moving)], paths)
-    moves = Moves(snapshot, after, ctx.workspace.service(Catalog).facts, old, new, paths)
+    moves = Moves(snapshot, after, facts, old, new, paths)
     concerned = await in_thread(files.concerned, moves)
     importing = unique(at.source for at in importers.items)
     names = await in_thread(files.module_names, moves, importing)
@@ -64,7 +68,14 @@ async def move_path(ctx: Context, given: str, destination: str, choice: Choice) 
     stem = os.path.basename(old).split(".")[0]
     mentions = await _mentions(ctx, stem, old, found) if stem else []
     proposal = Proposal(
-        title, found, name=stem, at_risk=(), mentions=mentions, importers=left or Found(), is_accounted=not left
+        title,
+        found,
+        name=stem,
+        at_risk=(),
+        mentions=mentions,
+        importers=left or Found(),
+        notes=moves.notes,
+        is_accounted=not left,
     )
     spellings = {ctx.project_path(old): ctx.project_path(new)} if old in paths else {}
     if names and names[1] and "." in names[0]:  # a bare name may be any word

@@ -72,6 +72,8 @@ class Relocation:
         is_expected = conventions.is_found_by_name(name, relative(old.path, root), relative(self.new, root))
         if name in self.reached or is_model or is_expected or any(map(symbol_text.registers, symbols)):
             return True
+        if self.is_function_or_type(name) and self.takings.is_pickled(name):
+            return True
         if not any(export.local == name for export in self.top.exports(old)):
             return False
         return self.is_front or bool(self.takings.of("__all__")) or any(map(self._passes_it_on, self.takings.importers))
@@ -81,5 +83,4 @@ class Relocation:
         imports = (entry.imported for _, entry in self.takings.imports(source))
         if any(one.name == WHOLE and one.form in ("export", "inline") for one in imports):
             return True
-        found = self.takings.module_uses(source) if self.top.HAS_LIVE_BINDINGS else ()
-        return any(not use.members and not symbol_text.quoted_member(source, module) for use, module, _ in found)
+        return self.top.HAS_LIVE_BINDINGS and self.takings.passes_it_around(source)

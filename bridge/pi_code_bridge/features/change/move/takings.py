@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import cache, cached_property
 from typing import Literal, NamedTuple
 
-from ....analysis.namespaces import Module, Namespaces
+from ....analysis.namespaces import Meaning, Module, Namespaces
 from ....core.source import Location, Source, Span
 from ....core.symbols import Import
 from ....syntax.imports import resolve_import
@@ -55,19 +55,23 @@ class Takings:
 
     def is_handed_around(self, readers: Sequence[Source]) -> bool:
         """Whether the module can be in a variable of these files: it is passed on, or loaded by its name."""
-        for source in self.importers:
-            bare = (
-                module
-                for use, module, _ in self.module_uses(source)
-                if not any(m.start >= module.end for m in use.members)
-            )
-            if any(not symbol_text.quoted_member(source, module) for module in bare):
-                return True
+        if any(map(self.passes_it_around, self.importers)):
+            return True
         if not self._dotted:
             return False
         quoted = (quote + self._dotted.encode() + quote for quote in (b'"', b"'"))
         naming = [one for text in quoted for one in self._namespaces.snapshot.containing(text).items]
         return any(map(loads_by_name, (*readers, *naming))) or ("." in self._dotted and bool(naming))
+
+    def passes_it_around(self, source: Source) -> bool:
+        """Whether the file uses the module as an object, and not just to read a name from it."""
+        bare = (span for use, span, _ in self.module_uses(source) if all(m.start < span.end for m in use.members))
+        return any(not symbol_text.quoted_member(source, span) for span in bare)
+
+    def is_pickled(self, name: str) -> bool:
+        """Stored data names a class by the module that defined it."""
+        naming = self._namespaces.snapshot.containing(self._dotted.encode(), code=False).items if self._dotted else ()
+        return any(symbol_text.holds_pickle(source, self._dotted, name) for source in naming)
 
     def is_taken(self, name: str) -> bool:
         return bool(self.of(name)) or any(self.uses_from_star(source, name) for source, _ in self.stars)
@@ -93,7 +97,7 @@ class Takings:
             shown = relative(source.path, snapshot.root)
             if is_built(shown) or not (source in importers or source.holds(self._word)):
                 continue
-            if family_of(source.path) == family and any(source.holds(mark + needle) for mark in (b".", b'"', b"'")):
+            if family_of(source.path) == family and self._may_be_qualified(source, name):
                 found += self._members(source, name)
             if self._dotted and source.holds(self._dotted.encode()) and not (is_prose(shown) or is_record(shown)):
                 facts = self._namespaces.scopes(source).facts
@@ -110,6 +114,23 @@ class Takings:
         """False for `from package import module`."""
         return self._module.path in targets_of(self._namespaces, source, entry.imported._replace(name=WHOLE))
 
+    def _may_be_qualified(self, source: Source, name: str) -> bool:
+        """By the words before it, which spares most files a parse."""
+        namespaces = self._namespaces
+        for first, *members in symbol_text.qualifiers(source, name):
+            meanings = namespaces.imported(source, first)
+            for member in members:
+                meanings = self._inside(meanings, member)
+            if self._is_among(meanings):
+                return True
+        return False
+
+    def _inside(self, meanings: Sequence[Meaning], member: str) -> list[Meaning]:
+        return [inner for one in meanings if isinstance(one, Module) for inner in self._namespaces.inside(one, member)]
+
+    def _is_among(self, meanings: Sequence[Meaning]) -> bool:
+        return any(isinstance(one, Module) and self._module.path in one.paths for one in meanings)
+
     def _members(self, source: Source, name: str) -> Iterator[Taking]:
         for use, module, imported in self.module_uses(source):
             member = next((span for span in use.members if span.start >= module.end), None)
@@ -125,30 +146,21 @@ class Takings:
         """Each expression that is the module itself, with the import that it starts from."""
         namespaces, found = self._namespaces, []
         facts = namespaces.scopes(source).facts
-        bound = {here for one in facts.imports for _, here in one.names} | {
-            i.module.split(".")[0] for i in facts.imports
-        }
-        held = (name for name in bound if name != EVERY and self._may_lead_here(source, name))
-        if not (
-            roots := {name for name in held if any(isinstance(m, Module) for m in namespaces.imported(source, name))}
-        ):
+        bound = {here for one in facts.imports for _, here in one.names if here != EVERY}
+        bound.update(one.module.partition(".")[0] for one in facts.imports)
+        roots = {name for name in bound if any(isinstance(one, Module) for one in namespaces.imported(source, name))}
+        if not roots:
             return []
         for use in uses(source, roots):
             meanings, end = namespaces.imported(source, use.name), use.span.end
             for member in (*use.members, None):
-                if any(isinstance(one, Module) and self._module.path in one.paths for one in meanings):
+                if self._is_among(meanings):
                     if imported := self._binding(source, use):
                         found.append((use, Span(use.span.start, end), imported))
                     break
                 if member:
-                    modules = (one for one in meanings if isinstance(one, Module))
-                    meanings = [inner for one in modules for inner in namespaces.inside(one, source.text(member))]
-                    end = member.end
+                    meanings, end = self._inside(meanings, source.text(member)), member.end
         return found
-
-    def _may_lead_here(self, source: Source, name: str) -> bool:
-        """Following every import of a file to its definition would cost far more."""
-        return any(source.holds(name.encode() + mark) for mark in (b".", b",", b")", b"[", b" ", b";"))
 
     def _binding(self, source: Source, use: Use) -> Imported | None:
         visible = (one for one in statements(source) if not one.function or one.function.covers(use.span))
