@@ -20,10 +20,11 @@ from typing import NamedTuple
 
 from fitting import fit
 
+from pi_code_bridge.features.search.functions import PART_WEIGHTS
 from pi_code_bridge.features.search.reports.answer import confidence_in
 from pi_code_bridge.features.search.reports.ranking import File, best_parts, rank_report
 from pi_code_bridge.features.search.reports.report import Report
-from pi_code_bridge.features.search.reports.signals import FILE_WEIGHTS, PART_WEIGHTS
+from pi_code_bridge.features.search.reports.signals import FILE_WEIGHTS
 from support.bridge import Bridge
 
 FILE_SHRINKAGE, PART_SHRINKAGE = 0.5, 1

@@ -65,7 +65,7 @@ def run(sets, checkouts, home):
             ranking = bridge.engine(rank, Question.of(query["query"]), str(bridge.cwd))
             measured = relevance(ranking, ranking.ordered()) if ranking.shortlist else None
             relevant = {str(checkout / path) for path in query["relevant"]}
-            answer = [str(bridge.cwd / item["file"]) for item in details["items"]]
+            answer = list(dict.fromkeys(str(bridge.cwd / item["file"]) for item in details["items"]))
             is_name, kept = ranking.question.is_name, ranking if kind in KINDS else None
             yield Case(Path(sets).name, kind, name, is_name, relevant, answer, details["confidence"], kept, measured)
         bridge.close()

@@ -76,7 +76,7 @@ def test_best_candidate(shop, text, best):
 
 def test_the_best_candidate_shows_its_source(shop):
     text = query(shop, "evict_oldest").text
-    assert "1. shop/cache.py:7 method LruCache.evict_oldest [7-9]\n  7:     def evict_oldest(self):\n" in text
+    assert "1. shop/cache.py:7 method LruCache.evict_oldest [7-9]\n[lines 7-9]\n    def evict_oldest(self):\n" in text
 
 
 def test_one_word_of_a_name_in_a_project_that_is_not_small(bridge):
@@ -246,7 +246,7 @@ def test_names_that_look_like_filler(shop, name):
 @pytest.mark.parametrize("saved", [str.encode, lambda text: ("\ufeff" + text.replace("\n", "\r\n")).encode()])
 def test_how_a_file_is_saved_does_not_matter(bridge, saved):
     tools = bridge({"mail.py": saved('def café(): ...\n\n\ndef post():\n    """发送邮件"""')})
-    assert (query(tools, "café").places, query(tools, "发送 邮件").places) == (["mail.py:1"], ["mail.py:5"])
+    assert (query(tools, "café").places, query(tools, "发送 邮件").places) == (["mail.py:1"], ["mail.py:4"])
 
 
 def test_a_definition_that_was_not_looked_for_is_a_gap(shop, monkeypatch):

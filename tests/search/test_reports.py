@@ -59,10 +59,11 @@ def test_a_report_gets_ranked_functions_and_the_source_of_the_best(shop):
     assert ask(shop, TRACEBACK).text == snapshot("""\
 search Crash on the last page: 3 candidates, high confidence, search_id s-fd19bf
 1. src/shop/stock.py:5 function reserve [5-8] (in the trace, has the message)
-  5: def reserve(item):
-  6:     if not item.left:
-  7:         raise LookupError(f"no units of {item.name} remain in the warehouse")
-  8:     item.left -= 1
+[lines 5-8]
+def reserve(item):
+    if not item.left:
+        raise LookupError(f"no units of {item.name} remain in the warehouse")
+    item.left -= 1
 2. src/shop/cart.py:5 method Cart.checkout [5-6] (in the trace)
 3. src/shop/cart.py:4 class Cart [4-9]\
 """)
@@ -70,7 +71,7 @@ search Crash on the last page: 3 candidates, high confidence, search_id s-fd19bf
 
 def test_how_a_report_was_pasted_does_not_matter(shop):
     pasted = "\ufeff\n<!-- restock the\nwarehouse -->" + TRACEBACK.replace("\n", "\r\n").replace("File", "\x1b[0mFile")
-    assert ask(shop, pasted).text == ask(shop, TRACEBACK).text
+    assert ask(shop, pasted).details == ask(shop, TRACEBACK).details
 
 
 @pytest.mark.parametrize("lead_in", ["Please fix this issue:\n\n", "<issue>\n", "### Describe the bug\n```\n"])
@@ -203,12 +204,6 @@ def test_a_top_level_value_can_be_the_answer(shop):
     assert symbols(ask(shop, report))[0] == "UPLOAD_PERMISSIONS"
 
 
-def test_of_a_long_function_the_lines_around_the_frame_are_shown(bridge):
-    tools = bridge({"app/long.py": "def run():\n" + "".join(f"    step({n})\n" for n in range(2, 201))})
-    lines = ask(tools, 'Boom\n  File "/x/app/long.py", line 120, in run').text.splitlines()
-    assert (lines[2], lines[-1]) == ("  105:     step(105)", "  134:     step(134)")
-
-
 def test_history_counts_up_to_the_commit_that_is_checked_out(bridge, project):
     def git(*arguments):
         subprocess.run(["git", "-c", "user.name=a", "-c", "user.email=a@b", *arguments], cwd=project, check=True)
@@ -270,3 +265,18 @@ def test_a_bug_told_in_a_sentence_is_a_report_and_a_long_question_is_not(shop):
     assert symbols(ask(shop, told))[0] == "reserve"
     assert is_report(told)
     assert not is_report(f"Which function is run {told}")
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("the total is wrong with a coupon", True),
+        ("checkout does not reserve the stock", True),
+        ("LookupError when a cart is checked out", True),
+        ("the class of LookupError and its fields", False),
+        ("what happens when checkout fails", False),
+        ("fails", False),
+    ],
+)
+def test_a_short_symptom_is_a_report(text, expected):
+    assert is_report(text) == expected

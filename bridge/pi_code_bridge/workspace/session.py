@@ -71,7 +71,8 @@ def record(ctx: Context, tool: str, details: Mapping[str, Any]) -> None:
             note(file, line, line, symbol)
     has_subject = bool(files)
     for item in details["items"][:_MAX_ROWS]:
-        note(item.get("file"), *_lines_shown(item, details.get("bodyLines")), item.get("symbol"))
+        for first, last in item.get("shownLines") or [_lines_shown(item, details.get("bodyLines"))]:
+            note(item.get("file"), first, last, item.get("symbol"))
     if files:
         entry = {"version": VERSION, "tool": tool, "shown": [[file, *rest] for file, rest in files.items()]}
         flags = {"subject": has_subject, "uses": any("role" in item for item in details["items"])}

@@ -25,6 +25,14 @@ def _merged(ranges: list[tuple[int, int]]) -> list[tuple[int, int]]:
     return merged
 
 
+def within_cells(source: Source, ranges: list[tuple[int, int]]) -> list[tuple[int, int]]:
+    """In a notebook, cut where its cells end."""
+    if not source.notebook:
+        return ranges
+    cells = [source.cell_range(cell.number) for cell in source.notebook.cells]
+    return [(max(first, a), min(last, b)) for first, last in ranges for a, b in cells if a <= last and first <= b]
+
+
 def section_row(ctx: Context, source: Source, first: int, last: int) -> Row:
     item = {"file": ctx.relative(source.path), "line": first, "endLine": last, "evidence": "heuristic"}
     cell = f", {label}" if (label := cell_label(source, first)) else ""
@@ -47,9 +55,7 @@ def sections(ctx: Context, source: Source, ranges: list[tuple[int, int]]) -> Res
     source.line_span(min(first for first, _ in ranges))  # an error if no range is in the file
     gaps = [Gap("range_past_end", subject=str(line_count))] if max(ranges)[0] > line_count else []
     wanted = _merged([(first, min(last, line_count)) for first, last in ranges if first <= line_count])
-    if source.notebook:
-        cells = [source.cell_range(cell.number) for cell in source.notebook.cells]
-        wanted = [(max(first, a), min(last, b)) for first, last in wanted for a, b in cells if a <= last and first <= b]
+    wanted = within_cells(source, wanted)
     rows: list[Row] = []
     rest: list[tuple[int, int]] = []
     room, line_room = MAX_BYTES - _RESERVED_BYTES, MAX_LINES - 10

@@ -13,6 +13,7 @@ from ...core.words import count, some
 from ...workspace.context import Context, in_thread
 from ...workspace.languages import language_of
 from ...workspace.paths import is_inside
+from .excerpts import Focus, excerpts_of
 from .query import Answer, Candidate, search
 from .question import Question
 from .reports.answer import locate
@@ -119,10 +120,16 @@ async def _located(ctx: Context, text: str, scope: str) -> Answer | None:
         start, end = source.line_span(given.line)
         start = end - len(source.data[start:end].lstrip())
         here = Candidate(Location(source, Span(start, end)), (await facts_of(ctx, source)).enclosing(start))
-        return Answer(Found([here]), intent="location", subject=text)
+        return await _at(ctx, Found([here]), text)
     if given.id or (given.path and given.name):
         found = (await resolve(ctx, text, suggest=False)).found
         if found.items:
             candidates = found.with_items(Candidate(target.location, target.symbol) for target in found.items)
-            return Answer(candidates.first(MAX_LISTED), intent="location", subject=text)
+            return await _at(ctx, candidates.first(MAX_LISTED), text)
     return None
+
+
+async def _at(ctx: Context, found: Found[Candidate], subject: str) -> Answer:
+    (source, span), symbol = found.items[0].location, found.items[0].symbol
+    focus = Focus(source, await facts_of(ctx, source), symbol, [span.start])
+    return Answer(found, intent="location", subject=subject, excerpts=await in_thread(excerpts_of, [focus], {}))

@@ -10,6 +10,7 @@ from ...core.source import Source
 from ...core.symbols import Facts, Import
 from ...syntax.imports import resolve_import
 from ...workspace.files import Snapshot
+from .odds import chances
 
 _LEADERS = 10
 _resolved: WeakKeyDictionary[Snapshot, dict[Source, set[str]]] = WeakKeyDictionary()
@@ -21,14 +22,6 @@ class Links(NamedTuple):
     importers: float
     imports: float
     neighbours: float  # in its folder
-
-
-def chances(scores: Sequence[float]) -> list[float]:
-    """From logs of odds to probabilities."""
-    best = max(scores, default=0)
-    odds = [math.exp(score - best) for score in scores]
-    total = sum(odds)
-    return [one / total for one in odds]
 
 
 def links_among(snapshot: Snapshot, files: Sequence[tuple[Source, Facts]], scores: Sequence[float]) -> list[Links]:

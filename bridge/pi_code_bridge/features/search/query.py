@@ -1,7 +1,7 @@
 """The best places for a question or a loosely written symbol, and whether any is good enough to offer."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
@@ -16,6 +16,9 @@ from ...workspace.context import Context, in_thread
 from ...workspace.languages import language_of
 from ...workspace.paths import is_vendored
 from .corpus import Corpus
+from .excerpts import Excerpt, excerpts_of
+from .focusing import foci_in, place_in
+from .odds import chances
 from .question import Question
 from .ranking import Ranking, Scored, rank
 from .relevance import is_plain_match, odds, relevance
@@ -48,7 +51,7 @@ class Answer:
     subject: str = ""  # the file or symbol that the request was taken to be about, or a report's title
     near_names: tuple[str, ...] = ()  # the first was searched for in place of a name that nothing defines
     closest: tuple[str, ...] = ()  # the best files, where it only just abstains
-    excerpt: tuple[int, int] | None = None  # for a report, the lines of the first candidate to show
+    excerpts: Sequence[Excerpt] = ()  # each lies in a candidate's file
 
 
 async def search(ctx: Context, question: Question, scope: str) -> Answer:
@@ -127,9 +130,15 @@ def _answer(ctx: Context, ranking: Ranking, question: Question, near: tuple[str,
         closest = [ctx.relative(scored.source.path) for scored in ranked[:3] if likely > -_DOUBT]
         return Answer(found, "low", closest=tuple(closest))
     sure = {s.source for s in ranked if s.defines_a_name and not near and language_of(s.source.path)}
-    candidates = [Candidate(*ranking.focus(s), "structural" if s.source in sure else "heuristic") for s in ranked]
+    files = zip(ranked, chances([scored.score() for scored in ranked]), strict=True)
+    foci = [foci_in(ctx, ranking, scored, chance, scored is ranked[0]) for scored, chance in files]
+    candidates = [
+        Candidate(*place_in(ranking, scored, own[0]), "structural" if scored.source in sure else "heuristic")
+        for scored, own in zip(ranked, foci, strict=True)
+    ]
     confidence = "low" if near else confidence_in(ranking.question, ranked, likely)
-    return Answer(found.with_items(candidates), confidence, near_names=near)
+    excerpts = excerpts_of([focus for own in foci for focus in own], ranking.wanted.words)
+    return Answer(found.with_items(candidates), confidence, near_names=near, excerpts=excerpts)
 
 
 def confidence_in(question: Question, ranked: list[Scored], likely: float, weights: Signals = WEIGHTS) -> Confidence:

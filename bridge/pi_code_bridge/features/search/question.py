@@ -26,6 +26,7 @@ class Question:
     joined: tuple[str, ...]  # neighbours as one word: "thread pool" may be spelled `threadpool`
     pairs: tuple[tuple[bytes, bytes], ...]  # neighbouring terms
     names: tuple[Name, ...]  # what looks like a symbol
+    written: frozenset[str]  # its words as they stand; any may be a name
     is_name: bool  # nothing but a symbol
     about_tests: bool
     only_tests: bool = False
@@ -46,6 +47,7 @@ class Question:
             unique(a + b for a, b in neighbours),
             unique((term(a), term(b)) for a, b in neighbours),
             unique(tuple(re.findall(r"[\w$]+[?!]?", chain["name"])) for chain in names)[:_MAX_NAMES],
+            frozenset(kept),
             is_name,
             any(stem(word) in _ABOUT_TESTS for word in words.values()),
         )

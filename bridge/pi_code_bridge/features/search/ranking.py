@@ -1,23 +1,25 @@
-"""Ranks a scope's files for a question: BM25 picks a few dozen, and a weighted sum of signals orders them."""
+"""Ranks a scope's files for a question: the index picks 15, and a weighted sum of signals orders them."""
 
 import math
-from bisect import bisect_right
+import sys
 from collections import defaultdict
 from collections.abc import Collection
+from functools import cached_property
 from itertools import islice
-from operator import mul
 from typing import NamedTuple
 
 from ...analysis.catalog import Catalog
 from ...core.gaps import Gap
-from ...core.source import Location, Source, Span
-from ...core.symbols import VALUE_KINDS, Facts, Symbol
+from ...core.source import Source
+from ...core.symbols import Facts, Symbol
 from ...index.terms import TERM_BYTES, terms_of
 from ...workspace.context import Context, in_thread
 from ...workspace.languages import language_of
 from ...workspace.paths import is_test
 from .corpus import Corpus, corpus_of
+from .functions import Wanted
 from .links import links_among
+from .odds import score
 from .question import Name, Question
 from .signals import (
     NAMESAKE,
@@ -33,10 +35,13 @@ from .signals import (
     place_of,
 )
 
-_SHORTLIST = 30
+_CONSIDERED = 40
+_SHORTLIST = 15
+_UNREAD = 6  # times `text`: stands in for the signals that need a file's text, which rise with it
 _ALWAYS_LISTED = 5
 _PASSAGE_TERMS = 150
 _MAX_NAMESAKES = 3  # a name that more files define does not say which one is meant
+_WRITTEN_ONCE = 0.6  # what a name in a report's title counts for
 _FIRST_SUSPECTS = 60
 _MAX_SUSPECT_BYTES = 8 << 20
 
@@ -53,7 +58,7 @@ class Scored(NamedTuple):
         return any(sure > NAMESAKE for sure, _ in self.named.values())
 
     def score(self, weights: Signals = WEIGHTS) -> float:
-        return math.fsum(map(mul, self.signals, weights))
+        return score(self.signals, weights)
 
 
 async def rank(ctx: Context, question: Question, scope: str) -> "Ranking":
@@ -107,7 +112,7 @@ class Ranking:
         self._text = self._bm25(self.in_text, corpus.sizes, saturation=10, length_effect=0.75)
 
     def may_define(self, name: Name) -> list[int]:
-        corpus, whole = self.corpus, terms_of(name[-1].encode(errors="replace"))[:TERM_BYTES]
+        corpus, whole = self.corpus, _whole_term(name[-1])
         likely = self._catalog.definers(corpus.snapshot, name[-1], corpus.scope).items
         suspects = [corpus.positions[source.path] for source in likely if source.path in corpus.positions]
         suspects += [at for at in self.in_text.get(whole, ()) if not language_of(corpus.paths[at])]
@@ -118,7 +123,17 @@ class Ranking:
     def defining(self, name: Name, files: list[int]) -> set[int]:
         return {at for at in files if self._definition(self.corpus.sources[at], name)}
 
-    def shortlisted(self, definers: set[int]) -> list[int]:
+    def shortlisted(self, definers: set[int]) -> dict[int, Signals]:
+        """The files that are worth opening, each with the signals that the index and its path give."""
+        considered = self._considered(definers)
+        best_text = max((self._text[at] for at in considered), default=0) or 1
+        signals = {at: self._indexed_signals(at, best_text) for at in considered}
+        best = sorted(
+            considered, key=lambda at: (at not in definers, -score(signals[at], WEIGHTS) - _UNREAD * signals[at].text)
+        )
+        return {at: signals[at] for at in best[: _SHORTLIST + min(len(definers), _MAX_NAMESAKES)]}
+
+    def _considered(self, definers: set[int]) -> list[int]:
         rough = self._text.copy()
         for wanted, files in self.in_paths.items():
             for at in files:
@@ -127,40 +142,50 @@ class Ranking:
             rough[at] += 1 if self.question.is_name else 0.2
         ranked = sorted(rough, key=rough.__getitem__, reverse=True)
         if self.question.only_tests:
-            return list(islice((at for at in ranked if is_test(self.corpus.paths[at])), _SHORTLIST))
+            return list(islice((at for at in ranked if is_test(self.corpus.paths[at])), _CONSIDERED))
         # Tests often outnumber the code, and must not crowd it out.
-        main = islice((at for at in ranked if not self._is_peripheral(at)), _SHORTLIST)
-        return list(dict.fromkeys((*ranked[:_ALWAYS_LISTED], *main, *ranked[:_SHORTLIST])))[:_SHORTLIST]
+        main = islice((at for at in ranked if not self._is_peripheral(at)), _CONSIDERED)
+        return list(dict.fromkeys((*ranked[:_ALWAYS_LISTED], *main, *ranked[:_CONSIDERED])))[:_CONSIDERED]
 
-    def score(self, shortlist: list[int]) -> None:
+    def _indexed_signals(self, at: int, best_text: float) -> Signals:
+        place = place_of(self.corpus.paths[at])
+        name, name_fit, folder, subject = place.fit(self.question, self._weights)
+        return Signals(
+            text=self._text[at] / best_text,
+            identifiers=sum(self._weights[wanted] for wanted in self.question.compounds if at in self.in_text[wanted]),
+            name=name,
+            name_fit=name_fit,
+            folder=folder,
+            subject=subject,
+            name_length=math.log1p(len(place.name)),
+            size=math.log1p(self.corpus.bags[at].size),
+            depth=math.log(place.depth),
+            leads_folder=place.leads_folder,
+            peripheral=self._is_peripheral(at),
+        )
+
+    def score(self, shortlist: dict[int, Signals]) -> None:
+        """Adds the signals that need a file's text."""
         question, weights, corpus = self.question, self._weights, self.corpus
         facts = {at: self._facts(corpus.sources[at]) for at in shortlist}
         passages = {at: Passages(corpus.sources[at], question, weights) for at in shortlist}
         defined = {at: defined_terms(facts[at]) for at in shortlist}
         counts = {wanted: {at: terms.count(wanted) for at, terms in defined.items()} for wanted in weights}
         names = self._bm25(counts, {at: len(defined[at]) for at in shortlist}, saturation=1.2, length_effect=0.6)
-        measures = (self._text, names, {at: found.best for at, found in passages.items()})
-        bests = [max((measure[at] for at in shortlist), default=0) or 1 for measure in measures]
-        for at in shortlist:
-            source, place = corpus.sources[at], place_of(corpus.paths[at])
-            text, definitions, passage = (measure[at] / best for measure, best in zip(measures, bests, strict=True))
+        best_names = max(names.values(), default=0) or 1
+        best_passage = max((found.best for found in passages.values()), default=0) or 1
+        for at, indexed in shortlist.items():
+            source = corpus.sources[at]
             named = {name: found for name in question.names if (found := self._definition(source, name))}
             defines = max((sure for sure, _ in named.values()), default=0)
-            signals = Signals(
-                text,
-                definitions,
-                passage,
-                passages[at].phrases,
-                sum(weights[wanted] for wanted in question.compounds if at in self.in_text[wanted]),
-                *place.fit(question, weights),
-                name_length=math.log1p(len(place.name)),
+            signals = indexed._replace(
+                definitions=names[at] / best_names,
+                passage=passages[at].best / best_passage,
+                phrases=passages[at].phrases,
                 summary=best_summary(facts[at], weights),
                 defines=defines if question.is_name else 0,
                 defines_part=0 if question.is_name else defines,
                 size=math.log1p(corpus.bags[at].size * code_share(source, facts[at])),
-                depth=math.log(place.depth),
-                leads_folder=place.leads_folder,
-                peripheral=self._is_peripheral(at),
             )
             self.shortlist.append(Scored(source, facts[at], signals, passages[at], named))
         self._add_links()
@@ -183,26 +208,20 @@ class Ranking:
                 first.add(definers[0].source.path)
         return sorted(ranked, key=lambda scored: scored.source.path not in first)
 
-    def focus(self, scored: Scored) -> tuple[Location, Symbol | None]:
-        """The place in the file to show: a definition by its name, or else the best line of the best passage."""
-        source, facts, passages = scored.source, scored.facts, scored.passages
-        if scored.named:
-            symbol = max(scored.named.values(), key=lambda named: named[0])[1]
-            return Location(source, symbol.name_span), symbol
+    def best_line(self, scored: Scored) -> tuple[int, float]:
+        """The offset of the best line in the file's best passage, and how much of the question it holds."""
+        source, passages = scored.source, scored.passages
         start = passages.starts[passages.scores.index(passages.best)] if passages.starts else 0
         lines = source.data[start : start + 1000].split(b"\n")
         best = max(range(len(lines)), key=lambda at: self._share(lines[at]))
-        start += sum(len(line) + 1 for line in lines[:best]) + len(lines[best]) - len(lines[best].lstrip())
-        around = facts.enclosing(start)
-        choices = [(passages.best, Span(start, start), around)]
-        for symbol in facts.symbols:
-            if not (symbol.local or symbol.secondary) and (share := self._share(symbol.name.encode(errors="replace"))):
-                at = bisect_right(passages.starts, symbol.name_span.start) - 1
-                near = passages.best if symbol is around else passages.scores[at]
-                share += self._share(f"{symbol.qualified} {symbol.doc}".encode(errors="replace"))
-                choices.append((near + share / (8 if symbol.kind in VALUE_KINDS else 2), symbol.name_span, symbol))
-        _, span, chosen = max(choices, key=lambda choice: choice[0])
-        return Location(source, span), chosen
+        indentation = len(lines[best]) - len(lines[best].lstrip())
+        return start + sum(len(line) + 1 for line in lines[:best]) + indentation, self._share(lines[best])
+
+    @cached_property
+    def wanted(self) -> Wanted:
+        words = {int.from_bytes(term, sys.byteorder): weight for term, weight in self._weights.items()}
+        names = dict.fromkeys(self.question.written, _WRITTEN_ONCE)
+        return Wanted(words, words, names, lambda name: self.rarity.get(_whole_term(name), 0))
 
     def _facts(self, source: Source) -> Facts:
         return facts_or_guesses(self._catalog, source)
@@ -229,6 +248,10 @@ class Ranking:
         namesakes = (symbol for symbol in self._facts(source).symbols if symbol.name.endswith(name[-1]))
         sure = [(how, symbol) for symbol in namesakes if (how := definition_fit(symbol, name, source.path))]
         return max(sure, key=lambda pair: pair[0], default=None)
+
+
+def _whole_term(name: str) -> bytes:
+    return terms_of(name.encode(errors="replace"))[:TERM_BYTES]
 
 
 def _rarity(counts: dict[int, int], passages: list[float]) -> float:

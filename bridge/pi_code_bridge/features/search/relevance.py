@@ -1,10 +1,10 @@
 """Whether a question is about this code at all. One about another project has words that are missing or never meet."""
 
 import math
-from operator import mul
 from typing import NamedTuple
 
 from ...index.terms import VOCABULARY, term
+from .odds import score
 from .ranking import Ranking, Scored
 
 _CONSIDERED = 5
@@ -60,4 +60,4 @@ def _telling(ranking: Ranking) -> list[bytes]:
 
 
 def odds(measured: Relevance, weights: Relevance = WEIGHTS) -> float:
-    return math.fsum(map(mul, measured, weights))
+    return score(measured, weights)

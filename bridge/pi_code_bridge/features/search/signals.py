@@ -24,23 +24,23 @@ Weights = dict[bytes, float]  # of a question's terms; those that the scope hold
 
 
 class Signals(NamedTuple):
-    text: float  # BM25 of the whole file, as a share of the best file's
-    definitions: float  # the same for the names of its types and functions
-    passage: float  # the same for its best passage
-    phrases: float  # neighbours in the question that are neighbours in the file
-    identifiers: float  # identifiers of the question that occur whole
-    name: float  # how much of the question the file's name holds
-    name_fit: float  # how much of the file's name the question holds
-    folder: float  # how much of the rest its folders hold
-    subject: float  # the file's name holds a word that comes early in the question
-    name_length: float  # a short name is the general case, and a long one a special case
-    summary: float  # how much of the question one definition's name and documentation hold
-    defines: float  # the question is a name, and the file defines it
-    defines_part: float  # it defines a name in a longer question
-    size: float  # of its code: a large file is more often the one that does the work
-    depth: float
-    leads_folder: float
-    peripheral: float  # a test, a sample or someone else's code, unless that is asked for
+    text: float = 0  # BM25 of the whole file, as a share of the best file's
+    definitions: float = 0  # the same for the names of its types and functions
+    passage: float = 0  # the same for its best passage
+    phrases: float = 0  # neighbours in the question that are neighbours in the file
+    identifiers: float = 0  # identifiers of the question that occur whole
+    name: float = 0  # how much of the question the file's name holds
+    name_fit: float = 0  # how much of the file's name the question holds
+    folder: float = 0  # how much of the rest its folders hold
+    subject: float = 0  # the file's name holds a word that comes early in the question
+    name_length: float = 0  # a short name is the general case, and a long one a special case
+    summary: float = 0  # how much of the question one definition's name and documentation hold
+    defines: float = 0  # the question is a name, and the file defines it
+    defines_part: float = 0  # it defines a name in a longer question
+    size: float = 0  # of its code: a large file is more often the one that does the work
+    depth: float = 0
+    leads_folder: float = 0
+    peripheral: float = 0  # a test, a sample or someone else's code, unless that is asked for
     imported: float = 0  # by the files whose words fit best
     imports: float = 0  # those files
 
@@ -97,7 +97,8 @@ def place_of(relative: str) -> Place:
 @lru_cache(maxsize=128)
 def _blocks(source: Source) -> tuple[list[int], list[bytes]]:
     blocks = list(_BLOCK.finditer(source.data))
-    return [block.start() for block in blocks], [terms_of(block[0]) for block in blocks]
+    # Whole identifiers are mostly new, and stemming them would double the time.
+    return [block.start() for block in blocks], [terms_of(block[0].replace(b"_", b" ")) for block in blocks]
 
 
 class Passages:

@@ -4,14 +4,14 @@ import os
 
 from ....core.found import Found
 from ....core.gaps import Gap
-from ....core.source import Location, Span
+from ....core.source import Location
 from ....workspace.context import Context, in_thread
+from ..excerpts import Focus, excerpts_of, key_lines
+from ..functions import Weights
 from ..query import MAX_CANDIDATES, Answer, Candidate, Confidence
 from .ranking import Pick, ReportRanking, best_parts, rank_report
 from .report import Report
-from .words import Weights, terms_in
 
-_EXCERPT_LINES = 30
 _LIKELY = 0.6
 _QUOTED = 0.3  # the `message` of a file that alone has a phrase of one
 _SEVERAL_PHRASES = 1  # the same for a function with two
@@ -39,33 +39,16 @@ def _answer(ranking: ReportRanking) -> Answer:
     found: Found[Candidate] = corpus.unranked.with_items((_candidate(pick, words.all) for pick in picks), *gaps)
     if not picks:
         return Answer(found, "low", subject=ranking.report.title)
-    confidence, excerpt = confidence_in(picks[0], words.known), _excerpt(picks[0], words.all)
-    return Answer(found, confidence, subject=ranking.report.title, excerpt=excerpt)
+    excerpts = excerpts_of([*map(_focus, picks)], words.all)
+    return Answer(found, confidence_in(picks[0], words.known), subject=ranking.report.title, excerpts=excerpts)
+
+
+def _focus(pick: Pick) -> Focus:
+    return Focus(pick.file.source, pick.file.facts, pick.part.symbol, pick.file.marks, pick.chance)
 
 
 def _candidate(pick: Pick, weights: Weights) -> Candidate:
     source, symbol = pick.file.source, pick.part.symbol
-    span = symbol.name_span if symbol else source.line_span(_key_line(pick, weights))
+    span = symbol.name_span if symbol else source.line_span(next(iter(key_lines(_focus(pick), weights)), 1))
     clues = {"frame": pick.signals.frame, "message": pick.signals.message > _SEVERAL_PHRASES}
     return Candidate(Location(source, span), symbol, "heuristic", clues=tuple(clue for clue in clues if clues[clue]))
-
-
-def _excerpt(pick: Pick, weights: Weights) -> tuple[int, int]:
-    """All of a short function; of a long one, the lines around the one that the report is most about."""
-    first, last = pick.file.source.line_range(pick.part.span)
-    start = max(first, min(_key_line(pick, weights) - _EXCERPT_LINES // 2, last - _EXCERPT_LINES + 1))
-    return start, min(last, start + _EXCERPT_LINES - 1)
-
-
-def _key_line(pick: Pick, weights: Weights) -> int:
-    """That of a frame or a message, else the line of code with the most of the report's words."""
-    source, facts, span = pick.file.source, pick.file.facts, pick.part.span
-    if marks := [offset for offset in pick.file.marks if span.covers(Span(offset, offset))]:
-        return source.line_of(marks[0])
-
-    def fit(line: int) -> tuple[bool, float]:
-        terms = set(terms_in(source.line_text(line)))
-        return facts.in_code(source.line_span(line).start), sum(weights.get(wanted, 0) for wanted in terms)
-
-    first, last = source.line_range(span)
-    return max(range(first, last + 1), key=fit)

@@ -3,25 +3,26 @@
 import math
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import lru_cache, partial
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
 from ....analysis.catalog import Catalog
 from ....analysis.hierarchy import Hierarchy, hierarchy_of
 from ....core.source import Source
-from ....core.symbols import CALLABLE_KINDS, VALUE_KINDS, Facts
-from ....workspace.context import Context, Workspace, in_thread
+from ....core.symbols import VALUE_KINDS, Facts
+from ....workspace.context import Context, in_thread
 from ..corpus import Corpus, corpus_of
-from ..links import chances, links_among
+from ..functions import PART_WEIGHTS, Part, PartSignals, Wanted, fits_of, kept_parts, terms_in, with_signals
+from ..links import links_among
+from ..odds import chances, score
 from ..signals import facts_or_guesses
 from .clues import Clues
-from .functions import Fit, Part, Parts, phrases
 from .history import History, history_of
 from .report import Report
-from .signals import FILE_WEIGHTS, PART_WEIGHTS, FileSignals, PartSignals, score
-from .words import Words, terms_in
+from .signals import FILE_WEIGHTS, FileSignals
+from .words import Words
 
 _CONSIDERED = 400
 _BY_WORDS = 30
@@ -29,10 +30,13 @@ _PERIPHERAL = 3
 _BY_MESSAGE = 2
 _BY_HISTORY = 3
 _BY_CLUES = 60
-_KEPT_FILES = 128
+_MIN_MESSAGE_BYTES = 12
+_WORD = re.compile(rb"[\w\x80-\xff]{2,}")
 _PERIPHERAL_PENALTY = 3  # set by hand: no report in the fit was fixed in such a file
 _DISTINCT_FILES = 5
 _TESTS_FOLDER = re.compile(r"(?i)test[^/]*/")
+
+Phrase = tuple[bytes, bytes, bytes]
 
 
 class File(NamedTuple):
@@ -72,16 +76,11 @@ def best_parts(
     return [*firsts, *sorted(rest, key=lambda pick: -pick.chance)][:most]
 
 
-def _kept_parts(workspace: Workspace) -> Callable[[Source], Parts]:
-    catalog = workspace.service(Catalog)
-    return lru_cache(maxsize=_KEPT_FILES)(lambda source: Parts(source, facts_or_guesses(catalog, source)))
-
-
 async def rank_report(ctx: Context, report: Report, scope: str) -> "ReportRanking":
     catalog, corpus = ctx.workspace.service(Catalog), await corpus_of(ctx, scope)
     ranking = await in_thread(ReportRanking, report, corpus, await history_of(ctx, scope))
     await catalog.prepare(ctx, [corpus.sources[at] for at in ranking.shortlist])
-    await in_thread(ranking.score, await hierarchy_of(ctx), ctx.workspace.service(_kept_parts))
+    await in_thread(ranking.score, await hierarchy_of(ctx), ctx.workspace.service(kept_parts))
     catalog.index_soon(await ctx.snapshot())
     return ranking
 
@@ -115,13 +114,14 @@ class ReportRanking:
                     held[at] += words.rarity[wanted]
             yield from self._best(held, _BY_MESSAGE)
 
-    def score(self, hierarchy: Hierarchy, parts_of: Callable[[Source], Parts]) -> None:
+    def score(self, hierarchy: Hierarchy, parts_of: Callable[[Source], list[Part]]) -> None:
         corpus, words, clues = self.corpus, self.words, Clues(self.report, self.corpus, self.words, hierarchy)
         listed = list(dict.fromkeys((*self.shortlist, *islice(clues.files, _BY_CLUES))))
         facts = {at: facts_or_guesses(hierarchy.namespaces.catalog, corpus.sources[at]) for at in listed}
         parts = {at: parts_of(corpus.sources[at]) for at in listed}
-        fits = {at: parts[at].fits(words) for at in listed}
-        messages, defines = self._messages(parts), _defines(facts, clues)
+        wanted = Wanted(words.all, words.title, clues.names, clues.rarity)
+        fits = {at: fits_of(parts[at], wanted) for at in listed}
+        messages, defines = self._messages(facts), _defines(facts, clues)
         text, title, prose, function, function_name, path, history = map(
             self._shares,
             (
@@ -141,7 +141,9 @@ class ReportRanking:
                 prose[at],
                 function[at],
                 function_name[at],
-                names=sum(weight for wanted, weight in words.title.items() if wanted in parts[at].names),
+                names=sum(
+                    words.title[term] for term in words.title.keys() & set().union(*(one.name for one in parts[at]))
+                ),
                 path=path[at],
                 frame=max(clues.frames[at].values(), default=0) * clues.in_trace[at],
                 in_trace=clues.in_trace[at],
@@ -159,19 +161,19 @@ class ReportRanking:
             has_tests = bool(facts[at].tests and _TESTS_FOLDER.search(corpus.paths[at]))
             peripheral = self.corpus.peripheral[at] or has_tests
             signals = signals._replace(imported=linked.importers, neighbours=linked.neighbours)
-            scored = partial(_scored_parts, parts[at].all, fits[at], clues, clues.frames[at], messages[at])
+            scored = partial(with_signals, parts[at], wanted, clues.frames[at], messages[at])
             marks = [offset for marked in (clues.frames[at], messages[at]) for offset in _strongest(marked)]
             self.files.append(File(corpus.sources[at], facts[at], signals, scored, marks, peripheral))
 
-    def _messages(self, parts: Mapping[int, Parts]) -> dict[int, dict[int, float]]:
+    def _messages(self, facts: Mapping[int, Facts]) -> dict[int, dict[int, float]]:
         """For each file, how much of the report's messages each string has. Files share a common phrase's credit."""
-        quoted = {phrase for message in self.report.messages for phrase in phrases(message.encode(errors="replace"))}
-        held = {at: sorted(quoted & found.phrases.keys()) for at, found in parts.items()}
+        quoted = {phrase for message in self.report.messages for phrase in _phrases(message.encode(errors="replace"))}
+        held = {at: _holding(self.corpus.sources[at], found, quoted) for at, found in facts.items()}
         files = Counter(phrase for found in held.values() for phrase in found)
-        strings: dict[int, dict[int, float]] = {at: defaultdict(float) for at in parts}
+        strings: dict[int, dict[int, float]] = {at: defaultdict(float) for at in facts}
         for at, found in held.items():
-            for phrase in found:
-                strings[at][parts[at].phrases[phrase]] += 1 / files[phrase]
+            for phrase, offset in sorted(found.items()):
+                strings[at][offset] += 1 / files[phrase]
         return strings
 
     def _best(self, scores: Mapping[int, float], most: int, peripheral: bool = False) -> Iterable[int]:
@@ -204,24 +206,14 @@ def _defines(facts: Mapping[int, Facts], clues: Clues) -> dict[int, float]:
     }
 
 
-def _scored_parts(
-    parts: Sequence[Part], fits: Sequence[Fit], clues: Clues, frames: Mapping[int, float], strings: Mapping[int, float]
-) -> list[tuple[Part, PartSignals]]:
-    best = Fit(*(max(column) or 1 for column in zip(*fits, strict=True)))
-    scored = []
-    for part, fit in zip(parts, fits, strict=True):
-        (start, end), symbol = part.span, part.symbol
-        name, parents = (symbol.name, symbol.parents) if symbol else ("", ())
-        signals = PartSignals(
-            fit.text / best.text,
-            fit.title / best.title,
-            fit.name / best.name,
-            frame=max([strength for offset, strength in frames.items() if start <= offset < end], default=0),
-            message=math.log1p(sum([share for offset, share in strings.items() if start <= offset < end])),
-            named=clues.names[name] * math.sqrt(clues.rarity(name)) if name in clues.names else 0,
-            owner_named=max([clues.names.get(parent, 0) for parent in parents], default=0),
-            size=math.log1p(part.size) / 3,
-            is_function=bool(symbol and symbol.kind in CALLABLE_KINDS),
-        )
-        scored.append((part, signals))
-    return scored
+def _phrases(text: bytes) -> Iterator[Phrase]:
+    """Three words in a row: what is left of a message when values are put into it."""
+    words = _WORD.findall(text.lower())
+    return zip(words, words[1:], words[2:], strict=False)
+
+
+def _holding(source: Source, facts: Facts, phrases: set[Phrase]) -> dict[Phrase, int]:
+    """Those that a string literal has, each with where that starts."""
+    literals = zip(facts.strings[::2], facts.strings[1::2], strict=True) if phrases else ()
+    texts = ((start, source.data[start:end]) for start, end in literals if end - start >= _MIN_MESSAGE_BYTES)
+    return {phrase: start for start, text in texts for phrase in phrases.intersection(_phrases(text))}

@@ -16,6 +16,11 @@ _MAX_TITLE = 200
 _MAX_LEAD_IN = 4  # lines
 _MAX_MESSAGES = 8
 _ASKING = re.compile(r"(?i)\s*(how|what|where|which|tests? for)\b")
+_SYMPTOM = re.compile(
+    r"""(?ix)\b(?: bugs? | breaks | broken | crash(?:es|ed)? | fails | failing | incorrect(?:ly)? | wrong(?:ly)?
+    | raises | throws | ignores | instead\ of | should(?:n't)? | unexpected(?:ly)? | (?:does|is|are|can|did|wo)\ ?n[o']t
+    | can't | \w+(?:Error|Exception)(?=:|\ (?:when|on|in|with|if|after|while)\b) )\b"""
+)
 _HIDDEN = re.compile(r"<!--(?:(?!<!--).)*?-->|\x1b\[[\d;]*m", re.DOTALL)  # a template's instructions; colours
 _LINK = re.compile(r"https?://\S+")
 _VERSION = re.compile(r"\W*[\w. -]{1,30}?\W{1,30}v?(\d+\.\d+\S*|None)\W*")  # a row of a list of what is installed
@@ -74,12 +79,12 @@ def _names(text: str) -> list[Name]:
 
 
 def is_report(text: str) -> bool:
-    """Longer than a question, or with a frame of a stack trace. `overview of PATH` and `PATH:LINE` are neither."""
+    """Longer than a question, or with a symptom or a stack frame. `overview of PATH` and `PATH:LINE` are neither."""
     words, lines = text.split(), [line for line in text.splitlines() if line.strip()]
     if len(words) <= _MAX_REQUEST_WORDS and len(lines) == 1:
         return len(text) > _MAX_WORD or (words[0] == "at" and bool(mentions_in(lines)))
     if len(" ".join(words)) > _MAX_QUESTION or len(lines) > 2:
         return True
-    if len(words) >= _MIN_STORY_WORDS and not _ASKING.match(text):
+    if (len(words) >= _MIN_STORY_WORDS or _SYMPTOM.search(text)) and not _ASKING.match(text):
         return True
     return any(mention.trace is not None for mention in mentions_in(lines))

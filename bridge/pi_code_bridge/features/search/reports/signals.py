@@ -1,8 +1,5 @@
-"""What speaks for a file, and for a function in it, as the place of a report's fix."""
+"""What speaks for a file as the place of a report's fix."""
 
-import math
-from collections.abc import Sequence
-from operator import mul
 from typing import NamedTuple
 
 
@@ -25,23 +22,5 @@ class FileSignals(NamedTuple):
     neighbours: float = 0  # in the same folder as those
 
 
-class PartSignals(NamedTuple):
-    text: float  # BM25 for the whole report, as a share of the best in its file
-    title: float
-    name: float  # how much of the report its qualified name holds, as a share of the best in its file
-    frame: float
-    message: float
-    named: float  # the report writes its name
-    owner_named: float
-    size: float
-    is_function: float
-
-
 # Fitted by tests/bench/report_quality.py --fit.
 FILE_WEIGHTS = FileSignals(1.33, 0.68, 1.21, 3.07, 0.8, 0.02, 0.83, 0.82, 1.47, 0.92, 1.99, 1.22, 1.71, 1.32, 1.95, 1.0)
-PART_WEIGHTS = PartSignals(1.41, 1.56, 1.48, 1.29, 0.46, 0.54, 1.25, 1.2, 0.93)
-
-
-def score(signals: Sequence[float], weights: Sequence[float]) -> float:
-    """A log of odds."""
-    return math.fsum(map(mul, signals, weights))

@@ -5,8 +5,9 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping
 from itertools import compress
 
-from ....index.terms import VOCABULARY, Bag, numbered_terms
+from ....index.terms import VOCABULARY, Bag
 from ..corpus import Corpus
+from ..functions import Weights, terms_in
 from ..question import Question
 from .report import Report
 
@@ -15,12 +16,6 @@ _REPEATS = 3  # a word that is written this often has half the weight that it ca
 _GENERAL_SHARE = 0.3
 _SATURATION = 3
 _LENGTH_EFFECT = 0.75
-
-Weights = dict[int, float]  # of terms; they add up to 1
-
-
-def terms_in(text: str) -> list[int]:
-    return numbered_terms(text.encode(errors="replace")).tolist()
 
 
 def whole_term(name: str) -> int:
