@@ -188,3 +188,27 @@ def test_an_entry_for_a_documentation_generator_goes_with_text(tools_on, project
     )
     assert change(tools, "delete", "net_price", include="text").details["written"]
     assert contents(project)["docs/api.rst"] == after.replace("\n", ending).encode()
+
+
+def test_an_export_that_names_it_twice_goes_alone(tools_on, project):
+    files = files_of("""
+        --- pkg/lib.py
+        def clear(): ...
+        def keeps(): ...
+        --- pkg/__init__.py
+        from .lib import clear as clear
+        from .lib import keeps as keeps
+    """)
+    assert change(tools_on(files), "delete", "clear").details["written"]
+    assert contents(project)["pkg/__init__.py"] == b"from .lib import keeps as keeps\n"
+
+
+@pytest.mark.parametrize("operation", ["delete", "move"])
+def test_a_doc_comment_goes_along_across_a_gap_unless_it_heads_the_file(tools_on, project, operation):
+    head, pad = "/** Helpers. */\n\n", "/**\n * Pads.\n\n */\n\nexport function pad() {}\n"
+    tools = tools_on({"lib.js": f"{head}export function first() {{}}\n\n// Section\n\n{pad}"})
+    to = "new.js" if operation == "move" else None
+    assert change(tools, operation, "first, pad", to).details["written"]
+    assert contents(project)["lib.js"].startswith(f"{head}// Section\n".encode())
+    assert b"Pads" not in contents(project)["lib.js"]
+    assert not to or pad.encode() in contents(project)[to]

@@ -1,6 +1,7 @@
 """Takes a definition out of a file, or puts source in its place or after it, in the file's own layout."""
 
 import re
+from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise
@@ -14,6 +15,7 @@ from .expressions import span_of
 from .extract import facts as facts_of
 from .modules.text import (
     above,
+    comment_start,
     cut,
     edited,
     indent_at,
@@ -38,19 +40,12 @@ _LISTS = ("list", "tuple", "export_clause", "object")
 def with_comment(target: Target, facts: Facts) -> Span:
     """The definition with the comment right above it."""
     source, symbol = target
-    start, line = symbol.span.start, source.line_of(symbol.span.start)
-    if source.data[line_start(source, start) : start].strip():
-        return symbol.span
-    while line > 1 and (text := source.data[slice(*source.line_span(line - 1))]).strip():
-        first, last = (
-            source.line_span(line - 1).end - len(text.lstrip()),
-            source.line_span(line - 1).start + len(text.rstrip()) - 1,
-        )
-        is_comment = not any(facts.in_code(at) or facts.string_at(at) for at in (first, last))
-        if not is_comment or text.startswith(b"#!") or text.rstrip().endswith((b'"""', b"'''")):
-            break
-        start, line = first, line - 1
-    return Span(start, symbol.span.end)
+
+    def comment_at(offset: int) -> int | None:
+        is_comment = not (facts.in_code(offset) or facts.string_at(offset))
+        return facts.prose[bisect_right(facts.prose, offset) - 1] if is_comment else None
+
+    return Span(comment_start(source, symbol.span.start, comment_at), symbol.span.end)
 
 
 def removal(target: Target, facts: Facts) -> TextEdit:

@@ -210,14 +210,33 @@ def _by_kind(name: str) -> tuple[bool, bool, str]:
 _NAME_ORDERS: tuple[Callable[[str], Any], ...] = (_by_kind, lambda name: name.removeprefix("type ").lower(), str)
 
 
+def comment_start(source: Source, start: int, comment_at: Callable[[int], int | None]) -> int:
+    """Of the comments right above a definition. `comment_at` gives the start of the one around an offset.
+
+    A `/** … */` belongs to the definition across a gap too, unless it heads the file.
+    """
+    data = source.data
+    while end := len(data[:start].rstrip()):
+        begin, breaks = comment_at(end - 1), data.count(b"\n", end, start)
+        if begin is None:
+            break
+        before = data[source.line_starts[0] : begin]
+        is_alone = breaks and not before.rpartition(b"\n")[2].strip()
+        is_documentation = data.startswith(b"/**", begin) and before.strip() and comment_at(start) is None
+        if not is_alone or data.startswith((b"#!", b'"""', b"'''"), begin) or (breaks > 1 and not is_documentation):
+            break
+        start = begin
+    return start
+
+
 def with_comments(source: Source, node: Node, header_end: int) -> Span:
     """A statement with the comments directly above it, and the one that ends its last line."""
-    first = node
-    while (comment := first.prev_named_sibling) and comment.type == "comment" and comment.start_byte >= header_end:
-        is_alone = not source.data[line_start(source, comment.start_byte) : comment.start_byte].strip()
-        if not is_alone or comment.end_point.row < first.start_point.row - 1:
-            break
-        first = comment
+    root = root_of(source)
+
+    def comment_at(offset: int) -> int | None:
+        found = root.descendant_for_byte_range(offset, offset + 1)
+        return found.start_byte if found and found.type == "comment" and found.start_byte >= header_end else None
+
     rest = _REST_OF_LINE.match(source.data, node.end_byte)
     end = rest.end("note") if rest and rest["note"] else node.end_byte
-    return Span(first.start_byte, len(source.data[:end].rstrip()))
+    return Span(comment_start(source, node.start_byte, comment_at), len(source.data[:end].rstrip()))

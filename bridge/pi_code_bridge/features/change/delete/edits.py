@@ -22,7 +22,9 @@ def removals(namespaces: Namespaces, places: Sequence[Location]) -> list[FileEdi
         spans[at.source].append(at.span)
     files = []
     for before, own in spans.items():
-        after = before
+        after, entries = before, [entry.span for one in modules.statements(before) for entry in one.entries]
+        # `import a as a` names it twice, and a second removal there would take whatever has moved up.
+        own = list({next((entry for entry in entries if entry.covers(span)), span) for span in own})
         # From the end, so that each place is still where it was.
         for span in sorted(own, reverse=True):
             after = _without(namespaces.catalog, after, span)
