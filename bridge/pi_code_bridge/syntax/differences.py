@@ -15,17 +15,11 @@ _DIRECTIVE = re.compile(
     re.VERBOSE,
 )
 _DEFAULT = re.compile(r"(?<![=!<>])=(?![=>]).*", re.DOTALL)
-_TWO_WORDS = re.compile(rb"\w \w")
 _RETURN_ANNOTATION = ("->", ":")
 
 
 def is_directive(source: Source, span: Span) -> bool:
     return _DIRECTIVE.search(source.data, *span) is not None
-
-
-def may_be_a_type(source: Source, literal: Span) -> bool:
-    """As `"list[Cart] | None"` is, and a sentence is not."""
-    return _TWO_WORDS.search(source.data, *literal) is None
 
 
 def _comments(source: Source, facts: Facts) -> Iterator[Span]:

@@ -644,3 +644,15 @@ def test_a_class_that_the_project_holds_pickled_can_still_be_loaded(bridge, proj
     files = {"cart.py": "class Cart: ...\n", "u.py": f"import pickle\npickle.loads(b'{stored.decode()}')\n"}
     moved(bridge(files), "Cart", "b.py")
     run(project, "u.py")
+
+
+@pytest.mark.parametrize(
+    ("suffix", "code", "needed"),
+    [
+        ("py", "from typing import List\n\n\ndef f(n):\n    # type: (List[int]) -> None\n    pass\n", "import List"),
+        ("js", 'import { Row } from "lib";\n\n/** @param {Row[]} rows */\nexport function f(rows) {}\n', "{ Row }"),
+    ],
+)
+def test_a_type_in_a_comment_takes_its_import_along(bridge, project, suffix, code, needed):
+    moved(bridge({f"a.{suffix}": code}), "f", f"b.{suffix}")
+    assert [needed in (project / f"{name}.{suffix}").read_text() for name in "ab"] == [False, True]

@@ -5,13 +5,12 @@ from collections.abc import Iterator
 from ...core.found import Found, merged
 from ...core.source import Location, Source
 from ...core.symbols import Facts, Import
-from ...syntax.differences import is_directive, may_be_a_type
 from ...syntax.surroundings import words_in
 from ...workspace.context import Context, in_thread
 from ...workspace.languages import family_of, language_of
 from ..inference import Inference
 from ..namespaces import Module, Namespaces
-from ..occurrences import Occurrence, occurrences_in, occurrences_of
+from ..occurrences import Occurrence, occurrences_of
 from .records import Break
 from .removals import unbound_uses, unknown_to_servers
 from .symbols import ParsedChange
@@ -89,28 +88,15 @@ async def unused_imports(ctx: Context, inference: Inference, parsed: ParsedChang
     if not (before and after) or parsed.after.broken:
         return []
 
-    def uses(source: Source, facts: Facts, name: str) -> list[Occurrence]:
-        matches = (one for one in occurrences_in(source, facts, name) if not (one.in_import or one.is_member))
-        return [one for one in matches if _can_use(one)]
-
     def unused() -> Iterator[Break]:
-        exported = {one.name for one in parsed.after.exports}
-        for name, statement in _bound_names(inference.namespaces, after, parsed.after).items():
-            if name in exported or uses(after, parsed.after, name):
-                continue
-            if any(one.in_code for one in uses(before, parsed.before, name)):
-                words = [span for span in words_in(after, statement.span) if after.text(span) == name]
-                at = Location(after, words[-1] if words else statement.span)
-                yield Break("unused_import", at, name, severity="warning", extent=statement.span)
+        from ...syntax.modules import used_names  # its package is slow to import
+
+        bound = _bound_names(inference.namespaces, after, parsed.after)
+        idle = bound.keys() - {one.name for one in parsed.after.exports} - used_names(after, parsed.after, bound)
+        for name in sorted(used_names(before, parsed.before, idle), key=lambda name: bound[name].span):
+            words = [span for span in words_in(after, bound[name].span) if after.text(span) == name]
+            at = Location(after, words[-1] if words else bound[name].span)
+            yield Break("unused_import", at, name, severity="warning", extent=bound[name].span)
 
     found = await in_thread(lambda: list(unused()))
     return [one for one in found if not await _taken_from(ctx, inference, after, one.subject)]
-
-
-def _can_use(match: Occurrence) -> bool:
-    """In code, in a comment that holds a type, or in a string that may be one."""
-    source, span = match.location
-    if match.in_comment:
-        return is_directive(source, source.line_span(match.location.line))
-    literal = match.facts.string_at(span.start)
-    return match.in_code or (literal is not None and may_be_a_type(source, literal))

@@ -4,7 +4,16 @@ Each edit returns the file as it is afterwards, so edits can follow one another;
 It is for Python, JavaScript, TypeScript and Go. Any other file has no imports here. All of it belongs in a thread.
 """
 
-from .editing import add_import, remove_import, statements, top_imports, unused_imports, uses, without_unused_imports
+from .editing import (
+    add_import,
+    remove_import,
+    statements,
+    top_imports,
+    unused_imports,
+    used_names,
+    uses,
+    without_unused_imports,
+)
 from .records import EVERY, WHOLE, Entry, Imported, Statement, Use
 from .text import cut, edited, edits_between
 
@@ -23,6 +32,7 @@ __all__ = [
     "statements",
     "top_imports",
     "unused_imports",
+    "used_names",
     "uses",
     "without_unused_imports",
 ]

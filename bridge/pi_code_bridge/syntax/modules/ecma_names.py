@@ -1,5 +1,6 @@
 """Where JavaScript and TypeScript code uses the names of its module."""
 
+import re
 from collections.abc import Iterable, Iterator
 
 from tree_sitter import Node
@@ -8,7 +9,7 @@ from ...core.source import Source, Span
 from ..expressions import span_of
 from .ecma_imports import FUNCTIONS
 from .records import Use
-from .text import above, is_field, text_of
+from .text import above, is_field, text_of, types_in
 
 _NAMES = ("identifier", "type_identifier", "shorthand_property_identifier", "shorthand_property_identifier_pattern")
 _ACCESSES = ("member_expression", "nested_type_identifier", "nested_identifier")
@@ -16,7 +17,13 @@ _TYPES = ("type_query", "nested_type_identifier", "type_annotation", "type_alias
 _TAGS = ("jsx_opening_element", "jsx_closing_element", "jsx_self_closing_element")
 _ASSIGNMENTS = ("assignment_expression", "augmented_assignment_expression", "for_in_statement")
 _PATTERNS = ("array_pattern", "object_pattern", "pair_pattern", "rest_pattern", "parenthesized_expression")
+_DOCUMENTED_TYPE = re.compile(rb"@\w+\s*\{(?!@|import\()(.*)\}")
 _CALLS = ("call_expression", "new_expression", "decorator")
+
+
+def is_plain_script(path: str) -> bool:
+    """Its types are in comments."""
+    return path.endswith((".js", ".jsx", ".mjs", ".cjs"))
 
 
 def uses(source: Source, nodes: Iterable[Node]) -> Iterator[tuple[Use, int | None]]:
@@ -24,6 +31,9 @@ def uses(source: Source, nodes: Iterable[Node]) -> Iterator[tuple[Use, int | Non
     for node in nodes:
         if node.type in _TAGS:  # unless the compiler is set to import it, markup calls `React.createElement`
             yield Use("React", Span(node.start_byte, node.start_byte), eager=not _is_deferred(node)), None
+        elif node.type == "comment" and is_plain_script(source.path):
+            for found in _DOCUMENTED_TYPE.finditer(source.data, *node.byte_range):
+                yield from ((use, None) for use in types_in(source, Span(*found.span(1))))
         elif node.type in _NAMES and node.parent and _is_variable(source, node, node.parent):
             yield _use(source, node), None if node.type == "type_identifier" else node.start_byte
 

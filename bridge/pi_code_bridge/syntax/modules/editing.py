@@ -11,9 +11,13 @@ from tree_sitter import Node
 
 from ...core.edits import TextEdit
 from ...core.source import Source, Span
+from ...core.symbols import Facts
 from ...core.usage import Binding
-from ...workspace.languages import family_of
-from ..surroundings import may_bind
+from ...workspace.languages import family_of, language_of
+from .. import extract
+from ..differences import is_directive
+from ..names import occurrences
+from ..surroundings import is_member, may_bind
 from ..usage import bindings_at
 from . import ecma_imports, ecma_names, go, python_imports, python_names
 from .records import WHOLE, Entry, Imported, Rank, Statement, Use
@@ -96,6 +100,24 @@ def uses(source: Source, names: Collection[str] | None = None, within: Span | No
         return any(one.name_span == use.span or _is_past(source, one.name_span, offset) for one in near)
 
     return [use for use, seen_from in found if seen_from is None or not is_hidden(use, seen_from)]
+
+
+def used_names(source: Source, facts: Facts, names: Collection[str]) -> set[str]:
+    """Those that the file uses outside its imports. In markup and other languages, any such word in code counts."""
+    if family_of(source.path) in _USES and not _has_markup(source):
+        return {use.name for use in uses(source, names)} if names else set()
+
+    def is_use(span: Span) -> bool:
+        if is_member(source, span) or any(one.span.covers(span) for one in facts.imports):
+            return False
+        return facts.in_code(span.start) or is_directive(source, source.line_span(source.line_of(span.start)))
+
+    return {name for name in names if any(map(is_use, occurrences(source, name)))}
+
+
+def _has_markup(source: Source) -> bool:
+    language = language_of(source.path)
+    return bool(language and language.host not in ("", "notebook"))
 
 
 def _where_bound(source: Source, found: Sequence[Use], is_few: bool) -> list[Span]:
@@ -239,9 +261,9 @@ def serving(source: Source, use: Use, imports: Sequence[Imported]) -> Sequence[I
 
 def unused_imports(before: Source, after: Source) -> list[Imported]:
     """Those that the code used before an edit, and does not afterwards. Other files may still take them from here."""
-    if after.path.endswith((".vue", ".svelte")):  # the markup's uses are not parsed
-        return [one for one in _unused(after) - _unused(before) if after.data.count(one.bound.encode()) == 1]
-    return sorted(_unused(after) - _unused(before))
+    unused = sorted(_unused(after) - _unused(before))
+    used = used_names(after, extract.facts(after), [one.bound for one in unused]) if _has_markup(after) else ()
+    return [one for one in unused if one.bound not in used]
 
 
 def without_unused_imports(before: Source, after: Source, keep: Collection[str] = ()) -> Source:

@@ -9,11 +9,11 @@ from ...core.source import Source, Span
 from ..expressions import span_of
 from .python_imports import STATEMENTS, is_for_types
 from .records import Use
-from .text import above, is_field, parts_of, text_of
+from .text import above, is_field, parts_of, text_of, types_in
 
 _FUNCTIONS = ("function_definition", "lambda")
 _STORES = ("module", "expression_statement", "assignment", "list", "tuple", "set", "dictionary", "pair")
-_NAME_IN_STRING = re.compile(rb"(?<![\w.])[A-Za-z_]\w*(?:\.\w+)*")
+_TYPE_COMMENT = re.compile(rb"#\s*type:(?!\s*ignore\b)([^#]*)")
 _POSTPONED = re.compile(rb"^from __future__ import [^#\n]*annotations", re.MULTILINE)
 _LABELS = {
     "attribute": "attribute",
@@ -31,6 +31,8 @@ def uses(source: Source, nodes: Iterable[Node]) -> Iterator[tuple[Use, int | Non
     for node in nodes:
         if node.type == "string_content" and node.parent:
             yield from ((use, None) for use in _in_string(source, node, node.parent))
+        elif node.type == "comment" and (found := _TYPE_COMMENT.match(source.data, *node.byte_range)):
+            yield from ((use, None) for use in types_in(source, Span(*found.span(1))))
         elif node.type == "identifier" and node.parent and _is_variable(node, node.parent):
             yield _use(source, node, is_postponed), _seen_from(node)
 
@@ -95,9 +97,7 @@ def _in_string(source: Source, content: Node, string: Node) -> Iterator[Use]:
     if is_export_list(source, [string, *(parent for parent, _ in above(string))][-2]):
         yield Use(text_of(source, content), span_of(content), exported=True)
     elif _names_a_type(source, string):
-        for found in _NAME_IN_STRING.finditer(source.data, *content.byte_range):
-            first, *members = (Span(*part.span()) for part in re.compile(rb"\w+").finditer(source.data, *found.span()))
-            yield Use(source.text(first), first, tuple(members), in_type=True)
+        yield from types_in(source, span_of(content))
 
 
 def is_export_list(source: Source, statement: Node) -> bool:

@@ -12,9 +12,12 @@ from ...workspace.languages import language_of
 from ..expressions import span_of
 from ..names import occurrences
 from ..parsing import Unparsed, parse
+from .records import Use
 
 _REST_OF_LINE = re.compile(rb"[ \t]*+[,;]?[ \t]*+(?P<note>(?:#|//)[^\r\n]*+|/\*[^\r\n]*?\*/[ \t]*+)?(?P<end>\r?\n|\Z)")
 _BLANK_LINES = re.compile(rb"(?:[ \t]*+\r?\n)*+")
+_DOTTED_NAME = re.compile(rb"(?<![\w.])[A-Za-z_]\w*(?:\.\w+)*")
+_NAME = re.compile(rb"\w+")
 _INDENT = re.compile(rb"[ \t]*")
 _SEPARATOR = re.compile(rb"[ \t]*[,;][ \t]*")
 
@@ -56,6 +59,13 @@ def nodes_at(source: Source, words: Iterable[str]) -> list[Node]:
     """The smallest node at each match of the words, in order."""
     root, spans = root_of(source), sorted(span for word in words for span in occurrences(source, word))
     return list(dict.fromkeys(node for span in spans if (node := root.descendant_for_byte_range(*span))))
+
+
+def types_in(source: Source, span: Span) -> Iterator[Use]:
+    """The names in a type that is written in a string or a comment."""
+    for found in _DOTTED_NAME.finditer(source.data, *span):
+        first, *members = (Span(*part.span()) for part in _NAME.finditer(source.data, *found.span()))
+        yield Use(source.text(first), first, tuple(members), in_type=True)
 
 
 def runs_of(nodes: Iterable[Node]) -> dict[Node, int]:

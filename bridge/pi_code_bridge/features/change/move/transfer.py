@@ -10,6 +10,7 @@ from ....core.gaps import Gap
 from ....core.source import Location, Source, Span
 from ....core.words import some
 from ....syntax.modules import WHOLE, Imported, Use, top_imports, without_unused_imports
+from ....syntax.modules.ecma_names import is_plain_script
 from ....syntax.modules.python_deferring import deferred, lowered
 from ....syntax.modules.python_examples import with_example_imports
 from ....syntax.modules.text import replacement
@@ -177,8 +178,10 @@ class Transfer:
         public = next(iter(self._top.public_names(self._old, name)), name)
         module, is_type = self._module(importer, target, name), self._move.contents.is_type(name)
         imported = self._top.import_of(self._old, module, public, name, is_type)
-        is_mutual = self.cargo.needs and (self.cargo.used_by_rest or self.kept) and not is_stub(importer)
-        return imported._replace(type_only=True) if is_mutual and all(use.in_type for use in found) else imported
+        is_mutual = self.cargo.needs and (self.cargo.used_by_rest or self.kept)
+        has_type_imports = not (is_stub(importer) or is_plain_script(importer))
+        is_for_types = is_mutual and has_type_imports and all(use.in_type for use in found)
+        return imported._replace(type_only=True) if is_for_types else imported
 
     def _rebased(self, current: Source) -> Source:
         """The old file, with its imports and paths as they must be at the new place."""
