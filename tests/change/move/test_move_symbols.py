@@ -624,7 +624,7 @@ def total(cart: Cart) -> Decimal: ...
 
 
 def test_a_stub_on_one_side_only_holds_the_move_back(bridge):
-    tools = bridge(STUBBED | {"p/b.py": "def other(): ...\n"})
+    tools = bridge(STUBBED | {"p/b.py": "def other(): ...\n\n\nother()\n"})
     assert "p/a.pyi declares it too" in blocked(tools, "p/a.py:total", "p/b.py")
     assert "p/a.pyi would not declare it" in blocked(tools, "other", "p/a.py")
 
@@ -656,3 +656,12 @@ def test_a_class_that_the_project_holds_pickled_can_still_be_loaded(bridge, proj
 def test_a_type_in_a_comment_takes_its_import_along(bridge, project, suffix, code, needed):
     moved(bridge({f"a.{suffix}": code}), "f", f"b.{suffix}")
     assert [needed in (project / f"{name}.{suffix}").read_text() for name in "ab"] == [False, True]
+
+
+def test_imports_that_are_continued_with_backslashes_stay_whole(bridge):
+    files = {
+        "a.py": "def f(): ...\ndef g(): ...\n",
+        "b.py": "def d(): ...\ndef e(): ...\n",
+        "u.py": "from a import g, \\\n    f\nfrom b import d, \\\n    e\n",
+    }
+    assert moved(bridge(files), "f", "b.py").endswith("--- u.py\nfrom a import g\nfrom b import d, e, f\n")

@@ -84,17 +84,38 @@ def joined(source: Source, statement: Statement, imported: Imported) -> Source |
     modules = [one.first.module for one in statements(source) if one.first.name != WHOLE and one.top]
     if len(set(modules)) < len(modules) and all(len(one.entries) == 1 for one in statements(source)):
         return None  # the file gives each name a statement
-    longer = edited(source, with_element(source, [entry.span for entry in statement.entries], _element(imported)))
+    spans = [entry.span for entry in statement.entries]
+    if _is_continued(source, statement):
+        return edited(source, [_relisted(source, statement, [*map(source.text, spans), _element(imported)])])
+    longer = edited(source, with_element(source, spans, _element(imported)))
     grown = next(one for one in statements(longer) if one.span.start == statement.span.start)
     text, indent = longer.text(grown.span), indent_at(source, statement.span.start)
     widths = (len(line) for one in statements(source) for line in source.text(one.span).splitlines())
     if "\n" in text or len(indent + text) <= max(_WIDTH, *widths):
         return longer
-    lines = "".join(f"{indent}{indent_unit(source, '    ')}{longer.text(entry.span)},\n" for entry in grown.entries)
-    return edited(longer, [replacement(longer, grown.span, f"from {first.module} import (\n{lines}{indent})")])
+    return edited(longer, [_relisted(longer, grown, [longer.text(entry.span) for entry in grown.entries])])
+
+
+def _is_continued(source: Source, statement: Statement) -> bool:
+    """With backslashes, and not in brackets."""
+    text = source.text(statement.span)
+    return "\n" in text and "(" not in text
+
+
+def _relisted(source: Source, statement: Statement, elements: list[str]) -> TextEdit:
+    """On one line if that is short enough, and else with a line for each name."""
+    first, indent = statement.first, indent_at(source, statement.span.start)
+    start = "import" if first.name == WHOLE else f"from {first.module} import"
+    text = f"{start} {', '.join(elements)}"
+    if len(indent + text) > _WIDTH and first.name != WHOLE:
+        lines = "".join(f"{indent}{indent_unit(source, '    ')}{element},\n" for element in elements)
+        text = f"{start} (\n{lines}{indent})"
+    return replacement(source, statement.span, text)
 
 
 def without(source: Source, statement: Statement, entry: Entry) -> TextEdit:
+    if len(statement.entries) > 1 and _is_continued(source, statement):
+        return _relisted(source, statement, [source.text(one.span) for one in statement.entries if one != entry])
     if len(statement.entries) > 1:
         return without_element(source, [one.span for one in statement.entries], statement.entries.index(entry))
     node = root_of(source).descendant_for_byte_range(statement.span.start, statement.span.start + 1)

@@ -16,7 +16,9 @@ def moved_declarations(move: Relocation, transfer: Transfer) -> Found[Source]:
     namespaces, new_path = move.namespaces, stub_of(move.new)
     old, new = namespaces.source(stub_of(move.old.path)), namespaces.source(new_path)
     if not old:
-        return Found(gaps=(Gap("stub_lacks", (new_path,)),) if new else ())
+        users = (taking.source.path for name in transfer.cargo.names for taking in move.takings.of(name))
+        is_imported = transfer.cargo.used_by_rest or any(path != move.new for path in users)
+        return Found(gaps=(Gap("stub_lacks", (new_path,)),) if new and is_imported else ())
     declared = {name for item in move.top.items(old) for name in item.names}
     if not (names := [name for name in transfer.cargo.names if name in declared]):
         return Found()
