@@ -665,3 +665,8 @@ def test_imports_that_are_continued_with_backslashes_stay_whole(bridge):
         "u.py": "from a import g, \\\n    f\nfrom b import d, \\\n    e\n",
     }
     assert moved(bridge(files), "f", "b.py").endswith("--- u.py\nfrom a import g\nfrom b import d, e, f\n")
+
+
+def test_a_module_that_only_passes_the_name_on_still_does(bridge, project):
+    moved(bridge({"a.py": "def f(): ...\n", "api.py": "from a import f\n", "u.py": "from api import f\n"}), "f", "b.py")
+    run(project, "u.py")

@@ -261,7 +261,9 @@ def serving(source: Source, use: Use, imports: Sequence[Imported]) -> Sequence[I
 
 def unused_imports(before: Source, after: Source) -> list[Imported]:
     """Those that the code used before an edit, and does not afterwards. Other files may still take them from here."""
-    unused = sorted(_unused(after) - _unused(before))
+    earlier = _unused(before)
+    passed_on = {one.bound for one in earlier if one.name != WHOLE}  # it may now come from another module
+    unused = sorted(one for one in _unused(after) - earlier if one.bound not in passed_on)
     used = used_names(after, extract.facts(after), [one.bound for one in unused]) if _has_markup(after) else ()
     return [one for one in unused if one.bound not in used]
 
