@@ -248,3 +248,9 @@ def test_a_java_package_spans_its_source_sets(bridge):
     )
     found = tools.engine(dependents, [tools.engine(Context.source, "src/main/java/shop/Cart.java")])
     assert [tools.context().relative(one.source.path) for one in found.items] == ["src/test/java/shop/CartTest.java"]
+
+
+def test_a_command_that_leaves_out_test_files_says_so(bridge):
+    test = "from lib import tax\n\n\ndef test_tax():\n    tax(1)\n"
+    tools = bridge({"lib.py": FILES["lib.py"], **{f"tests/test_{number}.py": test for number in range(42)}})
+    assert "that runs the nearest 40 of 42 test files" in tools.tool("code_impact", targetId="tax").text

@@ -250,3 +250,9 @@ def test_a_use_that_cannot_be_judged_is_not_called_broken(committed):
     answer = review(tools)
     assert (cited(answer, "could not be checked"), len(answer.details["risks"])) == (["a.py:5"], 1)
     assert answer.status == "partial"
+
+
+def test_risks_past_the_limit_are_counted(committed):
+    tools = committed({f"m{number}.py": "x = 1\n" for number in range(32)})
+    tools.write({f"m{number}.py": "x = 1\n)\n" for number in range(32)})
+    assert "and 2 more risks" in review(tools).text

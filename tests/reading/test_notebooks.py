@@ -106,3 +106,9 @@ def test_lines_are_added_and_removed_as_jupyter_would_save_them(layout):
 def test_an_edit_across_cells_is_refused():
     with pytest.raises(BridgeError, match="would join cells 1 to 2"):
         edited(notebook("a", "b"), lambda source: [TextEdit(Span(0, len(source.data)), b"c")])
+
+
+def test_a_cell_that_was_only_outlined_is_still_shown_by_a_search(bridge):
+    tools = bridge({"a.ipynb": notebook(*CELLS, "def tax(x):\n    return x // 5", output="row\n" * 100)})
+    tools.tool("read", path="a.ipynb")
+    assert "cell 4:1]\ndef tax(x):\n    return x // 5" in tools.tool("semantic_query", query="tax").text

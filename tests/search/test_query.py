@@ -261,3 +261,10 @@ def test_a_name_in_separate_words_is_found_whatever_the_odds(bridge, monkeypatch
     tools = bridge({"ledger.py": "class QuaintLedger:\n    pass\n"})
     assert tools.tool("semantic_query", query="quaint ledger").places == ["ledger.py:1"]
     assert tools.tool("semantic_query", query="ledger quaint").details["abstained"]
+
+
+@pytest.mark.parametrize(("tool", "parameter"), [("semantic_show", "target"), ("semantic_inspect", "symbol")])
+def test_the_comma_of_an_overload_does_not_split_a_target(bridge, tool, parameter):
+    tools = bridge({"A.java": "class A {\n  void cut(String a) {}\n  void cut(String a, int b) {}\n}\n"})
+    extra = {"relation": "callees"} if tool == "semantic_inspect" else {}
+    assert tools.tool(tool, **{parameter: "A.cut(String, int)"}, **extra).places == ["A.java:3"]

@@ -23,4 +23,6 @@ async def implementations(ctx: Context, at: Location) -> Found[Location]:
 
     ours = await in_thread(lambda: [one.location for target in targets for one in below(target)])
     basis = listed if listed.available else defined
-    return basis.with_items(sorted(unique((*listed.items, *ours)), key=lambda place: (place.path, place.span)))
+    return basis.with_items(
+        sorted(unique((*listed.items, *ours)), key=lambda place: (place.path, place.span)), *defined.gaps
+    )

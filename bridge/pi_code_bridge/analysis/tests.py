@@ -11,13 +11,13 @@ from ..core.found import Evidence, Found, unique
 from ..core.gaps import Gap
 from ..core.source import Location, Source
 from ..core.symbols import Facts, Named, Target
-from ..syntax.names import occurrences
 from ..workspace.context import Context, in_thread
 from ..workspace.files import Snapshot
-from ..workspace.languages import language_of
+from ..workspace.languages import family_of
 from ..workspace.paths import is_test, is_vendored
 from .catalog import facts_of, with_facts
 from .imports import FOLDER_STEMS, ImportGraph, import_graph
+from .mentioning import names_any
 from .references import Reference
 
 # Strongest first. `fixture`: one that runs unasked uses it. `inline`: the file holds tests itself. `uses`: a use that
@@ -109,12 +109,12 @@ async def by_convention(ctx: Context, paths: Sequence[str]) -> dict[str, set[Rea
     tests = await in_thread(test_files, snapshot)
     reasons: dict[str, set[Reason]] = defaultdict(set)
     for path in paths:
-        if not (language := language_of(path)):
+        if not (family := family_of(path)):
             continue
         subject = _subject(path)
         tool_names = (f"code{subject}tool", f"{subject}tool", f"execute{subject}")
         subjects = (subject, *tool_names) if os.path.basename(path).startswith("execute.") else (subject,)
-        named = [p for s in subjects for p in tests.by_subject.get(s, ()) if p != path and _is_of(p, language.family)]
+        named = [p for s in subjects for p in tests.by_subject.get(s, ()) if p != path and family_of(p) == family]
         # Of the many test_utils.py, those that share the most folder names with the file are its own.
         shared = {p: len(set(p.split(os.sep)[:-1]).intersection(path.split(os.sep))) for p in named}
         most = max(shared.values(), default=0)
@@ -125,10 +125,6 @@ async def by_convention(ctx: Context, paths: Sequence[str]) -> dict[str, set[Rea
         if isinstance(source, Source) and (await facts_of(ctx, source)).tests:
             reasons[path].add("inline")
     return reasons
-
-
-def _is_of(path: str, family: str) -> bool:
-    return bool((language := language_of(path)) and language.family == family)
 
 
 def _users(graph: ImportGraph, tests: Suite, source: Source, facts: Facts) -> Found[str]:
@@ -144,7 +140,7 @@ def _users(graph: ImportGraph, tests: Suite, source: Source, facts: Facts) -> Fo
     every = unique(symbol.name for symbol in tops)
     names = every[:_MAX_NAMES]
     candidates = [tests.sources[path] for path in near & tests.sources.keys() if path != source.path]
-    users = [s.path for s in candidates if any(s.holds(name.encode()) and occurrences(s, name) for name in names)]
+    users = [s.path for s in candidates if names_any(s, names)]
     is_cut = len(names) < len(every) and len(users) < len(candidates)
     return Found(users, (Gap("too_many_names_for_tests", (source.path,), limit=_MAX_NAMES),) if is_cut else ())
 

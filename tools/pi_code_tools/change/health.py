@@ -1,6 +1,5 @@
 """`code_health`."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
@@ -23,7 +22,7 @@ from pi_code_bridge.workspace.paths import is_inside
 from ..registry import tool
 from ..render.breaks import break_row
 from ..render.changes import file_row
-from ..render.diagnostics import diagnostic_row, server_fields, server_lines
+from ..render.diagnostics import diagnostic_row, server_fields, server_lines, severities
 from ..render.result import Hint, Result, Row
 from ..render.rows import by_file, target_row
 
@@ -108,7 +107,7 @@ def _notes(ctx: Context, found: Breakage, checked: list[str]) -> Iterator[str]:
         sizes = f"{count(found.changed, 'changed file')} and {count(len(checked) - found.changed, 'dependent')}"
         yield f"checked {sizes}: {some(checked, 8)}"
     if found.older:
-        yield f"older, not listed: {_tally(found.older)} in those files"
+        yield f"older, not listed: {severities(found.older)} in those files"
     if found.not_code:
         yield f"not code, so not checked: {some([*map(ctx.relative, found.not_code)])}"
     for top in found.without_commit:
@@ -118,7 +117,7 @@ def _notes(ctx: Context, found: Breakage, checked: list[str]) -> Iterator[str]:
 def _problems(ctx: Context, found: Diagnosed | Breakage, scope: str | None) -> _Section:
     undated = found.undated if isinstance(found, Breakage) else ()
     dated: Sequence[Problem] = found.items[: len(found.items) - len(undated)]
-    checked, tally = [ctx.relative(path) for path in found.checked], _tally(dated) or "no errors"
+    checked, tally = [ctx.relative(path) for path in found.checked], severities(dated) or "no errors"
     notes = [f"checked {count(len(checked), 'file')}: {some(checked, 8)}"] if checked else []
     fields: dict[str, object] = {
         "checked": checked[:_MAX_PATHS],
@@ -130,7 +129,7 @@ def _problems(ctx: Context, found: Diagnosed | Breakage, scope: str | None) -> _
         headline, notes = f"diagnostics: the change introduced {tally}", list(_notes(ctx, found, checked))
         fields |= {"older": len(found.older), "undated": len(undated)}
         if undated:
-            unknown = f"{_tally(undated)} of unknown age"
+            unknown = f"{severities(undated)} of unknown age"
             headline = f"{headline}, and there may be more among {unknown}" if dated else f"diagnostics: {unknown}"
     if isinstance(found, Breakage) and not (found.files or found.gaps or checked):
         headline = "diagnostics: no uncommitted change to check"
@@ -143,11 +142,6 @@ def _problems(ctx: Context, found: Diagnosed | Breakage, scope: str | None) -> _
     if undated and len(dated) < _MAX_ROWS:
         rows += ["may be older:", *_problem_rows(ctx, undated[: _MAX_ROWS - len(dated)])]
     return _Section(headline, found, [*rows, *notes], fields)
-
-
-def _tally(problems: Sequence[Problem]) -> str:
-    counts = Counter(problem.severity for problem in problems)
-    return ", ".join(count(number, severity) for severity, number in sorted(counts.items()))
 
 
 def _problem_rows(ctx: Context, problems: Sequence[Problem]) -> list[Row | str]:

@@ -62,15 +62,18 @@ async def code_impact(ctx: Context, params: CodeImpact) -> Result:
             "impact: insufficient evidence", Found.unavailable(Gap("description_only")), fields={"risk": "unknown"}
         )
     most, tests = params.maxResults, found.tests.items if found.tests else ()
-    runnable = [test.source.path for test in tests if test.labels][:_MAX_COMMAND_FILES]
-    commands = await in_thread(commands_for, ctx, runnable)
+    runnable = [test.source.path for test in tests if test.labels]
+    commands = await in_thread(commands_for, ctx, runnable[:_MAX_COMMAND_FILES])
+    runs = [f"run: {command}" for command in commands]
+    if runs and len(runnable) > _MAX_COMMAND_FILES:
+        runs.append(f"that runs the nearest {_MAX_COMMAND_FILES} of {len(runnable):,} test files")
     files = [{"file": ctx.relative(file.source.path), "distance": file.distance} for file in found.files[:most]]
     listed = [{"file": ctx.relative(t.source.path), "reasons": t.reasons, "evidence": t.evidence} for t in tests[:most]]
     nearest = [affected.use.location for affected in found.symbols.items[:1]]
     return Result(
         f"impact {subject}: risk {found.risk} ({found.reason})",
         found.symbols,
-        [*_pending(ctx, found.pending, most), *_body(ctx, found, most), *(f"run: {command}" for command in commands)],
+        [*_pending(ctx, found.pending, most), *_body(ctx, found, most), *runs],
         {"risk": found.risk, "files": files, "fileCount": len(found.files), "tests": listed, "testCommands": commands},
         [Hint("read", {"path": place(ctx, at)}, "the nearest use") for at in nearest],
         more="maxResults shows more",

@@ -109,6 +109,8 @@ def _body(ctx: Context, reviewed: Review) -> Iterator[Row | str]:
         yield from (break_line(ctx, one) for one in risk.evidence[:_MAX_USES])
         if len(risk.evidence) > _MAX_USES:
             yield f"  and {len(risk.evidence) - _MAX_USES:,} more"
+    if len(reviewed.risks) > _MAX_RISKS:
+        yield f"and {count(len(reviewed.risks) - _MAX_RISKS, 'more risk')}; a scope shows them"
     for parsed in reviewed.files.items[:_MAX_FILES]:
         row = file_row(ctx, parsed.file)
         shown = sorted(parsed.symbols, key=lambda change: change.how in ("added", "changed"))[:_MAX_SYMBOLS]

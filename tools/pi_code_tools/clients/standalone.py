@@ -14,6 +14,7 @@ from pi_code_bridge.workspace.cache import evict, private_folder
 from pi_code_bridge.workspace.context import Context, Places
 from pi_code_bridge.workspace.host import Host
 
+from ..reading import as_range
 from ..runner import run
 
 _KEPT_HANDLES = 2000
@@ -50,8 +51,6 @@ async def call_tool(ctx: Context, name: str, args: dict[str, Any]) -> dict[str, 
     """An answer, also for an error."""
     try:
         answer: dict[str, Any] | None = await run(ctx, "tool", name, args)
-        # `read` leaves plain reads to pi, so ask for the same lines as a range.
-        lines = {"offset": args.get("offset") or 1, "limit": args.get("limit")}
-        return answer or await run(ctx, "tool", name, {"path": args["path"], "ranges": [lines]})
+        return answer or await run(ctx, "tool", name, as_range(args))
     except Exception as error:
         return {"text": failure_text(ctx, name, error), "details": {}, "isError": True}

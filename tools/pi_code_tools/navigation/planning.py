@@ -1,4 +1,4 @@
-"""Planning the next hops, and ranking what the session has seen."""
+"""`code_nav_plan_navigation`: the next hops."""
 
 from dataclasses import dataclass
 from typing import Annotated, Any, Literal
@@ -7,14 +7,14 @@ from pi_code_bridge.core.errors import BridgeError
 from pi_code_bridge.core.found import Found
 from pi_code_bridge.core.gaps import Gap
 from pi_code_bridge.core.structure import Between
-from pi_code_bridge.core.words import clip, count
+from pi_code_bridge.core.words import clip
 from pi_code_bridge.features.planner.plan import Plan, plan
-from pi_code_bridge.features.planner.recall import Recalled, recall
 from pi_code_bridge.workspace.context import Context
 
+from ..reading import as_range
 from ..registry import tool, usable_tools
 from ..render.gaps import error_text
-from ..render.result import Hint, Result, Row
+from ..render.result import Hint, Result
 from ..render.rows import place, target_row
 from ..runner import run_tool
 from .planned_calls import call_for
@@ -24,7 +24,6 @@ from .symbols import source_result
 _MAX_TASK_CHARACTERS = 20_000
 _MAX_CANDIDATES = 8
 _MAX_HOPS = 4
-_READ_LINES = 200
 _STOP_WHEN = {
     "define": "the file and line are known",
     "inspect": "the source has been seen",
@@ -85,11 +84,7 @@ async def plan_navigation(ctx: Context, params: PlanNavigation) -> Result:
 async def _first_hop(ctx: Context, call: Hint) -> Result:
     """Every planned call only reads."""
     try:
-        if result := await run_tool(ctx, call.tool, call.args):
-            return result
-        # `read` leaves plain text to pi, which cannot be asked from here.
-        lines = {"offset": call.args.get("offset", 1), "limit": call.args.get("limit", _READ_LINES)}
-        result = await run_tool(ctx, call.tool, {"path": call.args["path"], "ranges": [lines]})
+        result = await run_tool(ctx, call.tool, call.args) or await run_tool(ctx, call.tool, as_range(call.args))
     except BridgeError as error:
         result = Result(error_text(ctx, error), Found.unavailable())
     assert result
@@ -138,44 +133,3 @@ def _fields(ctx: Context, made: Plan, calls: list[Hint], fallbacks: list[Hint]) 
     elif made.status == "answer-now":
         fields |= {"bestRoute": {"primary": "answer", **answer}, "steps": [{"route": "answer", **answer}]}
     return fields
-
-
-@dataclass
-class RankContext:
-    query: Annotated[str, "what matters now"] = ""
-    limit: Annotated[int, Between(1, 100)] = 10
-
-
-@tool("code_nav_rank_context", "Rank the files and symbols that this session has already seen. It searches nothing.")
-async def rank_context(ctx: Context, params: RankContext) -> Result:
-    found, calls, files, symbols = await recall(ctx, params.query[:_MAX_TASK_CHARACTERS], params.limit)
-    guidance, rows = "", [_recalled_row(recalled) for recalled in found.items]
-    if not calls:
-        guidance = "This session is fresh: nothing has been seen yet, so search or read first."
-    elif params.query and not any(recalled.matched for recalled in found.items):
-        guidance = "Nothing seen so far matches the query; these are ranked by use."
-    return Result(
-        f"session: {count(files, 'file')} and {count(symbols, 'symbol')} from {count(calls, 'call')}",
-        found,
-        [guidance, *rows] if guidance else rows,
-        {
-            "state": {"calls": calls, "files": files, "symbols": symbols},
-            "freshSession": not calls,
-            "guidance": guidance,
-        },
-        [Hint("semantic_query", {"query": params.query[:500]})] if guidance and params.query.strip() else [],
-        more="raise limit",
-    )
-
-
-def _recalled_row(recalled: Recalled) -> Row:
-    file, line, target, score, tool_name, matched, changed = recalled
-    name = f"{file}:{line} {target.symbol.kind} {target.symbol.qualified}" if target else file
-    why = [f"matches {', '.join(matched)}"] if matched else []
-    if changed:
-        why.append("changed since")
-    item = {"file": file, "line": line, "evidence": "heuristic", "score": score, "changed": changed}
-    item["lastTool"] = tool_name
-    if target:
-        item["symbol"] = target.symbol.qualified
-    return Row(f"{name} ({'; '.join(why)})" if why else name, item)

@@ -14,7 +14,7 @@ from pi_code_bridge.workspace.context import Context, Workspace
 
 from ..registry import tool
 from ..render.references import accounting_fields, accounting_lines, reference_rows, tally
-from ..render.result import Hint, Result
+from ..render.result import Hint, Result, next_page
 from ..render.rows import place, source_line
 from ..targets import target_fields, unresolved
 
@@ -71,7 +71,7 @@ def references_result(ctx: Context, target: Target, found: References, offset: i
             *accounting_lines(found),
         ],
         target_fields(ctx, target) | _by_file(ctx, found.items) | accounting_fields(found),
-        more=f"offset {end} gives the next" if end < found.total else "offset 0 gives the first",
+        more=next_page(end, found.total),
     )
 
 

@@ -37,4 +37,4 @@ def _rows(source: Source, notebook: Notebook, file: str, facts: Facts) -> Iterat
             summary += f" — sets {some(values)}"
         kind = "" if cell.kind == "code" else f" {cell.kind}"
         item = {"file": file, "line": first, "endLine": last, "cell": cell.number, "evidence": "structural"}
-        yield Row(f"[{first}-{last}] cell {cell.number}{kind}: {summary}", item)
+        yield Row(f"[{first}-{last}] cell {cell.number}{kind}: {summary}", item | {"shownLines": [[first, first]]})

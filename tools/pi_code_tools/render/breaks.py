@@ -7,7 +7,7 @@ from pi_code_bridge.workspace.context import Context
 
 from .gaps import wording
 from .result import Row
-from .rows import cell_label, item, place, source_line
+from .rows import item, place, point_label, source_line
 
 _UNSURE = ("likely", "possible")
 
@@ -32,8 +32,7 @@ def break_item(ctx: Context, one: Break) -> dict[str, Any]:
 def break_row(ctx: Context, one: Break) -> Row:
     """As a diagnostic is shown, under its file's name."""
     at = one.location
-    point = f"{at.line}:{at.character} {cell_label(at.source, at.line)}".rstrip()
-    text = f"  {point} {one.severity}{_doubt(one)}: {_message(one)}"
+    text = f"  {point_label(at)} {one.severity}{_doubt(one)}: {_message(one)}"
     return Row(f"{text}\n    {source_line(ctx, at)}", break_item(ctx, one))
 
 

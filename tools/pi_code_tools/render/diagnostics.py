@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from pi_code_bridge.analysis.changes.records import Break
 from pi_code_bridge.core.diagnostics import SEVERITIES, Diagnostic
 from pi_code_bridge.core.words import clip, count
 from pi_code_bridge.features.servers import ServerStatus
@@ -10,12 +11,12 @@ from pi_code_bridge.workspace.context import Context
 
 from .gaps import gap_text
 from .result import Row
-from .rows import cell_label, item, source_line
+from .rows import item, point_label, source_line
 
 _MESSAGE_CHARACTERS = 400
 
 
-def severities(diagnostics: Sequence[Diagnostic]) -> str:
+def severities(diagnostics: Sequence[Diagnostic | Break]) -> str:
     """`2 errors, 1 warning`."""
     counts = Counter(diagnostic.severity for diagnostic in diagnostics)
     return ", ".join(count(counts[severity], severity) for severity in SEVERITIES if counts[severity])
@@ -26,8 +27,7 @@ def diagnostic_row(ctx: Context, diagnostic: Diagnostic) -> Row:
     location, severity, message, code, server = diagnostic
     # What follows a blank line is background, such as every folder that was searched.
     message = clip(" ".join(message.partition("\n\n")[0].split()), _MESSAGE_CHARACTERS)
-    point = f"{location.line}:{location.character} {cell_label(location.source, location.line)}".rstrip()
-    text = f"  {point} {severity}{code and f' [{code}]'}: {message}"
+    text = f"  {point_label(location)} {severity}{code and f' [{code}]'}: {message}"
     fields = item(ctx, location, "semantic", severity=severity, message=message, code=code, server=server)
     return Row(f"{text}\n    {source_line(ctx, location)}".rstrip(), fields)
 

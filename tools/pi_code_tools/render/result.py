@@ -52,6 +52,11 @@ class Result:
     failed: bool = False  # an error that keeps its details
 
 
+def next_page(end: int, total: int) -> str:
+    """A `more` for a tool that takes an offset."""
+    return f"offset {end} gives the next" if end < total else "offset 0 gives the first"
+
+
 def _size(text: str) -> int:
     return len(text.encode(errors="replace")) + 1
 

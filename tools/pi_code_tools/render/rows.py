@@ -40,6 +40,10 @@ def line_label(location: Location) -> str:
     return f"{location.line} {cell_label(location.source, location.line)}".rstrip()
 
 
+def point_label(location: Location) -> str:
+    return f"{location.line}:{location.character} {cell_label(location.source, location.line)}".rstrip()
+
+
 def place(ctx: Context, location: Location) -> str:
     """`path:line`, which every tool takes as a target."""
     return f"{ctx.relative(location.path)}:{line_label(location)}"
@@ -73,6 +77,12 @@ def location_row(ctx: Context, location: Location, evidence: Evidence, label: st
     return Row(
         f"  {line_label(location)}{label and ' ' + label}: {text}", item(ctx, location, evidence, text=text, **more)
     )
+
+
+def line_row(ctx: Context, location: Location, evidence: Evidence = "structural") -> Row:
+    """`path:line: source line`."""
+    text = source_line(ctx, location)
+    return Row(f"{place(ctx, location)}: {text}", item(ctx, location, evidence, text=text))
 
 
 def by_file(rows: Iterable[Row]) -> Iterator[Row | str]:

@@ -7,9 +7,9 @@ from typing import Annotated, Any, Literal
 from pi_code_bridge.analysis import references as relations
 from pi_code_bridge.analysis.callees import CallSite, calls_of
 from pi_code_bridge.analysis.references import Reference
-from pi_code_bridge.analysis.targets import resolve
+from pi_code_bridge.analysis.targets import resolve, split_targets
 from pi_code_bridge.core.errors import BridgeError
-from pi_code_bridge.core.found import Found, merged, unique
+from pi_code_bridge.core.found import Found, merged
 from pi_code_bridge.core.gaps import Gap
 from pi_code_bridge.core.structure import Between
 from pi_code_bridge.core.symbols import Target
@@ -80,8 +80,8 @@ class _Report:
 
 @tool("semantic_inspect", "Inspect up to three known symbols in one call: source, callers, callees and references.")
 async def semantic_inspect(ctx: Context, params: Params) -> Result:
-    names = unique(name.strip() for name in params.symbol.split(",") if name.strip())
-    if not 0 < len(names) <= _MAX_SYMBOLS:
+    names = split_targets(ctx, params.symbol)
+    if not params.symbol.strip(" ,") or len(names) > _MAX_SYMBOLS:
         raise BridgeError(f"Give 1 to {_MAX_SYMBOLS} symbols, with commas between them.")
     report, relation, matches = _Report(ctx, params.limit), params.relation, 0
     for name in names:

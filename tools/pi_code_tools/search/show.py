@@ -1,10 +1,9 @@
 """semantic_show."""
 
-import os
 from dataclasses import dataclass
 from typing import Annotated
 
-from pi_code_bridge.analysis.targets import parse_target, resolve
+from pi_code_bridge.analysis.targets import parse_target, resolve, split_targets
 from pi_code_bridge.core.errors import BridgeError
 from pi_code_bridge.core.found import Found, merged
 from pi_code_bridge.core.gaps import Gap
@@ -52,10 +51,8 @@ async def semantic_show(ctx: Context, params: Params) -> Result:
 
 
 def _targets(ctx: Context, text: str) -> list[str]:
-    path = parse_target(ctx, text).path
-    is_one = os.path.isfile(ctx.path(path)) and "," not in text.removeprefix(path)
-    targets = [text] if is_one else [part.strip() for part in text.split(",") if part.strip()]
-    if not 0 < len(targets) <= _MAX_TARGETS:
+    targets = split_targets(ctx, text)
+    if not text.strip(" ,") or len(targets) > _MAX_TARGETS:
         raise BridgeError(f"Give 1 to {_MAX_TARGETS} targets.")
     return targets
 

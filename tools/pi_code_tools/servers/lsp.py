@@ -22,8 +22,8 @@ from pi_code_bridge.workspace.context import Context
 from ..registry import tool
 from ..render.diagnostics import diagnostic_row, severities
 from ..render.references import accounting_fields, accounting_lines, reference_rows, tally
-from ..render.result import Result, Row
-from ..render.rows import item, place, source_line, target_row
+from ..render.result import Result, Row, next_page
+from ..render.rows import item, line_row, place, target_row
 from ..targets import target_fields, unresolved
 
 T = TypeVar("T")
@@ -92,7 +92,7 @@ def _paged(
         f"{params.operation} {subject}: {(outcome or f'{found.total:,}') if found.items else nothing}",
         found,
         rows(found.items[params.offset : end]),
-        more=f"offset {end} gives the next" if end < found.total else "offset 0 gives the first",
+        more=next_page(end, found.total),
     )
 
 
@@ -156,10 +156,6 @@ async def _at_point(ctx: Context, params: Lsp, at: Location) -> Result:
     def here(text: str, /, **fields: Any) -> Row:
         return Row(text, item(ctx, at, "semantic", **fields))
 
-    def location_row(location: Location) -> Row:
-        text = source_line(ctx, location)
-        return Row(f"{place(ctx, location)}: {text}", item(ctx, location, "semantic", text=text))
-
     def callee_row(callee: Target, sites: list[Location]) -> Row:
         row, lines = target_row(ctx, callee, "semantic"), sorted({site.line for site in sites})
         return Row(f"line {', '.join(map(str, lines))} -> {row.text}", row.item | {"callLines": lines})
@@ -184,4 +180,5 @@ async def _at_point(ctx: Context, params: Lsp, at: Location) -> Result:
             if rows:
                 result.body = [*result.body, 'code_change takes an id with operation "action"']
             return result
-    return _paged(params, subject, await _NAVIGATION[params.operation](ctx, at), lambda page: map(location_row, page))
+    ends = await _NAVIGATION[params.operation](ctx, at)
+    return _paged(params, subject, ends, lambda page: (line_row(ctx, end, "semantic") for end in page))

@@ -20,7 +20,8 @@ from pi_code_bridge.workspace.manifests import Module
 from pi_code_bridge.workspace.paths import is_inside, is_sample
 
 from ..render.result import Result, Row
-from .sections import Reading, Section, file_row, line_row, section, sectioned
+from ..render.rows import line_row
+from .sections import Reading, Section, file_row, section, sectioned
 
 _GRAPH_SECONDS = 20
 _INSTRUCTION_CHARACTERS = 4000

@@ -17,8 +17,8 @@ from pi_code_bridge.workspace.context import Context, concurrently
 from ..registry import tool
 from ..render.diagnostics import diagnostic_row
 from ..render.result import Result, Row
-from ..render.rows import item, place, source_line, syntax_evidence, target_row
-from .sections import Reading, Section, line_row, section, sectioned
+from ..render.rows import item, line_row, place, source_line, syntax_evidence, target_row
+from .sections import Reading, Section, section, sectioned
 
 _NEAR_LINES = 3
 _MAX_NODES = 6

@@ -7,12 +7,11 @@ from pi_code_bridge.analysis.imports import Dependency
 from pi_code_bridge.analysis.tests import TestFile
 from pi_code_bridge.core.found import Evidence, Found, merged
 from pi_code_bridge.core.gaps import Gap
-from pi_code_bridge.core.source import Location
 from pi_code_bridge.core.words import clip, some
 from pi_code_bridge.workspace.context import Context
 
 from ..render.result import Result, Row
-from ..render.rows import item, place, source_line
+from ..render.rows import item, place
 
 T = TypeVar("T")
 _MAX_READ_NEXT = 4
@@ -93,11 +92,6 @@ def file_row(ctx: Context, path: str, label: str = "", evidence: Evidence = "str
     """A file or folder as a whole."""
     file = ctx.relative(path)
     return Row(f"{file}{label}", {"file": file, "line": 1, "evidence": evidence, **more})
-
-
-def line_row(ctx: Context, location: Location, evidence: Evidence = "structural") -> Row:
-    text = source_line(ctx, location)
-    return Row(f"{place(ctx, location)}: {text}", item(ctx, location, evidence, text=text))
 
 
 def dependency_row(ctx: Context, dependency: Dependency) -> Row:

@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 from ...core.found import Found, merged
 from ...core.gaps import Gap
 from ...core.symbols import CALLABLE_KINDS, Target
-from ...syntax.names import occurrences
 from ...workspace.context import Context, in_thread
 from ...workspace.languages import language_of
 from ...workspace.paths import is_built, is_test
 from ..hierarchy import hierarchy_of
 from ..inference import Inference
+from ..mentioning import names_any
 from .dependents import imports_of
 from .files import FileChange, gone_and_arrived
 from .imported import unused_imports, uses_of_lost_names
@@ -93,7 +93,7 @@ async def _removed(ctx: Context, files: Sequence[ParsedChange]) -> dict[Target, 
         if symbol.kind == "constructor" or (symbol.parents and language.is_special(symbol.name)):
             return False  # the language has one of its own
         holding = snapshot.containing(symbol.name.encode(errors="replace"), code=False).items
-        return any(occurrences(source, symbol.name) for source in holding)
+        return any(names_any(source, [symbol.name]) for source in holding)
 
     gone = {change.target: one.file for one in files for change in one.symbols if change.how == "removed"}
     return await in_thread(lambda: {target: file for target, file in gone.items() if may_be_missed(target)})

@@ -10,7 +10,6 @@ from ...core.gaps import Gap
 from ...core.source import Location, Source
 from ...core.symbols import Import
 from ...syntax.imports import resolve_import
-from ...syntax.names import occurrences
 from ...syntax.readings import declares_globals
 from ...workspace.context import Context, in_thread
 from ...workspace.files import Entry, Snapshot
@@ -18,6 +17,7 @@ from ...workspace.languages import family_of, language_of
 from ...workspace.paths import is_built, is_test
 from ..catalog import with_facts
 from ..imports import FOLDER_STEMS, Dependency, import_graph
+from ..mentioning import names_any
 from .reach import reaches_by_name_alone, reaches_others
 from .symbols import ParsedChange, altered_names
 
@@ -150,9 +150,7 @@ async def at_risk(ctx: Context, changes: Sequence[ParsedChange], importers: Iter
     def rank() -> tuple[list[Source], int]:
         sources = [dependent.source for dependent in found.items]
         sources.sort(key=lambda source: is_test(ctx.project_path(source.path)))
-        naming = dict.fromkeys(
-            s for name in names[:_MAX_NAMES] for s in sources if s.holds(name.encode()) and occurrences(s, name)
-        )
+        naming = dict.fromkeys(s for name in names[:_MAX_NAMES] for s in sources if names_any(s, [name]))
         return [*(naming | dict.fromkeys(d.source for d in found.items if d.distance == 1))], len(naming)
 
     likely, naming = await in_thread(rank)

@@ -9,13 +9,13 @@ from ...analysis.changes.dependents import dependents
 from ...analysis.changes.files import FileChange
 from ...analysis.changes.reach import reaches_others
 from ...analysis.changes.symbols import ParsedChange, altered_names
+from ...analysis.mentioning import line_names_any
 from ...core.diagnostics import Diagnostic
 from ...core.found import Found
 from ...core.gaps import Gap, gaps_at
-from ...core.source import Location, Source
+from ...core.source import Location
 from ...lsp.diagnostics import diagnostics
 from ...lsp.routing import choose
-from ...syntax.names import occurrences
 from ...syntax.readings import emptied
 from ...workspace.context import Context, Workspace, in_thread
 from ...workspace.languages import family_of
@@ -81,10 +81,8 @@ def _tied_to_change(problems: set[Diagnostic], files: Sequence[ParsedChange]) ->
     names, changes = altered_names(files), {one.file.path: one.file for one in files}
 
     def is_tied(at: Location) -> bool:
-        if at.path in changes and any(at.line in hunk.new for hunk in changes[at.path].hunks):
-            return True
-        line = Source(at.path, at.source.line_text(at.line).encode())
-        return any(occurrences(line, name) for name in names)
+        is_edited = at.path in changes and any(at.line in hunk.new for hunk in changes[at.path].hunks)
+        return is_edited or line_names_any(at, names)
 
     return {problem for problem in problems if is_tied(problem.location)}
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from ...analysis.catalog import with_facts
 from ...analysis.changes.symbols import ParsedChange
+from ...analysis.mentioning import names_any
 from ...core.diagnostics import Diagnosed, Diagnostic
 from ...core.found import Found, merged, unique
 from ...core.gaps import Gap, gaps_at
@@ -13,7 +14,6 @@ from ...lsp import queries
 from ...lsp.diagnostics import diagnostics
 from ...lsp.routing import choose
 from ...lsp.selection import Selector, extension_of
-from ...syntax.names import occurrences
 from ...syntax.surroundings import words_in
 from ...workspace.context import Context, in_thread
 from ...workspace.languages import language_of
@@ -50,7 +50,7 @@ async def check(
 
     def is_remote(source: Source) -> bool:
         is_apart = choices[source].key not in projects or is_sample(ctx.project_path(source.path))
-        return is_apart and not any(source.holds(name.encode()) and occurrences(source, name) for name in names)
+        return is_apart and not names_any(source, names)
 
     # With no changed file left or no name to go by, nothing tells the remote files from the others.
     remote = await in_thread(lambda: set(filter(is_remote, dependents))) if changed and names else set()
@@ -101,4 +101,4 @@ async def behind_build_output(
         for at, ends in zip(imported, answers.items, strict=False)
         if any(is_output(end.path) for end in ends or ())
     )
-    return gaps_at("sees_build_output", unique(stale), cure="rebuild")
+    return *(answers.gaps if answers.available else ()), *gaps_at("sees_build_output", unique(stale), cure="rebuild")

@@ -14,11 +14,11 @@ from ...analysis.changes.dependents import imports_reaching, package_of
 from ...analysis.changes.files import Changes
 from ...analysis.changes.status import status_of
 from ...analysis.imports import Dependency
+from ...analysis.mentioning import line_names_any
 from ...core.diagnostics import Diagnostic
 from ...core.found import Found, unique
 from ...core.source import Location, Source
 from ...lsp.diagnostics import diagnostics
-from ...syntax.names import occurrences
 from ...syntax.readings import declares_globals, emptied
 from ...workspace.checkout import ask_git
 from ...workspace.context import Context, Workspace, in_thread
@@ -116,10 +116,10 @@ async def resting_on(ctx: Context, generated: Generated, problems: Sequence[Diag
         imports[one.location.path].append(one)
 
     def may_be_lost(at: Location) -> bool:
-        own, line = imports[at.path], Source(at.path, at.source.line_text(at.line).encode())
+        own = imports[at.path]
         if at.text.isidentifier() and (at.path in generated.neighbours or any(map(_takes_all, own))):
             return True
         names = [here for one in own for _, here in one.imported.names or [("", one.imported.module)]]
-        return any(one.location.span.covers(at.span) for one in own) or any(occurrences(line, n) for n in names)
+        return any(one.location.span.covers(at.span) for one in own) or line_names_any(at, names)
 
     return await in_thread(lambda: {p for p in problems if p not in remaining or may_be_lost(p.location)})

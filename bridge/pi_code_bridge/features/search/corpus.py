@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache, partial
 
 from ...core.found import Found
+from ...core.gaps import Gap
 from ...core.source import Source
 from ...index.builder import Builder, Built
 from ...index.kind import RecordKind
@@ -17,7 +18,7 @@ from ...workspace.paths import is_inside
 from .scopes import listing
 from .signals import is_peripheral
 
-_OTHER_EXTENSIONS = tuple(OTHER_CODE["extensions"])
+OTHER_EXTENSIONS = tuple(OTHER_CODE["extensions"])
 _MADE_BY = ("core/words.py", "index/terms.py", "index/vocabulary.toml")
 
 
@@ -55,7 +56,7 @@ class Corpus:
 
 
 def _code(snapshot: Snapshot, scope: str) -> Found[Source]:
-    entries = (e for e in snapshot.entries.values() if not e.language and e.path.lower().endswith(_OTHER_EXTENSIONS))
+    entries = (e for e in snapshot.entries.values() if not e.language and e.path.lower().endswith(OTHER_EXTENSIONS))
     others = (entry.content() for entry in entries if is_inside(entry.path, scope))
     parsed = snapshot.sources(scope, code=True)
     return parsed.with_items([*parsed.items, *(other for other in others if isinstance(other, Source))])
@@ -77,7 +78,8 @@ def _corpus(built: Built[Bag], scope: str) -> Corpus:
     bags = [bag for _, bag in built.files.values() if bag.ranked]
     paths = [source.path[start:].replace(os.sep, "/") for source in sources]
     positions = {source.path: at for at, source in enumerate(sources)}
-    unranked = built.sources.with_items(source for source, bag in built.files.values() if not bag.ranked)
+    gaps = [] if sources else [Gap("no_code_to_rank", cure="grep_all_text")]
+    unranked = built.sources.with_items((source for source, bag in built.files.values() if not bag.ranked), *gaps)
     size = sum(bag.size for bag in bags)
     return Corpus(built.snapshot, scope, sources, bags, paths, [*map(_path_terms, paths)], positions, size, unranked)
 

@@ -159,8 +159,6 @@ def _is_word_of_a_name(question: Question, ranked: list[Scored]) -> bool:
 
 def _left_out(ctx: Context, corpus: Corpus, question: Question, unmet: bool) -> Iterator[Gap]:
     """Unranked files that hold every word. A bundle holds most words, so it counts only if the rest has no answer."""
-    if not corpus.sources:
-        yield Gap("no_code_to_rank", cure="grep_all_text")
     words = [word.encode() for wanted, word in question.words.items() if wanted not in question.compounds]
     suspects = (source for source in corpus.unranked.items if unmet or not is_vendored(ctx.project_path(source.path)))
     if paths := tuple(s.path for s in suspects if words and all(word in s.data.lower() for word in words)):

@@ -13,7 +13,7 @@ _MAX_NAMES = 5
 _FILLER = frozenset(VOCABULARY["filler"].split())
 # A closing ? or ! is part of a Ruby or Elixir name only where it is not the end of a sentence.
 _CHAIN = re.compile(r"(?P<quote>`)?(?P<name>^[\w$:.#]+[?!]$|[\w$]+(?:(?:[.#\\]|::|->)[\w$]+)*)(?P<call>\()?")
-_CODE = re.compile(r"[a-z][A-Z]|[A-Z]{2}[a-z]{2}|[_.:#]")
+LOOKS_LIKE_CODE = re.compile(r"[a-z][A-Z]|[A-Z]{2}[a-z]{2}|[_.:#>]")
 _ABOUT_TESTS = frozenset(map(stem, ("tests", "fixture", "example", "benchmark")))
 
 Name = tuple[str, ...]  # split at its qualifiers
@@ -40,7 +40,11 @@ class Question:
         neighbours = [pair for pair in pairwise(parts_of(" ".join(written))) if words.keys() >= set(map(term, pair))]
         chains = list(_CHAIN.finditer(text) if words else ())
         is_name = len(chains) == 1
-        names = [chain for chain in chains if is_name or chain["quote"] or chain["call"] or _CODE.search(chain["name"])]
+        names = [
+            chain
+            for chain in chains
+            if is_name or chain["quote"] or chain["call"] or LOOKS_LIKE_CODE.search(chain["name"])
+        ]
         return Question(
             words | wholes,
             tuple(wholes),

@@ -2,7 +2,6 @@
 
 import math
 import sys
-from collections import defaultdict
 from collections.abc import Collection
 from functools import cached_property
 from itertools import islice
@@ -16,6 +15,7 @@ from ...index.terms import TERM_BYTES, terms_of
 from ...workspace.context import Context, in_thread
 from ...workspace.languages import language_of
 from ...workspace.paths import is_test
+from .bm25 import bm25
 from .corpus import Corpus, corpus_of
 from .functions import Wanted
 from .links import links_among
@@ -31,7 +31,6 @@ from .signals import (
     defined_terms,
     definition_fit,
     facts_or_guesses,
-    is_peripheral,
     place_of,
 )
 
@@ -109,7 +108,7 @@ class Ranking:
         present = sum(rarity for wanted, rarity in self.rarity.items() if self.in_text[wanted])
         self.known = present / (sum(self.rarity.values()) or 1)  # how much of the question occurs anywhere
         self._weights = {wanted: rarity / (present or 1) for wanted, rarity in self.rarity.items()}
-        self._text = self._bm25(self.in_text, corpus.sizes, saturation=10, length_effect=0.75)
+        self._text = bm25(self._weights, self.in_text, corpus.sizes, saturation=10, length_effect=0.75)
 
     def may_define(self, name: Name) -> list[int]:
         corpus, whole = self.corpus, _whole_term(name[-1])
@@ -171,7 +170,7 @@ class Ranking:
         passages = {at: Passages(corpus.sources[at], question, weights) for at in shortlist}
         defined = {at: defined_terms(facts[at]) for at in shortlist}
         counts = {wanted: {at: terms.count(wanted) for at, terms in defined.items()} for wanted in weights}
-        names = self._bm25(counts, {at: len(defined[at]) for at in shortlist}, saturation=1.2, length_effect=0.6)
+        names = bm25(weights, counts, {at: len(defined[at]) for at in shortlist}, saturation=1.2, length_effect=0.6)
         best_names = max(names.values(), default=0) or 1
         best_passage = max((found.best for found in passages.values()), default=0) or 1
         for at, indexed in shortlist.items():
@@ -230,19 +229,8 @@ class Ranking:
         terms = terms_of(text)
         return sum([weight for wanted, weight in self._weights.items() if wanted in terms])
 
-    def _bm25(
-        self, counts: dict[bytes, dict[int, int]], sizes: dict[int, int], saturation: float, length_effect: float
-    ) -> defaultdict[int, float]:
-        per_term = saturation * length_effect * len(sizes) / (sum(sizes.values()) or 1)
-        base = saturation * (1 - length_effect)
-        scores: defaultdict[int, float] = defaultdict(float)
-        for wanted, weight in self._weights.items():
-            for at, times in counts[wanted].items():
-                scores[at] += weight * times / (times + base + per_term * sizes[at])
-        return scores
-
     def _is_peripheral(self, at: int) -> bool:
-        return not self.question.about_tests and is_peripheral(self.corpus.paths[at])
+        return not self.question.about_tests and self.corpus.peripheral[at]
 
     def _definition(self, source: Source, name: Name) -> tuple[float, Symbol] | None:
         namesakes = (symbol for symbol in self._facts(source).symbols if symbol.name.endswith(name[-1]))

@@ -20,7 +20,7 @@ _BLOCK = re.compile(rb"(?s).{1,480}[^\n]{0,200}\n?")  # a passage is two neighbo
 
 NAMESAKE = 0.2  # the `definition_fit` of `Other.save` for the name `Cart.save`
 
-Weights = dict[bytes, float]  # of a question's terms; those that the scope holds add up to 1
+TermWeights = dict[bytes, float]  # of a question's terms; those that the scope holds add up to 1
 
 
 class Signals(NamedTuple):
@@ -64,7 +64,7 @@ class Place(NamedTuple):
     depth: int
     leads_folder: bool
 
-    def fit(self, question: Question, weights: Weights) -> tuple[float, float, float, float]:
+    def fit(self, question: Question, weights: TermWeights) -> tuple[float, float, float, float]:
         """The signals `name`, `name_fit`, `folder` and `subject`."""
         name = folder = 0.0
         for wanted, word in question.words.items():
@@ -104,7 +104,7 @@ def _blocks(source: Source) -> tuple[list[int], list[bytes]]:
 class Passages:
     """Where in one file the question's terms are."""
 
-    def __init__(self, source: Source, question: Question, weights: Weights) -> None:
+    def __init__(self, source: Source, question: Question, weights: TermWeights) -> None:
         self.starts, blocks = _blocks(source)
         whole = b"".join(blocks)
         self.scores = [0.0] * len(blocks)
@@ -122,7 +122,7 @@ def facts_or_guesses(catalog: Catalog, source: Source) -> Facts:
     return catalog.facts(source) if language_of(source.path) else guessed_facts(source)
 
 
-def best_summary(facts: Facts, weights: Weights) -> float:
+def best_summary(facts: Facts, weights: TermWeights) -> float:
     """How much of the question one definition holds in its name and the first line of its documentation."""
     symbols = (symbol for symbol in facts.symbols if not symbol.local and symbol.kind not in VALUE_KINDS)
     summaries = [_summary_terms(symbol.name, symbol.doc) for symbol in symbols]

@@ -5,7 +5,8 @@ import os
 from pi_code_bridge.core.errors import BridgeError
 from pi_code_bridge.workspace.context import Context
 
-from ...navigation.planning import PlanNavigation, RankContext, plan_navigation, rank_context
+from ...navigation.planning import PlanNavigation, plan_navigation
+from ...navigation.recall import RankContext, rank_context
 from ...navigation.references import FindReferences, find_references
 from ...navigation.symbols import GetSymbol, get_symbol
 from ...registry import command

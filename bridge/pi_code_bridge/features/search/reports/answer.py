@@ -3,7 +3,7 @@
 import os
 
 from ....core.found import Found
-from ....core.gaps import Gap
+from ....core.gaps import gaps_at
 from ....core.source import Location
 from ....workspace.context import Context, in_thread
 from ..excerpts import Focus, excerpts_of, key_lines
@@ -32,10 +32,9 @@ def confidence_in(best: Pick, known: float) -> Confidence:
 
 def _answer(ranking: ReportRanking) -> Answer:
     picks, words, corpus = best_parts(ranking.files, MAX_CANDIDATES), ranking.words, ranking.corpus
-    gaps = [] if corpus.sources else [Gap("no_code_to_rank", cure="grep_all_text")]
     named = {mention.path[-1] for mention in ranking.report.mentions}
-    if unranked := tuple(s.path for s in corpus.unranked.items if os.path.basename(s.path) in named):
-        gaps.append(Gap("not_ranked", unranked, cure="grep_those_files"))
+    unranked = tuple(s.path for s in corpus.unranked.items if os.path.basename(s.path) in named)
+    gaps = gaps_at("not_ranked", unranked, cure="grep_those_files")
     found: Found[Candidate] = corpus.unranked.with_items((_candidate(pick, words.all) for pick in picks), *gaps)
     if not picks:
         return Answer(found, "low", subject=ranking.report.title)

@@ -5,7 +5,7 @@ from collections import Counter
 from dataclasses import dataclass
 
 from ....core.found import unique
-from ..question import Name
+from ..question import LOOKS_LIKE_CODE, Name
 from .traces import Mention, mentions_in
 
 _MAX_WORD = 2000  # no path or name is longer
@@ -28,7 +28,6 @@ _HEADING = re.compile(r"\s*(#{1,6} .{1,40}|\*\*.{1,40}\*\*:?|(```|~~~).{0,20})\s
 # `Please fix this:`, a tag, a fence, or a template's heading.
 _LEAD_IN = re.compile(r"(?i).{0,60}:|</?\w+>|```\w*|\W*(description|describe the bug|(bug )?(report|summary))?\W*")
 _CHAIN = re.compile(r"(?P<mark>[`.@])?(?P<name>(?<![\w$])[^\W\d][\w$]*+(?:(?:[.#\\]|::|->)[\w$]++)*+)(?P<call>\()?")
-_CODE = re.compile(r"[a-z][A-Z]|[A-Z]{2}[a-z]{2}|[_.:#>]")
 _PROSE = re.compile(r"(?<!\S)[A-Za-z][a-z']*+,?(?: [a-z']++,?){3}")
 _ERROR = re.compile(r"(?i)(?:error|exception|warning|panic|fatal|failed)\]?: +(.{10,300})")
 _QUOTED = re.compile(r"""(?<!\w)["'`“]((?:[^\s"`”]++ ){2,30}[^\s"`”]+?)["'`”](?!\w)""")
@@ -74,7 +73,7 @@ def _title(lines: list[str]) -> str:
 
 
 def _names(text: str) -> list[Name]:
-    chains = (c for c in _CHAIN.finditer(text) if c["mark"] or c["call"] or _CODE.search(c["name"]))
+    chains = (c for c in _CHAIN.finditer(text) if c["mark"] or c["call"] or LOOKS_LIKE_CODE.search(c["name"]))
     return [tuple(re.findall(r"[\w$]+", chain["name"])) for chain in chains]
 
 

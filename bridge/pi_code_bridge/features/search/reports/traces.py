@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ....workspace.languages import OTHER_CODE, language_of
+from ....workspace.languages import language_of
+from ..corpus import OTHER_EXTENSIONS
 
 _PATH = re.compile(
     r"""(?x)
@@ -19,7 +20,6 @@ _DEEPEST_LAST = (".py", ".pyx", ".pyw")  # all other runtimes print the deepest 
 _PACKAGE = re.compile(r"(?<![\w$.])((?:[\w$]++\.){2,}+)[\w$<>-]++\($")  # before `Cart.java` in a JVM's frame
 _PATH_WITH_LINE = re.compile(r"\.\w{1,6}:\d")
 _CALL_SITE = re.compile(r"\(\d+\): ")
-_OTHER_EXTENSIONS = tuple(OTHER_CODE["extensions"])
 _WORD = re.compile(r"\w+[?!]?")
 _NEAR = 200  # characters of a frame on either side of its path
 
@@ -57,7 +57,7 @@ def _mentions(lines: list[str]) -> Iterator[Mention]:
 
 
 def _is_source(path: str) -> bool:
-    return "." in path and bool(language_of(path) or path.endswith(_OTHER_EXTENSIONS))
+    return "." in path and bool(language_of(path) or path.endswith(OTHER_EXTENSIONS))
 
 
 def _naming_text(above: str, before: str, after: str, below: str) -> str:

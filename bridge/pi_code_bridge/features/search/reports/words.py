@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from itertools import compress
 
 from ....index.terms import VOCABULARY, Bag
+from ..bm25 import bm25
 from ..corpus import Corpus
 from ..functions import Weights, terms_in
 from ..question import Question
@@ -14,8 +15,6 @@ from .report import Report
 _MAX_TERMS = 250
 _REPEATS = 3  # a word that is written this often has half the weight that it can have
 _GENERAL_SHARE = 0.3
-_SATURATION = 3
-_LENGTH_EFFECT = 0.75
 
 
 def whole_term(name: str) -> int:
@@ -32,9 +31,9 @@ class Words:
     def __init__(self, report: Report, corpus: Corpus) -> None:
         title, prose, listings = (Counter(terms_in(text)) for text in (report.title, report.prose, report.listings))
         own = {at: bag for at, bag in enumerate(corpus.bags) if not corpus.peripheral[at]}
-        self._bags = own if own and not Question.of(report.title).about_tests else dict(enumerate(corpus.bags))
-        self.holders = _holders(self._bags, {*title, *prose, *listings} - _FILLER)
-        files = len(self._bags)
+        bags = own if own and not Question.of(report.title).about_tests else dict(enumerate(corpus.bags))
+        self._sizes, files = {at: bag.size for at, bag in bags.items()}, len(bags)
+        self.holders = _holders(bags, {*title, *prose, *listings} - _FILLER)
         self.rarity = {
             wanted: math.log(1 + (files - len(holders) + 0.5) / (len(holders) + 0.5)) / math.log(files + 1)
             for wanted, holders in self.holders.items()
@@ -48,13 +47,7 @@ class Words:
         self.known = len(told & self.holders.keys()) / (len(told) or 1)
 
     def bm25(self, weights: Weights) -> defaultdict[int, float]:
-        per_term = _SATURATION * _LENGTH_EFFECT * len(self._bags) / (sum(bag.size for bag in self._bags.values()) or 1)
-        halves = {at: _SATURATION * (1 - _LENGTH_EFFECT) + per_term * bag.size for at, bag in self._bags.items()}
-        scores: defaultdict[int, float] = defaultdict(float)
-        for wanted, weight in weights.items():
-            for at, times in self.holders[wanted].items():
-                scores[at] += weight * times / (times + halves[at])
-        return scores
+        return bm25(weights, self.holders, self._sizes, saturation=3, length_effect=0.75)
 
     def _weighted(self, counts: Mapping[int, int]) -> Weights:
         weights = {
