@@ -116,6 +116,11 @@ def test_uses_of_a_librarys_name(bridge):
     assert "b.py imports it from a" in answer.text
 
 
+def test_a_private_class_inherits_too(serverless):
+    tools = serverless({"a.py": "class A:\n  def go(): ...\nclass _B(A): ...\n"})
+    assert "_B inherits A.go" in definition(tools, "_B.go").text
+
+
 def test_several_bases_are_searched_in_the_languages_order(serverless):
     tools = serverless({"a.py": "class A:\n  def go(): ...\nclass B:\n  def go(): ...\nclass C(B, A): ...\n"})
     assert "C inherits B.go" in definition(tools, "C.go").text

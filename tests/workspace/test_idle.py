@@ -1,6 +1,13 @@
 """Work that can wait does so while a call is under way."""
 
+import gc
+import weakref
+
 import anyio
+
+from pi_code_bridge.workspace import lifetime
+from pi_code_bridge.workspace.host import Host
+from support.pi import wait_until
 
 
 def test_idle_comes_after_the_last_of_overlapping_calls(bridge):
@@ -21,3 +28,18 @@ def test_idle_comes_after_the_last_of_overlapping_calls(bridge):
 
     bridge({}).engine(overlap)
     assert order == [0.01, 0.05, "idle"]
+
+
+def test_cycles_are_collected_after_a_call_that_grew_the_heap(bridge, monkeypatch):
+    monkeypatch.setattr(lifetime, "_LULL_SECONDS", 0.01)
+    monkeypatch.setattr(lifetime, "_GROWTH", 0)
+    tools, cycle = bridge({"a.py": "a = 1\n"}), Host()
+    cycle.own, alive = cycle, weakref.ref(cycle)
+    gc.disable()
+    try:
+        del cycle
+        assert alive()
+        tools.tool("read", path="a.py", symbol="a")
+        wait_until(lambda: not alive())
+    finally:
+        gc.enable()

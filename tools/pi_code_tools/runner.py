@@ -1,14 +1,13 @@
 """Runs a tool, command, completion or event by name. Every client comes through here."""
 
-import threading
 import time
-from importlib import import_module
 from typing import Any
 
 from pi_code_bridge.core.errors import BridgeError
 from pi_code_bridge.core.structure import structure, unknown_name
 from pi_code_bridge.workspace import session
-from pi_code_bridge.workspace.context import Context, concurrently, in_thread
+from pi_code_bridge.workspace.context import Context, concurrently, load_module
+from pi_code_bridge.workspace.lifetime import Collector
 from pi_code_bridge.workspace.log import open_log
 
 from .registry import COMMANDS, HANDLERS, TOOLS, manifest
@@ -17,38 +16,28 @@ from .render.result import Result, finish
 
 # These repeat what the session has seen, and would feed on their own output.
 _UNRECORDED = ("code_nav_rank_context", "rank", "code_nav_plan_navigation", "nav")
-_loaded: set[str] = set()
-_importing = threading.Lock()  # two threads that enter one package by different modules can deadlock
-
-
-async def load(*modules: str) -> None:
-    for module in modules:
-        if module not in _loaded:
-            await in_thread(_import, module)
-
-
-def _import(module: str) -> None:
-    with _importing:
-        import_module(module)
-    _loaded.add(module)
 
 
 async def run(ctx: Context, kind: str, name: str, args: Any) -> Any:
     if kind == "event":
-        await load(*manifest()["events"].get(name, []))
+        for module in manifest()["events"].get(name, []):
+            await load_module(module)
         answers = await concurrently(lambda handler: handler(ctx), HANDLERS.get(name, []))
         return next((answer for answer in answers if answer is not None), None)
     if kind == "seen":
         return _record_read(ctx, name, args)
     with ctx.workspace.answering():
-        return await _answer(ctx, kind, name, args)
+        try:
+            return await _answer(ctx, kind, name, args)
+        finally:
+            ctx.workspace.service(Collector).after_call()
 
 
 async def _answer(ctx: Context, kind: str, name: str, args: Any) -> Any:
     declared = manifest()["tools" if kind == "tool" else "commands"]
     if name not in declared:
         raise BridgeError(unknown_name(kind, name, declared))
-    await load(declared[name]["module"])
+    await load_module(declared[name]["module"])
     if kind == "complete":
         complete = COMMANDS[name].complete
         return await complete(ctx, args) if complete else []
@@ -80,7 +69,7 @@ def _record_read(ctx: Context, name: str, args: dict[str, Any]) -> None:
 
 
 async def run_tool(ctx: Context, name: str, args: Any) -> Result | None:
-    await load(manifest()["tools"][name]["module"])
+    await load_module(manifest()["tools"][name]["module"])
     tool = TOOLS[name]
     try:
         params: object = structure(args, tool.params)

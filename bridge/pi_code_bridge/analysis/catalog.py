@@ -24,7 +24,7 @@ from ..syntax.names import occurrences, whole_words
 from ..syntax.parsing import Unparsed, query_of
 from ..syntax.surroundings import may_bind
 from ..syntax.usage import bindings_at, results_of, uses_at, whole_usage
-from ..workspace.context import Context, Workspace, concurrently, in_thread
+from ..workspace.context import Context, Workspace, in_thread
 from ..workspace.files import Snapshot
 from ..workspace.paths import is_inside
 from ..workspace.vocabulary import holding, learn_words
@@ -32,7 +32,7 @@ from .index_child import parsed_record
 
 _DECODED_BYTES = 48 << 20  # roughly, of facts held as objects
 _USAGES = 8192
-_BYTES_PER_SYMBOL = 750
+_BYTES_PER_SYMBOL = 1000
 _EAGER_TEXT_BYTES = 32 << 20
 _BACKGROUND_TEXT_BYTES = range(1 << 20, 256 << 20)  # below it a scan is as fast; above it nobody asked for the cost
 _BACKGROUND_DELAY = 2
@@ -43,7 +43,7 @@ FACTS = RecordKind(
     parsed_record,
     lambda snapshot, scope: snapshot.sources(scope, code=True),
     bytes_per_child=512 << 10,
-    made_by=("syntax/**/*.py", "syntax/**/*.scm", "index/record.py", "core/symbols.py", "workspace/languages.*"),
+    made_by=("syntax/**/*.py", "syntax/**/*.scm", "index/record.py", "core/*.py", "workspace/languages.*"),
     failed=Record.of(Facts(problem="the parser crashed")),
     lasts=lambda record: not record.problem,
 )
@@ -92,9 +92,9 @@ class Catalog:
 
     def scopes(self, source: Source) -> Scopes:
         with self._decoded_lock:
-            if (known := self._decoded.get(source.path)) and (known[0] is source or known[0] == source):
+            if held := self._held(source):
                 self._decoded.move_to_end(source.path)
-                return known[1]
+                return held
         record = self.records.known(source) or self.records.store.load([source]).get(source)
         facts = record.facts() if record else extract.facts(source)
         scopes, size = Scopes(facts), _BYTES_PER_SYMBOL * (1 + len(facts.symbols) + len(facts.imports))
@@ -105,6 +105,10 @@ class Catalog:
             while self._decoded_bytes > _DECODED_BYTES and len(self._decoded) > 1:
                 self._decoded_bytes -= self._decoded.popitem(last=False)[1][2]
         return scopes
+
+    def _held(self, source: Source) -> Scopes | None:
+        known = self._decoded.get(source.path)
+        return known[1] if known and (known[0] is source or known[0] == source) else None
 
     def definers(self, snapshot: Snapshot, name: str, scope: str | None) -> Found[Source]:
         """See `may_define`. It belongs in a thread."""
@@ -140,15 +144,12 @@ class Catalog:
             self._workspace.start(self._index_in_background)
 
     async def prepare(self, ctx: Context, sources: Sequence[Source]) -> None:
-        """Parses on all cores whichever of these files are new. Never waits for the index."""
-        new = [source for source in sources if (self._decoded.get(source.path) or [None])[0] != source]
+        """Parses the new files on all cores, if there are enough to repay that. Never waits for the index."""
+        new = [source for source in sources if not self._held(source)]
         if self.records.worth_a_pool(new):
             new = await in_thread(self.records.missing, new)
         if self.records.worth_a_pool(new):
             await self.records.make(new, await ctx.snapshot(), lambda: [ctx.host])
-        elif len(new) > 1:
-            # The parser releases the interpreter, so a second thread helps.
-            await concurrently(lambda half: in_thread(lambda: [*map(self.facts, half)]), (new[::2], new[1::2]))
 
     async def _index_in_background(self) -> None:
         try:

@@ -3,14 +3,14 @@
 import time
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import replace
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import anyio
 
 from ..core.found import Found, merged, unique
 from ..core.gaps import Gap
 from ..core.source import Source
-from ..workspace.context import Context, in_thread
+from ..workspace.context import Context, in_thread, load_module
 from ..workspace.log import open_log
 from .adapters import adapter_of
 from .adapters.base import Adapter
@@ -23,6 +23,11 @@ from .session import INNER_SHARE, Incapable, Session
 T = TypeVar("T")
 Work = Callable[[Session], Awaitable[Found[T]]]
 _ATTEMPTS = 4
+
+
+async def typed_module(name: str) -> Any:
+    """One of this package that reads replies through lsprotocol, which takes 15 MB and most sessions never need."""
+    return await load_module(f"{__package__}.{name}")
 
 
 async def consult(ctx: Context, launch: Launch, sources: Sequence[Source], work: Work[T]) -> Found[T]:

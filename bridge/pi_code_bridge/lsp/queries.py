@@ -4,7 +4,6 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import partial
-from importlib import import_module
 from typing import Any
 
 import anyio
@@ -16,7 +15,7 @@ from ..core.source import Location, Source, Span
 from ..core.symbols import Target
 from ..workspace.context import Context, concurrently, in_thread
 from ..workspace.files import Snapshot
-from .asking import Work, ask, ask_any, consult
+from .asking import Work, ask, ask_any, consult, typed_module
 from .framing import ServerError
 from .pool import MAX_SERVERS, Pool
 from .projects import reach
@@ -182,33 +181,28 @@ async def hover(ctx: Context, at: Location) -> Found[str]:
     return await ask(ctx, [at.source], work)
 
 
-async def _typed(module: str) -> Any:
-    """A module that reads replies through lsprotocol, whose slow import must not hold up the event loop."""
-    return await in_thread(import_module, f"{__package__}.{module}")
-
-
 async def document_symbols(ctx: Context, source: Source) -> Found[Target]:
     warm(ctx, source)
-    return await ask(ctx, [source], partial((await _typed("symbols")).in_document, source))
+    return await ask(ctx, [source], partial((await typed_module("symbols")).in_document, source))
 
 
 async def workspace_symbols(ctx: Context, query: str, scope: str | None = None) -> Found[Target]:
     """From the server of each project in the scope. Servers match loosely, so the nearest names come first."""
-    found: Found[Target] = await (await _typed("symbols")).in_workspace(ctx, query, scope)
+    found: Found[Target] = await (await typed_module("symbols")).in_workspace(ctx, query, scope)
     return found
 
 
 async def call_hierarchy(ctx: Context, at: Location) -> Found[Target]:
     warm(ctx, at.source)
-    return await ask(ctx, [at.source], partial((await _typed("symbols")).hierarchy_items, at))
+    return await ask(ctx, [at.source], partial((await typed_module("symbols")).hierarchy_items, at))
 
 
 async def outgoing_calls(ctx: Context, at: Location) -> Found[tuple[Target, list[Location]]]:
     """Each callee with the places where it is called. Callers come from references, which miss fewer."""
     warm(ctx, at.source)
-    return await ask(ctx, [at.source], partial((await _typed("symbols")).outgoing, at))
+    return await ask(ctx, [at.source], partial((await typed_module("symbols")).outgoing, at))
 
 
 async def code_actions(ctx: Context, at: Location) -> Found[CodeAction]:
     """Quick fixes and refactorings for a span, from every server of the file."""
-    return await ask(ctx, [at.source], partial((await _typed("edits")).offered_actions, at))
+    return await ask(ctx, [at.source], partial((await typed_module("actions")).offered_actions, at))

@@ -1,4 +1,4 @@
-"""From the protocol's WorkspaceEdit to edits in bytes. Reads the disk, so it belongs in a thread."""
+"""From the protocol's WorkspaceEdit to edits in bytes."""
 
 import os
 from collections.abc import Iterable, Sequence
@@ -7,8 +7,10 @@ from lsprotocol import types
 
 from ..core.edits import FileEdit, TextEdit
 from ..core.errors import BridgeError
+from ..core.found import Found
 from ..core.gaps import Gap
 from ..core.source import Source, Span
+from ..workspace.context import in_thread
 from ..workspace.paths import is_inside
 from .framing import Json, ServerError
 from .positions import Mapper, is_utf8, path_of, text_of, uri_of
@@ -18,7 +20,12 @@ from .typed import converter
 _AnyEdit = types.TextEdit | types.AnnotatedTextEdit | types.SnippetTextEdit
 
 
-def file_edits(session: Session, proposals: Iterable[Json]) -> list[FileEdit]:
+async def proposed(session: Session, proposals: Sequence[Json | None], nothing: Gap) -> Found[FileEdit]:
+    files = await in_thread(_file_edits, session, list(filter(None, proposals)))
+    return Found(files) if files else Found.unavailable(session.launch.says(nothing))
+
+
+def _file_edits(session: Session, proposals: Iterable[Json]) -> list[FileEdit]:
     builder = _Builder(session)
     for proposal in proposals:
         edit = converter.structure(proposal, types.WorkspaceEdit)

@@ -23,7 +23,7 @@ WINDOW = 1000  # the most bytes read of a name, header or doc line, so that cost
 _CHUNK_BYTES = 4096
 _MAX_MENDS = 3
 _LINE_WITHOUT_BLOCK = re.compile(rb"^([ \t]*+)([^\s#/*].*+)(?!\n(?:[ \t\r]*+\n)*+\1(?:[ \t)\]}]|case\b))", re.MULTILINE)
-_COMPILING = threading.Lock()
+_COMPILING: dict[tuple[Language, str], threading.Lock] = {}
 _HEADING = re.compile(r"^; (Facts|Usage|Shapes)\n", re.MULTILINE)
 
 
@@ -65,7 +65,7 @@ def matches(source: Source, language: Language, section: Section, within: Span |
     return found
 
 
-@lru_cache(maxsize=4)  # two threads parse at once
+@lru_cache(maxsize=4)  # calls can overlap
 def parse(source: Source, language: Language) -> Parsed:
     data = _readable(source, language)
     for pattern in language.blank:
@@ -85,7 +85,7 @@ def parse(source: Source, language: Language) -> Parsed:
 
 def _root(grammar: tree_sitter.Language, data: bytes, overdue: Callable[..., bool]) -> Node:
     try:
-        # Only a parse that reads through a callback can be stopped.
+        # Only a parse that reads through a callback can be stopped, and 4 KB of stray marks can take a grammar 10 s.
         return Parser(grammar).parse(lambda at, _: data[at : at + _CHUNK_BYTES], progress_callback=overdue).root_node
     except ValueError:
         raise _too_slow() from None
@@ -170,7 +170,7 @@ def grammar_of(name: str) -> tree_sitter.Language:
 
 def query_of(language: Language, section: Section) -> Query:
     """Compiled on first need, and each section apart, since compiling can cost more than parsing."""
-    with _COMPILING:
+    with _COMPILING.setdefault((language, section), threading.Lock()):
         return _compiled(language, section)
 
 

@@ -1,10 +1,13 @@
 """What lasts as long as the worker (`Workspace`), and as long as one call (`Context`)."""
 
 import os
+import threading
 from collections.abc import Awaitable, Callable, Iterable, Iterator
 from contextlib import AsyncExitStack, contextmanager
 from dataclasses import dataclass
 from functools import cached_property
+from importlib import import_module
+from types import ModuleType
 from typing import Any, TypeVar, TypeVarTuple
 
 import anyio
@@ -25,11 +28,23 @@ from .tree import FileTree
 T = TypeVar("T")
 U = TypeVar("U")
 Ts = TypeVarTuple("Ts")
+_modules: dict[str, ModuleType] = {}
+_importing = threading.Lock()  # two threads that enter one package by different modules can deadlock
 
 
 async def in_thread(work: Callable[[*Ts], T], *arguments: *Ts) -> T:
     """Keeps CPU and disk work off the pipe. An abort returns at once and lets the work finish for others."""
     return await anyio.to_thread.run_sync(work, *arguments, abandon_on_cancel=True)
+
+
+async def load_module(name: str) -> ModuleType:
+    """Imports it off the event loop."""
+
+    def load() -> ModuleType:
+        with _importing:
+            return _modules.setdefault(name, import_module(name))
+
+    return _modules.get(name) or await in_thread(load)
 
 
 async def concurrently(work: Callable[[T], Awaitable[U]], values: Iterable[T]) -> list[U]:

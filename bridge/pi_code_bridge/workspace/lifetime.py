@@ -1,4 +1,4 @@
-"""Opening and closing a workspace."""
+"""Opening and closing a workspace, and the memory of the process that holds it."""
 
 import ctypes
 import gc
@@ -14,16 +14,43 @@ from .listing import project_root
 from .spelling import real_path
 
 _CLEANUP_SECONDS = 1
+_LULL_SECONDS = 1
+_GROWTH = 1.25  # of the heap, before it is walked again
 _M_ARENA_MAX = -8  # from glibc's malloc.h
 
 
 def tune_interpreter() -> None:
     """For a process that is ours alone."""
-    gc.set_threshold(50_000)  # we make many small objects and few cycles
+    gc.set_threshold(50_000, 200)  # we make many small objects and few cycles, and `Collector` sees to the old ones
     sys.setswitchinterval(0.0005)  # so that a busy thread does not hold back the pipe, or a request to a server
     # With a heap for each thread, what one has freed is of no use to the next, which adds a third to our memory.
     if sys.platform == "linux" and (mallopt := getattr(ctypes.CDLL(None), "mallopt", None)):
         mallopt(_M_ARENA_MAX, 1)
+
+
+class Collector:
+    """A full collection stops every thread for up to a second, so it is made between calls."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+        self._blocks = sys.getallocatedblocks()
+        self._last_call = 0.0
+        self._scheduled = False
+
+    def after_call(self) -> None:
+        self._last_call = anyio.current_time()
+        if not self._scheduled:
+            self._scheduled = True
+            self._workspace.start(self._collect)
+
+    async def _collect(self) -> None:
+        while anyio.current_time() < self._last_call + _LULL_SECONDS:
+            await anyio.sleep_until(self._last_call + _LULL_SECONDS)
+            await self._workspace.idle()
+        self._scheduled = False
+        if sys.getallocatedblocks() > _GROWTH * self._blocks:
+            gc.collect()
+            self._blocks = sys.getallocatedblocks()
 
 
 @asynccontextmanager

@@ -94,7 +94,7 @@ async def meant_in(ctx: Context, source: Source, name: str) -> Resolution:
 
 async def _inherited(ctx: Context, wanted: list[str], scope: str | None) -> list[Target]:
     """`Sub.method`, where one of the type's bases has the method, or the file only imports the type."""
-    if len(wanted) < 2 or not wanted[-2][:1].isupper():
+    if len(wanted) < 2 or not wanted[-2].lstrip("_$")[:1].isupper():
         return []
     named = [t for t in (await by_name(ctx, wanted[-2], scope)).found.items if matches(t, wanted[:-1])]
     owners = [t for t in named if t.symbol.kind in TYPE_KINDS and rank_of(ctx, t) == rank_of(ctx, named[0])]

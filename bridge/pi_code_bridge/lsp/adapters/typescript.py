@@ -156,6 +156,7 @@ def _calls_namespace(entry: Json) -> bool:
 
 
 class Tsserver(_TypeScript):
+    imports_unsaved = False  # only some of the time
     line_breaks = "\r\u2028\u2029"
     edit_commands = r"_typescript\.(apply|organizeImports).*"
     extract: Mapping[str, str] = {"function": r"^refactor\.extract\.function", "variable": r"^refactor\.extract\.const"}

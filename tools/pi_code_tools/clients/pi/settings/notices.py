@@ -11,14 +11,13 @@ from pathlib import Path
 import anyio
 
 from pi_code_bridge.core.words import clip
-from pi_code_bridge.workspace.context import Context, in_thread
+from pi_code_bridge.workspace.context import Context, in_thread, load_module
 from pi_code_bridge.workspace.languages import language_of
 from pi_code_bridge.workspace.listing import walk
 from pi_code_bridge.workspace.paths import is_inside, is_vendored
 
 from ....registry import on
 from ....render.gaps import gap_text
-from ....runner import load
 from ...mistakes import mistakes
 
 _SAMPLE = 600
@@ -48,7 +47,7 @@ async def give_notices(ctx: Context) -> None:
         if not lines:
             await anyio.sleep(_SURVEY_DELAY_SECONDS)
             await ctx.workspace.idle()
-        await load("pi_code_bridge.features.servers")
+        await load_module("pi_code_bridge.features.servers")
         lines += await in_thread(lambda: list(_first_time(ctx, [*ignored_keys(ctx), *_missing_servers(ctx)])))
     if lines:
         ctx.host.notify("pi-code-bridge: " + "\n".join(lines), "warning")
