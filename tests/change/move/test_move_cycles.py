@@ -121,6 +121,18 @@ def test_a_module_is_not_gone_through_while_it_is_half_loaded(bridge):
         change(bridge(files), "move", "Text", "forms/table.py")
 
 
+def test_an_import_in_a_function_that_might_have_failed_does_not_excuse_one_that_will(bridge):
+    files = {
+        "p/__init__.py": "from . import box\n",
+        "p/box.py": "from .items import Item\nclass Box: ...\n",
+        "p/items.py": "def make(n):\n    if n:\n        from .box import Box\nmake(0)\n"
+        "class Item: ...\nclass Null(Item): ...\nN = Null()\n",
+        "p/api.py": "from .box import Box\n\nB = Box()\n",
+    }
+    with pytest.raises(BridgeError, match="cycle"):
+        change(bridge(files), "move", "Null", "p/api.py")
+
+
 THIRD = {
     "a.py": "def f():\n    return 1\n",
     "b.py": "from c import g\n\nG = g\n",

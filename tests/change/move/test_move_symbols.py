@@ -670,3 +670,31 @@ def test_imports_that_are_continued_with_backslashes_stay_whole(bridge):
 def test_a_module_that_only_passes_the_name_on_still_does(bridge, project):
     moved(bridge({"a.py": "def f(): ...\n", "api.py": "from a import f\n", "u.py": "from api import f\n"}), "f", "b.py")
     run(project, "u.py")
+
+
+def test_annotations_stay_postponed_in_a_file_that_is_there(bridge, project):
+    files = {"a.py": "from __future__ import annotations\n\n\ndef f(x: Later): ...\n", "b.py": "import os\n\nos.sep\n"}
+    moved(bridge(files), "f", "b.py")
+    run(project, "b.py")
+
+
+def test_a_guarded_import_stays_while_the_moved_code_takes_it_from_there(bridge, project):
+    guard = "try:\n    from os import curdir, sep\nexcept ImportError:\n    from posixpath import curdir, sep\n"
+    moved(bridge({"a.py": guard + "def f(): return sep\ndef g(): return curdir\n"}), "f", "b.py")
+    run(project, "b.py")
+
+
+def test_a_name_from_a_guarded_star_holds_the_move_back(bridge):
+    code = "try:\n    from os import *\nexcept ImportError:\n    pass\ndef f(): return sep\n"
+    assert "`sep` at a.py:5" in blocked(bridge({"a.py": code}), "f", "b.py")
+
+
+def test_a_member_of_the_same_name_is_no_doubt_where_nothing_holds_the_module(bridge):
+    files = {"a.js": "export const set = 1;\n", "u.js": 'import { set } from "./a";\n\n(m) => m.set(set, "set");\n'}
+    assert 'from "./b"' in moved(bridge(files), "a.js:set", "b.js")
+
+
+def test_a_name_that_generated_code_reads_is_still_offered(bridge, project):
+    files = {"p/__init__.py": "", "p/run.py": "STOP = 1\n", "u.py": "exec('from p import run; x = run.STOP')\n"}
+    moved(bridge(files), "STOP", "p/b.py")
+    run(project, "u.py")

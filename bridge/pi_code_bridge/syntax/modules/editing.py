@@ -238,7 +238,9 @@ def remove_import(source: Source, imported: Imported, near: int | None = None) -
 
 def _unused(source: Source) -> set[Imported]:
     plain = [(one, e.imported) for one in statements(source) for e in one.entries if e.imported.form != "public"]
-    bound = [(statement, imported) for statement, imported in plain if imported.bound]
+    bound = [
+        (statement, imported) for statement, imported in plain if imported.bound and imported.module != "__future__"
+    ]
     found = uses(source, {imported.bound for _, imported in bound})
 
     def is_used(statement: Statement, imported: Imported) -> bool:

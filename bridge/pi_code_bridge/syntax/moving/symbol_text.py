@@ -16,6 +16,7 @@ from ..imports import layout_of
 from ..imports.layout import Layout
 from ..modules import edited, statements
 from ..names import is_legal_name, occurrences
+from ..surroundings import is_attempted
 
 _REPLACES = re.compile(rb"(?i)\b(?:\w*patch(?:\.object)?|setattr|delattr|spyOn|stub)\(\s*[\"']?\Z")
 _QUOTED_MEMBER = re.compile(rb"""\s*,\s*["'](\w+)["']""")
@@ -142,6 +143,12 @@ def follows(at: Location, word: str) -> bool:
     """Whether the name comes after that word, as in `module.name`."""
     before = at.source.data[max(0, at.span.start - 200) : at.span.start]
     return re.search(rb"%s(?:[.:]|['\"]? import .*)\Z" % re.escape(word.encode()), before) is not None
+
+
+def is_optional(statement: Location) -> bool:
+    """Whether the import may fail: it is tried, and is not itself what is done when another has failed."""
+    is_fallback = any(kind == "except_clause" for kind, _ in node_path(statement.source, statement.span.start))
+    return is_attempted(*statement) and not is_fallback
 
 
 def is_of_import(at: Location) -> bool:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from ....core.source import Source, Span
 from ....syntax.conventions import conventions_of
-from ....syntax.modules import Use, uses
+from ....syntax.modules import Use, statements, uses
 from ....syntax.modules.records import Item
 from ....syntax.modules.top_level import TopLevel
 from .takings import Takings
@@ -35,7 +35,10 @@ class Contents:
         self.uses: dict[Item, list[Use]] = {item: [] for item in self.items}
         pending = iter(self.items)
         item = next(pending, None)
+        local = [(e.imported.bound, one.function) for one in statements(source) if one.function for e in one.entries]
         for use in uses(source):
+            if any(use.name == name and function.covers(use.span) for name, function in local) and not use.eager:
+                continue
             while item and item.span.end <= use.span.start:
                 item = next(pending, None)
             if item and item.span.start <= use.span.start and not any(span.covers(use.span) for span in listed):

@@ -27,10 +27,8 @@ _AT_ITS_END = 1 << 62
 class Failure(NamedTuple):
     route: list[str]  # from the module that is not ready, back to it
     name: str
-
-    @property
-    def key(self) -> tuple[str, str]:
-        return self.route[-1], self.name
+    reader: str  # the module that asks for the name
+    is_late: bool  # by an import in a function, which a call may well not reach
 
 
 class _Step(NamedTuple):
@@ -48,13 +46,20 @@ def new_failure(before: Namespaces, after: Namespaces, top: TopLevel, changed: S
     """
     now = _Loader(after, top, changed)
     earlier = cache(lambda: _Loader(before, top, changed))
+
+    def key(failure: Failure) -> tuple[str, str, str, bool]:
+        return held_to(failure.reader), failure.route[-1], failure.name, failure.is_late
+
+    def held_to(path: str) -> str:
+        return path if before.source(path) else changed[1]
+
     for entry in list(now.members)[:_MAX_ENTRIES]:
         if failures := list(now.failures(entry)):
-            known = {failure.key for failure in earlier().failures(entry if before.source(entry) else changed[1])}
-            # Where a project sets the order of loading in one file, the others never could come first.
-            if known and top.HAS_LIVE_BINDINGS and not now.is_reached_from_outside(entry):
+            known = set(map(key, earlier().failures(held_to(entry))))
+            # A JavaScript module that only the others of its cycle import never comes first.
+            if top.HAS_LIVE_BINDINGS and (known or entry not in changed) and not now.is_reached_from_outside(entry):
                 continue
-            if new := [failure for failure in failures if failure.key not in known]:
+            if new := [failure for failure in failures if key(failure) not in known]:
                 return Found(new[:1])
     cut = Gap("cycle_cut", number=len(now.members), limit=_MAX_ENTRIES)
     return Found(gaps=(cut,) if len(now.members) > _MAX_ENTRIES else ())
@@ -124,7 +129,8 @@ class _Loader:
                 step.name and running.get(step.path, -1 if self._top.HAS_LIVE_BINDINGS else _AT_ITS_END) < step.ready_at
             ):
                 route = [one for one, _ in stack[1:]]
-                yield Failure([*route[route.index(step.path) if step.path in route else 0 :], step.path], step.name)
+                route = route[route.index(step.path) if step.path in route else 0 :]
+                yield Failure([*route, step.path], step.name, path, step.is_late)
 
     def _steps_of(self, path: str) -> list[_Step]:
         if not (source := self._namespaces.source(path)):

@@ -6,12 +6,12 @@ from collections.abc import Iterator, Sequence
 from ....core.gaps import Gap
 from ....core.source import Location, Source
 from ....syntax.imports.spelling import resolved
+from ....syntax.modules import EVERY, statements
 from ....syntax.modules.python_examples import has_examples, module_runner
 from ....syntax.moving import conventions, symbol_text
 from ....syntax.moving.specifiers import mocked_modules
 from ....syntax.names import occurrences
 from ....syntax.readings import declares_globals
-from ....syntax.surroundings import is_attempted
 from ....workspace.languages import family_of
 from ....workspace.paths import is_inside
 from .cargo import Cargo
@@ -21,6 +21,7 @@ from .relocation import Relocation
 def doubts(move: Relocation, cargo: Cargo, importers: Sequence[Location], destination: Source) -> Iterator[Gap]:
     yield from _bound_to_place(move, cargo)
     yield from _globals_left(move, cargo)
+    yield from _names_from_guarded_stars(move, cargo)
     yield from _calls_left(move, cargo)
     yield from _mocks(move, cargo)
     yield from _examples_left(move, cargo)
@@ -48,6 +49,15 @@ def _globals_left(move: Relocation, cargo: Cargo) -> Iterator[Gap]:
         spans = occurrences(old, symbol.name) if any(span.covers(symbol.span) for span in ambient) else ()
         if used := [span for span in spans if any(item.span.covers(span) for item in cargo.items)]:
             yield Gap("depends_on_place", (old.place(used[0].start),), symbol.name)
+
+
+def _names_from_guarded_stars(move: Relocation, cargo: Cargo) -> Iterator[Gap]:
+    """An `import *` under a condition does not go along."""
+    old, found = move.old, statements(move.old)
+    if any(one.first.name == EVERY and not one.top and one.first.form != "export" for one in found):
+        bound = {entry.imported.bound for one in found for entry in one.entries}
+        for name in sorted(cargo.uses.keys() - bound - move.contents.defining.keys() - move.top.BUILT_IN):
+            yield Gap("depends_on_place", (old.place(cargo.uses[name][0].span.start),), name)
 
 
 def _calls_left(move: Relocation, cargo: Cargo) -> Iterator[Gap]:
@@ -89,4 +99,4 @@ def _optional_imports(move: Relocation, importers: Sequence[Location], destinati
         return
     had = {one.module for one in move.namespaces.scopes(move.existing).facts.imports}
     if any(one.module not in had for one in move.namespaces.scopes(destination).facts.imports):
-        yield from (Gap("module_is_optional", (at.place,)) for at in importers if is_attempted(*at))
+        yield from (Gap("module_is_optional", (at.place,)) for at in importers if symbol_text.is_optional(at))

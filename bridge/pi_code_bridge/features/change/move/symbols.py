@@ -26,7 +26,7 @@ from ....workspace.context import Context, in_thread
 from ....workspace.languages import family_of
 from ..plans import Proposal, require_fitting
 from ..reflection import is_listed_in_its_module, tied_to_its_file
-from ..sites import Choice, sites_of_each
+from ..sites import Choice, Sites, sites_of_each
 from ..writer import require_own
 from .annotating import annotated
 from .arranging import arranged
@@ -47,15 +47,14 @@ async def move_symbols(ctx: Context, targets: Sequence[Target], destination: str
     move = await in_thread(Relocation, namespaces, top, old, new, sources, ctx.relative)
     sites = dict(zip(targets, await sites_of_each(ctx, targets, choice), strict=True))
     taken = await in_thread(lambda: {one.location for name in names for one in move.takings.of(name)})
-    reached, inference = [], Inference(await hierarchy_of(ctx))
+    inference = Inference(await hierarchy_of(ctx))
     tied = await in_thread(lambda: [gap for target in targets for gap in tied_to_its_file(inference, target)])
-    for target, one in sites.items():
-        readers = [at.source for at, other in one.left if other.reason == "symbol" and is_member(*at)]
-        is_read = bool(readers) and await in_thread(move.takings.is_handed_around, readers)
-        is_read = is_read or await in_thread(is_listed_in_its_module, inference, target)
-        if is_read or await _unfollowed(ctx, namespaces, old, one.rows.items, taken):
-            reached.append(target.symbol.name)
-    move.reached = reached
+    move.reached = reached = [
+        target.symbol.name
+        for target, one in sites.items()
+        if await in_thread(_may_be_read, move, inference, target, one, taken)
+        or await _unfollowed(ctx, move, one.rows.items, taken)
+    ]
     transfer = await in_thread(arranged, move, names)
     typed = await annotated(ctx, move, transfer)
     if typed.items:  # the types may need imports too
@@ -70,7 +69,7 @@ async def move_symbols(ctx: Context, targets: Sequence[Target], destination: str
 
     offered = await in_thread(lambda: transfer.still_offered)
     rows = [row for t, one in sites.items() if t.symbol.name not in offered for row in one.doubtful]
-    doubtful = await _unfollowed(ctx, namespaces, old, rows, taken)
+    doubtful = await _unfollowed(ctx, move, rows, taken)
     found = merged([importers, *(one.rows.with_items(()) for one in sites.values())]).with_items(changes, *gaps, *tied)
     prose = (at for one in sites.values() for at, other in one.left if other.reason in ("comment", "string", "text"))
     word = symbol_text.module_word(old.path)
@@ -88,6 +87,16 @@ async def move_symbols(ctx: Context, targets: Sequence[Target], destination: str
         is_accounted=True,
     )
     return await with_new_paths(ctx, proposal, old.path, move.new_spellings(names), choice)
+
+
+def _may_be_read(move: Relocation, inference: Inference, target: Target, sites: Sites, taken: set[Location]) -> bool:
+    """From the old module by code that no row shows: through a variable, a list of its names, or generated code."""
+    word, family = symbol_text.module_word(move.old.path), family_of(move.old.path)
+    strings = (at for at, other in sites.left if other.reason == "string" and family_of(at.path) == family)
+    if any(at not in taken and symbol_text.follows(at, word) for at in strings):
+        return True
+    readers = [at.source for at, other in sites.left if other.reason == "symbol" and is_member(*at)]
+    return bool(readers and move.takings.is_handed_around(readers)) or is_listed_in_its_module(inference, target)
 
 
 def _top_level(ctx: Context, targets: Sequence[Target]) -> TopLevel:
@@ -142,12 +151,13 @@ def _changes(ctx: Context, namespaces: Namespaces, results: dict[str, Source]) -
 
 
 async def _unfollowed(
-    ctx: Context, namespaces: Namespaces, old: Source, rows: Sequence[Reference], taken: set[Location]
+    ctx: Context, move: Relocation, rows: Sequence[Reference], taken: set[Location]
 ) -> list[Reference]:
     """The uses that may reach the symbol through its old module in a way that has no rewriting.
 
     A bare name comes from an import, and a member of another module from that module's, so both are followed.
     """
+    namespaces, old, takings = move.namespaces, move.old, move.takings
     rows = [row for row in rows if row.location.source != old and row.location not in taken]
     words = {word.location: word for word in await occurrences_at(ctx, (row.location for row in rows))}
 
@@ -158,8 +168,11 @@ async def _unfollowed(
         if word.in_import or any(export.span.covers(span) for export in word.facts.exports):
             return not row.confirmed and word.in_import
         if not word.in_code:
-            return not word.in_comment and not row.confirmed and not symbol_text.follows(row.location, "")
+            is_bare = not word.in_comment and not row.confirmed and not symbol_text.follows(row.location, "")
+            return is_bare and (not move.top.HAS_LIVE_BINDINGS or takings.is_imported_whole)
         if not word.is_member or symbol_text.is_of_import(row.location):
+            return False
+        if move.top.HAS_LIVE_BINDINGS and not row.confirmed and not takings.is_imported_whole:
             return False
         accesses = namespaces.catalog.usage(source, (span,)).accesses
         receiver = next((access.receiver for access in accesses if access.name_span == span), ())

@@ -53,6 +53,12 @@ class Takings:
         starred = (source for source in self.importers if source.holds(b"*"))
         return [(one, e.imported) for one in starred for _, e in self.imports(one) if e.imported.name == EVERY]
 
+    @cached_property
+    def is_imported_whole(self) -> bool:
+        """In JavaScript, nothing else can put the module in a variable."""
+        found = (entry.imported for source in self.importers for _, entry in self.imports(source))
+        return any(one.name == WHOLE and (one.local or one.form == "inline") for one in found)
+
     def is_handed_around(self, readers: Sequence[Source]) -> bool:
         """Whether the module can be in a variable of these files: it is passed on, or loaded by its name."""
         if any(map(self.passes_it_around, self.importers)):

@@ -77,7 +77,7 @@ class Transfer:
         current = results.get(old.path, old)  # its own strings may name what moves
         rebased = self._rebased(current)
         results[self._new] = self._destination(rebased, results.get(self._new, move.existing))
-        origin = without_unused_imports(old, self._origin(current), [*keep, *self.kept])
+        origin = without_unused_imports(old, self._origin(current), [*keep, *self.kept, *cargo.needs])
         results[old.path] = self._top.finished(origin, old)
         if self._arrangement.is_in_place:
             results[old.path] = self._with_imports_in_place(results[old.path])
