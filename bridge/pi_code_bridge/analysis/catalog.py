@@ -30,9 +30,9 @@ from ..workspace.paths import is_inside
 from ..workspace.vocabulary import holding, learn_words
 from .index_child import parsed_record
 
-_DECODED_BYTES = 48 << 20  # roughly, of facts held as objects
+_DECODED_BYTES = 36 << 20  # roughly, of facts held as objects: enough for the files of Django's commonest name
 _USAGES = 8192
-_BYTES_PER_SYMBOL = 1000
+_BYTES_PER_SYMBOL = 950  # with its entries in `Scopes`
 _EAGER_TEXT_BYTES = 32 << 20
 _BACKGROUND_TEXT_BYTES = range(1 << 20, 256 << 20)  # below it a scan is as fast; above it nobody asked for the cost
 _BACKGROUND_DELAY = 2

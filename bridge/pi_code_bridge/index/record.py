@@ -4,6 +4,7 @@ import re
 import zlib
 from array import array
 from collections.abc import Iterable, Iterator
+from sys import intern
 from typing import Any, NamedTuple
 
 import msgpack
@@ -36,11 +37,14 @@ class Record(NamedTuple):
         symbols, imports, exports, tests, prose, problem, broken, strings, scripts = msgpack.unpackb(
             zlib.decompress(self.packed_facts), use_list=False
         )
+        symbols = tuple(_unpacked_symbols(symbols))
+        # Most exports and tests are symbols too, whose spans serve again.
+        spans = {span: span for symbol in symbols if symbol.depth < 2 for span in (symbol.span, symbol.name_span)}
         return Facts(
-            tuple(_unpacked_symbols(symbols)),
+            symbols,
             tuple([Import(module, names, Span(*span)) for module, names, span in imports]),
-            tuple([Named(name, Span(*span)) for name, span in exports]),
-            tuple([Named(name, Span(*span)) for name, span in tests]),
+            tuple([Named(intern(name), spans.get(span) or Span(*span)) for name, span in exports]),
+            tuple([Named(intern(name), spans.get(span) or Span(*span)) for name, span in tests]),
             array("I", prose),
             problem,
             broken,
@@ -52,7 +56,7 @@ class Record(NamedTuple):
 def _unpacked_symbols(rows: Iterable[Any]) -> Iterator[Symbol]:
     shared = dict[object, Any]().setdefault  # kinds and parents repeat
     for name, kind, span, at, parents, *plain, body, bases, decorators in rows:
-        fields = name, shared(kind, kind), Span(*span), Span(*at), shared(parents, parents), *plain
+        fields = intern(name), shared(kind, kind), Span(*span), Span(*at), shared(parents, parents), *plain
         bases = bases and tuple(map(_unpacked_type, bases))
         decorators = decorators and tuple([Decorator(text, Span(*place)) for text, place in decorators])
         yield Symbol._make((*fields, body and Span(*body), bases, decorators))
