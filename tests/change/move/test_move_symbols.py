@@ -698,3 +698,15 @@ def test_a_name_that_generated_code_reads_is_still_offered(bridge, project):
     files = {"p/__init__.py": "", "p/run.py": "STOP = 1\n", "u.py": "exec('from p import run; x = run.STOP')\n"}
     moved(bridge(files), "STOP", "p/b.py")
     run(project, "u.py")
+
+
+@pytest.mark.parametrize(
+    ("files", "target", "to", "listed"),
+    [
+        ({"setup.py": "setup(py_modules=['a'])\n", "a.py": "def f(): ...\n"}, "f", "b.py", "['a', 'b']"),
+        ({"pyproject.toml": 'packages = ["p"]\n', "p/__init__.py": "def f(): ...\n"}, "f", "p/q/b.py", '"p", "p.q"'),
+        ({"setup.py": "setup(packages=['p'])\n", "p/__init__.py": "", "p/a.py": ""}, "p/a.py", "p/q/", "'p', 'p.q'"),
+    ],
+)
+def test_a_new_module_joins_the_list_of_those_that_are_installed(bridge, files, target, to, listed):
+    assert listed in moved(bridge(files), target, to)

@@ -11,7 +11,6 @@ from ...workspace.paths import ancestors
 from .layout import Layout, Request, closest
 
 _PACKAGE = re.compile(r"((?:@[^/]+/)?[^/]*)(.*)")
-_MAX_EXTENDS = 10
 _BUNDLER_SETTINGS = [
     f"{bundler}.config.{extension}"
     for bundler in ("vite", "vitest", "webpack", "svelte")
@@ -145,7 +144,7 @@ def _aliases_for(layout: Layout, folder: str) -> list[Aliases]:
 
 
 def _aliases(layout: Layout, path: str, aliases: Aliases, seen: set[str]) -> Aliases:
-    if path in seen or len(seen) > _MAX_EXTENDS:
+    if path in seen:
         return aliases
     seen.add(path)
     config, folder = layout.manifest(path), os.path.dirname(path)

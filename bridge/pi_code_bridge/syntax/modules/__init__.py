@@ -6,6 +6,7 @@ It is for Python, JavaScript, TypeScript and Go. Any other file has no imports h
 
 from .editing import (
     add_import,
+    holding,
     remove_import,
     statements,
     top_imports,
@@ -28,6 +29,7 @@ __all__ = [
     "cut",
     "edited",
     "edits_between",
+    "holding",
     "remove_import",
     "statements",
     "top_imports",

@@ -68,6 +68,10 @@ def statements(source: Source) -> Sequence[Statement]:
     return dialect.statements(source) if dialect else ()
 
 
+def holding(source: Source, imported: Imported) -> list[Statement]:
+    return [one for one in statements(source) if any(entry.imported == imported for entry in one.entries)]
+
+
 def top_imports(source: Source) -> list[Imported]:
     return [entry.imported for one in statements(source) if one.top for entry in one.entries]
 
@@ -104,7 +108,7 @@ def uses(source: Source, names: Collection[str] | None = None, within: Span | No
 
 def used_names(source: Source, facts: Facts, names: Collection[str]) -> set[str]:
     """Those that the file uses outside its imports. In markup and other languages, any such word in code counts."""
-    if family_of(source.path) in _USES and not _has_markup(source):
+    if family_of(source.path) in _USES and not has_markup(source.path):
         return {use.name for use in uses(source, names)} if names else set()
 
     def is_use(span: Span) -> bool:
@@ -115,8 +119,8 @@ def used_names(source: Source, facts: Facts, names: Collection[str]) -> set[str]
     return {name for name in names if any(map(is_use, occurrences(source, name)))}
 
 
-def _has_markup(source: Source) -> bool:
-    language = language_of(source.path)
+def has_markup(path: str) -> bool:
+    language = language_of(path)
     return bool(language and language.host not in ("", "notebook"))
 
 
@@ -266,7 +270,7 @@ def unused_imports(before: Source, after: Source) -> list[Imported]:
     earlier = _unused(before)
     passed_on = {one.bound for one in earlier if one.name != WHOLE}  # it may now come from another module
     unused = sorted(one for one in _unused(after) - earlier if one.bound not in passed_on)
-    used = used_names(after, extract.facts(after), [one.bound for one in unused]) if _has_markup(after) else ()
+    used = used_names(after, extract.facts(after), [one.bound for one in unused]) if has_markup(after.path) else ()
     return [one for one in unused if one.bound not in used]
 
 

@@ -8,7 +8,7 @@ from tree_sitter import Node
 from ...core.source import Source, Span
 from ..conventions import conventions_of
 from ..expressions import span_of
-from .editing import add_import, remove_import, statements, top_imports, uses
+from .editing import add_import, holding, remove_import, statements, top_imports, uses
 from .python_imports import written
 from .python_items import items
 from .records import Imported, Use
@@ -72,7 +72,7 @@ def deferred(source: Source, name: str) -> Source:
     source = edited(source, (replacement(source, span, f'"{source.text(span)}"') for span in annotations))
     for body in reversed(functions_needing(source, uses(source, [name])) or []):
         source = _with_import(source, body, binding[0])
-    top = next(one for one in statements(source) if one.top and any(e.imported == binding[0] for e in one.entries))
+    top = next(one for one in holding(source, binding[0]) if one.top)
     source = remove_import(source, binding[0], top.span.start)
     return add_import(source, binding[0]._replace(type_only=True)) if outside else source
 

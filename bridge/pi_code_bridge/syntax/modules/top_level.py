@@ -7,6 +7,7 @@ from typing import Protocol
 from ...core.source import Source, Span
 from ...workspace.languages import family_of
 from . import ecma_items, python_items
+from .editing import has_markup
 from .records import Export, Imported, Item
 from .text import cut, edited, exact_text, insertion, replacement
 
@@ -36,7 +37,7 @@ _TOP_LEVELS: dict[str | None, TopLevel] = {"python": python_items, "javascript":
 
 
 def top_level_of(path: str) -> TopLevel | None:
-    return None if path.endswith((".vue", ".svelte")) else _TOP_LEVELS.get(family_of(path))
+    return None if has_markup(path) else _TOP_LEVELS.get(family_of(path))
 
 
 def text_of_items(source: Source, items: Sequence[Item], blank_lines: int) -> str:

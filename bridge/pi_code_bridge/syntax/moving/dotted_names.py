@@ -11,6 +11,7 @@ from ...core.symbols import Facts
 from ...workspace.languages import family_of
 from ..imports.spelling import Example, dotted_from, is_package, module_place, package_root, root_of
 from .moves import Moves
+from .symbol_text import may_be_loaded
 
 _NEXT_PART = re.compile(rb"[.:](\w+)")
 # What stands before a bare word that is a module.
@@ -40,37 +41,26 @@ def names_of(moves: Moves, example: Example) -> tuple[str, str | None] | None:
     return (name, new_name) if name and name != new_name else None
 
 
-def spans_of(source: Source, facts: Facts | None, name: str) -> Iterator[Span]:
-    """Where a dotted name starts with this one: in a program's strings and doctests, or anywhere in another file."""
-    pattern = re.compile(rb"(?<![\w./\\-])%s(?![\w/-])" % re.escape(name.encode()))
-    for found in pattern.finditer(source.data):
-        line = source.line_text(source.line_of(found.start()))
-        if not facts or (not facts.in_code(found.start()) and (facts.string_at(found.start()) or ">>> " in line)):
-            yield Span(*found.span())
-
-
 def module_edits(moves: Moves, source: Source, old: str, new: str | None) -> Iterator[TextEdit]:
-    is_program = family_of(source.path) in ("python", "javascript", "go", "c")
-    facts = moves.facts(source) if is_program else None
-    for span in spans_of(source, facts, old):
+    def matches(pattern: bytes) -> Iterator[re.Match[bytes]]:
+        found = re.finditer(pattern, source.data)
+        return (one for one in found if may_be_loaded(source, moves.facts(source), one.start()))
+
+    for span in (Span(*one.span()) for one in matches(rb"(?<![\w./\\-])%s(?![\w/-])" % re.escape(old.encode()))):
         if _is_the_module(moves, source, span, "." in old):
             if new:
                 yield TextEdit(span, new.encode())
             else:
                 moves.gaps.append(Gap("import_not_spelled", (source.place(span.start),)))
     parent, _, last = old.rpartition(".")
-    statement = re.compile(rb"\bfrom %s import (%s)\b(?P<more>,| as)?" % (re.escape(parent.encode()), last.encode()))
-    for found in statement.finditer(source.data) if parent and new else ():
-        line = source.line_text(source.line_of(found.start()))
-        if not facts or facts.string_at(found.start()) or ">>> " in line:
-            new_parent, _, new_last = (new or "").rpartition(".")
-            alias = "" if new_last == last or found["more"] else f" as {last}"
-            if found["more"] == b"," or not new_parent:
-                moves.gaps.append(Gap("import_not_spelled", (source.place(found.start()),)))
-            else:
-                yield TextEdit(
-                    Span(found.start(), found.end(1)), f"from {new_parent} import {new_last}{alias}".encode()
-                )
+    statement = rb"\bfrom %s import (%s)\b(?P<more>,| as)?" % (re.escape(parent.encode()), last.encode())
+    new_parent, _, new_last = (new or "").rpartition(".")
+    for found in matches(statement) if parent and new else ():
+        alias = "" if new_last == last or found["more"] else f" as {last}"
+        if found["more"] == b"," or not new_parent:
+            moves.gaps.append(Gap("import_not_spelled", (source.place(found.start()),)))
+        else:
+            yield TextEdit(Span(found.start(), found.end(1)), f"from {new_parent} import {new_last}{alias}".encode())
 
 
 def _is_the_module(moves: Moves, source: Source, span: Span, is_qualified: bool) -> bool:

@@ -2,11 +2,12 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from ...core.edits import TextEdit
 from ...core.gaps import Gap
 from ...core.source import Source, Span
+from ...workspace.files import Snapshot
 from ...workspace.languages import family_of, language_of
 from ...workspace.manifests import SCRIPT_EXTENSION
 from ...workspace.paths import is_built, is_inside
@@ -41,6 +42,15 @@ def companions(old: str, new: str) -> dict[str, str]:
     if family_of(old) != family_of(new) or family_of(old) not in ("python", "javascript"):
         return {}
     return {one: other for one, other in zip(named(old), named(new), strict=True) if os.path.isfile(one)}
+
+
+def packages_for(snapshot: Snapshot, old: str, new: str, paths: Collection[str]) -> list[Source]:
+    """The new files that make packages of the folders above a moved Python file or folder."""
+    if not any(path.endswith(".py") for path in paths):
+        return []
+    return python_modules.new_packages(
+        snapshot, new if old in paths else os.path.join(os.path.dirname(new), "-.py"), old
+    )
 
 
 def _strategy(source: Source) -> str:
@@ -93,7 +103,7 @@ def rewritten(
             own = list(specifiers.include_edits(moves, source))
             edits = [*own, *(edit for edit in edits if not any(_overlap(edit.span, one.span) for one in own))]
         result = edited(source, edits)
-        if strategy == "python" and may_import and names_python(moves):
+        if strategy == "python" and may_import and _names_python(moves):
             result = python_modules.rewritten(moves, result)
         elif strategy == "go" and may_import and moves.is_folder:
             result = go_packages.after_folder_move(moves, result)
@@ -105,7 +115,7 @@ def rewritten(
     return results
 
 
-def names_python(moves: Moves) -> bool:
+def _names_python(moves: Moves) -> bool:
     return any(path.endswith((".py", ".pyi")) or family_of(path) == "python" for path in moves.files)
 
 

@@ -39,6 +39,8 @@ def _test_of(path: str) -> str:
 
 def tests_along(moves: Moves) -> dict[str, str]:
     """The file's own tests, if they are inside the package that it leaves and can do without the rest of that."""
+    if not moves.old.endswith(".go"):
+        return {}
     moved, test = moves.source(moves.old), moves.source(_test_of(moves.old))
     if not (moved and test and clause_of(test) == clause_of(moved)) or os.path.lexists(_test_of(moves.new)):
         return {}

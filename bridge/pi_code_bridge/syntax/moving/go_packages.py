@@ -16,8 +16,9 @@ from ..imports import layout_of
 from ..imports.spelling import relative, resolved
 from ..modules import edited, statements, uses
 from ..modules.go import package_name, usual_name
-from ..names import is_legal_name, occurrences
+from ..names import is_legal_name
 from .moves import Moves
+from .symbol_text import bare_words
 
 
 def import_path(snapshot: Snapshot, folder: str) -> str:
@@ -60,11 +61,9 @@ def clause_edits(source: Source, old: str, new: str) -> list[TextEdit]:
 
 
 def is_free(moves: Moves, source: Source, name: str) -> bool:
-    facts = moves.facts(source)
-    words = [span for span in occurrences(source, name) if facts.in_code(span.start) and span != package_name(source)]
     beside = (other for other in files_in(moves, os.path.dirname(source.path)) if other.holds(name.encode()))
     is_declared = any(name in declared_in(moves, [other]) for other in beside)
-    return not is_declared and all(source.data[span.start - 1 : span.start] == b"." for span in words)
+    return not is_declared and set(bare_words(source, moves.facts(source), name)) <= {package_name(source)}
 
 
 def check_internal(moves: Moves, source: Source, offset: int, folder: str) -> None:

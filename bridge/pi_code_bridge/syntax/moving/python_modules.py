@@ -10,9 +10,9 @@ from ...core.source import Source, Span
 from ...workspace.files import Snapshot
 from ...workspace.paths import ancestors, is_inside
 from ..imports.spelling import Example, dotted, is_package, module_place, resolved
-from ..modules import WHOLE, Entry, Imported, Statement, add_import, edited, remove_import, statements, uses
-from ..names import occurrences
+from ..modules import WHOLE, Entry, Imported, add_import, edited, holding, remove_import, statements, uses
 from .moves import Moves
+from .symbol_text import bare_words
 
 
 def place_after(moves: Moves, old: str) -> str:
@@ -58,7 +58,8 @@ def rewritten(moves: Moves, source: Source) -> Source:
             replaced += ((index, entry.imported, new) for entry, new in changes.items() if entry.imported != new)
     result = edited(source, edits)
     for index, old, new in reversed(replaced):
-        statement = _holding(result, old, statements(source)[index].span.start)
+        near = statements(source)[index].span.start
+        statement = min(holding(result, old), key=lambda one: abs(one.span.start - near))
         result = remove_import(add_import(result, new, statement), old, statement.span.start)
     for imported in added:
         bound = (entry.imported for one in statements(result) for entry in one.entries)
@@ -68,11 +69,6 @@ def rewritten(moves: Moves, source: Source) -> Source:
         ):
             result = add_import(result, imported)
     return result
-
-
-def _holding(source: Source, imported: Imported, near: int) -> Statement:
-    holding = (one for one in statements(source) if any(entry.imported == imported for entry in one.entries))
-    return min(holding, key=lambda one: abs(one.span.start - near))
 
 
 def _in_place(entry: Entry, new: Imported) -> Iterator[TextEdit]:
@@ -172,9 +168,7 @@ def _is_taken(moves: Moves, source: Source, name: str) -> bool:
     if others := [one for one in imports if one.local == name]:
         return not all(map(_is_unaliased, others))
     facts = moves.facts(source)
-    in_code = (span for span in occurrences(source, name) if facts.in_code(span.start))
-    outside_imports = (span for span in in_code if not any(one.span.covers(span) for one in facts.imports))
-    return any(source.data[span.start - 1 : span.start] != b"." for span in outside_imports)
+    return any(not any(one.span.covers(span) for one in facts.imports) for span in bare_words(source, facts, name))
 
 
 def new_packages(snapshot: Snapshot, path: str, like: str) -> list[Source]:

@@ -16,7 +16,7 @@ from ..imports import layout_of
 from ..imports.layout import Layout
 from ..modules import edited, statements
 from ..names import is_legal_name, occurrences
-from ..surroundings import is_attempted
+from ..surroundings import is_attempted, is_member
 
 _REPLACES = re.compile(rb"(?i)\b(?:\w*patch(?:\.object)?|setattr|delattr|spyOn|stub)\(\s*[\"']?\Z")
 _QUOTED_MEMBER = re.compile(rb"""\s*,\s*["'](\w+)["']""")
@@ -51,12 +51,17 @@ def qualifiers(source: Source, name: str) -> set[tuple[str, ...]]:
 def qualified_strings(source: Source, facts: Facts, module: str, name: str) -> Iterator[tuple[Span, Span]]:
     """The module and the name in `"module.name"`, `module:name` and a quoted `from module import name`."""
     pattern = rb"(?<![\w./\\-])(%s)(?:[.:]| import )(%s)(?![\w/-])" % (re.escape(module.encode()), name.encode())
-    is_program = family_of(source.path) in ("python", "javascript", "go", "c")
     for found in re.finditer(pattern, source.data):
-        start = found.start()
-        is_doctest = ">>> " in source.line_text(source.line_of(start))
-        if not is_program or (not facts.in_code(start) and (facts.string_at(start) or is_doctest)):
+        if may_be_loaded(source, facts, found.start()):
             yield Span(*found.span(1)), Span(*found.span(2))
+
+
+def may_be_loaded(source: Source, facts: Facts, offset: int) -> bool:
+    """Whether a dotted name may be looked up: in a program's strings and doctests, or anywhere in another file."""
+    if family_of(source.path) not in ("python", "javascript", "go", "c"):
+        return True
+    is_quoted = bool(facts.string_at(offset)) or ">>> " in source.line_text(source.line_of(offset))
+    return is_quoted and not facts.in_code(offset)
 
 
 def holds_pickle(source: Source, module: str, name: str) -> bool:
@@ -93,13 +98,16 @@ def module_word(path: str) -> str:
     return re.sub(r"\W+(\w?)", lambda found: found[1].upper(), word)
 
 
+def bare_words(source: Source, facts: Facts, name: str) -> list[Span]:
+    """Where it stands in code, other than as a member."""
+    return [span for span in occurrences(source, name) if facts.in_code(span.start) and not is_member(source, span)]
+
+
 def free_name(source: Source, facts: Facts, wanted: str) -> str:
     language = language_of(source.path)
 
     def is_free(name: str) -> bool:
-        spans = (span for span in occurrences(source, name) if facts.in_code(span.start))
-        is_used = any(source.data[span.start - 1 : span.start] != b"." for span in spans)
-        return bool(language and is_legal_name(language, name)) and not is_used
+        return bool(language and is_legal_name(language, name)) and not bare_words(source, facts, name)
 
     longer = f"{wanted}_module" if language and language.dotted else f"{wanted}Module"
     names = (wanted, longer, *(f"module{number}" for number in range(1, 100)))

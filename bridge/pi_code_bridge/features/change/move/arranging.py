@@ -13,7 +13,6 @@ from ....syntax.modules import top_imports, uses
 from ....syntax.modules.python_deferring import functions_needing
 from ....syntax.moving import symbol_text
 from ....syntax.moving.moves import with_files
-from ....workspace.languages import family_of
 from .cargo import Cargo
 from .cycles import Failure, loaded_by, new_failure
 from .relocation import Relocation
@@ -36,7 +35,7 @@ def arranged(move: Relocation, asked: Sequence[str]) -> Transfer:
             transfer.gaps += cycles.gaps
             return transfer
         failures += cycles.items
-        if family_of(move.new) == "python":
+        if not move.top.HAS_LIVE_BINDINGS:
             pending += _with_later_imports(move, after, arrangement, failures[-1])
             if arrangement == Arrangement(cargoes[0]) and cargoes[0].needs:
                 pending.append(_in_place(move, cargoes[0]))

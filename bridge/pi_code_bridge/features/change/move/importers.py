@@ -14,6 +14,7 @@ from ....syntax.modules import (
     Statement,
     add_import,
     edited,
+    holding,
     remove_import,
     statements,
     top_imports,
@@ -97,8 +98,8 @@ class Importers:
             elif not (module := self.module_for(source, imported)):
                 self.gaps.append(Gap("import_not_spelled", (source.place(taking.name.start),)))
             elif taking.how == "member":
-                is_local = not all(one.top for one in _holding(source, imported))
-                planned = [one for one in added if not is_local and all(s.top for s in _holding(source, added[one]))]
+                is_local = not all(one.top for one in holding(source, imported))
+                planned = [one for one in added if not is_local and all(s.top for s in holding(source, added[one]))]
                 whole, qualifier = self._whole_module(source, imported, module, planned)
                 edits.append(TextEdit(taking.module, qualifier.encode()))
                 added.setdefault(whole, imported)
@@ -113,14 +114,14 @@ class Importers:
         for new, old in added.items():
             result = self.beside(result, old, new, copies_note=old in replaced)
         for old in replaced:
-            for _ in _holding(result, old):
+            for _ in holding(result, old):
                 result = remove_import(result, old)
         return result
 
     def beside(self, source: Source, old: Imported, new: Imported, copies_note: bool = False) -> Source:
         """Adds an import at each place where the file has another."""
-        for index in range(len(_holding(source, old))):
-            near = _holding(source, old)[index]
+        for index in range(len(holding(source, old))):
+            near = holding(source, old)[index]
             entry = next(entry for entry in near.entries if entry.imported == old)
             first_line = source.line_span(source.line_of(near.span.start))
             note = (
@@ -144,7 +145,7 @@ class Importers:
             self.gaps.append(Gap("import_not_spelled", (source.path,)))
             return source
         imported, note = self._top.passed_on(source, module, name, is_type)
-        near = _holding(source, star)[0]
+        near = holding(source, star)[0]
         return self._speller.add(source, imported, near, note="" if uses(source, [name]) else note)
 
     def _whole_module(
@@ -169,10 +170,6 @@ class Importers:
             return [TextEdit(Span(taking.module.start, taking.name.start), b"")]
         self.gaps.append(Gap("import_not_spelled", (source.place(taking.name.start),)))
         return []
-
-
-def _holding(source: Source, imported: Imported) -> list[Statement]:
-    return [one for one in statements(source) if any(entry.imported == imported for entry in one.entries)]
 
 
 def _statement_at(source: Source, entry: Span) -> Statement:

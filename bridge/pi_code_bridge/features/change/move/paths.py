@@ -16,10 +16,10 @@ from ....syntax.modules import edits_between
 from ....syntax.moving import files
 from ....syntax.moving.go_files import tests_along
 from ....syntax.moving.moves import Moves, gathered, with_files
-from ....syntax.moving.python_modules import new_packages
+from ....syntax.moving.packaging import with_listed_modules
 from ....syntax.readings import names_file
 from ....workspace.context import Context, in_thread
-from ....workspace.languages import family_of, language_of
+from ....workspace.languages import language_of
 from ....workspace.paths import ancestors, is_inside
 from ..move_contents import CACHES, read_any
 from ..plans import Edited, Proposal, required
@@ -40,18 +40,18 @@ async def move_path(ctx: Context, given: str, destination: str, choice: Choice) 
     title = f"move {ctx.relative(old)} to {ctx.relative(new)}"
     paths = await in_thread(_paths, ctx, old, new)
     snapshot, facts = await ctx.snapshot(), ctx.workspace.service(Catalog).facts
-    if family_of(old) == "go":
-        paths |= await in_thread(tests_along, Moves(snapshot, snapshot, facts, old, new, paths))
+    paths |= await in_thread(tests_along, Moves(snapshot, snapshot, facts, old, new, paths))
     moving = await in_thread(lambda: [read_any(path) for path in paths])
     importers = await imports_of(ctx, paths)
-    made = new_packages(snapshot, new if old in paths else os.path.join(os.path.dirname(new), "-.py"), old)
-    made = made if any(path.endswith(".py") for path in paths.values()) else []
+    made = files.packages_for(snapshot, old, new, paths)
     after = with_files(snapshot, [*made, *(Source(paths[one.path], one.data) for one in moving)], paths)
     moves = Moves(snapshot, after, facts, old, new, paths)
     concerned = await in_thread(files.concerned, moves)
     importing = unique(at.source for at in importers.items)
     names = await in_thread(files.module_names, moves, importing)
     results = await in_thread(files.rewritten, moves, concerned, importing, names)
+    settled = with_files(after, (one for path, one in results.items() if path not in paths)) if made else after
+    results |= {one.path: one for one in with_listed_modules(settled, (one.path for one in made))}
 
     def changes() -> Iterator[FileEdit]:
         for source in unique((*moving, *filter(None, map(moves.source, results)))):

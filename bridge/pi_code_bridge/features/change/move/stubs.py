@@ -6,7 +6,6 @@ from ....core.gaps import Gap
 from ....core.source import Source
 from ....syntax.moving.files import stub_of
 from ....syntax.moving.moves import with_files
-from ....workspace.languages import family_of
 from .relocation import Relocation
 from .transfer import Arrangement, Transfer
 
@@ -23,7 +22,7 @@ def moved_declarations(move: Relocation, transfer: Transfer) -> Found[Source]:
     if not (names := [name for name in transfer.cargo.names if name in declared]):
         return Found()
     # A stub with these names alone would hide the rest of its module.
-    if family_of(old.path) != "python" or (not new and move.existing and move.top.items(move.existing)):
+    if move.top.HAS_LIVE_BINDINGS or (not new and move.existing and move.top.items(move.existing)):
         return Found(gaps=(Gap("stub_left", (old.path,)),))
     # Without the two modules, imports lead to their stubs.
     listing = with_files(namespaces.snapshot, move.new_packages, (move.old.path, move.new))

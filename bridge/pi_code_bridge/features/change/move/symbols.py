@@ -21,6 +21,7 @@ from ....syntax.modules import edits_between
 from ....syntax.modules.top_level import TopLevel, top_level_of
 from ....syntax.moving import symbol_text
 from ....syntax.moving.moves import gathered, with_files
+from ....syntax.moving.packaging import with_listed_modules
 from ....syntax.surroundings import is_member
 from ....workspace.context import Context, in_thread
 from ....workspace.languages import family_of
@@ -63,7 +64,7 @@ async def move_symbols(ctx: Context, targets: Sequence[Target], destination: str
         move.reached = reached
         transfer = await in_thread(arranged, move, names)
     stubs = await in_thread(moved_declarations, move, transfer)
-    changes = await in_thread(_changes, ctx, namespaces, transfer.results | {one.path: one for one in stubs.items})
+    changes = await in_thread(_changes, ctx, namespaces, [*transfer.results.values(), *stubs.items])
     left = doubts(move, transfer.cargo, importers.items, transfer.results[new])
     gaps = await in_thread(gathered, chain(transfer.gaps, typed.gaps, stubs.gaps, left))
 
@@ -131,9 +132,11 @@ def _destination(ctx: Context, namespaces: Namespaces, top: TopLevel, old: Sourc
     return new
 
 
-def _changes(ctx: Context, namespaces: Namespaces, results: dict[str, Source]) -> list[FileEdit]:
-    changes = []
-    for path, result in results.items():
+def _changes(ctx: Context, namespaces: Namespaces, results: Sequence[Source]) -> list[FileEdit]:
+    latest, changes = {result.path: result for result in results}, []
+    if created := [path for path in latest if path not in namespaces.snapshot.entries]:
+        latest |= {one.path: one for one in with_listed_modules(with_files(namespaces.snapshot, results), created)}
+    for path, result in latest.items():
         source = namespaces.source(path)
         edits = edits_between(source or Source(path, b""), result)
         if source and not edits:
