@@ -19,13 +19,6 @@ _UNRECORDED = ("code_nav_rank_context", "rank", "code_nav_plan_navigation", "nav
 
 
 async def run(ctx: Context, kind: str, name: str, args: Any) -> Any:
-    if kind == "event":
-        for module in manifest()["events"].get(name, []):
-            await load_module(module)
-        answers = await concurrently(lambda handler: handler(ctx), HANDLERS.get(name, []))
-        return next((answer for answer in answers if answer is not None), None)
-    if kind == "seen":
-        return _record_read(ctx, name, args)
     with ctx.workspace.answering():
         try:
             return await _answer(ctx, kind, name, args)
@@ -34,6 +27,13 @@ async def run(ctx: Context, kind: str, name: str, args: Any) -> Any:
 
 
 async def _answer(ctx: Context, kind: str, name: str, args: Any) -> Any:
+    if kind == "event":
+        for module in manifest()["events"].get(name, []):
+            await load_module(module)
+        answers = await concurrently(lambda handler: handler(ctx), HANDLERS.get(name, []))
+        return next((answer for answer in answers if answer is not None), None)
+    if kind == "seen":
+        return _record_read(ctx, name, args)
     declared = manifest()["tools" if kind == "tool" else "commands"]
     if name not in declared:
         raise BridgeError(unknown_name(kind, name, declared))
