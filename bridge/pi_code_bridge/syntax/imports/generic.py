@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator
 
 from ...workspace.paths import ancestors, is_inside
 from .layout import Layout, Request, closest
@@ -13,33 +13,35 @@ _PYTHON_MARKERS = tuple(os.sep + name for name in (_PACKAGE_MARKER, "pyproject.t
 
 
 def python(layout: Layout, request: Request) -> list[str]:
-    return layout.once(_python_files, request.folder, request.module, request.names, tuple(request.forms))
-
-
-def _python_files(layout: Layout, folder: str, written: str, names: Sequence[str], forms: Sequence[str]) -> list[str]:
-    module = written.lstrip(".")
+    module, forms = request.module.lstrip("."), request.forms
     path = module.replace(".", "/")
-    if dots := len(written) - len(module):
-        roots = [os.path.join(folder, *[".."] * (dots - 1))]
+    if dots := len(request.module) - len(module):
+        roots: Iterable[str] = [os.path.join(request.folder, *[".."] * (dots - 1))]
     else:
-        roots = layout.once(_python_roots, folder, module.partition(".")[0])
+        roots = _python_roots(layout, request.folder, module.partition(".")[0])
     for root in roots:
-        # `from package import name` names a submodule, or else something in the package's own file.
         own = layout.first([root], path or "__init__", forms)
-        found = [file for name in names for file in layout.first([root], f"./{path}/{name}", forms) or own]
+        if own and not own[0].rpartition(os.sep)[2].startswith("__init__."):
+            return own
+        # `from package import name` names a submodule, or else something in the package's own file.
+        found = [file for name in request.names for file in layout.first([root], f"./{path}/{name}", forms) or own]
         if found or own:
             return found or own
     return []
 
 
-def _python_roots(layout: Layout, folder: str, top: str) -> list[str]:
-    """Folders that may be on the module path. A package's own folder never is."""
+def _python_roots(layout: Layout, folder: str, top: str) -> Iterator[str]:
+    """Folders that may be on the module path."""
+    yield from layout.once(_folders_above, folder)
+    if others := layout.once(_python_packages).get(top):
+        yield closest(folder, others)
+
+
+def _folders_above(layout: Layout, folder: str) -> list[str]:
+    """A package's own folder is never on the module path."""
     above = [path for path in ancestors(folder) if is_inside(path, layout.root)] or [layout.root]
     roots = [path for path in above if os.path.join(path, _PACKAGE_MARKER) not in layout.entries or path == layout.root]
-    roots += [os.path.join(root, "src") for root in roots]
-    if others := layout.once(_python_packages).get(top):
-        roots.append(closest(folder, others))
-    return roots
+    return [*roots, *(os.path.join(root, "src") for root in roots)]
 
 
 def _python_packages(layout: Layout) -> dict[str, list[str]]:

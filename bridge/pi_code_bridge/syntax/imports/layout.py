@@ -106,7 +106,7 @@ class Layout:
 
 def _file_of(layout: Layout, folder: str, module: str, *forms: str) -> str:
     head, tail = os.path.split(os.path.normpath(os.path.join(folder, module)))
-    paths = (layout.real(os.path.join(head, form.format(tail).replace("/", os.sep))) for form in forms)
+    paths = (layout.real(head.rstrip(os.sep) + os.sep + form.format(tail).replace("/", os.sep)) for form in forms)
     return next((path for path in paths if path in layout.entries), "")
 
 

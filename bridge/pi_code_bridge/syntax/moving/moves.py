@@ -3,7 +3,6 @@
 import os
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
 
 from ...core.gaps import Gap
 from ...core.source import Source
@@ -46,15 +45,6 @@ class Moves:
         if self.is_folder and is_inside(path, self.old):
             return self.new + path[len(self.old) :]
         return self.files.get(path, path)
-
-    @cached_property
-    def folders(self) -> set[str]:
-        """Before the move."""
-        folders = {path.rpartition(os.sep)[0] for path in self.before.entries}
-        for folder in list(folders):
-            while (folder := os.path.dirname(folder)) not in folders:
-                folders.add(folder)
-        return folders
 
     def exists(self, path: str) -> bool:
         return is_inside(path, self.before.root) and os.path.lexists(path)

@@ -23,7 +23,13 @@ def place_after(moves: Moves, old: str) -> str:
 
 
 def _is_module(moves: Moves, path: str) -> bool:
-    return path in moves.folders or any(path + ending in moves.before.entries for ending in (".py", ".pyi"))
+    is_file = any(path + ending in moves.before.entries for ending in (".py", ".pyi"))
+    return is_file or (os.path.isdir(path) and _holds_files(moves.before, path))
+
+
+def _holds_files(snapshot: Snapshot, folder: str) -> bool:
+    inside = os.path.join(folder, "")
+    return is_package(snapshot, folder) or any(path.startswith(inside) for path in snapshot.entries)
 
 
 def _relative_place(importer: str, module: str) -> str:
@@ -173,12 +179,7 @@ def _is_taken(moves: Moves, source: Source, name: str) -> bool:
 
 def new_packages(snapshot: Snapshot, path: str, like: str) -> list[Source]:
     """The `__init__.py` of each folder that is made for a module: inside a package, or for a module from one."""
-
-    def is_new(folder: str) -> bool:
-        inside = os.path.join(folder, "")
-        return not any(other.startswith(inside) for other in snapshot.entries)
-
-    made = list(takewhile(is_new, ancestors(os.path.dirname(path))))
+    made = list(takewhile(lambda folder: not _holds_files(snapshot, folder), ancestors(os.path.dirname(path))))
     is_packaged = made and (
         is_package(snapshot, os.path.dirname(made[-1])) or is_package(snapshot, os.path.dirname(like))
     )

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from ....analysis.namespaces import Module, Namespaces, targets_among
 from ....core.found import Found
 from ....core.gaps import Gap
+from ....core.memo import cached_method
 from ....core.source import Source, Span
 from ....core.symbols import CALLABLE_KINDS, Import, Target
 from ....syntax.imports import resolve_import
@@ -74,7 +75,6 @@ def loaded_by(namespaces: Namespaces, source: Source, imported: Imported) -> lis
 class _Loader:
     def __init__(self, namespaces: Namespaces, top: TopLevel, changed: Sequence[str]) -> None:
         self._namespaces, self._top = namespaces, top
-        self._steps = cache(self._steps_of)
         self._changed = changed
         self.members = self._in_cycles_with([path for path in changed if namespaces.source(path)])
 
@@ -132,7 +132,8 @@ class _Loader:
                 route = route[route.index(step.path) if step.path in route else 0 :]
                 yield Failure([*route, step.path], step.name, path, step.is_late)
 
-    def _steps_of(self, path: str) -> list[_Step]:
+    @cached_method
+    def _steps(self, path: str) -> list[_Step]:
         if not (source := self._namespaces.source(path)):
             return []
         loads = (step for one in statements(source) if not one.function for step in self._loads(source, one))

@@ -2,10 +2,11 @@
 
 import os
 from collections.abc import Iterator, Sequence
-from functools import cache, cached_property
+from functools import cached_property
 from typing import Literal, NamedTuple
 
 from ....analysis.namespaces import Meaning, Module, Namespaces
+from ....core.memo import cached_method
 from ....core.source import Location, Source, Span
 from ....core.symbols import Import
 from ....syntax.imports import resolve_import
@@ -38,8 +39,6 @@ class Takings:
         self._namespaces, self._module, self._dotted = namespaces, module, dotted
         self._word = os.fsencode(symbol_text.module_word(module.path))
         self.importers = importers
-        self.of = cache(self._of)
-        self.module_uses = cache(self._module_uses)
 
     def imports(self, source: Source) -> Iterator[tuple[Statement, Entry]]:
         """Those of the file that lead to the module."""
@@ -88,7 +87,8 @@ class Takings:
         is_defined = any(not symbol.parents for symbol in facts.named.get(name, ()))
         return not is_bound and not is_defined and bool(uses(source, [name]))
 
-    def _of(self, name: str) -> list[Taking]:
+    @cached_method
+    def of(self, name: str) -> list[Taking]:
         snapshot, needle, found = self._namespaces.snapshot, name.encode(), list[Taking]()
         importers, family = set(self.importers), family_of(self._module.path)
         for source in self.importers:
@@ -148,7 +148,8 @@ class Takings:
                     replaces = is_assigned(source, span) and not symbol_text.is_annotation(source, use.span)
                 yield Taking("member", source, span, module, imported, replaces)
 
-    def _module_uses(self, source: Source) -> list[tuple[Use, Span, Imported]]:
+    @cached_method
+    def module_uses(self, source: Source) -> list[tuple[Use, Span, Imported]]:
         """Each expression that is the module itself, with the import that it starts from."""
         namespaces, found = self._namespaces, []
         facts = namespaces.scopes(source).facts
