@@ -4,6 +4,7 @@ from support.bridge import Bridge
 from support.files import write_files
 from support.marked import Marked
 from support.pi import Pi
+from support.servers import configure
 
 
 @pytest.fixture
@@ -37,6 +38,13 @@ def home(tmp_path):
 def bridge(project, home):
     """Call it with `{path: text}` to get the tools, in this process, on a project that holds those files."""
     yield from _opener(Bridge, project, home)
+
+
+@pytest.fixture
+def serverless(bridge, home):
+    """As `bridge`, with language servers switched off."""
+    configure(home, False)
+    return bridge
 
 
 @pytest.fixture

@@ -70,7 +70,6 @@ class Renderer:
         ("move", "LINE", "other.py", 4),
         ("rename", "null", "nothing", 9),
         ("move", "_Null", "other.py", 9),
-        ("rename", "Node.hook", "callback", 18),
         ("signature", "Renderer.fence", "b, a", 22),
     ],
 )
@@ -78,6 +77,11 @@ def test_a_change_that_such_code_would_notice_is_held_back(bridge, operation, ta
     answer = bridge({"m.py": NAMED}).tool("code_change", operation=operation, target=target, to=to)
     assert not answer.details["written"]
     assert f"m.py:{line}" in answer.text
+
+
+def test_a_keyword_that_becomes_the_attribute_is_renamed_with_it(bridge, project):
+    bridge({"m.py": NAMED}).tool("code_change", operation="rename", target="Node.hook", to="callback")
+    assert (project / "m.py").read_text() == NAMED.replace("hook", "callback")
 
 
 def test_a_variable_that_no_format_names_is_renamed(bridge):

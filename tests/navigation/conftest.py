@@ -1,7 +1,5 @@
 import pytest
 
-from support.servers import configure
-
 SHOP = {
     "pyproject.toml": '[project]\nname = "shop"\ndescription = "A shop"\n[project.scripts]\nshop = "shop.cli:main"\n',
     "README.md": "# Shop\nCall tax to add tax.\n",
@@ -47,10 +45,3 @@ def shop_files():
 def shop(bridge):
     """A small project in Python and TypeScript, with the bundled servers."""
     return bridge(SHOP)
-
-
-@pytest.fixture
-def serverless(bridge, home):
-    """As `bridge`, with language servers switched off."""
-    configure(home, False)
-    return bridge

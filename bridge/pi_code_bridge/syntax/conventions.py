@@ -9,13 +9,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..core.source import Location, Source, Span
-from ..core.symbols import Target
+from ..core.symbols import TYPE_KINDS, Target
 from ..workspace.languages import family_of, language_of
 
 _NEVER = "(?!)"
 _LOOK_BACK = 2000
 _PROMPT = re.compile(rb"[ \t]*(?:>>>|\.\.\.) ")
 _IN_EXAMPLE = re.compile(rb"^[ \t]*>>> .*(?:\n[ \t]*\S.*)*\Z", re.MULTILINE)
+_IN_OUTPUT = re.compile(rb"// (?:Unordered o|O)utput:.*(?:\n[ \t]*//.*)*\Z")
 _NEIGHBOURS = 3  # bytes
 
 
@@ -45,6 +46,21 @@ class Conventions:
     sets_names: str = _NEVER
     names_a_global: str = _NEVER
     picks_names: str = _NEVER
+    reaches: str = _NEVER
+    evaluates: str = _NEVER
+    makes_attributes: str = _NEVER
+    respells: str = _NEVER
+    cuts_names: str = _NEVER
+    keeps_classes: str = _NEVER
+    copies: str = _NEVER
+    restored_bare: list[str] = field(default_factory=list)
+    constructors_of_subclasses: str = _NEVER
+    plain_decorators: str = _NEVER
+    introspects: bool = False
+    asks_for_methods: bool = False
+    has_templates: bool = False
+    prints_fields: str = _NEVER
+    state_methods: list[str] = field(default_factory=list)
     reflection_words: list[str] = field(default_factory=list)
     strings_name: list[str] = field(default_factory=list)
     member_lists: list[str] = field(default_factory=list)
@@ -106,15 +122,53 @@ class Conventions:
     def takes_any_keyword(self, owner: Target) -> bool:
         return _find(self.sets_names, owner.source, owner.symbol.span) is not None
 
+    def makes_attributes_in(self, callee: str) -> bool:
+        return re.fullmatch(self.makes_attributes, callee) is not None
+
+    def respells_a_name(self, lookup: Location) -> bool:
+        rest = Span(lookup.span.end, lookup.source.line_span(lookup.line).end)
+        return _find(self.respells, lookup.source, rest) is not None
+
+    def may_be_printed(self, at: Location, defined: Target) -> bool:
+        """As Go's verbs show a value: a type after its package, and a field before a colon."""
+        if self.prints_fields == _NEVER:
+            return False
+        (start, end), data = at.span, at.source.data
+        if defined.symbol.kind in TYPE_KINDS:
+            package = re.search(rb"(?m)^package (\w+)", defined.source.data)
+            return package is not None and data.endswith(package[1] + b".", 0, start)
+        is_labelled = data.endswith((b"{", b" "), 0, start) and re.match(rb":\S", data[end : end + 2]) is not None
+        return defined.symbol.kind == "field" and is_labelled and bool(re.search(self.prints_fields.encode(), data))
+
+    def reaches_by_name(self, source: Source) -> bool:
+        return re.search(self.reaches.encode(), source.data) is not None
+
+    def evaluations(self, source: Source) -> Iterator[Location]:
+        return _find_all(self.evaluates, source, Span(0, len(source.data)))
+
+    def collection_of_classes(self, hook: Target) -> Location | None:
+        return _find(self.keeps_classes, hook.source, hook.symbol.span)
+
+    def copies_objects(self, source: Source) -> bool:
+        return re.search(self.copies.encode(), source.data) is not None
+
+    def constructs_subclasses(self, base: str) -> bool:
+        return re.fullmatch(self.constructors_of_subclasses, base) is not None
+
+    def is_plain_decorator(self, full_name: str) -> bool:
+        return re.search(f"(?x)(?:^|\\.)(?:{self.plain_decorators.removeprefix('(?x)')})$", full_name) is not None
+
     def stored_globals(self, source: Source) -> Iterator[Location]:
         """The names by which a type's one instance is found again."""
         return (Location(source, Span(*one.span(1))) for one in re.finditer(self.names_a_global.encode(), source.data))
 
     def tells_apart(self, code: Location, old: str, new: str) -> bool:
-        """Whether the code tests for a start or an end that only one of the names has."""
+        """Whether it tests for a start or an end that only one of the names has, or reads what follows a start."""
         tests = [found.groupdict("") for found in re.finditer(self.picks_names, code.text)]
+        is_cut = re.search(self.cuts_names, code.text) is not None
         return any(
-            old.startswith(test["start"]) != new.startswith(test["start"])
+            (is_cut and test["start"].strip("_") and old.startswith(test["start"]))
+            or old.startswith(test["start"]) != new.startswith(test["start"])
             or old.endswith(test["end"]) != new.endswith(test["end"])
             for test in tests
         )
@@ -129,6 +183,11 @@ class Reflection(NamedTuple):
     def is_of_scope(self) -> bool:
         """Inside a function it sees that function's variables, and not the file's."""
         return self.at.text.endswith(("locals()", "vars()"))
+
+    @property
+    def fills_format(self) -> bool:
+        before = self.at.source.data[self.at.source.line_span(self.at.line).start : self.at.span.start]
+        return not self.subject or before.rstrip().endswith((b"%", b"**", b"format_map(", b"substitute("))
 
     @property
     def lists_methods(self) -> bool:
@@ -192,6 +251,11 @@ def is_example_code(at: Location) -> bool:
 def is_in_example(at: Location) -> bool:
     """In a doctest: in its code, or in the output that it expects."""
     return _IN_EXAMPLE.search(at.source.data[max(0, at.span.start - _LOOK_BACK) : at.span.end]) is not None
+
+
+def is_in_output_comment(at: Location) -> bool:
+    """In the comment that says what a Go example prints."""
+    return _IN_OUTPUT.search(at.source.data[max(0, at.span.start - _LOOK_BACK) : at.span.end]) is not None
 
 
 def opens_comment_of(at: Location, defined: Target) -> bool:

@@ -31,7 +31,6 @@ class Dialect:
     # Where any object with the right methods will do: those that the standard library calls, each with a number of
     # arguments that it passes. None where types must say what they implement.
     protocols: tuple[tuple[int, frozenset[str]], ...] | None = None
-    plain_bases: frozenset[str] = frozenset()  # library types that call no method of a subclass unasked
     predeclared: frozenset[str] | None = None  # None: not known
     standard_modules: frozenset[str] = frozenset()  # those that are imported by their own name
     documents: str = ""  # finds the lines of a doc comment that describe the parameter %s
@@ -48,7 +47,6 @@ _JAVASCRIPT = Dialect(
     omitted="undefined",
     reflection=("arguments",),
     protocols=((0, words("next return")), (1, words("throw handleEvent")), (2, words("then"))),
-    plain_bases=words("Object Error Array Map Set"),
     pure=("String", "Number", "Boolean", "BigInt", "Symbol"),
     pure_library=r"""(?x) Math\.(?!random)\w+ | Object\.(keys|values|entries) | JSON\.\w+ | Array\.isArray
     | parse(Int|Float) | Date | RegExp | Error
@@ -78,7 +76,6 @@ _DIALECTS = {
             (0, words("read readline flush close tell fileno isatty readable writable seekable keys")),
             (1, words("read readinto write writelines seek")),
         ),
-        plain_bases=words("object ABC Generic Protocol NamedTuple Enum Exception ValueError dict list tuple str"),
         pure=("len", "str", "repr", "int", "float", "bool", "bytes", "type", "isinstance", "abs", "range", "object"),
         pure_library=r"""(?x) getattr | hasattr | os\.path\.(join|\w+name|split\w*) | math\.\w+
         | (datetime\.)?(date|timedelta) | Decimal | Path

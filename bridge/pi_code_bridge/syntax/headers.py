@@ -101,6 +101,11 @@ def is_of_object_literal(header: Header) -> bool:
     return any(node.type == "object" for node in islice(outwards(node_at(header.source, header.name_span)), 3))
 
 
+def is_of_unnamed_interface(source: Source, name: Span) -> bool:
+    around = [node.type for node in islice(outwards(node_at(source, name).parent), 3)]
+    return around[1:2] == ["interface_type"] and around[2:] != ["type_spec"]
+
+
 def declares_override(header: Header) -> bool:
     """By `@Override` or `override`, or by standing in an `impl` of a trait."""
     around = list(islice(outwards(node_at(header.source, header.name_span)), 4))

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from itertools import islice
+from typing import NamedTuple
 
 from ..core.source import Source, Span
 from ..core.usage import Argument, Call
@@ -14,30 +15,57 @@ from .usage import usage
 
 _TEMPLATE_DEPTH = 5
 _ONLY_GROUPING = ("translation_unit", "preproc_if", "preproc_el", "namespace_def", "linkage_", "declaration_list")
+_PARTIAL = re.compile(r"(functools\.)?partial")
+# Library functions whose result takes the arguments of the function that they are given.
+_ADAPTERS = re.compile(r"([\w.]+\.)?(sync_to_async|async_to_sync|database_sync_to_async)")
 # Library functions that call one of their arguments with those after it, each with the position of that one.
 _RELAYS = {
-    re.compile(r"self\.add(Async)?Cleanup|cls\.addClassCleanup|asyncio\.to_thread"): 0,
+    re.compile(r"self\.add(Async)?Cleanup|cls\.addClassCleanup|asyncio\.to_thread|atexit\.register"): 0,
+    re.compile(r"(?i)[\w.]*(executor|pool)\.submit|\w*stack\.callback"): 0,
+    _PARTIAL: 0,
     re.compile(r"(self\.)?assert(Raises|Warns)|(pytest\.)?(raises|warns)"): 1,
     re.compile(r"(self\.)?assert(Raises|Warns)(Regex|Message)"): 2,
 }
 # Methods of a function, or of its mock, that take its arguments, each with the number of their own before those.
-_METHODS = {"call": 1, "assert_called_with": 0, "assert_called_once_with": 0, "assert_any_call": 0}
+_METHODS = {
+    "call": 1,
+    "bind": 1,
+    **dict.fromkeys(("assert_called_with", "assert_called_once_with", "assert_any_call"), 0),
+    **dict.fromkeys(("assert_awaited_with", "assert_awaited_once_with", "assert_any_await"), 0),
+}
 
 
-def relayed_call(source: Source, name: Span, around: Iterable[Call]) -> tuple[Call, tuple[Argument, ...]] | None:
-    """`f(a)`, from `assertRaises(Error, f, a)` or `f.call(this, a)`, and the arguments before its own."""
+class Relayed(NamedTuple):
+    call: Call
+    leading: tuple[Argument, ...] = ()  # those in its list that are not the function's
+    is_partial: bool = False  # whoever gets the result passes the rest
+
+
+def relayed_call(source: Source, name: Span, around: Iterable[Call]) -> Relayed | None:
+    """`f(a)`, from `assertRaises(Error, f, a)`, `f.call(this, a)`, `partial(f, a)` or `sync_to_async(f)(a)`."""
     for outer in around:
         arguments, position = outer.arguments, next((n for r, n in _RELAYS.items() if r.fullmatch(outer.callee)), None)
+        if _ADAPTERS.fullmatch(outer.callee) and arguments and arguments[0].span.end == name.end:
+            return _adapted(source, name, outer)
         if position is not None and arguments[position:] and arguments[position].span.end == name.end:
             chain, skipped = arguments[position].chain, position + 1
         elif outer.name in _METHODS and outer.name_span.start == name.end + 1 and not source.holds(b"autospec"):
             chain, skipped = (), _METHODS[outer.name]
         else:
             continue
-        if not any(one.spread or one.keyword for one in arguments[:skipped]):
+        if skipped <= len(arguments) and not any(one.spread or one.keyword for one in arguments[:skipped]):
             call = _named(source, name)._replace(receiver=chain[:-1], argument_list=outer.argument_list)
-            return call._replace(arguments=arguments[skipped:]), arguments[:skipped]
+            is_partial = outer.name == "bind" or _PARTIAL.fullmatch(outer.callee) is not None
+            return Relayed(call._replace(arguments=arguments[skipped:]), arguments[:skipped], is_partial)
     return None
+
+
+def _adapted(source: Source, name: Span, adapter: Call) -> Relayed | None:
+    made = node_at(source, adapter.argument_list).parent if adapter.argument_list else None
+    if not (made and made.parent and is_field(made.parent, "function", made)):
+        return None
+    call = _named(source, name)._replace(receiver=adapter.arguments[0].chain[:-1])
+    return Relayed(_with_arguments(source, call, span_of(parts_of(made.parent)[-1])))
 
 
 def call_in_macro(source: Source, call: Call) -> Call:
@@ -52,13 +80,17 @@ def call_in_macro(source: Source, call: Call) -> Call:
 def initialization(source: Source, name: Span) -> Call | None:
     """A constructor's call that is no call of a name: `type(self)(a)`, `new this(a)`, `Cart cart(a)`, `: Cart(a)`.
 
-    In `Cart cart;` and `new Cart` its list is an empty span.
+    Also Python's `Cart[int](a)`. In `Cart cart;` and `new Cart` its list is an empty span.
     """
     node = node_at(source, name)
     for call in (node, node.parent):
         outer = call.parent if call and call.type == "call" and call.start_byte == name.start else None
         if call and outer and is_field(outer, "function", call) and source.text(name).startswith("type"):
             return _with_arguments(source, _named(source, name), span_of(parts_of(outer)[-1]))
+    generic = node.parent.parent if node.parent and node.parent.type == "attribute" else node.parent
+    is_generic = generic and generic.type == "subscript" and generic.children[0].end_byte == name.end
+    if generic and is_generic and generic.parent and is_field(generic.parent, "function", generic):
+        return _with_arguments(source, _named(source, name), span_of(parts_of(generic.parent)[-1]))
     listed, kind = node.next_named_sibling, node.parent.type if node.parent else ""
     is_bare_variable = kind == "declaration" and "identifier" in (node.type, listed and listed.type)
     if is_bare_variable or (kind == "new_expression" and not listed):

@@ -3,7 +3,6 @@
 import pytest
 
 from pi_code_bridge.core.errors import BridgeError
-from support.servers import configure
 
 CASES = {
     "m.py": (
@@ -29,12 +28,6 @@ CASES = {
     ),
     "m.c": ("void f(int a, const char *b) {}\n", "b, a", "void f(const char *b, int a) {}\n"),
 }
-
-
-@pytest.fixture
-def serverless(bridge, home):
-    configure(home, False)
-    return bridge
 
 
 @pytest.mark.parametrize("path", CASES)

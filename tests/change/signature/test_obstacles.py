@@ -213,12 +213,25 @@ def test_arguments_are_reordered_unless_one_may_change_what_the_other_gives(prop
             f(«Box(1), Box(2)¦Box(2), Box(1)»)
             f(«box.grow(), box.colour¦box.colour, box.grow()»)
             f(«name.lower(), box.size¦box.size, name.lower()»)
-            f(«box.grow(), box.size¦box.size, box.grow()»)
-            f(«count, tick()¦tick(), count»)
-            f(«x, (x := 2)¦(x := 2), x»)
-            f(«lib.g(), box.size¦box.size, lib.g()»)
+            f(«box.grow(), box.size¦a=box.grow(), b=box.size»)
+            f(«count, tick()¦a=count, b=tick()»)
+            f(«x, (x := 2)¦a=x, b=(x := 2)»)
+            f(«lib.g(), box.size¦a=lib.g(), b=box.size»)
         """
-    assert propose(text, "f", "b, a") == {"effects_reordered": [21, 22, 23, 24]}
+    assert propose(text, "f", "b, a") == {}
+
+
+def test_keywords_keep_the_order_only_if_every_override_has_them(propose):
+    text = """
+        --- a.py
+        class A:
+            def f(self, «a, b¦b, a»): ...
+        class B(A):
+            def f(self, «x, y¦y, x»): ...
+        def use(one: A, xs):
+            one.f(«xs.pop(), xs[0]¦xs[0], xs.pop()»)
+        """
+    assert propose(text, "A.f", "b, a") == {"effects_reordered": [6]}
 
 
 def test_closures_go_s_reads_and_rust_s_moves(propose):
@@ -253,8 +266,8 @@ def test_closures_go_s_reads_and_rust_s_moves(propose):
 
 
 def test_the_warning_on_order_quotes_the_arguments(bridge):
-    tools = bridge({"a.py": "def f(a, b): ...\ndef use(xs):\n    f(xs.pop(), xs[0])\n"})
-    answer = tools.tool("code_change", operation="signature", target="f", to="b, a")
+    tools = bridge({"a.py": "def f(a, b, /): ...\ndef use(xs):\n    f(xs.pop(), xs[0])\n"})
+    answer = tools.tool("code_change", operation="signature", target="f", to="b, a, /")
     assert "`xs.pop()` would be evaluated after `xs[0]`" in answer.text
 
 

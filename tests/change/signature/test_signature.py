@@ -105,7 +105,7 @@ def test_what_stands_in_the_way_is_named(propose):
             map(f, xs)
             f(*xs)
             f(«1, 2, xs.pop()¦2, 1»)
-            f(«next(xs), next(xs), 3¦next(xs), next(xs)»)
+            f(«next(xs), next(xs), 3¦a=next(xs), b=next(xs)»)
             f(«x, next(xs), len(xs)¦next(xs), x»)
             f(1, **x)
         """
@@ -116,7 +116,6 @@ def test_what_stands_in_the_way_is_named(propose):
         "function_as_value": [7],
         "spread_argument": [8, 12],
         "effect_dropped": [9],
-        "effects_reordered": [10],
     }
 
 

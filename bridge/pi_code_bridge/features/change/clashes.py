@@ -159,7 +159,8 @@ def shared_bindings(inference: Inference, target: Target, sites: Sequence[Locati
     old, places = target.symbol.name, list[str]()
     for source in () if target.symbol.parents else unique(at.source for at in sites if not is_qualified(*at)):
         facts, edited = inference.catalog.facts(source), [at.span for at in sites if at.source == source]
-        tops = [span for span in bindings(facts, old, ()) if not function_around(facts, span)]
+        inner = {one.name_span for one in facts.symbols if one.local}
+        tops = [span for span in bindings(facts, old, ()) if span not in inner and not function_around(facts, span)]
         kept = [span for span in tops if not any(source.line_of(one.start) in _lines(source, span) for one in edited)]
         if len(kept) < len(tops):
             places += (source.place(span.start) for span in kept)

@@ -9,15 +9,15 @@ from ...analysis.namespaces import Module
 from ...analysis.references import References
 from ...core.found import unique
 from ...core.gaps import Gap, gaps_at
-from ...core.source import Location, Span
+from ...core.source import Location, Source, Span
 from ...core.symbols import VALUE_KINDS, Target
 from ...core.usage import SELF
 from ...core.words import parts_of
+from ...syntax import surroundings
 from ...syntax.conventions import Reflection, conventions_of, reflections
 from ...syntax.literals import content_of
 from ...syntax.moving.symbol_text import module_word, packages_above
 from ...syntax.operands import names_in
-from ...syntax.surroundings import is_called
 from ...workspace.languages import family_of, language_of
 from ...workspace.paths import is_test
 from .clashes import function_around
@@ -27,9 +27,10 @@ class Lookup(NamedTuple):
     at: Location
     is_run: bool  # the result is called at once
     is_asked: bool  # the name comes from a parameter
+    may_be_private: bool  # an underscore goes into the name
 
 
-def open_lookups(inference: Inference, owner: Target) -> Iterator[Lookup]:
+def _open_lookups(inference: Inference, owner: Target) -> Iterator[Lookup]:
     """`getattr(self, name)` in the type's own body, where no string gives a word of the name."""
     (source, symbol), language = owner, language_of(owner.source.path)
     if not (language and language.by_name) or source.path not in inference.namespaces.snapshot.entries:
@@ -42,34 +43,77 @@ def open_lookups(inference: Inference, owner: Target) -> Iterator[Lookup]:
             bound = [one for word, at in names_in(source, name) for one in inference.locals(source, word, at.start)]
             lines = [source.line_span(source.line_of(one.name_span.start)) for one in bound if one.kind == "variable"]
             strings = map(Span, edges[::2], edges[1::2])
-            near = (one for one in strings if any(span.start <= one.start < span.end for span in (name, *lines)))
-            if not any(parts_of(source.text(content_of(source, one))) for one in near):
-                is_asked = any(one.kind == "parameter" for one in bound)
-                yield Lookup(Location(source, call.name_span), is_called(source, call.argument_list), is_asked)
+            near = [one for one in strings if any(span.start <= one.start < span.end for span in (name, *lines))]
+            texts = [source.text(content_of(source, one)) for one in near]
+            if not any(map(parts_of, texts)):
+                is_asked = call.arguments[:2][-1].chain[:1] != (SELF,) and any(one.kind == "parameter" for one in bound)
+                is_first = bool(near) and (near[0].start == name.start or source.data.endswith(b"= ", 0, near[0].start))
+                at, is_private = Location(source, call.name_span), is_first and texts[0].startswith("_")
+                yield Lookup(at, surroundings.is_called(source, call.argument_list), is_asked, is_private)
 
 
 def _looking_it_up(inference: Inference, member: Target) -> Iterator[Location]:
     """Its own type hands out members by any name that it is given, or a base runs them by name."""
     owner = inference.hierarchy.owner(member)
-    if owner and not member.symbol.name.startswith("_"):
-        is_method = member.symbol.kind == "method"
-        for one in inference.hierarchy.lineage(owner):
-            lookups = open_lookups(inference, one)
-            yield from (at for at, is_run, is_asked in lookups if (is_method if is_run else is_asked and one == owner))
+    for one in inference.hierarchy.lineage(owner) if owner else ():
+        for at, is_run, is_asked, may_be_private in _open_lookups(inference, one):
+            can_mean_it = member.symbol.kind == "method" if is_run else is_asked and one == owner
+            if can_mean_it and (may_be_private or not member.symbol.name.startswith("_")):
+                yield at
+
+
+def _from_outside(inference: Inference, member: Target) -> Iterator[Location]:
+    """For one that nothing uses: a lookup on any object, in a file that has the name in other letters."""
+    words, family = parts_of(member.symbol.name), family_of(member.source.path)
+    spellings = {"_".join(words).upper(), "-".join(words), "".join(map(str.capitalize, words))} - {member.symbol.name}
+    snapshot = inference.namespaces.snapshot
+    if any(snapshot.containing(f"{q}{one}{q}".encode(), family=family).items for one in spellings for q in "'\""):
+        for source in snapshot.containing(b"getattr(", family=family).items:
+            lookups = (one.at for one in reflections(source) if one.is_lookup)
+            yield from (at for at in lookups if conventions_of(source.path).respells_a_name(at))
+
+
+def _picking_it(inference: Inference, target: Target) -> Iterator[Location]:
+    """For one that nothing uses: code that goes through the names of any object for those that start as its does."""
+    prefix, underscore, _ = target.symbol.name.partition("_")
+    needles = [f"{quote}{prefix}_{quote}".encode() for quote in "'\"" if prefix and underscore]
+    for needle in needles:
+        for source in inference.namespaces.snapshot.containing(needle, family=family_of(target.source.path)).items:
+            listings = (one.at for one in reflections(source) if not one.is_lookup)
+            yield from (at for at in listings if needle.decode() in _code_around(inference, at).text)
+
+
+def _code_around(inference: Inference, at: Location) -> Location:
+    function = function_around(inference.catalog.facts(at.source), at.span)
+    return Location(at.source, function.span if function else Span(0, len(at.source.data)))
+
+
+def _finds_a_handler(inference: Inference, target: Target, lookup: Location) -> bool:
+    """As against a test, or a loop over all of a module's names."""
+    around, root = _code_around(inference, lookup).span, inference.namespaces.snapshot.root
+    is_listed = any(not one.is_lookup and around.covers(one.at.span) for one in reflections(lookup.source))
+    is_handler = _is_offered(target) and target.symbol.kind not in VALUE_KINDS
+    return is_handler and not is_listed and not is_test(lookup.path.removeprefix(root))
+
+
+def run_by_name(inference: Inference, target: Target, is_called: bool) -> Iterator[Location]:
+    """The lookups that may find a function, method or class, to call it."""
+    hierarchy = inference.hierarchy
+    if not target.symbol.parents:
+        for reflection, _ in _of_its_module(inference, target):
+            if _finds_a_handler(inference, target, reflection.at) if reflection.is_lookup else not is_called:
+                yield reflection.at
+    elif target.symbol.kind == "method" and (owner := hierarchy.owner(target)):
+        types = unique(one for heir in hierarchy.heirs(owner) for one in hierarchy.lineage(heir))
+        yield from (one.at for own in types for one in _open_lookups(inference, own) if one.is_run or not is_called)
+        yield from () if is_called else _from_outside(inference, target)
+    yield from () if is_called else _picking_it(inference, target)
 
 
 def method_listings(inference: Inference, method: Target) -> Iterator[Location]:
     """Its type collects its own methods, to call them later."""
     if not method.symbol.name.startswith("_"):
         yield from (one.at for one in _of_its_type(inference, method) if one.lists_methods)
-
-
-def _set_by_keyword(inference: Inference, member: Target, found: References) -> list[Location]:
-    """Keywords of its name, where its type turns any keyword into an attribute."""
-    owner, rules = inference.hierarchy.owner(member), conventions_of(member.source.path)
-    keywords = [at for at, other in found.left if other.reason == "label"] if owner else []
-    is_open = owner and keywords and any(map(rules.takes_any_keyword, inference.hierarchy.lineage(owner)))
-    return keywords if is_open and member.symbol.kind == "field" else []
 
 
 def _stored_as(target: Target) -> list[Location]:
@@ -92,7 +136,9 @@ def _of_its_type(inference: Inference, member: Target) -> Iterator[Reflection]:
     owner, listed = inference.hierarchy.owner(member), inference.namespaces.snapshot.entries
     for source, symbol in inference.hierarchy.lineage(owner) if owner else ():
         if source.path in listed:
-            yield from (one for one in reflections(source) if one.is_of_self and symbol.span.covers(one.at.span))
+            for one in reflections(source):
+                if (one.is_of_self and symbol.span.covers(one.at.span)) or one.subject == (symbol.name,):
+                    yield one
 
 
 def _of_its_module(inference: Inference, target: Target) -> Iterator[tuple[Reflection, bool]]:
@@ -135,6 +181,12 @@ def listed_by_name(inference: Inference, target: Target) -> tuple[Gap, ...]:
     return gaps_at("read_by_name", (reflection.at.place for reflection, _ in found), target.symbol.name)
 
 
+def modules_listed(inference: Inference, target: Target) -> set[Source]:
+    """The files that take all the names of its module."""
+    found = _of_its_module(inference, target) if _is_offered(target) else ()
+    return {reflection.at.source for reflection, _ in found if not reflection.is_lookup}
+
+
 def is_listed_in_its_module(inference: Inference, target: Target) -> bool:
     """Such code would miss it after a move, whereas a package that passes it on still does so."""
     is_listed = _is_offered(target) and any(is_own for _, is_own in _of_its_module(inference, target))
@@ -143,32 +195,30 @@ def is_listed_in_its_module(inference: Inference, target: Target) -> bool:
 
 def told_by_name(inference: Inference, target: Target, found: References, new: str) -> tuple[Gap, ...]:
     """Going through names is harmless, unless the code picks some by spelling or pairs them with namesakes."""
-    old, root = target.symbol.name, inference.namespaces.snapshot.root
+    old, rules = target.symbol.name, conventions_of(target.source.path)
     has_namesake = not target.symbol.parents and any(other.reason == "symbol" for _, other in found.left)
-    is_handler = _is_offered(target) and target.symbol.kind not in VALUE_KINDS
 
     def minds(reflection: Reflection) -> bool:
-        source, span = reflection.at
-        function = function_around(inference.catalog.facts(source), span)
-        around = Location(source, function.span if function else Span(0, len(source.data)))
+        source, around = reflection.at.source, _code_around(inference, reflection.at)
+        is_in_function = around.span != Span(0, len(source.data))
         strings = [at.span for at, other in found.left if other.reason == "string" and at.source == source]
-        if conventions_of(source.path).tells_apart(around, old, new) or (
-            function and any(map(around.span.covers, strings))
-        ):
+        if rules.tells_apart(around, old, new) or (is_in_function and any(map(around.span.covers, strings))):
             return True
         if reflection.is_lookup:
-            is_listed = any(not one.is_lookup and around.span.covers(one.at.span) for one in reflections(source))
-            return is_handler and not is_listed and not is_test(source.path.removeprefix(root))
-        return has_namesake or (bool(strings) and not reflection.subject)
+            return _finds_a_handler(inference, target, reflection.at)
+        is_compared = (
+            is_test(source.path.removeprefix(inference.namespaces.snapshot.root)) and not reflection.is_of_self
+        )
+        return has_namesake or (bool(strings) and (reflection.fills_format or is_compared))
 
     if target.symbol.parents:
         reaching = _of_its_type(inference, target)
     else:
         reaching = (reflection for reflection, _ in _of_its_module(inference, target))
-    places = (
-        *(one.at for one in reaching if minds(one)),
-        *_looking_it_up(inference, target),
-        *_set_by_keyword(inference, target, found),
-        *_stored_as(target),
-    )
+    places = [*(one.at for one in reaching if minds(one)), *_looking_it_up(inference, target), *_stored_as(target)]
+    if all(row.certainty == "definition" for row in found.items):
+        places += (
+            at for at in _picking_it(inference, target) if rules.tells_apart(_code_around(inference, at), old, new)
+        )
+        places += _from_outside(inference, target) if target.symbol.parents else ()
     return gaps_at("read_by_name", unique(at.place for at in places), old)

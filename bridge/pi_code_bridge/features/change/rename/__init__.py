@@ -8,11 +8,11 @@ from ....analysis.catalog import facts_of
 from ....analysis.changes.dependents import MAX_DEPENDENTS, dependents
 from ....analysis.hierarchy import Hierarchy, family_of_member, hierarchy_of
 from ....analysis.inference import Inference
-from ....analysis.references import Other, Reference, References, references
+from ....analysis.references import Caller, Other, Reference, References, references
 from ....core.edits import FileEdit
 from ....core.errors import BridgeError
 from ....core.found import Found, unique
-from ....core.gaps import Gap
+from ....core.gaps import Gap, gaps_at
 from ....core.source import Location, Source, Span
 from ....core.symbols import TYPE_KINDS, Target
 from ....syntax.conventions import conventions_of
@@ -21,11 +21,15 @@ from ....syntax.splicing import with_comment
 from ....workspace.context import Context, in_thread
 from ....workspace.languages import language_of
 from .. import by_name, clashes
+from ..decorators import may_know_name
+from ..introspection import in_templates, uses_of_its_name
 from ..mentions import Mentions, with_underlines
 from ..plans import Edited, Proposal
 from ..reflection import told_by_name
+from ..shapes import library_interfaces, settled_by_shape
 from ..sites import Choice
 from ..stored import stored_by_name
+from .keywords import with_attribute_keywords
 from .markup import respelling_for
 from .parameter import function_taking, with_keywords, with_shadowed
 from .served import rename_by_server
@@ -57,6 +61,7 @@ async def rename(
 
     local = await in_thread(_scope_of_variable, inference, target)
     found = await references(ctx, target, whole_family=True)
+    found = found if local else await settled_by_shape(ctx, target, found)
     if one_overload and found.twins:
         found = await _without_overloads(ctx, inference, target, found)
     respelling = await in_thread(respelling_for, inference, target, new)
@@ -67,6 +72,7 @@ async def rename(
     else:
         await _require_related(ctx, inference.hierarchy, target, found)
         found = await with_strings(ctx, inference, target, found)
+        found = await in_thread(with_attribute_keywords, inference, target, found)
         if not found.servers:
             found = await in_thread(respelling.with_shorthands, found)
         if not found.servers and not by_name.is_member(target):
@@ -187,10 +193,15 @@ async def _obstacles(
 ) -> list[Gap]:
     """Refuses a name that is taken, and gives the reasons why the change may alter what the program does."""
     hierarchy = inference.hierarchy
+    unaware = await in_thread(_unaware_decorators, inference, target)
+    found = replace(found, callers=[one for one in found.callers if one not in unaware])
     gaps = await by_name.outside_callers(ctx, hierarchy, target, found)
     if by_name.is_member(target):
         family = [target, *(one for one in found.family if one.source.path in hierarchy.namespaces.snapshot.entries)]
         await family_of_member(hierarchy, target)  # learns the bases that are a library's
+        if found.servers and target.symbol.kind == "method" and conventions_of(target.source.path).asks_for_methods:
+            gaps += await library_interfaces(ctx, [one.location for one in family]) if not gaps else ()
+        gaps += gaps_at("evaluated", unique(at.place for at in in_templates(ctx, target, found)))
         gaps += await in_thread(clashes.member_clashes, ctx, hierarchy, family, new)
         await in_thread(clashes.require_unhidden, ctx, inference, places, new)
     else:
@@ -199,7 +210,13 @@ async def _obstacles(
     gaps += await in_thread(clashes.lost_visibility, inference, target, places, new)
     gaps += await in_thread(stored_by_name, ctx, inference, target)
     gaps += await in_thread(told_by_name, inference, target, found, new)
+    gaps += await in_thread(uses_of_its_name, inference, target, found)
     return [*gaps, *await by_name.stays_a_test(ctx, target, new)]
+
+
+def _unaware_decorators(inference: Inference, target: Target) -> set[Caller]:
+    unaware = (one for one in target.symbol.decorators if not may_know_name(inference, target, one))
+    return {Caller("decorator", one.name) for one in unaware}
 
 
 def _with_its_file(target: Target, file: FileEdit, new: str) -> FileEdit:

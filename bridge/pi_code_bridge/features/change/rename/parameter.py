@@ -10,13 +10,14 @@ from ....analysis.references.fixtures import fixture_options
 from ....core.found import unique
 from ....core.gaps import Gap
 from ....core.source import Location, Span
-from ....core.symbols import TYPE_KINDS, Target
-from ....core.usage import Call, Parameter
+from ....core.symbols import Target
+from ....core.usage import Call
 from ....syntax.literals import content_of
 from ....syntax.shadowing import precedes_declaration
 from ....workspace.context import Context, in_thread
 from ....workspace.languages import family_of
 from ..clashes import function_around, require_free_in
+from .keywords import has_a_taker, named_parameter
 
 _ESCAPES = ("attached", "runs_for_subclass", "runs_unnamed")
 
@@ -25,14 +26,8 @@ def function_taking(inference: Inference, variable: Target) -> Target | None:
     """The function that callers can pass it to by name, if it is such a parameter. It belongs in a thread."""
     source, symbol = variable
     function = function_around(inference.catalog.facts(source), symbol.name_span)
-    parameter = function and _parameter(inference, Target(source, function), symbol.name)
+    parameter = function and named_parameter(inference, Target(source, function), symbol.name)
     return Target(source, function) if function and parameter and parameter.span.covers(symbol.name_span) else None
-
-
-def _parameter(inference: Inference, function: Target, name: str) -> Parameter | None:
-    signature = inference.signature(function)
-    named = (one for one in (signature.parameters if signature else ()) if one.name == name)
-    return next((one for one in named if one.kind in ("either", "keyword")), None)
 
 
 async def with_keywords(
@@ -84,11 +79,11 @@ class _Keywords:
 
     @property
     def takers(self) -> list[Target]:
-        return [one for one in self._family if _parameter(self._inference, one, self._name)]
+        return [one for one in self._family if named_parameter(self._inference, one, self._name)]
 
     def in_body(self, function: Target) -> Iterator[Reference]:
         source, symbol = function
-        parameter = _parameter(self._inference, function, self._name)
+        parameter = named_parameter(self._inference, function, self._name)
         for use in occurrences_in(source, self._inference.catalog.facts(source), self._name):
             span = use.location.span
             if parameter and symbol.span.covers(span) and use.in_code and not use.is_member and not self._is_label(use):
@@ -125,36 +120,17 @@ class _Keywords:
             if literal := word.facts.string_at(span.start):
                 if source.path in near and content_of(source, literal) == span:
                     yield _row(word.location, "possible")
-            elif word.in_code and word.is_assigned and self._is_label(word) and not self._has_a_taker(word.location):
+            elif (
+                word.in_code
+                and word.is_assigned
+                and self._is_label(word)
+                and not has_a_taker(self._inference, word.location)
+            ):
                 yield _row(word.location, "possible")
 
     def _is_loose(self, at: Location) -> bool:
         call = self._call_at(at)
         return not call or any(one.spread == "keywords" for one in call.arguments)
-
-    def _has_a_taker(self, keyword: Location) -> bool:
-        """The function that is called declares a parameter of this name itself."""
-        source, span = keyword
-        calls = self._inference.catalog.usage(source, (span,)).calls
-        call = next((call for call in calls if any(one.span.start == span.start for one in call.arguments)), None)
-        if not call:
-            return True
-        values = self._inference.values(source, (*call.receiver, call.name), call.name_span.start)
-        callees = [one for one in values if isinstance(one, Target)]
-        if not callees and call.receiver:
-            callees = self._inference.namespaces.definitions(call.name, family_of(source.path))
-        return bool(callees) and all(map(self._declares_it, callees))
-
-    def _declares_it(self, callee: Target) -> bool:
-        if callee.symbol.kind not in TYPE_KINDS:
-            return _parameter(self._inference, callee, self._name) is not None
-        hierarchy = self._inference.hierarchy
-        for source, symbol in hierarchy.lineage(callee):
-            members = (Target(source, one) for one in hierarchy.namespaces.scopes(source).facts.symbols)
-            own = (one for one in members if one.symbol.parents == (*symbol.parents, symbol.name))
-            if constructor := next(filter(hierarchy.is_constructor, own), None):
-                return self._declares_it(constructor)
-        return bool(hierarchy.lookup(callee, self._name))
 
 
 def with_shadowed(inference: Inference, found: References, regions: Sequence[Location]) -> References:

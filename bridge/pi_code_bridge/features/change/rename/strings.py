@@ -8,16 +8,19 @@ from ....analysis.occurrences import Occurrence, occurrences_at
 from ....analysis.references import Certainty, Reference, References
 from ....analysis.references.strings import is_given_to_lookup
 from ....core.found import unique
-from ....core.source import Span
+from ....core.source import Location, Source, Span
 from ....core.symbols import TYPE_KINDS, VALUE_KINDS, Symbol, Target
 from ....core.words import parts_of
 from ....syntax import conventions, modules
 from ....syntax.conventions import conventions_of
+from ....syntax.introspection import is_format_field, is_in_call_error, is_in_word_list
 from ....syntax.literals import content_of
 from ....workspace.context import Context, in_thread
+from ....workspace.languages import family_of
 from ....workspace.paths import is_test
 from ..by_name import is_member
 from ..clashes import bindings
+from ..introspection import may_tell_its_name
 from ..mentions import Mentions, tested_examples
 
 
@@ -60,11 +63,20 @@ class _Strings:
     def rows(self) -> Iterator[Reference]:
         for match in self._matches:
             is_prose = match.in_comment or (self._rules.doctests and conventions.is_in_example(match.location))
-            if certainty := self._in_comment(match) if is_prose else self._in_string(match):
+            certainty = self._in_comment(match) if is_prose else self._in_string(match)
+            if certainty := certainty or self._in_expected_text(match):
                 yield Reference(match.location, "heuristic", "use", match.enclosing, certainty)
 
     def _in_test(self, match: Occurrence) -> bool:
         return is_test(self._ctx.project_path(match.location.path))
+
+    def _in_expected_text(self, match: Occurrence) -> Certainty | None:
+        """That of a test's string, or of an example's output."""
+        at = match.location
+        if not (self._in_test(match) and self._rules.may_be_printed(at, self._target)):
+            return None
+        is_expected = conventions.is_in_output_comment(at) if match.in_comment else self._is_unexplained(match)
+        return "likely" if is_expected else None
 
     def _in_comment(self, match: Occurrence) -> Certainty | None:
         at, symbol = match.location, self._target.symbol
@@ -104,35 +116,56 @@ class _Strings:
         if not (self._is_member or symbol.kind in self._rules.strings_name):
             return None
         content = content_of(source, literal)
-        if content == span:
-            if (
-                not self._is_member
-                and source == self._target.source
-                and symbol.kind in VALUE_KINDS
-                and symbol.span.covers(span)
-            ):
-                return "confirmed" if self._rules.names_itself(self._target) else None
-            if self._is_member and any(self._lists_members(one, span) for one in match.facts.symbols):
-                return (
-                    "confirmed"
-                    if any(one.source == source and _owns(match, one) for one in self._definitions)
-                    else None
-                )
-            # As in `{"total": self.total}`, where the key is spelled out so that it stays.
-            if conventions.is_key(source, literal) and (source.path, match.location.line) in self._lines:
-                return None
-            if (
-                self._is_member
-                and self._is_unique
-                and len(parts_of(symbol.name)) > 1
-                and is_given_to_lookup(self._inference, match.location.source, literal)
-            ):
-                return "confirmed"
-            is_telling = len(parts_of(symbol.name)) > 1 or symbol.kind in TYPE_KINDS or not self._is_used
-            is_own = source == self._target.source and symbol.kind == "field"
-            return "possible" if is_telling or is_own else None
+        if self._is_member and any(self._lists_members(one, span) for one in match.facts.symbols):
+            return "confirmed" if any(one.source == source and _owns(match, one) for one in self._definitions) else None
+        if content == span or (self._is_member and is_in_word_list(match.location, content)):
+            return self._as_name(match, literal)
+        if self._is_member and self._rules.introspects and is_format_field(match.location):
+            return "possible"
         # A test expects a message with the name, and no other string has it, so it comes from the symbol itself.
-        return "likely" if symbol.kind in TYPE_KINDS and self._in_test(match) and self._is_unexplained(match) else None
+        is_expected = self._in_test(match) and self._may_be_shown(match.location, content)
+        return "likely" if is_expected and self._is_unexplained(match) else None
+
+    def _as_name(self, match: Occurrence, literal: Span) -> Certainty | None:
+        """The string holds nothing else, or only other names."""
+        (source, span), symbol = match.location, self._target.symbol
+        is_home, is_compound = source == self._target.source, len(parts_of(symbol.name)) > 1
+        if not self._is_member and is_home and symbol.kind in VALUE_KINDS and symbol.span.covers(span):
+            return "confirmed" if self._rules.names_itself(self._target) else None
+        if (
+            (around := match.enclosing)
+            and around.name in self._rules.state_methods
+            and around.parents == symbol.parents
+        ):
+            return "possible"
+        # As in `{"total": self.total}`, where the key is spelled out so that it stays.
+        if conventions.is_key(source, literal) and (source.path, match.location.line) in self._lines:
+            return None
+        if self._is_member and self._is_unique and is_compound and is_given_to_lookup(self._inference, source, literal):
+            return "confirmed"
+        if symbol.kind in TYPE_KINDS:
+            return None if self._is_a_namesake_s(source) else "possible"
+        is_near = self._is_member and source.path in self._users and self._rules.reaches_by_name(source)
+        return (
+            "possible" if is_compound or not self._is_used or is_near or (is_home and symbol.kind == "field") else None
+        )
+
+    def _is_a_namesake_s(self, source: Source) -> bool:
+        """Another type has the name, the file does not use ours, and ours never tells its name."""
+        inference, target = self._inference, self._target
+        if source.path in self._users or not self._rules.introspects:
+            return False
+        namesakes = inference.namespaces.definitions(target.symbol.name, family_of(source.path))
+        others = [one for one in namesakes if one.symbol.kind in TYPE_KINDS and one not in self._definitions]
+        return bool(others) and not may_tell_its_name(inference, target)
+
+    def _may_be_shown(self, at: Location, content: Span) -> bool:
+        """A type's name is in its objects' text, as is a record's field. Python names a function that does not fit."""
+        symbol = self._target.symbol
+        if symbol.kind == "field":
+            is_labelled = at.source.data.startswith(b"=", at.span.end)
+            return is_labelled and f"{symbol.parents[-1]}(" in at.source.text(content)
+        return symbol.kind in TYPE_KINDS or is_in_call_error(at)
 
     def _lists_members(self, symbol: Symbol, span: Span) -> bool:
         return symbol.name in self._rules.member_lists and symbol.span.covers(span)

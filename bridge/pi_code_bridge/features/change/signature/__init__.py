@@ -2,14 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
 
 from ....analysis.hierarchy import hierarchy_of
 from ....analysis.inference import Inference
-from ....analysis.references import Reference, References, references
+from ....analysis.references import Reference, references
 from ....core.errors import BridgeError
 from ....core.found import Found, unique
-from ....core.gaps import Gap
+from ....core.gaps import Gap, gaps_at
 from ....core.source import Location, Source
 from ....core.symbols import TYPE_KINDS, Target
 from ....core.words import clip, count
@@ -22,12 +21,16 @@ from ....syntax.parameter_lists import parse_parameters
 from ....workspace.context import Context, in_thread
 from ....workspace.languages import family_of, language_of
 from ....workspace.paths import is_built, is_inside
+from ..introspection import in_templates
 from ..plans import Proposal, require_fitting
+from ..shapes import library_interfaces, settled_by_shape, stands_for_namesakes
 from ..sites import Choice, Sites
-from .callers import implicit_callers, library_methods, outside_callers
+from .aliases import through_aliases
+from .callers import implicit_callers, outside_callers
+from .construction import constructing, construction_of
 from .edits import Editor
 from .examples import example_calls
-from .family import Construction, Uses, declared_at, sorted_uses
+from .family import Uses, declared_at, sorted_uses
 from .overloads import may_clash, other_overloads, without_overloads
 from .parameters import Reshaped, carried_over, matched
 
@@ -50,11 +53,14 @@ async def change_signature(
         raise BridgeError(f"`{flaw}` is repeated, or cannot stand where it does in `{clip(parameters, 120)}`.")
     given = await in_thread(_values, values, new, header)
 
-    choice, construction = Choice(ctx, include, scope), await in_thread(_construction, inference, target)
+    choice, construction = Choice(ctx, include, scope), await in_thread(construction_of, inference, target)
     found = await references(ctx, target, whole_family=not construction)
     choice.require_matched([found])
     if construction:
-        found = await _constructing(ctx, found, construction)
+        found = await constructing(ctx, found, construction)
+    else:
+        found = await settled_by_shape(ctx, target, found)
+    found, aliases = await through_aliases(ctx, inference, found)
     sites = choice.sites(found)
     uses = await in_thread(sorted_uses, inference, target, sites.rows.items)
     uses.headers[target.location] = header
@@ -62,32 +68,38 @@ async def change_signature(
     unclear = await without_overloads(ctx, uses, overloads) if overloads else []
 
     is_structural = header.has_receiver_apart or any(one.has_receiver_apart for one in uses.headers.values())
-    implemented = await library_methods(ctx, list(uses.headers)) if is_structural else []
+    shapes = await in_thread(_shapes, inference, target, uses, new)
+    at_risk = await in_thread(_at_risk, ctx, inference, target, sites)
+    change, by_shape = shapes[0], list[Gap]()
+    keeps_calls = change.keeps_calls and not given
+    if is_structural and not keeps_calls:
+        by_shape = await library_interfaces(ctx, list(uses.headers))
+    elif not (keeps_calls or construction):
+        by_shape = await stands_for_namesakes(ctx, target, sites, at_risk)
 
     def propose() -> Proposal:
-        shapes = _shapes(inference, target, uses, new)
         editor = Editor(inference, shapes, given)
-        changed = [site for site in uses.calls if editor.edit_call(site)]
+
+        def serves(row: Reference) -> bool:
+            return not given and _still_serves(change, row)
+
+        changed = [site for site in uses.calls if not (site.is_partial and serves(site.row)) and editor.edit_call(site)]
         called = construction.inheriting if construction else found.family
-        for examples in example_calls(inference, target, called):
+        for examples in example_calls(inference, target, called, aliases):
             if not scope or is_inside(examples.examples.host.path, scope):
                 editor.edit_examples(examples)
         editor.edit_declarations()
-        change = shapes[0]
-        keeps_calls = change.keeps_calls and not given
         for site in unclear:
             if not editor.keeps(site):
                 editor.block(Gap("overload_unclear"), *site.location)
         for site in changed:
             if construction and construction.is_shared(site):
                 editor.block(Gap("shared_construction"), *site.location)
-
-        def serves(row: Reference) -> bool:
-            return not given and _still_serves(change, row)
-
         for row in uses.values:
             if not serves(row):
                 editor.block(Gap("function_as_value"), *row.location)
+        # Python's templates call a method only if it needs no arguments.
+        fits_templates = not header.dialect.keyword or all(s.optional or s.kind == "receiver" for s in header.slots)
         doubtful = _doubtful(inference, target, sites, editor, serves)
         files = editor.files()
         for file in files:
@@ -95,8 +107,10 @@ async def change_signature(
         gaps = [gap for gap in sites.rows.gaps if not (keeps_calls and gap.kind in _UNSEEN_CALLS)]
         gaps += editor.gaps
         if not keeps_calls:
-            outside = [*outside_callers(inference, shapes, sites.references, construction), *implemented]
-            gaps += outside or implicit_callers(inference, target, uses)
+            templates = in_templates(ctx, target, found) if fits_templates else ()
+            gaps += gaps_at("evaluated", unique(at.place for at in templates))
+            outside = [*outside_callers(inference, shapes, sites.references, construction), *by_shape]
+            gaps += outside or implicit_callers(inference, target, uses, sites.references, construction)
         # Only a compiler can tell whether a value suits another type, a type still has a library's interface, a call
         # now goes to another overload, or a conversion still finds its constructor.
         needs_compiler = (
@@ -111,7 +125,7 @@ async def change_signature(
         return Proposal(
             f"signature of {target.symbol.qualified}",
             Found(files, unique(gaps), sites.rows.servers),
-            _at_risk(ctx, inference, target, sites),
+            at_risk,
             doubtful=doubtful,
             notes=[f"{count(len(shapes), 'declaration')}; {calls}", *sites.notes],
             is_accounted=not needs_compiler,
@@ -145,22 +159,6 @@ def _values(values: Sequence[str], new: Sequence[Slot], header: Header) -> dict[
             raise BridgeError(f"`values` names `{clip(key, 80)}` twice, or the new list has no such parameter.")
         given[key] = text
     return given
-
-
-def _construction(inference: Inference, target: Target) -> Construction | None:
-    owner = inference.hierarchy.owner(target) if inference.hierarchy.is_constructor(target) else None
-    return Construction(inference, target, owner) if owner else None
-
-
-async def _constructing(ctx: Context, found: References, construction: Construction) -> References:
-    """With the uses of its types that may construct one, as in `Cart cart(a)` and `assertRaises(Error, Cart, a)`."""
-    rows = {row.location: row for row in await in_thread(lambda: list(filter(construction.bears_on, found.items)))}
-    gaps = tuple(gap for gap in found.gaps if gap.kind != "runs_for_subclass")
-    handed_on = construction.inheriting if len(gaps) < len(found.gaps) else []
-    for made in [construction.owner] if construction.is_named_as_type else handed_on:
-        of_type = (await references(ctx, made)).items
-        rows = {row.location: row for row in of_type if row.certainty != "definition"} | rows
-    return replace(found, items=list(rows.values()), gaps=gaps)
 
 
 def _shapes(inference: Inference, target: Target, uses: Uses, new: Sequence[Slot]) -> list[Reshaped]:

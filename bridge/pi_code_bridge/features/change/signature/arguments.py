@@ -33,10 +33,14 @@ class Rearrangement:
         passes_receiver: bool,
         is_constant: Callable[[str], bool],
         relayed: Container[Argument] = (),
+        by_name: bool = False,
     ) -> None:
-        """`relayed` are spreads of what the family's own callers pass, which is rewritten where they do."""
+        """`relayed` are spreads of what the family's own callers pass, which is rewritten where they do.
+
+        With `by_name`, an argument that would move gets its keyword, and so keeps its turn.
+        """
         self._call, self._old, self._dialect = call, shape.header.slots, shape.header.dialect
-        self._is_constant = is_constant
+        self._is_constant, self._by_name = is_constant, by_name
         self._entries = [entry for entry in shape.entries if passes_receiver or entry.slot.kind != "receiver"]
         self._by_position = [entry for entry in self._entries if entry.slot.kind in BY_POSITION]
         self._given: dict[int, Argument] = {}
@@ -164,8 +168,10 @@ class Rearrangement:
         def was_positional(one: Entry) -> bool:
             return one.origin is not None and one.origin in self._given and not self._given[one.origin].keyword
 
-        if entry.origin in self._given:
-            return was_positional(entry)
+        if entry.origin is not None and entry.origin in self._given:
+            later = (self._given[one.origin] for one in self._by_position[index:] if one.origin in self._given)
+            is_next = self._given[entry.origin] == min(later, key=self._call.arguments.index)
+            return was_positional(entry) and (is_next or not self._by_name)
         return not entry.slot.optional or any(map(was_positional, self._by_position[index:]))
 
     def _order(self, one: Passed) -> float:

@@ -30,6 +30,8 @@ from .family import CallSite, declared_at, passes_receiver
 from .imports import Importer
 from .parameters import Reshaped, as_declared
 
+_LATER = Argument(Span(0, 0), Span(0, 0), spread="positional")
+
 
 class Editor:
     def __init__(self, inference: Inference, shapes: Sequence[Reshaped], values: Mapping[str, str]) -> None:
@@ -71,7 +73,10 @@ class Editor:
         try:
             passed = self._passed(site)
         except Unsettled as unsettled:
-            self.block(Gap("spread_argument") if unsettled.is_spread else Gap("unfit_call"), *site.location)
+            if site.is_partial:
+                self.block(Gap("function_as_value"), *site.location)
+            else:
+                self.block(Gap("spread_argument") if unsettled.is_spread else Gap("unfit_call"), *site.location)
             return True
         if _is_same(call, passed) or not call.argument_list:
             return False
@@ -83,11 +88,12 @@ class Editor:
             self._dropped[source].append(argument.span)
             if self._effects.changes_something(source, argument.value):
                 self.block(Gap("effect_dropped", subject=_quoted(source, argument)), source, argument.span)
-        for later, earlier in combinations(kept, 2):
-            if later.span > earlier.span and self._effects.interfere(source, earlier.value, later.value):
-                names = _quoted(source, earlier), _quoted(source, later)
-                self.block(Gap("effects_reordered", subject=names[0], detail=names[1]), *site.location)
-                break
+        if overtaken := self._overtaken(source, passed):
+            if named := self._in_turn(site):
+                passed = named
+            else:
+                earlier, later = (_quoted(source, argument) for argument in overtaken)
+                self.block(Gap("effects_reordered", subject=earlier, detail=later), *site.location)
         forwarded = self._forwarded(site).values()
         for one in passed:
             if not one.argument and one.text not in forwarded and (read := self._expression(one.text)):
@@ -96,6 +102,23 @@ class Editor:
         items = [self._item(one) for one in (*map(Passed, site.leading), *passed)]
         self._splices[source].append(relisted(source, call.argument_list, old, items))
         return True
+
+    def _overtaken(self, source: Source, passed: Sequence[Passed]) -> tuple[Argument, Argument] | None:
+        """Two arguments, in their old order, that can tell that they have changed places."""
+        for later, earlier in combinations((one.argument for one in passed if one.argument), 2):
+            if later.span > earlier.span and self._effects.interfere(source, earlier.value, later.value):
+                return earlier, later
+        return None
+
+    def _in_turn(self, site: CallSite) -> list[Passed] | None:
+        """The arguments with the keywords that keep their order, if the whole family has those names."""
+        try:
+            passed = self._rearranged(site, by_name=True)
+        except Unsettled:
+            return None
+        gained = {one.keyword for one in passed if one.argument and one.keyword != one.argument.keyword}
+        is_shared = all(gained <= {key for slot, _, key in one.entries if slot.name == key} for one in self._distinct)
+        return passed if is_shared and not self._overtaken(site.source, passed) else None
 
     def edit_examples(self, found: ExampleCalls) -> None:
         """Examples that are never run may be outdated or incomplete, so nothing in them stands in the way."""
@@ -152,8 +175,10 @@ class Editor:
         passed = self._rearranged(site._replace(call=site.call._replace(arguments=tuple(arguments))))
         return [Passed(None, items[one.argument], one.keyword) if one.argument in items else one for one in passed]
 
-    def _rearranged(self, site: CallSite) -> list[Passed]:
+    def _rearranged(self, site: CallSite, by_name: bool = False) -> list[Passed]:
         source, call = site.source, site.call
+        if site.is_partial:
+            return self._of_partial(site, by_name)
         takes_receiver = passes_receiver(self._inference, site, self._home)
         receiver: list[Passed] = []
         if takes_receiver and self._home.has_receiver_apart and call.arguments:
@@ -172,12 +197,21 @@ class Editor:
         relayed = [one for one in call.arguments if one.spread and source.text(one.value) in collectors]
         self._relayed[source] += [argument.value for argument in relayed]
         shape = (fitting or self._distinct)[0]
-        rearranged = Rearrangement(call, shape, takes_receiver, self._is_constant, relayed)
+        rearranged = Rearrangement(call, shape, takes_receiver, self._is_constant, relayed, by_name)
         passed = rearranged.passed({**self._values, **forwarded}, forwarded)
         after = call._replace(arguments=tuple(map(_as_argument, passed)))
         if language and language.checks_arity and not all(_fits(after, one.slots, takes_receiver) for one in fitting):
             raise Unsettled(is_spread=False)
         return [*receiver, *passed]
+
+    def _of_partial(self, site: CallSite, by_name: bool) -> list[Passed]:
+        """What is passed later is as unknown as a spread, and may replace any keyword."""
+        later = [_LATER, _LATER._replace(spread="keywords")] if self._home.dialect.keyword else [_LATER]
+        call = site.call._replace(arguments=(*site.call.arguments, *later))
+        passed = self._rearranged(site._replace(call=call, is_partial=False), by_name)
+        if any(one.argument and one.argument.keyword and not one.keyword for one in passed):
+            raise Unsettled(is_spread=True)
+        return [one for one in passed if one.argument not in later]
 
     def _is_constant(self, text: str) -> bool:
         """A list or the like is not: as a default it may be shared between calls."""

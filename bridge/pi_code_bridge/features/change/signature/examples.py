@@ -20,7 +20,9 @@ class ExampleCalls(NamedTuple):
     unsure: Sequence[CallSite]
 
 
-def example_calls(inference: Inference, target: Target, called: Sequence[Target]) -> Iterator[ExampleCalls]:
+def example_calls(
+    inference: Inference, target: Target, called: Sequence[Target], aliases: Sequence[Target]
+) -> Iterator[ExampleCalls]:
     """`called` is the function's family, or the types that a constructor makes."""
     snapshot, suffix = (
         inference.namespaces.snapshot.reach_of(target.source.path),
@@ -28,7 +30,7 @@ def example_calls(inference: Inference, target: Target, called: Sequence[Target]
     )
     if suffix not in SUFFIXES:
         return
-    names, ours = {one.symbol.name for one in called}, set(map(_key, called))
+    names, ours = {one.symbol.name for one in (*called, *aliases)}, set(map(_key, called))
     hosts = {host for name in names for host in snapshot.containing(name.encode(errors="replace"), code=False).items}
     for host in sorted(hosts, key=lambda host: host.path):
         if not (examples := examples_in(host, suffix)):

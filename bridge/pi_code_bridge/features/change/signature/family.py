@@ -8,7 +8,7 @@ from ....analysis.inference import Inference
 from ....analysis.references import Reference
 from ....core.source import Location, Source
 from ....core.symbols import TYPE_KINDS, Symbol, Target
-from ....core.usage import SELF, SUPER, Argument, Call
+from ....core.usage import SELF, Argument, Call
 from ....syntax.headers import Header, headers_at
 from ....syntax.invocations import call_in_macro, initialization, is_made_by_template, relayed_call
 from ....syntax.mentions import is_inert, only_names_type
@@ -20,6 +20,7 @@ class CallSite(NamedTuple):
     call: Call
     row: Reference
     leading: tuple[Argument, ...] = ()  # those in its list that are not the function's
+    is_partial: bool = False  # whoever gets the result passes the rest
 
     @property
     def location(self) -> Location:
@@ -57,7 +58,7 @@ def sorted_uses(inference: Inference, target: Target, rows: Sequence[Reference])
                 if is_made_by_template(source, span):
                     uses.values.append(row)
             elif relayed := relayed_call(source, span, calls.values()):
-                uses.calls.append(CallSite(source, relayed[0], row, relayed[1]))
+                uses.calls.append(CallSite(source, relayed.call, row, relayed.leading, relayed.is_partial))
             elif not (any(export.span.covers(span) for export in facts.exports) or is_harmless(source, span)):
                 uses.values.append(row)
     return uses
@@ -65,49 +66,6 @@ def sorted_uses(inference: Inference, target: Target, rows: Sequence[Reference])
 
 def declared_at(inference: Inference, header: Header) -> Symbol | None:
     return inference.catalog.facts(header.source).enclosing(header.name_span.start)
-
-
-class Construction:
-    """A constructor overrides nothing: those of its bases and subclasses are other functions."""
-
-    def __init__(self, inference: Inference, constructor: Target, owner: Target) -> None:
-        self._inference, self._constructor, self.owner = inference, constructor, owner
-        hierarchy = inference.hierarchy
-        # For each subclass, the type whose constructor is the last before ours.
-        heirs = hierarchy.heirs(owner)
-        self.inheriting = [heir for heir in heirs if hierarchy.constructing(heir) == owner]
-        lines = [hierarchy.lineage(heir) for heir in heirs]
-        before = ([one for one in line[: line.index(owner)] if hierarchy.constructors(one)] for line in lines)
-        self._below = {line[-1] for line in before if line}
-        self._with_others = {one for line in lines if not self._below.isdisjoint(line) for one in line}
-
-    @property
-    def is_named_as_type(self) -> bool:
-        return self.owner.symbol.name == self._constructor.symbol.name
-
-    def bears_on(self, row: Reference) -> bool:
-        source, span = row.location
-        if row.certainty == "definition":
-            return row.enclosing is not None and row.enclosing.qualified == self._constructor.symbol.qualified
-        if self.is_named_as_type or row.location.text != self._constructor.symbol.name:
-            return True
-        call = self._inference.catalog.uses(source, (span,))[span].call
-        if row.certainty != "dispatch":
-            return call is not None or row.certainty != "possible"
-        is_super = call is not None and call.receiver == (SUPER,)
-        return is_super and self._inference.type_around(source, span.start) in self._below
-
-    def is_shared(self, site: CallSite) -> bool:
-        """It runs ours only for some classes: a mixin's `super` call, or `cls(…)` where a subclass has its own."""
-        source, call, row, _ = site
-        around = self._inference.type_around(source, call.name_span.start)
-        if self.is_named_as_type or not around:
-            return False
-        if call.receiver == (SUPER,):
-            return self.owner not in self._inference.hierarchy.lineage(around)
-        names_a_class = self._inference.namespaces.dotted(source, (*call.receiver, call.name), call.name_span.start)
-        is_own_class = not names_a_class and call.name not in (self._constructor.symbol.name, "super")
-        return is_own_class and (row.certainty == "dispatch" or around in self._with_others)
 
 
 def passes_receiver(inference: Inference, site: CallSite, header: Header) -> bool:

@@ -1,0 +1,173 @@
+"""What runs a constructor. All but `constructing` belongs in a thread."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from ....analysis.arguments import assign
+from ....analysis.inference import Inference, Instance
+from ....analysis.references import Caller, Certainty, Reference, References, references
+from ....core.found import unique
+from ....core.source import Location, Source
+from ....core.symbols import Target
+from ....core.usage import SELF, SUPER, Call
+from ....syntax.conventions import conventions_of
+from ....syntax.dialects import dialect_of
+from ....syntax.indirection import calls_of_a_class_of, own_class_uses
+from ....syntax.invocations import initialization
+from ....syntax.operands import names_in
+from ....syntax.surroundings import is_called, is_dereferenced
+from ....workspace.context import Context, in_thread
+from ..introspection import metaclasses, subclass_listings
+from .family import CallSite
+
+
+class Construction:
+    """A constructor overrides nothing: those of its bases and subclasses are other functions."""
+
+    def __init__(self, inference: Inference, constructor: Target, owner: Target) -> None:
+        self._inference, self._constructor, self.owner = inference, constructor, owner
+        hierarchy = inference.hierarchy
+        # For each subclass, the type whose constructor is the last before ours.
+        heirs = hierarchy.heirs(owner)
+        self.inheriting = [heir for heir in heirs if hierarchy.constructing(heir) == owner]
+        lines = [hierarchy.lineage(heir) for heir in heirs]
+        before = ([one for one in line[: line.index(owner)] if hierarchy.constructors(one)] for line in lines)
+        self._below = {line[-1] for line in before if line}
+        self._with_others = {one for line in lines if not self._below.isdisjoint(line) for one in line}
+
+    @property
+    def is_named_as_type(self) -> bool:
+        return self.owner.symbol.name == self._constructor.symbol.name
+
+    def bears_on(self, row: Reference) -> bool:
+        source, span = row.location
+        if row.certainty == "definition":
+            return row.enclosing is not None and row.enclosing.qualified == self._constructor.symbol.qualified
+        if self.is_named_as_type or row.location.text != self._constructor.symbol.name:
+            return True
+        call = self._inference.catalog.uses(source, (span,))[span].call
+        if row.certainty != "dispatch":
+            return call is not None or row.certainty != "possible"
+        is_super = call is not None and call.receiver == (SUPER,)
+        return is_super and self._inference.type_around(source, span.start) in self._below
+
+    def is_shared(self, site: CallSite) -> bool:
+        """It runs ours only for some classes: a mixin's `super` call, or `cls(…)` where a subclass has its own."""
+        source, call, row = site.source, site.call, site.row
+        around = self._inference.type_around(source, call.name_span.start)
+        if self.is_named_as_type or not around:
+            return False
+        if call.receiver == (SUPER,):
+            return self.owner not in self._inference.hierarchy.lineage(around)
+        names_a_class = self._inference.namespaces.dotted(source, (*call.receiver, call.name), call.name_span.start)
+        is_own_class = not names_a_class and call.name not in (self._constructor.symbol.name, "super")
+        return is_own_class and (row.certainty == "dispatch" or around in self._with_others)
+
+    @property
+    def _makers(self) -> tuple[Target, ...]:
+        """The project's types in whose methods an object's own class may be one that runs ours."""
+        lines = map(self._inference.hierarchy.lineage, self.inheriting)
+        listed = self._inference.namespaces.snapshot.entries
+        return unique(one for line in lines for one in line if one.source.path in listed)
+
+    def unnamed_uses(self, users: tuple[Source, ...]) -> Iterator[Reference]:
+        """Of an object's class, in the types' own methods and in the files that use them."""
+        inference = self._inference
+
+        def row(at: Location, certainty: Certainty) -> Reference:
+            enclosing = inference.catalog.facts(at.source).enclosing(at.span.start)
+            return Reference(at, "structural", "call" if is_called(*at) else "use", enclosing, certainty)
+
+        if not conventions_of(self.owner.source.path).introspects:
+            return
+        makers = self._makers
+        for maker in makers:
+            for span in own_class_uses(maker.source, maker.symbol.span):
+                if inference.type_around(maker.source, span.start) == maker:
+                    yield row(Location(maker.source, span), "confirmed" if maker in self.inheriting else "dispatch")
+        for source in (one for one in users if conventions_of(one.path).introspects):
+            for span, chain in calls_of_a_class_of(source):
+                values = inference.values(source, (SELF, *chain[1:]) if chain[0] == "self" else chain, span.start)
+                if any(one is None or (isinstance(one, Instance) and one.type in makers) for one in values):
+                    call = initialization(source, span) or inference.catalog.uses(source, (span,))[span].call
+                    if call and inference.takes(self._constructor, call):
+                        yield row(Location(source, span), "possible")
+
+    def listings(self) -> Iterator[Location]:
+        """Where a base collects its subclasses, which whoever has the collection may construct."""
+        return subclass_listings(self._inference, self._makers)
+
+    def _is_called_by(self, base: Caller, users: Sequence[Source]) -> bool:
+        """A built-in base constructs a subclass only to copy or unpickle one, and some not even then."""
+        dialect, rules = dialect_of(self.owner.source.path), conventions_of(self.owner.source.path)
+        if base.how != "override" or not dialect or base.name.partition(".")[0] not in (dialect.predeclared or ()):
+            return True
+        if base.name in rules.restored_bare:
+            return False
+        pickles = self._inference.namespaces.snapshot.containing(b"pickle").items
+        return bool(pickles or any(map(rules.copies_objects, users))) and self._can_be_restored()
+
+    def _can_be_restored(self) -> bool:
+        """An exception is made again from the arguments that its base was given, which often do not fit as it is."""
+        (source, symbol), signature = self._constructor, self._inference.signature(self._constructor)
+        spans = tuple(filter(symbol.span.covers, self._inference.catalog.occurrences(source, symbol.name)))
+        calls = [call for call in self._inference.catalog.usage(source, spans).calls if call.name_span in spans]
+
+        def fits(call: Call) -> bool:
+            own = call if call.receiver == (SUPER,) else call._replace(arguments=call.arguments[1:])
+            return not signature or not assign(own, signature).misfit
+
+        return symbol.name != "__init__" or not calls or any(map(fits, calls))
+
+    def partners(self) -> Iterator[tuple[Target, int | None]]:
+        """The others that get the same arguments, as `__new__` does, each with how many of them it names.
+
+        None for one that picks from the rest.
+        """
+        inference, listed = self._inference, self._inference.namespaces.snapshot.entries
+        if not conventions_of(self.owner.source.path).introspects:
+            return
+        others = {"__init__", "__new__"} - {self._constructor.symbol.name}
+        found = [one for heir in self.inheriting for name in others for one in inference.hierarchy.lookup(heir, name)]
+        found += (
+            one
+            for meta in metaclasses(inference, self._makers)
+            for one in inference.hierarchy.own_members(meta, "__call__")
+        )
+        for partner in unique(one for one in found if one.source.path in listed):
+            (source, symbol), signature = partner, inference.signature(partner)
+            parameters = signature.parameters if signature else ()
+            collectors = {one.name for one in parameters if one.kind in ("rest", "keywords")}
+            uses = (span for word, span in names_in(source, symbol.body or symbol.span) if word in collectors)
+            is_open = len(collectors) == 2 and not any(is_dereferenced(source, span) for span in uses)
+            yield partner, len(parameters) - len(collectors) if is_open else None
+
+    def outside_callers(self, known: Sequence[Caller], users: Sequence[Source]) -> list[str]:
+        """With the bases that make an object of their subclass, though they have no constructor that a server finds."""
+        dialect, rules = dialect_of(self.owner.source.path), conventions_of(self.owner.source.path)
+        bases = unique(base.name[-1] for maker in self._makers for base in maker.symbol.bases)
+        built_in = (base for base in bases if dialect and base in (dialect.predeclared or ()))
+        callers = known or [Caller("override", f"{base}.{self._constructor.symbol.name}") for base in built_in]
+        names = (one.name or one.how for one in callers if self._is_called_by(one, users))
+        return [*names, *filter(rules.constructs_subclasses, bases)]
+
+
+def construction_of(inference: Inference, target: Target) -> Construction | None:
+    owner = inference.hierarchy.owner(target) if inference.hierarchy.is_constructor(target) else None
+    return Construction(inference, target, owner) if owner else None
+
+
+async def constructing(ctx: Context, found: References, construction: Construction) -> References:
+    """With the uses of its types that may construct one, as in `Cart cart(a)` and `assertRaises(Error, Cart, a)`."""
+    rows = {row.location: row for row in await in_thread(lambda: list(filter(construction.bears_on, found.items)))}
+    gaps = tuple(gap for gap in found.gaps if gap.kind != "runs_for_subclass")
+    is_generic = (
+        any(base.arguments for base in construction.owner.symbol.bases) or "[" in construction.owner.symbol.signature
+    )
+    handed_on = construction.inheriting if is_generic or len(gaps) < len(found.gaps) else []
+    for made in [construction.owner] if construction.is_named_as_type else handed_on:
+        of_type = (await references(ctx, made)).items
+        rows = {row.location: row for row in of_type if row.certainty != "definition"} | rows
+    users = unique((construction.owner.source, *(at.source for at in rows)))
+    rows = await in_thread(lambda: {row.location: row for row in construction.unnamed_uses(users)}) | rows
+    return replace(found, items=list(rows.values()), gaps=gaps)

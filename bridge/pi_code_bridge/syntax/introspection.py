@@ -1,0 +1,96 @@
+"""Where a Python program turns a definition's name into text, or text into code."""
+
+import keyword
+import re
+from collections.abc import Iterator
+
+from ..core.source import Location, Source, Span
+from .mentions import callee_name
+from .modules.text import text_of
+from .nodes import node_at, outwards
+
+_NAME = re.compile(rb"""(?<!__class__)(?<!\))\.__(?:qual)?name__\b(?!\s*=[^=])|["']__name__["']""")
+_ANY_NAME = re.compile(rb"\.__(?:qual)?name__\b")
+_RESPELLED = re.compile(
+    rb"""(?x) (?:\bcls|__class__|\(self\))\.__name__(?:\[|\.(?!startswith|endswith)\w+\()
+    | (?i:snake|underscore|camel|slug|\.sub)\w*\([^\n]*(?:\bcls|__class__|\(self\))\.__name__"""
+)
+_RESPELLED_BY_METACLASS = re.compile(rb"\b(?:cls_?|class_?)?name\.(?:lower|upper)\(")
+_PREFIX = re.compile(rb"""["'](\w+)(?:%s|\{|["']\s*\+)""")
+_NEAR = 200  # bytes between a type's name and the lookup that it goes into
+_REPORTING = re.compile(r"warn\w*|debug|info|error|exception|log|print|\w*(Error|Warning)")
+_SHOWING = ("__repr__", "__str__")
+_WORD_PAIR = re.compile(r"(\w+|\)) +(?=([A-Za-z]\w*))")
+
+
+def name_readings(source: Source) -> Iterator[Location]:
+    """Of a function or class that the code was given, other than to report it or to copy it to a wrapper."""
+    return _put_to_use(source, _NAME, Span(0, len(source.data)))
+
+
+def own_name_readings(source: Source, owner: Span) -> Iterator[Location]:
+    return _put_to_use(source, _ANY_NAME, owner)
+
+
+def respellings(source: Source, owner: Span, is_metaclass: bool) -> Iterator[Location]:
+    """Where a class makes another word of its name, as with `cls.__name__.lower()`."""
+    yield from _put_to_use(source, _RESPELLED, owner)
+    if is_metaclass:
+        yield from _put_to_use(source, _RESPELLED_BY_METACLASS, owner)
+
+
+def _put_to_use(source: Source, pattern: re.Pattern[bytes], within: Span) -> Iterator[Location]:
+    for found in pattern.finditer(source.data, *within):
+        if not _is_only_shown(source, span := Span(*found.span())):
+            yield Location(source, span)
+
+
+def _is_only_shown(source: Source, span: Span) -> bool:
+    for node in outwards(node_at(source, span)):
+        if node.type in ("raise_statement", "comment"):
+            return True
+        if node.type == "call" and _REPORTING.fullmatch(callee_name(source, node)):
+            return True
+        if node.type == "assignment" and text_of(source, node.children[0]).endswith(("__name__", "__qualname__")):
+            return True
+        if node.type == "function_definition":
+            return text_of(source, node.child_by_field_name("name")) in _SHOWING
+    return False
+
+
+def visitor_prefixes(source: Source) -> set[str]:
+    """`visit_`, in `getattr(self, "visit_" + type(node).__name__)`."""
+    starts = (found.start() for found in re.finditer(rb"\.__name__\b", source.data))
+    near = (source.data[max(0, start - _NEAR) : start + _NEAR] for start in starts)
+    return {prefix.decode() for text in near if b"getattr(" in text for prefix in _PREFIX.findall(text)}
+
+
+def mangled(owner: str, member: str) -> str:
+    """How code outside the class spells a private member."""
+    return f"_{owner.lstrip('_')}{member}"
+
+
+def reads_as_code(at: Location, is_member: bool) -> bool:
+    """A name in a string is called, imported or taken from something, on a line that is no sentence."""
+    line = at.source.line_span(at.line)
+    before, after = at.source.text(Span(line.start, at.span.start)), at.source.text(Span(at.span.end, line.end))
+    is_used = before.endswith(".") or (not is_member and (after.startswith(("(", ".")) or "import " in before))
+    return is_used and all(any(map(keyword.iskeyword, pair)) for pair in _WORD_PAIR.findall(before + at.text + after))
+
+
+def is_format_field(at: Location) -> bool:
+    """`size`, in `"{0.size}"`."""
+    before = at.source.data[at.source.line_span(at.line).start : at.span.start]
+    is_closed = at.source.data.startswith((b"}", b".", b"!", b":", b"["), at.span.end)
+    return is_closed and re.search(rb"(?<![{$])\{[\w.\[\]]*\.\Z", before) is not None
+
+
+def is_in_word_list(at: Location, content: Span) -> bool:
+    """As in `"size colour".split()`."""
+    is_split = re.match(rb"""["']+\.split\(""", at.source.data[content.end : content.end + 12])
+    return is_split is not None and re.fullmatch(rb"[\w\s,]+", at.source.data[slice(*content)]) is not None
+
+
+def is_in_call_error(at: Location) -> bool:
+    """As Python words a call that does not fit."""
+    return at.source.data.startswith((b"() missing", b"() takes", b"() got"), at.span.end)

@@ -1,0 +1,103 @@
+"""Calls that reach a function under another name, or through something that passes arguments on."""
+
+import pytest
+
+
+def test_a_variable_that_holds_nothing_else_is_followed(propose):
+    text = """
+        --- a.py
+        def f(«a, b¦b, a»): ...
+        old_name = f
+        def use(other):
+            short = old_name
+            short(«1, 2¦2, 1»)
+            either = f
+            either = other
+        --- b.py
+        from a import old_name
+        old_name(«1, 2¦2, 1»)
+        """
+    assert propose(text, "a.py:f", "b, a") == {"function_as_value": [6]}
+
+
+def test_a_bound_method_in_a_variable_is_followed_and_an_unbound_one_is_not(propose):
+    text = """
+        --- a.py
+        class Cart:
+            def add(self, «a, b¦b, a»): ...
+            def fill(self):
+                add = self.add
+                add(«1, 2¦2, 1»)
+        def use(cart):
+            put = Cart.add
+            put(cart, 1, 2)
+        """
+    assert propose(text, "Cart.add", "b, a") == {"function_as_value": [7]}
+
+
+def test_an_alias_that_is_a_base_is_not_followed(propose):
+    text = """
+        --- a.py
+        class Cart:
+            def __init__(self, «a, b¦b, a»): ...
+        Basket = Cart
+        class Big(Basket): ...
+        """
+    assert propose(text, "Cart", "b, a") == {"function_as_value": [3]}
+
+
+def test_a_partial_call_changes_if_what_is_passed_later_keeps_its_place(propose):
+    text = """
+        --- a.py
+        from functools import partial
+        from asgiref.sync import sync_to_async
+        def f(«a, b, c¦b, a, c»): ...
+        partial(f, «1, 2¦2, 1»)
+        partial(f, 1)
+        async def later():
+            await sync_to_async(f)(«1, 2, 3¦2, 1, 3»)
+            return sync_to_async(f)
+        """
+    assert propose(text, "f", "b, a, c") == {"function_as_value": [5, 8]}
+    text = """
+        --- a.js
+        function f(«a, b, c¦b, a, c») {}
+        f.bind(null, «1, 2¦2, 1»);
+        f.bind(null, 1);
+        """
+    assert propose(text, "a.js:f", "b, a, c") == {"function_as_value": [3]}
+
+
+def test_a_class_is_constructed_through_a_variable_and_with_type_arguments(propose):
+    text = """
+        --- a.py
+        from typing import Generic, TypeVar
+        T = TypeVar("T")
+        class Pair(Generic[T]):
+            def __init__(self, «a, b¦b, a»): ...
+            def copy(self):
+                klass = type(self)
+                return klass(«1, 2¦2, 1»)
+            @classmethod
+            def make(kind):
+                return kind(«1, 2¦2, 1»)
+        Pair[int](«1, 2¦2, 1»)
+        """
+    assert propose(text, "Pair", "b, a") == {}
+
+
+@pytest.mark.parametrize("decorator", ["timed()", "Quiet()", "keep_lazy_text"])
+def test_a_context_manager_or_a_known_wrapper_leaves_the_arguments_to_the_callers(propose, decorator):
+    text = f"""
+        --- a.py
+        import contextlib
+        from django.utils.functional import keep_lazy_text
+        @contextlib.contextmanager
+        def timed():
+            yield
+        class Quiet(contextlib.ContextDecorator): ...
+        @{decorator}
+        def f(«a, b¦b, a»): ...
+        f(«1, 2¦2, 1»)
+        """
+    assert propose(text, "f", "b, a") == {}

@@ -1,0 +1,195 @@
+"""Python that makes text of a name, or code of text."""
+
+import pytest
+
+from support.marked import files_of
+
+SIZED = "class E:\n    def __init__(self):\n        self.size = 1\nE().size\n"
+PAIR = "class E{}:\n    def __init__(self, a, b):\n        self.a, self.b = a, b\n"
+RENAMES = {
+    "a format's field": ("E.size", SIZED + '"{0.size}".format(E())\n', "doubtful"),
+    "a template": ("E.size", SIZED + 'PAGE = "{{ item.size }}"\n', "run as code"),
+    "a key of its dictionary": ("E.size", SIZED + 'del E().__dict__["size"]\n', "doubtful"),
+    "a table for a lookup": (
+        "n.py:E.size",
+        f'import n\nNAMES = ("size",)\nn.E().size\nrow = [getattr(n.E(), one) for one in NAMES]\n--- n.py\n{SIZED}',
+        "doubtful",
+    ),
+    "its stored state": (
+        "E.size",
+        SIZED.replace("E().size", "    def __getstate__(self):\n        return dict(size=self.size)"),
+        "doubtful",
+    ),
+    "a keyword that a helper sets": (
+        "E.size",
+        SIZED + "def fill(one, **kw):\n    for k, v in kw.items():\n        setattr(one, k, v)\nfill(E(), size=2)\n",
+        "doubtful",
+    ),
+    "a stand-in": ("E.size", SIZED + "import types\ndouble = types.SimpleNamespace(size=2)\n", "doubtful"),
+    "a lookup that adds the underscore": (
+        "E._size",
+        'class E:\n    _size = 1\n    def get(self, name):\n        return getattr(self, "_" + name)\n',
+        "read by name",
+    ),
+    "a format that its class fills": (
+        "M.word",
+        'class M:\n    word = "a"\nLINE = "%(word)s"\ndef fill(text):\n    return text % vars(M)\n',
+        "read by name",
+    ),
+    "a lookup in other letters": (
+        "H.opened",
+        'class H:\n    def opened(self): ...\ndef fire(one, event="OPENED"):\n    getattr(one, event.lower())()\n',
+        "read by name",
+    ),
+    "a listing that cuts the start off": (
+        "t_PLUS",
+        't_PLUS = "+"\n--- lexer.py\ndef build(module):\n    return [k[2:] for k in dir(module) if k[:2] == "t_"]\n',
+        "read by name",
+    ),
+    "a mangled member": ("E.__size", "class E:\n    __size = 1\nE._E__size\n", "another name"),
+    "the class in a mangled member": ("m.py:E", "class E:\n    __size = 1\nE._E__size\n", "another name"),
+    "a visitor": (
+        "Element",
+        "class Element: ...\nclass V:\n    def visit(self, node):\n"
+        '        return getattr(self, "on_%s" % type(node).__name__.lower())()\n    def on_element(self): ...\n',
+        "another name",
+    ),
+    "a key from the class's name": (
+        "Csv",
+        "ALL = {}\nclass Base:\n    def __init_subclass__(cls):\n        ALL[cls.__name__.lower()] = cls\n"
+        "class Csv(Base): ...\n",
+        "another name",
+    ),
+    "the same in a metaclass": (
+        "Csv",
+        "ALL = {}\nclass Meta(type):\n    def __init__(cls, name, *rest):\n        ALL[name.lower()] = cls\n"
+        "class Base(metaclass=Meta): ...\nclass Csv(Base): ...\n",
+        "another name",
+    ),
+    "a descriptor": (
+        "Row.size",
+        "class Column:\n    def __set_name__(self, owner, name):\n        self.key = name\n"
+        "class Row:\n    size = Column()\n",
+        "another name",
+    ),
+    "a registry": (
+        "upper",
+        'ALL = {}\ndef add(f):\n    ALL[f.__name__] = f\ndef upper(): ...\nadd(upper)\nPIPE = "x|upper"\n',
+        "another name",
+    ),
+    "a decorator that reads the name": (
+        "upper",
+        "ALL = {}\ndef add(f):\n    ALL[f.__name__] = f\n    return f\n@add\ndef upper(): ...\n",
+        "knows it by name",
+    ),
+    "a decorator that hands it to a package": (
+        "upper",
+        "import shell\ndef add(f):\n    return shell.command(f)\n@add\ndef upper(): ...\n",
+        "knows it by name",
+    ),
+    "a string that is run": ("helper", 'def helper(): ...\nexec("print(helper())")\n', "run as code"),
+    "a module's names that are given to eval": (
+        "helper",
+        "def helper(): ...\n--- run.py\nimport m\nNAMES = dict(m.__dict__)\ndef run(text):\n    eval(text, NAMES)\n",
+        "run as code",
+    ),
+    "a record's text in a test": (
+        "Point.x",
+        "import dataclasses\n@dataclasses.dataclass\nclass Point:\n    x: int\n"
+        '--- test_m.py\ndef check(one):\n    assert repr(one) == "Point(x=1)"\n',
+        "doubtful",
+    ),
+    "an error's text in a test": (
+        "total",
+        'def total(a): ...\n--- test_m.py\ndef check(error):\n    assert "total() missing" in error\n',
+        "doubtful",
+    ),
+}
+SIGNATURES = {
+    "its own recipe for copies": (
+        "E",
+        PAIR.format("") + "    def __reduce__(self):\n        return self.__class__, (self.a, self.b)\n",
+        "handed on",
+    ),
+    "the class of another object": ("E", PAIR.format("") + "def again(x):\n    return type(x)(1, 2)\n", "doubtful"),
+    "a list of subclasses": ("E", "class B: ...\n" + PAIR.format("(B)") + "B.__subclasses__()\n", "looked up"),
+    "a base that collects them": (
+        "E",
+        "ALL = []\nclass B:\n    def __init_subclass__(cls):\n        ALL.append(cls)\n" + PAIR.format("(B)"),
+        "looked up",
+    ),
+    "a lookup in its module": ("f", "def f(a, b): ...\ndef run(name):\n    globals()[name](1, 2)\n", "looked up"),
+    "an error that is copied": (
+        "E",
+        "import copy\n" + PAIR.format("(Exception)") + "        super().__init__(a, b)\ncopy.copy(E(1, 2))\n",
+        "old arguments",
+    ),
+    "a set's operators": ("E", "from collections.abc import Set\n" + PAIR.format("(Set)") + "E(1, 2)\n", "Set, at"),
+    "the other constructor": (
+        "E.__init__",
+        PAIR.format("") + "    def __new__(cls, a, b):\n        return object.__new__(cls)\n",
+        "same arguments",
+    ),
+    "a metaclass that is called": (
+        "E",
+        "class M(type):\n    def __call__(cls, *args, **kw):\n        return args[0]\n" + PAIR.format("(metaclass=M)"),
+        "same arguments",
+    ),
+    "a representation that is evaluated": ("E", PAIR.format("") + "eval(repr(E(1, 2)))\n", "run as code"),
+}
+HARMLESS = {
+    "a sentence beside an eval": ("helper", 'def helper(): ...\neval("1")\nNOTE = "Call helper() first"\n'),
+    "a name in an error": (
+        "Csv",
+        "class Base:\n    def fail(self):\n        raise OSError(type(self).__name__.lower())\nclass Csv(Base): ...\n",
+    ),
+    "a decorator that keeps it without its name": (
+        "upper",
+        "ALL = []\ndef add(f):\n    ALL.append(f)\n    return f\n@add\ndef upper(): ...\n",
+    ),
+    "a library's plain decorator": ("upper", "import tenacity\n@tenacity.retry\ndef upper(): ...\n"),
+    "a lookup of a setting": (
+        "A.run",
+        'class A:\n    key = "x"\n    def run(self):\n        return getattr(self, self.key)\nA().run()\n',
+    ),
+    "a string for a namesake": ("m.py:Group", 'class Group: ...\n--- n.py\nclass Group: ...\nLABEL = "Group"\n'),
+}
+
+
+def change(bridge, text, operation, target, to):
+    return bridge(files_of(f"--- m.py\n{text}")).tool("code_change", operation=operation, target=target, to=to)
+
+
+def require_held(answer, reason):
+    assert not answer.details["written"]
+    assert reason.replace("doubtful", "could not be tied") in answer.text
+
+
+@pytest.mark.parametrize("case", RENAMES)
+def test_a_rename_is_held_back_by(serverless, case):
+    target, text, reason = RENAMES[case]
+    require_held(change(serverless, text, "rename", target, "other"), reason)
+
+
+@pytest.mark.parametrize("case", SIGNATURES)
+def test_a_new_signature_is_held_back_by(serverless, case):
+    target, text, reason = SIGNATURES[case]
+    require_held(change(serverless, text, "signature", target, "b, a"), reason)
+
+
+@pytest.mark.parametrize("case", HARMLESS)
+def test_a_rename_is_not_held_back_by(serverless, case):
+    target, text = HARMLESS[case]
+    answer = change(serverless, text, "rename", target, "other")
+    assert answer.details["written"], answer.text
+
+
+def test_slots_in_one_string_are_renamed(serverless, project):
+    text = 'class E:\n    __slots__ = "size colour".split()\n    def __init__(self):\n        self.size = 1\n'
+    change(serverless, text, "rename", "E.size", "bulk")
+    assert (project / "m.py").read_text() == text.replace("size", "bulk")
+
+
+def test_an_error_that_could_never_be_unpickled_changes_freely(bridge):
+    text = "import pickle\n" + PAIR.format("(Exception)") + "        super().__init__(a)\nE(1, 2)\n"
+    assert change(bridge, text, "signature", "E", "b, a").details["written"]

@@ -1,0 +1,74 @@
+"""Members of types that fit each other by their shape. `«old¦new»` is rewritten text."""
+
+import pytest
+
+from support.servers import require
+from support.versions import versions
+
+STRICT = '--- tsconfig.json\n{"compilerOptions": {"strict": true}}\n--- m.ts\n'
+GO = "--- go.mod\nmodule m\n\ngo 1.21\n--- m.go\npackage m\n"
+
+
+@pytest.fixture
+def change(bridge, project):
+    """Checks the files against the marked text, and gives the answer."""
+
+    def run(text, operation, target, to, *values):
+        before, after = versions(text)
+        answer = bridge(before).tool("code_change", operation=operation, target=target, to=to, values=list(values))
+        assert {path: (project / path).read_text() for path in after} == after, answer.text
+        return answer.text
+
+    return run
+
+
+def test_the_compiler_tells_whose_member_a_mapped_type_has(change):
+    text = """export class Lexer { «hr¦rule»() { return 1 } }
+declare const patterns: Record<"hr" | "br", RegExp>
+declare const lazy: { [K in keyof Lexer as `${K}`]: () => number }
+patterns.hr.test("a")
+lazy.«hr¦rule»()
+"""
+    change(STRICT + text, "rename", "Lexer.hr", "rule")
+
+
+def test_a_use_that_the_compiler_does_not_check_stays_in_doubt(change):
+    text = "export class Lexer { hr() { return 1 } }\ndeclare const loose: any\nloose.hr()\n"
+    assert "1 use could not be tied" in change(STRICT + text, "rename", "Lexer.hr", "rule")
+
+
+def test_the_methods_that_one_call_on_a_union_runs_change_together(change):
+    text = """export class Html { a = 1; image(«¦n: number, »s: string) {} }
+export class Text { b = 1; image(«¦n: number, »s: string) {} }
+export class Apart { image(s: string) {} }
+export function show(one: Html | Text) { one.image(«¦0, »"x") }
+"""
+    change(STRICT + text, "signature", "Text.image", "n: number, s: string", "n=0")
+
+
+def test_a_signature_is_held_back_if_the_type_passes_for_one_that_does_not_change(change):
+    text = """export class A { m(a: number, b: number) { return a } }
+function use(x: { m(a: number, b: number): number }) { return x.m(1, 2) }
+use(new A())
+"""
+    assert "stands for another" in change(STRICT + text, "signature", "A.m", "b: number, a: number")
+
+
+@pytest.mark.parametrize(
+    ("code", "target", "reason"),
+    [
+        ("func ask(x any) { _ = x.(interface{ Flush() }) }", "T.Flush", "could not be tied"),
+        ('import "net/http"\nvar _ http.Handler', "T.Flush", "an interface of http"),
+        ('const page = "{{.Flush}}"', "T.Flush", "run as code"),
+        ('type P struct{}\n--- m_test.go\npackage m\nconst want = "m.P"', "m.go:P", "could not be tied"),
+        (
+            'type P struct{ x int }\n--- m_test.go\npackage m\nconst f, want = "%+v", "{x:1}"',
+            "P.x",
+            "could not be tied",
+        ),
+    ],
+)
+def test_what_go_finds_at_run_time_holds_a_rename_back(change, code, target, reason):
+    require("gopls")
+    text = f"{GO}{code}\n--- t.go\npackage m\ntype T struct{{}}\nfunc (T) Flush() {{}}\n"
+    assert reason in change(text, "rename", target, "Other")
