@@ -34,7 +34,7 @@ def code_lines(source: Source, facts: Facts, without: Iterable[Span] = ()) -> li
         parts.append(source.data[done:start])
         done = max(done, end)
     lines = b"".join((*parts, source.data[done:])).splitlines()
-    return [line.rstrip() for line in lines if line.strip()]
+    return list(filter(None, map(bytes.rstrip, lines)))
 
 
 def declared_type(source: Source, parameter: Parameter) -> str:

@@ -13,7 +13,7 @@ from ...analysis.mentioning import line_names_any
 from ...core.diagnostics import Diagnostic
 from ...core.found import Found
 from ...core.gaps import Gap, gaps_at
-from ...core.source import Location
+from ...core.source import Location, Source
 from ...lsp.diagnostics import diagnostics
 from ...lsp.routing import choose
 from ...syntax.readings import emptied
@@ -62,15 +62,21 @@ async def _seen_from_disk(ctx: Context, files: Sequence[ParsedChange], older: Se
     """A server is shown the committed text of its own files only. It reads one that they import from the disk."""
     if not older:
         return set()
-    reaching = await in_thread(lambda: [one.file.after for one in files if one.file.after and reaches_others(one)])
-    choices = (await choose(ctx, [source.path for source in reaching]))[1]
+    changed = [(one, one.file.after) for one in files if one.file.after]
+    choices = (await choose(ctx, [source.path for _, source in changed]))[1]
+
+    def unseen_by(server: str, family: str | None) -> list[Source]:
+        return [
+            source
+            for (one, source), choice in zip(changed, choices, strict=True)
+            if family_of(source.path) == family
+            and all(launch.name != server for launch in choice.launches)
+            and reaches_others(one)
+        ]
+
     found: set[Diagnostic] = set()
     for server, family in {(problem.server, family_of(problem.location.path)) for problem in older}:
-        unseen = [
-            source
-            for source, choice in zip(reaching, choices, strict=True)
-            if family_of(source.path) == family and all(launch.name != server for launch in choice.launches)
-        ]
+        unseen = await in_thread(unseen_by, server, family)
         users = {one.source.path for one in (await dependents(ctx, unseen)).items} if unseen else set()
         found.update(problem for problem in older if problem.server == server and problem.location.path in users)
     return found

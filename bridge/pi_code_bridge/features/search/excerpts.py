@@ -8,10 +8,12 @@ from ...core.source import Source, Span
 from ...core.symbols import Facts, Symbol
 from .functions import Weights, terms_in
 
-_ALL_BYTES = 3000
-_FIRST_BYTES = 2200
+_ALL_BYTES, _ALL_BYTES_IN_DOUBT = 3000, 4500
+_FIRST_BYTES, _OTHER_BYTES = 2200, 1300
 _MAX_EXCERPTS = 3
 LIKELY = 0.08  # the chance for which a further function is worth its room
+_SURE = 0.35  # while the first has less of a chance, a possible one is worth it too
+_POSSIBLE = 0.02
 _AROUND = (7, 20)  # lines on either side of one that matters: at first, and then if there is room
 _MAX_HEADER_LINES = 8
 _LONG_COMMENT_BYTES = 400
@@ -38,17 +40,22 @@ class Excerpt(NamedTuple):
 
 
 def excerpts_of(foci: Sequence[Focus], words: Weights) -> list[Excerpt]:
-    """The first, then the likeliest others for as long as there is room. No line is in two."""
-    others = sorted((one for one in foci[1:] if one.chance >= LIKELY), key=lambda one: -one.chance)
+    """The first two, then the likeliest others for as long as there is room. No line is in two."""
+    if not foci:
+        return []
+    least, room = (LIKELY, _ALL_BYTES) if foci[0].chance >= _SURE else (_POSSIBLE, _ALL_BYTES_IN_DOUBT)
+    others = [one for one in (*foci[1:2], *sorted(foci[2:], key=lambda one: -one.chance)) if one.chance >= least]
     excerpts: list[Excerpt] = []
     shown: set[tuple[Source, int]] = set()
-    room = _ALL_BYTES
-    for focus in [*foci[:1], *others]:
-        lines = _whole(focus, min(room, _FIRST_BYTES)) or (set() if excerpts else _in_part(focus, words))
+    for focus in (foci[0], *others):
+        own_room = min(room, _OTHER_BYTES if excerpts else _FIRST_BYTES)
+        lines = _whole(focus, own_room) or _in_part(focus, words, own_room)
         if lines and shown.isdisjoint(own := {(focus.source, line) for line in lines}):
             excerpts.append(Excerpt(focus.source, focus.symbol, list(_ranges(lines))))
             room, shown = room - _size(focus.source, lines), shown | own
-    return excerpts[:_MAX_EXCERPTS]
+        if len(excerpts) == _MAX_EXCERPTS:
+            break
+    return excerpts
 
 
 def key_lines(focus: Focus, words: Weights) -> list[int]:
@@ -74,11 +81,11 @@ def _whole(focus: Focus, room: int) -> set[int]:
     return lines if _size(focus.source, lines) <= room else set()
 
 
-def _in_part(focus: Focus, words: Weights) -> set[int]:
+def _in_part(focus: Focus, words: Weights, room: int) -> set[int]:
     """Its header, and the surroundings of as many key lines as fit."""
     source, header, skipped = focus.source, _header(focus), _long_comments(focus)
     first, last = source.line_range(focus.span)
-    lines, room = set(header), _FIRST_BYTES - _size(source, header)
+    lines, room = set(header), room - _size(source, header)
     keys = [line for line in key_lines(focus, words) if line not in header]
     for reach, key in product(_AROUND, keys or range(first, last + 1)):
         around = set(range(max(first, key - reach), min(last, key + reach) + 1)) - skipped - lines
