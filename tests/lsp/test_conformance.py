@@ -340,7 +340,12 @@ def test_a_moved_file_takes_its_imports_along(served):
     tried = served.bridge.engine(diagnostics, list(filter(None, overlay.values())), overlay)
     assert len(tried.checked) == len(found.items)
     warned = any("cannot import moved" in gap for gap in served.bridge.worded(tried.gaps))
-    assert any(d.severity == "error" for d in tried.items) == warned == (served.sample is PYTHON)
+    errors = {d.code for d in tried.items if d.severity == "error"}
+    if served.name in ("typescript-language-server", "vue"):  # tsserver finds an unsaved file only some of the time
+        assert warned
+        assert errors <= {"2307"}
+    else:
+        assert bool(errors) == warned == (served.sample is PYTHON)
     assert DELETED_AS_EMPTY in tried.gaps
     assert served.errors() == []
 

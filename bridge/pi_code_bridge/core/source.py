@@ -78,7 +78,8 @@ class Source:
 
     @property
     def line_count(self) -> int:
-        return self.data.count(b"\n") + (self.data[-1:] not in (b"", b"\n"))
+        ends = self.data.count(b"\n")
+        return ends if self.data[-1:] in (b"", b"\n") else ends + 1
 
     def holds(self, needle: bytes) -> bool:
         """Recent answers are kept, so that asking a whole project again scans only the files that changed."""
@@ -108,7 +109,7 @@ class Source:
         if not 1 <= first < len(starts):
             raise BridgeError(f"{self.path} has {self.line_count} lines, so there is no line {first}.")
         start, end = starts[first - 1], starts[min(last or first, len(starts) - 1)] - 1
-        return Span(start, end - self.data.endswith(b"\r", start, end))
+        return Span(start, end - 1 if self.data.endswith(b"\r", start, end) else end)
 
     def line_text(self, first: int, last: int | None = None) -> str:
         return self.text(self.line_span(first, last))

@@ -11,7 +11,7 @@ from urllib.parse import unquote, urlsplit
 
 from ..core.gaps import Gap
 from ..core.magics import python_in
-from ..core.source import Source, Span
+from ..core.source import Location, Source, Span
 from ..workspace.languages import is_notebook
 from .framing import Json, ServerError
 
@@ -60,6 +60,13 @@ def is_plain(source: Source) -> bool:
 def text_of(source: Source) -> str:
     data = python_in(source.notebook).code if source.notebook else source.data.removeprefix(BOM_UTF8)
     return data.decode() if _decodes(data) else data.decode(errors="surrogateescape").translate(_AS_LATIN_1)
+
+
+def word_in(whole: Location, word: str, before: bytes = b"") -> Span | None:
+    """Where a server gives a range that holds more than the name. `before` is a pattern for what leads up to it."""
+    start, end = whole.span
+    match = re.search(before + rb"(?<![\w$])(%b)(?![\w$])" % re.escape(word.encode()), whole.source.data[start:end])
+    return Span(start + match.start(1), start + match.end(1)) if match else None
 
 
 class Mapper:

@@ -1,6 +1,5 @@
 """Questions about code, each answered by the first server that can."""
 
-import re
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import partial
@@ -11,13 +10,14 @@ import anyio
 from ..core.edits import CodeAction
 from ..core.found import Found, merged
 from ..core.gaps import Gap
-from ..core.source import Location, Source, Span
+from ..core.source import Location, Source
 from ..core.symbols import Target
 from ..workspace.context import Context, concurrently, in_thread
 from ..workspace.files import Snapshot
 from .asking import Work, ask, ask_any, consult, typed_module
 from .framing import ServerError
 from .pool import MAX_SERVERS, Pool
+from .positions import word_in
 from .projects import reach
 from .routing import choose
 from .session import Session
@@ -70,7 +70,7 @@ def _navigation(at: Location, method: str, search: bool, **more: object) -> Work
         await session.loaded()
         locations = await in_thread(_locations, session, await session.request(method, session.at(at) | more))
         if search and session.server.marks_whole_use:
-            locations = [_name_in(location, at.text) for location in locations]
+            locations = [Location(use.source, word_in(use, at.text) or use.span) for use in locations]
         if search and session.server.matches_by_name:
             locations = await _of_one_definition(session, at, locations)
         if search or not locations:
@@ -80,12 +80,6 @@ def _navigation(at: Location, method: str, search: bool, **more: object) -> Work
         return Found(sorted(locations, key=lambda place: (place.path, place.span)) if search else locations)
 
     return work
-
-
-def _name_in(use: Location, name: str) -> Location:
-    start, end = use.span
-    match = re.search(rb"(?<![\w$])%b(?![\w$])" % re.escape(name.encode()), use.source.data[start:end])
-    return Location(use.source, Span(start + match.start(), start + match.end())) if match else use
 
 
 async def _of_one_definition(session: Session, at: Location, uses: list[Location]) -> list[Location]:

@@ -16,7 +16,7 @@ from ..workspace.paths import is_inside
 from .asking import ask
 from .client import document_at
 from .pool import MAX_SERVERS
-from .positions import uri_of
+from .positions import uri_of, word_in
 from .projects import entry_points
 from .routing import projects_in
 from .selection import Choice
@@ -27,6 +27,7 @@ _Project = tuple[Choice, list[str]]
 _Callee = tuple[Target, list[Location]]
 
 _WHOLE_FILE = {"start": {"line": 0, "character": 0}, "end": {"line": 2**31 - 1, "character": 0}}
+_IN_A_LINE_OF_CODE = rb"(?m)^(?![ \t]*(?:[#@*]|//|/\*)).*?"
 _KINDS = {"EnumMember": "member", "Property": "field", "TypeParameter": "type", "Operator": "function"}
 
 
@@ -41,10 +42,7 @@ def _locate(session: Session, uri: str, given: types.Range) -> Location | None:
 def _name_in(whole: Location, name: str) -> Span:
     """Flat symbols give only the whole definition, which may begin with a comment or decorator."""
     words = re.findall(r"[\w$]+", name.partition("(")[0] or name)
-    pattern = rb"(?m)^(?![ \t]*(?:[#@*]|//|/\*)).*?(?<![\w$])(%b)(?![\w$])" % re.escape("".join(words[-1:]).encode())
-    start, end = whole.span
-    match = re.search(pattern, whole.source.data[start:end])
-    return Span(start + match.start(1), start + match.end(1)) if match else Span(start, start)
+    return word_in(whole, "".join(words[-1:]), _IN_A_LINE_OF_CODE) or Span(whole.span.start, whole.span.start)
 
 
 def _flat(session: Session, entry: types.SymbolInformation) -> Target | None:

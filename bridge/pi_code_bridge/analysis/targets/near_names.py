@@ -11,7 +11,7 @@ from ...syntax.names import word_at
 from ...workspace.context import Context, in_thread
 from ..catalog import definition_names, with_facts
 
-_MAX_SUGGESTIONS = 5
+MAX_SUGGESTIONS = 5
 _MIN_SIMILARITY = 75
 _SMALL_PROJECT_FILES = 300
 _INDEX_SECONDS = 0.1
@@ -43,7 +43,7 @@ def _nearest(name: str, names: Collection[str]) -> tuple[str, ...]:
     wanted = f" {' '.join(parts_of(name))} "
     holding = (near for near in names if plain(name) in plain(near) and wanted in f" {' '.join(parts_of(near))} ")
     ranked += sorted(holding, key=lambda near: (len(near), near))
-    return unique(near for near in ranked if near != name)[:_MAX_SUGGESTIONS]
+    return unique(near for near in ranked if near != name)[:MAX_SUGGESTIONS]
 
 
 def _with_similar_words(name: str, sources: Sequence[Source]) -> list[Source]:

@@ -70,8 +70,11 @@ def split_targets(ctx: Context, text: str) -> list[str]:
         return [text]
     targets, start, depth = [], 0, 0
     for at, character in enumerate(text + ","):
-        depth += (character in "([<") - (character in ")]>" and depth > 0)
-        if character == "," and (not depth or at == len(text)):
+        if character in "([<":
+            depth += 1
+        elif character in ")]>":
+            depth = max(0, depth - 1)
+        elif character == "," and (not depth or at == len(text)):
             targets.append(text[start:at].strip())
             start = at + 1
     return list(dict.fromkeys(filter(None, targets))) or [text]

@@ -18,14 +18,13 @@ from ..places import existing_path
 from .ids import target_by_id
 from .installed import installed
 from .names import by_name, matches, visible
-from .near_names import near_names
+from .near_names import MAX_SUGGESTIONS, near_names
 from .notation import bare_name, parse_target, parts
 from .points import NoSymbol, target_at, target_on_line
 from .ranking import Resolution, of_kind, rank_of, ranked
 from .variants import overload, variable_of
 
 _MAX_TARGET_CHARACTERS = 2000
-_MAX_SUGGESTIONS = 5
 
 
 async def resolve(
@@ -55,19 +54,21 @@ async def resolve(
     file, text = given.path or file, given.name
     scope = await existing_path(ctx, file) if file else None
     resolution = await overload(ctx, text, await _named(ctx, text, scope, warm))
-    for name in () if resolution.found.items else names_in_code(text):
+    if resolution.found.items:
+        return resolution
+    for name in names_in_code(text):
         if (respelled := await _named(ctx, name, scope, warm)).found.items:
             return respelled.noting(f"read `{clip(text, 80)}` as `{name}`")
-    if not resolution.found.items and (bare := bare_name(text)) not in ("", text):
+    if (bare := bare_name(text)) not in ("", text):
         text, written = bare, text
         if (resolution := await _named(ctx, text, scope, warm)).found.items:
             resolution = of_kind(ctx, resolution, written.split()[:-1]) or resolution
             return (await overload(ctx, written, resolution)).noting(f"read `{clip(written, 80)}` as `{text}`")
-    if not resolution.found.items and len(wanted := parts(text)) > 1:
+    if len(wanted := parts(text)) > 1:
         function = (await by_name(ctx, ".".join(wanted[:-1]), scope)).target
         if function and (variable := await variable_of(ctx, function, wanted[-1])):
             return Resolution.of(variable)
-    if resolution.found.items or not suggest:
+    if not suggest:
         return resolution
     if not scope and (outside := await in_thread(installed, ctx, parts(text))):
         return ranked(ctx, Found(outside)).noting("not the project's: it is installed")
@@ -145,7 +146,7 @@ async def _suggestions(ctx: Context, text: str, scoped: bool) -> tuple[str, ...]
     """The symbol in another file, else its name under another owner, else near names."""
     name = parts(text)[-1]
     for wanted in (name,) if not scoped else unique((text, name)):
-        if (scoped or name != text) and (found := (await by_name(ctx, wanted)).found.items[:_MAX_SUGGESTIONS]):
+        if (scoped or name != text) and (found := (await by_name(ctx, wanted)).found.items[:MAX_SUGGESTIONS]):
             best = (t for t in found if rank_of(ctx, t).origin == rank_of(ctx, found[0]).origin)
             return unique(f"{ctx.relative(t.source.path)}:{t.symbol.qualified}" for t in best)
     return await near_names(ctx, name)

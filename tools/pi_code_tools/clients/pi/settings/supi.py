@@ -1,4 +1,4 @@
-"""`/supi-settings`, a menu or one change given as arguments, and `/supi-ci-status`."""
+"""`/supi-settings`: a menu, or one change given as arguments."""
 
 from collections.abc import Sequence
 
