@@ -1,28 +1,30 @@
 """What the uncommitted change broke, or all that is wrong in a scope."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass
 from fnmatch import fnmatch
+from functools import partial
+from operator import call
+from typing import Any
 
 from ...analysis.changes.breaks import breaks_in
 from ...analysis.changes.dependents import at_risk, imports_of
-from ...analysis.changes.files import Changes, gone_and_arrived
+from ...analysis.changes.files import Changes, FileChange, gone_and_arrived
 from ...analysis.changes.records import Break, doubts_about
 from ...analysis.changes.symbols import ParsedChange, altered_names, parsed_changes
 from ...core.diagnostics import Diagnosed, Diagnostic
 from ...core.found import Found, merged, unique
 from ...core.gaps import Gap
-from ...core.source import Source
+from ...core.source import Location, Source
 from ...lsp.diagnostics import diagnostics
 from ...lsp.presets import PRESETS
-from ...lsp.queries import warm
-from ...workspace.context import Context, in_thread
+from ...workspace.context import Context, concurrently, in_thread
 from ...workspace.languages import language_of
 from ...workspace.paths import is_vendored
 from .baseline import MAX_FILES, ages_of
-from .checks import behind_build_output, check, checkable, problems_of
-from .generated import Cleared, regenerated, resting_on
+from .checks import behind_build_output, checkable, problems_of, with_dependents
+from .generated import Cleared, Generated, regenerated, resting_on
 
 _SETTINGS = {os.path.basename(name) for preset in PRESETS for name in (*preset.project_files, *preset.restart_on)}
 _SETTINGS |= {os.path.basename(name) for preset in PRESETS for group in preset.roots for name in group}
@@ -75,11 +77,14 @@ async def breakage(ctx: Context, repositories: Mapping[str, Changes], refresh: b
         ctx.workspace.service(Cleared).update(generated.stamps)
         return Breakage(gaps=files.gaps)
     changed = checkable(ctx, (change.after for change in files.items if change.after))
-    if changed:
-        warm(ctx, changed[0])
-    orphans, parsed = await imports_of(ctx, gone_and_arrived(files.items)[0]), await parsed_changes(ctx, files.items)
-    affected = await at_risk(ctx, parsed.items, [*generated.users, *(statement.path for statement in orphans.items)])
-    now = await check(ctx, changed[:MAX_FILES], affected.items, altered_names(parsed.items))
+    checking = changed[:MAX_FILES]
+    # The servers work on the changed files while these are parsed.
+    works: list[Callable[[], Awaitable[Any]]] = [
+        partial(diagnostics, ctx, checking),
+        partial(_reach, ctx, files.items, generated),
+    ]
+    first, (orphans, parsed, affected) = await concurrently(call, works)
+    now = await with_dependents(ctx, first, checking, affected.items, altered_names(parsed.items))
     broken = await breaks_in(ctx, parsed.items)
     key = object() if refresh else ([changes.base for changes in repositories.values()], now.servers)
     new, undated, doubts = await ages_of(ctx, now, parsed.items, orphans.items, key)
@@ -115,6 +120,15 @@ async def breakage(ctx: Context, repositories: Mapping[str, Changes], refresh: b
             c.path for c in files.items if c.new_path and c.path not in code and (c.after or not language_of(c.path))
         ),
     )
+
+
+async def _reach(
+    ctx: Context, changes: Sequence[FileChange], generated: Generated
+) -> tuple[Found[Location], Found[ParsedChange], Found[Source]]:
+    """The imports of deleted files, the changes as parsed, and the files that they can break."""
+    orphans, parsed = await imports_of(ctx, gone_and_arrived(changes)[0]), await parsed_changes(ctx, changes)
+    importers = [*generated.users, *(statement.path for statement in orphans.items)]
+    return orphans, parsed, await at_risk(ctx, parsed.items, importers)
 
 
 def _beyond_servers(found: Sequence[Break], listed: Sequence[Diagnostic], checked: Sequence[str]) -> Found[Break]:

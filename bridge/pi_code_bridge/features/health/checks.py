@@ -39,10 +39,13 @@ def checkable(ctx: Context, sources: Iterable[Source]) -> list[Source]:
     return [source for source in sources if is_checkable(source.path)]
 
 
-async def check(
-    ctx: Context, changed: Sequence[Source], dependents: Sequence[Source], names: Sequence[str]
+async def with_dependents(
+    ctx: Context, first: Diagnosed, changed: Sequence[Source], dependents: Sequence[Source], names: Sequence[str]
 ) -> Diagnosed:
-    """An example or another project that uses none of the `names` is left out if it has no server, or does not load."""
+    """Adds their problems to the `first`, which are those of the changed files.
+
+    An example or another project that uses none of the `names` is left out if it has no server, or does not load.
+    """
     dependents = checkable(ctx, (source for source in dependents if source not in changed))
     sources = [*changed, *dependents]
     choices = dict(zip(sources, (await choose(ctx, [source.path for source in sources]))[1], strict=True))
@@ -57,8 +60,12 @@ async def check(
     others: dict[object, list[Source]] = {}
     for source in (source for source in dependents if source in remote and choices[source].launches):
         others.setdefault(choices[source].key, []).append(source)
-    own = await diagnostics(ctx, [source for source in sources if source not in remote])
-    parts = [own]
+    near = [source for source in dependents if source not in remote]
+    if near and not (changed and first.available):
+        parts = [await diagnostics(ctx, [*changed, *near])]  # so that one gap names all that have no server
+    else:
+        parts = [first, await diagnostics(ctx, near)] if near else [first]
+    available = parts[0].available
     for group in others.values():
         found = await diagnostics(ctx, group)
         if not any(gap.cause and gap.cause.kind in _DOES_NOT_LOAD for gap in found.gaps):
@@ -68,7 +75,7 @@ async def check(
         problems_of(every),
         every.gaps,
         every.servers,
-        available=own.available,
+        available=available,
         checked=unique(path for part in parts for path in part.checked),
         unchecked=unique(path for part in parts for path in part.unchecked),
     )
