@@ -4,10 +4,6 @@ The same draws are timed in two workers, so that neither side fills a cache for 
 Each change is written to a copy of the project, and its files are put back.
 """
 
-import argparse
-import importlib
-import random
-import shutil
 import statistics
 import tempfile
 import time
@@ -15,25 +11,15 @@ from itertools import islice
 from pathlib import Path
 
 import psutil
-from change_round_trip import call, find, symbols
+from change_round_trip import call, copy_of, drawing_arguments, draws, find, symbols
 
 from pi_code_bridge.analysis.references import references
 from pi_code_bridge.core.source import Source
 from pi_code_bridge.lsp.diagnostics import diagnostics
 from support.bridge import Bridge
-from support.files import commit_all, git
+from support.files import git
 
 WARM_UPS = 3
-
-
-def arguments():
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("folder")
-    parser.add_argument("operation", help="a file in draws/")
-    parser.add_argument("suffix", help="of the files to draw from, such as .py")
-    parser.add_argument("--count", type=int, default=20)
-    parser.add_argument("--seed", type=int, default=1)
-    return parser.parse_args()
 
 
 def timed(work, *arguments):
@@ -47,21 +33,13 @@ def timed(work, *arguments):
 
 def changes(bridge, options):
     """Each that is written, as its symbol, its time and the files afterwards."""
-    draw, chance = importlib.import_module(f"draws.{options.operation}").draw, random.Random(options.seed)
-    candidates = sorted(symbols(bridge, options.suffix))
-    chance.shuffle(candidates)
-    for symbol in candidates:
-        if (target := find(bridge, *symbol)) and (drawn := draw(bridge, target, chance)):
-            seconds, (outcome, _) = timed(call, bridge, drawn[0])
-            if outcome == "written":
-                git(bridge.cwd, "add", "-A")
-                names = git(bridge.cwd, "diff", "--cached", "--name-only", "--diff-filter=d").splitlines()
-                yield (
-                    symbol,
-                    seconds,
-                    [Source(str(bridge.cwd / name), (bridge.cwd / name).read_bytes()) for name in names],
-                )
-                git(bridge.cwd, "reset", "-q", "--hard")
+    for symbol, _, drawn in draws(bridge, options):
+        seconds, (outcome, _) = timed(call, bridge, drawn[0])
+        if outcome == "written":
+            git(bridge.cwd, "add", "-A")
+            names = git(bridge.cwd, "diff", "--cached", "--name-only", "--diff-filter=d").splitlines()
+            yield symbol, seconds, [Source(str(bridge.cwd / name), (bridge.cwd / name).read_bytes()) for name in names]
+            git(bridge.cwd, "reset", "-q", "--hard")
 
 
 async def look_and_check(ctx, target, sources):
@@ -71,9 +49,7 @@ async def look_and_check(ctx, target, sources):
 
 def main(options):
     with tempfile.TemporaryDirectory() as scratch:
-        copy = shutil.copytree(options.folder, Path(scratch, "project"), True, shutil.ignore_patterns(".git"))
-        project = Path(copy).resolve()
-        commit_all(project)
+        project = copy_of(options.folder, scratch)
         bridge = Bridge(project, Path(scratch, "home"), approved=True)
         made = list(islice(changes(bridge, options), WARM_UPS + options.count))
         bridge.close()
@@ -92,4 +68,4 @@ def main(options):
 
 
 if __name__ == "__main__":
-    main(arguments())
+    main(drawing_arguments(__doc__, count=20).parse_args())

@@ -18,6 +18,7 @@ import sys
 import tempfile
 import time
 from collections import Counter
+from itertools import islice
 from pathlib import Path
 
 from pi_code_bridge.analysis.catalog import all_facts, facts_of
@@ -37,11 +38,18 @@ BLIND = "a judge stopped without naming a failure"
 TESTS_PER_NAME = 4
 
 
-def arguments():
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+def drawing_arguments(description, count):
+    parser = argparse.ArgumentParser(description=description, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("folder")
     parser.add_argument("operation", help="a file in draws/")
     parser.add_argument("suffix", help="of the files to draw from, such as .py")
+    parser.add_argument("--count", type=int, default=count)
+    parser.add_argument("--seed", type=int, default=1)
+    return parser
+
+
+def arguments():
+    parser = drawing_arguments(__doc__, count=30)
     parser.add_argument(
         "--judge",
         action="append",
@@ -49,8 +57,6 @@ def arguments():
         help="a shell command; {tests} becomes the modules under tests/ that are edited or name a drawn symbol",
     )
     parser.add_argument("--without", default="(?!)", help="a pattern for modules that are known not to run here")
-    parser.add_argument("--count", type=int, default=30)
-    parser.add_argument("--seed", type=int, default=1)
     return parser.parse_args()
 
 
@@ -71,6 +77,22 @@ def find(bridge, path, qualified):
     source = bridge.engine(Context.source, path)
     named = (one for one in bridge.engine(facts_of, source).symbols if one.qualified == qualified)
     return next((Target(source, one) for one in named if not one.secondary), None)
+
+
+def copy_of(folder, scratch):
+    project = Path(shutil.copytree(folder, Path(scratch, "project"), True, shutil.ignore_patterns(".git"))).resolve()
+    commit_all(project)
+    return project
+
+
+def draws(bridge, options):
+    """Each as its symbol, that symbol's target, and the call with its inverse."""
+    draw, chance = importlib.import_module(f"draws.{options.operation}").draw, random.Random(options.seed)
+    candidates = sorted(symbols(bridge, options.suffix))
+    chance.shuffle(candidates)
+    for symbol in candidates:
+        if (target := find(bridge, *symbol)) and (drawn := draw(bridge, target, chance)):
+            yield symbol, target, drawn
 
 
 def call(bridge, args):
@@ -144,14 +166,8 @@ def commit(project, message):
 
 def make_changes(bridge, options, outcomes):
     """Each written change as its commit, its inverse and the test files that name its symbol."""
-    draw, chance = importlib.import_module(f"draws.{options.operation}").draw, random.Random(options.seed)
-    candidates, seconds, sizes = sorted(symbols(bridge, options.suffix)), [], []
-    chance.shuffle(candidates)
-    for path, qualified in candidates:
-        if len(seconds) == options.count:
-            break
-        if not (target := find(bridge, path, qualified)) or not (drawn := draw(bridge, target, chance)):
-            continue
+    seconds, sizes = [], []
+    for _, target, drawn in islice(draws(bridge, options), options.count):
         tests, started = list(naming(bridge.cwd, target)), time.perf_counter()
         outcome, text = call(bridge, drawn[0])
         seconds.append(time.perf_counter() - started)
@@ -175,9 +191,7 @@ def undo(bridge, inverses, outcomes):
 def main(options):
     outcomes = Counter()
     with tempfile.TemporaryDirectory() as scratch:
-        copy = shutil.copytree(options.folder, Path(scratch, "project"), True, shutil.ignore_patterns(".git"))
-        project = Path(copy).resolve()
-        commit_all(project)
+        project = copy_of(options.folder, scratch)
         start, bridge = commit(project, "start"), Bridge(project, Path(scratch, "home"), approved=True)
         made = list(make_changes(bridge, options, outcomes))
         commits = [start, *(one for one, _, _ in made)]

@@ -66,7 +66,6 @@ class Renderer:
 @pytest.mark.parametrize(
     ("operation", "target", "to", "line"),
     [
-        ("rename", "WORD", "LETTERS", 4),
         ("move", "LINE", "other.py", 4),
         ("rename", "null", "nothing", 9),
         ("move", "_Null", "other.py", 9),
@@ -82,6 +81,17 @@ def test_a_change_that_such_code_would_notice_is_held_back(bridge, operation, ta
 def test_a_keyword_that_becomes_the_attribute_is_renamed_with_it(bridge, project):
     bridge({"m.py": NAMED}).tool("code_change", operation="rename", target="Node.hook", to="callback")
     assert (project / "m.py").read_text() == NAMED.replace("hook", "callback")
+
+
+def test_the_fields_of_a_format_that_the_file_fills_are_renamed(bridge, project):
+    text = NAMED + 'PAIR = ("{WORD}" "={WORD}").format(**globals())\n'
+    bridge({"m.py": text}).tool("code_change", operation="rename", target="WORD", to="LETTERS")
+    assert (project / "m.py").read_text() == text.replace("WORD", "LETTERS")
+
+
+def test_a_format_that_is_filled_elsewhere_holds_a_rename_back(bridge):
+    tools = bridge({"m.py": 'WORD = "a"\nFORM = "%(WORD)s"\nLINE = FORM % locals()\n'})
+    assert "read by name: m.py:3" in tools.tool("code_change", operation="rename", target="WORD", to="LETTERS").text
 
 
 def test_a_variable_that_no_format_names_is_renamed(bridge):

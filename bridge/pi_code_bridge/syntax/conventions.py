@@ -56,6 +56,7 @@ class Conventions:
     restored_bare: list[str] = field(default_factory=list)
     constructors_of_subclasses: str = _NEVER
     plain_decorators: str = _NEVER
+    nameless_decorators: str = _NEVER
     introspects: bool = False
     asks_for_methods: bool = False
     has_templates: bool = False
@@ -156,7 +157,10 @@ class Conventions:
         return re.fullmatch(self.constructors_of_subclasses, base) is not None
 
     def is_plain_decorator(self, full_name: str) -> bool:
-        return re.search(f"(?x)(?:^|\\.)(?:{self.plain_decorators.removeprefix('(?x)')})$", full_name) is not None
+        return _ends_with(self.plain_decorators, full_name)
+
+    def is_nameless_decorator(self, full_name: str) -> bool:
+        return _ends_with(self.nameless_decorators, full_name)
 
     def stored_globals(self, source: Source) -> Iterator[Location]:
         """The names by which a type's one instance is found again."""
@@ -185,9 +189,10 @@ class Reflection(NamedTuple):
         return self.at.text.endswith(("locals()", "vars()"))
 
     @property
-    def fills_format(self) -> bool:
+    def is_given_to_format(self) -> bool:
         before = self.at.source.data[self.at.source.line_span(self.at.line).start : self.at.span.start]
-        return not self.subject or before.rstrip().endswith((b"%", b"**", b"format_map(", b"substitute("))
+        own = b"" if self.subject else self.at.text.encode()
+        return re.search(rb"(%|format\(\s*\*\*|format_map\(|substitute\()\s*(\w+\(\))?\Z", before + own) is not None
 
     @property
     def lists_methods(self) -> bool:
@@ -228,6 +233,12 @@ def conventions_of(path: str) -> Conventions:
 def _header(owner: Target) -> Span:
     symbol = owner.symbol
     return Span(symbol.span.start, symbol.body.start if symbol.body else symbol.span.end)
+
+
+def _ends_with(pattern: str, dotted: str) -> bool:
+    """A definition of the project's is known by its whole path."""
+    parts = dotted.split(".")
+    return any(re.fullmatch(pattern, ".".join(parts[start:])) for start in range(len(parts)))
 
 
 def _find(pattern: str, source: Source, span: Span) -> Location | None:

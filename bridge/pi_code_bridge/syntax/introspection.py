@@ -20,6 +20,7 @@ _PREFIX = re.compile(rb"""["'](\w+)(?:%s|\{|["']\s*\+)""")
 _NEAR = 200  # bytes between a type's name and the lookup that it goes into
 _REPORTING = re.compile(r"warn\w*|debug|info|error|exception|log|print|\w*(Error|Warning)")
 _SHOWING = ("__repr__", "__str__")
+_FILLING = re.compile(rb"\s*(?:(?P<percent>%)|\.format\(\s*\*\*|\.format_map\()\s*(?P<scope>globals|locals|vars)\(\)")
 _WORD_PAIR = re.compile(r"(\w+|\)) +(?=([A-Za-z]\w*))")
 
 
@@ -94,3 +95,19 @@ def is_in_word_list(at: Location, content: Span) -> bool:
 def is_in_call_error(at: Location) -> bool:
     """As Python words a call that does not fit."""
     return at.source.data.startswith((b"() missing", b"() takes", b"() got"), at.span.end)
+
+
+def is_filled_from_the_file(at: Location) -> bool:
+    """`word`, in `"{word}".format(**globals())`, or in `"%(word)s" % locals()` outside any definition."""
+    data, (start, end) = at.source.data, at.span
+    string = next((one for one in outwards(node_at(*at)) if one.type == "string"), None)
+    while string and string.parent and string.parent.type in ("concatenated_string", "parenthesized_expression"):
+        string = string.parent
+    if not string or not (filling := _FILLING.match(data, string.end_byte)):
+        return False
+    if filling["scope"] != b"globals" and any(one.type.endswith("_definition") for one in outwards(string)):
+        return False
+    if filling["percent"]:
+        return data.endswith(b"%(", 0, start) and data.startswith(b")", end)
+    braces = start - len(data[:start].rstrip(b"{"))
+    return braces % 2 == 1 and data.startswith((b"}", b"!", b":", b".", b"["), end)

@@ -101,3 +101,14 @@ def test_a_context_manager_or_a_known_wrapper_leaves_the_arguments_to_the_caller
         f(«1, 2¦2, 1»)
         """
     assert propose(text, "f", "b, a") == {}
+
+
+def test_an_example_s_call_of_a_method_that_nothing_else_has_is_rewritten(propose):
+    text = """
+        --- a.py
+        class Cart:
+            def add_priced_line(self, «a, b¦b, a»): ...
+        --- guide.md
+        >>> mine.add_priced_line(«1, 2¦2, 1»)
+        """
+    assert propose(text, "Cart.add_priced_line", "b, a") == {}

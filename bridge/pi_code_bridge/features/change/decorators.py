@@ -37,8 +37,10 @@ def may_know_name(inference: Inference, decorated: Target, decorator: Decorator)
     if _only_wraps(inference, decorated, decorator):
         return False
     dialect, definitions = dialect_of(decorated.source.path), _meanings(inference, decorated, decorator)
-    if not (dialect and definitions and conventions_of(decorated.source.path).introspects):
+    if not (dialect and definitions and (rules := conventions_of(decorated.source.path)).introspects):
         return True
+    if all(rules.is_nameless_decorator(_dotted(one)) for one in definitions):
+        return False
     files: set[Source] = set()
     for one in definitions:
         if not isinstance(one, Target) or one.source.path not in inference.namespaces.snapshot.entries:

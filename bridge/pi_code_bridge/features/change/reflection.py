@@ -206,10 +206,12 @@ def told_by_name(inference: Inference, target: Target, found: References, new: s
             return True
         if reflection.is_lookup:
             return _finds_a_handler(inference, target, reflection.at)
+        if reflection.is_given_to_format:
+            return bool(strings)
         is_compared = (
             is_test(source.path.removeprefix(inference.namespaces.snapshot.root)) and not reflection.is_of_self
         )
-        return has_namesake or (bool(strings) and (reflection.fills_format or is_compared))
+        return has_namesake or (bool(strings) and (not reflection.subject or is_compared))
 
     if target.symbol.parents:
         reaching = _of_its_type(inference, target)

@@ -30,7 +30,8 @@ _MAX_ASKED = 5  # at once
 async def settled_by_shape(ctx: Context, member: Target, found: References) -> References:
     if not _fits_by_shape(member, found):
         return await _with_unnamed_interfaces(member, found)
-    while partner := await _called_in_its_place(ctx, member, found):
+    rivals = await _uses_of_rivals(ctx, member, found)
+    while partner := _sharing_a_call(found, rivals):
         found = _joined(found, partner, await references(ctx, partner, whole_family=True))
     return await _with_doubts_tried(ctx, member, found)
 
@@ -42,16 +43,20 @@ def _fits_by_shape(member: Target, found: References) -> bool:
     return is_computed and bool(found.servers and member.symbol.parents)
 
 
-async def _called_in_its_place(ctx: Context, member: Target, found: References) -> Target | None:
-    """Another type's method that one of its calls can run too. For a call on a union, a server names only one."""
-    calls = {row.location for row in found.items if row.confirmed and row.role == "call"}
-    others = [at for at, other in found.left if other.reason == "symbol"]
-    words = await occurrences_at(ctx, others) if member.symbol.kind == "method" else []
+async def _uses_of_rivals(ctx: Context, member: Target, found: References) -> dict[Target, set[Location]]:
+    """Of other types' methods of its name."""
+    if member.symbol.kind != "method" or not any(row.role == "call" for row in found.items):
+        return {}
+    words = await occurrences_at(ctx, (at for at, other in found.left if other.reason == "symbol"))
     rivals = [Target(one.location.source, one.defines) for one in words if one.defines and one.defines.kind == "method"]
-    if not (calls and rivals):
-        return None
     answers = await concurrently(lambda rival: queries.references(ctx, rival.location), rivals)
-    return next((rival for rival, uses in zip(rivals, answers, strict=True) if not calls.isdisjoint(uses.items)), None)
+    return {rival: set(uses.items) for rival, uses in zip(rivals, answers, strict=True)}
+
+
+def _sharing_a_call(found: References, rivals: Mapping[Target, set[Location]]) -> Target | None:
+    """For a call on a union, a server names only one of the methods that it can run."""
+    calls = {row.location for row in found.items if row.confirmed and row.role == "call"}
+    return next((one for one, uses in rivals.items() if one not in found.family and uses & calls), None)
 
 
 def _joined(found: References, partner: Target, its: References) -> References:
@@ -132,7 +137,8 @@ async def stands_for_namesakes(ctx: Context, member: Target, sites: Sites, users
         return []
     rows = [member.location, *(row.location for row in sites.rows.items if row.location.text == member.symbol.name)]
     sources = list(filter(_is_checked, unique((*users, *(at.source for at in namesakes)))))
-    errors = await _errors(ctx, sources, dict.fromkeys(rows, b"$")) or {}
+    if (errors := await _errors(ctx, sources, dict.fromkeys(rows, b"$"))) is None:
+        return [Gap("files_not_checked", tuple(one.path for one in sources))]
     for row in sites.doubtful:
         errors.pop((row.location.path, row.location.span), None)
     known = await _errors(ctx, [one for one in sources if any(path == one.path for path, _ in errors)], {}) or {}

@@ -27,15 +27,13 @@ _HOVER = r"(?s)```\w*\n(?:const|let|var|\(parameter\)) %s\??: (.*?)\n```"
 
 class EcmaWriter(Writer):
     walker = EcmaWalker
+    is_statement = staticmethod(is_statement)
 
     def __init__(self, at: Location, as_statements: bool) -> None:
         super().__init__(at, as_statements)
         language = language_of(at.path)
         self.needs_types = bool(language and language.checks_arity)
         self._end, self._unit = semicolon(self.source), self.indent_unit("  ")
-
-    def is_statement(self, node: Node) -> bool:
-        return is_statement(node)
 
     def is_value(self, node: Node) -> bool:
         """A method apart from its object loses its `this`, and a part of an optional chain its short cut."""

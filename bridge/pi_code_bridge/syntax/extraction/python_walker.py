@@ -19,9 +19,12 @@ _PRIVATE = re.compile(r"__\w*(?<!__)|__class__")
 _CONSUMERS = words("all any dict extend frozenset join list max min next set sorted sum tuple update")
 
 
+def is_statement(node: Node) -> bool:
+    return node.parent is not None and node.parent.type in ("block", "module") and node.type != "case_clause"
+
+
 class PythonWalker(Walker):
-    def is_statement(self, node: Node) -> bool:
-        return node.parent is not None and node.parent.type in ("block", "module") and node.type != "case_clause"
+    is_statement = staticmethod(is_statement)
 
     def _write(self, name: Node) -> None:
         self._note_private(name)

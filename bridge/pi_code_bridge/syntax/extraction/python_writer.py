@@ -14,7 +14,7 @@ from ...core.words import clip
 from ..expressions import span_of
 from ..modules.text import above, descendants, indent_at, insertion, is_field, parts_of, replacement
 from ..nodes import node_at, outwards, words
-from .python_walker import PythonWalker
+from .python_walker import PythonWalker, is_statement
 from .writer import Home, Writer, code_end
 
 _VALUES = words("""identifier attribute subscript call string concatenated_string integer float true false none list
@@ -29,9 +29,7 @@ _TEMPORARY = re.compile(r"Temporary(File|Directory)\(")
 class PythonWriter(Writer):
     walker = PythonWalker
     has_unbound_variables = True
-
-    def is_statement(self, node: Node) -> bool:
-        return node.parent is not None and node.parent.type in ("block", "module") and node.type != "case_clause"
+    is_statement = staticmethod(is_statement)
 
     def is_value(self, node: Node) -> bool:
         is_fragment = node.parent is not None and node.parent.type == "concatenated_string"

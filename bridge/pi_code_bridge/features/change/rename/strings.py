@@ -13,7 +13,7 @@ from ....core.symbols import TYPE_KINDS, VALUE_KINDS, Symbol, Target
 from ....core.words import parts_of
 from ....syntax import conventions, modules
 from ....syntax.conventions import conventions_of
-from ....syntax.introspection import is_format_field, is_in_call_error, is_in_word_list
+from ....syntax.introspection import is_filled_from_the_file, is_format_field, is_in_call_error, is_in_word_list
 from ....syntax.literals import content_of
 from ....workspace.context import Context, in_thread
 from ....workspace.languages import family_of
@@ -120,6 +120,9 @@ class _Strings:
             return "confirmed" if any(one.source == source and _owns(match, one) for one in self._definitions) else None
         if content == span or (self._is_member and is_in_word_list(match.location, content)):
             return self._as_name(match, literal)
+        if self._rules.introspects and not symbol.parents and is_filled_from_the_file(match.location):
+            meant = self._inference.namespaces.in_file(source, symbol.name)
+            return "confirmed" if self._target in meant and source.path in self._users else None
         if self._is_member and self._rules.introspects and is_format_field(match.location):
             return "possible"
         # A test expects a message with the name, and no other string has it, so it comes from the symbol itself.

@@ -2,13 +2,15 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from itertools import filterfalse
 
 from ....analysis.hierarchy import hierarchy_of
 from ....analysis.inference import Inference
+from ....analysis.library import Libraries
 from ....analysis.references import Reference, references
 from ....core.errors import BridgeError
 from ....core.found import Found, unique
-from ....core.gaps import Gap, gaps_at
+from ....core.gaps import Gap
 from ....core.source import Location, Source
 from ....core.symbols import TYPE_KINDS, Target
 from ....core.words import clip, count
@@ -21,12 +23,11 @@ from ....syntax.parameter_lists import parse_parameters
 from ....workspace.context import Context, in_thread
 from ....workspace.languages import family_of, language_of
 from ....workspace.paths import is_built, is_inside
-from ..introspection import in_templates
 from ..plans import Proposal, require_fitting
-from ..shapes import library_interfaces, settled_by_shape, stands_for_namesakes
+from ..shapes import settled_by_shape
 from ..sites import Choice, Sites
 from .aliases import through_aliases
-from .callers import implicit_callers, outside_callers
+from .callers import Callers
 from .construction import constructing, construction_of
 from .edits import Editor
 from .examples import example_calls
@@ -56,10 +57,7 @@ async def change_signature(
     choice, construction = Choice(ctx, include, scope), await in_thread(construction_of, inference, target)
     found = await references(ctx, target, whole_family=not construction)
     choice.require_matched([found])
-    if construction:
-        found = await constructing(ctx, found, construction)
-    else:
-        found = await settled_by_shape(ctx, target, found)
+    found = await (constructing(ctx, found, construction) if construction else settled_by_shape(ctx, target, found))
     found, aliases = await through_aliases(ctx, inference, found)
     sites = choice.sites(found)
     uses = await in_thread(sorted_uses, inference, target, sites.rows.items)
@@ -67,55 +65,41 @@ async def change_signature(
     overloads = await in_thread(other_overloads, inference, target, uses) if header.dialect.picks_overload else {}
     unclear = await without_overloads(ctx, uses, overloads) if overloads else []
 
-    is_structural = header.has_receiver_apart or any(one.has_receiver_apart for one in uses.headers.values())
     shapes = await in_thread(_shapes, inference, target, uses, new)
     at_risk = await in_thread(_at_risk, ctx, inference, target, sites)
-    change, by_shape = shapes[0], list[Gap]()
-    keeps_calls = change.keeps_calls and not given
-    if is_structural and not keeps_calls:
-        by_shape = await library_interfaces(ctx, list(uses.headers))
-    elif not (keeps_calls or construction):
-        by_shape = await stands_for_namesakes(ctx, target, sites, at_risk)
+    change, keeps_calls = shapes[0], shapes[0].keeps_calls and not given
+    unseen = (
+        [] if keeps_calls else await Callers(ctx, inference, target, sites, uses, construction).gaps(shapes, at_risk)
+    )
+    is_alone = bool(target.symbol.parents and header.dialect.keyword) and not construction
+    is_alone = is_alone and (await ctx.workspace.service(Libraries).presence(ctx, target)).rules_out(None)
+
+    def serves(row: Reference) -> bool:
+        return not given and _still_serves(change, row)
 
     def propose() -> Proposal:
         editor = Editor(inference, shapes, given)
-
-        def serves(row: Reference) -> bool:
-            return not given and _still_serves(change, row)
-
         changed = [site for site in uses.calls if not (site.is_partial and serves(site.row)) and editor.edit_call(site)]
         called = construction.inheriting if construction else found.family
-        for examples in example_calls(inference, target, called, aliases):
+        for examples in example_calls(inference, target, called, aliases, is_alone):
             if not scope or is_inside(examples.examples.host.path, scope):
                 editor.edit_examples(examples)
         editor.edit_declarations()
-        for site in unclear:
-            if not editor.keeps(site):
-                editor.block(Gap("overload_unclear"), *site.location)
-        for site in changed:
-            if construction and construction.is_shared(site):
-                editor.block(Gap("shared_construction"), *site.location)
-        for row in uses.values:
-            if not serves(row):
-                editor.block(Gap("function_as_value"), *row.location)
-        # Python's templates call a method only if it needs no arguments.
-        fits_templates = not header.dialect.keyword or all(s.optional or s.kind == "receiver" for s in header.slots)
-        doubtful = _doubtful(inference, target, sites, editor, serves)
-        files = editor.files()
+        for site in filterfalse(editor.keeps, unclear):
+            editor.block(Gap("overload_unclear"), *site.location)
+        for site in filter(construction.is_shared, changed) if construction else ():
+            editor.block(Gap("shared_construction"), *site.location)
+        for row in filterfalse(serves, uses.values):
+            editor.block(Gap("function_as_value"), *row.location)
+        doubtful, files = _doubtful(inference, target, sites, editor, serves), editor.files()
         for file in files:
             require_fitting("".join((parameters, *values)), file.source or target.source)
         gaps = [gap for gap in sites.rows.gaps if not (keeps_calls and gap.kind in _UNSEEN_CALLS)]
-        gaps += editor.gaps
-        if not keeps_calls:
-            templates = in_templates(ctx, target, found) if fits_templates else ()
-            gaps += gaps_at("evaluated", unique(at.place for at in templates))
-            outside = [*outside_callers(inference, shapes, sites.references, construction), *by_shape]
-            gaps += outside or implicit_callers(inference, target, uses, sites.references, construction)
         # Only a compiler can tell whether a value suits another type, a type still has a library's interface, a call
         # now goes to another overload, or a conversion still finds its constructor.
         needs_compiler = (
             change.retypes
-            or is_structural
+            or uses.has_receivers_apart
             or may_clash(change, overloads)
             or (header.dialect.picks_overload and not construction and _may_override_unseen(inference, target))
             or (construction and header.dialect.constructs_implicitly and not keeps_calls)
@@ -124,7 +108,7 @@ async def change_signature(
         calls = f"{len(changed):,} of {count(len(uses.calls), 'call')} had to change"
         return Proposal(
             f"signature of {target.symbol.qualified}",
-            Found(files, unique(gaps), sites.rows.servers),
+            Found(files, unique((*gaps, *editor.gaps, *unseen)), sites.rows.servers),
             at_risk,
             doubtful=doubtful,
             notes=[f"{count(len(shapes), 'declaration')}; {calls}", *sites.notes],

@@ -21,9 +21,12 @@ class ExampleCalls(NamedTuple):
 
 
 def example_calls(
-    inference: Inference, target: Target, called: Sequence[Target], aliases: Sequence[Target]
+    inference: Inference, target: Target, called: Sequence[Target], aliases: Sequence[Target], is_alone: bool
 ) -> Iterator[ExampleCalls]:
-    """`called` is the function's family, or the types that a constructor makes."""
+    """`called` is the function's family, or the types that a constructor makes.
+
+    A method `is_alone` if no library has a member of its name.
+    """
     snapshot, suffix = (
         inference.namespaces.snapshot.reach_of(target.source.path),
         os.path.splitext(target.source.path)[1],
@@ -43,13 +46,16 @@ def example_calls(
             if examples.holds(at.start)
         ]
         sites = [
-            (site, _is_ours(inference, code, site.call, ours)) for site in sorted_uses(inference, target, rows).calls
+            (site, _is_ours(inference, code, site.call, ours, is_alone))
+            for site in sorted_uses(inference, target, rows).calls
         ]
         sure, unsure = ([site for site, is_ours in sites if is_ours is verdict] for verdict in (True, None))
         yield ExampleCalls(examples, sure, unsure)
 
 
-def _is_ours(inference: Inference, code: Source, call: Call, ours: Collection[tuple[str, str]]) -> bool | None:
+def _is_ours(
+    inference: Inference, code: Source, call: Call, ours: Collection[tuple[str, str]], is_alone: bool
+) -> bool | None:
     """None if that is unknown."""
     values = inference.values(code, (*call.receiver, call.name), call.name_span.start)
     if all(value is not None for value in values):
@@ -57,8 +63,8 @@ def _is_ours(inference: Inference, code: Source, call: Call, ours: Collection[tu
         return verdicts.pop() if len(verdicts) == 1 else None
     # An example leaves out what its reader knows, such as the import.
     namesakes = inference.namespaces.definitions(call.name, family_of(code.path))
-    is_unique = all(_key(one) in ours and not one.symbol.parents for one in namesakes)
-    return True if is_unique and not call.receiver else None
+    is_unique = all(_key(one) in ours and bool(one.symbol.parents) == bool(call.receiver) for one in namesakes)
+    return True if is_unique and (is_alone or not call.receiver) else None
 
 
 def _key(value: Value) -> tuple[str, str]:

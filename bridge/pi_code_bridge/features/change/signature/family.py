@@ -32,6 +32,11 @@ class Uses(NamedTuple):
     calls: list[CallSite]
     values: list[Reference]  # the function is handed on, named in a string, or declared without a list
 
+    @property
+    def has_receivers_apart(self) -> bool:
+        """As Go's methods do, which satisfy interfaces without saying so."""
+        return any(header.has_receiver_apart for header in self.headers.values())
+
 
 def sorted_uses(inference: Inference, target: Target, rows: Sequence[Reference]) -> Uses:
     uses, by_file = Uses({}, [], []), defaultdict(list)
