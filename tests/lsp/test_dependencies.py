@@ -125,3 +125,19 @@ def test_a_module_that_is_downloaded_later(bridge, project, tmp_path, monkeypatc
     assert errors(tools, "a.go") == 1
     download()
     assert errors(tools, "a.go") == 0
+
+
+@pytest.mark.parametrize(
+    ("main", "generated"),
+    [
+        (("main.py", "from gen import a\n"), ("gen.py", "a = 1\n")),
+        (("main.py", "from out.api import a\n"), ("out/api.py", "a = 1\n")),
+        (("main.ts", 'import { a } from "./gen";\na;\n'), ("gen.ts", "export const a = 1;\n")),
+    ],
+)
+def test_deleting_an_ignored_file_just_after_the_first_answer_breaks_its_importer(bridge, project, main, generated):
+    tools = bridge(dict([main, generated]) | {".gitignore": "gen.*\nout/\n", "tsconfig.json": "{}"})
+    time.sleep(0.05)  # so that the server starts well after the files were written
+    assert tools.tool("lsp", operation="diagnostics", filePath=main[0]).places == []
+    (project / generated[0]).unlink()
+    assert tools.tool("lsp", operation="diagnostics", filePath=main[0]).places == [f"{main[0]}:1"]

@@ -40,6 +40,7 @@ class Sync:
         self.dependencies = Dependencies(server, tree.root, unlisted)
         self._ignored: Snapshot | None = None
         self._first_ignored: Snapshot | None = None
+        self._may_miss_deletion = False  # a folder changed between the server's start and that listing
         self._calls: weakref.WeakSet[object] = weakref.WeakSet()  # for which the unlisted files were looked at
         self._pinned: set[str] = set()
         self._stamps: dict[str, Stamp | None] = {}
@@ -53,10 +54,12 @@ class Sync:
         return on_disk(path)
 
     def list_unlisted(self) -> tuple[Snapshot, bool]:
-        """The ignored files, and whether a dependency has changed. Kept off the first call's path."""
+        """The ignored files, and whether they or a dependency call for a restart."""
         snapshot = self.ignored_tree.snapshot()
-        self._first_ignored = self._first_ignored or snapshot
-        return snapshot, self.dependencies.have_changed()
+        if not self._first_ignored:
+            self._may_miss_deletion = any(map(self.server.is_older_than, self.ignored_tree.walked.copy()))
+            self._first_ignored = snapshot
+        return snapshot, self._may_miss_deletion or self.dependencies.have_changed()
 
     def _changes(self, snapshot: Snapshot, older: Snapshot | None) -> dict[str, Change]:
         if older:
@@ -98,7 +101,8 @@ class Sync:
             restart |= any(server.is_outdated_by(path) and self._is_news(path) for path in since_first)
         if self.snapshot and not server.heeds_events:
             restart |= any(self._cannot_be_shown(path, contents) for path in events if server.serves(path))
-        elif not server.heeds_events:  # or an ignored file could go before we know that the server has read it
+        # An ignored file can go before we know of it, so the walk is put off only where a restart is cheap.
+        if not self.snapshot and (self.ignored_tree.walked or not server.starts_quickly):
             self._first_ignored = self.ignored_tree.snapshot()
         return Drift(snapshot, ignored, events, contents, stamps, pinned, restart)
 

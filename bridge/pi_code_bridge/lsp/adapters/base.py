@@ -23,6 +23,7 @@ _PULL = "textDocument/diagnostic"
 
 class Adapter(Client):
     signals_ready = False  # `ready` can be relied on; else every search is partial
+    starts_quickly = False  # on a large project, it answers sooner than we can list the ignored files
     follows_disk = False  # an event is enough for a new file; other servers need it opened
     heeds_events = True  # it acts on a file event before its next answer; others restart for what cannot be opened
     matches_by_name = False  # its references are all uses of the word, so each must be led back to its definition

@@ -13,7 +13,7 @@ class _Checker(Adapter):
 
 
 class Ty(_Checker):
-    signals_ready = follows_disk = answers_closed = moves_files = True
+    signals_ready = starts_quickly = follows_disk = answers_closed = moves_files = True
 
 
 class Pyright(_Checker):

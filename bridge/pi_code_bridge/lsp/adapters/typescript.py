@@ -93,7 +93,7 @@ class _TypeScript(Configured):
 class Tsc(_TypeScript):
     """The settings of an older project are restated in the server's memory, as an open document."""
 
-    follows_disk = answers_closed = True
+    starts_quickly = follows_disk = answers_closed = True
     symbol_cap = 256
 
     def __init__(self, launch: Launch, process: Process) -> None:
