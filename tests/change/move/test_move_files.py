@@ -366,6 +366,13 @@ def test_a_go_file_that_could_not_compile_in_another_package_is_refused(bridge, 
         change(bridge(files), "move", "p/a.go", "q/")
 
 
+def test_a_dot_import_goes_when_all_that_it_gave_has_moved(bridge, project):
+    main = 'package main\n\nimport . "example.com/shop/cart"\n\nfunc main() { Tax(1) }\n'
+    moved(bridge(GO | {"main.go": main}), "cart/tax.go", "money/")
+    expected = 'package main\n\nimport (\n\t"example.com/shop/money"\n)\n\nfunc main() { money.Tax(1) }\n'
+    assert (project / "main.go").read_text() == expected
+
+
 def test_includes_and_build_files_follow_c_files(bridge, no_servers):
     tools = bridge(
         files_of("""

@@ -11,7 +11,7 @@ from ...core.source import Source, Span
 from ...core.symbols import Symbol
 from ...core.words import some
 from ..imports.spelling import resolved
-from ..modules import WHOLE, Imported, add_import, edited, statements, uses, without_unused_imports
+from ..modules import WHOLE, Imported, add_import, edited, remove_import, statements, uses, without_unused_imports
 from ..names import occurrences
 from .go_packages import (
     check_internal,
@@ -200,6 +200,8 @@ class _Leaving:
         result = edited(source, edits)
         for imported in imports:
             result = add_import(result, imported)
+        if locals_of.get(self._old) == "." and edits and not uses(source, declared_in(self._moves, self._rest)):
+            result = remove_import(result, Imported(self._paths[self._old], WHOLE, "."))
         return without_unused_imports(source, result) if edits else source
 
     def _imports(self, source: Source) -> Iterator[tuple[str, str]]:
