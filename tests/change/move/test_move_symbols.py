@@ -710,3 +710,26 @@ def test_a_name_that_generated_code_reads_is_still_offered(bridge, project):
 )
 def test_a_new_module_joins_the_list_of_those_that_are_installed(bridge, files, target, to, listed):
     assert listed in moved(bridge(files), target, to)
+
+
+@pytest.mark.parametrize(
+    ("base", "decorator"),
+    [
+        ("class Base: ...\ndef found():\n    return Base.__subclasses__()\n", ""),
+        ("class Base:\n    def __init_subclass__(cls):\n        ALL.append(cls)\n", ""),
+        (
+            "class M(type):\n    def __init__(cls, *a):\n        a[1] and ALL.append(cls)\n"
+            "class Base(metaclass=M): ...\n",
+            "",
+        ),
+        ("class Base: ...\ndef rule(cls):\n    ALL.append(cls)\n", "@base.rule\n"),
+    ],
+)
+def test_a_class_that_is_found_without_an_import_is_still_loaded(bridge, project, base, decorator):
+    files = {
+        "base.py": f"ALL = []\ndef found():\n    return ALL\n{base}",
+        "rules.py": f"import base\n{decorator}class Rule(base.Base): ...\n",
+        "u.py": "import base, rules\nassert base.found()\n",
+    }
+    moved(bridge(files), "Rule", "b.py")
+    run(project, "u.py")

@@ -33,7 +33,9 @@ def functions_needing(source: Source, found: Sequence[Use]) -> list[Node] | None
             return None
         if body:
             is_on_header_line = bool(source.data[line_start(source, body.start_byte) : body.start_byte].strip())
-            if is_on_header_line or conventions_of(source.path).reflection_in(source, span_of(body)):
+            # Nothing can be imported while the interpreter shuts down.
+            is_finalizer = text_of(source, body.parent and body.parent.child_by_field_name("name")) == "__del__"
+            if is_on_header_line or is_finalizer or conventions_of(source.path).reflection_in(source, span_of(body)):
                 return None
             bodies[body.start_byte] = body
     return list(bodies.values())

@@ -3,6 +3,8 @@
 import os
 import re
 
+from ...core.source import Source
+from ...core.symbols import Target
 from ...workspace.languages import family_of
 
 # Paths from the project's root. What the pattern matches must stay the same.
@@ -22,6 +24,13 @@ _ROLE_OF_NAME = {
 }
 _TEST_NAME = re.compile(r"test\w*|Test\w*|\w+Tests?(Case)?")
 _SETTINGS_FILE = re.compile(r"settings(/\w+)?\.py$|(^|/)(conf|formats)\.py$")
+SUBCLASS_HOOK = "__init_subclass__"
+LISTS_SUBCLASSES = b"__subclasses__"
+_METACLASS = re.compile(r"\bmetaclass\s*=\s*([\w.]+)")
+_DEFINITION = rb"(?:cls|klass|new_?(?:cls|class)|f|fn|func|function|obj|target|ctor|constructor)"
+_KEEPS = re.compile(
+    rb"(?m)\]\s*=\s*%s;?\s*$|\.(?:append|add|push|set|\w*regist\w*)\((?:.*, ?)?%s\)" % (_DEFINITION, _DEFINITION)
+)
 
 
 def loses_role(old: str, new: str, with_folder: bool) -> bool:
@@ -60,3 +69,17 @@ def is_found_by_name(name: str, old: str, new: str) -> bool:
         return not _TEST_FILE.search(new)
     pattern = _ROLE_OF_NAME.get(family_of(old) or "")
     return bool(pattern and pattern.fullmatch(name)) or bool(_SETTINGS_FILE.search(old) and not name.startswith("_"))
+
+
+def metaclass_of(target: Target) -> list[str]:
+    return _METACLASS.findall(target.symbol.signature)
+
+
+def keeps_what_it_gets(hook: Target) -> bool:
+    """Whether a decorator or a metaclass puts the definition in a collection."""
+    return _KEEPS.search(hook.source.data, *hook.symbol.span) is not None
+
+
+def asks_for_subclasses(source: Source, base: Target) -> bool:
+    """Of the base by its name, or of whatever class is at hand in the base's own file."""
+    return source == base.source or source.holds(f"{base.symbol.name}.".encode() + LISTS_SUBCLASSES)

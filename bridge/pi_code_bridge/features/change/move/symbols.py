@@ -34,6 +34,7 @@ from .arranging import arranged
 from .doubts import doubts
 from .paths import outside, require_place
 from .prose import with_new_paths
+from .registries import is_collected
 from .relocation import Relocation
 from .stubs import moved_declarations
 
@@ -91,10 +92,12 @@ async def move_symbols(ctx: Context, targets: Sequence[Target], destination: str
 
 
 def _may_be_read(move: Relocation, inference: Inference, target: Target, sites: Sites, taken: set[Location]) -> bool:
-    """From the old module by code that no row shows: through a variable, a list of its names, or generated code."""
+    """By code that no row shows: through a variable, a registry, a list of names or generated code."""
     word, family = symbol_text.module_word(move.old.path), family_of(move.old.path)
     strings = (at for at, other in sites.left if other.reason == "string" and family_of(at.path) == family)
     if any(at not in taken and symbol_text.follows(at, word) for at in strings):
+        return True
+    if is_collected(inference, target):
         return True
     readers = [at.source for at, other in sites.left if other.reason == "symbol" and is_member(*at)]
     return bool(readers and move.takings.is_handed_around(readers)) or is_listed_in_its_module(inference, target)
