@@ -36,6 +36,7 @@ _BYTES_PER_SYMBOL = 950  # with its entries in `Scopes`
 _EAGER_TEXT_BYTES = 32 << 20
 _BACKGROUND_TEXT_BYTES = range(1 << 20, 256 << 20)  # below it a scan is as fast; above it nobody asked for the cost
 _BACKGROUND_DELAY = 2
+_LONG_CALL_SECONDS = 8  # one that lasts longer gains more from the index than it loses to its making
 
 FACTS = RecordKind(
     "symbols",
@@ -154,6 +155,8 @@ class Catalog:
     async def _index_in_background(self) -> None:
         try:
             await anyio.sleep(_BACKGROUND_DELAY)
+            with anyio.move_on_after(_LONG_CALL_SECONDS):
+                await self._workspace.idle()
             snapshot = await in_thread(self._workspace.tree.snapshot)
             size = await in_thread(lambda: sum(entry.size for entry in snapshot.entries.values() if entry.language))
             if size in _BACKGROUND_TEXT_BYTES:
