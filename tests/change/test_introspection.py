@@ -25,6 +25,50 @@ RENAMES = {
         SIZED + "def fill(one, **kw):\n    for k, v in kw.items():\n        setattr(one, k, v)\nfill(E(), size=2)\n",
         "doubtful",
     ),
+    "a name for a helper that looks it up": (
+        "E.size",
+        SIZED + 'from h import sort\nsort([], by="size")\n--- h.py\ndef sort(xs, by):\n    return getattr(xs[0], by)\n',
+        "doubtful",
+    ),
+    "a path for attrgetter": ("E.size", SIZED + 'import operator\noperator.attrgetter("size.real")\n', "doubtful"),
+    "a patch whose path is built": (
+        "helper",
+        'def helper(): ...\nhelper()\n--- test_m.py\nfrom mock import patch\npatch(f"{MODULE}.helper")\n',
+        "doubtful",
+    ),
+    "a patch of several names": (
+        "helper",
+        "def helper(): ...\n--- test_m.py\nimport m, mock\nmock.patch.multiple(m, helper=print)\n",
+        "doubtful",
+    ),
+    "a table that becomes attributes": (
+        "E.size",
+        SIZED.replace("E().size", "        self.__dict__.update(OPTIONS)\nE().size")
+        + '--- n.py\nOPTIONS = {"size": 2}\n',
+        "doubtful",
+    ),
+    "a table of keywords in another file": (
+        "f.size",
+        'import n\ndef f(size): ...\nf(**n.OPTIONS)\n--- n.py\nOPTIONS = {"size": 2}\n',
+        "doubtful",
+    ),
+    "a name that is joined from parts": (
+        "E.start_tag",
+        'class E:\n    def start_tag(self): ...\n    def fire(self, a, b):\n        getattr(self, "%s_%s" % a)()\n',
+        "read by name",
+    ),
+    "a library that is given the object": (
+        "Sink.start",
+        "from xml.etree.ElementTree import XMLParser\n"
+        "class Sink:\n    def start(self): ...\nXMLParser(target=Sink())\n",
+        "XMLParser may look for it",
+    ),
+    "a filter of warnings": (
+        "OldWarning",
+        "class OldWarning(UserWarning): ...\n--- pytest.ini\n[pytest]\nfilterwarnings = ignore::m.OldWarning\n",
+        "another name",
+    ),
+    "a pickle": ("Thing", 'import pickle\nclass Thing: ...\npickle.loads(b"cm\\nThing\\n(tR.")\n', "another name"),
     "a stand-in": ("E.size", SIZED + "import types\ndouble = types.SimpleNamespace(size=2)\n", "doubtful"),
     "a lookup that adds the underscore": (
         "E._size",

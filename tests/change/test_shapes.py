@@ -37,6 +37,28 @@ def test_a_use_that_the_compiler_does_not_check_stays_in_doubt(change):
     assert "1 use could not be tied" in change(STRICT + text, "rename", "Lexer.hr", "rule")
 
 
+def test_a_literal_s_key_is_renamed_if_the_literal_is_given_for_the_type(change):
+    text = """export interface Options { «depth¦levels»?: number; name: string }
+declare function use(options: Options): void
+const depth = 1
+const mine = { «depth¦levels»: 3, name: "a" }
+const short = { «depth¦levels: depth», name: "b" }
+const apart = { depth }
+use(mine); use(short)
+export const sum = mine.«depth¦levels» + apart.depth + depth
+"""
+    change(STRICT + text, "rename", "Options.depth", "levels")
+
+
+def test_a_key_that_goes_to_some_other_type_stays_in_doubt(change):
+    text = """export interface Options { depth?: number }
+declare function count(all: Record<string, number>): void
+const mine = { depth: 3 }
+count(mine)
+"""
+    assert "1 use could not be tied" in change(STRICT + text, "rename", "Options.depth", "levels")
+
+
 def test_the_methods_that_one_call_on_a_union_runs_change_together(change):
     text = """export class Html { a = 1; image(«¦n: number, »s: string) {} }
 export class Text { b = 1; image(«¦n: number, »s: string) {} }

@@ -47,6 +47,7 @@ class Conventions:
     names_a_global: str = _NEVER
     picks_names: str = _NEVER
     reaches: str = _NEVER
+    plain_takers: str = _NEVER
     evaluates: str = _NEVER
     makes_attributes: str = _NEVER
     respells: str = _NEVER
@@ -141,8 +142,11 @@ class Conventions:
         is_labelled = data.endswith((b"{", b" "), 0, start) and re.match(rb":\S", data[end : end + 2]) is not None
         return defined.symbol.kind == "field" and is_labelled and bool(re.search(self.prints_fields.encode(), data))
 
-    def reaches_by_name(self, source: Source) -> bool:
-        return re.search(self.reaches.encode(), source.data) is not None
+    def reaches_by_name(self, source: Source, span: Span | None = None) -> bool:
+        return _find(self.reaches, source, span or Span(0, len(source.data))) is not None
+
+    def is_plain_taker(self, full_name: str) -> bool:
+        return re.fullmatch(self.plain_takers, full_name) is not None
 
     def evaluations(self, source: Source) -> Iterator[Location]:
         return _find_all(self.evaluates, source, Span(0, len(source.data)))
@@ -193,6 +197,11 @@ class Reflection(NamedTuple):
         before = self.at.source.data[self.at.source.line_span(self.at.line).start : self.at.span.start]
         own = b"" if self.subject else self.at.text.encode()
         return re.search(rb"(%|format\(\s*\*\*|format_map\(|substitute\()\s*(\w+\(\))?\Z", before + own) is not None
+
+    @property
+    def is_compared(self) -> bool:
+        rest = self.at.source.data[self.at.span.end : self.at.source.line_span(self.at.line).end]
+        return self.is_lookup and re.match(rb"[^()]*\) (==|!=|is) (?!(not )?None)", rest) is not None
 
     @property
     def lists_methods(self) -> bool:
@@ -251,7 +260,9 @@ def _find_all(pattern: str, source: Source, span: Span) -> Iterator[Location]:
 
 
 def is_key(source: Source, literal: Span) -> bool:
-    return source.data.startswith(b":", literal.end)
+    """In a literal, or of an entry that is set."""
+    is_set = source.data.startswith(b"] = ", literal.end) and not source.data.endswith(b"__dict__[", 0, literal.start)
+    return is_set or source.data.startswith(b":", literal.end)
 
 
 def is_example_code(at: Location) -> bool:

@@ -73,7 +73,7 @@ _DIALECTS = {
         orders_defaults=True,
         reflection=("locals",),
         protocols=(
-            (0, words("read readline flush close tell fileno isatty readable writable seekable keys")),
+            (0, words("read readline flush close tell fileno isatty readable writable seekable keys items")),
             (1, words("read readinto write writelines seek")),
         ),
         pure=("len", "str", "repr", "int", "float", "bool", "bytes", "type", "isinstance", "abs", "range", "object"),

@@ -21,6 +21,7 @@ _NEAR = 200  # bytes between a type's name and the lookup that it goes into
 _REPORTING = re.compile(r"warn\w*|debug|info|error|exception|log|print|\w*(Error|Warning)")
 _SHOWING = ("__repr__", "__str__")
 _FILLING = re.compile(rb"\s*(?:(?P<percent>%)|\.format\(\s*\*\*|\.format_map\()\s*(?P<scope>globals|locals|vars)\(\)")
+_BUILT_PATH = re.compile(rb"""(?:patch|import|setattr)\w*\([^()]*(?:\+\s*["']|\}|%s)[\w.]*\.\Z""")
 _WORD_PAIR = re.compile(r"(\w+|\)) +(?=([A-Za-z]\w*))")
 
 
@@ -111,3 +112,22 @@ def is_filled_from_the_file(at: Location) -> bool:
         return data.endswith(b"%(", 0, start) and data.startswith(b")", end)
     braces = start - len(data[:start].rstrip(b"{"))
     return braces % 2 == 1 and data.startswith((b"}", b"!", b":", b".", b"["), end)
+
+
+def is_in_built_path(at: Location, content: Span) -> bool:
+    """As in `patch(f"{MODULE}.helper")` and `attrgetter("cart.total")`."""
+    before = at.source.data[at.source.line_span(max(1, at.line - 1)).start : at.span.start]
+    is_last = at.span.end == content.end and _BUILT_PATH.search(before) is not None
+    return is_last or re.search(rb"""attrgetter\([^()]*["'][\w.]*\Z""", before) is not None
+
+
+def is_in_warning_filter(at: Location) -> bool:
+    """As in `ignore::shop.OldWarning`."""
+    return (
+        re.search(rb"\w:[^:]*:[\w.]+\.\Z", at.source.data[at.source.line_span(at.line).start : at.span.start])
+        is not None
+    )
+
+
+def without_holes(template: str) -> str:
+    return re.sub(r"%(\(\w+\))?[sdr]|\{[^{}]*\}", "", template)

@@ -3,7 +3,7 @@
 import re
 from typing import Literal
 
-from ..core.source import Location
+from ..core.source import Location, Span
 from ..core.symbols import Facts, Import
 from .extract import node_path
 
@@ -47,3 +47,12 @@ def key_offset(at: Location) -> int:
     """Where the key goes when the shorthand is written out: before a pattern's `ref` or `mut`."""
     modifier = next((word for word in _MODIFIERS if at.source.data.endswith(word, 0, at.span.start)), b"")
     return at.span.start - len(modifier)
+
+
+def entry_of_key(at: Location) -> Span | None:
+    """In an object literal: the pair, method or shorthand that has the name as its key."""
+    path = node_path(at.source, at.span.start)[:3]
+    if path[:1] == [("shorthand_property_identifier", at.span)]:
+        return at.span
+    is_key = path[:1] == [("property_identifier", at.span)] and [kind for kind, _ in path[2:]] == ["object"]
+    return path[1][1] if is_key else None

@@ -35,6 +35,19 @@ def test_a_bound_method_in_a_variable_is_followed_and_an_unbound_one_is_not(prop
     assert propose(text, "Cart.add", "b, a") == {"function_as_value": [7]}
 
 
+def test_a_fallback_for_an_import_is_not_followed(propose):
+    text = """
+        --- a.py
+        def slow(«a, b¦b, a»): ...
+        try:
+            from speedups import run
+        except ImportError:
+            run = slow
+        run(1, 2)
+        """
+    assert propose(text, "slow", "b, a") == {"function_as_value": [5]}
+
+
 def test_an_alias_that_is_a_base_is_not_followed(propose):
     text = """
         --- a.py

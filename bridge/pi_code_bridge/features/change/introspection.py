@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from ...analysis.inference import Inference, Instance
 from ...analysis.occurrences import occurrences_in
 from ...analysis.references import References
+from ...analysis.references.origins import outside_makers
 from ...core.found import unique
 from ...core.gaps import Gap, gaps_at
 from ...core.source import Location, Source, Span
@@ -26,7 +27,9 @@ def uses_of_its_name(inference: Inference, target: Target, found: References) ->
         return ()
     places = [*_mangled(inference, target), *_given_to_a_reader(inference, target, found)]
     if target.symbol.kind in TYPE_KINDS:
-        places += (*_respelled(inference, target), *_visitors(inference, target))
+        places += (*_respelled(inference, target), *_visitors(inference, target), *_pickled(inference, target))
+        texts = (at for at, other in found.left if other.reason in ("string", "text"))
+        places += filter(introspection.is_in_warning_filter, texts) if target.symbol.name.endswith("Warning") else ()
     elif target.symbol.kind == "field":
         places += _descriptors(inference, target)
     evaluated = gaps_at("evaluated", unique(at.place for at in evaluations(inference, target, found)))
@@ -63,6 +66,37 @@ def _mangled(inference: Inference, target: Target) -> Iterator[Location]:
         start = source.data.find(spelling.encode())
         if not source.data[start - 1 : start].isalnum() and source.data[start - 1 : start] != b"_":
             yield Location(source, Span(start, start))
+
+
+def _pickled(inference: Inference, owner: Target) -> Iterator[Location]:
+    """In a pickle that is written out as a string, where no word starts with the name."""
+    spelling = f"\\n{owner.symbol.name}\\n"
+    for source in _holding(inference, owner, spelling):
+        if source.holds(b"pickle"):
+            yield Location(source, Span(start := source.data.find(spelling.encode()), start))
+
+
+def library_given(inference: Inference, member: Target) -> str | None:
+    """A library's function that is given its type, or an object of it, and so may call it."""
+    rules, owner = conventions_of(member.source.path), inference.hierarchy.owner(member)
+    if not (rules.introspects and owner) or member.symbol.name.startswith("_"):
+        return None
+    heirs = inference.hierarchy.heirs(owner)
+    for heir in heirs:
+        for source in _holding(inference, owner, heir.symbol.name):
+            around = (
+                inference.catalog.facts(source).enclosing(at.start)
+                for at in inference.catalog.occurrences(source, heir.symbol.name)
+            )
+            spans = unique(one.span if one else Span(0, len(source.data)) for one in around)
+            for call in inference.catalog.usage(source, tuple(sorted(spans))).calls if spans else ():
+                offset, chains = call.name_span.start, (one.chain for one in call.arguments if one.chain)
+                makers = (one.name for one in outside_makers(inference, source, (*call.receiver, call.name), offset))
+                if any(not rules.is_plain_taker(name) for name in makers):
+                    values = (value for chain in chains for value in inference.values(source, chain, offset))
+                    if any((one.type if isinstance(one, Instance) else one) in heirs for one in values):
+                        return call.callee
+    return None
 
 
 def metaclasses(inference: Inference, lineage: Sequence[Target]) -> Iterator[Target]:

@@ -15,6 +15,7 @@ from ...core.usage import SELF
 from ...core.words import parts_of
 from ...syntax import surroundings
 from ...syntax.conventions import Reflection, conventions_of, reflections
+from ...syntax.introspection import without_holes
 from ...syntax.literals import content_of
 from ...syntax.moving.symbol_text import module_word, packages_above
 from ...syntax.operands import names_in
@@ -44,11 +45,14 @@ def _open_lookups(inference: Inference, owner: Target) -> Iterator[Lookup]:
             lines = [source.line_span(source.line_of(one.name_span.start)) for one in bound if one.kind == "variable"]
             strings = map(Span, edges[::2], edges[1::2])
             near = [one for one in strings if any(span.start <= one.start < span.end for span in (name, *lines))]
-            texts = [source.text(content_of(source, one)) for one in near]
+            texts = [without_holes(source.text(content_of(source, one))) for one in near]
             if not any(map(parts_of, texts)):
                 is_asked = call.arguments[:2][-1].chain[:1] != (SELF,) and any(one.kind == "parameter" for one in bound)
                 is_first = bool(near) and (near[0].start == name.start or source.data.endswith(b"= ", 0, near[0].start))
-                at, is_private = Location(source, call.name_span), is_first and texts[0].startswith("_")
+                at, is_private = (
+                    Location(source, call.name_span),
+                    is_first and source.text(content_of(source, near[0])).startswith("_"),
+                )
                 yield Lookup(at, surroundings.is_called(source, call.argument_list), is_asked, is_private)
 
 
@@ -63,13 +67,14 @@ def _looking_it_up(inference: Inference, member: Target) -> Iterator[Location]:
 
 
 def _from_outside(inference: Inference, member: Target) -> Iterator[Location]:
-    """For one that nothing uses: a lookup on any object, in a file that has the name in other letters."""
+    """For one that nothing uses: a lookup on another object, where a file of its type has the name in other letters."""
     words, family = parts_of(member.symbol.name), family_of(member.source.path)
     spellings = {"_".join(words).upper(), "-".join(words), "".join(map(str.capitalize, words))} - {member.symbol.name}
     snapshot = inference.namespaces.snapshot
-    if any(snapshot.containing(f"{q}{one}{q}".encode(), family=family).items for one in spellings for q in "'\""):
+    users = snapshot.containing(member.symbol.parents[-1].encode(errors="replace"), family=family).items
+    if any(source.holds(f"{q}{one}{q}".encode()) for source in users for one in spellings for q in "'\""):
         for source in snapshot.containing(b"getattr(", family=family).items:
-            lookups = (one.at for one in reflections(source) if one.is_lookup)
+            lookups = (one.at for one in reflections(source) if one.is_lookup and one.subject != ("self",))
             yield from (at for at in lookups if conventions_of(source.path).respells_a_name(at))
 
 
@@ -101,7 +106,8 @@ def run_by_name(inference: Inference, target: Target, is_called: bool) -> Iterat
     hierarchy = inference.hierarchy
     if not target.symbol.parents:
         for reflection, _ in _of_its_module(inference, target):
-            if _finds_a_handler(inference, target, reflection.at) if reflection.is_lookup else not is_called:
+            is_found = _finds_a_handler(inference, target, reflection.at) if reflection.is_lookup else not is_called
+            if is_found and not reflection.is_compared:
                 yield reflection.at
     elif target.symbol.kind == "method" and (owner := hierarchy.owner(target)):
         types = unique(one for heir in hierarchy.heirs(owner) for one in hierarchy.lineage(heir))

@@ -2,11 +2,13 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 
+from ...analysis.changes.dependents import MAX_DEPENDENTS, dependents
 from ...analysis.occurrences import occurrences_at
 from ...analysis.references import Other, Reference, References, references
+from ...core.diagnostics import Diagnostic
 from ...core.edits import TextEdit
 from ...core.found import unique
 from ...core.gaps import Gap, gaps_at
@@ -17,13 +19,14 @@ from ...lsp.diagnostics import diagnostics
 from ...syntax.conventions import conventions_of
 from ...syntax.headers import is_of_unnamed_interface
 from ...syntax.modules import edited
-from ...syntax.shorthand import shorthand_at
+from ...syntax.modules.text import insertion
+from ...syntax.shorthand import entry_of_key, shorthand_at
 from ...syntax.surroundings import is_member
 from ...workspace.context import Context, concurrently, in_thread
 from ...workspace.languages import language_of
 from .sites import Sites
 
-Key = tuple[str, Span]
+Edit = tuple[Source, TextEdit]
 _MAX_ASKED = 5  # at once
 
 
@@ -33,6 +36,8 @@ async def settled_by_shape(ctx: Context, member: Target, found: References) -> R
     rivals = await _uses_of_rivals(ctx, member, found)
     while partner := _sharing_a_call(found, rivals):
         found = _joined(found, partner, await references(ctx, partner, whole_family=True))
+    while keys := await _keys_that_become_it(ctx, member, found):
+        found = await _with_keys(ctx, member, found, keys)
     return await _with_doubts_tried(ctx, member, found)
 
 
@@ -75,27 +80,73 @@ def _joined(found: References, partner: Target, its: References) -> References:
     )
 
 
+async def _keys_that_become_it(ctx: Context, member: Target, found: References) -> list[Location]:
+    """Those of object literals that have no declared type, and get the member's type only later.
+
+    Each literal gains a key whose value fits nothing, and the member takes that key's name. An error that then shows
+    the value, and does not while the member has its own name, is where the one is given for the other.
+    """
+    places = (*(row.location for row in found.items if not row.confirmed), *(at for at, _ in found.left))
+    entries = await in_thread(
+        lambda: {at: one for at in places if _is_checked(at.source) and (one := entry_of_key(at))}
+    )
+    if not entries or (renaming := await in_thread(_renaming, member, found)) is None:
+        return []
+    marks, key = {at: f"key{number}Probe" for number, at in enumerate(entries)}, "$" * len(member.symbol.name.encode())
+    added = [
+        (at.source, insertion(at.source, one.start, f"{key}: {{ {marks[at]}: 0 }}, ")) for at, one in entries.items()
+    ]
+    holders = unique(at.source for at in entries)
+    users = (one.source for one in (await dependents(ctx, holders)).items[:MAX_DEPENDENTS])
+    sources = list(filter(_is_checked, unique((*holders, *users))))
+
+    async def shown(edits: Sequence[Edit]) -> set[Location] | None:
+        errors = await _errors(ctx, sources, edits)
+        messages = " ".join(one.message for one in errors or ())
+        return None if errors is None else {at for at, mark in marks.items() if mark in messages}
+
+    if not (given := await shown([*added, *renaming])) or (anyway := await shown(added)) is None:
+        return []
+    return [at for at in entries if at in given - anyway]
+
+
+async def _with_keys(ctx: Context, member: Target, found: References, keys: Sequence[Location]) -> References:
+    """With the code that reads them. A server gives a shorthand's variable too, which keeps its name."""
+    answers = await concurrently(lambda key: queries.references(ctx, key), keys)
+    reads = [at for answer in answers for at in answer.items if at.text == member.symbol.name and is_member(*at)]
+    words = await occurrences_at(ctx, (*keys, *reads))
+    rows = {row.location: row for row in found.items}
+    rows |= {one.location: Reference(one.location, "semantic", one.role, one.enclosing, "confirmed") for one in words}
+    return replace(found, items=list(rows.values()), left=[pair for pair in found.left if pair[0] not in rows])
+
+
+def _respelled(places: Iterable[Location], letter: bytes) -> list[Edit]:
+    """As that letter repeated, so that all else stays where it is."""
+    return [(source, TextEdit(span, letter * (span.end - span.start))) for source, span in places]
+
+
+def _renaming(member: Target, found: References) -> list[Edit] | None:
+    """Of the member and its sure uses. None if a shorthand declares it. It belongs in a thread."""
+    sure = [row for row in found.items if row.confirmed and row.location.text == member.symbol.name]
+    if any(map(shorthand_at, (member.location, *(row.location for row in sure if row.certainty == "definition")))):
+        return None
+    places = unique((member.location, *(row.location for row in sure)))
+    return _respelled((at for at in places if not shorthand_at(at)), b"$")
+
+
 async def _with_doubts_tried(ctx: Context, member: Target, found: References) -> References:
     """A member of a mapped type has no definition to go to. So the symbol gets another name in memory.
 
     A use that then fails is one of its own. One that still passes, and would not with a wrong name, is another's.
     """
-    name = member.symbol.name
-    spelled = [row for row in found.items if row.location.text == name]
-    doubts = [
-        at for at in (row.location for row in spelled if not row.confirmed) if _is_checked(at.source) and is_member(*at)
-    ]
-    declared = [member.location, *(row.location for row in spelled if row.certainty == "definition")]
-    if not doubts or await in_thread(lambda: any(map(shorthand_at, declared))):
+    unsure = (row.location for row in found.items if not row.confirmed and row.location.text == member.symbol.name)
+    doubts = [at for at in unsure if _is_checked(at.source) and is_member(*at)]
+    if not doubts or (renaming := await in_thread(_renaming, member, found)) is None:
         return found
-    sure = await in_thread(
-        lambda: [row.location for row in spelled if row.confirmed and not shorthand_at(row.location)]
-    )
-    renamed = dict.fromkeys((*declared, *sure), b"$")
-    failing = await _failing(ctx, doubts, renamed)
+    failing = await _failing(ctx, doubts, renaming)
     passing = [at for at in doubts if at not in failing] if failing is not None else []
-    others = await _failing(ctx, passing, renamed | dict.fromkeys(passing, b"_")) or ()
-    as_it_is = await _failing(ctx, failing or (), {})
+    others = await _failing(ctx, passing, [*renaming, *_respelled(passing, b"_")]) or ()
+    as_it_is = await _failing(ctx, failing or (), ())
     own = failing - as_it_is if failing and as_it_is is not None else ()
     rows = [
         row._replace(certainty="confirmed", evidence="semantic") if row.location in own else row
@@ -110,21 +161,25 @@ def _is_checked(source: Source) -> bool:
     return bool(language and language.structural and not language.host)
 
 
-async def _failing(ctx: Context, uses: Collection[Location], letters: Mapping[Location, bytes]) -> set[Location] | None:
-    errors = await _errors(ctx, unique(at.source for at in uses), letters)
-    return None if errors is None else {at for at in uses if (at.path, at.span) in errors}
+async def _failing(ctx: Context, uses: Collection[Location], edits: Sequence[Edit]) -> set[Location] | None:
+    errors = await _errors(ctx, unique(at.source for at in uses), edits)
+    places = {_key(one.location) for one in errors or ()}
+    return None if errors is None else {at for at in uses if _key(at) in places}
 
 
-async def _errors(ctx: Context, sources: Sequence[Source], letters: Mapping[Location, bytes]) -> dict[Key, str] | None:
-    """The places of those that there are when each of some names is one letter, repeated. None if that is unknown."""
+def _key(at: Location) -> tuple[str, Span]:
+    return at.path, at.span
+
+
+async def _errors(ctx: Context, sources: Sequence[Source], edits: Sequence[Edit]) -> list[Diagnostic] | None:
+    """With the edits made in the servers' memory. None if a file could not be checked."""
     if not sources:
-        return {}
-    edits: dict[Source, list[TextEdit]] = defaultdict(list)
-    for (source, span), letter in letters.items():
-        edits[source].append(TextEdit(span, letter * (span.end - span.start)))
-    answer = await diagnostics(ctx, sources, {source.path: edited(source, own) for source, own in edits.items()})
-    errors = (one.location for one in answer.items if one.severity == "error")
-    return None if answer.unchecked else {(at.path, at.span): at.place for at in errors}
+        return []
+    by_file: dict[Source, list[TextEdit]] = defaultdict(list)
+    for source, edit in edits:
+        by_file[source].append(edit)
+    answer = await diagnostics(ctx, sources, {source.path: edited(source, own) for source, own in by_file.items()})
+    return None if answer.unchecked else [one for one in answer.items if one.severity == "error"]
 
 
 async def stands_for_namesakes(ctx: Context, member: Target, sites: Sites, users: Sequence[Source]) -> list[Gap]:
@@ -137,12 +192,12 @@ async def stands_for_namesakes(ctx: Context, member: Target, sites: Sites, users
         return []
     rows = [member.location, *(row.location for row in sites.rows.items if row.location.text == member.symbol.name)]
     sources = list(filter(_is_checked, unique((*users, *(at.source for at in namesakes)))))
-    if (errors := await _errors(ctx, sources, dict.fromkeys(rows, b"$"))) is None:
+    if (errors := await _errors(ctx, sources, _respelled(unique(rows), b"$"))) is None:
         return [Gap("files_not_checked", tuple(one.path for one in sources))]
-    for row in sites.doubtful:
-        errors.pop((row.location.path, row.location.span), None)
-    known = await _errors(ctx, [one for one in sources if any(path == one.path for path, _ in errors)], {}) or {}
-    return list(gaps_at("fits_a_namesake", unique(place for key, place in errors.items() if key not in known)))
+    troubled = {one.location.path for one in errors}
+    old = await _errors(ctx, [one for one in sources if one.path in troubled], ()) or ()
+    known = {_key(one.location) for one in (*old, *sites.doubtful)}
+    return list(gaps_at("fits_a_namesake", unique(e.location.place for e in errors if _key(e.location) not in known)))
 
 
 async def _with_unnamed_interfaces(member: Target, found: References) -> References:

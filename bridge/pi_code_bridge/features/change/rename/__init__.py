@@ -22,7 +22,7 @@ from ....workspace.context import Context, in_thread
 from ....workspace.languages import language_of
 from .. import by_name, clashes
 from ..decorators import may_know_name
-from ..introspection import in_templates, uses_of_its_name
+from ..introspection import in_templates, library_given, uses_of_its_name
 from ..mentions import Mentions, with_underlines
 from ..plans import Edited, Proposal
 from ..reflection import told_by_name
@@ -201,6 +201,9 @@ async def _obstacles(
         await family_of_member(hierarchy, target)  # learns the bases that are a library's
         if found.servers and target.symbol.kind == "method" and conventions_of(target.source.path).asks_for_methods:
             gaps += await library_interfaces(ctx, [one.location for one in family]) if not gaps else ()
+        is_unused = target.symbol.kind == "method" and all(row.certainty == "definition" for row in found.items)
+        if is_unused and not gaps and (library := await in_thread(library_given, inference, target)):
+            gaps.append(Gap("unused_with_library_base", subject=target.symbol.name, detail=library))
         gaps += gaps_at("evaluated", unique(at.place for at in in_templates(ctx, target, found)))
         gaps += await in_thread(clashes.member_clashes, ctx, hierarchy, family, new)
         await in_thread(clashes.require_unhidden, ctx, inference, places, new)

@@ -47,18 +47,31 @@ def _declares(inference: Inference, callee: Target, name: str) -> bool:
     return bool(hierarchy.lookup(callee, name))
 
 
+def sets_any_attribute(inference: Inference, callee: Target) -> bool:
+    """From what it is given: a function, or a type's constructor."""
+    hierarchy, rules = inference.hierarchy, conventions_of(callee.source.path)
+    if callee.symbol.kind not in TYPE_KINDS:
+        return rules.takes_any_keyword(callee)
+    return any(
+        rules.takes_any_keyword(one) for above in hierarchy.lineage(callee) for one in hierarchy.constructors(above)
+    )
+
+
 def with_attribute_keywords(inference: Inference, member: Target, found: References) -> References:
     """Gives rows to the keywords that may become the member, as in `View.as_view(template_name=…)`."""
     hierarchy, rules = inference.hierarchy, conventions_of(member.source.path)
-    if not (rules.introspects and (owner := hierarchy.owner(member))):
+    if not rules.introspects:
         return found
+    owner = hierarchy.owner(member)
 
     def is_open(one: Target) -> bool:
-        return any(map(rules.takes_any_keyword, hierarchy.lineage(one)))
+        return sets_any_attribute(inference, one)
 
     def certainty(keyword: Location) -> Certainty | None:
         if not (call := _call_with(inference, keyword)):
             return None
+        if not owner:
+            return "possible" if call.callee.endswith("patch.multiple") else None
         around = inference.catalog.facts(keyword.source).enclosing(keyword.span.start)
         is_state = around and around.name in rules.state_methods and around.parents == member.symbol.parents
         if is_state or rules.makes_attributes_in(call.callee):
@@ -70,7 +83,13 @@ def with_attribute_keywords(inference: Inference, member: Target, found: Referen
         if has_a_taker(inference, keyword) and not (is_ours and not any(map(hierarchy.constructing, types))):
             return None
         if is_ours:
-            return "confirmed" if all(map(is_open, types)) else None
+            if all(map(is_open, types)):
+                return "confirmed"
+            return (
+                "possible"
+                if any(rules.takes_any_keyword(one) for own in types for one in hierarchy.lineage(own))
+                else None
+            )
         if any(hierarchy.lookup(one, keyword.text) for one in types):
             return None
         is_field = member.symbol.kind == "field"

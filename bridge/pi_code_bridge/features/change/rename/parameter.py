@@ -14,6 +14,7 @@ from ....core.symbols import Target
 from ....core.usage import Call
 from ....syntax.literals import content_of
 from ....syntax.shadowing import precedes_declaration
+from ....syntax.surroundings import dotted_names
 from ....workspace.context import Context, in_thread
 from ....workspace.languages import family_of
 from ..clashes import function_around, require_free_in
@@ -112,7 +113,8 @@ class _Keywords:
         loose += [one.location for one in self._family if one not in self.takers]
         if not loose and not any(gap.kind in _ESCAPES for gap in self._found.gaps):
             return
-        near, family = {at.path for at in loose}, family_of(self._family[0].source.path)
+        near = {path for at in loose for path in (at.path, *self._files_spread(at))}
+        family = family_of(self._family[0].source.path)
         for word in words:
             source, span = word.location
             if word.location in settled or family_of(source.path) != family:
@@ -127,6 +129,14 @@ class _Keywords:
                 and not has_a_taker(self._inference, word.location)
             ):
                 yield _row(word.location, "possible")
+
+    def _files_spread(self, at: Location) -> Iterator[str]:
+        """Those that define a table of keywords which the call passes."""
+        call = self._call_at(at)
+        spreads = (one.value for one in (call.arguments if call else ()) if one.spread == "keywords")
+        for offset, names in (found for spread in spreads for found in dotted_names(at.source, spread)):
+            meant = self._inference.namespaces.dotted(at.source, names, offset)
+            yield from (table.source.path for table in meant if isinstance(table, Target))
 
     def _is_loose(self, at: Location) -> bool:
         call = self._call_at(at)

@@ -1,5 +1,6 @@
 """The strings and examples that go with a name, though they are no uses of it."""
 
+import os
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -13,8 +14,15 @@ from ....core.symbols import TYPE_KINDS, VALUE_KINDS, Symbol, Target
 from ....core.words import parts_of
 from ....syntax import conventions, modules
 from ....syntax.conventions import conventions_of
-from ....syntax.introspection import is_filled_from_the_file, is_format_field, is_in_call_error, is_in_word_list
+from ....syntax.introspection import (
+    is_filled_from_the_file,
+    is_format_field,
+    is_in_built_path,
+    is_in_call_error,
+    is_in_word_list,
+)
 from ....syntax.literals import content_of
+from ....syntax.moving.symbol_text import module_word
 from ....workspace.context import Context, in_thread
 from ....workspace.languages import family_of
 from ....workspace.paths import is_test
@@ -22,6 +30,7 @@ from ..by_name import is_member
 from ..clashes import bindings
 from ..introspection import may_tell_its_name
 from ..mentions import Mentions, tested_examples
+from .keywords import sets_any_attribute
 
 
 async def with_strings(ctx: Context, inference: Inference, target: Target, found: References) -> References:
@@ -123,7 +132,8 @@ class _Strings:
         if self._rules.introspects and not symbol.parents and is_filled_from_the_file(match.location):
             meant = self._inference.namespaces.in_file(source, symbol.name)
             return "confirmed" if self._target in meant and source.path in self._users else None
-        if self._is_member and self._rules.introspects and is_format_field(match.location):
+        is_field = self._is_member and is_format_field(match.location)
+        if self._rules.introspects and (is_field or is_in_built_path(match.location, content)):
             return "possible"
         # A test expects a message with the name, and no other string has it, so it comes from the symbol itself.
         is_expected = self._in_test(match) and self._may_be_shown(match.location, content)
@@ -148,10 +158,26 @@ class _Strings:
             return "confirmed"
         if symbol.kind in TYPE_KINDS:
             return None if self._is_a_namesake_s(source) else "possible"
-        is_near = self._is_member and source.path in self._users and self._rules.reaches_by_name(source)
-        return (
-            "possible" if is_compound or not self._is_used or is_near or (is_home and symbol.kind == "field") else None
+        is_telling = is_compound or not self._is_used or (is_home and symbol.kind == "field")
+        return "possible" if is_telling or self._may_be_looked_up(source, literal) else None
+
+    def _may_be_looked_up(self, source: Source, literal: Span) -> bool:
+        """Its file, a function that it is given to, or the member's type reaches things by their names."""
+        inference, target, rules = self._inference, self._target, self._rules
+        if not self._is_member:
+            return source.holds(os.fsencode(module_word(target.source.path))) and rules.reaches_by_name(source)
+        owner = inference.hierarchy.owner(target)
+        if owner and conventions.is_key(source, literal) and sets_any_attribute(inference, owner):
+            return True
+        if source.path not in self._users:
+            return False
+        calls = inference.catalog.usage(source, (literal,)).calls
+        given = (call for call in calls if any(one.value.covers(literal) for one in call.arguments))
+        callees = (
+            one for call in given for one in inference.values(source, (*call.receiver, call.name), call.name_span.start)
         )
+        own = (one for one in callees if isinstance(one, Target))
+        return rules.reaches_by_name(source) or any(rules.reaches_by_name(one.source, one.symbol.span) for one in own)
 
     def _is_a_namesake_s(self, source: Source) -> bool:
         """Another type has the name, the file does not use ours, and ours never tells its name."""

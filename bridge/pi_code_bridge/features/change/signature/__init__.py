@@ -55,10 +55,10 @@ async def change_signature(
     given = await in_thread(_values, values, new, header)
 
     choice, construction = Choice(ctx, include, scope), await in_thread(construction_of, inference, target)
-    found = await references(ctx, target, whole_family=not construction)
-    choice.require_matched([found])
-    found = await (constructing(ctx, found, construction) if construction else settled_by_shape(ctx, target, found))
+    named = await references(ctx, target, whole_family=not construction)
+    found = await (constructing(ctx, named, construction) if construction else settled_by_shape(ctx, target, named))
     found, aliases = await through_aliases(ctx, inference, found)
+    choice.require_matched([named, found])
     sites = choice.sites(found)
     uses = await in_thread(sorted_uses, inference, target, sites.rows.items)
     uses.headers[target.location] = header

@@ -12,6 +12,7 @@ from ....syntax.operands import names_in
 from ....syntax.surroundings import is_called
 from ....workspace.context import Context, in_thread
 from ....workspace.languages import language_of
+from ..clashes import bindings
 
 
 async def through_aliases(ctx: Context, inference: Inference, found: References) -> tuple[References, list[Target]]:
@@ -55,21 +56,23 @@ def _variable(inference: Inference, row: Reference) -> Location | None:
 
 def _of_local(inference: Inference, variable: Location, given: Reference) -> list[Reference] | None:
     source, name = variable.source, variable.text
-    bindings = inference.locals(source, name, variable.span.start)
-    if [one.name_span for one in bindings] != [variable.span]:
+    own = inference.locals(source, name, variable.span.start)
+    if [one.name_span for one in own] != [variable.span]:
         return None
-    spans = (span for word, span in names_in(source, bindings[0].scope) if word == name and span != variable.span)
+    spans = (span for word, span in names_in(source, own[0].scope) if word == name and span != variable.span)
     return [
         given._replace(location=Location(source, span), role="call" if is_called(source, span) else "use")
         for span in spans
-        if inference.locals(source, name, span.start) == bindings
+        if inference.locals(source, name, span.start) == own
     ]
 
 
 def _definition(inference: Inference, variable: Location) -> Target | None:
-    named = inference.namespaces.scopes(variable.source).named.get(variable.text, ())
-    tops = [one for one in named if not one.depth]
-    return Target(variable.source, tops[0]) if [one.name_span for one in tops] == [variable.span] else None
+    """Unless the file also imports the name, or sets it again."""
+    facts = inference.catalog.facts(variable.source)
+    if list(bindings(facts, variable.text, ())) != [variable.span]:
+        return None
+    return next(Target(variable.source, one) for one in facts.symbols if one.name_span == variable.span)
 
 
 def _is_plain(inference: Inference, alias: References) -> bool:

@@ -13,7 +13,7 @@ from ....syntax.conventions import conventions_of
 from ....syntax.headers import declares_override, is_construct_signature, is_of_object_literal
 from ....workspace.context import Context, in_thread
 from ..decorators import parameters_fixed_by
-from ..introspection import evaluations, in_templates
+from ..introspection import evaluations, in_templates, library_given
 from ..reflection import method_listings, run_by_name
 from ..shapes import library_interfaces, stands_for_namesakes
 from ..sites import Sites
@@ -91,16 +91,17 @@ class Callers:
         if is_protocol and target.symbol.kind == "method":
             yield _called_by("the standard library", target.location)
         if not self.uses.calls:
-            caller = "whatever is given its object" if is_of_object_literal(header) else self._library_base()
+            caller = "whatever is given its object" if is_of_object_literal(header) else self._library()
             yield from [_called_by(caller, target.location)] if caller else ()
 
-    def _library_base(self) -> str | None:
+    def _library(self) -> str | None:
         hierarchy, listed = self.inference.hierarchy, self.inference.namespaces.snapshot.entries
         if not (self.construction or self.target.symbol.exported) or not (owner := hierarchy.owner(self.target)):
             return None
         bases = [at.text for at in hierarchy.unknown_bases(owner)]
         bases += [one.symbol.name for one in hierarchy.lineage(owner) if one.source.path not in listed][:1]
-        return next(filterfalse(conventions_of(owner.source.path).is_plain_base, bases), None)
+        base = next(filterfalse(conventions_of(owner.source.path).is_plain_base, bases), None)
+        return base or library_given(self.inference, self.target)
 
 
 def _called_by(caller: str, at: Location) -> Gap:
