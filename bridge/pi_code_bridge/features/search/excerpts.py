@@ -1,5 +1,6 @@
 """The source that an answer carries: short functions whole, and of a long one the lines that matter."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby, product
 from typing import NamedTuple
@@ -108,7 +109,8 @@ def _header(focus: Focus) -> range:
 def _long_comments(focus: Focus) -> set[int]:
     """Their lines and those of long docstrings, unless they are pointed at."""
     source, facts, lines = focus.source, focus.facts, set[int]()
-    for span in map(Span, facts.prose[::2], facts.prose[1::2]):
+    edges = facts.prose[bisect_left(facts.prose, focus.span.start) // 2 * 2 : bisect_right(facts.prose, focus.span.end)]
+    for span in map(Span, edges[::2], edges[1::2]):
         if span.end - span.start > _LONG_COMMENT_BYTES and focus.span.covers(span) and not facts.string_at(span.start):
             first, last = source.line_range(span)
             lines.update(range(first, last + 1))

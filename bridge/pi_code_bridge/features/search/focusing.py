@@ -4,7 +4,7 @@ from ...core.source import Location, Span
 from ...core.symbols import CALLABLE_KINDS, VALUE_KINDS, Symbol
 from ...workspace.context import Context
 from .excerpts import LIKELY, Focus
-from .functions import PART_WEIGHTS, kept_parts, with_signals
+from .functions import PART_WEIGHTS, fits_of, kept_parts, with_signals
 from .odds import chances, score
 from .ranking import Ranking, Scored
 
@@ -20,7 +20,8 @@ def foci_in(ctx: Context, ranking: Ranking, scored: Scored, chance: float, is_be
     line = Focus(source, facts, facts.enclosing(start), [start], chance)
     if chance < LIKELY and not is_best:
         return [line]
-    parts = with_signals(ctx.workspace.service(kept_parts)(source), ranking.wanted, {}, {})
+    every = ctx.workspace.service(kept_parts)(source)
+    parts = with_signals(every, fits_of(every, ranking.wanted), ranking.wanted, {}, {})
     parts = [(part, signals) for part, signals in parts if signals.text]
     words = ranking.wanted.words
     in_part = max((sum(words[term] for term in words if term in part.counts) for part, _ in parts), default=0)

@@ -103,10 +103,14 @@ def fits_of(parts: Sequence[Part], wanted: Wanted) -> list[Fit]:
 
 
 def with_signals(
-    parts: Sequence[Part], wanted: Wanted, frames: Mapping[int, float], messages: Mapping[int, float]
+    parts: Sequence[Part],
+    fits: Sequence[Fit],
+    wanted: Wanted,
+    frames: Mapping[int, float],
+    messages: Mapping[int, float],
 ) -> list[tuple[Part, PartSignals]]:
     """For the parts of one file. `frames` and `messages` say how surely the report points at each offset."""
-    fits, scored = fits_of(parts, wanted), []
+    scored = []
     best = Fit(*(max(column) or 1 for column in zip(*fits, strict=True)))
     for part, fit in zip(parts, fits, strict=True):
         (start, end), symbol = part.span, part.symbol

@@ -4,7 +4,7 @@ import math
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from functools import partial
+from functools import lru_cache, partial
 from itertools import islice
 from typing import NamedTuple
 
@@ -161,14 +161,15 @@ class ReportRanking:
             has_tests = bool(facts[at].tests and _TESTS_FOLDER.search(corpus.paths[at]))
             peripheral = self.corpus.peripheral[at] or has_tests
             signals = signals._replace(imported=linked.importers, neighbours=linked.neighbours)
-            scored = partial(with_signals, parts[at], wanted, clues.frames[at], messages[at])
+            scored = partial(with_signals, parts[at], fits[at], wanted, clues.frames[at], messages[at])
             marks = [offset for marked in (clues.frames[at], messages[at]) for offset in _strongest(marked)]
             self.files.append(File(corpus.sources[at], facts[at], signals, scored, marks, peripheral))
 
     def _messages(self, facts: Mapping[int, Facts]) -> dict[int, dict[int, float]]:
         """For each file, how much of the report's messages each string has. Files share a common phrase's credit."""
         quoted = {phrase for message in self.report.messages for phrase in _phrases(message.encode(errors="replace"))}
-        held = {at: _holding(self.corpus.sources[at], found, quoted) for at, found in facts.items()}
+        literals = {at: _literal_phrases(self.corpus.sources[at], tuple(facts[at].strings)) for at in facts if quoted}
+        held = {at: {phrase: own[phrase] for phrase in own.keys() & quoted} for at, own in literals.items()}
         files = Counter(phrase for found in held.values() for phrase in found)
         strings: dict[int, dict[int, float]] = {at: defaultdict(float) for at in facts}
         for at, found in held.items():
@@ -212,8 +213,11 @@ def _phrases(text: bytes) -> Iterator[Phrase]:
     return zip(words, words[1:], words[2:], strict=False)
 
 
-def _holding(source: Source, facts: Facts, phrases: set[Phrase]) -> dict[Phrase, int]:
-    """Those that a string literal has, each with where that starts."""
-    literals = zip(facts.strings[::2], facts.strings[1::2], strict=True) if phrases else ()
-    texts = ((start, source.data[start:end]) for start, end in literals if end - start >= _MIN_MESSAGE_BYTES)
-    return {phrase: start for start, text in texts for phrase in phrases.intersection(_phrases(text))}
+@lru_cache(maxsize=128)
+def _literal_phrases(source: Source, strings: tuple[int, ...]) -> dict[Phrase, int]:
+    """Each with where its string starts."""
+    found: dict[Phrase, int] = {}
+    for start, end in zip(strings[::2], strings[1::2], strict=True):
+        if end - start >= _MIN_MESSAGE_BYTES:
+            found.update(dict.fromkeys(_phrases(source.data[start:end]), start))
+    return found
