@@ -179,6 +179,11 @@ SIGNATURES = {
         "class M(type):\n    def __call__(cls, *args, **kw):\n        return args[0]\n" + PAIR.format("(metaclass=M)"),
         "same arguments",
     ),
+    "an import that it stands in for": (
+        "m.py:4",
+        "try:\n    from fast import f\nexcept ImportError:\n    def f(a, b): ...\nf(1, 2)\n",
+        "another meaning",
+    ),
     "a representation that is evaluated": ("E", PAIR.format("") + "eval(repr(E(1, 2)))\n", "run as code"),
 }
 HARMLESS = {
@@ -237,3 +242,16 @@ def test_slots_in_one_string_are_renamed(serverless, project):
 def test_an_error_that_could_never_be_unpickled_changes_freely(bridge):
     text = "import pickle\n" + PAIR.format("(Exception)") + "        super().__init__(a)\nE(1, 2)\n"
     assert change(bridge, text, "signature", "E", "b, a").details["written"]
+
+
+@pytest.mark.parametrize(("target", "is_written"), [("note", False), ("A.size", False), ("A.own", True)])
+def test_a_name_that_classes_mangle_must_stay_within_one(serverless, target, is_written):
+    text = "def note(): ...\nclass A:\n    size = own = 1\n    def f(self):\n        note(self.own)\nA().size\n"
+    assert change(serverless, text, "rename", target, "__hidden").details["written"] == is_written
+
+
+def test_a_variable_that_is_given_a_method_of_its_own_name_keeps_that_name(bridge, project):
+    text = "class T:\n    def enrol(self): ...\none = T()\nenrol = one.enrol\n--- n.py\nfrom m import enrol\nenrol()\n"
+    assert change(bridge, text, "rename", "T.enrol", "join").details["written"]
+    assert (project / "m.py").read_text().endswith("\nenrol = one.join\n")
+    assert (project / "n.py").read_text() == "from m import enrol\nenrol()\n"

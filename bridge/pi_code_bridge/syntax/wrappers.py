@@ -96,7 +96,9 @@ class _Reader:
         parameters, outer = self._parameters(wrapper), wrapper.parent
         stars = [len(one) - len(one.lstrip("*")) for one in parameters]
         passed = [self._text(one) for one in parts_of(call.child_by_field_name("arguments"))]
-        if wrapper.type == "lambda" or passed != parameters or stars[-2:] != [1, 2]:
+        is_relayed = len(passed) == len(parameters) and passed[-2:] == parameters[-2:]
+        is_relayed = is_relayed and not any(one.startswith("*") or "=" in one for one in passed[:-2])
+        if wrapper.type == "lambda" or not is_relayed or stars[-2:] != [1, 2]:
             raise _Opaque
         for collector in parameters[-2:]:
             for use in self._uses(wrapper, collector.lstrip("*")):

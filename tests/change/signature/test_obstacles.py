@@ -75,6 +75,10 @@ DECORATORS = """
             def wrapper(a, *args, **kwargs):
                 return f(a, *args, **kwargs)
             return wrapper
+        def on_a_copy(f):
+            def wrapper(a, *args, **kwargs):
+                return f(a.copy(), *args, **kwargs)
+            return wrapper
         def with_two(f):
             def wrapper(a, b, *args, **kwargs):
                 return f(a, b, *args, **kwargs)
@@ -107,7 +111,7 @@ DECORATORS = """
         """
 
 
-@pytest.mark.parametrize("decorator", ["marked", "logged", "retried", "retried(3)", "with_first"])
+@pytest.mark.parametrize("decorator", ["marked", "logged", "retried", "retried(3)", "with_first", "on_a_copy"])
 def test_a_decorator_that_leaves_the_arguments_to_the_callers_is_no_obstacle(propose, decorator):
     assert propose(DECORATORS % decorator, "a.py:f", "a, c, b") == {}
 

@@ -13,7 +13,7 @@ from ...core.gaps import Gap, gaps_at
 from ...core.source import Location, Source, Span
 from ...core.symbols import CALLABLE_KINDS, Facts, Symbol, Target
 from ...core.words import clip
-from ...syntax.conventions import is_public_as
+from ...syntax.conventions import conventions_of, is_public_as
 from ...syntax.imports import resolve_import
 from ...syntax.names import is_legal_name
 from ...syntax.surroundings import is_qualified, may_bind, names_package
@@ -170,6 +170,15 @@ def shared_bindings(inference: Inference, target: Target, sites: Sequence[Locati
 def _lines(source: Source, span: Span) -> range:
     first, last = source.line_range(span)
     return range(first, last + 1)
+
+
+def mangled_uses(inference: Inference, target: Target, sites: Sequence[Location], new: str) -> tuple[Gap, ...]:
+    """Inside a Python class, `__name` means another name for each class. It belongs in a thread."""
+    if not (conventions_of(target.source.path).introspects and new.startswith("__")) or new.endswith("__"):
+        return ()
+    home, uses = inference.hierarchy.owner(target), (at for at in sites if at != target.location)
+    apart = (at for at in uses if inference.type_around(at.source, at.span.start) != home)
+    return gaps_at("no_longer_public", unique(at.place for at in apart), new)
 
 
 def lost_visibility(inference: Inference, target: Target, sites: Sequence[Location], new: str) -> tuple[Gap, ...]:

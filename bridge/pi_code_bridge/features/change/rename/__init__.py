@@ -211,6 +211,7 @@ async def _obstacles(
         await clashes.require_free(ctx, inference, target, places, new)
         gaps += await in_thread(clashes.shared_bindings, inference, target, places)
     gaps += await in_thread(clashes.lost_visibility, inference, target, places, new)
+    gaps += await in_thread(clashes.mangled_uses, inference, target, places, new)
     gaps += await in_thread(stored_by_name, ctx, inference, target)
     gaps += await in_thread(told_by_name, inference, target, found, new)
     gaps += await in_thread(uses_of_its_name, inference, target, found)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from ....analysis.inference import Inference
-from ....analysis.namespaces import Module
+from ....analysis.namespaces import Meaning, Module
 from ....analysis.references import Reference, References
 from ....core.edits import FileEdit, TextEdit
 from ....core.gaps import Gap
@@ -107,6 +107,10 @@ class Respelling:
         if is_qualified(source, span) or not facts.in_code(span.start) or self._is_variable:
             return False
         variables = [one.name_span for one in self._inference.locals(source, self._old, span.start)]
+        if self._is_member and not variables and not shorthand_at(at) and not self._is_named(at):
+            meant = self._inference.namespaces.at(source, self._old, span.start)
+            is_in_scope = self._inference.member_in_scope(source, self._old, span.start)
+            return bool(meant) and not is_in_scope and all(map(_is_top_variable, meant))
         if (
             not variables
             or shorthand_at(at)
@@ -146,3 +150,7 @@ class Respelling:
         ]
         values = (value for chain in receivers for value in self._inference.values(source, chain, span.start))
         return not any(isinstance(value, Module | Target) for value in values)
+
+
+def _is_top_variable(meaning: Meaning) -> bool:
+    return isinstance(meaning, Target) and meaning.symbol.kind == "variable" and not meaning.symbol.parents

@@ -12,6 +12,7 @@ from ....core.symbols import Target
 from ....syntax.conventions import conventions_of
 from ....syntax.headers import declares_override, is_construct_signature, is_of_object_literal
 from ....workspace.context import Context, in_thread
+from ..clashes import shared_bindings
 from ..decorators import parameters_fixed_by
 from ..introspection import evaluations, in_templates, library_given
 from ..reflection import method_listings, run_by_name
@@ -52,6 +53,10 @@ class Callers:
                 if named is None or not shapes[0].keeps_first(named):
                     yield Gap("given_same_arguments", (partner.location.place,), partner.symbol.qualified)
         yield from (_called_by(name, Location(home.source, home.name_span)) for name in names)
+        if conventions_of(home.source.path).introspects:
+            defined = construction.owner if construction else self.target
+            rows = (row.location for row in found.items if row.location.source == defined.source and not construction)
+            yield from shared_bindings(self.inference, defined, [defined.location, *rows])
         for shape in shapes:
             symbol = declared_at(self.inference, shape.header)
             if symbol and symbol.name_span == shape.header.name_span:
