@@ -733,3 +733,24 @@ def test_a_class_that_is_found_without_an_import_is_still_loaded(bridge, project
     }
     moved(bridge(files), "Rule", "b.py")
     run(project, "u.py")
+
+
+def test_a_module_is_not_named_by_a_word_that_a_variable_hides(bridge, project):
+    user = "import a, b\n\n\ndef g(b):\n    return a.f()\n\n\nassert g(0) == b.X\n"
+    moved(bridge({"a.py": "def f(): return 1\n", "b.py": "X = 1\n", "u.py": user}), "f", "b.py")
+    run(project, "u.py")
+
+
+def test_a_name_that_a_variable_would_hide_in_its_new_file_holds_the_move_back(bridge):
+    files = {"a.py": "def f(): ...\n", "b.py": "import a\ndef g(f):\n    return a.f()\n"}
+    assert "b.py:3" in blocked(bridge(files), "a.py:f", "b.py")
+
+
+def test_moved_code_goes_below_the_imports_that_it_needs_and_keeps_its_guard_whole(bridge, project):
+    guard = "if os.sep:\n    import os.path as json\nelse:\n    import json\n"
+    files = {
+        "a.py": f"import os\n{guard}X = json.join(os.sep)\n",
+        "b.py": "Y = 1\nimport os\nZ = os.sep\n",
+    }
+    moved(bridge(files), "X", "b.py")
+    run(project, "b.py")

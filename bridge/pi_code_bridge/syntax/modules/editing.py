@@ -124,6 +124,12 @@ def has_markup(path: str) -> bool:
     return bool(language and language.host not in ("", "notebook"))
 
 
+def is_hidden_at(source: Source, name: str, offset: int) -> bool:
+    """Whether a variable or a parameter would hide the module's name there."""
+    found = (one for one in bindings_at(source, may_bind(source, name)) if one.name == name and one.kind != "attribute")
+    return any(one.scope != Span(0, len(source.data)) and one.scope.start <= offset < one.scope.end for one in found)
+
+
 def _where_bound(source: Source, found: Sequence[Use], is_few: bool) -> list[Span]:
     """Spans that hold every variable that could hide one of the uses."""
     tops = [Span(*top.byte_range) for top in root_of(source).children]
@@ -262,7 +268,9 @@ def _unused(source: Source) -> set[Imported]:
 def serving(source: Source, use: Use, imports: Sequence[Imported]) -> Sequence[Imported]:
     """Of the imports that bind one name, as `import a.b` and `import a.c` do, those that this use needs."""
     path = ".".join((use.name, *map(source.text, use.members), ""))
-    return [one for one in imports if one.name == WHOLE and path.startswith(one.module + ".")] or imports
+    dotted = [one for one in imports if one.name == WHOLE and one.module.partition(".")[0] == use.name]
+    needed = [one for one in dotted if path.startswith(one.module + ".")] or dotted
+    return [one for one in imports if one in needed or one not in dotted]
 
 
 def unused_imports(before: Source, after: Source) -> list[Imported]:

@@ -154,18 +154,18 @@ class Destination:
 
         last_ones = list(takewhile(lambda item: item.is_last, reversed(items)))
         eager = {name for name, its in self.cargo.uses.items() if any(use.eager for use in its)}
-        earliest = max((item.start for item in items if eager.intersection(item.names)), default=-1)
+        imports = [one for one in statements(source) if one.top and not one.first.type_only]
+        giving = (
+            one for one in imports if any(e.imported.bound in eager or e.imported.name == EVERY for e in one.entries)
+        )
+        needs = (*(item.start for item in items if eager.intersection(item.names)), *(one.span.start for one in giving))
+        earliest = max(needs, default=-1)
         limits = [item for item in items if runs_it(item) or deletes_a_need(item) or item in last_ones]
         # An import below the first definition may lead to a module that needs the code.
-        imports = (one.span for one in statements(source) if one.top and not one.first.type_only)
-        limits += (Item(span, span.start) for span in imports if any(i.names and i.start < span.start for i in items))
+        top = max(earliest, next((item.start for item in items if item.names and not item.is_guard), len(source.data)))
+        limits += (Item(one.span, one.span.start) for one in imports if one.span.start > top)
         if not (first := min(limits, key=lambda item: item.start, default=None)) or first.start > earliest:
             return first
         if any(use.eager and use.name in direct for item in items if item.start <= earliest for use in found[item]):
-            late = sorted(
-                name for item in items if item.start >= first.start for name in eager.intersection(item.names)
-            )
-            raise BridgeError(
-                f"{self.shown} uses the moved code before it defines {some(late)}, which that code needs."
-            )
+            raise BridgeError(f"{self.shown} uses the moved code before it defines all that this code needs.")
         return next((item for item in items if item.start > earliest), None)

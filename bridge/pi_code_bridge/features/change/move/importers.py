@@ -20,6 +20,7 @@ from ....syntax.modules import (
     top_imports,
     uses,
 )
+from ....syntax.modules.editing import is_hidden_at
 from ....syntax.modules.text import note_after
 from ....syntax.modules.top_level import TopLevel
 from ....syntax.moving import symbol_text
@@ -100,7 +101,7 @@ class Importers:
             elif taking.how == "member":
                 is_local = not all(one.top for one in holding(source, imported))
                 planned = [one for one in added if not is_local and all(s.top for s in holding(source, added[one]))]
-                whole, qualifier = self._whole_module(source, imported, module, planned)
+                whole, qualifier = self._whole_module(taking, imported, module, planned)
                 edits.append(TextEdit(taking.module, qualifier.encode()))
                 added.setdefault(whole, imported)
             elif imported.form == "inline" or (
@@ -149,25 +150,29 @@ class Importers:
         return self._speller.add(source, imported, near, note="" if uses(source, [name]) else note)
 
     def _whole_module(
-        self, source: Source, like: Imported, module: str, planned: list[Imported]
+        self, taking: Taking, like: Imported, module: str, planned: list[Imported]
     ) -> tuple[Imported, str]:
+        source = taking.source
         facts, wanted = self._namespaces.scopes(source).facts, symbol_text.module_word(self._new)
         imports = top_imports(source)
         for imported in (*imports, *planned):
             same = self._top.module_import(imported, module, imported.local)
-            if same[0] == imported and not imported.type_only:
+            is_usable = same[0] == imported and not imported.type_only
+            if is_usable and not is_hidden_at(source, imported.local, taking.name.start):
                 return same
         return self._top.module_import(like, module, symbol_text.free_name(source, facts, wanted))
 
     def _in_destination(self, taking: Taking, imported: Imported) -> list[TextEdit]:
         """The file that gets the name uses it as it is."""
-        source = taking.source
+        source, spans = taking.source, None
+        local = self._moved.get(imported.name if taking.how == "import" else source.text(taking.name), "")
         if taking.how == "import" and imported.form != "inline":
-            local = self._moved.get(imported.name, imported.name)
+            local = local or imported.name
             spans = [use.span for use in uses(source, [imported.bound])] if imported.bound not in ("", local) else []
+        elif taking.how == "member" and taking.name.start == taking.module.end + 1 and not taking.replaces:
+            local, spans = local or source.text(taking.name), [Span(taking.module.start, taking.name.end)]
+        if spans is not None and not any(is_hidden_at(source, local, span.start) for span in spans):
             return [TextEdit(span, local.encode()) for span in spans]
-        if taking.how == "member" and taking.name.start == taking.module.end + 1 and not taking.replaces:
-            return [TextEdit(Span(taking.module.start, taking.name.start), b"")]
         self.gaps.append(Gap("import_not_spelled", (source.place(taking.name.start),)))
         return []
 
