@@ -433,3 +433,16 @@ def test_a_go_method_that_a_library_may_ask_for_is_not_changed(bridge):
     tools = bridge({"go.mod": "module m\n\ngo 1.21\n", "a.go": code}, approved=True)
     answer = change(tools, "signature", "T.String", "n int")
     assert (answer.details["written"], "an interface of" in answer.text) == (False, True)
+
+
+def test_an_overload_keeps_its_own_star(propose):
+    text = """
+        --- a.py
+        from typing import overload
+        @overload
+        def get(a: int, «*, ¦»b: int): ...
+        @overload
+        def get(*, a: str, b: str): ...
+        def get(a=0, «*, ¦»b=0): ...
+        """
+    assert propose(text, "get", "a=0, b=0") == {}

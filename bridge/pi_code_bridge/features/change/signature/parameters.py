@@ -85,6 +85,9 @@ def carried_over(change: Reshaped, header: Header, is_twin: bool, needs_new: boo
     for slot, origin, key in change.entries:
         if origin is not None and origin in counterparts:
             own = _changed(header.slots[counterparts[origin]], change.header.slots[origin], slot, is_twin)
+            was = header.slots[counterparts[origin]]
+            if was.kind == "keyword" and any(one.slot.kind == "keyword" for one in entries):
+                own = own._replace(kind="keyword")  # it cannot pass one that this list keeps after its `*`
             entry = Entry(own, counterparts[origin], key)
         elif slot.kind == "receiver" or (slot.kind in _COLLECTING and slot.kind in collects):
             continue
