@@ -1,7 +1,7 @@
 import pytest
 
 from pi_code_bridge.core.errors import BridgeError
-from pi_code_bridge.features.change.operations import rewrite
+from pi_code_bridge.features.change.rewrite import rewrite
 from support.refactors import apply, plan
 
 LIB = "def tax(amount):\n    return amount\n"

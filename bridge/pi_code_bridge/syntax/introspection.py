@@ -17,7 +17,7 @@ _RESPELLED = re.compile(
 )
 _RESPELLED_BY_METACLASS = re.compile(rb"\b(?:cls_?|class_?)?name\.(?:lower|upper)\(")
 _PREFIX = re.compile(rb"""["'](\w+)(?:%s|\{|["']\s*\+)""")
-_NEAR = 200  # bytes between a type's name and the lookup that it goes into
+_NEAR = 200  # bytes around a name that tell how it is used
 _REPORTING = re.compile(r"warn\w*|debug|info|error|exception|log|print|\w*(Error|Warning)")
 _SHOWING = ("__repr__", "__str__")
 _FILLING = re.compile(rb"\s*(?:(?P<percent>%)|\.format\(\s*\*\*|\.format_map\()\s*(?P<scope>globals|locals|vars)\(\)")
@@ -74,17 +74,16 @@ def mangled(owner: str, member: str) -> str:
 
 def reads_as_code(at: Location, is_member: bool) -> bool:
     """A name in a string is called, imported or taken from something, on a line that is no sentence."""
-    line = at.source.line_span(at.line)
-    before, after = at.source.text(Span(line.start, at.span.start)), at.source.text(Span(at.span.end, line.end))
+    end = min(at.source.line_span(at.line).end, at.span.end + _NEAR)
+    before, after = _before(at).decode(errors="replace"), at.source.text(Span(at.span.end, end))
     is_used = before.endswith(".") or (not is_member and (after.startswith(("(", ".")) or "import " in before))
     return is_used and all(any(map(keyword.iskeyword, pair)) for pair in _WORD_PAIR.findall(before + at.text + after))
 
 
 def is_format_field(at: Location) -> bool:
     """`size`, in `"{0.size}"`."""
-    before = at.source.data[at.source.line_span(at.line).start : at.span.start]
     is_closed = at.source.data.startswith((b"}", b".", b"!", b":", b"["), at.span.end)
-    return is_closed and re.search(rb"(?<![{$])\{[\w.\[\]]*\.\Z", before) is not None
+    return is_closed and re.search(rb"(?<![{$])\{[\w.\[\]]*\.\Z", _before(at)) is not None
 
 
 def is_in_word_list(at: Location, content: Span) -> bool:
@@ -110,23 +109,25 @@ def is_filled_from_the_file(at: Location) -> bool:
         return False
     if filling["percent"]:
         return data.endswith(b"%(", 0, start) and data.startswith(b")", end)
-    braces = start - len(data[:start].rstrip(b"{"))
+    braces = len(before := _before(at)) - len(before.rstrip(b"{"))
     return braces % 2 == 1 and data.startswith((b"}", b"!", b":", b".", b"["), end)
 
 
 def is_in_built_path(at: Location, content: Span) -> bool:
     """As in `patch(f"{MODULE}.helper")` and `attrgetter("cart.total")`."""
-    before = at.source.data[at.source.line_span(max(1, at.line - 1)).start : at.span.start]
+    before = _before(at, lines=2)
     is_last = at.span.end == content.end and _BUILT_PATH.search(before) is not None
     return is_last or re.search(rb"""attrgetter\([^()]*["'][\w.]*\Z""", before) is not None
 
 
 def is_in_warning_filter(at: Location) -> bool:
     """As in `ignore::shop.OldWarning`."""
-    return (
-        re.search(rb"\w:[^:]*:[\w.]+\.\Z", at.source.data[at.source.line_span(at.line).start : at.span.start])
-        is not None
-    )
+    return re.search(rb"\w:[^:]*:[\w.]+\.\Z", _before(at)) is not None
+
+
+def _before(at: Location, lines: int = 1) -> bytes:
+    start = at.source.line_span(max(1, at.line + 1 - lines)).start
+    return at.source.data[max(start, at.span.start - _NEAR) : at.span.start]
 
 
 def without_holes(template: str) -> str:

@@ -15,6 +15,7 @@ from pi_code_bridge.features.change.delete import delete_file, delete_symbols
 from pi_code_bridge.features.change.move import move
 from pi_code_bridge.features.change.plans import Proposal
 from pi_code_bridge.features.change.rename import rename
+from pi_code_bridge.features.change.rewrite import rewrite
 from pi_code_bridge.features.change.signature import change_signature
 from pi_code_bridge.workspace.context import Context
 from pi_code_bridge.workspace.languages import language_of
@@ -72,7 +73,7 @@ async def propose(ctx: Context, request: Request) -> Proposal:
             is_function = to.endswith("()") or _is_whole_lines(at)
             return await operations.extract(ctx, at, "function" if is_function else "variable", to.removesuffix("()"))
         case "rewrite":
-            return await operations.rewrite(ctx, target, to, scope)
+            return await rewrite(ctx, target, to, scope)
         case "action":
             return await operations.code_action(ctx, target)
     raise BridgeError(f"{operation} is not available.")

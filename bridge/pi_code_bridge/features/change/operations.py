@@ -1,4 +1,4 @@
-"""Extraction, rewriting and the servers' code actions."""
+"""Extraction and the servers' code actions."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -23,9 +23,6 @@ from ...workspace.languages import language_of
 from .clashes import bare_uses, bindings, require_legal, taken
 from .extract import extract_function, extract_variable
 from .plans import Proposal, require_fitting, required
-from .rewrite import rewrite
-
-__all__ = ["code_action", "extract", "rewrite"]
 
 
 async def extract(ctx: Context, at: Location, what: Literal["function", "variable"], name: str) -> Proposal:

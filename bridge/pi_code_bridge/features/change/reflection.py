@@ -14,11 +14,12 @@ from ...core.symbols import VALUE_KINDS, Target
 from ...core.usage import SELF
 from ...core.words import parts_of
 from ...syntax import surroundings
-from ...syntax.conventions import Reflection, conventions_of, reflections
+from ...syntax.conventions import conventions_of
 from ...syntax.introspection import without_holes
 from ...syntax.literals import content_of
 from ...syntax.moving.symbol_text import module_word, packages_above
 from ...syntax.operands import names_in
+from ...syntax.reflections import Reflection, reflections
 from ...workspace.languages import family_of, language_of
 from ...workspace.paths import is_test
 from .clashes import function_around

@@ -22,13 +22,15 @@ from ....workspace.context import Context, in_thread
 from ....workspace.languages import language_of
 from .. import by_name, clashes
 from ..decorators import may_know_name
-from ..introspection import in_templates, library_given, uses_of_its_name
+from ..evaluated import in_templates
 from ..mentions import Mentions, with_underlines
 from ..plans import Edited, Proposal
 from ..reflection import told_by_name
 from ..shapes import library_interfaces, settled_by_shape
 from ..sites import Choice
 from ..stored import stored_by_name
+from ..takers import library_given
+from .derived import uses_of_its_name
 from .keywords import with_attribute_keywords
 from .markup import respelling_for
 from .parameter import function_taking, with_keywords, with_shadowed

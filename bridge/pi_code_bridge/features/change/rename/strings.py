@@ -28,8 +28,9 @@ from ....workspace.languages import family_of
 from ....workspace.paths import is_test
 from ..by_name import is_member
 from ..clashes import bindings
-from ..introspection import may_tell_its_name
 from ..mentions import Mentions, tested_examples
+from ..takers import callees_given
+from .derived import may_tell_its_name
 from .keywords import sets_any_attribute
 
 
@@ -171,12 +172,7 @@ class _Strings:
             return True
         if source.path not in self._users:
             return False
-        calls = inference.catalog.usage(source, (literal,)).calls
-        given = (call for call in calls if any(one.value.covers(literal) for one in call.arguments))
-        callees = (
-            one for call in given for one in inference.values(source, (*call.receiver, call.name), call.name_span.start)
-        )
-        own = (one for one in callees if isinstance(one, Target))
+        own = callees_given(inference, Location(source, literal))
         return rules.reaches_by_name(source) or any(rules.reaches_by_name(one.source, one.symbol.span) for one in own)
 
     def _is_a_namesake_s(self, source: Source) -> bool:

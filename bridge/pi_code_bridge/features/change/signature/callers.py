@@ -14,10 +14,11 @@ from ....syntax.headers import declares_override, is_construct_signature, is_of_
 from ....workspace.context import Context, in_thread
 from ..clashes import shared_bindings
 from ..decorators import parameters_fixed_by
-from ..introspection import evaluations, in_templates, library_given
+from ..evaluated import evaluations, in_templates
 from ..reflection import method_listings, run_by_name
 from ..shapes import library_interfaces, stands_for_namesakes
 from ..sites import Sites
+from ..takers import library_given
 from .construction import Construction
 from .family import Uses, declared_at
 from .parameters import Reshaped

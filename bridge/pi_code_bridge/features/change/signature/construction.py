@@ -17,7 +17,7 @@ from ....syntax.invocations import initialization
 from ....syntax.operands import names_in
 from ....syntax.surroundings import is_called, is_dereferenced
 from ....workspace.context import Context, in_thread
-from ..introspection import metaclasses, subclass_listings
+from ..takers import metaclasses, subclass_listings
 from .family import CallSite
 
 

@@ -1,0 +1,54 @@
+"""Text that is run: templates, and what `eval` and `exec` are given. It belongs in a thread."""
+
+import os
+from collections.abc import Iterator
+
+from ...analysis.inference import Inference
+from ...analysis.occurrences import occurrences_in
+from ...analysis.references import References
+from ...core.found import unique
+from ...core.source import Location, Source
+from ...core.symbols import Target
+from ...syntax import introspection
+from ...syntax.conventions import conventions_of
+from ...syntax.literals import in_template_expression
+from ...syntax.surroundings import is_member
+from ...workspace.context import Context
+from ...workspace.paths import is_documentation, is_test
+from .reflection import modules_listed
+from .takers import own_code_with
+
+
+def evaluations(inference: Inference, target: Target, found: References) -> Iterator[Location]:
+    """Strings that use it near an `eval` or `exec`, and those calls where the text is made elsewhere."""
+    (home, symbol), rules = target, conventions_of(target.source.path)
+    sources = unique(one for word in ("eval(", "exec(", "exec_(") for one in own_code_with(inference, target, word))
+    every = (at for source in sources for at in rules.evaluations(source))
+    if not (calls := [at for at in every if inference.catalog.facts(at.source).in_code(at.span.start)]):
+        return
+
+    def quoted(source: Source) -> list[Location]:
+        matches = occurrences_in(source, inference.catalog.facts(source), symbol.name)
+        return [one.location for one in matches if not one.in_code and not one.in_comment]
+
+    def is_tested(at: Location) -> bool:
+        return is_test(at.path.removeprefix(inference.namespaces.snapshot.root + os.sep))
+
+    files, folders = {at.source for at in calls}, {os.path.dirname(at.path) for at in calls if not is_tested(at)}
+    for source in own_code_with(inference, target, symbol.name):
+        if source in files or os.path.dirname(source.path) in folders:
+            yield from (at for at in quoted(source) if introspection.reads_as_code(at, bool(symbol.parents)))
+    users, listing = {home, *(row.location.source for row in found.items)}, modules_listed(inference, target)
+    for at in calls:
+        shows_it = at.text.endswith("repr(") and at.source in users and (not symbol.parents or quoted(home))
+        if shows_it or at.source in listing:
+            yield at
+
+
+def in_templates(ctx: Context, member: Target, found: References) -> list[Location]:
+    """As in `"{{ cart.total }}"`, in a string or in a file that is no document."""
+    if not (member.symbol.parents and conventions_of(member.source.path).has_templates):
+        return []
+    texts = (at for at, other in found.left if other.reason in ("string", "text", "markup", "language"))
+    used = (at for at in texts if is_member(*at) and in_template_expression(*at))
+    return [at for at in used if not is_documentation(ctx.project_path(at.path))]

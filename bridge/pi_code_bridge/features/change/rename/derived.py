@@ -1,0 +1,104 @@
+"""The names and keys that a program makes from a definition's own. It belongs in a thread."""
+
+from collections.abc import Iterator
+
+from ....analysis.inference import Inference, Instance
+from ....analysis.references import References
+from ....core.found import unique
+from ....core.gaps import Gap, gaps_at
+from ....core.source import Location, Span
+from ....core.symbols import TYPE_KINDS, Target
+from ....core.words import parts_of
+from ....syntax import introspection
+from ....syntax.conventions import conventions_of
+from ....syntax.surroundings import receiver_name
+from ....workspace.languages import family_of
+from ..evaluated import evaluations
+from ..reflection import listed_by_name
+from ..takers import callees_given, metaclasses, own_code_with
+
+
+def uses_of_its_name(inference: Inference, target: Target, found: References) -> tuple[Gap, ...]:
+    if not conventions_of(target.source.path).introspects:
+        return ()
+    places = [*_mangled(inference, target), *_given_to_a_reader(inference, target, found)]
+    if target.symbol.kind in TYPE_KINDS:
+        places += (*_respelled(inference, target), *_visitors(inference, target), *_pickled(inference, target))
+        texts = (at for at, other in found.left if other.reason in ("string", "text"))
+        places += filter(introspection.is_in_warning_filter, texts) if target.symbol.name.endswith("Warning") else ()
+    elif target.symbol.kind == "field":
+        places += _descriptors(inference, target)
+    evaluated = gaps_at("evaluated", unique(at.place for at in evaluations(inference, target, found)))
+    return (*gaps_at("name_is_used", unique(at.place for at in places), target.symbol.name), *evaluated)
+
+
+def may_tell_its_name(inference: Inference, owner: Target) -> bool:
+    """A type or a base reads its name, or a metaclass, a decorator or a lookup in its module may."""
+    lineage = [
+        one for one in inference.hierarchy.lineage(owner) if one.source.path in inference.namespaces.snapshot.entries
+    ]
+    types = (*lineage, *metaclasses(inference, lineage))
+    is_read = any(any(introspection.own_name_readings(source, symbol.span)) for source, symbol in types)
+    return is_read or bool(owner.symbol.decorators or listed_by_name(inference, owner))
+
+
+def _mangled(inference: Inference, target: Target) -> Iterator[Location]:
+    symbol = target.symbol
+    if symbol.kind in TYPE_KINDS:
+        spelling = introspection.mangled(symbol.name, "__")
+    elif symbol.parents and symbol.name.startswith("__"):
+        spelling = introspection.mangled(symbol.parents[-1], symbol.name)
+    else:
+        return
+    for source in own_code_with(inference, target, spelling):
+        start = source.data.find(spelling.encode())
+        if not source.data[start - 1 : start].isalnum() and source.data[start - 1 : start] != b"_":
+            yield Location(source, Span(start, start))
+
+
+def _pickled(inference: Inference, owner: Target) -> Iterator[Location]:
+    """In a pickle that is written out as a string, where no word starts with the name."""
+    spelling = f"\\n{owner.symbol.name}\\n"
+    for source in own_code_with(inference, owner, spelling):
+        if source.holds(b"pickle"):
+            yield Location(source, Span(start := source.data.find(spelling.encode()), start))
+
+
+def _respelled(inference: Inference, owner: Target) -> Iterator[Location]:
+    listed, lineage = inference.namespaces.snapshot.entries, inference.hierarchy.lineage(owner)
+    for types, is_metaclass in ((lineage, False), (metaclasses(inference, lineage), True)):
+        for source, symbol in (one for one in types if one.source.path in listed):
+            yield from introspection.respellings(source, symbol.span, is_metaclass)
+
+
+def _visitors(inference: Inference, owner: Target) -> Iterator[Location]:
+    """The methods that are found by the name of an object's class."""
+    name, family = owner.symbol.name, family_of(owner.source.path)
+    sources = own_code_with(inference, owner, ".__name__")
+    prefixes = {
+        one for source in sources if source.holds(b"getattr(") for one in introspection.visitor_prefixes(source)
+    }
+    for prefix in sorted(prefixes):
+        for spelling in unique((name, name.lower(), "_".join(parts_of(name)))):
+            yield from (one.location for one in inference.namespaces.definitions(prefix + spelling, family))
+
+
+def _descriptors(inference: Inference, field: Target) -> Iterator[Location]:
+    """Its value is told the name that it is stored under."""
+    (source, symbol), listed = field, inference.namespaces.snapshot.entries
+    for binding in inference.catalog.bindings(source, (symbol.name_span,)):
+        if binding.name_span == symbol.name_span and binding.value and not receiver_name(source, symbol.name_span):
+            values = inference.values(source, binding.value, symbol.name_span.start)
+            for value in (one for one in values if isinstance(one, Instance) and not one.type.symbol.name.islower()):
+                hooks = inference.hierarchy.lookup(value.type, "__set_name__")
+                yield from (one.location for one in hooks if one.source.path in listed)
+
+
+def _given_to_a_reader(inference: Inference, target: Target, found: References) -> Iterator[Location]:
+    """It is passed to a function that reads names, and its own is in some string or template."""
+    texts = [at for at, other in found.left if other.reason in ("string", "markup")]
+    if target.symbol.kind != "function" or not texts:
+        return
+    for row in (row for row in found.items if row.confirmed and row.role == "use"):
+        for source, symbol in callees_given(inference, row.location):
+            yield from (at for at in introspection.name_readings(source) if symbol.span.covers(at.span))

@@ -1,0 +1,55 @@
+"""Finds the code that goes through the names of a module or object, or looks one of them up."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from ..core.source import Location, Source, Span
+from .conventions import conventions_of
+
+
+class Reflection(NamedTuple):
+    at: Location
+    subject: tuple[str, ...]  # a dotted name; empty for the file's own names
+    is_lookup: bool  # of one name, as against a listing of all
+
+    @property
+    def is_of_scope(self) -> bool:
+        """Inside a function it sees that function's variables, and not the file's."""
+        return self.at.text.endswith(("locals()", "vars()"))
+
+    @property
+    def is_given_to_format(self) -> bool:
+        before = self.at.source.data[self.at.source.line_span(self.at.line).start : self.at.span.start]
+        own = b"" if self.subject else self.at.text.encode()
+        return re.search(rb"(%|format\(\s*\*\*|format_map\(|substitute\()\s*(\w+\(\))?\Z", before + own) is not None
+
+    @property
+    def is_compared(self) -> bool:
+        rest = self.at.source.data[self.at.span.end : self.at.source.line_span(self.at.line).end]
+        return self.is_lookup and re.match(rb"[^()]*\) (==|!=|is) (?!(not )?None)", rest) is not None
+
+    @property
+    def lists_methods(self) -> bool:
+        return self.at.text.startswith(("dir(", "getmembers("))
+
+    @property
+    def is_of_self(self) -> bool:
+        return self.subject[:1] in (("self",), ("cls",), ("this",))
+
+
+def reflections(source: Source) -> Iterator[Reflection]:
+    rules = conventions_of(source.path)
+    for line in sorted({line for word in rules.reflection_words for line in _lines_with(source.data, word.encode())}):
+        for pattern, is_lookup in ((rules.lists_names, False), (rules.looks_up, True)):
+            for match in re.compile(pattern.encode()).finditer(source.data, *line):
+                subject = match[match.lastindex].decode().split(".") if match.lastindex else ()
+                yield Reflection(Location(source, Span(*match.span())), tuple(subject), is_lookup)
+
+
+def _lines_with(data: bytes, word: bytes) -> Iterator[Span]:
+    """Far faster than a search for a pattern."""
+    end = 0
+    while (start := data.find(word, end)) >= 0:
+        end = data.find(b"\n", start) + 1 or len(data)
+        yield Span(data.rfind(b"\n", 0, start) + 1, end)
