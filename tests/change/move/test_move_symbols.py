@@ -271,6 +271,8 @@ def test_a_move_that_cannot_work_is_refused_and_changes_nothing(bridge, project,
             "b.py",
             "u.py:2 runs the doctests",
         ),
+        ({"a.py": "class f: ...\n", "u.py": "SHOWN = r'<a\\.(f|g) object'\n"}, "b.py", "pattern at u.py:1"),
+        ({"a.py": "def f(): ...\nf()\n", "b.py": "import os\nimport mypy\n"}, "b.py", "b.py imports `mypy`"),
         (
             {"a.js": "export function f() {}\n", "u.js": "jest.mock('./a');\n"},
             "b.js",
@@ -754,3 +756,8 @@ def test_moved_code_goes_below_the_imports_that_it_needs_and_keeps_its_guard_who
     }
     moved(bridge(files), "X", "b.py")
     run(project, "b.py")
+
+
+def test_a_package_that_the_old_module_loads_anyway_is_no_new_need(bridge):
+    files = {"a.py": "import c\ndef f(): ...\nf(), c\n", "c.py": "import numpy\n", "b.py": "import numpy\n"}
+    assert "--- b.py" in moved(bridge(files), "f", "b.py")

@@ -64,6 +64,11 @@ def may_be_loaded(source: Source, facts: Facts, offset: int) -> bool:
     return is_quoted and not facts.in_code(offset)
 
 
+def as_pattern(module: str) -> bytes:
+    """How a regular expression starts the name of something in it."""
+    return re.escape(f"{module}.").encode()
+
+
 def holds_pickle(source: Source, module: str, name: str) -> bool:
     """In the text of an old protocol, or the escapes of a new one."""
     pattern = rb"%s(?:\r?\n|\\n|\\x94\\x8c(?:\\x\w\w|\\?.))%s(?:\r?\n|\\)" % (re.escape(module.encode()), name.encode())

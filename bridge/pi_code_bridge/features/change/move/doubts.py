@@ -1,12 +1,14 @@
 """What a move of symbols may break, and no edit can make right. It belongs in a thread."""
 
 import os
+import sys
 from collections.abc import Iterator, Sequence
 
+from ....analysis.namespaces import Namespaces
 from ....core.gaps import Gap
 from ....core.source import Location, Source
 from ....syntax.imports.spelling import resolved
-from ....syntax.modules import EVERY, statements
+from ....syntax.modules import EVERY, statements, top_imports
 from ....syntax.modules.python_examples import has_examples, module_runner
 from ....syntax.moving import conventions, symbol_text
 from ....syntax.moving.specifiers import mocked_modules
@@ -15,6 +17,7 @@ from ....syntax.readings import declares_globals
 from ....workspace.languages import family_of
 from ....workspace.paths import is_inside
 from .cargo import Cargo
+from .cycles import loaded_by
 from .relocation import Relocation
 
 
@@ -25,6 +28,8 @@ def doubts(move: Relocation, cargo: Cargo, importers: Sequence[Location], destin
     yield from _calls_left(move, cargo)
     yield from _mocks(move, cargo)
     yield from _examples_left(move, cargo)
+    yield from _patterns_left(move, cargo)
+    yield from _packages_of_destination(move, cargo)
     yield from _optional_imports(move, importers, destination)
 
 
@@ -91,6 +96,39 @@ def _examples_left(move: Relocation, cargo: Cargo) -> Iterator[Gap]:
             is_named = any(source.holds(f"{quote}{move.old_dotted}{quote}".encode()) for quote in "'\"")
             if is_named or move.takings.passes_it_around(source):
                 yield Gap("examples_not_run", (source.place(call.start),))
+
+
+def _patterns_left(move: Relocation, cargo: Cargo) -> Iterator[Gap]:
+    """A regular expression that expects the old dotted name, as a test of a `repr` does."""
+    escaped = symbol_text.as_pattern(move.old_dotted)
+    for source in move.namespaces.snapshot.containing(escaped).items if move.old_dotted else ():
+        for name in cargo.names:
+            for span in occurrences(source, name):
+                if escaped in source.data[source.line_span(source.line_of(span.start)).start : span.start]:
+                    yield Gap("pattern_names_module", (source.place(span.start),), name)
+
+
+def _packages_of_destination(move: Relocation, cargo: Cargo) -> Iterator[Gap]:
+    """The users of the moved code would need all that its new file imports. In Python, much of that is optional."""
+    is_used = cargo.used_by_rest or any(one.source != move.existing for n in cargo.names for one in move.takings.of(n))
+    if not (move.existing and move.old_dotted and is_used):
+        return
+    namespaces, needed = move.namespaces, _packages_of(move.namespaces, move.existing)
+    paths = [move.old.path, *symbol_text.packages_above(namespaces.snapshot, move.old.path)]
+    for source in filter(None, map(namespaces.source, paths)):  # it grows
+        if not (needed := needed - _packages_of(namespaces, source)):
+            return
+        loaded = (
+            path for one in top_imports(source) if not one.type_only for path in loaded_by(namespaces, source, one)
+        )
+        paths += (path for path in loaded if path not in paths)
+    yield from (Gap("destination_needs", (move.new,), name) for name in sorted(needed))
+
+
+def _packages_of(namespaces: Namespaces, source: Source) -> set[str]:
+    """Those from outside the project and the standard library, without which it does not load."""
+    outside = (one for one in top_imports(source) if not one.type_only and not loaded_by(namespaces, source, one))
+    return {one.module.partition(".")[0] for one in outside} - {"", *sys.stdlib_module_names}
 
 
 def _optional_imports(move: Relocation, importers: Sequence[Location], destination: Source) -> Iterator[Gap]:
