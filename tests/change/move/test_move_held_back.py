@@ -1,0 +1,110 @@
+"""Moves of symbols that are refused, or partial."""
+
+import pytest
+
+from pi_code_bridge.core.errors import BridgeError
+from support.moves import blocked
+from support.refactors import change, contents
+
+pytestmark = pytest.mark.usefixtures("no_servers")
+
+
+@pytest.mark.parametrize(
+    ("files", "target", "to", "message"),
+    [
+        ({"a.py": "def h(): ...\ndef f(): h()\ndef g(): f(), h()\n"}, "f", "b.py", "cycle.*Move h too"),
+        ({"a.py": "class A: ...\nclass B(A): ...\ndef g():\n    return B()\nb = g()\n"}, "B", "b.py", "cycle"),
+        ({"a.py": "def f(n):\n    return n and h()\nx = f(0)\ndef h(): ...\n"}, "f", "b.py", "cycle"),
+        (
+            {"a.py": "import c\ndef f(): return c.X\n", "b.py": "Y = 1\n", "c.py": "from b import Y\nX = 1\n"},
+            "f",
+            "b.py",
+            "cycle that fails at `Y`",
+        ),
+        ({"a.py": "n = 0\ndef f():\n    global n\n    n += 1\ndef g(): return n\n"}, "f", "b.py", "variable `n`"),
+        ({"a.py": "n = 0\ndef f():\n    global n\n    n += 1\ndef g(): return n\n"}, "g", "b.py", "variable `n`"),
+        (
+            {"a.ts": "export let n = 0;\nexport function f() { n++; }\nexport const g = () => n;\n"},
+            "f",
+            "b.ts",
+            "variable",
+        ),
+        (
+            {"a.ts": "export class A {}\nexport class B extends A {}\nexport class C extends B {}\n"},
+            "B",
+            "b.ts",
+            "cycle",
+        ),
+        ({"a.py": "def f():\n    global n\n    n = 1\ndef g(): return n\n"}, "g", "b.py", "variable `n`"),
+        ({"a.py": "n = 1\nm = n\nn = 2\n"}, "m", "b.py", "a.py:3 gives the module's variable `n`"),
+        ({"a.py": "def f(): ...\n", "b.py": "f = 1\n"}, "a.py:f", "b.py", "has f already"),
+        ({"a.py": "def f(): return len([])\n", "b.py": "len = 1\n"}, "f", "b.py", "len would mean something else"),
+        ({"a.py": "def id(): ...\n", "b.py": "id(1)\n"}, "a.py:id", "b.py", "id would mean something else"),
+        ({"a.py": "from os import sep\ndef f(): sep\n", "b.py": "sep = 1\n"}, "f", "b.py", "needs `sep`"),
+        ({"a.py": "if input():\n    x = 1\n    def y(): ...\n"}, "x", "b.py", "Move them together"),
+        ({"a.py": "class A:\n    def f(self): ...\n"}, "A.f", "b.py", "not at the top level"),
+        ({"a.py": "def f(): ...\n"}, "f", "b.ts", "Give a .py file"),
+        ({"a.py": "def f(): ...\n"}, "f", "a.py", "already"),
+        ({"a.py": "def f(): ...\n"}, "f", "../b.py", "outside the project"),
+        ({"a.py": "def f(): ...\n"}, "nothing", "b.py", "no symbol, file or folder"),
+        ({"a.py": "def f(): ...\n", "b.py": "def (\n"}, "f", "b.py", "syntax error"),
+        ({"a.go": "package a\n\nfunc F() {}\n"}, "F", "b.go", "as a whole"),
+        ({"a.js": "function f() {}\n"}, "f", "b.js", "script"),
+    ],
+)
+def test_a_move_that_cannot_work_is_refused_and_changes_nothing(bridge, project, files, target, to, message):
+    tools = bridge(files)
+    with pytest.raises(BridgeError, match=message):
+        change(tools, "move", target, to)
+    assert contents(project) == {name: text.encode() for name, text in files.items()}
+
+
+@pytest.mark.parametrize(
+    ("files", "to", "reason"),
+    [
+        ({"a.py": "def f():\n    return globals()\n"}, "b.py", "`globals` at a.py:2"),
+        ({"a.py": "import os\ndef f():\n    return os.path.dirname(__file__)\n"}, "sub/b.py", "`__file__` at a.py:3"),
+        ({"cart.py": "def f(): ...\n", "u.py": "def g(cart):\n    cart.f()\n"}, "b.py", "u.py"),
+        (
+            {
+                "a.py": "import os\ndef f(): os\ndef g(): os\n",
+                "u.py": "from unittest.mock import patch\npatch('a.os')\n",
+            },
+            "b.py",
+            "`os` is replaced at u.py:2",
+        ),
+        (
+            {"a.py": 'def f():\n    ">>> f()"\n', "u.py": "import doctest, a\ndoctest.testmod(a)\n"},
+            "b.py",
+            "u.py:2 runs the doctests",
+        ),
+        ({"a.py": "class f: ...\n", "u.py": "SHOWN = r'<a\\.(f|g) object'\n"}, "b.py", "pattern at u.py:1"),
+        ({"a.py": "def f(): ...\nf()\n", "b.py": "import os\nimport mypy\n"}, "b.py", "b.py imports `mypy`"),
+        (
+            {"a.js": "export function f() {}\n", "u.js": "jest.mock('./a');\n"},
+            "b.js",
+            "mock of the old module at u.js:1",
+        ),
+    ],
+)
+def test_what_cannot_be_made_right_is_named(bridge, files, to, reason):
+    assert reason in blocked(bridge(files), "f", to)
+
+
+def test_code_that_needs_its_file_s_global_declarations_is_held_back(bridge):
+    code = (
+        "declare global {\n  interface String { shout(): string }\n}\nexport const loud = (s: string) => s.shout();\n"
+    )
+    tools = bridge({"tsconfig.json": "{}", "a.ts": code + "export const quiet = 1;\n"})
+    assert "`shout` at a.ts:4" in blocked(tools, "loud", "b.ts")
+    assert change(tools, "move", "quiet", "b.ts").details["written"]
+
+
+def test_a_name_from_a_guarded_star_holds_the_move_back(bridge):
+    code = "try:\n    from os import *\nexcept ImportError:\n    pass\ndef f(): return sep\n"
+    assert "`sep` at a.py:5" in blocked(bridge({"a.py": code}), "f", "b.py")
+
+
+def test_a_name_that_a_variable_would_hide_in_its_new_file_holds_the_move_back(bridge):
+    files = {"a.py": "def f(): ...\n", "b.py": "import a\ndef g(f):\n    return a.f()\n"}
+    assert "b.py:3" in blocked(bridge(files), "a.py:f", "b.py")
