@@ -211,6 +211,14 @@ def test_an_uncommitted_signature_is_called_compatible_or_breaking(committed):
         assert ("broken now:\n  cart.py:5" in answer.text, answer.details["risk"]) == (True, "high")
 
 
+def test_what_an_uncommitted_change_breaks_is_not_cut_silently(committed, monkeypatch):
+    tools = committed(FILES)
+    tools.write({"lib.py": FILES["lib.py"].replace("n: int", "n: int, rate")})
+    monkeypatch.setattr("pi_code_bridge.analysis.changes.breaks.MAX_TRACED", 0)
+    details = tools.tool("code_impact", targetId="lib.py:tax").details
+    assert (details["status"], details["risk"]) == ("partial", "unknown")
+
+
 def test_an_import_that_may_be_of_the_file_is_a_gap(bridge):
     text = """
     --- src/lib/money.js

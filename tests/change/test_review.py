@@ -256,3 +256,11 @@ def test_risks_past_the_limit_are_counted(committed):
     tools = committed({f"m{number}.py": "x = 1\n" for number in range(32)})
     tools.write({f"m{number}.py": "x = 1\n)\n" for number in range(32)})
     assert "and 2 more risks" in review(tools).text
+
+
+def test_the_repository_of_a_hook_that_started_us_is_not_taken_for_the_project_s(committed, tmp_path, monkeypatch):
+    tools = committed(FILES)
+    tools.write({"new.py": "X = 1\n"})
+    git(tmp_path, "init", "-q", "other")
+    monkeypatch.setenv("GIT_DIR", str(tmp_path / "other/.git"))
+    assert kinds(review(tools)) == {"new.py": "added"}

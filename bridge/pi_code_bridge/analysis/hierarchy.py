@@ -1,11 +1,13 @@
 """Which types extend which, and so which members override which."""
 
 from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import islice, takewhile
 from typing import NamedTuple
 
 from ..core.found import Found, merged, unique
+from ..core.memo import cached_method
 from ..core.source import Location, Source
 from ..core.symbols import TYPE_KINDS, VALUE_KINDS, Target
 from ..core.usage import UNKNOWN, TypeName
@@ -145,19 +147,28 @@ class Hierarchy:
 
     def heirs(self, owner: Target, candidates: Iterable[Target] = ()) -> list[Target]:
         """The type and all that extend it. `candidates` are checked too, however their files spell the base."""
-        extenders = self._ctx.workspace.service(Extenders)
         heirs = dict.fromkeys((owner, *(one for one in candidates if owner in self.lineage(one))))
-        visited: set[Source] = set()
         for heir in (queue := list(heirs)):
-            for source in extenders.files(self.namespaces.snapshot, heir.symbol.name):
-                if source not in visited:
-                    visited.add(source)
-                    symbols = self.namespaces.scopes(source).facts.symbols
-                    extending = (Target(source, symbol) for symbol in symbols if symbol.bases)
-                    new = [one for one in extending if one not in heirs and owner in self.lineage(one)]
-                    heirs |= dict.fromkeys(new)
-                    queue += new
+            new = [one for one in self._may_extend(heir.symbol.name) if one not in heirs and owner in self.lineage(one)]
+            heirs |= dict.fromkeys(new)
+            queue += new
         return list(heirs)
+
+    @cached_method
+    def _may_extend(self, name: str) -> list[Target]:
+        """The types with a base of that name, or with one that may stand for another name."""
+        files = self._ctx.workspace.service(Extenders).files(self.namespaces.snapshot, name)
+        return [one for source in files for base in (name, UNKNOWN) for one in self._by_base(source).get(base, ())]
+
+    @cached_method
+    def _by_base(self, source: Source) -> dict[str, list[Target]]:
+        facts, types = self.namespaces.scopes(source).facts, defaultdict(list)
+        aliases = {here for statement in facts.imports for there, here in statement.names if there != here}
+        aliases.update(one.name for one in facts.symbols if one.kind in VALUE_KINDS or one.kind == "type")
+        for symbol in facts.symbols:
+            for name in {UNKNOWN if base.name[-1] in aliases else base.name[-1] for base in symbol.bases}:
+                types[name].append(Target(source, symbol))
+        return types
 
     def implementers(self, interface: Target) -> list[Target]:
         """The types that extend it, and those that have its shape."""

@@ -7,6 +7,7 @@ from itertools import dropwhile
 from typing import NamedTuple
 
 from ..core.found import unique
+from ..core.memo import cached_method
 from ..core.source import Source, Span
 from ..core.symbols import CALLABLE_KINDS, TYPE_KINDS, VALUE_KINDS, Decorator, Symbol, Target
 from ..core.usage import CALL, INDEX, LITERAL, SELF, SUPER, UNKNOWN, Binding, Call, Chain, Signature, TypeName
@@ -52,10 +53,6 @@ class Inference:
         self._results: dict[Target, Sequence[Value]] = {}
         self._steps: dict[tuple[Value, str], Sequence[Value]] = {}
         self._heirs = cache(hierarchy.heirs)
-        self.assignments = cache(self._assignments)
-        self.reassignments = cache(self._reassignments)
-        self.signature = cache(self._signature)
-        self.is_overridden = cache(self._is_overridden_once)
         self._bound: dict[tuple[Source, Binding], Sequence[Value]] = {}
         self._open: set[tuple[Source, Binding]] = set()  # being worked out
         self._assumed: dict[tuple[Source, Binding], tuple[Value, ...]] = {}  # of those that are needed for themselves
@@ -92,7 +89,8 @@ class Inference:
         imports = self.namespaces.scopes(source).facts.imports if scope == Span(0, len(source.data)) else ()
         return [] if any(here == name for statement in imports for _, here in statement.names) else own
 
-    def _signature(self, function: Target) -> Signature | None:
+    @cached_method
+    def signature(self, function: Target) -> Signature | None:
         source, symbol = function
         signatures = self.catalog.usage(source, (symbol.name_span,)).signatures
         return next((one for one in signatures if one.name_span == symbol.name_span), None)
@@ -237,7 +235,8 @@ class Inference:
         # An override may give something else.
         return [*values, None] if None not in values and self.is_overridden(function) else values
 
-    def _is_overridden_once(self, method: Target) -> bool:
+    @cached_method
+    def is_overridden(self, method: Target) -> bool:
         hierarchy = self.hierarchy
         heirs = self._heirs(owner) if (owner := hierarchy.owner(method)) else ()
         return any(method not in hierarchy.lookup(heir, method.symbol.name) for heir in heirs)
@@ -296,12 +295,14 @@ class Inference:
         values = (value for source, bindings in groups for value in self._of_bindings(source, bindings, depth))
         return [value for value in unique(values) if value != Foreign()] or [None]
 
-    def _assignments(self, owner: Target, name: str) -> tuple[Source, list[Binding]]:
+    @cached_method
+    def assignments(self, owner: Target, name: str) -> tuple[Source, list[Binding]]:
         """Those to an attribute, in the nearest type that has any, with that type's file."""
         groups = ((one.source, self._own_assignments(one, name)) for one in self.hierarchy.lineage(owner))
         return next((group for group in groups if group[1]), (owner.source, []))
 
-    def _reassignments(self, owner: Target, name: str) -> list[tuple[Source, list[Binding]]]:
+    @cached_method
+    def reassignments(self, owner: Target, name: str) -> list[tuple[Source, list[Binding]]]:
         """The same for each type that extends it, where no declared type holds them all to one."""
         language = language_of(owner.source.path)
         if not (language and language.duck_typed) or any(one.types for one in self.assignments(owner, name)[1]):

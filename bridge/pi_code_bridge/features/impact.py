@@ -35,6 +35,7 @@ class Pending(NamedTuple):
 
     signatures: Mapping[Target, Compatibility]
     broken: Sequence[Break]
+    gaps: tuple[Gap, ...] = ()
 
 
 class Impact(NamedTuple):
@@ -109,12 +110,13 @@ async def _pending(ctx: Context, paths: Collection[str], target: Target | None =
     files = (await parsed_changes(ctx, own)).items
     if target and not any(s.how == "signature" and s.target == target for one in files for s in one.symbols):
         return Pending({}, ())
-    found = [one for one in (await breaks_in(ctx, files)).items if one.kind not in ("retyped", "unused_import")]
+    breaks = await breaks_in(ctx, files)
+    found = [one for one in breaks.items if one.kind not in ("retyped", "unused_import")]
     signatures = await compatibilities(ctx, files, found)
     if target:
         signatures = {target: signatures[target]}
         found = [one for one in found if one.subject.rpartition(".")[2] == target.symbol.name]
-    return Pending(signatures, [one for one in found if one.certainty != "possible"])
+    return Pending(signatures, [one for one in found if one.certainty != "possible"], breaks.gaps)
 
 
 def _judged(
@@ -125,7 +127,7 @@ def _judged(
     pending: Pending,
     parts: list[Found[object]],
 ) -> Impact:
-    basis = merged([*parts, tests] if tests else parts)
+    basis = merged([*parts, Found((), pending.gaps), tests or Found()])
     files = sorted(map(Dependent._make, distances.items()), key=lambda file: (file.distance, file.source.path))
     own = [file for file in files if not is_test(ctx.project_path(file.source.path))]
     direct = sum(file.distance == 1 for file in own)

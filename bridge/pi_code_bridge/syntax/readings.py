@@ -11,7 +11,6 @@ from .extract import node_path
 # Kinds of syntax node, and operators to the left, under which an expression runs any number of times.
 _CONTROLLING = re.compile(r"while|conditional|ternary|elif|lambda|arrow_func|closure|comprehension|generator|match_arm")
 _GUARD = re.compile(rb"&&|\|\||\?[?.]|\b(?:and|or|else)\b|\bfor\b(?!.*\b(?:in|of|range)\b)")
-_WORD = re.compile(r"[\w$]+")
 
 
 def is_guarded(at: Location, facts: Facts, start: int) -> bool:
@@ -20,10 +19,6 @@ def is_guarded(at: Location, facts: Facts, start: int) -> bool:
     passed = [(kind, span) for kind, span in around if span.start >= start]
     guards = _GUARD.finditer(at.source.data, passed[-1][1].start if passed else at.span.start, at.span.start)
     return any(_CONTROLLING.search(kind) for kind, _ in passed) or any(facts.in_code(g.start()) for g in guards)
-
-
-def words_of(source: Source) -> list[str]:
-    return _WORD.findall(source.data.decode(errors="replace"))
 
 
 def is_in_path(at: Location) -> bool:

@@ -1,6 +1,7 @@
 """What the text right beside a name says about it. Nothing here parses, so it suits every match in a project."""
 
 import re
+from collections import Counter
 
 from ..core.source import Source, Span
 from ..workspace.languages import language_of
@@ -142,6 +143,10 @@ def exported_word(source: Source, export: Span) -> str:
 
 def words_in(source: Source, span: Span) -> list[Span]:
     return [Span(*word.span()) for word in _WORD.finditer(source.data, *span)]
+
+
+def word_counts(source: Source, span: Span | None = None) -> Counter[str]:
+    return Counter(map(source.text, words_in(source, span or Span(0, len(source.data)))))
 
 
 def is_object_key(source: Source, name: Span) -> bool:

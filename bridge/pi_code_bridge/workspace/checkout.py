@@ -14,12 +14,18 @@ from ..core.gaps import Gap
 from ..core.words import clip
 from .files import Stamp, stamp_at
 from .paths import ancestors, is_inside
-from .process import which
+from .process import Overrides, environment_with, which
 
 _SECONDS = 60
 # With no protocol allowed, a partial clone cannot fetch what it lacks.
-GIT_ENVIRONMENT = {"GIT_OPTIONAL_LOCKS": "0", "GIT_ALLOW_PROTOCOL": "", "GIT_NO_LAZY_FETCH": "1", "GIT_FLUSH": "0"}
+_ENVIRONMENT = {"GIT_OPTIONAL_LOCKS": "0", "GIT_ALLOW_PROTOCOL": "", "GIT_NO_LAZY_FETCH": "1", "GIT_FLUSH": "0"}
 GIT_OPTIONS = ("--work-tree=.", "-c", "core.fsmonitor=")
+
+
+def git_environment(top: str) -> Overrides:
+    # A hook that starts us passes on the place of its own repository and index.
+    inherited = (name for name in os.environ if name.startswith("GIT_") and not name.startswith("GIT_CONFIG"))
+    return {**dict.fromkeys(inherited), **_ENVIRONMENT, "GIT_CEILING_DIRECTORIES": os.path.dirname(top)}
 
 
 def fields(output: bytes) -> Iterator[str]:
@@ -141,9 +147,7 @@ def ask_git(top: str, *arguments: str, stdin: bytes = b"") -> bytes:
     """For commands that run nothing of the repository's, and whose status 1 means "none"."""
     if not (program := which("git")):
         raise BridgeError("git was not found on PATH")
-    # A hook that starts us passes on the place of its own repository and index.
-    inherited = {k: v for k, v in os.environ.items() if not k.startswith("GIT_") or k.startswith("GIT_CONFIG")}
-    environment = inherited | GIT_ENVIRONMENT | {"GIT_CEILING_DIRECTORIES": os.path.dirname(top)}
+    environment = environment_with(git_environment(top))
     try:
         command = [program, *GIT_OPTIONS, *arguments]
         done = subprocess.run(command, cwd=top, env=environment, input=stdin, capture_output=True, timeout=_SECONDS)

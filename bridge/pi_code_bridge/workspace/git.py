@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from ..core.errors import BridgeError
 from ..core.words import clip
-from .checkout import GIT_ENVIRONMENT, GIT_OPTIONS, fields
+from .checkout import GIT_OPTIONS, fields, git_environment
 from .context import concurrently
 from .files import MAX_FILE_BYTES, MAX_TEXT_BYTES
 from .process import run
@@ -163,7 +163,7 @@ class Repository:
     async def _git(self, *arguments: str, stdin: bytes = b"", may_fail: bool = False) -> bytes:
         off = [f"{name}.{key}=" for name in self._filters for key in ("clean", "process", "required")]
         settings = [part for setting in off for part in ("-c", setting)]
-        done = await run(["git", *GIT_OPTIONS, *settings, *arguments], self.top, GIT_ENVIRONMENT, stdin)
+        done = await run(["git", *GIT_OPTIONS, *settings, *arguments], self.top, git_environment(self.top), stdin)
         if done.returncode and not may_fail:
             raise BridgeError(f"git failed in {self.top}: {clip(done.stderr.decode(errors='replace').strip(), 500)}")
         return done.stdout

@@ -52,6 +52,11 @@ def ancestors(folder: str) -> Iterator[str]:
         yield (folder := parent)
 
 
+def stem_of(path: str) -> str:
+    """`cart` for `shop/cart.test.ts`."""
+    return os.path.basename(path).partition(".")[0]
+
+
 def shared_folders(one: str, other: str) -> int:
     """How many leading folders two relative paths have in common."""
     pairs = zip(one.split("/")[:-1], other.split("/")[:-1], strict=False)

@@ -15,6 +15,8 @@ from ..core.errors import BridgeError
 _WINDOWS = os.name == "nt"
 _RUNNABLE = (".com", ".exe", ".bat", ".cmd")
 
+Overrides = Mapping[str, str | None]  # of environment variables; None unsets one
+
 
 def which(program: str, path: str | None = None) -> str | None:
     """The program's full path. The current folder and relative PATH entries are skipped: they are the repository."""
@@ -23,6 +25,10 @@ def which(program: str, path: str | None = None) -> str | None:
     if _WINDOWS and not program.lower().endswith(_RUNNABLE):
         places = [place + suffix for place in places for suffix in _RUNNABLE]
     return next((place for place in places if os.path.isfile(place) and os.access(place, os.X_OK)), None)
+
+
+def environment_with(overrides: Overrides) -> dict[str, str]:
+    return {name: value for name, value in {**os.environ, **overrides}.items() if value is not None}
 
 
 def _batch_line(arguments: Sequence[str]) -> str:
@@ -34,8 +40,8 @@ def _batch_line(arguments: Sequence[str]) -> str:
     return line
 
 
-def _prepared(command: Sequence[str], env: Mapping[str, str] | None) -> tuple[list[str] | str, dict[str, str]]:
-    environment = {**os.environ, **(env or {})}
+def _prepared(command: Sequence[str], env: Overrides | None) -> tuple[list[str] | str, dict[str, str]]:
+    environment = environment_with(env or {})
     if not (program := which(command[0], environment.get("PATH"))):
         raise BridgeError(f"`{command[0]}` was not found on PATH. Install it, or add its folder to PATH.")
     arguments = [program, *command[1:]]
@@ -51,7 +57,7 @@ async def spawn(command: Sequence[str], cwd: str, env: Mapping[str, str] | None 
 
 
 async def run(
-    command: Sequence[str], cwd: str, env: Mapping[str, str] | None = None, stdin: bytes = b"", seconds: float = 60
+    command: Sequence[str], cwd: str, env: Overrides | None = None, stdin: bytes = b"", seconds: float = 60
 ) -> subprocess.CompletedProcess[bytes]:
     arguments, environment = _prepared(command, env)
     with anyio.move_on_after(seconds):

@@ -6,6 +6,7 @@ from functools import cache
 import anyio.from_thread
 
 from ...core.found import unique
+from ...core.memo import cached_method
 from ...core.source import Location
 from ...core.symbols import Target
 from ...syntax.embedded import is_markup
@@ -36,7 +37,6 @@ class Accounting:
         self._ctx = ctx
         self._subject = subject
         self._family = subject.language.family if subject.language else None
-        self._is_built = cache(self._is_built_once)
         self._matches = {key_of(match.location): match for match in matches}
         self._own = [match for match in matches if self._is_in_reach(match)]
         self._verdicts: dict[Key, Verdict] = {
@@ -57,7 +57,8 @@ class Accounting:
         path, home = match.location.source.path, self._subject.target.source.path
         return match.family == self._family and (path == home or not self._is_built(path))
 
-    def _is_built_once(self, path: str) -> bool:
+    @cached_method
+    def _is_built(self, path: str) -> bool:
         home = self._subject.target.source.path
         return is_built(self._ctx.project_path(path)) and not is_built(self._ctx.project_path(home))
 

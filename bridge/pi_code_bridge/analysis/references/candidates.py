@@ -9,13 +9,14 @@ from functools import cache, cached_property
 from itertools import product, starmap
 from typing import NamedTuple
 
+from ...core.memo import cached_method
 from ...core.source import Source
 from ...core.symbols import CALLABLE_KINDS, TYPE_KINDS, Target
 from ...core.usage import CALL, INDEX, Call, Chain
 from ...core.words import parts_of
 from ...syntax.surroundings import members_used
 from ...workspace.context import Context
-from ...workspace.paths import is_stub, is_test, shared_folders
+from ...workspace.paths import is_stub, is_test, shared_folders, stem_of
 from ..library import Presence
 from ..occurrences import Occurrence
 from .judging import Judge
@@ -69,10 +70,8 @@ class Candidates:
         self._receivers = Counter[str]()
         self._is_best: dict[object, bool] = {}
         self._fits: dict[object, list[Target]] = {}
-        self._nearness = cache(self._nearness_once)
         self._naming = cache(Candidate.naming)
         self._is_test = cache(is_test)
-        self.looks_like_ours = cache(self._looks_like_ours)
 
     @property
     def ours(self) -> Candidate:
@@ -114,7 +113,7 @@ class Candidates:
             candidate.members.update(one.name for one in symbols if one.parents[-1:] == (symbol.name,))
         names = [owner.symbol.name for owner in types if not is_test(self._ctx.project_path(owner.source.path))]
         names = names or [owner.symbol.name for owner in types]
-        names += [stem_of(one.source) for one in candidate.definitions if not one.symbol.parents]
+        names += [stem_of(one.source.path) for one in candidate.definitions if not one.symbol.parents]
         candidate.words = {word: _NAMED_AFTER_IT / 2 for name in names for word in parts_of(name)}
         candidate.words |= {word: _NAMED_AFTER_IT for name in names for word in _nouns(name)}
 
@@ -141,7 +140,8 @@ class Candidates:
             self._fits[key] = [one for one in candidate.definitions if not call or takes(one, call)]
         return self._fits[key]
 
-    def _looks_like_ours(self, rival: Candidate) -> bool:
+    @cached_method
+    def looks_like_ours(self, rival: Candidate) -> bool:
         stand_ins, pairs = self._judge.stand_ins, product(self.ours.owners[: 2 * _MAX_TYPES], rival.owners[:_MAX_TYPES])
         is_same_sort = self._is_callable(rival.definitions[0]) == self._is_callable(self._subject.target)
         return stand_ins is not None and is_same_sort and any(starmap(stand_ins.look_alike, pairs))
@@ -185,7 +185,8 @@ class Candidates:
     def _is_callable(self, one: Target) -> bool:
         return one.symbol.kind in CALLABLE_KINDS | TYPE_KINDS and not self._judge.inference.is_property(one)
 
-    def _nearness_once(self, candidate: Candidate, user: Source) -> float:
+    @cached_method
+    def _nearness(self, candidate: Candidate, user: Source) -> float:
         return max(self._distance_score(one, user) for one in candidate.definitions)
 
     def _distance_score(self, one: Target, user: Source) -> float:
@@ -203,10 +204,6 @@ def shape_of(call: Call) -> tuple[object, ...]:
     """All that decides whether it fits a function."""
     arguments = tuple((one.keyword, one.spread, one.may_expand) for one in call.arguments)
     return arguments, call.argument_list is None, call.receiver[-1][:1].isupper() if call.receiver else None
-
-
-def stem_of(source: Source) -> str:
-    return os.path.basename(source.path).partition(".")[0]
 
 
 def is_named_after(receiver: Chain, type_name: str) -> bool:

@@ -9,9 +9,10 @@ from ...core.usage import CALL, SUPER, Call
 from ...syntax.dialects import dialect_of
 from ...syntax.surroundings import holds_module, is_dereferenced
 from ...workspace.context import Context
+from ...workspace.paths import stem_of
 from ..library import Presence
 from ..occurrences import Occurrence
-from .candidates import Candidate, Candidates, receiver_words, shape_of, stem_of
+from .candidates import Candidate, Candidates, receiver_words, shape_of
 from .judging import Judge
 from .origins import outside_makers
 from .records import Other, Row, Site, Verdict
@@ -89,7 +90,7 @@ class Guesser:
         )
         if is_named or self._candidates.ours.words.keys() & receiver_words(site.receiver):
             return Row("likely")
-        if holds_module(site.match.location.source, site.receiver[0], stem_of(self._subject.target.source)):
+        if holds_module(site.match.location.source, site.receiver[0], stem_of(self._subject.target.source.path)):
             return Row("likely")
         if self._is_constructed(site):
             return Other("symbol", f"members called {self._subject.name}")

@@ -1,16 +1,15 @@
 """Types that pass for another without extending it, as a test's double does. It belongs in a thread."""
 
-import os
 import re
 from collections.abc import Sequence
-from functools import cache
 
+from ...core.memo import cached_method
 from ...core.source import Source
 from ...core.symbols import Target
 from ...core.words import parts_of
 from ...workspace.context import Context
 from ...workspace.languages import Language
-from ...workspace.paths import is_test
+from ...workspace.paths import is_test, stem_of
 from ..inference import Inference
 
 _DOUBLE = re.compile("(?i)dummy|fake|mock|stub|spy")
@@ -24,11 +23,9 @@ class StandIns:
         self._inference = inference
         self._hierarchy = inference.hierarchy
         self._language = language
-        self._methods = cache(self._public_methods)
-        self._public_names = cache(self._public_names_once)
-        self.passes_for = cache(self._passes_for)
 
-    def _passes_for(self, one: Target, abstract: Target) -> bool:
+    @cached_method
+    def passes_for(self, one: Target, abstract: Target) -> bool:
         """It has all that the abstract type asks for."""
         required = {name for above in self._hierarchy.lineage(abstract) for name in self._abstract_methods(above)}
         return len(required) >= _FEWEST_SHARED and all(self._hierarchy.lookup(one, name) for name in required)
@@ -77,11 +74,13 @@ class StandIns:
         signature = self._inference.signature(function)
         return signature and [one.name for one in signature.parameters if one.kind != "receiver"]
 
-    def _public_methods(self, owner: Target) -> set[str]:
+    @cached_method
+    def _methods(self, owner: Target) -> set[str]:
         names = (one.symbol.name for one in self._hierarchy.members(owner) if one.symbol.kind == "method")
         return {name for name in names if not self._language.is_special(name)}
 
-    def _public_names_once(self, owner: Target) -> set[str]:
+    @cached_method
+    def _public_names(self, owner: Target) -> set[str]:
         return {one.symbol.name for one in self._hierarchy.members(owner) if not one.symbol.name.startswith("_")}
 
     def _abstract_methods(self, owner: Target) -> set[str]:
@@ -98,5 +97,5 @@ def _has_no_base(one: Target) -> bool:
 
 def is_tested_by(source: Source, test: Source) -> bool:
     """As `cart.py` is by `test_cart.py`."""
-    own, other = (parts_of(os.path.basename(one.path).partition(".")[0]) for one in (source, test))
+    own, other = (parts_of(stem_of(one.path)) for one in (source, test))
     return bool(own) and set(own) < set(other)

@@ -1,6 +1,5 @@
 """Extraction and the servers' code actions."""
 
-from collections import Counter
 from collections.abc import Sequence
 from typing import Literal
 
@@ -17,7 +16,8 @@ from ...core.symbols import CALLABLE_KINDS, Facts
 from ...lsp import edits
 from ...syntax.extraction import can_extract
 from ...syntax.names import is_legal_name, occurrences
-from ...syntax.readings import is_guarded, words_of
+from ...syntax.readings import is_guarded
+from ...syntax.surroundings import word_counts
 from ...workspace.context import Context, in_thread
 from ...workspace.languages import language_of
 from .clashes import bare_uses, bindings, require_legal, taken
@@ -67,7 +67,7 @@ async def _by_server(
 def _placeholder(before: Source, after: Source, facts: Facts, what: str) -> Sequence[Span]:
     """Where the name that the server made up stands: in a definition, and in at least one use."""
     language, hunks = language_of(after.path), FileChange.between(before, after).hunks
-    was, now = Counter(words_of(before)), Counter(words_of(after))
+    was, now = word_counts(before), word_counts(after)
     functions = {symbol.name for symbol in facts.symbols if symbol.kind in CALLABLE_KINDS}
     candidates = []
     for word, added in (now - was).items():

@@ -12,7 +12,7 @@ from ...analysis.changes.symbols import ParsedChange
 from ...analysis.occurrences import Occurrence
 from ...core.source import Location, Source, Span
 from ...core.symbols import Facts
-from ...syntax.readings import words_of
+from ...syntax.surroundings import word_counts
 
 _SHORT_HUNK = 6  # lines
 _KINDS = ("definition", "import", "code", "string", "prose")  # in the order in which they get room
@@ -48,7 +48,7 @@ def _samples(change: ParsedChange, hunk: Hunk) -> Iterator[Sample]:
         for was, now in zip(old, new, strict=True):
             same = Prefix.similarity(was.source.data[slice(*was.span)], now.source.data[slice(*now.span)])
             kind = _kind(now, change.after, min(now.span.start + same, now.span.end - 1))
-            before, after = (Counter(), Counter()) if kind == "prose" else (_words(was), _words(now))
+            before, after = (Counter(), Counter()) if kind == "prose" else (word_counts(*was), word_counts(*now))
             yield Sample(file.path, now, False, kind, (frozenset(before - after), frozenset(after - before)))
         return
     for lines, facts, is_removed in ((old, change.before, True), (new, change.after, False)):
@@ -72,10 +72,6 @@ def _lines(source: Source | None, numbers: range) -> list[Location]:
             if (text := source.data[start:end]).strip():
                 lines.append(Location(source, Span(end - len(text.lstrip()), start + len(text.rstrip()))))
     return lines
-
-
-def _words(line: Location) -> Counter[str]:
-    return Counter(words_of(Source(line.path, line.source.data[slice(*line.span)])))
 
 
 def _kind(line: Location, facts: Facts, offset: int) -> str:

@@ -10,7 +10,7 @@ from ...core.source import Source, Span
 from ...workspace.files import Snapshot
 from ...workspace.languages import family_of, language_of
 from ...workspace.manifests import SCRIPT_EXTENSION
-from ...workspace.paths import is_built, is_inside
+from ...workspace.paths import is_built, is_inside, stem_of
 from ..imports.spelling import Example, is_entry, module_place, relative
 from ..modules import edited, edits_between, statements
 from . import conventions, dotted_names, go_files, go_packages, python_modules, specifiers
@@ -93,7 +93,7 @@ def rewritten(
     settings = [Source(moves.of(source.path), edited(source, edits).data) for source, edits in strings.items() if edits]
     moves.after = with_files(moves.after, settings)
     importing = {*moves.files, *(source.path for source in importers)}
-    stem = os.fsencode(os.path.basename(module_place(moves.old)).partition(".")[0])
+    stem = os.fsencode(stem_of(module_place(moves.old)))
     results = {}
     for source, edits in strings.items():
         strategy, may_import = _strategy(source), source.path in importing or source.holds(stem)

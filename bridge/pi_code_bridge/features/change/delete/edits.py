@@ -13,6 +13,7 @@ from ....syntax import modules, splicing
 from ....syntax.conventions import conventions_of
 from ....syntax.imports import resolve_import
 from ....workspace.languages import language_of
+from ....workspace.paths import stem_of
 
 
 def removals(namespaces: Namespaces, places: Sequence[Location]) -> list[FileEdit]:
@@ -73,7 +74,7 @@ def _without(catalog: Catalog, source: Source, name: Span) -> Source:
 
 def _is_taken_from(namespaces: Namespaces, home: Source, name: str) -> bool:
     """Another file may get the name through this one: by an import, as an attribute or by a dotted string."""
-    language, stem = language_of(home.path), os.path.basename(home.path).partition(".")[0]
+    language, stem = language_of(home.path), stem_of(home.path)
     if not language or not language.dotted:
         return False
     stem = os.path.basename(os.path.dirname(home.path)) if stem == "__init__" else stem

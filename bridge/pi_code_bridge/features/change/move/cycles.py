@@ -19,6 +19,7 @@ from ....syntax.modules.python_deferring import has_class_hooks
 from ....syntax.modules.top_level import TopLevel
 from ....syntax.moving.symbol_text import packages_above
 from ....workspace.languages import family_of
+from ....workspace.paths import stem_of
 from .takings import targets_of
 
 _MAX_ENTRIES = 150
@@ -103,7 +104,7 @@ class _Loader:
     def is_reached_from_outside(self, path: str) -> bool:
         snapshot = self._namespaces.snapshot
         others = (one for one in snapshot.sources(family=family_of(path)).items if one.path not in self.members)
-        word = os.fsencode(os.path.basename(path).partition(".")[0])
+        word = os.fsencode(stem_of(path))
         naming = (one for one in others if word == b"index" or one.holds(word))
         imports = ((one, imported) for one in naming for imported in self._namespaces.scopes(one).facts.imports)
         return is_entry(snapshot, path) or any(path in resolve_import(snapshot, *pair) for pair in imports)

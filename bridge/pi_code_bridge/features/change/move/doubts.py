@@ -15,7 +15,7 @@ from ....syntax.moving.specifiers import mocked_modules
 from ....syntax.names import occurrences
 from ....syntax.readings import declares_globals
 from ....workspace.languages import family_of
-from ....workspace.paths import is_inside
+from ....workspace.paths import is_inside, stem_of
 from .cargo import Cargo
 from .cycles import loaded_by
 from .relocation import Relocation
@@ -79,7 +79,7 @@ def _mocks(move: Relocation, cargo: Cargo) -> Iterator[Gap]:
     old, snapshot = move.old, move.namespaces.snapshot
     if not (move.top.HAS_LIVE_BINDINGS and any(move.top.public_names(old, name) for name in cargo.names)):
         return
-    word = os.fsencode(os.path.basename(old.path).partition(".")[0])
+    word = os.fsencode(stem_of(old.path))
     for source in snapshot.containing(word, family=family_of(old.path)).items:
         for span in mocked_modules(source):
             if resolved(snapshot, source.path, source.text(span)) == old.path:

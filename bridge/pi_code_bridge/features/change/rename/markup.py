@@ -22,6 +22,7 @@ from ....syntax.names import occurrences
 from ....syntax.shorthand import shorthand_at
 from ....workspace.context import Context, in_thread
 from ....workspace.languages import component_name, family_of, language_of
+from ....workspace.paths import stem_of
 from .respelling import Respelling
 
 
@@ -142,7 +143,7 @@ class _MarkupRespelling(Respelling):
         if not self._is_component:
             return list(files.values())
         own = self._target.source
-        stem = os.path.basename(self._path).partition(".")[0]
+        stem = stem_of(self._path)
         for source, span in self._paths():
             file = files.get(source) or FileEdit(source, source.path)
             files[source] = file._replace(edits=(*file.edits, TextEdit(span, stem.encode())))
@@ -151,7 +152,7 @@ class _MarkupRespelling(Respelling):
     def _paths(self) -> Iterator[Location]:
         """The file's name in each string that leads to it."""
         path, snapshot = self._target.source.path, self._namespaces.snapshot
-        stem = os.path.basename(path).partition(".")[0]
+        stem = stem_of(path)
         for source in snapshot.containing(os.fsencode(stem), None, FAMILY).items:
             facts, last = self._namespaces.scopes(source).facts, dict[Span, Span]()
             for span in occurrences(source, stem):

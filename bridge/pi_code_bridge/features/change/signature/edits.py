@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from functools import cache
+from functools import cache, partial
 from itertools import combinations
 
 from ....analysis.arguments import assign
@@ -51,7 +51,7 @@ class Editor:
         # Overrides are mostly alike, and each call is tried against every different one.
         self._distinct = list({_outline(shape): shape for shape in reversed(shapes)}.values())
         self._distinct.sort(key=shapes.index)
-        self._expression = cache(lambda text: as_expression(text, self._home.source.path, self._home.dialect))
+        self._expression = cache(partial(as_expression, path=self._home.source.path, dialect=self._home.dialect))
 
     def block(self, gap: Gap, source: Source, span: Span) -> None:
         self._obstacles[gap][source.place(span.start)] = None

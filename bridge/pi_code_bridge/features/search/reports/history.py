@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from ....core.errors import BridgeError
 from ....index.terms import numbered_terms
-from ....workspace.checkout import GIT_ENVIRONMENT, GIT_OPTIONS
+from ....workspace.checkout import GIT_OPTIONS, git_environment
 from ....workspace.context import Context, Workspace, in_thread
 from ....workspace.paths import nearest_with
 from ....workspace.process import run
@@ -75,7 +75,7 @@ class _Histories:
 async def _git(top: str, *arguments: str) -> bytes:
     """Empty if git is missing or slow: the ranking does without."""
     with suppress(BridgeError, OSError):
-        return (await run(["git", *GIT_OPTIONS, *arguments], top, GIT_ENVIRONMENT, seconds=_SECONDS)).stdout
+        return (await run(["git", *GIT_OPTIONS, *arguments], top, git_environment(top), seconds=_SECONDS)).stdout
     return b""
 
 
