@@ -131,6 +131,12 @@ RENAMES = {
         "import shell\ndef add(f):\n    return shell.command(f)\n@add\ndef upper(): ...\n",
         "knows it by name",
     ),
+    "a wrapper whose helper reads the name": (
+        "upper",
+        "def noted(f):\n    ALL.add(f.__name__)\n    return f\ndef kept(f):\n    return noted(f)\n"
+        "@kept\ndef upper(): ...\n",
+        "@kept",
+    ),
     "a string that is run": ("helper", 'def helper(): ...\nexec("print(helper())")\n', "run as code"),
     "a module's names that are given to eval": (
         "helper",
@@ -195,6 +201,11 @@ HARMLESS = {
     "a decorator that keeps it without its name": (
         "upper",
         "ALL = []\ndef add(f):\n    ALL.append(f)\n    return f\n@add\ndef upper(): ...\n",
+    ),
+    "a wrapper in a file that reads other names": (
+        "upper",
+        "def key(f):\n    return f.__name__\ndef kept(f):\n    def inner(*a, **k):\n        return f(*a, **k)\n"
+        "    return inner\n@kept\ndef upper(): ...\n",
     ),
     "a library's plain decorator": ("upper", "import tenacity\n@tenacity.retry\ndef upper(): ...\n"),
     "a lookup of a setting": (

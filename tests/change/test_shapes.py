@@ -50,6 +50,17 @@ export const sum = mine.«depth¦levels» + apart.depth + depth
     change(STRICT + text, "rename", "Options.depth", "levels")
 
 
+def test_a_type_that_values_pass_through_is_renamed_with_it(change):
+    text = """export interface Made { «depth¦levels»: number; name: string }
+function use(one: { «depth¦levels»?: number; name: string }, other: { depth: number }) {
+  const { «depth¦levels»: own } = one
+  return (one.«depth¦levels» ?? 0) + other.depth
+}
+export function run(made: Made) { return use(made, { depth: 1 }) }
+"""
+    change(STRICT + text, "rename", "Made.depth", "levels")
+
+
 def test_a_key_that_goes_to_some_other_type_stays_in_doubt(change):
     text = """export interface Options { depth?: number }
 declare function count(all: Record<string, number>): void
@@ -68,9 +79,18 @@ export function show(one: Html | Text) { one.image(«¦0, »"x") }
     change(STRICT + text, "signature", "Text.image", "n: number, s: string", "n=0")
 
 
+def test_a_signature_changes_in_a_written_out_type_that_its_own_passes_for(change):
+    text = """export class A { m(«a: number, b: number¦b: number, a: number») { return a } }
+function use(x: { m(«a: number, b: number¦b: number, a: number»): number }) { return x.m(«1, 2¦2, 1») }
+use(new A())
+"""
+    assert change(STRICT + text, "signature", "A.m", "b: number, a: number").startswith("written")
+
+
 def test_a_signature_is_held_back_if_the_type_passes_for_one_that_does_not_change(change):
     text = """export class A { m(a: number, b: number) { return a } }
-function use(x: { m(a: number, b: number): number }) { return x.m(1, 2) }
+class B { m(a: number, b: number) { return b } }
+function use(x: B) { return x.m(1, 2) }
 use(new A())
 """
     assert "stands for another" in change(STRICT + text, "signature", "A.m", "b: number, a: number")

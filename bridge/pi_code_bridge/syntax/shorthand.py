@@ -3,6 +3,7 @@
 import re
 from typing import Literal
 
+from ..core.edits import TextEdit
 from ..core.source import Location, Span
 from ..core.symbols import Facts, Import
 from .extract import node_path
@@ -14,6 +15,7 @@ _KINDS: dict[str, Shorthand] = {
     "shorthand_property_identifier_pattern": "pattern",
     "shorthand_field_identifier": "pattern",
 }
+_ENTRIES = {"object": "%s: { %s: 0 }, ", "object_type": "%s?: { %s: 0 }; ", "interface_body": "%s?: { %s: 0 }; "}
 _FOLLOWERS = (b",", b"}", b"=", b"/")
 _REST_OF_PATTERN = re.compile(rb"[^{}]*\}\s*=\s*")
 _MODIFIERS = (b"ref mut ", b"ref ", b"mut ")
@@ -49,10 +51,12 @@ def key_offset(at: Location) -> int:
     return at.span.start - len(modifier)
 
 
-def entry_of_key(at: Location) -> Span | None:
-    """In an object literal: the pair, method or shorthand that has the name as its key."""
+def entry_beside(at: Location, key: str, mark: str) -> TextEdit | None:
+    """A further entry for the object literal or type whose entry has this name. Its own type is `{ mark: 0 }`."""
     path = node_path(at.source, at.span.start)[:3]
     if path[:1] == [("shorthand_property_identifier", at.span)]:
-        return at.span
-    is_key = path[:1] == [("property_identifier", at.span)] and [kind for kind, _ in path[2:]] == ["object"]
-    return path[1][1] if is_key else None
+        path = [path[0], *path[:2]]
+    elif path[:1] != [("property_identifier", at.span)]:
+        return None
+    form = _ENTRIES.get(path[2][0]) if path[2:] else None
+    return TextEdit(Span(path[1][1].start, path[1][1].start), (form % (key, mark)).encode()) if form else None

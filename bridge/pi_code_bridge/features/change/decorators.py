@@ -3,7 +3,7 @@
 import os
 
 from ...analysis.inference import Inference, Value
-from ...analysis.namespaces import External, Meaning
+from ...analysis.namespaces import External, Meaning, targets_among
 from ...core.source import Source
 from ...core.symbols import TYPE_KINDS, Decorator, Target
 from ...syntax.conventions import conventions_of
@@ -41,6 +41,9 @@ def may_know_name(inference: Inference, decorated: Target, decorator: Decorator)
         return True
     if all(rules.is_nameless_decorator(_dotted(one)) for one in definitions):
         return False
+    if parameters_fixed_by(inference, decorated, decorator) is not None:  # it keeps the definition to itself
+        own = _with_helpers(inference, targets_among(definitions))
+        return any(symbol.span.covers(at.span) for source, symbol in own for at in name_readings(source))
     files: set[Source] = set()
     for one in definitions:
         if not isinstance(one, Target) or one.source.path not in inference.namespaces.snapshot.entries:
@@ -54,6 +57,15 @@ def may_know_name(inference: Inference, decorated: Target, decorator: Decorator)
                 elif not isinstance(meant, External) or meant.name.partition(".")[0] not in dialect.standard_modules:
                     return True
     return any(any(name_readings(source)) for source in files)
+
+
+def _with_helpers(inference: Inference, definitions: list[Target]) -> list[Target]:
+    """With all that they name in their own files."""
+    for source, symbol in (found := list(definitions)):
+        for word, span in names_in(source, symbol.span):
+            meant = targets_among(inference.namespaces.at(source, word, span.start))
+            found += [one for one in meant if one.source == source and one not in found]
+    return found
 
 
 def _meanings(inference: Inference, decorated: Target, decorator: Decorator) -> list[Meaning]:

@@ -19,8 +19,7 @@ from ...lsp.diagnostics import diagnostics
 from ...syntax.conventions import conventions_of
 from ...syntax.headers import is_of_unnamed_interface
 from ...syntax.modules import edited
-from ...syntax.modules.text import insertion
-from ...syntax.shorthand import entry_of_key, shorthand_at
+from ...syntax.shorthand import entry_beside, shorthand_at
 from ...syntax.surroundings import is_member
 from ...workspace.context import Context, concurrently, in_thread
 from ...workspace.languages import language_of
@@ -81,21 +80,18 @@ def _joined(found: References, partner: Target, its: References) -> References:
 
 
 async def _keys_that_become_it(ctx: Context, member: Target, found: References) -> list[Location]:
-    """Those of object literals that have no declared type, and get the member's type only later.
+    """Those of the literals and types whose values are given for the member's type, or the other way round.
 
-    Each literal gains a key whose value fits nothing, and the member takes that key's name. An error that then shows
-    the value, and does not while the member has its own name, is where the one is given for the other.
+    Each gains an entry that fits nothing, and the member takes that entry's name. An error that then shows the entry,
+    and does not while the member has its own name, is where the two meet.
     """
-    places = (*(row.location for row in found.items if not row.confirmed), *(at for at, _ in found.left))
-    entries = await in_thread(
-        lambda: {at: one for at in places if _is_checked(at.source) and (one := entry_of_key(at))}
-    )
+    places = [*(row.location for row in found.items if not row.confirmed), *(at for at, _ in found.left)]
+    marks = {at: f"key{number}Probe" for number, at in enumerate(places) if _is_checked(at.source)}
+    key = "$" * len(member.symbol.name.encode())
+    entries = await in_thread(lambda: {at: one for at in marks if (one := entry_beside(at, key, marks[at]))})
     if not entries or (renaming := await in_thread(_renaming, member, found)) is None:
         return []
-    marks, key = {at: f"key{number}Probe" for number, at in enumerate(entries)}, "$" * len(member.symbol.name.encode())
-    added = [
-        (at.source, insertion(at.source, one.start, f"{key}: {{ {marks[at]}: 0 }}, ")) for at, one in entries.items()
-    ]
+    added = [(at.source, edit) for at, edit in entries.items()]
     holders = unique(at.source for at in entries)
     users = (one.source for one in (await dependents(ctx, holders)).items[:MAX_DEPENDENTS])
     sources = list(filter(_is_checked, unique((*holders, *users))))
@@ -103,7 +99,7 @@ async def _keys_that_become_it(ctx: Context, member: Target, found: References) 
     async def shown(edits: Sequence[Edit]) -> set[Location] | None:
         errors = await _errors(ctx, sources, edits)
         messages = " ".join(one.message for one in errors or ())
-        return None if errors is None else {at for at, mark in marks.items() if mark in messages}
+        return None if errors is None else {at for at in entries if marks[at] in messages}
 
     if not (given := await shown([*added, *renaming])) or (anyway := await shown(added)) is None:
         return []
@@ -111,9 +107,16 @@ async def _keys_that_become_it(ctx: Context, member: Target, found: References) 
 
 
 async def _with_keys(ctx: Context, member: Target, found: References, keys: Sequence[Location]) -> References:
-    """With the code that reads them. A server gives a shorthand's variable too, which keeps its name."""
+    """With their uses. A server gives a shorthand's variable too, which keeps its name."""
+    for word in await occurrences_at(ctx, keys):
+        partner = word.defines and Target(word.location.source, word.defines)
+        if partner and partner not in found.family and not shorthand_at(word.location):
+            found = _joined(found, partner, await references(ctx, partner, whole_family=True))
+    settled = {row.location for row in found.items if row.confirmed}
+    keys = [key for key in keys if key not in settled]
     answers = await concurrently(lambda key: queries.references(ctx, key), keys)
-    reads = [at for answer in answers for at in answer.items if at.text == member.symbol.name and is_member(*at)]
+    pairs = ((key, at) for key, answer in zip(keys, answers, strict=True) for at in answer.items)
+    reads = [at for key, at in pairs if at.text == member.symbol.name and (is_member(*at) or not shorthand_at(key))]
     words = await occurrences_at(ctx, (*keys, *reads))
     rows = {row.location: row for row in found.items}
     rows |= {one.location: Reference(one.location, "semantic", one.role, one.enclosing, "confirmed") for one in words}

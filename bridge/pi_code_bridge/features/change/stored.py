@@ -39,6 +39,8 @@ def stored_by_name(ctx: Context, inference: Inference, target: Target) -> list[G
     evidence = [one.location for one in hierarchy.lineage(owner) if is_declared and rules.stores_fields(one)]
     is_enumeration = symbol.kind == "member" or _is_enum(owner)
     first = evidence[0] if evidence else next(_serialisers(ctx, inference, owner, is_enumeration), None)
+    if first and first.path not in hierarchy.namespaces.snapshot.entries:  # a library's base does it
+        first = owner.location
     return [Gap("stored_by_name", (first.place,), symbol.qualified)] if first else []
 
 
