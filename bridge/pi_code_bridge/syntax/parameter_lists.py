@@ -48,9 +48,13 @@ def _with_receiver(new: Header, old: Header, text: str) -> list[Slot]:
 
 
 def _spelled_out(listed: str, header: Header) -> str:
-    """A bare name keeps its type, and `name=...` its default too. `listed` has no brackets around it."""
-    present = {slot.name: slot for slot in header.slots if slot.name and slot.kind != "receiver"}
+    """A bare name keeps its type. `name=...` keeps its default too, as does its number. `listed` has no brackets."""
+    own = [slot for slot in header.slots if slot.kind != "receiver"]
+    numbered = {str(number): slot for number, slot in enumerate(own, 1)}
+    present = {slot.name: slot for slot in own if slot.name} | numbered
     bare = [found for found in _BARE.finditer(listed) if _is_outermost(listed[: found.start()])]
+    if beyond := next((one["name"] for one in bare if one["name"].isdigit() and one["name"] not in numbered), None):
+        raise BridgeError(f"There is no parameter {beyond} in `{clip(header.source.text(header.listed), 200)}`.")
     if header.dialect.names_all_or_none:
         # In Go's `a, b int` the first name has a type already.
         if len(bare) < len(listed.strip(" \t\r\n,").split(",")) or present.keys().isdisjoint(
@@ -61,9 +65,11 @@ def _spelled_out(listed: str, header: Header) -> str:
             raise BridgeError(f"`{new}` is new, so give every parameter with its type.")
     for found in reversed(bare):
         if slot := present.get(found["name"]):
-            listed = (
-                listed[: found.start()] + _written(slot, found["stars"], bool(found["keeps"])) + listed[found.end() :]
-            )
+            if found["name"] in numbered:
+                written = _written(slot, _stars_of(slot), keeps_default=slot.optional)
+            else:
+                written = _written(slot, found["stars"], keeps_default=bool(found["keeps"]))
+            listed = listed[: found.start()] + written + listed[found.end() :]
     return listed
 
 
@@ -72,8 +78,12 @@ def _written(slot: Slot, stars: str, keeps_default: bool) -> str:
     default = slot.equals + slot.default if keeps_default else ""
     if keeps_default and not slot.optional:
         default = "=..."  # as in a stub
-    before = stars or slot.before.removeprefix("**").removeprefix("*")
+    before = stars or slot.before.removeprefix(_stars_of(slot))
     return f" {before}{slot.label}{mark}{slot.after}{default}"
+
+
+def _stars_of(slot: Slot) -> str:
+    return slot.before if slot.before in ("*", "**") else ""
 
 
 def _is_outermost(before: str) -> bool:

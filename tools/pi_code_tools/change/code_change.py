@@ -41,7 +41,7 @@ class Change:
 @tool(
     "code_change",
     "Refactor, check and, if complete, write. (target, to): rename (symbol, name); signature (function, parameter "
-    "list: bare names keep types, x=... its default); move (symbols or path, path); delete (symbols or file); "
+    "list; old ones by name, x=... or number: 2, 1); move (symbols or path, path); delete (symbols or file); "
     "replace, insert after (symbol, source); extract (path:line[:col]-line[:col], name); "
     "rewrite (ast-grep pattern, replacement); action (id from lsp).",
     active=True,
