@@ -48,6 +48,13 @@ def test_a_rename_of_many_sites_has_a_short_answer(bridge):
     assert len(answer.text) <= 600
 
 
+def test_files_of_one_folder_are_all_named_in_little_room(bridge):
+    users = {f"application/services/billing/step_{n}.py": "from lib import tax\ntax()\n" for n in range(10)}
+    answer = change(bridge({"lib.py": "def tax(): ...\n", **users}), "rename", "tax", "levy")
+    others = ", ".join(f"step_{n}.py" for n in range(1, 10))
+    assert f"also application/services/billing/{{{others}}}" in answer.text.splitlines()
+
+
 def test_what_stands_in_the_way_comes_with_the_call_that_settles_it(bridge, project):
     tools = bridge(SHOP)
     answer = change(tools, "rename", "Cart.total", "amount")

@@ -1,6 +1,7 @@
 """Renders the lines that a change wrote, so that nobody needs its diff."""
 
-from collections.abc import Iterator, Sequence
+import posixpath
+from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby
 
 from pi_code_bridge.analysis.changes.files import FileChange
@@ -14,7 +15,7 @@ from .rows import line_label, source_line
 _ALL_LINES = 400  # characters within which every changed line is shown
 _SHAPES = 700  # for one line of each shape
 _LINE = 120
-_LINES_AND_FILES, _FEWEST_FOR_FILES = 420, 80
+_LINES_AND_FILES, _FEWEST_FOR_FILES = 420, 160
 
 
 def written_lines(ctx: Context, changes: Sequence[ParsedChange]) -> list[str]:
@@ -30,7 +31,8 @@ def written_lines(ctx: Context, changes: Sequence[ParsedChange]) -> list[str]:
         lines.append(f"and {count(unshown, 'more changed line')}")
     if files:
         room = max(_LINES_AND_FILES - sum(map(len, lines)), _FEWEST_FOR_FILES)
-        lines.append(("also " if lines else "") + within([_file_name(ctx, one) for one in files.values()], room))
+        names = [_file_name(ctx, one) for one in files.values()]
+        lines.append(("also " if lines else "") + within(names, room, _by_folder))
     return lines
 
 
@@ -60,11 +62,19 @@ def _file_name(ctx: Context, change: FileChange) -> str:
     return name if change.kind == "modified" else f"{name} ({'moved' if change.kind == 'renamed' else change.kind})"
 
 
-def within(names: Sequence[str], characters: int) -> str:
+def _by_folder(paths: Sequence[str]) -> str:
+    """Neighbours share their folder, as in `src/{a.py, b.py}`."""
+    parts = []
+    for folder, group in groupby(paths, key=posixpath.dirname):
+        names = [posixpath.basename(path) for path in group]
+        listed = ", ".join(names)
+        parts.append(posixpath.join(folder, f"{{{listed}}}" if folder and len(names) > 1 else listed))
+    return ", ".join(parts)
+
+
+def within(names: Sequence[str], characters: int, joined: Callable[[Sequence[str]], str] = ", ".join) -> str:
     """As many as fit, and at least one."""
-    shown = list(names[:1])
-    for name in names[1:]:
-        if sum(map(len, (*shown, name))) + 2 * len(shown) > characters:
-            break
-        shown.append(name)
-    return ", ".join(shown) + (f" and {len(names) - len(shown):,} more" if len(names) > len(shown) else "")
+    shown = 1
+    while shown < len(names) and len(joined(names[: shown + 1])) <= characters:
+        shown += 1
+    return joined(names[:shown]) + (f" and {len(names) - shown:,} more" if len(names) > shown else "")
