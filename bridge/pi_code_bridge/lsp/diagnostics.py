@@ -89,6 +89,7 @@ async def _check(session: Session, sources: list[Source], overlay: Overlay, chec
         if server.serves(alias)
     }
     originals = await in_thread(lambda: {path: sync.content(path) for path in tried})
+    sync.tried.update(path for path, original in originals.items() if not original)
 
     async def own_analysis() -> None:
         reports.clear()

@@ -35,6 +35,7 @@ class Sync:
         self.server = server
         self.snapshot: Snapshot | None = None
         self.vetted: dict[str, tuple[bytes, bool]] = {}  # whether the server found the error in this trial text
+        self.tried: set[str] = set()  # new files that it was shown, and may since have found on disk by itself
         self.ignored_tree = unlisted(tree.root)
         self._tree = tree
         self.dependencies = Dependencies(server, tree.root, unlisted)
@@ -99,6 +100,8 @@ class Sync:
             before_first = {} if self._ignored else self._changes(self._first_ignored or ignored, None)
             events = _with_aliases(before_first | since_first, snapshot) | events
             restart |= any(server.is_outdated_by(path) and self._is_news(path) for path in since_first)
+        if server.follows_disk and call not in self._calls:
+            events |= {path: "deleted" for path in self.tried.copy() if not os.path.exists(path)}
         if self.snapshot and not server.heeds_events:
             restart |= any(self._cannot_be_shown(path, contents) for path in events if server.serves(path))
         # An ignored file can go before we know of it, so the walk is put off only where a restart is cheap.
@@ -151,6 +154,7 @@ class Sync:
     def catch_up(self, call: object, drift: Drift) -> None:
         server = self.server
         self._calls.add(call)
+        self.tried.difference_update(drift.events)
         self._stamps = drift.stamps if drift.snapshot is not self.snapshot else self._stamps | drift.stamps
         self.snapshot, self._ignored, self._verified_version = drift.snapshot, drift.ignored, server.last_version
         self._pinned = self._pinned.difference(drift.events).union(drift.pinned)

@@ -1,8 +1,11 @@
 """Moves as a real server sees them, before the new files are on disk."""
 
+import shutil
+
 import pytest
 from inline_snapshot import snapshot
 
+from pi_code_bridge.lsp.client import Client
 from support.marked import files_of
 from support.moves import blocked, moved
 from support.refactors import contents
@@ -56,6 +59,19 @@ def test_embedded_files_are_found_after_their_folder_moves_and_missed_if_they_st
     tools = bridge({"go.mod": "module example.test/m\n\ngo 1.21\n", "web/web.go": code, "web/pages/a.txt": "a"})
     assert "web/web.go:5" in blocked(tools, "web/web.go", "other/web.go")
     assert "--- site/pages/a.txt" in moved(tools, "web", "site")
+
+
+def test_a_server_hears_of_a_new_file_that_is_gone_again_before_the_next_call(bridge, project, monkeypatch):
+    """gopls finds the written file by itself, and would keep its package."""
+    require("gopls")
+    files = {"p/a.go": "package p\n\nfunc A() {}\n", "p/b.go": "package p\n\nfunc B() { A() }\n"}
+    tools, heard, announce = bridge(files | {"go.mod": "module example.test/m\n\ngo 1.21\n"}), {}, Client.announce
+    monkeypatch.setattr(Client, "announce", lambda server, events: (heard.update(events), announce(server, events)))
+    moved(tools, "p/a.go", "q/")
+    shutil.rmtree(project / "q")
+    tools.write(files)
+    assert "p.A()" in moved(tools, "p/b.go", "q/")
+    assert heard[str(project / "q/a.go")] == "deleted"
 
 
 ISOLATED = files_of("""
