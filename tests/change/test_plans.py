@@ -130,12 +130,13 @@ def test_overrides_follow_and_an_overridden_method_is_reported(bridge, project):
 def test_an_error_that_shows_only_in_a_third_file_makes_a_plan_partial(bridge):
     files = {
         "tsconfig.json": "{}",
-        "a.ts": "export class Square { area() { return 1; } }\n",
-        "b.ts": "export function show(shape: { area(): number }) {}\n",
+        "a.ts": "export class Square { kind = 'square'; area() { return 1; } }\n",
+        "b.ts": "export function show(shape: { size?: string; kind?: string }) {}\n",
         "c.ts": 'import { Square } from "./a";\nimport { show } from "./b";\nshow(new Square());\n',
     }
     made = plan(bridge(files), "rename", "Square.area", "size")
     assert (made.status, made.details["newErrors"]) == ("partial", 1)
+    assert "c.ts" in made.text.partition("new errors")[2]
 
 
 def test_build_output_does_not_count(bridge):

@@ -96,6 +96,27 @@ use(new A())
     assert "stands for another" in change(STRICT + text, "signature", "A.m", "b: number, a: number")
 
 
+@pytest.mark.parametrize(("operation", "to"), [("rename", "size"), ("signature", "b, a")])
+def test_another_class_that_passes_for_a_written_out_type_elsewhere_holds_a_change_back(change, operation, to):
+    text = """import { show } from "./show"
+export class Square { area(a: number, b: number) { return a } }
+show(new Square())
+--- show.ts
+export function show(one: { area(a: number, b: number): number }) { return one.area(1, 2) }
+--- circle.ts
+export class Circle { area(a: number, b: number) { return b } }
+--- handlers.ts
+export { show as handle } from "./show"
+--- main.ts
+import { Circle } from "./circle"
+import { handle } from "./handlers"
+handle(new Circle())
+"""
+    answer = change(STRICT + text, operation, "Square.area", to)
+    assert answer.startswith("not written")
+    assert "main.ts" in answer
+
+
 @pytest.mark.parametrize(
     ("code", "target", "reason"),
     [

@@ -10,7 +10,7 @@ from ...analysis.occurrences import occurrences_at
 from ...analysis.references import Other, Reference, References, references
 from ...core.diagnostics import Diagnostic
 from ...core.edits import TextEdit
-from ...core.found import unique
+from ...core.found import Found, unique
 from ...core.gaps import Gap, gaps_at
 from ...core.source import Location, Source, Span
 from ...core.symbols import Target
@@ -185,6 +185,25 @@ async def _errors(ctx: Context, sources: Sequence[Source], edits: Sequence[Edit]
     return None if answer.unchecked else [one for one in answer.items if one.severity == "error"]
 
 
+async def where_types_meet(ctx: Context, member: Target, family: Sequence[Target]) -> Found[Source]:
+    """A type can fit another that it never names, and that shows only in the files where the two meet."""
+    found = await dependents(ctx, unique(one.source for one in (member, *family)))
+    sources, language = [one.source for one in found.items if not _is_page(one.source)], language_of(member.source.path)
+    if language and language.shares_folder and not member.symbol.exported:
+        # No other package can spell the name, in an interface or anywhere else.
+        sources = [one for one in sources if os.path.dirname(one.path) == os.path.dirname(member.source.path)]
+    if len(sources) > MAX_DEPENDENTS:
+        owners = {name.encode() for one in (member, *family) for name in one.symbol.parents[-1:]}
+        sources = await in_thread(lambda: [source for source in sources if any(map(source.holds, owners))])
+    gaps = [Gap("holders_not_tried", number=len(sources), limit=MAX_DEPENDENTS)] if sources[MAX_DEPENDENTS:] else []
+    return found.with_items(sources[:MAX_DEPENDENTS], *gaps)
+
+
+def _is_page(source: Source) -> bool:
+    """No server checks the types of its scripts."""
+    return bool((language := language_of(source.path)) and language.guest)
+
+
 async def stands_for_namesakes(ctx: Context, member: Target, sites: Sites, users: Sequence[Source]) -> list[Gap]:
     """Where a type passes for another that declares the member too, though neither names the other.
 
@@ -194,13 +213,15 @@ async def stands_for_namesakes(ctx: Context, member: Target, sites: Sites, users
     if not (_fits_by_shape(member, sites.references) and namesakes):
         return []
     rows = [member.location, *(row.location for row in sites.rows.items if row.location.text == member.symbol.name)]
-    sources = list(filter(_is_checked, unique((*users, *(at.source for at in namesakes)))))
+    meeting = await where_types_meet(ctx, member, sites.references.family)
+    sources = list(filter(_is_checked, unique((*users, *meeting.items, *(at.source for at in namesakes)))))
     if (errors := await _errors(ctx, sources, _respelled(unique(rows), b"$"))) is None:
         return [Gap("files_not_checked", tuple(one.path for one in sources))]
     troubled = {one.location.path for one in errors}
     old = await _errors(ctx, [one for one in sources if one.path in troubled], ()) or ()
     known = {_key(one.location) for one in (*old, *sites.doubtful)}
-    return list(gaps_at("fits_a_namesake", unique(e.location.place for e in errors if _key(e.location) not in known)))
+    places = unique(error.location.place for error in errors if _key(error.location) not in known)
+    return [*gaps_at("fits_a_namesake", places), *meeting.gaps]
 
 
 async def _with_unnamed_interfaces(member: Target, found: References) -> References:

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from ....analysis.catalog import facts_of
-from ....analysis.changes.dependents import MAX_DEPENDENTS, dependents
 from ....analysis.hierarchy import Hierarchy, family_of_member, hierarchy_of
 from ....analysis.inference import Inference
 from ....analysis.references import Caller, Other, Reference, References, references
@@ -19,14 +18,14 @@ from ....syntax.conventions import conventions_of
 from ....syntax.members import is_static
 from ....syntax.splicing import with_comment
 from ....workspace.context import Context, in_thread
-from ....workspace.languages import language_of
+from ....workspace.languages import family_of, language_of
 from .. import by_name, clashes
 from ..decorators import may_know_name
 from ..evaluated import in_templates
 from ..mentions import Mentions, with_underlines
 from ..plans import Edited, Proposal
 from ..reflection import told_by_name
-from ..shapes import library_interfaces, settled_by_shape
+from ..shapes import library_interfaces, settled_by_shape, where_types_meet
 from ..sites import Choice
 from ..stored import stored_by_name
 from ..takers import library_given
@@ -100,7 +99,9 @@ async def rename(
     touched = Edited(files)
     left = [pair for pair in left if pair[0] not in touched]
     is_enclosed = local or respelling.is_enclosed
-    at_risk, is_accounted = await _to_check(ctx, target, left) if not is_enclosed else (Found(list[Source]()), True)
+    at_risk, is_accounted = Found(list[Source]()), True
+    if not is_enclosed:
+        at_risk, is_accounted = await _to_check(ctx, target, found.family, left, new)
     return Proposal(
         f"rename {symbol.qualified} to {new}",
         Found(files, unique((*gaps, *at_risk.gaps)), found.servers),
@@ -235,24 +236,17 @@ def _with_its_file(target: Target, file: FileEdit, new: str) -> FileEdit:
     return file
 
 
-def _is_page(source: Source) -> bool:
-    """No server checks the types of its scripts."""
-    return bool((language := language_of(source.path)) and language.guest)
-
-
-async def _to_check(ctx: Context, target: Target, left: Sequence[tuple[Location, Other]]) -> tuple[Found[Source], bool]:
+async def _to_check(
+    ctx: Context, target: Target, family: Sequence[Target], left: Sequence[tuple[Location, Other]], new: str
+) -> tuple[Found[Source], bool]:
     """The unedited files to try, and whether the rename is sound even if no server can try them."""
     language, prose = language_of(target.source.path), set(by_name.prose_of(left))
     others = unique(at.source for at, other in left if at not in prose and other.reason not in ("local", "scope"))
-    if not (by_name.is_member(target) and language and language.structural and others) or is_static(target.symbol):
+    if not (by_name.is_member(target) and language and language.structural) or is_static(target.symbol):
         return Found(others[:_CROSS_CHECKED_FILES]), True
-    # A type can fit an interface that it never names, and that shows only in the files where the two meet.
-    found = await dependents(ctx, [target.source])
-    sources = [one.source for one in found.items if not _is_page(one.source)]
-    if language.shares_folder and not target.symbol.exported:
-        # No other package can spell the name, in an interface or anywhere else.
-        sources = [one for one in sources if os.path.dirname(one.path) == os.path.dirname(target.source.path)]
-    if len(sources) > MAX_DEPENDENTS:
-        sources = await in_thread(lambda: [s for s in sources if s.holds(target.symbol.parents[-1].encode())])
-    gaps = [Gap("holders_not_tried", number=len(sources), limit=MAX_DEPENDENTS)] if sources[MAX_DEPENDENTS:] else []
-    return found.with_items(unique((*others[:_CROSS_CHECKED_FILES], *sources[:MAX_DEPENDENTS])), *gaps), False
+    snapshot, kin = await ctx.snapshot(), family_of(target.source.path)
+    # With the new name it may no longer fit a type in which that name is optional.
+    if not others and not (await in_thread(snapshot.containing, new.encode(errors="replace"), None, kin)).items:
+        return Found(), True
+    meeting = await where_types_meet(ctx, target, family)
+    return meeting.with_items(unique((*others[:_CROSS_CHECKED_FILES], *meeting.items))), False
