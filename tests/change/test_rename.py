@@ -570,7 +570,7 @@ HELD_BACK = {
         "--- m.py\nfrom x import app\n@app.command()\ndef shout(): ...\n",
     ),
     "a test": ("test_a", "will not find", "--- test_m.py\ndef test_a(): ...\n"),
-    "a test's parameter": ("test_a.tmp_path", "pass `tmp_path` by name", "--- test_m.py\ndef test_a(tmp_path): ...\n"),
+    "a test's parameter": ("test_a.database", "pass `database` by name", "--- test_m.py\ndef test_a(database): ...\n"),
     "a variable in locals()": ("f.x", "read by name", "--- m.py\ndef f(x):\n    return '%(x)s' % locals()\n"),
     "a keyword that a wrapper passes on": (
         "pay.amount",

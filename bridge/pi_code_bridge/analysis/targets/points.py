@@ -1,5 +1,6 @@
 """The symbol that a line or a point stands for."""
 
+import re
 from dataclasses import replace
 
 from ...core.errors import BridgeError
@@ -21,6 +22,7 @@ from .ranking import Resolution, ranked
 from .variants import variable_at
 
 _MAX_LINE_BYTES = 400
+_ALIAS = re.compile(rb"\sas\s+([\w\x80-\xff]+)$")  # a server may give all of `a as b` as the place of `b`
 
 
 class NoSymbol(BridgeError):
@@ -82,5 +84,7 @@ async def as_target(ctx: Context, definition: Location) -> Target:
     for symbol in (await facts_of(ctx, definition.source)).symbols:
         if symbol.name_span.start <= definition.span.start < symbol.name_span.end or symbol.span == definition.span:
             return Target(definition.source, symbol)
+    if alias := _ALIAS.search(definition.source.data, *definition.span):
+        definition = Location(definition.source, Span(*alias.span(1)))
     # A parameter or local, which no outline lists.
     return Target(definition.source, Symbol(clip(definition.text, 80), "variable", definition.span, definition.span))

@@ -16,6 +16,7 @@ from ...core.words import clip
 from ...syntax.conventions import conventions_of, is_public_as
 from ...syntax.imports import resolve_import
 from ...syntax.names import is_legal_name
+from ...syntax.shorthand import import_taken_apart
 from ...syntax.surroundings import is_qualified, may_bind, names_package
 from ...workspace.context import Context, in_thread
 from ...workspace.languages import family_of, language_of
@@ -27,6 +28,17 @@ def require_legal(name: str, source: Source) -> None:
     if not (is_legal_name(language, name) if language else name.isidentifier()):
         label = language.label if language else "this file"
         raise BridgeError(f"`{clip(name, 80)}` is not a legal name in {label}. Give another name.")
+
+
+def require_own_name(target: Target, facts: Facts) -> None:
+    """Where a module is missing, a server gives the import as the definition. Only an alias is ours to rename."""
+    at, taken_apart = target.location, import_taken_apart(target.location, facts)
+    for one in (one for one in facts.imports if one.span.covers(at.span) or one == taken_apart):
+        if (at.text, at.text) in one.names or not one.names:
+            raise BridgeError(
+                f"`{clip(at.text, 80)}` is imported from `{one.module}`, and its definition was not found in the "
+                "project. Rename it there, or edit the import to give it another name."
+            )
 
 
 def taken(ctx: Context, name: str, at: Location) -> BridgeError:

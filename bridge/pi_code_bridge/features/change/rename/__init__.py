@@ -60,6 +60,7 @@ async def rename(
     if not language_of(source.path) or (symbol.kind == "module" and symbol.secondary):
         return await rename_by_server(ctx, target, new)
 
+    await in_thread(clashes.require_own_name, target, await facts_of(ctx, source))
     local = await in_thread(_scope_of_variable, inference, target)
     found = await references(ctx, target, whole_family=True)
     found = found if local else await settled_by_shape(ctx, target, found)
