@@ -212,6 +212,11 @@ HARMLESS = {
         "A.run",
         'class A:\n    key = "x"\n    def run(self):\n        return getattr(self, self.key)\nA().run()\n',
     ),
+    "the reason why a test is skipped or fails": (
+        "Image",
+        'class Image: ...\n--- test_m.py\n@skipIf(OLD, "needs an Image")\ndef test_it():\n'
+        '    assert OLD, "no Image here"\n    raise SkipTest("lacks " "Image")\n',
+    ),
     "a string for a namesake": ("m.py:Group", 'class Group: ...\n--- n.py\nclass Group: ...\nLABEL = "Group"\n'),
 }
 
@@ -266,3 +271,19 @@ def test_a_variable_that_is_given_a_method_of_its_own_name_keeps_that_name(bridg
     assert change(bridge, text, "rename", "T.enrol", "join").details["written"]
     assert (project / "m.py").read_text().endswith("\nenrol = one.join\n")
     assert (project / "n.py").read_text() == "from m import enrol\nenrol()\n"
+
+
+@pytest.mark.parametrize(
+    "use", ["def again(x):\n    return type(x)(*x.args)\n", 'from typing import TypeVar\nT = TypeVar("T", bound=E)\n']
+)
+def test_a_new_signature_is_not_held_back_where_nothing_constructs_its_class(bridge, use):
+    answer = change(bridge, PAIR.format("") + use, "signature", "E", "b, a")
+    assert answer.details["written"], answer.text
+
+
+@pytest.mark.parametrize(
+    ("target", "line"), [("A.show", "other = staticmethod(show)"), ("m.py:1", "show = staticmethod(other)")]
+)
+def test_a_field_and_the_function_that_it_wraps_are_two_symbols(bridge, project, target, line):
+    answer = change(bridge, "def show(): ...\nclass A:\n    show = staticmethod(show)\n", "rename", target, "other")
+    assert line in (project / "m.py").read_text(), answer.text

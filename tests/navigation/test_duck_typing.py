@@ -174,6 +174,45 @@ CASES = {
             def ‹definition›grow(self): ...
         """,
     ),
+    **{
+        f"the siblings of a base that {how}": (
+            "Link.pattern",
+            f"""
+            --- m.py
+            class Token:
+                {use}
+            class Link(Token):
+                pattern = "<"
+            class Code(Token):
+                ‹definition›pattern = "`"
+            class Mixed:
+                ‹definition›pattern = "*"
+            class Strong(Token, Mixed): ...
+            class Apart:
+                pattern = "?"
+            """,
+        )
+        for how, use in {
+            "reads it from its class": "@classmethod\n                def first(cls): return cls.‹dispatch›pattern",
+            "looks it up": 'def first(self): return getattr(self, "‹dispatch›pattern")',
+            "a declared type names": 'def first(self, other: "Token"): return other.‹dispatch›pattern',
+        }.items()
+    },
+    "an attribute whose name is also a keyword that a parameter takes": (
+        "Node.bitsize",
+        """
+        --- m.py
+        class Node:
+            def __init__(self, bitsize):
+                self.bitsize = bitsize
+        class Field(Node):
+            def __init__(self, **options):
+                super().__init__(**options)
+        Node(bitsize=1), Field(bitsize=2), dict(bitsize=3)
+        def show(one):
+            return one.‹confirmed›bitsize
+        """,
+    ),
     "a base that a mixin function or a class's method makes": (
         "Base.grow",
         """
@@ -624,6 +663,76 @@ def test_look_alikes_stay_apart_while_no_use_is_in_doubt(bridge):
     assert rename_spell_out(bridge, CONVERTERS)[1] == 1
 
 
+@pytest.mark.parametrize(("parameter", "count"), [("value", 4), ("hour", 0)])
+def test_methods_with_one_header_change_together_whatever_else_their_types_have(bridge, parameter, count):
+    types = f"""
+    --- m.py
+    class Number:
+        def spell_out(self, value): ...
+    class Clock:
+        def spell_out(self, {parameter}, style=None): ...
+    """
+    answer, renamed = rename_spell_out(bridge, types + USE)
+    assert renamed == count, answer.text
+
+
+def test_a_lookup_on_a_partly_known_object_is_sure_where_nothing_else_has_the_name(serverless):
+    source = """
+        --- m.py
+        class Number:
+            def spell_out(self): ...
+        def show(given=None):
+            one = given or Number()
+            return getattr(one, "‹confirmed›spell_out")
+        """
+    assert_rows(serverless, "Number.spell_out", source)
+
+
 def test_a_namesake_of_another_shape_holds_the_change_back(bridge):
     answer, renamed = rename_spell_out(bridge, CONVERTERS.replace("spell_out(self):", "spell_out(self, hour):") + USE)
     assert (answer.status, renamed) == ("partial", 0)
+
+
+@pytest.mark.parametrize(("base", "count"), [("(Base)", 4), ("", 0)])
+def test_siblings_change_together_where_a_use_can_mean_either(bridge, base, count):
+    text = f"""
+        --- m.py
+        class Base: ...
+        class Number{base}:
+            def spell_out(self): ...
+        class Clock{base}:
+            def spell_out(self): ...
+        def show(one):
+            return one.spell_out(), one.spell_out
+        """
+    answer, renamed = rename_spell_out(bridge, text)
+    assert renamed == count, answer.text
+
+
+@pytest.mark.parametrize(
+    ("needs", "certainty"), [("", "confirmed"), ("bright-lamp", "likely"), ("shop-window", "likely")]
+)
+def test_an_installed_package_counts_if_the_project_may_come_by_it(serverless, needs, certainty):
+    source = f"""
+        --- .gitignore
+        .venv
+        --- requirements.txt
+        {needs}
+        --- .venv/pyvenv.cfg
+        --- .venv/lib/python3.12/site-packages/shiny.py
+        class Lamp:
+            def spell_out(self): ...
+        --- .venv/lib/python3.12/site-packages/bright_lamp-1.dist-info/METADATA
+        Name: bright_lamp
+        --- .venv/lib/python3.12/site-packages/bright_lamp-1.dist-info/RECORD
+        shiny.py,,
+        --- .venv/lib/python3.12/site-packages/shop_window-1.dist-info/METADATA
+        Name: shop-window
+        Requires-Dist: Bright.Lamp>=1
+        --- m.py
+        class Number:
+            def spell_out(self): ...
+        def show(number):
+            number.‹{certainty}›spell_out()
+        """
+    assert_rows(serverless, "Number.spell_out", source)

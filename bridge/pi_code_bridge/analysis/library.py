@@ -14,9 +14,11 @@ import anyio
 
 from .. import syntax
 from ..core.errors import BridgeError
+from ..core.found import unique
 from ..core.symbols import Target
 from ..core.usage import Call
 from ..lsp.projects import package_folders
+from ..syntax.names import whole_words
 from ..syntax.surroundings import may_import
 from ..workspace.cache import evict, private_folder, project_key
 from ..workspace.context import Context, Workspace, concurrently, in_thread
@@ -88,7 +90,9 @@ class Libraries:
         seconds = _SECONDS_FOR_A_QUESTION if is_question else _SECONDS_FOR_A_CHANGE
         texts = await concurrently(lambda arguments: self._names([program, *arguments], seconds), folders)
         standard, *installed = (_members(text or "", name) for text in texts)
-        members = [*await in_thread(_in_use, await ctx.snapshot(), language.family, standard), *chain(*installed)]
+        snapshot = await ctx.snapshot()
+        members = await in_thread(_in_use, snapshot, language.family, standard)
+        members += await in_thread(_depended_on, snapshot, "".join(filter(None, texts[1:])), list(chain(*installed)))
         return Presence(all(texts), members=tuple(members))
 
     async def _names(self, command: list[str], seconds: float) -> str | None:
@@ -130,3 +134,27 @@ def _in_use(snapshot: Snapshot, family: str, standard: list[Member]) -> list[Mem
         return bool(_WIDESPREAD.fullmatch(module)) or any(may_import(source, module) for source in sources)
 
     return [one for one in standard if is_in_use(one.module)]
+
+
+def _depended_on(snapshot: Snapshot, names: str, installed: list[Member]) -> list[Member]:
+    """Without those of the packages that the project neither mentions nor needs through another."""
+
+    @cache
+    def is_mentioned(word: str) -> bool:
+        spellings = unique((word, word.replace("-", "_"), word.replace("-", "."), word.title()))
+        found = ((one, snapshot.containing(one.encode(), code=False).items) for one in spellings)
+        return any(whole_words(source, one) for one, sources in found for source in sources)
+
+    @cache
+    def leading_to(word: str) -> list[str]:
+        return re.findall(rf"\n<{re.escape(word)} (\S+)", names)
+
+    @cache
+    def is_needed(module: str) -> bool:
+        for word in (words := [module]):
+            if is_mentioned(word):
+                return True
+            words += [one for one in leading_to(word) if one not in words]
+        return not leading_to(module)  # no record says whose it is
+
+    return [one for one in installed if is_needed(one.module)]

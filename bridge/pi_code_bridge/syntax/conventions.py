@@ -41,6 +41,7 @@ class Conventions:
     type_variables: str = _NEVER
     reflects: str = _NEVER
     lists_names: str = _NEVER
+    lists_methods: str = _NEVER
     looks_up: str = _NEVER
     sets_names: str = _NEVER
     names_a_global: str = _NEVER

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from ..core.symbols import CALLABLE_KINDS, TYPE_KINDS, VALUE_KINDS
+from ..core.words import without_type_arguments
 from ..workspace.languages import Language
 from .parsing import WINDOW, Captures, Match, Range, Text
 
@@ -18,7 +19,6 @@ KINDS = (
     CALLABLE_KINDS | OWNER_KINDS | VALUE_KINDS | MODULE_KINDS | {"event", "error", "property", "selector", "element"}
 )
 
-_TYPE_ARGUMENTS = re.compile(rb"(?<!operator)<[^<>]*>|(?<=\w)(?<!operator)\[[^\[\]]*\]")
 _QUALIFIED = re.compile(rb"((?:[^.:\\(]*+[.:\\]++)*+)\s*(operator\b\s*(?:\(\)|[^(]*[^\s(])|[^\s(]+)")
 _WORD = re.compile(r"[\w$]+")
 
@@ -55,7 +55,7 @@ def definitions(data: bytes, language: Language, matches: Iterable[Match]) -> It
             start, end = captures[kind][0].byte_range
             if "body" in captures:  # some grammars put it beside the header
                 end = max(end, captures["body"][0].byte_range[1])
-            owner = _without_type_arguments(data, captures["parent"][0].byte_range) if "parent" in captures else b""
+            owner = _name_at(data, captures["parent"][0].byte_range) if "parent" in captures else b""
             if "qualified" in captures or "declarator" in captures:
                 owner, name = _split_qualified(data, name)
             qualifiers = tuple(_WORD.findall(owner.decode(errors="replace"))) if owner else ()
@@ -87,13 +87,11 @@ def _declared(node: Node | Text) -> tuple[list[Range], bool]:
 
 
 def _split_qualified(data: bytes, name: Range) -> tuple[bytes, Range]:
-    found = _QUALIFIED.match(_without_type_arguments(data, name))
+    found = _QUALIFIED.match(_name_at(data, name))
     return (found[1], (name[0] + found.start(2), name[0] + found.end(2))) if found else (b"", name)
 
 
-def _without_type_arguments(data: bytes, place: Range) -> bytes:
-    """Blanks them, so that offsets hold."""
-    text, count = data[place[0] : min(place[1], place[0] + WINDOW)], 1
-    while count:
-        text, count = _TYPE_ARGUMENTS.subn(lambda found: b" " * len(found[0]), text)
-    return text
+def _name_at(data: bytes, place: Range) -> bytes:
+    """With blanks for its type arguments."""
+    text = data[place[0] : min(place[1], place[0] + WINDOW)].decode("latin-1")  # a character for each byte
+    return without_type_arguments(text, " ").encode("latin-1")

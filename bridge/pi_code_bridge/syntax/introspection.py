@@ -4,6 +4,8 @@ import keyword
 import re
 from collections.abc import Iterator
 
+from tree_sitter import Node
+
 from ..core.source import Location, Source, Span
 from .mentions import callee_name
 from .modules.text import text_of
@@ -19,6 +21,7 @@ _RESPELLED_BY_METACLASS = re.compile(rb"\b(?:cls_?|class_?)?name\.(?:lower|upper
 _PREFIX = re.compile(rb"""["'](\w+)(?:%s|\{|["']\s*\+)""")
 _NEAR = 200  # bytes around a name that tell how it is used
 _REPORTING = re.compile(r"warn\w*|debug|info|error|exception|log|print|\w*(Error|Warning)")
+_GIVEN_A_REASON = ("skipIf", "skipUnless", "skipTest", "SkipTest", "skip", "fail")
 _SHOWING = ("__repr__", "__str__")
 _FILLING = re.compile(rb"\s*(?:(?P<percent>%)|\.format\(\s*\*\*|\.format_map\()\s*(?P<scope>globals|locals|vars)\(\)")
 _BUILT_PATH = re.compile(rb"""(?:patch|import|setattr)\w*\([^()]*(?:\+\s*["']|\}|%s)[\w.]*\.\Z""")
@@ -58,6 +61,20 @@ def _is_only_shown(source: Source, span: Span) -> bool:
         if node.type == "function_definition":
             return text_of(source, node.child_by_field_name("name")) in _SHOWING
     return False
+
+
+def is_reason(at: Location) -> bool:
+    """Its string only tells a reader why a test is skipped or has failed."""
+    if not (node := _string_around(at)) or not (holder := node.parent):
+        return False
+    if holder.type == "assert_statement":
+        return node != holder.named_children[0]
+    if holder.type == "keyword_argument":
+        call = holder.parent and holder.parent.parent
+        is_mark = call is not None and callee_name(at.source, call) in ("skipif", "xfail", *_GIVEN_A_REASON)
+        return is_mark and text_of(at.source, holder.children[0]) in ("reason", "msg")
+    call = holder.parent if holder.type == "argument_list" else None
+    return call is not None and callee_name(at.source, call) in _GIVEN_A_REASON
 
 
 def visitor_prefixes(source: Source) -> set[str]:
@@ -100,10 +117,7 @@ def is_in_call_error(at: Location) -> bool:
 def is_filled_from_the_file(at: Location) -> bool:
     """`word`, in `"{word}".format(**globals())`, or in `"%(word)s" % locals()` outside any definition."""
     data, (start, end) = at.source.data, at.span
-    string = next((one for one in outwards(node_at(*at)) if one.type == "string"), None)
-    while string and string.parent and string.parent.type in ("concatenated_string", "parenthesized_expression"):
-        string = string.parent
-    if not string or not (filling := _FILLING.match(data, string.end_byte)):
+    if not (string := _string_around(at)) or not (filling := _FILLING.match(data, string.end_byte)):
         return False
     if filling["scope"] != b"globals" and any(one.type.endswith("_definition") for one in outwards(string)):
         return False
@@ -123,6 +137,14 @@ def is_in_built_path(at: Location, content: Span) -> bool:
 def is_in_warning_filter(at: Location) -> bool:
     """As in `ignore::shop.OldWarning`."""
     return re.search(rb"\w:[^:]*:[\w.]+\.\Z", _before(at)) is not None
+
+
+def _string_around(at: Location) -> Node | None:
+    """With the strings that are joined to it, and their brackets."""
+    string = next((one for one in outwards(node_at(*at)) if one.type == "string"), None)
+    while string and string.parent and string.parent.type in ("concatenated_string", "parenthesized_expression"):
+        string = string.parent
+    return string
 
 
 def _before(at: Location, lines: int = 1) -> bytes:

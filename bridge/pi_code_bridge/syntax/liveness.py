@@ -6,18 +6,14 @@ from collections.abc import Iterator
 from ..core.source import Source, Span
 from ..core.symbols import Target
 from ..workspace.languages import Language
+from .conventions import conventions_of
 from .differences import is_directive
+from .reflections import reflections
 
 _WORD = re.compile(rb"[\w\x80-\xff]+")
 _PASTED = re.compile(rb"\b(\w+)[ \t]*(?=##)|##[ \t]*(\w+)")
 _AFFIX = re.compile(
     rb"""(?i)(?:starts_?with|ends_?with|has_?prefix|has_?suffix|start_with\?)\(+[^()\n]*?["'](\w+)["']"""
-)
-_LISTS_NAMES = re.compile(
-    rb"""\b(?:globals|locals|vars)\(\)(?:\.(?:items|values|keys)|\s*[:)\]\n])
-    | (?<![\w.])(?:dir|eval|exec)\( | getmembers
-    | getDeclared\w+s\( | Get(?:Methods|Fields|Members)\( | (?:private|instance)_methods\b""",
-    re.VERBOSE,
 )
 _GENERATED = re.compile(rb"(?i)@generated|do not edit|(?:auto-?|code )generated")
 _LOOKUPS = ("globals", "__dict__", "GetMethod", "call_user_func", "->$", "->{", "_G[", "apply(", "Selector")
@@ -46,7 +42,10 @@ def name_pieces(source: Source) -> Iterator[str]:
 
 def lists_names(source: Source) -> bool:
     """It goes through the names of a module or type, or runs text as code."""
-    return _LISTS_NAMES.search(source.data) is not None
+    listings = (one for one in reflections(source) if not one.is_lookup)
+    if any(one.lists_methods or not one.subject for one in listings):
+        return True
+    return conventions_of(source.path).reflection_in(source, Span(0, len(source.data))) is not None
 
 
 def is_generated(source: Source) -> bool:

@@ -78,6 +78,9 @@ def only_names_type(source: Source, name: Span) -> bool:
         and is_field(parent.parent, "left", parent)
     ):
         return is_field(parent, "value", node)  # as a key, it is stored
+    call = next((one for one in outwards(node.parent) if one.type not in ("argument_list", "keyword_argument")), None)
+    if call and call != parent and callee_name(source, call) in ("TypeVar", "NewType"):
+        return True
     is_base = around[:2] == ["argument_list", "class_definition"]
     return (
         is_base
@@ -141,6 +144,8 @@ def _are_settings(source: Source, arguments: list[Node]) -> bool:
 def _patched(patch: Node) -> Node:
     """The code that can look at the mock."""
     around = list(outwards(patch))
-    if around[1].type not in ("decorator", "with_item", "as_pattern"):
+    if around[1].type == "with_item":  # which gives it no name
+        return patch
+    if around[1].type not in ("decorator", "as_pattern"):
         return around[-1]
     return next((one for one in around if one.type in ("decorated_definition", "function_definition")), around[-1])

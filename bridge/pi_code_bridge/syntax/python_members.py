@@ -2,6 +2,8 @@
 
 Each line is a name, its kind, the fewest and most arguments that it takes, and the top-level module that has it. With
 no folder it reads the standard library, and looks into the compiled modules of that too.
+
+A line `<a b` says that a project which uses the module or distribution `b` may come by `a`.
 """
 
 import os
@@ -10,7 +12,7 @@ import sys
 import sysconfig
 from collections.abc import Iterator
 from contextlib import suppress
-from importlib import import_module
+from importlib import import_module, metadata
 from pathlib import Path
 
 _ANY = "0 inf"
@@ -22,6 +24,7 @@ _OTHERS = (
     ("attribute", re.compile(rb"property\s+def (\w+)")),
     ("global", re.compile(rb"\n(?:def|class) (\w+)")),
 )
+_FOR_DEVELOPERS = re.compile(r"""extra == ['"](test|dev|doc|lint)""")
 _UNUSED = {"test", "tests", "idlelib", "turtledemo", "lib2to3", "site-packages", "dist-packages", "pip", "__pycache__"}
 
 
@@ -49,6 +52,21 @@ def _arity(listed: bytes | None) -> str:
     return f"{required} {'inf' if any(text.startswith(b'*') for text in parameters) else len(parameters)}"
 
 
+def _ways_in(folder: str) -> Iterator[str]:
+    for distribution in metadata.distributions(path=[folder]):
+        with suppress(Exception):  # its modules then count as used
+            own = _spelled(distribution.name)
+            needed = [one for one in distribution.requires or () if not _FOR_DEVELOPERS.search(one)]
+            yield from (f"<{_spelled(one)} {own}" for one in needed)
+            paths = (one for one in distribution.files or () if one.suffix in (".py", ".pyi"))
+            for module in {one.parts[0].partition(".")[0] for one in paths}:
+                yield from (f"<{module} {own}", f"<{own} {module}")
+
+
+def _spelled(requirement: str) -> str:
+    return re.sub(r"[_.]+", "-", re.split(r"[^\w.-]", requirement)[0]).lower()
+
+
 def _in_compiled_types() -> Iterator[str]:
     compiled = {name for name in sys.stdlib_module_names if name.startswith("_") and not name.startswith("__")}
     for name in {*sys.builtin_module_names, *compiled, "select", "zlib", "mmap", "array", "pyexpat"} - {"_tkinter"}:
@@ -66,4 +84,4 @@ def _in_compiled_types() -> Iterator[str]:
 if __name__ == "__main__":
     folders = sys.argv[1:]
     names = {name for folder in folders or [sysconfig.get_path("stdlib")] for name in _in_source(folder)}
-    print(*names.union(() if folders else _in_compiled_types()), sep="\n")
+    print(*names.union(*(map(_ways_in, folders) if folders else [_in_compiled_types()])), sep="\n")

@@ -31,7 +31,7 @@ class Reflection(NamedTuple):
 
     @property
     def lists_methods(self) -> bool:
-        return self.at.text.startswith(("dir(", "getmembers("))
+        return re.search(conventions_of(self.at.path).lists_methods, self.at.text) is not None
 
     @property
     def is_of_self(self) -> bool:

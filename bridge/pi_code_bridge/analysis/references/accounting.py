@@ -1,7 +1,7 @@
 """Gives every match of a symbol's name a verdict."""
 
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import cache, cached_property
 
 import anyio.from_thread
 
@@ -10,7 +10,7 @@ from ...core.memo import cached_method
 from ...core.source import Location
 from ...core.symbols import Target
 from ...syntax.embedded import is_markup
-from ...syntax.surroundings import is_given_its_namesake, is_object_key
+from ...syntax.surroundings import is_given_its_namesake, is_member, is_object_key
 from ...workspace.context import Context, in_thread
 from ...workspace.files import Snapshot
 from ...workspace.languages import family_of
@@ -39,13 +39,13 @@ class Accounting:
         self._family = subject.language.family if subject.language else None
         self._matches = {key_of(match.location): match for match in matches}
         self._own = [match for match in matches if self._is_in_reach(match)]
+        self._judge = Judge(ctx, subject, self._own)
         self._verdicts: dict[Key, Verdict] = {
             key_of(m.location): Other("symbol") for m in self._own if self._is_own_value(m)
         }
         self._aliases: set[Key] = set()
         self.through_variables: set[Location] = set()
         self.only_reported: list[Target] = []
-        self._judge = Judge(ctx, subject, self._own)
         libraries = ctx.workspace.service(Libraries)
         self._presence = presence = cache(
             lambda: anyio.from_thread.run(libraries.presence, ctx, subject.target, is_question)
@@ -92,17 +92,19 @@ class Accounting:
         return {key: one for one in members if not self._subject.lists(key := key_of(one.location))}
 
     def implied_siblings(self) -> list[Target]:
-        """A base that uses `self.name` and leaves it to its subclasses ties them together, as if it declared it."""
-        hierarchy, inference, name = self._subject.hierarchy, self._judge.inference, self._subject.name
+        """A use on a base that leaves the member to its subclasses ties them together, as if the base declared it."""
+        hierarchy, name = self._subject.hierarchy, self._subject.name
         if not (self._subject.heirs and (rivals := self._rivals())):
             return []
-        above = set(hierarchy.lineage(self._subject.heirs[0])[1:])
-        files = {one.source for one in above}
-        own = (m.location for m in self._own if m.location.source in files and m.receiver_name in ("self", "this"))
-        users = above.intersection(inference.type_around(source, span.start) for source, span in own)
-        users = {one for one in users if not hierarchy.lookup(one, name)}
-        owners = ((one, hierarchy.owner(one)) for one in rivals.values() if users)
-        return [one for one, owner in owners if owner and not users.isdisjoint(hierarchy.lineage(owner))]
+        above = {one for heir in self._subject.heirs for one in hierarchy.lineage(heir)}
+        lacking = {one for one in above if not hierarchy.lookup(one, name)}
+        files = {match.location.source for match in self._own}
+        naming = {one for one in files if any(one.holds(base.symbol.name.encode()) for base in lacking)}
+        uses = (match for match in self._own if match.location.source in naming)
+        used = lacking.intersection(one for match in uses for one in self._judge.receiver_types(match))
+        members = (one for base in used for heir in hierarchy.heirs(base) for one in hierarchy.lookup(heir, name))
+        found = {key_of(one.location) for one in members}
+        return [one for key, one in rivals.items() if key in found]
 
     def may_be_shared(self) -> list[Occurrence]:
         """What may tie the symbol to a rival: a confirmed use on a union, or a member of an object with a type."""
@@ -158,9 +160,21 @@ class Accounting:
                 self._verdicts[key] = _REPORTED
 
     def _is_own_value(self, match: Occurrence) -> bool:
-        """Servers take the built-in in `filter = filter` for the variable."""
-        (source, span), own = match.location, self._subject.target.location
-        return source.path == own.path and is_given_its_namesake(source, own.span, span.start)
+        """Servers take the outer name in `filter = filter` and `show = staticmethod(show)` for the one that is set."""
+        (source, span), (home, symbol) = match.location, self._subject.target
+        if source.path != home.path:
+            return False
+        if symbol.name_span.end < span.start < symbol.span.end and self._is_first_in_class_body:
+            return match.in_code and not match.is_member and not self._judge.site(match).is_label
+        return is_given_its_namesake(source, symbol.name_span, span.start)
+
+    @cached_property
+    def _is_first_in_class_body(self) -> bool:
+        language, target = self._subject.language, self._subject.target
+        if not (language and language.class_scope and target.symbol.kind == "field") or is_member(*target.location):
+            return False
+        own = (one for one in self.definitions() if one.source == target.source)
+        return next((one for one in own if one.symbol.qualified == target.symbol.qualified), None) == target
 
     def open_uses(self) -> list[Occurrence]:
         """The matches in code that are still to be judged."""
@@ -195,10 +209,8 @@ class Accounting:
         if undecided:
             self.guesser.learn((self._matches[key], verdict) for key, verdict in self._verdicts.items())
         for match in undecided:
-            guess = self.guesser.guess(self._judge.site(match))
-            # Where inference knows only some of a receiver's types, there may still be nothing else that fits.
-            if (key := key_of(match.location)) not in self._verdicts or guess in (Row("confirmed"), Row("dispatch")):
-                self._verdicts[key] = guess
+            key = key_of(match.location)
+            self._verdicts[key] = self.guesser.settle(self._judge.site(match), self._verdicts.get(key))
         for match in uses:
             verdict = self._verdicts.get(key := key_of(match.location))
             if (isinstance(verdict, Other) or verdict == Row("possible")) and (row := self._judge.as_double(match)):

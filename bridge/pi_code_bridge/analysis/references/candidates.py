@@ -144,7 +144,14 @@ class Candidates:
     def looks_like_ours(self, rival: Candidate) -> bool:
         stand_ins, pairs = self._judge.stand_ins, product(self.ours.owners[: 2 * _MAX_TYPES], rival.owners[:_MAX_TYPES])
         is_same_sort = self._is_callable(rival.definitions[0]) == self._is_callable(self._subject.target)
-        return stand_ins is not None and is_same_sort and any(starmap(stand_ins.look_alike, pairs))
+        if not (stand_ins and is_same_sort):
+            return False
+        own, theirs = self.ours.definitions[:_MAX_TYPES], rival.definitions[:_MAX_TYPES]
+        return (
+            stand_ins.share_a_header(own, theirs)
+            or any(starmap(stand_ins.are_siblings, product(own, theirs)))
+            or any(starmap(stand_ins.look_alike, pairs))
+        )
 
     def is_ours_best(self, site: Site, call: Call | None, library: Presence) -> bool:
         (source, span), name, around = site.match.location, site.match.receiver_name, site.match.enclosing

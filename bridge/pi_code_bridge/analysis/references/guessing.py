@@ -10,6 +10,7 @@ from ...syntax.dialects import dialect_of
 from ...syntax.surroundings import holds_module, is_dereferenced
 from ...workspace.context import Context
 from ...workspace.paths import stem_of
+from ..keywords import call_with, has_a_taker
 from ..library import Presence
 from ..occurrences import Occurrence
 from .candidates import Candidate, Candidates, receiver_words, shape_of
@@ -31,6 +32,13 @@ class Guesser:
         self.learn = self._candidates.learn
         self._verdicts: dict[object, Verdict] = {}
         self._contested: dict[object, Call | None] = {}  # each shape of use that only a rival can mean as well
+
+    def settle(self, site: Site, known: Verdict | None) -> Verdict:
+        """Where inference knows only some of a receiver's types, there may still be nothing else that fits."""
+        if known and known != Row("likely"):
+            return known
+        guess = self.guess(site)
+        return known if known and guess not in (Row("confirmed"), Row("dispatch")) else guess
 
     def guess(self, site: Site) -> Verdict:
         call = None if self._subject.is_attached else site.call  # it may have gained a receiver
@@ -139,4 +147,11 @@ class Guesser:
             return bool(around and not match.in_comment and any(maker in around.signature for maker in makers))
         if match.defines or not match.is_assigned or not (match.is_member or self._judge.site(match).is_label):
             return False
+        if not match.is_member and self._goes_to_a_parameter(match):
+            return False
         return not isinstance(self._judge.by_inference(match), Row)
+
+    def _goes_to_a_parameter(self, label: Occurrence) -> bool:
+        inference = self._judge.inference
+        call = call_with(inference, label.location)
+        return call is not None and (call.callee == "dict" or has_a_taker(inference, label.location))

@@ -65,6 +65,28 @@ class Judge:
             call = initialization(source, span)
         return Site(match, (call.receiver if call else ()) or receiver, call, is_label)
 
+    def receiver_types(self, match: Occurrence) -> list[Target]:
+        """Those of the project's that it is taken from, as far as they are known."""
+        source, span = match.location
+        if match.in_code:
+            receiver = self.site(match).receiver if match.is_member else ()
+        else:
+            literal = match.facts.string_at(span.start)
+            receiver = self.looked_up_on(source, literal) if literal else ()
+        return [one.type for one in self.inference.values(source, receiver, span.start) if isinstance(one, Instance)]
+
+    def looked_up_on(self, source: Source, literal: Span) -> Chain:
+        """The receiver of `getattr(x, "name")` or `x.send("name")`, where the literal is that argument."""
+        lookups = self.subject.language.by_name if self.subject.language else ()
+        around = self.namespaces.scopes(source).at(literal.start)
+        if not (around and any(source.data.find(name.encode(), *around[0].span) >= 0 for name in lookups)):
+            return ()
+        for call in self.namespaces.catalog.usage(source, (literal,)).calls:
+            position = next((at for at, one in enumerate(call.arguments[:2]) if one.value == literal), None)
+            if call.name in lookups and position is not None:
+                return (call.arguments[0].chain if position else call.receiver) or (UNKNOWN,)
+        return ()
+
     def call_on(self, receiver: Chain, within: Location) -> Call | None:
         """The call that `hasattr(receiver, "name")` stands guard for."""
         source = within.source

@@ -51,8 +51,9 @@ async def _account(
     gathered = await subject.gather(accounting.definitions(), whole_family)
     gathered = merged([gathered, await subject.join(look_alikes, whole_family)])
     await accounting.add_aliases()
-    for companions in (accounting.implied_siblings, accounting.doubles):
-        gathered = merged([gathered, await subject.join(await in_thread(companions), whole_family)])
+    while siblings := await in_thread(accounting.implied_siblings):
+        gathered = merged([gathered, await subject.join(siblings, whole_family)])
+    gathered = merged([gathered, await subject.join(await in_thread(accounting.doubles), whole_family)])
     await in_thread(accounting.take_fixture_requests)
     await in_thread(accounting.take_component_uses, reported.items)
     await in_thread(accounting.take_reported, reported.items)

@@ -39,6 +39,28 @@ class StandIns:
         shared = len(own & others)
         return shared >= _FEWEST_ALIKE and 2 * shared > min(len(own), len(others))
 
+    def share_a_header(self, some: Sequence[Target], others: Sequence[Target]) -> bool:
+        """Methods with one name of several words, and the same names for what they must be given, serve one purpose."""
+        if len(parts_of(some[0].symbol.name)) < 2:
+            return False
+        own, theirs = (set(map(self._required_parameters, methods)) for methods in (some, others))
+        return any(own & theirs)
+
+    def are_siblings(self, one: Target, other: Target) -> bool:
+        """Members that take the same, of types with a base of the project's in common."""
+        first, second = map(self._hierarchy.owner, (one, other))
+        if not (first and second):
+            return False
+        shared = set(self._hierarchy.lineage(first)).intersection(self._hierarchy.lineage(second))
+        is_related = any(base.source.path in self._hierarchy.namespaces.snapshot.entries for base in shared)
+        return is_related and self._required_parameters(one) == self._required_parameters(other)
+
+    @cached_method
+    def _required_parameters(self, method: Target) -> tuple[str, ...]:
+        signature = self._inference.signature(method) if method.symbol.kind == "method" else None
+        parameters = signature.parameters if signature else ()
+        return tuple(one.name for one in parameters if one.kind != "receiver" and not one.optional)
+
     def may_be_patched_in(self, types: Sequence[Target]) -> bool:
         """A type and its heirs, of the tests' own making: it neither holds tests nor extends the code under test."""
         listed, facts_of = self._hierarchy.namespaces.snapshot.entries, self._inference.catalog.facts

@@ -118,11 +118,10 @@ class Reader:
                 Row("likely", "heuristic") if isinstance(verdict, Row) and verdict.certainty != "possible" else verdict
             )
         around = scopes.at(span.start)
-        if around and self._looks_up_names(source, around[0].span):
-            for call in self._namespaces.catalog.usage(source, (literal,)).calls:
-                if receiver := self._receiver_of(call, literal):
-                    site = Site(match, receiver, self._judge.call_on(receiver, Location(source, around[0].span)))
-                    return self._judge.member(site) or self._unresolved(site)
+        if receiver := self._judge.looked_up_on(source, literal):
+            site = Site(match, receiver, self._judge.call_on(receiver, Location(source, around[0].span)))
+            known = self._judge.member(site)
+            return self._guesser.settle(site, known) if known else self._unresolved(site)
         decorated = around and any(decorator.span.covers(span) for decorator in around[0].decorators)
         if decorated and subject.is_member and isinstance(self._judge.member(Site(match, (SELF,))), Row):
             return Row("confirmed") if subject.target.symbol.kind == "field" else _POSSIBLE
@@ -130,16 +129,6 @@ class Reader:
         if is_method and is_given_to_lookup(self._judge.inference, source, literal):
             return _POSSIBLE
         return _POSSIBLE if self._may_be_looked_up(match) else Other("string")
-
-    def _receiver_of(self, call: Call, literal: Span) -> tuple[str, ...]:
-        """Of `getattr(x, "name")` or `x.send("name")`, where the literal is that argument."""
-        position = next((at for at, one in enumerate(call.arguments[:2]) if one.value == literal), None)
-        if call.name not in self._language.by_name or position is None:
-            return ()
-        return (call.arguments[0].chain if position else call.receiver) or (UNKNOWN,)
-
-    def _looks_up_names(self, source: Source, within: Span) -> bool:
-        return any(source.data.find(name.encode(), *within) >= 0 for name in self._language.by_name)
 
     def _may_be_looked_up(self, match: Occurrence) -> bool:
         """A class's settings, such as `actions = ["publish"]`, often name members and types."""

@@ -5,6 +5,7 @@ import re
 from typing import NamedTuple
 
 from ...core.errors import BridgeError
+from ...core.words import without_type_arguments
 from ...syntax.definitions import KINDS
 from ...workspace.context import Context
 from ...workspace.files import read_source
@@ -17,7 +18,6 @@ _LIKE_A_PATH = re.compile(r"[^:]*/[^:]*|[^:]+\.\w+")
 _POSITION = re.compile(r"(\d{1,9})(?:[:C](\d{1,9}))?(?:-L?(\d{1,9})(?:[:C](\d{1,9}))?)?(?:[: ].*)?")
 _CELL = re.compile(r"(?:\d{1,9} )?cell ?(\d{1,9})(?::(\d{1,9})(?::(\d{1,9}))?(?:-(\d{1,9}))?)?(?:[: ].*)?")
 _SEPARATORS = re.compile(r"::|->|[.#:\\]")
-_TYPE_ARGUMENTS = re.compile(r"<[^<>]*>|\[[^][]*\]")
 _KEYWORDS = KINDS.union(*(language.keywords.split() for language in LANGUAGES.values()))
 # Applied in turn, each as (what surrounds a name, what stays of it).
 _DECORATION = (
@@ -93,12 +93,6 @@ def _in_cell(ctx: Context, path: str, cell: int, line: int, character: int, last
 
 def parts(name: str) -> list[str]:
     return [part for part in _SEPARATORS.split(name) if part] or [name]
-
-
-def without_type_arguments(text: str) -> str:
-    while (shorter := _TYPE_ARGUMENTS.sub("", text)) != text:
-        text = shorter
-    return text
 
 
 def bare_name(text: str) -> str:

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 
 from ...core.source import Source, Span
 from ...core.symbols import CALLABLE_KINDS, Symbol, Target
+from ...core.words import without_type_arguments
 from ...syntax.members import is_static
 from ...syntax.names import occurrences
 from ...syntax.surroundings import words_in
 from ...workspace.context import Context, in_thread
 from ..hierarchy import hierarchy_of
 from ..inference import Inference
-from .notation import without_type_arguments
 from .ranking import Resolution, rank_of, ranked
 
 

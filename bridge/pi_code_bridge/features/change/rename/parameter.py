@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from ....analysis.inference import Inference
+from ....analysis.keywords import has_a_taker, named_parameter
 from ....analysis.occurrences import Occurrence, occurrences_in, occurrences_of
 from ....analysis.references import Certainty, Other, Reference, References, references
 from ....analysis.references.fixtures import fixture_options
@@ -18,7 +19,6 @@ from ....syntax.surroundings import dotted_names
 from ....workspace.context import Context, in_thread
 from ....workspace.languages import family_of
 from ..clashes import function_around, require_free_in
-from .keywords import has_a_taker, named_parameter
 
 _ESCAPES = ("attached", "runs_for_subclass", "runs_unnamed")
 

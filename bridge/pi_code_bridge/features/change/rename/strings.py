@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from ....analysis.inference import Inference
+from ....analysis.keywords import sets_any_attribute
 from ....analysis.occurrences import Occurrence, occurrences_at
 from ....analysis.references import Certainty, Reference, References
 from ....analysis.references.strings import is_given_to_lookup
@@ -20,6 +21,7 @@ from ....syntax.introspection import (
     is_in_built_path,
     is_in_call_error,
     is_in_word_list,
+    is_reason,
 )
 from ....syntax.literals import content_of
 from ....syntax.moving.symbol_text import module_word
@@ -31,7 +33,6 @@ from ..clashes import bindings
 from ..mentions import Mentions, tested_examples
 from ..takers import callees_given
 from .derived import may_tell_its_name
-from .keywords import sets_any_attribute
 
 
 async def with_strings(ctx: Context, inference: Inference, target: Target, found: References) -> References:
@@ -117,6 +118,8 @@ class _Strings:
         (source, span), symbol = match.location, self._target.symbol
         literal = match.facts.string_at(span.start)
         if not literal or match.in_import or _is_test_label(match):
+            return None
+        if self._rules.introspects and self._in_test(match) and is_reason(match.location):
             return None
         # An annotation in quotes, or an entry that is added to a list of exports.
         if not self._is_member and any(use.span == span for use in modules.uses(source, [symbol.name], literal)):

@@ -9,13 +9,13 @@ from ....analysis.references import Caller, Certainty, Reference, References, re
 from ....core.found import unique
 from ....core.source import Location, Source
 from ....core.symbols import Target
-from ....core.usage import SELF, SUPER, Call
+from ....core.usage import SELF, SUPER, Call, Chain
 from ....syntax.conventions import conventions_of
 from ....syntax.dialects import dialect_of
 from ....syntax.indirection import calls_of_a_class_of, own_class_uses
 from ....syntax.invocations import initialization
 from ....syntax.operands import names_in
-from ....syntax.surroundings import is_called, is_dereferenced
+from ....syntax.surroundings import is_called, is_dereferenced, members_used
 from ....workspace.context import Context, in_thread
 from ..takers import metaclasses, subclass_listings
 from .family import CallSite
@@ -90,8 +90,19 @@ class Construction:
                 values = inference.values(source, (SELF, *chain[1:]) if chain[0] == "self" else chain, span.start)
                 if any(one is None or (isinstance(one, Instance) and one.type in makers) for one in values):
                     call = initialization(source, span) or inference.catalog.uses(source, (span,))[span].call
-                    if call and inference.takes(self._constructor, call):
+                    if call and inference.takes(self._constructor, call) and self._may_have(source, chain, call):
                         yield row(Location(source, span), "possible")
+
+    def _may_have(self, source: Source, copied: Chain, call: Call) -> bool:
+        """All that the arguments read from the object, as `args` in `type(error)(*error.args)`."""
+        hierarchy = self._inference.hierarchy
+        read = members_used(source, ".".join(copied), call.argument_list) if call.argument_list else set()
+        return any(
+            hierarchy.is_open(heir)
+            or any(at.text not in ("object", "Generic") for at in hierarchy.unknown_bases(heir))
+            or all(name.startswith("__") or hierarchy.lookup(heir, name) for name in read)
+            for heir in self.inheriting
+        )
 
     def listings(self) -> Iterator[Location]:
         """Where a base collects its subclasses, which whoever has the collection may construct."""

@@ -1,0 +1,58 @@
+"""Where a call's keyword goes: to a parameter, or on to become an attribute. It belongs in a thread."""
+
+from ..core.source import Location
+from ..core.symbols import TYPE_KINDS, Target
+from ..core.usage import Call, Parameter
+from ..syntax.conventions import conventions_of
+from ..workspace.languages import family_of
+from .inference import Inference
+
+
+def named_parameter(inference: Inference, function: Target, name: str) -> Parameter | None:
+    """One that a call can give by its keyword."""
+    signature = inference.signature(function)
+    named = (one for one in (signature.parameters if signature else ()) if one.name == name)
+    return next((one for one in named if one.kind in ("either", "keyword")), None)
+
+
+def call_with(inference: Inference, keyword: Location) -> Call | None:
+    calls = inference.catalog.usage(keyword.source, (keyword.span,)).calls
+    return next((call for call in calls if any(one.span.start == keyword.span.start for one in call.arguments)), None)
+
+
+def callees_of(inference: Inference, keyword: Location, call: Call) -> list[Target]:
+    values = inference.values(keyword.source, (*call.receiver, call.name), call.name_span.start)
+    return [one for one in values if isinstance(one, Target)]
+
+
+def has_a_taker(inference: Inference, keyword: Location) -> bool:
+    """The function that is called declares a parameter of this name itself."""
+    if not (call := call_with(inference, keyword)):
+        return True
+    callees = callees_of(inference, keyword, call)
+    if not callees and call.receiver:
+        callees = inference.namespaces.definitions(call.name, family_of(keyword.path))
+    return bool(callees) and all(_declares(inference, one, keyword.text) for one in callees)
+
+
+def _declares(inference: Inference, callee: Target, name: str) -> bool:
+    hierarchy = inference.hierarchy
+    if callee.symbol.kind not in TYPE_KINDS:
+        return named_parameter(inference, callee, name) is not None
+    constructors = [one for above in hierarchy.lineage(callee) for one in hierarchy.constructors(above)[:1]]
+    for one in constructors:
+        if named_parameter(inference, one, name):
+            return True
+        if sets_any_attribute(inference, one):
+            return False
+    return not constructors and bool(hierarchy.lookup(callee, name))
+
+
+def sets_any_attribute(inference: Inference, callee: Target) -> bool:
+    """From what it is given: a function, or a type's constructor."""
+    hierarchy, rules = inference.hierarchy, conventions_of(callee.source.path)
+    if callee.symbol.kind not in TYPE_KINDS:
+        return rules.takes_any_keyword(callee)
+    return any(
+        rules.takes_any_keyword(one) for above in hierarchy.lineage(callee) for one in hierarchy.constructors(above)
+    )
