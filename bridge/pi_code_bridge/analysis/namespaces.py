@@ -18,7 +18,7 @@ from ..core.symbols import (
     Target,
 )
 from ..syntax.imports import resolve_import
-from ..syntax.surroundings import exported_word, is_given_its_namesake
+from ..syntax.surroundings import exported_word, is_in_own_value
 from ..workspace.context import Context
 from ..workspace.files import Snapshot
 from ..workspace.languages import family_of, language_of
@@ -65,7 +65,7 @@ class Namespaces:
         """A bare name, from the innermost scope outwards. Empty if nothing says what it is."""
         scopes = self.scopes(source)
         named = scopes.named.get(name, ())
-        visible = [symbol for symbol in named if not is_given_its_namesake(source, symbol.name_span, offset)]
+        visible = [symbol for symbol in named if not is_in_own_value(source, symbol, offset)]
         nested = [symbol for symbol in visible if symbol.depth and symbol.kind != "constructor"]
         around = scopes.at(offset) if nested else []
         for scope in around:

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 
 from ..core.source import Source, Span
+from ..core.symbols import Symbol
 from ..workspace.languages import language_of
 from .extract import node_path
 from .names import occurrences, word_at
@@ -172,8 +173,11 @@ def is_type_keyword(source: Source, name: Span) -> bool:
     )
 
 
-def is_given_its_namesake(source: Source, name: Span, offset: int) -> bool:
-    """The offset is that of the value in `name = name`, which is looked up before the variable exists."""
+def is_in_own_value(source: Source, variable: Symbol, offset: int) -> bool:
+    """As in `name = name`, and a Python class's `name = wrap(name)`: it is looked up before the variable exists."""
+    name, language = variable.name_span, language_of(source.path)
+    if variable.kind == "field" and language and language.class_scope and not is_member(source, name):
+        return name.end < offset < variable.span.end
     return name.end < offset <= name.end + 3 and source.data[name.end : offset].strip() == b"="
 
 

@@ -1,7 +1,7 @@
 """Gives every match of a symbol's name a verdict."""
 
 from collections.abc import Iterator, Sequence
-from functools import cache, cached_property
+from functools import cache
 
 import anyio.from_thread
 
@@ -10,12 +10,13 @@ from ...core.memo import cached_method
 from ...core.source import Location
 from ...core.symbols import Target
 from ...syntax.embedded import is_markup
-from ...syntax.surroundings import is_given_its_namesake, is_member, is_object_key
+from ...syntax.surroundings import is_in_own_value, is_object_key
 from ...workspace.context import Context, in_thread
 from ...workspace.files import Snapshot
 from ...workspace.languages import family_of
 from ...workspace.paths import is_built
 from ..library import Libraries
+from ..namespaces import targets_among
 from ..occurrences import Occurrence, occurrences_of
 from .aliases import under_aliases
 from .callbacks import Callbacks
@@ -162,19 +163,11 @@ class Accounting:
     def _is_own_value(self, match: Occurrence) -> bool:
         """Servers take the outer name in `filter = filter` and `show = staticmethod(show)` for the one that is set."""
         (source, span), (home, symbol) = match.location, self._subject.target
-        if source.path != home.path:
+        if source.path != home.path or not is_in_own_value(source, symbol, span.start):
             return False
-        if symbol.name_span.end < span.start < symbol.span.end and self._is_first_in_class_body:
-            return match.in_code and not match.is_member and not self._judge.site(match).is_label
-        return is_given_its_namesake(source, symbol.name_span, span.start)
-
-    @cached_property
-    def _is_first_in_class_body(self) -> bool:
-        language, target = self._subject.language, self._subject.target
-        if not (language and language.class_scope and target.symbol.kind == "field") or is_member(*target.location):
-            return False
-        own = (one for one in self.definitions() if one.source == target.source)
-        return next((one for one in own if one.symbol.qualified == target.symbol.qualified), None) == target
+        meant = targets_among(self._judge.namespaces.at(source, symbol.name, span.start))
+        is_set_before = any(one.source == home and one.symbol.qualified == symbol.qualified for one in meant)
+        return match.in_code and not (match.is_member or is_set_before)
 
     def open_uses(self) -> list[Occurrence]:
         """The matches in code that are still to be judged."""

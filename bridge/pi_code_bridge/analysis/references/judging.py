@@ -12,6 +12,7 @@ from ...syntax.shorthand import import_taken_apart, shorthand_at
 from ...syntax.surroundings import (
     has_type_test,
     is_attachment,
+    is_in_own_value,
     is_item_of_attribute,
     is_method_reference,
     is_type_key,
@@ -164,6 +165,9 @@ class Judge:
             return inferred if isinstance(inferred, Other) else Row("dispatch", "semantic")
         if not (there := self._matches.get(key)) or is_built(self._ctx.project_path(end.path)):
             return self._elsewhere(end)
+        (source, span), symbol = match.location, there.defines
+        if symbol and source == end.source and not match.is_member and is_in_own_value(source, symbol, span.start):
+            return None
         if there.defines and self.definition(there):
             return self._of_rival(match, Target(end.source, there.defines))
         # The server stopped at an import or an assignment, so the use is whatever that is.

@@ -160,6 +160,9 @@ async def _of_variable(
     ctx: Context, inference: Inference, target: Target, scope: Location, found: References, new: str
 ) -> References:
     await in_thread(clashes.require_free_in, ctx, inference, scope, new)
+    # A server may tie a test's parameter to a library's fixture.
+    listed = {scope.path, *inference.namespaces.snapshot.entries}
+    found = replace(found, items=[row for row in found.items if row.location.path in listed])
     if not found.servers:
         found = await in_thread(with_shadowed, inference, found, [scope])
     if function := await in_thread(function_taking, inference, target):
