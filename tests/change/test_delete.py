@@ -64,6 +64,9 @@ def test_what_is_left_is_sound_and_tidy(tools_on, project, path, before, target,
     assert contents(project) == {path: after.encode()}, answer.text
 
 
+POINT = "from dataclasses import dataclass\n\n@dataclass\nclass P:\n    x: int = 0\n    y: int = 0\n"
+
+
 @pytest.mark.parametrize(
     ("text", "target", "reason"),
     [
@@ -72,6 +75,14 @@ def test_what_is_left_is_sound_and_tidy(tools_on, project, path, before, target,
         ("--- a.py\nclass A:\n    def __len__(self): ...\n", "A.__len__", "looks for"),
         ("--- a.py\nclass A:\n    def f(self): ...\nclass B(A):\n    def f(self): ...\n", "B.f", "overrides"),
         ("--- a.c\nenum e { A, B };\n", "A", "other values"),
+        ("--- a.c\nstruct T { int a; int b; int c; };\nstruct T t = {1, 2};\n", "T.b", "by its position"),
+        ("--- a.ts\nclass C { constructor(public a = 0, public b = 0) {} }\nnew C(1)\n", "C.a", "by its position"),
+        ("--- a.py\nfrom typing import NamedTuple\nclass P(NamedTuple):\n    x: int\n", "P.x", "by its position"),
+        (f"--- a.py\n{POINT}P(1)\n", "P.x", "by position at a.py:7"),
+        (f"--- a.py\n{POINT}class Q(P): ...\nQ(*[1])\n", "P.x", "by position at a.py:8"),
+        (f"--- a.py\n{POINT}    @classmethod\n    def unit(cls): return cls(1)\n", "P.x", "by position at a.py:8"),
+        (f"--- a.py\n{POINT}match 1:\n    case P(first): ...\n", "P.x", "by position at a.py:8"),
+        (f"--- a.py\n{POINT}map(P, [1])\n", "P.x", "by position at a.py:7"),
         ("--- a.py\nx = 1\n--- b.py\nimport a\n", "a.py", "import a"),
         ("--- p/a.py\nx = 1\n--- b.py\nAPPS = ['p.a']\n", "p/a.py", "APPS"),
         ("--- a.go\npackage m\nfunc f() {}\n--- b.go\npackage m\nfunc g() { f() }\n", "a.go", "func g()"),
@@ -83,6 +94,10 @@ def test_nothing_is_deleted_while_it_is_used(tools_on, project, text, target, re
     assert (answer.status, answer.details["written"]) == ("partial", False)
     assert reason in answer.text
     assert contents(project) == {path: code.encode() for path, code in files.items()}
+
+
+def test_a_field_goes_where_its_type_is_only_given_keywords(tools_on):
+    assert change(tools_on({"a.py": f"{POINT}P(y=1)\n"}), "delete", "P.x").details["written"]
 
 
 def test_an_unused_file_is_deleted(bridge, project):

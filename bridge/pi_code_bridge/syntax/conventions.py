@@ -31,6 +31,8 @@ class Conventions:
     raises: str = _NEVER
     enumerators: str = _NEVER
     stored_types: str = _NEVER
+    ordered_types: str = _NEVER
+    built_from_fields: str = _NEVER
     plain_fields: str = _NEVER
     option_types: str = _NEVER
     stored_names: str = _NEVER
@@ -103,6 +105,12 @@ class Conventions:
         # Where a field's tag is the sign, it stands in the body.
         span = owner.symbol.span if self.exported_only else _header(owner)
         return _find(self.stored_types, owner.source, span) is not None
+
+    def is_ordered(self, owner: Target) -> bool:
+        return _find(self.ordered_types, owner.source, _header(owner)) is not None
+
+    def is_built_from_fields(self, owner: Target) -> bool:
+        return re.search(self.built_from_fields, owner.source.text(_header(owner))) is not None
 
     def stores_name(self, owner: Target) -> bool:
         return _find(self.stored_names, owner.source, _header(owner)) is not None

@@ -18,7 +18,17 @@ from .constructions import constructions
 from .records import Caller, Certainty, Other, Reference, References
 from .search import account
 
-__all__ = ["Caller", "Certainty", "Other", "Reference", "References", "callers", "references", "within"]
+__all__ = [
+    "Caller",
+    "Certainty",
+    "Other",
+    "Reference",
+    "References",
+    "callers",
+    "constructions",
+    "references",
+    "within",
+]
 
 _ORDER = {"confirmed": 0, "dispatch": 0, "definition": 1, "likely": 2, "possible": 3}
 

@@ -23,7 +23,8 @@ async def constructions(
 ) -> Found[Reference]:
     """Those of the class and of the classes that inherit the constructor, and the likes of `super(…)` and `cls(…)`."""
     heirs = await in_thread(hierarchy.heirs, owner)
-    inheriting = await in_thread(lambda: [one for one in heirs if hierarchy.constructing(one) == owner])
+    maker = await in_thread(hierarchy.constructing, owner)  # not the owner where its fields make the constructor
+    inheriting = await in_thread(lambda: [one for one in heirs if hierarchy.constructing(one) == maker])
     unnamed = await in_thread(lambda: list(_unnamed(Inference(hierarchy), owner, constructor, heirs, inheriting)))
     if owner.symbol.name == constructor.symbol.name:
         return Found(unnamed)
@@ -58,7 +59,10 @@ def _unnamed(
             if not facts.in_code(span.start) or inference.type_around(source, span.start) != holder:
                 continue
             is_of_base = match.lastgroup == "base"
-            if hierarchy.constructing(holder, inherited=True) == owner if is_of_base else holder in makers:
+            inherits = holder != owner and hierarchy.constructing(holder, inherited=True) == hierarchy.constructing(
+                owner
+            )
+            if inherits if is_of_base else holder in makers:
                 certainty: Certainty = "confirmed" if is_of_base or holder in inheriting else "dispatch"
                 fitting = _fitting(inference, owner, constructor, Location(source, span))
                 if constructor in fitting:

@@ -25,6 +25,7 @@ from ..sites import Choice
 from ..stored import stored_by_name
 from .belongings import doc_entries, own_tests, without_doc_entries
 from .edits import removals
+from .positions import taken_by_position
 
 
 async def delete_symbols(
@@ -67,6 +68,7 @@ async def delete_symbols(
         gaps += [*sites.rows.gaps, *await by_name.outside_callers(ctx, hierarchy, target, its)]
         gaps += await in_thread(stored_by_name, ctx, Inference(hierarchy), target)
         gaps += await _relied_on(ctx, target, its, doomed)
+        gaps += await taken_by_position(ctx, hierarchy, target)
         gaps += await in_thread(listed_by_name, Inference(hierarchy), target)
         entries += await doc_entries(ctx, target, its) if "text" in choice.prose else []
     places = [*(one.location for one in doomed), *blocks, *([] if uses else listed)]

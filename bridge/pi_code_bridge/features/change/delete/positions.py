@@ -1,0 +1,34 @@
+"""Fields that code can reach by position, without their names."""
+
+from ....analysis.hierarchy import Hierarchy
+from ....analysis.references import Reference, constructions
+from ....core.gaps import Gap, gaps_at
+from ....core.symbols import Target
+from ....syntax.conventions import conventions_of
+from ....syntax.extract import node_path
+from ....syntax.members import is_static
+from ....workspace.context import Context, in_thread
+
+
+async def taken_by_position(ctx: Context, hierarchy: Hierarchy, field: Target) -> list[Gap]:
+    """Where a value meant for the field would go to its neighbour, or nowhere."""
+    source, symbol = field
+    owner = await in_thread(hierarchy.owner, field) if symbol.kind == "field" and not is_static(symbol) else None
+    if not owner:
+        return []
+    conventions, around = conventions_of(source.path), await in_thread(node_path, source, symbol.name_span.start)
+    is_aggregate = conventions.is_ordered(owner) and not await in_thread(hierarchy.constructors, owner)
+    if is_aggregate or any("parameter" in kind for kind, _ in around[:3]):
+        return [Gap("ordered_field", subject=symbol.qualified)]
+    if not conventions.is_built_from_fields(owner):
+        return []
+    made = await constructions(ctx, hierarchy, owner, field, is_question=False)
+
+    def may_reach(row: Reference) -> bool:
+        at, catalog = row.location, hierarchy.namespaces.catalog
+        call = next((one for one in catalog.usage(at.source, (at.span,)).calls if one.name_span == at.span), None)
+        return not call or any(not one.keyword and one.spread != "keywords" for one in call.arguments)
+
+    places = await in_thread(lambda: [row.location.place for row in made.items if may_reach(row)])
+    places += [place for gap in made.gaps for place in gap.places]
+    return list(gaps_at("set_by_position", places))
