@@ -736,3 +736,34 @@ def test_an_installed_package_counts_if_the_project_may_come_by_it(serverless, n
             number.‹{certainty}›spell_out()
         """
     assert_rows(serverless, "Number.spell_out", source)
+
+
+@pytest.mark.parametrize(
+    ("module", "user", "certainty"),
+    [
+        ("shop", "shop/use.py", "confirmed"),
+        ("setuptools", "shop/use.py", "confirmed"),
+        ("_pytest", "shop/use.py", "confirmed"),
+        ("_pytest", "tests/test_use.py", "likely"),
+        ("shiny", "shop/use.py", "likely"),
+    ],
+)
+def test_its_own_copy_and_its_tools_give_a_project_s_code_no_objects(serverless, module, user, certainty):
+    source = f"""
+        --- .gitignore
+        .venv
+        --- .venv/pyvenv.cfg
+        --- .venv/lib/python3.12/site-packages/{module}.py
+        class Lamp:
+            def spell_out(self): ...
+        --- setup.py
+        import setuptools
+        --- shop/__init__.py
+        --- shop/m.py
+        class Number:
+            def spell_out(self): ...
+        --- {user}
+        def show(number):
+            number.‹{certainty}›spell_out()
+        """
+    assert_rows(serverless, "Number.spell_out", source)

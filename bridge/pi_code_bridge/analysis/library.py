@@ -5,7 +5,6 @@ import os
 import re
 import sys
 from contextlib import suppress
-from functools import cache
 from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
@@ -14,27 +13,19 @@ import anyio
 
 from .. import syntax
 from ..core.errors import BridgeError
-from ..core.found import unique
 from ..core.symbols import Target
 from ..core.usage import Call
 from ..lsp.projects import package_folders
-from ..syntax.names import whole_words
-from ..syntax.surroundings import may_import
 from ..workspace.cache import evict, private_folder, project_key
 from ..workspace.context import Context, Workspace, concurrently, in_thread
-from ..workspace.files import Snapshot, stamp_at
+from ..workspace.files import stamp_at
 from ..workspace.languages import language_of
 from ..workspace.process import run
+from .dependencies import Dependencies
 
 _EVERYDAY = {
     name for kind in (str, bytes, list, dict, set, int, io.StringIO, re.Pattern, re.Match) for name in dir(kind)
 }
-# The standard modules whose objects reach a project through other code. Those of the rest need an import.
-_WIDESPREAD = re.compile(
-    "abc|argparse|array|ast|asyncio|builtins|collections|concurrent|contextlib|dataclasses|datetime|decimal|enum"
-    "|fractions|functools|http|importlib|io|ipaddress|itertools|json|logging|numbers|os|pathlib|posix|queue|re|select"
-    "|socket|sqlite3|ssl|subprocess|tempfile|thread|threading|time|types|typing|unittest|urllib|uuid|weakref|zoneinfo"
-)
 _SECONDS_FOR_A_CHANGE, _SECONDS_FOR_A_QUESTION = 40, 5  # to wait while the packages are first read
 _KEPT = 20
 
@@ -50,6 +41,10 @@ class Presence(NamedTuple):
     is_known: bool = False  # all that is installed has been read
     is_everyday: bool = False  # on a type that all code uses, such as a string or a list
     members: tuple[Member, ...] = ()
+    for_tests: frozenset[str] = frozenset()  # the modules that only tests meet
+
+    def outside_tests(self) -> "Presence":
+        return self._replace(members=tuple(one for one in self.members if one.module not in self.for_tests))
 
     @property
     def may_have_method(self) -> bool:
@@ -90,10 +85,15 @@ class Libraries:
         seconds = _SECONDS_FOR_A_QUESTION if is_question else _SECONDS_FOR_A_CHANGE
         texts = await concurrently(lambda arguments: self._names([program, *arguments], seconds), folders)
         standard, *installed = (_members(text or "", name) for text in texts)
-        snapshot = await ctx.snapshot()
-        members = await in_thread(_in_use, snapshot, language.family, standard)
-        members += await in_thread(_depended_on, snapshot, "".join(filter(None, texts[1:])), list(chain(*installed)))
-        return Presence(all(texts), members=tuple(members))
+        dependencies = Dependencies(await ctx.snapshot(), member.source, "".join(filter(None, texts[1:])))
+
+        def in_reach() -> Presence:
+            members = [one for one in standard if dependencies.has_standard(one.module, one.kind == "global")]
+            members += (one for one in chain(*installed) if dependencies.has(one.module, one.kind == "global"))
+            for_tests = {one.module for one in members if dependencies.is_for_tests(one.module)}
+            return Presence(all(texts), members=tuple(members), for_tests=frozenset(for_tests))
+
+        return await in_thread(in_reach)
 
     async def _names(self, command: list[str], seconds: float) -> str | None:
         # Installing or removing a package changes its folder's stamp.
@@ -123,38 +123,3 @@ class Libraries:
 def _members(text: str, name: str) -> list[Member]:
     lines = (line.split(" ", 3) for line in re.findall(rf"\n{re.escape(name)} (.*)", text))
     return [Member(kind, float(fewest), float(most), module.rstrip()) for kind, fewest, most, module in lines]
-
-
-def _in_use(snapshot: Snapshot, family: str, standard: list[Member]) -> list[Member]:
-    """Those that the project's code can come by."""
-
-    @cache
-    def is_in_use(module: str) -> bool:
-        sources = snapshot.sources(family=family).items
-        return bool(_WIDESPREAD.fullmatch(module)) or any(may_import(source, module) for source in sources)
-
-    return [one for one in standard if is_in_use(one.module)]
-
-
-def _depended_on(snapshot: Snapshot, names: str, installed: list[Member]) -> list[Member]:
-    """Without those of the packages that the project neither mentions nor needs through another."""
-
-    @cache
-    def is_mentioned(word: str) -> bool:
-        spellings = unique((word, word.replace("-", "_"), word.replace("-", "."), word.title()))
-        found = ((one, snapshot.containing(one.encode(), code=False).items) for one in spellings)
-        return any(whole_words(source, one) for one, sources in found for source in sources)
-
-    @cache
-    def leading_to(word: str) -> list[str]:
-        return re.findall(rf"\n<{re.escape(word)} (\S+)", names)
-
-    @cache
-    def is_needed(module: str) -> bool:
-        for word in (words := [module]):
-            if is_mentioned(word):
-                return True
-            words += [one for one in leading_to(word) if one not in words]
-        return not leading_to(module)  # no record says whose it is
-
-    return [one for one in installed if is_needed(one.module)]

@@ -9,7 +9,7 @@ from ...core.usage import CALL, SUPER, Call
 from ...syntax.dialects import dialect_of
 from ...syntax.surroundings import holds_module, is_dereferenced
 from ...workspace.context import Context
-from ...workspace.paths import stem_of
+from ...workspace.paths import is_test, stem_of
 from ..keywords import call_with, has_a_taker
 from ..library import Presence
 from ..occurrences import Occurrence
@@ -24,6 +24,7 @@ class Guesser:
     def __init__(
         self, ctx: Context, judge: Judge, matches: Sequence[Occurrence], library: Callable[[], Presence]
     ) -> None:
+        self._ctx = ctx
         self._judge = judge
         self._subject = judge.subject
         self._matches = matches
@@ -68,6 +69,8 @@ class Guesser:
         if site.receiver and not (subject.is_member or subject.is_attached):
             return self._through_module(site, list(candidates.rivals_fitting(call)))
         library = self._library()
+        if not is_test(self._ctx.project_path(site.match.location.path)):
+            library = library.outside_tests()
         may_be_alone = library.rules_out(site.call) and bool(site.receiver) and not subject.is_attached
         is_alone = may_be_alone and not any(candidates.rivals_fitting(call))
         if may_be_alone and not is_alone:

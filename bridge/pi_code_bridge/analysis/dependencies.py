@@ -1,0 +1,74 @@
+"""The Python modules whose objects a project's code can come by. It belongs in a thread."""
+
+import os
+import re
+
+from ..core.found import unique
+from ..core.memo import cached_method
+from ..core.source import Source
+from ..syntax.moving.symbol_text import module_word, packages_above
+from ..syntax.names import whole_words
+from ..syntax.surroundings import may_import
+from ..workspace.files import Snapshot
+from ..workspace.languages import family_of
+from ..workspace.paths import is_test
+
+# The standard modules whose objects reach a project through other code. Those of the rest need an import.
+_WIDESPREAD = re.compile(
+    "abc|argparse|array|ast|asyncio|builtins|collections|concurrent|contextlib|dataclasses|datetime|decimal|enum"
+    "|fractions|functools|http|importlib|io|ipaddress|itertools|json|logging|numbers|os|pathlib|posix|queue|re|select"
+    "|socket|sqlite3|ssl|subprocess|tempfile|thread|threading|time|types|typing|unittest|urllib|uuid|weakref|zoneinfo"
+)
+_BUILD_TOOLS = ("setuptools", "pkg_resources", "wheel")
+_TEST_TOOLS = {"_pytest": "pytest", "pluggy": "pluggy", "hypothesis": "hypothesis"}  # with what users import
+
+
+class Dependencies:
+    def __init__(self, snapshot: Snapshot, near: Source, installed: str) -> None:
+        """`installed` is what `python_members.py` prints."""
+        self._snapshot = snapshot
+        self._family = family_of(near.path)
+        self._installed = installed
+        self._own = module_word(next(iter(packages_above(snapshot, near.path)), near.path))
+
+    def has_standard(self, module: str, itself: bool) -> bool:
+        """With `itself`, the module as against the objects that it makes."""
+        return bool(self._importers(module)) or (not itself and _WIDESPREAD.fullmatch(module) is not None)
+
+    @cached_method
+    def has(self, module: str, itself: bool) -> bool:
+        """An installed one, which the project names or needs through another."""
+        if module == self._own:
+            return False  # a copy of the project
+        if module in _BUILD_TOOLS:
+            return any(os.path.basename(path) != "setup.py" for path in self._importers(module))
+        if itself:
+            return self._is_named(module)
+        for word in (words := [module]):
+            if self._is_named(word):
+                return True
+            words += [one for one in self._leading_to(word) if one not in words]
+        return len(words) == 1  # no record says whose it is
+
+    def is_for_tests(self, module: str) -> bool:
+        root = self._snapshot.root + os.sep
+        if module not in _TEST_TOOLS:
+            return False
+        return all(
+            is_test(path.removeprefix(root)) for one in (module, _TEST_TOOLS[module]) for path in self._importers(one)
+        )
+
+    @cached_method
+    def _importers(self, module: str) -> list[str]:
+        sources = self._snapshot.containing(module.encode(errors="replace"), family=self._family).items
+        return [source.path for source in sources if may_import(source, module)]
+
+    @cached_method
+    def _is_named(self, word: str) -> bool:
+        spellings = unique((word, word.replace("-", "_"), word.replace("-", "."), word.title()))
+        found = ((one, self._snapshot.containing(one.encode(errors="replace"), code=False).items) for one in spellings)
+        return any(whole_words(source, one) for one, sources in found for source in sources)
+
+    @cached_method
+    def _leading_to(self, word: str) -> list[str]:
+        return re.findall(rf"\n<{re.escape(word)} (\S+)", self._installed)
