@@ -767,3 +767,44 @@ def test_its_own_copy_and_its_tools_give_a_project_s_code_no_objects(serverless,
             number.‹{certainty}›spell_out()
         """
     assert_rows(serverless, "Number.spell_out", source)
+
+
+SIBLINGS = """
+    --- m.py
+    import dataclasses, lib
+    class Base: ...
+    class Number(Base):
+        def __init__(self, tint):
+            self.tint = tint
+        def spell_out(self): ...
+    {}
+    --- n.py
+    from m import *
+    def show(one):
+        return one.tint, one.spell_out(), Number(tint=1), Clock(tint=2)
+    """
+
+
+@pytest.mark.parametrize(
+    ("member", "body", "reason"),
+    [
+        ("spell_out", "@lib.command\n        def spell_out(self): ...", "@lib.command may"),
+        ("spell_out", "def spell_out(self): ...\n        def run(self, name): getattr(self, name)()", "read by name"),
+        (
+            "tint",
+            "def __init__(self, tint): self.tint = tint\n        def state(self): return vars(self)",
+            "serialised",
+        ),
+    ],
+)
+def test_what_relies_on_a_sibling_s_name_holds_the_change_back(serverless, member, body, reason):
+    tools = serverless(files_of(SIBLINGS.format(f"class Clock(Base):\n        {body}")))
+    answer = tools.tool("code_change", operation="rename", target=f"Number.{member}", to="other")
+    assert reason in answer.text
+    assert not answer.details["written"]
+
+
+def test_a_sibling_s_keyword_follows_its_own_type(serverless):
+    tools = serverless(files_of(SIBLINGS.format("@dataclasses.dataclass\n    class Clock(Base):\n        tint: int")))
+    answer = tools.tool("code_change", operation="rename", target="Number.tint", to="hue")
+    assert "one.hue, one.spell_out(), Number(tint=1), Clock(hue=2)" in (tools.cwd / "n.py").read_text(), answer.text

@@ -279,21 +279,22 @@ class Judge:
         calls = self.namespaces.catalog.usage(source, (span,)).calls
         for call in (call for call in calls if any(one.span.start == span.start for one in call.arguments)):
             chain = (*call.receiver, call.name)
-            if self._names_our_type(source, chain, span.start):
-                return Other("label") if self._has_constructor() else Row("confirmed")
-            if self._names_our_type(source, chain[:1], span.start):  # as in `Book.objects.create(title=…)`
+            if made := self._our_types(source, chain, span.start):
+                return Other("label") if any(map(self._has_constructor, made)) else Row("confirmed")
+            if self._our_types(source, chain[:1], span.start):  # as in `Book.objects.create(title=…)`
                 return Row("likely")
             return Other("label")
         return Other("label") if is_type_key(source, span) else Row("possible")
 
-    def _names_our_type(self, source: Source, chain: Chain, offset: int) -> bool:
-        return not set(self.inference.values(source, chain, offset)).isdisjoint(self.subject.heirs)
+    def _our_types(self, source: Source, chain: Chain, offset: int) -> list[Target]:
+        named = self.inference.values(source, chain, offset)
+        return [one for one in self.subject.heirs if one in named]
 
-    def _has_constructor(self) -> bool:
-        """Its keywords are then its parameters, not the fields."""
+    def _has_constructor(self, made: Target) -> bool:
+        """In the type that brings in the field. Its keywords are then its parameters, not the fields."""
         hierarchy = self.subject.hierarchy
-        owner = hierarchy.owner(self.subject.target)
-        return owner is not None and bool(hierarchy.constructors(owner))
+        owners = [one for one in hierarchy.lineage(made) if hierarchy.own_members(one, self.subject.name)]
+        return any(map(hierarchy.constructors, owners))
 
     def meant(self, meanings: Sequence[Meaning], site: Site) -> Verdict | None:
         """Where the name is known to mean one of these."""

@@ -86,5 +86,6 @@ class References(Found[Reference]):
     server_gaps: Sequence[Gap] = ()  # those of its gaps that bear only on the rows in doubt
     through_variables: Collection[Location] = ()  # rows that name a variable which was given the symbol
     twins: Sequence[Target] = ()  # the symbol written again: its prototypes, stubs and versions for other platforms
-    look_alikes: Sequence[Target] = ()  # those of the family that only their types' likeness ties to it
+    joined: Sequence[Target] = ()  # those of the family that a use ties to it, and no inheritance
+    look_alikes: Sequence[Target] = ()  # those of them that only their likeness ties to it
     only_reported: Sequence[Target] = ()  # those of the family that only a server ties to it

@@ -93,6 +93,7 @@ async def _account(
             left=left,
             callers=list(accounting.outside_callers(rows)),
             family=subject.family,
+            joined=subject.joined,
             through_variables=accounting.through_variables,
             twins=list(subject.same.values())[1:],
             only_reported=accounting.only_reported,

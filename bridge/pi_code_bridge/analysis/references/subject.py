@@ -47,6 +47,7 @@ class Subject:
         self.same: dict[Key, Target] = {key_of(target.location): target}  # with its prototypes, stubs and the like
         self.overloads: dict[Key, Target] = {}
         self.companions: dict[Key, Target] = {}  # see `join`; to a change they are overrides
+        self.joined: list[Target] = []
         self.bases: dict[Key, Target] = {}
         self.overrides: dict[Key, Target] = {}
         self.heirs: Sequence[Target] = ()
@@ -81,6 +82,7 @@ class Subject:
 
     async def join(self, members: Sequence[Target], whole_family: bool) -> Found[None]:
         """Takes in members that no inheritance ties to the symbol, but that some use of it can mean as well."""
+        self.joined += members
         (self.overrides if whole_family else self.companions).update((key_of(one.location), one) for one in members)
         return await self._spread(members, whole_family) if whole_family and members else Found()
 

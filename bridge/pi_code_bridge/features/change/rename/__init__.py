@@ -200,8 +200,8 @@ async def _obstacles(
 ) -> list[Gap]:
     """Refuses a name that is taken, and gives the reasons why the change may alter what the program does."""
     hierarchy = inference.hierarchy
-    unaware = await in_thread(_unaware_decorators, inference, target)
-    found = replace(found, callers=[one for one in found.callers if one not in unaware])
+    aware = await in_thread(_aware_decorators, inference, (target, *found.joined), found.callers)
+    found = replace(found, callers=[*(one for one in found.callers if one.how != "decorator"), *aware])
     gaps = await by_name.outside_callers(ctx, hierarchy, target, found)
     if by_name.is_member(target):
         family = [target, *(one for one in found.family if one.source.path in hierarchy.namespaces.snapshot.entries)]
@@ -219,15 +219,20 @@ async def _obstacles(
         gaps += await in_thread(clashes.shared_bindings, inference, target, places)
     gaps += await in_thread(clashes.lost_visibility, inference, target, places, new)
     gaps += await in_thread(clashes.mangled_uses, inference, target, places, new)
-    gaps += await in_thread(stored_by_name, ctx, inference, target)
-    gaps += await in_thread(told_by_name, inference, target, found, new)
-    gaps += await in_thread(uses_of_its_name, inference, target, found)
+    for one in (target, *found.joined):
+        gaps += await in_thread(stored_by_name, ctx, inference, one)
+        gaps += await in_thread(told_by_name, inference, one, found, new)
+        gaps += await in_thread(uses_of_its_name, inference, one, found)
+        if gaps:
+            break  # the others would mostly say the same
     return [*gaps, *await by_name.stays_a_test(ctx, target, new)]
 
 
-def _unaware_decorators(inference: Inference, target: Target) -> set[Caller]:
-    unaware = (one for one in target.symbol.decorators if not may_know_name(inference, target, one))
-    return {Caller("decorator", one.name) for one in unaware}
+def _aware_decorators(inference: Inference, members: Sequence[Target], callers: Sequence[Caller]) -> Sequence[Caller]:
+    """The first is the target. If that is a test or a fixture, `callers` has left out its decorators."""
+    decorated = members if any(one.how == "decorator" for one in callers) else members[1:]
+    aware = (one for member in decorated for one in member.symbol.decorators if may_know_name(inference, member, one))
+    return unique(Caller("decorator", one.name) for one in aware)
 
 
 def _with_its_file(target: Target, file: FileEdit, new: str) -> FileEdit:

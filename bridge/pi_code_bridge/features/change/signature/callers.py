@@ -83,7 +83,7 @@ class Callers:
         header = self.uses.headers[target.location]
         own = [slot for slot in header.slots if slot.kind != "receiver"]
         takes = range(sum(not slot.optional for slot in own), len(own) + 1)
-        made = construction.inheriting if construction else [target]
+        made = construction.inheriting if construction else [target, *found.joined]
         evaluated = [at for one in made for at in evaluations(inference, one, found)]
         if 0 in takes or not header.dialect.keyword:  # Python's templates pass no arguments
             evaluated += in_templates(self.ctx, target, found)
