@@ -808,3 +808,22 @@ def test_a_sibling_s_keyword_follows_its_own_type(serverless):
     tools = serverless(files_of(SIBLINGS.format("@dataclasses.dataclass\n    class Clock(Base):\n        tint: int")))
     answer = tools.tool("code_change", operation="rename", target="Number.tint", to="hue")
     assert "one.hue, one.spell_out(), Number(tint=1), Clock(hue=2)" in (tools.cwd / "n.py").read_text(), answer.text
+
+
+@pytest.mark.parametrize(
+    ("given", "mark"), [("steps: list[tuple[int, Plain]]", ""), ("steps=[(1, Plain())]", "‹possible›")]
+)
+def test_the_server_is_believed_about_the_items_of_a_declared_collection(bridge, given, mark):
+    source = f"""
+        --- m.py
+        class Plain:
+            def dumps(self): ...
+        class Signed:
+            def dumps(self): ...
+        class Batch:
+            def __init__(self, {given}):
+                self.steps = steps
+            def save(self):
+                return [step.{mark}dumps() for _, step in self.steps]
+        """
+    assert_rows(bridge, "Signed.dumps", source)

@@ -102,13 +102,14 @@ def members_used(source: Source, receiver: str, within: Span) -> set[str]:
     return {name.decode() for name in used.findall(source.data, *within)}
 
 
-def is_item_of_attribute(source: Source, member: Span, within: Span) -> bool:
-    """The receiver comes out of a collection that an object holds, as in `for step in self.steps: step.run()`."""
-    if re.search(rb"\.\w+\[[^][]*\]\.$", source.data[max(0, member.start - 80) : member.start]):
-        return True
-    name = re.escape(receiver_name(source, member).encode())
-    taken = re.compile(rb"\bfor [\w, ]*\b%s in [\w(]+\.\w|\b%s = \w+\.\w+(?:\[|\.(?:get|pop)\()" % (name, name))
-    return bool(name and taken.search(source.data, *within))
+def collections_holding(source: Source, member: Span, within: Span) -> list[list[str]]:
+    """The attributes that the receiver comes out of, as `self.steps` in `for step in self.steps: step.run()`."""
+    found = re.findall(rb"(\w*(?:\.\w+)+)\[[^][]*\]\.$", source.data[max(0, member.start - 80) : member.start])
+    if not found and (name := re.escape(receiver_name(source, member).encode())):
+        looped = rb"\bfor [\w, ]*\b%s in (?:\w*\()*(\w+(?:\(\))?(?:\.\w+)+)" % name
+        taken = rb"\b%s = (\w+\.\w+)(?:\[|\.(?:get|pop)\()" % name
+        found = [one for pattern in (looped, taken) for one in re.compile(pattern).findall(source.data, *within)]
+    return [one.decode().split(".") for one in found]
 
 
 def has_type_test(source: Source, receiver: str, within: Span) -> bool:

@@ -10,10 +10,10 @@ from ...core.usage import SELF, SUPER, UNKNOWN, Call, Chain, Use
 from ...syntax.invocations import initialization
 from ...syntax.shorthand import import_taken_apart, shorthand_at
 from ...syntax.surroundings import (
+    collections_holding,
     has_type_test,
     is_attachment,
     is_in_own_value,
-    is_item_of_attribute,
     is_method_reference,
     is_type_key,
     is_type_keyword,
@@ -25,7 +25,7 @@ from ..computed_bases import extends_variable
 from ..inference import Foreign, Inference, Inherited, Instance, Value
 from ..namespaces import External, Meaning, Module, targets_among
 from ..occurrences import Occurrence
-from .origins import is_supplied
+from .origins import is_declared, is_supplied
 from .records import Other, Row, Site, Verdict
 from .stand_ins import StandIns, is_tested_by
 from .subject import Key, Subject, key_of
@@ -147,8 +147,10 @@ class Judge:
             return False
         if not isinstance(verdict, Other) or has_type_test(source, match.receiver_name, around.span):
             return False
-        if verdict.reason == "symbol" and is_item_of_attribute(source, span, around.span):
-            return self.by_inference(match) is None
+        if verdict.reason == "symbol" and (holders := collections_holding(source, span, around.span)):
+            chains = ((SELF, *names[1:]) if names[0] == "self" else tuple(names) for names in holders)
+            is_typed = all(is_declared(self.inference, source, chain, span.start) for chain in chains)
+            return not is_typed and self.by_inference(match) is None
         inference, receiver = self.inference, self.site(match).receiver
         owner = inference.type_around(source, span.start) if len(receiver) == 2 and receiver[0] == SELF else None
         is_reassigned = bool(owner and inference.reassignments(owner, receiver[1]))

@@ -25,6 +25,20 @@ def is_supplied(inference: Inference, source: Source, chain: Chain, offset: int)
     return False
 
 
+def is_declared(inference: Inference, source: Source, chain: Chain, offset: int) -> bool:
+    """The attribute has a declared type, or is only ever given variables that have one."""
+
+    def is_given_a_type(file: Source, binding: Binding) -> bool:
+        variables = inference.locals(file, binding.value[0], binding.name_span.start) if len(binding.value) == 1 else ()
+        return any(one.types for one in variables)
+
+    groups = inference.bindings_of(source, chain, offset)
+    return bool(groups) and all(
+        any(one.types for one in group) or (group and all(is_given_a_type(file, one) for one in group))
+        for file, group in groups
+    )
+
+
 def outside_makers(inference: Inference, source: Source, chain: Chain, offset: int) -> set[External]:
     """What the value is made by, of the things that are imported from outside the project."""
     seen: set[tuple[Source, Binding]] = set()
