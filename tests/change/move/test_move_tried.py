@@ -9,7 +9,7 @@ from pi_code_bridge.lsp.client import Client
 from support.marked import files_of
 from support.moves import blocked, moved
 from support.refactors import contents
-from support.servers import require
+from support.servers import choose, require
 
 PYTHON = {
     "pyproject.toml": "",
@@ -72,6 +72,12 @@ def test_a_server_hears_of_a_new_file_that_is_gone_again_before_the_next_call(br
     tools.write(files)
     assert "p.A()" in moved(tools, "p/b.go", "q/")
     assert heard[str(project / "q/a.go")] == "deleted"
+
+
+def test_a_new_file_that_tsserver_puts_in_no_project_is_not_held_to_other_settings(bridge, home):
+    choose(home, "typescript-language-server")
+    files = {"tsconfig.json": '{"compilerOptions": {"strict": false}}', "a.ts": "export const size: number = null;\n"}
+    assert "--- b.ts" in moved(bridge(files, approved=True), "size", "b.ts")
 
 
 ISOLATED = files_of("""

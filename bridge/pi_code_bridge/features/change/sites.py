@@ -49,7 +49,7 @@ class Choice:
 
     def __init__(self, ctx: Context, include: Sequence[str] = (), scope: str | None = None) -> None:
         words = [word.strip() for entry in include for word in entry.split(",") if word.strip()]
-        self._certainties = {certainty for word in words for certainty in _CERTAINTIES.get(word, ())}
+        self.certainties = {certainty for word in words for certainty in _CERTAINTIES.get(word, ())}
         self._places = [_place(ctx, word) for word in words if word not in (*_CERTAINTIES, *_PROSE, "tests")]
         self._leaves_the_rest = bool(self._places) or "none" in words
         self.scope = scope
@@ -72,7 +72,7 @@ class Choice:
                 if row.confirmed:
                     outside.append(row.location.place)
                 left.append((row.location, Other("scope")))
-            elif row.confirmed or row.certainty in self._certainties or self._names(row.location):
+            elif row.confirmed or row.certainty in self.certainties or self._names(row.location):
                 edited.append(row)
             elif self._leaves_the_rest:
                 left.append((row.location, Other("scope")))

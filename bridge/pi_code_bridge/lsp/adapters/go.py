@@ -48,6 +48,9 @@ class Gopls(Adapter):
                     yield os.path.join(self.launch.root, os.fsdecode(link))
 
     async def check(self, sources: Sequence[Source], reports: Reports) -> None:
-        await super().check(sources, reports)
+        """Each request about a package that is not loaded starts a `go list` of its own, so one of them goes ahead."""
+        for source in {(os.path.dirname(one.path), one.path.endswith("_test.go")): one for one in sources}.values():
+            await super().check([source], reports)
+        await super().check([source for source in sources if source.path not in reports], reports)
         known = (*reports.values(), *(pushed.diagnostics for pushed in self.published.values()))
         self.lacks_package |= any(entry.get("code") == "BrokenImport" for entries in known for entry in entries)

@@ -22,7 +22,8 @@ from .tsconfig import Configs, Restated, settings_in
 
 _RETIRED_SYNTAX = (1540, 2880)  # `module A {}` and `import … assert`
 _FIRST_TYPE_ERROR = 2000
-_IMPORT_ERRORS = (2305, 2307, 2614, 2882)
+_NO_SUCH_MODULE = 2307
+_IMPORT_ERRORS = (2305, _NO_SUCH_MODULE, 2614, 2882)
 _COMPONENT = re.compile(r"""\.(vue|svelte|astro)["']""")
 _SEVERITIES = {"error": 1, "warning": 2, "message": 3, "suggestion": 4}
 
@@ -160,6 +161,11 @@ class Tsserver(_TypeScript):
     line_breaks = "\r\u2028\u2029"
     edit_commands = r"_typescript\.(apply|organizeImports).*"
     extract: Mapping[str, str] = {"function": r"^refactor\.extract\.function", "variable": r"^refactor\.extract\.const"}
+    _has_new_files = False  # since it last loaded its projects
+
+    def announce(self, events: Mapping[str, Change]) -> None:
+        self._has_new_files |= "created" in events.values()
+        super().announce(events)
 
     def handle(self, method: str, params: Any) -> Any:
         return None if method == "_typescript.rename" else super().handle(method, params)
@@ -171,16 +177,35 @@ class Tsserver(_TypeScript):
         return list((await self._tsserver("projectInfo", path, needFileNameList=True))["fileNames"])
 
     async def _tsserver(self, command: str, path: str, **more: object) -> Any:
-        call = {"command": "typescript.tsserverRequest", "arguments": [command, {"file": uri_of(path), **more}]}
-        return (await self.connection.request("workspace/executeCommand", call))["body"]
+        return (await self._passed_on(command, {"file": uri_of(path), **more}))["body"]
+
+    async def _passed_on(self, *arguments: object) -> Any:
+        call = {"command": "typescript.tsserverRequest", "arguments": arguments}
+        return await self.connection.request("workspace/executeCommand", call)
 
     async def check(self, sources: Sequence[Source], reports: Reports) -> None:
         """It has no pull, and pushes nothing for a file that stays clean."""
         for source in sources:
-            entries = []
-            for command in ("syntacticDiagnosticsSync", "semanticDiagnosticsSync"):
-                entries += await self._tsserver(command, source.path)
+            entries = await self._tsserver("syntacticDiagnosticsSync", source.path)
+            if not await self._lacks_its_settings(source.path):
+                entries += await self._type_errors(source.path)
             reports[source.path] = list(map(_diagnostic, entries))
+
+    async def _lacks_its_settings(self, path: str) -> bool:
+        """An unsaved file joins a project only if an import leads to it, and in older versions not even then."""
+        if os.path.exists(path) or not self.projects[os.path.dirname(path)]:
+            return False
+        info = await self._tsserver("projectInfo", path, needFileNameList=False)
+        return not info["configFileName"].endswith(".json")
+
+    async def _type_errors(self, path: str) -> list[Json]:
+        entries: list[Json] = await self._tsserver("semanticDiagnosticsSync", path)
+        # Older versions do not retry a failed import for a file that was open by the time they saw it on disk.
+        if self._has_new_files and any(entry.get("code") == _NO_SUCH_MODULE for entry in entries):
+            await self._passed_on("reloadProjects", {}, {"expectsResult": False})
+            self._has_new_files = False
+            return await self._type_errors(path)
+        return entries
 
 
 def _diagnostic(entry: Json) -> Json:

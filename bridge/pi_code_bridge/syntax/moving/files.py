@@ -78,6 +78,12 @@ def concerned(moves: Moves) -> list[Source]:
     return [source for source in moves.before.sources().items if may_refer(source) and is_edited(source)]
 
 
+def neighbours(moves: Moves) -> list[Source]:
+    """The files that see a moved one without an import, before or afterwards."""
+    folders = map(os.path.dirname, (moves.old, moves.new)) if go_files.leaves_package(moves) else ()
+    return [source for folder in folders for source in go_packages.files_in(moves, folder)]
+
+
 def module_names(moves: Moves, importers: Sequence[Source]) -> tuple[str, str | None] | None:
     """The dotted name of what moves, before and afterwards."""
     return dotted_names.names_of(moves, _absolute_import(moves, importers))
@@ -172,11 +178,7 @@ def _lost(moves: Moves, names: tuple[str, str | None] | None) -> Iterator[Gap]:
             yield Gap("found_by_place", (old,))
         elif family_of(old) == "javascript" and is_entry(moves.before, old) and not is_entry(moves.after, new):
             yield Gap("entry_point_left", (old,))
-    if (
-        family_of(moves.old) == "go"
-        and not moves.is_folder
-        and os.path.dirname(moves.old) != os.path.dirname(moves.new)
-    ):
+    if go_files.leaves_package(moves):
         for source in filter(None, map(moves.source, moves.files)):
             yield from (Gap("path_left", (source.place(offset),)) for offset in embeddings(source))
     if not names:

@@ -2,16 +2,18 @@
 
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from ...core.edits import TextEdit
 from ...core.errors import BridgeError
 from ...core.gaps import Gap
-from ...core.source import Source, Span
+from ...core.source import Location, Source, Span
+from ...core.symbols import TYPE_KINDS
 from ...workspace.files import Snapshot
 from ...workspace.languages import LANGUAGES
 from ...workspace.manifests import package_name as declared_name
 from ...workspace.paths import is_inside
+from ..conventions import is_in_output_comment
 from ..imports import layout_of
 from ..imports.spelling import relative, resolved
 from ..modules import edited, statements, uses
@@ -19,6 +21,25 @@ from ..modules.go import package_name, usual_name
 from ..names import is_legal_name
 from .moves import Moves
 from .symbol_text import bare_words
+
+_CONSTRAINT = re.compile(
+    r"(_(aix|android|darwin|dragonfly|freebsd|illumos|ios|js|linux|netbsd|openbsd|plan9|solaris|wasip1|windows))?"
+    r"(_(386|amd64|arm|arm64|loong64|mips\w*|ppc64|ppc64le|riscv64|s390x|wasm))?(_test)?\.go$"
+)
+_BUILD_LINE = re.compile(rb'(?m)^(?://go:build .*|// \+build .*|import "C")')
+
+
+def refusal(reason: str) -> BridgeError:
+    return BridgeError(f"Cannot move the file to another package: {reason}.")
+
+
+def build_suffix(path: str) -> str:
+    """The end of a file's name that decides when it is built."""
+    return found[0] if (found := _CONSTRAINT.search(path)) else ""
+
+
+def build_of(source: Source) -> tuple[str, list[bytes]]:
+    return build_suffix(source.path), _BUILD_LINE.findall(source.data)
 
 
 def import_path(snapshot: Snapshot, folder: str) -> str:
@@ -50,6 +71,10 @@ def name_for(folder: str) -> str:
     return name
 
 
+def name_at(moves: Moves, folder: str) -> str:
+    return package_in(moves, folder) or name_for(folder)
+
+
 def clause_edits(source: Source, old: str, new: str) -> list[TextEdit]:
     if not (span := package_name(source)) or source.text(span) not in (old, old + "_test"):
         return []
@@ -72,11 +97,25 @@ def check_internal(moves: Moves, source: Source, offset: int, folder: str) -> No
         moves.gaps.append(Gap("import_not_allowed", (source.place(offset),)))
 
 
+def printed_types(moves: Moves, sources: Iterable[Source], package: str) -> Iterator[Gap]:
+    """`%T` shows a type after its package's name, and a test may expect that."""
+    symbols = (symbol for source in sources for symbol in moves.facts(source).symbols)
+    types = {symbol.name for symbol in symbols if symbol.kind in TYPE_KINDS}
+    pattern = re.compile(rb"(?<![\w/])%s\.(\w+)" % re.escape(package.encode()))
+    naming = moves.before.containing(f"{package}.".encode(), family="go").items
+    for test in (source for source in naming if source.path.endswith("_test.go")):
+        for at in (Location(test, Span(*found.span(1))) for found in pattern.finditer(test.data)):
+            if at.text in types and (moves.facts(test).string_at(at.span.start) or is_in_output_comment(at)):
+                yield Gap("type_is_printed", (at.place,), at.text)
+
+
 def after_folder_move(moves: Moves, source: Source) -> Source:
     old_name = package_in(moves, moves.old)
     is_named_for_folder = old_name == usual_name(os.path.basename(moves.old)) and old_name != "main"
     new_name = name_for(moves.new) if is_named_for_folder else old_name
     edits = clause_edits(source, old_name, new_name) if os.path.dirname(source.path) == moves.old else []
+    if edits and new_name != old_name:
+        moves.gaps += printed_types(moves, [source], old_name)
     for entry in (statement.entries[0] for statement in statements(source)):
         if not (target := resolved(moves.before, source.path, entry.imported.module)):
             continue

@@ -1,7 +1,7 @@
 """Which paths move where, and the project as it is afterwards."""
 
 import os
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from ...core.gaps import Gap
@@ -35,6 +35,7 @@ class Moves:
     files: Mapping[str, str]  # each file that moves
     gaps: list[Gap] = field(default_factory=list)  # what cannot be made right
     notes: list[str] = field(default_factory=list)
+    ahead: Sequence[Source] = ()  # files with the renames that the move depends on
 
     @property
     def is_folder(self) -> bool:

@@ -27,6 +27,7 @@ from ..rename.markup import with_global_tags
 from ..sites import Choice
 from ..steps import Step
 from ..writer import require_own
+from .go_members import exported_members
 from .prose import with_new_paths
 
 _MAX_FILES = 2000
@@ -46,6 +47,8 @@ async def move_path(ctx: Context, given: str, destination: str, choice: Choice) 
     made = files.packages_for(snapshot, old, new, paths)
     after = with_files(snapshot, [*made, *(Source(paths[one.path], one.data) for one in moving)], paths)
     moves = Moves(snapshot, after, facts, old, new, paths)
+    exported = await exported_members(ctx, moves, choice)
+    moves.ahead = exported.files.items
     concerned = await in_thread(files.concerned, moves)
     importing = unique(at.source for at in importers.items)
     names = await in_thread(files.module_names, moves, importing)
@@ -60,7 +63,8 @@ async def move_path(ctx: Context, given: str, destination: str, choice: Choice) 
                 yield FileEdit(source, moves.of(source.path), own)
         yield from (FileEdit(None, one.path, (TextEdit(Span(0, 0), one.data),)) for one in made)
 
-    found = importers.with_items(await in_thread(lambda: list(changes())), *gathered(moves.gaps))
+    basis: Found[FileEdit] = merged([importers.with_items(()), exported.files.with_items(())])
+    found = basis.with_items(await in_thread(lambda: list(changes())), *gathered(moves.gaps))
     found, left = await with_global_tags(ctx, found, paths), None
     if not all(map(files.follows_imports, paths)):
         found, left = await _with_server(ctx, found, moves, title), importers
@@ -71,11 +75,12 @@ async def move_path(ctx: Context, given: str, destination: str, choice: Choice) 
         title,
         found,
         name=stem,
-        at_risk=(),
+        at_risk=files.neighbours(moves),
         mentions=mentions,
         importers=left or Found(),
-        notes=moves.notes,
-        is_accounted=not left,
+        doubtful=exported.doubtful,
+        notes=[*moves.notes, *exported.notes],
+        is_accounted=exported.is_accounted and not left,
     )
     spellings = {ctx.project_path(old): ctx.project_path(new)} if old in paths else {}
     if names and names[1] and "." in names[0]:  # a bare name may be any word

@@ -1,0 +1,164 @@
+"""Which of a Go package's declarations go with a file that leaves it, and which stay behind."""
+
+import os
+import re
+from collections.abc import Collection, Sequence
+from functools import cached_property
+
+from ...core.memo import cached_method
+from ...core.source import Location, Source
+from ...core.words import some
+from ..modules import WHOLE, Imported, add_import, statements, top_imports, uses, without_unused_imports
+from ..modules.go_items import Declaration, declarations, without_declarations
+from ..modules.top_level import with_text
+from .go_packages import build_of, clause_of, declared_in, files_in, import_path, is_free, name_at, refusal
+from .moves import Moves
+
+_DIRECTIVE = re.compile(r"//(go:|export )")
+
+
+class Split:
+    """Methods follow their type. Where each side needs the other, what the file needs goes along.
+
+    Raises if more would go along than the file holds, or most of it would stay: that is another move.
+    """
+
+    def __init__(self, moves: Moves, moved: Sequence[Source]) -> None:
+        """`moved` has the file, and then any test that goes with it."""
+        self._moves, self._file, self.moved = moves, moved[0], moved
+        beside = files_in(moves, os.path.dirname(moves.old))
+        self.rest = [one for one in beside if one not in moved and clause_of(one) == clause_of(self._file)]
+        self._all = [one for source in (*moved, *self.rest) for one in declarations(source)]
+        self._declared = {name for one in self._all for name in one.names}
+        self._own = [one for one in self._all if one.source in moved]
+        names = {name for one in self._own for name in one.names}
+        if twins := sorted(names & declared_in(moves, self.rest)):
+            raise refusal(f"its own declares {some(twins)} for other builds too")
+        self.going = self._with_methods(names)
+        self._require_modest(self._parted())
+        if self.needed and self.given:
+            cycle = (
+                f"it uses {some(sorted(self.needed))} of its own, which uses its {some(sorted(self.given))}, "
+                "so the two would make an import cycle"
+            )
+            while needed := self.needed:
+                self.going = self._with_methods(self.names | needed)
+                self._require_modest(cycle)
+
+    @property
+    def names(self) -> set[str]:
+        return {name for one in self.going for name in one.names}
+
+    @property
+    def staying(self) -> list[Declaration]:
+        return [one for one in self._all if one not in self.going]
+
+    @property
+    def needed(self) -> set[str]:
+        return {name for one in self.going for name in self.used_by(one)} - self.names
+
+    @property
+    def given(self) -> set[str]:
+        return {name for one in self.staying for name in self.used_by(one)} & self.names
+
+    def used_by(self, declaration: Declaration) -> set[str]:
+        return {
+            name for name, at in self._uses(declaration.source) if declaration.span.start <= at < declaration.span.end
+        }
+
+    @cached_method
+    def _uses(self, source: Source) -> list[tuple[str, int]]:
+        return [(use.name, use.span.start) for use in uses(source) if use.name in self._declared]
+
+    def goes(self, at: Location) -> bool:
+        return any(one.source == at.source and one.span.covers(at.span) for one in self.going)
+
+    def _with_methods(self, names: set[str]) -> dict[Declaration, None]:
+        def goes(one: Declaration) -> bool:
+            if one.receiver:
+                return one.receiver in names
+            return one.source in self.moved or not names.isdisjoint(one.names)
+
+        names = names.union(*(one.names for one in self._all if goes(one)))
+        return dict.fromkeys(filter(goes, self._all))
+
+    def _parted(self) -> str:
+        types = sorted({one.receiver for one in (*self._along(), *self._left())})
+        return f"it would part {some(types)} from its methods" if types else ""
+
+    def _along(self) -> list[Declaration]:
+        return [one for one in self.going if one.source not in self.moved]
+
+    def _left(self) -> list[Declaration]:
+        return [one for one in self._own if one not in self.going]
+
+    def _require_modest(self, reason: str) -> None:
+        along, left, size = self._along(), self._left(), _size(self._own)
+        is_small = _size(along) <= size and 2 * _size(left) <= size
+        # Other projects may use what is exported, and only a plain type can be offered on from its old package.
+        public = (one for one in along if any(name[0].isupper() for name in one.names))
+        if not is_small or any(one.keyword != "type" or one.is_generic for one in public):
+            raise refusal(reason)
+        for one in (*along, *left):
+            if _DIRECTIVE.search(one.text) or build_of(one.source) != build_of(self._home(one)):
+                raise refusal(reason)
+
+    def _home(self, declaration: Declaration) -> Source:
+        """The file that it is in afterwards."""
+        if declaration in self.going:
+            return self._file
+        return next((one.source for one in self._all if declaration.receiver in one.names), self._file)
+
+    @cached_property
+    def offered(self) -> list[Declaration]:
+        """The exported types that go along unasked."""
+        return [one for one in self._along() if one.names and one.names[0][0].isupper()]
+
+    def notes(self) -> list[str]:
+        names, notes = self.names.difference(*(one.names for one in self._own)), []
+        owners = {one.receiver for one in self._along() if one.receiver} - names
+        if along := [*sorted(names), *(f"the other methods of {name}" for name in sorted(owners))]:
+            notes.append(f"took along {some(along, 8)}")
+        if left := sorted({one.receiver for one in self._left()}):
+            notes.append(f"left the methods of {some(left)} with their type")
+        if self.offered:
+            notes.append(f"package {clause_of(self._file)} still offers {some([one.names[0] for one in self.offered])}")
+        return notes
+
+    def regrouped(self) -> list[Source]:
+        """The files that change, with each declaration in one of its own side, and still all in the old package."""
+        shifted = [*self._along(), *self._left()]
+        results = {}
+        for source in dict.fromkeys((*(one.source for one in shifted), *map(self._home, shifted))):
+            result = without_declarations(source, [one for one in shifted if one.source == source])
+            for one in (one for one in shifted if self._home(one) == source):
+                result = _with_imports(with_text(result, one.text, None, 1, source), one)
+            for one in (one for one in self.offered if one.source == source):
+                result = self._with_alias(result, one.names[0])
+            results[source.path] = without_unused_imports(source, result)
+        return list(results.values())
+
+    def _with_alias(self, source: Source, name: str) -> Source:
+        folder = os.path.dirname(self._moves.new)
+        path, package = import_path(self._moves.after, folder), name_at(self._moves, folder)
+        known = next((one.local for one in top_imports(source) if one.module == path), "")
+        local = known or (package if is_free(self._moves, source, package) else package + "pkg")
+        source = with_text(source, f"type {name} = {local}.{name}", None, 1, source)
+        return add_import(source, Imported(path, WHOLE, local))
+
+
+def _size(declarations: Collection[Declaration]) -> int:
+    return sum(one.span.end - one.start for one in declarations)
+
+
+def _with_imports(source: Source, declaration: Declaration) -> Source:
+    """Those that the declaration had in its old file."""
+    used = {use.name for use in uses(declaration.source, within=declaration.span) if use.members}
+    for imported in (one.first for one in statements(declaration.source)):
+        rivals = [one for one in top_imports(source) if one.local == imported.local and one != imported]
+        if (imported.local in used and rivals) or (imported.local == "." and imported not in top_imports(source)):
+            name = some(declaration.names or [f"a method of {declaration.receiver}"])
+            raise refusal(f"{name} must change files too, and the two import `{imported.local}` differently")
+        if imported.local in used and imported not in top_imports(source):
+            source = add_import(source, imported)
+    return source

@@ -1,0 +1,288 @@
+"""Go packages, and files that leave theirs."""
+
+import pytest
+from inline_snapshot import snapshot
+
+from pi_code_bridge.core.errors import BridgeError
+from support.marked import files_of
+from support.moves import blocked, moved
+from support.refactors import change, contents
+from support.servers import require
+
+GO = files_of("""
+    --- go.mod
+    module example.com/shop
+
+    go 1.21
+    --- cart/cart.go
+    // Package cart adds up.
+    package cart
+
+    func Total(n int) int { return n + Tax(n) + fee }
+    --- cart/fee.go
+    package cart
+
+    const fee = 1
+    --- cart/tax.go
+    package cart
+
+    func Tax(n int) int { return n * 2 }
+    --- main.go
+    package main
+
+    import (
+    \t"fmt"
+
+    \t"example.com/shop/cart"
+    )
+
+    func main() { fmt.Println(cart.Total(1), cart.Tax(1)) }
+    """)
+
+
+def test_a_go_package_gets_the_name_and_path_of_its_new_folder(bridge):
+    assert moved(bridge(GO), "cart", "internal/basket") == snapshot("""\
+--- internal/basket/cart.go
+// Package basket adds up.
+package basket
+
+func Total(n int) int { return n + Tax(n) + fee }
+--- internal/basket/fee.go
+package basket
+
+const fee = 1
+--- internal/basket/tax.go
+package basket
+
+func Tax(n int) int { return n * 2 }
+--- main.go
+package main
+
+import (
+	"fmt"
+
+	"example.com/shop/internal/basket"
+)
+
+func main() { fmt.Println(basket.Total(1), basket.Tax(1)) }
+""")
+
+
+def test_a_go_file_that_leaves_its_package_is_qualified(bridge, project):
+    tools = bridge(GO)
+    assert moved(tools, "cart/tax.go", "money/") == snapshot("""\
+--- cart/cart.go
+// Package cart adds up.
+package cart
+
+import "example.com/shop/money"
+
+func Total(n int) int { return n + money.Tax(n) + fee }
+--- main.go
+package main
+
+import (
+	"fmt"
+
+	"example.com/shop/cart"
+	"example.com/shop/money"
+)
+
+func main() { fmt.Println(cart.Total(1), money.Tax(1)) }
+--- money/tax.go
+package money
+
+func Tax(n int) int { return n * 2 }
+""")
+    moved(tools, "money/tax.go", "cart/")
+    assert contents(project) == {name: text.encode() for name, text in GO.items()}
+
+
+def test_a_go_name_that_crosses_packages_is_exported_and_the_file_s_own_test_goes_along(bridge, project):
+    test = 'package cart\n\nimport "testing"\n\nfunc TestFee(t *testing.T) { t.Log(fee) }\n'
+    tools = bridge(GO | {"cart/fee.go": "package cart\n\n// fee is flat.\nconst fee = 1\n", "cart/fee_test.go": test})
+    assert moved(tools, "cart/fee.go", "money/") == snapshot("""\
+--- cart/cart.go
+// Package cart adds up.
+package cart
+
+import "example.com/shop/money"
+
+func Total(n int) int { return n + Tax(n) + money.Fee }
+--- money/fee.go
+package money
+
+// Fee is flat.
+const Fee = 1
+--- money/fee_test.go
+package money
+
+import "testing"
+
+func TestFee(t *testing.T) { t.Log(Fee) }
+""")
+    assert not (project / "cart/fee_test.go").exists()
+
+
+@pytest.mark.parametrize(
+    ("moving", "staying", "message"),
+    [
+        ("func a() { B() }", "func B() { a() }", "import cycle"),
+        ("func a() { b() }", "func b() { a(); a(); a() }", "import cycle"),
+        ("func (T) m() {}", "type T int", "part T from its methods"),
+        ("type T struct{ n, N int }", "var V = T{n: 1}", "T.n with the rest of its own"),
+        ("type t int", "type U struct{ t }\n\nvar V = U{}.t", "shares t with"),
+        ("func a() {}", "func A() { a() }", "shares a with"),
+        ("func A() {}", "func A() {}", "for other builds"),
+    ],
+)
+def test_a_go_file_that_could_not_compile_in_another_package_is_refused(bridge, moving, staying, message):
+    with pytest.raises(BridgeError, match=message):
+        change(bridge(package(moving, staying)), "move", "p/a.go", "q/")
+
+
+def test_a_dot_import_goes_when_all_that_it_gave_has_moved(bridge, project):
+    main = 'package main\n\nimport . "example.com/shop/cart"\n\nfunc main() { Tax(1) }\n'
+    moved(bridge(GO | {"main.go": main}), "cart/tax.go", "money/")
+    expected = 'package main\n\nimport (\n\t"example.com/shop/money"\n)\n\nfunc main() { money.Tax(1) }\n'
+    assert (project / "main.go").read_text() == expected
+
+
+def package(moving, staying):
+    return {"go.mod": GO["go.mod"], "p/a.go": f"package p\n\n{moving}\n", "p/b.go": f"package p\n\n{staying}\n"}
+
+
+LEXER = files_of("""
+    --- go.mod
+    module example.com/shop
+
+    go 1.21
+    --- p/lex.go
+    package p
+
+    type item struct {
+    \tat   Place
+    \ttext string
+    }
+
+    func lex(text string) item { return item{at: Place{1}, text: text + errEmpty{}.Error()} }
+
+    func (p Place) next() Place { return Place{p.Line + 1} }
+
+    func (r *reader) skip() {}
+    --- p/read.go
+    package p
+
+    import "strings"
+
+    // Place is a line.
+    type Place struct{ Line int }
+
+    type (
+    \t// errEmpty has no text.
+    \terrEmpty struct{}
+    \treader   struct{ at int }
+    )
+
+    func (errEmpty) Error() string { return strings.ToUpper("empty") }
+
+    func Read() Place { return lex("").at.next() }
+    --- main.go
+    package main
+
+    import "example.com/shop/p"
+
+    var At p.Place = p.Read()
+
+    func main() {}
+    """)
+
+
+def test_what_a_go_file_needs_goes_along_and_the_members_that_cross_are_exported(bridge, project):
+    require("gopls")
+    tools = bridge(LEXER)
+    assert moved(tools, "p/lex.go", "lexer/") == snapshot("""\
+--- lexer/lex.go
+package lexer
+
+import "strings"
+
+type item struct {
+	At   Place
+	text string
+}
+
+func Lex(text string) item { return item{At: Place{1}, text: text + errEmpty{}.Error()} }
+
+func (p Place) Next() Place { return Place{p.Line + 1} }
+
+// Place is a line.
+type Place struct{ Line int }
+
+// errEmpty has no text.
+type errEmpty struct{}
+
+func (errEmpty) Error() string { return strings.ToUpper("empty") }
+--- p/read.go
+package p
+
+import (
+	"example.com/shop/lexer"
+)
+
+type (
+	reader struct{ at int }
+)
+
+func Read() Place { return lexer.Lex("").At.Next() }
+
+func (r *reader) skip() {}
+
+type Place = lexer.Place
+""")
+    moved(tools, "lexer/lex.go", "p/")
+    assert b"lexer" not in b"".join(contents(project).values())
+
+
+def test_the_fields_of_a_literal_without_keys_are_exported(bridge):
+    require("gopls")
+    files = package("type Key struct{ name string }", 'var Keys = []Key{{"a"}}')
+    assert "type Key struct{ Name string }" in moved(bridge(files), "p/a.go", "q/")
+
+
+def test_a_method_of_an_interface_is_exported_with_the_types_that_have_it(bridge):
+    require("gopls")
+    files = package(
+        "type Shape interface{ area() int }",
+        "type dot int\n\nfunc (dot) area() int { return 0 }\n\nvar S Shape = dot(0)",
+    )
+    assert moved(bridge(files), "p/a.go", "q/").count("Area() int") == 2
+
+
+@pytest.mark.parametrize(
+    ("moving", "staying", "reason"),
+    [
+        ("type T int\n\nfunc (T) close() {}", "func F() { T(0).close() }", "must become `Close`"),
+        ('type T struct {\n\tID  int `json:"id"`\n\tkey int\n}', "var V = T{key: 1}", "must become `Key`"),
+        ("func init() {}", "func F() {}", "`init` on import"),
+    ],
+)
+def test_a_go_file_that_would_behave_otherwise_is_held_back(bridge, moving, staying, reason):
+    assert reason in blocked(bridge(package(moving, staying)), "p/a.go", "q/")
+
+
+def test_init_moves_where_the_old_package_imports_the_new_one(bridge):
+    files = package("var n int\n\nfunc init() { n = 1 }", "func F() int { return n }")
+    assert "return q.N" in moved(bridge(files), "p/a.go", "q/")
+
+
+@pytest.mark.parametrize(("target", "to"), [("p/a.go", "q/"), ("p", "q")])
+def test_a_test_that_expects_a_type_after_its_old_package_holds_the_move_back(bridge, target, to):
+    files = package("type T int", "type U int") | {"p/b_test.go": 'package p\n\nconst want = "p.T"\n'}
+    assert "p/b_test.go:3 expects `T`" in blocked(bridge(files), target, to)
+
+
+def test_main_does_not_leave_the_rest_of_its_program(bridge):
+    files = {"go.mod": GO["go.mod"], "a.go": "package main\n\nfunc main() {}\n", "b.go": "package main\n\nvar n int\n"}
+    with pytest.raises(BridgeError, match="without `main`"):
+        change(bridge(files), "move", "a.go", "cmd/")
