@@ -70,6 +70,62 @@ WRITTEN = {
         '''
         """,
     ),
+    "a function beside a doctest's variable of that name": (
+        "check",
+        """
+        --- m.py
+        def «check»():
+            '''
+            >>> check = «check»()
+            >>> check(1)
+            >>> from m import «check»
+            >>> «check»()
+            '''
+        """,
+    ),
+    "an attribute beside a doctest's keyword and a string's method": (
+        "Stamp.format",
+        """
+        --- m.py
+        class Stamp:
+            '''
+            >>> Stamp(format="{}".format(1))
+            '''
+            def __init__(self, format):
+                self.«format» = format
+        """,
+    ),
+    "an error that a doctest expects": (
+        "Late",
+        """
+        --- m.py
+        class «Late»(Exception): ...
+        --- n.py
+        '''
+        >>> pay()
+        Traceback (most recent call last):
+          ...
+        m.«Late»: by a day
+        '''
+        """,
+    ),
+    "a function that stubs declare where a package passes it on": (
+        "shop/_tax.py:tax",
+        """
+        --- shop/_tax.py
+        def «tax»(): ...
+        --- shop/__init__.py
+        from ._tax import «tax»
+        --- shop/__init__.pyi
+        def «tax»() -> None: ...
+        --- shop-stubs/_tax.pyi
+        def «tax»() -> None: ...
+        --- other.pyi
+        def tax() -> None: ...
+        --- m.py
+        from shop import «tax»
+        """,
+    ),
     "a module whose names are gone through alike": (
         "tax",
         """

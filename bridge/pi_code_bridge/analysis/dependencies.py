@@ -43,7 +43,10 @@ class Dependencies:
         if module in _BUILD_TOOLS:
             return any(os.path.basename(path) != "setup.py" for path in self._importers(module))
         if itself:
-            return self._is_named(module)
+            quoted = (f"{quote}{module}".encode(errors="replace") for quote in "'\"")
+            return bool(self._importers(module)) or any(
+                self._snapshot.containing(one, family=self._family).items for one in quoted
+            )
         for word in (words := [module]):
             if self._is_named(word):
                 return True

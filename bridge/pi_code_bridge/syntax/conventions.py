@@ -16,6 +16,7 @@ _LOOK_BACK = 2000
 _PROMPT = re.compile(rb"[ \t]*(?:>>>|\.\.\.) ")
 _IN_EXAMPLE = re.compile(rb"^[ \t]*>>> .*(?:\n[ \t]*\S.*)*\Z", re.MULTILINE)
 _IN_OUTPUT = re.compile(rb"// (?:Unordered o|O)utput:.*(?:\n[ \t]*//.*)*\Z")
+_RAISED = re.compile(rb"(?m)^([ \t]*)Traceback \(.*\n(?:\1(?:[ \t]|\.\.\.).*\n)*\1(?:\w+\.)*\Z")
 _NEIGHBOURS = 3  # bytes
 
 
@@ -234,6 +235,20 @@ def is_example_code(at: Location) -> bool:
 def is_in_example(at: Location) -> bool:
     """In a doctest: in its code, or in the output that it expects."""
     return _IN_EXAMPLE.search(at.source.data[max(0, at.span.start - _LOOK_BACK) : at.span.end]) is not None
+
+
+def is_variable_of_example(at: Location, start: int) -> bool:
+    """The doctest that begins at `start` has given the name a value of its own, and has not imported it since."""
+    name, line = re.escape(at.text.encode()), at.source.line_span(at.line)
+    binding = re.compile(rb"(?:>>>|\.\.\.) +(?:(%s) *=[^=]|(?:from \S+ )?import .*\b%s\b)" % (name, name))
+    is_import = b" import " in at.source.data[line.start : at.span.start]
+    return not is_import and any(binding.findall(at.source.data, start, line.start)[-1:])
+
+
+def is_raised_in_example(at: Location) -> bool:
+    """It is the type of the error that a doctest expects."""
+    before = at.source.data[max(0, at.span.start - _LOOK_BACK) : at.span.start]
+    return at.source.data.startswith((b":", b"\n", b"\r"), at.span.end) and _RAISED.search(before) is not None
 
 
 def is_in_output_comment(at: Location) -> bool:

@@ -96,6 +96,14 @@ def is_stub(path: str) -> bool:
     return path.endswith((".pyi", ".d.ts", ".d.mts", ".d.cts"))
 
 
+def modules_of_stub(path: str) -> list[str]:
+    """Where the code of a Python stub can be: beside it, or beside its `-stubs` package."""
+    if not path.endswith(".pyi"):
+        return []
+    module = path.removesuffix("i").replace(f"-stubs{os.sep}", os.sep)
+    return [module, module.replace(f"{os.sep}__init__.py", ".py")]
+
+
 def is_sample(relative: str) -> bool:
     return _SAMPLE.search(relative) is not None
 

@@ -125,3 +125,23 @@ def test_an_example_s_call_of_a_method_that_nothing_else_has_is_rewritten(propos
         >>> mine.add_priced_line(«1, 2¦2, 1»)
         """
     assert propose(text, "Cart.add_priced_line", "b, a") == {}
+
+
+def test_a_variable_called_cls_need_not_hold_the_class(propose):
+    text = """
+        --- a.py
+        class Pair:
+            def __init__(self, «a, b¦b, a»): ...
+            @classmethod
+            def make(cls):
+                return cls(«1, 2¦2, 1»)
+            def again(self):
+                cls = type(self)
+                return cls(«1, 2¦2, 1»)
+            def others(self):
+                for cls in self.kinds:
+                    cls(1, 2), cls(size=1)
+            def given(self, cls):
+                return cls(1, 2)
+        """
+    assert propose(text, "Pair", "b, a") == {"doubtful": [11, 13]}

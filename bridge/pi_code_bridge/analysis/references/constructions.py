@@ -7,6 +7,7 @@ from ...core.found import Found, merged, unique
 from ...core.gaps import Gap
 from ...core.source import Location, Span
 from ...core.symbols import Target
+from ...core.usage import SELF, Binding
 from ...syntax.mentions import only_names_type
 from ...workspace.context import Context, in_thread
 from ...workspace.languages import family_of, language_of
@@ -63,14 +64,37 @@ def _unnamed(
                 owner
             )
             if inherits if is_of_base else holder in makers:
-                certainty: Certainty = "confirmed" if is_of_base or holder in inheriting else "dispatch"
-                fitting = _fitting(inference, owner, constructor, Location(source, span))
-                if constructor in fitting:
-                    has_rival = sum(not one.symbol.secondary for one in fitting) > 1
-                    certainty = "likely" if has_rival else certainty
-                    yield Reference(
-                        Location(source, span), "structural", "call", facts.enclosing(span.start), certainty
-                    )
+                at = Location(source, span)
+                sure: Certainty = "confirmed" if is_of_base or holder in inheriting else "dispatch"
+                if certainty := _certainty(inference, owner, constructor, at, sure):
+                    yield Reference(at, "structural", "call", facts.enclosing(span.start), certainty)
+
+
+def _certainty(
+    inference: Inference, owner: Target, constructor: Target, at: Location, sure: Certainty
+) -> Certainty | None:
+    if constructor not in (fitting := _fitting(inference, owner, constructor, at)):
+        return None
+    if _may_be_another_class(inference, at):
+        call = inference.catalog.uses(at.source, (at.span,))[at.span].call
+        return None if call and not inference.takes(constructor, call) else "possible"
+    return "likely" if sum(not one.symbol.secondary for one in fitting) > 1 else sure
+
+
+def _may_be_another_class(inference: Inference, word: Location) -> bool:
+    """A variable that is called `cls` need not be the method's receiver, or stay so."""
+    source, span = word
+
+    def is_own(binding: Binding) -> bool:
+        if binding.kind != "parameter":
+            line = source.line_text(source.line_of(binding.name_span.start))
+            return binding.value == (SELF, "__class__") or line.rstrip().endswith("= type(self)")
+        function = inference.catalog.facts(source).enclosing(binding.name_span.start)
+        signature = inference.signature(Target(source, function)) if function else None
+        first = signature.parameters[:1] if signature else ()
+        return any(one.kind == "receiver" and one.span.covers(binding.name_span) for one in first)
+
+    return not all(map(is_own, inference.locals(source, word.text, span.start)))
 
 
 def _fitting(inference: Inference, owner: Target, constructor: Target, at: Location) -> Sequence[Target]:

@@ -15,7 +15,7 @@ from ...syntax.shorthand import shorthand_at
 from ...syntax.surroundings import is_attachment
 from ...workspace.context import in_thread
 from ...workspace.languages import family_of, language_of
-from ...workspace.paths import is_stub
+from ...workspace.paths import is_stub, modules_of_stub
 from ..hierarchy import Family, Hierarchy, family_of_member
 from ..inference import Inference
 from ..occurrences import Occurrence
@@ -135,11 +135,15 @@ class Subject:
                 group[key_of(other.location)] = other
 
     def _describes(self, one: Target, other: Target) -> bool:
-        """One is a stub's member that the stub's own module lacks, so it is of a type that is defined elsewhere."""
+        """One is in a stub, and the stub's own module takes it, or its type, from elsewhere."""
         stubs = [each for each in (one, other) if is_stub(each.source.path)]
-        if len(stubs) != 1 or not one.symbol.parents or one.symbol.qualified != other.symbol.qualified:
+        if len(stubs) != 1 or one.symbol.qualified != other.symbol.qualified:
             return False
-        return not self.has_twin(stubs[0])
+        if one.symbol.parents:
+            return not self.has_twin(stubs[0])
+        namespaces = self.hierarchy.namespaces
+        modules = filter(None, map(namespaces.source, modules_of_stub(stubs[0].source.path)))
+        return any(each in (one, other) for module in modules for each in namespaces.in_file(module, self.name))
 
     def has_twin(self, stub: Target) -> bool:
         return any(not is_stub(one.source.path) and _are_twins(stub, one) for one in self._definitions)

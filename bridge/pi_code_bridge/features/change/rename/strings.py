@@ -3,9 +3,10 @@
 import os
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import cached_property
 
 from ....analysis.inference import Inference
-from ....analysis.keywords import sets_any_attribute
+from ....analysis.keywords import named_parameter, sets_any_attribute
 from ....analysis.occurrences import Occurrence, occurrences_at
 from ....analysis.references import Certainty, Reference, References
 from ....analysis.references.strings import is_given_to_lookup
@@ -99,19 +100,38 @@ class _Strings:
             return self._in_output(match) if symbol.kind in TYPE_KINDS else None
         if match.is_member != self._is_member and (self._is_member or not self._is_unique):
             is_keyword = match.is_assigned and symbol.kind in VALUE_KINDS and at.path in self._users
-            return "possible" if is_keyword else None
+            return "possible" if is_keyword and not self._is_a_parameter_too else None
         if not self._is_member:
+            docstring = match.facts.string_at(at.span.start)
+            if not match.is_member and conventions.is_variable_of_example(at, docstring.start if docstring else 0):
+                return None
             if match.is_assigned or (at.path not in self._users and any(bindings(match.facts, symbol.name, ()))):
                 return None
             return "confirmed" if at.path in self._users or self._mentions.means_it(match) else "possible"
+        if at.source.data.endswith((b"'.", b'".'), 0, at.span.start):
+            return None  # a string's own
         if match.receiver_name in {one.symbol.parents[-1] for one in self._definitions if one.symbol.parents}:
             return "confirmed"
         around = match.enclosing
         is_own = around and at.path == self._target.source.path and symbol.parents[-1] in (around.name, *around.parents)
         return "confirmed" if self._is_unique and len(parts_of(symbol.name)) > 1 else "likely" if is_own else "possible"
 
+    @cached_property
+    def _is_a_parameter_too(self) -> bool:
+        """Of the constructors that set the member, which make no attributes of other keywords."""
+        inference, name = self._inference, self._target.symbol.name
+        owners = [inference.hierarchy.owner(one) for one in self._definitions]
+        return all(
+            owner
+            and not sets_any_attribute(inference, owner)
+            and any(named_parameter(inference, one, name) for one in inference.hierarchy.constructors(owner))
+            for owner in owners
+        )
+
     def _in_output(self, match: Occurrence) -> Certainty:
         """A value shows its type's name, unless the code spells that name out."""
+        if self._is_unique and conventions.is_raised_in_example(match.location):
+            return "confirmed"
         return "confirmed" if match.location.path in self._users and not self._messages else "possible"
 
     def _in_string(self, match: Occurrence) -> Certainty | None:
