@@ -1,39 +1,53 @@
 """From a type's name to the files that may extend it, without parsing any. It belongs in a thread."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
+from typing import NamedTuple
 
 from ..core.source import Source
-from ..syntax.surroundings import possible_bases
+from ..syntax.surroundings import possible_bases, renamings
 from ..workspace.context import Workspace
 from ..workspace.files import Snapshot
 
 _SCANS_BEFORE_TABLE = 6  # the table of all files costs as much as that many scans for one name
 
 
+class Table(NamedTuple):
+    extending: dict[str, list[Source]]
+    other_names: dict[str, set[str]]
+
+
 class Extenders:
     def __init__(self, workspace: Workspace) -> None:
-        self._words: dict[str, tuple[Source, frozenset[str]]] = {}
-        self._table = lru_cache(maxsize=1)(self._table_of)
+        self._read: dict[str, tuple[Source, frozenset[str], frozenset[tuple[str, str]]]] = {}
+        self._whole_table = lru_cache(maxsize=1)(self._table_of_all)
         self._scans_left = _SCANS_BEFORE_TABLE
 
-    def files(self, snapshot: Snapshot, name: str) -> Sequence[Source]:
-        if self._scans_left <= 0:
-            return self._table(snapshot).get(name, ())
+    def files(self, snapshot: Snapshot, name: str) -> Iterator[tuple[str, Sequence[Source]]]:
+        """For the name, and for each that an import or export gives it in turn."""
+        for one in (names := [name]):
+            table = self._table_with(snapshot, one)
+            yield one, table.extending.get(one, ())
+            names += sorted(table.other_names.get(one, set()).difference(names))
+
+    def _table_with(self, snapshot: Snapshot, name: str) -> Table:
+        if self._scans_left <= 0 or name == "default":  # which an import need not spell
+            return self._whole_table(snapshot)
         self._scans_left -= 1
-        return [one for one in snapshot.containing(name.encode(errors="replace")).items if name in self._bases(one)]
+        return self._table_of(snapshot.containing(name.encode(errors="replace")).items)
 
-    def _table_of(self, snapshot: Snapshot) -> dict[str, list[Source]]:
-        files, sources = defaultdict(list), snapshot.sources(code=True).items
+    def _table_of_all(self, snapshot: Snapshot) -> Table:
+        self._read = {path: known for path, known in list(self._read.items()) if path in snapshot.entries}
+        return self._table_of(snapshot.sources(code=True).items)
+
+    def _table_of(self, sources: Iterable[Source]) -> Table:
+        table = Table(defaultdict(list), defaultdict(set))
         for source in sources:
-            for word in self._bases(source):
-                files[word].append(source)
-        self._words = {path: known for path, known in list(self._words.items()) if path in snapshot.entries}
-        return files
-
-    def _bases(self, source: Source) -> frozenset[str]:
-        was, words = self._words.get(source.path, (None, frozenset()))
-        if was is not source:
-            self._words[source.path] = source, (words := possible_bases(source))
-        return words
+            if (known := self._read.get(source.path)) is None or known[0] is not source:
+                known = self._read[source.path] = source, possible_bases(source), renamings(source)
+            for word in known[1]:
+                table.extending[word].append(source)
+            for name, other in known[2]:
+                table.other_names[name].add(other)
+        return table

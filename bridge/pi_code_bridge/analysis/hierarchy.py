@@ -149,16 +149,22 @@ class Hierarchy:
         """The type and all that extend it. `candidates` are checked too, however their files spell the base."""
         heirs = dict.fromkeys((owner, *(one for one in candidates if owner in self.lineage(one))))
         for heir in (queue := list(heirs)):
-            new = [one for one in self._may_extend(heir.symbol.name) if one not in heirs and owner in self.lineage(one)]
+            names = (heir.symbol.name, "default") if self._is_default_export(heir) else (heir.symbol.name,)
+            possible = unique(one for name in names for one in self._may_extend(name))
+            new = [one for one in possible if one not in heirs and owner in self.lineage(one)]
             heirs |= dict.fromkeys(new)
             queue += new
         return list(heirs)
 
+    def _is_default_export(self, one: Target) -> bool:
+        return family_of(one.source.path) == "javascript" and one in self.namespaces.exported(one.source, "default")
+
     @cached_method
     def _may_extend(self, name: str) -> list[Target]:
         """The types with a base of that name, or with one that may stand for another name."""
-        files = self._ctx.workspace.service(Extenders).files(self.namespaces.snapshot, name)
-        return [one for source in files for base in (name, UNKNOWN) for one in self._by_base(source).get(base, ())]
+        spellings = self._ctx.workspace.service(Extenders).files(self.namespaces.snapshot, name)
+        places = unique((source, base) for own, files in spellings for source in files for base in (own, UNKNOWN))
+        return [one for source, base in places for one in self._by_base(source).get(base, ())]
 
     @cached_method
     def _by_base(self, source: Source) -> dict[str, list[Target]]:

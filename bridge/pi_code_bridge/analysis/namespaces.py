@@ -18,7 +18,7 @@ from ..core.symbols import (
     Target,
 )
 from ..syntax.imports import resolve_import
-from ..syntax.surroundings import exported_word, is_in_own_value
+from ..syntax.surroundings import exported_word, is_in_own_value, is_whole_export
 from ..workspace.context import Context
 from ..workspace.files import Snapshot
 from ..workspace.languages import family_of, language_of
@@ -111,7 +111,11 @@ class Namespaces:
             for there, here in statement.names:
                 if here == name:
                     module = self.module(source, statement.module, statement.span)
-                    members = [module] if there == "*" else self._in_module(module, there, statement.span, seen)
+                    if there == "*":
+                        files = filter(None, map(self.source, module.paths))
+                        members: Sequence[Meaning] = [*(one for f in files for one in self._as_whole(f, seen)), module]
+                    else:
+                        members = self._in_module(module, there, statement.span, seen)
                     found += members if self._is_ours(module) or there != "*" else []
                     if not self._is_ours(module) and (there == "*" or not members):
                         found.append(External(f"{module.name}.{there}".removesuffix(".*")))
@@ -174,7 +178,13 @@ class Namespaces:
         for export in (export for export in facts.exports if export.name == name):
             if word := exported_word(source, export.span):
                 return self._in_file_once(source, word, seen)
-        return []
+        return self._as_whole(source, seen) if name == "default" else []
+
+    def _as_whole(self, source: Source, seen: set[tuple[str, str]]) -> Sequence[Meaning]:
+        """What a CommonJS module itself is."""
+        exports = self.scopes(source).facts.exports if family_of(source.path) == "javascript" else ()
+        whole = next((one for one in exports if is_whole_export(source, one.span)), None)
+        return self._in_file_once(source, whole.name, seen) if whole else []
 
     def imported_names(self, source: Source) -> set[str]:
         return self.scopes(source).imported_names

@@ -13,6 +13,8 @@ _MEMBERS = words("attribute member_expression")
 _ASSIGNMENTS = words("assignment assignment_expression")
 _NAMING = words("""export_specifier export_statement type_query using_declaration delete_statement not_operator
     comparison_operator""")
+_AWAITING = words("await_expression parenthesized_expression")
+_KEEPING = words("expression_statement member_expression variable_declarator type_query")
 _TYPES = words("type type_annotation class_heritage")
 _TYPE_PLACES = _MEMBERS | words("subscript except_clause as_pattern nested_type_identifier dotted_name")
 _TESTING_OPERATORS = words("! typeof == != === !== instanceof")
@@ -48,6 +50,8 @@ def is_inert_node(source: Source, node: Node) -> bool:
         return False
     if parent.type in _NAMING or _is_tested(source, parent, node) or _is_exported(source, parent):
         return True
+    if _is_required(source, node):
+        return True
     if parent.type in _MEMBERS:
         return _is_plain_member(source, parent)
     if parent.type in _ASSIGNMENTS and is_field(parent, "left", node):
@@ -59,6 +63,13 @@ def is_inert_node(source: Source, node: Node) -> bool:
         later = arguments[arguments.index(node) + 1 :]
         return _are_settings(source, later) and not _SEES_ARGUMENTS.search(source.data, *_patched(call).byte_range)
     return callee in _TESTING_FUNCTIONS or (node == arguments[0] and bool(_EXPECTS_AN_ERROR.fullmatch(callee)))
+
+
+def is_handed_on(source: Source, imported: Span) -> bool:
+    """The value of `import(…)` or `require(…)` is called, returned or passed, and not read or stored on the spot."""
+    node = node_at(source, imported)
+    holder = next((one for one in outwards(node) if one != node and one.type not in _AWAITING), None)
+    return node.type == "call_expression" and holder is not None and holder.type not in _KEEPING
 
 
 def only_names_type(source: Source, name: Span) -> bool:
@@ -121,6 +132,15 @@ def _is_exported(source: Source, parent: Node) -> bool:
     if not assignment or assignment.type != "assignment_expression":
         return False
     return text_of(source, assignment.child_by_field_name("left")).startswith(("module.exports", "exports."))
+
+
+def _is_required(source: Source, name: Node) -> bool:
+    """`const name = require(…)` and `const { name } = require(…)` at the top of a file, which are imports."""
+    holder = name.parent.parent if name.parent and name.parent.type == "object_pattern" else name.parent
+    kinds = [one.type for one in outwards(holder)]
+    is_at_top = kinds[::2] == ["variable_declarator", "program"]
+    value = holder.child_by_field_name("value") if holder and is_at_top else None
+    return value is not None and value.type == "call_expression" and callee_name(source, value) == "require"
 
 
 def _is_plain_member(source: Source, access: Node) -> bool:

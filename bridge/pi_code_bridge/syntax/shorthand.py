@@ -29,6 +29,11 @@ def shorthand_at(at: Location) -> Shorthand | None:
     return next((_KINDS[kind] for kind in kinds if kind in _KINDS), None)
 
 
+def is_key_of_pattern(at: Location) -> bool:
+    """`key` in `const { key: name } = value`."""
+    return [kind for kind, _ in node_path(at.source, at.span.start)[:2]] == ["property_identifier", "pair_pattern"]
+
+
 def type_of_shorthand(at: Location) -> str:
     """`Cart` in `shop::Cart { total }`; empty where the language names none."""
     for kind, span in node_path(at.source, at.span.start)[:4]:

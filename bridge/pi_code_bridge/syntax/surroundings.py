@@ -16,13 +16,15 @@ _DOTTED = re.compile(rb"[A-Za-z_$][\w$]*+(?:\.[\w$]++)*+(?!\()")
 _RECEIVER = re.compile(rb"(\w+)(?:\([^()]*\))?\s*(?:\??\.|->)\Z")
 _RENAMED = re.compile(rb"([\w$]+)\s+as\s+\Z")
 _EXPORTED = re.compile(rb"\s*[:=]?\s*(?:(?:async|abstract|function\*?|class|interface)\s+)*([\w$]+)")
+_WHOLE_EXPORT = re.compile(rb"\b(?:module\.exports|export)\s*=[\w\s*]*\Z")
 _IS_READ = re.compile(rb"\.\w|->\w")
 _DEREFERENCED = re.compile(
     rb"\[|\.(?!__|call\b|apply\b|bind\b|name\b|length\b|assert_|call_|called|mock|return_value|side_effect)\w"
 )
 _TYPE_KEYWORD = re.compile(rb"any|boolean|never|number|object|string|symbol|unknown")
 _WORD = re.compile(rb"[\w$\x80-\xff]+")
-_RENAMING = re.compile(rb" as ")
+_RENAMING = re.compile(rb" as ([\w$\x80-\xff]+)(?=\s*(?:[,;)}#\\]|//|$))", re.MULTILINE)
+_TAKES_DEFAULT = re.compile(rb"\bimport\s+([\w$]+)|\b([\w$]+)\s*=\s*require\(")
 
 
 def is_called(source: Source, name: Span) -> bool:
@@ -143,6 +145,11 @@ def exported_word(source: Source, export: Span) -> str:
     return found[1].decode(errors="replace") if found else ""
 
 
+def is_whole_export(source: Source, export: Span) -> bool:
+    """`module.exports = name` and `export = name`."""
+    return _WHOLE_EXPORT.search(source.data, max(0, export.start - 200), export.start) is not None
+
+
 def words_in(source: Source, span: Span) -> list[Span]:
     return [Span(*word.span()) for word in _WORD.finditer(source.data, *span)]
 
@@ -183,10 +190,17 @@ def is_in_own_value(source: Source, variable: Symbol, offset: int) -> bool:
 
 
 def possible_bases(source: Source) -> frozenset[str]:
-    """At least the names of the types that the file's own types extend, also where it imports them under another."""
+    """At least the names of the types that the file's own types extend. A default import counts as `default`."""
     language = language_of(source.path)
     if not language or not (headers := re.findall(language.headers.encode(), source.data)):
         return frozenset()
-    renamed = (word_at(source, mark.start()) for mark in _RENAMING.finditer(source.data))
-    words = {word.decode(errors="replace") for word in _WORD.findall(b" ".join(headers))}
-    return frozenset(words.union(source.text(span) for span in renamed if span))
+    words = set(_WORD.findall(b" ".join(headers)))
+    if language.family == "javascript" and not words.isdisjoint(map(b"".join, _TAKES_DEFAULT.findall(source.data))):
+        words.add(b"default")
+    return frozenset(word.decode(errors="replace") for word in words)
+
+
+def renamings(source: Source) -> frozenset[tuple[str, str]]:
+    """At least each `name as other` of its imports and exports."""
+    pairs = ((word_at(source, mark.start()), Span(*mark.span(1))) for mark in _RENAMING.finditer(source.data))
+    return frozenset((source.text(name), source.text(other)) for name, other in pairs if name)

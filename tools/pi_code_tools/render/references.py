@@ -32,6 +32,7 @@ _CALLERS = {
     "entry point": "an entry point in {}",
     "test": "a test",
     "route": "a page or layout, which a framework can show by its path",
+    "loader": "its module is called or handed on at {}",
     "autouse": "autouse: every test in its scope runs it",
 }
 _NAMED_SYMBOLS = 3

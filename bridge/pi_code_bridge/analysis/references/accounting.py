@@ -18,7 +18,7 @@ from ...workspace.paths import is_built
 from ..library import Libraries
 from ..namespaces import targets_among
 from ..occurrences import Occurrence, occurrences_of
-from .aliases import under_aliases
+from .aliases import aliases_of
 from .callbacks import Callbacks
 from .components import in_components, routers
 from .fixtures import Requests, fixture_options
@@ -45,6 +45,7 @@ class Accounting:
             key_of(m.location): Other("symbol") for m in self._own if self._is_own_value(m)
         }
         self._aliases: set[Key] = set()
+        self._loaders: list[Location] = []
         self.through_variables: set[Location] = set()
         self.only_reported: list[Target] = []
         libraries = ctx.workspace.service(Libraries)
@@ -68,7 +69,8 @@ class Accounting:
 
     async def add_aliases(self) -> None:
         subject = self._subject
-        found = await under_aliases(self._ctx, subject, self._own)
+        aliases = await aliases_of(self._ctx, subject, self._own)
+        found, self._loaders = aliases.matches, aliases.loaders
         options = await in_thread(fixture_options, self._judge.inference, subject.target)
         if options and options.get("name", subject.name) != subject.name:
             found += (await occurrences_of(self._ctx, options["name"], subject.target.source.path)).items
@@ -197,6 +199,8 @@ class Accounting:
             key, verdict = key_of(match.location), self._judge.by_server(match, ends or ())
             if verdict := verdict or self._judge.by_inference(match):
                 self._verdicts[key] = verdict
+            if key in self._aliases and not verdict and _may_hold_module(match):
+                self._verdicts[key] = Row("possible")
             if key not in self._aliases and (not verdict or (verdict == _LIKELY and match.is_member)):
                 undecided.append(match)
         if undecided:
@@ -279,9 +283,15 @@ class Accounting:
             yield Caller("test")
         else:
             yield from (Caller("decorator", name) for name in subject.registrars)
+        yield from (Caller("loader", f"{self._ctx.relative(at.path)}:{at.line}") for at in self._loaders)
         if not rows:
             yield from routers(subject)
         for row in rows:
             if row.confirmed and not family_of(row.location.path):
                 yield Caller("entry point", self._ctx.relative(row.location.path))
                 break
+
+
+def _may_hold_module(match: Occurrence) -> bool:
+    """Its file has the value of `import(…)` or `require(…)`, which our inference does not follow."""
+    return match.family == "javascript" and any(not one.names for one in match.facts.imports)

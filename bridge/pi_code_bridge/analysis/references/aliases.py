@@ -1,51 +1,95 @@
 """The other names under which files import a symbol, at any depth of re-export."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 
 from ...core.found import Found
-from ...core.source import Source
-from ...core.symbols import Facts, Target
+from ...core.source import Location, Source
+from ...core.symbols import CALLABLE_KINDS, Facts, Import, Target
+from ...syntax.imports import resolve_import
+from ...syntax.mentions import is_handed_on
+from ...syntax.shorthand import is_key_of_pattern
+from ...syntax.surroundings import exported_word
 from ...workspace.context import Context, in_thread
+from ...workspace.languages import family_of
 from ..catalog import with_facts
 from ..imports import FOLDER_STEMS
-from ..occurrences import Occurrence, occurrences_of
+from ..namespaces import Meaning
+from ..occurrences import Occurrence, occurrences_in, occurrences_of
 from .subject import Subject, key_of
 
 
-async def under_aliases(ctx: Context, subject: Subject, matches: Sequence[Occurrence]) -> list[Occurrence]:
-    """The matches of each alias that may mean the symbol: in a file where it does, or as a member."""
-    namespaces, target = subject.hierarchy.namespaces, subject.target
-    if subject.is_private or target.symbol.parents:
-        return []
+@dataclass
+class Aliases:
+    subject: Subject
+    matches: list[Occurrence] = field(
+        default_factory=list
+    )  # in a file where the alias means the symbol, or as a member
+    loaders: list[Location] = field(default_factory=list)  # such as `lazy(() => import("./Page"))`, of a default export
+    names: list[str] = field(default_factory=list)  # yet to be searched for
+    offering: list[Source] = field(default_factory=list)  # the files whose default export it is, yet to be followed
 
-    def means_it(source: Source, name: str) -> bool:
-        meanings = namespaces.imported(source, name)
-        return any(isinstance(one, Target) and key_of(one.location) in subject.same for one in meanings)
+    def _is_among(self, meanings: Sequence[Meaning]) -> bool:
+        return any(isinstance(one, Target) and key_of(one.location) in self.subject.same for one in meanings)
 
-    def renamings(files: dict[Source, Facts], name: str) -> Iterator[str]:
+    def _is_imported(self, source: Source, name: str) -> bool:
+        return self._is_among(self.subject.hierarchy.namespaces.imported(source, name))
+
+    def note_renamings(self, files: dict[Source, Facts], name: str) -> None:
+        """`import { name as other }`, `export { name as other }` and `export default name`."""
+        namespaces = self.subject.hierarchy.namespaces
+        wanted = (name, "*") if name == "default" else (name,)
         for source, facts in files.items():
-            renamed = (here for one in facts.imports for there, here in one.names if there == name != here)
-            yield from (here for here in renamed if means_it(source, here))
-            # `export { name as other }`
-            for export in facts.exports if source == target.source else ():
-                if export.name not in (name, "default") and target in namespaces.exported(source, export.name):
-                    yield export.name
+            given = {here for one in facts.imports for there, here in one.names if there in wanted}
+            self.names += (here for here in given - {name} if self._is_imported(source, here))
+            if source == self.subject.target.source or (given and family_of(source.path) == "javascript"):
+                renamed = (one.name for one in facts.exports if name == exported_word(source, one.span) != one.name)
+                self.names += (one for one in renamed if self._is_among(namespaces.exported(source, one)))
+                if self._is_among(namespaces.exported(source, "default")):
+                    self.offering.append(source)
 
-    pending = await in_thread(lambda: list(renamings(_files(matches), subject.name)))
-    if target in await in_thread(namespaces.exported, target.source, "default"):
-        importers = await _naming_file(ctx, target.source)
-        pending += await in_thread(lambda: list(renamings(importers, "default")))
-    found, seen = list[Occurrence](), {subject.name, "default"}
-    while pending:
-        if (alias := pending.pop()) not in seen:
-            seen.add(alias)
-            every = (await occurrences_of(ctx, alias, target.source.path)).items
-            files = _files(every)
-            knowing = await in_thread(lambda: {source for source in files if means_it(source, alias)})  # noqa: B023
-            found += [one for one in every if one.location.source in knowing or one.is_member]
-            pending += await in_thread(lambda: list(renamings(files, alias)))  # noqa: B023
+    def note_matches(self, every: Sequence[Occurrence], alias: str) -> None:
+        files = _files(every)
+        knowing = {source for source in files if self._is_imported(source, alias)}
+        self.matches += [one for one in every if one.location.source in knowing or one.is_member]
+        self.note_renamings(files, alias)
+
+    def note_importers(self, files: dict[Source, Facts], module: Source) -> None:
+        """Also `module.default` and `{ default: name }`, where a file has the module as a value."""
+        self.note_renamings(files, "default")
+        snapshot = self.subject.hierarchy.namespaces.snapshot
+        for source, facts in files.items():
+            whole = (one for one in facts.imports if all(there == "*" for there, _ in one.names))
+            if own := [one for one in whole if module.path in resolve_import(snapshot, source, one)]:
+                # In a function, `const name = require(…)` makes a variable like any other.
+                lost = (one for one in own if is_handed_on(source, one.span) or (one.names and _is_local(facts, one)))
+                self.loaders += (Location(source, one.span) for one in lost)
+                words = (one for one in occurrences_in(source, facts, "default") if one.in_code)
+                self.matches += (one for one in words if one.is_member or is_key_of_pattern(one.location))
+
+
+async def aliases_of(ctx: Context, subject: Subject, matches: Sequence[Occurrence]) -> Aliases:
+    found, target = Aliases(subject), subject.target
+    if subject.is_private or target.symbol.parents:
+        return found
+    home = {target.source: await in_thread(subject.hierarchy.namespaces.catalog.facts, target.source)}
+    await in_thread(found.note_renamings, home | _files(matches), subject.name)
+    seen: set[str | Source] = {subject.name, "default"}
+    while waiting := found.names or found.offering:
+        if (one := waiting.pop()) in seen:
+            continue
+        seen.add(one)
+        if isinstance(one, str):
+            await in_thread(found.note_matches, (await occurrences_of(ctx, one, target.source.path)).items, one)
+        else:
+            await in_thread(found.note_importers, await _naming_file(ctx, one), one)
     return found
+
+
+def _is_local(facts: Facts, statement: Import) -> bool:
+    holder = facts.enclosing(statement.span.start)
+    return holder is not None and holder.kind in CALLABLE_KINDS
 
 
 def _files(matches: Sequence[Occurrence]) -> dict[Source, Facts]:

@@ -72,7 +72,7 @@ class Site(NamedTuple):
 class Caller(NamedTuple):
     """Code outside the project that runs the symbol."""
 
-    how: Literal["override", "decorator", "entry point", "test", "autouse", "route"]
+    how: Literal["override", "decorator", "entry point", "test", "autouse", "route", "loader"]
     name: str = ""
 
 

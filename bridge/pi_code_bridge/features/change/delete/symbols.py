@@ -16,6 +16,8 @@ from ....core.symbols import Target
 from ....core.words import count, some
 from ....syntax import modules, splicing
 from ....syntax.conventions import conventions_of
+from ....syntax.names import occurrences
+from ....syntax.shorthand import is_key_of_pattern
 from ....workspace.context import Context, in_thread
 from .. import by_name
 from ..plans import Proposal
@@ -105,13 +107,15 @@ async def _relied_on(ctx: Context, target: Target, found: References, doomed: Se
         gaps.append(Gap("renumbers", subject=target.symbol.name))
     if any(caller.how == "autouse" for caller in found.callers):
         gaps.append(Gap("runs_unnamed", subject=target.symbol.name))
-    return gaps
+    return gaps + [Gap("loaded_whole", detail=one.name) for one in found.callers if one.how == "loader"]
 
 
 def _only_lists(namespaces: Namespaces, row: Reference) -> bool:
     """An entry of an import or of a list of exports, which can go with the symbol."""
     source, span = row.location
-    if any(entry.span.covers(span) for one in modules.statements(source) for entry in one.entries):
-        return True
+    if entry := next((e for one in modules.statements(source) for e in one.entries if e.span.covers(span)), None):
+        # No other row shows the uses of the variable in `const { name: variable } = await import(…)`.
+        is_variable = is_key_of_pattern(row.location) and entry.imported.local != row.location.text
+        return not is_variable or len(occurrences(source, entry.imported.local)) == 1
     is_export = any(one.span.covers(span) for one in namespaces.scopes(source).facts.exports)
     return is_export and splicing.without_listed_name(source, span) is not None

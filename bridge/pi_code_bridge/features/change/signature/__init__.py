@@ -173,14 +173,15 @@ def _shapes(inference: Inference, target: Target, uses: Uses, new: Sequence[Slot
 def _still_serves(change: Reshaped, handed_on: Reference) -> bool:
     """Whether the function can still stand where it was handed on."""
     dialect, old = change.header.dialect, change.header.slots
-    if dialect.omitted and change.removed and change.keeps_first(len(change.entries)):
-        return True  # an argument too many is ignored
-    if not change.keeps_calls or not change.added or dialect.keyword:
-        return change.keeps_calls
-    # Elsewhere the parameters are part of its type, or a caller such as `map` passes more than it used to take.
     passed = (
         arguments_to_callback(*handed_on.location) if dialect.omitted and dialect_of(handed_on.location.path) else None
     )
+    if dialect.omitted and change.removed and change.keeps_first(len(change.entries)):
+        # An argument too many is ignored, but an unknown caller may count the parameters, as Express does.
+        return passed is not None
+    if not change.keeps_calls or not change.added or dialect.keyword:
+        return change.keeps_calls
+    # Elsewhere the parameters are part of its type, or a caller such as `map` passes more than it used to take.
     return passed is not None and passed <= len(old)
 
 

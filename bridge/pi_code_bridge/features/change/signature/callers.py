@@ -44,7 +44,8 @@ class Callers:
 
     def _known(self, shapes: Sequence[Reshaped]) -> Iterator[Gap]:
         construction, found, home = self.construction, self.sites.references, shapes[0].header
-        callers = [one for one in found.callers if one.how != "decorator"]
+        callers = [one for one in found.callers if one.how not in ("decorator", "loader")]
+        yield from (Gap("loaded_whole", detail=one.name) for one in found.callers if one.how == "loader")
         names, decorated = [one.name or one.how for one in callers], []
         if construction:
             users = unique((home.source, *(row.location.source for row in found.items)))
