@@ -160,7 +160,8 @@ b.py (added)
   4: def f():
 use.py
   1: from b import f
-tried in memory: no new errors in 3 files\
+tried in memory: no new errors in 3 files
+no code takes f from a.py any more, and there is no re-export\
 """)
 
 

@@ -59,6 +59,8 @@ def blocked(ctx: Context, made: Plan, evidence: Evidence, hint: Hint) -> Result:
 
 def written(ctx: Context, made: Plan, evidence: Evidence) -> Result:
     body = [*written_lines(ctx, made.parsed), *_checks(made), *_remains(ctx, made)]
+    if made.proposal.outcome:
+        body.append(made.proposal.outcome)
     return Result(
         f"written: {made.proposal.title}, {_size(made)}",
         made.changes,

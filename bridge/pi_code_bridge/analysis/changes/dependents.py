@@ -15,6 +15,7 @@ from ...workspace.context import Context, in_thread
 from ...workspace.files import Entry, Snapshot
 from ...workspace.languages import family_of, language_of
 from ...workspace.paths import is_built, is_test
+from ...workspace.vocabulary import holding
 from ..catalog import with_facts
 from ..imports import FOLDER_STEMS, Dependency, import_graph
 from ..mentioning import names_any
@@ -60,9 +61,10 @@ async def imports_reaching(ctx: Context, paths: Collection[str], arrived: Collec
         sources = snapshot.sources(code=True)
         if len(words) > _MAX_SCANS:
             return sources
-        return sources.with_items(
-            s for s in sources.items if s.path.startswith(inside) or any(s.holds(word) for word in words)
-        )
+        naming = {source.path for word in words for source in holding(sources.items, word)}
+        if packages := _packages_named(snapshot, paths):
+            naming &= {source.path for word in packages for source in holding(sources.items, word)}
+        return sources.with_items(s for s in sources.items if s.path in naming or s.path.startswith(inside))
 
     def may_name(imported: Import) -> bool:
         parts = (*imported.module.split("."), *(there for there, _ in imported.names))
@@ -82,6 +84,15 @@ async def imports_reaching(ctx: Context, paths: Collection[str], arrived: Collec
         return Found()
     parsed = await with_facts(ctx, await in_thread(may_import))
     return parsed.with_items(await in_thread(lambda: list(resolved())))
+
+
+def _packages_named(snapshot: Snapshot, paths: Collection[str]) -> set[bytes]:
+    """From outside a Python package, its modules are imported by way of its name. Empty if some file is in none."""
+    folders = {os.path.dirname(path) for path in paths}
+    is_packaged = all(os.path.join(folder, "__init__.py") in snapshot.entries for folder in folders)
+    if snapshot.links or snapshot.root in folders or not (is_packaged and all(map(_is_dotted, paths))):
+        return set()
+    return {os.fsencode(os.path.basename(folder)) for folder in folders}
 
 
 def _stem(path: str) -> str:

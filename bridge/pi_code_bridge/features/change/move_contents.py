@@ -2,7 +2,7 @@
 
 import os
 import shutil
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
@@ -22,6 +22,12 @@ def read_any(path: str) -> Source:
         if not (os.path.isfile(path) and os.access(path, os.R_OK)) or os.path.getsize(path) > MAX_FILE_BYTES:
             raise
         return Source(path, Path(path).read_bytes())
+
+
+def files_under(folder: str) -> Iterator[str]:
+    for inner, folders, names in os.walk(folder):
+        folders[:] = [name for name in folders if name not in CACHES]
+        yield from (os.path.join(inner, name) for name in names)
 
 
 def remove_emptied(steps: Iterable[Step], root: str, cwd: str) -> None:

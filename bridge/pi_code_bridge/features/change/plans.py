@@ -40,6 +40,9 @@ class Proposal(NamedTuple):
         None  # all that still holds the name; None: only `mentions` is known
     )
     notes: Sequence[str] = ()  # what was done that the title and the files do not say
+    folder: str = ""  # one that moves whole
+    watched: str = ""  # a name that stays, and of which a later use would need the change too
+    outcome: str = ""  # what holds once it is written, and would otherwise take a search
     broken: Sequence[Location] = ()  # what it would break, whether or not a server says so
     is_accounted: bool = False  # it is sound by its own analysis, so a server that cannot try it leaves no gap
     excused: Sequence[str] = ()  # the kinds of gap in trying it that do not bear on it
@@ -92,8 +95,9 @@ async def make_plan(ctx: Context, proposal: Proposal) -> Plan:
     results = sorted((pair for pair in results if pair[0].before != pair[0].after), key=lambda pair: pair[0].path)
     if not (changes := [change for change, _ in results]):
         raise BridgeError(f"There is nothing to do: {proposal.title} would change no file.")
-    uses = await in_thread(use_counts, snapshot, proposal.name)
-    stored = StoredPlan(proposal.title, [StoredEdit.of(file) for _, file in results], (), proposal.name, uses)
+    watched, edited_files = proposal.name or proposal.watched, [StoredEdit.of(file) for _, file in results]
+    uses = await in_thread(use_counts, snapshot, watched)
+    stored = StoredPlan(proposal.title, edited_files, (), watched, uses, proposal.folder)
     await in_thread(steps_for, ctx, stored)  # refuses now what could not be applied
 
     importers = proposal.importers or await imports_of(ctx, *gone_and_arrived(changes))

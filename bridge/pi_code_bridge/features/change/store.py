@@ -18,7 +18,7 @@ from ...core.words import clip
 from ...workspace.cache import evict, private_folder
 from ...workspace.context import Workspace
 
-_FORMAT = 3
+_FORMAT = 4
 _KEPT_PLANS = 50
 _KEPT_BYTES = 256 << 20
 
@@ -41,6 +41,7 @@ class StoredPlan(NamedTuple):
     gaps: Sequence[Gap]
     name: str  # of what is renamed or moved; a use of it that appears later makes the plan stale
     uses: dict[str, int]  # how often it stands in each code file
+    folder: str = ""  # one that moves whole; a file that appears in it makes the plan stale
 
     @property
     def paths(self) -> list[str]:
@@ -74,8 +75,8 @@ def load(workspace: Workspace, plan_id: str) -> StoredPlan:
         raise unknown
     if root != workspace.root:
         raise BridgeError(f"{plan_id} was made for the project {root}. Apply it there, or make a plan here.")
-    title, files, gaps, name, uses = fields
-    return StoredPlan(title, [_edit(*file) for file in files], [_gap(gap) for gap in gaps], name, uses)
+    title, files, gaps, name, uses, folder = fields
+    return StoredPlan(title, [_edit(*file) for file in files], [_gap(gap) for gap in gaps], name, uses, folder)
 
 
 def _edit(old_path: str | None, new_path: str | None, digest: str, edits: Any) -> StoredEdit:

@@ -19,7 +19,7 @@ from ...workspace.files import Snapshot, Unreadable, source_of
 from ...workspace.paths import ancestors, is_inside, is_installed
 from . import store
 from .journal import Journal, Undone
-from .move_contents import read_any, remove_emptied
+from .move_contents import files_under, read_any, remove_emptied
 from .steps import Step
 from .store import StoredEdit, StoredPlan
 
@@ -122,6 +122,8 @@ def _require_no_new_use(ctx: Context, plan: StoredPlan) -> None:
     if plan.name:
         uses = use_counts(ctx.workspace.tree.snapshot(), plan.name)
         _refuse_stale(ctx, [path for path, now in uses.items() if now > plan.uses.get(path, 0)])
+    if plan.folder:
+        _refuse_stale(ctx, sorted(set(files_under(plan.folder)).difference(plan.paths)))
 
 
 def _refuse_stale(ctx: Context, paths: list[str]) -> None:

@@ -29,6 +29,7 @@ BLANK_LINES = 1
 BUILT_IN = frozenset[str]()
 HAS_LIVE_BINDINGS = True
 ABOUT_ITS_MODULE = re.compile(rb"(?<![\w.$])(?:__filename\b|module\.\w+|exports\.\w+)")
+ABOUT_STRICTNESS = re.compile(rb"(?<![\w.$])(?:this|arguments|with(?=\s*\()|eval)\b")
 _TYPES = ("interface_declaration", "type_alias_declaration")
 _WRAPPERS = ("export_statement", "ambient_declaration", "expression_statement")
 _EXPORTED = re.compile(r"(?:module\.)?exports\.([\w$]+)")
@@ -220,6 +221,16 @@ def import_of(like: Source, module: str, name: str, local: str, is_type: bool) -
 def passed_on(like: Source, module: str, name: str, is_type: bool) -> tuple[Imported, str]:
     """An import by which a file offers another's name as its own, and the comment that goes with it."""
     return Imported(module, name, name, "require" if _is_common(like) else "export", is_type), ""
+
+
+def bare_import(like: Imported, module: str, local: str) -> tuple[Imported, str]:
+    """An import for a module's effects, and the comment that goes with it."""
+    return Imported(module, WHOLE, "", "require" if like.form == "require" else "import"), ""
+
+
+def is_strict(source: Source) -> bool:
+    directives = (text_of(source, node) for node in parts_of(root_of(source)) if is_directive(node))
+    return _is_es_module(source) or any("use strict" in text for text in directives)
 
 
 def module_import(like: Imported, module: str, local: str) -> tuple[Imported, str]:

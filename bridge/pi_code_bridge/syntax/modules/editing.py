@@ -1,5 +1,6 @@
 """Adds and removes imports in a file's own style, and finds those that are no longer used."""
 
+import re
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
@@ -24,6 +25,7 @@ from .records import WHOLE, Entry, Imported, Rank, Statement, Use
 from .text import (
     descendants,
     edited,
+    edits_between,
     indent_at,
     insertion,
     line_start,
@@ -36,6 +38,7 @@ from .text import (
     sorted_place,
 )
 
+_WORD = re.compile(rb"[\w$\x80-\xff]+")
 IsOurs = Callable[[str], bool]
 
 
@@ -78,7 +81,7 @@ def top_imports(source: Source) -> list[Imported]:
 
 def uses(source: Source, names: Collection[str] | None = None, within: Span | None = None) -> list[Use]:
     """Of these names, or of any; in source order. What an import statement itself names is no use."""
-    if not (read := _USES.get(family_of(source.path))):
+    if not (read := _USES.get(family_of(source.path))) or (names is not None and not names):
         return []
     is_implied = names is not None and "React" in names
     nodes = descendants(root_of(source), within) if names is None or is_implied else nodes_at(source, names)
@@ -109,7 +112,7 @@ def uses(source: Source, names: Collection[str] | None = None, within: Span | No
 def used_names(source: Source, facts: Facts, names: Collection[str]) -> set[str]:
     """Those that the file uses outside its imports. In markup and other languages, any such word in code counts."""
     if family_of(source.path) in _USES and not has_markup(source.path):
-        return {use.name for use in uses(source, names)} if names else set()
+        return {use.name for use in uses(source, names)}
 
     def is_use(span: Span) -> bool:
         if is_member(source, span) or any(one.span.covers(span) for one in facts.imports):
@@ -246,11 +249,13 @@ def remove_import(source: Source, imported: Imported, near: int | None = None) -
     return edited(source, [DIALECTS[family_of(source.path)].without(source, statement, entry)])
 
 
-def _unused(source: Source) -> set[Imported]:
+def _unused(source: Source, names: Collection[str] | None = None) -> set[Imported]:
+    """Of the imports that bind these names, or of all."""
     plain = [(one, e.imported) for one in statements(source) for e in one.entries if e.imported.form != "public"]
     bound = [
         (statement, imported) for statement, imported in plain if imported.bound and imported.module != "__future__"
     ]
+    bound = [pair for pair in bound if names is None or pair[1].bound in names]
     found = uses(source, {imported.bound for _, imported in bound})
 
     def is_used(statement: Statement, imported: Imported) -> bool:
@@ -265,6 +270,14 @@ def _unused(source: Source) -> set[Imported]:
     return {imported for _, imported in bound} - used
 
 
+def _touched_names(before: Source, after: Source) -> set[str] | None:
+    """Those on the lines that differ: no other can have lost a use. None in JSX, where a tag uses `React` unnamed."""
+    if before.holds(b"React"):
+        return None
+    lines = (data for edit in edits_between(before, after) for data in (before.data[slice(*edit.span)], edit.data))
+    return {word.decode(errors="replace") for data in lines for word in _WORD.findall(data)}
+
+
 def serving(source: Source, use: Use, imports: Sequence[Imported]) -> Sequence[Imported]:
     """Of the imports that bind one name, as `import a.b` and `import a.c` do, those that this use needs."""
     path = ".".join((use.name, *map(source.text, use.members), ""))
@@ -275,9 +288,10 @@ def serving(source: Source, use: Use, imports: Sequence[Imported]) -> Sequence[I
 
 def unused_imports(before: Source, after: Source) -> list[Imported]:
     """Those that the code used before an edit, and does not afterwards. Other files may still take them from here."""
-    earlier = _unused(before)
+    names = _touched_names(before, after)
+    earlier = _unused(before, names)
     passed_on = {one.bound for one in earlier if one.name != WHOLE}  # it may now come from another module
-    unused = sorted(one for one in _unused(after) - earlier if one.bound not in passed_on)
+    unused = sorted(one for one in _unused(after, names) - earlier if one.bound not in passed_on)
     used = used_names(after, extract.facts(after), [one.bound for one in unused]) if has_markup(after.path) else ()
     return [one for one in unused if one.bound not in used]
 

@@ -33,6 +33,7 @@ BLANK_LINES = 2
 BUILT_IN = frozenset(dir(builtins))
 HAS_LIVE_BINDINGS = False
 ABOUT_ITS_MODULE = re.compile(rb"(?<![\w.])(?:__name__|__package__|__spec__|globals(?=\())\b")
+_UNUSED = "  # noqa: F401"
 _DEFINITIONS = ("function_definition", "class_definition")
 _TARGET_LISTS = ("pattern_list", "tuple_pattern", "list_pattern", "list_splat_pattern", "as_pattern_target")
 _LICENCE = re.compile(r"(?i)copyright|licen[sc]e|coding[:=]|mypy:|pyright:|(ruff|flake8): noqa")
@@ -174,7 +175,12 @@ def passed_on(like: Source, module: str, name: str, is_type: bool) -> tuple[Impo
         return Imported(module, name, name), ""
     if is_stub(like.path):
         return Imported(module, name, name, "public"), ""
-    return Imported(module, name, name), "  # noqa: F401"
+    return Imported(module, name, name), _UNUSED
+
+
+def bare_import(like: Imported, module: str, local: str) -> tuple[Imported, str]:
+    """An import for a module's effects, and the comment that goes with it. `local` is a name that is free."""
+    return module_import(like._replace(form="import", type_only=False), module, local)[0], _UNUSED
 
 
 def module_import(like: Imported, module: str, local: str) -> tuple[Imported, str]:

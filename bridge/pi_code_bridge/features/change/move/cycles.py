@@ -18,6 +18,7 @@ from ....syntax.modules import EVERY, WHOLE, Imported, Statement, Use, statement
 from ....syntax.modules.python_deferring import has_class_hooks
 from ....syntax.modules.top_level import TopLevel
 from ....syntax.moving.symbol_text import packages_above
+from ....syntax.names import occurrences
 from ....workspace.languages import family_of
 from ....workspace.paths import stem_of
 from .takings import targets_of
@@ -69,7 +70,10 @@ def new_failure(before: Namespaces, after: Namespaces, top: TopLevel, changed: S
 
 def loaded_by(namespaces: Namespaces, source: Source, imported: Imported) -> list[str]:
     """The modules that an import runs, in order."""
-    targets = targets_of(namespaces, source, imported)
+    return _with_packages(namespaces, targets_of(namespaces, source, imported))
+
+
+def _with_packages(namespaces: Namespaces, targets: Iterable[str]) -> list[str]:
     return [path for target in targets for path in (*packages_above(namespaces.snapshot, target), target)]
 
 
@@ -91,7 +95,7 @@ class _Loader:
             if path not in paths:
                 imports = [i for i in imports if not any(s.kind in CALLABLE_KINDS for s in scopes.at(i.span.start))]
             named = dict.fromkeys(other for one in imports for other in resolve_import(snapshot, source, one))
-            for other in {above for one in (path, *named) for above in (*packages_above(snapshot, one), one)} - {path}:
+            for other in set(_with_packages(self._namespaces, (path, *named))) - {path}:
                 if other not in importers:
                     queue.append(other)
                 importers.setdefault(other, []).append(path)
@@ -112,7 +116,7 @@ class _Loader:
     def failures(self, entry: str) -> Iterator[Failure]:
         running: dict[str, int] = {}  # each module that has started and not ended, with how far it is
         done: set[str] = set()
-        first = [_Step(0, path) for path in (*packages_above(self._namespaces.snapshot, entry), entry)]
+        first = [_Step(0, path) for path in _with_packages(self._namespaces, [entry]) if path in self.members]
         stack: list[tuple[str, Iterator[_Step]]] = [("", iter(first))]
         while stack:
             path, steps = stack[-1]
@@ -122,7 +126,7 @@ class _Loader:
                 done.add(path)
                 continue
             running[path] = step.offset
-            if step.path not in self.members or step.path in done or (step.path == path and not step.is_late):
+            if step.path in done or (step.path == path and not step.is_late):
                 continue
             if not step.name and step.path not in running:
                 stack.append((step.path, iter(self._steps(step.path))))
@@ -138,7 +142,8 @@ class _Loader:
         if not (source := self._namespaces.source(path)):
             return []
         loads = (step for one in statements(source) if not one.function for step in self._loads(source, one))
-        return sorted((*loads, *self._reads(source)), key=lambda step: step.offset)
+        steps = (step for step in (*loads, *self._reads(source)) if step.path in self.members)
+        return sorted(dict.fromkeys(steps), key=lambda step: step.offset)
 
     def _loads(self, source: Source, statement: Statement) -> Iterator[_Step]:
         for imported in (entry.imported for entry in statement.entries):
@@ -146,13 +151,16 @@ class _Loader:
                 continue
             is_live = self._top.HAS_LIVE_BINDINGS and imported.form != "require"
             offset = -1 if is_live else statement.span.start
-            holders = targets_of(self._namespaces, source, imported._replace(name=WHOLE))
-            yield from (_Step(offset, path) for path in loaded_by(self._namespaces, source, imported))
-            for other in targets_of(self._namespaces, source, imported):
+            targets = targets_of(self._namespaces, source, imported)
+            yield from (_Step(offset, path) for path in _with_packages(self._namespaces, targets))
+            for other in (other for other in targets if other in self.members):
                 if imported.form == "require" or (imported.name == EVERY and not is_live):
                     yield _Step(offset, other, imported.local or EVERY, _AT_ITS_END)
-                elif not is_live and imported.name and other in holders:
+                elif not is_live and imported.name and other in self._holders(source, imported):
                     yield _Step(offset, other, imported.name, self._bound_at(other, imported.name))
+
+    def _holders(self, source: Source, imported: Imported) -> list[str]:
+        return targets_of(self._namespaces, source, imported._replace(name=WHOLE))
 
     @cached_property
     def _late_loads(self) -> dict[tuple[str, str], list[_Step]]:
@@ -205,7 +213,8 @@ class _Loader:
         else:  # other names were read by their imports
             bound = {entry.imported.bound for one in statements(source) for entry in one.entries}
             modules = [name for name in bound if name and self._modules(source, name)]
-            found = uses(source, [*modules, *(name for _, name in self._late_loads)])
+            names = (*modules, *(name for _, name in self._late_loads))
+            found = uses(source, [name for name in names if self._stands_outside_functions(source, name)])
         seen: set[Target] = set()
         for use in (use for use in found if use.eager):
             if not (use.members or use.stored or self._top.HAS_LIVE_BINDINGS):  # as in `dir(module)`
@@ -218,6 +227,17 @@ class _Loader:
         for item in self._top.items(source) if source.path in self._changed else ():
             for name in item.names if has_class_hooks(source, item.span) else ():
                 yield from self._called(source.path, name, item.span.end)
+
+    def _stands_outside_functions(self, source: Source, name: str) -> bool:
+        """By the facts alone, which spares most files a parse."""
+        scopes = self._namespaces.scopes(source)
+
+        def may_run(span: Span) -> bool:
+            bodies = (one.body for one in scopes.at(span.start) if one.kind in CALLABLE_KINDS and one.body)
+            places = (*bodies, *(one.span for one in scopes.facts.imports))
+            return scopes.facts.in_code(span.start) and not any(place.covers(span) for place in places)
+
+        return any(map(may_run, occurrences(source, name)))
 
     def _called(self, path: str, name: str, offset: int) -> Iterator[_Step]:
         return (step._replace(offset=offset, is_late=True) for step in self._late_loads.get((path, name), ()))

@@ -15,7 +15,7 @@ from ....syntax.modules.records import Item
 from ....syntax.modules.top_level import TopLevel, text_of_items, with_text
 from .cargo import Cargo
 from .importers import Speller
-from .takings import targets_of
+from .takings import may_come_from, targets_of
 
 
 @dataclass
@@ -86,7 +86,7 @@ class Destination:
         ]
         if original:
             unbound = set(cargo.names) - {one.bound for one in top_imports(original)}
-            free = {use.name for use in uses(original, unbound)} if unbound else set()
+            free = {use.name for use in uses(original, unbound)}
             hidden += sorted(name for name in free if not self._means_the_same(original, name))
         if hidden:
             raise BridgeError(f"{some(hidden)} would mean something else in {self.shown}. Rename it there first.")
@@ -107,7 +107,7 @@ class Destination:
             for one in top_imports(self.old)
             if one.name != WHOLE and path in targets_of(self.namespaces, self.old, one._replace(name=WHOLE))
         ]
-        is_unbound = False
+        stars, is_unbound = [one for one in top_imports(self.old) if one.name == EVERY], False
         for name, found in self.cargo.uses.items():
             giving = [imported for imported in imports if imported.bound == name]
             if home := next((one for one in local if one.bound == name), None):
@@ -117,7 +117,8 @@ class Destination:
                     )
                 continue
             yield from dict.fromkeys(one for use in found for one in serving(self.old, use, giving))
-            is_known = giving or name in self.cargo.names or name in self.cargo.needs or name in self.top.BUILT_IN
+            is_built_in = name in self.top.BUILT_IN and not may_come_from(self.namespaces, self.old, stars, name)
+            is_known = giving or name in self.cargo.names or name in self.cargo.needs or is_built_in
             is_unbound = is_unbound or not is_known
         if is_unbound and not any(one.name == EVERY for one in local):
             yield from (one for one in imports if one.name == EVERY and one.form != "export")

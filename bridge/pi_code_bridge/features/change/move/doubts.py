@@ -8,7 +8,8 @@ from ....analysis.namespaces import Namespaces
 from ....core.gaps import Gap
 from ....core.source import Location, Source
 from ....syntax.imports.spelling import resolved
-from ....syntax.modules import EVERY, statements, top_imports
+from ....syntax.modules import EVERY, statements, top_imports, uses
+from ....syntax.modules.ecma_items import ABOUT_STRICTNESS, is_strict
 from ....syntax.modules.python_examples import has_examples, module_runner
 from ....syntax.moving import conventions, symbol_text
 from ....syntax.moving.specifiers import mocked_modules
@@ -19,13 +20,18 @@ from ....workspace.paths import is_inside, stem_of
 from .cargo import Cargo
 from .cycles import loaded_by
 from .relocation import Relocation
+from .takings import may_come_from
+from .transfer import Transfer
 
 
-def doubts(move: Relocation, cargo: Cargo, importers: Sequence[Location], destination: Source) -> Iterator[Gap]:
+def doubts(move: Relocation, transfer: Transfer, importers: Sequence[Location]) -> Iterator[Gap]:
+    cargo, destination = transfer.cargo, transfer.results[move.new]
     yield from _bound_to_place(move, cargo)
     yield from _globals_left(move, cargo)
     yield from _names_from_guarded_stars(move, cargo)
-    yield from _calls_left(move, cargo)
+    yield from _imports_prepared_for(move, transfer)
+    yield from _captured_built_ins(move, cargo, destination)
+    yield from _strictness(move, cargo, destination)
     yield from _mocks(move, cargo)
     yield from _examples_left(move, cargo)
     yield from _patterns_left(move, cargo)
@@ -65,14 +71,38 @@ def _names_from_guarded_stars(move: Relocation, cargo: Cargo) -> Iterator[Gap]:
             yield Gap("depends_on_place", (old.place(cargo.uses[name][0].span.start),), name)
 
 
-def _calls_left(move: Relocation, cargo: Cargo) -> Iterator[Gap]:
-    """`register(Moved)` stays in the old file, which the users of the moved code may no longer load."""
-    if cargo.needs or not any(move.takings.of(name) for name in cargo.names):
+def _imports_prepared_for(move: Relocation, transfer: Transfer) -> Iterator[Gap]:
+    """A Python import may need what runs above it, such as an addition to `sys.path`."""
+    first = transfer.effects[0].start if transfer.effects and not move.top.HAS_LIVE_BINDINGS else len(move.old.data)
+    for statement in (one for one in statements(move.old) if one.top and one.span.start > first):
+        for name in (entry.imported.bound for entry in statement.entries):
+            if name in transfer.cargo.uses:
+                yield Gap("import_is_prepared", (move.old.place(statement.span.start),), name)
+
+
+def _captured_built_ins(move: Relocation, cargo: Cargo, destination: Source) -> Iterator[Gap]:
+    """An `import *` that only one of the two files had may give a built-in name another meaning."""
+    if not (move.existing and any(one.name == EVERY for one in top_imports(destination))):
         return
-    for item in (item for item in move.contents.items if item.is_call and item not in cargo.items):
-        passed = {use.name for use in move.contents.uses[item] if not use.called and not use.members}
-        for name in filter(move.is_function_or_type, sorted(passed.intersection(cargo.names))):
-            yield Gap("runs_on_import", (move.old.place(item.start),), name)
+    sides = (move.old, [found[0] for found in cargo.uses.values()]), (move.existing, uses(move.existing))
+    for (source, found), (other, _) in zip(sides, reversed(sides), strict=True):
+        had, has = ({one.module for one in top_imports(file)} for file in (source, destination))
+        stars = [one for one in top_imports(other) if one.name == EVERY and one.module in has - had]
+        for use in {use.name: use for use in found if stars}.values():
+            is_built_in = use.name in move.top.BUILT_IN and not move.namespaces.in_file(source, use.name)
+            if is_built_in and may_come_from(move.namespaces, other, stars, use.name):
+                yield Gap("star_may_hide", (source.place(use.span.start),), use.name)
+
+
+def _strictness(move: Relocation, cargo: Cargo, destination: Source) -> Iterator[Gap]:
+    old, facts = move.old, move.namespaces.scopes(move.old).facts
+    if not move.top.HAS_LIVE_BINDINGS or is_strict(old) == is_strict(destination):
+        return
+    for item in (item for item in cargo.items if not old.data.startswith(b"class ", item.start)):  # always strict
+        words = (one for one in ABOUT_STRICTNESS.finditer(old.data, *item.span) if facts.in_code(one.start()))
+        yield from (Gap("strictness_differs", (old.place(one.start()),)) for one in words)
+        made = (use for use in move.contents.uses[item] if use.written and use.name not in move.contents.defining)
+        yield from (Gap("strictness_differs", (old.place(use.span.start),)) for use in made)
 
 
 def _mocks(move: Relocation, cargo: Cargo) -> Iterator[Gap]:

@@ -32,8 +32,9 @@ from .takings import Taking
 class Speller:
     """Writes imports between the project's files, in the style of those that are there."""
 
-    def __init__(self, before: Namespaces, after: Snapshot, examples: Sequence[Source]) -> None:
-        self._before, self.after, self._examples = before, after, examples
+    def __init__(self, before: Namespaces, after: Snapshot, examples: Sequence[Source], usual: Example) -> None:
+        """`usual` is followed where no import shows a style."""
+        self._before, self.after, self._examples, self._usual = before, after, examples, usual
 
     def module(self, importer: str, target: str, like: Example | None = None) -> str | None:
         like = like or self._example(importer, target)
@@ -54,7 +55,7 @@ class Speller:
             found = (Example(module, resolved(self._before.snapshot, source.path, module)) for module in modules)
             if examples := [one for one in found if family_of(one.target) == family_of(target)]:
                 return max(examples, key=lambda one: len(os.path.commonpath([one.target, target])))
-        return Example()
+        return self._usual
 
     def add(
         self,

@@ -21,7 +21,7 @@ from ....syntax.readings import names_file
 from ....workspace.context import Context, in_thread
 from ....workspace.languages import language_of
 from ....workspace.paths import ancestors, is_inside
-from ..move_contents import CACHES, read_any
+from ..move_contents import CACHES, files_under, read_any
 from ..plans import Edited, Proposal, required
 from ..rename.markup import with_global_tags
 from ..sites import Choice
@@ -79,6 +79,7 @@ async def move_path(ctx: Context, given: str, destination: str, choice: Choice) 
         mentions=mentions,
         importers=left or Found(),
         doubtful=exported.doubtful,
+        folder=old if moves.is_folder else "",
         notes=[*moves.notes, *exported.notes],
         is_accounted=exported.is_accounted and not left,
     )
@@ -98,7 +99,9 @@ def outside(scope: str | None, found: Found[FileEdit], own: Collection[str]) -> 
 def _destination(ctx: Context, old: str, given: str) -> str:
     new = ctx.new_path(given)
     is_recased = new != old and new.casefold() == old.casefold()
-    is_vacant = os.path.isdir(old) and os.path.isdir(new) and not given.endswith(("/", os.sep)) and _is_empty(new)
+    is_vacant = (
+        os.path.isdir(old) and os.path.isdir(new) and not given.endswith(("/", os.sep)) and not any(files_under(new))
+    )
     names_folder = given.endswith(("/", os.sep)) and not os.path.isdir(old)
     if not is_recased and new != old and (names_folder or (os.path.isdir(new) and not is_vacant)):
         new = os.path.join(ctx.path(given), os.path.basename(old))
@@ -111,10 +114,6 @@ def _destination(ctx: Context, old: str, given: str) -> str:
     require_place(ctx, new)
     require_own(ctx, (old,))
     return new
-
-
-def _is_empty(folder: str) -> bool:
-    return not any(names and os.path.basename(inner) not in CACHES for inner, _, names in os.walk(folder))
 
 
 def require_place(ctx: Context, path: str) -> None:

@@ -1,11 +1,12 @@
 """What is known of a move's two modules before anything is edited. It belongs in a thread."""
 
+import os
 from collections.abc import Callable, Collection, Sequence
 
 from ....analysis.namespaces import Namespaces
 from ....core.source import Source
 from ....core.symbols import VALUE_KINDS, Symbol
-from ....syntax.imports.spelling import Example, is_entry, relative, resolved
+from ....syntax.imports.spelling import Example, dotted_from, is_entry, is_package, module_place, relative, resolved
 from ....syntax.modules import WHOLE
 from ....syntax.modules.top_level import TopLevel
 from ....syntax.moving import conventions, symbol_text
@@ -33,25 +34,31 @@ class Relocation:
         self.is_front = symbol_text.is_package_file(old.path) or is_entry(snapshot, old.path)  # of its package
         self.new_packages = new_packages(snapshot, new, old.path)
         listing = with_files(snapshot, [*self.new_packages, self.existing or Source(new, b"")])
-        self.speller = Speller(namespaces, listing, [old, *importers])
-        self.old_dotted, self.new_dotted = self._dotted(old.path, importers), self._dotted(new, importers)
+        importer, example = self._naming(importers)
+        self.speller = Speller(
+            namespaces, listing, [old, *importers], example if example.module and not importers else Example()
+        )
+        is_dotted = bool((language := language_of(old.path)) and language.dotted)
+        dotted = (self.speller.module(importer, path, example) if is_dotted else "" for path in (old.path, new))
+        self.old_dotted, self.new_dotted = (name or "" for name in dotted)  # the modules' names in strings
         self.takings = Takings(namespaces, old, importers, self.old_dotted)
         self.contents = Contents(old, top, self.takings)
         self.reached: Collection[str] = ()  # names that are read from the old module in a way that has no rewriting
 
-    def _dotted(self, path: str, importers: Sequence[Source]) -> str:
-        """A module's name in strings, in a language that has such names."""
-        language, snapshot = language_of(path), self.namespaces.snapshot
-        if not (language and language.dotted):
-            return ""
-        modules = ((one, i.module) for one in importers for i in self.namespaces.scopes(one).facts.imports)
-        naming = (
-            (one, module)
-            for one, module in modules
-            if module[:1] != "." and resolved(snapshot, one.path, module) == self.old.path
-        )
-        importer, module = next(naming, (self.old, ""))
-        return self.speller.module(importer.path, path, Example(module, self.old.path)) or ""
+    def _naming(self, importers: Sequence[Source]) -> tuple[str, Example]:
+        """A file that gives the old module's whole dotted name, and that name. It shows where names start."""
+        path, snapshot = self.old.path, self.namespaces.snapshot
+        if not ((language := language_of(path)) and language.dotted):
+            return path, Example()
+        for source in importers:
+            for module in (one.module for one in self.namespaces.scopes(source).facts.imports):
+                if module[:1] != "." and resolved(snapshot, source.path, module) == path:
+                    return source.path, Example(module, path)
+        # Outside a package, only a string can show that the folder is part of the name.
+        whole = "" if is_package(snapshot, os.path.dirname(path)) else dotted_from(snapshot.root, module_place(path))
+        if whole and "." in whole and (naming := snapshot.containing(whole.encode(), code=False).items):
+            return naming[0].path, Example(whole, path)
+        return path, Example("", path)
 
     def new_spellings(self, names: Sequence[str]) -> dict[str, str]:
         """Of the dotted names that lead to what moves."""

@@ -16,15 +16,15 @@ from ....core.found import Found, merged, unique
 from ....core.source import Location, Source
 from ....core.symbols import Target
 from ....core.words import some
-from ....syntax import extract
 from ....syntax.modules import edits_between
 from ....syntax.modules.top_level import TopLevel, top_level_of
 from ....syntax.moving import symbol_text
 from ....syntax.moving.moves import gathered, with_files
 from ....syntax.moving.packaging import with_listed_modules
+from ....syntax.parsing import parse
 from ....syntax.surroundings import is_member
 from ....workspace.context import Context, in_thread
-from ....workspace.languages import family_of
+from ....workspace.languages import family_of, language_of
 from ..plans import Proposal, require_fitting
 from ..reflection import is_listed_in_its_module, tied_to_its_file
 from ..sites import Choice, Sites, sites_of_each
@@ -37,6 +37,7 @@ from .prose import with_new_paths
 from .registries import is_collected
 from .relocation import Relocation
 from .stubs import moved_declarations
+from .transfer import Transfer
 
 
 async def move_symbols(ctx: Context, targets: Sequence[Target], destination: str, choice: Choice) -> Proposal:
@@ -66,7 +67,7 @@ async def move_symbols(ctx: Context, targets: Sequence[Target], destination: str
         transfer = await in_thread(arranged, move, names)
     stubs = await in_thread(moved_declarations, move, transfer)
     changes = await in_thread(_changes, ctx, namespaces, [*transfer.results.values(), *stubs.items])
-    left = doubts(move, transfer.cargo, importers.items, transfer.results[new])
+    left = doubts(move, transfer, importers.items)
     gaps = await in_thread(gathered, chain(transfer.gaps, typed.gaps, stubs.gaps, left))
 
     offered = await in_thread(lambda: transfer.still_offered)
@@ -77,6 +78,7 @@ async def move_symbols(ctx: Context, targets: Sequence[Target], destination: str
     word = symbol_text.module_word(old.path)
     mentions = [at for at in prose if at not in taken and symbol_text.follows(at, word)]
     found = found.with_items(found.items, *outside(choice.scope, found, (old.path, new)))
+    is_left_alone = any(other.reason == "scope" for one in sites.values() for _, other in one.left)
     proposal = Proposal(
         f"move {some(names, 6)} from {ctx.relative(old.path)} to {ctx.relative(new)}",
         found,
@@ -87,8 +89,17 @@ async def move_symbols(ctx: Context, targets: Sequence[Target], destination: str
         doubtful=doubtful,
         notes=list(transfer.notes()),
         is_accounted=True,
+        outcome="" if is_left_alone else _outcome(transfer, names, ctx.relative(old.path)),
     )
     return await with_new_paths(ctx, proposal, old.path, move.new_spellings(names), choice)
+
+
+def _outcome(transfer: Transfer, names: Sequence[str], old: str) -> str:
+    if transfer.is_still_taken or any(name in transfer.kept for name in names):
+        return ""
+    is_imported_back = any(name in transfer.cargo.staying_uses for name in names)
+    rest = "which imports the moved code for its own use" if is_imported_back else "and there is no re-export"
+    return f"no code takes {some(names, 6)} from {old} any more, {rest}"
 
 
 def _may_be_read(move: Relocation, inference: Inference, target: Target, sites: Sites, taken: set[Location]) -> bool:
@@ -144,11 +155,8 @@ def _changes(ctx: Context, namespaces: Namespaces, results: Sequence[Source]) ->
         edits = edits_between(source or Source(path, b""), result)
         if source and not edits:
             continue
-        if (
-            top_level_of(path)
-            and extract.facts(result).broken
-            and not (source and namespaces.scopes(source).facts.broken)
-        ):
+        language = language_of(path) if top_level_of(path) else None
+        if language and parse(result, language).broken and not (source and namespaces.scopes(source).facts.broken):
             raise BridgeError(f"Refused: the move would leave a syntax error in {ctx.relative(path)}.")
         if source:
             require_fitting(b"".join(edit.data for edit in edits).decode(errors="ignore"), source)

@@ -179,3 +179,9 @@ class Takings:
 def targets_of(namespaces: Namespaces, source: Source, imported: Imported) -> list[str]:
     names = ((imported.name, imported.local),) if imported.name not in (WHOLE, EVERY) else ()
     return resolve_import(namespaces.snapshot, source, Import(imported.module, names, Span(0, 0)))
+
+
+def may_come_from(namespaces: Namespaces, source: Source, stars: Sequence[Imported], name: str) -> bool:
+    """By one of these of the file's `import *`. What a module outside the project gives is not known."""
+    is_unknown = not all(targets_of(namespaces, source, one) for one in stars)
+    return bool(stars) and ((is_unknown and name.islower()) or bool(namespaces.imported(source, name)))

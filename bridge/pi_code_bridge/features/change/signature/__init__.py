@@ -111,6 +111,7 @@ async def change_signature(
             Found(files, unique((*gaps, *editor.gaps, *unseen)), sites.rows.servers),
             at_risk,
             doubtful=doubtful,
+            watched=target.symbol.name,
             notes=[f"{count(len(shapes), 'declaration')}; {calls}", *sites.notes],
             is_accounted=not needs_compiler,
         )
