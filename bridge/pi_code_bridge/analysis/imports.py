@@ -16,11 +16,17 @@ from ..workspace.context import Context, Workspace, in_thread
 from ..workspace.files import Snapshot
 from ..workspace.languages import language_of
 from ..workspace.manifests import SETTINGS_SUFFIXES
+from ..workspace.paths import stem_of
 from .catalog import Index, index_of
 from .contents import contents
 
 FOLDER_STEMS = ("__init__", "index", "mod", "lib", "main")  # such a file stands for its folder
 _MAX_MOVES = 20
+
+
+def module_stem(path: str) -> str:
+    """The word by which an import names the file."""
+    return os.path.basename(os.path.dirname(path)) if stem_of(path) in FOLDER_STEMS else stem_of(path)
 
 
 class Dependency(NamedTuple):

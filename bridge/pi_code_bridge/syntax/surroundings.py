@@ -17,6 +17,7 @@ _RECEIVER = re.compile(rb"(\w+)(?:\([^()]*\))?\s*(?:\??\.|->)\Z")
 _RENAMED = re.compile(rb"([\w$]+)\s+as\s+\Z")
 _EXPORTED = re.compile(rb"\s*[:=]?\s*(?:(?:async|abstract|function\*?|class|interface)\s+)*([\w$]+)")
 _WHOLE_EXPORT = re.compile(rb"\b(?:module\.exports|export)\s*=[\w\s*]*\Z")
+_LOOKED_INTO = re.compile(rb"""\s*\??\.|,\s*["']""")
 _IS_READ = re.compile(rb"\.\w|->\w")
 _DEREFERENCED = re.compile(
     rb"\[|\.(?!__|call\b|apply\b|bind\b|name\b|length\b|assert_|call_|called|mock|return_value|side_effect)\w"
@@ -136,6 +137,24 @@ def holds_module(source: Source, variable: str, module: str) -> bool:
     """As in `m = import_module("shop.cart")` and `m = fast or cart`."""
     names = (re.escape(name.encode(errors="replace")) for name in (variable, module))
     return re.search(rb"\b%s = [^\n]*\b%s\b(?![.(])" % tuple(names), source.data) is not None
+
+
+def may_import_whole(source: Source, module: str) -> bool:
+    """A test of the text that every import of the module itself passes, and few of its names' imports do."""
+    word = re.escape(module.encode(errors="replace"))
+    listed = rb"(?:import\b[^\n\"']*|^\s+)\b%s(?: as \w+)?[ \t]*(?:[,)#]|\r?$)" % word
+    quoted = rb"(?:\* as [\w$]+ from |require\()[^\n]*\b%s\b" % word
+    return re.search(b"(?m)%s|%s" % (listed, quoted), source.data) is not None
+
+
+def is_only_looked_into(source: Source, name: Span) -> bool:
+    """`name.member`, or `patch.object(name, "member")` and the like."""
+    return _LOOKED_INTO.match(source.data, name.end) is not None
+
+
+def is_defined_by_macro(source: Source, name: Span) -> bool:
+    """For a name that the outline lacks: Rust's `fn name` among a macro's tokens."""
+    return source.path.endswith(".rs") and source.data.endswith(b"fn ", 0, name.start)
 
 
 def exported_word(source: Source, export: Span) -> str:

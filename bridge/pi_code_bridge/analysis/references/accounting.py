@@ -8,7 +8,7 @@ import anyio.from_thread
 from ...core.found import unique
 from ...core.memo import cached_method
 from ...core.source import Location
-from ...core.symbols import Target
+from ...core.symbols import TYPE_KINDS, Target
 from ...syntax.embedded import is_markup
 from ...syntax.surroundings import is_in_own_value, is_object_key
 from ...workspace.context import Context, in_thread
@@ -222,6 +222,17 @@ class Accounting:
                 if isinstance(self._verdicts.get(key), Other) and match.in_code and is_object_key(*match.location):
                     self._verdicts[key] = Row("possible")
 
+    def doubt_embedded_fields(self) -> None:
+        """In Go a type that is embedded is a field of its name too, whose uses only a server ties to it."""
+        if self._family != "go" or self._subject.target.symbol.kind not in TYPE_KINDS:
+            return
+        holders = (one.enclosing for one in self._own if self._verdicts.get(key_of(one.location)) == Row("confirmed"))
+        if any(base.name[-1] == self._subject.name for holder in holders if holder for base in holder.bases):
+            for match in self._own:
+                verdict = self._verdicts.get(key := key_of(match.location))
+                if isinstance(verdict, Other) and (match.is_member or verdict.reason == "label"):
+                    self._verdicts[key] = Row("possible")
+
     def judge_text(self, reach: Snapshot, with_callbacks: bool) -> None:
         subject = self._subject
         reader = None
@@ -293,5 +304,6 @@ class Accounting:
 
 
 def _may_hold_module(match: Occurrence) -> bool:
-    """Its file has the value of `import(…)` or `require(…)`, which our inference does not follow."""
-    return match.family == "javascript" and any(not one.names for one in match.facts.imports)
+    """Our inference follows neither the value of `import(…)` or `require(…)`, nor each of Rust's paths."""
+    has_inline_import = match.family == "javascript" and any(not one.names for one in match.facts.imports)
+    return has_inline_import or (match.family == "rust" and not match.is_member)

@@ -10,11 +10,12 @@ from ...core.symbols import CALLABLE_KINDS, Facts, Import, Target
 from ...syntax.imports import resolve_import
 from ...syntax.mentions import is_handed_on
 from ...syntax.shorthand import is_key_of_pattern
-from ...syntax.surroundings import exported_word
+from ...syntax.surroundings import exported_word, is_qualified
 from ...workspace.context import Context, in_thread
 from ...workspace.languages import family_of
+from ...workspace.paths import stem_of
 from ..catalog import with_facts
-from ..imports import FOLDER_STEMS
+from ..imports import module_stem
 from ..namespaces import Meaning
 from ..occurrences import Occurrence, occurrences_in, occurrences_of
 from .subject import Subject, key_of
@@ -52,7 +53,7 @@ class Aliases:
     def note_matches(self, every: Sequence[Occurrence], alias: str) -> None:
         files = _files(every)
         knowing = {source for source in files if self._is_imported(source, alias)}
-        self.matches += [one for one in every if one.location.source in knowing or one.is_member]
+        self.matches += [one for one in every if one.location.source in knowing or is_qualified(*one.location)]
         self.note_renamings(files, alias)
 
     def note_importers(self, files: dict[Source, Facts], module: Source) -> None:
@@ -98,11 +99,8 @@ def _files(matches: Sequence[Occurrence]) -> dict[Source, Facts]:
 
 async def _naming_file(ctx: Context, source: Source) -> dict[Source, Facts]:
     """The files that may import this one."""
-    folder, name = os.path.split(source.path)
-    stem = os.path.basename(folder) if (stem := name.partition(".")[0]) in FOLDER_STEMS else stem
+    folder, stem = os.path.dirname(source.path), module_stem(source.path)
     snapshot = await ctx.snapshot()
     holding = (await in_thread(snapshot.containing, os.fsencode(stem))).items
-    beside = [
-        one for one in (await in_thread(snapshot.sources, folder, None, True)).items if stem != name.partition(".")[0]
-    ]
+    beside = (await in_thread(snapshot.sources, folder, None, True)).items if stem != stem_of(source.path) else ()
     return dict((await with_facts(ctx, Found([*holding, *beside]))).items)

@@ -50,6 +50,10 @@ def _unnamed(
     hierarchy, language = inference.hierarchy, language_of(owner.source.path)
     if not language:
         return
+    if owner.symbol.kind == "enum":  # each constant is made by a constructor
+        for member in (one for one in hierarchy.members(owner) if one.symbol.kind == "member"):
+            is_only = len(hierarchy.constructors(owner)) == 1
+            yield Reference(member.location, "structural", "call", owner.symbol, "confirmed" if is_only else "likely")
     # In a base, `cls(…)` makes whichever class it is called on.
     is_polymorphic = owner.symbol.name != constructor.symbol.name
     makers = unique(above for one in inheriting for above in hierarchy.lineage(one)) if is_polymorphic else [owner]

@@ -15,6 +15,7 @@ from ..library import Presence
 from ..occurrences import Occurrence
 from .candidates import Candidate, Candidates, receiver_words, shape_of
 from .judging import Judge
+from .module_values import is_handed_around
 from .origins import outside_makers
 from .records import Other, Row, Site, Verdict
 from .subject import key_of
@@ -110,8 +111,16 @@ class Guesser:
         in_library = is_followed and not self._library().rules_out(site.call)
         has_rival = in_library or any(candidate.owners for candidate in rivals)
         if has_rival or self._is_assigned_elsewhere:
+            if self._is_module_handed_around:
+                return Row("possible")
             return Other("symbol", f"members called {self._subject.name}")
         return Row("possible" if rivals else "likely")
+
+    @cached_property
+    def _is_module_handed_around(self) -> bool:
+        language = self._subject.language
+        is_a_value = bool(language and language.names_imports)
+        return is_a_value and is_handed_around(self._judge.inference, self._subject.target.source)
 
     def _is_constructed(self, site: Site) -> bool:
         """The receiver is a variable that is only ever given new objects."""

@@ -13,6 +13,7 @@ from ...syntax.surroundings import (
     collections_holding,
     has_type_test,
     is_attachment,
+    is_defined_by_macro,
     is_in_own_value,
     is_method_reference,
     is_type_key,
@@ -20,6 +21,7 @@ from ...syntax.surroundings import (
     names_package,
 )
 from ...workspace.context import Context
+from ...workspace.languages import family_of
 from ...workspace.paths import is_built, is_installed, is_stub, is_test
 from ..computed_bases import extends_variable
 from ..inference import Foreign, Inference, Inherited, Instance, Value
@@ -228,6 +230,8 @@ class Judge:
             return verdict
         if is_type_keyword(source, span):
             return Other("library")
+        if not match.defines and is_defined_by_macro(source, span):
+            return Row("possible")
         if names_package(source, span):
             return Other("symbol", f"module {name}")
         if statement := import_taken_apart(match.location, match.facts):
@@ -363,9 +367,21 @@ class Judge:
         if found and isinstance(found[0], Target):
             return None if verdict is None else self._of_rival(site.match, found[0])
         may_stand_for_ours = is_stub(owner.source.path) or owner.symbol.name in subject.target.symbol.parents[-1:]
-        if may_stand_for_ours or hierarchy.is_open(owner) or self._proves_type_wrong(owner, site):
+        if (
+            may_stand_for_ours
+            or self._may_be_mixed_in
+            or hierarchy.is_open(owner)
+            or self._proves_type_wrong(owner, site)
+        ):
             return None
         return Other("symbol", f"{owner.symbol.name}.{subject.name}")
+
+    @cached_property
+    def _may_be_mixed_in(self) -> bool:
+        """An object literal's members can be copied into any class, as by `Object.assign`."""
+        subject = self.subject
+        is_javascript = family_of(subject.target.source.path) == "javascript"
+        return is_javascript and subject.is_member and not subject.hierarchy.owner(subject.target)
 
     def _proves_type_wrong(self, owner: Target, site: Site) -> bool:
         """A member that the type cannot have is called, or looked up by name."""

@@ -71,6 +71,7 @@ async def _account(
         accounting.note_unions(asked, answers.items)
         if not (reported.available or subject.is_prop):
             accounting.doubt_object_keys()
+            accounting.doubt_embedded_fields()
         # A change edits no variable that only holds the function, so those are no doubt for it.
         accounting.judge_text(reach, with_callbacks=not whole_family)
         rows, left = list(accounting.rows()), accounting.left()

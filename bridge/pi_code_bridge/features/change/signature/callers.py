@@ -21,6 +21,7 @@ from ..sites import Sites
 from ..takers import library_given
 from .construction import Construction
 from .family import Uses, declared_at
+from .lambdas import lambdas_for
 from .parameters import Reshaped
 
 
@@ -74,6 +75,8 @@ class Callers:
         target, headers = self.target, self.uses.headers
         if is_construct_signature(headers[target.location]):
             yield Gap("runs_unnamed", subject=target.symbol.qualified)
+        for at, header in headers.items():
+            yield from gaps_at("implemented_by_lambda", lambdas_for(self.inference, at, header))
         symbols = [(declared_at(self.inference, one), declares_override(one)) for one in headers.values()]
         overriding = {symbol.qualified for symbol, overrides in symbols if symbol and overrides}
         if overriding and all(symbol and symbol.qualified in overriding for symbol, _ in symbols):

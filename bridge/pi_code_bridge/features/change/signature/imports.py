@@ -1,10 +1,9 @@
 """Imports the names that a new type, default or value brings into a file. It belongs in a thread."""
 
-import os
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
-from ....analysis.imports import FOLDER_STEMS
+from ....analysis.imports import module_stem
 from ....analysis.inference import Inference
 from ....analysis.namespaces import External
 from ....core.source import Source, Span
@@ -63,8 +62,7 @@ class Importer:
         language, namespaces = language_of(source.path), self._namespaces
         if not (language and language.dotted):
             return False
-        folder, stem = os.path.split(os.path.splitext(source.path)[0])
-        module = os.path.basename(folder) if stem in FOLDER_STEMS else stem
+        module = module_stem(source.path)
         for other in namespaces.snapshot.containing(name.encode(errors="replace")).items:
             if other != source and other.holds(module.encode(errors="replace")):
                 imports = namespaces.scopes(other).facts.imports

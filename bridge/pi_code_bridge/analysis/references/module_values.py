@@ -1,0 +1,42 @@
+"""Whether a module is used as a value, so that any variable may hold it. It belongs in a thread."""
+
+import os
+from collections.abc import Iterator
+
+from ...core.source import Source
+from ...syntax.mentions import is_inert
+from ...syntax.surroundings import is_only_looked_into, may_import_whole
+from ...workspace.languages import family_of
+from ..imports import module_stem
+from ..inference import Inference
+from ..namespaces import Module, Namespaces
+from ..occurrences import occurrences_in
+
+
+def is_handed_around(inference: Inference, module: Source) -> bool:
+    word = module_stem(module.path)
+    naming = inference.namespaces.snapshot.containing(os.fsencode(word), family=family_of(module.path)).items
+    return any(_hands_on(inference, source, module) for source in naming if may_import_whole(source, word))
+
+
+def _hands_on(inference: Inference, source: Source, module: Source) -> bool:
+    facts = inference.catalog.facts(source)
+    words = (
+        one for name in _names_for(inference.namespaces, source, module) for one in occurrences_in(source, facts, name)
+    )
+    for word in (one for one in words if one.in_code and not (one.in_import or one.is_assigned)):
+        is_value = not (is_only_looked_into(*word.location) or is_inert(*word.location))
+        if is_value and not inference.locals(source, word.location.text, word.location.span.start):
+            return True
+    return False
+
+
+def _names_for(namespaces: Namespaces, source: Source, module: Source) -> Iterator[str]:
+    imports = namespaces.scopes(source).facts.imports
+    stem = module_stem(module.path)
+    for name in (here for statement in imports for there, here in statement.names if there in ("*", stem)):
+        if any(isinstance(one, Module) and module.path in one.paths for one in namespaces.imported(source, name)):
+            yield name
+    for plain in (one for one in imports if not one.names):
+        if module.path in namespaces.module(source, plain.module, plain.span).paths:
+            yield plain.module.rpartition(".")[2]  # `b` in Python's `import a.b`

@@ -1,0 +1,74 @@
+"""Uses that are easy to take for another symbol's, or that spell no name at all."""
+
+import pytest
+
+from support.marked import files_of
+from support.refactors import change, contents
+
+RUN = (
+    "--- pkg/__init__.py\n--- pkg/plugin.py\ndef run(a, b): ...\n--- job.py\nclass Job:\n    def run(self, a, b): ...\n"
+)
+USE = "def use(one): one.run(3, 1)\n"
+INTERFACE = "--- I.java\ninterface I { int f(int a, int b); }\n--- M.java\nclass M { void g() { %s } }\n"
+
+HELD = {
+    "a module that is passed": ("plugin.py:run", f"{RUN}--- m.py\nfrom pkg import plugin\n{USE}use(plugin)\n", "m.py"),
+    "a module in a list": ("plugin.py:run", f"{RUN}--- m.py\nimport pkg.plugin\n{USE}ALL = [pkg.plugin]\n", "m.py"),
+    "a namespace that is passed": (
+        "a.mjs:run",
+        '--- a.mjs\nexport function run(a, b) {}\n--- m.mjs\nimport * as all from "./a.mjs"\n'
+        "class Job { run(a, b) {} }\nconst use = one => one.run(3, 1)\nuse(all)\n",
+        "m.mjs",
+    ),
+    "an object that is mixed into a class": (
+        "Mixin.go",
+        "--- m.js\nconst Mixin = { go(a, b) {} }\nclass C { hi() { this.go(1, 2) } }\n"
+        "Object.assign(C.prototype, Mixin)\n",
+        "this.go",
+    ),
+    "a lambda": ("I.f", INTERFACE % "take((x, y) -> x - y);", "M.java:1"),
+    "a method reference": ("I.f", INTERFACE % "I one = Math::floorDiv;", "M.java:1"),
+    "an implementation that a macro writes": (
+        "Tr.m",
+        "--- m.rs\ntrait Tr { fn m(&self, a: u8, b: u8); }\n"
+        "macro_rules! imp { ($t:ty) => { impl Tr for $t { fn m(&self, a: u8, b: u8) {} } } }\n",
+        "macro_rules!",
+    ),
+    "an alias behind a path": (
+        "f",
+        "--- src/a.rs\npub fn f(a: u8, b: u8) {}\n--- src/p.rs\npub use crate::a::f as g;\n"
+        "--- src/main.rs\nmod a;\nmod p;\nfn main() { other::g(4, 1); }\n",
+        "other::g",
+    ),
+}
+WRITTEN = {
+    "a module that is only patched": (
+        "plugin.py:run",
+        f"{RUN}--- m.py\nfrom pkg import plugin\n{USE}patch.object(plugin, 'other')\n",
+        "one.run(3, 1)",
+    ),
+    "a lambda of another size": ("I.f", INTERFACE % "take(x -> x);", "int f(int b, int a)"),
+    "an enumeration's constants": ("E", "--- E.java\nenum E { A(3, 1); E(int a, int b) {} }\n", "A(1, 3)"),
+}
+
+
+@pytest.mark.parametrize("case", HELD)
+def test_a_signature_is_held_back(serverless, case):
+    target, text, shown = HELD[case]
+    answer = change(serverless(files_of(text)), "signature", target, "b, a")
+    assert not answer.details["written"]
+    assert shown in answer.text.partition("\n")[2]
+
+
+@pytest.mark.parametrize("case", WRITTEN)
+def test_a_signature_is_written(serverless, project, case):
+    target, text, result = WRITTEN[case]
+    assert change(serverless(files_of(text)), "signature", target, "b, a").details["written"]
+    assert result.encode() in b"".join(contents(project).values())
+
+
+def test_without_a_server_the_field_of_an_embedded_type_is_in_doubt(serverless):
+    code = "package m\ntype Inner struct{}\ntype Outer struct{ Inner }\nfunc f(o Outer) { _ = o.Inner }\n"
+    answer = change(serverless({"m.go": code}), "rename", "m.go:2", "Core")
+    assert not answer.details["written"]
+    assert "o.Inner" in answer.text
