@@ -16,6 +16,7 @@ from change_round_trip import call, copy_of, drawing_arguments, draws, find, sym
 from pi_code_bridge.analysis.references import references
 from pi_code_bridge.core.source import Source
 from pi_code_bridge.lsp.diagnostics import diagnostics
+from pi_code_bridge.workspace.lifetime import tune_interpreter
 from support.bridge import Bridge
 from support.files import git
 
@@ -48,6 +49,7 @@ async def look_and_check(ctx, target, sources):
 
 
 def main(options):
+    tune_interpreter()  # as the worker does
     with tempfile.TemporaryDirectory() as scratch:
         project = copy_of(options.folder, scratch)
         bridge = Bridge(project, Path(scratch, "home"), approved=True)

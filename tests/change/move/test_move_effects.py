@@ -25,6 +25,21 @@ def test_the_users_of_moved_code_get_what_they_got(bridge, project, code):
     assert run(project, "main.py") == "2\n"
 
 
+@pytest.mark.parametrize(
+    "code",
+    [
+        "for k in 'ab':\n    T[k] = 1\n",
+        "if T is not None:\n    T['a'] = T['b'] = 1\n",
+        "def rule(g):\n    T[g] = T[1] = 1\n@rule\ndef x(): ...\n",
+        "import fills\n",
+    ],
+)
+def test_a_moved_table_is_still_filled(bridge, project, code):
+    files = {"main.py": "from a import T\nprint(len(T))\n", "fills.py": "import a\na.T.update(a=1, b=2)\n"}
+    moved(bridge(files | {"a.py": "T = {}\n" + code}), "T", "b.py")
+    assert run(project, "main.py") == "2\n"
+
+
 def test_a_module_that_only_sets_itself_up_is_no_longer_imported(bridge, project):
     code = "TABLE = dict()\nTABLE.update(a=1)\ndef f(x): ...\nif __name__ == '__main__':\n    print(TABLE)\n"
     moved(bridge(MAIN | {"a.py": code}), "f", "b.py")

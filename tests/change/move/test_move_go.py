@@ -264,11 +264,19 @@ def test_a_method_of_an_interface_is_exported_with_the_types_that_have_it(bridge
     [
         ("type T int\n\nfunc (T) close() {}", "func F() { T(0).close() }", "must become `Close`"),
         ('type T struct {\n\tID  int `json:"id"`\n\tkey int\n}', "var V = T{key: 1}", "must become `Key`"),
+        ("type T int\n\nfunc (T) m() {}", "func F(x any) { _ = x.(interface{ m() }) }", "p/b.go"),
         ("func init() {}", "func F() {}", "`init` on import"),
     ],
 )
 def test_a_go_file_that_would_behave_otherwise_is_held_back(bridge, moving, staying, reason):
     assert reason in blocked(bridge(package(moving, staying)), "p/a.go", "q/")
+
+
+def test_a_user_of_the_moved_code_still_runs_the_init_that_stays(bridge, project):
+    main = 'package main\n\nimport "example.com/shop/p"\n\nfunc main() { println(p.N) }\n'
+    tools = bridge(package("var N int", "func init() { N = 1 }") | {"main.go": main})
+    assert '_ "example.com/shop/p"' in moved(tools, "p/a.go", "q/")
+    assert "_" not in moved(tools, "q/a.go", "p/")
 
 
 def test_init_moves_where_the_old_package_imports_the_new_one(bridge):

@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from ...core.source import Source, Span
+from ...core.source import Location, Source, Span
+from ..expressions import span_of
 from .go import header_end
 from .text import cut, descendants, edited, exact_text, parts_of, root_of, text_of, with_comments
 
@@ -80,6 +81,12 @@ def aliases_into(source: Source, local: str) -> list[Declaration]:
     if not pattern.search(source.data):
         return []
     return [one for one in declarations(source) if one.keyword == "type" and pattern.match(source.data, one.start)]
+
+
+def interface_methods(source: Source) -> Iterator[Location]:
+    """Their names, in interfaces that are declared and in those that are written out where they are used."""
+    nodes = descendants(root_of(source)) if source.holds(b"interface") else ()
+    return (Location(source, span_of(node.children[0])) for node in nodes if node.type == "method_elem")
 
 
 def has_unkeyed_literal(source: Source, type_name: Span) -> bool:

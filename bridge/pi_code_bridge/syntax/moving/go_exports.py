@@ -8,7 +8,7 @@ from ...core.source import Location, Source, Span
 from ...core.symbols import TYPE_KINDS, Symbol, Target
 from ..modules import uses
 from ..modules.editing import is_hidden_at
-from ..modules.go_items import has_unkeyed_literal
+from ..modules.go_items import has_unkeyed_literal, interface_methods
 from .go_packages import declared_in
 from .go_split import Split
 from .moves import Moves
@@ -39,8 +39,7 @@ def members_at_stake(moves: Moves, split: Split) -> list[Target]:
     sources = (*split.moved, *split.rest)
     members = [one for one in _members(moves, sources) if not one.symbol.name[:1].isupper()]
     names = {one.symbol.name for one in members}
-    required = (one.location for one in members if one.symbol.kind == "method")
-    words = {(at.text, split.goes(at)) for at in (*_member_words(moves, sources), *required) if at.text in names}
+    words = {(at.text, split.goes(at)) for at in _member_words(moves, sources) if at.text in names}
     return [one for one in members if (one.symbol.name, not split.goes(one.location)) in words]
 
 
@@ -51,6 +50,14 @@ def fields_set_in_order(moves: Moves, split: Split) -> list[Target]:
     types = {at.text for at in literals if split.goes(at) != (at.text in split.names)}
     fields = (one for one in _members(moves, sources) if one.symbol.kind == "field" and one.symbol.parents[0] in types)
     return [one for one in fields if not one.symbol.name[:1].isupper()]
+
+
+def methods_asked_for(moves: Moves, split: Split) -> list[Target]:
+    """The unexported methods that an interface on the other side lists. Without a capital they would not fit it."""
+    sources = (*split.moved, *split.rest)
+    asked = {(at.text, split.goes(at)) for source in sources for at in interface_methods(source)}
+    methods = (one for one in _members(moves, sources) if one.symbol.kind == "method" and one.symbol.name[:1].islower())
+    return [one for one in methods if (one.symbol.name, not split.goes(one.location)) in asked]
 
 
 def is_embedded(moves: Moves, sources: Iterable[Source], name: str) -> bool:

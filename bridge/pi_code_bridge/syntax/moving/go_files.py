@@ -1,8 +1,10 @@
 """A Go file that is renamed, or that leaves its package."""
 
 import os
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import cached_property
 
 from ...core.edits import TextEdit
 from ...core.errors import BridgeError
@@ -40,6 +42,8 @@ from .go_packages import (
 )
 from .go_split import Split
 from .moves import Moves, with_files
+
+_RUNS_ON_IMPORT = re.compile(rb"(?m)^func init\(|^var _ = [\w.]+\(")
 
 
 def _test_of(path: str) -> str:
@@ -193,14 +197,24 @@ class _Leaving:
         edits += export_edits(source, self._moves.facts(source).symbols, self.exported) if is_sharing else ()
         result = edited(source, edits)
         for imported in imports:
-            result = add_import(result, imported)
+            result = remove_import(add_import(result, imported), imported._replace(local="_"))
         if locals_of.get(self._old) == "." and edits and not uses(source, declared_in(self._moves, self._rest)):
             result = remove_import(result, Imported(self._paths[self._old], WHOLE, "."))
-        return without_unused_imports(original, result) if result != original else original
+        result = without_unused_imports(original, result) if result != original else original
+        is_dropped = self._old in dict(self._imports(original)).keys() - dict(self._imports(result)).keys()
+        if is_dropped and self._rest_has_effects:
+            result = add_import(result, Imported(self._paths[self._old], WHOLE, "_"))
+        return result
+
+    @cached_property
+    def _rest_has_effects(self) -> bool:
+        """Which a user of the moved code would no longer get by importing that."""
+        code = (one for one in self._rest if not one.path.endswith("_test.go"))
+        return not self._needed and any(_RUNS_ON_IMPORT.search(one.data) for one in code)
 
     def _imports(self, source: Source) -> Iterator[tuple[str, str]]:
         """Those of the two packages, each as its folder and its name in the file."""
-        for entry in (statement.entries[0] for statement in statements(source)):
+        for entry in (statement.entries[0] for statement in statements(source) if statement.first.local != "_"):
             for folder in (folder for folder, path in self._paths.items() if path == entry.imported.module):
                 is_aliased = entry.span.start + 1 != entry.module_span.start
                 yield folder, entry.imported.local if is_aliased else self._package[folder]

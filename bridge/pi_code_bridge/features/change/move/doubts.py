@@ -76,7 +76,7 @@ def _imports_prepared_for(move: Relocation, transfer: Transfer) -> Iterator[Gap]
     first = transfer.effects[0].start if transfer.effects and not move.top.HAS_LIVE_BINDINGS else len(move.old.data)
     for statement in (one for one in statements(move.old) if one.top and one.span.start > first):
         for name in (entry.imported.bound for entry in statement.entries):
-            if name in transfer.cargo.uses:
+            if name in transfer.cargo.uses and statement.first.module.partition(".")[0] not in sys.stdlib_module_names:
                 yield Gap("import_is_prepared", (move.old.place(statement.span.start),), name)
 
 

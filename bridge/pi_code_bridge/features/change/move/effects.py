@@ -1,8 +1,12 @@
 """What the rest of a module does as it loads, which the users of moved code may count on. It belongs in a thread."""
 
+import re
+import sys
+
+from ....analysis.namespaces import Module
 from ....core.source import Source
 from ....core.symbols import Target
-from ....syntax.modules import Use, statements
+from ....syntax.modules import WHOLE, Use, statements, top_imports
 from ....syntax.modules.python_deferring import has_class_hooks
 from ....syntax.modules.records import Item
 from ....syntax.moving import conventions, symbol_text
@@ -11,26 +15,63 @@ from .relocation import Relocation
 from .takings import targets_of
 
 _RUNS = (b"for ", b"with ")
+_SETS_A_PART = re.compile(rb"(?:\]|\.\w+) *[-+|]?=(?![=>])")
+_MUTABLE = re.compile(
+    rb"=\s*(?:[\[{]|new (?!RegExp)|(?!(?:re\.compile|frozenset|tuple|object|Symbol|TypeVar)\()[\w.]+\()"
+)
 _DECLARES = (b"export ", b"declare ", b"module.exports", b"exports.", b"assert ", b"del ")
 
 
 def effects(move: Relocation, cargo: Cargo) -> list[Item]:
     """The statements that stay and act beyond their module: on the moved code, on another module or on the process."""
-    staying = move.contents.defining.keys() - cargo.names
+    data, staying = move.old.data, move.contents.defining.keys() - cargo.names
+    holders = {name for name in cargo.names if _holds_things(move, name)}
 
     def is_effect(item: Item) -> bool:
         eager = [use for use in move.contents.uses[item] if use.eager and not use.in_type]
         if any(use.name in cargo.names and _keeps_things(move, use) for use in eager):
             return True
+        if holders and not item.is_last and holders & _reached(move, {use.name for use in eager if use.called}):
+            return True
         decorated = (one for name in item.names for one in move.symbols(name) if symbol_text.registers(one))
         if any(one.name.partition(".")[0] not in staying for symbol in decorated for one in symbol.decorators):
             return True
-        if item.is_last or item.extends in staying or move.old.data.startswith(_DECLARES, item.start):
+        if item.is_last or item.extends in staying or data.startswith(_DECLARES, item.start):
             return False
-        is_statement = not item.names or move.old.data.startswith(_RUNS, item.start)
-        return is_statement and bool(item.is_call or item.extends or any(use.called for use in eager))
+        is_statement = not item.names or data.startswith(_RUNS, item.start)
+        is_setting = _SETS_A_PART.search(data, item.start, item.span.end) and any(u.name not in staying for u in eager)
+        return is_statement and bool(item.is_call or item.extends or is_setting or any(use.called for use in eager))
 
     return [item for item in move.contents.items if item not in cargo.items and is_effect(item)]
+
+
+def imports_for_effect(move: Relocation) -> bool:
+    """Whether it imports a Python module that it does not use. JavaScript's bare imports go along with the code."""
+    if move.top.HAS_LIVE_BINDINGS:
+        return False
+    used = {use.name for found in move.contents.uses.values() for use in found}
+    for imported in (one for one in top_imports(move.old) if one.bound not in used and not one.type_only):
+        meanings = move.namespaces.imported(move.old, imported.bound)
+        is_module = imported.name == WHOLE or any(isinstance(one, Module) for one in meanings)
+        if is_module and imported.module.partition(".")[0] not in sys.stdlib_module_names:
+            return True
+    return False
+
+
+def _holds_things(move: Relocation, name: str) -> bool:
+    """A variable whose value can be added to."""
+    items = () if move.is_function_or_type(name) else move.contents.defining[name]
+    return any(_MUTABLE.search(move.old.data, item.start, item.span.end) for item in items)
+
+
+def _reached(move: Relocation, called: set[str]) -> set[str]:
+    """The names that these of the module's functions use, and those that they lead to."""
+    contents, reached = move.contents, set[str]()
+    for name in (queue := list(called)):
+        used = {use.name for item in contents.defining.get(name, ()) for use in contents.uses[item]} - reached
+        queue += used
+        reached |= used
+    return reached
 
 
 def _keeps_things(move: Relocation, use: Use) -> bool:

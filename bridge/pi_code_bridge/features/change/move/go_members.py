@@ -16,7 +16,13 @@ from ....core.symbols import Target
 from ....core.words import some
 from ....syntax.conventions import conventions_of
 from ....syntax.modules import edited
-from ....syntax.moving.go_exports import fields_set_in_order, in_capitals, is_embedded, members_at_stake
+from ....syntax.moving.go_exports import (
+    fields_set_in_order,
+    in_capitals,
+    is_embedded,
+    members_at_stake,
+    methods_asked_for,
+)
 from ....syntax.moving.go_files import split_of
 from ....syntax.moving.go_packages import refusal
 from ....syntax.moving.go_split import Split
@@ -38,7 +44,7 @@ class Exported(NamedTuple):
 async def exported_members(ctx: Context, moves: Moves, choice: Choice) -> Exported:
     if not (split := await in_thread(split_of, moves)):
         return Exported()
-    members = await in_thread(fields_set_in_order, moves, split)
+    members = await in_thread(lambda: [*fields_set_in_order(moves, split), *methods_asked_for(moves, split)])
     for member in await in_thread(members_at_stake, moves, split):
         rows = choice.sites(await references(ctx, member, whole_family=True))
         sides = {split.goes(at) for at in (member.location, *(r.location for r in (*rows.rows.items, *rows.doubtful)))}

@@ -21,7 +21,7 @@ from ....syntax.moving.moves import Moves
 from ....workspace.paths import is_stub
 from .cargo import Cargo
 from .destination import Destination
-from .effects import effects, loads_old_module
+from .effects import effects, imports_for_effect, loads_old_module
 from .importers import Importers
 from .relocation import Relocation
 from .takings import Taking
@@ -92,7 +92,7 @@ class Transfer:
             results[old.path] = self._with_imports_in_place(results[old.path])
         for path, name in sorted(self._arrangement.late):
             results[path] = deferred(results[path], name)
-        if self.effects and not self._loads_old_module(results[self._new]):
+        if (self.effects or imports_for_effect(move)) and not self._loads_old_module(results[self._new]):
             self._keep_loading(followed, results)
         if move.old_dotted and move.new_dotted:
             self._keep_examples(rebased, results)
