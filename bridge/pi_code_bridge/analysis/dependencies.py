@@ -19,7 +19,7 @@ _WIDESPREAD = re.compile(
     "|fractions|functools|http|importlib|io|ipaddress|itertools|json|logging|numbers|os|pathlib|posix|queue|re|select"
     "|socket|sqlite3|ssl|subprocess|tempfile|thread|threading|time|types|typing|unittest|urllib|uuid|weakref|zoneinfo"
 )
-_BUILD_TOOLS = ("setuptools", "pkg_resources", "wheel")
+_PROGRAMS = ("setuptools", "pkg_resources", "wheel", "build", "mypy", "coverage", "tox", "black", "isort", "pylint")
 _TEST_TOOLS = {"_pytest": "pytest", "pluggy": "pluggy", "hypothesis": "hypothesis"}  # with what users import
 
 
@@ -40,7 +40,7 @@ class Dependencies:
         """An installed one, which the project names or needs through another."""
         if module == self._own:
             return False  # a copy of the project
-        if module in _BUILD_TOOLS:
+        if module in _PROGRAMS:  # a project names them to run them
             return any(os.path.basename(path) != "setup.py" for path in self._importers(module))
         if itself:
             quoted = (f"{quote}{module}".encode(errors="replace") for quote in "'\"")

@@ -12,6 +12,7 @@ from ..core.source import Source, Span
 from ..core.symbols import CALLABLE_KINDS, TYPE_KINDS, VALUE_KINDS, Decorator, Symbol, Target
 from ..core.usage import CALL, INDEX, LITERAL, SELF, SUPER, UNKNOWN, Binding, Call, Chain, Signature, TypeName
 from ..syntax.members import is_static
+from ..syntax.surroundings import is_member
 from ..workspace.languages import Fixtures, language_of
 from ..workspace.paths import ancestors
 from .arguments import fits
@@ -291,7 +292,7 @@ class Inference:
     def _attribute(self, owner: Target, name: str, depth: int) -> Sequence[Value]:
         if not (own := self.assignments(owner, name))[1]:
             return []
-        groups = (own, *self.reassignments(owner, name))
+        groups = (own, *self._over_default(owner, name), *self.reassignments(owner, name))
         values = (value for source, bindings in groups for value in self._of_bindings(source, bindings, depth))
         return [value for value in unique(values) if value != Foreign()] or [None]
 
@@ -308,6 +309,16 @@ class Inference:
         if not (language and language.duck_typed) or any(one.types for one in self.assignments(owner, name)[1]):
             return []
         return [(heir.source, own) for heir in self._heirs(owner)[1:] if (own := self._own_assignments(heir, name))]
+
+    def _over_default(self, owner: Target, name: str) -> Iterator[tuple[Source, list[Binding]]]:
+        """What a base gives each object, which hides a value in the body of a type that extends it."""
+        source, own = self.assignments(owner, name)
+        language = language_of(source.path)
+        if language and language.duck_typed and not any(one.types or is_member(source, one.name_span) for one in own):
+            for base in self.hierarchy.lineage(owner):
+                given = self._own_assignments(base, name)
+                if given := [one for one in given if is_member(base.source, one.name_span)]:
+                    yield base.source, given
 
     def _own_assignments(self, owner: Target, name: str) -> list[Binding]:
         source, symbol = owner

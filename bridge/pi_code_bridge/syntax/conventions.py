@@ -57,7 +57,7 @@ class Conventions:
     cuts_names: str = _NEVER
     keeps_classes: str = _NEVER
     copies: str = _NEVER
-    restored_bare: list[str] = field(default_factory=list)
+    restored_bare: str = _NEVER
     constructors_of_subclasses: str = _NEVER
     plain_decorators: str = _NEVER
     nameless_decorators: str = _NEVER
@@ -165,6 +165,9 @@ class Conventions:
 
     def copies_objects(self, source: Source) -> bool:
         return re.search(self.copies.encode(), source.data) is not None
+
+    def is_restored_bare(self, constructor: str) -> bool:
+        return re.fullmatch(self.restored_bare, constructor) is not None
 
     def constructs_subclasses(self, base: str) -> bool:
         return re.fullmatch(self.constructors_of_subclasses, base) is not None

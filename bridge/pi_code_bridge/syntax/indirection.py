@@ -33,7 +33,7 @@ _REDUCERS = words("__reduce__ __reduce_ex__")
 def variable_given(source: Source, name: Span) -> Span | None:
     """`save` in `save = cart.store`, where the name is `store` and no type is declared."""
     value = node_at(source, name)
-    while (parent := value.parent) and parent.end_byte == name.end and (parent.type in _MEMBERS or _is_sole(parent)):
+    while (parent := value.parent) and (_is_sole(parent) or (parent.type in _MEMBERS and parent.end_byte == name.end)):
         value = parent
     if not parent or parent.type not in _ASSIGNMENTS or parent.child_by_field_name("type"):
         return None
@@ -46,7 +46,7 @@ def variable_given(source: Source, name: Span) -> Span | None:
 
 
 def _is_sole(listed: Node) -> bool:
-    return listed.type == "expression_list" and listed.child_count == 1
+    return listed.type == "parenthesized_expression" or (listed.type == "expression_list" and listed.child_count == 1)
 
 
 def own_class_uses(source: Source, within: Span) -> Iterator[Span]:

@@ -30,9 +30,11 @@ _CALLBACKS = {
     3: words("map flatMap filter forEach find findIndex some every"),
 }
 _PATCHES = words("patch object spyOn")
-_MOCK_SETTINGS = words("return_value autospec create")
+_AN_ERROR = r"\s*=\s*[\w.]*(Error|Exception|Exit|Interrupt)\b"
+_MOCK_SETTINGS = rf"(return_value|autospec|create)\s*=(?!=)|side_effect{_AN_ERROR}"
 _SEES_ARGUMENTS = re.compile(
-    rb"_with\b|assert_(any|has)_|(call|await)_args|_calls\b|side_effect|CalledWith|mockImplementation|\.mock\.\w*[cC]all"
+    rb"_with\b|assert_(any|has)_|(call|await)_args|_calls\b|CalledWith|mockImplementation|\.mock\.\w*[cC]all"
+    rb"|side_effect(?!%s)" % _AN_ERROR.encode()
 )
 
 
@@ -157,8 +159,7 @@ def _is_plain_mock(source: Source, value: Node | None) -> bool:
 
 
 def _are_settings(source: Source, arguments: list[Node]) -> bool:
-    keywords = (one.child_by_field_name("name") if one.type == "keyword_argument" else None for one in arguments)
-    return all(text_of(source, keyword) in _MOCK_SETTINGS for keyword in keywords)
+    return all(re.match(_MOCK_SETTINGS, text_of(source, one)) for one in arguments)
 
 
 def _patched(patch: Node) -> Node:

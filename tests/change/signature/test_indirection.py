@@ -145,3 +145,43 @@ def test_a_variable_called_cls_need_not_hold_the_class(propose):
                 return cls(1, 2)
         """
     assert propose(text, "Pair", "b, a") == {"doubtful": [11, 13]}
+
+
+def test_an_object_that_a_base_puts_over_a_class_takes_no_receiver(propose):
+    text = """
+        --- a.py
+        class Widget:
+            def spell_out(self, «a, b¦b, a»): ...
+        class Field:
+            def __init__(self):
+                self.widget = self.widget()
+        class Time(Field):
+            widget = Widget
+        def use():
+            return Time().widget.spell_out(«1, 2¦2, 1»)
+        """
+    assert propose(text, "Widget.spell_out", "b, a") == {}
+
+
+def test_a_variable_is_followed_through_brackets(propose):
+    text = """
+        --- a.py
+        def f(«a, b¦b, a»): ...
+        def use():
+            short = (
+                f
+            )
+            short(«1, 2¦2, 1»)
+        """
+    assert propose(text, "f", "b, a") == {}
+
+
+def test_a_library_s_base_that_makes_no_objects_does_not_stand_in_the_way(propose):
+    text = """
+        --- a.py
+        from html.parser import HTMLParser
+        class Stripper(HTMLParser):
+            def __init__(self, «a, b¦b, a»): ...
+        Stripper(«1, 2¦2, 1»)
+        """
+    assert propose(text, "Stripper", "b, a") == {}

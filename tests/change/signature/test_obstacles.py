@@ -47,7 +47,7 @@ def test_a_mention_that_cannot_lead_to_a_call_is_no_obstacle(propose):
         def test_inspected(add):
             add.assert_called_with(1, 2)
         def test_another_is_inspected():
-            with mock.patch("a.Cart.add"), mock.patch("os.remove") as remove:
+            with mock.patch("a.Cart.add", side_effect=OSError()), mock.patch("os.remove") as remove:
                 remove.assert_called_with(1)
         """
     assert propose(text, "Cart.add", "b, a") == {"function_as_value": [12, 13, 14, 15]}

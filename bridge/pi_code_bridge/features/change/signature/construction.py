@@ -111,10 +111,10 @@ class Construction:
     def _is_called_by(self, base: Caller, users: Sequence[Source]) -> bool:
         """A built-in base constructs a subclass only to copy or unpickle one, and some not even then."""
         dialect, rules = dialect_of(self.owner.source.path), conventions_of(self.owner.source.path)
+        if rules.is_restored_bare(base.name):
+            return False
         if base.how != "override" or not dialect or base.name.partition(".")[0] not in (dialect.predeclared or ()):
             return True
-        if base.name in rules.restored_bare:
-            return False
         pickles = self._inference.namespaces.snapshot.containing(b"pickle").items
         return bool(pickles or any(map(rules.copies_objects, users))) and self._can_be_restored()
 
