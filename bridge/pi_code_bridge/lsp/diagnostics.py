@@ -82,13 +82,14 @@ async def diagnostics(ctx: Context, sources: Sequence[Source], overlay: Overlay 
 
 async def _check(session: Session, sources: list[Source], overlay: Overlay, checked: set[str]) -> Found[Diagnostic]:
     server, sync, reports, exempt = session.server, session.sync, Reports(), set[str]()
-    tried = {
-        alias: Source(alias, source.data, notebook=source.notebook) if source else Source(alias, b"")
+    contents = {
+        alias: source
         for path, source in overlay.items()
         for alias in (path, *(sync.snapshot.aliases_of(path) if sync.snapshot else ()))
         if server.serves(alias)
     }
-    originals = await in_thread(lambda: {path: sync.content(path) for path in tried})
+    originals = await in_thread(lambda: {path: sync.content(path) for path in contents})
+    tried = {path: _shown(server, path, source, originals[path]) for path, source in contents.items()}
     sync.tried.update(path for path, original in originals.items() if not original)
 
     async def own_analysis() -> None:
@@ -117,6 +118,12 @@ async def _check(session: Session, sources: list[Source], overlay: Overlay, chec
     if len(reports) < len(sources):
         session.note(Gap("checked_some", number=len(sources), limit=len(reports)))
     return Found(await in_thread(lambda: [d for s in sources for d in _records(session, s, reports.get(s.path, []))]))
+
+
+def _shown(server: Adapter, path: str, source: Source | None, original: Source | None) -> Source:
+    if source:
+        return Source(path, source.data, notebook=source.notebook)
+    return Source(path, server.emptied(original) if original else b"")
 
 
 async def _open_and_vet(session: Session, sources: Sequence[Source]) -> list[str]:

@@ -290,6 +290,17 @@ def test_a_test_that_expects_a_type_after_its_old_package_holds_the_move_back(br
     assert "p/b_test.go:3 expects `T`" in blocked(bridge(files), target, to)
 
 
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        ("p/testdata/want", "p.T{}\n"),
+        ("p/x_test.go", "package p_test\n\ntype T int\n\nfunc Example() {\n\t// Output: p_test.T\n}\n"),
+    ],
+)
+def test_so_do_a_test_s_data_and_an_example_s_output(bridge, path, text):
+    assert "expects `T`" in blocked(bridge(package("type T int", "type U int") | {path: text}), "p", "q")
+
+
 def test_main_does_not_leave_the_rest_of_its_program(bridge):
     files = {"go.mod": GO["go.mod"], "a.go": "package main\n\nfunc main() {}\n", "b.go": "package main\n\nvar n int\n"}
     with pytest.raises(BridgeError, match="without `main`"):

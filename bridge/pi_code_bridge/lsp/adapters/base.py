@@ -90,6 +90,10 @@ class Adapter(Client):
     def canary(self, source: Source) -> str | None:
         return self.canaries.get(extension_of(source.path))
 
+    def emptied(self, source: Source) -> bytes:
+        """The text that stands for a file whose deletion is tried."""
+        return b""
+
     def has_line(self, path: str, line: int) -> bool:
         """False for a line that the adapter added to the file in the server's memory."""
         return True

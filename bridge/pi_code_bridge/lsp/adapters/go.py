@@ -10,6 +10,7 @@ from ...core.source import Source
 from ..framing import Json
 from .base import Adapter, Reports
 
+_PACKAGE_CLAUSE = re.compile(rb"(?m)^package \w+")
 _LOCAL_MODULES = {"go.mod": rb"=> +([./]\S+)", "go.work": rb"\s((?:\.\.)?/[^\s/]\S*)"}
 
 
@@ -39,6 +40,10 @@ class Gopls(Adapter):
             self.troubles[token] = f"{value['title']}: {value.get('message')}"
         elif value["kind"] != "end" or not self.troubles.pop(token, None):
             super().on_progress(token, value)
+
+    def emptied(self, source: Source) -> bytes:
+        """A file without a package clause can spoil each import of its package."""
+        return found[0] + b"\n" if (found := _PACKAGE_CLAUSE.search(source.data)) else b""
 
     def linked_folders(self) -> Iterator[str]:
         """It does not ask to watch the modules that `replace` points to."""

@@ -97,15 +97,18 @@ def check_internal(moves: Moves, source: Source, offset: int, folder: str) -> No
         moves.gaps.append(Gap("import_not_allowed", (source.place(offset),)))
 
 
-def printed_types(moves: Moves, sources: Iterable[Source], package: str) -> Iterator[Gap]:
-    """`%T` shows a type after its package's name, and a test may expect that."""
-    symbols = (symbol for source in sources for symbol in moves.facts(source).symbols)
-    types = {symbol.name for symbol in symbols if symbol.kind in TYPE_KINDS}
-    pattern = re.compile(rb"(?<![\w/])%s\.(\w+)" % re.escape(package.encode()))
-    naming = moves.before.containing(f"{package}.".encode(), family="go").items
-    for test in (source for source in naming if source.path.endswith("_test.go")):
-        for at in (Location(test, Span(*found.span(1))) for found in pattern.finditer(test.data)):
-            if at.text in types and (moves.facts(test).string_at(at.span.start) or is_in_output_comment(at)):
+def printed_types(moves: Moves, source: Source) -> Iterator[Gap]:
+    """`%T` shows a type after its package's name, and a test or its data may expect that."""
+    types = {symbol.name for symbol in moves.facts(source).symbols if symbol.kind in TYPE_KINDS}
+    qualifier = f"{clause_of(source)}.".encode()
+    pattern = re.compile(rb"(?<![\w/])%s(\w+)" % re.escape(qualifier))
+    for other in moves.before.containing(qualifier, code=False).items if types else ():
+        is_data = not other.path.endswith(".go") and "testdata" in relative(other.path, moves.before.root).split("/")
+        found = pattern.finditer(other.data) if is_data or other.path.endswith("_test.go") else ()
+        for at in (Location(other, Span(*one.span(1))) for one in found):
+            if at.text in types and (
+                is_data or moves.facts(other).string_at(at.span.start) or is_in_output_comment(at)
+            ):
                 yield Gap("type_is_printed", (at.place,), at.text)
 
 
@@ -115,7 +118,7 @@ def after_folder_move(moves: Moves, source: Source) -> Source:
     new_name = name_for(moves.new) if is_named_for_folder else old_name
     edits = clause_edits(source, old_name, new_name) if os.path.dirname(source.path) == moves.old else []
     if edits and new_name != old_name:
-        moves.gaps += printed_types(moves, [source], old_name)
+        moves.gaps += printed_types(moves, source)
     for entry in (statement.entries[0] for statement in statements(source)):
         if not (target := resolved(moves.before, source.path, entry.imported.module)):
             continue

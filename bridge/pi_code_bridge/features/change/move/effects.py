@@ -2,17 +2,21 @@
 
 import re
 import sys
+from collections.abc import Mapping, Sequence
 
 from ....analysis.namespaces import Module
+from ....core.found import Found
+from ....core.gaps import Gap
 from ....core.source import Source
 from ....core.symbols import Target
-from ....syntax.modules import WHOLE, Use, statements, top_imports
+from ....syntax.imports.spelling import Example, resolved
+from ....syntax.modules import WHOLE, Imported, Use, holding, statements, top_imports
 from ....syntax.modules.python_deferring import has_class_hooks
 from ....syntax.modules.records import Item
 from ....syntax.moving import conventions, symbol_text
 from .cargo import Cargo
 from .relocation import Relocation
-from .takings import targets_of
+from .takings import Taking, targets_of
 
 _RUNS = (b"for ", b"with ")
 _SETS_A_PART = re.compile(rb"(?:\]|\.\w+) *[-+|]?=(?![=>])")
@@ -87,7 +91,40 @@ def _keeps_things(move: Relocation, use: Use) -> bool:
     return False
 
 
-def loads_old_module(move: Relocation, source: Source, in_functions: bool = True) -> bool:
+def still_loading(move: Relocation, followed: Sequence[Taking], results: Mapping[str, Source]) -> Found[Source]:
+    """The users that would no longer load the old module, each with an import of it."""
+    packages = symbol_text.packages_above(move.namespaces.snapshot, move.new)
+    if move.old.path in packages or _loads_old_module(move, results[move.new], in_functions=False):
+        return Found()
+    sources = filter(None, map(move.namespaces.source, packages))
+    is_loaded = any(_loads_old_module(move, source, in_functions=False) for source in sources)
+    users, gaps = dict[str, Source](), []
+    for taking in followed:
+        path, imported = taking.source.path, taking.imported
+        if path in (move.old.path, *users) or (is_loaded and path not in packages):
+            continue
+        if _loads_old_module(move, results[path]):
+            continue
+        if imported and imported.form != "inline":
+            if _loads_old_module(move, taking.source):
+                users[path] = _with_bare_import(move, results[path], taking.source, imported)
+        elif not taking.replaces:
+            gaps.append(Gap("old_module_not_loaded", (taking.location.place,)))
+    return Found(list(users.values()), tuple(gaps))
+
+
+def _with_bare_import(move: Relocation, source: Source, original: Source, like: Imported) -> Source:
+    """Beside the import that has taken the place of `like`."""
+    old, speller = move.old, move.speller
+    module = speller.module(source.path, old.path, Example(like.module, old.path)) or like.module
+    local = symbol_text.free_name(source, move.namespaces.catalog.facts(source), symbol_text.module_word(old.path))
+    imported, note = move.top.bare_import(like, module, local)
+    is_at_top = any(one.top for one in holding(original, like))
+    new = (one for one in statements(source) if resolved(speller.after, source.path, one.first.module) == move.new)
+    return speller.add(source, imported, None if is_at_top else next(new, None), old, note)
+
+
+def _loads_old_module(move: Relocation, source: Source, in_functions: bool = True) -> bool:
     """By an import of its own. A compiler drops one that only gives a type."""
     types = {name for name in move.contents.defining if move.contents.is_type(name)}
     entries = (entry for one in statements(source) if in_functions or one.top for entry in one.entries)

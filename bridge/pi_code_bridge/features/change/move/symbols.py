@@ -110,7 +110,8 @@ def _may_be_read(move: Relocation, inference: Inference, target: Target, sites: 
         return True
     if is_collected(inference, target):
         return True
-    readers = [at.source for at, other in sites.left if other.reason == "symbol" and is_member(*at)]
+    others = (at for at, other in sites.left if other.reason == "symbol")
+    readers = [at.source for at in (*others, *(row.location for row in sites.doubtful)) if is_member(*at)]
     return bool(readers and move.takings.is_handed_around(readers)) or is_listed_in_its_module(inference, target)
 
 

@@ -9,8 +9,7 @@ from ....core.errors import BridgeError
 from ....core.gaps import Gap
 from ....core.source import Location, Source, Span
 from ....core.words import some
-from ....syntax.imports.spelling import Example, resolved
-from ....syntax.modules import WHOLE, Imported, Use, holding, statements, top_imports, without_unused_imports
+from ....syntax.modules import WHOLE, Imported, Use, top_imports, without_unused_imports
 from ....syntax.modules.ecma_names import is_plain_script
 from ....syntax.modules.python_deferring import deferred, lowered
 from ....syntax.modules.python_examples import with_example_imports
@@ -21,7 +20,7 @@ from ....syntax.moving.moves import Moves
 from ....workspace.paths import is_stub
 from .cargo import Cargo
 from .destination import Destination
-from .effects import effects, imports_for_effect, loads_old_module
+from .effects import effects, imports_for_effect, still_loading
 from .importers import Importers
 from .relocation import Relocation
 from .takings import Taking
@@ -46,7 +45,7 @@ class Transfer:
         self.kept = [name for name in self.cargo.names if move.stays_public(name)]
         self.gaps: list[Gap] = []
         self.effects = effects(move, self.cargo)
-        self.still_loading: list[str] = []  # the files that get an import of the old module for its effects
+        self._still_loading: list[str] = []  # the files that get an import of the old module for its effects
         self.is_still_taken = False  # some code goes on reading a moved name from the old module
         self.results = self._results()  # each file that changes, as it is afterwards
 
@@ -66,8 +65,8 @@ class Transfer:
             yield f"{shown(self._old.path)} imports it where it stood, to avoid a cycle"
         if along := [name for name in self.cargo.names if name not in self._asked]:
             yield f"took along {some(along, 8)}"
-        if self.still_loading:
-            paths = some([shown(path) for path in self.still_loading])
+        if self._still_loading:
+            paths = some([shown(path) for path in self._still_loading])
             yield f"{shown(self._old.path)} is still imported in {paths}, for what it does as it loads"
         if self.kept:
             yield f"{shown(self._old.path)} still offers {some(self.kept)}, from the new place"
@@ -92,8 +91,11 @@ class Transfer:
             results[old.path] = self._with_imports_in_place(results[old.path])
         for path, name in sorted(self._arrangement.late):
             results[path] = deferred(results[path], name)
-        if (self.effects or imports_for_effect(move)) and not self._loads_old_module(results[self._new]):
-            self._keep_loading(followed, results)
+        if self.effects or imports_for_effect(move):
+            loading = still_loading(move, followed, results)
+            results |= {source.path: source for source in loading.items}
+            self._still_loading = [source.path for source in loading.items]
+            self.gaps += loading.gaps
         if move.old_dotted and move.new_dotted:
             self._keep_examples(rebased, results)
         return results | {one.path: one for one in move.new_packages}
@@ -117,43 +119,6 @@ class Transfer:
             source.path: result if source.path in (old.path, self._new) else _tidied(source, result)
             for source, result in results.items()
         }
-
-    def _loads_old_module(self, destination: Source) -> bool:
-        """Whether importing the moved code does."""
-        move = self._move
-        packages = symbol_text.packages_above(move.namespaces.snapshot, self._new)
-        return self._old.path in packages or loads_old_module(move, destination, in_functions=False)
-
-    def _keep_loading(self, followed: Sequence[Taking], results: dict[str, Source]) -> None:
-        """Each user goes on importing the old module, unless the package of the moved code does that for it."""
-        move = self._move
-        packages = symbol_text.packages_above(move.namespaces.snapshot, self._new)
-        sources = filter(None, map(move.namespaces.source, packages))
-        is_loaded = any(loads_old_module(move, source, in_functions=False) for source in sources)
-        for taking in followed:
-            path, imported = taking.source.path, taking.imported
-            if path == self._old.path or (is_loaded and path not in packages) or loads_old_module(move, results[path]):
-                continue
-            if not imported or imported.form == "inline":
-                if not taking.replaces:
-                    self.gaps.append(Gap("old_module_not_loaded", (taking.location.place,)))
-            elif loads_old_module(move, taking.source):
-                results[path] = self._with_bare_import(results[path], taking.source, imported)
-                self.still_loading.append(path)
-
-    def _with_bare_import(self, source: Source, original: Source, like: Imported) -> Source:
-        """Beside the import that has taken the place of `like`."""
-        move, old = self._move, self._old
-        module = move.speller.module(source.path, old.path, Example(like.module, old.path)) or like.module
-        local = symbol_text.free_name(source, move.namespaces.catalog.facts(source), symbol_text.module_word(old.path))
-        imported, note = self._top.bare_import(like, module, local)
-        is_at_top = any(one.top for one in holding(original, like))
-        new = (
-            one
-            for one in statements(source)
-            if resolved(move.speller.after, source.path, one.first.module) == self._new
-        )
-        return move.speller.add(source, imported, None if is_at_top else next(new, None), old, note)
 
     def _with_imports_in_place(self, origin: Source) -> Source:
         names, items = {*self.cargo.used_by_rest, *self.kept}, self._move.contents.items
