@@ -61,6 +61,15 @@ def test_embedded_files_are_found_after_their_folder_moves_and_missed_if_they_st
     assert "--- site/pages/a.txt" in moved(tools, "web", "site")
 
 
+def test_each_file_of_a_go_package_is_seen_in_a_folder_that_is_not_there_yet(bridge):
+    require("gopls")
+    files = {"go.mod": "module example.test/m\n\ngo 1.21\n", "p/a.go": "package p\n\nfunc A() { b() }\n"}
+    files |= {
+        f"p/{name}.go": f"//go:build {tag}\n\npackage p\n\nfunc b() {{}}\n" for name, tag in [("b", "js"), ("c", "!js")]
+    }
+    assert "--- q/c.go" in moved(bridge(files), "p", "q")
+
+
 def test_a_server_hears_of_a_new_file_that_is_gone_again_before_the_next_call(bridge, project, monkeypatch):
     """gopls finds the written file by itself, and would keep its package."""
     require("gopls")

@@ -52,8 +52,15 @@ class Gopls(Adapter):
                 for link in re.findall(pattern, Path(self.launch.root, name).read_bytes()):
                     yield os.path.join(self.launch.root, os.fsdecode(link))
 
+    def _reload_unsaved_packages(self, sources: Sequence[Source]) -> None:
+        """In a folder that is not on disk, a file does not join a package that is loaded, until its imports change."""
+        for source in (source for source in sources if not os.path.isdir(os.path.dirname(source.path))):
+            self.show(Source(source.path, _PACKAGE_CLAUSE.sub(rb'\g<0>; import _ "unsafe"', source.data, count=1)))
+            self.show(source)
+
     async def check(self, sources: Sequence[Source], reports: Reports) -> None:
-        """Each request about a package that is not loaded starts a `go list` of its own, so one of them goes ahead."""
+        self._reload_unsaved_packages(sources)
+        # Each request about a package that is not loaded starts a `go list` of its own, so one of them goes ahead.
         for source in {(os.path.dirname(one.path), one.path.endswith("_test.go")): one for one in sources}.values():
             await super().check([source], reports)
         await super().check([source for source in sources if source.path not in reports], reports)
