@@ -34,6 +34,35 @@ HELD = {
         "macro_rules! imp { ($t:ty) => { impl Tr for $t { fn m(&self, a: u8, b: u8) {} } } }\n",
         "macro_rules!",
     ),
+    "an override in a class whose base is a parameter": (
+        "Base.go",
+        "--- m.py\nclass Base:\n    def go(self, a, b): ...\n"
+        "def mix(base):\n    class Made(base):\n        def go(self, a, b): return a\n",
+        "return a",
+    ),
+    "an override on a linked prototype": (
+        "Base.go",
+        "--- m.js\nfunction Base() {}\nBase.prototype.go = function (a, b) {}\nfunction Sub() {}\n"
+        "inherits(Sub, Base)\nSub.prototype.go = function (a, b) {}\n",
+        "Sub.prototype.go",
+    ),
+    "an import from a folder that is put on the path": (
+        "tax",
+        "--- scripts/lib/rates.py\ndef tax(a, b): ...\n--- test_m.py\nfrom rates import tax\ntax(3, 1)\n",
+        "tax(3, 1)",
+    ),
+    "an import from a package that loads lazily": (
+        "tax",
+        "--- p/__init__.py\ndef __getattr__(name): ...\n--- p/rates.py\ndef tax(a, b): ...\n"
+        "--- m.py\nfrom p import tax\ntax(3, 1)\n",
+        "tax(3, 1)",
+    ),
+    "a module that is copied into another": (
+        "a.js:run",
+        '--- a.js\nexports.run = function (a, b) {}\n--- i.js\nObject.assign(exports, require("./a"))\n'
+        '--- m.js\nclass Job { run(a, b) {} }\nconst i = require("./i")\ni.run(3, 1)\n',
+        "i.run(3, 1)",
+    ),
     "an alias behind a path": (
         "f",
         "--- src/a.rs\npub fn f(a: u8, b: u8) {}\n--- src/p.rs\npub use crate::a::f as g;\n"
@@ -48,6 +77,11 @@ WRITTEN = {
         "one.run(3, 1)",
     ),
     "a lambda of another size": ("I.f", INTERFACE % "take(x -> x);", "int f(int b, int a)"),
+    "an override in an anonymous class": (
+        "B.m",
+        "--- B.java\nclass B { void m(int a, int b) {} B b = new B() { void m(int x, int y) {} void m(int z) {} }; }\n",
+        "void m(int y, int x) {} void m(int z)",
+    ),
     "an enumeration's constants": ("E", "--- E.java\nenum E { A(3, 1); E(int a, int b) {} }\n", "A(1, 3)"),
 }
 
@@ -72,3 +106,42 @@ def test_without_a_server_the_field_of_an_embedded_type_is_in_doubt(serverless):
     answer = change(serverless({"m.go": code}), "rename", "m.go:2", "Core")
     assert not answer.details["written"]
     assert "o.Inner" in answer.text
+
+
+def test_a_function_changes_with_the_one_that_is_imported_in_its_place(bridge, project):
+    user = "try:\n    from fast import f\nexcept ImportError:\n    from slow import f\nf(3, 1)\n"
+    tools = bridge({"fast.py": "def f(a, b): ...\n", "slow.py": "def f(a, b): ...\n", "m.py": user})
+    answer = change(tools, "signature", "slow.py:f", "b, a")
+    assert (project / "fast.py").read_text() == "def f(b, a): ...\n", answer.text
+
+
+def test_a_subclass_may_put_our_class_in_an_attribute_that_is_called(bridge):
+    code = """--- m.py
+class Order:
+    def total(self): ...
+class Cart:
+    def total(self): ...
+class Base:
+    maker = Cart
+    def show(self): return self.maker().total()
+class Sub(Base):
+    maker = Order
+"""
+    assert "self.maker().total()" in change(bridge(files_of(code)), "rename", "Order.total", "amount").text
+
+
+@pytest.mark.parametrize(
+    ("text", "target", "use"),
+    [
+        ("--- m.rs\nconst LIMIT: u8 = 1;\nfn f(n: u8) { match n { LIMIT => (), _ => () } }\n", "LIMIT", "match n"),
+        (
+            "--- a.c\nint count;\n--- b.c\nint f(void) {\n  extern int count;\n  return count;\n}\n",
+            "a.c:count",
+            "return",
+        ),
+    ],
+)
+def test_what_looks_like_a_local_variable_is_a_use(serverless, text, target, use):
+    answer = change(serverless(files_of(text)), "delete", target)
+    assert not answer.details["written"]
+    assert use in answer.text

@@ -12,8 +12,8 @@ from ..core.source import Source, Span
 from ..core.symbols import CALLABLE_KINDS, TYPE_KINDS, VALUE_KINDS, Decorator, Symbol, Target
 from ..core.usage import CALL, INDEX, LITERAL, SELF, SUPER, UNKNOWN, Binding, Call, Chain, Signature, TypeName
 from ..syntax.members import is_static
-from ..syntax.surroundings import is_member
-from ..workspace.languages import Fixtures, language_of
+from ..syntax.surroundings import is_extern, is_member
+from ..workspace.languages import Fixtures, family_of, language_of
 from ..workspace.paths import ancestors
 from .arguments import fits
 from .hierarchy import Hierarchy
@@ -85,6 +85,8 @@ class Inference:
         # A variable at the top of the file is a definition, which `Namespaces` knows.
         tops = {symbol.name_span for symbol in self.namespaces.scopes(source).named.get(name, ()) if not symbol.depth}
         if any(binding.name_span in tops for binding in own):
+            return []
+        if family_of(source.path) == "c" and any(is_extern(source, binding.name_span) for binding in own):
             return []
         # So is `const lib = require("lib")`, as an import.
         imports = self.namespaces.scopes(source).facts.imports if scope == Span(0, len(source.data)) else ()

@@ -18,6 +18,8 @@ _RENAMED = re.compile(rb"([\w$]+)\s+as\s+\Z")
 _EXPORTED = re.compile(rb"\s*[:=]?\s*(?:(?:async|abstract|function\*?|class|interface)\s+)*([\w$]+)")
 _WHOLE_EXPORT = re.compile(rb"\b(?:module\.exports|export)\s*=[\w\s*]*\Z")
 _LOOKED_INTO = re.compile(rb"""\s*\??\.|,\s*["']""")
+_EXTERN = re.compile(rb"\bextern\s[\w\s*,]*\Z")
+_PROTOTYPE_LINK = re.compile(rb"inherits\(|setPrototypeOf\(|\.prototype(?:\.__proto__)?\s*=")
 _IS_READ = re.compile(rb"\.\w|->\w")
 _DEREFERENCED = re.compile(
     rb"\[|\.(?!__|call\b|apply\b|bind\b|name\b|length\b|assert_|call_|called|mock|return_value|side_effect)\w"
@@ -150,6 +152,18 @@ def may_import_whole(source: Source, module: str) -> bool:
 def is_only_looked_into(source: Source, name: Span) -> bool:
     """`name.member`, or `patch.object(name, "member")` and the like."""
     return _LOOKED_INTO.match(source.data, name.end) is not None
+
+
+def links_prototypes(source: Source, one: str, other: str) -> bool:
+    """A line makes one extend the other, as JavaScript's `inherits(A, B)` and `A.prototype = new B()` do."""
+    lines = _PROTOTYPE_LINK.finditer(source.data) if source.holds(b"prototype") else ()
+    spans = (source.line_span(source.line_of(found.start())) for found in lines)
+    return one != other and any({one, other} <= set(map(source.text, words_in(source, span))) for span in spans)
+
+
+def is_extern(source: Source, name: Span) -> bool:
+    """C's `extern int name;`, which even in a function is the global."""
+    return _EXTERN.search(source.data, max(0, name.start - 200), name.start) is not None
 
 
 def is_defined_by_macro(source: Source, name: Span) -> bool:

@@ -10,6 +10,7 @@ from ...core.memo import cached_method
 from ...core.source import Location
 from ...core.symbols import TYPE_KINDS, Target
 from ...syntax.embedded import is_markup
+from ...syntax.members import anonymous_bases
 from ...syntax.surroundings import is_in_own_value, is_object_key
 from ...workspace.context import Context, in_thread
 from ...workspace.files import Snapshot
@@ -90,9 +91,14 @@ class Accounting:
         return new if new and self._presence().rules_out(None) else []
 
     def _rivals(self) -> dict[Key, Target]:
-        """Other types' and objects' members of the same name."""
-        members = (one for one in self.definitions() if one.symbol.parents) if self._subject.is_member else ()
-        return {key: one for one in members if not self._subject.lists(key := key_of(one.location))}
+        """Other types' and objects' members of the same name, or other modules' symbols."""
+        subject = self._subject
+        if subject.is_member:
+            alike = [one for one in self.definitions() if one.symbol.parents]
+        else:
+            tops = (one for one in self.definitions() if not (one.symbol.parents or one.symbol.secondary))
+            alike = [one for one in tops if one.source != subject.target.source and not subject.is_private]
+        return {key: one for one in alike if not subject.lists(key := key_of(one.location))}
 
     def implied_siblings(self) -> list[Target]:
         """A use on a base that leaves the member to its subclasses ties them together, as if the base declared it."""
@@ -109,12 +115,24 @@ class Accounting:
         found = {key_of(one.location) for one in members}
         return [one for key, one in rivals.items() if key in found]
 
+    def anonymous_overrides(self) -> list[Target]:
+        """In a class that has no name, and so no place in the hierarchy."""
+        subject, signature = self._subject, self._judge.inference.signature
+        types = {one.symbol.name for one in subject.heirs}
+        homeless = (one for one in self._rivals().values() if not subject.hierarchy.owner(one))
+        found = [one for one in homeless if one.symbol.kind == "method" and types & anonymous_bases(*one)]
+        if subject.language and subject.language.overloads and found and (own := signature(subject.target)):
+            return [one for one in found if (its := signature(one)) and len(its.parameters) == len(own.parameters)]
+        return found
+
     def may_be_shared(self) -> list[Occurrence]:
         """What may tie the symbol to a rival: a confirmed use on a union, or a member of an object with a type."""
         if not self._rivals():
             return []
-        reported = (m for m in self._own if m.is_member and self._verdicts.get(key_of(m.location)) == _REPORTED)
-        return [*reported, *filter(self._is_member_of_object, self._own)]
+        reported = (match for match in self._own if self._verdicts.get(key_of(match.location)) == _REPORTED)
+        if not self._subject.is_member:
+            return list(filter(_is_imported_twice, reported))
+        return [*(match for match in reported if match.is_member), *filter(self._is_member_of_object, self._own)]
 
     def _is_member_of_object(self, match: Occurrence) -> bool:
         member, language = match.defines, self._subject.language
@@ -307,3 +325,9 @@ def _may_hold_module(match: Occurrence) -> bool:
     """Our inference follows neither the value of `import(…)` or `require(…)`, nor each of Rust's paths."""
     has_inline_import = match.family == "javascript" and any(not one.names for one in match.facts.imports)
     return has_inline_import or (match.family == "rust" and not match.is_member)
+
+
+def _is_imported_twice(match: Occurrence) -> bool:
+    """As after `try: from fast import f` and `except ImportError: from slow import f`."""
+    name = match.receiver_name if match.is_member else match.location.text
+    return not match.in_import and sum(here == name for one in match.facts.imports for _, here in one.names) > 1

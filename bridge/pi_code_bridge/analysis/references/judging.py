@@ -1,12 +1,14 @@
 """Decides what a match in code is: by a server's definitions, else by inference. It belongs in a thread."""
 
+import os
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 from ...core.source import Location, Source, Span
 from ...core.symbols import CALLABLE_KINDS, TYPE_KINDS, Target
-from ...core.usage import SELF, SUPER, UNKNOWN, Call, Chain, Use
+from ...core.usage import CALL, SELF, SUPER, UNKNOWN, Call, Chain, Use
+from ...syntax.dialects import dialect_of
 from ...syntax.invocations import initialization
 from ...syntax.shorthand import import_taken_apart, shorthand_at
 from ...syntax.surroundings import (
@@ -18,6 +20,7 @@ from ...syntax.surroundings import (
     is_method_reference,
     is_type_key,
     is_type_keyword,
+    links_prototypes,
     names_package,
 )
 from ...workspace.context import Context
@@ -116,7 +119,24 @@ class Judge:
                 if owner and key_of(owner.location) in subject.same
                 else Other("symbol", symbol.qualified)
             )
+        if (
+            subject.is_member
+            and symbol.kind == "method"
+            and self._may_be_related(Target(match.location.source, symbol))
+        ):
+            return Row("possible")
         return Other("symbol", symbol.qualified)
+
+    def _may_be_related(self, rival: Target) -> bool:
+        """By a base that is only given while the program runs."""
+        ours = self.subject.target
+        if self.subject.is_special or not rival.symbol.parents:
+            return False
+        names = (ours.symbol.parents[-1], rival.symbol.parents[-1])
+        if any(links_prototypes(source, *names) for source in {ours.source, rival.source}):
+            return True
+        owner = self.subject.hierarchy.owner(rival) if rival.symbol.local and self.subject.heirs else None
+        return owner is not None and extends_variable(self.namespaces, owner)
 
     def by_server(self, match: Occurrence, ends: Sequence[Location]) -> Verdict | None:
         verdicts = [self._end(match, _last_name(end, match.location.text)) for end in ends]
@@ -154,7 +174,8 @@ class Judge:
             is_typed = all(is_declared(self.inference, source, chain, span.start) for chain in chains)
             return not is_typed and self.by_inference(match) is None
         inference, receiver = self.inference, self.site(match).receiver
-        owner = inference.type_around(source, span.start) if len(receiver) == 2 and receiver[0] == SELF else None
+        is_attribute = len(receiver) > 1 and receiver[0] == SELF and receiver[2:] in ((), (CALL,))
+        owner = inference.type_around(source, span.start) if is_attribute else None
         is_reassigned = bool(owner and inference.reassignments(owner, receiver[1]))
         return is_reassigned or is_supplied(inference, source, receiver, span.start)
 
@@ -262,20 +283,24 @@ class Judge:
         return None if is_open and not self.subject.is_member else Other("library")
 
     def _may_be_global(self, match: Occurrence) -> bool:
-        """A script with no imports shares its names, and an import of everything may bring any."""
+        """A script with no imports shares its names, and an import that we cannot follow may bring any."""
         source, symbol = self.subject.target
         if symbol.kind == "macro" or source.holds(b"declare global"):
             return True
         own = self.namespaces.scopes(source).facts
-        takes_all = any(("*", "*") in statement.names for statement in match.facts.imports)
-        return takes_all or match.facts.broken or bool(match.facts.problem) or not (own.imports or own.exports)
+        bound = {here for statement in match.facts.imports for _, here in statement.names}
+        is_imported = "*" in bound or match.location.text in bound
+        return is_imported or match.facts.broken or bool(match.facts.problem) or not (own.imports or own.exports)
 
     def _imported(self, match: Occurrence) -> Verdict | None:
         (source, _), name, statement = match.location, match.location.text, match.statement
         bound = [here for there, here in (statement.names if statement else ()) if name in (there, here)]
         if not bound:
             return Other("symbol", f"module {name}")
-        return self.meant(self.namespaces.imported(source, bound[0], statement), Site(match))
+        meanings = self.namespaces.imported(source, bound[0], statement)
+        if not meanings and statement and not self.subject.is_member and name in dict(statement.names):
+            return Row("possible")  # a module of ours offers it in a way that we do not follow
+        return self.meant(meanings, Site(match))
 
     def _label(self, site: Site) -> Verdict:
         """A keyword or key is the symbol only where it sets a field of the symbol's type."""
@@ -322,9 +347,20 @@ class Judge:
                 return Other("symbol", symbol.qualified)
             case [Module(_, name, _), *_]:
                 return Other("symbol", f"module {name}")
+            case [External(name), *_] if self._may_be_on_the_path(name):
+                return Row("possible")
             case [External(name), *_] if not self.namespaces.may_be_ours(name):
                 return Other("library", name)
         return None
+
+    def _may_be_on_the_path(self, imported: str) -> bool:
+        """A Python program can put any folder on its path, and then import the symbol's module by its last names."""
+        source, symbol = self.subject.target
+        dialect, (top, *rest) = dialect_of(source.path), imported.split(".")
+        if not (source.path.endswith(".py") and dialect) or top in dialect.standard_modules:
+            return False
+        home = os.path.splitext(self._ctx.project_path(source.path))[0].removesuffix("/__init__").split("/")
+        return [*home, *symbol.parents, symbol.name][-1 - len(rest) :] == [top, *rest] and bool(rest)
 
     def member(self, site: Site) -> Verdict | None:
         source, span = site.match.location

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator
 
 from ...core.source import Source
-from ...syntax.mentions import is_inert
+from ...syntax.mentions import is_handed_on, is_inert
 from ...syntax.surroundings import is_only_looked_into, may_import_whole
 from ...workspace.languages import family_of
 from ..imports import module_stem
@@ -20,10 +20,11 @@ def is_handed_around(inference: Inference, module: Source) -> bool:
 
 
 def _hands_on(inference: Inference, source: Source, module: Source) -> bool:
-    facts = inference.catalog.facts(source)
-    words = (
-        one for name in _names_for(inference.namespaces, source, module) for one in occurrences_in(source, facts, name)
-    )
+    facts, namespaces = inference.catalog.facts(source), inference.namespaces
+    inline = (one for one in facts.imports if not one.names and is_handed_on(source, one.span))
+    if any(module.path in namespaces.module(source, one.module, one.span).paths for one in inline):
+        return True
+    words = (one for name in _names_for(namespaces, source, module) for one in occurrences_in(source, facts, name))
     for word in (one for one in words if one.in_code and not (one.in_import or one.is_assigned)):
         is_value = not (is_only_looked_into(*word.location) or is_inert(*word.location))
         if is_value and not inference.locals(source, word.location.text, word.location.span.start):

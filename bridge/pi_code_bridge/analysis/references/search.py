@@ -51,6 +51,7 @@ async def _account(
     gathered = await subject.gather(accounting.definitions(), whole_family)
     gathered = merged([gathered, await subject.join(look_alikes, whole_family)])
     await accounting.add_aliases()
+    gathered = merged([gathered, await subject.join(await in_thread(accounting.anonymous_overrides), whole_family)])
     while siblings := await in_thread(accounting.implied_siblings):
         gathered = merged([gathered, await subject.join(siblings, whole_family)])
     gathered = merged([gathered, await subject.join(await in_thread(accounting.doubles), whole_family)])

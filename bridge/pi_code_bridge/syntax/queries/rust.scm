@@ -93,8 +93,8 @@
 [(reference_type type: (_) @part) (pointer_type type: (_) @part) (dynamic_type trait: (_) @part) (abstract_type trait: (_) @part)
  (bounded_type (_) @part) (higher_ranked_trait_bound type: (_) @part) (type_binding type: (_) @part)] @annotation
 
-; A capital starts a variant.
-((identifier) @pattern (#match? @pattern "^[A-Z].*[a-z]"))
+; A capital starts a variant or a constant.
+((identifier) @pattern (#match? @pattern "^[A-Z]"))
 (self) @name @pattern
 [(scoped_identifier) (range_pattern)] @pattern
 [(ref_pattern (_) @step) (mut_pattern (_) @step) (reference_pattern (_) @step)] @pattern
