@@ -130,9 +130,9 @@ func TestFee(t *testing.T) { t.Log(Fee) }
         ("func a() { B() }", "func B() { a() }", "import cycle"),
         ("func a() { b() }", "func b() { a(); a(); a() }", "import cycle"),
         ("func (T) m() {}", "type T int", "part T from its methods"),
-        ("type T struct{ n, N int }", "var V = T{n: 1}", "T.n with the rest of its own"),
+        ("type T struct{ n, N, NField int }", "var V = T{n: 1}", "T.n with the rest of its own"),
         ("type t int", "type U struct{ t }\n\nvar V = U{}.t", "shares t with"),
-        ("func a() {}", "func A() { a() }", "shares a with"),
+        ("func a() {}", "func A() { a() }\n\nvar AFunc int", "shares a with"),
         ("func A() {}", "func A() {}", "for other builds"),
     ],
 )
@@ -242,6 +242,12 @@ type Place = lexer.Place
 """)
     moved(tools, "lexer/lex.go", "p/")
     assert b"lexer" not in b"".join(contents(project).values())
+
+
+def test_a_name_whose_capital_is_taken_gets_its_kind_too(bridge):
+    require("gopls")
+    files = package("type t struct{ n int }\n\nfunc (t) N() {}", "type T int\n\nvar v = t{n: 1}")
+    assert "var v = q.TType{NField: 1}" in moved(bridge(files), "p/a.go", "q/")
 
 
 def test_the_fields_of_a_literal_without_keys_are_exported(bridge):

@@ -1,7 +1,7 @@
 """What needs a capital when a Go package is split, as only such names are seen from another."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from ...core.edits import TextEdit
 from ...core.source import Location, Source, Span
@@ -13,12 +13,15 @@ from .go_packages import declared_in
 from .go_split import Split
 from .moves import Moves
 
+_ENDINGS = {"function": "Func", "method": "Method", "field": "Field"}
 # Selected, a literal's key, or declared as a method.
 _MEMBER = re.compile(rb"(?m)(?<=[\w)\]}])\.\s*([a-z_]\w*)|[{,]\s*([a-z_]\w*):(?!=)|^func \([^)]*\) ([a-z_]\w*)")
 
 
-def in_capitals(name: str) -> str:
-    return name[:1].upper() + name[1:]
+def public_names(symbol: Symbol) -> tuple[str, str]:
+    """With a capital, and with its kind too, for when that name is taken."""
+    capital = symbol.name[:1].upper() + symbol.name[1:]
+    return capital, capital + ("Type" if symbol.kind in TYPE_KINDS else _ENDINGS.get(symbol.kind, "Value"))
 
 
 def _members(moves: Moves, sources: Iterable[Source]) -> list[Target]:
@@ -65,9 +68,15 @@ def is_embedded(moves: Moves, sources: Iterable[Source], name: str) -> bool:
     return any(base.name == (name,) for one in structs for base in one.bases)
 
 
-def can_export(moves: Moves, sources: Sequence[Source], name: str) -> bool:
-    """For a name at the top level. Its capital must be free, and each use must be told from its namesakes."""
-    capital = in_capitals(name)
+def exported_name(moves: Moves, sources: Sequence[Source], name: str) -> str:
+    """For a name at the top level; empty if it can have none."""
+    symbols = (one for source in sources for one in moves.facts(source).symbols)
+    symbol = next(one for one in symbols if one.name == name and not one.parents and not one.local)
+    return next((new for new in public_names(symbol) if _can_become(moves, sources, name, new)), "")
+
+
+def _can_become(moves: Moves, sources: Sequence[Source], name: str, capital: str) -> bool:
+    """The new name must be free, and each use must be told from its namesakes."""
     symbols = [one for source in sources for one in moves.facts(source).symbols if one.name in (name, capital)]
     is_taken = capital in declared_in(moves, sources) or not capital[:1].isupper()
     if is_taken or any(one.local and one.kind in TYPE_KINDS for one in symbols):
@@ -83,10 +92,10 @@ def can_export(moves: Moves, sources: Sequence[Source], name: str) -> bool:
     return True
 
 
-def export_edits(source: Source, symbols: Sequence[Symbol], names: set[str]) -> Iterator[TextEdit]:
+def export_edits(source: Source, symbols: Sequence[Symbol], names: Mapping[str, str]) -> Iterator[TextEdit]:
     """With the word that starts a name's comment."""
     spans = [use.span for use in uses(source, names)]
     for symbol in (one for one in symbols if one.name in names and not one.parents and not one.local):
         comments = re.finditer(rb"(?m)^\s*// (%s)\b" % symbol.name.encode(), source.data)
         spans += (symbol.name_span, *(Span(*one.span(1)) for one in comments))
-    return (TextEdit(span, in_capitals(source.text(span)).encode()) for span in spans)
+    return (TextEdit(span, names[source.text(span)].encode()) for span in spans)

@@ -70,7 +70,7 @@ def after_file_move(moves: Moves, importers: Iterable[Source]) -> dict[str, Sour
     leaving = _leaving(moves, split)
     moves.notes += split.notes()
     if leaving.exported:
-        moves.notes.append(f"exported {some(sorted(leaving.exported), 8)}, which the other package needs")
+        moves.notes.append(f"exported {some(list(leaving.exported.values()), 8)}, which the other package needs")
     changed = leaving.changed([source.path for source in importers])
     moves.gaps += _early_runs(moves, split, changed)
     return changed

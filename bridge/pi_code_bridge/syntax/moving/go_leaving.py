@@ -20,7 +20,7 @@ from ..modules import (
     without_unused_imports,
 )
 from ..modules.go_items import Declaration, aliases_into, without_declarations
-from .go_exports import can_export, export_edits, in_capitals
+from .go_exports import export_edits, exported_name
 from .go_packages import (
     check_internal,
     clause_edits,
@@ -58,7 +58,8 @@ class Leaving:
         staying = declared_in(moves, self._rest) - self._offered
         self._needed = {use.name for source in moved for use in uses(source, staying)}
         self._given = {use.name for source in self._rest for use in uses(source, self._names)} - self._offered
-        self.exported = {name for name in self._needed | self._given if not name[:1].isupper()}
+        hidden = (name for name in sorted(self._needed | self._given) if not name[:1].isupper())
+        self.exported = {name: exported_name(moves, [*moved, *self._rest], name) for name in hidden}
         self._require_reachable()
         self._require_free_names()
 
@@ -83,10 +84,10 @@ class Leaving:
         moves = self._moves
         hosts = [one for one in files_in(moves, self._new) if not clause_of(one).endswith("_test")]
         awaited = {name for host in hosts for one in self._aliases(host, self._old) for name in one.names}
-        arriving = {in_capitals(name) if name in self.exported else name for name in self._names}
+        arriving = {self.exported.get(name, name) for name in self._names}
         if taken := sorted(arriving & declared_in(moves, hosts) - awaited):
             raise refusal(f"package {self._package[self._new]} has {some(taken)} already")
-        if hidden := sorted(one for one in self.exported if not can_export(moves, [*self._moved, *self._rest], one)):
+        if hidden := [name for name, new in self.exported.items() if not new]:
             raise refusal(
                 f"it shares {some(hidden)} with the rest of its own, and only names in capitals can be used "
                 "across packages. Rename those first, or move the folder"

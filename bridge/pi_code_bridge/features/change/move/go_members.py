@@ -2,6 +2,7 @@
 
 import os
 from collections import defaultdict
+from contextlib import suppress
 from typing import NamedTuple
 
 from ....analysis.hierarchy import hierarchy_of
@@ -18,10 +19,10 @@ from ....syntax.conventions import conventions_of
 from ....syntax.modules import edited
 from ....syntax.moving.go_exports import (
     fields_set_in_order,
-    in_capitals,
     is_embedded,
     members_at_stake,
     methods_asked_for,
+    public_names,
 )
 from ....syntax.moving.go_files import split_of
 from ....syntax.moving.go_packages import refusal
@@ -52,34 +53,42 @@ async def exported_members(ctx: Context, moves: Moves, choice: Choice) -> Export
             members.append(member)
     if not members:
         return Exported()
-    renames = [await _exported(ctx, member, choice) for member in members]
+    names, renames = dict[Target, str](), list[Proposal]()
+    for member in members:
+        names[member], proposal = await _exported(ctx, member, choice)
+        renames.append(proposal)
     edits: dict[Source, list[TextEdit]] = defaultdict(list)
     for file in (file for one in renames for file in one.files.items):
         if file.source:
             edits[file.source] += file.edits
     inference = Inference(await hierarchy_of(ctx))
-    gaps = await in_thread(lambda: [gap for one in members for gap in _exposed(ctx, inference, moves, split, one)])
+    gaps = await in_thread(
+        lambda: [gap for one in names.items() for gap in _exposed(ctx, inference, moves, split, *one)]
+    )
     return Exported(
         merged(one.files for one in renames).with_items((edited(*pair) for pair in edits.items()), *gaps),
         tuple(row for one in renames for row in one.doubtful),
-        (f"exported the members {some([one.symbol.qualified for one in members], 8)}",),
+        (f"exported the members {some([one.symbol._replace(name=name).qualified for one, name in names.items()], 8)}",),
         all(one.is_accounted for one in renames),
     )
 
 
-async def _exported(ctx: Context, member: Target, choice: Choice) -> Proposal:
-    capital = in_capitals(member.symbol.name)
-    try:
-        return await rename(ctx, member, capital, sorted(choice.certainties), os.path.dirname(member.source.path))
-    except BridgeError as error:
-        reason = f"it shares {member.symbol.qualified} with the rest of its own, and that cannot become {capital}"
-        raise refusal(f"{reason}. Give it another name with a capital first") from error
+async def _exported(ctx: Context, member: Target, choice: Choice) -> tuple[str, Proposal]:
+    """Its new name, and the rename."""
+    for name in public_names(member.symbol):
+        with suppress(BridgeError):  # it is taken
+            return name, await rename(
+                ctx, member, name, sorted(choice.certainties), os.path.dirname(member.source.path)
+            )
+    raise refusal(
+        f"it shares {member.symbol.qualified} with the rest of its own. Give that a name with a capital first"
+    )
 
 
-def _exposed(ctx: Context, inference: Inference, moves: Moves, split: Split, member: Target) -> list[Gap]:
+def _exposed(ctx: Context, inference: Inference, moves: Moves, split: Split, member: Target, capital: str) -> list[Gap]:
     """Libraries look for methods and fields with capitals. A type with none yet has nothing to be serialised for."""
     source, symbol = member
-    capital, owner = in_capitals(symbol.name), inference.hierarchy.owner(member)
+    owner = inference.hierarchy.owner(member)
     if symbol.kind == "method":
         is_known = conventions_of(source.path).is_protocol(capital)
         return [Gap("found_once_exported", (member.location.place,), capital)] if is_known else []
