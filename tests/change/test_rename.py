@@ -126,6 +126,20 @@ WRITTEN = {
         from shop import «tax»
         """,
     ),
+    "an override, with the super call of a mixin that is no relative of its type": (
+        "Link.attach",
+        """
+        --- m.py
+        class Field:
+            def «attach»(self): ...
+        class Link(Field):
+            def «attach»(self): ...
+        class Counting:
+            def «attach»(self):
+                super().«attach»()
+        class Serial(Counting, Field): ...
+        """,
+    ),
     "a module whose names are gone through alike": (
         "tax",
         """

@@ -196,10 +196,10 @@ class Subject:
 
     @cached_property
     def subtypes(self) -> set[Target]:
-        """The types from whose methods `super` may lead to the symbol."""
-        owner = self.hierarchy.owner(self.target)
+        """The types from whose methods `super` may lead to the symbol, or to a member that goes with it."""
+        owners = set(map(self.hierarchy.owner, (self.target, *self.overrides.values())))
         lines = (self.hierarchy.lineage(heir) for heir in self.heirs)
-        return {one for line in lines if owner in line for one in line[: line.index(owner)]}
+        return {one for line in lines for at, owner in enumerate(line) if owner in owners for one in line[:at]}
 
 
 def _declares(one: Target, other: Target) -> bool:
