@@ -6,7 +6,8 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from ..core.source import Source
-from ..syntax.surroundings import possible_bases, renamings
+from ..syntax.base_text import possible_bases
+from ..syntax.import_text import renamings
 from ..workspace.context import Workspace
 from ..workspace.files import Snapshot
 

@@ -17,8 +17,9 @@ from ..core.symbols import (
     Symbol,
     Target,
 )
+from ..syntax.import_text import exported_word, is_whole_export
 from ..syntax.imports import resolve_import
-from ..syntax.surroundings import exported_word, is_in_own_value, is_whole_export
+from ..syntax.surroundings import is_in_own_value
 from ..workspace.context import Context
 from ..workspace.files import Snapshot
 from ..workspace.languages import family_of, language_of

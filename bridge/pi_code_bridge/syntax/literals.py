@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 
 from ..core.source import Source, Span
+from ..workspace.languages import family_of
 
 _LOOK_BACK = 300
 _PATH_BEFORE = re.compile(rb"(?<![\w./\\:-])(?:\w+(?:\.|::?|\\{1,2}))+\Z")
@@ -19,6 +20,7 @@ _JOINED_AFTER, _JOINED_BEFORE = re.compile(rb"\s*[+.]\s"), re.compile(rb"[+.]\s*
 _WHOLE_WORDS = r"(?:^(?!_)|(?<=_)|(?!^)(?=[A-Z_]))\w+(?:$|(?<=_)|(?=[A-Z_]))"
 _TEMPLATE_OPEN = re.compile(rb"(?:(?<!\$)\{\{|\{%|<%)(?:(?!\}\}|%\}|%>).)*\Z", re.DOTALL)
 _DOC_TYPE = re.compile(rb"@\w+\s*\{(?!@)[^\n@]*\Z")
+_BEFORE_CALLABLE = {"php": re.compile(rb"[(,]\s*\Z"), "rust": re.compile(rb"#\[[^\]]*=\s*\Z")}
 _IN_BRACES = re.compile(rb"[^\n{}]*(?:\{[^\n{}]*\}[^\n{}]*)*\}")
 
 
@@ -89,3 +91,9 @@ def words_beside_holes(source: Source) -> frozenset[str]:
     """At least one fixed piece of each of `computed_names`. It needs no parse."""
     pieces = (piece.decode().strip("_") for pair in _BESIDE_HOLE.findall(source.data) for piece in pair)
     return frozenset(filter(None, pieces))
+
+
+def may_name_a_callable(source: Source, literal: Span) -> bool:
+    """PHP's `[$object, "name"]` and callbacks, and the value in a Rust attribute, as `#[serde(default = "name")]`."""
+    before = _BEFORE_CALLABLE.get(family_of(source.path) or "")
+    return bool(before and before.search(source.data, max(0, literal.start - _LOOK_BACK), literal.start))

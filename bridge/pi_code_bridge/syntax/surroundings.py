@@ -7,27 +7,20 @@ from ..core.source import Source, Span
 from ..core.symbols import Symbol
 from ..workspace.languages import language_of
 from .extract import node_path
-from .names import occurrences, word_at
+from .names import occurrences
 
 _CALLED = re.compile(rb"(?:(?:::)?<[^()\n]{0,200}>|!|\?\.)?\(")
 _ASSIGNED = re.compile(rb"\s*=(?!=)|:[^=\n]+=(?!=)")
 _KEYED = re.compile(rb"\s*:[ \t]*[^\s#]")
 _DOTTED = re.compile(rb"[A-Za-z_$][\w$]*+(?:\.[\w$]++)*+(?!\()")
 _RECEIVER = re.compile(rb"(\w+)(?:\([^()]*\))?\s*(?:\??\.|->)\Z")
-_RENAMED = re.compile(rb"([\w$]+)\s+as\s+\Z")
-_EXPORTED = re.compile(rb"\s*[:=]?\s*(?:(?:async|abstract|function\*?|class|interface)\s+)*([\w$]+)")
-_WHOLE_EXPORT = re.compile(rb"\b(?:module\.exports|export)\s*=[\w\s*]*\Z")
-_LOOKED_INTO = re.compile(rb"""\s*\??\.|,\s*["']""")
 _EXTERN = re.compile(rb"\bextern\s[\w\s*,]*\Z")
-_PROTOTYPE_LINK = re.compile(rb"inherits\(|setPrototypeOf\(|\.prototype(?:\.__proto__)?\s*=")
 _IS_READ = re.compile(rb"\.\w|->\w")
 _DEREFERENCED = re.compile(
     rb"\[|\.(?!__|call\b|apply\b|bind\b|name\b|length\b|assert_|call_|called|mock|return_value|side_effect)\w"
 )
 _TYPE_KEYWORD = re.compile(rb"any|boolean|never|number|object|string|symbol|unknown")
-_WORD = re.compile(rb"[\w$\x80-\xff]+")
-_RENAMING = re.compile(rb" as ([\w$\x80-\xff]+)(?=\s*(?:[,;)}#\\]|//|$))", re.MULTILINE)
-_TAKES_DEFAULT = re.compile(rb"\bimport\s+([\w$]+)|\b([\w$]+)\s*=\s*require\(")
+WORD = re.compile(rb"[\w$\x80-\xff]+")
 
 
 def is_called(source: Source, name: Span) -> bool:
@@ -135,32 +128,6 @@ def may_import(source: Source, module: str) -> bool:
     return source.holds(word) and re.search(statement, source.data, re.MULTILINE) is not None
 
 
-def holds_module(source: Source, variable: str, module: str) -> bool:
-    """As in `m = import_module("shop.cart")` and `m = fast or cart`."""
-    names = (re.escape(name.encode(errors="replace")) for name in (variable, module))
-    return re.search(rb"\b%s = [^\n]*\b%s\b(?![.(])" % tuple(names), source.data) is not None
-
-
-def may_import_whole(source: Source, module: str) -> bool:
-    """A test of the text that every import of the module itself passes, and few of its names' imports do."""
-    word = re.escape(module.encode(errors="replace"))
-    listed = rb"(?:import\b[^\n\"']*|^\s+)\b%s(?: as \w+)?[ \t]*(?:[,)#]|\r?$)" % word
-    quoted = rb"(?:\* as [\w$]+ from |require\()[^\n]*\b%s\b" % word
-    return re.search(b"(?m)%s|%s" % (listed, quoted), source.data) is not None
-
-
-def is_only_looked_into(source: Source, name: Span) -> bool:
-    """`name.member`, or `patch.object(name, "member")` and the like."""
-    return _LOOKED_INTO.match(source.data, name.end) is not None
-
-
-def links_prototypes(source: Source, one: str, other: str) -> bool:
-    """A line makes one extend the other, as JavaScript's `inherits(A, B)` and `A.prototype = new B()` do."""
-    lines = _PROTOTYPE_LINK.finditer(source.data) if source.holds(b"prototype") else ()
-    spans = (source.line_span(source.line_of(found.start())) for found in lines)
-    return one != other and any({one, other} <= set(map(source.text, words_in(source, span))) for span in spans)
-
-
 def is_extern(source: Source, name: Span) -> bool:
     """C's `extern int name;`, which even in a function is the global."""
     return _EXTERN.search(source.data, max(0, name.start - 200), name.start) is not None
@@ -171,20 +138,8 @@ def is_defined_by_macro(source: Source, name: Span) -> bool:
     return source.path.endswith(".rs") and source.data.endswith(b"fn ", 0, name.start)
 
 
-def exported_word(source: Source, export: Span) -> str:
-    """The file's own name for what it exports: `a` in `a as b`, `b: a`, `b = a` and `default function a`."""
-    before = _RENAMED.search(source.data, max(0, export.start - 200), export.start)
-    found = before or _EXPORTED.match(source.data, export.end)
-    return found[1].decode(errors="replace") if found else ""
-
-
-def is_whole_export(source: Source, export: Span) -> bool:
-    """`module.exports = name` and `export = name`."""
-    return _WHOLE_EXPORT.search(source.data, max(0, export.start - 200), export.start) is not None
-
-
 def words_in(source: Source, span: Span) -> list[Span]:
-    return [Span(*word.span()) for word in _WORD.finditer(source.data, *span)]
+    return [Span(*word.span()) for word in WORD.finditer(source.data, *span)]
 
 
 def word_counts(source: Source, span: Span | None = None) -> Counter[str]:
@@ -220,20 +175,3 @@ def is_in_own_value(source: Source, variable: Symbol, offset: int) -> bool:
     if variable.kind == "field" and language and language.class_scope and not is_member(source, name):
         return name.end < offset < variable.span.end
     return name.end < offset <= name.end + 3 and source.data[name.end : offset].strip() == b"="
-
-
-def possible_bases(source: Source) -> frozenset[str]:
-    """At least the names of the types that the file's own types extend. A default import counts as `default`."""
-    language = language_of(source.path)
-    if not language or not (headers := re.findall(language.headers.encode(), source.data)):
-        return frozenset()
-    words = set(_WORD.findall(b" ".join(headers)))
-    if language.family == "javascript" and not words.isdisjoint(map(b"".join, _TAKES_DEFAULT.findall(source.data))):
-        words.add(b"default")
-    return frozenset(word.decode(errors="replace") for word in words)
-
-
-def renamings(source: Source) -> frozenset[tuple[str, str]]:
-    """At least each `name as other` of its imports and exports."""
-    pairs = ((word_at(source, mark.start()), Span(*mark.span(1))) for mark in _RENAMING.finditer(source.data))
-    return frozenset((source.text(name), source.text(other)) for name, other in pairs if name)

@@ -8,7 +8,7 @@ import anyio.from_thread
 from ...core.found import unique
 from ...core.memo import cached_method
 from ...core.source import Location
-from ...core.symbols import TYPE_KINDS, Target
+from ...core.symbols import CALLABLE_KINDS, TYPE_KINDS, Target
 from ...syntax.embedded import is_markup
 from ...syntax.members import anonymous_bases
 from ...syntax.surroundings import is_in_own_value, is_object_key
@@ -119,8 +119,9 @@ class Accounting:
         """In a class that has no name, and so no place in the hierarchy."""
         subject, signature = self._subject, self._judge.inference.signature
         types = {one.symbol.name for one in subject.heirs}
-        homeless = (one for one in self._rivals().values() if not subject.hierarchy.owner(one))
-        found = [one for one in homeless if one.symbol.kind == "method" and types & anonymous_bases(*one)]
+        others = (one for one in self.definitions() if types and not subject.lists(key_of(one.location)))
+        homeless = (one for one in others if one.symbol.kind in CALLABLE_KINDS and not subject.hierarchy.owner(one))
+        found = [one for one in homeless if not one.source.path.endswith(".py") and types & anonymous_bases(*one)]
         if subject.language and subject.language.overloads and found and (own := signature(subject.target)):
             return [one for one in found if (its := signature(one)) and len(its.parameters) == len(own.parameters)]
         return found

@@ -7,10 +7,11 @@ from dataclasses import dataclass, field
 from ...core.found import Found
 from ...core.source import Location, Source
 from ...core.symbols import CALLABLE_KINDS, Facts, Import, Target
+from ...syntax.import_text import exported_word
 from ...syntax.imports import resolve_import
 from ...syntax.mentions import is_handed_on
 from ...syntax.shorthand import is_key_of_pattern
-from ...syntax.surroundings import exported_word, is_qualified
+from ...syntax.surroundings import is_qualified
 from ...workspace.context import Context, in_thread
 from ...workspace.languages import family_of
 from ...workspace.paths import stem_of

@@ -7,7 +7,8 @@ from ...core.found import unique
 from ...core.symbols import Target
 from ...core.usage import CALL, SUPER, Call
 from ...syntax.dialects import dialect_of
-from ...syntax.surroundings import holds_module, is_dereferenced
+from ...syntax.import_text import holds_module
+from ...syntax.surroundings import is_dereferenced
 from ...workspace.context import Context
 from ...workspace.paths import is_test, stem_of
 from ..keywords import call_with, has_a_taker
@@ -43,7 +44,8 @@ class Guesser:
         return known if known and guess not in (Row("confirmed"), Row("dispatch")) else guess
 
     def guess(self, site: Site) -> Verdict:
-        call = None if self._subject.is_attached else site.call  # it may have gained a receiver
+        gains_receiver = self._subject.is_attached or self._subject.is_extension
+        call = None if gains_receiver else site.call
         # Uses that look alike in one function get one verdict.
         around = site.match.enclosing
         key = (
@@ -67,7 +69,7 @@ class Guesser:
             return Other("symbol")
         if self._cannot_be_dereferenced and is_dereferenced(*site.match.location):
             return Other("symbol")
-        if site.receiver and not (subject.is_member or subject.is_attached):
+        if site.receiver and not (subject.is_member or subject.is_attached or subject.is_extension):
             return self._through_module(site, list(candidates.rivals_fitting(call)))
         library = self._library()
         if not is_test(self._ctx.project_path(site.match.location.path)):

@@ -8,6 +8,7 @@ from functools import cached_property
 from ...core.source import Location, Source, Span
 from ...core.symbols import CALLABLE_KINDS, TYPE_KINDS, Target
 from ...core.usage import CALL, SELF, SUPER, UNKNOWN, Call, Chain, Use
+from ...syntax.base_text import links_types
 from ...syntax.dialects import dialect_of
 from ...syntax.invocations import initialization
 from ...syntax.shorthand import import_taken_apart, shorthand_at
@@ -20,11 +21,9 @@ from ...syntax.surroundings import (
     is_method_reference,
     is_type_key,
     is_type_keyword,
-    links_prototypes,
     names_package,
 )
 from ...workspace.context import Context
-from ...workspace.languages import family_of
 from ...workspace.paths import is_built, is_installed, is_stub, is_test
 from ..computed_bases import extends_variable
 from ..inference import Foreign, Inference, Inherited, Instance, Value
@@ -119,21 +118,17 @@ class Judge:
                 if owner and key_of(owner.location) in subject.same
                 else Other("symbol", symbol.qualified)
             )
-        if (
-            subject.is_member
-            and symbol.kind == "method"
-            and self._may_be_related(Target(match.location.source, symbol))
-        ):
+        if subject.is_member and self._may_be_related(Target(match.location.source, symbol)):
             return Row("possible")
         return Other("symbol", symbol.qualified)
 
     def _may_be_related(self, rival: Target) -> bool:
         """By a base that is only given while the program runs."""
         ours = self.subject.target
-        if self.subject.is_special or not rival.symbol.parents:
+        if self.subject.is_special or not rival.symbol.parents or rival.symbol.kind not in CALLABLE_KINDS:
             return False
         names = (ours.symbol.parents[-1], rival.symbol.parents[-1])
-        if any(links_prototypes(source, *names) for source in {ours.source, rival.source}):
+        if any(links_types(source, *names) for source in {ours.source, rival.source}):
             return True
         owner = self.subject.hierarchy.owner(rival) if rival.symbol.local and self.subject.heirs else None
         return owner is not None and extends_variable(self.namespaces, owner)
@@ -269,8 +264,10 @@ class Judge:
         if self.subject.is_private and not self.subject.target.symbol.signature:
             own = self.inference.locals(source, name, self.subject.target.symbol.name_span.start)
             return Row("confirmed") if self.inference.locals(source, name, span.start) == own else Other("local")
-        if not (site.call and self._are_methods_apart) and self.inference.locals(source, name, span.start):
-            return Other("local")
+        if not (site.call and self._are_methods_apart) and (bound := self.inference.locals(source, name, span.start)):
+            home = self.subject.target.location
+            is_own = source == home.source and any(one.name_span.covers(home.span) for one in bound)
+            return Row("confirmed") if is_own and self.subject.is_also_parameter else Other("local")
         if owner := self.inference.type_in_scope_with(source, name, span.start):
             return self.of_members([Instance(owner)], site._replace(receiver=(SELF,)))
         if meanings := self.namespaces.at(source, name, span.start):
@@ -305,13 +302,14 @@ class Judge:
     def _label(self, site: Site) -> Verdict:
         """A keyword or key is the symbol only where it sets a field of the symbol's type."""
         source, span = site.match.location
-        if self.subject.target.symbol.kind != "field":
+        if not self.subject.is_set_by_name:
             return Other("label")
         calls = self.namespaces.catalog.usage(source, (span,)).calls
         for call in (call for call in calls if any(one.span.start == span.start for one in call.arguments)):
             chain = (*call.receiver, call.name)
             if made := self._our_types(source, chain, span.start):
-                return Other("label") if any(map(self._has_constructor, made)) else Row("confirmed")
+                is_another = not self.subject.is_also_parameter and any(map(self._has_constructor, made))
+                return Other("label") if is_another else Row("confirmed")
             if self._our_types(source, chain[:1], span.start):  # as in `Book.objects.create(title=…)`
                 return Row("likely")
             return Other("label")
@@ -384,7 +382,8 @@ class Judge:
             bases.update(carrier.symbol.name for carrier in subject.carriers)
             if value.type_name in bases:
                 return Row("dispatch")
-            return Row("possible") if value.type_name and subject.may_fit_any_interface else Other("library")
+            is_open = subject.is_extension or (value.type_name and subject.may_fit_any_interface)
+            return Row("possible") if is_open else Other("library")
         verdict = self.meant(self.inference.members(value, site.match.location.text), site)
         if isinstance(value, Module | External) or (isinstance(value, Target) and value.symbol.kind not in TYPE_KINDS):
             return verdict
@@ -403,23 +402,11 @@ class Judge:
         if found and isinstance(found[0], Target):
             return None if verdict is None else self._of_rival(site.match, found[0])
         may_stand_for_ours = is_stub(owner.source.path) or owner.symbol.name in subject.target.symbol.parents[-1:]
-        if (
-            may_stand_for_ours
-            or self._may_be_mixed_in
-            or hierarchy.is_open(owner)
-            or self._proves_type_wrong(owner, site)
-        ):
+        if may_stand_for_ours or subject.may_be_added or hierarchy.is_open(owner) or self._is_mistyped(owner, site):
             return None
         return Other("symbol", f"{owner.symbol.name}.{subject.name}")
 
-    @cached_property
-    def _may_be_mixed_in(self) -> bool:
-        """An object literal's members can be copied into any class, as by `Object.assign`."""
-        subject = self.subject
-        is_javascript = family_of(subject.target.source.path) == "javascript"
-        return is_javascript and subject.is_member and not subject.hierarchy.owner(subject.target)
-
-    def _proves_type_wrong(self, owner: Target, site: Site) -> bool:
+    def _is_mistyped(self, owner: Target, site: Site) -> bool:
         """A member that the type cannot have is called, or looked up by name."""
         hierarchy = self.subject.hierarchy
         if not self.stand_ins or site.receiver in ((SELF,), (SUPER,)) or (site.match.in_code and not site.call):

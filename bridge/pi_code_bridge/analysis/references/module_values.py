@@ -4,8 +4,8 @@ import os
 from collections.abc import Iterator
 
 from ...core.source import Source
+from ...syntax.import_text import is_only_looked_into, may_import_whole
 from ...syntax.mentions import is_handed_on, is_inert
-from ...syntax.surroundings import is_only_looked_into, may_import_whole
 from ...workspace.languages import family_of
 from ..imports import module_stem
 from ..inference import Inference

@@ -128,7 +128,8 @@ class Reader:
         is_method = subject.target.symbol.kind == "method"
         if is_method and is_given_to_lookup(self._judge.inference, source, literal):
             return _POSSIBLE
-        return _POSSIBLE if self._may_be_looked_up(match) else Other("string")
+        is_callable = subject.target.symbol.kind in CALLABLE_KINDS and literals.may_name_a_callable(source, literal)
+        return _POSSIBLE if is_callable or self._may_be_looked_up(match) else Other("string")
 
     def _may_be_looked_up(self, match: Occurrence) -> bool:
         """A class's settings, such as `actions = ["publish"]`, often name members and types."""

@@ -10,7 +10,7 @@ from ...core.gaps import Gap
 from ...core.source import Location
 from ...core.symbols import COMPONENT, OPTION_KINDS, Target
 from ...syntax.embedded import language_at
-from ...syntax.members import is_static
+from ...syntax.members import extends_any_type, is_declared_as_parameter, is_static
 from ...syntax.shorthand import shorthand_at
 from ...syntax.surroundings import is_attachment
 from ...workspace.context import in_thread
@@ -179,6 +179,33 @@ class Subject:
         names = (decorator.name.split(".") for decorator in owner.symbol.decorators)
         is_registered = any(parts[-1] == "register" and parts[-2:][0][:1].isupper() for parts in names)
         return is_registered or (self.is_special and not self.bases)
+
+    @cached_property
+    def is_extension(self) -> bool:
+        """It can be a member of types that do not declare it, a library's too."""
+        blocks = (one for one in self.heirs if one.symbol.kind == "impl")
+        is_for_others = any(self.hierarchy.implementer(one) == one for one in blocks)
+        return is_for_others or any(extends_any_type(one.symbol) for one in (self.target, *self.heirs[:1]))
+
+    @cached_property
+    def may_be_added(self) -> bool:
+        """Whether a type that lacks it may get it in a way that inheritance does not show."""
+        family = family_of(self.target.source.path)
+        if family == "javascript":  # an object literal's members can be copied into any class
+            return self.is_member and not self.hierarchy.owner(self.target)
+        # Code that compiles has it from somewhere: an extension, `Deref`, or the base of an anonymous class.
+        return family != "python" and (self.is_member or self.is_extension)
+
+    @cached_property
+    def is_set_by_name(self) -> bool:
+        """A field; in C# a property too, and in Java an annotation's element."""
+        source, symbol = self.target
+        is_element = any("@interface" in one.symbol.signature for one in self.heirs[:1])
+        return symbol.kind == "field" or is_element or (symbol.kind == "property" and source.path.endswith(".cs"))
+
+    @cached_property
+    def is_also_parameter(self) -> bool:
+        return self.target.symbol.kind == "field" and is_declared_as_parameter(*self.target)
 
     @cached_property
     def may_fit_any_interface(self) -> bool:

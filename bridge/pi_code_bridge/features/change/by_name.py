@@ -29,7 +29,7 @@ async def outside_callers(ctx: Context, hierarchy: Hierarchy, target: Target, fo
     if member:
         is_implied = rules.is_protocol(name) or bool(language and language.is_special(name))
     else:
-        is_implied = not symbol.parents and rules.is_entry_point(name)
+        is_implied = rules.is_entry_point(name) and await in_thread(hierarchy.namespaces.is_top_level, target)
     if is_implied or symbol.kind == "constructor":
         return [Gap("called_by_language", subject=name)]
     if member and not gaps and not any(one.how == "test" for one in found.callers):

@@ -5,8 +5,7 @@ from ....analysis.references import Reference, constructions
 from ....core.gaps import Gap, gaps_at
 from ....core.symbols import Target
 from ....syntax.conventions import conventions_of
-from ....syntax.extract import node_path
-from ....syntax.members import is_static
+from ....syntax.members import is_declared_as_parameter, is_static
 from ....workspace.context import Context, in_thread
 
 
@@ -16,9 +15,9 @@ async def taken_by_position(ctx: Context, hierarchy: Hierarchy, field: Target) -
     owner = await in_thread(hierarchy.owner, field) if symbol.kind == "field" and not is_static(symbol) else None
     if not owner:
         return []
-    conventions, around = conventions_of(source.path), await in_thread(node_path, source, symbol.name_span.start)
+    conventions = conventions_of(source.path)
     is_aggregate = conventions.is_ordered(owner) and not await in_thread(hierarchy.constructors, owner)
-    if is_aggregate or any("parameter" in kind for kind, _ in around[:3]):
+    if is_aggregate or await in_thread(is_declared_as_parameter, source, symbol):
         return [Gap("ordered_field", subject=symbol.qualified)]
     if not conventions.is_built_from_fields(owner):
         return []

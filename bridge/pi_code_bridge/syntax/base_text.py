@@ -1,0 +1,32 @@
+"""What a file's text shows of which types extend which, without a parse."""
+
+import re
+
+from ..core.source import Source
+from ..workspace.languages import family_of, language_of
+from .surroundings import WORD, words_in
+
+_TAKES_DEFAULT = re.compile(rb"\bimport\s+([\w$]+)|\b([\w$]+)\s*=\s*require\(")
+_LINKS = {
+    "javascript": re.compile(rb"inherits\(|setPrototypeOf\(|\.prototype(?:\.__proto__)?\s*="),
+    "ruby": re.compile(rb"\.(?:prepend|include|extend)\b"),
+}
+
+
+def possible_bases(source: Source) -> frozenset[str]:
+    """At least the names of the types that the file's own types extend. A default import counts as `default`."""
+    language = language_of(source.path)
+    if not language or not (headers := re.findall(language.headers.encode(), source.data)):
+        return frozenset()
+    words = set(WORD.findall(b" ".join(headers)))
+    if language.family == "javascript" and not words.isdisjoint(map(b"".join, _TAKES_DEFAULT.findall(source.data))):
+        words.add(b"default")
+    return frozenset(word.decode(errors="replace") for word in words)
+
+
+def links_types(source: Source, one: str, other: str) -> bool:
+    """A line makes one extend the other, as JavaScript's `inherits(A, B)` and Ruby's `A.prepend(B)` do."""
+    link = _LINKS.get(family_of(source.path) or "")
+    lines = link.finditer(source.data) if link and source.holds(one.encode(errors="replace")) else ()
+    spans = (source.line_span(source.line_of(found.start())) for found in lines)
+    return one != other and any({one, other} <= set(map(source.text, words_in(source, span))) for span in spans)

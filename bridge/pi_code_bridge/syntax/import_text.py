@@ -1,0 +1,49 @@
+"""What a file's text shows of its imports and exports, without a parse."""
+
+import re
+
+from ..core.source import Source, Span
+from .names import word_at
+
+_RENAMED = re.compile(rb"([\w$]+)\s+as\s+\Z")
+_EXPORTED = re.compile(rb"\s*[:=]?\s*(?:(?:async|abstract|function\*?|class|interface)\s+)*([\w$]+)")
+_WHOLE_EXPORT = re.compile(rb"\b(?:module\.exports|export)\s*=[\w\s*]*\Z")
+_LOOKED_INTO = re.compile(rb"""\s*\??\.|,\s*["']""")
+_RENAMING = re.compile(rb" as ([\w$\x80-\xff]+)(?=\s*(?:[,;)}#\\]|//|$))", re.MULTILINE)
+
+
+def holds_module(source: Source, variable: str, module: str) -> bool:
+    """As in `m = import_module("shop.cart")` and `m = fast or cart`."""
+    names = (re.escape(name.encode(errors="replace")) for name in (variable, module))
+    return re.search(rb"\b%s = [^\n]*\b%s\b(?![.(])" % tuple(names), source.data) is not None
+
+
+def may_import_whole(source: Source, module: str) -> bool:
+    """A test of the text that every import of the module itself passes, and few of its names' imports do."""
+    word = re.escape(module.encode(errors="replace"))
+    listed = rb"(?:import\b[^\n\"']*|^\s+)\b%s(?: as \w+)?[ \t]*(?:[,)#]|\r?$)" % word
+    quoted = rb"(?:\* as [\w$]+ from |require\()[^\n]*\b%s\b" % word
+    return re.search(b"(?m)%s|%s" % (listed, quoted), source.data) is not None
+
+
+def is_only_looked_into(source: Source, name: Span) -> bool:
+    """`name.member`, or `patch.object(name, "member")` and the like."""
+    return _LOOKED_INTO.match(source.data, name.end) is not None
+
+
+def exported_word(source: Source, export: Span) -> str:
+    """The file's own name for what it exports: `a` in `a as b`, `b: a`, `b = a` and `default function a`."""
+    before = _RENAMED.search(source.data, max(0, export.start - 200), export.start)
+    found = before or _EXPORTED.match(source.data, export.end)
+    return found[1].decode(errors="replace") if found else ""
+
+
+def is_whole_export(source: Source, export: Span) -> bool:
+    """`module.exports = name` and `export = name`."""
+    return _WHOLE_EXPORT.search(source.data, max(0, export.start - 200), export.start) is not None
+
+
+def renamings(source: Source) -> frozenset[tuple[str, str]]:
+    """At least each `name as other` of its imports and exports."""
+    pairs = ((word_at(source, mark.start()), Span(*mark.span(1))) for mark in _RENAMING.finditer(source.data))
+    return frozenset((source.text(name), source.text(other)) for name, other in pairs if name)
