@@ -145,3 +145,47 @@ def test_what_looks_like_a_local_variable_is_a_use(serverless, text, target, use
     answer = change(serverless(files_of(text)), "delete", target)
     assert not answer.details["written"]
     assert use in answer.text
+
+
+@pytest.mark.parametrize(("operation", "to"), [("rename", "store"), ("signature", "b, a"), ("delete", None)])
+@pytest.mark.parametrize(
+    ("code", "target", "is_written"),
+    [
+        ("class C { onSave(a, b) {} go(k) { this[k](3, 1) } }", "C.onSave", False),
+        ("class B { go(k) { this['on' + k]?.(3, 1) } }\nclass C extends B { onSave(a, b) {} }", "C.onSave", False),
+        ("class C { onSave(a, b) {} go(k) { this[`on${k}`].call(this) } }", "C.onSave", False),
+        ("const table = { onSave(a, b) {} }\nconst pick = k => table[k]", "table.onSave", False),
+        ("class C { onSave(a, b) {} go(k) { this[`get${k}`](); this[kRun](); return this[k] } }", "C.onSave", True),
+    ],
+)
+def test_a_subscript_that_can_spell_the_name_holds_a_change_back(serverless, code, target, is_written, operation, to):
+    answer = change(serverless({"m.js": code}), operation, target, to)
+    assert answer.details["written"] == is_written, answer.text
+
+
+def test_a_keyword_that_a_subclass_passes_on_is_a_use_of_the_parameter(serverless):
+    code = """--- m.py
+class Base:
+    def __init__(self, amount): ...
+class Sub(Base):
+    def __init__(self, **rest): super().__init__(**rest)
+Sub(amount=1)
+"""
+    answer = change(serverless(files_of(code)), "rename", "Base.__init__.amount", "value")
+    assert not answer.details["written"]
+    assert "Sub(amount=1)" in answer.text
+
+
+@pytest.mark.parametrize(
+    ("path", "code"),
+    [
+        (
+            "m.go",
+            'package m\ntype B struct{}\nfunc (B) Save() {}\nfunc f(v reflect.Value) { v.MethodByName("Save") }\n',
+        ),
+        ("B.java", 'class B { void Save() {} void f() { B.class.getMethod("Save"); } }\n'),
+        ("B.cs", 'class B { void Save() {} void F() { typeof(B).GetMethod("Save"); } }\n'),
+    ],
+)
+def test_a_name_that_is_given_to_reflection_is_a_row(serverless, path, code):
+    assert '("Save")' in serverless({path: code}).tool("code_nav_find_references", symbol="B.Save").text

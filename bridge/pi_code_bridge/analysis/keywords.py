@@ -39,13 +39,20 @@ def _declares(inference: Inference, callee: Target, name: str) -> bool:
     hierarchy = inference.hierarchy
     if callee.symbol.kind not in TYPE_KINDS:
         return named_parameter(inference, callee, name) is not None
-    constructors = [one for above in hierarchy.lineage(callee) for one in hierarchy.constructors(above)[:1]]
-    for one in constructors:
+    if hierarchy.constructing(callee):
+        return constructor_taking(inference, callee, name) is not None
+    return bool(hierarchy.lookup(callee, name))
+
+
+def constructor_taking(inference: Inference, made: Target, name: str) -> Target | None:
+    """The first of the type's lineage to declare the keyword, unless one before it makes an attribute of it."""
+    hierarchy = inference.hierarchy
+    for one in (one for above in hierarchy.lineage(made) for one in hierarchy.constructors(above)[:1]):
         if named_parameter(inference, one, name):
-            return True
+            return one
         if sets_any_attribute(inference, one):
-            return False
-    return not constructors and bool(hierarchy.lookup(callee, name))
+            break
+    return None
 
 
 def sets_any_attribute(inference: Inference, callee: Target) -> bool:

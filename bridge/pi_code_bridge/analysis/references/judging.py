@@ -24,6 +24,7 @@ from ...syntax.surroundings import (
     names_package,
 )
 from ...workspace.context import Context
+from ...workspace.languages import family_of
 from ...workspace.paths import is_built, is_installed, is_stub, is_test
 from ..computed_bases import extends_variable
 from ..inference import Foreign, Inference, Inherited, Instance, Value
@@ -35,6 +36,7 @@ from .stand_ins import StandIns, is_tested_by
 from .subject import Key, Subject, key_of
 
 _STRENGTH = ("confirmed", "dispatch", "likely", "possible")
+_REFLECTING_TYPES = ("java", "go", "csharp")  # their lookups are made on a mirror of the type, not on the object
 
 
 class Judge:
@@ -89,6 +91,8 @@ class Judge:
         for call in self.namespaces.catalog.usage(source, (literal,)).calls:
             position = next((at for at, one in enumerate(call.arguments[:2]) if one.value == literal), None)
             if call.name in lookups and position is not None:
+                if family_of(source.path) in _REFLECTING_TYPES:
+                    return (UNKNOWN,)
                 return (call.arguments[0].chain if position else call.receiver) or (UNKNOWN,)
         return ()
 

@@ -20,6 +20,7 @@ from ...syntax.literals import content_of
 from ...syntax.moving.symbol_text import module_word, packages_above
 from ...syntax.operands import names_in
 from ...syntax.reflections import Reflection, reflections
+from ...syntax.subscripts import computed_subscripts
 from ...workspace.languages import family_of, language_of
 from ...workspace.paths import is_test
 from .clashes import function_around
@@ -67,6 +68,24 @@ def _looking_it_up(inference: Inference, member: Target) -> Iterator[Location]:
                 yield at
 
 
+def _subscripting(inference: Inference, member: Target) -> Iterator[Location]:
+    """JavaScript's `this[name]()` in its type's family, and `table[name]` for a method of an object literal."""
+    (home, symbol), hierarchy, snapshot = member, inference.hierarchy, inference.namespaces.snapshot
+    if family_of(home.path) != "javascript" or symbol.kind != "method" or not symbol.parents or symbol.name[0] == "#":
+        return
+    if owner := hierarchy.owner(member):
+        types = unique(one for heir in hierarchy.heirs(owner) for one in hierarchy.lineage(heir))
+        places = [(source, own.span, "this") for source, own in types if source.path in snapshot.entries]
+    else:
+        table = symbol.parents[-1]
+        holding = snapshot.containing(table.encode(errors="replace"), family="javascript").items
+        knowing = (one for one in holding if one == home or table in inference.namespaces.imported_names(one))
+        places = [(source, Span(0, len(source.data)), table) for source in knowing]
+    for source, within, receiver in places:
+        found = computed_subscripts(source, within, receiver, symbol.name)
+        yield from (at for at in found if inference.catalog.facts(source).in_code(at.span.start))
+
+
 def _from_outside(inference: Inference, member: Target) -> Iterator[Location]:
     """For one that nothing uses: a lookup on another object, where a file of its type has the name in other letters."""
     words, family = parts_of(member.symbol.name), family_of(member.source.path)
@@ -105,6 +124,7 @@ def _finds_a_handler(inference: Inference, target: Target, lookup: Location) -> 
 def run_by_name(inference: Inference, target: Target, is_called: bool) -> Iterator[Location]:
     """The lookups that may find a function, method or class, to call it."""
     hierarchy = inference.hierarchy
+    yield from _subscripting(inference, target)
     if not target.symbol.parents:
         for reflection, _ in _of_its_module(inference, target):
             is_found = _finds_a_handler(inference, target, reflection.at) if reflection.is_lookup else not is_called
@@ -183,9 +203,10 @@ def _is_offered(target: Target) -> bool:
 
 
 def listed_by_name(inference: Inference, target: Target) -> tuple[Gap, ...]:
-    """Whatever goes through the public names of its module would miss it."""
+    """Whatever goes through the public names of its module, or computes the name, would miss it."""
     found = _of_its_module(inference, target) if _is_offered(target) else ()
-    return gaps_at("read_by_name", (reflection.at.place for reflection, _ in found), target.symbol.name)
+    places = (*(reflection.at for reflection, _ in found), *_subscripting(inference, target))
+    return gaps_at("read_by_name", (at.place for at in places), target.symbol.name)
 
 
 def modules_listed(inference: Inference, target: Target) -> set[Source]:
@@ -225,6 +246,7 @@ def told_by_name(inference: Inference, target: Target, found: References, new: s
     else:
         reaching = (reflection for reflection, _ in _of_its_module(inference, target))
     places = [*(one.at for one in reaching if minds(one)), *_looking_it_up(inference, target), *_stored_as(target)]
+    places += _subscripting(inference, target)
     if all(row.certainty == "definition" for row in found.items):
         places += (
             at for at in _picking_it(inference, target) if rules.tells_apart(_code_around(inference, at), old, new)

@@ -4,14 +4,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from ....analysis.inference import Inference
-from ....analysis.keywords import has_a_taker, named_parameter
+from ....analysis.keywords import call_with, callees_of, constructor_taking, has_a_taker, named_parameter
 from ....analysis.occurrences import Occurrence, occurrences_in, occurrences_of
 from ....analysis.references import Certainty, Other, Reference, References, references
 from ....analysis.references.fixtures import fixture_options
 from ....core.found import unique
 from ....core.gaps import Gap
 from ....core.source import Location, Span
-from ....core.symbols import Target
+from ....core.symbols import TYPE_KINDS, Target
 from ....core.usage import Call
 from ....syntax.literals import content_of
 from ....syntax.shadowing import precedes_declaration
@@ -122,13 +122,19 @@ class _Keywords:
             if literal := word.facts.string_at(span.start):
                 if source.path in near and content_of(source, literal) == span:
                     yield _row(word.location, "possible")
-            elif (
-                word.in_code
-                and word.is_assigned
-                and self._is_label(word)
-                and not has_a_taker(self._inference, word.location)
-            ):
-                yield _row(word.location, "possible")
+            elif word.in_code and word.is_assigned and self._is_label(word):
+                if not has_a_taker(self._inference, word.location):
+                    yield _row(word.location, "possible")
+                elif self._goes_through_a_subclass(word.location):
+                    yield _row(word.location, "likely")
+
+    def _goes_through_a_subclass(self, keyword: Location) -> bool:
+        """Whose constructor passes on the keywords that it does not declare."""
+        call = call_with(self._inference, keyword)
+        made = (
+            (one for one in callees_of(self._inference, keyword, call) if one.symbol.kind in TYPE_KINDS) if call else ()
+        )
+        return any(constructor_taking(self._inference, one, self._name) in self._family for one in made)
 
     def _files_spread(self, at: Location) -> Iterator[str]:
         """Those that define a table of keywords which the call passes."""
