@@ -227,3 +227,9 @@ def test_a_doc_comment_goes_along_across_a_gap_unless_it_heads_the_file(tools_on
     assert contents(project)["lib.js"].startswith(f"{head}// Section\n".encode())
     assert b"Pads" not in contents(project)["lib.js"]
     assert not to or pad.encode() in contents(project)[to]
+
+
+def test_a_module_that_is_loaded_by_its_name_stays(bridge):
+    tools = bridge({"a.py": "print(1)\n", "main.py": "import importlib\nimportlib.import_module('a')\n"})
+    answer = tools.tool("code_change", operation="delete", target="a.py")
+    assert (answer.details["written"], [row["file"] for row in answer.details["unresolved"]]) == (False, ["main.py"])

@@ -286,6 +286,12 @@ int main(void) { return tax(0); }
             "put together at m.py:2",
         ),
         ({"a.py": "import os\nHERE = os.path.dirname(__file__)\n"}, "a.py", "sub/", "`__file__` at a.py:2"),
+        ({"l/a.js": "", "m.js": "exports.f = (n) => require('./l/' + n);\n"}, "l/a.js", "l/old/", "pattern at m.js:1"),
+        ({"p/__init__.py": "__all__ = ['a']\n", "p/a.py": ""}, "p/a.py", "p/sub/", "names the module `a`"),
+        ({"p/__init__.py": "def b(): ...\n", "p/a.py": ""}, "p/a.py", "p/b.py", "place of `b` at p/__init__.py:1"),
+        ({"p/__init__.py": "b = 1\n", "p/a.py": "def f(): ...\n"}, "f", "p/b.py", "place of `b` at p/__init__.py:1"),
+        ({"e/package.json": '{"type": "module"}', "a.js": "exports.v = 1\n"}, "a.js", "e/", "kind of module"),
+        ({"a.mjs": "export const v = 1\n"}, "a.mjs", "a.cjs", "kind of module"),
         ({"tests/conftest.py": ""}, "tests/conftest.py", "tests/shared.py", "by its name or folder"),
         ({"Makefile": "S = $(wildcard src/*.c)\n", "src/a.c": "int a;\n"}, "src/a.c", "lib/", "pattern at Makefile:1"),
         (

@@ -132,18 +132,18 @@ def is_private(source: Source, name: str) -> bool:
     return not public_names(source, name)
 
 
-def _is_es_module(source: Source) -> bool:
+def is_es_module(source: Source) -> bool:
     return any(node.type in ("import_statement", "export_statement") for node in root_of(source).named_children)
 
 
-def _is_common(source: Source) -> bool:
+def is_common(source: Source) -> bool:
     is_shown = re.search(rb"\bmodule\.exports\b|\bexports\.\w|\brequire\(", source.data)
-    return source.path.endswith(".cjs") or (bool(is_shown) and not _is_es_module(source))
+    return source.path.endswith(".cjs") or (bool(is_shown) and not is_es_module(source))
 
 
 def is_module(source: Source) -> bool:
     """A script's names are global, and it can import nothing."""
-    return _is_es_module(source) or _is_common(source)
+    return is_es_module(source) or is_common(source)
 
 
 def without_export(source: Source, name: str) -> Source:
@@ -165,7 +165,7 @@ def with_export(source: Source, name: str, public: str, like: Source, is_new: bo
     if public in public_names(source, name):
         return source
     end, last = semicolon(like), max(0, len(source.data.rstrip()) - 1)
-    if _is_common(source if is_module(source) else like):
+    if is_common(source if is_module(source) else like):
         element = name if public == name else f"{public}: {name}"
         if lists := _lists(source):
             if elements := [span_of(part) for part in parts_of(lists[0][1])]:
@@ -208,19 +208,19 @@ def finished(source: Source, before: Source) -> Source:
     empty = [statement for statement, braces in _lists(source) if braces.type != "object" and not parts_of(braces)]
     if empty and exports(source):
         return edited(source, [cut(source, span_of(empty[0]))])
-    if _is_es_module(before) and not _is_es_module(source):
+    if is_es_module(before) and not is_es_module(source):
         gap = "\n" if source.data.strip() else ""
         return edited(source, [insertion(source, len(source.data), f"{gap}export {{}}{semicolon(before)}\n")])
     return source
 
 
 def import_of(like: Source, module: str, name: str, local: str, is_type: bool) -> Imported:
-    return Imported(module, name, local, "require" if _is_common(like) else "import", is_type)
+    return Imported(module, name, local, "require" if is_common(like) else "import", is_type)
 
 
 def passed_on(like: Source, module: str, name: str, is_type: bool) -> tuple[Imported, str]:
     """An import by which a file offers another's name as its own, and the comment that goes with it."""
-    return Imported(module, name, name, "require" if _is_common(like) else "export", is_type), ""
+    return Imported(module, name, name, "require" if is_common(like) else "export", is_type), ""
 
 
 def bare_import(like: Imported, module: str, local: str) -> tuple[Imported, str]:
@@ -230,7 +230,7 @@ def bare_import(like: Imported, module: str, local: str) -> tuple[Imported, str]
 
 def is_strict(source: Source) -> bool:
     directives = (text_of(source, node) for node in parts_of(root_of(source)) if is_directive(node))
-    return _is_es_module(source) or any("use strict" in text for text in directives)
+    return is_es_module(source) or any("use strict" in text for text in directives)
 
 
 def module_import(like: Imported, module: str, local: str) -> tuple[Imported, str]:

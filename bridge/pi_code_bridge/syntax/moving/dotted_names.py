@@ -73,13 +73,18 @@ def _is_the_module(moves: Moves, source: Source, span: Span, is_qualified: bool)
     if is_qualified:
         return name not in ("py", "pyi", "html", "txt")
     if not name:
-        return _TAKES_MODULE.search(source.data, max(0, span.start - _LOOK_BACK), span.start) is not None
+        return stands_for_module(source, span)
     own = moves.source(os.path.join(old, "__init__.py") if moves.is_folder else moves.old)
     if not own or source.path.endswith(".html"):
         return False
     facts = moves.facts(own)
     imported = {here for one in facts.imports for _, here in one.names} | {one.module for one in facts.imports}
     return name in imported or any(symbol.name == name and not symbol.parents for symbol in facts.symbols)
+
+
+def stands_for_module(source: Source, word: Span) -> bool:
+    """As in `import_module("word")`."""
+    return _TAKES_MODULE.search(source.data, max(0, word.start - _LOOK_BACK), word.start) is not None
 
 
 def loads_by_name(source: Source) -> bool:

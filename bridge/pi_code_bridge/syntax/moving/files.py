@@ -178,6 +178,10 @@ def _lost(moves: Moves, names: tuple[str, str | None] | None) -> Iterator[Gap]:
             yield Gap("found_by_place", (old,))
         elif family_of(old) == "javascript" and is_entry(moves.before, old) and not is_entry(moves.after, new):
             yield Gap("entry_point_left", (old,))
+    scripts = filter(None, (moves.source(path) for path in moves.files if path.endswith((".js", ".cjs", ".mjs"))))
+    yield from (Gap("module_system", (one.path,)) for one in scripts if specifiers.changes_module_system(moves, one))
+    if _names_python(moves):
+        yield from python_modules.package_troubles(moves)
     if go_files.leaves_package(moves):
         for source in filter(None, map(moves.source, moves.files)):
             yield from (Gap("path_left", (source.place(offset),)) for offset in embeddings(source))

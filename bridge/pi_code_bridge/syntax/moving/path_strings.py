@@ -32,6 +32,7 @@ _TAKES_FOLDER = re.compile(
 )
 _JOINED = re.compile(rb"""(?:\b(?:Path|join|resolve|Join|listdir|readdir\w*|walk)\((?:[^"'()]|\([^"']*\))*|/ )["']\Z""")
 _PATTERN = re.compile(rb"(?<![\w./*$-])(?:[\w./-]*+(?:\*++|\$\{\w+\}))++[\w./-]*+")
+_PREFIX = re.compile(rb"""\b(?:require|import)\(\s*["'](\.[\w./-]*+)["']\s*\+""")
 _LOADS_BY_PATTERN = re.compile(rb"(?i)glob|\bimport\(|\brequire\(|go:embed|new URL\(")
 _DERIVED = {".ts": ("", ".js"), ".tsx": ("", ".js"), ".js": ("",), ".jsx": ("",), ".mts": (".mjs",)}
 _DERIVED |= dict.fromkeys((".c", ".cc", ".cpp", ".S"), (".o", ".obj", ".lo"))
@@ -218,13 +219,15 @@ class PathStrings:
         source, moves = self._source, self._moves
         if not (self._facts or _BUILD_FILE.search(self._shown)):
             return
-        for found in _PATTERN.finditer(source.data):
-            span = Span(*found.span())
+        patterns = [(Span(*found.span()), found[0]) for found in _PATTERN.finditer(source.data)]
+        for found in _PREFIX.finditer(source.data):  # what is added may be a name, or a path
+            patterns += ((Span(*found.span(1)), found[1] + rest) for rest in (b"*", b"**"))
+        for span, text in patterns:
             if self._facts and not _LOADS_BY_PATTERN.search(source.data, *self._line(span.start)):
                 continue
-            if b"." not in found[0] or any(span.start <= done.start < span.end for done in self._done):
+            if b"." not in text or any(span.start <= done.start < span.end for done in self._done):
                 continue
-            pattern = _glob(found[0].decode())
+            pattern = _glob(text.decode())
 
             def finds(path: str, folder: str, pattern: re.Pattern[str] = pattern) -> bool:
                 return pattern.fullmatch(relative(path, folder)) is not None

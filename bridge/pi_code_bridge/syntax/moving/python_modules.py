@@ -7,10 +7,12 @@ from itertools import takewhile
 from ...core.edits import TextEdit
 from ...core.gaps import Gap
 from ...core.source import Source, Span
+from ...core.symbols import Facts
 from ...workspace.files import Snapshot
 from ...workspace.paths import ancestors, is_inside
 from ..imports.spelling import Example, dotted, is_package, module_place, resolved
-from ..modules import WHOLE, Entry, Imported, add_import, edited, holding, remove_import, statements, uses
+from ..modules import WHOLE, Entry, Imported, add_import, edited, holding, remove_import, statements, top_imports, uses
+from ..modules.python_items import exports
 from .moves import Moves
 from .symbol_text import bare_words
 
@@ -175,6 +177,29 @@ def _is_taken(moves: Moves, source: Source, name: str) -> bool:
         return not all(map(_is_unaliased, others))
     facts = moves.facts(source)
     return any(not any(one.span.covers(span) for one in facts.imports) for span in bare_words(source, facts, name))
+
+
+def hidden_names(own: Source, facts: Facts, name: str) -> Iterator[Gap]:
+    """Loading a module binds its name in its package, whose own file may have that name for something else."""
+    spans = [symbol.name_span for symbol in facts.symbols if symbol.name == name and not symbol.parents]
+    spans += (one.span for one in facts.imports if any(here == name for _, here in one.names))
+    return (Gap("module_hides_name", (own.place(span.start),), name) for span in spans[:1])
+
+
+def package_troubles(moves: Moves) -> Iterator[Gap]:
+    """With the packages that a module leaves and joins."""
+    old, new = module_place(moves.old), module_place(moves.new)
+    left, joined = (moves.source(os.path.join(os.path.dirname(place), "__init__.py")) for place in (old, new))
+    name, new_name = os.path.basename(old), os.path.basename(new)
+    if left and old != new and left.path not in moves.files and all(one.bound != name for one in top_imports(left)):
+        listed = (export for export in exports(left) if export.local == name)
+        is_defined = any(symbol.name == name and not symbol.parents for symbol in moves.facts(left).symbols)
+        yield from (Gap("module_is_listed", (left.place(one.span.start),), name) for one in listed if not is_defined)
+    if joined and old != new and joined.path not in moves.files:
+        # It may give the name to the moved module itself, or to what that defines, as in `from .run import run`.
+        places = (place_of(moves, joined.path, one) for one in top_imports(joined) if one.bound == new_name)
+        if not any(place in (old, os.path.dirname(old)) for place in places):
+            yield from hidden_names(joined, moves.facts(joined), new_name)
 
 
 def new_packages(snapshot: Snapshot, path: str, like: str) -> list[Source]:

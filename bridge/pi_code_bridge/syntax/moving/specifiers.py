@@ -8,9 +8,11 @@ from ...core.edits import TextEdit
 from ...core.gaps import Gap
 from ...core.source import Source, Span
 from ...core.symbols import Import
+from ...workspace.files import Snapshot
 from ...workspace.paths import is_inside
-from ..imports import possible_targets, resolve_import
+from ..imports import layout_of, possible_targets, resolve_import
 from ..imports.spelling import Example, dot_relative, relative, resolved, spelled
+from ..modules.ecma_items import is_common, is_es_module
 from .moves import Moves
 
 # Calls and declarations that take a module's name, and imports in documentation types.
@@ -56,6 +58,19 @@ def node_edits(moves: Moves, source: Source) -> Iterator[TextEdit]:
                 yield TextEdit(span, dot_relative(moves.of(named), os.path.dirname(importer)).encode())
         elif any(path in moves.files for path in possible_targets(moves.before, source, Import(module, (), span))):
             moves.gaps.append(Gap("imports_unresolved", (source.place(span.start),)))
+
+
+def changes_module_system(moves: Moves, source: Source) -> bool:
+    """Whether Node would no longer run a script as what it is written as."""
+    was, now = _is_run_as_module(moves.before, source.path), _is_run_as_module(moves.after, moves.of(source.path))
+    return was != now and (is_common(source) if now else is_es_module(source))
+
+
+def _is_run_as_module(snapshot: Snapshot, path: str) -> bool:
+    layout = layout_of(snapshot)
+    manifest = layout.nearest(os.path.dirname(path), "package.json")
+    is_default = bool(manifest) and layout.manifest(manifest).get("type") == "module"
+    return path.endswith(".mjs") or (is_default and not path.endswith(".cjs"))
 
 
 def include_edits(moves: Moves, source: Source) -> Iterator[TextEdit]:

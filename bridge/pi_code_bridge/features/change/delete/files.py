@@ -14,6 +14,7 @@ from ....core.gaps import Gap
 from ....core.source import Source
 from ....core.symbols import Target
 from ....syntax.conventions import conventions_of
+from ....syntax.moving.dotted_names import stands_for_module
 from ....syntax.readings import is_in_path
 from ....workspace.context import Context, in_thread
 from ....workspace.languages import family_of, language_of
@@ -67,7 +68,7 @@ async def _naming_file(ctx: Context, source: Source) -> References:
             return False
         if language and language.keywords and not word.facts.string_at(at.span.start):  # code, as against markup
             return False
-        return is_in_path(at)
+        return is_in_path(at) or (family_of(source.path) == "python" and stands_for_module(*at))
 
     named = await in_thread(lambda: list(filter(may_name_it, words.items)))
     return References([Reference(word.location, "heuristic", "use", None, "possible") for word in named], words.gaps)

@@ -12,6 +12,7 @@ from ....syntax.modules import EVERY, statements, top_imports, uses
 from ....syntax.modules.ecma_items import ABOUT_STRICTNESS, is_strict
 from ....syntax.modules.python_examples import has_examples, module_runner
 from ....syntax.moving import conventions, symbol_text
+from ....syntax.moving.python_modules import hidden_names
 from ....syntax.moving.specifiers import mocked_modules
 from ....syntax.names import occurrences
 from ....syntax.readings import declares_globals
@@ -32,6 +33,7 @@ def doubts(move: Relocation, transfer: Transfer, importers: Sequence[Location]) 
     yield from _imports_prepared_for(move, transfer)
     yield from _captured_built_ins(move, cargo, destination)
     yield from _strictness(move, cargo, destination)
+    yield from _hidden_in_package(move, cargo)
     yield from _mocks(move, cargo)
     yield from _examples_left(move, cargo)
     yield from _patterns_left(move, cargo)
@@ -103,6 +105,12 @@ def _strictness(move: Relocation, cargo: Cargo, destination: Source) -> Iterator
         yield from (Gap("strictness_differs", (old.place(one.start()),)) for one in words)
         made = (use for use in move.contents.uses[item] if use.written and use.name not in move.contents.defining)
         yield from (Gap("strictness_differs", (old.place(use.span.start),)) for use in made)
+
+
+def _hidden_in_package(move: Relocation, cargo: Cargo) -> Iterator[Gap]:
+    own, name = move.namespaces.source(os.path.join(os.path.dirname(move.new), "__init__.py")), stem_of(move.new)
+    if own and move.new_dotted and not move.existing and name not in cargo.names:
+        yield from hidden_names(own, move.namespaces.scopes(own).facts, name)
 
 
 def _mocks(move: Relocation, cargo: Cargo) -> Iterator[Gap]:
