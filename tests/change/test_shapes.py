@@ -135,3 +135,16 @@ def test_what_go_finds_at_run_time_holds_a_rename_back(change, code, target, rea
     require("gopls")
     text = f"{GO}{code}\n--- t.go\npackage m\ntype T struct{{}}\nfunc (T) Flush() {{}}\n"
     assert reason in change(text, "rename", target, "Other")
+
+
+def test_an_unexported_method_of_another_go_package_is_another_method(change):
+    text = """type I interface{ «filter¦keep»() }
+type T struct{}
+func (T) «filter¦keep»() {}
+--- other/other.go
+package other
+type U struct{}
+func (U) filter() {}
+"""
+    require("gopls")
+    assert change(GO + text, "rename", "T.filter", "keep").startswith("written")

@@ -1,5 +1,6 @@
 """Which types extend which, and so which members override which."""
 
+import os
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -244,8 +245,11 @@ class Hierarchy:
         )
 
     def _provides(self, owner: Target, interface: Target, name: str) -> bool:
-        members = self.lookup(owner, name)
-        wants_method = any(one.symbol.kind == "method" for one in self.lookup(interface, name))
+        members, wanted = self.lookup(owner, name), self.lookup(interface, name)
+        if family_of(interface.source.path) == "go" and not name[:1].isupper():  # each package has its own such names
+            folders = {os.path.dirname(one.source.path) for one in wanted}
+            members = [one for one in members if os.path.dirname(one.source.path) in folders]
+        wants_method = any(one.symbol.kind == "method" for one in wanted)
         return any(not (wants_method and holds_data(one.symbol)) for one in members)
 
     def _required(self, interface: Target) -> set[str]:
