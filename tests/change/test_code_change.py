@@ -55,6 +55,21 @@ def test_files_of_one_folder_are_all_named_in_little_room(bridge):
     assert f"also application/services/billing/{{{others}}}" in answer.text.splitlines()
 
 
+def test_a_bare_name_will_do_for_methods_that_change_together(bridge):
+    classes = "".join(f"class {name}(Node):\n    def bound_names(self, deep): ...\n" for name in ("Loop", "Block"))
+    tools = bridge({"m.py": f"class Node: ...\n{classes}def f(node):\n    node.bound_names(True)\n"})
+    assert change(tools, "rename", "bound_names", "own_names").details["edits"] == 3
+
+
+def test_a_bare_name_stays_ambiguous_for_methods_that_do_not(bridge):
+    assert "is ambiguous" in change(bridge(SHOP), "rename", "total", "amount").text
+
+
+def test_a_changelog_that_keeps_the_name_is_named(bridge):
+    answer = change(bridge({"m.py": "def tax(): ...\n", "CHANGELOG.md": "Added `tax`.\n"}), "rename", "tax", "levy")
+    assert answer.text.endswith("kept as history in CHANGELOG.md")
+
+
 def test_what_stands_in_the_way_comes_with_the_call_that_settles_it(bridge, project):
     tools = bridge(SHOP)
     answer = change(tools, "rename", "Cart.total", "amount")

@@ -5,6 +5,7 @@ import re
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
+from pi_code_bridge.analysis.references import references
 from pi_code_bridge.analysis.targets import Resolution, Written, head_of_family, parse_target, resolve
 from pi_code_bridge.core.errors import BridgeError
 from pi_code_bridge.core.found import Evidence
@@ -24,6 +25,7 @@ from ..render.result import Result
 from ..targets import select, unresolved
 
 Operation = Literal["rename", "signature", "move", "delete", "replace", "insert", "extract", "rewrite", "action"]
+_MAX_TIED = 20  # more namesakes than this are hardly one family, and slow to search for
 
 
 class Request(NamedTuple):
@@ -116,7 +118,15 @@ async def _one_family(ctx: Context, resolution: Resolution) -> Target | None:
         return resolution.target
     if len({(one.source, one.symbol.qualified) for one in candidates}) == 1:
         return candidates[0]
-    return await head_of_family(ctx, candidates)
+    return await head_of_family(ctx, candidates) or await _tied_by_uses(ctx, candidates)
+
+
+async def _tied_by_uses(ctx: Context, candidates: Sequence[Target]) -> Target | None:
+    """Methods of unrelated classes that have to change as one, since a use can mean any of them."""
+    if len(candidates) > _MAX_TIED or any(one.symbol.kind != "method" for one in candidates):
+        return None
+    family = (await references(ctx, candidates[0], whole_family=True)).family
+    return candidates[0] if set(candidates) <= set(family) else None
 
 
 async def function_to_change(ctx: Context, name: str) -> Target:

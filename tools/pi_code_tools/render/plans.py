@@ -5,9 +5,10 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from pi_code_bridge.analysis.references import References
-from pi_code_bridge.core.found import Evidence
+from pi_code_bridge.core.found import Evidence, unique
 from pi_code_bridge.core.source import Location
 from pi_code_bridge.core.words import count
+from pi_code_bridge.features.change.mentions import is_history
 from pi_code_bridge.features.change.plans import Plan
 from pi_code_bridge.workspace.context import Context
 from pi_code_bridge.workspace.paths import is_documentation
@@ -119,6 +120,8 @@ def _remains(ctx: Context, made: Plan) -> Iterator[str]:
     yield from (f"  {place(ctx, at)}: {source_line(ctx, at)}" for at in shown)
     if rest := [place(ctx, at) for at in mentions if at not in shown]:
         yield f"  the {'other ' if shown else ''}prose is at {within(rest, _MENTION_CHARACTERS)}"
+    if records := unique(ctx.relative(at.path) for at, _ in proposal.left or () if is_history(ctx, at)):
+        yield f"  kept as history in {within(records, _MENTION_CHARACTERS)}"
 
 
 def _mentions_afterwards(made: Plan) -> Iterator[Location]:

@@ -5,12 +5,10 @@ from functools import cache
 
 import anyio.from_thread
 
-from ...core.found import unique
 from ...core.memo import cached_method
 from ...core.source import Location
-from ...core.symbols import CALLABLE_KINDS, TYPE_KINDS, Target
+from ...core.symbols import TYPE_KINDS, Target
 from ...syntax.embedded import is_markup
-from ...syntax.members import anonymous_bases
 from ...syntax.surroundings import is_in_own_value, is_object_key
 from ...workspace.context import Context, in_thread
 from ...workspace.files import Snapshot
@@ -26,6 +24,8 @@ from .fixtures import Requests, fixture_options
 from .guessing import Guesser
 from .judging import Judge
 from .records import Caller, Other, Reference, Row, Verdict
+from .relatives import Relatives
+from .server_verdicts import ServerVerdicts
 from .strings import Reader
 from .subject import Key, Subject, key_of
 from .variables import through_variables
@@ -54,6 +54,7 @@ class Accounting:
             lambda: anyio.from_thread.run(libraries.presence, ctx, subject.target, is_question)
         )
         self.guesser = Guesser(ctx, self._judge, self._own, presence)
+        self.relatives = Relatives(self._judge, self._own, presence)
 
     def _is_in_reach(self, match: Occurrence) -> bool:
         """Source that could name the symbol."""
@@ -64,9 +65,6 @@ class Accounting:
     def _is_built(self, path: str) -> bool:
         home = self._subject.target.source.path
         return is_built(self._ctx.project_path(path)) and not is_built(self._ctx.project_path(home))
-
-    def definitions(self) -> list[Target]:
-        return [Target(match.location.source, match.defines) for match in self._own if match.defines]
 
     async def add_aliases(self) -> None:
         subject = self._subject
@@ -80,75 +78,6 @@ class Accounting:
         self._aliases.update(key_of(match.location) for match in found)
         self._own += found
         self._judge.add(found)
-
-    def doubles(self) -> list[Target]:
-        """A test's imitation of a method runs in its place, unless it may be a library's that it imitates."""
-        subject, stand_ins = self._subject, self._judge.stand_ins
-        if not (stand_ins and subject.heirs and subject.target.symbol.kind == "method") or subject.is_special:
-            return []
-        doubles = stand_ins.doubles(subject.target, subject.heirs, subject.hierarchy.namesakes(subject.target))
-        new = [one for one in doubles if not subject.has(key_of(one.location))]
-        return new if new and self._presence().rules_out(None) else []
-
-    def _rivals(self) -> dict[Key, Target]:
-        """Other types' and objects' members of the same name, or other modules' symbols."""
-        subject = self._subject
-        if subject.is_member:
-            alike = [one for one in self.definitions() if one.symbol.parents]
-        else:
-            tops = (one for one in self.definitions() if not (one.symbol.parents or one.symbol.secondary))
-            alike = [one for one in tops if one.source != subject.target.source and not subject.is_private]
-        return {key: one for one in alike if not subject.lists(key := key_of(one.location))}
-
-    def implied_siblings(self) -> list[Target]:
-        """A use on a base that leaves the member to its subclasses ties them together, as if the base declared it."""
-        hierarchy, name = self._subject.hierarchy, self._subject.name
-        if not (self._subject.heirs and (rivals := self._rivals())):
-            return []
-        above = {one for heir in self._subject.heirs for one in hierarchy.lineage(heir)}
-        lacking = {one for one in above if not hierarchy.lookup(one, name)}
-        files = {match.location.source for match in self._own}
-        naming = {one for one in files if any(one.holds(base.symbol.name.encode()) for base in lacking)}
-        uses = (match for match in self._own if match.location.source in naming)
-        used = lacking.intersection(one for match in uses for one in self._judge.receiver_types(match))
-        members = (one for base in used for heir in hierarchy.heirs(base) for one in hierarchy.lookup(heir, name))
-        found = {key_of(one.location) for one in members}
-        return [one for key, one in rivals.items() if key in found]
-
-    def anonymous_overrides(self) -> list[Target]:
-        """In a class that has no name, and so no place in the hierarchy."""
-        subject, signature = self._subject, self._judge.inference.signature
-        types = {one.symbol.name for one in subject.heirs}
-        others = (one for one in self.definitions() if types and not subject.lists(key_of(one.location)))
-        homeless = (one for one in others if one.symbol.kind in CALLABLE_KINDS and not subject.hierarchy.owner(one))
-        found = [one for one in homeless if not one.source.path.endswith(".py") and types & anonymous_bases(*one)]
-        if subject.language and subject.language.overloads and found and (own := signature(subject.target)):
-            return [one for one in found if (its := signature(one)) and len(its.parameters) == len(own.parameters)]
-        return found
-
-    def may_be_shared(self) -> list[Occurrence]:
-        """What may tie the symbol to a rival: a confirmed use on a union, or a member of an object with a type."""
-        if not self._rivals():
-            return []
-        reported = (match for match in self._own if self._verdicts.get(key_of(match.location)) == _REPORTED)
-        if not self._subject.is_member:
-            return list(filter(_is_imported_twice, reported))
-        return [*(match for match in reported if match.is_member), *filter(self._is_member_of_object, self._own)]
-
-    def _is_member_of_object(self, match: Occurrence) -> bool:
-        member, language = match.defines, self._subject.language
-        if not (member and member.parents and language and language.subscripts_members):
-            return False
-        return not self._subject.hierarchy.owner(Target(match.location.source, member))
-
-    def tied(self, asked: Sequence[Occurrence], answers: Sequence[list[Location] | None]) -> list[Target]:
-        """The rivals that a server gives together with the symbol."""
-        answered = ((match, ends) for match, ends in zip(asked, answers, strict=True) if ends)
-        groups = [[m.location, *ends] if m.defines else ends for m, ends in answered if m.defines or len(ends) > 1]
-        rivals = self._rivals() if groups else {}
-        keyed = ([key_of(at) for at in group] for group in groups)
-        shared = (keys for keys in keyed if any(map(self._subject.has, keys)))
-        return list(unique(rivals[key] for keys in shared for key in keys if key in rivals))
 
     def take_fixture_requests(self) -> None:
         subject, inference = self._subject, self._judge.inference
@@ -190,6 +119,9 @@ class Accounting:
         is_set_before = any(one.source == home and one.symbol.qualified == symbol.qualified for one in meant)
         return match.in_code and not (match.is_member or is_set_before)
 
+    def reported_uses(self) -> list[Occurrence]:
+        return [match for match in self._own if self._verdicts.get(key_of(match.location)) == _REPORTED]
+
     def open_uses(self) -> list[Occurrence]:
         """The matches in code that are still to be judged."""
         uses = []
@@ -213,9 +145,9 @@ class Accounting:
     def judge(self, uses: Sequence[Occurrence], answers: Sequence[list[Location] | None]) -> None:
         # The family may have grown since the definitions were judged.
         self._verdicts |= {key: Row("definition") for key in self._verdicts if self._subject.lists(key)}
-        undecided = []
+        undecided, served = [], ServerVerdicts(self._ctx, self._judge)
         for match, ends in zip(uses, answers, strict=True):
-            key, verdict = key_of(match.location), self._judge.by_server(match, ends or ())
+            key, verdict = key_of(match.location), served.of(match, ends or ())
             if verdict := verdict or self._judge.by_inference(match):
                 self._verdicts[key] = verdict
             if key in self._aliases and not verdict and _may_hold_module(match):
@@ -326,9 +258,3 @@ def _may_hold_module(match: Occurrence) -> bool:
     """Our inference follows neither the value of `import(…)` or `require(…)`, nor each of Rust's paths."""
     has_inline_import = match.family == "javascript" and any(not one.names for one in match.facts.imports)
     return has_inline_import or (match.family == "rust" and not match.is_member)
-
-
-def _is_imported_twice(match: Occurrence) -> bool:
-    """As after `try: from fast import f` and `except ImportError: from slow import f`."""
-    name = match.receiver_name if match.is_member else match.location.text
-    return not match.in_import and sum(here == name for one in match.facts.imports for _, here in one.names) > 1

@@ -1,4 +1,4 @@
-"""Decides what a match in code is: by a server's definitions, else by inference. It belongs in a thread."""
+"""Decides by inference what a match in code is. It belongs in a thread."""
 
 import os
 from collections import defaultdict
@@ -7,17 +7,14 @@ from functools import cached_property
 
 from ...core.source import Location, Source, Span
 from ...core.symbols import CALLABLE_KINDS, TYPE_KINDS, Target
-from ...core.usage import CALL, SELF, SUPER, UNKNOWN, Call, Chain, Use
+from ...core.usage import SELF, SUPER, UNKNOWN, Call, Chain, Use
 from ...syntax.base_text import links_types
 from ...syntax.dialects import dialect_of
 from ...syntax.invocations import initialization
 from ...syntax.shorthand import import_taken_apart, shorthand_at
 from ...syntax.surroundings import (
-    collections_holding,
-    has_type_test,
     is_attachment,
     is_defined_by_macro,
-    is_in_own_value,
     is_method_reference,
     is_type_key,
     is_type_keyword,
@@ -25,17 +22,15 @@ from ...syntax.surroundings import (
 )
 from ...workspace.context import Context
 from ...workspace.languages import family_of
-from ...workspace.paths import is_built, is_installed, is_stub, is_test
+from ...workspace.paths import is_stub, is_test
 from ..computed_bases import extends_variable
 from ..inference import Foreign, Inference, Inherited, Instance, Value
 from ..namespaces import External, Meaning, Module, targets_among
 from ..occurrences import Occurrence
-from .origins import is_declared, is_supplied
-from .records import Other, Row, Site, Verdict
+from .records import Other, Row, Site, Verdict, strongest
 from .stand_ins import StandIns, is_tested_by
 from .subject import Key, Subject, key_of
 
-_STRENGTH = ("confirmed", "dispatch", "likely", "possible")
 _REFLECTING_TYPES = ("java", "go", "csharp")  # their lookups are made on a mirror of the type, not on the object
 
 
@@ -50,7 +45,7 @@ class Judge:
         self.stand_ins = StandIns(ctx, self.inference, language) if language and language.duck_typed else None
         self._are_methods_apart = bool(language and language.methods_apart)
         self._ctx = ctx
-        self._matches: dict[Key, Occurrence] = {}
+        self.matches: dict[Key, Occurrence] = {}
         self._spans: dict[Source, list[Span]] = defaultdict(list)
         self._uses: dict[Source, dict[Span, Use]] = {}
         self._inferred: dict[Key, Verdict | None] = {}
@@ -58,7 +53,7 @@ class Judge:
 
     def add(self, matches: Iterable[Occurrence]) -> None:
         for match in matches:
-            self._matches[key_of(match.location)] = match
+            self.matches[key_of(match.location)] = match
             self._spans[match.location.source].append(match.location.span)
             self._uses.pop(match.location.source, None)
 
@@ -99,9 +94,7 @@ class Judge:
     def call_on(self, receiver: Chain, within: Location) -> Call | None:
         """The call that `hasattr(receiver, "name")` stands guard for."""
         source = within.source
-        sites = (
-            self.site(self._matches[source.path, at.start]) for at in self._spans[source] if within.span.covers(at)
-        )
+        sites = (self.site(self.matches[source.path, at.start]) for at in self._spans[source] if within.span.covers(at))
         return next((site.call for site in sites if site.call and site.receiver == receiver != (UNKNOWN,)), None)
 
     def definition(self, match: Occurrence) -> Verdict | None:
@@ -137,70 +130,7 @@ class Judge:
         owner = self.subject.hierarchy.owner(rival) if rival.symbol.local and self.subject.heirs else None
         return owner is not None and extends_variable(self.namespaces, owner)
 
-    def by_server(self, match: Occurrence, ends: Sequence[Location]) -> Verdict | None:
-        verdicts = [self._end(match, _last_name(end, match.location.text)) for end in ends]
-        if rows := [verdict for verdict in verdicts if isinstance(verdict, Row)]:
-            return min(rows, key=lambda row: _STRENGTH.index(row.certainty))
-        if not (verdicts and all(verdicts)):
-            return None
-        if self._is_only_one_of_many(match, verdicts[0]):
-            return None
-        # A server believes a package's stub, which may pass on another definition than its code does.
-        if self._is_in_a_stub and not self.subject.is_member and isinstance(inferred := self.by_inference(match), Row):
-            return inferred
-        # A server does not know which subclasses put our type beside the one that it sees.
-        around = (
-            self.inference.type_around(match.location.source, match.location.span.start) if self.subject.heirs else None
-        )
-        if around in self.subject.carriers and self.site(match).receiver in ((SELF,), (SUPER,)):
-            inferred = self.by_inference(match)
-            return inferred if isinstance(inferred, Row) else verdicts[0]
-        return verdicts[0]
-
-    @cached_property
-    def _is_in_a_stub(self) -> bool:
-        return self.stand_ins is not None and any(is_stub(source.path) for source in self._spans)
-
-    def _is_only_one_of_many(self, match: Occurrence, verdict: Verdict | None) -> bool:
-        """With no declared type, a server knows what a class or function puts in, not what callers or heirs do."""
-        (source, span), around = match.location, match.enclosing
-        if not (self.stand_ins and self.subject.is_member and around and match.is_member):
-            return False
-        if not isinstance(verdict, Other) or has_type_test(source, match.receiver_name, around.span):
-            return False
-        if verdict.reason == "symbol" and (holders := collections_holding(source, span, around.span)):
-            chains = ((SELF, *names[1:]) if names[0] == "self" else tuple(names) for names in holders)
-            is_typed = all(is_declared(self.inference, source, chain, span.start) for chain in chains)
-            return not is_typed and self.by_inference(match) is None
-        inference, receiver = self.inference, self.site(match).receiver
-        is_attribute = len(receiver) > 1 and receiver[0] == SELF and receiver[2:] in ((), (CALL,))
-        owner = inference.type_around(source, span.start) if is_attribute else None
-        is_reassigned = bool(owner and inference.reassignments(owner, receiver[1]))
-        return is_reassigned or is_supplied(inference, source, receiver, span.start)
-
-    def _end(self, match: Occurrence, end: Location) -> Verdict | None:
-        key, subject = key_of(end), self.subject
-        if key in subject.same:
-            return Row("confirmed", "semantic")
-        if key in subject.overrides:
-            return Row("dispatch", "semantic")
-        if key in subject.bases:
-            inferred = self.by_inference(match)
-            return inferred if isinstance(inferred, Other) else Row("dispatch", "semantic")
-        if not (there := self._matches.get(key)) or is_built(self._ctx.project_path(end.path)):
-            return self._elsewhere(end)
-        (source, span), symbol = match.location, there.defines
-        if symbol and source == end.source and not match.is_member and is_in_own_value(source, symbol, span.start):
-            return None
-        if there.defines and self.definition(there):
-            return self._of_rival(match, Target(end.source, there.defines))
-        # The server stopped at an import or an assignment, so the use is whatever that is.
-        verdict = self.by_inference(there)
-        if verdict is None and not there.in_import and not self.site(there).receiver:
-            return Other("local")
-        return verdict
-
-    def _of_rival(self, match: Occurrence, rival: Target) -> Verdict:
+    def of_rival(self, match: Occurrence, rival: Target) -> Verdict:
         """For a use of another type's member, whose place ours may take all the same."""
         hierarchy, other = self.subject.hierarchy, Other("symbol", rival.symbol.qualified)
         if not (self.stand_ins and self.subject.heirs and match.is_member and (owner := hierarchy.owner(rival))):
@@ -228,16 +158,6 @@ class Judge:
         subject = self.subject
         is_method = subject.target.symbol.kind == "method" and not subject.hierarchy.is_constructor(subject.target)
         return bool(is_method and self.stand_ins and subject.heirs and self.stand_ins.may_be_patched_in(subject.heirs))
-
-    def _elsewhere(self, end: Location) -> Verdict | None:
-        """One package of a workspace may see another through its build output or stubs, not through its source."""
-        path = self._ctx.project_path(end.path)
-        if path == end.path or is_installed(path):
-            return Row("possible") if self.subject.stands_in_for_libraries else Other("library")
-        symbols = self.namespaces.scopes(end.source).named.get(end.text, ())
-        name = next((one.qualified for one in symbols if one.name_span == end.span), "")
-        is_copy = (is_built(path) or is_stub(path)) and name == self.subject.target.symbol.qualified
-        return None if is_copy else Other("symbol", name)
 
     def by_inference(self, match: Occurrence) -> Verdict | None:
         if (key := key_of(match.location)) not in self._inferred:
@@ -375,7 +295,7 @@ class Judge:
             return verdicts[0] if all(verdicts) else None
         # A variable that is also None, or a library's object, is still this where the member is used.
         is_agreed = all(verdict and (isinstance(verdict, Row) or verdict.reason == "library") for verdict in verdicts)
-        return min(rows, key=lambda row: _STRENGTH.index(row.certainty)) if is_agreed else Row("likely")
+        return strongest(rows) if is_agreed else Row("likely")
 
     def _member_of(self, value: Value, site: Site) -> Verdict | None:
         subject, hierarchy = self.subject, self.subject.hierarchy
@@ -404,7 +324,7 @@ class Judge:
             return Row("dispatch")
         found = self.inference.members(value, site.match.location.text)
         if found and isinstance(found[0], Target):
-            return None if verdict is None else self._of_rival(site.match, found[0])
+            return None if verdict is None else self.of_rival(site.match, found[0])
         may_stand_for_ours = is_stub(owner.source.path) or owner.symbol.name in subject.target.symbol.parents[-1:]
         if may_stand_for_ours or subject.may_be_added or hierarchy.is_open(owner) or self._is_mistyped(owner, site):
             return None
@@ -425,10 +345,3 @@ class Judge:
 
 def _is_callable(meaning: Meaning) -> bool:
     return isinstance(meaning, Target) and meaning.symbol.kind in CALLABLE_KINDS
-
-
-def _last_name(end: Location, name: str) -> Location:
-    """A server may give all of `self.name` as the place that defines the attribute."""
-    if not end.text.endswith(f".{name}"):
-        return end
-    return Location(end.source, Span(end.span.end - len(name.encode()), end.span.end))

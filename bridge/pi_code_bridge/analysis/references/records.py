@@ -89,3 +89,7 @@ class References(Found[Reference]):
     joined: Sequence[Target] = ()  # those of the family that a use ties to it, and no inheritance
     look_alikes: Sequence[Target] = ()  # those of them that only their likeness ties to it
     only_reported: Sequence[Target] = ()  # those of the family that only a server ties to it
+
+
+def strongest(rows: Sequence[Row]) -> Row:
+    return min(rows, key=lambda row: ("confirmed", "dispatch", "likely", "possible").index(row.certainty))

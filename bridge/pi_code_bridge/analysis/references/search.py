@@ -48,22 +48,23 @@ async def _account(
     subject = Subject(await hierarchy_of(ctx), target)
     await in_thread(subject.note_attachment, words.items)
     accounting = await in_thread(Accounting, ctx, subject, words.items, not whole_family)
-    gathered = await subject.gather(accounting.definitions(), whole_family)
+    relatives = accounting.relatives
+    gathered = await subject.gather(relatives.definitions(), whole_family)
     gathered = merged([gathered, await subject.join(look_alikes, whole_family)])
     await accounting.add_aliases()
-    gathered = merged([gathered, await subject.join(await in_thread(accounting.anonymous_overrides), whole_family)])
-    while siblings := await in_thread(accounting.implied_siblings):
+    gathered = merged([gathered, await subject.join(await in_thread(relatives.anonymous_overrides), whole_family)])
+    while siblings := await in_thread(relatives.implied_siblings):
         gathered = merged([gathered, await subject.join(siblings, whole_family)])
-    gathered = merged([gathered, await subject.join(await in_thread(accounting.doubles), whole_family)])
+    gathered = merged([gathered, await subject.join(await in_thread(relatives.doubles), whole_family)])
     await in_thread(accounting.take_fixture_requests)
     await in_thread(accounting.take_component_uses, reported.items)
     await in_thread(accounting.take_reported, reported.items)
     uses = await in_thread(accounting.open_uses)
-    asked = [*uses, *await in_thread(accounting.may_be_shared)]
+    asked = [*uses, *await in_thread(relatives.may_be_shared, accounting.reported_uses())]
     answers: Found[list[Location] | None] = Found([None] * len(asked))
     if reported.available and asked:
         answers = await queries.definitions_of(ctx, [use.location for use in asked])
-    while alternatives := await in_thread(accounting.tied, asked, answers.items):
+    while alternatives := await in_thread(relatives.tied, asked, answers.items):
         gathered = merged([gathered, await subject.join(alternatives, whole_family)])
     reach = await in_thread((await ctx.snapshot()).reach_of, target.source.path)
 

@@ -1,0 +1,113 @@
+"""What a server's definitions of a match say of it, and when they are not the last word. It belongs in a thread."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+from ...core.source import Location, Span
+from ...core.symbols import Target
+from ...core.usage import CALL, SELF, SUPER
+from ...syntax.surroundings import (
+    collections_holding,
+    has_type_test,
+    is_in_own_value,
+)
+from ...workspace.context import Context
+from ...workspace.paths import is_built, is_installed, is_stub
+from ..occurrences import Occurrence
+from .judging import Judge
+from .origins import is_declared, is_supplied
+from .records import Other, Row, Verdict, strongest
+from .subject import key_of
+
+
+class ServerVerdicts:
+    def __init__(self, ctx: Context, judge: Judge) -> None:
+        self._ctx = ctx
+        self._judge = judge
+        self._subject = judge.subject
+
+    def of(self, match: Occurrence, ends: Sequence[Location]) -> Verdict | None:
+        verdicts = [self._end(match, _last_name(end, match.location.text)) for end in ends]
+        if rows := [verdict for verdict in verdicts if isinstance(verdict, Row)]:
+            return strongest(rows)
+        if not (verdicts and all(verdicts)):
+            return None
+        if self._is_only_one_of_many(match, verdicts[0]):
+            return None
+        # A server believes a package's stub, which may pass on another definition than its code does.
+        if (
+            self._is_in_a_stub
+            and not self._subject.is_member
+            and isinstance(inferred := self._judge.by_inference(match), Row)
+        ):
+            return inferred
+        # A server does not know which subclasses put our type beside the one that it sees.
+        around = (
+            self._judge.inference.type_around(match.location.source, match.location.span.start)
+            if self._subject.heirs
+            else None
+        )
+        if around in self._subject.carriers and self._judge.site(match).receiver in ((SELF,), (SUPER,)):
+            inferred = self._judge.by_inference(match)
+            return inferred if isinstance(inferred, Row) else verdicts[0]
+        return verdicts[0]
+
+    @cached_property
+    def _is_in_a_stub(self) -> bool:
+        return self._judge.stand_ins is not None and any(is_stub(path) for path, _ in self._judge.matches)
+
+    def _is_only_one_of_many(self, match: Occurrence, verdict: Verdict | None) -> bool:
+        """With no declared type, a server knows what a class or function puts in, not what callers or heirs do."""
+        (source, span), around = match.location, match.enclosing
+        if not (self._judge.stand_ins and self._subject.is_member and around and match.is_member):
+            return False
+        if not isinstance(verdict, Other) or has_type_test(source, match.receiver_name, around.span):
+            return False
+        if verdict.reason == "symbol" and (holders := collections_holding(source, span, around.span)):
+            chains = ((SELF, *names[1:]) if names[0] == "self" else tuple(names) for names in holders)
+            is_typed = all(is_declared(self._judge.inference, source, chain, span.start) for chain in chains)
+            return not is_typed and self._judge.by_inference(match) is None
+        inference, receiver = self._judge.inference, self._judge.site(match).receiver
+        is_attribute = len(receiver) > 1 and receiver[0] == SELF and receiver[2:] in ((), (CALL,))
+        owner = inference.type_around(source, span.start) if is_attribute else None
+        is_reassigned = bool(owner and inference.reassignments(owner, receiver[1]))
+        return is_reassigned or is_supplied(inference, source, receiver, span.start)
+
+    def _end(self, match: Occurrence, end: Location) -> Verdict | None:
+        key, subject = key_of(end), self._subject
+        if key in subject.same:
+            return Row("confirmed", "semantic")
+        if key in subject.overrides:
+            return Row("dispatch", "semantic")
+        if key in subject.bases:
+            inferred = self._judge.by_inference(match)
+            return inferred if isinstance(inferred, Other) else Row("dispatch", "semantic")
+        if not (there := self._judge.matches.get(key)) or is_built(self._ctx.project_path(end.path)):
+            return self._elsewhere(end)
+        (source, span), symbol = match.location, there.defines
+        if symbol and source == end.source and not match.is_member and is_in_own_value(source, symbol, span.start):
+            return None
+        if there.defines and self._judge.definition(there):
+            return self._judge.of_rival(match, Target(end.source, there.defines))
+        # The server stopped at an import or an assignment, so the use is whatever that is.
+        verdict = self._judge.by_inference(there)
+        if verdict is None and not there.in_import and not self._judge.site(there).receiver:
+            return Other("local")
+        return verdict
+
+    def _elsewhere(self, end: Location) -> Verdict | None:
+        """One package of a workspace may see another through its build output or stubs, not through its source."""
+        path = self._ctx.project_path(end.path)
+        if path == end.path or is_installed(path):
+            return Row("possible") if self._subject.stands_in_for_libraries else Other("library")
+        symbols = self._judge.namespaces.scopes(end.source).named.get(end.text, ())
+        name = next((one.qualified for one in symbols if one.name_span == end.span), "")
+        is_copy = (is_built(path) or is_stub(path)) and name == self._subject.target.symbol.qualified
+        return None if is_copy else Other("symbol", name)
+
+
+def _last_name(end: Location, name: str) -> Location:
+    """A server may give all of `self.name` as the place that defines the attribute."""
+    if not end.text.endswith(f".{name}"):
+        return end
+    return Location(end.source, Span(end.span.end - len(name.encode()), end.span.end))
