@@ -827,3 +827,13 @@ def test_the_server_is_believed_about_the_items_of_a_declared_collection(bridge,
                 return [step.{mark}dumps() for _, step in self.steps]
         """
     assert_rows(bridge, "Signed.dumps", source)
+
+
+def test_a_subclass_of_a_base_that_many_files_extend_may_set_an_attribute(serverless):
+    files = {f"t{n}.py": "from base import Base\nclass T(Base): ...\n" for n in range(120)}
+    files["base.py"] = (
+        "class Cart:\n    def total(self): ...\nclass Order:\n    def total(self): ...\n"
+        "class Base:\n    item = Cart()\n    def show(self): return self.item.total()\n"
+    )
+    files["odd.py"] = "from base import Order\nfrom t7 import T\nclass Odd(T):\n    item = Order()\n"
+    assert "base.py:7" in serverless(files).tool("code_nav_find_references", symbol="Order.total").places

@@ -14,7 +14,7 @@ from ..core.symbols import TYPE_KINDS, VALUE_KINDS, Target
 from ..core.usage import UNKNOWN, TypeName
 from ..lsp import queries
 from ..syntax.members import holds_data
-from ..syntax.surroundings import is_optional
+from ..syntax.surroundings import is_optional, may_assign
 from ..workspace.context import Context, in_thread
 from ..workspace.languages import family_of, language_of
 from ..workspace.paths import is_built
@@ -24,6 +24,7 @@ from .extenders import Extenders
 from .namespaces import External, Namespaces, namespaces_of, targets_among
 
 _OWNER_KINDS = TYPE_KINDS | {"impl", "module"}
+_MANY_EXTENDERS = 100  # files; past that, a search for what is assigned is cheaper than listing all subclasses
 
 
 class Family(NamedTuple):
@@ -149,13 +150,38 @@ class Hierarchy:
     def heirs(self, owner: Target, candidates: Iterable[Target] = ()) -> list[Target]:
         """The type and all that extend it. `candidates` are checked too, however their files spell the base."""
         heirs = dict.fromkeys((owner, *(one for one in candidates if owner in self.lineage(one))))
+        searched: set[str] = set()
         for heir in (queue := list(heirs)):
-            names = (heir.symbol.name, "default") if self._is_default_export(heir) else (heir.symbol.name,)
-            possible = unique(one for name in names for one in self._may_extend(name))
+            names = {heir.symbol.name, "default"} if self._is_default_export(heir) else {heir.symbol.name}
+            possible = unique(one for name in sorted(names - searched) for one in self._may_extend(name))
+            searched |= names
             new = [one for one in possible if one not in heirs and owner in self.lineage(one)]
             heirs |= dict.fromkeys(new)
             queue += new
         return list(heirs)
+
+    @cached_method
+    def heirs_assigning(self, owner: Target, name: str) -> list[Target]:
+        """At least those of the types below it that assign to the name."""
+        if not self._is_widely_extended(owner):
+            return self._heirs(owner)[1:]
+        holding = self.namespaces.snapshot.containing(
+            name.encode(errors="replace"), family=family_of(owner.source.path)
+        )
+        sources = (source for source in holding.items if may_assign(source, name))
+        types = (Target(s, one) for s in sources for one in self.namespaces.scopes(s).facts.symbols if one.bases)
+        return [
+            one for one in types if may_assign(one.source, name, one.symbol.span) and owner in self.lineage(one)[1:]
+        ]
+
+    @cached_method
+    def _heirs(self, owner: Target) -> list[Target]:
+        return self.heirs(owner)
+
+    @cached_method
+    def _is_widely_extended(self, owner: Target) -> bool:
+        spellings = self._ctx.workspace.service(Extenders).files(self.namespaces.snapshot, owner.symbol.name)
+        return sum(len(files) for _, files in spellings) > _MANY_EXTENDERS
 
     def _is_default_export(self, one: Target) -> bool:
         return family_of(one.source.path) == "javascript" and one in self.namespaces.exported(one.source, "default")

@@ -310,7 +310,8 @@ class Inference:
         language = language_of(owner.source.path)
         if not (language and language.duck_typed) or any(one.types for one in self.assignments(owner, name)[1]):
             return []
-        return [(heir.source, own) for heir in self._heirs(owner)[1:] if (own := self._own_assignments(heir, name))]
+        heirs = self.hierarchy.heirs_assigning(owner, name)
+        return [(heir.source, own) for heir in heirs if (own := self._own_assignments(heir, name))]
 
     def _over_default(self, owner: Target, name: str) -> Iterator[tuple[Source, list[Binding]]]:
         """What a base gives each object, which hides a value in the body of a type that extends it."""

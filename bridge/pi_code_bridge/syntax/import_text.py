@@ -3,7 +3,7 @@
 import re
 
 from ..core.source import Source, Span
-from .names import word_at
+from .names import occurrences, word_at
 
 _RENAMED = re.compile(rb"([\w$]+)\s+as\s+\Z")
 _EXPORTED = re.compile(rb"\s*[:=]?\s*(?:(?:async|abstract|function\*?|class|interface)\s+)*([\w$]+)")
@@ -23,7 +23,9 @@ def may_import_whole(source: Source, module: str) -> bool:
     word = re.escape(module.encode(errors="replace"))
     listed = rb"(?:import\b[^\n\"']*|^\s+)\b%s(?: as \w+)?[ \t]*(?:[,)#]|\r?$)" % word
     quoted = rb"(?:\* as [\w$]+ from |require\()[^\n]*\b%s\b" % word
-    return re.search(b"(?m)%s|%s" % (listed, quoted), source.data) is not None
+    pattern = re.compile(b"(?m)%s|%s" % (listed, quoted))
+    lines = {source.line_span(source.line_of(span.start)) for span in occurrences(source, module)}
+    return any(pattern.search(source.data, *line) for line in lines)
 
 
 def is_only_looked_into(source: Source, name: Span) -> bool:

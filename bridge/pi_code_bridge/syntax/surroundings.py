@@ -13,7 +13,7 @@ _CALLED = re.compile(rb"(?:(?:::)?<[^()\n]{0,200}>|!|\?\.)?\(")
 _ASSIGNED = re.compile(rb"\s*=(?!=)|:[^=\n]+=(?!=)")
 _KEYED = re.compile(rb"\s*:[ \t]*[^\s#]")
 _DOTTED = re.compile(rb"[A-Za-z_$][\w$]*+(?:\.[\w$]++)*+(?!\()")
-_RECEIVER = re.compile(rb"(\w+)(?:\([^()]*\))?\s*(?:\??\.|->)\Z")
+_RECEIVER = re.compile(rb"(?<!\w)(\w++)(?:\([^()]*+\))?\s*+(?:\??\.|->)\Z")
 _EXTERN = re.compile(rb"\bextern\s[\w\s*,]*\Z")
 _IS_READ = re.compile(rb"\.\w|->\w")
 _DEREFERENCED = re.compile(
@@ -74,6 +74,12 @@ def may_bind(source: Source, name: str, members: bool = False) -> tuple[Span, ..
     """At least the places that give a variable of this name a value or a type; with `members`, an attribute too."""
     spans = (span for span in occurrences(source, name) if not _IS_READ.match(source.data, span.end))
     return tuple(span for span in spans if members or not is_member(source, span))
+
+
+def may_assign(source: Source, name: str, within: Span | None = None) -> bool:
+    """True at least where an attribute of this name is assigned, annotated, or bound by `as` or `for`."""
+    pattern = rb"%s\b(?:[\w\s,.*)\]]*?(?:=(?!=)|\sin\s)|\s*[:,)]?\s*:)" % re.escape(name.encode(errors="replace"))
+    return re.compile(pattern).search(source.data, *(within or ())) is not None
 
 
 def is_own_keyword(source: Source, name: Span) -> bool:

@@ -34,6 +34,7 @@ _TEST_FROM_ELSEWHERE = -4.0
 _OTHER_SHAPE = -2.5  # a field that is called, or a method that is not
 _MARGIN = 0.3
 _MAX_TYPES = 40
+_CALLED_KINDS = CALLABLE_KINDS | TYPE_KINDS
 
 
 @dataclass(eq=False)
@@ -190,7 +191,7 @@ class Candidates:
         return score + self._nearness(candidate, clues.source)
 
     def _is_callable(self, one: Target) -> bool:
-        return one.symbol.kind in CALLABLE_KINDS | TYPE_KINDS and not self._judge.inference.is_property(one)
+        return one.symbol.kind in _CALLED_KINDS and not self._judge.inference.is_property(one)
 
     @cached_method
     def _nearness(self, candidate: Candidate, user: Source) -> float:
