@@ -189,3 +189,21 @@ Sub(amount=1)
 )
 def test_a_name_that_is_given_to_reflection_is_a_row(serverless, path, code):
     assert '("Save")' in serverless({path: code}).tool("code_nav_find_references", symbol="B.Save").text
+
+
+@pytest.mark.parametrize(("operation", "to"), [("rename", "Start"), ("signature", "b, a"), ("delete", None)])
+@pytest.mark.parametrize(
+    ("text", "is_written"),
+    [
+        (
+            "--- m.go\npackage m\ntype T struct{}\nfunc (T) Run(a, b int) {}\n"
+            '--- m_test.go\npackage m\nconst program = `package main\nimport "m"\nfunc main() { m.T{}.Run(1, 2) }`\n',
+            False,
+        ),
+        ('--- m.py\ndef Run(a, b): ...\n--- test_m.py\nCOMMAND = ["python", "-c", "import m; m.Run(1, 2)"]\n', False),
+        ('--- m.py\ndef Run(a, b): ...\n--- test_m.py\nHELP = "import the data, then Run() it"\n', True),
+    ],
+)
+def test_a_program_in_a_string_holds_a_change_back(serverless, text, is_written, operation, to):
+    answer = change(serverless(files_of(text)), operation, "Run", to)
+    assert answer.details["written"] == is_written, answer.text

@@ -25,6 +25,10 @@ _GIVEN_A_REASON = ("skipIf", "skipUnless", "skipTest", "SkipTest", "skip", "fail
 _SHOWING = ("__repr__", "__str__")
 _FILLING = re.compile(rb"\s*(?:(?P<percent>%)|\.format\(\s*\*\*|\.format_map\()\s*(?P<scope>globals|locals|vars)\(\)")
 _BUILT_PATH = re.compile(rb"""(?:patch|import|setattr)\w*\([^()]*(?:\+\s*["']|\}|%s)[\w.]*\.\Z""")
+_IMPORT = re.compile(
+    rb"""(?m)(?:^[ \t]*|["'`]|\\n)(?:from [\w.]+ import |import (?:[("{*]|[\w.]+(?: as | from |[;,\\]|\r?$)))"""
+    rb"|\brequire\("
+)
 _WORD_PAIR = re.compile(r"(\w+|\)) +(?=([A-Za-z]\w*))")
 
 
@@ -95,6 +99,10 @@ def reads_as_code(at: Location, is_member: bool) -> bool:
     before, after = _before(at).decode(errors="replace"), at.source.text(Span(at.span.end, end))
     is_used = before.endswith(".") or (not is_member and (after.startswith(("(", ".")) or "import " in before))
     return is_used and all(any(map(keyword.iskeyword, pair)) for pair in _WORD_PAIR.findall(before + at.text + after))
+
+
+def has_imports(literal: Location) -> bool:
+    return _IMPORT.search(literal.source.data, *literal.span) is not None
 
 
 def is_format_field(at: Location) -> bool:

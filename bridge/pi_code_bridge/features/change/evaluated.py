@@ -1,4 +1,4 @@
-"""Text that is run: templates, and what `eval` and `exec` are given. It belongs in a thread."""
+"""Text that is run: templates, programs in strings, and what `eval` and `exec` are given. It belongs in a thread."""
 
 import os
 from collections.abc import Iterator
@@ -12,7 +12,7 @@ from ...core.symbols import Target
 from ...syntax import introspection
 from ...syntax.conventions import conventions_of
 from ...syntax.literals import in_template_expression
-from ...syntax.surroundings import is_member
+from ...syntax.surroundings import is_called, is_member
 from ...workspace.context import Context
 from ...workspace.paths import is_documentation, is_test
 from .reflection import modules_listed
@@ -20,8 +20,9 @@ from .takers import own_code_with
 
 
 def evaluations(inference: Inference, target: Target, found: References) -> Iterator[Location]:
-    """Strings that use it near an `eval` or `exec`, and those calls where the text is made elsewhere."""
+    """Strings that use it in a program or near an `eval`, and those calls where the text is made elsewhere."""
     (home, symbol), rules = target, conventions_of(target.source.path)
+    yield from in_programs(inference, target, found)
     sources = unique(one for word in ("eval(", "exec(", "exec_(") for one in own_code_with(inference, target, word))
     every = (at for source in sources for at in rules.evaluations(source))
     if not (calls := [at for at in every if inference.catalog.facts(at.source).in_code(at.span.start)]):
@@ -42,6 +43,15 @@ def evaluations(inference: Inference, target: Target, found: References) -> Iter
     for at in calls:
         shows_it = at.text.endswith("repr(") and at.source in users and (not symbol.parents or quoted(home))
         if shows_it or at.source in listing:
+            yield at
+
+
+def in_programs(inference: Inference, target: Target, found: References) -> Iterator[Location]:
+    """A string with imports of its own, which a test may write to a file and run."""
+    for at in (at for at, other in found.left if other.reason == "string"):
+        literal = inference.catalog.facts(at.source).string_at(at.span.start)
+        is_used = is_member(*at) or (is_called(*at) and not target.symbol.parents)
+        if literal and is_used and introspection.has_imports(Location(at.source, literal)):
             yield at
 
 

@@ -20,6 +20,7 @@ from ....syntax.names import occurrences
 from ....syntax.shorthand import is_key_of_pattern
 from ....workspace.context import Context, in_thread
 from .. import by_name
+from ..evaluated import in_programs
 from ..plans import Proposal
 from ..reflection import listed_by_name
 from ..rename.strings import with_strings
@@ -70,6 +71,8 @@ async def delete_symbols(
         gaps += [*sites.rows.gaps, *await by_name.outside_callers(ctx, hierarchy, target, its)]
         gaps += await in_thread(stored_by_name, ctx, Inference(hierarchy), target)
         gaps += await _relied_on(ctx, target, its, doomed)
+        programs = await in_thread(list, in_programs(Inference(hierarchy), target, its))
+        gaps += gaps_at("evaluated", (at.place for at in programs if stays(at)))
         gaps += await taken_by_position(ctx, hierarchy, target)
         gaps += await in_thread(listed_by_name, Inference(hierarchy), target)
         entries += await doc_entries(ctx, target, its) if "text" in choice.prose else []

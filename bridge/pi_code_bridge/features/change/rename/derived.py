@@ -19,8 +19,9 @@ from ..takers import callees_given, metaclasses, own_code_with
 
 
 def uses_of_its_name(inference: Inference, target: Target, found: References) -> tuple[Gap, ...]:
+    evaluated = gaps_at("evaluated", unique(at.place for at in evaluations(inference, target, found)))
     if not conventions_of(target.source.path).introspects:
-        return ()
+        return evaluated
     places = [*_mangled(inference, target), *_given_to_a_reader(inference, target, found)]
     if target.symbol.kind in TYPE_KINDS:
         places += (*_respelled(inference, target), *_visitors(inference, target), *_pickled(inference, target))
@@ -28,7 +29,6 @@ def uses_of_its_name(inference: Inference, target: Target, found: References) ->
         places += filter(introspection.is_in_warning_filter, texts) if target.symbol.name.endswith("Warning") else ()
     elif target.symbol.kind == "field":
         places += _descriptors(inference, target)
-    evaluated = gaps_at("evaluated", unique(at.place for at in evaluations(inference, target, found)))
     return (*gaps_at("name_is_used", unique(at.place for at in places), target.symbol.name), *evaluated)
 
 
