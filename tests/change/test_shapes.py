@@ -148,3 +148,11 @@ func (U) filter() {}
 """
     require("gopls")
     assert change(GO + text, "rename", "T.filter", "keep").startswith("written")
+
+
+@pytest.mark.parametrize(
+    "value", ["({ go: () => 1 }) as any", "Object.assign({}, { go() { return 1 } }) as unknown as Job"]
+)
+def test_a_literal_that_is_cast_may_be_of_the_type(change, value):
+    text = f"interface Job {{ go(): number }}\nexport const make = (): Job => {value}\nmake().go()\n"
+    assert "possible (1)" in change(STRICT + text, "rename", "Job.go", "run")

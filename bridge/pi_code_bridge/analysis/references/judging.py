@@ -11,6 +11,7 @@ from ...core.usage import SELF, SUPER, UNKNOWN, Call, Chain, Use
 from ...syntax.base_text import links_types
 from ...syntax.dialects import dialect_of
 from ...syntax.invocations import initialization
+from ...syntax.members import is_cast_away
 from ...syntax.shorthand import import_taken_apart, shorthand_at
 from ...syntax.surroundings import (
     is_attachment,
@@ -120,12 +121,14 @@ class Judge:
         return Other("symbol", symbol.qualified)
 
     def _may_be_related(self, rival: Target) -> bool:
-        """By a base that is only given while the program runs."""
+        """By a base that is only given while the program runs, or behind a cast."""
         ours = self.subject.target
         if self.subject.is_special or not rival.symbol.parents or rival.symbol.kind not in CALLABLE_KINDS:
             return False
         names = (ours.symbol.parents[-1], rival.symbol.parents[-1])
         if any(links_types(source, *names) for source in {ours.source, rival.source}):
+            return True
+        if family_of(rival.source.path) == "javascript" and rival.source.holds(b" as ") and is_cast_away(*rival):
             return True
         owner = self.subject.hierarchy.owner(rival) if rival.symbol.local and self.subject.heirs else None
         return owner is not None and extends_variable(self.namespaces, owner)

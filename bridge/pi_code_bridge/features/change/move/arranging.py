@@ -16,6 +16,7 @@ from ....syntax.moving.moves import with_files
 from .cargo import Cargo
 from .cycles import Failure, loaded_by, new_failure
 from .relocation import Relocation
+from .startup import models_loaded_early
 from .takings import Takings
 from .transfer import Arrangement, Transfer
 
@@ -32,7 +33,7 @@ def arranged(move: Relocation, asked: Sequence[str]) -> Transfer:
         late = [path for path, _ in sorted(arrangement.late)]
         cycles = new_failure(move.namespaces, after, move.top, unique((move.new, move.old.path, *late)))
         if not cycles.items:
-            transfer.gaps += cycles.gaps
+            transfer.gaps += (*cycles.gaps, *models_loaded_early(move.namespaces, after, transfer.results))
             return transfer
         failures += cycles.items
         if not move.top.HAS_LIVE_BINDINGS:

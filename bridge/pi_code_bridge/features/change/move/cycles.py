@@ -73,6 +73,18 @@ def loaded_by(namespaces: Namespaces, source: Source, imported: Imported) -> lis
     return _with_packages(namespaces, targets_of(namespaces, source, imported))
 
 
+def modules_run_by(namespaces: Namespaces, path: str, in_functions: bool = False) -> set[str]:
+    """Its packages, and what it imports, by the facts alone."""
+    if not (source := namespaces.source(path)):
+        return set()
+    scopes = namespaces.scopes(source)
+    imports: Sequence[Import] = scopes.facts.imports
+    if not in_functions:
+        imports = [one for one in imports if not any(s.kind in CALLABLE_KINDS for s in scopes.at(one.span.start))]
+    named = dict.fromkeys(other for one in imports for other in resolve_import(namespaces.snapshot, source, one))
+    return set(_with_packages(namespaces, (path, *named))) - {path}
+
+
 def _with_packages(namespaces: Namespaces, targets: Iterable[str]) -> list[str]:
     return [path for target in targets for path in (*packages_above(namespaces.snapshot, target), target)]
 
@@ -85,17 +97,9 @@ class _Loader:
 
     def _in_cycles_with(self, paths: list[str]) -> dict[str, None]:
         """The modules that these lead to, and that lead back. The facts suffice for this, so nothing is parsed."""
-        snapshot = self._namespaces.snapshot
         importers: dict[str, list[str]] = {path: [] for path in paths}
         for path in (queue := list(paths)):
-            if not (source := self._namespaces.source(path)):
-                continue
-            scopes = self._namespaces.scopes(source)
-            imports: Sequence[Import] = scopes.facts.imports
-            if path not in paths:
-                imports = [i for i in imports if not any(s.kind in CALLABLE_KINDS for s in scopes.at(i.span.start))]
-            named = dict.fromkeys(other for one in imports for other in resolve_import(snapshot, source, one))
-            for other in set(_with_packages(self._namespaces, (path, *named))) - {path}:
+            for other in modules_run_by(self._namespaces, path, in_functions=path in paths):
                 if other not in importers:
                     queue.append(other)
                 importers.setdefault(other, []).append(path)
