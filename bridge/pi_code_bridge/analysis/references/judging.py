@@ -128,7 +128,8 @@ class Judge:
         names = (ours.symbol.parents[-1], rival.symbol.parents[-1])
         if any(links_types(source, *names) for source in {ours.source, rival.source}):
             return True
-        if family_of(rival.source.path) == "javascript" and rival.source.holds(b" as ") and is_cast_away(*rival):
+        scripts = (one for one in (rival, ours) if family_of(one.source.path) == "javascript")
+        if any(one.source.holds(b" as ") and is_cast_away(*one) for one in scripts):
             return True
         owner = self.subject.hierarchy.owner(rival) if rival.symbol.local and self.subject.heirs else None
         return owner is not None and extends_variable(self.namespaces, owner)
