@@ -160,5 +160,6 @@ def test_a_literal_that_is_cast_may_be_of_the_type(change, value):
 
 @pytest.mark.parametrize("target", ["Job.go", "Worker.go"])
 def test_a_class_whose_object_is_cast_may_be_of_the_type(change, target):
-    text = "interface Job { go(): 1 }\nclass Worker { go() {} }\nexport const make = (): Job => new Worker() as any\n"
-    assert "possible (1)" in change(STRICT + text + "make().go()\n", "rename", target, "run")
+    text = "interface Job { go(): 1; stop(): 1 }\nclass Worker { go() {} }\n"
+    text += "export const make = (): Job => new Worker() as any\nmake().go()\n"
+    assert "possible (1)" in change(STRICT + text, "rename", target, "run")
