@@ -160,11 +160,8 @@ class Hierarchy:
             queue += new
         return list(heirs)
 
-    @cached_method
     def heirs_assigning(self, owner: Target, name: str) -> list[Target]:
-        """At least those of the types below it that assign to the name."""
-        if not self._is_widely_extended(owner):
-            return self._heirs(owner)[1:]
+        """At least those of the types below it that assign to the name, found by the name."""
         holding = self.namespaces.snapshot.containing(
             name.encode(errors="replace"), family=family_of(owner.source.path)
         )
@@ -175,11 +172,7 @@ class Hierarchy:
         ]
 
     @cached_method
-    def _heirs(self, owner: Target) -> list[Target]:
-        return self.heirs(owner)
-
-    @cached_method
-    def _is_widely_extended(self, owner: Target) -> bool:
+    def is_widely_extended(self, owner: Target) -> bool:
         spellings = self._ctx.workspace.service(Extenders).files(self.namespaces.snapshot, owner.symbol.name)
         return sum(len(files) for _, files in spellings) > _MANY_EXTENDERS
 

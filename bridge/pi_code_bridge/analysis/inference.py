@@ -310,7 +310,8 @@ class Inference:
         language = language_of(owner.source.path)
         if not (language and language.duck_typed) or any(one.types for one in self.assignments(owner, name)[1]):
             return []
-        heirs = self.hierarchy.heirs_assigning(owner, name)
+        is_wide = self.hierarchy.is_widely_extended(owner)
+        heirs = self.hierarchy.heirs_assigning(owner, name) if is_wide else self._heirs(owner)[1:]
         return [(heir.source, own) for heir in heirs if (own := self._own_assignments(heir, name))]
 
     def _over_default(self, owner: Target, name: str) -> Iterator[tuple[Source, list[Binding]]]:

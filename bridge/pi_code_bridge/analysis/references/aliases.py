@@ -25,9 +25,7 @@ from .subject import Subject, key_of
 @dataclass
 class Aliases:
     subject: Subject
-    matches: list[Occurrence] = field(
-        default_factory=list
-    )  # in a file where the alias means the symbol, or as a member
+    matches: list[Occurrence] = field(default_factory=list)  # where the alias means the symbol, or is qualified
     loaders: list[Location] = field(default_factory=list)  # such as `lazy(() => import("./Page"))`, of a default export
     names: list[str] = field(default_factory=list)  # yet to be searched for
     offering: list[Source] = field(default_factory=list)  # the files whose default export it is, yet to be followed

@@ -25,7 +25,7 @@ async def taken_by_position(ctx: Context, hierarchy: Hierarchy, field: Target) -
 
     def may_reach(row: Reference) -> bool:
         at, catalog = row.location, hierarchy.namespaces.catalog
-        call = next((one for one in catalog.usage(at.source, (at.span,)).calls if one.name_span == at.span), None)
+        call = catalog.uses(at.source, (at.span,))[at.span].call
         return not call or any(not one.keyword and one.spread != "keywords" for one in call.arguments)
 
     places = await in_thread(lambda: [row.location.place for row in made.items if may_reach(row)])
