@@ -1,6 +1,8 @@
 import pytest
 
 from pi_code_bridge.core.errors import BridgeError
+from pi_code_bridge.core.found import Found
+from pi_code_bridge.core.gaps import Gap
 from support.marked import files_of
 from support.refactors import NO_SERVERS, change, contents
 from support.servers import configure
@@ -98,6 +100,14 @@ def test_nothing_is_deleted_while_it_is_used(tools_on, project, text, target, re
 
 def test_a_field_goes_where_its_type_is_only_given_keywords(tools_on):
     assert change(tools_on({"a.py": f"{POINT}P(y=1)\n"}), "delete", "P.x").details["written"]
+
+
+def test_a_field_stays_if_the_search_for_its_type_was_cut(serverless, monkeypatch):
+    async def cut(*_, **__):
+        return Found(gaps=(Gap("family_cut", subject="P", limit=1),))
+
+    monkeypatch.setattr("pi_code_bridge.features.change.delete.positions.constructions", cut)
+    assert not change(serverless({"a.py": POINT}), "delete", "P.x").details["written"]
 
 
 def test_an_unused_file_is_deleted(bridge, project):

@@ -29,5 +29,5 @@ async def taken_by_position(ctx: Context, hierarchy: Hierarchy, field: Target) -
         return not call or any(not one.keyword and one.spread != "keywords" for one in call.arguments)
 
     places = await in_thread(lambda: [row.location.place for row in made.items if may_reach(row)])
-    places += [place for gap in made.gaps for place in gap.places]
-    return list(gaps_at("set_by_position", places))
+    places += [place for gap in made.gaps if gap.kind == "runs_for_subclass" for place in gap.places]
+    return [*gaps_at("set_by_position", places), *(gap for gap in made.gaps if gap.kind != "runs_for_subclass")]
