@@ -174,6 +174,12 @@ def f(xs, k):
         ("«del a»\nb(a)", "is deleted"),
         ("«b(locals())»", "mean something else"),
         ("«x = 1»\nb(locals())", "mean something else"),
+        ("for x in a:\n    b(locals())\n    «y = 1»", "mean something else"),
+        ("«a.query('n > @b')»", "mean something else"),
+        ("«warnings.warn(a, b, 2)»", "mean something else"),
+        ("b(f'{«a + 1»=}')", "prints its own text"),
+        ("x = 0\nwith a():\n    «x = 1\n    b()»\nb(x)", "read after an error"),
+        ("try:\n    with a():\n        «x = 1\n        b()»\nexcept E:\n    b(x)", "read after an error"),
         ("«if a:\n    b()»\n    b()", "whole statements"),
         ("b(«a + a» * 2)", "whole statements"),
     ],
@@ -283,6 +289,10 @@ function f(xs) {
         ("a.py", "f(g(), «h()»)", "part = h()\nf(g(), part)\n! lifted_over_effects"),
         ("a.py", "d[«k()»] = v()", "part = k()\nd[part] = v()\n! lifted_over_effects"),
         ("a.py", "a.b.f(«h()», g())", "part = h()\na.b.f(part, g())"),
+        ("a.py", "f(g(a), «a + b»)", "part = a + b\nf(g(a), part)\n! lifted_over_effects"),
+        ("a.py", "f([*a], «next(a)»)", "part = next(a)\nf([*a], part)\n! lifted_over_effects"),
+        ("a.py", "f(a, b + 1, «a.g()»)", "part = a.g()\nf(a, b + 1, part)"),
+        ("a.js", "f(`${a}`, «a.pop()»);", "const part = a.pop();\nf(`${a}`, part);\n! lifted_over_effects"),
         ("a.py", "assert a, «b()»", "part = b()\nassert a, part\n! lifted_from_guard"),
         ("a.js", "if (c) f(«a + 1»);", "if (c) {\n  const part = a + 1;\n  f(part);\n}"),
         ("a.js", "const g = (x) => «x + 1» > 2;", "const g = (x) => {\n  const part = x + 1;\n  return part > 2;\n};"),
@@ -301,3 +311,40 @@ def test_a_variable_takes_the_expression_s_place(extracted, file, before, after)
 def test_what_is_no_value_on_its_own_becomes_no_variable(extracted, file, code):
     with pytest.raises(BridgeError, match=r"does not exist before|one whole expression"):
         extracted(file, code + "\n", "variable")
+
+
+@pytest.mark.parametrize("code", ["(«a.b»)();", "«(a.b)»();", "f(typeof «window»);"])
+def test_brackets_do_not_part_a_method_from_its_object_and_typeof_needs_no_value(extracted, code):
+    with pytest.raises(BridgeError, match="one whole expression"):
+        extracted("a.js", code + "\n", "variable")
+
+
+@pytest.mark.parametrize(
+    ("file", "code", "expected"),
+    [
+        ("a.py", "class A:\n    def f(self):\n        «self.g()»\nclass B:\n    f = A.f\n", "    part(self)"),
+        ("a.py", "class A:\n    def f(self):\n        «self.g()»\ndef h(self):\n    A.f(self)\n", "self.part()"),
+        ("a.py", "class A:\n    def checked(fn):\n        «print(fn)»\n        return fn\n", "    part(fn)"),
+        ("a.py", "def f(T):\n    «class C:\n        x: T»\n", "def part(T)"),
+        ("a.py", "def f(a):\n    with a:\n        «x = 1\n        g()»\n    g(x)\n", "x = part()"),
+        ("a.js", "class A { m() { «f(this);» } }\nA.prototype.m.call({});", "const part = () =>"),
+        ("a.js", "class A { m(o) { «o.x = 1;» } }", "const part = () =>"),
+        ("a.js", "function m(o) { 'use strict'; «o.x = 1;» }", "const part = () =>"),
+        ("a.js", "function F() { «f({ [this.k]() {} });» }", "const part = () =>"),
+        ("a.js", "export const A = class B { m() { «f(B);» } };", "function part(B)"),
+        ("a.js", "function f(a) { return new «a.b».C(1); }", "new (part(a)).C(1)"),
+    ],
+)
+def test_the_new_function_sees_what_the_range_saw(extracted, file, code, expected):
+    assert expected in extracted(file, code)
+
+
+@pytest.mark.parametrize("body", ["«const x = 1;» eval('x');", "«'use strict'; g();» g();"])
+def test_what_acts_on_a_whole_javascript_function_is_refused(extracted, body):
+    with pytest.raises(BridgeError, match=r"sees the function|directive"):
+        extracted("a.js", f"function f() {{ {body} }}")
+
+
+def test_a_call_does_not_overtake_the_reading_of_a_field_that_it_may_set(extracted):
+    code = "a.rows = []\ndef reset(): a.rows = []\na.rows.append(«reset()»)\n"
+    assert extracted("a.py", code, "variable").endswith("! lifted_over_effects\n")

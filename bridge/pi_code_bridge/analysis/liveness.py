@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 
-from ..core.control_flow import MODULE, ControlFlow, Step, StepKind, Variable
+from ..core.control_flow import ControlFlow, Step, StepKind, Variable
 from ..core.source import Span
 
 _CHANGES = ("write", "delete")
@@ -57,8 +57,8 @@ class Liveness:
         return seen
 
     def _is_unwinding(self, index: int) -> bool:
-        """An error that passes through `finally` does not go on with the code after it."""
-        return self.steps[index].kind == "unwind" and not self.steps[index].span.covers(self.span)
+        """An error that passes through `finally` does not go on with the code after it, nor as a rule after `with`."""
+        return self.steps[index].kind in ("unwind", "exit") and not self.steps[index].span.covers(self.span)
 
     def _changes(self, variable: Variable, *kinds: str) -> set[int]:
         return {index for index in self._mentions[variable] if self.steps[index].kind in (kinds or _CHANGES)}
@@ -123,7 +123,14 @@ class Liveness:
         writes = [index for index in self._changes(variable) if index in self.inside]
         later = self._reached(writes, lambda index: index not in self.inside)
         handlers = {self.steps[index].on_error for index in later if index in self.inside}
+        if not self.may_be_bound(variable):  # code that expects `with` to swallow an error gives it a value first
+            handlers = set(map(self._past_exits, handlers))
         return self._is_live(variable, (one for one in handlers if one is not None and one not in self.inside))
+
+    def _past_exits(self, handler: int | None) -> int | None:
+        while handler is not None and self.steps[handler].kind == "exit":
+            handler = self.steps[handler].on_error
+        return handler
 
     def is_shared(self, variable: Variable) -> bool:
         """Whether some function would see another value, if the selection had a copy of the variable."""
@@ -187,12 +194,15 @@ class Liveness:
         effects = [step.span for step in steps if step.kind in _EFFECTS]
         if effects and any(step.kind in ("peek", *_EFFECTS) for step in others):
             return True
-        # `a.pop()` changes what `a + b` gives.
-        starts = {span.start for span in effects}
-        receivers = {step.variable for step in steps if step.variable and step.span.start in starts}
-        is_operand = len(others) > 1 and any(one.scope != MODULE for one in receivers & seen)
+        # `a.pop()` and `fill(a)` change what `a + b` gives.
+        operations = [step.span for step in others if step.kind == "operate"]
+        is_operand = not _variables_in(steps, effects).isdisjoint(_variables_in(others, operations))
         return is_operand or (bool(effects) and any(map(self._is_changed_by_calls, seen)))
 
     def _is_changed_by_calls(self, variable: Variable) -> bool:
         functions = [self.steps[index].function for index in self._changes(variable)]
         return any(one != variable.scope and variable.scope.covers(one) for one in functions)
+
+
+def _variables_in(steps: Sequence[Step], spans: Sequence[Span]) -> set[Variable]:
+    return {step.variable for step in steps if step.variable and any(span.covers(step.span) for span in spans)}

@@ -20,11 +20,13 @@ StepKind = Literal[
     "delete",
     "declare",  # without giving a value
     "peek",  # reads an object's state
+    "operate",  # reads the contents of the variables in this span, as `a + b` and `*a` do
     "effect",
     "closure",  # makes the function that has this span
     "return",
     "jump",  # to the start or the end of the statement that has this span
     "unwind",  # an error enters the `finally` block that has this span
+    "exit",  # an error reaches a context manager, which may swallow it
     "yield",
     "await",
     "receiver",  # means something only in this method: `this`, `super`, a private name

@@ -1,5 +1,6 @@
 """Extraction by our own analysis: inputs and outputs follow from what is live."""
 
+import re
 from collections.abc import Mapping, Sequence
 
 from ...analysis.changes.comparison import introduced
@@ -7,6 +8,7 @@ from ...analysis.changes.files import FileChange
 from ...analysis.hierarchy import hierarchy_of
 from ...analysis.inference import Inference
 from ...analysis.liveness import Liveness
+from ...analysis.namespaces import Namespaces, namespaces_of
 from ...core.control_flow import MODULE, Interface, Variable
 from ...core.edits import FileEdit
 from ...core.errors import BridgeError
@@ -20,6 +22,7 @@ from ...syntax.extraction import Home, Writer, writer_for
 from ...syntax.names import occurrences
 from ...syntax.surroundings import is_member
 from ...workspace.context import Context, concurrently, in_thread
+from ...workspace.languages import family_of
 from .clashes import taken
 
 
@@ -44,7 +47,8 @@ def extract_variable(at: Location, name: str) -> Found[FileEdit]:
 async def extract_function(ctx: Context, at: Location, name: str) -> Found[FileEdit]:
     """Into the first of the language's homes where it behaves the same and, if another is left, adds no error."""
     writer = await in_thread(writer_for, at, True)
-    live, homes = await in_thread(Liveness, writer.flow), await in_thread(writer.homes)
+    is_lent = await in_thread(_is_lent, await namespaces_of(ctx), writer)
+    live, homes = await in_thread(Liveness, writer.flow), await in_thread(writer.homes, is_lent)
     for home in homes[:-1]:
         try:
             file = await _function(ctx, writer, live, home, name)
@@ -53,6 +57,15 @@ async def extract_function(ctx: Context, at: Location, name: str) -> Found[FileE
         if not (writer.needs_types and await _adds_errors(ctx, file)):
             return Found([file])
     return Found([await _function(ctx, writer, live, homes[-1], name)])
+
+
+def _is_lent(namespaces: Namespaces, writer: Writer) -> bool:
+    """Whether code takes the method around the range from its class, other than to call it on its own receiver."""
+    if not (name := writer.unbound_method().encode()):
+        return False
+    pattern = re.compile(rb"(?<![\w$])%s(?![\w$]|\(\s*self\b|\.(?:call|apply)\(\s*this\b)" % re.escape(name))
+    sources = namespaces.snapshot.containing(name, family=family_of(writer.source.path)).items
+    return any(namespaces.scopes(s).facts.in_code(found.start()) for s in sources for found in pattern.finditer(s.data))
 
 
 async def _function(ctx: Context, writer: Writer, live: Liveness, home: Home, name: str) -> FileEdit:

@@ -4,6 +4,7 @@ from tree_sitter import Node
 
 from ..expressions import span_of
 from ..modules.text import is_field, parts_of
+from ..nodes import words
 from .walker import Walker
 
 BLOCKS = ("program", "statement_block", "switch_case", "switch_default")
@@ -33,6 +34,8 @@ def is_optional(node: Node | None) -> bool:
 
 
 class EcmaWalker(Walker):
+    operations = words("binary_expression template_substitution spread_element")
+
     def is_statement(self, node: Node) -> bool:
         parent = node.parent
         is_arrow_body = parent is not None and parent.type == "arrow_function" and is_field(parent, "body", node)
@@ -91,9 +94,7 @@ class EcmaWalker(Walker):
         outer = node
         while outer.parent and outer.parent.type == "member_expression":
             outer = outer.parent
-        # Looking a method up is taken to give the same one, whenever it is done.
-        if not (outer.parent and is_field(outer.parent, "function", outer)):
-            self.step("peek", span_of(node))
+        self.looked_up(node, is_callee=bool(outer.parent and is_field(outer.parent, "function", outer)))
 
     on_subscript_expression = on_member_expression
 
@@ -314,7 +315,13 @@ class EcmaWalker(Walker):
         if node.type != "class":
             self.assign(name, "class")
 
-    on_class = on_abstract_class_declaration = on_class_declaration
+    on_abstract_class_declaration = on_class_declaration
+
+    def on_class(self, node: Node) -> None:
+        """The name of an expression is seen only inside it."""
+        with self.scoped(node, "block"):
+            self.assign(node.child_by_field_name("name"), "parameter")
+            self.on_class_declaration(node)
 
     def on_function_type(self, node: Node) -> None:
         """Its parameters' names are no variables."""

@@ -11,17 +11,19 @@ from ...core.errors import BridgeError
 from ...core.source import Location, Span
 from ...workspace.languages import language_of
 from ..expressions import span_of
-from ..modules.ecma_imports import FUNCTIONS, semicolon
+from ..modules.ecma_imports import FUNCTIONS, is_directive, semicolon
+from ..modules.ecma_items import is_strict
 from ..modules.text import above, descendants, indent_at, insertion, is_field, parts_of, replacement
 from ..nodes import node_at, outwards, words
 from .ecma_walker import BLOCKS, MEMBERS, EcmaWalker, is_optional, is_statement
-from .writer import Home, Writer
+from .writer import Home, Writer, sees_its_function
 
 _VALUES = words("""identifier this string template_string number regex true false null undefined array object class
     arrow_function generator_function jsx_element jsx_self_closing_element""")
 _OWNS_THIS = (*(kind for kind in FUNCTIONS if kind != "arrow_function"), "class_body")
 _TAKE_ANY_EXPRESSION = ("expression_statement", "variable_declarator", "return_statement", "arguments")
 _NO_PROMISES = ("await_expression", "array", "object", "string", "template_string", "number", "true", "false")
+_WRAPPERS = ("parenthesized_expression", "non_null_expression", "as_expression", "satisfies_expression")
 _HOVER = r"(?s)```\w*\n(?:const|let|var|\(parameter\)) %s\??: (.*?)\n```"
 
 
@@ -49,29 +51,43 @@ class EcmaWriter(Writer):
             "import_statement",
         ):
             return False
-        is_method = node.type in MEMBERS and is_field(parent, "function", node)
+        user, whole = next(pair for pair in above(node) if pair[0].type not in _WRAPPERS)
+        inner = _unwrapped(node)
+        if inner.type == "identifier" and user.children[0].type == "typeof":  # it need not be declared
+            return False
+        is_method = inner.type in MEMBERS and is_field(user, "function", whole)
         is_link = parent.type in (*MEMBERS, "call_expression") and parent.children[0] == node and is_optional(node)
         return not (is_method or is_link or is_field(parent, "arguments", node) or is_field(parent, "key", node))
 
     def _own(self, kind: str) -> list[Node]:
         """The nodes of these steps, apart from those that belong to a function in the selection."""
         nodes = (node_at(self.source, step.span) for step in self.steps if step.kind == kind)
-        owners = ((node, next((one for one in outwards(node) if one.type in _OWNS_THIS), None)) for node in nodes)
+        owners = ((node, _owner_of_this(node)) for node in nodes)
         return [
             node
             for node, owner in owners
             if not (owner and self.span.covers(span_of(owner))) or node.type == "private_property_identifier"
         ]
 
-    def homes(self) -> list[Home]:
+    def unbound_method(self) -> str:
+        method = _owner_of_this(self.nodes[0])
+        owner = method.parent.parent if method and method.parent and method.parent.type == "class_body" else None
+        names = [self.text(one.child_by_field_name("name")) for one in (owner, method) if owner and one]
+        return ".prototype.".join(names)
+
+    def homes(self, is_lent: bool) -> list[Home]:
         first, frames = self.nodes[0], self._own("frame")
+        if any(self.source.text(step.span) == "eval" for step in self.onlookers()):
+            raise sees_its_function("eval")
+        if is_directive(first):
+            raise BridgeError("The range holds a directive. Start it below that.")
         for node in frames:
             if self.text(node) not in ("arguments", "new.target"):
                 raise BridgeError(f"The range holds `{self.text(node).split()[0]}`, which cannot move into a function.")
         if any(step.declares == "using" and self._is_outer(step.variable) for step in self.steps):
             raise BridgeError("The range has a `using` declaration, whose value would be disposed of earlier.")
         homes, uses_this = [], bool(self._own("receiver"))
-        owner = next((outer for outer, _ in above(first) if outer.type in _OWNS_THIS), None)
+        owner = _owner_of_this(first)
         if not (uses_this or frames):
             function = next((outer for outer, _ in above(first) if outer.type in FUNCTIONS), None)
             anchor = (
@@ -79,14 +95,23 @@ class EcmaWriter(Writer):
                 if function
                 else None
             )
-            homes.append(Home("function", anchor or list(outwards(first))[-2]))
-        elif not frames and owner and owner.parent and owner.parent.type == "class_body":
+            anchor = anchor or list(outwards(first))[-2]
+            if self._is_strict_at(anchor) == self._is_strict_at(first):
+                homes.append(Home("function", anchor))
+        elif not (frames or is_lent) and owner and owner.parent and owner.parent.type == "class_body":
             homes.append(Home("method", owner))
         if not (self.has("yield") and (uses_this or frames)):
             homes.append(Home("closure", self.statement() if self.is_expression else first))
         if not homes:
             raise BridgeError("The range yields and uses `this` or `arguments`, which no new function could do here.")
         return homes
+
+    def _is_strict_at(self, node: Node) -> bool:
+        around = [outer for outer, _ in above(node)]
+        bodies = (outer.child_by_field_name("body") for outer in around if outer.type in FUNCTIONS)
+        directives = (self.text(one) for body in bodies for one in parts_of(body) if is_directive(one))
+        is_in_class = any(outer.type == "class_body" for outer in around)
+        return is_strict(self.source) or is_in_class or any("use strict" in one for one in directives)
 
     def _is_outer(self, variable: Variable | None) -> bool:
         return variable is not None and not self.span.covers(variable.scope)
@@ -168,7 +193,10 @@ class EcmaWriter(Writer):
         end, first = self._end, self.nodes[0]
         if self.is_expression:
             parent = first.parent.type if first.parent else ""
-            is_loose = parent == "new_expression" or (self.has("await", "yield") and parent not in _TAKE_ANY_EXPRESSION)
+            user = next(outer for outer, _ in above(first) if outer.type not in MEMBERS)
+            is_loose = user.type == "new_expression" or (
+                self.has("await", "yield") and parent not in _TAKE_ANY_EXPRESSION
+            )
             return [self._in_place(f"({call})" if is_loose else call)]
         if not result:
             if not interface.ends_function:
@@ -245,3 +273,15 @@ class EcmaWriter(Writer):
         opening = f"{{\n{inner}{declaration}\n{inner}{'return ' if is_value else ''}"
         closing = f"{self._end if is_value else ''}\n{indent}}}"
         return [insertion(source, start, opening), *self._replaced(use), replacement(source, Span(end, end), closing)]
+
+
+def _unwrapped(node: Node) -> Node:
+    while node.type in _WRAPPERS:
+        node = parts_of(node)[0]
+    return node
+
+
+def _owner_of_this(node: Node) -> Node | None:
+    """A member's computed name is evaluated outside it."""
+    owners = (outer for outer, child in above(node) if child.type != "computed_property_name")
+    return next((outer for outer in owners if outer.type in _OWNS_THIS), None)

@@ -14,6 +14,8 @@ from .walker import Walker
 _SEES_FRAME = re.compile(r"locals|eval|exec|(.*\.)?(_getframe|currentframe|extract_stack|format_stack)|inspect\.stack")
 _SEES_FRAME_IF_BARE = ("vars", "dir")
 _SWALLOWS_ERRORS = re.compile(r"(?i)suppress|raises|catch|ignore|subtest")
+_PASSES_ERRORS_ON = re.compile(r"(?i)\b(?:open|closing|patch\b[\w.]*|atomic|Temporary\w+)\(|lock\b")
+_READS_CALLERS_VARIABLES = re.compile(r"(?s).*\.(query|eval)\(.*@\w.*")  # as pandas does
 _PRIVATE = re.compile(r"__\w*(?<!__)|__class__")
 # They have read a generator to its end, or dropped it, by the time that they return.
 _CONSUMERS = words("all any dict extend frozenset join list max min next set sorted sum tuple update")
@@ -24,6 +26,8 @@ def is_statement(node: Node) -> bool:
 
 
 class PythonWalker(Walker):
+    operations = words("""binary_operator unary_operator not_operator boolean_operator comparison_operator
+        conditional_expression interpolation list_splat dictionary_splat""")
     is_statement = staticmethod(is_statement)
 
     def _write(self, name: Node) -> None:
@@ -59,9 +63,7 @@ class PythonWalker(Walker):
         outer = node
         while outer.parent and outer.parent.type == "attribute":
             outer = outer.parent
-        # Looking a method up is taken to give the same one, whenever it is done.
-        if not (outer.parent and outer.parent.type == "call"):
-            self.step("peek", span_of(node))
+        self.looked_up(node, is_callee=bool(outer.parent and outer.parent.type == "call"))
 
     on_subscript = on_attribute
 
@@ -71,11 +73,15 @@ class PythonWalker(Walker):
         self.visit_field(node, "value")
 
     def on_call(self, node: Node) -> None:
-        callee, is_bare = node.child_by_field_name("function"), not parts_of(node.child_by_field_name("arguments"))
+        callee, arguments = node.child_by_field_name("function"), parts_of(node.child_by_field_name("arguments"))
+        name = self.text(callee)
         self.visit_children(node)
-        if _SEES_FRAME.fullmatch(self.text(callee)) or (is_bare and self.text(callee) in _SEES_FRAME_IF_BARE):
+        sees_frame = _SEES_FRAME.fullmatch(name) or (not arguments and name in _SEES_FRAME_IF_BARE)
+        if sees_frame or _READS_CALLERS_VARIABLES.fullmatch(self.text(node)):
             self.step("frame", span_of(node))
-        if is_bare and self.text(callee) == "super":
+        if name in ("warn", "warnings.warn") and arguments[2:] and arguments[2].type != "keyword_argument":
+            self.step("frame", span_of(node.children[-1]))  # the third is `stacklevel`
+        if not arguments and name == "super":
             self.step("receiver", span_of(node))
         else:
             self.called(node, callee)
@@ -98,6 +104,8 @@ class PythonWalker(Walker):
             targets.append(value.child_by_field_name("left"))
             value = value.child_by_field_name("right")
         self.visit(value)
+        if self.scope.kind == "class":  # a variable's annotation is not evaluated in a function
+            self.visit_field(node, "type")
         for target in targets:
             if value:
                 self.assign(target)
@@ -263,8 +271,10 @@ class PythonWalker(Walker):
         self.step("effect", span_of(clause))
         if _SWALLOWS_ERRORS.search(self.text(clause)):
             self.guarded(lambda: self.visit_field(node, "body"), lambda: None)
-        else:
+        elif all(_PASSES_ERRORS_ON.search(self.text(item)) for item in parts_of(clause)):
             self.visit_field(node, "body")
+        else:
+            self.managed(lambda: self.visit_field(node, "body"), clause)
         self.step("effect", span_of(clause))
 
     def on_match_statement(self, node: Node) -> None:

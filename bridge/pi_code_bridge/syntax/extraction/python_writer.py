@@ -10,12 +10,11 @@ from tree_sitter import Node
 from ...core.control_flow import MODULE, Interface, Variable
 from ...core.edits import TextEdit
 from ...core.errors import BridgeError
-from ...core.words import clip
 from ..expressions import span_of
 from ..modules.text import above, descendants, indent_at, insertion, is_field, parts_of, replacement
 from ..nodes import node_at, outwards, words
 from .python_walker import PythonWalker, is_statement
-from .writer import Home, Writer, code_end
+from .writer import Home, Writer, code_end, sees_its_function
 
 _VALUES = words("""identifier attribute subscript call string concatenated_string integer float true false none list
     tuple set dictionary list_comprehension set_comprehension dictionary_comprehension generator_expression await lambda
@@ -23,6 +22,8 @@ _VALUES = words("""identifier attribute subscript call string concatenated_strin
     unary_operator not_operator boolean_operator comparison_operator""")
 _TAKE_ANY_EXPRESSION = ("expression_statement", "assignment", "return_statement", "argument_list", "keyword_argument")
 _TAKES_CLASS = ("__new__", "__init_subclass__", "__class_getitem__")
+# With another first parameter, a function in a class may be a decorator or a helper.
+_RECEIVER = re.compile(r"_*(self|me|this|cls|klass|m(eta)?cl?s)_*")
 _TEMPORARY = re.compile(r"Temporary(File|Directory)\(")
 
 
@@ -44,6 +45,9 @@ class PythonWriter(Writer):
         definition, first = self._definition(), self.nodes[0]
         if definition and definition.type == "class_definition":
             raise BridgeError("The range is in the body of a class, where a new name would become an attribute.")
+        fields = (outer for outer, _ in above(first) if outer.type == "interpolation")
+        if any(child.type == "=" for field in fields for child in field.children):
+            raise BridgeError("The range is in an f-string's `{…=}`, which prints its own text.")
         statement = next(node for node in outwards(first) if self.is_statement(node))
         is_string = statement.type == "expression_statement" and statement.children[0].type == "string"
         holder = statement.parent.parent if statement.parent else None
@@ -51,27 +55,30 @@ class PythonWriter(Writer):
             raise BridgeError("The range holds a docstring. Start it below that.")
         return definition
 
-    def homes(self) -> list[Home]:
+    def unbound_method(self) -> str:
+        function = self._definition()
+        owner = _class_of(_decorated(function)) if function else None
+        if not (function and owner and (receiver := self._receiver(function))) or self._takes_class(function, receiver):
+            return ""
+        return ".".join(self.text(one.child_by_field_name("name")) for one in (owner, function))
+
+    def homes(self, is_lent: bool) -> list[Home]:
         function = self._require_movable()
         around = span_of(function) if function else MODULE
-        for step in self.flow.steps:
-            # `locals()` below the range would miss its variables.
-            is_seen = self.span.covers(step.span) or (step.span > self.span and self.has("write") and function)
-            if step.kind == "frame" and step.function == around and is_seen:
-                seen = self.source.text(step.span)
-                if self.span.covers(step.span) or not seen.startswith("stacklevel"):
-                    raise BridgeError(
-                        f"`{clip(seen, 60)}` would mean something else, as it sees the function it is in."
-                    )
+        own = (step for step in self.steps if step.kind == "frame" and step.function == around)
+        # A `stacklevel` sees no variables.
+        calls = (step for step in self.onlookers() if function and node_at(self.source, step.span).type == "call")
+        if frame := next(own, None) or next(calls, None):
+            raise sees_its_function(self.source.text(frame.span))
         if not function:
             return [Home("function", list(outwards(self.nodes[0]))[-2])]
-        anchor, receiver = _decorated(function), self._receiver(function)
+        anchor, receiver = _decorated(function), None if is_lent else self._receiver(function)
         is_in_class = any(outer.type == "class_definition" for outer in outwards(function))
-        own = [step for step in self.steps if step.kind == "receiver" and is_in_class]
-        if receiver and (own or any(step.variable == receiver for step in self.steps)):
+        bound = [step for step in self.steps if step.kind == "receiver" and is_in_class]
+        if receiver and (bound or any(step.variable == receiver for step in self.steps)):
             return [Home("method", anchor)]
         is_method = _class_of(anchor) is not None
-        if any(is_method or self.source.text(step.span) == "super()" for step in own):
+        if any(is_method or self.source.text(step.span) == "super()" for step in bound):
             raise BridgeError("The range uses `super()` or a private name, and there is no `self` to call a method on.")
         while owner := _class_of(anchor):
             anchor = _decorated(owner)
@@ -86,7 +93,7 @@ class PythonWriter(Writer):
         first = first.children[0] if first and first.type == "typed_parameter" else first
         is_bound = _class_of(_decorated(function)) and "staticmethod" not in self._decorators(function)
         looks_members_up = self.text(function.child_by_field_name("name")) == "__getattribute__"
-        if looks_members_up or not (is_bound and first and first.type == "identifier"):
+        if looks_members_up or not (is_bound and first and _RECEIVER.fullmatch(self.text(first))):
             return None
         receiver = Variable(self.text(first), span_of(function))
         changes = sum(step.variable == receiver and step.kind != "read" for step in self.flow.steps)

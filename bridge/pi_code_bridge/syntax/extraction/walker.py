@@ -1,8 +1,11 @@
 """Lays out a syntax tree as steps. A language's walker has a method for each kind of node that is not plain."""
 
+import re
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from typing import ClassVar
 
 from tree_sitter import Node
 
@@ -13,6 +16,8 @@ from ..expressions import span_of
 from ..modules.text import parts_of, text_of
 
 Action = Callable[[], None]
+_SET_MEMBER = re.compile(rb"\.([#\w$]+)\s*[-+|]?=(?!=)")
+_CAN_FAIL = ("statement", "read", "peek", "effect", "return", "yield", "await", "exit")
 
 
 @dataclass(eq=False)
@@ -49,6 +54,8 @@ class Target:
 
 
 class Walker:
+    operations: ClassVar[frozenset[str]]  # the kinds of node that read their operands' contents
+
     def __init__(self, source: Source, selected: Sequence[Node]) -> None:
         self.source, self.dialect = source, dialect_of(source.path)
         self.steps: list[Step] = []
@@ -57,6 +64,7 @@ class Walker:
         self.targets: list[Target] = []
         self.selected = selected
         self._failing: list[int] | None = None  # the steps whose errors the innermost handler takes
+        self._assignments = Counter(_SET_MEMBER.findall(source.data))
         self._mentions: list[tuple[Step, str, Scope]] = []
 
     def flow(self, root: Node) -> ControlFlow | None:
@@ -79,6 +87,8 @@ class Walker:
         if self.is_statement(node):
             self.step("statement", span_of(node))
         getattr(self, f"on_{node.type}", self.visit_children)(node)
+        if node.type in self.operations:
+            self.step("operate", span_of(node))
         if node == self.selected[-1]:
             self.step("leave", span_of(node))
 
@@ -100,7 +110,7 @@ class Walker:
         self.steps.append(step := Step(kind, span, self.function))
         self.link(self.open, index)
         self.open = [index]
-        if self._failing is not None and kind in ("statement", "read", "peek", "effect", "return", "yield", "await"):
+        if self._failing is not None and kind in _CAN_FAIL:
             self._failing.append(index)
         return step
 
@@ -119,6 +129,11 @@ class Walker:
     def called(self, node: Node, callee: Node | None) -> None:
         is_pure = self.dialect is not None and self.text(callee) in self.dialect.pure
         self.step("peek" if is_pure else "effect", span_of(node))
+
+    def looked_up(self, member: Node, is_callee: bool) -> None:
+        """On the way to a method it is taken to give the same whenever it is done, unless the file sets it anew."""
+        if not is_callee or self._assignments[self.text(member.children[-1]).encode()] > 1:
+            self.step("peek", span_of(member))
 
     def either(self, *branches: Action) -> None:
         before, ends = self.open, []
@@ -174,6 +189,13 @@ class Walker:
         handle()
         self.open = [*ends, *self.open]
         self.step("join", MODULE)
+
+    def managed(self, body: Action, manager: Node) -> None:
+        """`with`, where it is not known whether an error is swallowed."""
+        failing = self._catching(body)
+        ends, self.open = self.open, []
+        self._catch(failing, "exit", span_of(manager))
+        self.open = [*ends, *self.open]
 
     def finalized(self, body: Action, final: Node) -> None:
         jumps = [(steps, len(steps)) for one in self.targets for steps in (one.breaks, one.continues)]

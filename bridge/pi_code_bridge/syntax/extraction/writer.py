@@ -9,6 +9,7 @@ from ...core.control_flow import MODULE, Interface, Step, Variable
 from ...core.edits import TextEdit
 from ...core.errors import BridgeError
 from ...core.source import Location, Span
+from ...core.words import clip
 from ..expressions import span_of
 from ..modules.text import indent_at, indent_unit, insertion, line_start, parts_of, text_of
 from ..nodes import outwards, parsed, reindented
@@ -24,6 +25,10 @@ class Home(NamedTuple):
     def sees(self, variable: Variable) -> bool:
         anchor = span_of(self.anchor)
         return variable.scope == MODULE or (variable.scope.covers(anchor) and variable.scope != anchor)
+
+
+def sees_its_function(code: str) -> BridgeError:
+    return BridgeError(f"`{clip(code, 60)}` would mean something else, as it sees the function it is in.")
 
 
 class Writer:
@@ -66,8 +71,12 @@ class Writer:
         """Whether a variable can stand in its place."""
         raise NotImplementedError
 
-    def homes(self) -> list[Home]:
-        """The best first."""
+    def homes(self, is_lent: bool) -> list[Home]:
+        """The best first. A method that `is_lent` may run on an object of another class, which lacks a new one."""
+        raise NotImplementedError
+
+    def unbound_method(self) -> str:
+        """How code names the method around the selection apart from any instance, if it is in one."""
         raise NotImplementedError
 
     def function(self, name: str, home: Home, interface: Interface, types: Mapping[Variable, str]) -> list[TextEdit]:
@@ -103,6 +112,14 @@ class Writer:
     @property
     def is_in_try(self) -> bool:
         return any(step.on_error is not None and step.on_error > self.flow.leave for step in self.steps)
+
+    def onlookers(self) -> list[Step]:
+        """The looks at the running function that may miss what the selection sets: below it, or in its loop."""
+        function = self.flow.steps[self.flow.enter].function
+        loops = [span_of(node) for node in outwards(self.nodes[0]) if node.type.startswith(("for_", "while_", "do_"))]
+        frames = (step for step in self.flow.steps if step.kind == "frame" and step.function == function)
+        outside = [step for step in frames if not self.span.covers(step.span) and self.has("write")]
+        return [step for step in outside if step.span > self.span or any(loop.covers(step.span) for loop in loops)]
 
     def returns_value(self) -> bool:
         """One that can only fail counts too, so that a checker sees that nothing follows. But not in a generator."""
