@@ -264,3 +264,13 @@ def test_the_repository_of_a_hook_that_started_us_is_not_taken_for_the_project_s
     git(tmp_path, "init", "-q", "other")
     monkeypatch.setenv("GIT_DIR", str(tmp_path / "other/.git"))
     assert kinds(review(tools)) == {"new.py": "added"}
+
+
+@pytest.mark.parametrize("before", ["def tax(): ...\n", "from rates import tax\n"])
+@pytest.mark.parametrize(("name", "status"), [("tax", "partial"), ("other", "complete")])
+def test_a_file_that_cannot_be_read_may_miss_a_removed_name(committed, project, before, name, status):
+    (project / "wide.py").write_bytes(f"from lib import {name}\n".encode("utf-16"))
+    tools = committed({"lib.py": before + "other = 1\n"})
+    tools.write({"lib.py": "other = 1\n"})
+    answer = review(tools)
+    assert (answer.status, "wide.py" in answer.text) == (status, status == "partial")

@@ -165,3 +165,22 @@ def test_paths_through_layers_that_all_call_each_other_are_found_at_once(serverl
 
     tools = serverless({"a.py": "".join(map(layer, range(10)))})
     assert tools.tool("code_nav_trace", symbol="step0_0", to="step9_0").text.startswith("step0_0 to step9_0: 9 hops")
+
+
+def test_a_function_that_is_met_again_higher_up_is_followed_to_the_full_depth(serverless):
+    text = "def main():\n    a()\n    b()\ndef a(): b()\ndef b(): c()\ndef c(): d()\ndef d(): ...\n"
+    answer = serverless({"m.py": text}).tool("code_nav_trace", symbol="main", direction="down", depth=3)
+    assert body(answer) == snapshot("""\
+  2 a m.py:4
+    4 b m.py:5
+      5 c m.py:6
+  3 b m.py:5
+    5 c m.py:6
+      6 d m.py:7\
+""")
+
+
+@pytest.mark.parametrize("way", [{"direction": "down"}, {"to": "leaf"}])
+def test_a_trace_downwards_says_which_namesake_it_passed_over(serverless, way):
+    tools = serverless({"m.py": "def run(): leaf()\ndef leaf(): ...\n", "tests/test_m.py": "def run(): ...\n"})
+    assert "passed over 1 lesser match" in tools.tool("code_nav_trace", symbol="run", **way).text

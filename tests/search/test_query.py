@@ -268,3 +268,18 @@ def test_the_comma_of_an_overload_does_not_split_a_target(bridge, tool, paramete
     tools = bridge({"A.java": "class A {\n  void cut(String a) {}\n  void cut(String a, int b) {}\n}\n"})
     extra = {"relation": "callees"} if tool == "semantic_inspect" else {}
     assert tools.tool(tool, **{parameter: "A.cut(String, int)"}, **extra).places == ["A.java:3"]
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "reason"),
+    [("main.zig", "fn run() void {}\n", "no grammar"), ("half.py", "def a(): ...\nclass (((\n", "only in part")],
+)
+def test_an_overview_says_when_definitions_may_be_missing(bridge, path, text, reason):
+    answer = query(bridge({path: text}), f"overview of {path}")
+    assert (answer.status, reason in answer.text, "no definitions" in answer.text) == ("partial", True, False)
+
+
+def test_tests_found_by_words_keep_the_doubt_about_those_that_use_the_symbol(serverless, project):
+    (project / "cases.json").write_bytes('["lib.levy"]'.encode("utf-16"))
+    answer = query(serverless({"lib.py": "def levy(): ...\n"}), "tests for levy")
+    assert (answer.status, "cases.json" in answer.text) == ("partial", True)

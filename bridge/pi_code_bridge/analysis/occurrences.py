@@ -5,13 +5,15 @@ from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
 from ..core.found import Found
+from ..core.gaps import Gap
 from ..core.source import Location, Source, Span
 from ..core.symbols import Facts, Import, Symbol
 from ..syntax import surroundings
 from ..syntax.embedded import language_at
 from ..syntax.names import occurrences
 from ..workspace.context import Context, in_thread
-from ..workspace.languages import language_of
+from ..workspace.languages import family_of, language_of
+from ..workspace.paths import is_documentation
 from .catalog import Catalog, with_facts
 
 Role = Literal["call", "import", "definition", "use"]
@@ -104,3 +106,17 @@ async def occurrences_of(ctx: Context, name: str, seen_from: str | None = None) 
     return parsed.with_items(
         await in_thread(lambda: [one for s, facts in parsed.items for one in described(s, facts, words[s])])
     )
+
+
+def hiding_uses(ctx: Context, gaps: Iterable[Gap], path: str) -> tuple[Gap, ...]:
+    """Of a scan's gaps, those that may hide a use of what the file defines.
+
+    A document that cannot be read, or a file of another language that cannot be parsed, hides none.
+    """
+
+    def may_hide(gap: Gap) -> bool:
+        if gap.kind == "not_parsed":
+            return family_of(gap.places[0]) == family_of(path)
+        return not gap.places or not all(is_documentation(ctx.project_path(place)) for place in gap.places)
+
+    return tuple(filter(may_hide, gaps))

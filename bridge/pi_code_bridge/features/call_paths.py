@@ -98,13 +98,14 @@ async def tree_below(ctx: Context, target: Target, depth: int) -> Found[Branch]:
         await walk.expand(level)
         followed = (hop.entry for one in level for hop in walk.hops[one] if hop.callee.certainty != "dispatch")
         level = [entry for entry in unique(followed) if entry and entry not in walk.hops]
-    shown = {target}
+    opened = {target: 0}  # the least level at which its calls are listed; from a deeper one, fewer levels fit
 
     def branches(function: Target, level: int) -> Iterator[Branch]:
         for hop in walk.hops.get(function, ()):
-            yield Branch(level, hop, hop.entry in shown)
-            if hop.entry and hop.entry not in shown and level < depth and hop.callee.certainty != "dispatch":
-                shown.add(hop.entry)
+            is_repeat = hop.entry in opened and opened[hop.entry] <= level
+            yield Branch(level, hop, is_repeat)
+            if hop.entry and not is_repeat and level < depth and hop.callee.certainty != "dispatch":
+                opened[hop.entry] = level
                 yield from branches(hop.entry, level + 1)
 
     found = list(branches(target, 1))

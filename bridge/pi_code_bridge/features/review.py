@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from ..analysis.changes.breaks import breaks
+from ..analysis.changes.breaks import breaks_in
 from ..analysis.changes.files import FileChange
 from ..analysis.changes.records import Break, doubts_about
 from ..analysis.changes.signatures import Compatibility, compatibilities
@@ -39,7 +39,8 @@ async def review(ctx: Context, changes: Found[FileChange], unstaged: Sequence[Fi
     }
     versions |= {change.before.path: change.before for change in unstaged if change.before}
     ctx = await with_versions(ctx, {path: source for path, source in versions.items() if language_of(path)})
-    files, broken = await parsed_changes(ctx, changes.items), await breaks(ctx, changes.items)
+    files = await parsed_changes(ctx, changes.items)
+    broken = await breaks_in(ctx, files.items)
     signatures, snapshot = await compatibilities(ctx, files.items, broken.items), await ctx.snapshot()
 
     def risks() -> Iterator[Risk]:

@@ -2,13 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 from typing import Annotated, Literal
 
-from pi_code_bridge.analysis.targets import resolve
+from pi_code_bridge.analysis.targets import Resolution, resolve
 from pi_code_bridge.core.found import unique
 from pi_code_bridge.core.structure import Between
+from pi_code_bridge.core.symbols import Target
 from pi_code_bridge.core.words import count, some
 from pi_code_bridge.features import flow as engine
 from pi_code_bridge.workspace.context import Context
@@ -44,9 +45,21 @@ async def trace(ctx: Context, params: Trace) -> Result:
         return unresolved(ctx, params.symbol, resolution)
     if params.to:
         ending = await resolve(ctx, params.to)
-        return await paths_result(ctx, target, ending.target) if ending.target else unresolved(ctx, params.to, ending)
+        if not ending.target:
+            return unresolved(ctx, params.to, ending)
+        return _as_resolved(await paths_result(ctx, target, ending.target), resolution, ending)
     if params.direction == "down":
-        return await tree_result(ctx, target, params.depth)
+        return _as_resolved(await tree_result(ctx, target, params.depth), resolution)
+    return _as_resolved(await _callers_result(ctx, target, params), resolution)
+
+
+def _as_resolved(result: Result, *resolutions: Resolution) -> Result:
+    """Says how the names were read, and what may hide another definition of them."""
+    gaps, notes = (g for one in resolutions for g in one.found.gaps), (n for one in resolutions for n in one.notes)
+    return replace(result, found=result.found.with_items(result.found.items, *gaps), body=[*notes, *result.body])
+
+
+async def _callers_result(ctx: Context, target: Target, params: Trace) -> Result:
     found, more_tests = await engine.trace(ctx, target, params.depth, params.limit)
     rows: list[Row | str] = []
     for (depth, called), level in groupby(found.items, key=lambda caller: caller[:2]):
@@ -56,8 +69,8 @@ async def trace(ctx: Context, params: Trace) -> Result:
     onward = [c.owner for c in found.items if c.depth == params.depth and c.owner and not c.test][:1]
     return Result(
         f"trace {target.symbol.qualified}: {count(found.total, 'caller')}, {tests or 'none'} in tests",
-        found.with_items(found.items, *resolution.found.gaps),
-        [*resolution.notes, *rows, *_test_lines(ctx, more_tests)],
+        found,
+        [*rows, *_test_lines(ctx, more_tests)],
         target_fields(ctx, target),
         [Hint("code_nav_trace", {"symbol": place(ctx, caller.location)}, "further up") for caller in onward],
         more="code_nav_find_references lists all",

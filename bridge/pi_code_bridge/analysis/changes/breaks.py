@@ -11,11 +11,12 @@ from ...workspace.paths import is_built, is_test
 from ..hierarchy import hierarchy_of
 from ..inference import Inference
 from ..mentioning import names_any
+from ..occurrences import hiding_uses
 from .dependents import imports_of
 from .files import FileChange, gone_and_arrived
 from .imported import unused_imports, uses_of_lost_names
 from .misfits import Misfits
-from .records import Break
+from .records import HIDE_USES, Break
 from .removals import uses_of_removed
 from .symbols import ParsedChange, parsed_changes
 from .versions import with_versions
@@ -44,10 +45,10 @@ async def breaks_in(ctx: Context, parsed: Sequence[ParsedChange]) -> Found[Break
     files = [one for one in own if one.before.broken or not one.after.broken]
     inference = Inference(await hierarchy_of(ctx))
     earlier = await in_thread(lambda: dict(pair for one in files for pair in _resigned(one)))
-    removed = await _removed(ctx, files)
+    removed, unsearched = await _removed(ctx, files)
     by_path, orphaned = {change.path: change for change in changes}, {at.path for at in orphans.items}
 
-    parts = [orphans.with_items(Break("orphan", at, "") for at in orphans.items)]
+    parts = [orphans.with_items(Break("orphan", at, "") for at in orphans.items), Found((), unsearched)]
     traced = sorted([*earlier, *removed], key=lambda one: is_test(ctx.project_path(one.source.path)))
     for target in traced[:MAX_TRACED]:
         if target in earlier:
@@ -82,9 +83,9 @@ def _resigned(parsed: ParsedChange) -> Iterator[tuple[Target, Target]]:
                 yield Target(after, other), target
 
 
-async def _removed(ctx: Context, files: Sequence[ParsedChange]) -> dict[Target, FileChange]:
-    """The removed symbols whose names still stand somewhere."""
-    snapshot = await ctx.snapshot()
+async def _removed(ctx: Context, files: Sequence[ParsedChange]) -> tuple[dict[Target, FileChange], tuple[Gap, ...]]:
+    """The removed symbols whose names still stand somewhere, and the gaps of that search."""
+    snapshot, gaps = await ctx.snapshot(), list[Gap]()
 
     def may_be_missed(target: Target) -> bool:
         symbol, language = target.symbol, language_of(target.source.path)
@@ -92,8 +93,10 @@ async def _removed(ctx: Context, files: Sequence[ParsedChange]) -> dict[Target, 
             return False
         if symbol.kind == "constructor" or (symbol.parents and language.is_special(symbol.name)):
             return False  # the language has one of its own
-        holding = snapshot.containing(symbol.name.encode(errors="replace"), code=False).items
-        return any(names_any(source, [symbol.name]) for source in holding)
+        holding = snapshot.containing(symbol.name.encode(errors="replace"), code=False)
+        gaps.extend(hiding_uses(ctx, holding.gaps, target.source.path))
+        return any(names_any(source, [symbol.name]) for source in holding.items)
 
     gone = {change.target: one.file for one in files for change in one.symbols if change.how == "removed"}
-    return await in_thread(lambda: {target: file for target, file in gone.items() if may_be_missed(target)})
+    missed = await in_thread(lambda: {target: file for target, file in gone.items() if may_be_missed(target)})
+    return missed, tuple(gap for gap in gaps if gap.kind in HIDE_USES)

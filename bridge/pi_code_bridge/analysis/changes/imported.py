@@ -10,8 +10,8 @@ from ...workspace.context import Context, in_thread
 from ...workspace.languages import family_of, language_of
 from ..inference import Inference
 from ..namespaces import Module, Namespaces
-from ..occurrences import Occurrence, occurrences_of
-from .records import Break
+from ..occurrences import Occurrence, hiding_uses, occurrences_of
+from .records import HIDE_USES, Break
 from .removals import unbound_uses, unknown_to_servers
 from .symbols import ParsedChange
 
@@ -54,11 +54,11 @@ async def uses_of_lost_names(ctx: Context, inference: Inference, parsed: ParsedC
     parts = [await unknown_to_servers(ctx, Found(own))]
     for name in dict.fromkeys((*imports, *exports)):
         taken = await _taken_from(ctx, inference, after, name)
-        parts.append(Found([Break("removed", at, name) for at in taken]))
+        parts.append(taken.with_items(Break("removed", at, name) for at in taken.items))
     return merged(parts)
 
 
-async def _taken_from(ctx: Context, inference: Inference, source: Source, name: str) -> list[Location]:
+async def _taken_from(ctx: Context, inference: Inference, source: Source, name: str) -> Found[Location]:
     """Where other files get the name from this one."""
 
     def takes(match: Occurrence) -> bool:
@@ -72,7 +72,10 @@ async def _taken_from(ctx: Context, inference: Inference, source: Source, name: 
 
     found, family = await occurrences_of(ctx, name, source.path), family_of(source.path)
     others = (one for one in found.items if one.in_code and family_of(one.location.path) == family)
-    return await in_thread(lambda: [one.location for one in others if takes(one) and not _is_module(inference, one)])
+    taken = await in_thread(lambda: [one.location for one in others if takes(one) and not _is_module(inference, one)])
+    gaps = (gap for gap in hiding_uses(ctx, found.gaps, source.path) if gap.kind in HIDE_USES)
+    # Only code of the same language imports a name.
+    return Found(taken, tuple(g for g in gaps if g.kind != "files_not_read" or family in map(family_of, g.places)))
 
 
 def _is_module(inference: Inference, match: Occurrence) -> bool:
@@ -99,4 +102,5 @@ async def unused_imports(ctx: Context, inference: Inference, parsed: ParsedChang
             yield Break("unused_import", at, name, severity="warning", extent=bound[name].span)
 
     found = await in_thread(lambda: list(unused()))
-    return [one for one in found if not await _taken_from(ctx, inference, after, one.subject)]
+    takers = {one: await _taken_from(ctx, inference, after, one.subject) for one in found}
+    return [one for one, taken in takers.items() if not (taken.items or taken.gaps)]

@@ -10,10 +10,8 @@ from ...core.source import Location
 from ...core.symbols import Target
 from ...lsp import queries
 from ...workspace.context import Context, concurrently, in_thread
-from ...workspace.languages import family_of
-from ...workspace.paths import is_documentation
 from ..hierarchy import hierarchy_of
-from ..occurrences import Occurrence, occurrences_at, occurrences_of
+from ..occurrences import Occurrence, hiding_uses, occurrences_at, occurrences_of
 from .accounting import Accounting
 from .guessing import Guesser
 from .records import References
@@ -83,7 +81,7 @@ async def _account(
         unasked = answers.gaps if None in answers.items[len(uses) :] else ()
         bearing = [gap for gap in servers.gaps if gap.kind in _ALWAYS_BEARS or gap in unasked]
         gaps = list(servers.gaps if has_doubts else bearing)
-        gaps += [gap for gap in words.gaps if _may_hide_a_use(ctx, gap, target)]
+        gaps += hiding_uses(ctx, words.gaps, target.source.path)
         if subject.is_attached:
             gaps.append(Gap("attached", subject=subject.name))
         holding = reach.containing(subject.name.encode(errors="replace"), code=False).items
@@ -104,13 +102,6 @@ async def _account(
         )
 
     return await in_thread(conclude), accounting.guesser
-
-
-def _may_hide_a_use(ctx: Context, gap: Gap, target: Target) -> bool:
-    """A document that cannot be read, or a file of another language that cannot be parsed, hides none."""
-    if gap.kind == "not_parsed":
-        return family_of(gap.places[0]) == family_of(target.source.path)
-    return not gap.places or not all(is_documentation(ctx.project_path(place)) for place in gap.places)
 
 
 async def _matches(ctx: Context, target: Target) -> Found[Occurrence]:

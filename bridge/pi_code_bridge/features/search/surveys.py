@@ -6,6 +6,7 @@ from dataclasses import replace
 from ...analysis import references as relations
 from ...analysis import tests
 from ...analysis.catalog import with_facts
+from ...analysis.contents import contents
 from ...analysis.imports import dependencies, hidden_links, import_graph
 from ...core.found import Found, unique
 from ...core.source import Location, Source, Span
@@ -23,16 +24,15 @@ async def overview(ctx: Context, about: str | Target) -> Answer:
     if isinstance(about, str) and os.path.isdir(about):
         return Answer(await _folder(ctx, about), intent="overview", subject=ctx.relative(about))
     source = about.source if isinstance(about, Target) else await ctx.source(about)
-    parsed = await with_facts(ctx, Found([source]))
     within = about.symbol.span if isinstance(about, Target) else Span(0, len(source.data))
-    symbols = [s for s in parsed.items[0][1].symbols if within.covers(s.span) and not s.local]
+    defined = await contents(ctx, source, lambda facts: facts.symbols)
+    symbols = [s for s in defined.items if within.covers(s.span) and not s.local]
     # Where they do not all fit, the outer ones and those that are more than a value stay.
     kept = set(sorted(symbols, key=lambda s: (s.kind in VALUE_KINDS, s.depth))[:MAX_LISTED])
     candidates = [Candidate(Location(source, s.name_span), s) for s in symbols if s in kept]
-    found = parsed.with_items(
-        candidates or [Candidate(Location(source, source.line_span(1)), None, note="no definitions")]
-    )
-    return Answer(replace(found, omitted=len(symbols) - len(kept)), intent="overview", subject=_named(ctx, about))
+    whole = Candidate(Location(source, source.line_span(1)), None, note="" if defined.gaps else "no definitions")
+    found = Found(candidates or [whole], defined.gaps, omitted=len(symbols) - len(kept))
+    return Answer(found, intent="overview", subject=_named(ctx, about))
 
 
 async def _folder(ctx: Context, folder: str) -> Found[Candidate]:
@@ -81,13 +81,15 @@ async def dependencies_of(ctx: Context, about: str | Target) -> Answer:
 
 
 async def tests_of(ctx: Context, about: str | Target | None, topic: str, scope: str) -> Answer:
+    found: Found[tests.TestFile] = Found()
     if isinstance(about, Target):
         found = await tests.tests_for_symbol(ctx, about, await relations.references(ctx, about))
     elif about:
         found = await tests.tests_for_files(ctx, [s.path for s in (await sources_in(ctx, about, code=True)).items])
     if not about or not found.items:
         by_topic = await search(ctx, replace(Question.of(topic), only_tests=True, about_tests=True), scope)
-        return replace(by_topic, intent="tests", subject=f"{topic}, by its words")
+        worded = by_topic.found.with_items(by_topic.found.items, *found.gaps)
+        return replace(by_topic, found=worded, intent="tests", subject=f"{topic}, by its words")
     candidates = []
     for test in found.items:
         note = f"{count(len(test.labels), 'test')}; by {', '.join(test.reasons)}"
