@@ -175,7 +175,7 @@ b.py (added)
   4: def f():
 use.py
   1: from b import f
-tried in memory: no new errors in 3 files
+tried in memory, though not in full: no new errors in 2 files
 no code takes f from a.py any more, and there is no re-export\
 """)
 

@@ -1,10 +1,13 @@
 """A limit or a failure in the planning leaves a change unwritten."""
 
+import pytest
+
 from pi_code_bridge.analysis.references import subject
 from pi_code_bridge.core.found import Found
 from pi_code_bridge.core.gaps import Gap
 from pi_code_bridge.features.change.move import cycles
 from pi_code_bridge.lsp import queries
+from support.marked import files_of
 from support.servers import require
 
 
@@ -58,3 +61,34 @@ def test_a_server_that_cannot_say_which_interfaces_a_method_serves(bridge, monke
 
     monkeypatch.setattr(queries, "implementations", implementations)
     assert_held_back(bridge(GO | go_types(1)).tool("code_change", **SWAP), "Pay was not inspected")
+
+
+@pytest.mark.parametrize(("use", "written"), [("m.New()", True), ("m.Cart{}", False)])
+def test_a_module_that_does_not_load_holds_back_only_a_change_to_what_it_names(bridge, use, written):
+    require("gopls")
+    text = f"""
+    --- m.go
+    package m
+
+    type Cart struct{{}}
+    type Till struct{{}}
+
+    func New() int {{ return 1 }}
+    func (Cart) Pay() {{}}
+    func (Till) Pay() {{}}
+    --- _examples/one/go.mod
+    module one
+    go 1.14
+    require (
+        example.test/m v0.0.0
+        missing.invalid/gone v1.0.0
+    )
+    replace example.test/m => ../..
+    --- _examples/one/main.go
+    package main
+    import ("example.test/m"; "missing.invalid/gone")
+    func main() {{ gone.Use({use}) }}
+    """
+    answer = bridge(GO | files_of(text)).tool("code_change", operation="rename", target="Cart.Pay", to="Settle")
+    assert answer.details["written"] == written, answer.text
+    assert ("tried in memory, though not in full" if written else "reports a problem with the project") in answer.text

@@ -25,3 +25,9 @@ def test_a_missing_part_makes_the_whole_partial():
     whole = merged([Found([1], servers=("ty",)), Found.unavailable(Gap("not_inspected", subject="gopls"))])
     assert finish(None, Result("two parts", whole))["text"] == "two parts, partial [ty]\n! gopls was not inspected"
     assert merged([Found.unavailable(Gap("a")), Found.unavailable(Gap("b"))]).status == "unavailable"
+
+
+def test_a_reason_that_repeated_searches_give_is_said_once():
+    gaps = [Gap("of_server", subject="ty", cause=Gap("uses_unchecked", number=n, limit=3)) for n in (9, 7)]
+    answer = finish(None, Result("uses", Found((), tuple(gaps))))
+    assert answer["details"]["gaps"] == ["ty left 9 uses unchecked, as 3 s were not enough"]

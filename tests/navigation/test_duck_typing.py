@@ -597,12 +597,20 @@ def test_a_rename_takes_every_type_of_a_union(bridge):
     assert tools.tool("code_nav_find_references", symbol="Square.size").details["total"] == 3
 
 
-def test_a_union_that_the_server_had_no_time_for_is_a_gap(bridge, monkeypatch):
+def test_a_union_that_the_server_had_no_time_for_is_a_gap_but_a_change_waits(bridge, monkeypatch):
     monkeypatch.setattr(queries, "DEFINITIONS_SECONDS", 0)
     tools = bridge({"pyproject.toml": ""} | files_of(CASES["the other type of a union"][1]))
     assert tools.tool("code_nav_find_references", symbol="Circle.area").status == "partial"
+    assert tools.tool("code_change", operation="rename", target="Circle.area", to="size").details["written"]
+    assert tools.tool("code_nav_find_definition", symbol="Square.size").places
+
+
+def test_a_change_that_runs_out_of_time_is_held_back_and_names_its_limit(bridge, monkeypatch):
+    monkeypatch.setattr(queries, "seconds_left", lambda: 0)
+    tools = bridge({"pyproject.toml": ""} | files_of(CASES["the other type of a union"][1]))
     answer = tools.tool("code_change", operation="rename", target="Circle.area", to="size")
     assert not answer.details["written"]
+    assert answer.text.count("as 30 s were not enough; a change waits for half of the server's `timeout`") == 1
 
 
 def test_variables_that_feed_each_other_get_all_their_types(serverless):

@@ -1,3 +1,6 @@
+import os
+import sys
+
 import pytest
 
 from pi_code_bridge.analysis.targets import near_names
@@ -108,9 +111,28 @@ def test_a_name_that_only_an_import_gives(tools):
     assert "api.py imports it from shop.pricing" in answer.text
 
 
+def own_places(answer):
+    """Where the server finds the library's source and not only its stubs, the uses in that file are listed too."""
+    return [place for place in answer.places if not os.path.isabs(place)]
+
+
+@pytest.mark.parametrize("finds_python", [True, False])
+@pytest.mark.parametrize("has_server", [True, False])
+def test_uses_of_a_librarys_dotted_name(bridge, serverless, monkeypatch, finds_python, has_server):
+    """With no interpreter to be found, the server has only its stubs, while the name leads to the source."""
+    monkeypatch.delenv("VIRTUAL_ENV", raising=False)
+    monkeypatch.setenv("PATH", os.path.dirname(sys.executable) if finds_python else os.devnull)
+    code = "import json, logging, pickle\n\njson.dumps(1)\npickle.dumps(1)\n\n\n"
+    code += "def f(to: logging.Logger):\n    to.info('')\n"
+    tools = (bridge if has_server else serverless)({"a.py": code})
+    assert "a.py:3" in own_places(answer := tools.tool("code_nav_find_references", symbol="json.dumps"))
+    assert "a.py:4" not in answer.places
+    assert own_places(tools.tool("code_nav_find_references", symbol="logging.Logger.info")) == ["a.py:8"]
+
+
 def test_uses_of_a_librarys_name(bridge):
     tools = bridge({"a.py": "from textwrap import dedent\n\ndedent('')\n", "b.py": "from a import deleted\n"})
-    assert tools.tool("code_nav_find_references", symbol="dedent").places[-2:] == ["a.py:1", "a.py:3"]
+    assert own_places(tools.tool("code_nav_find_references", symbol="dedent")) == ["a.py:1", "a.py:3"]
     answer = definition(tools, "deleted")
     assert answer.status == "unavailable"
     assert "b.py imports it from a" in answer.text

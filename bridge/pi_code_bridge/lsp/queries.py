@@ -20,10 +20,10 @@ from .pool import MAX_SERVERS, Pool
 from .positions import word_in
 from .projects import reach
 from .routing import choose
-from .session import Session
+from .session import INNER_SHARE, Session, seconds_left
 from .sync import MAX_OPEN
 
-DEFINITIONS_SECONDS = 3
+DEFINITIONS_SECONDS = 3  # for a question; a change can use half of the server's timeout
 
 
 def warm(ctx: Context, source: Source) -> None:
@@ -140,7 +140,9 @@ async def _definitions(session: Session, places: list[Location]) -> Found[list[L
     for index, place in enumerate(places):
         by_file[place.source].append(index)
     files, replies = list(by_file), dict[int, Any]()
-    with anyio.move_on_after(min(DEFINITIONS_SECONDS, session.launch.seconds / 2)):
+    is_patient, most = session.ctx.plans_a_change, session.launch.seconds / 2
+    seconds = most if is_patient else min(DEFINITIONS_SECONDS, most)
+    with anyio.move_on_after(min(seconds, seconds_left() * INNER_SHARE)) as deadline:
         for start in range(0, len(files), MAX_OPEN):
             batch, results = files[start : start + MAX_OPEN], dict[int, Any]()
             for source in await in_thread(session.needing_open, batch):
@@ -155,7 +157,8 @@ async def _definitions(session: Session, places: list[Location]) -> Found[list[L
                 replies |= {indexes[i]: reply for i, reply in results.items() if not isinstance(reply, ServerError)}
             session.sync.trim()
     if unasked := len(places) - len(replies):
-        session.note(Gap("uses_unchecked", number=unasked, limit=DEFINITIONS_SECONDS))
+        late = Gap("uses_unchecked", number=unasked, limit=seconds, cure="longer_timeout" if is_patient else "")
+        session.note(late if deadline.cancelled_caught else Gap("uses_refused", number=unasked))
     await in_thread(_note_torn, session, await session.ctx.snapshot(), places)
     answers = await in_thread(lambda: {index: _locations(session, reply) for index, reply in replies.items()})
     return Found([answers.get(index) for index in range(len(places))])

@@ -132,7 +132,7 @@ class Session:
         if too_large := tuple(sorted(self.sync.dependencies.too_large)):
             self.note(Gap("dependencies_unwatched", too_large, limit=MAX_FILES))
         if self.server.health:
-            self.note(Gap("project_trouble", detail=self.server.health))
+            self.note(Gap("project_trouble", (launch.root,), detail=self.server.health))
         if launch.withheld:
             self.note(launch.restriction)
         if search and not self.server.signals_ready:

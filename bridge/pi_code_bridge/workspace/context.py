@@ -127,6 +127,7 @@ class Context:
         self.client = client
         self.cwd = client.cwd
         self.host = host or client.host
+        self.plans_a_change = False  # it then waits for answers that a question would go without
         self._snapshot: Snapshot | None = None
         self._named: set[str] = set()
 

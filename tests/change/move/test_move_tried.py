@@ -89,6 +89,13 @@ def test_a_new_file_that_tsserver_puts_in_no_project_is_not_held_to_other_settin
     assert "--- b.ts" in moved(bridge(files, approved=True), "size", "b.ts")
 
 
+def test_a_new_file_of_which_only_the_syntax_is_checked_does_not_count_as_tried(bridge, home):
+    choose(home, "typescript-language-server")
+    tools = bridge({"tsconfig.json": "{}", "a.ts": "export const size = 1;\nexport const kept = 2;\n"}, approved=True)
+    answer = tools.tool("code_change", operation="move", target="size", to="b.ts")
+    assert "tried in memory, though not in full: no new errors in 1 file" in answer.text
+
+
 ISOLATED = files_of("""
     --- tsconfig.json
     {"compilerOptions": {"strict": true, "declaration": true, "isolatedDeclarations": true}}

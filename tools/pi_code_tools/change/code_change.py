@@ -48,6 +48,7 @@ class Change:
     writes=True,
 )
 async def change(ctx: Context, params: Change) -> Result:
+    ctx.plans_a_change = True
     request = _request(ctx, params)
     try:
         made = await make_plan(ctx, await propose(ctx, request))

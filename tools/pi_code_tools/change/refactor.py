@@ -55,6 +55,7 @@ class PlanRefactor:
     "rewrite: (ast-grep pattern, replacement), within file.",
 )
 async def plan(ctx: Context, params: PlanRefactor) -> Result:
+    ctx.plans_a_change = True
     try:
         made = await make_plan(ctx, await _propose(ctx, params))
     except NoTarget as unclear:

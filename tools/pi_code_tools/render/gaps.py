@@ -12,6 +12,7 @@ from string import Formatter
 from typing import Any
 
 from pi_code_bridge.core.errors import BridgeError
+from pi_code_bridge.core.found import unique
 from pi_code_bridge.core.gaps import Gap
 from pi_code_bridge.core.words import count, some
 from pi_code_bridge.workspace.context import Context
@@ -50,10 +51,22 @@ def gap_text(ctx: Context, gap: Gap) -> str:
     return f"{text}; {wording('cures')[gap.cure]['text']}" if gap.cure else text
 
 
+def gap_texts(ctx: Context, gaps: Iterable[Gap]) -> list[str]:
+    """Each is said once. Of those that differ only in their count, as from repeated searches, the first stays."""
+    first: dict[Gap, Gap] = {}
+    for gap in gaps:
+        first.setdefault(_uncounted(gap), gap)
+    return list(unique(gap_text(ctx, gap) for gap in first.values()))
+
+
+def _uncounted(gap: Gap) -> Gap:
+    return gap._replace(number=None, cause=gap.cause and _uncounted(gap.cause))
+
+
 def error_text(ctx: Context, error: BridgeError) -> str:
     text = str(error)
     if error.gaps:
-        text += ": " + "; ".join(gap_text(ctx, gap) for gap in error.gaps) + "."
+        text += ": " + "; ".join(gap_texts(ctx, error.gaps)) + "."
     return f"{text} {wording('cures')[error.cure]['text']}" if error.cure else text
 
 

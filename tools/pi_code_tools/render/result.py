@@ -9,7 +9,7 @@ from pi_code_bridge.core.found import Found
 from pi_code_bridge.core.words import clip
 from pi_code_bridge.workspace.context import Context
 
-from .gaps import gap_text
+from .gaps import gap_texts
 
 # Under pi's 50 KB and 2,000 lines, with room for the closing lines.
 MAX_BYTES = 48 * 1024
@@ -66,9 +66,10 @@ def finish(ctx: Context, result: Result) -> dict[str, Any]:
     found = result.found
     summary = clip(result.summary, 300) + ("" if found.status == "complete" else f", {found.status}")
     summary += f" [{', '.join(found.servers)}]" if found.servers else ""
-    gaps = [clip(gap_text(ctx, gap), 600) for gap in found.gaps[:_MAX_GAPS]]
-    if len(found.gaps) > _MAX_GAPS:
-        gaps.append(f"and {len(found.gaps) - _MAX_GAPS} more reasons")
+    reasons = gap_texts(ctx, found.gaps)
+    gaps = [clip(reason, 600) for reason in reasons[:_MAX_GAPS]]
+    if len(reasons) > _MAX_GAPS:
+        gaps.append(f"and {len(reasons) - _MAX_GAPS} more reasons")
     lines = [] if result.bare else [summary]
     lines += [f"! {gap}" for gap in gaps]
     hints = [f"next: {hint}" for hint in result.hints]

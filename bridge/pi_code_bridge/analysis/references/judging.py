@@ -28,6 +28,7 @@ from ..computed_bases import extends_variable
 from ..inference import Foreign, Inference, Inherited, Instance, Value
 from ..namespaces import External, Meaning, Module, targets_among
 from ..occurrences import Occurrence
+from ..targets.installed import installed
 from .records import Other, Row, Site, Verdict, strongest
 from .stand_ins import StandIns, is_tested_by
 from .subject import Key, Subject, key_of
@@ -50,6 +51,7 @@ class Judge:
         self._spans: dict[Source, list[Span]] = defaultdict(list)
         self._uses: dict[Source, dict[Span, Use]] = {}
         self._inferred: dict[Key, Verdict | None] = {}
+        self._installed: dict[str, list[Target]] = {}  # by dotted name
         self.add(matches)
 
     def add(self, matches: Iterable[Occurrence]) -> None:
@@ -273,11 +275,21 @@ class Judge:
                 return Other("symbol", symbol.qualified)
             case [Module(_, name, _), *_]:
                 return Other("symbol", f"module {name}")
+            case [External(name), *_] if self.subject.is_installed:
+                return self._of_installed(name)
             case [External(name), *_] if self._may_be_on_the_path(name):
                 return Row("possible")
             case [External(name), *_] if not self.namespaces.may_be_ours(name):
                 return Other("library", name)
         return None
+
+    def _of_installed(self, imported: str) -> Verdict:
+        """Where the symbol is a library's itself, a name that comes from a library may be it."""
+        if imported not in self._installed:
+            self._installed[imported] = installed(self._ctx, imported.split("."))
+        if any(map(self.subject.is_installed_as, found := self._installed[imported])):
+            return Row("confirmed")
+        return Other("library", imported) if found else Row("possible")
 
     def _may_be_on_the_path(self, imported: str) -> bool:
         """A Python program can put any folder on its path, and then import the symbol's module by its last names."""
@@ -310,8 +322,8 @@ class Judge:
             bases.update(carrier.symbol.name for carrier in subject.carriers)
             if value.type_name in bases:
                 return Row("dispatch")
-            is_open = subject.is_extension or (value.type_name and subject.may_fit_any_interface)
-            return Row("possible") if is_open else Other("library")
+            may_fit = value.type_name and subject.may_fit_any_interface
+            return Row("possible") if subject.is_extension or subject.is_installed or may_fit else Other("library")
         verdict = self.meant(self.inference.members(value, site.match.location.text), site)
         if isinstance(value, Module | External) or (isinstance(value, Target) and value.symbol.kind not in TYPE_KINDS):
             return verdict

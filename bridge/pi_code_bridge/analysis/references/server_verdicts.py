@@ -99,11 +99,24 @@ class ServerVerdicts:
         """One package of a workspace may see another through its build output or stubs, not through its source."""
         path = self._ctx.project_path(end.path)
         if path == end.path or is_installed(path):
-            return Row("possible") if self._subject.stands_in_for_libraries else Other("library")
-        symbols = self._judge.namespaces.scopes(end.source).named.get(end.text, ())
-        name = next((one.qualified for one in symbols if one.name_span == end.span), "")
+            return self._in_a_library(end)
+        name = defined.symbol.qualified if (defined := self._defined_at(end)) else ""
         is_copy = (is_built(path) or is_stub(path)) and name == self._subject.target.symbol.qualified
         return None if is_copy else Other("symbol", name)
+
+    def _in_a_library(self, end: Location) -> Verdict | None:
+        subject = self._subject
+        if subject.is_installed and (defined := self._defined_at(end)):
+            if subject.is_installed_as(defined):
+                return Row("confirmed", "semantic")
+            # A stub may declare it in another module than the source does, as for one that is written in C.
+            if is_stub(end.path) != is_stub(subject.target.source.path) and not subject.is_member:
+                return None
+        return Row("possible") if subject.stands_in_for_libraries else Other("library")
+
+    def _defined_at(self, end: Location) -> Target | None:
+        symbols = self._judge.namespaces.scopes(end.source).named.get(end.text, ())
+        return next((Target(end.source, one) for one in symbols if one.name_span == end.span), None)
 
 
 def _last_name(end: Location, name: str) -> Location:

@@ -15,7 +15,7 @@ from ...syntax.shorthand import shorthand_at
 from ...syntax.surroundings import is_attachment
 from ...workspace.context import in_thread
 from ...workspace.languages import family_of, language_of
-from ...workspace.paths import is_stub, modules_of_stub
+from ...workspace.paths import is_inside, is_installed, is_stub, modules_of_stub, stem_of
 from ..hierarchy import Family, Hierarchy, family_of_member
 from ..inference import Inference
 from ..occurrences import Occurrence
@@ -26,6 +26,10 @@ _MAX_FAMILY = 2000
 
 def key_of(location: Location) -> Key:
     return location.source.path, location.span.start
+
+
+def _module_name(path: str) -> str:
+    return stem_of(os.path.dirname(path) if stem_of(path) == "__init__" else path).removesuffix("-stubs")
 
 
 class Subject:
@@ -52,6 +56,17 @@ class Subject:
         self.overrides: dict[Key, Target] = {}
         self.heirs: Sequence[Target] = ()
         self._definitions: Sequence[Target] = ()
+
+    @cached_property
+    def is_installed(self) -> bool:
+        """It is a library's, and not the project's."""
+        path, root = self.target.source.path, self.hierarchy.namespaces.snapshot.root
+        return not is_inside(path, root) or is_installed(path[len(root) :])
+
+    def is_installed_as(self, other: Target) -> bool:
+        """A server may see a library through its stubs where we have its source, or the other way round."""
+        ours, theirs = ((_module_name(one.source.path), one.symbol.qualified) for one in (self.target, other))
+        return self.is_installed and ours == theirs
 
     def note_attachment(self, matches: Iterable[Occurrence]) -> None:
         if self.target.symbol.kind == "function":

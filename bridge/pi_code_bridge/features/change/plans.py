@@ -4,9 +4,7 @@ from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from ...analysis.catalog import with_facts
-from ...analysis.changes.comparison import introduced
-from ...analysis.changes.dependents import at_risk, imports_of, listing_with
+from ...analysis.changes.dependents import at_risk, imports_of
 from ...analysis.changes.files import FileChange, gone_and_arrived
 from ...analysis.changes.symbols import ParsedChange, parsed_changes
 from ...analysis.references import Other, Reference
@@ -16,14 +14,13 @@ from ...core.errors import BridgeError
 from ...core.found import Found, merged, unique
 from ...core.gaps import Gap, gaps_at
 from ...core.source import Location, Source
-from ...lsp.diagnostics import DELETED_AS_EMPTY, diagnostics
-from ...syntax.imports import resolve_import
-from ...syntax.moving.path_strings import is_in_directive
+from ...lsp.diagnostics import DELETED_AS_EMPTY
 from ...workspace.context import Context, in_thread
 from . import store
 from .mentions import is_history
 from .store import StoredEdit, StoredPlan
 from .tidy import tidied
+from .trial import try_out
 from .writer import require_own, steps_for, use_counts
 
 
@@ -106,7 +103,8 @@ async def make_plan(ctx: Context, proposal: Proposal) -> Plan:
     untouched = {source.path: source for source in (*others.items, *(at.source for at in importers.items))}
     for change in changes:
         untouched.pop(change.old_path or "", None)
-    errors, tried = await _new_errors(ctx, changes, list(untouched.values()), reworded=bool(proposal.name))
+    trial = await try_out(ctx, parsed, list(untouched.values()), reworded=bool(proposal.name))
+    errors = trial.errors
 
     edited = Edited(files)
     unresolved = unique((*proposal.unresolved, *(at for at in importers.items if at not in edited)))
@@ -136,71 +134,14 @@ async def make_plan(ctx: Context, proposal: Proposal) -> Plan:
         found,
         errors.items,
         unique((*unresolved, *proposal.broken)),
-        tried,
+        trial.files,
         edits,
         parsed,
         tidy.ran,
         tidy.untrusted,
-        bool(errors.gaps),
+        trial.is_in_part,
     )
 
 
 def _paths(file: FileEdit) -> list[str]:
     return [path for path in (file.source and file.source.path, file.path) if path]
-
-
-async def _new_errors(
-    ctx: Context, changes: Sequence[FileChange], others: Sequence[Source], reworded: bool
-) -> tuple[Found[Diagnostic], int]:
-    overlay: dict[str, Source | None] = {change.old_path: None for change in changes if change.old_path}
-    overlay |= {change.after.path: change.after for change in changes if change.after}
-    after = await diagnostics(ctx, [*filter(None, overlay.values()), *others], overlay)
-    errors, gaps = [d for d in after.items if d.severity == "error"], after.gaps
-    if errors:
-        troubled = {error.location.path for error in errors}
-        # An old error travels with code that is moved to another file.
-        originals = [change.before for change in changes if change.before]
-        before = await diagnostics(ctx, [*originals, *(source for source in others if source.path in troubled)])
-        errors, gaps = await in_thread(introduced, before.items, errors, changes, reworded), (*gaps, *before.gaps)
-        errors = [error for error in errors if not _is_copied(error, before.items, changes)]
-    # Where the disk ignores case, a server finds the old spelling there and rejects the new one.
-    changes_case = any(c.kind == "renamed" and c.path.casefold() == str(c.old_path).casefold() for c in changes)
-    # A server looks on disk for the files that a directive names. The move has followed those itself.
-    moved = {change.path for change in changes if change.kind == "renamed"}
-    errors = [error for error in errors if not (error.location.path in moved and is_in_directive(error.location))]
-    if changes_case or any(gap.kind == "unsaved_import" for gap in gaps):
-        errors = await _without_sound_imports(ctx, errors, changes)
-        gaps = tuple(gap for gap in gaps if errors or gap.kind != "unsaved_import")
-    return Found(errors, unique(gaps), after.servers), len(after.checked)
-
-
-def _is_copied(error: Diagnostic, old: Sequence[Diagnostic], changes: Sequence[FileChange]) -> bool:
-    """Whether another of the changed files had it, as with an import of a package that is not installed."""
-    paths = {change.old_path for change in changes} - {error.location.path}
-    same = (one for one in old if (one.code, one.message) == (error.code, error.message))
-    return any(one.location.path in paths and one.location.text == error.location.text for one in same)
-
-
-async def _without_sound_imports(
-    ctx: Context, errors: Sequence[Diagnostic], changes: Sequence[FileChange]
-) -> list[Diagnostic]:
-    """Where a server cannot import a moved or new file before it is on disk, the paths alone decide."""
-    gone, arrived = gone_and_arrived(changes)
-    listing = await in_thread(listing_with, await ctx.snapshot(), arrived, gone)
-    facts = dict((await with_facts(ctx, Found(unique(error.location.source for error in errors)))).items)
-
-    def blind_files() -> set[str]:
-        """A failed import leaves names and types unknown: in its file, and in those that import that one."""
-        blind, reached = set[str](), dict[str, set[str]]()
-        for source, span in (error.location for error in errors):
-            named = {one: resolve_import(listing, source, one) for one in facts[source].imports}
-            reached[source.path] = {path for paths in named.values() for path in paths}
-            failed = [path for one, paths in named.items() if one.span.covers(span) for path in paths]
-            if any(source.path in arrived or path in arrived for path in failed):
-                blind.add(source.path)
-        while more := {path for path, others in reached.items() if others & blind} - blind:
-            blind |= more
-        return blind
-
-    blind = await in_thread(blind_files)
-    return [error for error in errors if error.location.path not in blind]

@@ -22,6 +22,7 @@ from ...workspace.languages import family_of
 from .checks import checkable, problems_of
 
 MAX_FILES = 1000
+_UNSAVED = ("unsaved_import", "unsaved_untyped")  # a deleted file is shown to the server as one that is not on disk
 
 
 class Ages(NamedTuple):
@@ -48,7 +49,7 @@ async def ages_of(
     others = [problem for problem in now.items if problem not in orphaned]
     before = await _committed(ctx, changes, others, key)
     new = set(await in_thread(introduced, before.items, others, changes))
-    doubts = [gap for gap in before.gaps if gap not in now.gaps and (new or gap.kind != "unsaved_import")]
+    doubts = [gap for gap in before.gaps if gap not in now.gaps and (new or (gap.cause or gap).kind not in _UNSAVED)]
     unsure = await _seen_from_disk(ctx, files, [problem for problem in others if problem not in new])
     if doubts:
         unsure |= new

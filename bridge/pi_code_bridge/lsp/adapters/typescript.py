@@ -185,9 +185,12 @@ class Tsserver(_TypeScript):
 
     async def check(self, sources: Sequence[Source], reports: Reports) -> None:
         """It has no pull, and pushes nothing for a file that stays clean."""
+        untyped = [source.path for source in sources if await self._lacks_its_settings(source.path)]
+        if untyped:
+            self.note(Gap("unsaved_untyped", tuple(untyped)))
         for source in sources:
             entries = await self._tsserver("syntacticDiagnosticsSync", source.path)
-            if not await self._lacks_its_settings(source.path):
+            if source.path not in untyped:
                 entries += await self._type_errors(source.path)
             reports[source.path] = list(map(_diagnostic, entries))
 

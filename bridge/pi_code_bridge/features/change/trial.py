@@ -1,0 +1,108 @@
+"""Which errors a change would add, as the servers see it in their memory."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from ...analysis.catalog import with_facts
+from ...analysis.changes.comparison import introduced
+from ...analysis.changes.dependents import listing_with
+from ...analysis.changes.files import FileChange, gone_and_arrived
+from ...analysis.changes.symbols import ParsedChange, altered_names
+from ...analysis.mentioning import names_any
+from ...core.diagnostics import Diagnosed, Diagnostic
+from ...core.found import Found, unique
+from ...core.gaps import Gap
+from ...core.source import Source
+from ...lsp.diagnostics import diagnostics
+from ...syntax.imports import resolve_import
+from ...syntax.moving.path_strings import is_in_directive
+from ...workspace.context import Context, in_thread
+from ...workspace.paths import is_inside
+
+
+class Trial(NamedTuple):
+    errors: Found[Diagnostic]
+    files: int  # those that were tried in full
+    is_in_part: bool
+
+
+async def try_out(ctx: Context, parsed: Sequence[ParsedChange], others: Sequence[Source], reworded: bool) -> Trial:
+    """Checks the changed files and the `others`."""
+    changes = [one.file for one in parsed]
+    after = await _diagnosed(ctx, changes, others)
+    if spared := await in_thread(_in_unaffected_broken_projects, after.gaps, parsed, others):
+        others = [source for source in others if source.path not in spared]
+        after = await _diagnosed(ctx, changes, others)
+    errors, gaps = [d for d in after.items if d.severity == "error"], after.gaps
+    if errors:
+        troubled = {error.location.path for error in errors}
+        # An old error travels with code that is moved to another file.
+        originals = [change.before for change in changes if change.before]
+        before = await diagnostics(ctx, [*originals, *(source for source in others if source.path in troubled)])
+        errors, gaps = await in_thread(introduced, before.items, errors, changes, reworded), (*gaps, *before.gaps)
+        errors = [error for error in errors if not _is_copied(error, before.items, changes)]
+    # Where the disk ignores case, a server finds the old spelling there and rejects the new one.
+    changes_case = any(c.kind == "renamed" and c.path.casefold() == str(c.old_path).casefold() for c in changes)
+    # A server looks on disk for the files that a directive names. The move has followed those itself.
+    moved = {change.path for change in changes if change.kind == "renamed"}
+    errors = [error for error in errors if not (error.location.path in moved and is_in_directive(error.location))]
+    blind = set[str]()
+    if changes_case or any(gap.kind == "unsaved_import" for gap in gaps):
+        blind = await _blind_files(ctx, errors, changes)
+        errors = [error for error in errors if error.location.path not in blind]
+        gaps = tuple(gap for gap in gaps if errors or gap.kind != "unsaved_import")
+    tried = set(after.checked) - blind - set(_places(gaps, "unsaved_untyped"))
+    return Trial(Found(errors, unique(gaps), after.servers), len(tried), bool(gaps or blind or spared))
+
+
+async def _diagnosed(ctx: Context, changes: Sequence[FileChange], others: Sequence[Source]) -> Diagnosed:
+    overlay: dict[str, Source | None] = {change.old_path: None for change in changes if change.old_path}
+    overlay |= {change.after.path: change.after for change in changes if change.after}
+    return await diagnostics(ctx, [*filter(None, overlay.values()), *others], overlay)
+
+
+def _places(gaps: Sequence[Gap], kind: str) -> list[str]:
+    """Those of which a server said this."""
+    return [path for gap in gaps if gap.cause and gap.cause.kind == kind for path in gap.cause.places]
+
+
+def _in_unaffected_broken_projects(
+    gaps: Sequence[Gap], changes: Sequence[ParsedChange], others: Sequence[Source]
+) -> set[str]:
+    """A project that does not load is no obstacle if it is not edited, and names nothing that changes."""
+    names, spared = altered_names(changes), set[str]()
+    edited = [path for one in changes for path in (one.file.old_path, one.file.new_path) if path]
+    for root in _places(gaps, "project_trouble") if names else ():
+        inside = [source for source in others if is_inside(source.path, root)]
+        if not any(is_inside(path, root) for path in edited) and not any(names_any(one, names) for one in inside):
+            spared.update(source.path for source in inside)
+    return spared
+
+
+def _is_copied(error: Diagnostic, old: Sequence[Diagnostic], changes: Sequence[FileChange]) -> bool:
+    """Whether another of the changed files had it, as with an import of a package that is not installed."""
+    paths = {change.old_path for change in changes} - {error.location.path}
+    same = (one for one in old if (one.code, one.message) == (error.code, error.message))
+    return any(one.location.path in paths and one.location.text == error.location.text for one in same)
+
+
+async def _blind_files(ctx: Context, errors: Sequence[Diagnostic], changes: Sequence[FileChange]) -> set[str]:
+    """Those whose errors mean nothing, as the server cannot follow a sound import of a file that is not on disk."""
+    gone, arrived = gone_and_arrived(changes)
+    listing = await in_thread(listing_with, await ctx.snapshot(), arrived, gone)
+    facts = dict((await with_facts(ctx, Found(unique(error.location.source for error in errors)))).items)
+
+    def blind_files() -> set[str]:
+        """A failed import leaves names and types unknown: in its file, and in those that import that one."""
+        blind, reached = set[str](), dict[str, set[str]]()
+        for source, span in (error.location for error in errors):
+            named = {one: resolve_import(listing, source, one) for one in facts[source].imports}
+            reached[source.path] = {path for paths in named.values() for path in paths}
+            failed = [path for one, paths in named.items() if one.span.covers(span) for path in paths]
+            if any(source.path in arrived or path in arrived for path in failed):
+                blind.add(source.path)
+        while more := {path for path, others in reached.items() if others & blind} - blind:
+            blind |= more
+        return blind
+
+    return await in_thread(blind_files)
