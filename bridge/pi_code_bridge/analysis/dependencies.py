@@ -54,12 +54,10 @@ class Dependencies:
         return len(words) == 1  # no record says whose it is
 
     def is_for_tests(self, module: str) -> bool:
-        root = self._snapshot.root + os.sep
         if module not in _TEST_TOOLS:
             return False
-        return all(
-            is_test(path.removeprefix(root)) for one in (module, _TEST_TOOLS[module]) for path in self._importers(one)
-        )
+        importers = (*self._importers(module), *self._importers(_TEST_TOOLS[module]))
+        return all(is_test(self._snapshot.project_path(path)) for path in importers)
 
     @cached_method
     def _importers(self, module: str) -> list[str]:

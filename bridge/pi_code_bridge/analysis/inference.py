@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from ..core.found import unique
 from ..core.memo import cached_method
-from ..core.source import Source, Span
+from ..core.source import Location, Source, Span
 from ..core.symbols import CALLABLE_KINDS, TYPE_KINDS, VALUE_KINDS, Decorator, Symbol, Target
 from ..core.usage import CALL, INDEX, LITERAL, SELF, SUPER, UNKNOWN, Binding, Call, Chain, Signature, TypeName
 from ..syntax.members import is_static
@@ -97,6 +97,10 @@ class Inference:
         source, symbol = function
         signatures = self.catalog.usage(source, (symbol.name_span,)).signatures
         return next((one for one in signatures if one.name_span == symbol.name_span), None)
+
+    def call_at(self, name: Location) -> Call | None:
+        calls = self.catalog.usage(name.source, (name.span,)).calls
+        return next((call for call in calls if call.name_span == name.span), None)
 
     def takes(self, callee: Target, call: Call) -> bool:
         """False only if the call cannot run it."""

@@ -44,6 +44,10 @@ class Symbol(NamedTuple):
     def qualified(self) -> str:
         return ".".join((*self.parents, self.name))
 
+    @property
+    def is_member(self) -> bool:
+        return self.kind in ("method", "field", "property", "constructor") and bool(self.parents)
+
 
 class Import(NamedTuple):
     module: str  # as written, without quotes

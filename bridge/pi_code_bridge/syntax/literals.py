@@ -3,10 +3,11 @@
 import re
 from functools import lru_cache
 
-from ..core.source import Source, Span
+from ..core.source import Location, Source, Span
 from ..workspace.languages import family_of
 
 _LOOK_BACK = 300
+_NEIGHBOURS = 3  # bytes
 _PATH_BEFORE = re.compile(rb"(?<![\w./\\:-])(?:\w+(?:\.|::?|\\{1,2}))+\Z")
 _PATH_AFTER = re.compile(rb"(?:\.\w+)*+(?![\w/-])")
 _SEPARATOR = re.compile(rb"\W+")
@@ -97,3 +98,18 @@ def may_name_a_callable(source: Source, literal: Span) -> bool:
     """PHP's `[$object, "name"]` and callbacks, and the value in a Rust attribute, as `#[serde(default = "name")]`."""
     before = _BEFORE_CALLABLE.get(family_of(source.path) or "")
     return bool(before and before.search(source.data, max(0, literal.start - _LOOK_BACK), literal.start))
+
+
+def is_key(source: Source, literal: Span) -> bool:
+    """In a literal, or of an entry that is set."""
+    is_set = source.data.startswith(b"] = ", literal.end) and not source.data.endswith(b"__dict__[", 0, literal.start)
+    return is_set or source.data.startswith(b":", literal.end)
+
+
+def neighbours(at: Location, within: Span) -> set[bytes]:
+    """The text on each side of a word in a string. Two strings that share one are likely the same message."""
+    data, (start, end) = at.source.data, at.span
+    before, after = data[max(within.start, start - _NEIGHBOURS) : start], data[end : min(within.end, end + _NEIGHBOURS)]
+    return {side for side, text in ((before + b"\0", before), (b"\0" + after, after)) if len(text) == _NEIGHBOURS} or {
+        before[-1:] + b"\0" + after[:1]
+    }

@@ -10,7 +10,7 @@ from .conventions import conventions_of
 from .differences import is_directive
 from .reflections import reflections
 
-_WORD = re.compile(rb"[\w\x80-\xff]+")
+_WORD = re.compile(rb"[\w\x80-\xff]+")  # without `$`, so that PHP's `$total` counts for `total`
 _PASTED = re.compile(rb"\b(\w+)[ \t]*(?=##)|##[ \t]*(\w+)")
 _AFFIX = re.compile(
     rb"""(?i)(?:starts_?with|ends_?with|has_?prefix|has_?suffix|start_with\?)\(+[^()\n]*?["'](\w+)["']"""

@@ -21,7 +21,7 @@ from .config import Config, ConfigFile, Scope, Topic, config_file, load_config
 from .files import Snapshot, read_source
 from .host import Host
 from .log import open_log
-from .paths import holds_credentials, is_inside, is_test, is_vendored
+from .paths import below, holds_credentials, is_test, is_vendored
 from .spelling import absolute, real_path
 from .tree import FileTree
 
@@ -173,17 +173,11 @@ class Context:
 
     def relative(self, path: str) -> str:
         """The path as it is shown: relative inside the working directory, else absolute."""
-        return _below(path, self.cwd)
+        return below(path, self.cwd)
 
     def project_path(self, path: str) -> str:
         """The path from the project root, for `is_test` and `is_vendored`."""
-        return _below(path, self.workspace.root)
+        return below(path, self.workspace.root)
 
     def is_test_or_vendored(self, path: str) -> bool:
         return is_test(shown := self.project_path(path)) or is_vendored(shown)
-
-
-def _below(path: str, folder: str) -> str:
-    if not is_inside(path, folder):
-        return path
-    return path[len(folder) :].lstrip(os.sep).replace(os.sep, "/") or "."

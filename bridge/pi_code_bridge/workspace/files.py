@@ -21,7 +21,7 @@ from ..core.gaps import Gap
 from ..core.notebook import read_notebook
 from ..core.source import Source
 from .languages import component_name, family_of, is_notebook, language_of
-from .paths import is_inside
+from .paths import below, is_inside
 from .vocabulary import holding
 
 MAX_FILE_BYTES = 16 << 20
@@ -167,6 +167,9 @@ class Snapshot:
         self._containing: dict[tuple[object, ...], Found[Source]] = {}
         self._reaches: dict[str, Snapshot] = {}
         self._reading = threading.Lock()  # two threads would keep pace, and read each file twice
+
+    def project_path(self, path: str) -> str:
+        return below(path, self.root)
 
     def changes_since(self, older: "Snapshot") -> dict[str, Change]:
         if older is self:

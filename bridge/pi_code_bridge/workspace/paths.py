@@ -45,6 +45,13 @@ def is_inside(path: str, folder: str) -> bool:
     return path == folder or path.startswith(folder.rstrip(os.sep) + os.sep)
 
 
+def below(path: str, folder: str) -> str:
+    """The path from the folder, with `/`. One outside it stays as it is."""
+    if not is_inside(path, folder):
+        return path
+    return path[len(folder) :].lstrip(os.sep).replace(os.sep, "/") or "."
+
+
 def ancestors(folder: str) -> Iterator[str]:
     """The folder, then each one above it."""
     yield folder

@@ -106,6 +106,5 @@ def _fitting(inference: Inference, owner: Target, constructor: Target, at: Locat
     language = language_of(owner.source.path)
     if not (language and language.overloads):
         return [constructor]
-    calls = [call for call in inference.catalog.usage(at.source, (at.span,)).calls if call.name_span == at.span]
-    overloads = inference.hierarchy.constructors(owner)
-    return [one for one in overloads if all(inference.takes(one, call) for call in calls)]
+    call = inference.call_at(at)
+    return [one for one in inference.hierarchy.constructors(owner) if not call or inference.takes(one, call)]

@@ -26,6 +26,7 @@ from ...workspace.languages import family_of
 from ...workspace.paths import is_stub, is_test
 from ..computed_bases import extends_variable
 from ..inference import Foreign, Inference, Inherited, Instance, Value
+from ..keywords import call_with
 from ..namespaces import External, Meaning, Module, targets_among
 from ..occurrences import Occurrence
 from ..targets.installed import installed
@@ -234,8 +235,7 @@ class Judge:
         source, span = site.match.location
         if not self.subject.is_set_by_name:
             return Other("label")
-        calls = self.namespaces.catalog.usage(source, (span,)).calls
-        for call in (call for call in calls if any(one.span.start == span.start for one in call.arguments)):
+        if call := call_with(self.inference, site.match.location):
             chain = (*call.receiver, call.name)
             if made := self._our_types(source, chain, span.start):
                 is_another = not self.subject.is_also_parameter and any(map(self._has_constructor, made))

@@ -1,8 +1,8 @@
 """What references are made of."""
 
 from collections import Counter
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
 
 from ...core.found import Evidence, Found
@@ -89,6 +89,12 @@ class References(Found[Reference]):
     joined: Sequence[Target] = ()  # those of the family that a use ties to it, and no inheritance
     look_alikes: Sequence[Target] = ()  # those of them that only their likeness ties to it
     only_reported: Sequence[Target] = ()  # those of the family that only a server ties to it
+
+    def with_rows(self, rows: Iterable[Reference]) -> "References":
+        """Each takes the place of the verdict that its match had."""
+        new = {row.location: row for row in rows}
+        items = [*(row for row in self.items if row.location not in new), *new.values()]
+        return replace(self, items=items, left=[pair for pair in self.left if pair[0] not in new])
 
 
 def strongest(rows: Sequence[Row]) -> Row:

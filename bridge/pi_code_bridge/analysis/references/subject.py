@@ -40,7 +40,7 @@ class Subject:
         self.name = symbol.name
         facts = hierarchy.namespaces.scopes(target.source).facts
         self.language = language_at(target.source.path, facts, symbol.name_span.start)
-        self.is_member = symbol.kind in ("method", "field", "property", "constructor") and bool(symbol.parents)
+        self.is_member = symbol.is_member
         is_unlisted = symbol.span == symbol.name_span and not symbol.signature
         # An object made in a function can leave it, and its members with it.
         self.is_private = is_unlisted or (symbol.local and not self.is_member) or not self.language

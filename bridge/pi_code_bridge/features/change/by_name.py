@@ -16,14 +16,10 @@ from ...workspace.languages import language_of
 from ...workspace.paths import is_test
 
 
-def is_member(target: Target) -> bool:
-    return target.symbol.kind in ("method", "field", "property", "constructor") and bool(target.symbol.parents)
-
-
 async def outside_callers(ctx: Context, hierarchy: Hierarchy, target: Target, found: References) -> list[Gap]:
     """Why code that is not the project's may call it by this name. Tests are left to `stays_a_test`."""
     symbol, language, rules = target.symbol, language_of(target.source.path), conventions_of(target.source.path)
-    name, member = symbol.name, is_member(target)
+    name, member = symbol.name, symbol.is_member
     gaps = [Gap("overrides_library", subject=one.name) for one in found.callers if one.how == "override"]
     gaps += [Gap("registered", subject=one.name) for one in found.callers if one.how == "decorator"]
     if member:

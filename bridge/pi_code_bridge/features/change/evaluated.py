@@ -33,7 +33,7 @@ def evaluations(inference: Inference, target: Target, found: References) -> Iter
         return [one.location for one in matches if not one.in_code and not one.in_comment]
 
     def is_tested(at: Location) -> bool:
-        return is_test(at.path.removeprefix(inference.namespaces.snapshot.root + os.sep))
+        return is_test(inference.namespaces.snapshot.project_path(at.path))
 
     files, folders = {at.source for at in calls}, {os.path.dirname(at.path) for at in calls if not is_tested(at)}
     for source in own_code_with(inference, target, symbol.name):

@@ -11,7 +11,8 @@ from ...core.source import Location
 from ...core.symbols import Target
 from ...core.words import parts_of
 from ...syntax import prose
-from ...syntax.conventions import conventions_of, is_in_example
+from ...syntax.conventions import conventions_of
+from ...syntax.doc_places import is_in_example
 from ...syntax.moving.path_strings import is_prose, is_record
 from ...syntax.moving.symbol_text import module_word
 from ...workspace.context import Context, in_thread

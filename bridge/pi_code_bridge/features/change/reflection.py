@@ -115,10 +115,10 @@ def _code_around(inference: Inference, at: Location) -> Location:
 
 def _finds_a_handler(inference: Inference, target: Target, lookup: Location) -> bool:
     """As against a test, or a loop over all of a module's names."""
-    around, root = _code_around(inference, lookup).span, inference.namespaces.snapshot.root
+    around, path = _code_around(inference, lookup).span, inference.namespaces.snapshot.project_path(lookup.path)
     is_listed = any(not one.is_lookup and around.covers(one.at.span) for one in reflections(lookup.source))
     is_handler = _is_offered(target) and target.symbol.kind not in VALUE_KINDS
-    return is_handler and not is_listed and not is_test(lookup.path.removeprefix(root))
+    return is_handler and not is_listed and not is_test(path)
 
 
 def run_by_name(inference: Inference, target: Target, is_called: bool) -> Iterator[Location]:
@@ -236,9 +236,7 @@ def told_by_name(inference: Inference, target: Target, found: References, new: s
             return _finds_a_handler(inference, target, reflection.at)
         if reflection.is_given_to_format:
             return bool(strings)
-        is_compared = (
-            is_test(source.path.removeprefix(inference.namespaces.snapshot.root)) and not reflection.is_of_self
-        )
+        is_compared = is_test(inference.namespaces.snapshot.project_path(source.path)) and not reflection.is_of_self
         return has_namesake or (bool(strings) and (not reflection.subject or is_compared))
 
     if target.symbol.parents:

@@ -16,22 +16,20 @@ from ...core.source import Location, Source, Span
 from ...core.symbols import Target
 from ...lsp import queries
 from ...lsp.diagnostics import diagnostics
-from ...syntax.conventions import conventions_of
-from ...syntax.headers import is_of_unnamed_interface
 from ...syntax.modules import edited
 from ...syntax.shorthand import entry_beside, shorthand_at
 from ...syntax.surroundings import is_member
 from ...workspace.context import Context, concurrently, in_thread
 from ...workspace.languages import language_of
+from .asked_methods import with_unnamed_interfaces
 from .sites import Sites
 
 Edit = tuple[Source, TextEdit]
-_MAX_ASKED = 5  # at once
 
 
 async def settled_by_shape(ctx: Context, member: Target, found: References) -> References:
     if not _fits_by_shape(member, found):
-        return await _with_unnamed_interfaces(member, found)
+        return await with_unnamed_interfaces(member, found)
     rivals = await _uses_of_rivals(ctx, member, found)
     while partner := _sharing_a_call(found, rivals):
         found = _joined(found, partner, await references(ctx, partner, whole_family=True))
@@ -66,12 +64,9 @@ def _sharing_a_call(found: References, rivals: Mapping[Target, set[Location]]) -
 def _joined(found: References, partner: Target, its: References) -> References:
     own = Reference(partner.location, "semantic", "definition", partner.symbol, "definition")
     every = sorted((*found.items, *its.items, own), key=lambda row: row.confirmed)
-    rows = {row.location: row for row in every}
     return replace(
-        found,
-        items=list(rows.values()),
+        found.with_rows(every),
         gaps=unique((*found.gaps, *its.gaps)),
-        left=[pair for pair in found.left if pair[0] not in rows],
         callers=unique((*found.callers, *its.callers)),
         family=unique((*found.family, partner, *its.family)),
         server_gaps=unique((*found.server_gaps, *its.server_gaps)),
@@ -118,9 +113,7 @@ async def _with_keys(ctx: Context, member: Target, found: References, keys: Sequ
     pairs = ((key, at) for key, answer in zip(keys, answers, strict=True) for at in answer.items)
     reads = [at for key, at in pairs if at.text == member.symbol.name and (is_member(*at) or not shorthand_at(key))]
     words = await occurrences_at(ctx, (*keys, *reads))
-    rows = {row.location: row for row in found.items}
-    rows |= {one.location: Reference(one.location, "semantic", one.role, one.enclosing, "confirmed") for one in words}
-    return replace(found, items=list(rows.values()), left=[pair for pair in found.left if pair[0] not in rows])
+    return found.with_rows(Reference(one.location, "semantic", one.role, one.enclosing, "confirmed") for one in words)
 
 
 def _respelled(places: Iterable[Location], letter: bytes) -> list[Edit]:
@@ -222,28 +215,3 @@ async def stands_for_namesakes(ctx: Context, member: Target, sites: Sites, users
     known = {_key(one.location) for one in (*old, *sites.doubtful)}
     places = unique(error.location.place for error in errors if _key(error.location) not in known)
     return [*gaps_at("fits_a_namesake", places), *meeting.gaps]
-
-
-async def _with_unnamed_interfaces(member: Target, found: References) -> References:
-    """Go asks for a method at run time with `x.(interface{ Flush() })`, which no compiler holds against a type."""
-    if member.symbol.kind != "method" or not conventions_of(member.source.path).asks_for_methods:
-        return found
-    others = [at for at, _ in found.left if language_of(at.path) == language_of(member.source.path)]
-    asking = await in_thread(lambda: [at for at in others if is_of_unnamed_interface(*at)])
-    rows = [Reference(at, "structural", "use", None, "possible") for at in asking]
-    return replace(found, items=[*found.items, *rows], left=[pair for pair in found.left if pair[0] not in asking])
-
-
-async def library_interfaces(ctx: Context, members: Sequence[Location]) -> list[Gap]:
-    """A library may ask at run time whether a value has a method, as `fmt` does for `String`. No compiler sees that."""
-    listed = (await ctx.snapshot()).entries
-    for start in range(0, len(members), _MAX_ASKED):
-        batch = members[start : start + _MAX_ASKED]
-        answers = await concurrently(lambda at: queries.implementations(ctx, at), batch)
-        for at, answer in zip(batch, answers, strict=True):
-            if not answer.available:
-                return list(answer.gaps)
-            # gopls lists `error` for every method of a type that implements it.
-            if outside := next((one for one in answer.items if one.path not in listed and one.text == at.text), None):
-                return [Gap("library_interface", (at.place,), os.path.basename(os.path.dirname(outside.path)))]
-    return []

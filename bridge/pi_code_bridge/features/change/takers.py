@@ -1,6 +1,5 @@
 """The code that a function, class or object is given to. It belongs in a thread."""
 
-import os
 from collections.abc import Iterator, Sequence
 
 from ...analysis.inference import Inference, Instance, Value
@@ -18,7 +17,7 @@ def own_code_with(inference: Inference, near: Target, text: str) -> list[Source]
     """The project's own code, in the same language."""
     snapshot = inference.namespaces.snapshot
     sources = snapshot.containing(text.encode(errors="replace"), family=family_of(near.source.path)).items
-    paths = ((one, one.path.removeprefix(snapshot.root + os.sep)) for one in sources)
+    paths = ((one, snapshot.project_path(one.path)) for one in sources)
     return [one for one, path in paths if not (is_built(path) or is_vendored(path))]
 
 

@@ -13,7 +13,7 @@ from ...workspace.files import Snapshot
 from ...workspace.languages import LANGUAGES
 from ...workspace.manifests import package_name as declared_name
 from ...workspace.paths import is_inside
-from ..conventions import is_in_output_comment
+from ..doc_places import is_in_output_comment
 from ..imports import layout_of
 from ..imports.spelling import relative, resolved
 from ..modules import edited, statements, uses

@@ -44,7 +44,7 @@ def _tests_around(use: Location, facts: Facts, name: str) -> Iterator[Target | L
 async def doc_entries(ctx: Context, target: Target, found: References) -> list[Location]:
     """Its name in each line that has a generator describe it."""
     listing = (at for at in by_name.prose_of(found.left) if prose.generated_entry(at))
-    return await Mentions(target, found, by_name.is_member(target)).sure(ctx, listing)
+    return await Mentions(target, found, target.symbol.is_member).sure(ctx, listing)
 
 
 def without_doc_entries(entries: Sequence[Location]) -> Iterator[FileEdit]:

@@ -1,6 +1,5 @@
 """Takes definitions out of their files, with the imports and type variables that only they needed."""
 
-import os
 from collections import defaultdict
 from collections.abc import Sequence
 
@@ -11,9 +10,7 @@ from ....core.source import Location, Source, Span
 from ....core.symbols import Target
 from ....syntax import modules, splicing
 from ....syntax.conventions import conventions_of
-from ....syntax.imports import resolve_import
-from ....workspace.languages import language_of
-from ....workspace.paths import stem_of
+from ..passed_on import is_taken_from, without_unused_imports
 
 
 def removals(namespaces: Namespaces, places: Sequence[Location]) -> list[FileEdit]:
@@ -31,10 +28,7 @@ def removals(namespaces: Namespaces, places: Sequence[Location]) -> list[FileEdi
             after = _without(namespaces.catalog, after, span)
         after = _without_type_variables(namespaces, before, after)
         if after.data.strip() and modules.statements(after):
-            unused = [one.bound for one in modules.unused_imports(before, after)]
-            after = modules.without_unused_imports(
-                before, after, [n for n in unused if _is_taken_from(namespaces, before, n)]
-            )
+            after = without_unused_imports(namespaces, before, after)
         had, has = namespaces.catalog.facts(before), namespaces.catalog.facts(after)
         # Some runners fail on a file without tests.
         if had.tests and not (has.tests or has.symbols or has.imports):
@@ -56,7 +50,7 @@ def _without_type_variables(namespaces: Namespaces, before: Source, after: Sourc
         name = symbol.qualified
         if symbol.parents or not rules.is_type_variable(after, symbol.span) or is_used(after, name):
             continue
-        if is_used(before, name) and not _is_taken_from(namespaces, before, name):
+        if is_used(before, name) and not is_taken_from(namespaces, before, name):
             after = _without(catalog, after, symbol.name_span)
     return after
 
@@ -70,21 +64,3 @@ def _without(catalog: Catalog, source: Source, name: Span) -> Source:
     if any(test.span == name for test in facts.tests):
         return modules.edited(source, [splicing.without_statement(source, name)])
     return modules.edited(source, filter(None, [splicing.without_listed_name(source, name)]))
-
-
-def _is_taken_from(namespaces: Namespaces, home: Source, name: str) -> bool:
-    """Another file may get the name through this one: by an import, as an attribute or by a dotted string."""
-    language, stem = language_of(home.path), stem_of(home.path)
-    if not language or not language.dotted:
-        return False
-    stem = os.path.basename(os.path.dirname(home.path)) if stem == "__init__" else stem
-    for source in namespaces.snapshot.containing(name.encode(), None, language.family).items:
-        naming = (
-            one
-            for one in namespaces.scopes(source).facts.imports
-            if any(there in (name, "*") for there, _ in one.names)
-        )
-        is_imported = any(home.path in resolve_import(namespaces.snapshot, source, one) for one in naming)
-        if source != home and (is_imported or source.holds(f"{stem}.{name}".encode())):
-            return True
-    return False

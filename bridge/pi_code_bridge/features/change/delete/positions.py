@@ -1,6 +1,7 @@
 """Fields that code can reach by position, without their names."""
 
 from ....analysis.hierarchy import Hierarchy
+from ....analysis.inference import Inference
 from ....analysis.references import Reference, constructions
 from ....core.gaps import Gap, gaps_at
 from ....core.symbols import Target
@@ -24,8 +25,7 @@ async def taken_by_position(ctx: Context, hierarchy: Hierarchy, field: Target) -
     made = await constructions(ctx, hierarchy, owner, field, is_question=False)
 
     def may_reach(row: Reference) -> bool:
-        at, catalog = row.location, hierarchy.namespaces.catalog
-        call = catalog.uses(at.source, (at.span,))[at.span].call
+        call = Inference(hierarchy).call_at(row.location)
         return not call or any(not one.keyword and one.spread != "keywords" for one in call.arguments)
 
     places = await in_thread(lambda: [row.location.place for row in made.items if may_reach(row)])

@@ -7,6 +7,7 @@ from ....analysis.catalog import facts_of
 from ....analysis.hierarchy import hierarchy_of
 from ....analysis.inference import Inference
 from ....analysis.namespaces import Namespaces
+from ....analysis.occurrences import Occurrence
 from ....analysis.references import Reference, References, references
 from ....core.errors import BridgeError
 from ....core.found import Found, merged, unique
@@ -82,7 +83,7 @@ async def delete_symbols(
     return Proposal(
         f"delete {title}",
         Found(files, unique(gaps), merged(found).servers),
-        () if uses or not any(map(by_name.is_member, targets)) else None,
+        () if uses or not any(one.symbol.is_member for one in targets) else None,
         name,
         mentions=by_name.prose_of(left),
         doubtful=doubtful,
@@ -98,9 +99,7 @@ def _holds(definition: Target, at: Location) -> bool:
 
 
 async def _in_comment(ctx: Context, at: Location) -> bool:
-    facts = await facts_of(ctx, at.source)
-    is_prose = not facts.in_code(at.span.start) and not facts.string_at(at.span.start)
-    return is_prose and not conventions_of(at.path).doctests
+    return Occurrence(at, await facts_of(ctx, at.source)).in_comment and not conventions_of(at.path).doctests
 
 
 async def _relied_on(ctx: Context, target: Target, found: References, doomed: Sequence[Target]) -> list[Gap]:

@@ -20,12 +20,13 @@ from ....syntax.splicing import with_comment
 from ....workspace.context import Context, in_thread
 from ....workspace.languages import family_of, language_of
 from .. import by_name, clashes
+from ..asked_methods import library_interfaces
 from ..decorators import may_know_name
 from ..evaluated import in_templates
 from ..mentions import Mentions, with_underlines
 from ..plans import Edited, Proposal
 from ..reflection import told_by_name
-from ..shapes import library_interfaces, settled_by_shape, where_types_meet
+from ..shapes import settled_by_shape, where_types_meet
 from ..sites import Choice
 from ..stored import stored_by_name
 from ..takers import library_given
@@ -77,7 +78,7 @@ async def rename(
         found = await in_thread(with_attribute_keywords, inference, target, found)
         if not found.servers:
             found = await in_thread(respelling.with_shorthands, found)
-        if not found.servers and not by_name.is_member(target):
+        if not found.servers and not target.symbol.is_member:
             users = unique((source, *(row.location.source for row in found.items)))
             found = await in_thread(with_shadowed, inference, found, [Location(s, Span(0, len(s.data))) for s in users])
     choice.require_matched([found])
@@ -87,7 +88,7 @@ async def rename(
     prose = by_name.prose_of(sites.left)
     asked = dict.fromkeys(at for at in prose if choice.names_line(at) and (at.path, at.line) not in lines)
     if choice.prose:
-        mentions = Mentions(target, found, by_name.is_member(target), is_variable=bool(local))
+        mentions = Mentions(target, found, target.symbol.is_member, is_variable=bool(local))
         asked |= dict.fromkeys(await mentions.sure(ctx, filter(choice.takes_mention, prose)))
     places = [target.location, *(row.location for row in sites.rows.items if respelling.spells(row.location)), *asked]
     computed = [row.location for row in sites.rows.items if not respelling.spells(row.location)]
@@ -129,9 +130,7 @@ async def _without_overloads(ctx: Context, inference: Inference, target: Target,
     def may_be_it(row: Reference) -> bool:
         if row.certainty == "definition":
             return row.location in own
-        source, span = row.location
-        calls = (call for call in inference.catalog.usage(source, (span,)).calls if call.name_span == span)
-        return all(inference.takes(target, call) for call in calls)
+        return not (call := inference.call_at(row.location)) or inference.takes(target, call)
 
     rows = await in_thread(lambda: list(filter(may_be_it, found.items)))
     rows = [row._replace(certainty="possible") if row.certainty == "dispatch" else row for row in rows]
@@ -148,7 +147,7 @@ def _scope_of_variable(inference: Inference, target: Target) -> Location | None:
     """The function that holds a parameter or a local definition."""
     source, symbol = target
     facts = inference.catalog.facts(source)
-    if symbol in facts.symbols and (not symbol.local or by_name.is_member(target)):
+    if symbol in facts.symbols and (not symbol.local or target.symbol.is_member):
         return None
     if function := clashes.function_around(facts, symbol.name_span):
         return Location(source, function.span)
@@ -203,7 +202,7 @@ async def _obstacles(
     aware = await in_thread(_aware_decorators, inference, (target, *found.joined), found.callers)
     found = replace(found, callers=[*(one for one in found.callers if one.how != "decorator"), *aware])
     gaps = await by_name.outside_callers(ctx, hierarchy, target, found)
-    if by_name.is_member(target):
+    if target.symbol.is_member:
         family = [target, *(one for one in found.family if one.source.path in hierarchy.namespaces.snapshot.entries)]
         await family_of_member(hierarchy, target)  # learns the bases that are a library's
         if found.servers and target.symbol.kind == "method" and conventions_of(target.source.path).asks_for_methods:
@@ -251,7 +250,7 @@ async def _to_check(
     """The unedited files to try, and whether the rename is sound even if no server can try them."""
     language, prose = language_of(target.source.path), set(by_name.prose_of(left))
     others = unique(at.source for at, other in left if at not in prose and other.reason not in ("local", "scope"))
-    if not (by_name.is_member(target) and language and language.structural) or is_static(target.symbol):
+    if not (target.symbol.is_member and language and language.structural) or is_static(target.symbol):
         return Found(others[:_CROSS_CHECKED_FILES]), True
     snapshot, kin = await ctx.snapshot(), family_of(target.source.path)
     # With the new name it may no longer fit a type in which that name is optional.

@@ -1,7 +1,5 @@
 """The keywords that may become a member, and so go with its name. It belongs in a thread."""
 
-from dataclasses import replace
-
 from ....analysis.inference import Inference
 from ....analysis.keywords import call_with, callees_of, has_a_taker, sets_any_attribute
 from ....analysis.references import Certainty, Reference, References
@@ -49,5 +47,4 @@ def with_attribute_keywords(inference: Inference, member: Target, found: Referen
         return "possible" if any(map(is_open, callees)) or (is_field and not types and is_open(owner)) else None
 
     labels = (at for at, other in found.left if other.reason == "label")
-    rows = {at: Reference(at, "heuristic", "use", None, sure) for at in labels if (sure := certainty(at))}
-    return replace(found, items=[*found.items, *rows.values()], left=[one for one in found.left if one[0] not in rows])
+    return found.with_rows(Reference(at, "heuristic", "use", None, sure) for at in labels if (sure := certainty(at)))

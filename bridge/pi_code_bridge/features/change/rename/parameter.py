@@ -12,7 +12,6 @@ from ....core.found import unique
 from ....core.gaps import Gap
 from ....core.source import Location, Span
 from ....core.symbols import TYPE_KINDS, Target
-from ....core.usage import Call
 from ....syntax.literals import content_of
 from ....syntax.shadowing import precedes_declaration
 from ....syntax.surroundings import dotted_names
@@ -96,14 +95,10 @@ class _Keywords:
         source, span = use.location
         return span in self._inference.catalog.usage(source, (span,)).labels
 
-    def _call_at(self, at: Location) -> Call | None:
-        calls = self._inference.catalog.usage(at.source, (at.span,)).calls
-        return next((call for call in calls if call.name_span == at.span), None)
-
     def at_calls(self) -> Iterator[Reference]:
         size = len(self._name.encode())
         for row in self._uses:
-            call = self._call_at(row.location) if row.location.source.holds(self._name.encode()) else None
+            call = self._inference.call_at(row.location) if row.location.source.holds(self._name.encode()) else None
             for start, _ in (one.span for one in (call.arguments if call else ()) if one.keyword == self._name):
                 yield row._replace(location=Location(row.location.source, Span(start, start + size)), role="use")
 
@@ -138,14 +133,14 @@ class _Keywords:
 
     def _files_spread(self, at: Location) -> Iterator[str]:
         """Those that define a table of keywords which the call passes."""
-        call = self._call_at(at)
+        call = self._inference.call_at(at)
         spreads = (one.value for one in (call.arguments if call else ()) if one.spread == "keywords")
         for offset, names in (found for spread in spreads for found in dotted_names(at.source, spread)):
             meant = self._inference.namespaces.dotted(at.source, names, offset)
             yield from (table.source.path for table in meant if isinstance(table, Target))
 
     def _is_loose(self, at: Location) -> bool:
-        call = self._call_at(at)
+        call = self._inference.call_at(at)
         return not call or any(one.spread == "keywords" for one in call.arguments)
 
 
@@ -157,5 +152,4 @@ def with_shadowed(inference: Inference, found: References, regions: Sequence[Loc
             first = min((one.name_span for one in inference.locals(at.source, at.text, at.span.start)), default=at.span)
             if precedes_declaration(at.source, at.span, first):
                 doubtful.add(at)
-    rows = [*found.items, *(_row(at, "possible") for at in doubtful)]
-    return replace(found, items=rows, left=[pair for pair in found.left if pair[0] not in doubtful])
+    return found.with_rows(_row(at, "possible") for at in doubtful)

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 
 from ....analysis.inference import Inference
 from ....analysis.namespaces import Meaning, Module
@@ -13,9 +12,7 @@ from ....core.source import Location, Source, Span
 from ....core.symbols import Target
 from ....syntax.shadowing import precedes_declaration
 from ....syntax.shorthand import import_taken_apart, key_offset, shorthand_at, type_of_shorthand
-from ....syntax.surroundings import is_member as follows_dot
-from ....syntax.surroundings import is_qualified
-from ..by_name import is_member
+from ....syntax.surroundings import is_member, is_qualified
 from ..plans import require_fitting
 
 
@@ -26,7 +23,7 @@ class Respelling:
         self.is_enclosed = False  # no other type can stand for the symbol's own
         self._old = target.symbol.name
         self._new = new
-        self._is_member = is_member(target) or target.symbol.kind == "member"
+        self._is_member = target.symbol.is_member or target.symbol.kind == "member"
         self._is_variable = target.symbol.span == target.symbol.name_span and not target.symbol.signature
         self._is_own_variable = self._is_variable or (
             target.symbol.kind in ("variable", "constant")
@@ -64,8 +61,7 @@ class Respelling:
         for at, _ in found.left if self._is_member else ():
             if shorthand_at(at) and (named := type_of_shorthand(at)) in (*owner, "Self", ""):
                 rows.append(Reference(at, "structural", "use", None, "confirmed" if named in owner else "possible"))
-        taken = {row.location for row in rows}
-        return replace(found, items=[*found.items, *rows], left=[pair for pair in found.left if pair[0] not in taken])
+        return found.with_rows(rows)
 
     def files(self, places: Iterable[Location]) -> list[FileEdit]:
         edits: dict[Source, list[TextEdit]] = defaultdict(list)
@@ -143,7 +139,7 @@ class Respelling:
     def _is_key(self, at: Location) -> bool:
         """`object.name` or `{ name } = object`, which read the key of `{ name }`, as against `module.name`."""
         source, span = at
-        if not (follows_dot(source, span) or self._declares_variable(at)):
+        if not (is_member(source, span) or self._declares_variable(at)):
             return False
         receivers = [
             one.receiver for one in self._inference.catalog.usage(source, (span,)).accesses if one.name_span == span

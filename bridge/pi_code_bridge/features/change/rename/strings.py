@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from functools import cached_property
 
 from ....analysis.inference import Inference
@@ -14,7 +13,7 @@ from ....core.found import unique
 from ....core.source import Location, Source, Span
 from ....core.symbols import TYPE_KINDS, VALUE_KINDS, Symbol, Target
 from ....core.words import parts_of
-from ....syntax import conventions, modules
+from ....syntax import doc_places, modules
 from ....syntax.conventions import conventions_of
 from ....syntax.introspection import (
     is_filled_from_the_file,
@@ -24,12 +23,11 @@ from ....syntax.introspection import (
     is_in_word_list,
     is_reason,
 )
-from ....syntax.literals import content_of
+from ....syntax.literals import content_of, is_key, neighbours
 from ....syntax.moving.symbol_text import module_word
 from ....workspace.context import Context, in_thread
 from ....workspace.languages import family_of
 from ....workspace.paths import is_test
-from ..by_name import is_member
 from ..clashes import bindings
 from ..mentions import Mentions, tested_examples
 from ..takers import callees_given
@@ -44,9 +42,7 @@ async def with_strings(ctx: Context, inference: Inference, target: Target, found
     examples = await in_thread(tested_examples, ctx, inference.namespaces.snapshot, target.source.path, texts)
     matches = await occurrences_at(ctx, (*places, *examples))
     judged = await in_thread(lambda: list(_Strings(ctx, inference, target, found, matches).rows()))
-    rows = {row.location: row for row in judged if row.confirmed or row.location not in guessed}
-    items = [*(row for row in found.items if row.location not in rows), *rows.values()]
-    return replace(found, items=items, left=[pair for pair in found.left if pair[0] not in rows])
+    return found.with_rows(row for row in judged if row.confirmed or row.location not in guessed)
 
 
 class _Strings:
@@ -59,7 +55,7 @@ class _Strings:
         self._matches = matches
         self._rules = conventions_of(target.source.path)
         self._definitions = unique((target, *found.family))
-        self._is_member = is_member(target)
+        self._is_member = target.symbol.is_member
         self._mentions = Mentions(target, found, self._is_member)
         self._is_used = any(row.confirmed and row.role in ("call", "use") for row in found.items)
         self._is_unique = not any(other.reason in ("symbol", "library", "arguments") for _, other in found.left)
@@ -69,12 +65,12 @@ class _Strings:
             side
             for match in matches
             if not self._in_test(match) and (literal := match.facts.string_at(match.location.span.start))
-            for side in conventions.neighbours(match.location, content_of(match.location.source, literal))
+            for side in neighbours(match.location, content_of(match.location.source, literal))
         }
 
     def rows(self) -> Iterator[Reference]:
         for match in self._matches:
-            is_prose = match.in_comment or (self._rules.doctests and conventions.is_in_example(match.location))
+            is_prose = match.in_comment or (self._rules.doctests and doc_places.is_in_example(match.location))
             certainty = self._in_comment(match) if is_prose else self._in_string(match)
             if certainty := certainty or self._in_expected_text(match):
                 yield Reference(match.location, "heuristic", "use", match.enclosing, certainty)
@@ -87,23 +83,23 @@ class _Strings:
         at = match.location
         if not (self._in_test(match) and self._rules.may_be_printed(at, self._target)):
             return None
-        is_expected = conventions.is_in_output_comment(at) if match.in_comment else self._is_unexplained(match)
+        is_expected = doc_places.is_in_output_comment(at) if match.in_comment else self._is_unexplained(match)
         return "likely" if is_expected else None
 
     def _in_comment(self, match: Occurrence) -> Certainty | None:
         at, symbol = match.location, self._target.symbol
-        if self._rules.doc_names_it and any(conventions.opens_comment_of(at, one) for one in self._definitions):
+        if self._rules.doc_names_it and any(doc_places.opens_comment_of(at, one) for one in self._definitions):
             return "confirmed"
-        if not (self._rules.doctests and conventions.is_in_example(at)):
+        if not (self._rules.doctests and doc_places.is_in_example(at)):
             return None
-        if not conventions.is_example_code(at):
+        if not doc_places.is_example_code(at):
             return self._in_output(match) if symbol.kind in TYPE_KINDS else None
         if match.is_member != self._is_member and (self._is_member or not self._is_unique):
             is_keyword = match.is_assigned and symbol.kind in VALUE_KINDS and at.path in self._users
             return "possible" if is_keyword and not self._is_a_parameter_too else None
         if not self._is_member:
             docstring = match.facts.string_at(at.span.start)
-            if not match.is_member and conventions.is_variable_of_example(at, docstring.start if docstring else 0):
+            if not match.is_member and doc_places.is_variable_of_example(at, docstring.start if docstring else 0):
                 return None
             if match.is_assigned or (at.path not in self._users and any(bindings(match.facts, symbol.name, ()))):
                 return None
@@ -130,7 +126,7 @@ class _Strings:
 
     def _in_output(self, match: Occurrence) -> Certainty:
         """A value shows its type's name, unless the code spells that name out."""
-        if self._is_unique and conventions.is_raised_in_example(match.location):
+        if self._is_unique and doc_places.is_raised_in_example(match.location):
             return "confirmed"
         return "confirmed" if match.location.path in self._users and not self._messages else "possible"
 
@@ -176,7 +172,7 @@ class _Strings:
         ):
             return "possible"
         # As in `{"total": self.total}`, where the key is spelled out so that it stays.
-        if conventions.is_key(source, literal) and (source.path, match.location.line) in self._lines:
+        if is_key(source, literal) and (source.path, match.location.line) in self._lines:
             return None
         if self._is_member and self._is_unique and is_compound and is_given_to_lookup(self._inference, source, literal):
             return "confirmed"
@@ -191,7 +187,7 @@ class _Strings:
         if not self._is_member:
             return source.holds(os.fsencode(module_word(target.source.path))) and rules.reaches_by_name(source)
         owner = inference.hierarchy.owner(target)
-        if owner and conventions.is_key(source, literal) and sets_any_attribute(inference, owner):
+        if owner and is_key(source, literal) and sets_any_attribute(inference, owner):
             return True
         if source.path not in self._users:
             return False
@@ -221,7 +217,7 @@ class _Strings:
     def _is_unexplained(self, match: Occurrence) -> bool:
         source, span = match.location
         content = content_of(source, match.facts.string_at(span.start) or span)
-        return self._messages.isdisjoint(conventions.neighbours(match.location, content))
+        return self._messages.isdisjoint(neighbours(match.location, content))
 
 
 def _owns(match: Occurrence, member: Target) -> bool:

@@ -12,11 +12,12 @@ from ....core.symbols import Target
 from ....syntax.conventions import conventions_of
 from ....syntax.headers import declares_override, is_construct_signature, is_of_object_literal
 from ....workspace.context import Context, in_thread
+from ..asked_methods import library_interfaces
 from ..clashes import shared_bindings
 from ..decorators import parameters_fixed_by
 from ..evaluated import evaluations, in_templates
 from ..reflection import method_listings, run_by_name
-from ..shapes import library_interfaces, stands_for_namesakes
+from ..shapes import stands_for_namesakes
 from ..sites import Sites
 from ..takers import library_given
 from .construction import Construction

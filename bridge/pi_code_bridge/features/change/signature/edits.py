@@ -22,6 +22,7 @@ from ....syntax.nodes import is_damaged
 from ....syntax.operands import Effect, as_expression, effect_of, names_in
 from ....syntax.tables import items_in_each_row
 from ....workspace.languages import language_of
+from ..passed_on import without_unused_imports
 from .arguments import Passed, Rearrangement, Unsettled
 from .body import Body
 from .effects import Effects
@@ -260,7 +261,7 @@ class Editor:
                 after, unknown = self._importer.supplied(source, spliced, dict.fromkeys(self._brought[source]))
                 for name, span in unknown:
                     self.block(Gap("name_unknown", subject=name), source, span)
-                after = self._importer.without_unused(source, after)
+                after = without_unused_imports(self._inference.namespaces, source, after)
                 files.append(FileEdit(source, source.path, edits if after == spliced else edits_between(source, after)))
         return files
 

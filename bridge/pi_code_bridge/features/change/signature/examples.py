@@ -37,7 +37,7 @@ def example_calls(
     names, ours = {one.symbol.name for one in (*called, *aliases)}, set(map(_key, called))
     hosts = {host for name in names for host in snapshot.containing(name.encode(errors="replace"), code=False).items}
     for host in sorted(hosts, key=lambda host: host.path):
-        if is_built(host.path.removeprefix(snapshot.root + os.sep)) or not (examples := examples_in(host, suffix)):
+        if is_built(snapshot.project_path(host.path)) or not (examples := examples_in(host, suffix)):
             continue
         code = examples.code
         spans = (span for name in names for span in inference.catalog.occurrences(code, name))

@@ -3,14 +3,13 @@
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
-from ....analysis.imports import module_stem
 from ....analysis.inference import Inference
 from ....analysis.namespaces import External
 from ....core.source import Source, Span
 from ....syntax.dialects import dialect_of
-from ....syntax.modules import WHOLE, Imported, add_import, statements, unused_imports, without_unused_imports
+from ....syntax.modules import WHOLE, Imported, add_import, statements
 from ....syntax.modules.editing import DIALECTS
-from ....workspace.languages import family_of, language_of
+from ....workspace.languages import family_of
 
 Mention = tuple[str, Span]
 _MAX_DONORS = 40
@@ -52,25 +51,6 @@ class Importer:
             return True
         defined = namespaces.definitions(name, family_of(self._home.path))
         return any(not one.symbol.parents and one.symbol.exported for one in defined)
-
-    def without_unused(self, before: Source, after: Source) -> Source:
-        taken = [one.bound for one in unused_imports(before, after) if self._is_taken_from(before, one.bound)]
-        return without_unused_imports(before, after, keep=taken)
-
-    def _is_taken_from(self, source: Source, name: str) -> bool:
-        """Where what a module imports is a member of it, another file may import that or patch it."""
-        language, namespaces = language_of(source.path), self._namespaces
-        if not (language and language.dotted):
-            return False
-        module = module_stem(source.path)
-        for other in namespaces.snapshot.containing(name.encode(errors="replace")).items:
-            if other != source and other.holds(module.encode(errors="replace")):
-                imports = namespaces.scopes(other).facts.imports
-                takes = (one for one in imports if any(there in (name, "*") for there, _ in one.names))
-                is_imported = any(one.module.rpartition(".")[2] in (module, "") for one in takes)
-                if is_imported or other.holds(f"{module}.{name}".encode(errors="replace")):
-                    return True
-        return False
 
     def _candidates(self, source: Source, name: str) -> Iterator[Imported]:
         namespaces, dialect = self._namespaces, dialect_of(source.path)
