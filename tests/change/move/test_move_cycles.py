@@ -68,9 +68,55 @@ print(Text().clean())
     assert run(project, "main.py") == "a\n"
 
 
-def test_the_same_move_is_refused_where_the_new_module_can_be_loaded_first(bridge):
-    with pytest.raises(BridgeError, match=r"cycle.*Move Field, strip too"):
-        change(bridge(FIELDS | {"forms/__init__.py": ""}), "move", "Text", "forms/text.py")
+def test_its_base_goes_along_where_the_new_module_can_be_loaded_first(bridge, project):
+    files = FIELDS | {"forms/__init__.py": "", "other.py": "from forms.fields import Field\n"}
+    assert moved(bridge(files), "Text", "forms/text.py") == snapshot("""\
+--- forms/fields.py
+from forms.text import Field, Text  # noqa: F401
+
+
+class Email(Text): ...
+
+
+def strip(text):
+    return text.strip()
+--- forms/text.py
+class Field: ...
+
+
+class Text(Field):
+    def clean(self):
+        from forms.fields import strip
+
+        return strip(" a ")
+--- main.py
+from forms.text import Text
+
+print(Text().clean())
+""")
+    assert run(project, "main.py") == "a\n"
+    run(project, "other.py")
+
+
+@pytest.mark.parametrize(
+    ("path", "code", "along"),
+    [
+        ("a.py", "def h(): ...\ndef f(): h()\ndef g(): f(), h()\n", "h"),
+        ("a.py", "def f(n):\n    return n and h()\nx = f(0)\ndef h(): ...\n", "h"),
+        ("a.ts", "export class A {}\nexport class f extends A {}\nexport class C extends f {}\n", "A"),
+    ],
+)
+def test_what_the_code_needs_goes_along_as_a_last_resort_and_is_still_offered(bridge, path, code, along):
+    answer = change(bridge({path: code}), "move", "f", "b" + path[1:])
+    assert answer.details["written"]
+    assert f"took along {along}" in answer.text
+    assert f"{path} still offers {along}" in answer.text
+
+
+def test_a_script_does_not_import_itself_by_way_of_the_moved_code(bridge, project):
+    code = "class K: ...\ndef f(x): return isinstance(x, K)\nif __name__ == '__main__':\n    print(f(K()))\n"
+    moved(bridge({"main.py": code}), "f", "b.py")
+    assert run(project, "main.py") == "True\n"
 
 
 def test_a_new_import_does_not_join_one_that_stands_below_its_users(bridge, project):
@@ -105,8 +151,7 @@ def total(cart: "Cart | None") -> int:
 
 def test_an_annotation_that_a_decorator_may_read_is_not_quoted(bridge):
     code = "from lib import checked\nclass Cart: ...\n@checked\ndef total(cart: Cart):\n    return 1\nT = total(1)\n"
-    with pytest.raises(BridgeError, match="cycle"):
-        change(bridge({"a.py": code}), "move", "total", "b.py")
+    assert "def total(cart: Cart):" in moved(bridge({"a.py": code}), "total", "b.py")
 
 
 def test_a_method_that_runs_as_its_class_is_defined_cannot_import_what_is_not_there_yet(bridge):

@@ -244,6 +244,13 @@ type Place = lexer.Place
     assert b"lexer" not in b"".join(contents(project).values())
 
 
+def test_an_exported_constant_that_goes_along_is_still_offered(bridge, project):
+    tools = bridge(package("func Twice() int { return Base + Base }", "const Base = 1\n\nvar V = Twice()"))
+    assert "const Base = q.Base" in moved(tools, "p/a.go", "q/")
+    moved(tools, "q/a.go", "p/")
+    assert b"".join(contents(project).values()).count(b"const Base") == 1
+
+
 def test_a_name_whose_capital_is_taken_gets_its_kind_too(bridge):
     require("gopls")
     files = package("type t struct{ n int }\n\nfunc (t) N() {}", "type T int\n\nvar v = t{n: 1}")
@@ -272,6 +279,7 @@ def test_a_method_of_an_interface_is_exported_with_the_types_that_have_it(bridge
         ('type T struct {\n\tID  int `json:"id"`\n\tkey int\n}', "var V = T{key: 1}", "must become `Key`"),
         ("type T int\n\nfunc (T) m() {}", "func F(x any) { _ = x.(interface{ m() }) }", "p/b.go"),
         ("func init() {}", "func F() {}", "`init` on import"),
+        ("var _ = F()", "func F() int { return 0 }", "`_` on import"),
     ],
 )
 def test_a_go_file_that_would_behave_otherwise_is_held_back(bridge, moving, staying, reason):
@@ -283,6 +291,23 @@ def test_a_user_of_the_moved_code_still_runs_the_init_that_stays(bridge, project
     tools = bridge(package("var N int", "func init() { N = 1 }") | {"main.go": main})
     assert '_ "example.com/shop/p"' in moved(tools, "p/a.go", "q/")
     assert "_" not in moved(tools, "q/a.go", "p/")
+
+
+def test_a_user_of_the_moved_code_still_gets_the_drivers_that_its_old_package_loads(bridge):
+    main = 'package main\n\nimport "example.com/shop/p"\n\nfunc main() { println(p.N) }\n'
+    files = package("var N int", 'import _ "image/png"') | {"main.go": main}
+    assert '_ "example.com/shop/p"' in moved(bridge(files), "p/a.go", "q/")
+
+
+@pytest.mark.parametrize(("to", "reason"), [("p/c.go", "`init` on import"), ("p/_a.go", "decides when")])
+def test_a_name_that_changes_when_a_file_runs_holds_the_move_back(bridge, to, reason):
+    assert reason in blocked(bridge(package("func init() {}", "func init() {}")), "p/a.go", to)
+
+
+def test_a_built_in_that_the_new_package_redefines_is_refused(bridge):
+    files = package("var N = max(1, 2)", "var M int") | {"q/q.go": "package q\n\nfunc max(a, b int) int { return 0 }\n"}
+    with pytest.raises(BridgeError, match="built-in max"):
+        change(bridge(files), "move", "p/a.go", "q/")
 
 
 def test_init_moves_where_the_old_package_imports_the_new_one(bridge):

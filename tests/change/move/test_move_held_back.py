@@ -12,9 +12,9 @@ pytestmark = pytest.mark.usefixtures("no_servers")
 @pytest.mark.parametrize(
     ("files", "target", "to", "message"),
     [
-        ({"a.py": "def h(): ...\ndef f(): h()\ndef g(): f(), h()\n"}, "f", "b.py", "cycle.*Move h too"),
-        ({"a.py": "class A: ...\nclass B(A): ...\ndef g():\n    return B()\nb = g()\n"}, "B", "b.py", "cycle"),
-        ({"a.py": "def f(n):\n    return n and h()\nx = f(0)\ndef h(): ...\n"}, "f", "b.py", "cycle"),
+        ({"a.py": "def h(): 'is most of the file'\ndef f(): h()\nf()\n"}, "f", "b.py", "cycle.*Move h too"),
+        ({"a.py": "h = __name__\nclass B: name = h\nclass C(B): ...\n"}, "B", "b.py", "cycle"),
+        ({"a.py": "_open = open\ndef open(): ...\ndef g(): _open\n"}, "a.py:open", "b.py", "variable `open`"),
         (
             {"a.py": "import c\ndef f(): return c.X\n", "b.py": "Y = 1\n", "c.py": "from b import Y\nX = 1\n"},
             "f",
@@ -30,7 +30,7 @@ pytestmark = pytest.mark.usefixtures("no_servers")
             "variable",
         ),
         (
-            {"a.ts": "export class A {}\nexport class B extends A {}\nexport class C extends B {}\n"},
+            {"a.ts": "export class A { isMostOfTheFile = true }\nclass B extends A {}\nnew B();\n"},
             "B",
             "b.ts",
             "cycle",

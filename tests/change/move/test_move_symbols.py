@@ -14,8 +14,8 @@ pytestmark = pytest.mark.usefixtures("no_servers")
 
 
 SHOP = files_of('''
-    --- pyproject.toml
-    [project.scripts]
+    --- plugins.toml
+    [hooks]
     tax = "shop.cart:tax"
     --- shop/__init__.py
     --- shop/cart.py
@@ -94,8 +94,8 @@ def late():
 with mock.patch("shop.money.tax.RATE", 3):
     print(levy(2))
 print(tax_module.tax(1), tax_module.tax(1), total(1), late())
---- pyproject.toml
-[project.scripts]
+--- plugins.toml
+[hooks]
 tax = "shop.money.tax:tax"
 --- shop/cart.py
 """Carts."""
@@ -150,7 +150,7 @@ def test_line_ends_and_a_byte_order_mark_change_nothing_else(bridge, project):
     printed = run(project, "main.py")
     text = moved(tools, "tax", "shop/tax.py")
     assert [line for line in text.split("\n")[:-1] if not line.endswith("\r") and not line.startswith("---")] == [
-        "[project.scripts]",
+        "[hooks]",
         'tax = "shop.tax:tax"',
     ]
     assert run(project, "main.py") == printed

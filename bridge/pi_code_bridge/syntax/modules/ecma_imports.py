@@ -84,8 +84,10 @@ def _declared(source: Source, node: Node) -> Iterator[Entry]:
                 names.append((name, text_of(source, part.child_by_field_name("alias")) or name, part))
     is_star = any(child.type == "*" for child in node.children)
     is_type = _has_type_mark(node) or source.data.startswith(b"export type *", node.start_byte)
+    attributes = text_of(source, next((one for one in clauses if one.type == "import_attribute"), None))
     for name, local, part in names or [(EVERY if is_star else WHOLE, "", node)]:
-        imported = Imported(source.text(_inside(origin)), name, local, form, is_type or _has_type_mark(part))
+        type_only = is_type or _has_type_mark(part)
+        imported = Imported(source.text(_inside(origin)), name, local, form, type_only, attributes)
         yield Entry(imported, span_of(part), _inside(origin))
 
 
@@ -148,7 +150,7 @@ def written(imported: Imported, like: Source) -> str:
     quote = (
         found[1].decode() if (found := _QUOTE.search(like.data) or re.search(rb"""[=(] ?(["'])""", like.data)) else '"'
     )
-    module, end = f"{quote}{imported.module}{quote}", semicolon(like)
+    module, end = f"{quote}{imported.module}{quote} {imported.attributes}".rstrip(), semicolon(like)
     names = _braced(imported, like)
     if imported.form == "require":
         target = imported.local if imported.name == WHOLE else names

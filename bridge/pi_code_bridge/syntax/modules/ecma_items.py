@@ -28,7 +28,7 @@ from .text import (
 BLANK_LINES = 1
 BUILT_IN = frozenset[str]()
 HAS_LIVE_BINDINGS = True
-ABOUT_ITS_MODULE = re.compile(rb"(?<![\w.$])(?:__filename\b|module\.\w+|exports\.\w+)")
+ABOUT_ITS_MODULE = re.compile(rb"(?<![\w.$])(?:__filename\b|module\.\w+|exports\.\w+|require\.main|import\.meta\.main)")
 ABOUT_STRICTNESS = re.compile(rb"(?<![\w.$])(?:this|arguments|with(?=\s*\()|eval)\b")
 _TYPES = ("interface_declaration", "type_alias_declaration")
 _WRAPPERS = ("export_statement", "ambient_declaration", "expression_statement")
@@ -62,6 +62,8 @@ def declared_by(source: Source, statement: Node) -> tuple[str, ...]:
     node = declaration_in(statement)
     if node.type.endswith(("_declaration", "_signature", "internal_module")) and node.child_by_field_name("name"):
         return (text_of(source, node.child_by_field_name("name")),)
+    if node.type == "import_alias":
+        return (text_of(source, parts_of(node)[0]),)
     return () if node.type == "identifier" else tuple(_names(source, node))
 
 

@@ -76,11 +76,11 @@ def without_declarations(source: Source, gone: Sequence[Declaration]) -> Source:
 
 
 def aliases_into(source: Source, local: str) -> list[Declaration]:
-    """Each `type Name = local.Name`."""
-    pattern = re.compile(rb"(?:type\s+)?(\w+)\s*=\s*%s\.\1\b(?!\[)" % re.escape(local.encode()))
+    """Each `type Name = local.Name`, and the same for a constant."""
+    pattern = re.compile(rb"(?:type\s+|const\s+)?(\w+)\s*=\s*%s\.\1\b(?!\[)" % re.escape(local.encode()))
     if not pattern.search(source.data):
         return []
-    return [one for one in declarations(source) if one.keyword == "type" and pattern.match(source.data, one.start)]
+    return [one for one in declarations(source) if one.keyword != "var" and pattern.match(source.data, one.start)]
 
 
 def interface_methods(source: Source) -> Iterator[Location]:

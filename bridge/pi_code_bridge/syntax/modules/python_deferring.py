@@ -52,16 +52,30 @@ def _body_around(source: Source, use: Use) -> Node | None:
 
 def _annotation_around(source: Source, use: Use) -> Span | None:
     """That of a function's parameter or result, if it can be put in quotes."""
-    node = root_of(source).descendant_for_byte_range(*use.span)
-    around = [parent for parent, _ in above(node)] if node else []
+    around = _around(source, use)
     types = [one for one in around if one.type == "type"]
     function = next((one for one in around if one.type == "function_definition"), None)
-    if not (types and function and function.parent):
-        return None
-    decorators = (text_of(source, one) for one in function.parent.children if one.type == "decorator")
-    if any(name.lstrip("@").rpartition(".")[2] not in _PLAIN_DECORATORS for name in decorators):
+    if not (types and function) or _may_be_inspected(source, function):
         return None
     return span_of(types[-1]) if set(text_of(source, types[-1])).isdisjoint("\n\\'\"") else None
+
+
+def is_read_annotation(source: Source, use: Use) -> bool:
+    """Whether a library may evaluate the annotation around it: that of a class's field, or of a decorated function."""
+    holder = next((one for one in _around(source, use) if one.type.endswith("_definition")), None)
+    if not holder or _body_around(source, use):
+        return False
+    return holder.type == "class_definition" or _may_be_inspected(source, holder)
+
+
+def _around(source: Source, use: Use) -> list[Node]:
+    node = root_of(source).descendant_for_byte_range(*use.span)
+    return [parent for parent, _ in above(node)] if node else []
+
+
+def _may_be_inspected(source: Source, function: Node) -> bool:
+    decorators = (text_of(source, one) for one in parts_of(function.parent) if one.type == "decorator")
+    return any(name.lstrip("@").rpartition(".")[2] not in _PLAIN_DECORATORS for name in decorators)
 
 
 def deferred(source: Source, name: str) -> Source:

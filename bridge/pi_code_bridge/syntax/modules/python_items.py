@@ -32,7 +32,9 @@ from .text import (
 BLANK_LINES = 2
 BUILT_IN = frozenset(dir(builtins))
 HAS_LIVE_BINDINGS = False
-ABOUT_ITS_MODULE = re.compile(rb"(?<![\w.])(?:__name__|__package__|__spec__|globals(?=\())\b")
+ABOUT_ITS_MODULE = re.compile(
+    rb"(?<![\w.])(?:__(?:name|package|spec|path)__|__doc__(?! =)|globals(?=\()|(?<!def )e(?:val|xec)(?=\([^,\n]*\)))\b"
+)
 _UNUSED = "  # noqa: F401"
 _DEFINITIONS = ("function_definition", "class_definition")
 _TARGET_LISTS = ("pattern_list", "tuple_pattern", "list_pattern", "list_splat_pattern", "as_pattern_target")
@@ -67,7 +69,8 @@ def _bound(source: Source, node: Node) -> Iterator[str]:
         yield text_of(source, node.children[1]).partition("[")[0]
     elif node.type == "identifier" and node.parent:
         is_target = node.parent.type in ("assignment", "augmented_assignment", "for_statement")
-        if node.parent.type in _TARGET_LISTS or (is_target and is_field(node.parent, "left", node)):
+        is_named = node.parent.type == "named_expression" and is_field(node.parent, "name", node)
+        if node.parent.type in _TARGET_LISTS or is_named or (is_target and is_field(node.parent, "left", node)):
             yield text_of(source, node)
     elif node.type not in ("lambda", "for_in_clause"):
         for child in node.named_children:

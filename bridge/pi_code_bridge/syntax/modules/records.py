@@ -19,6 +19,7 @@ class Imported(NamedTuple):
     local: str  # the name here, if it gets one: `a` for Python's `import a.b`
     form: Form = "import"
     type_only: bool = False  # it does not run: `import type`, or under `if TYPE_CHECKING`
+    attributes: str = ""  # JavaScript's `with { type: "json" }`
 
     @property
     def bound(self) -> str:

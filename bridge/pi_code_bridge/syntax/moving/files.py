@@ -13,9 +13,9 @@ from ...workspace.manifests import SCRIPT_EXTENSION
 from ...workspace.paths import is_built, is_inside, stem_of
 from ..imports.spelling import Example, is_entry, module_place, relative
 from ..modules import edited, edits_between, statements
-from . import conventions, dotted_names, go_files, go_packages, python_modules, specifiers
+from . import conventions, dotted_names, go_files, go_packages, lookups, python_modules, specifiers
 from .moves import Moves, with_files
-from .path_strings import PathStrings, embeddings, is_prose, is_record
+from .path_strings import PathStrings, embeddings, is_prose, is_record, overlap
 
 _FOLLOWED = ("python", "node", "go", "path")
 
@@ -107,7 +107,7 @@ def rewritten(
             edits += specifiers.node_edits(moves, source)
         elif strategy == "path":
             own = list(specifiers.include_edits(moves, source))
-            edits = [*own, *(edit for edit in edits if not any(_overlap(edit.span, one.span) for one in own))]
+            edits = [*own, *(edit for edit in edits if not any(overlap(edit.span, one.span) for one in own))]
         result = edited(source, edits)
         if strategy == "python" and may_import and _names_python(moves):
             result = python_modules.rewritten(moves, result)
@@ -117,7 +117,11 @@ def rewritten(
     if family_of(moves.old) == "go" and not moves.is_folder:
         for path, result in go_files.after_file_move(moves, importers).items():
             results[path] = _combined(moves, result, results.get(path))
-    moves.gaps += _lost(moves, names)
+    moves.gaps += (*_lost(moves, names), *lookups.captured_imports(moves, results))
+    for source in (one for one in sources if one.path in moves.files or results[one.path] != one):
+        moves.gaps += lookups.unreachable_from_script(
+            moves, source, Source(moves.of(source.path), results[source.path].data)
+        )
     return results
 
 
@@ -131,10 +135,6 @@ def _combined(moves: Moves, result: Source, other: Source | None) -> Source:
     if not other or not original or other == original:
         return result
     return edited(original, (*edits_between(original, result), *edits_between(original, other)))
-
-
-def _overlap(one: Span, other: Span) -> bool:
-    return one.start < other.end and other.start < one.end
 
 
 def _absolute_import(moves: Moves, importers: Iterable[Source]) -> Example:
@@ -189,7 +189,8 @@ def _lost(moves: Moves, names: tuple[str, str | None] | None) -> Iterator[Gap]:
         return
     for source in moves.before.containing(b"import", family="python").items:
         if dotted_names.loads_by_name(source):
-            spans = dotted_names.computed_imports(source, moves.facts(source), *names)
+            computed = dotted_names.computed_imports(source, moves.facts(source), *names)
+            spans = (*computed, *python_modules.lost_relative_names(moves, source))
             yield from (Gap("computed_import", (source.place(span.start),)) for span in spans)
 
 

@@ -17,10 +17,12 @@ from ..modules import (
 )
 from .go_leaving import Leaving
 from .go_packages import (
+    RUNS_ON_IMPORT,
     build_of,
     build_suffix,
     clause_of,
     declared_in,
+    files_in,
     import_path,
 )
 from .go_split import Split
@@ -66,6 +68,7 @@ def after_file_move(moves: Moves, importers: Iterable[Source]) -> dict[str, Sour
     if moves.ahead:
         moves = replace(moves, before=with_files(moves.before, moves.ahead))
     if not (split := split_of(moves)):
+        moves.gaps += _reordered_runs(moves)
         return {}
     leaving = _leaving(moves, split)
     moves.notes += split.notes()
@@ -91,5 +94,13 @@ def _early_runs(moves: Moves, split: Split, changed: dict[str, Source]) -> Itera
     if is_imported or (is_emptied and not any(for_effect in top_imports(source) for source in changed.values())):
         return
     for source in split.moved:
-        if any(symbol.name == "init" and not symbol.parents for symbol in moves.facts(source).symbols):
-            yield Gap("runs_on_import", (source.path,), "init")
+        if found := RUNS_ON_IMPORT.search(source.data):
+            yield Gap("runs_on_import", (source.path,), (found[1] or found[2]).decode())
+
+
+def _reordered_runs(moves: Moves) -> Iterator[Gap]:
+    """The files of a package are set up in the order of their names."""
+    own, (first, last) = moves.source(moves.old), sorted((moves.old, moves.new))
+    passed = (one for one in files_in(moves, os.path.dirname(moves.old)) if first < one.path < last)
+    if own and RUNS_ON_IMPORT.search(own.data) and any(RUNS_ON_IMPORT.search(one.data) for one in passed):
+        yield Gap("runs_on_import", (moves.old,), "init")

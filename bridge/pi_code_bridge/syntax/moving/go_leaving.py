@@ -22,6 +22,7 @@ from ..modules import (
 from ..modules.go_items import Declaration, aliases_into, without_declarations
 from .go_exports import export_edits, exported_name
 from .go_packages import (
+    RUNS_ON_IMPORT,
     check_internal,
     clause_edits,
     clause_of,
@@ -36,7 +37,8 @@ from .go_packages import (
 )
 from .moves import Moves
 
-_RUNS_ON_IMPORT = re.compile(rb"(?m)^func init\(|^var _ = [\w.]+\(")
+_IMPORTS_FOR_EFFECT = re.compile(rb"""(?m)^(?:import|\s)\s*_ "(?!embed"|unsafe")""")
+_BUILT_IN = frozenset(("any", "cap", "clear", "close", "copy", "delete", "len", "max", "min", "new", "print"))
 
 
 class Leaving:
@@ -51,7 +53,7 @@ class Leaving:
         is_program = old_name == "main" and "main" in self._names and not package_in(moves, self._new)
         self._package = {self._old: old_name, self._new: "main" if is_program else name_at(moves, self._new)}
         self._paths = {folder: import_path(moves.after, folder) for folder in self._package}
-        # The old package may offer a type on by an alias, and then nobody else need know that it has left.
+        # The old package may offer a type or a constant on by an alias, and then nobody else need know of its move.
         self._offered = {
             name for source in self._rest for one in self._aliases(source, self._new) for name in one.names
         }
@@ -64,7 +66,7 @@ class Leaving:
         self._require_free_names()
 
     def _aliases(self, source: Source, folder: str) -> list[Declaration]:
-        """Those of moved types, by their own names, as the package in that folder has them."""
+        """Those of moved types and constants, by their own names, as the package in that folder has them."""
         found = (one for at, local in self._imports(source) if at == folder for one in aliases_into(source, local))
         return [one for one in found if one.names[0] in self._names]
 
@@ -87,6 +89,10 @@ class Leaving:
         arriving = {self.exported.get(name, name) for name in self._names}
         if taken := sorted(arriving & declared_in(moves, hosts) - awaited):
             raise refusal(f"package {self._package[self._new]} has {some(taken)} already")
+        sides = (self._moved, declared_in(moves, hosts) - self._names - self._needed), (hosts, arriving - awaited)
+        captured = (use for sources, names in sides for one in sources for use in uses(one, names & _BUILT_IN))
+        if built_in := sorted({use.name for use in captured}):
+            raise refusal(f"the built-in {some(built_in)} would mean something else")
         if hidden := [name for name, new in self.exported.items() if not new]:
             raise refusal(
                 f"it shares {some(hidden)} with the rest of its own, and only names in capitals can be used "
@@ -136,7 +142,9 @@ class Leaving:
     def _rest_has_effects(self) -> bool:
         """Which a user of the moved code would no longer get by importing that."""
         code = (one for one in self._rest if not one.path.endswith("_test.go"))
-        return not self._needed and any(_RUNS_ON_IMPORT.search(one.data) for one in code)
+        return not self._needed and any(
+            RUNS_ON_IMPORT.search(one.data) or _IMPORTS_FOR_EFFECT.search(one.data) for one in code
+        )
 
     def _imports(self, source: Source) -> Iterator[tuple[str, str]]:
         """Those of the two packages, each as its folder and its name in the file."""

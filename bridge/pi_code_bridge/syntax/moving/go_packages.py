@@ -26,6 +26,7 @@ _CONSTRAINT = re.compile(
     r"(_(aix|android|darwin|dragonfly|freebsd|illumos|ios|js|linux|netbsd|openbsd|plan9|solaris|wasip1|windows))?"
     r"(_(386|amd64|arm|arm64|loong64|mips\w*|ppc64|ppc64le|riscv64|s390x|wasm))?(_test)?\.go$"
 )
+RUNS_ON_IMPORT = re.compile(rb"(?m)^func (init)\(|^var (_) = [\w.]+\(")
 _BUILD_LINE = re.compile(rb'(?m)^(?://go:build .*|// \+build .*|import "C")')
 
 
@@ -34,7 +35,9 @@ def refusal(reason: str) -> BridgeError:
 
 
 def build_suffix(path: str) -> str:
-    """The end of a file's name that decides when it is built."""
+    """What a file's name says of when it is built."""
+    if os.path.basename(path).startswith(("_", ".")):
+        return "never"
     return found[0] if (found := _CONSTRAINT.search(path)) else ""
 
 

@@ -95,9 +95,9 @@ class Split:
     def _require_modest(self, reason: str) -> None:
         along, left, size = self._along(), self._left(), _size(self._own)
         is_small = _size(along) <= size and 2 * _size(left) <= size
-        # Other projects may use what is exported, and only a plain type can be offered on from its old package.
+        # Other projects may use what is exported, and only a plain type or a constant can be offered on.
         public = (one for one in along if any(name[0].isupper() for name in one.names))
-        if not is_small or any(one.keyword != "type" or one.is_generic for one in public):
+        if not is_small or any(one.keyword not in ("type", "const") or one.is_generic for one in public):
             raise refusal(reason)
         for one in (*along, *left):
             if _DIRECTIVE.search(one.text) or build_of(one.source) != build_of(self._home(one)):
@@ -110,9 +110,9 @@ class Split:
         return next((one.source for one in self._all if declaration.receiver in one.names), self._file)
 
     @cached_property
-    def offered(self) -> list[Declaration]:
-        """The exported types that go along unasked."""
-        return [one for one in self._along() if one.names and one.names[0][0].isupper()]
+    def offered(self) -> dict[str, Declaration]:
+        """The exported types and constants that go along unasked."""
+        return {name: one for one in self._along() for name in one.names if name[0].isupper()}
 
     def notes(self) -> list[str]:
         names, notes = self.names.difference(*(one.names for one in self._own)), []
@@ -122,7 +122,7 @@ class Split:
         if left := sorted({one.receiver for one in self._left()}):
             notes.append(f"left the methods of {some(left)} with their type")
         if self.offered:
-            notes.append(f"package {clause_of(self._file)} still offers {some([one.names[0] for one in self.offered])}")
+            notes.append(f"package {clause_of(self._file)} still offers {some(list(self.offered))}")
         return notes
 
     def regrouped(self) -> list[Source]:
@@ -133,17 +133,18 @@ class Split:
             result = without_declarations(source, [one for one in shifted if one.source == source])
             for one in (one for one in shifted if self._home(one) == source):
                 result = _with_imports(with_text(result, one.text, None, 1, source), one)
-            for one in (one for one in self.offered if one.source == source):
-                result = self._with_alias(result, one.names[0])
+            for name, one in self.offered.items():
+                if one.source == source:
+                    result = self._with_alias(result, one.keyword, name)
             results[source.path] = without_unused_imports(source, result)
         return list(results.values())
 
-    def _with_alias(self, source: Source, name: str) -> Source:
+    def _with_alias(self, source: Source, keyword: str, name: str) -> Source:
         folder = os.path.dirname(self._moves.new)
         path, package = import_path(self._moves.after, folder), name_at(self._moves, folder)
         known = next((one.local for one in top_imports(source) if one.module == path), "")
         local = known or (package if is_free(self._moves, source, package) else package + "pkg")
-        source = with_text(source, f"type {name} = {local}.{name}", None, 1, source)
+        source = with_text(source, f"{keyword} {name} = {local}.{name}", None, 1, source)
         return add_import(source, Imported(path, WHOLE, local))
 
 

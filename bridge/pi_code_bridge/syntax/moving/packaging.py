@@ -1,4 +1,4 @@
-"""The lists by which a Python project says which modules are installed."""
+"""The lists by which a Python project says which modules and entry points are installed."""
 
 import os
 import re
@@ -12,6 +12,11 @@ from ..imports.spelling import dotted_from, module_place, package_root
 from ..modules import edited
 
 _SETTINGS = ("setup.py", "pyproject.toml")
+
+
+def is_entry_point(source: Source, module: Span) -> bool:
+    """Whether the module's name starts a `module:name` in a project's settings."""
+    return os.path.basename(source.path) in (*_SETTINGS, "setup.cfg") and source.data.startswith(b":", module.end)
 
 
 def with_listed_modules(after: Snapshot, created: Iterable[str]) -> list[Source]:

@@ -8,6 +8,7 @@ from pathlib import PurePosixPath
 from ...core.edits import TextEdit
 from ...core.gaps import Gap
 from ...core.source import Location, Source, Span
+from ...core.symbols import Facts
 from ...workspace.languages import family_of
 from ...workspace.paths import ancestors, is_documentation, is_inside
 from ..imports.spelling import dot_relative, relative
@@ -22,6 +23,7 @@ _BUILD_FILE = re.compile(
 )
 _HISTORY = re.compile(r"(?i)(^|/)(change(log|s)|news|history|releases?)\b|\.(pot?|log|patch|diff|map|sum)$|[.-]lock\b")
 _DIRECTIVE = re.compile(rb"\s*(//go:(?P<embed>embed)|//go:generate|///\s*<reference|(//\s*)?#cgo)")
+_MACRO = re.compile(rb"#\s*(?:define|if|elif)\b")
 _ANCHOR = re.compile(rb"\b__file__\b|\b__dirname\b|\bimport\.meta\.(?:url|dirname)\b")
 _UP = re.compile(rb"\bdirname\(|\.parent\b|\bwith_name\(|__dirname|meta\.dirname|new URL\(|\.parents\[(\d)\]")
 # What stands before a bare word that is a folder, on its line or at the start of its list.
@@ -34,6 +36,13 @@ _JOINED = re.compile(rb"""(?:\b(?:Path|join|resolve|Join|listdir|readdir\w*|walk
 _PATTERN = re.compile(rb"(?<![\w./*$-])(?:[\w./-]*+(?:\*++|\$\{\w+\}))++[\w./-]*+")
 _PREFIX = re.compile(rb"""\b(?:require|import)\(\s*["'](\.[\w./-]*+)["']\s*\+""")
 _LOADS_BY_PATTERN = re.compile(rb"(?i)glob|\bimport\(|\brequire\(|go:embed|new URL\(")
+_IMPORT_CALL = re.compile(rb"\b(?:import|require)\(\s*`\Z")
+_KEEPS_A_PATH = re.compile(rb"\s*(?:const |let |var )?(?!require\b)\w+ = (?!.*(?:[=!]=|[lL]ogger))")
+_LISTS_ITS_FOLDER = re.compile(
+    rb"""(?x) \b(?:iter_modules|walk_packages|listdir|scandir|readdir\w*)
+              \( \[? (?:__path__|__dirname|import\.meta\.dirname|[\w.]*dirname\(__file__\)) [\]),]
+            | __file__\)\.parent\.(?:iterdir\(|glob\(["']\*\.py)"""
+)
 _DERIVED = {".ts": ("", ".js"), ".tsx": ("", ".js"), ".js": ("",), ".jsx": ("",), ".mts": (".mjs",)}
 _DERIVED |= dict.fromkeys((".c", ".cc", ".cpp", ".S"), (".o", ".obj", ".lo"))
 _LOOK_BACK = 400
@@ -49,6 +58,10 @@ def is_in_directive(at: Location) -> bool:
     return _DIRECTIVE.match(at.source.data, at.source.line_span(at.line).start) is not None
 
 
+def overlap(one: Span, other: Span) -> bool:
+    return one.start < other.end and other.start < one.end
+
+
 def embeddings(source: Source) -> Iterator[int]:
     """Where it embeds files, which must be in or below its own folder."""
     return (found.start("embed") for found in _DIRECTIVE.finditer(source.data) if found["embed"])
@@ -57,6 +70,14 @@ def embeddings(source: Source) -> Iterator[int]:
 def is_record(path: str) -> bool:
     """It tells of the past, or a tool writes it."""
     return family_of(path) not in _PROGRAMS and _HISTORY.search(path) is not None
+
+
+def own_paths(source: Source, facts: Facts) -> Iterator[Location]:
+    """Where code takes the path of its file, and not of a folder above that."""
+    for anchor in _ANCHOR.finditer(source.data):
+        line = source.line_span(source.line_of(anchor.start()))
+        if facts.in_code(anchor.start()) and not _UP.search(source.data, *line):
+            yield Location(source, Span(*anchor.span()))
 
 
 class PathStrings:
@@ -72,11 +93,12 @@ class PathStrings:
     def edits(self) -> list[TextEdit]:
         edits = list(self._anchored())
         for span in self._tokens():
-            is_taken = any(other.start < span.end and span.start < other.end for other in (*self._imports, *self._done))
+            is_taken = any(overlap(span, other) for other in (*self._imports, *self._done))
             if not is_taken and self._can_be_path(span) and (text := self._rewritten(span)):
                 edits.append(TextEdit(span, os.fsencode(text)))
                 self._done.append(span)
         self._check_patterns()
+        self._check_own_paths()
         return [edit for edit in edits if edit.data != self._source.data[slice(*edit.span)]]
 
     def _line(self, offset: int) -> Span:
@@ -105,7 +127,9 @@ class PathStrings:
             return before.endswith((b"](", b'src="', b'href="'))
         if not self._facts:
             return True
-        return bool(self._facts.string_at(span.start) or _DIRECTIVE.match(self._source.data, self._line(span.start)[0]))
+        line = self._line(span.start)
+        is_in_macro = self._is_quoted(span) and _MACRO.match(self._source.data, line.start)
+        return bool(self._facts.string_at(span.start) or is_in_macro or _DIRECTIVE.match(self._source.data, line.start))
 
     def _is_quoted(self, span: Span) -> bool:
         data = self._source.data
@@ -214,6 +238,19 @@ class PathStrings:
                 text_now = (dot_relative if path.startswith("./") else relative)(new, new_base)
                 yield TextEdit(span, os.fsencode(text_now + "/" if path.endswith("/") or not path else text_now))
 
+    def _check_own_paths(self) -> None:
+        """Other lines may build on a variable that holds the file's path, or go through the files beside it."""
+        source, moves = self._source, self._moves
+        if not self._facts:
+            return
+        is_parted = moves.of(self._folder) != self._new_folder
+        for at in own_paths(source, self._facts) if is_parted else ():
+            if _KEEPS_A_PATH.match(source.data, *self._line(at.span.start)):
+                moves.gaps.append(Gap("depends_on_place", (at.place,), at.text))
+        if self._folder == os.path.dirname(moves.old) != os.path.dirname(moves.new) and source.path != moves.old:
+            listings = _LISTS_ITS_FOLDER.finditer(source.data)
+            moves.gaps += (Gap("pattern_misses", (source.place(found.start()),)) for found in listings)
+
     def _check_patterns(self) -> None:
         """A glob or a template that finds a file now, and would not afterwards."""
         source, moves = self._source, self._moves
@@ -232,7 +269,11 @@ class PathStrings:
             def finds(path: str, folder: str, pattern: re.Pattern[str] = pattern) -> bool:
                 return pattern.fullmatch(relative(path, folder)) is not None
 
-            if any(finds(old, self._folder) and not finds(new, self._new_folder) for old, new in moves.files.items()):
+            # A relative import starts from its file. Other patterns may start from the working directory.
+            has_left = self._folder != self._new_folder and _IMPORT_CALL.search(self._before(span))
+            paths = moves.before.entries if has_left and text.startswith(b".") else moves.files
+            kept = (path for path in paths if path != source.path or not has_left)
+            if any(finds(old, self._folder) and not finds(moves.of(old), self._new_folder) for old in kept):
                 moves.gaps.append(Gap("pattern_misses", (source.place(span.start),)))
 
 

@@ -1,6 +1,7 @@
 """Python's imports of, and in, modules that move."""
 
 import os
+import re
 from collections.abc import Iterator
 from itertools import takewhile
 
@@ -15,6 +16,8 @@ from ..modules import WHOLE, Entry, Imported, add_import, edited, holding, remov
 from ..modules.python_items import exports
 from .moves import Moves
 from .symbol_text import bare_words
+
+_RELATIVE_NAME = re.compile(rb"""import_module\(\s*f?["'](?P<name>\.[\w.]*)(?P<more>[{%]|["']\s*\+)?.*__package__""")
 
 
 def place_after(moves: Moves, old: str) -> str:
@@ -177,6 +180,16 @@ def _is_taken(moves: Moves, source: Source, name: str) -> bool:
         return not all(map(_is_unaliased, others))
     facts = moves.facts(source)
     return any(not any(one.span.covers(span) for one in facts.imports) for span in bare_words(source, facts, name))
+
+
+def lost_relative_names(moves: Moves, source: Source) -> Iterator[Span]:
+    """As in `import_module(".name", __package__)`, where one of the two modules moves. The name may be computed."""
+    for found in _RELATIVE_NAME.finditer(source.data):
+        name = found["name"].decode()
+        old, new = (_relative_place(path, name) for path in (source.path, moves.of(source.path)))
+        is_among_them = found["more"] and os.path.dirname(moves.old) == old != os.path.dirname(moves.new)
+        if place_after(moves, old) != new or is_among_them:
+            yield Span(*found.span("name"))
 
 
 def hidden_names(own: Source, facts: Facts, name: str) -> Iterator[Gap]:

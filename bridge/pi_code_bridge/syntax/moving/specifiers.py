@@ -24,7 +24,7 @@ _NAMES_A_MODULE = re.compile(
 )
 
 
-def module_span(source: Source, imported: Import) -> Span | None:
+def _module_span(source: Source, imported: Import) -> Span | None:
     start = source.data.rfind(imported.module.encode(), *imported.span)
     return Span(start, start + len(imported.module.encode())) if start >= 0 else None
 
@@ -55,7 +55,8 @@ def node_edits(moves: Moves, source: Source) -> Iterator[TextEdit]:
         elif module.startswith("."):  # of a file that is ignored, or yet to be generated
             named = os.path.normpath(os.path.join(os.path.dirname(source.path), module))
             if os.path.normpath(os.path.join(os.path.dirname(importer), module)) != moves.of(named):
-                yield TextEdit(span, dot_relative(moves.of(named), os.path.dirname(importer)).encode())
+                text = dot_relative(moves.of(named), os.path.dirname(importer))
+                yield TextEdit(span, (text + "/" if module.endswith("/") else text).encode())
         elif any(path in moves.files for path in possible_targets(moves.before, source, Import(module, (), span))):
             moves.gaps.append(Gap("imports_unresolved", (source.place(span.start),)))
 
@@ -77,7 +78,7 @@ def include_edits(moves: Moves, source: Source) -> Iterator[TextEdit]:
     """An import that is looked for beside its file, and then in folders that the build gives."""
     folder, new_folder = os.path.dirname(source.path), os.path.dirname(moves.of(source.path))
     for imported in moves.facts(source).imports:
-        span, targets = module_span(source, imported), resolve_import(moves.before, source, imported)
+        span, targets = _module_span(source, imported), resolve_import(moves.before, source, imported)
         if not span or not targets or (targets[0] not in moves.files and folder == new_folder):
             continue
         target, module = targets[0], imported.module

@@ -23,6 +23,8 @@ _QUOTED_MEMBER = re.compile(rb"""\s*,\s*["'](\w+)["']""")
 _QUALIFIER_BACKWARDS = re.compile(rb"""(?:\s*\.\??|["']\s*,)((?:[\s\\]*[\w$\x80-\xff]+\s*\.)*[\s\\]*[\w$\x80-\xff]+)""")
 _REGISTERS = re.compile(r"(?i)regist|receiver|route|command|task|hook|listen|subscribe|handler|dispatch|fixture|^app\.")
 _LOGGER = re.compile(rb"\b(?:getLogger|get_logger)\(\s*(__name__)\b")
+_OWN_MODULE = re.compile(rb"(?:getattr\(|\w = )(?:sys\.)?modules\[__name__\]")
+_RUNS_A_STRING = re.compile(rb"""\b(?:eval|exec)\(f?["'].*""")
 _REMARK = re.compile(rb"[({]\s+((?:#|//).*)")
 _SYNTAX_OF_OTHERS = {".ts": (".ts", ".mts", ".cts", ".tsx"), ".tsx": (".tsx", ".ts")}
 
@@ -83,6 +85,24 @@ def continues(source: Source, name: Span) -> bool:
 def registers(symbol: Symbol) -> bool:
     """Whether a decorator makes it known somewhere, which happens only if its file is loaded."""
     return any(_REGISTERS.search(decorator.name) for decorator in symbol.decorators)
+
+
+def members_of_this(source: Source, name: str) -> list[Span]:
+    return [span for span in occurrences(source, name) if source.data.endswith(b"this.", 0, span.start)]
+
+
+def looks_itself_up(source: Source, name: str) -> bool:
+    """Whether a module's code may read one of its names from the module as an object, or in a string that it runs."""
+    if family_of(source.path) == "javascript":
+        return bool(members_of_this(source, name))
+    is_run = (name.encode() in found[0] for found in _RUNS_A_STRING.finditer(source.data))
+    return _OWN_MODULE.search(source.data) is not None or any(is_run)
+
+
+def patched_together(source: Source, module: str, name: str) -> Iterator[int]:
+    """Where `patch.multiple(module, name=…)` starts."""
+    pattern = rb"""patch\.multiple\(\s*["']?(?:\w+\.)*%s["']?,[^)]*?\b%s=""" % (os.fsencode(module), name.encode())
+    return (found.start() for found in re.finditer(pattern, source.data))
 
 
 def logger_names(source: Source) -> list[Span]:
@@ -147,7 +167,7 @@ def remark(source: Source, line: Span) -> str:
     return found[1].decode(errors="replace") if (found := _REMARK.search(source.data, *line)) else ""
 
 
-def spaced(source: Source, comment: str) -> str:
+def spaced(comment: str) -> str:
     """As it goes at the end of a line."""
     return f"  {comment}" if comment.startswith("#") else f" {comment}"
 

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from itertools import pairwise
 
 from ....analysis.namespaces import Namespaces
@@ -24,8 +25,23 @@ _MAX_ATTEMPTS = 10
 
 
 def arranged(move: Relocation, asked: Sequence[str]) -> Transfer:
-    """The plainest that works: imports at the top, else inside functions, else where the moved code stood."""
+    """The plainest that works. As a last resort, what the code needs goes along."""
     cargoes = _cargoes(move, asked)
+    if isinstance(outcome := _tried(move, cargoes, asked), Transfer):
+        return outcome
+    for only_eager in (True, False):
+        if (wider := move.contents.with_needs(cargoes[0], only_eager)) and not _rebound(move, wider):
+            with suppress(BridgeError):  # it would be about a name that nobody asked to move
+                if isinstance(transfer := _tried(move, [wider], asked), Transfer):
+                    return transfer
+    route = " → ".join(map(move.shown, outcome.route))
+    others = [name for name in move.contents.closure(asked) if name not in asked]
+    cure = f"Move {', '.join(others[:12])} too, or choose another file." if others else "Choose another file."
+    raise BridgeError(f"Refused: this would make an import cycle that fails at `{outcome.name}`: {route}. {cure}")
+
+
+def _tried(move: Relocation, cargoes: Sequence[Cargo], asked: Sequence[str]) -> Transfer | Failure:
+    """With imports at the top, else inside functions, else where the moved code stood."""
     pending, failures = [Arrangement(cargo) for cargo in cargoes], list[Failure]()
     while pending and len(failures) < _MAX_ATTEMPTS:
         transfer = Transfer(move, arrangement := pending.pop(0), asked)
@@ -40,10 +56,7 @@ def arranged(move: Relocation, asked: Sequence[str]) -> Transfer:
             pending += _with_later_imports(move, after, arrangement, failures[-1])
             if arrangement == Arrangement(cargoes[0]) and cargoes[0].needs:
                 pending.append(_in_place(move, cargoes[0]))
-    route = " → ".join(map(move.shown, failures[0].route))
-    others = [name for name in move.contents.closure(asked) if name not in asked]
-    cure = f"Move {', '.join(others[:12])} too, or choose another file." if others else "Choose another file."
-    raise BridgeError(f"Refused: this would make an import cycle that fails at `{failures[0].name}`: {route}. {cure}")
+    return failures[0]
 
 
 def _cargoes(move: Relocation, asked: Sequence[str]) -> list[Cargo]:
@@ -64,6 +77,7 @@ def _cargoes(move: Relocation, asked: Sequence[str]) -> list[Cargo]:
 def _rebound(move: Relocation, cargo: Cargo) -> str:
     """Why a variable cannot be shared between the two files, if one cannot."""
     is_live = move.top.HAS_LIVE_BINDINGS and move.top.import_of(move.old, "", "", "", False).form != "require"
+    imported = {one.bound for one in top_imports(move.old)}
     in_functions = (use for found in move.contents.uses.values() for use in found if not use.eager)
     # `global` makes a variable that no statement at the top level shows.
     shared = sorted({use.name for use in in_functions if use.written} & cargo.uses.keys() & cargo.staying_uses.keys())
@@ -71,7 +85,9 @@ def _rebound(move: Relocation, cargo: Cargo) -> str:
         sides = cargo.uses.get(name, []), cargo.staying_uses.get(name, [])
         home, away = sides if name in cargo.names else reversed(sides)
         writes = [use.span.start for use in (away if is_live else (*home, *away)) if use.written]
-        for earlier, later in pairwise(item.start for item in move.contents.defining.get(name, ())):
+        starts = [item.start for item in move.contents.defining.get(name, ())]
+        is_bound_above = name in move.top.BUILT_IN or name in imported
+        for earlier, later in pairwise([-1, *starts] if is_bound_above else starts):
             if any(use.eager and earlier < use.span.start < later for use in away):
                 writes.append(later)
         if writes:
@@ -97,7 +113,8 @@ def _with_later_imports(move: Relocation, after: Namespaces, tried: Arrangement,
         source = after.source(importer)
         if source and (names := set(_added_imports(move, after, source, target, failure))):
             functions = functions_needing(source, uses(source, names))
-            if functions is not None and not any(_is_passed_on(move, source, name) for name in names):
+            is_offered = importer == move.old.path and not names.isdisjoint(tried.cargo.drawn_in)
+            if functions is not None and not (is_offered or any(_is_passed_on(move, source, name) for name in names)):
                 costs[tried.late | {(importer, name) for name in names}] = len(functions)
     return [tried._replace(late=late) for late in sorted(costs, key=lambda late: costs[late]) if late != tried.late]
 

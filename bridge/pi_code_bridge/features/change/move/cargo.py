@@ -1,8 +1,8 @@
 """Which statements of a module move when some of its names do, and what ties them to the rest."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, replace
 
 from ....core.source import Source, Span
 from ....syntax.conventions import conventions_of
@@ -19,6 +19,7 @@ class Cargo:
     uses: dict[str, list[Use]]  # of any name, in the code that moves
     staying_uses: dict[str, list[Use]]  # in the rest, apart from its lists of exports
     needs: list[str]  # the module's own names that stay, and that the moved code uses
+    drawn_in: Sequence[str] = ()  # names that go along to avoid a cycle, and that the old module must still offer
 
     @property
     def used_by_rest(self) -> list[str]:
@@ -64,6 +65,16 @@ class Contents:
             helpers = own
         return self._cargo(self._items([*names, *helpers]))
 
+    def with_needs(self, cargo: Cargo, only_eager: bool) -> Cargo | None:
+        """With what it needs, or needs as it loads. None if that is nothing, over half of the file, or tied to it."""
+        wider = cargo
+        while needs := [name for name in wider.needs if not only_eager or any(use.eager for use in wider.uses[name])]:
+            wider = self._cargo(self._items(self.bound_with([*wider.names, *needs])))
+        added = [name for name in wider.names if name not in cargo.names]
+        if not added or any(map(self._is_tied, added)) or 2 * _size(self._items(added)) > _size(self.items):
+            return None
+        return replace(wider, drawn_in=[name for name in added if not self._can_go_along(name)])
+
     def closure(self, names: Iterable[str]) -> list[str]:
         """The public names that would have to move too, for the moved code to need nothing from here."""
         found = list(names)
@@ -89,12 +100,13 @@ class Contents:
             return all(export.local != name for export in self._top.exports(source))
         return self._top.is_private(source, name) or all(item.is_guard for item in items)
 
+    def _is_tied(self, name: str) -> bool:
+        return any(self._top.ABOUT_ITS_MODULE.search(self._source.data, *item.span) for item in self._items([name]))
+
     def _can_go_along(self, name: str) -> bool:
-        is_tied = any(self._top.ABOUT_ITS_MODULE.search(self._source.data, *item.span) for item in self._items([name]))
-        is_public = not self._is_private(name)
-        return not (
-            is_tied or is_public or (self._top.public_names(self._source, name) and self._takings.is_taken(name))
-        )
+        if self._is_tied(name) or not self._is_private(name):
+            return False
+        return not (self._top.public_names(self._source, name) and self._takings.is_taken(name))
 
     def _helpers(self, names: Collection[str], allowed: set[str]) -> set[str]:
         reached = list(names)
@@ -117,3 +129,7 @@ class Contents:
         return Cargo(
             items, names, inside, outside, [name for name in inside if name in self.defining and name not in names]
         )
+
+
+def _size(items: Iterable[Item]) -> int:
+    return sum(item.span.end - item.start for item in items)

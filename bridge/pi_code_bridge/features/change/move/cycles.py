@@ -85,6 +85,14 @@ def modules_run_by(namespaces: Namespaces, path: str, in_functions: bool = False
     return set(_with_packages(namespaces, (path, *named))) - {path}
 
 
+def modules_loaded_with(namespaces: Namespaces, start: str) -> set[str]:
+    loaded = {start}
+    for path in (queue := [start]):
+        queue += (new := modules_run_by(namespaces, path) - loaded)
+        loaded |= new
+    return loaded
+
+
 def _with_packages(namespaces: Namespaces, targets: Iterable[str]) -> list[str]:
     return [path for target in targets for path in (*packages_above(namespaces.snapshot, target), target)]
 

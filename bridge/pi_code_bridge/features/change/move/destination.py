@@ -109,7 +109,7 @@ class Destination:
         ]
         stars, is_unbound = [one for one in top_imports(self.old) if one.name == EVERY], False
         for name, found in self.cargo.uses.items():
-            giving = [imported for imported in imports if imported.bound == name]
+            giving = [imported for imported in imports if imported.bound == name and name not in self.cargo.needs]
             if home := next((one for one in local if one.bound == name), None):
                 if home.name not in (name, "default"):
                     raise BridgeError(

@@ -4,7 +4,7 @@ import re
 import sys
 from collections.abc import Mapping, Sequence
 
-from ....analysis.namespaces import Module
+from ....analysis.namespaces import Module, Namespaces
 from ....core.found import Found
 from ....core.gaps import Gap
 from ....core.source import Source
@@ -94,19 +94,19 @@ def _keeps_things(move: Relocation, use: Use) -> bool:
 def still_loading(move: Relocation, followed: Sequence[Taking], results: Mapping[str, Source]) -> Found[Source]:
     """The users that would no longer load the old module, each with an import of it."""
     packages = symbol_text.packages_above(move.namespaces.snapshot, move.new)
-    if move.old.path in packages or _loads_old_module(move, results[move.new], in_functions=False):
+    if move.old.path in packages or loads_module(move, results[move.new], move.old.path, in_functions=False):
         return Found()
     sources = filter(None, map(move.namespaces.source, packages))
-    is_loaded = any(_loads_old_module(move, source, in_functions=False) for source in sources)
+    is_loaded = any(loads_module(move, source, move.old.path, in_functions=False) for source in sources)
     users, gaps = dict[str, Source](), []
     for taking in followed:
         path, imported = taking.source.path, taking.imported
         if path in (move.old.path, *users) or (is_loaded and path not in packages):
             continue
-        if _loads_old_module(move, results[path]):
+        if loads_module(move, results[path], move.old.path):
             continue
         if imported and imported.form != "inline":
-            if _loads_old_module(move, taking.source):
+            if loads_module(move, taking.source, move.old.path):
                 users[path] = _with_bare_import(move, results[path], taking.source, imported)
         elif not taking.replaces:
             gaps.append(Gap("old_module_not_loaded", (taking.location.place,)))
@@ -124,9 +124,10 @@ def _with_bare_import(move: Relocation, source: Source, original: Source, like: 
     return speller.add(source, imported, None if is_at_top else next(new, None), old, note)
 
 
-def _loads_old_module(move: Relocation, source: Source, in_functions: bool = True) -> bool:
+def loads_module(move: Relocation, source: Source, path: str, in_functions: bool = True) -> bool:
     """By an import of its own. A compiler drops one that only gives a type."""
     types = {name for name in move.contents.defining if move.contents.is_type(name)}
     entries = (entry for one in statements(source) if in_functions or one.top for entry in one.entries)
     running = (entry.imported for entry in entries if not entry.imported.type_only and entry.imported.name not in types)
-    return any(move.old.path in targets_of(move.namespaces, source, imported) for imported in running)
+    after = Namespaces(move.namespaces.catalog, move.speller.after)
+    return any(path in targets_of(after, source, imported) for imported in running)

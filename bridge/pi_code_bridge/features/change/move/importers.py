@@ -9,7 +9,6 @@ from ....core.gaps import Gap
 from ....core.source import Source, Span
 from ....syntax.imports.spelling import Example, resolved, spelled
 from ....syntax.modules import (
-    EVERY,
     Imported,
     Statement,
     add_import,
@@ -131,17 +130,12 @@ class Importers:
                 or note_after(source, near.span.end)
                 or symbol_text.remark(source, first_line)
             )
-            source = self._speller.add(
-                source, new, near, note=symbol_text.spaced(source, note) if note and copies_note else ""
-            )
+            source = self._speller.add(source, new, near, note=symbol_text.spaced(note) if note and copies_note else "")
         return source
 
     def with_name_from_star(self, source: Source, star: Imported, name: str, is_type: bool) -> Source:
         """What `*` no longer gives is imported, or passed on, by name."""
-        others = (entry.imported for one in statements(source) for entry in one.entries if entry.imported.name == EVERY)
-        if source.path == self._new or any(
-            resolved(self._speller.after, source.path, o.module) == self._new for o in others
-        ):
+        if source.path == self._new:
             return source
         if not (module := self.module_for(source, star)):
             self.gaps.append(Gap("import_not_spelled", (source.path,)))

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator
 
 from ....analysis.catalog import Catalog
 from ....analysis.changes.dependents import imports_of
+from ....analysis.namespaces import namespaces_of
 from ....analysis.occurrences import occurrences_of
 from ....core.edits import FileEdit, TextEdit
 from ....core.errors import BridgeError
@@ -29,6 +30,7 @@ from ..steps import Step
 from ..writer import require_own
 from .go_members import exported_members
 from .prose import with_new_paths
+from .startup import cycles_of_new_packages
 
 _MAX_FILES = 2000
 
@@ -55,6 +57,8 @@ async def move_path(ctx: Context, given: str, destination: str, choice: Choice) 
     results = await in_thread(files.rewritten, moves, concerned, importing, names)
     settled = with_files(after, (one for path, one in results.items() if path not in paths)) if made else after
     results |= {one.path: one for one in with_listed_modules(settled, (one.path for one in made))}
+
+    moves.gaps += await in_thread(cycles_of_new_packages, await namespaces_of(ctx), moves, results)
 
     def changes() -> Iterator[FileEdit]:
         for source in unique((*moving, *filter(None, map(moves.source, results)))):

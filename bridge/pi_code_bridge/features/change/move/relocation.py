@@ -8,9 +8,10 @@ from ....core.source import Source
 from ....core.symbols import VALUE_KINDS, Symbol
 from ....syntax.imports.spelling import Example, dotted_from, is_entry, is_package, module_place, relative, resolved
 from ....syntax.modules import WHOLE
+from ....syntax.modules.ecma_items import is_common
 from ....syntax.modules.top_level import TopLevel
 from ....syntax.moving import conventions, symbol_text
-from ....syntax.moving.moves import with_files
+from ....syntax.moving.moves import Moves, with_files
 from ....syntax.moving.python_modules import new_packages
 from ....workspace.languages import language_of
 from .cargo import Contents
@@ -60,6 +61,11 @@ class Relocation:
             return naming[0].path, Example(whole, path)
         return path, Example("", path)
 
+    def as_file_move(self) -> Moves:
+        """As if all of the old file went to the new place."""
+        before, old = self.namespaces, self.old.path
+        return Moves(before.snapshot, self.speller.after, before.catalog.facts, old, self.new, {old: self.new})
+
     def new_spellings(self, names: Sequence[str]) -> dict[str, str]:
         """Of the dotted names that lead to what moves."""
         old, new = self.old_dotted, self.new_dotted
@@ -81,9 +87,17 @@ class Relocation:
             return True
         if self.is_function_or_type(name) and self.takings.is_pickled(name):
             return True
+        if self.takings.is_entry_point(name) or self.takings.is_read_from_either(name) or self._looks_it_up(name):
+            return True
         if not any(export.local == name for export in self.top.exports(old)):
             return False
         return self.is_front or bool(self.takings.of("__all__")) or any(map(self._passes_it_on, self.takings.importers))
+
+    def _looks_it_up(self, name: str) -> bool:
+        """In JavaScript, `this` is the module only in a function that CommonJS exports."""
+        if self.top.HAS_LIVE_BINDINGS and not (is_common(self.old) and self.top.public_names(self.old, name)):
+            return False
+        return symbol_text.looks_itself_up(self.old, name)
 
     def _passes_it_on(self, source: Source) -> bool:
         """As one object, so that any of its names may be read from it."""

@@ -1,17 +1,32 @@
-"""Django imports an application's package before any models may be loaded. It belongs in a thread."""
+"""What a Python package loads before any of its modules can run. It belongs in a thread."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 
 from ....analysis.namespaces import Namespaces
 from ....core.gaps import Gap
+from ....core.source import Source
+from ....syntax.modules import python_items
 from ....syntax.moving.conventions import is_application_file
+from ....syntax.moving.moves import Moves, with_files
 from ....syntax.moving.symbol_text import packages_above
-from .cycles import modules_run_by
+from .cycles import modules_loaded_with, modules_run_by, new_failure
+
+
+def cycles_of_new_packages(before: Namespaces, moves: Moves, results: Mapping[str, Source]) -> list[Gap]:
+    """The importers of a moved module now load the packages that it joins. `results` are by the old paths."""
+    old = os.path.join(moves.old, "__init__.py") if moves.is_folder else moves.old
+    new = moves.of(old)
+    joined = set(packages_above(before.snapshot, new)).difference(packages_above(before.snapshot, old))
+    if old not in moves.files or not any(modules_run_by(before, path) - joined for path in joined):
+        return []
+    changed = (Source(moves.of(path), result.data) for path, result in results.items())
+    cycles = new_failure(before, Namespaces(before.catalog, with_files(moves.after, changed)), python_items, (new, old))
+    return [*cycles.gaps, *(Gap("cycle_fails", tuple(one.route[:-1]), one.name) for one in cycles.items)]
 
 
 def models_loaded_early(before: Namespaces, after: Namespaces, changed: Iterable[str]) -> Iterator[Gap]:
-    """For the applications that hold the changed files."""
+    """Django imports an application's package before any models may be loaded."""
     folders = {os.path.dirname(one) for path in changed for one in (path, *packages_above(after.snapshot, path))}
     for start in sorted(os.path.join(folder, "apps.py") for folder in folders):
         models = _models_loaded(after, start) if before.source(start) else set()
@@ -20,11 +35,7 @@ def models_loaded_early(before: Namespaces, after: Namespaces, changed: Iterable
 
 
 def _models_loaded(namespaces: Namespaces, start: str) -> set[str]:
-    loaded = {start}
-    for path in (queue := [start]):
-        queue += (new := modules_run_by(namespaces, path) - loaded)
-        loaded |= new
-    return {path for path in loaded if _holds_models(path)}
+    return {path for path in modules_loaded_with(namespaces, start) if _holds_models(path)}
 
 
 def _holds_models(path: str) -> bool:

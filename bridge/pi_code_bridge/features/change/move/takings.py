@@ -14,6 +14,7 @@ from ....syntax.imports.spelling import relative
 from ....syntax.modules import EVERY, WHOLE, Entry, Imported, Statement, Use, statements, uses
 from ....syntax.moving import symbol_text
 from ....syntax.moving.dotted_names import loads_by_name
+from ....syntax.moving.packaging import is_entry_point
 from ....syntax.moving.path_strings import is_prose, is_record
 from ....syntax.surroundings import is_assigned
 from ....workspace.languages import family_of
@@ -77,6 +78,19 @@ class Takings:
         """Stored data names a class by the module that defined it."""
         naming = self._namespaces.snapshot.containing(self._dotted.encode(), code=False).items if self._dotted else ()
         return any(symbol_text.holds_pickle(source, self._dotted, name) for source in naming)
+
+    def is_entry_point(self, name: str) -> bool:
+        """An installed copy of the project's metadata has the old place until the project is installed again."""
+        return any(is_entry_point(one.source, one.module) for one in self.of(name) if one.how == "string")
+
+    def is_read_from_either(self, name: str) -> bool:
+        """Through a name that a condition gives to this module or to another."""
+        for source in (source for source in self.importers if source.holds(f".{name}".encode())):
+            aliases = {entry.imported.bound for one, entry in self.imports(source) if not one.top}
+            read = aliases.intersection(first for first, *_ in symbol_text.qualifiers(source, name))
+            if any(_has_rivals(source, alias) for alias in read):
+                return True
+        return False
 
     def is_taken(self, name: str) -> bool:
         return bool(self.of(name)) or any(self.uses_from_star(source, name) for source, _ in self.stars)
@@ -170,10 +184,19 @@ class Takings:
         return found
 
     def _binding(self, source: Source, use: Use) -> Imported | None:
+        if _has_rivals(source, use.name):
+            return None
         visible = (one for one in statements(source) if not one.function or one.function.covers(use.span))
         imports = [entry.imported for one in visible for entry in one.entries if entry.imported.bound == use.name]
         direct = (one for one in imports if self._module.path in targets_of(self._namespaces, source, one))
         return next(direct, imports[-1] if imports else None)
+
+
+def _has_rivals(source: Source, name: str) -> bool:
+    """Whether imports outside functions give the name to several modules. `import a.b` and `import a.c` do not."""
+    imports = (entry.imported for one in statements(source) if not one.function for entry in one.entries)
+    giving = [one for one in imports if one.bound == name and not one.type_only]
+    return len({(one.module, one.name) for one in giving if one.name or not one.module.startswith(name + ".")}) > 1
 
 
 def targets_of(namespaces: Namespaces, source: Source, imported: Imported) -> list[str]:

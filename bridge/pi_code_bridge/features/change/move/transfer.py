@@ -9,18 +9,18 @@ from ....core.errors import BridgeError
 from ....core.gaps import Gap
 from ....core.source import Location, Source, Span
 from ....core.words import some
-from ....syntax.modules import WHOLE, Imported, Use, top_imports, without_unused_imports
+from ....syntax.imports.spelling import resolved
+from ....syntax.modules import EVERY, WHOLE, Imported, Use, statements, top_imports, without_unused_imports
 from ....syntax.modules.ecma_names import is_plain_script
 from ....syntax.modules.python_deferring import deferred, lowered
 from ....syntax.modules.python_examples import with_example_imports
 from ....syntax.modules.text import replacement
 from ....syntax.modules.top_level import without_items
 from ....syntax.moving import files, symbol_text
-from ....syntax.moving.moves import Moves
 from ....workspace.paths import is_stub
 from .cargo import Cargo
 from .destination import Destination
-from .effects import effects, imports_for_effect, still_loading
+from .effects import effects, imports_for_effect, loads_module, still_loading
 from .importers import Importers
 from .relocation import Relocation
 from .takings import Taking
@@ -42,7 +42,7 @@ class Transfer:
         self._move, self._arrangement, self._asked = move, arrangement, asked
         self._old, self._new, self._top, self._takings = move.old, move.new, move.top, move.takings
         self.cargo = arrangement.cargo
-        self.kept = [name for name in self.cargo.names if move.stays_public(name)]
+        self.kept = [name for name in self.cargo.names if name in self.cargo.drawn_in or move.stays_public(name)]
         self.gaps: list[Gap] = []
         self.effects = effects(move, self.cargo)
         self._still_loading: list[str] = []  # the files that get an import of the old module for its effects
@@ -55,6 +55,13 @@ class Transfer:
         origin = self.results[self._old.path]
         imported_back = {one.bound for one in top_imports(origin) if not one.type_only}
         return {*self.kept, *(name for name in imported_back if self._top.public_names(origin, name))}
+
+    @property
+    def runs_after_old_module(self) -> bool:
+        """Or at least after the code that stood above it."""
+        is_imported_back = loads_module(self._move, self.results[self._old.path], self._new, in_functions=False)
+        imports_it = loads_module(self._move, self.results[self._new], self._old.path, in_functions=False)
+        return self._arrangement.is_in_place or (imports_it and not is_imported_back)
 
     def notes(self) -> Iterator[str]:
         shown = self._move.shown
@@ -113,7 +120,8 @@ class Transfer:
                 is_given = public != "default" and not self._top.is_private(old, name) and name not in self.kept
                 if is_given and self._needs_from_star(source, star, public):
                     current, is_type = results.get(source, source), move.contents.is_type(name)
-                    results[source] = importers.with_name_from_star(current, star, public, is_type)
+                    if not self._gets_from_destination(source, name):
+                        results[source] = importers.with_name_from_star(current, star, public, is_type)
         self.gaps += importers.gaps
         return {
             source.path: result if source.path in (old.path, self._new) else _tidied(source, result)
@@ -141,6 +149,15 @@ class Transfer:
         is_named = any(taking.location not in retargeted for taking in takings.of(name))
         return is_named or any(takings.uses_from_star(source, name) for source, _ in takings.stars)
 
+    def _gets_from_destination(self, source: Source, name: str) -> bool:
+        """By an `import *`, which in Python gives only what an `__all__` lists."""
+        move, top = self._move, self._top
+        is_listed = any(export.local == name for export in top.exports(self._old))
+        if move.existing and not (top.HAS_LIVE_BINDINGS or is_listed) and top.is_private(move.existing, name):
+            return False
+        stars = (entry.imported for one in statements(source) for entry in one.entries if entry.imported.name == EVERY)
+        return any(resolved(move.speller.after, source.path, one.module) == self._new for one in stars)
+
     def _needs_from_star(self, source: Source, star: Imported, name: str) -> bool:
         if star.form == "export" or symbol_text.is_package_file(source.path):
             return True
@@ -154,7 +171,7 @@ class Transfer:
         cargo, late = self.cargo, self._arrangement.late
         for public, name in publics.items():
             has_other_readers = name in cargo.uses or self._is_read_from_module(public)
-            is_offered = name in self.kept and self._move.is_front
+            is_offered = name in cargo.drawn_in or (name in self.kept and self._move.is_front)
             for taking in self._takings.of(public):
                 if taking.replaces and name in cargo.staying_uses and (self._old.path, name) not in late:
                     if has_other_readers:
@@ -198,9 +215,7 @@ class Transfer:
 
     def _rebased(self, current: Source) -> Source:
         """The old file, with its imports and paths as they must be at the new place."""
-        old, namespaces = self._old, self._move.namespaces
-        after, facts = self._move.speller.after, namespaces.catalog.facts
-        moves = Moves(namespaces.snapshot, after, facts, old.path, self._new, {old.path: self._new})
+        old, moves = self._old, self._move.as_file_move()
         rebased = files.rebased(moves, current)
         spans = (old.line_range(item.span) for item in self.cargo.items)
         moved = {f"{old.path}:{line}" for first, last in spans for line in range(first, last + 1)}
