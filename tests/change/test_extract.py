@@ -348,3 +348,19 @@ def test_what_acts_on_a_whole_javascript_function_is_refused(extracted, body):
 def test_a_call_does_not_overtake_the_reading_of_a_field_that_it_may_set(extracted):
     code = "a.rows = []\ndef reset(): a.rows = []\na.rows.append(«reset()»)\n"
     assert extracted("a.py", code, "variable").endswith("! lifted_over_effects\n")
+
+
+@pytest.mark.parametrize(
+    ("file", "code", "is_partial"),
+    [
+        ("a.js", "function f(a) { return a * 2 + «g(a)»; }", False),
+        ("a.js", "function f(a, b) { return h(a - b, «g(a)»); }", True),
+        ("a.ts", "function f(a: string) { return a + 2 + «g(a)»; }", False),
+        ("a.ts", "function f(a: string[]) { return a + '' + «g(a)»; }", True),
+        ("a.py", "def f(a: int):\n    return a * 2 + «g(a)»\n", False),
+        ("a.py", "def f(a):\n    return a * 2 + «g(a)»\n", True),
+        ("a.py", "def f(a: str):\n    a = list(a)\n    return a * 2 + «g(a)»\n", True),
+    ],
+)
+def test_a_call_may_overtake_an_operation_on_what_it_cannot_change(extracted, file, code, is_partial):
+    assert ("! lifted_over_effects" in extracted(file, code, "variable")) == is_partial

@@ -13,7 +13,7 @@ _EFFECTS = ("effect", "await", "yield")
 
 class Liveness:
     def __init__(self, flow: ControlFlow) -> None:
-        self.steps, self._enter, self._leave = flow
+        self.steps, self._enter, self._leave, self._immutable = flow
         self.function = self.steps[self._enter].function
         self.span = Span(self.steps[self._enter].span.start, self.steps[self._leave].span.end)
         self.inside = range(self._enter + 1, self._leave)
@@ -196,7 +196,7 @@ class Liveness:
             return True
         # `a.pop()` and `fill(a)` change what `a + b` gives.
         operations = [step.span for step in others if step.kind == "operate"]
-        is_operand = not _variables_in(steps, effects).isdisjoint(_variables_in(others, operations))
+        is_operand = not _variables_in(steps, effects).isdisjoint(_variables_in(others, operations) - self._immutable)
         return is_operand or (bool(effects) and any(map(self._is_changed_by_calls, seen)))
 
     def _is_changed_by_calls(self, variable: Variable) -> bool:

@@ -56,6 +56,7 @@ class ControlFlow(NamedTuple):
     steps: Sequence[Step]
     enter: int
     leave: int
+    immutable: frozenset[Variable]  # that hold one number or string, which no call can change
 
 
 class Interface(NamedTuple):

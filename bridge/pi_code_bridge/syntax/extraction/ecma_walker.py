@@ -11,6 +11,7 @@ BLOCKS = ("program", "statement_block", "switch_case", "switch_default")
 MEMBERS = ("member_expression", "subscript_expression")
 _LINKS = (*MEMBERS, "call_expression", "non_null_expression")
 _SHORT_CIRCUITS = ("&&", "||", "??", "&&=", "||=", "??=")
+_ON_NUMBERS_OR_IDENTITY = words("* ** / % << >> >>> & | ^ === !== && || ?? instanceof")  # `-` also takes dates
 
 
 def is_statement(node: Node) -> bool:
@@ -34,7 +35,10 @@ def is_optional(node: Node | None) -> bool:
 
 
 class EcmaWalker(Walker):
-    operations = words("binary_expression template_substitution spread_element")
+    def is_operation(self, node: Node) -> bool:
+        if node.type == "binary_expression":
+            return self.text(node.child_by_field_name("operator")) not in _ON_NUMBERS_OR_IDENTITY
+        return node.type in ("template_substitution", "spread_element")
 
     def is_statement(self, node: Node) -> bool:
         parent = node.parent

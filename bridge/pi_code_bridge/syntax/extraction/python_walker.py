@@ -19,6 +19,8 @@ _READS_CALLERS_VARIABLES = re.compile(r"(?s).*\.(query|eval)\(.*@\w.*")  # as pa
 _PRIVATE = re.compile(r"__\w*(?<!__)|__class__")
 # They have read a generator to its end, or dropped it, by the time that they return.
 _CONSUMERS = words("all any dict extend frozenset join list max min next set sorted sum tuple update")
+_OPERATIONS = words("""binary_operator unary_operator not_operator boolean_operator comparison_operator
+    conditional_expression interpolation list_splat dictionary_splat""")
 
 
 def is_statement(node: Node) -> bool:
@@ -26,9 +28,10 @@ def is_statement(node: Node) -> bool:
 
 
 class PythonWalker(Walker):
-    operations = words("""binary_operator unary_operator not_operator boolean_operator comparison_operator
-        conditional_expression interpolation list_splat dictionary_splat""")
     is_statement = staticmethod(is_statement)
+
+    def is_operation(self, node: Node) -> bool:
+        return node.type in _OPERATIONS
 
     def _write(self, name: Node) -> None:
         self._note_private(name)

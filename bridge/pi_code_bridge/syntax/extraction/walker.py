@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import ClassVar
 
 from tree_sitter import Node
 
@@ -17,6 +16,7 @@ from ..modules.text import parts_of, text_of
 
 Action = Callable[[], None]
 _SET_MEMBER = re.compile(rb"\.([#\w$]+)\s*[-+|]?=(?!=)")
+_IMMUTABLE = re.compile(r"(?::\s*)?(?:number|bigint|string|boolean|int|float|str|bytes|bool)")
 _CAN_FAIL = ("statement", "read", "peek", "effect", "return", "yield", "await", "exit")
 
 
@@ -54,8 +54,6 @@ class Target:
 
 
 class Walker:
-    operations: ClassVar[frozenset[str]]  # the kinds of node that read their operands' contents
-
     def __init__(self, source: Source, selected: Sequence[Node]) -> None:
         self.source, self.dialect = source, dialect_of(source.path)
         self.steps: list[Step] = []
@@ -66,6 +64,7 @@ class Walker:
         self._failing: list[int] | None = None  # the steps whose errors the innermost handler takes
         self._assignments = Counter(_SET_MEMBER.findall(source.data))
         self._mentions: list[tuple[Step, str, Scope]] = []
+        self._immutable: list[Step] = []  # the writes whose annotation says so
 
     def flow(self, root: Node) -> ControlFlow | None:
         """None if the selection is not evaluated, as a name that is assigned to is not."""
@@ -74,7 +73,13 @@ class Walker:
         for step, name, scope in self._mentions:
             step.variable = scope.variable(name)
         ends = [index for index, step in enumerate(self.steps) if step.kind in ("enter", "leave")]
-        return ControlFlow(self.steps, *ends) if len(ends) == 2 else None
+        writes = Counter(step.variable for step in self.steps if step.kind == "write")
+        immutable = frozenset(one.variable for one in self._immutable if one.variable and writes[one.variable] == 1)
+        return ControlFlow(self.steps, ends[0], ends[1], immutable) if len(ends) == 2 else None
+
+    def is_operation(self, node: Node) -> bool:
+        """Whether it reads its operands' contents."""
+        raise NotImplementedError
 
     def is_statement(self, node: Node) -> bool:
         raise NotImplementedError
@@ -87,7 +92,7 @@ class Walker:
         if self.is_statement(node):
             self.step("statement", span_of(node))
         getattr(self, f"on_{node.type}", self.visit_children)(node)
-        if node.type in self.operations:
+        if self.is_operation(node):
             self.step("operate", span_of(node))
         if node == self.selected[-1]:
             self.step("leave", span_of(node))
@@ -124,6 +129,8 @@ class Walker:
             scope.names.add(self.text(node))
         step = self.step(kind, span_of(node))
         step.declares = declares
+        if kind == "write" and node.parent and _IMMUTABLE.fullmatch(self.text(node.parent.child_by_field_name("type"))):
+            self._immutable.append(step)
         self._mentions.append((step, self.text(node), scope or self.scope))
 
     def called(self, node: Node, callee: Node | None) -> None:
