@@ -1,30 +1,21 @@
 """From text to search terms. A term is the four-byte hash of a word's stem, so a text's terms are one `bytes`."""
 
 import re
-import sys
 import tomllib
 import zlib
 from array import array
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable
 from functools import lru_cache
-from itertools import compress
+from itertools import compress, count, repeat
 from pathlib import Path
-from typing import NamedTuple
 
 import snowballstemmer
 
-from ..core.source import Source
 from ..core.words import parts_of
 
 TERM_BYTES = 4
-MAX_RANKED_BYTES = 2 << 20
-_MINIFIED_LINE_BYTES = 300  # on average
 _MAX_WORD_BYTES = 80  # a longer one is data
 _MAX_REMEMBERED = 60_000
-_SIGNATURE_BYTES = 512
-_BIT_SHIFT = 29  # a term's top three bits choose the bit, and its lowest the byte
-_WITH_BIT = [bytes(byte >> bit & 1 for byte in range(256)) for bit in range(8)]
 _SEPARATE = bytes(code if code > 127 or chr(code).isalnum() or code == ord("_") else 32 for code in range(256))
 VOCABULARY = tomllib.loads(Path(__file__).with_name("vocabulary.toml").read_text("utf-8"))
 _ABBREVIATIONS: dict[str, str] = dict(pair.split("=") for pair in VOCABULARY["abbreviations"].split())
@@ -91,46 +82,11 @@ def numbered_terms(text: bytes) -> "array[int]":
     return array("I", terms_of(text))
 
 
-class Bag(NamedTuple):
-    """Terms with their counts. It is searched as it is stored, so loading or changing one costs nothing."""
-
-    terms: bytes
-    counts: bytes  # two bytes each
-    size: int
-    signature: bytes  # a Bloom filter of the terms, with one hash
-    ranked: bool = True  # false for a minified or oversized file, whose bag is empty
-
-    def frequency(self, wanted: bytes) -> int:
-        at = self.terms.find(wanted) // TERM_BYTES * 2
-        return 0 if at < 0 else int.from_bytes(self.counts[at : at + 2], sys.byteorder)
+def counts_in(texts: Iterable[bytes], wanted: bytes) -> list[int]:
+    """How often the terms of each text have this one."""
+    return list(map(bytes.count, texts, repeat(wanted)))
 
 
-UNRANKED = Bag(b"", b"", 0, b"", ranked=False)
-
-
-class Signatures:
-    """Those of many bags, side by side, so that a term is looked for only in the bags that may have it."""
-
-    def __init__(self, bags: Sequence[Bag]) -> None:
-        self._bags = bags
-        self._rows = b"".join(bag.signature for bag in bags)
-
-    def frequencies(self, wanted: bytes) -> dict[int, int]:
-        """By the place of each bag that has the term."""
-        number = int.from_bytes(wanted, sys.byteorder)
-        marks = self._rows[number % _SIGNATURE_BYTES :: _SIGNATURE_BYTES].translate(_WITH_BIT[number >> _BIT_SHIFT])
-        suspects = compress(enumerate(self._bags), marks)
-        return {at: times for at, bag in suspects if (times := bag.frequency(wanted))}
-
-
-def bag_of(source: Source) -> Bag:
-    data = source.data
-    if len(data) > MAX_RANKED_BYTES or len(data) > _MINIFIED_LINE_BYTES * (data.count(b"\n") + 10):
-        return UNRANKED
-    terms = numbered_terms(data)
-    counted = Counter(terms)
-    counts = counted.values() if len(terms) <= 0xFFFF else [min(count, 0xFFFF) for count in counted.values()]
-    signature = bytearray(_SIGNATURE_BYTES)
-    for number in counted:
-        signature[number % _SIGNATURE_BYTES] |= 1 << (number >> _BIT_SHIFT)
-    return Bag(array("I", counted).tobytes(), array("H", counts).tobytes(), len(terms), bytes(signature))
+def having(texts: Iterable[bytes], wanted: bytes) -> list[int]:
+    """The places of the texts whose terms have this one."""
+    return list(compress(count(), counts_in(texts, wanted)))

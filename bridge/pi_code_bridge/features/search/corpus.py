@@ -8,9 +8,10 @@ from functools import cached_property, lru_cache, partial
 from ...core.found import Found
 from ...core.gaps import Gap
 from ...core.source import Source
+from ...index.bags import UNRANKED, Bag, Bags, bag_of
 from ...index.builder import Builder, Built
 from ...index.kind import RecordKind
-from ...index.terms import UNRANKED, Bag, Signatures, bag_of, terms_of
+from ...index.terms import terms_of
 from ...workspace.context import Context, in_thread
 from ...workspace.files import Snapshot
 from ...workspace.languages import OTHER_CODE
@@ -19,7 +20,8 @@ from .scopes import listing
 from .signals import is_peripheral
 
 OTHER_EXTENSIONS = tuple(OTHER_CODE["extensions"])
-_MADE_BY = ("core/words.py", "index/terms.py", "index/vocabulary.toml")
+_PASSAGE_TERMS = 150
+_MADE_BY = ("core/words.py", "index/bags.py", "index/terms.py", "index/vocabulary.toml")
 
 
 @dataclass(frozen=True)
@@ -35,8 +37,13 @@ class Corpus:
     unranked: Found[Source]  # minified or oversized, with the gaps of the listing
 
     @cached_property
-    def signatures(self) -> Signatures:
-        return Signatures(self.bags)
+    def in_text(self) -> Bags:
+        return Bags(self.bags)
+
+    @cached_property
+    def passages(self) -> list[float]:
+        """Roughly how many each file has."""
+        return [1 + bag.size / _PASSAGE_TERMS for bag in self.bags]
 
     @cached_property
     def sizes(self) -> dict[int, int]:

@@ -21,10 +21,9 @@ def foci_in(ctx: Context, ranking: Ranking, scored: Scored, chance: float, is_be
     if chance < LIKELY and not is_best:
         return [line]
     every = ctx.workspace.service(kept_parts)(source)
-    parts = with_signals(every, fits_of(every, ranking.wanted), ranking.wanted, {}, {})
-    parts = [(part, signals) for part, signals in parts if signals.text]
-    words = ranking.wanted.words
-    in_part = max((sum(words[term] for term in words if term in part.counts) for part, _ in parts), default=0)
+    fits = fits_of(every, ranking.wanted)
+    parts = [(part, signals) for part, signals in with_signals(every, fits, ranking.wanted, {}, {}) if signals.text]
+    in_part = max(fit.held for fit in fits)
     leading = named if named and named.kind in CALLABLE_KINDS else None
     if not parts or (in_line > in_part + _ROUNDING and not leading):
         return [line]

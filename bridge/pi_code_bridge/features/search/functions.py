@@ -21,8 +21,8 @@ _KEPT_FILES = 128
 Weights = dict[int, float]  # of terms; they add up to 1
 
 
-def terms_in(text: str) -> list[int]:
-    return numbered_terms(text.encode(errors="replace")).tolist()
+def terms_in(text: str) -> Sequence[int]:
+    return numbered_terms(text.encode(errors="replace"))
 
 
 class Wanted(NamedTuple):
@@ -37,9 +37,8 @@ class Wanted(NamedTuple):
 class Part(NamedTuple):
     symbol: Symbol | None  # None for a file that defines nothing
     span: Span  # without the parts inside it
-    size: int  # in terms
-    counts: Counter[int]
-    name: frozenset[int]  # the terms of its qualified name
+    terms: Sequence[int]
+    name: Sequence[int]  # the terms of its qualified name
 
 
 class Fit(NamedTuple):
@@ -49,6 +48,7 @@ class Fit(NamedTuple):
     title: float
     name: float  # how much of the report its qualified name holds
     titled_name: float
+    held: float  # how much of the report it holds
 
 
 class PartSignals(NamedTuple):
@@ -74,8 +74,8 @@ def kept_parts(workspace: Workspace) -> Callable[[Source], list[Part]]:
 
 def _parts(source: Source, facts: Facts) -> Iterator[Part]:
     def part(symbol: Symbol | None, span: Span) -> Part:
-        terms, name = numbered_terms(source.data[span.start : span.end]), symbol.qualified if symbol else ""
-        return Part(symbol, span, len(terms), Counter(terms), frozenset(terms_in(name)))
+        name = terms_in(symbol.qualified if symbol else "")
+        return Part(symbol, span, numbered_terms(source.data[span.start : span.end]), name)
 
     symbols = [s for s in facts.symbols if not s.local and not (s.kind in VALUE_KINDS and s.depth)]
     starts = [*(symbol.span.start for symbol in symbols), len(source.data)]
@@ -88,17 +88,19 @@ def _parts(source: Source, facts: Facts) -> Iterator[Part]:
 def fits_of(parts: Sequence[Part], wanted: Wanted) -> list[Fit]:
     weights = {term: (wanted.words.get(term, 0), wanted.title.get(term, 0)) for term in wanted.words | wanted.title}
     terms, fits = set(weights), []
-    for _, _, size, counts, name in parts:
-        half = _SATURATION * (1 - _LENGTH_EFFECT + _LENGTH_EFFECT * size / _USUAL_TERMS)
-        text = title = in_name = titled_name = 0.0
-        for term in counts.keys() & terms:
-            share = counts[term] / (counts[term] + half)
+    for part in parts:
+        half = _SATURATION * (1 - _LENGTH_EFFECT + _LENGTH_EFFECT * len(part.terms) / _USUAL_TERMS)
+        text = title = in_name = titled_name = held = 0.0
+        hits = list(filter(terms.__contains__, part.terms))
+        for term, times in sorted(Counter(hits).items()) if hits else ():
+            share = times / (times + half)
+            held += weights[term][0]
             text += share * weights[term][0]
             title += share * weights[term][1]
-        for term in name & terms:
+        for term in sorted(terms.intersection(part.name)):
             in_name += weights[term][0]
             titled_name += weights[term][1]
-        fits.append(Fit(text, title, in_name, titled_name))
+        fits.append(Fit(text, title, in_name, titled_name, held))
     return fits
 
 
@@ -123,7 +125,7 @@ def with_signals(
             message=math.log1p(sum([share for offset, share in messages.items() if start <= offset < end])),
             named=wanted.names[name] * math.sqrt(wanted.rarity(name)) if name in wanted.names else 0,
             owner_named=max([wanted.names.get(parent, 0) for parent in parents], default=0),
-            size=math.log1p(part.size) / 3,
+            size=math.log1p(len(part.terms)) / 3,
             is_function=bool(symbol and symbol.kind in CALLABLE_KINDS),
         )
         scored.append((part, signals))

@@ -11,7 +11,7 @@ from ...analysis.catalog import Catalog
 from ...core.gaps import Gap
 from ...core.source import Source
 from ...core.symbols import Facts, Symbol
-from ...index.terms import TERM_BYTES, terms_of
+from ...index.terms import TERM_BYTES, having, terms_of
 from ...workspace.context import Context, in_thread
 from ...workspace.languages import language_of
 from ...workspace.paths import is_test
@@ -32,13 +32,13 @@ from .signals import (
     definition_fit,
     facts_or_guesses,
     place_of,
+    shares_held,
 )
 
 _CONSIDERED = 40
 _SHORTLIST = 15
 _UNREAD = 6  # times `text`: stands in for the signals that need a file's text, which rise with it
 _ALWAYS_LISTED = 5
-_PASSAGE_TERMS = 150
 _MAX_NAMESAKES = 3  # a name that more files define does not say which one is meant
 _WRITTEN_ONCE = 0.6  # what a name in a report's title counts for
 _FIRST_SUSPECTS = 60
@@ -97,14 +97,10 @@ class Ranking:
         self.question, self.corpus, self._catalog = question, corpus, catalog
         self.shortlist: list[Scored] = []
         self.gaps: list[Gap] = []
-        self.in_text = {wanted: corpus.signatures.frequencies(wanted) for wanted in question.words}
-        self.in_paths = {
-            wanted: [at for at, terms in enumerate(corpus.path_terms) if terms.find(wanted) >= 0]
-            for wanted in question.words
-        }
+        self.in_text = {wanted: corpus.in_text.frequencies(wanted) for wanted in question.words}
+        self.in_paths = {wanted: having(corpus.path_terms, wanted) for wanted in question.words}
         # Rarity among passages, not files: in a small project nearly every file has every common word somewhere.
-        passages = [1 + bag.size / _PASSAGE_TERMS for bag in corpus.bags]
-        self.rarity = {wanted: _rarity(counts, passages) for wanted, counts in self.in_text.items()}
+        self.rarity = {wanted: _rarity(counts, corpus.passages) for wanted, counts in self.in_text.items()}
         present = sum(rarity for wanted, rarity in self.rarity.items() if self.in_text[wanted])
         self.known = present / (sum(self.rarity.values()) or 1)  # how much of the question occurs anywhere
         self._weights = {wanted: rarity / (present or 1) for wanted, rarity in self.rarity.items()}
@@ -209,12 +205,12 @@ class Ranking:
 
     def best_line(self, scored: Scored) -> tuple[int, float]:
         """The offset of the best line in the file's best passage, and how much of the question it holds."""
-        source, passages = scored.source, scored.passages
-        start = passages.starts[passages.scores.index(passages.best)] if passages.starts else 0
+        source, start = scored.source, scored.passages.best_start
         lines = source.data[start : start + 1000].split(b"\n")
-        best = max(range(len(lines)), key=lambda at: self._share(lines[at]))
+        shares = shares_held([*map(terms_of, lines)], self._weights)
+        best = shares.index(max(shares))
         indentation = len(lines[best]) - len(lines[best].lstrip())
-        return start + sum(len(line) + 1 for line in lines[:best]) + indentation, self._share(lines[best])
+        return start + sum(len(line) + 1 for line in lines[:best]) + indentation, shares[best]
 
     @cached_property
     def wanted(self) -> Wanted:
@@ -224,10 +220,6 @@ class Ranking:
 
     def _facts(self, source: Source) -> Facts:
         return facts_or_guesses(self._catalog, source)
-
-    def _share(self, text: bytes) -> float:
-        terms = terms_of(text)
-        return sum([weight for wanted, weight in self._weights.items() if wanted in terms])
 
     def _is_peripheral(self, at: int) -> bool:
         return not self.question.about_tests and self.corpus.peripheral[at]
@@ -245,4 +237,5 @@ def _whole_term(name: str) -> bytes:
 def _rarity(counts: dict[int, int], passages: list[float]) -> float:
     """BM25's IDF, scaled to 1 for a missing term. Repeats tend to share a passage, so fewer hold it than its count."""
     holding = sum([passages[at] * -math.expm1(-(times**0.8) / passages[at]) for at, times in counts.items()])
-    return math.log(1 + (sum(passages) - holding + 0.5) / (holding + 0.5)) / math.log(2 * sum(passages) + 2)
+    total = sum(passages)
+    return math.log(1 + (total - holding + 0.5) / (holding + 0.5)) / math.log(2 * total + 2)

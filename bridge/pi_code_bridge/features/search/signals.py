@@ -1,7 +1,10 @@
 """What speaks for a file as the answer to a question, and how much each thing counts."""
 
 import re
+from array import array
+from collections.abc import Sequence
 from functools import lru_cache
+from itertools import accumulate
 from operator import add
 from typing import NamedTuple
 
@@ -10,7 +13,7 @@ from ...analysis.imports import FOLDER_STEMS
 from ...core.source import Source
 from ...core.symbols import TYPE_KINDS, VALUE_KINDS, Facts, Symbol
 from ...core.words import parts_of
-from ...index.terms import term, terms_of
+from ...index.terms import counts_in, having, term, terms_of
 from ...syntax.guesses import guessed_facts
 from ...workspace.languages import language_of
 from ...workspace.paths import is_sample, is_test, is_vendored
@@ -94,27 +97,28 @@ def place_of(relative: str) -> Place:
     return Place(parts_of(name), parts_of(" ".join(folders)), depth, leads_folder)
 
 
-@lru_cache(maxsize=128)
-def _blocks(source: Source) -> tuple[list[int], list[bytes]]:
-    blocks = list(_BLOCK.finditer(source.data))
+@lru_cache(maxsize=64)
+def _blocks(source: Source) -> tuple[Sequence[int], list[bytes]]:
     # Whole identifiers are mostly new, and stemming them would double the time.
-    return [block.start() for block in blocks], [terms_of(block[0].replace(b"_", b" ")) for block in blocks]
+    blocks = _BLOCK.findall(source.data.replace(b"_", b" "))
+    return array("I", accumulate(map(len, blocks), initial=0)), [*map(terms_of, blocks)]
 
 
 class Passages:
     """Where in one file the question's terms are."""
 
     def __init__(self, source: Source, question: Question, weights: TermWeights) -> None:
-        self.starts, blocks = _blocks(source)
-        whole = b"".join(blocks)
-        self.scores = [0.0] * len(blocks)
+        starts, blocks = _blocks(source)
+        scores, held = [0.0] * (len(blocks) or 1), set()
         for wanted, weight in weights.items():
-            if wanted in whole:
-                counts = [block.count(wanted) for block in blocks]
-                counts = list(map(add, counts, [*counts[1:], 0]))
-                self.scores = [score + weight * n / (n + 1) for score, n in zip(self.scores, counts, strict=True)]
-        self.best = max(self.scores, default=0)
-        together = (((weights[a] + weights[b]) / 2, whole.count(a + b)) for a, b in question.pairs)
+            if any(counts := counts_in(blocks, wanted)):
+                with_next = map(add, counts, [*counts[1:], 0])
+                held.add(wanted)
+                scores = [score + weight * n / (n + 1) for score, n in zip(scores, with_next, strict=True)]
+        self.best = max(scores)
+        self.best_start = starts[scores.index(self.best)]
+        whole, pairs = b"".join(blocks), filter(held.issuperset, question.pairs)
+        together = (((weights[a] + weights[b]) / 2, whole.count(a + b)) for a, b in pairs)
         self.phrases = sum(weight * n / (n + 1.5) for weight, n in together)
 
 
@@ -125,17 +129,17 @@ def facts_or_guesses(catalog: Catalog, source: Source) -> Facts:
 def best_summary(facts: Facts, weights: TermWeights) -> float:
     """How much of the question one definition holds in its name and the first line of its documentation."""
     symbols = (symbol for symbol in facts.symbols if not symbol.local and symbol.kind not in VALUE_KINDS)
-    summaries = [_summary_terms(symbol.name, symbol.doc) for symbol in symbols]
-    shares = [0.0] * len(summaries)
+    summaries = [terms_of(f"{symbol.name} {symbol.doc}".encode(errors="replace")) for symbol in symbols]
+    return max(shares_held(summaries, weights), default=0)
+
+
+def shares_held(texts: Sequence[bytes], weights: TermWeights) -> list[float]:
+    """How much of the question each holds."""
+    shares = [0.0] * len(texts)
     for wanted, weight in weights.items():
-        for at in [at for at, summary in enumerate(summaries) if wanted in summary]:
+        for at in having(texts, wanted):
             shares[at] += weight
-    return max(shares, default=0)
-
-
-@lru_cache(maxsize=1 << 14)
-def _summary_terms(name: str, doc: str) -> bytes:
-    return terms_of(f"{name} {doc}".encode(errors="replace"))
+    return shares
 
 
 def defined_terms(facts: Facts) -> bytes:

@@ -5,7 +5,8 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping
 from itertools import compress
 
-from ....index.terms import VOCABULARY, Bag
+from ....index.bags import Bag
+from ....index.terms import VOCABULARY
 from ..bm25 import bm25
 from ..corpus import Corpus
 from ..functions import Weights, terms_in
