@@ -243,3 +243,38 @@ def test_a_module_that_is_loaded_by_its_name_stays(bridge):
     tools = bridge({"a.py": "print(1)\n", "main.py": "import importlib\nimportlib.import_module('a')\n"})
     answer = tools.tool("code_change", operation="delete", target="a.py")
     assert (answer.details["written"], [row["file"] for row in answer.details["unresolved"]]) == (False, ["main.py"])
+
+
+@pytest.mark.parametrize(
+    ("path", "code", "is_written"),
+    [
+        ("m.py", "seen = []\ndef register(x): seen.append(x)\nunused = register(1)\n", False),
+        ("m.js", "const unused = setTimeout(() => 1, 1)\n", False),
+        ("m.go", "package m\n\nvar unused = setup()\n\nfunc setup() int { print(1); return 1 }\n", False),
+        ("m.py", "import logging\nunused = logging.getLogger(__name__)\n", True),
+        ("m.py", "def double(x): return 2 * x\nunused = [double(1), lambda: print(1)]\n", True),
+    ],
+)
+def test_a_variable_stays_if_making_its_value_has_effects(serverless, path, code, is_written):
+    answer = change(serverless({path: code}), "delete", "unused")
+    assert answer.details["written"] == is_written, answer.text
+    assert ("may have effects" in answer.text) != is_written
+
+
+@pytest.mark.parametrize(
+    ("plugin", "main", "left"),
+    [
+        ("import reg\nreg.ALL.append(1)\ndef f(): ...\n", "import plugin\ndef unused(): plugin.f()\n", "import plugin"),
+        ("ALL = []\nALL.append(1)\ndef f(): ...\n", "import plugin\ndef unused(): plugin.f()\n", ""),
+        (
+            "globalThis.x = 1\nexport function f() {}\n",
+            'import { f } from "./plugin.mjs"\nfunction unused() { f() }\n',
+            'import "./plugin.mjs"',
+        ),
+    ],
+)
+def test_a_module_that_acts_as_it_loads_is_still_loaded(serverless, project, plugin, main, left):
+    suffix = ".mjs" if ".mjs" in main else ".py"
+    answer = change(serverless({f"plugin{suffix}": plugin, f"main{suffix}": main}), "delete", "unused")
+    assert answer.details["written"], answer.text
+    assert (project / f"main{suffix}").read_text().strip() == left

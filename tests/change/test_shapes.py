@@ -2,6 +2,7 @@
 
 import pytest
 
+from pi_code_bridge.features.change import shapes
 from support.servers import require
 from support.versions import versions
 
@@ -87,11 +88,20 @@ use(new A())
     assert change(STRICT + text, "signature", "A.m", "b: number, a: number").startswith("written")
 
 
+def test_a_signature_changes_in_a_class_that_its_objects_are_seen_to_pass_for(change):
+    text = """export class A { m(«a: number, b: number¦b: number, a: number») { return a } }
+class B { m(«a: number, b: number¦b: number, a: number») { return b } }
+function use(x: B) { return x.m(«1, 2¦2, 1») }
+use(new A())
+"""
+    assert "B.m changed with it" in change(STRICT + text, "signature", "A.m", "b: number, a: number")
+
+
 def test_a_signature_is_held_back_if_the_type_passes_for_one_that_does_not_change(change):
     text = """export class A { m(a: number, b: number) { return a } }
 class B { m(a: number, b: number) { return b } }
 function use(x: B) { return x.m(1, 2) }
-use(new A())
+Promise.resolve(new A()).then(use)
 """
     assert "stands for another" in change(STRICT + text, "signature", "A.m", "b: number, a: number")
 
@@ -163,3 +173,10 @@ def test_a_class_whose_object_is_cast_may_be_of_the_type(change, target):
     text = "interface Job { go(): 1; stop(): 1 }\nclass Worker { go() {} }\n"
     text += "export const make = (): Job => new Worker() as any\nmake().go()\n"
     assert "possible (1)" in change(STRICT + text, "rename", target, "run")
+
+
+def test_files_past_the_limit_are_a_gap_though_they_name_no_type(change, monkeypatch):
+    monkeypatch.setattr(shapes, "MAX_DEPENDENTS", 2)
+    text = "export class A { m() {} }\nexport class B { m() {} }\nexport const make = () => new A()\n"
+    users = "".join(f'--- u{n}.ts\nimport {{ make }} from "./m"\nmake()\n' for n in range(3))
+    assert "only 2 were tried" in change(STRICT + text + users, "rename", "A.m", "size")

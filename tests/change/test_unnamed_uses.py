@@ -2,6 +2,7 @@
 
 import pytest
 
+from pi_code_bridge.syntax import parsing
 from support.marked import files_of
 from support.refactors import change, contents
 
@@ -115,7 +116,7 @@ def test_a_function_changes_with_the_one_that_is_imported_in_its_place(bridge, p
     assert (project / "fast.py").read_text() == "def f(b, a): ...\n", answer.text
 
 
-def test_a_subclass_may_put_our_class_in_an_attribute_that_is_called(bridge):
+def test_a_subclass_may_put_our_class_in_an_attribute_that_is_called(bridge, project):
     code = """--- m.py
 class Order:
     def total(self): ...
@@ -127,7 +128,8 @@ class Base:
 class Sub(Base):
     maker = Order
 """
-    assert "self.maker().total()" in change(bridge(files_of(code)), "rename", "Order.total", "amount").text
+    change(bridge(files_of(code)), "rename", "Order.total", "amount")
+    assert (project / "m.py").read_text() == files_of(code)["m.py"].replace("total", "amount")
 
 
 @pytest.mark.parametrize(
@@ -207,3 +209,56 @@ def test_a_name_that_is_given_to_reflection_is_a_row(serverless, path, code):
 def test_a_program_in_a_string_holds_a_change_back(serverless, text, is_written, operation, to):
     answer = change(serverless(files_of(text)), operation, "Run", to)
     assert answer.details["written"] == is_written, answer.text
+
+
+CART = "class Cart:\n    def total(self, a, b): return self.total(a, b)\n"
+SCRIPT_CART = "class Cart { total(a, b) { this.total(a, b) } }\nconst cart = new Cart()\n"
+
+
+@pytest.mark.parametrize(
+    ("path", "code", "use"),
+    [
+        ("m.py", CART, 'Sub = type("Sub", (Cart,), {"total": print})'),
+        ("m.py", CART, "double = mock.Mock(total=print)"),
+        ("m.py", CART, 'double = Mock(**{"total.return_value": 5})'),
+        ("m.py", CART + "call = methodcaller(name)\n", 'name = "total"'),
+        ("m.js", SCRIPT_CART, 'Reflect.has(cart, "total")'),
+        ("m.js", SCRIPT_CART, 'if ("total" in cart) go()'),
+        ("m.js", SCRIPT_CART, 'Object.defineProperty(Cart.prototype, "total", {})'),
+        ("m.js", SCRIPT_CART, "Object.assign(cart, { total() {} })"),
+        ("m.c", "int total(void) { return 1; }\n", 'int other(void) __attribute__((alias("total")));'),
+    ],
+)
+def test_a_name_that_is_set_or_asked_for_while_the_program_runs_holds_a_rename_back(serverless, path, code, use):
+    target = "total" if path == "m.c" else "Cart.total"
+    answer = change(serverless({path: f"{code}{use}\n"}), "rename", target, "amount")
+    assert not answer.details["written"]
+    assert use in answer.text
+
+
+@pytest.mark.parametrize(("declared", "is_written"), [("Cart", False), ("Bill", True)])
+def test_a_computed_call_on_an_object_of_the_class_holds_a_signature_back(serverless, declared, is_written):
+    code = "class Cart { sub(a: 1, b: 1) {} }\nclass Bill {}\nconst run = (one: %s, key: any) => one[key](1, 1)\n"
+    answer = change(serverless({"m.ts": code % declared}), "signature", "Cart.sub", "b: 1, a: 1")
+    assert ("looked up by name at m.ts:3" not in answer.text) == is_written, answer.text
+
+
+def test_a_field_that_a_format_reads_from_the_object_s_table_holds_a_rename_back(serverless):
+    code = 'class Cart:\n    def __init__(self): self.size = 1\ncart = Cart()\n"%(size)s" % cart.__dict__\n'
+    answer = change(serverless({"m.py": code}), "rename", "Cart.size", "n")
+    assert not answer.details["written"]
+
+
+def test_a_field_that_a_script_s_constructor_sets_is_renamed(serverless, project):
+    code = "class Box { constructor() { this.size = 1 } get() { return this.size } }\nnew Box().size\n"
+    assert change(serverless({"m.js": code}), "rename", "Box.size", "count").details["written"]
+    assert (project / "m.js").read_text() == code.replace("size", "count")
+
+
+def test_a_file_that_uses_an_alias_and_cannot_be_parsed_is_a_gap(serverless, monkeypatch):
+    monkeypatch.setattr(parsing, "MAX_BYTES", 100)
+    user = "from alias import other\nother()\n" + "# more\n" * 20
+    tools = serverless({"m.py": "def work(): ...\n", "alias.py": "from m import work as other\n", "user.py": user})
+    answer = tools.tool("code_nav_find_references", symbol="m.py:work")
+    assert answer.status == "partial"
+    assert "user.py was not parsed" in answer.text

@@ -12,7 +12,7 @@ from ..core.source import Location, Source, Span
 from ..core.symbols import CALLABLE_KINDS, TYPE_KINDS, VALUE_KINDS, Decorator, Symbol, Target
 from ..core.usage import CALL, INDEX, LITERAL, SELF, SUPER, UNKNOWN, Binding, Call, Chain, Signature, TypeName
 from ..syntax.members import is_static
-from ..syntax.surroundings import is_extern, is_member
+from ..syntax.surroundings import is_assigned, is_extern, is_member
 from ..workspace.languages import Fixtures, family_of, language_of
 from ..workspace.paths import ancestors
 from .arguments import fits
@@ -163,14 +163,24 @@ class Inference:
             if isinstance(meaning, Target) and self.is_property(meaning):
                 values += self._returned(meaning)
             elif isinstance(meaning, Target) and meaning.symbol.kind in VALUE_KINDS:
-                source, symbol = meaning
-                bindings = self.catalog.bindings(source, (symbol.name_span,))
-                own = [binding for binding in bindings if binding.name_span == symbol.name_span]
+                held = self._of_bindings(meaning.source, self.bindings_of_definition(meaning), depth)
                 # A shared variable that starts as a literal, such as None, is set elsewhere.
-                values += [None if value == Foreign() else value for value in self._of_bindings(source, own, depth)]
+                values += [None if value == Foreign() else value for value in held]
             else:
                 values.append(meaning)
         return unique(values) or [None]
+
+    @cached_method
+    def bindings_of_definition(self, variable: Target) -> list[Binding]:
+        """Its own, and for a variable of a file also those that set it again."""
+        source, symbol = variable
+        others = () if symbol.depth else self._binding_spans(source, symbol.name)
+        again = [span for span in others if span != symbol.name_span and is_assigned(source, span)]
+        return [
+            one
+            for one in self.catalog.bindings(source, (symbol.name_span, *again))
+            if one.name_span == symbol.name_span or (one.name_span in again and one.scope == Span(0, len(source.data)))
+        ]
 
     def _of_bindings(self, source: Source, bindings: Sequence[Binding], depth: int) -> Sequence[Value]:
         declared = [binding for binding in bindings if binding.types]

@@ -20,6 +20,14 @@ def call_with(inference: Inference, keyword: Location) -> Call | None:
     return next((call for call in calls if any(one.span.start == keyword.span.start for one in call.arguments)), None)
 
 
+def becomes_an_attribute(inference: Inference, key: Location) -> bool:
+    """It is in a table that a library makes attributes of, as in `type("Sub", bases, {"run": run})`."""
+    rules = conventions_of(key.path)
+    calls = inference.catalog.usage(key.source, (key.span,)).calls if rules.may_make_attributes(key) else ()
+    around = [call for call in calls if any(one.value.covers(key.span) for one in call.arguments)]
+    return bool(around) and rules.makes_attributes_in(max(around, key=lambda call: call.name_span).callee)
+
+
 def callees_of(inference: Inference, keyword: Location, call: Call) -> list[Target]:
     values = inference.values(keyword.source, (*call.receiver, call.name), call.name_span.start)
     return [one for one in values if isinstance(one, Target)]

@@ -264,5 +264,5 @@ async def namespaces_of(ctx: Context) -> Namespaces:
     return _of_snapshot(ctx.workspace.service(Catalog), await ctx.snapshot())
 
 
-def targets_among(meanings: Sequence[Meaning]) -> list[Target]:
+def targets_among(meanings: Sequence[object]) -> list[Target]:
     return [meaning for meaning in meanings if isinstance(meaning, Target)]

@@ -76,7 +76,7 @@ class Binding(NamedTuple):
     scope: Span
     types: tuple[TypeName, ...] = ()  # as declared; several for a union
     value: Chain = ()  # empty where none is given, or only `None`, `null` or `nil`, which says nothing of the type
-    choices: tuple[Chain, ...] = ()  # where the value is one of several, as in `a or b`
+    choices: tuple[Chain, ...] = ()  # where the value is one of several, as in `a or b`; a parameter's default
     unseen: Span | None = None  # a part of the scope that does not see it, such as the list of a `v-for`
 
     def is_seen_at(self, offset: int) -> bool:

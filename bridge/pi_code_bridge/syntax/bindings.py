@@ -103,6 +103,8 @@ def _binding(scan: Scan, site: _Site) -> Binding:
     value = _value(scan, site)
     is_choice = value == (UNKNOWN,) and site.is_whole and site.kind != "element" and "value" in site.captures
     choices = scan.choices(site.captures["value"][0]) if is_choice and _INDIRECT.isdisjoint(site.captures) else ()
+    if site.is_whole and "default" in site.captures:
+        choices = scan.choices(site.captures["default"][0])
     return Binding(site.name.text, site.name.span, site.kind, site.scope.span, types, value, choices)
 
 

@@ -12,6 +12,7 @@ from ..core.symbols import TYPE_KINDS, Target
 from ..workspace.languages import family_of, language_of
 
 _NEVER = "(?!)"
+_LOOK_BACK = 1000
 
 
 @dataclass(frozen=True)
@@ -47,6 +48,7 @@ class Conventions:
     plain_takers: str = _NEVER
     evaluates: str = _NEVER
     makes_attributes: str = _NEVER
+    plain_makers: str = _NEVER
     respells: str = _NEVER
     cuts_names: str = _NEVER
     keeps_classes: str = _NEVER
@@ -55,6 +57,9 @@ class Conventions:
     constructors_of_subclasses: str = _NEVER
     plain_decorators: str = _NEVER
     nameless_decorators: str = _NEVER
+    trusts_types: bool = True
+    adders: list[str] = field(default_factory=list)
+    visitors: list[str] = field(default_factory=list)
     introspects: bool = False
     asks_for_methods: bool = False
     has_templates: bool = False
@@ -129,6 +134,14 @@ class Conventions:
 
     def makes_attributes_in(self, callee: str) -> bool:
         return re.fullmatch(self.makes_attributes, callee) is not None
+
+    def may_make_attributes(self, at: Location) -> bool:
+        """Such a call is opened shortly before it. It needs no parse."""
+        before = Span(max(0, at.span.start - _LOOK_BACK), at.span.start)
+        return _find(rf"(?<![\w.])(?:{self.makes_attributes})\(", at.source, before) is not None
+
+    def is_plain_maker(self, name: str) -> bool:
+        return re.fullmatch(self.plain_makers, name) is not None
 
     def respells_a_name(self, lookup: Location) -> bool:
         rest = Span(lookup.span.end, lookup.source.line_span(lookup.line).end)

@@ -21,7 +21,14 @@ _JOINED_AFTER, _JOINED_BEFORE = re.compile(rb"\s*[+.]\s"), re.compile(rb"[+.]\s*
 _WHOLE_WORDS = r"(?:^(?!_)|(?<=_)|(?!^)(?=[A-Z_]))\w+(?:$|(?<=_)|(?=[A-Z_]))"
 _TEMPLATE_OPEN = re.compile(rb"(?:(?<!\$)\{\{|\{%|<%)(?:(?!\}\}|%\}|%>).)*\Z", re.DOTALL)
 _DOC_TYPE = re.compile(rb"@\w+\s*\{(?!@)[^\n@]*\Z")
-_BEFORE_CALLABLE = {"php": re.compile(rb"[(,]\s*\Z"), "rust": re.compile(rb"#\[[^\]]*=\s*\Z")}
+_BEFORE_CALLABLE = {
+    "php": re.compile(rb"[(,]\s*\Z"),
+    "rust": re.compile(rb"#\[[^\]]*=\s*\Z"),
+    "c": re.compile(rb"(?:(?:alias|ifunc|weakref|asm)_*\s*\(|(?:dlsym|GetProcAddress)\([^,]*,)\s*\Z"),
+}
+_BEFORE_MEMBER = re.compile(
+    rb"(?:(?:Reflect\.\w+|Object\.(?:hasOwn|\w+Property\w*)|hasOwnProperty\.call)\([^,]+,|\.hasOwnProperty\()\s*\Z"
+)
 _IN_BRACES = re.compile(rb"[^\n{}]*(?:\{[^\n{}]*\}[^\n{}]*)*\}")
 
 
@@ -95,9 +102,15 @@ def words_beside_holes(source: Source) -> frozenset[str]:
 
 
 def may_name_a_callable(source: Source, literal: Span) -> bool:
-    """PHP's `[$object, "name"]` and callbacks, and the value in a Rust attribute, as `#[serde(default = "name")]`."""
+    """PHP's callbacks, the value in a Rust attribute, as `#[serde(default = "name")]`, and C's `alias("name")`."""
     before = _BEFORE_CALLABLE.get(family_of(source.path) or "")
     return bool(before and before.search(source.data, max(0, literal.start - _LOOK_BACK), literal.start))
+
+
+def names_a_member(source: Source, literal: Span) -> bool:
+    """As in JavaScript's `"name" in object` and `Reflect.has(object, "name")`."""
+    before = _BEFORE_MEMBER.search(source.data, max(0, literal.start - _LOOK_BACK), literal.start)
+    return family_of(source.path) == "javascript" and (bool(before) or source.data.startswith(b" in ", literal.end))
 
 
 def is_key(source: Source, literal: Span) -> bool:

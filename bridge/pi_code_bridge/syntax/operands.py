@@ -10,7 +10,7 @@ from ..core.source import Source, Span
 from .dialects import Dialect, dialect_of
 from .expressions import span_of
 from .modules.text import descendants, parts_of, text_of
-from .nodes import node_at, parsed, words
+from .nodes import node_at, outwards, parsed, words
 
 _FUNCTIONS = words("""lambda arrow_function function_expression generator_function func_literal closure_expression
     lambda_expression""")
@@ -103,6 +103,11 @@ def footprint(source: Source, span: Span, is_run: bool = False, constructs: bool
         if node.type not in _FUNCTIONS or (is_run and node == root):
             pending += node.named_children
     return found
+
+
+def is_deferred(source: Source, span: Span, code: Span) -> bool:
+    """It stands in a function that the code only makes."""
+    return any(node.type in _FUNCTIONS and code.covers(span_of(node)) for node in outwards(node_at(source, span)))
 
 
 def _add_target(source: Source, target: Node, found: Footprint, constructs: bool) -> None:

@@ -6,11 +6,13 @@ from collections import Counter
 from ..core.source import Source, Span
 from ..core.symbols import Symbol
 from ..workspace.languages import language_of
+from .conventions import conventions_of
 from .extract import node_path
 from .names import occurrences
 
 _CALLED = re.compile(rb"(?:(?:::)?<[^()\n]{0,200}>|!|\?\.)?\(")
 _ASSIGNED = re.compile(rb"\s*=(?!=)|:[^=\n]+=(?!=)")
+_ADDED_TO = re.compile(rb"\[[^\n=]*\]\s*=(?!=)|\.(\w+)\(")
 _KEYED = re.compile(rb"\s*:[ \t]*[^\s#]")
 _DOTTED = re.compile(rb"[A-Za-z_$][\w$]*+(?:\.[\w$]++)*+(?!\()")
 _RECEIVER = re.compile(rb"(?<!\w)(\w++)(?:\([^()]*+\))?\s*+(?:\??\.|->)\Z")
@@ -80,6 +82,14 @@ def may_assign(source: Source, name: str, within: Span | None = None) -> bool:
     """True at least where an attribute of this name is assigned, annotated, or bound by `as` or `for`."""
     pattern = rb"%s\b(?:[\w\s,.*)\]]*?(?:=(?!=)|\sin\s)|\s*[:,)]?\s*:)" % re.escape(name.encode(errors="replace"))
     return re.compile(pattern).search(source.data, *(within or ())) is not None
+
+
+def may_store(source: Source, name: Span) -> bool:
+    """True at least where another object's member of this name is set, or a collection of this name is added to."""
+    if _ASSIGNED.match(source.data, name.end):
+        return is_member(source, name) and not source.data.endswith((b"self.", b"this."), 0, name.start)
+    adding = _ADDED_TO.match(source.data, name.end)
+    return bool(adding and (not adding[1] or adding[1].decode() in conventions_of(source.path).adders))
 
 
 def is_own_keyword(source: Source, name: Span) -> bool:

@@ -5,6 +5,7 @@ from functools import cache
 
 import anyio.from_thread
 
+from ...core.gaps import Gap
 from ...core.memo import cached_method
 from ...core.source import Location
 from ...core.symbols import TYPE_KINDS, Target
@@ -23,6 +24,7 @@ from .components import in_components, routers
 from .fixtures import Requests, fixture_options
 from .guessing import Guesser
 from .judging import Judge
+from .meetings import meetings
 from .records import Caller, Other, Reference, Row, Verdict
 from .relatives import Relatives
 from .server_verdicts import ServerVerdicts
@@ -38,6 +40,7 @@ class Accounting:
     def __init__(self, ctx: Context, subject: Subject, matches: Sequence[Occurrence], is_question: bool) -> None:
         self._ctx = ctx
         self._subject = subject
+        self._is_question = is_question
         self._family = subject.language.family if subject.language else None
         self._matches = {key_of(match.location): match for match in matches}
         self._own = [match for match in matches if self._is_in_reach(match)]
@@ -49,6 +52,7 @@ class Accounting:
         self._loaders: list[Location] = []
         self.through_variables: set[Location] = set()
         self.only_reported: list[Target] = []
+        self.met: list[Target] = []  # the rivals whose objects reach a use of the symbol
         libraries = ctx.workspace.service(Libraries)
         self._presence = presence = cache(
             lambda: anyio.from_thread.run(libraries.presence, ctx, subject.target, is_question)
@@ -66,18 +70,19 @@ class Accounting:
         home = self._subject.target.source.path
         return is_built(self._ctx.project_path(path)) and not is_built(self._ctx.project_path(home))
 
-    async def add_aliases(self) -> None:
+    async def add_aliases(self) -> Sequence[Gap]:
         subject = self._subject
         aliases = await aliases_of(self._ctx, subject, self._own)
         found, self._loaders = aliases.matches, aliases.loaders
         options = await in_thread(fixture_options, self._judge.inference, subject.target)
         if options and options.get("name", subject.name) != subject.name:
-            found += (await occurrences_of(self._ctx, options["name"], subject.target.source.path)).items
+            found += aliases.kept(await occurrences_of(self._ctx, options["name"], subject.target.source.path))
         found = [match for match in found if self._is_in_reach(match) and key_of(match.location) not in self._matches]
         self._matches |= {key_of(match.location): match for match in found}
         self._aliases.update(key_of(match.location) for match in found)
         self._own += found
         self._judge.add(found)
+        return aliases.gaps
 
     def take_fixture_requests(self) -> None:
         subject, inference = self._subject, self._judge.inference
@@ -89,7 +94,7 @@ class Accounting:
         known = {key_of(match.location) for match in reported}
         for match, verdict in in_components(self._judge, self._own):
             self._matches.setdefault(key := key_of(match.location), match)
-            is_doubt = isinstance(verdict, Row) and verdict.certainty in ("likely", "possible")
+            is_doubt = isinstance(verdict, Row) and verdict.is_doubt
             is_settled = key in known and (is_doubt or verdict == Row("confirmed"))
             self._verdicts[key] = _REPORTED if is_settled else verdict
 
@@ -163,6 +168,17 @@ class Accounting:
             verdict = self._verdicts.get(key := key_of(match.location))
             if (isinstance(verdict, Other) or verdict == Row("possible")) and (row := self._judge.as_double(match)):
                 self._verdicts[key] = row
+
+    def follow_objects(self) -> None:
+        """Overrules the types where objects are seen to flow otherwise. An answer with doubts is not worth the cost."""
+        judged = [(use, verdict) for use in self._own if (verdict := self._verdicts.get(key_of(use.location)))]
+        if self._is_question:
+            has_doubts = any(isinstance(verdict, Row) and verdict.is_doubt for _, verdict in judged)
+            judged = [] if has_doubts else [pair for pair in judged if isinstance(pair[1], Other)]
+        for use, rivals in meetings(self._judge, judged):
+            self.met += rivals
+            if isinstance(self._verdicts[key := key_of(use.location)], Other):
+                self._verdicts[key] = Row("dispatch" if self._is_question else "possible")
 
     def doubt_object_keys(self) -> None:
         """An object literal can satisfy an interface without naming it, which only a server can tell."""

@@ -4,7 +4,8 @@ import os
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from ...core.found import Found
+from ...core.found import Found, U, merged
+from ...core.gaps import Gap
 from ...core.source import Location, Source
 from ...core.symbols import CALLABLE_KINDS, Facts, Import, Target
 from ...syntax.import_text import exported_word
@@ -29,6 +30,12 @@ class Aliases:
     loaders: list[Location] = field(default_factory=list)  # such as `lazy(() => import("./Page"))`, of a default export
     names: list[str] = field(default_factory=list)  # yet to be searched for
     offering: list[Source] = field(default_factory=list)  # the files whose default export it is, yet to be followed
+    gaps: list[Gap] = field(default_factory=list)
+
+    def kept(self, found: Found[U]) -> Sequence[U]:
+        """Its items, with its gaps noted."""
+        self.gaps += found.gaps
+        return found.items
 
     def _is_among(self, meanings: Sequence[Meaning]) -> bool:
         return any(isinstance(one, Target) and key_of(one.location) in self.subject.same for one in meanings)
@@ -81,9 +88,9 @@ async def aliases_of(ctx: Context, subject: Subject, matches: Sequence[Occurrenc
             continue
         seen.add(one)
         if isinstance(one, str):
-            await in_thread(found.note_matches, (await occurrences_of(ctx, one, target.source.path)).items, one)
+            await in_thread(found.note_matches, found.kept(await occurrences_of(ctx, one, target.source.path)), one)
         else:
-            await in_thread(found.note_importers, await _naming_file(ctx, one), one)
+            await in_thread(found.note_importers, dict(found.kept(await _naming_file(ctx, one))), one)
     return found
 
 
@@ -96,10 +103,11 @@ def _files(matches: Sequence[Occurrence]) -> dict[Source, Facts]:
     return {match.location.source: match.facts for match in matches}
 
 
-async def _naming_file(ctx: Context, source: Source) -> dict[Source, Facts]:
+async def _naming_file(ctx: Context, source: Source) -> Found[tuple[Source, Facts]]:
     """The files that may import this one."""
     folder, stem = os.path.dirname(source.path), module_stem(source.path)
     snapshot = await ctx.snapshot()
-    holding = (await in_thread(snapshot.containing, os.fsencode(stem))).items
-    beside = (await in_thread(snapshot.sources, folder, None, True)).items if stem != stem_of(source.path) else ()
-    return dict((await with_facts(ctx, Found([*holding, *beside]))).items)
+    parts = [await in_thread(snapshot.containing, os.fsencode(stem))]
+    if stem != stem_of(source.path):
+        parts.append(await in_thread(snapshot.sources, folder, None, True))
+    return await with_facts(ctx, merged(parts))

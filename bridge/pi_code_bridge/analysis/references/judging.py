@@ -26,7 +26,7 @@ from ...workspace.languages import family_of
 from ...workspace.paths import is_stub, is_test
 from ..computed_bases import extends_variable
 from ..inference import Foreign, Inference, Inherited, Instance, Value
-from ..keywords import call_with
+from ..keywords import becomes_an_attribute, call_with
 from ..namespaces import External, Meaning, Module, targets_among
 from ..occurrences import Occurrence
 from ..targets.installed import installed
@@ -126,7 +126,11 @@ class Judge:
     def _may_be_related(self, rival: Target) -> bool:
         """By a base that is only given while the program runs, or behind a cast."""
         ours = self.subject.target
-        if self.subject.is_special or not rival.symbol.parents or rival.symbol.kind not in CALLABLE_KINDS:
+        if self.subject.is_special or rival.symbol.kind not in CALLABLE_KINDS:
+            return False
+        if family_of(rival.source.path) == "javascript" and becomes_an_attribute(self.inference, rival.location):
+            return True
+        if not rival.symbol.parents:
             return False
         names = (ours.symbol.parents[-1], rival.symbol.parents[-1])
         if any(links_types(source, *names) for source in {ours.source, rival.source}):

@@ -13,6 +13,7 @@ from ...core.usage import Call, Chain
 from ..occurrences import Occurrence, Role
 
 Certainty = Literal["confirmed", "definition", "dispatch", "likely", "possible"]
+_DOUBTS = ("likely", "possible")
 # Why a match has no row.
 Reason = Literal[
     "symbol",
@@ -40,7 +41,7 @@ class Reference(NamedTuple):
     @property
     def confirmed(self) -> bool:
         """It is the symbol, or one of its family."""
-        return self.certainty not in ("likely", "possible")
+        return self.certainty not in _DOUBTS
 
 
 class Row(NamedTuple):
@@ -48,6 +49,10 @@ class Row(NamedTuple):
 
     certainty: Certainty
     evidence: Evidence = "structural"
+
+    @property
+    def is_doubt(self) -> bool:
+        return self.certainty in _DOUBTS
 
 
 class Other(NamedTuple):
@@ -87,7 +92,7 @@ class References(Found[Reference]):
     through_variables: Collection[Location] = ()  # rows that name a variable which was given the symbol
     twins: Sequence[Target] = ()  # the symbol written again: its prototypes, stubs and versions for other platforms
     joined: Sequence[Target] = ()  # those of the family that a use ties to it, and no inheritance
-    look_alikes: Sequence[Target] = ()  # those of them that only their likeness ties to it
+    look_alikes: Sequence[Target] = ()  # those of them that a use cannot tell from it
     only_reported: Sequence[Target] = ()  # those of the family that only a server ties to it
 
     def with_rows(self, rows: Iterable[Reference]) -> "References":

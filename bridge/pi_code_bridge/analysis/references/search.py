@@ -13,7 +13,6 @@ from ...workspace.context import Context, concurrently, in_thread
 from ..hierarchy import hierarchy_of
 from ..occurrences import Occurrence, hiding_uses, occurrences_at, occurrences_of
 from .accounting import Accounting
-from .guessing import Guesser
 from .records import References
 from .subject import Subject
 
@@ -27,11 +26,11 @@ async def account(ctx: Context, target: Target, needs_server: bool = False, whol
         return References(gaps=reported.gaps, available=False)
     look_alikes: list[Target] = []
     while True:
-        found, guesser = await _account(ctx, target, reported, words, whole_family, look_alikes)
+        found, accounting = await _account(ctx, target, reported, words, whole_family, look_alikes)
         # Where a use cannot tell two types apart, the only change that keeps it working is to both.
-        more = await in_thread(guesser.look_alikes) if whole_family else []
+        more = unique((*await in_thread(accounting.guesser.look_alikes), *accounting.met)) if whole_family else ()
         if set(more) <= set(look_alikes):
-            return replace(found, look_alikes=look_alikes)
+            return replace(found, look_alikes=unique((*look_alikes, *found.look_alikes)))
         look_alikes += more
 
 
@@ -42,14 +41,14 @@ async def _account(
     words: Found[Occurrence],
     whole_family: bool,
     look_alikes: Sequence[Target],
-) -> tuple[References, Guesser]:
+) -> tuple[References, Accounting]:
     subject = Subject(await hierarchy_of(ctx), target)
     await in_thread(subject.note_attachment, words.items)
     accounting = await in_thread(Accounting, ctx, subject, words.items, not whole_family)
     relatives = accounting.relatives
     gathered = await subject.gather(relatives.definitions(), whole_family)
     gathered = merged([gathered, await subject.join(look_alikes, whole_family)])
-    await accounting.add_aliases()
+    unread = unique((*words.gaps, *await accounting.add_aliases()))
     gathered = merged([gathered, await subject.join(await in_thread(relatives.anonymous_overrides), whole_family)])
     while siblings := await in_thread(relatives.implied_siblings):
         gathered = merged([gathered, await subject.join(siblings, whole_family)])
@@ -62,13 +61,16 @@ async def _account(
     answers: Found[list[Location] | None] = Found([None] * len(asked))
     if reported.available and asked:
         answers = await queries.definitions_of(ctx, [use.location for use in asked])
+    tied: list[Target] = []
     while alternatives := await in_thread(relatives.tied, asked, answers.items):
+        tied += alternatives
         gathered = merged([gathered, await subject.join(alternatives, whole_family)])
     reach = await in_thread((await ctx.snapshot()).reach_of, target.source.path)
 
     def conclude() -> References:
         accounting.judge(uses, answers.items[: len(uses)])
         accounting.note_unions(asked, answers.items)
+        accounting.follow_objects()
         if not (reported.available or subject.is_prop):
             accounting.doubt_object_keys()
             accounting.doubt_embedded_fields()
@@ -81,7 +83,7 @@ async def _account(
         unasked = answers.gaps if None in answers.items[len(uses) :] else ()
         bearing = [gap for gap in servers.gaps if gap.kind in _ALWAYS_BEARS or gap in unasked]
         gaps = list(servers.gaps if has_doubts else bearing)
-        gaps += hiding_uses(ctx, words.gaps, target.source.path)
+        gaps += hiding_uses(ctx, unread, target.source.path)
         if subject.is_attached:
             gaps.append(Gap("attached", subject=subject.name))
         holding = reach.containing(subject.name.encode(errors="replace"), code=False).items
@@ -95,13 +97,14 @@ async def _account(
             callers=list(accounting.outside_callers(rows)),
             family=subject.family,
             joined=subject.joined,
+            look_alikes=tied if whole_family else (),
             through_variables=accounting.through_variables,
             twins=list(subject.same.values())[1:],
             only_reported=accounting.only_reported,
-            server_gaps=[gap for gap in servers.gaps if gap not in bearing and gap not in words.gaps],
+            server_gaps=[gap for gap in servers.gaps if gap not in bearing and gap not in unread],
         )
 
-    return await in_thread(conclude), accounting.guesser
+    return await in_thread(conclude), accounting
 
 
 async def _matches(ctx: Context, target: Target) -> Found[Occurrence]:

@@ -14,6 +14,7 @@ from ...workspace.files import Snapshot
 from ...workspace.languages import Language, family_of, language_of
 from ...workspace.paths import is_documentation
 from ..inference import Inference, Value
+from ..keywords import becomes_an_attribute
 from ..namespaces import Module
 from ..occurrences import Occurrence
 from .guessing import Guesser
@@ -36,6 +37,9 @@ class Reader:
         """In a file of the symbol's own language."""
         source, span = match.location
         content = literals.content_of(source, literal)
+        is_key = self._subject.is_member and content.start == span.start and source.data.startswith(b":", literal.end)
+        if is_key and becomes_an_attribute(self._judge.inference, match.location):
+            return _POSSIBLE
         if content == span:
             return self._whole_string(match, literal)
         path = literals.dotted_path(source, span)
@@ -125,6 +129,8 @@ class Reader:
         decorated = around and any(decorator.span.covers(span) for decorator in around[0].decorators)
         if decorated and subject.is_member and isinstance(self._judge.member(Site(match, (SELF,))), Row):
             return Row("confirmed") if subject.target.symbol.kind == "field" else _POSSIBLE
+        if subject.is_member and literals.names_a_member(source, literal):
+            return _POSSIBLE
         is_method = subject.target.symbol.kind == "method"
         if is_method and is_given_to_lookup(self._judge.inference, source, literal):
             return _POSSIBLE

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ...analysis.inference import Inference
+from ...analysis.inference import Inference, Instance
 from ...analysis.namespaces import Module
 from ...analysis.references import References
 from ...core.found import unique
@@ -69,21 +69,22 @@ def _looking_it_up(inference: Inference, member: Target) -> Iterator[Location]:
 
 
 def _subscripting(inference: Inference, member: Target) -> Iterator[Location]:
-    """JavaScript's `this[name]()` in its type's family, and `table[name]` for a method of an object literal."""
+    """JavaScript's `object[name]()` in its type's family, and `table[name]` for a method of an object literal."""
     (home, symbol), hierarchy, snapshot = member, inference.hierarchy, inference.namespaces.snapshot
     if family_of(home.path) != "javascript" or symbol.kind != "method" or not symbol.parents or symbol.name[0] == "#":
         return
-    if owner := hierarchy.owner(member):
-        types = unique(one for heir in hierarchy.heirs(owner) for one in hierarchy.lineage(heir))
-        places = [(source, own.span, "this") for source, own in types if source.path in snapshot.entries]
-    else:
-        table = symbol.parents[-1]
-        holding = snapshot.containing(table.encode(errors="replace"), family="javascript").items
-        knowing = (one for one in holding if one == home or table in inference.namespaces.imported_names(one))
-        places = [(source, Span(0, len(source.data)), table) for source in knowing]
-    for source, within, receiver in places:
-        found = computed_subscripts(source, within, receiver, symbol.name)
-        yield from (at for at in found if inference.catalog.facts(source).in_code(at.span.start))
+    owner, holder = hierarchy.owner(member), symbol.parents[-1]
+    types = unique(one for heir in hierarchy.heirs(owner) for one in hierarchy.lineage(heir)) if owner else ()
+    naming = snapshot.containing(holder.encode(errors="replace"), family="javascript").items
+    knowing = (one for one in naming if one == home or holder in inference.namespaces.imported_names(one))
+    for source in unique((*knowing, *(one.source for one in types if one.source.path in snapshot.entries))):
+        for at, receiver in computed_subscripts(source, None if owner else holder, symbol.name):
+            chain = tuple(SELF if step == "this" else step for step in receiver.split("."))
+            values = inference.values(source, chain, at.span.start) if owner else ()
+            is_ours = not owner or any(isinstance(one, Instance) and one.type in types for one in values)
+            is_own = chain == (SELF,) and any(one.source == source and one.symbol.span.covers(at.span) for one in types)
+            if (is_ours or is_own) and inference.catalog.facts(source).in_code(at.span.start):
+                yield at
 
 
 def _from_outside(inference: Inference, member: Target) -> Iterator[Location]:

@@ -185,11 +185,12 @@ async def where_types_meet(ctx: Context, member: Target, family: Sequence[Target
     if language and language.shares_folder and not member.symbol.exported:
         # No other package can spell the name, in an interface or anywhere else.
         sources = [one for one in sources if os.path.dirname(one.path) == os.path.dirname(member.source.path)]
-    if len(sources) > MAX_DEPENDENTS:
-        owners = {name.encode() for one in (member, *family) for name in one.symbol.parents[-1:]}
-        sources = await in_thread(lambda: [source for source in sources if any(map(source.holds, owners))])
-    gaps = [Gap("holders_not_tried", number=len(sources), limit=MAX_DEPENDENTS)] if sources[MAX_DEPENDENTS:] else []
-    return found.with_items(sources[:MAX_DEPENDENTS], *gaps)
+    if len(sources) <= MAX_DEPENDENTS:
+        return found.with_items(sources)
+    owners = {name.encode() for one in (member, *family) for name in one.symbol.parents[-1:]}
+    sources = await in_thread(lambda: sorted(sources, key=lambda source: not any(map(source.holds, owners))))
+    gap = Gap("holders_not_tried", number=len(sources), limit=MAX_DEPENDENTS)
+    return found.with_items(sources[:MAX_DEPENDENTS], gap)
 
 
 def _is_page(source: Source) -> bool:

@@ -168,7 +168,7 @@
 [(object_pattern (_) @part) (array_pattern (_) @part) (rest_pattern (_) @part) (pair_pattern value: (_) @part)
  (assignment_pattern left: (_) @part) (object_assignment_pattern left: (_) @part)] @pattern
 
-(assignment_pattern left: (_) @target) @optional @parameter
+(assignment_pattern left: (_) @target right: (_) @default) @optional @parameter
 (rest_pattern (_) @target) @rest @parameter
 
 (spread_element (expression) @value) @rest @argument

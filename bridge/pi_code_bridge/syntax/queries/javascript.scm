@@ -2,6 +2,12 @@
   property: (_) @name
   value: [(arrow_function) (function_expression) (generator_function)] @value) @method
 (field_definition property: (_) @name) @field
+(method_definition
+  name: (_) @_method
+  body: (statement_block
+    (expression_statement
+      (assignment_expression left: (member_expression object: (this) property: (property_identifier) @name @hoisted)) @field))
+  (#eq? @_method "constructor"))
 
 ; Prototypes and CommonJS.
 (assignment_expression

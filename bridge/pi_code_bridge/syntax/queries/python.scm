@@ -127,8 +127,8 @@
 [(list_splat_pattern (_) @target) (typed_parameter (list_splat_pattern (_) @target))] @rest @parameter
 [(dictionary_splat_pattern (_) @target) (typed_parameter (dictionary_splat_pattern (_) @target))] @keywords @parameter
 (typed_parameter (identifier) @target type: (_) @type) @parameter
-(default_parameter name: (_) @target) @optional @parameter
-(typed_default_parameter name: (_) @target type: (_) @type) @optional @parameter
+(default_parameter name: (_) @target value: (_) @default) @optional @parameter
+(typed_default_parameter name: (_) @target type: (_) @type value: (_) @default) @optional @parameter
 
 (keyword_argument name: (_) @keyword value: (_) @value) @argument
 (dictionary_splat (expression) @value) @keywords @argument

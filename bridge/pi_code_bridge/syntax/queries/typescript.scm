@@ -91,5 +91,5 @@
 
 (required_parameter pattern: (this)) @receiver @parameter
 (required_parameter pattern: (rest_pattern (_) @target) type: (_)? @type) @rest @parameter
-(required_parameter pattern: (_) @target type: (_)? @type value: (_)? @optional) @parameter
+(required_parameter pattern: (_) @target type: (_)? @type value: (_)? @optional @default) @parameter
 (optional_parameter pattern: (_) @target type: (_)? @type) @optional @parameter

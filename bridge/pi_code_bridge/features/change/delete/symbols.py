@@ -17,10 +17,13 @@ from ....core.symbols import Target
 from ....core.words import count, some
 from ....syntax import modules, splicing
 from ....syntax.conventions import conventions_of
+from ....syntax.dialects import dialect_of
 from ....syntax.names import occurrences
 from ....syntax.shorthand import is_key_of_pattern
 from ....workspace.context import Context, in_thread
+from ....workspace.languages import family_of
 from .. import by_name
+from ..effects import Effects
 from ..evaluated import in_programs
 from ..plans import Proposal
 from ..reflection import listed_by_name
@@ -30,6 +33,8 @@ from ..stored import stored_by_name
 from .belongings import doc_entries, own_tests, without_doc_entries
 from .edits import removals
 from .positions import taken_by_position
+
+_RUN_THEIR_VARIABLES = ("python", "javascript", "go")
 
 
 async def delete_symbols(
@@ -74,6 +79,7 @@ async def delete_symbols(
         gaps += await _relied_on(ctx, target, its, doomed)
         programs = await in_thread(list, in_programs(Inference(hierarchy), target, its))
         gaps += gaps_at("evaluated", (at.place for at in programs if stays(at)))
+        gaps += await in_thread(_lost_effects, Inference(hierarchy), target)
         gaps += await taken_by_position(ctx, hierarchy, target)
         gaps += await in_thread(listed_by_name, Inference(hierarchy), target)
         entries += await doc_entries(ctx, target, its) if "text" in choice.prose else []
@@ -110,6 +116,13 @@ async def _relied_on(ctx: Context, target: Target, found: References, doomed: Se
     if any(caller.how == "autouse" for caller in found.callers):
         gaps.append(Gap("runs_unnamed", subject=target.symbol.name))
     return gaps + [Gap("loaded_whole", detail=one.name) for one in found.callers if one.how == "loader"]
+
+
+def _lost_effects(inference: Inference, target: Target) -> list[Gap]:
+    dialect, family = dialect_of(target.source.path), family_of(target.source.path)
+    is_variable = target.symbol.kind in ("variable", "constant") and family in _RUN_THEIR_VARIABLES
+    has_effects = dialect and is_variable and Effects(inference, dialect).is_made_with_effects(target)
+    return [Gap("made_with_effects", subject=target.symbol.name)] if has_effects else []
 
 
 def _only_lists(namespaces: Namespaces, row: Reference) -> bool:

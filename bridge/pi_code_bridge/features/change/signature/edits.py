@@ -22,10 +22,10 @@ from ....syntax.nodes import is_damaged
 from ....syntax.operands import Effect, as_expression, effect_of, names_in
 from ....syntax.tables import items_in_each_row
 from ....workspace.languages import language_of
+from ..effects import Effects
 from ..passed_on import without_unused_imports
 from .arguments import Passed, Rearrangement, Unsettled
 from .body import Body
-from .effects import Effects
 from .examples import ExampleCalls
 from .family import CallSite, declared_at, passes_receiver
 from .imports import Importer

@@ -1,15 +1,16 @@
-"""Whether an argument can be dropped, or evaluated in another turn. It belongs in a thread."""
+"""Whether an expression can be dropped, or evaluated in another turn. It belongs in a thread."""
 
 import re
 from dataclasses import dataclass, field
 
-from ....analysis.inference import Inference
-from ....core.source import Source, Span
-from ....core.symbols import CALLABLE_KINDS, TYPE_KINDS, Target
-from ....core.usage import Call, Usage
-from ....syntax.dialects import Dialect
-from ....syntax.operands import CONTENTS, footprint
-from ....workspace.languages import family_of, language_of
+from ...analysis.inference import Inference
+from ...core.source import Source, Span
+from ...core.symbols import CALLABLE_KINDS, TYPE_KINDS, Target
+from ...core.usage import Call, Usage
+from ...syntax.conventions import conventions_of
+from ...syntax.dialects import Dialect
+from ...syntax.operands import CONTENTS, footprint, is_deferred
+from ...workspace.languages import family_of, language_of
 
 _MAX_FUNCTIONS = 24  # that are read for one argument; past them it may do anything
 
@@ -27,14 +28,28 @@ class _Reach:
     does_anything: bool = False
     functions: set[Target] = field(default_factory=set)
 
+    @property
+    def changes_something(self) -> bool:
+        return self.does_anything or bool(self.written or self.assigned)
+
 
 class Effects:
     def __init__(self, inference: Inference, dialect: Dialect) -> None:
         self._inference, self._dialect = inference, dialect
 
     def changes_something(self, source: Source, argument: Span) -> bool:
-        reach = self._reach(source, argument)
-        return reach.does_anything or bool(reach.written or reach.assigned)
+        return self._reach(source, argument).changes_something
+
+    def is_made_with_effects(self, variable: Target) -> bool:
+        """Its value comes from a call that may do more than make it."""
+        (source, symbol), rules = variable, conventions_of(variable.source.path)
+        for call in self._inference.catalog.usage(source, (symbol.span,)).calls:
+            is_run = symbol.span.covers(call.name_span) and not is_deferred(source, call.name_span, symbol.span)
+            if is_run and not rules.is_plain_maker(call.name):
+                self._add_call(reach := _Reach(), source, call)
+                if reach.changes_something:
+                    return True
+        return False
 
     def interfere(self, source: Source, first: Span, second: Span) -> bool:
         one, other = self._reach(source, first), self._reach(source, second)

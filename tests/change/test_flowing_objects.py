@@ -1,0 +1,203 @@
+"""An object of one class arrives where the types say another."""
+
+import subprocess
+import sys
+
+import pytest
+
+from support.marked import files_of
+from support.refactors import change
+
+CLASSES = """--- lib.py
+class Cart:
+    def total(self): return "cart"
+class Bill:
+    def total(self): return "bill"
+--- main.py
+from lib import Bill, Cart"""
+SCRIPT = """--- main.js
+class Cart { total() { return "cart" } }
+class Bill { total() { return "bill" } }"""
+
+PYTHON = {
+    "set from outside": """
+class Shop:
+    def __init__(self): self.item = Cart()
+    def go(self): return self.item.total()
+s = Shop()
+s.item = Bill()
+print(s.go())
+""",
+    "a parameter's wrong type": """
+def show(item: Cart): return item.total()
+print(show(Bill()), show(Cart()))
+""",
+    "a result's wrong type": """
+def make() -> Cart: return Bill()
+print(make().total())
+""",
+    "a parameter with a fallback": """
+def show(item=None):
+    item = item or Cart()
+    return item.total()
+print(show(), show(Bill()))
+""",
+    "a default": """
+def show(item=Cart()): return item.total()
+print(show(), show(Bill()))
+""",
+    "appended": """
+items: list[Cart] = []
+items.append(Bill())
+for one in items: print(one.total())
+""",
+    "set by a closure": """
+def f():
+    x = Cart()
+    def g():
+        nonlocal x
+        x = Bill()
+    g()
+    return x.total()
+print(f())
+""",
+    "given to a constructor": """
+class Shop:
+    def __init__(self, item: Cart): self.item = item
+    def go(self): return self.item.total()
+print(Shop(Bill()).go())
+""",
+    "a variable's wrong type": """
+x: Cart = Bill()
+print(x.total())
+""",
+    "another module's variable": """
+import conf
+conf.item = Cart()
+conf.item = Bill()
+print(conf.go())
+--- conf.py
+from lib import Cart
+item = Cart()
+def go(): return item.total()
+""",
+    "passed on": """
+def inner(item: Cart): return item.total()
+def outer(item): return inner(item)
+print(outer(Bill()))
+""",
+    "put in a table": """
+class Shop:
+    def __init__(self): self.items: dict[str, Cart] = {}
+    def put(self, k, v): self.items[k] = v
+    def go(self): return self.items['a'].total()
+s = Shop()
+s.put('a', Bill())
+print(s.go())
+""",
+    "a global that is set again": """
+item = Cart()
+def swap():
+    global item
+    item = Bill()
+def go(): return item.total()
+swap()
+print(go())
+""",
+    "a class's attribute": """
+class Shop:
+    item = Cart()
+    def go(self): return self.item.total()
+Shop.item = Bill()
+print(Shop().go())
+""",
+    "a dataclass's field": """
+from dataclasses import dataclass
+@dataclass
+class Shop:
+    item: Cart
+print(Shop(Bill()).item.total())
+""",
+}
+JAVASCRIPT = {
+    "set from outside": """
+class Shop { constructor() { this.item = new Cart() }
+ go() { return this.item.total() } }
+const s = new Shop()
+s.item = new Bill()
+console.log(s.go())
+""",
+    "a default": """
+function show(item = new Cart()) { return item.total() }
+console.log(show(), show(new Bill()))
+""",
+    "a wrong comment": """
+/** @param {Cart} item */
+function show(item) { return item.total() }
+console.log(show(new Bill()))
+""",
+    "pushed and visited": """
+const items = [new Cart()]
+items.push(new Bill())
+items.forEach(one => console.log(one.total()))
+""",
+    "pushed and looped over": """
+const items = [new Cart()]
+items.push(new Bill())
+for (const one of items) console.log(one.total())
+""",
+    "set by a closure": """
+let x = new Cart()
+const g = () => { x = new Bill() }
+g()
+console.log(x.total())
+""",
+    "set again": """
+let x = new Cart()
+x = new Bill()
+console.log(x.total())
+""",
+    "set by a method": """
+class Shop { constructor() { this.item = new Cart() }
+ set(i) { this.item = i }
+ go() { return this.item.total() } }
+const s = new Shop()
+s.set(new Bill())
+console.log(s.go())
+""",
+}
+PROGRAMS = [
+    *(pytest.param(CLASSES + code, [sys.executable, "-B", "main.py"], id=name) for name, code in PYTHON.items()),
+    *(pytest.param(SCRIPT + code, ["node", "main.js"], id=f"script: {name}") for name, code in JAVASCRIPT.items()),
+]
+
+
+@pytest.mark.parametrize(("text", "command"), PROGRAMS)
+def test_a_rename_takes_both_members_and_the_program_runs_as_before(bridge, project, text, command):
+    tools = bridge(files_of(text))
+    before = subprocess.check_output(command, cwd=project)
+    answer = change(tools, "rename", "Cart.total", "amount")
+    assert answer.details["written"], answer.text
+    assert "Bill.total changed with it" in answer.text
+    assert subprocess.check_output(command, cwd=project) == before
+
+
+def test_a_use_that_the_symbol_s_objects_reach_is_a_row(bridge):
+    tools = bridge(files_of(CLASSES + PYTHON["a parameter's wrong type"]))
+    answer = tools.tool("code_nav_find_references", symbol="Bill.total")
+    assert [(item["line"], item["certainty"]) for item in answer.details["items"]] == [(2, "dispatch")]
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "x = Bill()\nx.total()\nx = Cart()\nx.total()",
+        "def same[T](one: T) -> T: return one\nsame(Bill()).total()\nsame(Cart()).total()",
+        "class Box[T]:\n    def __init__(self, it: T): self.it = it\nBox(Bill()).it.total()\nBox(Cart()).it.total()",
+        "def show(one: object):\n    if isinstance(one, Cart): one.total()\nshow(Bill())",
+    ],
+)
+def test_objects_that_never_meet_keep_their_members_apart(bridge, project, code):
+    answer = change(bridge(files_of(f"{CLASSES}\n{code}\n")), "rename", "Cart.total", "amount")
+    assert answer.details["written"], answer.text
+    assert 'def total(self): return "bill"' in (project / "lib.py").read_text()
