@@ -16,7 +16,7 @@ from change_round_trip import call, copy_of, drawing_arguments, draws, find, sym
 from pi_code_bridge.analysis.references import references
 from pi_code_bridge.core.source import Source
 from pi_code_bridge.lsp.diagnostics import diagnostics
-from pi_code_bridge.workspace.lifetime import tune_interpreter
+from pi_code_bridge.workspace.memory import tune_interpreter
 from support.bridge import Bridge
 from support.files import git
 

@@ -26,7 +26,7 @@ from pi_code_bridge.core.source import Location, Span
 from pi_code_bridge.core.symbols import COMPONENT
 from pi_code_bridge.syntax.embedded.spelling import respelled, spellings
 from pi_code_bridge.syntax.shorthand import shorthand_at
-from pi_code_bridge.workspace.files import read_source
+from pi_code_bridge.workspace.reading import read_source
 from support.bridge import Bridge
 from support.files import git
 from support.pi import Pi

@@ -14,9 +14,9 @@ from functools import cache
 from pathlib import Path
 
 from pi_code_bridge.syntax.extract import facts
-from pi_code_bridge.workspace.files import read_source
 from pi_code_bridge.workspace.languages import LANGUAGES
 from pi_code_bridge.workspace.paths import is_vendored
+from pi_code_bridge.workspace.reading import read_source
 
 GOAL = 0.98
 SCRIPT_KINDS = "function method class generator getter setter interface enum alias"

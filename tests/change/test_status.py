@@ -8,8 +8,8 @@ import sys
 import pytest
 
 from pi_code_bridge.analysis.changes import status
-from pi_code_bridge.workspace.files import stamp_at
 from pi_code_bridge.workspace.git import Repository
+from pi_code_bridge.workspace.stamps import stamp_at
 from support.files import git
 
 FILES = {

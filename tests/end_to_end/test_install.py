@@ -121,7 +121,7 @@ def test_every_language_is_outlined_without_a_network(home):
 import sys
 sys.path[:0] = sys.argv[1:3]
 from pi_code_bridge.syntax.extract import facts
-from pi_code_bridge.workspace.files import read_source
+from pi_code_bridge.workspace.reading import read_source
 print([path for path in sys.argv[3:] if not facts(read_source(path)).symbols])
 """
     fixtures = [path for path in (CHECKOUT / "tests/fixtures/languages").iterdir() if path.is_file()]

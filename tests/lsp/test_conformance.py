@@ -10,7 +10,7 @@ from pi_code_bridge.core.errors import BridgeError
 from pi_code_bridge.core.source import Location, Source, Span
 from pi_code_bridge.lsp import edits, queries
 from pi_code_bridge.lsp.diagnostics import DELETED_AS_EMPTY, diagnostics
-from pi_code_bridge.workspace.files import read_source
+from pi_code_bridge.workspace.reading import read_source
 from support.bridge import Bridge
 from support.files import commit_all, git
 from support.samples import BASH, JAVASCRIPT, KOTLIN, LUA, PYTHON, SVELTE, USERS, C, R

@@ -9,7 +9,7 @@ from ty import find_ty_bin
 from pi_code_bridge.core.source import Location, Span
 from pi_code_bridge.lsp import edits, pool, queries, sync
 from pi_code_bridge.lsp.diagnostics import diagnostics
-from pi_code_bridge.workspace.files import read_source
+from pi_code_bridge.workspace.reading import read_source
 from support.pi import survivors, wait_until
 from support.servers import configure, fake, received
 

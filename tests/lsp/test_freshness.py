@@ -9,7 +9,7 @@ from pi_code_bridge.core.source import Location, Source, Span
 from pi_code_bridge.lsp import edits, queries
 from pi_code_bridge.lsp.diagnostics import diagnostics
 from pi_code_bridge.workspace import tree
-from pi_code_bridge.workspace.files import read_source
+from pi_code_bridge.workspace.reading import read_source
 from support.files import commit_all, git
 from support.servers import FURTHER, PYTHON, RUST, SAMPLES, TYPESCRIPT, USERS, errors, open_sample
 

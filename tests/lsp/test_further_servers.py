@@ -9,7 +9,7 @@ import pytest
 
 from pi_code_bridge.lsp import edits, queries, status
 from pi_code_bridge.lsp.diagnostics import diagnostics
-from pi_code_bridge.workspace.files import read_source
+from pi_code_bridge.workspace.reading import read_source
 from support.files import commit_all, git
 from support.samples import SVELTE, USERS, VUE, YAML
 from support.servers import FURTHER, at, configure, errors, open_sample, pids

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from pi_code_bridge.lsp import edits
-from pi_code_bridge.workspace.files import read_source
+from pi_code_bridge.workspace.reading import read_source
 
 FIVE = {"package.json": '{"devDependencies": {"typescript": "^5.4.0"}}'}
 LIBRARY = {"src/lib/f.ts": "export const f = (x: number) => x;\n"}

@@ -14,7 +14,7 @@ import pytest
 from pi_code_bridge.core.errors import BridgeError
 from pi_code_bridge.lsp import selection, status
 from pi_code_bridge.lsp.diagnostics import diagnostics
-from pi_code_bridge.workspace.files import read_source
+from pi_code_bridge.workspace.reading import read_source
 from support.files import CHECKOUT, commit_all, git, write_files
 from support.servers import PYTHON, RUST, SAMPLES, TYPESCRIPT, configure, errors, fake, open_sample, received, require
 

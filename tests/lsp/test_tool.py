@@ -10,7 +10,7 @@ import pytest
 from pi_code_bridge.core.errors import BridgeError
 from pi_code_bridge.lsp import edits
 from pi_code_bridge.lsp.diagnostics import diagnostics
-from pi_code_bridge.workspace.files import read_source
+from pi_code_bridge.workspace.reading import read_source
 from support.files import write_files
 from support.marked import files_of
 from support.pi import wait_until

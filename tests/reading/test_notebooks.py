@@ -5,7 +5,7 @@ from pi_code_bridge.core.edits import FileEdit, TextEdit
 from pi_code_bridge.core.errors import BridgeError
 from pi_code_bridge.core.source import Span
 from pi_code_bridge.syntax.names import occurrences
-from pi_code_bridge.workspace.files import source_of
+from pi_code_bridge.workspace.reading import source_of
 from support.notebooks import notebook
 
 CELLS = ("#!md # The total", "%matplotlib inline\nfrom lib import total", 'print("é\\n😀", total(1))\n%timeit total(2)')

@@ -12,7 +12,7 @@ import pytest
 
 from pi_code_bridge.core.source import Location, Span
 from pi_code_bridge.lsp import status
-from pi_code_bridge.workspace.files import read_source
+from pi_code_bridge.workspace.reading import read_source
 
 from . import samples
 from .files import write_files

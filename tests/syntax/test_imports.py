@@ -4,7 +4,7 @@ import pytest
 
 from pi_code_bridge.syntax.extract import facts
 from pi_code_bridge.syntax.imports import possible_targets, resolve_import
-from pi_code_bridge.workspace.files import read_source
+from pi_code_bridge.workspace.reading import read_source
 from pi_code_bridge.workspace.tree import FileTree
 from support.files import write_files
 

@@ -12,8 +12,8 @@ from pi_code_bridge.syntax import parsing
 from pi_code_bridge.syntax.extract import calls, facts
 from pi_code_bridge.syntax.imports import STRATEGIES
 from pi_code_bridge.syntax.names import occurrences
-from pi_code_bridge.workspace.files import source_of
 from pi_code_bridge.workspace.languages import LANGUAGES, language_of
+from pi_code_bridge.workspace.reading import source_of
 
 FIXTURES = Path(__file__).parents[1] / "fixtures" / "languages"
 each_language = pytest.mark.parametrize("name", LANGUAGES)

@@ -7,7 +7,7 @@ from contextlib import closing, suppress
 
 import pytest
 
-from pi_code_bridge.workspace import files, tree
+from pi_code_bridge.workspace import stamps, tree
 from pi_code_bridge.workspace.listing import project_root
 from pi_code_bridge.workspace.tree import FileTree
 from support.files import commit_all, git, write_files
@@ -118,7 +118,7 @@ def test_the_listing_is_what_git_lists_after_any_series_of_changes(project, name
 
 @pytest.mark.parametrize("watch", [True, False])
 def test_git_is_not_run_again_for_an_unchanged_tree_even_by_the_next_process(project, tmp_path, monkeypatch, watch):
-    monkeypatch.setattr(files, "_SETTLED_NS", 10_000_000)
+    monkeypatch.setattr(stamps, "_SETTLED_NS", 10_000_000)
     monkeypatch.setattr(tree, "_WORTH_SAVING", 0)
     write_files(project, {**BASE, ".gitignore": "*.log\n", "a.log": ""})
     commit_all(project)

@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from pi_code_bridge.workspace.files import Unreadable, read_source
+from pi_code_bridge.workspace.reading import Unreadable, read_source
 from pi_code_bridge.workspace.tree import FileTree
 from support.files import commit_all, write_files
 from support.marked import files_of

@@ -5,7 +5,7 @@ import weakref
 
 import anyio
 
-from pi_code_bridge.workspace import lifetime
+from pi_code_bridge.workspace import memory
 from pi_code_bridge.workspace.host import Host
 from support.pi import wait_until
 
@@ -31,8 +31,8 @@ def test_idle_comes_after_the_last_of_overlapping_calls(bridge):
 
 
 def test_cycles_are_collected_after_a_call_that_grew_the_heap(bridge, monkeypatch):
-    monkeypatch.setattr(lifetime, "_LULL_SECONDS", 0.01)
-    monkeypatch.setattr(lifetime, "_GROWTH", 0)
+    monkeypatch.setattr(memory, "_LULL_SECONDS", 0.01)
+    monkeypatch.setattr(memory, "_GROWTH", 0)
     tools, cycle = bridge({"a.py": "a = 1\n"}), Host()
     cycle.own, alive = cycle, weakref.ref(cycle)
     gc.disable()

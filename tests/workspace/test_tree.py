@@ -7,9 +7,9 @@ from contextlib import closing, suppress
 import pytest
 
 from pi_code_bridge.core.gaps import Gap
-from pi_code_bridge.workspace import files, saved_listing, tree
-from pi_code_bridge.workspace.files import Unreadable, read_source
+from pi_code_bridge.workspace import files, saved_listing, stamps, tree
 from pi_code_bridge.workspace.listing import project_root
+from pi_code_bridge.workspace.reading import Unreadable, read_source
 from pi_code_bridge.workspace.tree import FileTree
 from support.files import commit_all, git, write_files
 
@@ -18,7 +18,7 @@ from support.files import commit_all, git, write_files
 def listed(request, project, monkeypatch):
     """Returns the project's text files as the tree sees them now."""
     if request.param == "sweep of settled files":
-        monkeypatch.setattr(files, "_SETTLED_NS", 20_000_000)
+        monkeypatch.setattr(stamps, "_SETTLED_NS", 20_000_000)
     file_tree = FileTree(str(project), watch=request.param == "events")
     yield lambda: {os.path.relpath(s.path, project): s.data.decode() for s in file_tree.snapshot().sources().items}
     file_tree.close()
@@ -174,7 +174,7 @@ def test_a_name_that_is_not_utf8_is_a_gap_while_it_exists(project, name, watch, 
 @pytest.mark.parametrize("seed", range(3))
 def test_a_saved_listing_is_corrected_by_the_next_process(project, tmp_path, monkeypatch, seed):
     monkeypatch.setattr(tree, "_WORTH_SAVING", 0)
-    monkeypatch.setattr(files, "_SETTLED_NS", 10_000_000)
+    monkeypatch.setattr(stamps, "_SETTLED_NS", 10_000_000)
     draw, restored = random.Random(seed), 0
 
     def contents(file_tree):

@@ -7,8 +7,8 @@ from pi_code_bridge.core.errors import BridgeError
 from pi_code_bridge.core.structure import structure, unknown_name
 from pi_code_bridge.workspace import session
 from pi_code_bridge.workspace.context import Context, concurrently, load_module
-from pi_code_bridge.workspace.lifetime import Collector
 from pi_code_bridge.workspace.log import open_log
+from pi_code_bridge.workspace.memory import Collector
 
 from .registry import COMMANDS, HANDLERS, TOOLS, manifest
 from .render.gaps import error_text, tools_named

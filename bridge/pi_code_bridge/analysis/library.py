@@ -18,9 +18,9 @@ from ..core.usage import Call
 from ..lsp.projects import package_folders
 from ..workspace.cache import evict, private_folder, project_key
 from ..workspace.context import Context, Workspace, concurrently, in_thread
-from ..workspace.files import stamp_at
 from ..workspace.languages import language_of
 from ..workspace.process import run
+from ..workspace.stamps import stamp_at
 from .dependencies import Dependencies
 
 _EVERYDAY = {

@@ -5,8 +5,8 @@ import os
 from ..core.found import Found, unique
 from ..core.source import Source
 from ..workspace.context import Context
-from ..workspace.files import Unreadable, read_source
 from ..workspace.paths import ancestors, is_inside
+from ..workspace.reading import Unreadable, read_source
 
 
 def instruction_files(ctx: Context, folder: str) -> Found[Source]:

@@ -13,7 +13,7 @@ from ..core.source import Source
 def _source(path: bytes, stored: bytes, is_text: bool) -> Source:
     if is_text:
         return Source(os.fsdecode(path), stored)
-    from ..workspace.files import source_of  # a third of this program's start
+    from ..workspace.reading import source_of  # a third of this program's start
 
     return source_of(os.fsdecode(path), stored)
 

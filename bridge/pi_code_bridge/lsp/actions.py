@@ -15,8 +15,9 @@ from ..core.found import Found
 from ..core.gaps import Gap
 from ..core.source import Location, Span
 from ..workspace.context import Context, in_thread
+from ..workspace.reading import on_disk
 from .asking import ask, ask_any
-from .client import document_at, on_disk
+from .client import document_at
 from .framing import Json, ServerError
 from .positions import Mapper
 from .session import Incapable, Session, seconds_left

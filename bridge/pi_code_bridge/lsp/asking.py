@@ -15,9 +15,10 @@ from ..workspace.log import open_log
 from .adapters import adapter_of
 from .adapters.base import Adapter
 from .framing import ServerError
+from .launch import Choice, Launch
 from .pool import Pool, Slot
-from .routing import choose, is_trusted
-from .selection import Choice, Launch, Selector, Server
+from .routing import choose_one, is_trusted
+from .selection import Selector, Server
 from .session import INNER_SHARE, Incapable, Session
 
 T = TypeVar("T")
@@ -111,7 +112,7 @@ async def _prepare(ctx: Context, slot: Slot, launch: Launch, sources: Sequence[S
 
 async def ask(ctx: Context, sources: Sequence[Source], work: Work[T], choice: Choice | None = None) -> Found[T]:
     """The answer of the first capable server for the first source. A linter's only adds to the next one's."""
-    choice = choice or (await choose(ctx, [sources[0].path]))[1][0]
+    choice = choice or await choose_one(ctx, sources[0].path)
     gaps, lacks = [*choice.gaps, *ctx.config.gaps("lsp")], []
     answers: list[Found[T]] = []
     navigates = False
@@ -143,7 +144,8 @@ async def ask_any(
     ctx: Context, sources: Sequence[Source], work: Work[T], unable: Gap, able: Callable[[type[Adapter]], bool]
 ) -> Found[T]:
     """By the file's own server; if that is known to be `unable`, by another that is installed, or else naming one."""
-    selector, (choice,) = await choose(ctx, [path := sources[0].path])
+    choice = await choose_one(ctx, path := sources[0].path)
+    selector = Selector(ctx, choice.wants_consent and await is_trusted(ctx))
 
     def is_able(server: Server | Launch) -> bool:
         return able(adapter_of(server.preset))

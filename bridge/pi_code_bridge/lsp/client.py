@@ -13,14 +13,15 @@ from anyio.abc import Process
 from ..core.gaps import Gap
 from ..core.source import Source
 from ..workspace.context import in_thread
-from ..workspace.files import Change, Unreadable, read_source, stamp_at, written_ns
+from ..workspace.files import Change
 from ..workspace.process import family, kill_all
+from ..workspace.stamps import stamp_at, written_ns
 from .capabilities import CLIENT, declares, look_up
 from .connection import Connection
 from .framing import Json, ServerError
+from .launch import Launch, extension_of
 from .positions import path_of, text_of, uri_of
 from .presets import LANGUAGE_IDS
-from .selection import Launch, extension_of
 
 _GRACE_SECONDS = 0.25
 _CLOCK_SLACK_NS = 20_000_000  # a file's times come from a coarser clock than ours
@@ -100,6 +101,10 @@ class Client:
         if method in self.unsound:
             return False
         return declares(self._capabilities, method) or any(r["method"] == method for r in self._registered.values())
+
+    def pushed(self, path: str) -> list[Json]:
+        """The diagnostics that it last published for a file."""
+        return self.published[path].diagnostics if path in self.published else []
 
     def watched_folders(self) -> list[str]:
         """Those in which it has asked to hear of changes, such as its search paths for packages."""
@@ -204,13 +209,6 @@ def _base_folder(pattern: object) -> str | None:
         return path_of(look_up(base, "uri") or base)
     is_whole_folder = isinstance(pattern, str) and os.path.isabs(pattern) and pattern.endswith("/**/*")
     return str(pattern).removesuffix("/**/*") if is_whole_folder else None
-
-
-def on_disk(path: str) -> Source | None:
-    try:
-        return read_source(path)
-    except Unreadable:
-        return None
 
 
 def document_at(path: str) -> Json:

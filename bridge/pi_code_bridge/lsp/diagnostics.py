@@ -17,10 +17,10 @@ from ..workspace.context import Context, concurrently, in_thread
 from .adapters.base import Adapter, Reports
 from .asking import consult
 from .framing import Json
+from .launch import Launch
 from .pool import MAX_SERVERS
 from .positions import Mapper
 from .routing import choose
-from .selection import Launch
 from .session import INNER_SHARE, Session, seconds_left
 from .sync import MAX_OPEN
 
@@ -38,7 +38,7 @@ async def diagnostics(ctx: Context, sources: Sequence[Source], overlay: Overlay 
     """
     overlay = overlay or {}
     files = {source.path: tried for source in sources if (tried := overlay.get(source.path, source))}
-    choices = dict(zip(files, (await choose(ctx, list(files)))[1], strict=True))
+    choices = await choose(ctx, list(files))
     parts: list[Found[Diagnostic]] = []
     unchecked = {path for path, choice in choices.items() if not choice.launches}
     navigable: set[str] = set()  # files with a configured server that is more than a linter

@@ -19,7 +19,7 @@ from ..workspace.tree import FileTree
 from .adapters import adapter_of
 from .adapters.base import Adapter
 from .framing import ServerError
-from .selection import Launch
+from .launch import Launch
 from .sync import Sync
 from .unlisted import UnlistedTree
 

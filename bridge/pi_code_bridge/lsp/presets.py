@@ -3,6 +3,7 @@
 import os
 import tomllib
 from dataclasses import dataclass, field
+from fnmatch import fnmatch
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -48,10 +49,13 @@ class Preset:
     unsafe_files: list[str] = field(default_factory=list)  # no option makes these safe
 
     @cached_property
-    def settings_files(self) -> set[str]:
-        """Patterns for the names of all files that shape a project."""
+    def _settings_files(self) -> set[str]:
         markers = (marker for group in self.roots for marker in group)
         return set(map(os.path.basename, (*markers, *self.project_files, *self.restart_on)))
+
+    def is_shaped_by(self, name: str) -> bool:
+        """Whether a file of this name holds settings of the project."""
+        return any(fnmatch(name, pattern) for pattern in self._settings_files)
 
 
 _TABLE = tomllib.loads(Path(__file__).with_name("servers.toml").read_text(encoding="utf-8"))

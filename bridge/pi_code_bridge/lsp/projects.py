@@ -11,10 +11,10 @@ from ..core.source import Source
 from ..workspace.context import Context, in_thread
 from ..workspace.languages import language_of
 from ..workspace.paths import is_vendored
-from .client import on_disk
+from ..workspace.reading import on_disk
+from .launch import Choice
 from .presets import UNKNOWN
 from .routing import choose
-from .selection import Choice
 from .toolchain import Toolchain, folders_between
 
 
@@ -34,9 +34,10 @@ async def reach(ctx: Context, source: Source, word: str) -> Found[Source]:
     snapshot = await in_thread((await ctx.snapshot()).reach_of, source.path)
     mentions = await in_thread(snapshot.containing, word.encode(errors="replace"), None, language.family)
     paths = [other.path for other in mentions.items if not is_vendored(ctx.project_path(other.path))]
-    _, (own, *choices) = await choose(ctx, [source.path, *paths], ask=False)
-    near = [path for path, choice in zip(paths, choices, strict=True) if choice.key == own.key]
-    roots = {launch.root for choice in choices for launch in choice.launches}
+    choices = await choose(ctx, [source.path, *paths], ask=False)
+    own = choices[source.path]
+    near = [path for path in paths if choices[path].key == own.key]
+    roots = {launch.root for choice in choices.values() for launch in choice.launches}
     beyond = tuple(sorted(roots - {launch.root for launch in own.launches}))
     others = [other for other in await in_thread(entry_points, own, near) if other.path != source.path]
     return Found([source, *others], (Gap("in_other_projects", beyond, word),) if beyond else ())

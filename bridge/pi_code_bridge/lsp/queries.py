@@ -8,7 +8,7 @@ from typing import Any
 import anyio
 
 from ..core.edits import CodeAction
-from ..core.found import Found, merged
+from ..core.found import Found, merged, unique
 from ..core.gaps import Gap
 from ..core.source import Location, Source
 from ..core.symbols import Target
@@ -19,7 +19,7 @@ from .framing import ServerError
 from .pool import MAX_SERVERS, Pool
 from .positions import word_in
 from .projects import reach
-from .routing import choose
+from .routing import choose, choose_one
 from .session import INNER_SHARE, Session, seconds_left
 from .sync import MAX_OPEN
 
@@ -33,7 +33,7 @@ def warm(ctx: Context, source: Source) -> None:
         return Found()
 
     async def start() -> None:
-        _, (choice,) = await choose(ctx, [source.path], ask=False)
+        choice = await choose_one(ctx, source.path, ask=False)
         if choice.launches and not choice.needs:
             slot = pool.slot(choice.launches[0])
             if not (slot.lock.locked() or slot.failed):
@@ -113,8 +113,7 @@ async def type_definition(ctx: Context, at: Location) -> Found[Location]:
 async def definitions_of(ctx: Context, places: Sequence[Location]) -> Found[list[Location] | None]:
     """One entry for each place, in order. None: there is no server for its file, or no time was left to ask."""
     answers: list[list[Location] | None] = [None] * len(places)
-    sources = {place.path: place.source for place in places}
-    choices = dict(zip(sources, (await choose(ctx, list(sources)))[1], strict=True))
+    choices = await choose(ctx, unique(place.path for place in places))
     groups: dict[object, list[int]] = defaultdict(list)
     for index, place in enumerate(places):
         groups[choices[place.path].key].append(index)

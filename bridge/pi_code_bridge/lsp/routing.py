@@ -7,8 +7,9 @@ from ..core.found import unique
 from ..core.words import clip
 from ..workspace.context import Context, in_thread
 from ..workspace.paths import is_inside, is_vendored
+from .launch import Choice, extension_of
 from .pool import Pool
-from .selection import Choice, Selector, extension_of
+from .selection import Selector
 
 
 async def is_trusted(ctx: Context, needs: Sequence[str] = ()) -> bool:
@@ -26,21 +27,25 @@ async def is_trusted(ctx: Context, needs: Sequence[str] = ()) -> bool:
     return bool(ctx.client.consent)
 
 
-async def choose(ctx: Context, paths: Sequence[str], ask: bool = True) -> tuple[Selector, list[Choice]]:
+async def choose(ctx: Context, paths: Sequence[str], ask: bool = True) -> dict[str, Choice]:
     """The choice for each file. Consent is not even looked up unless it would change one."""
 
-    def select(trusted: bool) -> tuple[Selector, list[Choice]]:
-        selector = Selector(ctx, trusted)
-        return selector, [selector.choose(path) for path in paths]
+    def select(trusted: bool) -> list[Choice]:
+        return list(map(Selector(ctx, trusted).choose, paths))
 
-    selector, choices = await in_thread(select, False)
+    choices = await in_thread(select, False)
     needs = [need for choice in choices for need in choice.needs if ask]
     if any(choice.wants_consent for choice in choices) and await is_trusted(ctx, needs):
-        selector, trusted = await in_thread(select, True)
+        trusted = await in_thread(select, True)
         # A file's server must not depend on which other files are asked about, or it would keep being replaced.
-        choices = [new if old.wants_consent else old for old, new in zip(choices, trusted, strict=True)]
+        pairs = zip(choices, trusted, strict=True)
+        choices = [replace(new, wants_consent=True) if old.wants_consent else old for old, new in pairs]
     pool = ctx.workspace.service(Pool)
-    return selector, [_where_it_came_from(pool, path, choice) for path, choice in zip(paths, choices, strict=True)]
+    return {path: _where_it_came_from(pool, path, choice) for path, choice in zip(paths, choices, strict=True)}
+
+
+async def choose_one(ctx: Context, path: str, ask: bool = True) -> Choice:
+    return (await choose(ctx, [path], ask))[path]
 
 
 async def projects_in(ctx: Context, scope: str | None, searchable: bool) -> list[tuple[Choice, list[str]]]:
@@ -52,9 +57,8 @@ async def projects_in(ctx: Context, scope: str | None, searchable: bool) -> list
         paths = (p for p in snapshot.entries if extension_of(p) in extensions and (not scope or is_inside(p, scope)))
         return [path for path in paths if not is_vendored(ctx.project_path(path))]
 
-    paths = await in_thread(listed)
     projects: dict[object, tuple[Choice, list[str]]] = {}
-    for path, choice in zip(paths, (await choose(ctx, paths, ask=searchable))[1], strict=True):
+    for path, choice in (await choose(ctx, await in_thread(listed), ask=searchable)).items():
         projects.setdefault(choice.key, (choice, []))[1].append(path)
     return sorted(projects.values(), key=lambda project: -len(project[1]))
 

@@ -3,8 +3,7 @@
 import os
 import re
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
-from functools import cached_property
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from ..core.found import unique
@@ -12,9 +11,11 @@ from ..core.gaps import Gap
 from ..core.words import some
 from ..workspace.config import ServerSettings
 from ..workspace.context import Context
-from ..workspace.files import Unreadable, read_source, stamp_at
 from ..workspace.paths import ancestors, is_inside, is_installed, nearest_with
 from ..workspace.process import which
+from ..workspace.reading import Unreadable, read_source
+from ..workspace.stamps import stamp_at
+from .launch import Choice, Launch, deep_merge, extension_of
 from .presets import PRESETS, UNKNOWN, Preset
 from .toolchain import Toolchain, first_in, folders_between
 
@@ -25,49 +26,6 @@ LOCKS_WORKING_DIRECTORY = os.name == "nt"
 _RUNNERS = {"run", "exec", "tool", "npx", "pnpm", "yarn", "bunx", "-m", "-c", "/c"}
 
 
-@dataclass(frozen=True)
-class Launch:
-    """All that decides a server's behaviour. When it changes, the server is replaced."""
-
-    name: str
-    root: str
-    repository: str
-    preset: Preset
-    command: list[str]
-    env: dict[str, str]
-    options: dict[str, Any]
-    extensions: tuple[str, ...]
-    cache: str
-    cwd: str
-    log_path: str
-    restricted: bool  # started with its row's `untrusted` options
-    withheld: str  # what it does without, for lack of consent
-    installed: tuple[str, ...]  # where packages go
-    stamps: tuple[object, ...]  # of project files and installed packages
-    seconds: float = field(compare=False)
-    standby: bool = field(default=False, compare=False)  # a default, for when no configured server can navigate
-
-    @cached_property
-    def read_extensions(self) -> tuple[str, ...]:
-        return (*self.extensions, *self.preset.also_reads)
-
-    @property
-    def restriction(self) -> Gap:
-        return Gap("runs_restricted", detail=self.withheld, cure="allow_server")
-
-    @property
-    def timeout(self) -> Gap:
-        return Gap("server_timed_out", limit=self.seconds)
-
-    def says(self, gap: Gap) -> Gap:
-        return Gap("of_server", subject=self.name, cause=gap)
-
-    def project_file(self, folder: str) -> str | None:
-        """The one that covers a folder."""
-        folders = folders_between(folder if is_inside(folder, self.root) else self.root, self.repository)
-        return first_in(folders, *self.preset.project_files)
-
-
 class Server(NamedTuple):
     """A preset or a configured server, before it is tied to a root."""
 
@@ -75,31 +33,6 @@ class Server(NamedTuple):
     preset: Preset
     settings: ServerSettings
     extensions: tuple[str, ...]
-
-
-@dataclass
-class Choice:
-    launches: list[Launch] = field(default_factory=list)
-    gaps: list[Gap] = field(default_factory=list)  # servers that should answer and cannot
-    needs: list[str] = field(default_factory=list)  # what a full answer needs consent for
-    wants_consent: bool = False  # consent would change the choice, if only to the project's own version
-
-    @property
-    def key(self) -> tuple[object, ...]:
-        """Equal for files that the same servers serve."""
-        return *self.gaps, *((launch.name, launch.root) for launch in self.launches)
-
-
-def extension_of(path: str) -> str:
-    dot = path.rfind(".")
-    if dot > path.rfind(os.sep):
-        return path[dot:].lower()
-    return ".dockerfile" if path.endswith(("Dockerfile", "Containerfile")) else ""
-
-
-def deep_merge(base: dict[str, Any], over: dict[str, Any]) -> dict[str, Any]:
-    both = {key for key in over if isinstance(over[key], dict) and isinstance(base.get(key), dict)}
-    return base | over | {key: deep_merge(base[key], over[key]) for key in both}
 
 
 def _laid_over(base: ServerSettings, over: ServerSettings) -> ServerSettings:

@@ -1,7 +1,6 @@
 """What a question can do with a server: show it files, map its positions and note its blind spots."""
 
 import os
-import re
 from collections.abc import Sequence
 
 import anyio
@@ -10,18 +9,16 @@ from ..core.found import unique
 from ..core.gaps import Gap
 from ..core.source import Location, Source
 from ..workspace.context import Context
+from ..workspace.reading import on_disk
 from ..workspace.tree import MAX_FILES
-from .client import document_at, on_disk
+from .client import document_at
 from .framing import Json, ServerError
 from .positions import Mapper, is_plain, path_of
+from .redaction import WITHHELD, without_values
 from .sync import Sync
 
 INNER_SHARE = 0.9  # of the time left, for work that reports what it has got when that runs out
 _READY_SHARE = 0.75  # of the time left; the rest is for asking anyway
-WITHHELD = "…"
-# A long number, quoted text, a comment, or a line of a key.
-_VALUES = re.compile(r"""(?m)(\d{4,})|"([^"\n]*)"|'([^'\n]*)'|(?:#|//|\*)(?= *([^*\n]{12,200}))|^([\w+/=]{16,})""")
-_LONG_VALUE = 12  # a shorter one may be a common word, so it is cut only where it stands in quotes
 
 
 class Incapable(ServerError):
@@ -103,16 +100,7 @@ class Session:
         if not self.server.includes_any_file:
             return text
         hidden = (path for path in self.sync.ignored_tree.snapshot().entries if not self.ctx.may_show(path))
-        for source in filter(None, map(on_disk, hidden)):
-            for groups in _VALUES.findall(source.data.decode(errors="replace")):
-                start = (value := "".join(groups).strip())[:_LONG_VALUE]  # servers cut long values short
-                if start and start in text and value.encode() not in about.data:
-                    if len(value) >= _LONG_VALUE:
-                        text = re.sub(re.escape(start) + "[^\"'`\n]*", WITHHELD, text)
-                    else:
-                        quote = r"\b" if value.isdigit() else "[\"']"
-                        text = re.sub(f"({quote}){re.escape(value)}(?={quote})", rf"\1{WITHHELD}", text)
-        return text
+        return without_values(text, filter(None, map(on_disk, hidden)), about)
 
     async def loaded(self) -> None:
         """Waits for the server's signal that it knows the whole project."""

@@ -5,9 +5,10 @@ from typing import Literal, NamedTuple
 from ..core.found import Found, unique
 from ..core.gaps import Gap
 from ..workspace.context import Context
+from .launch import Launch, extension_of
 from .pool import Pool, Slot
 from .routing import projects_in
-from .selection import Launch, Selector, extension_of
+from .selection import Selector
 
 State = Literal["running", "starting", "stopped", "failed", "unavailable"]
 

@@ -15,11 +15,11 @@ from ..workspace.files import Snapshot
 from ..workspace.paths import is_inside
 from .asking import ask
 from .client import document_at
+from .launch import Choice
 from .pool import MAX_SERVERS
 from .positions import uri_of, word_in
 from .projects import entry_points
 from .routing import projects_in
-from .selection import Choice
 from .session import Session
 from .typed import converter, each
 

@@ -3,15 +3,15 @@
 import os
 import weakref
 from collections.abc import Callable, Container, Iterable, Mapping
-from fnmatch import fnmatch
 from typing import NamedTuple
 
 from ..core.source import Source
-from ..workspace.files import Change, Snapshot, Stamp, stamp_at, written_ns
-from ..workspace.paths import is_inside
+from ..workspace.files import Change, Snapshot
+from ..workspace.paths import is_inside, overlap
+from ..workspace.reading import on_disk
+from ..workspace.stamps import Stamp, stamp_at, written_ns
 from ..workspace.tree import FileTree
 from .adapters.base import Adapter
-from .client import on_disk
 from .positions import is_utf8
 from .unlisted import Dependencies, UnlistedTree
 
@@ -144,8 +144,7 @@ class Sync:
 
     def _reshapes_project(self, path: str) -> bool:
         launch, (folder, name) = self.server.launch, os.path.split(path)
-        is_near = is_inside(folder, launch.root) or is_inside(launch.root, folder)
-        is_named = is_near and any(fnmatch(name, pattern) for pattern in launch.preset.settings_files)
+        is_named = overlap(folder, launch.root) and launch.preset.is_shaped_by(name)
         return (is_named or self.server.is_outdated_by(path)) and self._is_news(path)
 
     def _is_news(self, path: str) -> bool:

@@ -9,7 +9,7 @@ from ..workspace.files import Snapshot
 from ..workspace.paths import holds_credentials, is_inside, is_installed
 from ..workspace.tree import MAX_FILES, FileTree
 from .adapters.base import Adapter
-from .selection import extension_of
+from .launch import extension_of
 
 _NOT_SOURCE = {
     ".git",

@@ -11,8 +11,9 @@ import anyio
 
 from ..core.errors import BridgeError
 from ..workspace.context import Context, Places
-from ..workspace.lifetime import open_workspace, tune_interpreter
+from ..workspace.lifetime import open_workspace
 from ..workspace.log import open_log
+from ..workspace.memory import tune_interpreter
 from ..workspace.process import kill_tree
 from .callbacks import PipeHost, deliver
 from .pipe import Pipe

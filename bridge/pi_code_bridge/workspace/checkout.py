@@ -12,11 +12,10 @@ from pathlib import Path
 from ..core.errors import BridgeError
 from ..core.gaps import Gap
 from ..core.words import clip
-from .files import Stamp, stamp_at
 from .paths import ancestors, is_inside
-from .process import Overrides, environment_with, which
+from .process import Overrides, run_in_thread, which
+from .stamps import Stamp, stamp_at
 
-_SECONDS = 60
 # With no protocol allowed, a partial clone cannot fetch what it lacks.
 _ENVIRONMENT = {"GIT_OPTIONAL_LOCKS": "0", "GIT_ALLOW_PROTOCOL": "", "GIT_NO_LAZY_FETCH": "1", "GIT_FLUSH": "0"}
 GIT_OPTIONS = ("--work-tree=.", "-c", "core.fsmonitor=")
@@ -145,12 +144,10 @@ class Checkout:
 
 def ask_git(top: str, *arguments: str, stdin: bytes = b"") -> bytes:
     """For commands that run nothing of the repository's, and whose status 1 means "none"."""
-    if not (program := which("git")):
+    if not which("git"):
         raise BridgeError("git was not found on PATH")
-    environment = environment_with(git_environment(top))
     try:
-        command = [program, *GIT_OPTIONS, *arguments]
-        done = subprocess.run(command, cwd=top, env=environment, input=stdin, capture_output=True, timeout=_SECONDS)
+        done = run_in_thread(["git", *GIT_OPTIONS, *arguments], top, git_environment(top), stdin)
     except (OSError, subprocess.TimeoutExpired) as error:
         raise BridgeError(f"git failed: {error}") from None
     if done.returncode not in (0, 1):

@@ -14,7 +14,7 @@ from typing import Annotated, Any, Literal, NamedTuple, TypeVar
 from ..core.errors import BridgeError
 from ..core.gaps import Gap
 from ..core.structure import Between, field_types, structure, unknown_name
-from .files import Unreadable, read_source
+from .reading import Unreadable, read_source
 
 T = TypeVar("T")
 Topic = Literal["lsp", "reader", "supi"]

@@ -12,7 +12,7 @@ from typing import Any
 
 from ..core.errors import BridgeError
 from .config import parse_settings, settings_text
-from .files import read_source
+from .reading import read_source
 
 
 def stored(path: str) -> bytes:

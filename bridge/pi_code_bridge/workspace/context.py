@@ -18,10 +18,11 @@ from ..core.errors import BridgeError
 from ..core.source import Source
 from .client import Client
 from .config import Config, ConfigFile, Scope, Topic, config_file, load_config
-from .files import Snapshot, read_source
+from .files import Snapshot
 from .host import Host
 from .log import open_log
 from .paths import below, holds_credentials, is_test, is_vendored
+from .reading import read_source
 from .spelling import absolute, real_path
 from .tree import FileTree
 

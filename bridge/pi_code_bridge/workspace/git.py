@@ -10,8 +10,9 @@ from ..core.errors import BridgeError
 from ..core.words import clip
 from .checkout import GIT_OPTIONS, fields, git_environment
 from .context import concurrently
-from .files import MAX_FILE_BYTES, MAX_TEXT_BYTES
+from .files import MAX_TEXT_BYTES
 from .process import run
+from .reading import MAX_FILE_BYTES
 
 _ABSENT = "000000"
 

@@ -12,8 +12,8 @@ from typing import Any, NamedTuple
 from ..core.found import Found, unique
 from ..core.gaps import Gap
 from ..core.structure import field, strings
-from .files import Unreadable, read_source
 from .paths import is_inside, is_sample
+from .reading import Unreadable, read_source
 
 SETTINGS_SUFFIXES = (".json", ".toml", ".mod", ".txt", ".yaml", ".xml", ".gradle", ".kts")  # may say where code is
 _MAX_MODULES = 500

@@ -45,6 +45,10 @@ def is_inside(path: str, folder: str) -> bool:
     return path == folder or path.startswith(folder.rstrip(os.sep) + os.sep)
 
 
+def overlap(path: str, other: str) -> bool:
+    return is_inside(path, other) or is_inside(other, path)
+
+
 def below(path: str, folder: str) -> str:
     """The path from the folder, with `/`. One outside it stays as it is."""
     if not is_inside(path, folder):

@@ -27,7 +27,7 @@ def which(program: str, path: str | None = None) -> str | None:
     return next((place for place in places if os.path.isfile(place) and os.access(place, os.X_OK)), None)
 
 
-def environment_with(overrides: Overrides) -> dict[str, str]:
+def _environment_with(overrides: Overrides) -> dict[str, str]:
     return {name: value for name, value in {**os.environ, **overrides}.items() if value is not None}
 
 
@@ -41,7 +41,7 @@ def _batch_line(arguments: Sequence[str]) -> str:
 
 
 def _prepared(command: Sequence[str], env: Overrides | None) -> tuple[list[str] | str, dict[str, str]]:
-    environment = environment_with(env or {})
+    environment = _environment_with(env or {})
     if not (program := which(command[0], environment.get("PATH"))):
         raise BridgeError(f"`{command[0]}` was not found on PATH. Install it, or add its folder to PATH.")
     arguments = [program, *command[1:]]
@@ -70,6 +70,14 @@ async def run(
             env=environment,
         )
     raise BridgeError(f"`{command[0]}` did not finish within {seconds:g} s.")
+
+
+def run_in_thread(
+    command: Sequence[str], cwd: str, env: Overrides, stdin: bytes, seconds: float = 60
+) -> subprocess.CompletedProcess[bytes]:
+    """As `run`, for a caller that is off the event loop."""
+    arguments, environment = _prepared(command, env)
+    return subprocess.run(arguments, cwd=cwd, env=environment, input=stdin, capture_output=True, timeout=seconds)
 
 
 def family(pid: int) -> list[Any]:

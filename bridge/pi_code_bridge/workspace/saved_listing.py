@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import msgpack
 
 from .cache import evict, private_folder, project_key
-from .files import Stamp
+from .stamps import Stamp
 
 _FORMAT = 2
 _KEPT = 30

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from ..core.errors import BridgeError
 from .context import Context
-from .files import checksum, stamp_at
+from .stamps import checksum, stamp_at
 
 VERSION = 1
 MAX_HANDLE_BYTES = 256 << 10

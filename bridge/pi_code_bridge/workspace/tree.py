@@ -11,12 +11,13 @@ from itertools import chain
 from ..core.gaps import Gap
 from . import saved_listing
 from .checkout import Checkout
-from .files import Entry, Snapshot, Stamp, settled_stamp, stamp_at, stamp_of
+from .files import Entry, Snapshot
 from .languages import language_of
 from .listing import INSTALL_MARKERS, NEVER_LISTED, Walker, is_misnamed, is_project, may_follow
 from .paths import is_inside
 from .reach import narrowed
 from .spelling import listed_name, real_path
+from .stamps import Stamp, settled_stamp, stamp_at, stamp_of
 from .watcher import Watcher
 
 MAX_FILES = 200_000

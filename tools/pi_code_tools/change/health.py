@@ -22,7 +22,7 @@ from pi_code_bridge.workspace.paths import is_inside
 from ..registry import tool
 from ..render.breaks import break_row
 from ..render.changes import file_row
-from ..render.diagnostics import diagnostic_row, server_fields, server_lines, severities
+from ..render.diagnostics import diagnostic_row, running, server_fields, server_lines, severities
 from ..render.result import Hint, Result, Row
 from ..render.rows import by_file, target_row
 
@@ -195,10 +195,9 @@ def _unused(ctx: Context, found: Unused) -> _Section:
 
 async def _servers(ctx: Context, survey: bool) -> _Section:
     found = await servers.servers(ctx, survey)
-    running = sum(server.state == "running" for server in found.items)
     return _Section(
-        f"servers: {running} running",
+        f"servers: {running(found.items)}",
         found.with_items(()),
         list(server_lines(ctx, found.items))[:_MAX_ROWS],
-        {"languageServers": [server_fields(ctx, server) for server in found.items[:_MAX_ROWS]]},
+        server_fields(ctx, found.items[:_MAX_ROWS]),
     )

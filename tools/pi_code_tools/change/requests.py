@@ -78,7 +78,6 @@ async def propose(ctx: Context, request: Request) -> Proposal:
             return await rewrite(ctx, target, to, scope)
         case "action":
             return await operations.code_action(ctx, target)
-    raise BridgeError(f"{operation} is not available.")
 
 
 async def symbol(

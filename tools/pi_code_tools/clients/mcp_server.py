@@ -19,8 +19,9 @@ from mcp.server.stdio import stdio_server
 
 from pi_code_bridge.workspace.context import Context, Workspace, in_thread
 from pi_code_bridge.workspace.host import Host
-from pi_code_bridge.workspace.lifetime import open_workspace, tune_interpreter
+from pi_code_bridge.workspace.lifetime import open_workspace
 from pi_code_bridge.workspace.log import open_log
+from pi_code_bridge.workspace.memory import tune_interpreter
 from pi_code_bridge.workspace.process import kill_tree
 
 from ..registry import manifest

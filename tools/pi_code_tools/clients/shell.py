@@ -50,7 +50,8 @@ async def _call(name: str, args: dict[str, Any], approved: bool, as_json: bool) 
     """Prints the answer and gives the exit code."""
     # Imported here so that --help and usage errors are instant.
     from pi_code_bridge.workspace.context import Context
-    from pi_code_bridge.workspace.lifetime import open_workspace, tune_interpreter
+    from pi_code_bridge.workspace.lifetime import open_workspace
+    from pi_code_bridge.workspace.memory import tune_interpreter
 
     from .mistakes import mistakes
     from .standalone import PLACES, ShellHost, call_tool

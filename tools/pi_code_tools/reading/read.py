@@ -15,8 +15,8 @@ from pi_code_bridge.core.symbols import Facts
 from pi_code_bridge.core.words import clip
 from pi_code_bridge.workspace.config import General, Parsing
 from pi_code_bridge.workspace.context import Context, in_thread
-from pi_code_bridge.workspace.files import Unreadable, read_source
 from pi_code_bridge.workspace.languages import language_of
+from pi_code_bridge.workspace.reading import Unreadable, read_source
 
 from ..registry import tool
 from ..render.result import Hint, Result, Row

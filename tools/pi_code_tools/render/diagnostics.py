@@ -32,8 +32,15 @@ def diagnostic_row(ctx: Context, diagnostic: Diagnostic) -> Row:
     return Row(f"{text}\n    {source_line(ctx, location)}".rstrip(), fields)
 
 
-def server_fields(ctx: Context, server: ServerStatus) -> dict[str, object]:
-    """An entry of `details.languageServers`."""
+def running(servers: Sequence[ServerStatus]) -> str:
+    return f"{sum(server.state == 'running' for server in servers)} running"
+
+
+def server_fields(ctx: Context, servers: Sequence[ServerStatus]) -> dict[str, object]:
+    return {"languageServers": [_server_entry(ctx, server) for server in servers]}
+
+
+def _server_entry(ctx: Context, server: ServerStatus) -> dict[str, object]:
     worded = {key: gap_text(ctx, gap) if gap else "" for key, gap in (("error", server.error), ("note", server.note))}
     return server._asdict() | worded
 

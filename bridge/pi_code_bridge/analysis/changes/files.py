@@ -14,10 +14,11 @@ from ...core.found import Found
 from ...core.gaps import Gap
 from ...core.source import Location, Source, Span
 from ...workspace.context import Context, Workspace, concurrently, in_thread
-from ...workspace.files import Snapshot, Unreadable, read_source, source_of
+from ...workspace.files import Snapshot
 from ...workspace.git import Repository, Version, Versions
 from ...workspace.languages import language_of
 from ...workspace.paths import ancestors, is_inside, nearest_with
+from ...workspace.reading import Unreadable, read_source, source_of
 from .status import status_of
 
 Side = Literal["committed", "staged", "working"]

@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 from ...workspace.checkout import ask_git, fields
 from ...workspace.context import Context, Workspace, in_thread
-from ...workspace.files import Snapshot, settled_stamp
+from ...workspace.files import Snapshot
 from ...workspace.git import Repository, State
 from ...workspace.paths import is_inside
+from ...workspace.stamps import settled_stamp
 
 _MAX_ASKED = 50  # paths on git's command line; past them, it is asked about all
 

@@ -8,8 +8,8 @@ from ...core.errors import BridgeError
 from ...core.words import without_type_arguments
 from ...syntax.definitions import KINDS
 from ...workspace.context import Context
-from ...workspace.files import read_source
 from ...workspace.languages import LANGUAGES, is_notebook
+from ...workspace.reading import read_source
 
 _ID = re.compile(r"tg-[0-9a-f]+")
 _AFTER_PATH = re.compile(r":|#L(?=\d)")

@@ -21,8 +21,8 @@ from ...core.words import count, some
 from ...workspace.cache import private_folder, project_key
 from ...workspace.checkout import ask_git
 from ...workspace.context import Context, in_thread
-from ...workspace.files import stamp_at, written_ns
 from ...workspace.paths import ancestors, nearest_with
+from ...workspace.stamps import stamp_at, written_ns
 from .steps import Changed, Step
 
 _FOLDER = "journals"

@@ -7,8 +7,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from ...core.source import Source
-from ...workspace.files import MAX_FILE_BYTES, Unreadable, read_source
 from ...workspace.paths import ancestors, is_inside
+from ...workspace.reading import MAX_FILE_BYTES, Unreadable, read_source
 from .steps import Step
 
 CACHES = ("__pycache__",)

@@ -15,8 +15,9 @@ from ...core.words import some
 from ...syntax.names import occurrences
 from ...workspace.checkout import is_linked_worktree
 from ...workspace.context import Context, in_thread
-from ...workspace.files import Snapshot, Unreadable, source_of
+from ...workspace.files import Snapshot
 from ...workspace.paths import ancestors, is_inside, is_installed
+from ...workspace.reading import Unreadable, source_of
 from . import store
 from .journal import Journal, Undone
 from .move_contents import files_under, read_any, remove_emptied

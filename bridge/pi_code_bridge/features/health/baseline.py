@@ -64,14 +64,14 @@ async def _seen_from_disk(ctx: Context, files: Sequence[ParsedChange], older: Se
     if not older:
         return set()
     changed = [(one, one.file.after) for one in files if one.file.after]
-    choices = (await choose(ctx, [source.path for _, source in changed]))[1]
+    choices = await choose(ctx, [source.path for _, source in changed])
 
     def unseen_by(server: str, family: str | None) -> list[Source]:
         return [
             source
-            for (one, source), choice in zip(changed, choices, strict=True)
+            for one, source in changed
             if family_of(source.path) == family
-            and all(launch.name != server for launch in choice.launches)
+            and all(launch.name != server for launch in choices[source.path].launches)
             and reaches_others(one)
         ]
 

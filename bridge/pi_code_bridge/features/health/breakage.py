@@ -3,7 +3,6 @@
 import os
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass
-from fnmatch import fnmatch
 from functools import partial
 from operator import call
 from typing import Any
@@ -25,10 +24,6 @@ from ...workspace.paths import is_vendored
 from .baseline import MAX_FILES, ages_of
 from .checks import behind_build_output, checkable, problems_of, with_dependents
 from .generated import Cleared, Generated, regenerated, resting_on
-
-_SETTINGS = {os.path.basename(name) for preset in PRESETS for name in (*preset.project_files, *preset.restart_on)}
-_SETTINGS |= {os.path.basename(name) for preset in PRESETS for group in preset.roots for name in group}
-
 
 Problem = Diagnostic | Break
 
@@ -98,7 +93,7 @@ async def breakage(ctx: Context, repositories: Mapping[str, Changes], refresh: b
     basis = merged([files, orphans, parsed, affected, generated.imports, broken, own, now])
     gaps = [*basis.gaps, *_past_limit(changed, "first"), *doubts]
     gaps += await behind_build_output(ctx, parsed.items, [one for one in affected.items if one.path in now.checked])
-    if settings := [c.path for c in files.items if any(fnmatch(os.path.basename(c.path), s) for s in _SETTINGS)]:
+    if settings := [c.path for c in files.items if _holds_settings(c.path)]:
         gaps.append(Gap("settings_changed", tuple(settings)))
     code = {source.path for source in changed}
     introduced: list[Problem] = [*(one for one in now.items if one in new), *own.items]
@@ -120,6 +115,10 @@ async def breakage(ctx: Context, repositories: Mapping[str, Changes], refresh: b
             c.path for c in files.items if c.new_path and c.path not in code and (c.after or not language_of(c.path))
         ),
     )
+
+
+def _holds_settings(path: str) -> bool:
+    return any(preset.is_shaped_by(os.path.basename(path)) for preset in PRESETS)
 
 
 async def _reach(

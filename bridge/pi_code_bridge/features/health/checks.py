@@ -12,8 +12,9 @@ from ...core.source import Location, Source
 from ...core.symbols import CALLABLE_KINDS
 from ...lsp import queries
 from ...lsp.diagnostics import diagnostics
+from ...lsp.launch import extension_of
 from ...lsp.routing import choose
-from ...lsp.selection import Selector, extension_of
+from ...lsp.selection import Selector
 from ...syntax.surroundings import words_in
 from ...workspace.context import Context, in_thread
 from ...workspace.languages import language_of
@@ -47,19 +48,18 @@ async def with_dependents(
     An example or another project that uses none of the `names` is left out if it has no server, or does not load.
     """
     dependents = checkable(ctx, (source for source in dependents if source not in changed))
-    sources = [*changed, *dependents]
-    choices = dict(zip(sources, (await choose(ctx, [source.path for source in sources]))[1], strict=True))
-    projects = {choices[source].key for source in changed}
+    choices = await choose(ctx, [source.path for source in (*changed, *dependents)])
+    projects = {choices[source.path].key for source in changed}
 
     def is_remote(source: Source) -> bool:
-        is_apart = choices[source].key not in projects or is_sample(ctx.project_path(source.path))
+        is_apart = choices[source.path].key not in projects or is_sample(ctx.project_path(source.path))
         return is_apart and not names_any(source, names)
 
     # With no changed file left or no name to go by, nothing tells the remote files from the others.
     remote = await in_thread(lambda: set(filter(is_remote, dependents))) if changed and names else set()
     others: dict[object, list[Source]] = {}
-    for source in (source for source in dependents if source in remote and choices[source].launches):
-        others.setdefault(choices[source].key, []).append(source)
+    for source in (source for source in dependents if source in remote and choices[source.path].launches):
+        others.setdefault(choices[source.path].key, []).append(source)
     near = [source for source in dependents if source not in remote]
     if near and not (changed and first.available):
         parts = [await diagnostics(ctx, [*changed, *near])]  # so that one gap names all that have no server

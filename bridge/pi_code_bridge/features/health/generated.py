@@ -22,9 +22,10 @@ from ...lsp.diagnostics import diagnostics
 from ...syntax.readings import declares_globals, emptied
 from ...workspace.checkout import ask_git
 from ...workspace.context import Context, Workspace, in_thread
-from ...workspace.files import Entry, Stamp, stamp_at, written_ns
+from ...workspace.files import Entry, Snapshot
 from ...workspace.languages import language_of
 from ...workspace.listing import INSTALL_MARKERS, NEVER_LISTED
+from ...workspace.stamps import Stamp, stamp_at, written_ns
 from ...workspace.tree import MAX_FILES
 
 _NOT_OURS = frozenset({*INSTALL_MARKERS, "CACHEDIR.TAG", ".git"})
@@ -39,7 +40,7 @@ class Cleared(dict[str, Stamp]):
 
 class Generated(NamedTuple):
     stamps: dict[str, Stamp]  # of all that was written, used or not
-    sources: list[Source]  # those that the project uses
+    sources: Sequence[Source]  # those that the project uses
     imports: Found[Dependency]  # of those, and of files that pass on all their names
     neighbours: list[str]  # files that see them without an import
 
@@ -97,8 +98,8 @@ async def regenerated(ctx: Context, repositories: Mapping[str, Changes]) -> Gene
     neighbours = [path for path in snapshot.entries if package_of(path) in shared] if shared else []
     packages, imported = set(map(package_of, neighbours)), {path for one in imports.items for path in one.paths}
     used = [path for path in stamps if path in imported or package_of(path) in packages]
-    contents = await in_thread(lambda: [Entry(path, 0).content() for path in used])
-    return Generated(stamps, [source for source in contents if isinstance(source, Source)], imports, neighbours)
+    read = await in_thread(Snapshot(snapshot.root, {path: Entry(path, 0) for path in used}, ()).sources)
+    return Generated(stamps, read.items, imports.with_items(imports.items, *read.gaps), neighbours)
 
 
 def _takes_all(one: Dependency) -> bool:

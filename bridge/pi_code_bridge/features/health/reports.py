@@ -11,8 +11,9 @@ from ...core.found import Found
 from ...core.gaps import Gap
 from ...core.words import count
 from ...workspace.context import Context, in_thread
-from ...workspace.files import Unreadable, read_source, stamp_at
 from ...workspace.paths import is_inside
+from ...workspace.reading import Unreadable, read_source
+from ...workspace.stamps import stamp_at
 
 LOW_COVERAGE = 80
 

@@ -6,7 +6,7 @@ from typing import Literal
 
 from ...analysis.references import References, references
 from ...core.symbols import Target
-from ...lsp.routing import choose
+from ...lsp.routing import choose_one
 from ...workspace import session
 from ...workspace.context import Context, in_thread
 from . import routes
@@ -49,7 +49,7 @@ async def plan(ctx: Context, text: str, symbol: str | None, file: str | None, in
         return answered
     path = target.source.path if target else grounding.path
     serverless = [step for step in made.steps if step.need not in routes.SERVER_NEEDS]
-    if serverless != made.steps and not (await choose(ctx, [path], ask=False))[1][0].launches:
+    if serverless != made.steps and not (await choose_one(ctx, path, ask=False)).launches:
         grounding.notes.append(f"no language server serves {ctx.relative(path)}")
         return replace(made, steps=serverless)
     return made

@@ -13,7 +13,7 @@ from ...core.symbols import Symbol
 from ...core.words import clip
 from ...workspace import session
 from ...workspace.context import Context, in_thread
-from ...workspace.files import read_source
+from ...workspace.reading import read_source
 
 Place = tuple[Location, Symbol | None]  # with the definition that is at it or around it
 

@@ -13,7 +13,7 @@ from ...core.source import Source
 from ...workspace.context import in_thread
 from ..client import Client, document_at
 from ..framing import Json, ServerError
-from ..selection import Launch, extension_of
+from ..launch import Launch, extension_of
 from ..toolchain import first_in
 
 T = TypeVar("T")

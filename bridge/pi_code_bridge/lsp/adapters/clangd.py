@@ -5,7 +5,8 @@ from functools import cached_property, partial
 
 from ...core.gaps import Gap
 from ...core.source import Source
-from ...workspace.files import Change, stamp_at
+from ...workspace.files import Change
+from ...workspace.stamps import stamp_at
 from ..framing import Json
 from .base import Adapter, Reports
 

@@ -7,8 +7,8 @@ from collections.abc import Awaitable, Callable, Mapping, Sequence
 
 from ...core.gaps import Gap
 from ...core.source import Source
-from ...workspace.files import stamp_at, written_ns
 from ...workspace.paths import ancestors
+from ...workspace.stamps import stamp_at, written_ns
 from ..client import document_at
 from ..positions import text_of, uri_of
 from ..toolchain import first_in

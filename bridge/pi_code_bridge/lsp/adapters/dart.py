@@ -45,4 +45,4 @@ class Dart(Pushing):
         self.provoke(sources[0].path)
         await self.connection.until(lambda: self.ready and self._ended > earlier)
         for path in (source.path for source in sources):
-            reports[path] = self.published[path].diagnostics if path in self.published else []
+            reports[path] = self.pushed(path)

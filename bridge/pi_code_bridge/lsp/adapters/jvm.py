@@ -16,11 +16,11 @@ import rignore
 from ...core.source import Source
 from ...workspace.context import in_thread
 from ...workspace.paths import is_inside
+from ...workspace.reading import on_disk
 from ..capabilities import look_up
-from ..client import on_disk
 from ..framing import Json
+from ..launch import Launch, deep_merge
 from ..positions import path_of
-from ..selection import Launch, deep_merge
 from ..toolchain import first_in
 from .base import Reports
 from .pushing import Pushing

@@ -40,4 +40,4 @@ class Lua(Pushing):
         await self.parse_open()
         for path in (source.path for source in sources):
             await self.connection.request("textDocument/diagnostic", document_at(path))
-            reports[path] = self.published[path].diagnostics if path in self.published else []
+            reports[path] = self.pushed(path)

@@ -9,7 +9,8 @@ import anyio
 
 from ...core.source import Source
 from ...workspace.context import in_thread
-from ..client import document_at, on_disk
+from ...workspace.reading import on_disk
+from ..client import document_at
 from .pushing import Pushing
 
 _RESERVED = re.compile("%(2[146-9A-C]|3[ABD]|40|5[BD])")

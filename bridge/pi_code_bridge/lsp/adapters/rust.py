@@ -12,11 +12,11 @@ import rignore
 
 from ...core.gaps import Gap
 from ...workspace.context import in_thread
-from ...workspace.files import stamp_at
 from ...workspace.process import run
+from ...workspace.stamps import stamp_at
 from ..framing import Json, ServerError
+from ..launch import Launch
 from ..positions import uri_of
-from ..selection import Launch
 from ..toolchain import first_in, link_or_copy
 from .base import Adapter, Reports, T
 
@@ -94,7 +94,7 @@ class RustAnalyzer(Adapter):
         reports.clear()  # nothing is checked until the run has ended
         await self._run_cargo(files, next(iter(own)))
         for path, entries in own.items():
-            compiled = self.published[path].diagnostics if path in self.published else []
+            compiled = self.pushed(path)
             # The two put one fault on different lines, so a rule that the compiler has applied is left to it.
             seen = {entry.get("code") for entry in compiled}
             seen |= {own_code for own_code, codes in _COMPILER_CODES.items() if seen.intersection(codes)}

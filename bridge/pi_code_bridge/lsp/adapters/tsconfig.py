@@ -7,9 +7,9 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from ...core.structure import field, strings
-from ...workspace.files import Unreadable, read_source
 from ...workspace.manifests import parse_manifest
 from ...workspace.paths import ancestors
+from ...workspace.reading import Unreadable, read_source
 from ..framing import Json
 from ..positions import text_of
 

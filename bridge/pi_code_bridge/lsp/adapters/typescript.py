@@ -15,8 +15,8 @@ from ...workspace.files import Change
 from ...workspace.paths import is_inside, is_installed
 from ...workspace.process import run
 from ..framing import Json
+from ..launch import Launch
 from ..positions import uri_of
-from ..selection import Launch
 from .base import Adapter, Reports
 from .tsconfig import Configs, Restated, settings_in
 

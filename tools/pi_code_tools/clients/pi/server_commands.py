@@ -7,7 +7,7 @@ from pi_code_bridge.features import servers
 from pi_code_bridge.workspace.context import Context
 
 from ...registry import command
-from ...render.diagnostics import server_fields, server_lines
+from ...render.diagnostics import running, server_fields, server_lines
 from ...render.result import Result, finish
 from ..mistakes import mistakes
 from .settings.active_tools import taken_names
@@ -17,10 +17,9 @@ from .settings.notices import ignored_keys
 @command("lsp", "Show each language server's state, and what is missing")
 async def show(ctx: Context, args: str) -> Result:
     found = await servers.servers(ctx)
-    running = sum(server.state == "running" for server in found.items)
     files = [ctx.config_file("lsp", scope).path for scope in ("global", "project")]
     return Result(
-        f"language servers: {running} running",
+        f"language servers: {running(found.items)}",
         found.with_items(found.items, *(Gap("settings_mistake", detail=mistake) for mistake in mistakes(ctx))),
         [
             *(list(server_lines(ctx, found.items)) or ["no file here has a known language server"]),
@@ -29,7 +28,7 @@ async def show(ctx: Context, args: str) -> Result:
             f"settings: {', '.join(map(ctx.relative, files))}",
             f"log: {ctx.workspace.log_path}",
         ],
-        {"languageServers": [server_fields(ctx, server) for server in found.items[:100]]},
+        server_fields(ctx, found.items[:100]),
     )
 
 
