@@ -135,6 +135,14 @@ def test_ignored_code_that_is_generated_anew_is_a_change(committed, use, line, w
         assert answer.status == ("complete" if warm else "partial"), answer.text
 
 
+def test_ignored_code_that_cannot_be_read_is_named(committed, project):
+    tools = committed(GENERATED | {"main.py": "from api_pb2 import Refund\n"})
+    (project / "api_pb2.py").write_text(API, encoding="utf-16")
+    answer = tools.tool("code_health")
+    assert answer.status == "partial"
+    assert "UTF-16" in answer.text
+
+
 def test_ignored_code_counts_behind_its_index_file(committed):
     tools = committed(
         files_of("""

@@ -1,5 +1,6 @@
 import pytest
 
+from pi_code_bridge.syntax import parsing
 from support.marked import Marked
 
 CASES = {
@@ -145,3 +146,11 @@ def test_a_scope_narrows_the_findings_and_not_the_uses(bridge):
     answer = bridge(files).tool("code_health", include=["unused"], scope="a")
     assert answer.places == ["a/x.py:2"]
     assert "though nothing here names them: a/x.py:three" in answer.text
+
+
+def test_a_file_outside_the_scope_that_was_not_parsed_is_named(bridge, monkeypatch):
+    monkeypatch.setattr(parsing, "MAX_BYTES", 40)
+    files = {"a/x.py": "def _on_save(): ...\n", "b.py": "from a import x\ngetattr(x, f'_on_{input()}')()\n"}
+    answer = bridge(files).tool("code_health", include=["unused"], scope="a")
+    assert answer.status == "partial"
+    assert "b.py" in answer.text

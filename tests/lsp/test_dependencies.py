@@ -87,13 +87,15 @@ def test_an_edit_to_a_dependency_that_no_answer_has_named(bridge, home, case):
     assert errors(tools, main) == 1
 
 
-def test_a_folder_of_packages_past_the_limit_is_named(bridge, monkeypatch):
+@pytest.mark.parametrize(("folder", "named"), [("node_modules/dep", "node_modules"), ("generated", ".")])
+def test_a_folder_past_the_limit_is_named(bridge, monkeypatch, folder, named):
     monkeypatch.setattr(unlisted, "MAX_FILES", 300)
-    tools = bridge(INDIRECT_TS | {f"node_modules/dep/{number}.d.ts": "" for number in range(310)})
+    many = {f"{folder}/{number}.d.ts": "" for number in range(310)}
+    tools = bridge(INDIRECT_TS | many | {".gitignore": "generated\n"})
     # A server that has just started is current, and files as new as these may restart it once.
     *_, answer = [tools.tool("lsp", operation="diagnostics", filePath="a.ts") for _ in range(3)]
     assert answer.status == "partial"
-    assert "may have missed an edit deep in node_modules" in answer.text
+    assert f"may have missed an edit deep in {named}:" in answer.text
 
 
 def test_an_edit_to_a_package_that_is_linked_into_node_modules(bridge, project):

@@ -260,3 +260,11 @@ def test_shapes_of_a_rename(faked, reply, outcome):
     else:
         assert {f.path: f.result().data for f in found.items} == {str(tools.cwd / k): v for k, v in outcome.items()}
     assert (tools.cwd / "a.py").read_text() == CODE["a.py"]
+
+
+def test_calls_from_a_server_that_may_still_be_loading_are_partial(faked):
+    whole = span(0, 0, 5)
+    item = {"name": "alpha", "kind": 12, "uri": "$ROOT/a.py", "range": whole, "selectionRange": whole}
+    replies = {"textDocument/prepareCallHierarchy": [item], "callHierarchy/outgoingCalls": []}
+    tools = faked(CODE, capabilities={"callHierarchyProvider": True}, replies=replies)
+    assert tools.engine(queries.outgoing_calls, alpha(tools)).status == "partial"

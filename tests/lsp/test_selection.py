@@ -12,7 +12,7 @@ import psutil
 import pytest
 
 from pi_code_bridge.core.errors import BridgeError
-from pi_code_bridge.lsp import selection, status
+from pi_code_bridge.lsp import edits, selection, status
 from pi_code_bridge.lsp.diagnostics import diagnostics
 from pi_code_bridge.workspace.reading import read_source
 from support.files import CHECKOUT, commit_all, git, write_files
@@ -288,3 +288,10 @@ def test_a_repository_that_cannot_see_the_symbol_is_left_alone(bridge, project):
     answer = tools.tool("lsp", operation="goToImplementation", filePath="notes/a.py", line=1, character=7)
     assert (answer.status, "notes/a.py:2" in answer.places) == ("complete", True)
     assert [server.root for server in tools.engine(status.servers, False).items] == [str(project / "notes")]
+
+
+def test_a_move_by_the_server_names_the_other_projects_that_may_import_the_file(bridge, project):
+    files = {f"{name}/pyproject.toml": "" for name in (".", "one", "two")} | {"one/taxes.py": "rate = 1\n"}
+    tools = bridge(files | {"one/a.py": "import taxes\n", "two/b.py": "import taxes\n"})
+    found = tools.engine(edits.will_rename, read_source(str(project / "one/taxes.py")), str(project / "one/levy.py"))
+    assert [(gap.kind, gap.places) for gap in found.gaps] == [("in_other_projects", (str(project / "two"),))]

@@ -44,8 +44,9 @@ async def will_rename(ctx: Context, source: Source, new_path: str) -> Found[File
         session.note_blind_spots([source])
         return await _proposed(session, [reply, {"documentChanges": [{"kind": "rename", **move}]}], Gap("cannot_move"))
 
-    opened = (await reach(ctx, source, Path(source.path).stem)).items
-    return await ask_any(ctx, opened, work, Gap("cannot_move"), lambda server: server.moves_files)
+    opened = await reach(ctx, source, Path(source.path).stem)
+    found = await ask_any(ctx, opened.items, work, Gap("cannot_move"), lambda server: server.moves_files)
+    return found.with_items(found.items, *opened.gaps)
 
 
 async def code_action(ctx: Context, action_id: str) -> Found[FileEdit]:

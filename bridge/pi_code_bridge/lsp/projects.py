@@ -40,7 +40,8 @@ async def reach(ctx: Context, source: Source, word: str) -> Found[Source]:
     roots = {launch.root for choice in choices.values() for launch in choice.launches}
     beyond = tuple(sorted(roots - {launch.root for launch in own.launches}))
     others = [other for other in await in_thread(entry_points, own, near) if other.path != source.path]
-    return Found([source, *others], (Gap("in_other_projects", beyond, word),) if beyond else ())
+    gaps = [Gap("in_other_projects", beyond, word)] if beyond else []
+    return mentions.with_items([source, *others], *gaps)
 
 
 def package_folders(ctx: Context, path: str) -> list[str]:

@@ -98,7 +98,8 @@ async def _callables(at: Location, session: Session) -> list[types.CallHierarchy
 
 
 async def hierarchy_items(at: Location, session: Session) -> Found[Target]:
-    items = await _callables(at, session)
+    if not (items := await _callables(at, session)):
+        session.note_blind_spots([at.source])
     return Found(await in_thread(lambda: [target for item in items if (target := _target(session, item.uri, item))]))
 
 
@@ -112,6 +113,7 @@ def _callees(session: Session, caller_uri: str, reply: Any) -> Iterator[_Callee]
 async def outgoing(at: Location, session: Session) -> Found[_Callee]:
     if not (callers := await _callables(at, session)):
         return Found.unavailable(session.launch.says(Gap("no_function_here")))
+    session.note_blind_spots([at.source])  # a call that it cannot resolve is left out
     callees: list[_Callee] = []
     for caller in callers:
         reply = await session.request("callHierarchy/outgoingCalls", {"item": converter.unstructure(caller)})

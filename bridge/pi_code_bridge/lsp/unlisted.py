@@ -84,6 +84,8 @@ class Dependencies:
         """Since the server started. Belongs in a thread."""
         server, seen = self._server, [os.path.realpath(self._server.launch.cache)]
         (ignored := self._tree_of(self._project)).snapshot()
+        if ignored.is_cut_short:
+            self.too_large.add(self._project)
         folders = (*server.launch.installed, *server.linked_folders(), *ignored.link_targets)
         queue = [*sorted(map(os.path.realpath, folders)), *self.named]
         for top in queue:

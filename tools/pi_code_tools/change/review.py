@@ -13,6 +13,7 @@ from pi_code_bridge.core.gaps import Gap
 from pi_code_bridge.core.words import count
 from pi_code_bridge.features.review import Review, review
 from pi_code_bridge.workspace.context import Context, concurrently, in_thread
+from pi_code_bridge.workspace.languages import language_of
 
 from ..registry import tool
 from ..render.breaks import break_item, break_line
@@ -54,9 +55,9 @@ async def semantic_review(ctx: Context, params: SemanticReview) -> Result:
     nested = [Gap("other_repository", (top,)) for top in skipped]
     ahead = [top for top, part in zip(compared, parts, strict=True) if target == "staged" and part.found.items]
     unstaged = await concurrently(lambda top: changes_in(ctx, top, ("staged", "working")), ahead)
-    reviewed = await review(
-        ctx, changes.with_items(changes.items, *nested), merged(one.found for one in unstaged).items
-    )
+    on_disk = merged(one.found for one in unstaged)
+    unknown = (gap for gap in on_disk.gaps if any(map(language_of, gap.places)))  # staged code that we cannot see
+    reviewed = await review(ctx, changes.with_items(changes.items, *nested, *unknown), on_disk.items)
     hows = Counter(change.how for parsed in reviewed.files.items for change in parsed.symbols)
     tally = ", ".join(
         f"{number:,} {'with a new signature' if how == 'signature' else how}" for how, number in hows.items()

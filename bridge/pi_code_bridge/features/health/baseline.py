@@ -11,7 +11,7 @@ from ...analysis.changes.reach import reaches_others
 from ...analysis.changes.symbols import ParsedChange, altered_names
 from ...analysis.mentioning import line_names_any
 from ...core.diagnostics import Diagnostic
-from ...core.found import Found
+from ...core.found import Found, merged
 from ...core.gaps import Gap, gaps_at
 from ...core.source import Location, Source
 from ...lsp.diagnostics import diagnostics
@@ -50,19 +50,22 @@ async def ages_of(
     before = await _committed(ctx, changes, others, key)
     new = set(await in_thread(introduced, before.items, others, changes))
     doubts = [gap for gap in before.gaps if gap not in now.gaps and (new or (gap.cause or gap).kind not in _UNSAVED)]
-    unsure = await _seen_from_disk(ctx, files, [problem for problem in others if problem not in new])
+    from_disk = await _seen_from_disk(ctx, files, [problem for problem in others if problem not in new])
+    unsure = set(from_disk.items)
     if doubts:
         unsure |= new
     tied = await in_thread(_tied_to_change, unsure, files)
-    gaps = [Gap("in_baseline", cause=gap) for gap in doubts]
+    gaps = [*(Gap("in_baseline", cause=gap) for gap in doubts), *from_disk.gaps]
     gaps += gaps_at("baseline_from_disk", sorted({problem.location.path for problem in unsure - new - tied}))
     return Ages(orphaned | (new - unsure) | tied, unsure - tied, gaps)
 
 
-async def _seen_from_disk(ctx: Context, files: Sequence[ParsedChange], older: Sequence[Diagnostic]) -> set[Diagnostic]:
+async def _seen_from_disk(
+    ctx: Context, files: Sequence[ParsedChange], older: Sequence[Diagnostic]
+) -> Found[Diagnostic]:
     """A server is shown the committed text of its own files only. It reads one that they import from the disk."""
     if not older:
-        return set()
+        return Found()
     changed = [(one, one.file.after) for one in files if one.file.after]
     choices = await choose(ctx, [source.path for _, source in changed])
 
@@ -75,12 +78,13 @@ async def _seen_from_disk(ctx: Context, files: Sequence[ParsedChange], older: Se
             and reaches_others(one)
         ]
 
-    found: set[Diagnostic] = set()
+    parts = []
     for server, family in {(problem.server, family_of(problem.location.path)) for problem in older}:
-        unseen = await in_thread(unseen_by, server, family)
-        users = {one.source.path for one in (await dependents(ctx, unseen)).items} if unseen else set()
-        found.update(problem for problem in older if problem.server == server and problem.location.path in users)
-    return found
+        if unseen := await in_thread(unseen_by, server, family):
+            users = await dependents(ctx, unseen)
+            paths = {one.source.path for one in users.items}
+            parts.append(users.with_items(p for p in older if p.server == server and p.location.path in paths))
+    return merged(parts)
 
 
 def _tied_to_change(problems: set[Diagnostic], files: Sequence[ParsedChange]) -> set[Diagnostic]:
@@ -111,7 +115,8 @@ async def _committed(
     troubled = {problem.location.path: problem.location.source for problem in problems}
     sources = [source for path, source in troubled.items() if path not in overlay]
     if troubled.keys() & overlay.keys():
-        sources += checkable(ctx, (change.before for change in changes if change.before))[:MAX_FILES]
+        earlier = sorted(changes, key=lambda change: change.path not in troubled)
+        sources += checkable(ctx, (change.before for change in earlier if change.before))[:MAX_FILES]
     baseline = ctx.workspace.service(_Baseline)
     if baseline.key != (key, added):
         baseline.key, baseline.problems = (key, added), {}

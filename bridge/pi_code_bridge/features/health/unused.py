@@ -45,7 +45,7 @@ async def unused(ctx: Context, scope: str | None) -> Unused:
         unnamed = sorted(filter(judge.is_dead, candidates), key=lambda one: (one.source.path, one.symbol.span))
         private = [one for one in unnamed if not _is_public(ctx, graph, hierarchy.namespaces, one)]
         others = (one for one in unnamed if one not in private and not is_test(ctx.project_path(one.source.path)))
-        return Unused(private, unique((*parsed.gaps, *texts.gaps)), public=list(others))
+        return Unused(private, unique((*parsed.gaps, *texts.gaps, *graph.gaps)), public=list(others))
 
     return await in_thread(find)
 
