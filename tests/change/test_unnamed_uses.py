@@ -262,3 +262,28 @@ def test_a_file_that_uses_an_alias_and_cannot_be_parsed_is_a_gap(serverless, mon
     answer = tools.tool("code_nav_find_references", symbol="m.py:work")
     assert answer.status == "partial"
     assert "user.py was not parsed" in answer.text
+
+
+@pytest.mark.parametrize(
+    ("lookup", "is_written"),
+    [
+        ('if name := {"old": "NEW"}.get(key): return globals()[name]', True),
+        ('name = {"old": "NEW"}[key]\n    return globals()[name]', True),
+        ('return [globals()[name] for name in ("NEW", "OLD")]', True),
+        ('name = {"old": "NEW"}.get(key, key)\n    return globals()[name]', False),
+        ('name = {"old": "NEW", **key}["a"]\n    return globals()[name]', False),
+        ('name = "wo"\n    name += key\n    return globals()[name]', False),
+        ('name = f"wo{key}"\n    return globals()[name]', False),
+        ('for name in ("work", "NEW"): globals()[name]', False),
+        ('if not key: key = "NEW"\n    return globals()[key]', False),
+    ],
+)
+def test_a_lookup_reaches_only_the_names_that_its_variable_can_hold(serverless, lookup, is_written):
+    answer = change(serverless({"m.py": f"def work(): ...\ndef find(key):\n    {lookup}\n"}), "rename", "work", "job")
+    assert answer.details["written"] == is_written, answer.text
+
+
+def test_a_base_that_is_made_with_the_class_s_name_follows_it(serverless, project):
+    code = 'from collections import namedtuple\nclass Point(namedtuple("Point", "x y")): ...\n'
+    answer = change(serverless({"m.py": code}), "rename", "Point", "Other")
+    assert (project / "m.py").read_text() == code.replace("Point", "Other"), answer.text

@@ -6,6 +6,9 @@ from typing import NamedTuple
 
 from ..core.source import Location, Source, Span
 from .conventions import conventions_of
+from .listed_names import names_held
+
+_VARIABLE = re.compile(rb"\w+(?=[\]),])")
 
 
 class Reflection(NamedTuple):
@@ -36,6 +39,13 @@ class Reflection(NamedTuple):
     @property
     def is_of_self(self) -> bool:
         return self.subject[:1] in (("self",), ("cls",), ("this",))
+
+    def can_reach(self, name: str) -> bool:
+        """Not where it looks up a variable that only holds other names."""
+        source, span = self.at
+        variable = _VARIABLE.match(source.data, span.end) if self.is_lookup and source.path.endswith(".py") else None
+        held = names_held(source, Span(*variable.span())) if variable else None
+        return held is None or name in held
 
 
 def reflections(source: Source) -> Iterator[Reflection]:

@@ -181,7 +181,8 @@ def _of_its_module(inference: Inference, target: Target) -> Iterator[tuple[Refle
             # Most are of something else, which the text alone shows.
             last = "".join(reflection.subject[-1:])
             may_fit = not last or last in words or f" as {last}".encode() in source.data
-            if may_fit and (paths := _modules_with(inference, reflection, target)):
+            paths = _modules_with(inference, reflection, target) if may_fit else ()
+            if paths and reflection.can_reach(symbol.name):
                 yield reflection, home.path in paths
 
 

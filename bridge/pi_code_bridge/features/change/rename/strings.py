@@ -163,8 +163,12 @@ class _Strings:
         """The string holds nothing else, or only other names."""
         (source, span), symbol = match.location, self._target.symbol
         is_home, is_compound = source == self._target.source, len(parts_of(symbol.name)) > 1
-        if not self._is_member and is_home and symbol.kind in VALUE_KINDS and symbol.span.covers(span):
-            return "confirmed" if self._rules.names_itself(self._target) else None
+        is_own = not self._is_member and is_home and symbol.span.covers(span)
+        is_in_bases = symbol.kind in TYPE_KINDS and symbol.body and span.end <= symbol.body.start
+        if is_own and (symbol.kind in VALUE_KINDS or is_in_bases) and self._rules.names_itself(self._target):
+            return "confirmed"
+        if is_own and symbol.kind in VALUE_KINDS:
+            return None
         if (
             (around := match.enclosing)
             and around.name in self._rules.state_methods
