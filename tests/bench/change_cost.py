@@ -7,6 +7,7 @@ Each change is written to a copy of the project, and its files are put back.
 import statistics
 import tempfile
 import time
+from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
@@ -23,13 +24,20 @@ from support.files import git
 WARM_UPS = 3
 
 
-def timed(work, *arguments):
-    def seconds():
-        servers = (child.cpu_times() for child in psutil.Process().children(recursive=True))
-        return time.process_time() + sum(times.user + times.system for times in servers)
+def processor_time():
+    """A process that has ended counts among its parent's children."""
+    own = psutil.Process()
+    total = time.process_time() + own.cpu_times().children_user + own.cpu_times().children_system
+    for child in own.children(recursive=True):
+        with suppress(psutil.NoSuchProcess):
+            times = child.cpu_times()
+            total += times.user + times.system + times.children_user + times.children_system
+    return total
 
-    started, result = seconds(), work(*arguments)
-    return seconds() - started, result
+
+def timed(work, *arguments):
+    started, result = processor_time(), work(*arguments)
+    return processor_time() - started, result
 
 
 def changes(bridge, options):

@@ -321,3 +321,30 @@ class Sub(Base): ...
 """)
     for script in ("use.py", "b.py"):
         run(project, script)
+
+
+def test_a_module_that_could_not_be_imported_first_need_not_be_afterwards(bridge, project):
+    files = files_of("""
+        --- base.py
+        KIND = 1
+        import operations
+        --- operations.py
+        from utils import Cursor
+        from mapper import Mapper
+        --- utils.py
+        from base import KIND
+
+
+        class Cursor: ...
+        --- mapper.py
+        class Mapper: ...
+        --- main.py
+        import base
+        """)
+    assert change(bridge(files), "move", "Mapper", "utils.py").details["written"]
+    run(project, "main.py")
+
+
+def test_a_starred_parameter_is_no_use_of_the_module_s_name(bridge):
+    code = "args = kwargs = 1\n\n\ndef f(*args, **kwargs: int):\n    return args, kwargs\n"
+    assert "import" not in moved(bridge({"a.py": code}), "f", "b.py")

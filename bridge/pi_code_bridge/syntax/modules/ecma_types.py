@@ -33,13 +33,12 @@ class Untyped(NamedTuple):
 
 def isolates_declarations(snapshot: Snapshot, path: str) -> bool:
     """By any settings in or above the file's folder, as those of the build may not be the editor's."""
+    if not path.endswith((".ts", ".tsx", ".mts", ".cts")):
+        return False
     layout = layout_of(snapshot)
     settings = (one for name, paths in layout.by_name.items() if _SETTINGS.fullmatch(name) for one in paths)
     above = (one for one in settings if is_inside(path, os.path.dirname(one)))
-    is_typed = path.endswith((".ts", ".tsx", ".mts", ".cts"))
-    return is_typed and any(
-        field(layout.manifest(one), dict, "compilerOptions").get("isolatedDeclarations") for one in above
-    )
+    return any(field(layout.manifest(one), dict, "compilerOptions").get("isolatedDeclarations") for one in above)
 
 
 def untyped(source: Source, names: Collection[str]) -> Iterator[Untyped]:

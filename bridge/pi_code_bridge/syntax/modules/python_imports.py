@@ -8,6 +8,7 @@ from tree_sitter import Node
 
 from ...core.edits import TextEdit
 from ...core.source import Source
+from ...core.symbols import Import
 from ..expressions import span_of
 from .records import EVERY, WHOLE, Entry, Form, Imported, Rank, Statement
 from .text import (
@@ -64,6 +65,15 @@ def _entries(source: Source, node: Node, type_only: bool) -> tuple[Entry, ...]:
             imported = Imported(name, WHOLE, alias or name.partition(".")[0], form, type_only)
         entries.append(Entry(imported, span_of(part), span_of(origin or named)))
     return tuple(entries)
+
+
+def imports_in(fact: Import) -> list[Imported]:
+    """As far as the facts tell, which know no `TYPE_CHECKING`."""
+    if not fact.names:
+        return [Imported(fact.module, WHOLE, fact.module.partition(".")[0])]
+    if (EVERY, EVERY) in fact.names:
+        return [Imported(fact.module, EVERY, "")]
+    return [Imported(fact.module, WHOLE if there == EVERY else there, here) for there, here in fact.names]
 
 
 def _element(imported: Imported) -> str:

@@ -15,6 +15,7 @@ _FUNCTIONS = ("function_definition", "lambda")
 _STORES = ("module", "expression_statement", "assignment", "list", "tuple", "set", "dictionary", "pair")
 _TYPE_COMMENT = re.compile(rb"#\s*type:(?!\s*ignore\b)([^#]*)")
 _POSTPONED = re.compile(rb"^from __future__ import [^#\n]*annotations", re.MULTILINE)
+_MEMBER = re.compile(rb"[\s\\]*\.\s*([\w\x80-\xff]+)")
 _LABELS = {
     "attribute": "attribute",
     "keyword_argument": "name",
@@ -37,12 +38,22 @@ def uses(source: Source, nodes: Iterable[Node]) -> Iterator[tuple[Use, int | Non
             yield _use(source, node, is_postponed), _seen_from(node)
 
 
+def dotted_use(source: Source, name: Span) -> Use:
+    """By the text alone, as if it ran while the file loads."""
+    members, end = [], name.end
+    while member := _MEMBER.match(source.data, end):
+        members.append(Span(*member.span(1)))
+        end = member.end()
+    return Use(source.text(name), name, tuple(members), eager=True)
+
+
 def _is_variable(node: Node, parent: Node) -> bool:
     if parent.type in _LABELS and is_field(parent, _LABELS[parent.type], node):
         return False
     if parent.type in ("dotted_name", "member_type") and node != parent.children[0]:
         return False
-    if parent.type in ("parameters", "lambda_parameters", "typed_parameter"):
+    declaring = parent.parent if parent.type.endswith("_splat_pattern") and parent.parent else parent
+    if declaring.type in ("parameters", "lambda_parameters", "typed_parameter"):
         return False
     around = [outer for outer, _ in above(node)][:3]
     is_field_name = parent.type == "assignment" and around[-1].type == "class_definition"

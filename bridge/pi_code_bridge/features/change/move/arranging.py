@@ -49,7 +49,7 @@ def _tried(move: Relocation, cargoes: Sequence[Cargo], asked: Sequence[str]) -> 
         late = [path for path, _ in sorted(arrangement.late)]
         cycles = new_failure(move.namespaces, after, move.top, unique((move.new, move.old.path, *late)))
         if not cycles.items:
-            transfer.gaps += (*cycles.gaps, *models_loaded_early(move.namespaces, after, transfer.results))
+            transfer.gaps += (*cycles.gaps, *models_loaded_early(move, after, transfer.results))
             return transfer
         failures += cycles.items
         if not move.top.HAS_LIVE_BINDINGS:

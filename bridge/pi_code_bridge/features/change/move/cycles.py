@@ -7,15 +7,17 @@ from functools import cache, cached_property, lru_cache
 from typing import NamedTuple
 
 from ....analysis.namespaces import Module, Namespaces, targets_among
-from ....core.found import Found
+from ....core.found import Found, unique
 from ....core.gaps import Gap
 from ....core.memo import cached_method
 from ....core.source import Source, Span
 from ....core.symbols import CALLABLE_KINDS, Import, Target
 from ....syntax.imports import resolve_import
 from ....syntax.imports.spelling import is_entry
-from ....syntax.modules import EVERY, WHOLE, Imported, Statement, Use, statements, uses
+from ....syntax.modules import EVERY, WHOLE, Imported, Statement, Use, statements, top_imports, uses
 from ....syntax.modules.python_deferring import has_class_hooks
+from ....syntax.modules.python_imports import imports_in
+from ....syntax.modules.python_names import dotted_use
 from ....syntax.modules.top_level import TopLevel
 from ....syntax.moving.symbol_text import packages_above
 from ....syntax.names import occurrences
@@ -58,14 +60,25 @@ def new_failure(before: Namespaces, after: Namespaces, top: TopLevel, changed: S
 
     for entry in list(now.members)[:_MAX_ENTRIES]:
         if failures := list(now.failures(entry)):
-            known = set(map(key, earlier().failures(held_to(entry))))
+            known = list(earlier().failures(held_to(entry)))
             # A JavaScript module that only the others of its cycle import never comes first.
             if top.HAS_LIVE_BINDINGS and (known or entry not in changed) and not now.is_reached_from_outside(entry):
                 continue
-            if new := [failure for failure in failures if key(failure) not in known]:
+            # Where an import stopped the loading already, nobody can have started with this module.
+            stopped = [one.route for one in known if held_to(entry) == entry and _stops_loading(before, top, one)]
+            if new := [one for one in failures if key(one) not in map(key, known) and one.route not in stopped]:
                 return Found(new[:1])
     cut = Gap("cycle_cut", number=len(now.members), limit=_MAX_ENTRIES)
     return Found(gaps=(cut,) if len(now.members) > _MAX_ENTRIES else ())
+
+
+def _stops_loading(namespaces: Namespaces, top: TopLevel, failure: Failure) -> bool:
+    """Whether it is that of a Python import under no condition, which nothing catches."""
+    reader = namespaces.source(failure.reader)
+    if not reader or failure.is_late or top.HAS_LIVE_BINDINGS:
+        return False
+    naming = (one for one in top_imports(reader) if one.name == failure.name and not one.type_only)
+    return any(failure.route[-1] in targets_of(namespaces, reader, one) for one in naming)
 
 
 def loaded_by(namespaces: Namespaces, source: Source, imported: Imported) -> list[str]:
@@ -77,10 +90,7 @@ def modules_run_by(namespaces: Namespaces, path: str, in_functions: bool = False
     """Its packages, and what it imports, by the facts alone."""
     if not (source := namespaces.source(path)):
         return set()
-    scopes = namespaces.scopes(source)
-    imports: Sequence[Import] = scopes.facts.imports
-    if not in_functions:
-        imports = [one for one in imports if not any(s.kind in CALLABLE_KINDS for s in scopes.at(one.span.start))]
+    imports = namespaces.scopes(source).facts.imports if in_functions else _imports_at_load(namespaces, source)
     named = dict.fromkeys(other for one in imports for other in resolve_import(namespaces.snapshot, source, one))
     return set(_with_packages(namespaces, (path, *named))) - {path}
 
@@ -91,6 +101,11 @@ def modules_loaded_with(namespaces: Namespaces, start: str) -> set[str]:
         queue += (new := modules_run_by(namespaces, path) - loaded)
         loaded |= new
     return loaded
+
+
+def _imports_at_load(namespaces: Namespaces, source: Source) -> list[Import]:
+    scopes = namespaces.scopes(source)
+    return [one for one in scopes.facts.imports if not any(s.kind in CALLABLE_KINDS for s in scopes.at(one.span.start))]
 
 
 def _with_packages(namespaces: Namespaces, targets: Iterable[str]) -> list[str]:
@@ -128,6 +143,7 @@ class _Loader:
     def failures(self, entry: str) -> Iterator[Failure]:
         running: dict[str, int] = {}  # each module that has started and not ended, with how far it is
         done: set[str] = set()
+        not_started = -1 if self._top.HAS_LIVE_BINDINGS else _AT_ITS_END
         first = [_Step(0, path) for path in _with_packages(self._namespaces, [entry]) if path in self.members]
         stack: list[tuple[str, Iterator[_Step]]] = [("", iter(first))]
         while stack:
@@ -142,34 +158,65 @@ class _Loader:
                 continue
             if not step.name and step.path not in running:
                 stack.append((step.path, iter(self._steps(step.path))))
-            elif (
-                step.name and running.get(step.path, -1 if self._top.HAS_LIVE_BINDINGS else _AT_ITS_END) < step.ready_at
-            ):
+            elif step.name and running.get(step.path, not_started) < step.ready_at and step in self._exact_steps(path):
                 route = [one for one, _ in stack[1:]]
                 route = route[route.index(step.path) if step.path in route else 0 :]
                 yield Failure([*route, step.path], step.name, path, step.is_late)
 
     @cached_method
     def _steps(self, path: str) -> list[_Step]:
+        """Where the facts give the imports, a few reads too many are taken, and most files need no parse."""
+        source = self._namespaces.source(path)
+        if not source or path in self._changed or (imports := self._plain_imports(source)) is None:
+            return self._exact_steps(path)
+        loads = (step for imported, offset in imports for step in self._loads_of(source, imported, offset))
+        names = self._module_names(source, (imported for imported, _ in imports))
+        places = (span for name in names for span in self._outside_functions(source, name))
+        return self._in_order(*loads, *self._reads(source, (dotted_use(source, span) for span in places)))
+
+    @cached_method
+    def _exact_steps(self, path: str) -> list[_Step]:
         if not (source := self._namespaces.source(path)):
             return []
         loads = (step for one in statements(source) if not one.function for step in self._loads(source, one))
-        steps = (step for step in (*loads, *self._reads(source)) if step.path in self.members)
-        return sorted(dict.fromkeys(steps), key=lambda step: step.offset)
+        if self._top.HAS_LIVE_BINDINGS:
+            found = self._uses(source)
+        else:  # other names were read by their imports
+            modules = self._module_names(source, (e.imported for one in statements(source) for e in one.entries))
+            names = (*modules, *(name for _, name in self._late_loads))
+            found = uses(source, [name for name in names if self._outside_functions(source, name)])
+        return self._in_order(*loads, *self._reads(source, found))
+
+    def _in_order(self, *steps: _Step) -> list[_Step]:
+        return sorted(dict.fromkeys(step for step in steps if step.path in self.members), key=lambda step: step.offset)
+
+    def _plain_imports(self, source: Source) -> list[tuple[Imported, int]] | None:
+        """Each with its offset. None unless all run, and the file can call nothing that imports late."""
+        if self._top.HAS_LIVE_BINDINGS or source.holds(b"TYPE_CHECKING"):
+            return None
+        if any(self._outside_functions(source, name) for _, name in self._late_loads):
+            return None
+        imports = _imports_at_load(self._namespaces, source)
+        return [(imported, one.span.start) for one in imports for imported in imports_in(one)]
+
+    def _module_names(self, source: Source, imports: Iterable[Imported]) -> list[str]:
+        return [name for name in unique(one.bound for one in imports) if name and self._modules(source, name)]
 
     def _loads(self, source: Source, statement: Statement) -> Iterator[_Step]:
         for imported in (entry.imported for entry in statement.entries):
-            if imported.type_only or self._is_erased(source, imported):
-                continue
-            is_live = self._top.HAS_LIVE_BINDINGS and imported.form != "require"
-            offset = -1 if is_live else statement.span.start
-            targets = targets_of(self._namespaces, source, imported)
-            yield from (_Step(offset, path) for path in _with_packages(self._namespaces, targets))
-            for other in (other for other in targets if other in self.members):
-                if imported.form == "require" or (imported.name == EVERY and not is_live):
-                    yield _Step(offset, other, imported.local or EVERY, _AT_ITS_END)
-                elif not is_live and imported.name and other in self._holders(source, imported):
-                    yield _Step(offset, other, imported.name, self._bound_at(other, imported.name))
+            if not (imported.type_only or self._is_erased(source, imported)):
+                yield from self._loads_of(source, imported, statement.span.start)
+
+    def _loads_of(self, source: Source, imported: Imported, start: int) -> Iterator[_Step]:
+        is_live = self._top.HAS_LIVE_BINDINGS and imported.form != "require"
+        offset = -1 if is_live else start
+        targets = targets_of(self._namespaces, source, imported)
+        yield from (_Step(offset, path) for path in _with_packages(self._namespaces, targets))
+        for other in (other for other in targets if other in self.members):
+            if imported.form == "require" or (imported.name == EVERY and not is_live):
+                yield _Step(offset, other, imported.local or EVERY, _AT_ITS_END)
+            elif not is_live and imported.name and other in self._holders(source, imported):
+                yield _Step(offset, other, imported.name, self._bound_at(other, imported.name))
 
     def _holders(self, source: Source, imported: Imported) -> list[str]:
         return targets_of(self._namespaces, source, imported._replace(name=WHOLE))
@@ -218,15 +265,8 @@ class _Loader:
         giving = (one.span.end for one in starred if self._namespaces.imported(source, name, one))
         return min(ends) if ends else next(giving, 0)
 
-    def _reads(self, source: Source) -> Iterator[_Step]:
+    def _reads(self, source: Source, found: Iterable[Use]) -> Iterator[_Step]:
         """The names of other modules that its code uses while it loads, and the imports in what it calls."""
-        if self._top.HAS_LIVE_BINDINGS:
-            found: Iterable[Use] = self._uses(source)
-        else:  # other names were read by their imports
-            bound = {entry.imported.bound for one in statements(source) for entry in one.entries}
-            modules = [name for name in bound if name and self._modules(source, name)]
-            names = (*modules, *(name for _, name in self._late_loads))
-            found = uses(source, [name for name in names if self._stands_outside_functions(source, name)])
         seen: set[Target] = set()
         for use in (use for use in found if use.eager):
             if not (use.members or use.stored or self._top.HAS_LIVE_BINDINGS):  # as in `dir(module)`
@@ -240,7 +280,7 @@ class _Loader:
             for name in item.names if has_class_hooks(source, item.span) else ():
                 yield from self._called(source.path, name, item.span.end)
 
-    def _stands_outside_functions(self, source: Source, name: str) -> bool:
+    def _outside_functions(self, source: Source, name: str) -> list[Span]:
         """By the facts alone, which spares most files a parse."""
         scopes = self._namespaces.scopes(source)
 
@@ -249,7 +289,7 @@ class _Loader:
             places = (*bodies, *(one.span for one in scopes.facts.imports))
             return scopes.facts.in_code(span.start) and not any(place.covers(span) for place in places)
 
-        return any(map(may_run, occurrences(source, name)))
+        return list(filter(may_run, occurrences(source, name)))
 
     def _called(self, path: str, name: str, offset: int) -> Iterator[_Step]:
         return (step._replace(offset=offset, is_late=True) for step in self._late_loads.get((path, name), ()))

@@ -11,6 +11,7 @@ from ....syntax.moving.conventions import is_application_file
 from ....syntax.moving.moves import Moves, with_files
 from ....syntax.moving.symbol_text import packages_above
 from .cycles import modules_loaded_with, modules_run_by, new_failure
+from .relocation import Relocation
 
 
 def cycles_of_new_packages(before: Namespaces, moves: Moves, results: Mapping[str, Source]) -> list[Gap]:
@@ -25,8 +26,12 @@ def cycles_of_new_packages(before: Namespaces, moves: Moves, results: Mapping[st
     return [*cycles.gaps, *(Gap("cycle_fails", tuple(one.route[:-1]), one.name) for one in cycles.items)]
 
 
-def models_loaded_early(before: Namespaces, after: Namespaces, changed: Iterable[str]) -> Iterator[Gap]:
+def models_loaded_early(move: Relocation, after: Namespaces, changed: Iterable[str]) -> Iterator[Gap]:
     """Django imports an application's package before any models may be loaded."""
+    before, old = move.namespaces, move.old.path
+    is_part_of_old = modules_run_by(after, move.new) <= {old, *modules_run_by(before, old)}
+    if is_part_of_old and not (move.existing or _holds_models(move.new)):
+        return  # whoever loads the new file loaded all of that with the old one
     folders = {os.path.dirname(one) for path in changed for one in (path, *packages_above(after.snapshot, path))}
     for start in sorted(os.path.join(folder, "apps.py") for folder in folders):
         models = _models_loaded(after, start) if before.source(start) else set()

@@ -1,6 +1,7 @@
 """What other files take from one module, and how. It belongs in a thread."""
 
 import os
+import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Literal, NamedTuple
@@ -19,6 +20,8 @@ from ....syntax.moving.path_strings import is_prose, is_record
 from ....syntax.surroundings import is_assigned
 from ....workspace.languages import family_of
 from ....workspace.paths import is_built
+
+_STAR = re.compile(rb"(?:import|export|type)[\s\\/]*+\*")
 
 
 class Taking(NamedTuple):
@@ -50,7 +53,7 @@ class Takings:
 
     @cached_property
     def stars(self) -> list[tuple[Source, Imported]]:
-        starred = (source for source in self.importers if source.holds(b"*"))
+        starred = (source for source in self.importers if _STAR.search(source.data))
         return [(one, e.imported) for one in starred for _, e in self.imports(one) if e.imported.name == EVERY]
 
     @cached_property
