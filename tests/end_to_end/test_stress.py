@@ -12,6 +12,30 @@ BATCHES, WIDTH, USERS = 250, 8, 12
 ON_DEMAND = ("code_find", "semantic_grep", "code_impact", "code_nav_trace")
 PADDING = "".join(f"def filler{n}():\n" + "    print(1, 2, 3)\n" * 25 for n in range(9))
 
+RATES, BILL = "def rate(net):\n    return net * 2\n", "from rates import rate\n\nrate(1)\n"
+UNCHANGED = {"rates.py": RATES, "bill.py": BILL, "spare.py": "def kept(): ...\ndef idle(): ...\n"}
+# Each with the files as it must leave them.
+WRITES = [
+    (
+        {"operation": "rename", "target": "rate", "to": "fee"},
+        {"rates.py": RATES.replace("rate(", "fee("), "bill.py": "from rates import fee\n\nfee(1)\n"},
+    ),
+    (
+        {"operation": "signature", "target": "rate", "to": "net, year", "values": ["year=5"]},
+        {"rates.py": RATES.replace("(net)", "(net, year)"), "bill.py": BILL.replace("(1)", "(1, 5)")},
+    ),
+    (
+        {"operation": "move", "target": "rates.py", "to": "fees.py"},
+        {"rates.py": None, "fees.py": RATES, "bill.py": BILL.replace("rates", "fees")},
+    ),
+    ({"operation": "delete", "target": "idle"}, {"spare.py": "def kept(): ...\n"}),
+    (
+        {"operation": "extract", "target": "rates.py:2:12-2:19", "to": "gross"},
+        {"rates.py": "def rate(net):\n    gross = net * 2\n    return gross\n"},
+    ),
+    ({"operation": "rewrite", "target": "rate($A)", "to": "rate(-$A)"}, {"bill.py": BILL.replace("(1)", "(-1)")}),
+]
+
 
 def drawn_files(draw, names):
     """Each file calls `tax` on some of its lines, and may hold one type error."""
@@ -51,7 +75,7 @@ def questions(project, draw):
         ("code_find", {"query": "tax", "mode": "ast", "kind": "call", "maxResults": 99}, callers),
         ("semantic_grep", {"pattern": "bad:"}, places("bad:")),
         ("read", {"path": "lib.py", "symbol": "tax"}, places("def tax")),
-        ("read", {"path": "lib.py"}, places("def ")),
+        ("read", {"path": "lib.py"}, places("def ", "lib.py")),
         ("semantic_query", {"query": "tax"}, None),
     ]
 
@@ -65,6 +89,23 @@ def change_files(project, draw):
             extra.unlink() if extra.exists() else extra.write_text("import lib\nlib.tax(3)\n")
         case "branch":
             git(project, "checkout", "-qf", draw.choice(["one", "two"]))
+
+
+def drawn_write(project, draw):
+    """The question, and a function that tells whether `all` or `none` of it is on disk."""
+    args, changed = draw.choice(WRITES)
+    (project / "fees.py").unlink(missing_ok=True)
+    write_files(project, UNCHANGED)
+    before = dict.fromkeys(changed) | UNCHANGED
+
+    def outcome():
+        now = dict.fromkeys(before)
+        for name in now:
+            with suppress(FileNotFoundError):
+                now[name] = (project / name).read_text()
+        return "all" if now == before | changed else "none" if now == before else None
+
+    return ("code_change", args, None), outcome
 
 
 def inject(session, fault):
@@ -92,7 +133,11 @@ def test_no_answer_is_stale_or_wrong_and_nothing_grows(pi, project):
     footprints = []
     for batch in range(BATCHES):
         change_files(project, draw)
-        asked = draw.choices(questions(project, draw), k=WIDTH)
+        # pi runs a message with a change in it one call at a time, so two messages in three have none.
+        writes = batch % 3 == 0
+        asked = draw.choices([one for one in questions(project, draw) if writes or one[0] != "code_change"], k=WIDTH)
+        if writes:
+            asked[draw.randrange(WIDTH)], outcome = drawn_write(project, draw)
         ticket = session.begin(*(question[:2] for question in asked))
         if fault := faults.get(batch):
             session.wait_for(lambda event: event["type"] == "tool_execution_start", ticket[0])
@@ -103,6 +148,8 @@ def test_no_answer_is_stale_or_wrong_and_nothing_grows(pi, project):
                 continue
             assert (answer.isError, answer.status) == (False, "complete"), (batch, tool, args, answer.text)
             assert right is None or set(answer.places) == right, (batch, tool, args, answer.text)
+        if writes:
+            assert wait_until(outcome) if fault else outcome() == "all", (batch, asked)
         if batch % 50 == 49:
             # Back to the first message: a switch of pi's branch, which also keeps the requests short.
             session.rpc("prompt", message="/test-tree " + session.rpc("get_fork_messages")["messages"][0]["entryId"])

@@ -5,8 +5,8 @@ import sys
 
 import pytest
 
-from pi_code_tools.clients.pi.settings import explorer
 from pi_code_tools.registry import manifest
+from pi_code_tools.render.gaps import wording
 from support.files import CHECKOUT, write_files
 
 PI_SUBAGENTS = CHECKOUT / "node_modules/pi-subagents"
@@ -34,7 +34,7 @@ def explore(session, delegation, *more_calls):
     request = [r for r in session.model.requests if "You explore a codebase" in json.dumps(r["messages"][0])][-1]
     assert "return amount / 5" in request["messages"][-1]["content"]
     tools = {tool["function"]["name"] for tool in request["tools"]}
-    assert tools >= {"read", "grep", *explorer.TOOLS}
+    assert tools >= {"read", "grep", *wording("explorer")["tools"]}
     assert not tools & {"edit", "write", "bash", "code_change", "code_refactor_apply", "code_tools"}
     return request
 
@@ -75,7 +75,7 @@ def with_tintinweb(bridge, files=None, **options):
 
 
 def test_its_tools_exist():
-    assert set(explorer.TOOLS) <= set(manifest()["tools"])
+    assert set(wording("explorer")["tools"]) <= set(manifest()["tools"])
 
 
 def test_no_library_no_file(bridge, home):

@@ -73,3 +73,9 @@ def test_a_committed_file_is_read_in_its_declared_encoding_too(project, bridge):
     review = bridge().tool("semantic_review", base="HEAD").text
     assert "thé" in review
     assert "caf" not in review
+
+
+@pytest.mark.parametrize("listed", [3, 6, 9])
+def test_a_file_is_read_whole_whatever_size_it_was_listed_with(tmp_path, listed):
+    (tmp_path / "a.py").write_bytes(b"a = 1\n")
+    assert read_source(str(tmp_path / "a.py"), listed).data == b"a = 1\n"

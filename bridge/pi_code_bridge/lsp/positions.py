@@ -41,10 +41,9 @@ def path_of(uri: str) -> str | None:
 
 def _decodes(data: bytes) -> bool:
     try:
-        data.decode()
+        return data.isascii() or bool(data.decode())
     except UnicodeDecodeError:
         return False
-    return True
 
 
 def is_utf8(source: Source) -> bool:

@@ -1,7 +1,6 @@
 """What is installed for one project root: the values of the placeholders in servers.toml."""
 
 import os
-import platform
 import re
 import shutil
 import sys
@@ -19,7 +18,7 @@ from .presets import Preset
 
 _PLACEHOLDER = re.compile(r"\{(\w+)\}")
 _BIN, _EXE = ("Scripts", ".exe") if os.name == "nt" else ("bin", "")
-_MACHINE = {"x86_64": "x64", "amd64": "x64", "aarch64": "arm64"}.get(platform.machine().lower(), platform.machine())
+_NPM_MACHINES = {"x86_64": "x64", "amd64": "x64", "aarch64": "arm64"}
 _FINDING_TY = threading.Lock()  # it uses sysconfig, which gives a second thread None while the first fills it
 _VUE_PLUGIN = "node_modules/@vue/typescript-plugin"
 _TSSERVER = "node_modules/typescript/lib/tsserver.js"
@@ -72,7 +71,10 @@ def _bundled_ty(cache_dir: str) -> str | None:
 
 def _native_tsc(package: str | None) -> str | None:
     """TypeScript 7 is a binary in a sibling package. Going through its Node launcher would only cost time."""
-    binary = f"@typescript/typescript-{sys.platform}-{_MACHINE}/lib/tsc{_EXE}"
+    import platform  # slow to import, and no other language needs it
+
+    machine = _NPM_MACHINES.get(platform.machine().lower(), platform.machine())
+    binary = f"@typescript/typescript-{sys.platform}-{machine}/lib/tsc{_EXE}"
     return package and first_in([os.path.realpath(package)], f"../{binary}", f"node_modules/{binary}")
 
 

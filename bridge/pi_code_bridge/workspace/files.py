@@ -40,7 +40,7 @@ class Entry:
         """The text, or the reason why there is none."""
         if self._content is None:
             try:
-                self._content = read_source(self.path)
+                self._content = read_source(self.path, self.size)
             except Unreadable as error:
                 self._content = error.reason
         return self._content

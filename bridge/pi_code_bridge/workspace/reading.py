@@ -17,6 +17,7 @@ MAX_FILE_BYTES = 16 << 20
 BINARY = "binary file"
 UTF_16 = "UTF-16 text; save it as UTF-8"
 _BLOCK_BYTES = 8192
+_HEAD_BYTES = 1024
 _OPEN_FLAGS = os.O_RDONLY | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)  # a FIFO must not block
 
 
@@ -27,18 +28,22 @@ class Unreadable(BridgeError):
         self.reason = reason
 
 
-def read_source(path: str) -> Source:
-    """The text file as it is on disk now."""
+def read_source(path: str, size: int = 0) -> Source:
+    """The text file as it is on disk now. `size` is what it was listed with, if it was."""
     try:
-        return source_of(path, _stored(path))
+        return source_of(path, _stored(path, size))
     except OSError as error:
         raise Unreadable(path, (error.strerror or str(error)).lower()) from None
 
 
-def _stored(path: str) -> bytes:
+def _stored(path: str, size: int) -> bytes:
     """Without a file object, which would double the time that a project takes to read."""
     file = os.open(path, _OPEN_FLAGS)
     try:
+        if 0 < size <= MAX_FILE_BYTES:
+            if len(data := os.read(file, size + 1)) == size:
+                return data
+            os.lseek(file, 0, os.SEEK_SET)
         status = os.fstat(file)
         if not stat.S_ISREG(status.st_mode):
             raise Unreadable(path, "is a directory" if stat.S_ISDIR(status.st_mode) else "not a regular file")
@@ -71,8 +76,9 @@ def source_of(path: str, stored: bytes) -> Source:
 
 def _declared_encoding(path: str, stored: bytes) -> str:
     """That of a Python file's `coding:` line, unless it is UTF-8."""
-    if b"coding" not in (head := stored[:1024]) or family_of(path) != "python":
+    if stored.find(b"coding", 0, _HEAD_BYTES) < 0 or family_of(path) != "python":
         return ""
+    head = stored[:_HEAD_BYTES]
     try:
         # Python itself allows the declared encoding in these first lines, but `tokenize` does not.
         encoding, _ = tokenize.detect_encoding(io.BytesIO(head.decode("ascii", "backslashreplace").encode()).readline)

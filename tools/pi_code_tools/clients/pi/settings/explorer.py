@@ -11,7 +11,7 @@ import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from pi_code_bridge.core.errors import BridgeError
 from pi_code_bridge.workspace.config import INHERIT, Explorer
@@ -25,8 +25,6 @@ from .active_tools import pi_tools
 _SHIM = Path(__file__).parents[5] / "js-shim"
 SHIPPED_PATH = _SHIM / "agents" / "explorer.md"
 _PI_TOOLS = ("read", "grep", "find", "ls")
-_AGENT = wording("explorer")
-TOOLS = _AGENT["tools"]
 _MARK = "---\n# Written by pi-code-bridge, which leaves this file alone once you edit it. "
 _NAMED_EXPLORER = re.compile(rb"^name:\s*[\"']?explorer[\"']?\s*$", re.MULTILINE | re.IGNORECASE)
 
@@ -36,21 +34,26 @@ def quoted(value: object) -> str:
     return json.dumps(value, ensure_ascii=False)
 
 
+def _agent() -> dict[str, Any]:
+    """Read on need, as every start of pi waits for this module."""
+    return wording("explorer")
+
+
 def _definition(settings: Explorer, **fields: object) -> str:
     """An agent file from its second line on."""
-    fields = {**fields, "description": _AGENT["description"], "thinking": settings.thinking}
+    fields = {**fields, "description": _agent()["description"], "thinking": settings.thinking}
     fields |= {} if settings.model == INHERIT else {"model": settings.model}
-    return "".join(f"{key}: {quoted(value)}\n" for key, value in fields.items()) + f"---\n\n{_AGENT['prompt']}"
+    return "".join(f"{key}: {quoted(value)}\n" for key, value in fields.items()) + f"---\n\n{_agent()['prompt']}"
 
 
 def _for_pi_subagents(settings: Explorer, entry: str) -> str:
-    tools = ", ".join((*_PI_TOOLS, *TOOLS))
+    tools = ", ".join((*_PI_TOOLS, *_agent()["tools"]))
     return _definition(settings, name="explorer", tools=tools, subagentOnlyExtensions=entry, advertise=True)
 
 
 def _for_tintinweb(settings: Explorer, entry: str) -> str:
     # It has no `name`, so pi-subagents, which scans the same folder, passes over it.
-    tools = ", ".join((*_PI_TOOLS, *(f"ext:pi-code-bridge/{tool}" for tool in ("read", *TOOLS))))
+    tools = ", ".join((*_PI_TOOLS, *(f"ext:pi-code-bridge/{tool}" for tool in ("read", *_agent()["tools"]))))
     return _definition(settings, tools=tools, extensions=["pi-code-bridge", entry], max_turns=settings.max_turns)
 
 
