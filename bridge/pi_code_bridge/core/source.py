@@ -111,6 +111,9 @@ class Source:
         start, end = starts[first - 1], starts[min(last or first, len(starts) - 1)] - 1
         return Span(start, end - 1 if self.data.endswith(b"\r", start, end) else end)
 
+    def unindented(self, span: Span) -> Span:
+        return Span(span.end - len(self.data[span.start : span.end].lstrip()), span.end)
+
     def line_text(self, first: int, last: int | None = None) -> str:
         return self.text(self.line_span(first, last))
 

@@ -8,10 +8,12 @@ from typing import Literal, NamedTuple
 from ..analysis.catalog import with_facts
 from ..analysis.changes.breaks import breaks_in
 from ..analysis.changes.coverage import tests_reaching
-from ..analysis.changes.dependents import Dependent, dependents, imports_of
-from ..analysis.changes.files import FileChange, uncommitted
+from ..analysis.changes.dependents import Dependent, dependents
+from ..analysis.changes.files import FileChange
+from ..analysis.changes.importers import imports_of
 from ..analysis.changes.propagation import Affected, spread
 from ..analysis.changes.records import Break
+from ..analysis.changes.repositories import uncommitted
 from ..analysis.changes.signatures import Compatibility, compatibilities
 from ..analysis.changes.symbols import parsed_changes
 from ..analysis.references import References, references

@@ -1,6 +1,7 @@
 """From text to search terms. A term is the four-byte hash of a word's stem, so a text's terms are one `bytes`."""
 
 import re
+import sys
 import tomllib
 import zlib
 from array import array
@@ -80,6 +81,19 @@ def terms_of(text: bytes) -> bytes:
 def numbered_terms(text: bytes) -> "array[int]":
     """The same terms as numbers, for sets and counters."""
     return array("I", terms_of(text))
+
+
+def terms_in(text: str) -> "array[int]":
+    return numbered_terms(text.encode(errors="replace"))
+
+
+def whole_term(name: str) -> bytes:
+    """That of an identifier with all its parts."""
+    return terms_of(name.encode(errors="replace"))[:TERM_BYTES]
+
+
+def number_of(wanted: bytes) -> int:
+    return int.from_bytes(wanted, sys.byteorder)
 
 
 def counts_in(texts: Iterable[bytes], wanted: bytes) -> list[int]:

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from pi_code_bridge.analysis.changes.files import uncommitted
 from pi_code_bridge.analysis.changes.records import Break
+from pi_code_bridge.analysis.changes.repositories import uncommitted
 from pi_code_bridge.core.diagnostics import Diagnosed
 from pi_code_bridge.core.errors import BridgeError
 from pi_code_bridge.core.found import Found, merged

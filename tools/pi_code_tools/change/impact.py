@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 from itertools import groupby
 from typing import Annotated
 
-from pi_code_bridge.analysis.changes.files import uncommitted
 from pi_code_bridge.analysis.changes.propagation import Affected
+from pi_code_bridge.analysis.changes.repositories import uncommitted
 from pi_code_bridge.analysis.runners import commands_for
 from pi_code_bridge.analysis.tests import provenance
 from pi_code_bridge.core.errors import BridgeError

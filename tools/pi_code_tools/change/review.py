@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Annotated, Literal
 
-from pi_code_bridge.analysis.changes.files import Changes, Side, changes_in, repositories
+from pi_code_bridge.analysis.changes.repositories import Changes, Side, changes_in, repositories
 from pi_code_bridge.analysis.changes.symbols import SymbolChange
 from pi_code_bridge.core.errors import BridgeError
 from pi_code_bridge.core.found import merged

@@ -21,7 +21,8 @@ from pi_code_bridge.workspace.reading import Unreadable, read_source
 from ..registry import tool
 from ..render.result import Hint, Result, Row
 from ..targets import file_of, unresolved
-from .folders import listing, missing
+from .folders import listing
+from .missing import missing
 from .notebooks import notebook_outline
 from .outline import BYTES_PER_TOKEN, outline
 from .sections import section_row, sections

@@ -8,7 +8,7 @@ from pi_code_bridge.core.errors import BridgeError
 from pi_code_bridge.core.found import Found, merged
 from pi_code_bridge.core.gaps import Gap
 from pi_code_bridge.core.structure import Between
-from pi_code_bridge.features.search.handles import Excerpt, reopen
+from pi_code_bridge.features.search.handles import Lines, reopen
 from pi_code_bridge.workspace.context import Context
 
 from ..registry import tool
@@ -41,9 +41,9 @@ async def semantic_show(ctx: Context, params: Params) -> Result:
             source, first, last = await ctx.source(place.path), place.line, place.last_line or place.line
             if last < first:
                 raise BridgeError(f"The range in {text} runs backwards. Write path:first-last.")
-            parts.append(Found([Excerpt(source, *source.line_range(source.line_span(first, last)))]))
+            parts.append(Found([Lines(source, *source.line_range(source.line_span(first, last)))]))
         elif (resolution := await resolve(ctx, text)).target:
-            excerpt = Excerpt(resolution.target.source, *resolution.target.lines, "; ".join(resolution.notes))
+            excerpt = Lines(resolution.target.source, *resolution.target.lines, "; ".join(resolution.notes))
             parts.append(resolution.found.with_items([excerpt]))
         else:
             return unresolved(ctx, text, resolution)
@@ -57,7 +57,7 @@ def _targets(ctx: Context, text: str) -> list[str]:
     return targets
 
 
-def _shown(ctx: Context, found: Found[Excerpt]) -> Result:
+def _shown(ctx: Context, found: Found[Lines]) -> Result:
     body: list[Row | str] = []
     hints, gaps, share = [], [], _MAX_LINES // len(found.items)
     for source, first, last, note in found.items:

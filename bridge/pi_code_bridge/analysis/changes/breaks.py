@@ -12,9 +12,9 @@ from ..hierarchy import hierarchy_of
 from ..inference import Inference
 from ..mentioning import names_any
 from ..occurrences import hiding_uses
-from .dependents import imports_of
 from .files import FileChange, gone_and_arrived
 from .imported import unused_imports, uses_of_lost_names
+from .importers import imports_of
 from .misfits import Misfits
 from .records import HIDE_USES, Break
 from .removals import uses_of_removed

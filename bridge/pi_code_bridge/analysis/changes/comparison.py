@@ -1,6 +1,5 @@
 """Tells the problems that a change introduced from those that were there before it."""
 
-from bisect import bisect_right
 from collections import Counter
 from collections.abc import Callable, Hashable, Sequence
 
@@ -25,11 +24,7 @@ def introduced(
         path, line = diagnostic.location.path, diagnostic.location.line
         if not (change := (old_files if is_old else new_files).get(path)):
             return diagnostic, (path, path in whole, line)
-        index = bisect_right(change.hunks, line, key=lambda hunk: (hunk.old if is_old else hunk.new).start) - 1
-        old, new = change.hunks[index] if index >= 0 else (range(0), range(0))
-        if line in (old if is_old else new):
-            return diagnostic, (change.path, True, index)
-        return diagnostic, (change.path, False, line + new.stop - old.stop if is_old else line)
+        return diagnostic, (change.path, *change.locate(line, is_old))
 
     def text(diagnostic: Diagnostic) -> str:
         return diagnostic.location.source.line_text(diagnostic.location.line).strip()

@@ -2,22 +2,17 @@
 
 import os
 import re
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
 from ...core.found import Found
 from ...core.gaps import Gap
-from ...core.source import Location, Source
-from ...core.symbols import Import
-from ...syntax.imports import resolve_import
+from ...core.source import Source
 from ...syntax.readings import declares_globals
 from ...workspace.context import Context, in_thread
-from ...workspace.files import Entry, Snapshot
 from ...workspace.languages import family_of, language_of
 from ...workspace.paths import is_built, is_test
-from ...workspace.vocabulary import holding
-from ..catalog import with_facts
-from ..imports import FOLDER_STEMS, Dependency, import_graph
+from ..imports import import_graph
 from ..mentioning import names_any
 from .reach import reaches_by_name_alone, reaches_others
 from .symbols import ParsedChange, altered_names
@@ -25,82 +20,11 @@ from .symbols import ParsedChange, altered_names
 MAX_DEPENDENTS = 300
 _MAX_NAMES = 50
 _SOURCE_SET = re.compile(r"/src/\w+/(?:java|kotlin|scala)(?=/|$)")
-_MAX_SCANS = 20  # past this many words, reading every file's imports is faster than looking for each
 
 
 class Dependent(NamedTuple):
     source: Source
     distance: int  # 1: it imports one of the files, or sees it without an import
-
-
-def listing_with(snapshot: Snapshot, present: Collection[str], absent: Collection[str] = ()) -> Snapshot:
-    """A listing for resolving imports as they were, or as they will be."""
-    if not absent and all(path in snapshot.entries for path in present):
-        return snapshot
-    entries = dict(snapshot.entries)
-    for path in absent:
-        entries.pop(path, None)
-    return snapshot.with_entries({path: Entry(path, 0) for path in present} | entries)
-
-
-async def imports_of(ctx: Context, paths: Collection[str], arrived: Collection[str] = ()) -> Found[Location]:
-    """The statements that would import these files if they existed, unless one that `arrived` takes their place."""
-    found = await imports_reaching(ctx, paths, arrived)
-    return found.with_items(dependency.location for dependency in found.items)
-
-
-async def imports_reaching(ctx: Context, paths: Collection[str], arrived: Collection[str] = ()) -> Found[Dependency]:
-    snapshot = await ctx.snapshot()
-    folders = {os.path.dirname(path) for path in paths}
-    inside = tuple(folder + os.sep for folder in folders)
-    reached_by_folder = {os.path.dirname(path) for path in paths if not _is_dotted(path) or _stem(path) in FOLDER_STEMS}
-    stems = {_stem(path) for path in (*paths, *reached_by_folder, *snapshot.links)}
-    words = set(map(os.fsencode, stems))
-
-    def may_import() -> Found[Source]:
-        sources = snapshot.sources(code=True)
-        if len(words) > _MAX_SCANS:
-            return sources
-        naming = {source.path for word in words for source in holding(sources.items, word)}
-        if packages := _packages_named(snapshot, paths):
-            naming &= {source.path for word in packages for source in holding(sources.items, word)}
-        return sources.with_items(s for s in sources.items if s.path in naming or s.path.startswith(inside))
-
-    def may_name(imported: Import) -> bool:
-        parts = (*imported.module.split("."), *(there for there, _ in imported.names))
-        return imported.module.startswith(".") or not stems.isdisjoint(parts)
-
-    def resolved() -> Iterator[Dependency]:
-        before = listing_with(snapshot, paths)
-        after = listing_with(snapshot, arrived, paths) if arrived else None
-        for source, facts in parsed.items:
-            for imported in filter(may_name, facts.imports) if _is_dotted(source.path) else facts.imports:
-                reached = [path for path in resolve_import(before, source, imported) if path in paths]
-                replacing = resolve_import(after, source, imported) if reached and after else ()
-                if reached and not any(path in arrived for path in replacing):
-                    yield Dependency(Location(source, imported.span), imported, reached)
-
-    if not paths:
-        return Found()
-    parsed = await with_facts(ctx, await in_thread(may_import))
-    return parsed.with_items(await in_thread(lambda: list(resolved())))
-
-
-def _packages_named(snapshot: Snapshot, paths: Collection[str]) -> set[bytes]:
-    """From outside a Python package, its modules are imported by way of its name. Empty if some file is in none."""
-    folders = {os.path.dirname(path) for path in paths}
-    is_packaged = all(os.path.join(folder, "__init__.py") in snapshot.entries for folder in folders)
-    if snapshot.links or snapshot.root in folders or not (is_packaged and all(map(_is_dotted, paths))):
-        return set()
-    return {os.fsencode(os.path.basename(folder)) for folder in folders}
-
-
-def _stem(path: str) -> str:
-    return os.path.basename(path).split(".")[0]
-
-
-def _is_dotted(path: str) -> bool:
-    return bool((language := language_of(path)) and language.dotted)
 
 
 def package_of(path: str) -> tuple[str, str | None]:

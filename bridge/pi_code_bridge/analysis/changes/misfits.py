@@ -12,7 +12,7 @@ from ...core.usage import Call
 from ...lsp import queries
 from ...syntax.names import occurrences
 from ...workspace.context import Context, in_thread
-from ...workspace.languages import family_of, language_of
+from ...workspace.languages import language_of
 from ..arguments import Misfit, assign, fits
 from ..hierarchy import Family, family_of_member
 from ..inference import Inference
@@ -123,7 +123,7 @@ class Misfits:
                 yield found
         # A call on an unknown receiver is ruled out by its arguments, which may be just what the change broke.
         for at in (at for at, other in uses.left if other.reason == "arguments"):
-            if (call := self._call_at(at)) and not self._misfit(at.source, call, self._old):
+            if (call := self._inference.call_at(at)) and not self._misfit(at.source, call, self._old):
                 certainty = self._certainty_before(call, uses.family, library)
                 if found := self._call(Reference(at, "structural", "call", None, certainty), call, own):
                     yield found
@@ -139,7 +139,7 @@ class Misfits:
     def _use(self, use: Reference, own: Sequence[Target], family: Sequence[Target]) -> Break | None:
         if self._constructs and not use.confirmed and use.location.text == self._new.symbol.name:
             return None  # every class has a constructor of this name
-        call = self._call_at(use.location)
+        call = self._inference.call_at(use.location)
         if not call or call.argument_list is None:
             return self._unseen(use, use.location.source.line_span(use.location.line))
         if use.certainty != "dispatch":
@@ -150,10 +150,6 @@ class Misfits:
             return None
         takers = (one for one in family if not self._misfit(use.location.source, call, one))
         return self._call(use._replace(certainty="possible") if any(takers) else use, call, own)
-
-    def _call_at(self, at: Location) -> Call | None:
-        calls = self._inference.catalog.usage(at.source, (at.span,)).calls if family_of(at.path) else ()
-        return next((call for call in calls if call.name_span == at.span), None)
 
     def _callees(self, source: Source, call: Call) -> list[Target]:
         if not call.receiver:

@@ -34,8 +34,7 @@ async def target_on_line(ctx: Context, source: Source, line: int) -> Resolution:
     span, facts = source.line_span(line), await facts_of(ctx, source)
     if named := [symbol for symbol in facts.symbols if span.covers(symbol.name_span)]:
         return Resolution.of(Target(source, named[0]))
-    text = source.data[span.start : span.end]
-    if symbol := facts.enclosing(span.end - len(text.lstrip())):
+    if symbol := facts.enclosing(source.unindented(span).start):
         return Resolution.of(Target(source, symbol), f"line {line} is inside {symbol.qualified}")
     words = words_in(source, Span(span.start, min(span.end, span.start + _MAX_LINE_BYTES)))
     names = unique(source.text(word) for word in words if facts.in_code(word.start))

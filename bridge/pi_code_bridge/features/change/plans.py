@@ -4,8 +4,9 @@ from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from ...analysis.changes.dependents import at_risk, imports_of
+from ...analysis.changes.dependents import at_risk
 from ...analysis.changes.files import FileChange, gone_and_arrived
+from ...analysis.changes.importers import imports_of
 from ...analysis.changes.symbols import ParsedChange, parsed_changes
 from ...analysis.references import Other, Reference
 from ...core.diagnostics import Diagnostic

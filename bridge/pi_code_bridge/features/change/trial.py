@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from ...analysis.catalog import with_facts
 from ...analysis.changes.comparison import introduced
-from ...analysis.changes.dependents import listing_with
 from ...analysis.changes.files import FileChange, gone_and_arrived
+from ...analysis.changes.importers import listing_with
 from ...analysis.changes.symbols import ParsedChange, altered_names
 from ...analysis.mentioning import names_any
 from ...core.diagnostics import Diagnosed, Diagnostic

@@ -8,9 +8,11 @@ from operator import call
 from typing import Any
 
 from ...analysis.changes.breaks import breaks_in
-from ...analysis.changes.dependents import at_risk, imports_of
-from ...analysis.changes.files import Changes, FileChange, gone_and_arrived
+from ...analysis.changes.dependents import at_risk
+from ...analysis.changes.files import FileChange, gone_and_arrived
+from ...analysis.changes.importers import imports_of
 from ...analysis.changes.records import Break, doubts_about
+from ...analysis.changes.repositories import Changes
 from ...analysis.changes.symbols import ParsedChange, altered_names, parsed_changes
 from ...core.diagnostics import Diagnosed, Diagnostic
 from ...core.found import Found, merged, unique

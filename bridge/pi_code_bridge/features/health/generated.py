@@ -10,8 +10,9 @@ from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
-from ...analysis.changes.dependents import imports_reaching, package_of
-from ...analysis.changes.files import Changes
+from ...analysis.changes.dependents import package_of
+from ...analysis.changes.importers import imports_reaching
+from ...analysis.changes.repositories import Changes
 from ...analysis.changes.status import status_of
 from ...analysis.imports import Dependency
 from ...analysis.mentioning import line_names_any

@@ -1,16 +1,15 @@
 """Ranks the files and symbols that this session has seen. It searches nothing."""
 
-import re
 from typing import NamedTuple
 
 from ...analysis.catalog import facts_of
 from ...core.errors import BridgeError
 from ...core.found import Found
 from ...core.symbols import Target
+from ...core.words import parts_of
 from ...workspace import session
 from ...workspace.context import Context
 
-_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[^\W_a-zA-Z]+")
 _DECAY = 0.9  # for each later answer
 _SUBJECT_WEIGHT = 3
 _MATCH_WEIGHT = 10
@@ -35,7 +34,7 @@ class Recall(NamedTuple):
 
 
 def _stems(text: str) -> dict[str, str]:
-    return {word.lower().removesuffix("s")[:_STEM]: word for word in _WORD.findall(text) if len(word) > 2}
+    return {word.removesuffix("s")[:_STEM]: word for word in parts_of(text) if len(word) > 2}
 
 
 async def recall(ctx: Context, query: str, most: int) -> Recall:

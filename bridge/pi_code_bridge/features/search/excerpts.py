@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from ...core.source import Source, Span
 from ...core.symbols import Facts, Symbol
-from .functions import Weights, terms_in
+from ...index.terms import terms_in
+from .functions import Weights
 
 _ALL_BYTES, _ALL_BYTES_IN_DOUBT = 3000, 4500
 _FIRST_BYTES, _OTHER_BYTES = 2200, 1300

@@ -16,7 +16,7 @@ def foci_in(ctx: Context, ranking: Ranking, scored: Scored, chance: float, is_be
     source, facts, named = scored.source, scored.facts, _named(scored)
     if named and ranking.question.is_name:
         return [Focus(source, facts, named, chance=chance)]
-    start, in_line = ranking.best_line(scored)
+    start, in_line = scored.passages.best_line
     line = Focus(source, facts, facts.enclosing(start), [start], chance)
     if chance < LIKELY and not is_best:
         return [line]
@@ -34,7 +34,7 @@ def foci_in(ctx: Context, ranking: Ranking, scored: Scored, chance: float, is_be
     return sorted(foci, key=lambda focus: (focus.symbol != leading, -focus.chance))
 
 
-def place_in(ranking: Ranking, scored: Scored, best: Focus) -> tuple[Location, Symbol | None]:
+def place_in(scored: Scored, best: Focus) -> tuple[Location, Symbol | None]:
     """What the question names, else the best focus. A field says less than the function that uses it."""
     source, named = scored.source, _named(scored)
     if named and (best.marks or not (named.kind in VALUE_KINDS and named.parents)):
@@ -42,7 +42,7 @@ def place_in(ranking: Ranking, scored: Scored, best: Focus) -> tuple[Location, S
     symbol = best.symbol
     if symbol and all(source.line_of(mark) == source.line_of(symbol.name_span.start) for mark in best.marks):
         return Location(source, symbol.name_span), symbol
-    start = ranking.best_line(scored)[0]
+    start = scored.passages.best_line[0]
     return Location(source, Span(start, start)), symbol
 
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ...analysis.catalog import Catalog
 from ...core.source import Source, Span
 from ...core.symbols import CALLABLE_KINDS, VALUE_KINDS, Facts, Symbol
-from ...index.terms import numbered_terms
+from ...index.terms import numbered_terms, terms_in
 from ...workspace.context import Workspace
 from .signals import facts_or_guesses
 
@@ -19,10 +19,6 @@ _USUAL_TERMS = 150
 _KEPT_FILES = 128
 
 Weights = dict[int, float]  # of terms; they add up to 1
-
-
-def terms_in(text: str) -> Sequence[int]:
-    return numbered_terms(text.encode(errors="replace"))
 
 
 class Wanted(NamedTuple):

@@ -18,7 +18,7 @@ from ...workspace.reading import read_source
 Place = tuple[Location, Symbol | None]  # with the definition that is at it or around it
 
 
-class Excerpt(NamedTuple):
+class Lines(NamedTuple):
     source: Source
     first: int
     last: int
@@ -37,7 +37,7 @@ def keep(ctx: Context, prefix: str, places: Sequence[Place]) -> str:
     return key
 
 
-async def reopen(ctx: Context, key: str, number: int) -> Excerpt:
+async def reopen(ctx: Context, key: str, number: int) -> Lines:
     """A definition's lines, or one line. In a changed file it is found again by name and text, or refused."""
     entries = await session.load(ctx, key)
     if not isinstance(entries, list):
@@ -60,13 +60,13 @@ async def reopen(ctx: Context, key: str, number: int) -> Excerpt:
         namesakes = [symbol for symbol in facts.symbols if symbol.qualified == name]
         alike = [symbol for symbol in namesakes if source.line_of(symbol.name_span.start) in same] or namesakes
         if len(alike) == 1:
-            return Excerpt(source, *source.line_range(alike[0].span), note)
+            return Lines(source, *source.line_range(alike[0].span), note)
     if name and not unchanged:
         owners = {at: facts.enclosing(max(source.line_span(at).start, source.line_span(at).end - 1)) for at in same}
         same = [at for at, owner in owners.items() if owner and owner.qualified == name]
     if len(same) != 1:
         raise BridgeError(f"{stale} changed, and that place is gone or no longer unique. Run the search again.")
-    return Excerpt(source, same[0], same[0], note)
+    return Lines(source, same[0], same[0], note)
 
 
 def _fingerprint(source: Source, line: int) -> int:

@@ -7,7 +7,7 @@ from ...analysis.catalog import facts_of
 from ...analysis.targets import parse_target, resolve
 from ...core.errors import BridgeError
 from ...core.found import Found, unique
-from ...core.source import Location, Span
+from ...core.source import Location
 from ...core.symbols import VALUE_KINDS, Target
 from ...core.words import count, some
 from ...workspace.context import Context, in_thread
@@ -117,9 +117,8 @@ async def _located(ctx: Context, text: str, scope: str) -> Answer | None:
     given = parse_target(ctx, text)
     if given.line is not None and (" " not in given.path or os.path.isfile(ctx.path(given.path))):
         source = await ctx.source(await _path(ctx, given.path, scope) or given.path)
-        start, end = source.line_span(given.line)
-        start = end - len(source.data[start:end].lstrip())
-        here = Candidate(Location(source, Span(start, end)), (await facts_of(ctx, source)).enclosing(start))
+        span = source.unindented(source.line_span(given.line))
+        here = Candidate(Location(source, span), (await facts_of(ctx, source)).enclosing(span.start))
         return await _at(ctx, Found([here]), text)
     if given.id or (given.path and given.name):
         found = (await resolve(ctx, text, suggest=False)).found

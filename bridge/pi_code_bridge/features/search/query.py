@@ -1,23 +1,21 @@
 """The best places for a question or a loosely written symbol, and whether any is good enough to offer."""
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from ...analysis.catalog import may_define, with_facts
-from ...analysis.targets.near_names import near_names
-from ...core.found import Evidence, Found, unique
+from ...core.found import Evidence, Found
 from ...core.gaps import Gap
-from ...core.source import Location, Source
-from ...core.symbols import VALUE_KINDS, Facts, Symbol
-from ...core.words import parts_of
+from ...core.source import Location
+from ...core.symbols import Symbol
 from ...workspace.context import Context, in_thread
 from ...workspace.languages import language_of
 from ...workspace.paths import is_vendored
 from .corpus import Corpus
 from .excerpts import Excerpt, excerpts_of
 from .focusing import foci_in, place_in
+from .misspellings import meant_names, spelled_out
 from .odds import chances
 from .question import Question
 from .ranking import Ranking, Scored, rank
@@ -26,10 +24,6 @@ from .signals import WEIGHTS, Signals, defined_terms
 
 MAX_CANDIDATES = 10
 _DOUBT = 1.5  # odds this near to even, as a log, may well be wrong
-_SLIP = 83  # the likeness of two names that are a keystroke or two apart
-_MIN_PART = 4
-_MAX_MEANT = 5
-_FEW_FILES = 300  # so all can be parsed for their names
 _CLEAR_LEAD = 2.5  # in score, which is a log of odds
 
 Confidence = Literal["high", "medium", "low"]
@@ -57,61 +51,12 @@ class Answer:
 async def search(ctx: Context, question: Question, scope: str) -> Answer:
     """One candidate for each of the best files, or none if nothing fits."""
     ranking = await rank(ctx, question, scope)
-    if near := await _meant(ctx, ranking):
+    if near := await meant_names(ctx, ranking):
         ranking = await rank(ctx, Question.of(near[0]), scope)
     answer = await in_thread(_answer, ctx, ranking, question, near)
-    if not answer.found.items and (spelled := await _spelled_out(ctx, question, scope)):
+    if not answer.found.items and (spelled := await spelled_out(ctx, question, scope)):
         return await in_thread(_answer, ctx, await rank(ctx, Question.of(spelled[0]), scope), question, spelled)
     return answer
-
-
-async def _spelled_out(ctx: Context, question: Question, scope: str) -> tuple[str, ...]:
-    """`DerivedBook` for "derived book", if the scope defines it."""
-    first, *rest = list(question.words.values()) or [""]
-    tail = "".join(map(str.capitalize, rest))
-    for name in (first.capitalize() + tail, first + tail, "_".join((first, *rest))) if rest else ():
-        if name in _names((await with_facts(ctx, await may_define(ctx, name, scope))).items):
-            return (name,)
-    return ()
-
-
-async def _meant(ctx: Context, ranking: Ranking) -> tuple[str, ...]:
-    """For a name that nothing defines: the same words in another style, a name it is a slip for, or is part of."""
-    question, corpus = ranking.question, ranking.corpus
-    if not question.is_name or question.only_tests or any(scored.named for scored in ranking.shortlist):
-        return ()
-    plain = "".join(parts_of(name := question.names[0][-1]))
-    known = [(scored.source, scored.facts) for scored in ranking.ordered()]
-    if ranking.known == 1:
-        return unique(n for n in _names(known) if question.compounds and n.replace("_", "").lower() == plain)
-    if (alike := await near_names(ctx, name)) and _is_slip(name.lower(), alike[0].lower()):
-        return alike
-    if len(question.names[0]) > 1:
-        return ()
-    if len(corpus.sources) <= _FEW_FILES:
-        known += (await with_facts(ctx, Found(corpus.sources))).items
-    known = [pair for pair in known if not ctx.is_test_or_vendored(pair[0].path)]
-    return await in_thread(lambda: unique(n for n in _names(known) if _is_part(plain, n))[:_MAX_MEANT])
-
-
-def _names(files: Iterable[tuple[Source, Facts]]) -> tuple[str, ...]:
-    symbols = (symbol for _, facts in files for symbol in facts.symbols)
-    return unique(symbol.name for symbol in sorted(symbols, key=lambda s: s.local or s.kind in VALUE_KINDS))
-
-
-def _is_slip(written: str, name: str) -> bool:
-    from rapidfuzz import fuzz  # only a mistyped name pays for the import
-
-    return fuzz.ratio(written, name) >= _SLIP
-
-
-def _is_part(plain: str, name: str) -> bool:
-    """`disc` and `discont` of `apply_discount`, but not `count`."""
-    if len(plain) < _MIN_PART or plain[:2] not in name.lower():
-        return False
-    parts = parts_of(name)
-    slipped = any(part[0] == plain[0] and len(part) >= len(plain) and _is_slip(plain, part) for part in parts)
-    return slipped or any("".join(parts[at:]).startswith(plain) for at in range(len(parts)))
 
 
 def _answer(ctx: Context, ranking: Ranking, question: Question, near: tuple[str, ...]) -> Answer:
@@ -133,7 +78,7 @@ def _answer(ctx: Context, ranking: Ranking, question: Question, near: tuple[str,
     files = zip(ranked, chances([scored.score() for scored in ranked]), strict=True)
     foci = [foci_in(ctx, ranking, scored, chance, scored is ranked[0]) for scored, chance in files]
     candidates = [
-        Candidate(*place_in(ranking, scored, own[0]), "structural" if scored.source in sure else "heuristic")
+        Candidate(*place_in(scored, own[0]), "structural" if scored.source in sure else "heuristic")
         for scored, own in zip(ranked, foci, strict=True)
     ]
     confidence = "low" if near else confidence_in(ranking.question, ranked, likely)

@@ -1,13 +1,14 @@
 """A question as search terms."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise
 
 from ...core.found import unique
 from ...core.words import parts_of
-from ...index.terms import VOCABULARY, stem, term
+from ...index.terms import VOCABULARY, having, stem, term
 
 _MAX_NAMES = 5
 _FILLER = frozenset(VOCABULARY["filler"].split())
@@ -17,6 +18,7 @@ LOOKS_LIKE_CODE = re.compile(r"[a-z][A-Z]|[A-Z]{2}[a-z]{2}|[_.:#>]")
 _ABOUT_TESTS = frozenset(map(stem, ("tests", "fixture", "example", "benchmark")))
 
 Name = tuple[str, ...]  # split at its qualifiers
+TermWeights = dict[bytes, float]  # of a question's terms; those that the scope holds add up to 1
 
 
 @dataclass(frozen=True)
@@ -55,6 +57,15 @@ class Question:
             is_name,
             any(stem(word) in _ABOUT_TESTS for word in words.values()),
         )
+
+
+def shares_held(texts: Sequence[bytes], weights: TermWeights) -> list[float]:
+    """How much of the question each holds."""
+    shares = [0.0] * len(texts)
+    for wanted, weight in weights.items():
+        for at in having(texts, wanted):
+            shares[at] += weight
+    return shares
 
 
 @lru_cache(maxsize=1 << 14)

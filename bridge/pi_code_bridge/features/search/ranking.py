@@ -1,7 +1,6 @@
 """Ranks a scope's files for a question: the index picks 15, and a weighted sum of signals orders them."""
 
 import math
-import sys
 from collections.abc import Collection
 from functools import cached_property
 from itertools import islice
@@ -11,7 +10,7 @@ from ...analysis.catalog import Catalog
 from ...core.gaps import Gap
 from ...core.source import Source
 from ...core.symbols import Facts, Symbol
-from ...index.terms import TERM_BYTES, having, terms_of
+from ...index.terms import having, number_of, whole_term
 from ...workspace.context import Context, in_thread
 from ...workspace.languages import language_of
 from ...workspace.paths import is_test
@@ -20,11 +19,11 @@ from .corpus import Corpus, corpus_of
 from .functions import Wanted
 from .links import links_among
 from .odds import score
+from .passages import Passages
 from .question import Name, Question
 from .signals import (
     NAMESAKE,
     WEIGHTS,
-    Passages,
     Signals,
     best_summary,
     code_share,
@@ -32,7 +31,6 @@ from .signals import (
     definition_fit,
     facts_or_guesses,
     place_of,
-    shares_held,
 )
 
 _CONSIDERED = 40
@@ -107,7 +105,7 @@ class Ranking:
         self._text = bm25(self._weights, self.in_text, corpus.sizes, saturation=10, length_effect=0.75)
 
     def may_define(self, name: Name) -> list[int]:
-        corpus, whole = self.corpus, _whole_term(name[-1])
+        corpus, whole = self.corpus, whole_term(name[-1])
         likely = self._catalog.definers(corpus.snapshot, name[-1], corpus.scope).items
         suspects = [corpus.positions[source.path] for source in likely if source.path in corpus.positions]
         suspects += [at for at in self.in_text.get(whole, ()) if not language_of(corpus.paths[at])]
@@ -203,20 +201,11 @@ class Ranking:
                 first.add(definers[0].source.path)
         return sorted(ranked, key=lambda scored: scored.source.path not in first)
 
-    def best_line(self, scored: Scored) -> tuple[int, float]:
-        """The offset of the best line in the file's best passage, and how much of the question it holds."""
-        source, start = scored.source, scored.passages.best_start
-        lines = source.data[start : start + 1000].split(b"\n")
-        shares = shares_held([*map(terms_of, lines)], self._weights)
-        best = shares.index(max(shares))
-        indentation = len(lines[best]) - len(lines[best].lstrip())
-        return start + sum(len(line) + 1 for line in lines[:best]) + indentation, shares[best]
-
     @cached_property
     def wanted(self) -> Wanted:
-        words = {int.from_bytes(term, sys.byteorder): weight for term, weight in self._weights.items()}
+        words = {number_of(term): weight for term, weight in self._weights.items()}
         names = dict.fromkeys(self.question.written, _WRITTEN_ONCE)
-        return Wanted(words, words, names, lambda name: self.rarity.get(_whole_term(name), 0))
+        return Wanted(words, words, names, lambda name: self.rarity.get(whole_term(name), 0))
 
     def _facts(self, source: Source) -> Facts:
         return facts_or_guesses(self._catalog, source)
@@ -228,10 +217,6 @@ class Ranking:
         namesakes = (symbol for symbol in self._facts(source).symbols if symbol.name.endswith(name[-1]))
         sure = [(how, symbol) for symbol in namesakes if (how := definition_fit(symbol, name, source.path))]
         return max(sure, key=lambda pair: pair[0], default=None)
-
-
-def _whole_term(name: str) -> bytes:
-    return terms_of(name.encode(errors="replace"))[:TERM_BYTES]
 
 
 def _rarity(counts: dict[int, int], passages: list[float]) -> float:

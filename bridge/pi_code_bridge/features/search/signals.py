@@ -1,11 +1,7 @@
 """What speaks for a file as the answer to a question, and how much each thing counts."""
 
 import re
-from array import array
-from collections.abc import Sequence
 from functools import lru_cache
-from itertools import accumulate
-from operator import add
 from typing import NamedTuple
 
 from ...analysis.catalog import Catalog
@@ -13,17 +9,13 @@ from ...analysis.imports import FOLDER_STEMS
 from ...core.source import Source
 from ...core.symbols import TYPE_KINDS, VALUE_KINDS, Facts, Symbol
 from ...core.words import parts_of
-from ...index.terms import counts_in, having, term, terms_of
+from ...index.terms import term, terms_of
 from ...syntax.guesses import guessed_facts
 from ...workspace.languages import language_of
 from ...workspace.paths import is_sample, is_test, is_vendored
-from .question import Name, Question, likeness
-
-_BLOCK = re.compile(rb"(?s).{1,480}[^\n]{0,200}\n?")  # a passage is two neighbouring blocks
+from .question import Name, Question, TermWeights, likeness, shares_held
 
 NAMESAKE = 0.2  # the `definition_fit` of `Other.save` for the name `Cart.save`
-
-TermWeights = dict[bytes, float]  # of a question's terms; those that the scope holds add up to 1
 
 
 class Signals(NamedTuple):
@@ -97,31 +89,6 @@ def place_of(relative: str) -> Place:
     return Place(parts_of(name), parts_of(" ".join(folders)), depth, leads_folder)
 
 
-@lru_cache(maxsize=64)
-def _blocks(source: Source) -> tuple[Sequence[int], list[bytes]]:
-    # Whole identifiers are mostly new, and stemming them would double the time.
-    blocks = _BLOCK.findall(source.data.replace(b"_", b" "))
-    return array("I", accumulate(map(len, blocks), initial=0)), [*map(terms_of, blocks)]
-
-
-class Passages:
-    """Where in one file the question's terms are."""
-
-    def __init__(self, source: Source, question: Question, weights: TermWeights) -> None:
-        starts, blocks = _blocks(source)
-        scores, held = [0.0] * (len(blocks) or 1), set()
-        for wanted, weight in weights.items():
-            if any(counts := counts_in(blocks, wanted)):
-                with_next = map(add, counts, [*counts[1:], 0])
-                held.add(wanted)
-                scores = [score + weight * n / (n + 1) for score, n in zip(scores, with_next, strict=True)]
-        self.best = max(scores)
-        self.best_start = starts[scores.index(self.best)]
-        whole, pairs = b"".join(blocks), filter(held.issuperset, question.pairs)
-        together = (((weights[a] + weights[b]) / 2, whole.count(a + b)) for a, b in pairs)
-        self.phrases = sum(weight * n / (n + 1.5) for weight, n in together)
-
-
 def facts_or_guesses(catalog: Catalog, source: Source) -> Facts:
     return catalog.facts(source) if language_of(source.path) else guessed_facts(source)
 
@@ -131,15 +98,6 @@ def best_summary(facts: Facts, weights: TermWeights) -> float:
     symbols = (symbol for symbol in facts.symbols if not symbol.local and symbol.kind not in VALUE_KINDS)
     summaries = [terms_of(f"{symbol.name} {symbol.doc}".encode(errors="replace")) for symbol in symbols]
     return max(shares_held(summaries, weights), default=0)
-
-
-def shares_held(texts: Sequence[bytes], weights: TermWeights) -> list[float]:
-    """How much of the question each holds."""
-    shares = [0.0] * len(texts)
-    for wanted, weight in weights.items():
-        for at in having(texts, wanted):
-            shares[at] += weight
-    return shares
 
 
 def defined_terms(facts: Facts) -> bytes:

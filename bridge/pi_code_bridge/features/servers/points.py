@@ -36,8 +36,7 @@ async def point(ctx: Context, given: Written, whole_lines: bool = False) -> Loca
         return Location(source, word_at(source, offset) or Span(offset, offset))
     if not whole_lines:
         return await resolve(ctx, f"{file}:{line}")
-    start, end = source.line_span(line, given.last_line)
-    return Location(source, Span(end - len(source.data[start:end].lstrip()), end))
+    return Location(source, source.unindented(source.line_span(line, given.last_line)))
 
 
 async def inspected(ctx: Context, file: str, line: int | None, character: int | None) -> Location:
@@ -50,8 +49,7 @@ async def inspected(ctx: Context, file: str, line: int | None, character: int | 
         return target.location
     source = await ctx.source(file)
     warm(ctx, source)
-    text = source.line_text(line)
-    offset = source.offset(line, character or len(text) - len(text.lstrip()) + 1)
+    offset = source.offset(line, character) if character else source.unindented(source.line_span(line)).start
     word = word_at(source, offset)
     return Location(source, word if word and offset < word.end else Span(offset, offset))
 

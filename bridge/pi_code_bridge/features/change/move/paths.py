@@ -4,7 +4,7 @@ import os
 from collections.abc import Collection, Iterator
 
 from ....analysis.catalog import Catalog
-from ....analysis.changes.dependents import imports_of
+from ....analysis.changes.importers import imports_of
 from ....analysis.namespaces import namespaces_of
 from ....analysis.occurrences import occurrences_of
 from ....core.edits import FileEdit, TextEdit

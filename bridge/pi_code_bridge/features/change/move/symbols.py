@@ -4,7 +4,7 @@ import os
 from collections.abc import Sequence
 from itertools import chain
 
-from ....analysis.changes.dependents import imports_of
+from ....analysis.changes.importers import imports_of
 from ....analysis.hierarchy import hierarchy_of
 from ....analysis.inference import Inference
 from ....analysis.namespaces import Module, Namespaces, namespaces_of

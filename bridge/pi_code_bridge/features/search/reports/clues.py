@@ -9,11 +9,12 @@ from ....analysis.hierarchy import Hierarchy
 from ....analysis.namespaces import targets_among
 from ....core.found import unique
 from ....core.symbols import CALLABLE_KINDS, TYPE_KINDS, VALUE_KINDS, Target
+from ....index.terms import number_of, whole_term
 from ....workspace.languages import family_of, language_of
 from ..corpus import Corpus
 from .report import Report
 from .traces import Mention
-from .words import Words, whole_term
+from .words import Words
 
 _MAX_MENTIONS = 200
 _MAX_NAMESAKES = 5  # files of one name; a path that fits more says nothing
@@ -56,7 +57,7 @@ class Clues:
                     self._follow_bases(target, name)
 
     def rarity(self, name: str) -> float:
-        return self._words.rarity[whole_term(name)]
+        return self._words.rarity[number_of(whole_term(name))]
 
     def _weighted_names(self, report: Report) -> dict[str, float]:
         """From 0 to 1, by how often and where it is written. Any word of the title may be a name."""
@@ -64,7 +65,7 @@ class Clues:
         times.update({part for name in report.prose_names for part in name})
         for name, count in report.names.items():
             times.update(dict.fromkeys(name, count))
-        known = (name for name in times if len(name) > 1 and whole_term(name) in self._words.holders)
+        known = (name for name in times if len(name) > 1 and number_of(whole_term(name)) in self._words.holders)
         return {name: times[name] / (times[name] + 2) for name in known}
 
     def _follow_mentions(self, mentions: Sequence[Mention]) -> None:
@@ -136,7 +137,11 @@ class Clues:
 
     def _definitions(self, name: str) -> tuple[Target, ...]:
         """What the name means in the files that use it most, which needs no index of definitions."""
-        corpus, holders, spelled = self._corpus, self._words.holders[whole_term(name)], name.encode(errors="replace")
+        corpus, holders, spelled = (
+            self._corpus,
+            self._words.holders[number_of(whole_term(name))],
+            name.encode(errors="replace"),
+        )
         ranked = (at for at in sorted(holders, key=lambda at: -holders[at]) if language_of(corpus.paths[at]))
         sources = (corpus.sources[at] for at in ranked if not corpus.peripheral[at])
         found: list[Target] = []

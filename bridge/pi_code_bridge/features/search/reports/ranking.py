@@ -3,8 +3,8 @@
 import math
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from functools import lru_cache, partial
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
@@ -12,14 +12,16 @@ from ....analysis.catalog import Catalog
 from ....analysis.hierarchy import Hierarchy, hierarchy_of
 from ....core.source import Source
 from ....core.symbols import VALUE_KINDS, Facts
+from ....index.terms import terms_in
 from ....workspace.context import Context, in_thread
 from ..corpus import Corpus, corpus_of
-from ..functions import PART_WEIGHTS, Part, PartSignals, Wanted, fits_of, kept_parts, terms_in, with_signals
+from ..functions import PART_WEIGHTS, Part, PartSignals, Wanted, fits_of, kept_parts, with_signals
 from ..links import links_among
 from ..odds import chances, score
 from ..signals import facts_or_guesses
 from .clues import Clues
 from .history import History, history_of
+from .messages import quoted_strings
 from .report import Report
 from .signals import FILE_WEIGHTS, FileSignals
 from .words import Words
@@ -30,13 +32,9 @@ _PERIPHERAL = 3
 _BY_MESSAGE = 2
 _BY_HISTORY = 3
 _BY_CLUES = 60
-_MIN_MESSAGE_BYTES = 12
-_WORD = re.compile(rb"[\w\x80-\xff]{2,}")
 _PERIPHERAL_PENALTY = 3  # set by hand: no report in the fit was fixed in such a file
 _DISTINCT_FILES = 5
 _TESTS_FOLDER = re.compile(r"(?i)test[^/]*/")
-
-Phrase = tuple[bytes, bytes, bytes]
 
 
 class File(NamedTuple):
@@ -121,7 +119,7 @@ class ReportRanking:
         parts = {at: parts_of(corpus.sources[at]) for at in listed}
         wanted = Wanted(words.all, words.title, clues.names, clues.rarity)
         fits = {at: fits_of(parts[at], wanted) for at in listed}
-        messages, defines = self._messages(facts), _defines(facts, clues)
+        messages, defines = quoted_strings(self.report, corpus, facts), _defines(facts, clues)
         text, title, prose, function, function_name, path, history = map(
             self._shares,
             (
@@ -165,18 +163,6 @@ class ReportRanking:
             marks = [offset for marked in (clues.frames[at], messages[at]) for offset in _strongest(marked)]
             self.files.append(File(corpus.sources[at], facts[at], signals, scored, marks, peripheral))
 
-    def _messages(self, facts: Mapping[int, Facts]) -> dict[int, dict[int, float]]:
-        """For each file, how much of the report's messages each string has. Files share a common phrase's credit."""
-        quoted = {phrase for message in self.report.messages for phrase in _phrases(message.encode(errors="replace"))}
-        literals = {at: _literal_phrases(self.corpus.sources[at], tuple(facts[at].strings)) for at in facts if quoted}
-        held = {at: {phrase: own[phrase] for phrase in own.keys() & quoted} for at, own in literals.items()}
-        files = Counter(phrase for found in held.values() for phrase in found)
-        strings: dict[int, dict[int, float]] = {at: defaultdict(float) for at in facts}
-        for at, found in held.items():
-            for phrase, offset in sorted(found.items()):
-                strings[at][offset] += 1 / files[phrase]
-        return strings
-
     def _best(self, scores: Mapping[int, float], most: int, peripheral: bool = False) -> Iterable[int]:
         return islice((at for at in _strongest(scores) if self.corpus.peripheral[at] == peripheral), most)
 
@@ -205,19 +191,3 @@ def _defines(facts: Mapping[int, Facts], clues: Clues) -> dict[int, float]:
         at: max((credit[name] * (0.3 if s.kind in VALUE_KINDS else 1) for name, s in symbols.items()), default=0)
         for at, symbols in defined.items()
     }
-
-
-def _phrases(text: bytes) -> Iterator[Phrase]:
-    """Three words in a row: what is left of a message when values are put into it."""
-    words = _WORD.findall(text.lower())
-    return zip(words, words[1:], words[2:], strict=False)
-
-
-@lru_cache(maxsize=128)
-def _literal_phrases(source: Source, strings: tuple[int, ...]) -> dict[Phrase, int]:
-    """Each with where its string starts."""
-    found: dict[Phrase, int] = {}
-    for start, end in zip(strings[::2], strings[1::2], strict=True):
-        if end - start >= _MIN_MESSAGE_BYTES:
-            found.update(dict.fromkeys(_phrases(source.data[start:end]), start))
-    return found

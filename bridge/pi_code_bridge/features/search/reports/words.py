@@ -3,25 +3,17 @@
 import math
 from collections import Counter, defaultdict
 from collections.abc import Mapping
-from itertools import compress
 
-from ....index.bags import Bag
-from ....index.terms import VOCABULARY
+from ....index.terms import VOCABULARY, terms_in
 from ..bm25 import bm25
 from ..corpus import Corpus
-from ..functions import Weights, terms_in
+from ..functions import Weights
 from ..question import Question
 from .report import Report
 
 _MAX_TERMS = 250
 _REPEATS = 3  # a word that is written this often has half the weight that it can have
 _GENERAL_SHARE = 0.3
-
-
-def whole_term(name: str) -> int:
-    return next(iter(terms_in(name)), 0)
-
-
 _FILLER = frozenset(terms_in(VOCABULARY["filler"]))
 _GENERAL = frozenset(terms_in(VOCABULARY["general"]))
 
@@ -31,10 +23,10 @@ class Words:
 
     def __init__(self, report: Report, corpus: Corpus) -> None:
         title, prose, listings = (Counter(terms_in(text)) for text in (report.title, report.prose, report.listings))
-        own = {at: bag for at, bag in enumerate(corpus.bags) if not corpus.peripheral[at]}
-        bags = own if own and not Question.of(report.title).about_tests else dict(enumerate(corpus.bags))
-        self._sizes, files = {at: bag.size for at, bag in bags.items()}, len(bags)
-        self.holders = _holders(bags, {*title, *prose, *listings} - _FILLER)
+        own = {at: size for at, size in corpus.sizes.items() if not corpus.peripheral[at]}
+        self._sizes = own if own and not Question.of(report.title).about_tests else corpus.sizes
+        self.holders = corpus.in_text.holders({*title, *prose, *listings} - _FILLER, self._sizes)
+        files = len(self._sizes)
         self.rarity = {
             wanted: math.log(1 + (files - len(holders) + 0.5) / (len(holders) + 0.5)) / math.log(files + 1)
             for wanted, holders in self.holders.items()
@@ -59,13 +51,3 @@ class Words:
         kept = sorted(weights, key=lambda wanted: -weights[wanted])[:_MAX_TERMS]
         total = sum(weights[wanted] for wanted in kept)
         return {wanted: weights[wanted] / total for wanted in kept}
-
-
-def _holders(bags: Mapping[int, Bag], wanted: set[int]) -> dict[int, dict[int, int]]:
-    """For each term that occurs, how often each file has it. One pass serves any number of terms."""
-    holders: defaultdict[int, dict[int, int]] = defaultdict(dict)
-    for at, bag in bags.items():
-        terms, counts = memoryview(bag.terms).cast("I").tolist(), memoryview(bag.counts).cast("H")
-        for place in compress(range(len(terms)), map(wanted.__contains__, terms)):
-            holders[terms[place]][at] = counts[place]
-    return dict(holders)
