@@ -262,3 +262,20 @@ def test_a_command_that_leaves_out_test_files_says_so(bridge):
     test = "from lib import tax\n\n\ndef test_tax():\n    tax(1)\n"
     tools = bridge({"lib.py": FILES["lib.py"], **{f"tests/test_{number}.py": test for number in range(42)}})
     assert "that runs the nearest 40 of 42 test files" in tools.tool("code_impact", targetId="tax").text
+
+
+def test_a_use_that_an_uncommitted_removal_may_break_is_a_doubt(committed):
+    bag = "class Bag:\n    def weigh_all(self): ...\n    def size(self): ...\n"
+    other = "class Other:\n    def weigh_all(self): ...\n"
+    tools = committed({"bag.py": bag, "other.py": other, "user.py": "def run(thing):\n    thing.weigh_all()\n"})
+    tools.write({"bag.py": bag.replace("    def weigh_all(self): ...\n", "")})
+    answer = tools.tool("code_impact", changeSetFiles=["bag.py"])
+    assert (answer.status, answer.details["risk"], "user.py:2" in answer.text) == ("partial", "unknown", True)
+
+
+@pytest.mark.parametrize("subject", [{"targetId": "lib.py:tax"}, {"changeSetFiles": ["lib.py"]}])
+def test_an_uncommitted_change_that_cannot_be_compared_is_a_doubt(committed, subject):
+    tools = committed(FILES | {"lib.py": FILES["lib.py"] + "# \0\n"})
+    tools.write({"lib.py": FILES["lib.py"].replace("n: int", "n: int, rate")})
+    answer = tools.tool("code_impact", **subject)
+    assert (answer.status, answer.details["risk"]) == ("partial", "unknown")

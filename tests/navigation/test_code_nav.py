@@ -132,3 +132,10 @@ def test_ranked_rows_do_not_list_the_tools_that_showed_them(serverless, shop_fil
     answer = tools.tool("code_nav_rank_context", query="tax")
     assert answer.text.split("\n")[1] == "shop/pricing.py:4 function tax (matches tax)"
     assert answer.details["items"][0]["lastTool"] == "code_nav_get_symbol"
+
+
+def test_compare_names_a_matching_file_that_was_not_parsed(serverless, monkeypatch):
+    monkeypatch.setattr("pi_code_bridge.syntax.parsing.MAX_BYTES", 40)
+    tools = serverless({"a.py": "def handle(x): ...\n", "b.py": "def handle(x):\n" + "    store(x)\n" * 9})
+    answer = tools.tool("code_nav_compare", pattern="handle")
+    assert (answer.status, answer.places, "b.py was not parsed" in answer.text) == ("partial", ["a.py:1"], True)

@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from pi_code_bridge.analysis import references
 from pi_code_bridge.core.errors import BridgeError
 from pi_code_bridge.workspace import session
 from support.pi import survivors, wait_until
@@ -104,3 +105,12 @@ def test_state_follows_pis_session(pi, shop_files):
     agent.activate("code_nav_rank_context")
     assert files() == {"shop/pricing.py"}
     assert agent.tool("code_nav_get_symbol", symbol=key).isError
+
+
+def test_a_plan_that_checks_an_earlier_list_of_uses_searches_once(serverless, monkeypatch):
+    tools = serverless({"a.py": "def levy(): ...\n", "b.py": "from a import levy\n" + "levy()\n" * 40})
+    tools.tool("code_nav_find_references", symbol="levy")
+    searches, account = [], references.account
+    monkeypatch.setattr(references, "account", lambda *given: searches.append(given) or account(*given))
+    details = tools.tool("code_nav_plan_navigation", task="where is levy used").details
+    assert (details["plannerStatus"], details["total"], len(searches)) == ("grounded-next-hop", 41, 1)

@@ -283,3 +283,16 @@ def test_tests_found_by_words_keep_the_doubt_about_those_that_use_the_symbol(ser
     (project / "cases.json").write_bytes('["lib.levy"]'.encode("utf-16"))
     answer = query(serverless({"lib.py": "def levy(): ...\n"}), "tests for levy")
     assert (answer.status, "cases.json" in answer.text) == ("partial", True)
+
+
+def test_an_unreadable_file_without_a_grammar_is_named(serverless, project):
+    tools = serverless(SHOP)
+    (project / "levy.fs").write_text("let sales_tax = 1\n", "utf-16")
+    answer = query(tools, "sales tax")
+    assert (answer.status, "levy.fs" in answer.text) == ("partial", True)
+
+
+@pytest.mark.parametrize("subject", ["shop", "shop/Cart.cs"])
+def test_deps_say_when_imports_do_not_show_every_user(serverless, subject):
+    files = {"shop/Cart.cs": "public class Cart {}\n", "web/Page.cs": "class Page { Cart cart; }\n"}
+    assert query(serverless(files), f"deps of {subject}").status == "partial"

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from ..analysis.catalog import with_facts
 from ..core.found import Found, unique
 from ..core.gaps import Gap
 from ..core.symbols import CALLABLE_KINDS, Target
@@ -26,9 +27,8 @@ class Comparison(NamedTuple):
 async def functions_matching(ctx: Context, text: str, scope: str | None) -> Found[Target]:
     """Functions whose names match the regular expression, then those whose bodies do."""
     pattern = await in_thread(LinePattern, text, False, text.islower())
-    hits = await labelled(
-        ctx, await matching_lines(ctx, await sources_in(ctx, scope, code=True), pattern, _MAX_MATCHES)
-    )
+    lines = await matching_lines(ctx, await sources_in(ctx, scope, code=True), pattern, _MAX_MATCHES)
+    hits, parsed = await labelled(ctx, lines), await with_facts(ctx, Found(unique(at.source for at in lines.items)))
     targets = unique(Target(at.source, s) for at, s in hits.items if s and s.kind in CALLABLE_KINDS and not s.secondary)
 
     def rank(target: Target) -> tuple[bool, ...]:
@@ -36,7 +36,7 @@ async def functions_matching(ctx: Context, text: str, scope: str | None) -> Foun
         return is_vendored(path), is_test(path), not pattern.matches(target.symbol.name.encode())
 
     unseen = [Gap("matches_not_looked_at", number=hits.omitted)] if hits.omitted else []
-    return Found(sorted(targets, key=rank), (*hits.gaps, *unseen))
+    return Found(sorted(targets, key=rank), (*hits.gaps, *parsed.gaps, *unseen))
 
 
 async def compare(ctx: Context, targets: Sequence[Target]) -> Comparison:

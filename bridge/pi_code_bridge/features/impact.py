@@ -12,7 +12,7 @@ from ..analysis.changes.dependents import Dependent, dependents
 from ..analysis.changes.files import FileChange
 from ..analysis.changes.importers import imports_of
 from ..analysis.changes.propagation import Affected, spread
-from ..analysis.changes.records import Break
+from ..analysis.changes.records import Break, doubts_about
 from ..analysis.changes.repositories import uncommitted
 from ..analysis.changes.signatures import Compatibility, compatibilities
 from ..analysis.changes.symbols import parsed_changes
@@ -26,7 +26,7 @@ from ..core.symbols import Target
 from ..core.words import count
 from ..workspace.context import Context
 from ..workspace.languages import language_of
-from ..workspace.paths import is_test
+from ..workspace.paths import is_inside, is_test
 
 _MEDIUM_FILES, _HIGH_FILES = 4, 10
 Level = Literal["low", "medium", "high", "unknown"]
@@ -37,7 +37,7 @@ class Pending(NamedTuple):
 
     signatures: Mapping[Target, Compatibility]
     broken: Sequence[Break]
-    gaps: tuple[Gap, ...] = ()
+    gaps: tuple[Gap, ...]
 
 
 class Impact(NamedTuple):
@@ -105,20 +105,23 @@ async def of_files(ctx: Context, sources: Sequence[Source], deleted: Sequence[st
 
 
 async def _pending(ctx: Context, paths: Collection[str], target: Target | None = None) -> Pending:
-    changes: Sequence[FileChange] = ()
+    changes: Found[FileChange] = Found()
     with suppress(BridgeError):  # the reach of a change is known without git
-        changes = merged(one.found for one in (await uncommitted(ctx)).values()).items
-    own = [change for change in changes if change.old_path in paths or change.new_path in paths]
-    files = (await parsed_changes(ctx, own)).items
+        changes = merged(one.found for one in (await uncommitted(ctx)).values())
+    own = [change for change in changes.items if change.old_path in paths or change.new_path in paths]
+    parsed = await parsed_changes(ctx, own)
+    files, gaps = parsed.items, [*parsed.gaps]
+    gaps += (gap for gap in changes.gaps if any(is_inside(path, place) for place in gap.places for path in paths))
     if target and not any(s.how == "signature" and s.target == target for one in files for s in one.symbols):
-        return Pending({}, ())
+        return Pending({}, (), tuple(gaps))
     breaks = await breaks_in(ctx, files)
     found = [one for one in breaks.items if one.kind not in ("retyped", "unused_import")]
     signatures = await compatibilities(ctx, files, found)
     if target:
         signatures = {target: signatures[target]}
         found = [one for one in found if one.subject.rpartition(".")[2] == target.symbol.name]
-    return Pending(signatures, [one for one in found if one.certainty != "possible"], breaks.gaps)
+    doubts = doubts_about(one for one in found if one.certainty == "possible")
+    return Pending(signatures, [one for one in found if one.certainty != "possible"], (*gaps, *breaks.gaps, *doubts))
 
 
 def _judged(

@@ -73,7 +73,10 @@ async def plan_navigation(ctx: Context, params: PlanNavigation) -> Result:
     if not calls:
         return Result(summary, Found.unavailable(Gap("no_tool_for_task")), [*notes, *rows], fields)
     ctx.host.activate([call.tool for call in calls[:1] if call.tool != "read"])  # `nextTool` must work as given
-    answer = await _first_hop(ctx, calls[0])
+    if made.uses and resolution.target and calls[0].tool == "code_nav_find_references":
+        answer = references_result(ctx, resolution.target, made.uses)
+    else:
+        answer = await _first_hop(ctx, calls[0])
     fields["steps"][0]["done"] = True
     # Only a hop that found nothing needs another way.
     following = [*calls[1:], *answer.hints] if answer.found.items else [*calls[1:], *fallbacks]

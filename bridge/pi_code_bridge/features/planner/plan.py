@@ -28,7 +28,7 @@ class Plan:
     fallbacks: list[Step]
     grounding: Grounding
     history: list[session.Shown]
-    uses: References | None = None  # the answer, where it is a list of references
+    uses: References | None = None  # the target's, where they had to be found to make the plan
 
 
 async def plan(ctx: Context, text: str, symbol: str | None, file: str | None, intent: Intent | None) -> Plan:
@@ -45,8 +45,8 @@ async def plan(ctx: Context, text: str, symbol: str | None, file: str | None, in
     grounding = await ground(ctx, task, symbol, file)
     made = _routed(ctx, task, grounding, history)
     target = grounding.resolution.target
-    if target and not task.need and (answered := await _answered(ctx, made, target)):
-        return answered
+    if target and not task.need:
+        made = await _with_what_was_seen(ctx, made, target)
     path = target.source.path if target else grounding.path
     serverless = [step for step in made.steps if step.need not in routes.SERVER_NEEDS]
     if serverless != made.steps and not (await choose_one(ctx, path, ask=False)).launches:
@@ -87,22 +87,22 @@ def _routed(ctx: Context, task: Task, grounding: Grounding, history: list[sessio
     return Plan(intent, status, confidence, steps, fallbacks, grounding, history)
 
 
-async def _answered(ctx: Context, made: Plan, target: Target) -> Plan | None:
-    """Only what was shown since its file last changed counts."""
+async def _with_what_was_seen(ctx: Context, made: Plan, target: Target) -> Plan:
+    """No step is left if the session has the answer. Only what was shown since its file last changed counts."""
     file, line = ctx.relative(target.source.path), target.location.line
     seen = [sighting for shown in made.history for sighting in shown.sightings]
     answer = replace(made, status="answer-now", confidence="high", steps=[], fallbacks=[])
     if made.intent in ("define", "inspect", "explain"):
         lines = (line, line) if made.intent == "define" else target.lines
-        return answer if session.has_seen(ctx, seen, file, *lines) else None
+        return answer if session.has_seen(ctx, seen, file, *lines) else made
     about = (s for s in reversed(made.history) if s.subject and (s.subject.file, s.subject.first) == (file, line))
     earlier = next((shown for shown in about if shown.lists_uses), None)
     if made.intent != "trace" or not earlier:
-        return None
+        return made
     if any(sighting.stamp != session.stamp_now(ctx, sighting.file) for sighting in earlier.sightings):
-        return None
+        return made
     # Any file may have begun to use the symbol, so only asking again shows that the list still holds.
     uses = await references(ctx, target)
     if all(session.has_seen(ctx, seen, ctx.relative(at.path), at.line, at.line) for at, *_ in uses.items):
         return replace(answer, uses=uses)
-    return None
+    return replace(made, uses=uses)

@@ -5,7 +5,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property, lru_cache, partial
 
-from ...core.found import Found
+from ...core.found import Found, merged
 from ...core.gaps import Gap
 from ...core.source import Source
 from ...index.bags import UNRANKED, Bag, Bags, bag_of
@@ -64,9 +64,8 @@ class Corpus:
 
 def _code(snapshot: Snapshot, scope: str) -> Found[Source]:
     entries = (e for e in snapshot.entries.values() if not e.language and e.path.lower().endswith(OTHER_EXTENSIONS))
-    others = (entry.content() for entry in entries if is_inside(entry.path, scope))
-    parsed = snapshot.sources(scope, code=True)
-    return parsed.with_items([*parsed.items, *(other for other in others if isinstance(other, Source))])
+    others = Snapshot(snapshot.root, {entry.path: entry for entry in entries if is_inside(entry.path, scope)}, ())
+    return merged([snapshot.sources(scope, code=True), others.sources()])
 
 
 WORDS = RecordKind("words", Bag, bag_of, _code, bytes_per_child=2 << 20, made_by=_MADE_BY, failed=UNRANKED)

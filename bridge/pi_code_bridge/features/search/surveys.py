@@ -56,9 +56,9 @@ async def _folder(ctx: Context, folder: str) -> Found[Candidate]:
 async def dependencies_of(ctx: Context, about: str | Target) -> Answer:
     """A file's imports, then its importers. For a folder, the imports that cross its edge."""
     graph = await import_graph(ctx)
-    found: Found[Candidate] = Found((), graph.gaps)
+    found: Found[Candidate] = Found()
     if isinstance(about, str) and os.path.isdir(about):
-        start = os.path.join(about, "")
+        start, paths = os.path.join(about, ""), {s.path for s in (await sources_in(ctx, about, code=True)).items}
         edges = await in_thread(lambda: sorted((a, b) for a, others in graph.imports.items() for b in others))
         leaving = {b: graph.imports[a][b] for a, b in edges if a.startswith(start) and not b.startswith(start)}
         outgoing = [Candidate(at, None, note=f"imports {ctx.relative(path)}") for path, at in sorted(leaving.items())]
@@ -66,7 +66,7 @@ async def dependencies_of(ctx: Context, about: str | Target) -> Answer:
     else:
         source = about.source if isinstance(about, Target) else await ctx.source(about)
         own, about = await dependencies(ctx, source), source.path
-        found = Found((), (*own.gaps, *graph.gaps, *graph.doubts_about([about]), *hidden_links([about])))
+        found, paths = own.with_items(()), {about}
         users = {at.path: at for at in graph.importers_of(about)}
         outgoing = [
             Candidate(at, None, note=f"imports {some([*map(ctx.relative, paths)]) or imported.module + ' (external)'}")
@@ -75,7 +75,8 @@ async def dependencies_of(ctx: Context, about: str | Target) -> Answer:
     ordered = sorted(users, key=lambda path: file_order(ctx.workspace.root, path))
     incoming = [Candidate(users[path], None, note="importer") for path in ordered]
     shown = outgoing[:MAX_LISTED] + incoming[: MAX_LISTED // 2]
-    found = replace(found.with_items(shown), omitted=len(outgoing) + len(incoming) - len(shown))
+    gaps = (*found.gaps, *graph.gaps, *graph.doubts_about(paths), *hidden_links(paths))
+    found = Found(shown, unique(gaps), omitted=len(outgoing) + len(incoming) - len(shown))
     subject = f"{ctx.relative(about)} ({count(len(outgoing), 'import')}, {count(len(incoming), 'importer')})"
     return Answer(found, intent="deps", subject=subject)
 
@@ -85,7 +86,9 @@ async def tests_of(ctx: Context, about: str | Target | None, topic: str, scope: 
     if isinstance(about, Target):
         found = await tests.tests_for_symbol(ctx, about, await relations.references(ctx, about))
     elif about:
-        found = await tests.tests_for_files(ctx, [s.path for s in (await sources_in(ctx, about, code=True)).items])
+        sources = await sources_in(ctx, about, code=True)
+        found = await tests.tests_for_files(ctx, [source.path for source in sources.items])
+        found = found.with_items(found.items, *sources.gaps)
     if not about or not found.items:
         by_topic = await search(ctx, replace(Question.of(topic), only_tests=True, about_tests=True), scope)
         worded = by_topic.found.with_items(by_topic.found.items, *found.gaps)
