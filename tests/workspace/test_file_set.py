@@ -8,7 +8,7 @@ from contextlib import closing, suppress
 import pytest
 
 from pi_code_bridge.workspace import stamps, tree
-from pi_code_bridge.workspace.listing import project_root
+from pi_code_bridge.workspace.project import project_root
 from pi_code_bridge.workspace.tree import FileTree
 from support.files import commit_all, git, write_files
 from support.marked import files_of

@@ -8,7 +8,7 @@ import pytest
 
 from pi_code_bridge.core.gaps import Gap
 from pi_code_bridge.workspace import files, saved_listing, stamps, tree
-from pi_code_bridge.workspace.listing import project_root
+from pi_code_bridge.workspace.project import project_root
 from pi_code_bridge.workspace.reading import Unreadable, read_source
 from pi_code_bridge.workspace.tree import FileTree
 from support.files import commit_all, git, write_files

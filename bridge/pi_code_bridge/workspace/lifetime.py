@@ -7,7 +7,7 @@ from contextlib import AsyncExitStack, asynccontextmanager, suppress
 import anyio
 
 from .context import Places, Workspace
-from .listing import project_root
+from .project import project_root
 from .spelling import real_path
 
 _CLEANUP_SECONDS = 1

@@ -1,4 +1,4 @@
-"""Which folder is the project, and which paths are its own: in a repository, those that git counts."""
+"""Which paths are a folder's own: in a repository, those that git counts."""
 
 import os
 import re
@@ -17,7 +17,6 @@ from .paths import ancestors, is_inside, nearest_with
 
 NEVER_LISTED = (".git", ".hg", ".svn", "node_modules", "__pycache__")  # unless git tracks them
 INSTALL_MARKERS = ("pyvenv.cfg", "conda-meta")
-_PROJECT_MARKERS = ("pyproject.toml", "package.json", "go.mod", "Cargo.toml")
 _KEPT_BY_PROGRAMS = ("/.*/", "/Library/", "/AppData/", "/Applications/", "/snap/", "/go/pkg/")  # in a home folder
 _NOT_UTF8 = re.compile("[\udc80-\udcff]")
 _real: Callable[[str], str] = cache(os.path.realpath)
@@ -121,7 +120,7 @@ class Walker:
 
 def walk(root: str, skip: Skip | None = None, git_rules: bool = True, dot_ignore: bool = True) -> Iterator[str]:
     """By the ignore files at and below the root. A path that is not UTF-8 comes as an empty string."""
-    unlisted = [*NEVER_LISTED, *(_KEPT_BY_PROGRAMS if root == _home() else ())]
+    unlisted = [*NEVER_LISTED, *(_KEPT_BY_PROGRAMS if root == home_folder() else ())]
     walker = rignore.walk(
         Path(root),
         ignore_hidden=False,
@@ -165,7 +164,7 @@ def _is_checkout(folder: str) -> bool:
 def _is_installed(path: str, is_folder: bool, top: str) -> bool:
     if any(name in NEVER_LISTED for name in path[len(top) :].split(os.sep)):
         return True
-    if is_folder and top == _home() and any(fnmatch(path[len(top) :] + "/", p) for p in _KEPT_BY_PROGRAMS):
+    if is_folder and top == home_folder() and any(fnmatch(path[len(top) :] + "/", p) for p in _KEPT_BY_PROGRAMS):
         return True
     return is_folder and _is_environment(path)
 
@@ -178,39 +177,12 @@ def is_misnamed(path: str) -> bool:
     return not path.isascii() and _NOT_UTF8.search(path) is not None
 
 
-def _home() -> str:
+def home_folder() -> str:
     return _real(os.path.expanduser("~"))
 
 
-def is_project(folder: str) -> bool:
-    """The home folder is none, even as a repository."""
-    marked = any(os.path.exists(os.path.join(folder, marker)) for marker in (".git", *_PROJECT_MARKERS))
-    return marked and not is_inside(_home(), folder)
-
-
-def may_follow(target: str, root: str) -> bool:
-    """Whether to list what a symlink out of the root leads to. A clone brings its links, so few places qualify."""
-    parent = os.path.dirname(root)
-    if is_inside(root, target) or not is_inside(target, parent):
-        return False
-    names = target[len(parent) :].strip(os.sep).split(os.sep)
-    if any(name.startswith(".") for name in names):
-        return False
-    # Beside a project in the home folder, or near the top of the disk, lies much that is no code.
-    is_crowded = is_inside(_home(), parent) or os.path.dirname(parent) == parent
-    return not is_crowded or is_project(os.path.join(parent, names[0]))
-
-
-def project_root(cwd: str) -> str:
-    """The repository or project that pi was started in, unless that ignores `cwd`."""
-    for markers in ((".git",), _PROJECT_MARKERS):
-        found = nearest_with(cwd, markers)
-        if found and is_project(found) and (found == cwd or _lists(found, cwd)):
-            return found
-    return cwd
-
-
-def _lists(root: str, folder: str) -> bool:
+def lists(root: str, folder: str) -> bool:
+    """Whether a walk of the root would reach the folder."""
     with suppress(BridgeError):
         if _is_checkout(root) and not _is_installed(folder, False, root):
             ignored = ask_git(root, "check-ignore", "." + folder[len(root) :].replace(os.sep, "/"))

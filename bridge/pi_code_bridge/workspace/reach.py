@@ -8,9 +8,9 @@ from functools import cache
 from ..core.source import Source
 from .files import Entry, Snapshot
 from .languages import family_of
-from .listing import is_project
 from .manifests import SETTINGS_SUFFIXES, module_folders, modules
 from .paths import is_inside
+from .project import is_project
 
 
 def narrowed(snapshot: Snapshot, path: str) -> Snapshot:

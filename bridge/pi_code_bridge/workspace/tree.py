@@ -13,8 +13,9 @@ from . import saved_listing
 from .checkout import Checkout
 from .files import Entry, Snapshot
 from .languages import language_of
-from .listing import INSTALL_MARKERS, NEVER_LISTED, Walker, is_misnamed, is_project, may_follow
+from .listing import INSTALL_MARKERS, NEVER_LISTED, Walker, is_misnamed
 from .paths import is_inside
+from .project import is_project, may_follow
 from .reach import narrowed
 from .spelling import listed_name, real_path
 from .stamps import Stamp, settled_stamp, stamp_at, stamp_of

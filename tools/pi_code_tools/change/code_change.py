@@ -12,7 +12,8 @@ from pi_code_bridge.workspace.context import Context, in_thread
 from ..registry import tool
 from ..render import plans
 from ..render.result import Hint, Result
-from .requests import NoTarget, Operation, Request, propose
+from .requests import Operation, Request, propose
+from .subjects import NoTarget
 
 _NEEDED = {
     "rename": "the new name",

@@ -21,7 +21,8 @@ from ..render.plans import MAX_FILES, previewed
 from ..render.result import Result
 from ..render.written import within, written_lines
 from ..targets import file_of
-from .requests import NoTarget, Request, propose, selection, symbol_to_rename, trimmed
+from .requests import Request, propose
+from .subjects import NoTarget, selection, symbol_to_rename, trimmed
 
 _FILE_CHARACTERS = 260
 

@@ -3,7 +3,7 @@
 from functools import partial
 
 from pi_code_bridge.workspace.context import Context, in_thread, load_module
-from pi_code_bridge.workspace.listing import is_project
+from pi_code_bridge.workspace.project import is_project
 
 from ...registry import manifest, on
 
