@@ -2,14 +2,18 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from weakref import WeakKeyDictionary
 
 from ..core.found import unique
 from ..core.words import clip
 from ..workspace.context import Context, in_thread
+from ..workspace.files import Snapshot
 from ..workspace.paths import is_inside, is_vendored
 from .launch import Choice, extension_of
 from .pool import Pool
 from .selection import Selector
+
+_listed: WeakKeyDictionary[Snapshot, dict[str, str]] = WeakKeyDictionary()
 
 
 async def is_trusted(ctx: Context, needs: Sequence[str] = ()) -> bool:
@@ -54,13 +58,20 @@ async def projects_in(ctx: Context, scope: str | None, searchable: bool) -> list
 
     def listed() -> list[str]:
         extensions = selector.extensions(searchable)
-        paths = (p for p in snapshot.entries if extension_of(p) in extensions and (not scope or is_inside(p, scope)))
-        return [path for path in paths if not is_vendored(ctx.project_path(path))]
+        paths = (path for path, extension in _own_files(snapshot).items() if extension in extensions)
+        return [path for path in paths if not scope or is_inside(path, scope)]
 
     projects: dict[object, tuple[Choice, list[str]]] = {}
     for path, choice in (await choose(ctx, await in_thread(listed), ask=searchable)).items():
         projects.setdefault(choice.key, (choice, []))[1].append(path)
     return sorted(projects.values(), key=lambda project: -len(project[1]))
+
+
+def _own_files(snapshot: Snapshot) -> dict[str, str]:
+    """Each with its extension."""
+    if snapshot not in _listed:
+        _listed[snapshot] = {p: extension_of(p) for p in snapshot.entries if not is_vendored(snapshot.project_path(p))}
+    return _listed[snapshot]
 
 
 def _where_it_came_from(pool: Pool, path: str, choice: Choice) -> Choice:
