@@ -3,6 +3,7 @@
 import pytest
 
 from support.moves import blocked, moved, run
+from support.servers import configure
 
 pytestmark = pytest.mark.usefixtures("no_servers")
 F = {"a.py": "def f(): return 1\n"}
@@ -125,3 +126,76 @@ PACKAGE = {"p/__init__.py": "", "p/a.py": "X = 1\n"}
 )
 def test_a_file_whose_place_matters_is_held_back(bridge, files, target, to, reason):
     assert reason in blocked(bridge(files), target, to)
+
+
+SCRIPT = "{}def f():\n    return g()\ndef h(): ...\n{}"
+G = "def g():\n    'It is most of the file, so that it stays there, and the moved code has to import it.'\n    return "
+
+
+@pytest.mark.parametrize(
+    ("files", "reason"),
+    [
+        ({"a.py": "def f():\n    global x\n    x = 1\n", "u.py": "import a\na.f()\na.x\n"}, "`x` at a.py:2"),
+        ({"a.py": SCRIPT.format(G + "1\n", "print(f())\n")}, "a.py is run as a script"),
+        (
+            {"a.py": SCRIPT.format(f"T = []\n{G}T\n", "if __name__ == '__main__':\n    f()\n")},
+            "a.py is run as a script",
+        ),
+        ({"a.py": "x = 1\ndef f(): return x\ndef g(): x\n", "u.py": "import a\na.x += 1\n"}, "`x` is replaced"),
+        ({"a.py": "x = 1\ndef f(): return x\ndef g(): x\n", "u.py": "import a\na.x, y = 1, 2\n"}, "`x` is replaced"),
+        ({"a.py": "ids = iter('ab')\nf = next(ids)\ng = next(ids)\n"}, "a.py:2, a.py:3 would run in another order"),
+        ({"a.py": "T = {}\ndef add(k): T[k] = 1\nf = list(T)\nadd(1)\n"}, "a.py:3, a.py:4 would run in another"),
+        (F | {"b.py": "from a import f as k\n", "u.py": "from b import k\n"}, "b.py would no longer offer `k`"),
+        ({"a.mjs": "export const f = 1;\n", "b.mjs": 'export { f as k } from "./a.mjs";\n'}, "no longer offer `k`"),
+        ({"a.mjs": "if (1) { var x = 3; }\nexport const f = () => x;\n"}, "`x` at a.mjs:2"),
+    ],
+)
+def test_state_and_names_that_other_code_counts_on_hold_the_move_back(bridge, files, reason):
+    old = next(iter(files))
+    assert reason in blocked(bridge(files), f"{old}:f", "b" + old[1:])
+
+
+def test_a_script_may_lend_a_plain_function(bridge, project):
+    code = SCRIPT.format(G + "1\n", "if __name__ == '__main__':\n    print(f())\n")
+    assert "from a import g" in moved(bridge({"a.py": code}), "f", "b.py")
+    assert run(project, "a.py") == "1\n"
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "export const T = [1].map((x) => x * K);",
+        "export function double(x) { return x * K; }\nexport const T = [1].map(double);",
+        "export class T { static k() { return K; } static v = this.k(); }",
+    ],
+)
+def test_what_a_callback_needs_as_the_module_loads_goes_along(bridge, code):
+    rest = "export function show() { return [T, 'and enough other code to be most of the file, so that K may go']; }"
+    moved(tools := bridge({"a.mjs": f"export const K = 2;\n{code}\n{rest}\n"}), "T", "b.mjs")
+    assert "const K = 2" in (tools.cwd / "b.mjs").read_text()
+
+
+def test_an_awaited_import_and_a_shorthand_key_keep_their_form(bridge):
+    files = {
+        "a.mjs": "export const f = 1;\nexport const g = 2;\n",
+        "b.mjs": 'import { f as k } from "./a.mjs";\nexport const o = { k };\n',
+        "main.mjs": 'const { f, g } = await import("./a.mjs");\nconsole.log(f, g);\n',
+    }
+    written = moved(bridge(files), "a.mjs:f", "b.mjs")
+    assert 'const { f } = await import("./b.mjs");' in written
+    assert "{ k: f }" in written
+
+
+def test_a_module_that_is_read_from_its_package_by_a_string_holds_its_move_back(bridge):
+    files = {"p/__init__.py": "", "p/a.py": "", "u.py": "import p.a\ngetattr(p, 'a')\n"}
+    assert "u.py:2" in blocked(bridge(files), "p/a.py", "p/b.py")
+
+
+def test_a_go_constant_that_may_be_the_key_of_a_named_map_holds_the_move_back(bridge, home):
+    configure(home, False)
+    files = {
+        "go.mod": "module m\n",
+        "key.go": 'package m\n\nconst Key = "k"\n',
+        "use.go": "package m\n\ntype Fields map[string]int\n\nvar all = Fields{Key: 1}\n",
+    }
+    assert "`Key` at use.go:5" in blocked(bridge(files), "key.go", "sub/key.go")

@@ -110,8 +110,8 @@ def _called(source: Source, call: Node) -> dict[Node, tuple[Entry, ...]]:
     if declarator and declaration and len(parts_of(declaration)) == 1 and (is_require or is_awaited):
         is_exported = declaration.parent and declaration.parent.type == "export_statement"
         if not is_exported and (names := _pattern(source, declarator.children[0], name)):
-            module = source.text(place)
-            return {declaration: tuple(Entry(Imported(module, a, b, "require"), at, place) for a, b, at in names)}
+            whole = Imported(source.text(place), WHOLE, "", "require", is_awaited=not is_require)
+            return {declaration: tuple(Entry(whole._replace(name=a, local=b), at, place) for a, b, at in names)}
     if is_require and call.parent.type == "expression_statement":
         return {call.parent: (Entry(Imported(source.text(place), WHOLE, "", "require"), span_of(call), place),)}
     return {call: (Entry(Imported(source.text(place), name, "", "inline"), span_of(call), place),)}
@@ -154,7 +154,8 @@ def written(imported: Imported, like: Source) -> str:
     names = _braced(imported, like)
     if imported.form == "require":
         target = imported.local if imported.name == WHOLE else names
-        return f"const {target} = require({module}){end}" if imported.local else f"require({module}){end}"
+        call = f"{'await import' if imported.is_awaited else 'require'}({module}){end}"
+        return f"const {target} = {call}" if imported.local else call
     keyword = "export" if imported.form == "export" else "import"
     if imported.name == EVERY:
         names = "*"

@@ -92,6 +92,12 @@ def items(source: Source) -> list[Item]:
     return found
 
 
+def hoists(source: Source, item: Item, name: str) -> bool:
+    """Whether a statement may declare the name for the whole module, by a `var` in one of its blocks."""
+    pattern = re.compile(rb"\bvar\s+(?:[^;]*,\s*)?%s(?![\w$])" % re.escape(name.encode()))
+    return not item.names and pattern.search(source.data, item.start, item.span.end) is not None
+
+
 def _lists(source: Source) -> list[tuple[Node, Node]]:
     """`export { a }` and `module.exports = { a }`, each as its statement and its braces."""
     found = []
@@ -227,7 +233,9 @@ def passed_on(like: Source, module: str, name: str, is_type: bool) -> tuple[Impo
 
 def bare_import(like: Imported, module: str, local: str) -> tuple[Imported, str]:
     """An import for a module's effects, and the comment that goes with it."""
-    return Imported(module, WHOLE, "", "require" if like.form == "require" else "import"), ""
+    return Imported(
+        module, WHOLE, "", "require" if like.form == "require" else "import", is_awaited=like.is_awaited
+    ), ""
 
 
 def is_strict(source: Source) -> bool:

@@ -9,7 +9,7 @@ from ...core.source import Source, Span
 from ..expressions import span_of
 from .ecma_imports import FUNCTIONS
 from .records import Use
-from .text import above, is_field, text_of, types_in
+from .text import above, is_field, parts_of, text_of, types_in
 
 _NAMES = ("identifier", "type_identifier", "shorthand_property_identifier", "shorthand_property_identifier_pattern")
 _ACCESSES = ("member_expression", "nested_type_identifier", "nested_identifier")
@@ -17,8 +17,14 @@ _TYPES = ("type_query", "nested_type_identifier", "type_annotation", "type_alias
 _TAGS = ("jsx_opening_element", "jsx_closing_element", "jsx_self_closing_element")
 _ASSIGNMENTS = ("assignment_expression", "augmented_assignment_expression", "for_in_statement")
 _PATTERNS = ("array_pattern", "object_pattern", "pair_pattern", "rest_pattern", "parenthesized_expression")
+_WITH_DEFAULT = ("assignment_pattern", "object_assignment_pattern")
 _DOCUMENTED_TYPE = re.compile(rb"@\w+\s*\{(?!@|import\()(.*)\}")
 _CALLS = ("call_expression", "new_expression", "decorator")
+# These call the function that they are given before they return.
+_CALLS_BACK = re.compile(
+    rb"every|filter|find(Last)?(Index)?|flatMap|forEach|from|groupBy|map|reduce(Right)?|replace(All)?|some|sort|toSorted"
+    rb"|Promise"
+)
 
 
 def is_plain_script(path: str) -> bool:
@@ -30,7 +36,7 @@ def uses(source: Source, nodes: Iterable[Node]) -> Iterator[tuple[Use, int | Non
     """Each with the offset at which variables can hide it, if they can."""
     for node in nodes:
         if node.type in _TAGS:  # unless the compiler is set to import it, markup calls `React.createElement`
-            yield Use("React", Span(node.start_byte, node.start_byte), eager=not _is_deferred(node)), None
+            yield Use("React", Span(node.start_byte, node.start_byte), eager=not _is_deferred(source, node)), None
         elif node.type == "comment" and is_plain_script(source.path):
             for found in _DOCUMENTED_TYPE.finditer(source.data, *node.byte_range):
                 yield from ((use, None) for use in types_in(source, Span(*found.span(1))))
@@ -53,25 +59,44 @@ def _is_variable(source: Source, node: Node, parent: Node) -> bool:
     return statement.type != "import_statement" and not statement.child_by_field_name("source")
 
 
-def _is_deferred(node: Node) -> bool:
+def _is_deferred(source: Source, node: Node) -> bool:
     for parent, child in above(node):
-        if parent.type in FUNCTIONS and child.type not in ("computed_property_name", "decorator"):
-            wrapper = parent.parent
-            is_run_at_once = wrapper and wrapper.type == "parenthesized_expression" and _is_called(wrapper)
-            if not is_run_at_once:
-                return True
+        is_in_function = parent.type in FUNCTIONS and child.type not in ("computed_property_name", "decorator")
+        if is_in_function and not _is_run_at_once(source, parent):
+            return True
         is_field_value = parent.type.endswith("field_definition") and is_field(parent, "value", child)
-        if is_field_value and not any(part.type == "static" for part in parent.children):
+        if is_field_value and not _is_static(parent):
             return True
     return False
 
 
-def _is_called(node: Node) -> bool:
-    return bool(node.parent and node.parent.type in _CALLS)
+def _is_static(member: Node) -> bool:
+    return any(part.type == "static" for part in member.children)
+
+
+def _is_run_at_once(source: Source, function: Node) -> bool:
+    """A static method may be, if the static values of its class use `this`."""
+    holder = function.parent
+    if holder and holder.type == "class_body":
+        values = (one for one in parts_of(holder) if one.type != "method_definition" and _is_static(one))
+        return _is_static(function) and any("this" in text_of(source, one) for one in values)
+    return _is_called(source, holder if holder and holder.type == "parenthesized_expression" else function)
+
+
+def _is_called(source: Source, node: Node) -> bool:
+    holder = node.parent
+    if holder and holder.type == "arguments" and holder.parent:
+        callee = parts_of(holder.parent)[0]
+        name = callee.child_by_field_name("property") or callee
+        return _CALLS_BACK.fullmatch(source.data, *name.byte_range) is not None
+    return bool(holder and holder.type in _CALLS)
 
 
 def _is_written(node: Node) -> bool:
-    parent, child = next(pair for pair in above(node) if pair[0].type not in _PATTERNS)
+    def is_pattern(outer: Node, inner: Node) -> bool:
+        return outer.type in _PATTERNS or (outer.type in _WITH_DEFAULT and is_field(outer, "left", inner))
+
+    parent, child = next(pair for pair in above(node) if not is_pattern(*pair))
     if parent.type in _ASSIGNMENTS:
         return is_field(parent, "left", child) and not parent.child_by_field_name("kind")
     return parent.type == "update_expression"
@@ -91,9 +116,9 @@ def _use(source: Source, node: Node) -> Use:
         text_of(source, node),
         span_of(node),
         tuple(members),
-        eager=not (in_type or is_listed or _is_deferred(node)),
+        eager=not (in_type or is_listed or _is_deferred(source, node)),
         in_type=in_type,
-        called=_is_called(whole),
+        called=_is_called(source, whole),
         written=_is_written(node),
         exported=is_listed,
     )

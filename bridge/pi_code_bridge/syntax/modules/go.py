@@ -10,7 +10,7 @@ from ...core.edits import TextEdit
 from ...core.source import Source, Span
 from ..expressions import span_of
 from .records import WHOLE, Entry, Imported, Rank, Statement, Use
-from .text import above, cut, descendants, is_field, next_line, parts_of, root_of, text_of
+from .text import above, cut, descendants, is_field, next_line, nodes_at, parts_of, root_of, text_of
 
 SEPARATES_GROUPS = True
 ORDERS: tuple[Callable[[Imported], Any], ...] = (lambda one: one.module,)
@@ -116,6 +116,11 @@ def uses(source: Source, nodes: Iterable[Node]) -> Iterator[tuple[Use, int | Non
         if members or not _is_field_key(node):
             use = Use(text_of(source, node), span_of(node), members, in_type=node.type != "identifier")
             yield use, None if use.in_type else node.start_byte
+
+
+def keys_named(source: Source, names: Iterable[str]) -> list[Span]:
+    """Those that are taken for fields, though the literal's type may be a map under another name."""
+    return [span_of(node) for node in nodes_at(source, names) if node.type == "identifier" and _is_field_key(node)]
 
 
 def _is_field_key(node: Node) -> bool:

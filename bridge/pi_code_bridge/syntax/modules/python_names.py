@@ -35,7 +35,7 @@ def uses(source: Source, nodes: Iterable[Node]) -> Iterator[tuple[Use, int | Non
         elif node.type == "comment" and (found := _TYPE_COMMENT.match(source.data, *node.byte_range)):
             yield from ((use, None) for use in types_in(source, Span(*found.span(1))))
         elif node.type == "identifier" and node.parent and _is_variable(node, node.parent):
-            yield _use(source, node, is_postponed), _seen_from(node)
+            yield _use(source, node, is_postponed), None if node.parent.type == "global_statement" else _seen_from(node)
 
 
 def dotted_use(source: Source, name: Span) -> Use:

@@ -20,6 +20,7 @@ class Imported(NamedTuple):
     form: Form = "import"
     type_only: bool = False  # it does not run: `import type`, or under `if TYPE_CHECKING`
     attributes: str = ""  # JavaScript's `with { type: "json" }`
+    is_awaited: bool = False  # the form `require`, written as `await import("./a")`
 
     @property
     def bound(self) -> str:

@@ -6,15 +6,11 @@ from dataclasses import replace
 
 from ...core.errors import BridgeError
 from ...core.gaps import Gap
-from ...core.source import Source
+from ...core.source import Location, Source
+from ...core.symbols import VALUE_KINDS
 from ...core.words import some
-from ..modules import (
-    WHOLE,
-    Imported,
-    statements,
-    top_imports,
-    uses,
-)
+from ..modules import WHOLE, Imported, statements, top_imports, uses
+from ..modules.go import keys_named
 from .go_leaving import Leaving
 from .go_packages import (
     RUNS_ON_IMPORT,
@@ -75,7 +71,7 @@ def after_file_move(moves: Moves, importers: Iterable[Source]) -> dict[str, Sour
     if leaving.exported:
         moves.notes.append(f"exported {some(list(leaving.exported.values()), 8)}, which the other package needs")
     changed = leaving.changed([source.path for source in importers])
-    moves.gaps += _early_runs(moves, split, changed)
+    moves.gaps += (*_early_runs(moves, split, changed), *_keys_across(moves, split))
     return changed
 
 
@@ -96,6 +92,17 @@ def _early_runs(moves: Moves, split: Split, changed: dict[str, Source]) -> Itera
     for source in split.moved:
         if found := RUNS_ON_IMPORT.search(source.data):
             yield Gap("runs_on_import", (source.path,), (found[1] or found[2]).decode())
+
+
+def _keys_across(moves: Moves, split: Split) -> Iterator[Gap]:
+    """`Key` in `Fields{Key: 1}` may be a value from the other side, if no struct of the package has such a field."""
+    sources = (*split.moved, *split.rest)
+    symbols = [one for source in sources for one in moves.facts(source).symbols if not one.local]
+    values = {one.name for one in symbols if one.kind in VALUE_KINDS and not one.parents}
+    values -= {one.name for one in symbols if one.kind == "field"}
+    for at in (Location(source, span) for source in sources for span in keys_named(source, values)):
+        if split.goes(at) != (at.text in split.names):
+            yield Gap("depends_on_place", (at.place,), at.text)
 
 
 def _reordered_runs(moves: Moves) -> Iterator[Gap]:

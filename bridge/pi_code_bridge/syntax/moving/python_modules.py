@@ -15,7 +15,7 @@ from ..imports.spelling import Example, dotted, is_package, module_place, resolv
 from ..modules import WHOLE, Entry, Imported, add_import, edited, holding, remove_import, statements, top_imports, uses
 from ..modules.python_items import exports
 from .moves import Moves
-from .symbol_text import bare_words
+from .symbol_text import bare_words, quoted_member
 
 _RELATIVE_NAME = re.compile(rb"""import_module\(\s*f?["'](?P<name>\.[\w.]*)(?P<more>[{%]|["']\s*\+)?.*__package__""")
 
@@ -156,7 +156,10 @@ def _qualified_uses(moves: Moves, source: Source) -> tuple[list[TextEdit], list[
                 break
             names.append(member)
         old, is_absolute = os.path.join(bound, *names), _is_unaliased(imported)
-        new = place_after(moves, old)
+        new, end = place_after(moves, old), use.members[len(names) - 1].end if names else use.span.end
+        quoted = quoted_member(source, Span(use.span.start, end))  # as in `getattr(package, "module")`
+        if quoted and os.path.join(old, source.text(quoted)) == module_place(moves.old):
+            moves.gaps.append(Gap("import_not_spelled", (source.place(quoted.start),)))
         if new == (old if is_absolute else os.path.join(place_after(moves, bound), *names)):
             if is_absolute:
                 added.append(Imported(use.name, WHOLE, use.name))
@@ -166,9 +169,7 @@ def _qualified_uses(moves: Moves, source: Source) -> tuple[list[TextEdit], list[
         if not name or use.exported or (top not in roots and _is_taken(moves, source, top)):
             moves.gaps.append(Gap("import_not_spelled", (source.place(use.span.start),)))
             continue
-        edits.append(
-            TextEdit(Span(use.span.start, use.members[len(names) - 1].end if names else use.span.end), name.encode())
-        )
+        edits.append(TextEdit(Span(use.span.start, end), name.encode()))
         if not (is_absolute and is_inside(like.target, module_place(moves.old))):
             added.append(Imported(name, WHOLE, top))
     return edits, list(dict.fromkeys(added))

@@ -16,6 +16,7 @@ from ..imports import layout_of
 from ..imports.layout import Layout
 from ..modules import edited, statements
 from ..names import is_legal_name, occurrences
+from ..nodes import words
 from ..surroundings import is_attempted, is_member
 
 _REPLACES = re.compile(rb"(?i)\b(?:\w*patch(?:\.object)?|setattr|delattr|spyOn|stub)\(\s*[\"']?\Z")
@@ -26,6 +27,7 @@ _LOGGER = re.compile(rb"\b(?:getLogger|get_logger)\(\s*(__name__)\b")
 _OWN_MODULE = re.compile(rb"(?:getattr\(|\w = )(?:sys\.)?modules\[__name__\]")
 _RUNS_A_STRING = re.compile(rb"""\b(?:eval|exec)\(f?["'].*""")
 _REMARK = re.compile(rb"[({]\s+((?:#|//).*)")
+_HOLDS_TARGETS = words("pattern_list tuple_pattern list_pattern array_pattern as_pattern_target update_expression")
 _SYNTAX_OF_OTHERS = {".ts": (".ts", ".mts", ".cts", ".tsx"), ".tsx": (".tsx", ".ts")}
 
 
@@ -34,8 +36,15 @@ def is_replaced(at: Location) -> bool:
     return _REPLACES.search(at.source.data, max(0, at.span.start - 200), at.span.start) is not None
 
 
-def is_annotation(source: Source, span: Span) -> bool:
-    return any(kind in ("type", "type_annotation") for kind, _ in node_path(source, span.start))
+def is_given_a_value(source: Source, member: Span) -> bool:
+    """`name` in `module.name = 1` or `+= 1`, or as any other target."""
+    path = node_path(source, member.start)
+    if len(path) < 3 or path[1][1].end != member.end:
+        return False
+    (_, access), (kind, holder) = path[1:3]
+    if kind == "for_statement":
+        return source.data[holder.start : access.start].split()[-1:] == [b"for"]
+    return kind in _HOLDS_TARGETS or ("assignment" in kind and holder.start == access.start)
 
 
 def quoted_member(source: Source, module: Span) -> Span | None:

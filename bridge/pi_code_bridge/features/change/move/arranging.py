@@ -1,6 +1,5 @@
 """Finds a way to move symbols after which every module still loads. It belongs in a thread."""
 
-import os
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import pairwise
@@ -12,13 +11,12 @@ from ....core.source import Source
 from ....core.words import some
 from ....syntax.modules import top_imports, uses
 from ....syntax.modules.python_deferring import functions_needing
-from ....syntax.moving import symbol_text
 from ....syntax.moving.moves import with_files
 from .cargo import Cargo
-from .cycles import Failure, loaded_by, new_failure
+from .cycles import Failure, new_failure
+from .loads import loaded_by
 from .relocation import Relocation
 from .startup import models_loaded_early
-from .takings import Takings
 from .transfer import Arrangement, Transfer
 
 _MAX_ATTEMPTS = 10
@@ -114,7 +112,9 @@ def _with_later_imports(move: Relocation, after: Namespaces, tried: Arrangement,
         if source and (names := set(_added_imports(move, after, source, target, failure))):
             functions = functions_needing(source, uses(source, names))
             is_offered = importer == move.old.path and not names.isdisjoint(tried.cargo.drawn_in)
-            if functions is not None and not (is_offered or any(_is_passed_on(move, source, name) for name in names)):
+            if functions is not None and not (
+                is_offered or any(move.is_passed_on(source.path, name) for name in names)
+            ):
                 costs[tried.late | {(importer, name) for name in names}] = len(functions)
     return [tried._replace(late=late) for late in sorted(costs, key=lambda late: costs[late]) if late != tried.late]
 
@@ -127,18 +127,3 @@ def _added_imports(move: Relocation, after: Namespaces, source: Source, target: 
     added = [one for one in link if one.bound and one not in before]
     if added == link or (target == failure.route[-1] and any(one.name == failure.name for one in added)):
         yield from (one.bound for one in added)
-
-
-def _is_passed_on(move: Relocation, source: Source, name: str) -> bool:
-    """Whether other files may look for an imported name at the top of this one."""
-    if source.path == move.old.path:
-        return move.stays_public(name)
-    earlier, namespaces = move.namespaces.source(source.path), move.namespaces
-    if not earlier or all(one.bound != name for one in top_imports(earlier)):
-        return False
-    if symbol_text.is_package_file(source.path):
-        return True
-    word = symbol_text.module_word(source.path)
-    naming = namespaces.snapshot.containing(os.fsencode(word)).items
-    is_in_string = namespaces.snapshot.containing(os.fsencode(f"{word}.{name}"), code=False).items
-    return bool(is_in_string) or Takings(namespaces, earlier, naming, "").is_taken(name)

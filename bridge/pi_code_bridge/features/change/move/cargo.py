@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 
+from ....core.found import unique
 from ....core.source import Source, Span
 from ....syntax.conventions import conventions_of
 from ....syntax.modules import Use, statements, uses
@@ -49,6 +50,10 @@ class Contents:
             for name in item.names:
                 self.defining[name].append(item)
         self.defining = dict(self.defining)
+        self._code_of = {name: list(items) for name, items in self.defining.items()}
+        for item in self.items:
+            if item.extends in self._code_of:  # it adds to the name's value
+                self._code_of[item.extends].append(item)
 
     def is_type(self, name: str) -> bool:
         return all(item.is_type for item in self.defining[name])
@@ -77,11 +82,17 @@ class Contents:
 
     def closure(self, names: Iterable[str]) -> list[str]:
         """The public names that would have to move too, for the moved code to need nothing from here."""
-        found = list(names)
-        for name in found:
-            used = (use.name for item in self._items([name]) for use in self.uses[item])
-            found += (other for other in dict.fromkeys(used) if other in self.defining and other not in found)
-        return [name for name in found if not self._is_private(name)]
+        used = unique(use.name for use in self.reached_from(names))
+        return [name for name in used if name in self.defining and not self._is_private(name)]
+
+    def reached_from(self, names: Iterable[str]) -> list[Use]:
+        """The uses in the code of these names, and in that of all the names that it leads to."""
+        found: list[Use] = []
+        for name in (queue := list(dict.fromkeys(names))):
+            own = [use for item in self._code_of.get(name, ()) for use in self.uses[item]]
+            queue += (other for other in unique(use.name for use in own) if other not in queue)
+            found += own
+        return found
 
     def bound_with(self, names: Iterable[str]) -> list[str]:
         found = list(names)
@@ -90,8 +101,7 @@ class Contents:
         return found
 
     def _items(self, names: Collection[str]) -> set[Item]:
-        """With the statements that add to their values."""
-        return {item for item in self.items if item.extends in names or any(name in names for name in item.names)}
+        return {item for name in names for item in self._code_of.get(name, ())}
 
     def _is_private(self, name: str) -> bool:
         source, items = self._source, self.defining[name]

@@ -11,7 +11,7 @@ from ....core.found import Found, unique
 from ....core.gaps import Gap
 from ....core.memo import cached_method
 from ....core.source import Source, Span
-from ....core.symbols import CALLABLE_KINDS, Import, Target
+from ....core.symbols import CALLABLE_KINDS, Target
 from ....syntax.imports import resolve_import
 from ....syntax.imports.spelling import is_entry
 from ....syntax.modules import EVERY, WHOLE, Imported, Statement, Use, statements, top_imports, uses
@@ -19,10 +19,10 @@ from ....syntax.modules.python_deferring import has_class_hooks
 from ....syntax.modules.python_imports import imports_in
 from ....syntax.modules.python_names import dotted_use
 from ....syntax.modules.top_level import TopLevel
-from ....syntax.moving.symbol_text import packages_above
 from ....syntax.names import occurrences
 from ....workspace.languages import family_of
 from ....workspace.paths import stem_of
+from .loads import imports_at_load, modules_run_by, with_packages
 from .takings import targets_of
 
 _MAX_ENTRIES = 150
@@ -81,37 +81,6 @@ def _stops_loading(namespaces: Namespaces, top: TopLevel, failure: Failure) -> b
     return any(failure.route[-1] in targets_of(namespaces, reader, one) for one in naming)
 
 
-def loaded_by(namespaces: Namespaces, source: Source, imported: Imported) -> list[str]:
-    """The modules that an import runs, in order."""
-    return _with_packages(namespaces, targets_of(namespaces, source, imported))
-
-
-def modules_run_by(namespaces: Namespaces, path: str, in_functions: bool = False) -> set[str]:
-    """Its packages, and what it imports, by the facts alone."""
-    if not (source := namespaces.source(path)):
-        return set()
-    imports = namespaces.scopes(source).facts.imports if in_functions else _imports_at_load(namespaces, source)
-    named = dict.fromkeys(other for one in imports for other in resolve_import(namespaces.snapshot, source, one))
-    return set(_with_packages(namespaces, (path, *named))) - {path}
-
-
-def modules_loaded_with(namespaces: Namespaces, start: str) -> set[str]:
-    loaded = {start}
-    for path in (queue := [start]):
-        queue += (new := modules_run_by(namespaces, path) - loaded)
-        loaded |= new
-    return loaded
-
-
-def _imports_at_load(namespaces: Namespaces, source: Source) -> list[Import]:
-    scopes = namespaces.scopes(source)
-    return [one for one in scopes.facts.imports if not any(s.kind in CALLABLE_KINDS for s in scopes.at(one.span.start))]
-
-
-def _with_packages(namespaces: Namespaces, targets: Iterable[str]) -> list[str]:
-    return [path for target in targets for path in (*packages_above(namespaces.snapshot, target), target)]
-
-
 class _Loader:
     def __init__(self, namespaces: Namespaces, top: TopLevel, changed: Sequence[str]) -> None:
         self._namespaces, self._top = namespaces, top
@@ -144,7 +113,7 @@ class _Loader:
         running: dict[str, int] = {}  # each module that has started and not ended, with how far it is
         done: set[str] = set()
         not_started = -1 if self._top.HAS_LIVE_BINDINGS else _AT_ITS_END
-        first = [_Step(0, path) for path in _with_packages(self._namespaces, [entry]) if path in self.members]
+        first = [_Step(0, path) for path in with_packages(self._namespaces, [entry]) if path in self.members]
         stack: list[tuple[str, Iterator[_Step]]] = [("", iter(first))]
         while stack:
             path, steps = stack[-1]
@@ -196,7 +165,7 @@ class _Loader:
             return None
         if any(self._outside_functions(source, name) for _, name in self._late_loads):
             return None
-        imports = _imports_at_load(self._namespaces, source)
+        imports = imports_at_load(self._namespaces, source)
         return [(imported, one.span.start) for one in imports for imported in imports_in(one)]
 
     def _module_names(self, source: Source, imports: Iterable[Imported]) -> list[str]:
@@ -211,7 +180,7 @@ class _Loader:
         is_live = self._top.HAS_LIVE_BINDINGS and imported.form != "require"
         offset = -1 if is_live else start
         targets = targets_of(self._namespaces, source, imported)
-        yield from (_Step(offset, path) for path in _with_packages(self._namespaces, targets))
+        yield from (_Step(offset, path) for path in with_packages(self._namespaces, targets))
         for other in (other for other in targets if other in self.members):
             if imported.form == "require" or (imported.name == EVERY and not is_live):
                 yield _Step(offset, other, imported.local or EVERY, _AT_ITS_END)

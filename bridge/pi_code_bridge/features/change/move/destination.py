@@ -85,8 +85,10 @@ class Destination:
             if name in bound and name not in own and not self._means_the_same(original or source, name)
         ]
         if original:
-            unbound = set(cargo.names) - {one.bound for one in top_imports(original)}
-            free = {use.name for use in uses(original, unbound)}
+            imported = {entry.imported.bound for one in statements(original) for entry in one.entries}
+            arriving = {*cargo.names, *(own.intersection(cargo.uses) - bound - imported)}
+            unbound = arriving - {one.bound for one in top_imports(original)}
+            free = {use.name for use in uses(original, unbound) if original.text(use.span)}  # a tag only implies one
             hidden += sorted(name for name in free if not self._means_the_same(original, name))
         if hidden:
             raise BridgeError(f"{some(hidden)} would mean something else in {self.shown}. Rename it there first.")

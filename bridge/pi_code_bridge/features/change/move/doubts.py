@@ -17,6 +17,7 @@ from ....workspace.paths import is_inside, stem_of
 from .cargo import Cargo
 from .loading import changed_loading
 from .meanings import changed_meanings
+from .ordering import changed_order
 from .relocation import Relocation
 from .transfer import Transfer
 
@@ -25,6 +26,7 @@ def doubts(move: Relocation, transfer: Transfer, importers: Sequence[Location]) 
     cargo, destination = transfer.cargo, transfer.results[move.new]
     yield from _bound_to_place(move, cargo)
     yield from changed_meanings(move, transfer)
+    yield from changed_order(move, transfer)
     yield from changed_loading(move, transfer, importers)
     yield from _strictness(move, cargo, destination)
     yield from _patches_of_several(move, cargo)

@@ -29,13 +29,14 @@ _DECLARES = (b"export ", b"declare ", b"module.exports", b"exports.", b"assert "
 def effects(move: Relocation, cargo: Cargo) -> list[Item]:
     """The statements that stay and act beyond their module: on the moved code, on another module or on the process."""
     data, staying = move.old.data, move.contents.defining.keys() - cargo.names
-    holders = {name for name in cargo.names if _holds_things(move, name)}
+    holders = {name for name in cargo.names if holds_things(move, name)}
 
     def is_effect(item: Item) -> bool:
         eager = [use for use in move.contents.uses[item] if use.eager and not use.in_type]
         if any(use.name in cargo.names and _keeps_things(move, use) for use in eager):
             return True
-        if holders and not item.is_last and holders & _reached(move, {use.name for use in eager if use.called}):
+        called = (use.name for use in eager if use.called)
+        if holders and not item.is_last and any(use.name in holders for use in move.contents.reached_from(called)):
             return True
         decorated = (one for name in item.names for one in move.symbols(name) if symbol_text.registers(one))
         if any(one.name.partition(".")[0] not in staying for symbol in decorated for one in symbol.decorators):
@@ -62,20 +63,10 @@ def imports_for_effect(move: Relocation) -> bool:
     return False
 
 
-def _holds_things(move: Relocation, name: str) -> bool:
+def holds_things(move: Relocation, name: str) -> bool:
     """A variable whose value can be added to."""
     items = () if move.is_function_or_type(name) else move.contents.defining[name]
     return any(_MUTABLE.search(move.old.data, item.start, item.span.end) for item in items)
-
-
-def _reached(move: Relocation, called: set[str]) -> set[str]:
-    """The names that these of the module's functions use, and those that they lead to."""
-    contents, reached = move.contents, set[str]()
-    for name in (queue := list(called)):
-        used = {use.name for item in contents.defining.get(name, ()) for use in contents.uses[item]} - reached
-        queue += used
-        reached |= used
-    return reached
 
 
 def _keeps_things(move: Relocation, use: Use) -> bool:

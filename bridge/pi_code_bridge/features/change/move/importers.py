@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from ....analysis.namespaces import Namespaces
 from ....core.edits import TextEdit
 from ....core.gaps import Gap
-from ....core.source import Source, Span
+from ....core.source import Location, Source, Span
 from ....syntax.imports.spelling import Example, resolved, spelled
 from ....syntax.modules import (
     Imported,
@@ -23,6 +23,7 @@ from ....syntax.modules.editing import is_hidden_at
 from ....syntax.modules.text import note_after
 from ....syntax.modules.top_level import TopLevel
 from ....syntax.moving import symbol_text
+from ....syntax.shorthand import shorthand_at
 from ....workspace.files import Snapshot
 from ....workspace.languages import family_of
 from .takings import Taking
@@ -167,7 +168,8 @@ class Importers:
         elif taking.how == "member" and taking.name.start == taking.module.end + 1 and not taking.replaces:
             local, spans = local or source.text(taking.name), [Span(taking.module.start, taking.name.end)]
         if spans is not None and not any(is_hidden_at(source, local, span.start) for span in spans):
-            return [TextEdit(span, local.encode()) for span in spans]
+            keys = (f"{source.text(span)}: " if shorthand_at(Location(source, span)) else "" for span in spans)
+            return [TextEdit(span, (key + local).encode()) for span, key in zip(spans, keys, strict=True)]
         self.gaps.append(Gap("import_not_spelled", (source.place(taking.name.start),)))
         return []
 

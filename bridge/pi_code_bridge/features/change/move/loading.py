@@ -1,5 +1,6 @@
-"""What may load too early, too late or needlessly after a move of symbols. It belongs in a thread."""
+"""What may load twice or needlessly after a move of symbols. It belongs in a thread."""
 
+import os
 import re
 import sys
 from collections.abc import Iterator, Sequence
@@ -7,24 +8,25 @@ from collections.abc import Iterator, Sequence
 from ....analysis.namespaces import Namespaces
 from ....core.gaps import Gap
 from ....core.source import Location, Source
-from ....syntax.modules import statements, top_imports
+from ....core.symbols import TYPE_KINDS
+from ....core.words import some
+from ....syntax.modules import top_imports
 from ....syntax.moving import symbol_text
-from .cargo import Cargo
-from .cycles import loaded_by, modules_loaded_with
+from ....workspace.paths import is_test
+from .effects import holds_things, loads_module
+from .loads import loaded_by, modules_loaded_with
+from .ordering import changes_it
 from .relocation import Relocation
 from .transfer import Transfer
 
 _STARTS_A_PROGRAM = re.compile(
     rb"(?:(?:const )?\w+ = )?(?:await )?(?:[\w$]+\.)*(?:print|log|main|run|listen|serve_forever|parse_args|mainloop)\("
 )
-_PURE = frozenset(("re", "typing", "typing_extensions", "collections", "enum", "functools", "operator", "string"))
 
 
 def changed_loading(move: Relocation, transfer: Transfer, importers: Sequence[Location]) -> Iterator[Gap]:
     cargo = transfer.cargo
-    yield from _imports_prepared_for(move, transfer)
-    yield from _values_prepared_for(move, transfer)
-    yield from _read_before_additions(move, cargo)
+    yield from _script_run_twice(move, transfer)
     yield from _optional_imports(move, importers, transfer.results[move.new])
     users = (one.source for name in cargo.names for one in move.takings.of(name))
     if move.existing and (cargo.used_by_rest or any(user != move.existing for user in users)):
@@ -32,29 +34,28 @@ def changed_loading(move: Relocation, transfer: Transfer, importers: Sequence[Lo
         yield from _program_in_destination(move, move.existing)
 
 
-def _values_prepared_for(move: Relocation, transfer: Transfer) -> Iterator[Gap]:
-    """As `KEY = os.getenv("KEY")` is by a `load_dotenv()` above it."""
-    cargo, first = transfer.cargo, next((item.start for item in transfer.effects if not item.names), None)
-    if first is None or transfer.runs_after_old_module:
+def _script_run_twice(move: Relocation, transfer: Transfer) -> Iterator[Gap]:
+    """To Python, a file that is run is not the module of that name. An import makes a second copy of all in it."""
+    old, contents, cargo = move.old, move.contents, transfer.cargo
+    if move.top.HAS_LIVE_BINDINGS or not (cargo.needs and cargo.used_by_rest):
         return
-    outside = {one.bound for one in top_imports(move.old) if one.module not in _PURE}
-    outside.update(("process", "globalThis", "window") if move.top.HAS_LIVE_BINDINGS else ())
-    for item in cargo.items:
-        reads = (use for use in move.contents.uses[item] if use.eager and (use.called or use.members))
-        is_value = not any(map(move.is_function_or_type, item.names))
-        if item.start > first and is_value and any(use.name in outside for use in reads):
-            yield Gap("runs_out_of_order", (move.old.place(item.start), move.old.place(first)))
+    snapshot = move.namespaces.snapshot
+    is_imported = any(not is_test(snapshot.project_path(one.path)) for one in move.takings.importers)
+    is_library = is_imported and symbol_text.packages_above(snapshot, old.path)
+    starts = any(_STARTS_A_PROGRAM.match(old.data, item.start) for item in contents.items)
+    is_script = starts or os.path.basename(old.path) == "__main__.py" or any(item.is_last for item in contents.items)
+    if is_library or not is_script or not loads_module(move, transfer.results[move.new], old.path):
+        return
+    names = contents.defining.keys() & {*cargo.needs, *(use.name for use in contents.reached_from(cargo.needs))}
+    changed = {use.name for found in contents.uses.values() for use in found if changes_it(old, use)}
+    changed.update(name for item in contents.items if item.is_last for name in item.names)
 
+    def has_identity(name: str) -> bool:
+        return holds_things(move, name) or any(one.kind in TYPE_KINDS for one in move.symbols(name))
 
-def _read_before_additions(move: Relocation, cargo: Cargo) -> Iterator[Gap]:
-    """The other file sees a table only once it is complete."""
-    old = move.old
-    for name in (name for name in (*cargo.needs, *cargo.used_by_rest) if not move.is_function_or_type(name)):
-        last = max((item.start for item in move.contents.items if item.extends == name), default=0)
-        for use in cargo.staying_uses[name] if name in cargo.names else cargo.uses[name]:
-            is_decorator = old.data.endswith(b"@", 0, use.span.start)
-            if use.eager and use.span.start < last and not (use.stored or is_decorator):
-                yield Gap("runs_out_of_order", (old.place(use.span.start), old.place(last)))
+    # A copy of a function or a constant is as good as the first.
+    if starts or any(name in changed or has_identity(name) for name in names):
+        yield Gap("script_runs_twice", (old.path,), some(cargo.needs))
 
 
 def _program_in_destination(move: Relocation, destination: Source) -> Iterator[Gap]:
@@ -63,15 +64,6 @@ def _program_in_destination(move: Relocation, destination: Source) -> Iterator[G
             if destination.path not in modules_loaded_with(move.namespaces, move.old.path):
                 yield Gap("destination_runs", (destination.place(item.start),))
             return
-
-
-def _imports_prepared_for(move: Relocation, transfer: Transfer) -> Iterator[Gap]:
-    """A Python import may need what runs above it, such as an addition to `sys.path`."""
-    first = transfer.effects[0].start if transfer.effects and not move.top.HAS_LIVE_BINDINGS else len(move.old.data)
-    for statement in (one for one in statements(move.old) if one.top and one.span.start > first):
-        for name in (entry.imported.bound for entry in statement.entries):
-            if name in transfer.cargo.uses and statement.first.module.partition(".")[0] not in sys.stdlib_module_names:
-                yield Gap("import_is_prepared", (move.old.place(statement.span.start),), name)
 
 
 def _packages_of_destination(move: Relocation, destination: Source) -> Iterator[Gap]:

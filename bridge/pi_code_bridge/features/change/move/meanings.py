@@ -9,7 +9,7 @@ from ....core.gaps import Gap
 from ....core.source import Source
 from ....syntax.imports.spelling import resolved
 from ....syntax.modules import EVERY, statements, top_imports, uses
-from ....syntax.modules.ecma_items import is_common
+from ....syntax.modules.ecma_items import hoists, is_common
 from ....syntax.modules.python_deferring import is_read_annotation
 from ....syntax.moving import symbol_text
 from ....syntax.moving.python_modules import hidden_names
@@ -31,6 +31,8 @@ def changed_meanings(move: Relocation, transfer: Transfer) -> Iterator[Gap]:
     yield from _names_without_definition(move, cargo)
     yield from _hidden_in_package(move, cargo)
     yield from _rivals_from_stars(move, transfer)
+    if move.existing:
+        yield from _aliases_lost(move, move.existing, transfer.results[move.new])
     if move.top.HAS_LIVE_BINDINGS:
         yield from _globals_left(move, cargo)
         yield from _names_that_no_import_gives(move, cargo)
@@ -46,8 +48,27 @@ def _names_without_definition(move: Relocation, cargo: Cargo) -> Iterator[Gap]:
     may_have_any = has_guarded_star or _MAKES_NAMES.search(old.data)
     bound = {entry.imported.bound for one in found for entry in one.entries}
     for name in sorted(cargo.uses.keys() - bound - move.contents.defining.keys() - move.top.BUILT_IN):
-        if may_have_any or (move.old_dotted and any(one.replaces for one in move.takings.of(name))):
+        if move.top.HAS_LIVE_BINDINGS:
+            is_made = any(hoists(old, item, name) for item in move.contents.items)
+        else:  # by a `global` here, or by an assignment in another file
+            is_made = move.takings.is_taken(name)
+        if may_have_any or is_made:
             yield Gap("depends_on_place", (old.place(cargo.uses[name][0].span.start),), name)
+
+
+def _aliases_lost(move: Relocation, before: Source, after: Source) -> Iterator[Gap]:
+    """The destination calls moved code by its own name, and other files may know the name that it had there."""
+
+    def exported(source: Source) -> set[str]:
+        passed_on = (one.local for one in top_imports(source) if one.form == "export")
+        return {*passed_on, *(export.public for export in move.top.exports(source))}
+
+    lost = exported(before) - exported(after)
+    if not move.top.HAS_LIVE_BINDINGS:
+        aliases = {one.bound for one in top_imports(before) if one.name and one.name != one.bound}
+        gone = aliases - {one.bound for one in top_imports(after)}
+        lost |= {name for name in gone if name and move.is_passed_on(before.path, name)}
+    return (Gap("alias_is_lost", (before.path,), name) for name in sorted(lost))
 
 
 def _names_that_no_import_gives(move: Relocation, cargo: Cargo) -> Iterator[Gap]:

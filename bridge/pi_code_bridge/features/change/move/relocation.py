@@ -7,7 +7,7 @@ from ....analysis.namespaces import Namespaces
 from ....core.source import Source
 from ....core.symbols import VALUE_KINDS, Symbol
 from ....syntax.imports.spelling import Example, dotted_from, is_entry, is_package, module_place, relative, resolved
-from ....syntax.modules import WHOLE
+from ....syntax.modules import WHOLE, top_imports
 from ....syntax.modules.ecma_items import is_common
 from ....syntax.modules.top_level import TopLevel
 from ....syntax.moving import conventions, symbol_text
@@ -92,6 +92,20 @@ class Relocation:
         if not any(export.local == name for export in self.top.exports(old)):
             return False
         return self.is_front or bool(self.takings.of("__all__")) or any(map(self._passes_it_on, self.takings.importers))
+
+    def is_passed_on(self, path: str, name: str) -> bool:
+        """Whether other files may look for an imported name at the top of this Python file."""
+        if path == self.old.path:
+            return self.stays_public(name)
+        namespaces, source = self.namespaces, self.namespaces.source(path)
+        if not source or all(one.bound != name for one in top_imports(source)):
+            return False
+        if symbol_text.is_package_file(path):
+            return True
+        word = symbol_text.module_word(path)
+        naming = namespaces.snapshot.containing(os.fsencode(word)).items
+        is_in_string = namespaces.snapshot.containing(os.fsencode(f"{word}.{name}"), code=False).items
+        return bool(is_in_string) or Takings(namespaces, source, naming, "").is_taken(name)
 
     def _looks_it_up(self, name: str) -> bool:
         """In JavaScript, `this` is the module only in a function that CommonJS exports."""

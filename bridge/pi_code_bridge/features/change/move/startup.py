@@ -10,7 +10,8 @@ from ....syntax.modules import python_items
 from ....syntax.moving.conventions import is_application_file
 from ....syntax.moving.moves import Moves, with_files
 from ....syntax.moving.symbol_text import packages_above
-from .cycles import modules_loaded_with, modules_run_by, new_failure
+from .cycles import new_failure
+from .loads import modules_loaded_with, modules_run_by
 from .relocation import Relocation
 
 

@@ -17,7 +17,6 @@ from ....syntax.moving import symbol_text
 from ....syntax.moving.dotted_names import loads_by_name
 from ....syntax.moving.packaging import is_entry_point
 from ....syntax.moving.path_strings import is_prose, is_record
-from ....syntax.surroundings import is_assigned
 from ....workspace.languages import family_of
 from ....workspace.paths import is_built
 
@@ -162,7 +161,7 @@ class Takings:
                 if quoted:
                     replaces = symbol_text.is_replaced(Location(source, module))
                 else:
-                    replaces = is_assigned(source, span) and not symbol_text.is_annotation(source, use.span)
+                    replaces = symbol_text.is_given_a_value(source, span)
                 yield Taking("member", source, span, module, imported, replaces)
 
     @cached_method

@@ -1,0 +1,89 @@
+"""Statements that would run in another order after a move of symbols. It belongs in a thread."""
+
+import re
+import sys
+from collections.abc import Iterator
+
+from ....core.gaps import Gap
+from ....core.source import Source
+from ....syntax.modules import Use, statements, top_imports
+from ....syntax.modules.records import Item
+from .cargo import Cargo
+from .relocation import Relocation
+from .transfer import Transfer
+
+_CHANGES = re.compile(
+    rb"(?:\[[^\n=]*\]|\.\w+)+ *(?:[-+|]?=(?![=>])|\+\+)"
+    rb"|\.(?:add|append|clear|delete|extend|insert|next|pop|push|remove|set|setdefault|shift|update)\("
+)
+_PURE = frozenset(("re", "typing", "typing_extensions", "collections", "enum", "functools", "operator", "string"))
+
+
+def changed_order(move: Relocation, transfer: Transfer) -> Iterator[Gap]:
+    yield from _imports_prepared_for(move, transfer)
+    yield from _values_prepared_for(move, transfer)
+    yield from _read_before_additions(move, transfer.cargo)
+    yield from _state_shared_while_loading(move, transfer.cargo)
+
+
+def _imports_prepared_for(move: Relocation, transfer: Transfer) -> Iterator[Gap]:
+    """A Python import may need what runs above it, such as an addition to `sys.path`."""
+    first = transfer.effects[0].start if transfer.effects and not move.top.HAS_LIVE_BINDINGS else len(move.old.data)
+    for statement in (one for one in statements(move.old) if one.top and one.span.start > first):
+        for name in (entry.imported.bound for entry in statement.entries):
+            if name in transfer.cargo.uses and statement.first.module.partition(".")[0] not in sys.stdlib_module_names:
+                yield Gap("import_is_prepared", (move.old.place(statement.span.start),), name)
+
+
+def _values_prepared_for(move: Relocation, transfer: Transfer) -> Iterator[Gap]:
+    """As `KEY = os.getenv("KEY")` is by a `load_dotenv()` above it."""
+    cargo, first = transfer.cargo, next((item.start for item in transfer.effects if not item.names), None)
+    if first is None or transfer.runs_after_old_module:
+        return
+    outside = {one.bound for one in top_imports(move.old) if one.module not in _PURE}
+    outside.update(("process", "globalThis", "window") if move.top.HAS_LIVE_BINDINGS else ())
+    for item in cargo.items:
+        reads = (use for use in move.contents.uses[item] if use.eager and (use.called or use.members))
+        is_value = not any(map(move.is_function_or_type, item.names))
+        if item.start > first and is_value and any(use.name in outside for use in reads):
+            yield Gap("runs_out_of_order", (move.old.place(item.start), move.old.place(first)))
+
+
+def _read_before_additions(move: Relocation, cargo: Cargo) -> Iterator[Gap]:
+    """The other file sees a table only once it is complete."""
+    old = move.old
+    for name in (name for name in (*cargo.needs, *cargo.used_by_rest) if not move.is_function_or_type(name)):
+        last = max((item.start for item in move.contents.items if item.extends == name), default=0)
+        for use in cargo.staying_uses[name] if name in cargo.names else cargo.uses[name]:
+            if use.eager and use.span.start < last and not (use.stored or _is_decorator(old, use)):
+                yield Gap("runs_out_of_order", (old.place(use.span.start), old.place(last)))
+
+
+def _state_shared_while_loading(move: Relocation, cargo: Cargo) -> Iterator[Gap]:
+    """Statements that change places, where one changes a variable that the other sees. Its file runs first."""
+    contents = move.contents
+    variables = {name for name in contents.defining if not move.is_function_or_type(name)}
+
+    def state(item: Item) -> tuple[set[str], set[str]]:
+        """What it sees and what it changes. The order in which decorators register is taken not to matter."""
+        own = [use for use in contents.uses[item] if use.eager and not (use.stored or _is_decorator(move.old, use))]
+        called = contents.reached_from(use.name for use in own if use.called)
+        found = [use for use in (*own, *called) if use.name in variables and use.name not in item.names]
+        return {use.name for use in found}, {use.name for use in found if changes_it(move.old, use)}
+
+    moved = {item: seen for item in cargo.items if (seen := state(item))[0]}
+    staying = [item for item in contents.items if moved and item not in cargo.items and not item.is_last]
+    for other, (other_sees, other_changes) in zip(staying, map(state, staying), strict=True):
+        for item, (sees, changes) in moved.items():
+            shared = (sees & other_changes) | (changes & other_sees)
+            if any((name in cargo.names) == (other.start < item.start) for name in shared):
+                yield Gap("runs_out_of_order", tuple(map(move.old.place, sorted((item.start, other.start)))))
+
+
+def _is_decorator(source: Source, use: Use) -> bool:
+    return source.data.endswith(b"@", 0, use.span.start)
+
+
+def changes_it(source: Source, use: Use) -> bool:
+    is_advanced = source.data.endswith(b"next(", 0, use.span.start)
+    return use.written or is_advanced or _CHANGES.match(source.data, use.span.end) is not None
