@@ -278,3 +278,23 @@ def test_a_module_that_acts_as_it_loads_is_still_loaded(serverless, project, plu
     answer = change(serverless({f"plugin{suffix}": plugin, f"main{suffix}": main}), "delete", "unused")
     assert answer.details["written"], answer.text
     assert (project / f"main{suffix}").read_text().strip() == left
+
+
+@pytest.mark.parametrize(
+    "base",
+    [
+        "ALL = []\nclass Base:\n    def __init_subclass__(cls): ALL.append(cls.__name__)\n",
+        "class Base: ...\ndef plugins(): return Base.__subclasses__()\n",
+    ],
+)
+def test_a_class_that_its_base_collects_stays(serverless, base):
+    answer = change(serverless({"m.py": base + "class Plugin(Base): ...\n"}), "delete", "Plugin")
+    assert not answer.details["written"]
+    assert "a base collects the types that extend it" in answer.text
+
+
+@pytest.mark.parametrize(("use", "is_written"), [("Color::Blue as i32", False), ("Color::Blue", True)])
+def test_a_rust_variant_stays_if_the_numbers_of_the_next_are_read(serverless, use, is_written):
+    code = f"enum Color {{ Red, Green, Blue }}\nfn main() {{ let _ = {use}; }}\n"
+    answer = change(serverless({"main.rs": code}), "delete", "Color.Green")
+    assert answer.details["written"] == is_written, answer.text

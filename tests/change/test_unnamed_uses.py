@@ -5,6 +5,7 @@ import pytest
 from pi_code_bridge.syntax import parsing
 from support.marked import files_of
 from support.refactors import change, contents
+from support.servers import require
 
 RUN = (
     "--- pkg/__init__.py\n--- pkg/plugin.py\ndef run(a, b): ...\n--- job.py\nclass Job:\n    def run(self, a, b): ...\n"
@@ -287,3 +288,33 @@ def test_a_base_that_is_made_with_the_class_s_name_follows_it(serverless, projec
     code = 'from collections import namedtuple\nclass Point(namedtuple("Point", "x y")): ...\n'
     answer = change(serverless({"m.py": code}), "rename", "Point", "Other")
     assert (project / "m.py").read_text() == code.replace("Point", "Other"), answer.text
+
+
+@pytest.mark.parametrize(("given", "is_written"), [("A(1, 2)", False), ("B(1, 2)", True)])
+@pytest.mark.parametrize("copier", ["type(one)", "one.__class__"])
+def test_the_type_of_an_object_that_arrives_is_called_for_its_constructor(serverless, copier, given, is_written):
+    code = f"""--- m.py
+from util import copy
+class A:
+    def __init__(self, a, b): self.a, self.b = a, b
+class B: ...
+copy({given})
+--- util.py
+def copy(one): return {copier}(one.a, one.b)
+"""
+    answer = change(serverless(files_of(code)), "signature", "A.__init__", "self, b, a")
+    assert answer.details["written"] == is_written, answer.text
+    assert (copier in answer.text) != is_written
+
+
+def test_a_constant_is_renamed_where_it_gives_a_format_s_width(serverless, project):
+    code = 'const WIDE: usize = 3;\nfn main() { println!("{:>WIDE$} {:.WIDE$}", 1, 2.0); }\n'
+    answer = change(serverless({"main.rs": code}), "rename", "WIDE", "SIZE")
+    assert (project / "main.rs").read_text() == code.replace("WIDE", "SIZE"), answer.text
+
+
+def test_a_shorthand_is_renamed_in_a_rust_file_of_no_crate(bridge, project):
+    require("rust-analyzer")
+    code = "struct P { width: i32 }\nfn main() { let width = 1; let _ = P { %s }; }\n"
+    answer = change(bridge({"main.rs": code % "width"}, approved=True), "rename", "P.width", "w")
+    assert (project / "main.rs").read_text() == code.replace("width:", "w:") % "w: width", answer.text

@@ -8,7 +8,7 @@ from functools import cache
 from pathlib import Path
 
 from ..core.source import Location, Source, Span
-from ..core.symbols import TYPE_KINDS, Target
+from ..core.symbols import CALLABLE_KINDS, TYPE_KINDS, Symbol, Target
 from ..workspace.languages import family_of, language_of
 
 _NEVER = "(?!)"
@@ -21,6 +21,8 @@ class Conventions:
 
     entry_points: str = _NEVER
     protocols: str = _NEVER
+    unasked_methods: str = _NEVER
+    unasked_functions: str = _NEVER
     serialisers: str = _NEVER
     writers: str = _NEVER
     scalars: str = _NEVER
@@ -80,6 +82,10 @@ class Conventions:
     def is_protocol(self, member: str) -> bool:
         return re.fullmatch(self.protocols, member) is not None
 
+    def runs_unasked(self, symbol: Symbol) -> bool:
+        pattern = self.unasked_methods if symbol.parents else self.unasked_functions
+        return symbol.kind in CALLABLE_KINDS and re.fullmatch(pattern, symbol.name) is not None
+
     def is_plain_base(self, name: str) -> bool:
         return re.fullmatch(self.plain_bases, name) is not None
 
@@ -115,8 +121,8 @@ class Conventions:
     def stores_name(self, owner: Target) -> bool:
         return _find(self.stored_names, owner.source, _header(owner)) is not None
 
-    def has_own_key(self, member: Target) -> bool:
-        if self.exported_only and not member.symbol.name[:1].isupper():
+    def has_own_key(self, member: Target, new_name: str = "") -> bool:
+        if self.exported_only and not (member.symbol.name[:1].isupper() or new_name[:1].isupper()):
             return True
         return _find(self.own_key, member.source, member.symbol.span) is not None
 

@@ -26,6 +26,7 @@ _CLASS_PARAMETER = re.compile(rb"@classmethod\s+(?:async )?def \w+\(\s*(?!cls\b)
 _CLASS_OF_OTHER = re.compile(
     rb"(?<![\w.])(?:(?P<call>type)\((?!self\))(?P<of>[\w.]+)\)|(?!self\.__class__)(?P<in>[\w.]+)\.(?P<member>__class__))\("
 )
+CLASS_OF_OTHER_WORDS = ("type(", ".__class__(")  # one is in each such call
 _CALLING = words("map starmap partial")
 _REDUCERS = words("__reduce__ __reduce_ex__")
 

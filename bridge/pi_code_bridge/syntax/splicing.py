@@ -34,6 +34,7 @@ _DECLARATORS = ("variable_declarator", "init_declarator")
 _COMMENT = re.compile(r"\s*(?://|/\*|#(?![\[\w])|--)")
 _SEPARATOR = re.compile(rb"[ \t]*([,;])")
 _CLOSER = re.compile(r"[)\]}]|end\b")
+_NUMBERING = ("c", "go", "javascript", "csharp", "rust")
 _LISTS = ("list", "tuple", "export_clause", "object")
 
 
@@ -86,10 +87,14 @@ def siblings(symbol: Symbol, facts: Facts) -> list[Symbol]:
 def numbers_the_next(target: Target, facts: Facts) -> bool:
     """The next member or constant has no value of its own, so it counts on from this one."""
     source, symbol = target
-    if symbol.kind not in ("member", "constant") or family_of(source.path) not in ("c", "go", "javascript", "csharp"):
+    if symbol.kind not in ("member", "constant") or family_of(source.path) not in _NUMBERING:
         return False
     following = next((one for one in siblings(symbol, facts) if one.span.start >= symbol.span.end), None)
     return following is not None and following.span == following.name_span
+
+
+def takes_numbers_of_variants(source: Source) -> bool:
+    return re.search(rb"\bas [iu](\d+|size)\b|#\[repr\([iuC]", source.data) is not None
 
 
 def without_listed_name(source: Source, name: Span) -> TextEdit | None:

@@ -30,8 +30,10 @@ def is_called(source: Source, name: Span) -> bool:
 
 
 def is_member(source: Source, name: Span) -> bool:
-    """After `.` or `->`, but not after a range or spread."""
-    return source.data.endswith((b".", b"->"), 0, name.start) and not source.data.endswith(b"..", 0, name.start)
+    """After `.` or `->`, but not after a range or spread, nor as the precision in Rust's `{:.name$}`."""
+    data = source.data
+    is_after = data.endswith((b".", b"->"), 0, name.start) and not data.endswith(b"..", 0, name.start)
+    return is_after and not data.startswith(b"$", name.end)
 
 
 def names_package(source: Source, span: Span) -> bool:

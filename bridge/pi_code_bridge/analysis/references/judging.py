@@ -27,14 +27,13 @@ from ...workspace.paths import is_stub, is_test
 from ..computed_bases import extends_variable
 from ..inference import Foreign, Inference, Inherited, Instance, Value
 from ..keywords import becomes_an_attribute, call_with
+from ..lookups import looked_up_on
 from ..namespaces import External, Meaning, Module, targets_among
 from ..occurrences import Occurrence
 from ..targets.installed import installed
 from .records import Other, Row, Site, Verdict, strongest
 from .stand_ins import StandIns, is_tested_by
 from .subject import Key, Subject, key_of
-
-_REFLECTING_TYPES = ("java", "go", "csharp")  # their lookups are made on a mirror of the type, not on the object
 
 
 class Judge:
@@ -78,22 +77,8 @@ class Judge:
             receiver = self.site(match).receiver if match.is_member else ()
         else:
             literal = match.facts.string_at(span.start)
-            receiver = self.looked_up_on(source, literal) if literal else ()
+            receiver = looked_up_on(self.namespaces, self.subject.language, source, literal) if literal else ()
         return [one.type for one in self.inference.values(source, receiver, span.start) if isinstance(one, Instance)]
-
-    def looked_up_on(self, source: Source, literal: Span) -> Chain:
-        """The receiver of `getattr(x, "name")` or `x.send("name")`, where the literal is that argument."""
-        lookups = self.subject.language.by_name if self.subject.language else ()
-        around = self.namespaces.scopes(source).at(literal.start)
-        if not (around and any(source.data.find(name.encode(), *around[0].span) >= 0 for name in lookups)):
-            return ()
-        for call in self.namespaces.catalog.usage(source, (literal,)).calls:
-            position = next((at for at, one in enumerate(call.arguments[:2]) if one.value == literal), None)
-            if call.name in lookups and position is not None:
-                if family_of(source.path) in _REFLECTING_TYPES:
-                    return (UNKNOWN,)
-                return (call.arguments[0].chain if position else call.receiver) or (UNKNOWN,)
-        return ()
 
     def call_on(self, receiver: Chain, within: Location) -> Call | None:
         """The call that `hasattr(receiver, "name")` stands guard for."""

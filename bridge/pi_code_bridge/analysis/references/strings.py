@@ -15,6 +15,7 @@ from ...workspace.languages import Language, family_of, language_of
 from ...workspace.paths import is_documentation
 from ..inference import Inference, Value
 from ..keywords import becomes_an_attribute
+from ..lookups import looked_up_on
 from ..namespaces import Module
 from ..occurrences import Occurrence
 from .guessing import Guesser
@@ -122,8 +123,9 @@ class Reader:
                 Row("likely", "heuristic") if isinstance(verdict, Row) and verdict.certainty != "possible" else verdict
             )
         around = scopes.at(span.start)
-        if receiver := self._judge.looked_up_on(source, literal):
-            site = Site(match, receiver, self._judge.call_on(receiver, Location(source, around[0].span)))
+        if receiver := looked_up_on(self._namespaces, self._language, source, literal):
+            within = around[0].span if around else Span(0, len(source.data))
+            site = Site(match, receiver, self._judge.call_on(receiver, Location(source, within)))
             known = self._judge.member(site)
             return self._guesser.settle(site, known) if known else self._unresolved(site)
         decorated = around and any(decorator.span.covers(span) for decorator in around[0].decorators)

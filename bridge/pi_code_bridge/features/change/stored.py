@@ -21,12 +21,12 @@ from ...workspace.paths import is_built, is_stub, is_test
 _CARRIER_DEPTH = 3
 
 
-def stored_by_name(ctx: Context, inference: Inference, target: Target) -> list[Gap]:
+def stored_by_name(ctx: Context, inference: Inference, target: Target, new: str = "") -> list[Gap]:
     hierarchy, symbol, rules = inference.hierarchy, target.symbol, conventions_of(target.source.path)
     if symbol.kind in TYPE_KINDS:
         stored = [one for one in hierarchy.lineage(target) if rules.stores_name(one)]
         return [Gap("stored_by_name", (one.location.place,), symbol.qualified) for one in stored[:1]]
-    if symbol.kind not in ("field", "property", "member") or rules.has_own_key(target) or is_static(symbol):
+    if symbol.kind not in ("field", "property", "member") or rules.has_own_key(target, new) or is_static(symbol):
         return []
     if not (owner := hierarchy.owner(target)):
         return []

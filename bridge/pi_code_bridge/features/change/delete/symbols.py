@@ -1,6 +1,6 @@
 """Deletes symbols that nothing uses."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from ....analysis.catalog import facts_of
@@ -13,7 +13,7 @@ from ....core.errors import BridgeError
 from ....core.found import Found, merged, unique
 from ....core.gaps import Gap, gaps_at
 from ....core.source import Location
-from ....core.symbols import Target
+from ....core.symbols import TYPE_KINDS, Target
 from ....core.words import count, some
 from ....syntax import modules, splicing
 from ....syntax.conventions import conventions_of
@@ -30,6 +30,7 @@ from ..reflection import listed_by_name
 from ..rename.strings import with_strings
 from ..sites import Choice
 from ..stored import stored_by_name
+from ..takers import own_code_with, subclass_listings
 from .belongings import doc_entries, own_tests, without_doc_entries
 from .edits import removals
 from .positions import taken_by_position
@@ -76,10 +77,11 @@ async def delete_symbols(
         left += [(at, why) for at, why in sites.left if stays(at)]
         gaps += [*sites.rows.gaps, *await by_name.outside_callers(ctx, hierarchy, target, its)]
         gaps += await in_thread(stored_by_name, ctx, Inference(hierarchy), target)
-        gaps += await _relied_on(ctx, target, its, doomed)
+        gaps += await _relied_on(ctx, Inference(hierarchy), target, its, doomed)
         programs = await in_thread(list, in_programs(Inference(hierarchy), target, its))
         gaps += gaps_at("evaluated", (at.place for at in programs if stays(at)))
         gaps += await in_thread(_lost_effects, Inference(hierarchy), target)
+        gaps += await in_thread(_collected, Inference(hierarchy), target, stays)
         gaps += await taken_by_position(ctx, hierarchy, target)
         gaps += await in_thread(listed_by_name, Inference(hierarchy), target)
         entries += await doc_entries(ctx, target, its) if "text" in choice.prose else []
@@ -108,10 +110,13 @@ async def _in_comment(ctx: Context, at: Location) -> bool:
     return Occurrence(at, await facts_of(ctx, at.source)).in_comment and not conventions_of(at.path).doctests
 
 
-async def _relied_on(ctx: Context, target: Target, found: References, doomed: Sequence[Target]) -> list[Gap]:
+async def _relied_on(
+    ctx: Context, inference: Inference, target: Target, found: References, doomed: Sequence[Target]
+) -> list[Gap]:
     kept = [one for one in found.family if not any(_holds(gone, one.location) for gone in doomed)]
     gaps = list(gaps_at("has_family", (one.location.place for one in kept)))
-    if splicing.numbers_the_next(target, await facts_of(ctx, target.source)):
+    is_numbered = splicing.numbers_the_next(target, await facts_of(ctx, target.source))
+    if is_numbered and await in_thread(_is_counted, inference, target):
         gaps.append(Gap("renumbers", subject=target.symbol.name))
     if any(caller.how == "autouse" for caller in found.callers):
         gaps.append(Gap("runs_unnamed", subject=target.symbol.name))
@@ -123,6 +128,20 @@ def _lost_effects(inference: Inference, target: Target) -> list[Gap]:
     is_variable = target.symbol.kind in ("variable", "constant") and family in _RUN_THEIR_VARIABLES
     has_effects = dialect and is_variable and Effects(inference, dialect).is_made_with_effects(target)
     return [Gap("made_with_effects", subject=target.symbol.name)] if has_effects else []
+
+
+def _collected(inference: Inference, target: Target, stays: Callable[[Location], bool]) -> tuple[Gap, ...]:
+    above = inference.hierarchy.lineage(target)[1:] if target.symbol.kind in TYPE_KINDS else ()
+    places = (at.place for at in subclass_listings(inference, above) if stays(at))
+    return gaps_at("collected", places, target.symbol.name)
+
+
+def _is_counted(inference: Inference, member: Target) -> bool:
+    """Rust's variants have numbers only for code that asks for them."""
+    if family_of(member.source.path) != "rust":
+        return True
+    users = own_code_with(inference, member, member.symbol.parents[-1]) if member.symbol.parents else ()
+    return any(map(splicing.takes_numbers_of_variants, users))
 
 
 def _only_lists(namespaces: Namespaces, row: Reference) -> bool:

@@ -30,6 +30,7 @@ from ..shapes import settled_by_shape, where_types_meet
 from ..sites import Choice
 from ..stored import stored_by_name
 from ..takers import library_given
+from .captures import captures
 from .derived import uses_of_its_name
 from .keywords import with_attribute_keywords
 from .markup import respelling_for
@@ -76,8 +77,7 @@ async def rename(
         await _require_related(ctx, inference.hierarchy, target, found)
         found = await with_strings(ctx, inference, target, found)
         found = await in_thread(with_attribute_keywords, inference, target, found)
-        if not found.servers:
-            found = await in_thread(respelling.with_shorthands, found)
+        found = await in_thread(respelling.with_shorthands, found)
         if not found.servers and not target.symbol.is_member:
             users = unique((source, *(row.location.source for row in found.items)))
             found = await in_thread(with_shadowed, inference, found, [Location(s, Span(0, len(s.data))) for s in users])
@@ -216,10 +216,11 @@ async def _obstacles(
     else:
         await clashes.require_free(ctx, inference, target, places, new)
         gaps += await in_thread(clashes.shared_bindings, inference, target, places)
+    gaps += () if gaps else await in_thread(captures, inference, target, places, new)
     gaps += await in_thread(clashes.lost_visibility, inference, target, places, new)
     gaps += await in_thread(clashes.mangled_uses, inference, target, places, new)
     for one in (target, *found.joined):
-        gaps += await in_thread(stored_by_name, ctx, inference, one)
+        gaps += await in_thread(stored_by_name, ctx, inference, one, new)
         gaps += await in_thread(told_by_name, inference, one, found, new)
         gaps += await in_thread(uses_of_its_name, inference, one, found)
         if gaps:

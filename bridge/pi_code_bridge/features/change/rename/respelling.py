@@ -60,8 +60,21 @@ class Respelling:
         owner, rows = self._target.symbol.parents[-1:], []
         for at, _ in found.left if self._is_member else ():
             if shorthand_at(at) and (named := type_of_shorthand(at)) in (*owner, "Self", ""):
-                rows.append(Reference(at, "structural", "use", None, "confirmed" if named in owner else "possible"))
+                is_ours = bool(named) and self._is_its_type(named, at)
+                if is_ours or not found.servers:  # a server misses it in a file that it has not loaded
+                    rows.append(
+                        Reference(
+                            at, "structural", "use", None, "confirmed" if is_ours or named in owner else "possible"
+                        )
+                    )
         return found.with_rows(rows)
+
+    def _is_its_type(self, named: str, at: Location) -> bool:
+        inference, offset = self._inference, at.span.start
+        owner = inference.hierarchy.owner(self._target)
+        if named == "Self":
+            return owner is not None and owner == inference.type_around(at.source, offset)
+        return owner in inference.namespaces.at(at.source, named, offset)
 
     def files(self, places: Iterable[Location]) -> list[FileEdit]:
         edits: dict[Source, list[TextEdit]] = defaultdict(list)

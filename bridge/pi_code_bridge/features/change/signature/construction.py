@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from ....analysis.arguments import assign
+from ....analysis.flows import Flows
 from ....analysis.inference import Inference, Instance
 from ....analysis.references import Caller, Certainty, Reference, References, references
 from ....core.found import unique
@@ -12,12 +13,13 @@ from ....core.symbols import Target
 from ....core.usage import SELF, SUPER, Call, Chain
 from ....syntax.conventions import conventions_of
 from ....syntax.dialects import dialect_of
-from ....syntax.indirection import calls_of_a_class_of, own_class_uses
+from ....syntax.indirection import CLASS_OF_OTHER_WORDS, calls_of_a_class_of, own_class_uses
 from ....syntax.invocations import initialization
+from ....syntax.names import occurrences
 from ....syntax.operands import names_in
 from ....syntax.surroundings import is_called, is_dereferenced, members_used
 from ....workspace.context import Context, in_thread
-from ..takers import metaclasses, subclass_listings
+from ..takers import metaclasses, own_code_with, subclass_listings
 from .family import CallSite
 
 
@@ -80,18 +82,25 @@ class Construction:
 
         if not conventions_of(self.owner.source.path).introspects:
             return
-        makers = self._makers
-        for maker in makers:
+        for maker in self._makers:
             for span in own_class_uses(maker.source, maker.symbol.span):
                 if inference.type_around(maker.source, span.start) == maker:
                     yield row(Location(maker.source, span), "confirmed" if maker in self.inheriting else "dispatch")
-        for source in (one for one in users if conventions_of(one.path).introspects):
-            for span, chain in calls_of_a_class_of(source):
-                values = inference.values(source, (SELF, *chain[1:]) if chain[0] == "self" else chain, span.start)
-                if any(one is None or (isinstance(one, Instance) and one.type in makers) for one in values):
+        yield from (row(at, "possible") for at in self._copies(users))
+
+    def _copies(self, users: Sequence[Source]) -> Iterator[Location]:
+        """Calls of an object's class: of any unknown one in the users' files, and elsewhere of one seen to be ours."""
+        inference, makers, flows = self._inference, self._makers, Flows(self._inference)
+        holding = (own_code_with(inference, self.owner, word) for word in CLASS_OF_OTHER_WORDS)
+        for source in unique(one for sources in holding for one in sources):
+            for span, names in calls_of_a_class_of(source):
+                chain = (SELF, *names[1:]) if names[0] == "self" else names
+                values = inference.values(source, chain, span.start) if source in users else ()
+                may_be_ours = any(one is None or (isinstance(one, Instance) and one.type in makers) for one in values)
+                if may_be_ours or not set(self.inheriting).isdisjoint(flows.arriving(source, chain, span.start)):
                     call = initialization(source, span) or inference.catalog.uses(source, (span,))[span].call
-                    if call and inference.takes(self._constructor, call) and self._may_have(source, chain, call):
-                        yield row(Location(source, span), "possible")
+                    if call and inference.takes(self._constructor, call) and self._may_have(source, names, call):
+                        yield Location(source, span)
 
     def _may_have(self, source: Source, copied: Chain, call: Call) -> bool:
         """All that the arguments read from the object, as `args` in `type(error)(*error.args)`."""
@@ -100,7 +109,7 @@ class Construction:
         return any(
             hierarchy.is_open(heir)
             or any(at.text not in ("object", "Generic") for at in hierarchy.unknown_bases(heir))
-            or all(name.startswith("__") or hierarchy.lookup(heir, name) for name in read)
+            or all(name.startswith("__") or _names_member(hierarchy.lineage(heir), name) for name in read)
             for heir in self.inheriting
         )
 
@@ -161,6 +170,11 @@ class Construction:
         callers = known or [Caller("override", f"{base}.{self._constructor.symbol.name}") for base in built_in]
         names = (one.name or one.how for one in callers if self._is_called_by(one, users))
         return [*names, *filter(rules.constructs_subclasses, bases)]
+
+
+def _names_member(lineage: Sequence[Target], name: str) -> bool:
+    """An attribute can be set anywhere in a type, and then is no definition."""
+    return any(symbol.span.covers(span) for source, symbol in lineage for span in occurrences(source, name))
 
 
 def construction_of(inference: Inference, target: Target) -> Construction | None:

@@ -1,0 +1,44 @@
+"""A name that is free in its scope can still mean something to the language, or to code that asks an object for it."""
+
+import pytest
+
+from support.refactors import change
+
+FIELD = "class A:\n    def __init__(self): self.x = 1\n"
+METHOD = "class A:\n    def run(self): ...\na = A()\na.run()\n"
+GO = 'package m\n\ntype T struct{}\n\nfunc (t T) Name() string { return "" }\n\nfunc setup() {}\n'
+STORED = 'package m\n\nimport "encoding/json"\n\ntype T struct{ name string }\n\nvar b, _ = json.Marshal(T{})\n'
+
+
+@pytest.mark.parametrize(
+    ("path", "code", "target", "new", "reason"),
+    [
+        ("m.py", FIELD + "a = A()\na.y = 7\n", "A.x", "y", "on its objects already: m.py:4"),
+        ("m.py", FIELD + 'getattr(A(), "y", None)\n', "A.x", "y", "on its objects already: m.py:3"),
+        ("m.py", METHOD + 'def end(one): return hasattr(one, "close")\nend(a)\n', "A.run", "close", "already: m.py:5"),
+        ("m.js", "class A { static total() {} }\nA.total(A.name)\n", "A.total", "name", "already: m.js:2"),
+        ("m.js", "class A { after() {} }\nnew A().after()\n", "A.after", "then", "looks for `then`"),
+        ("m.go", GO, "T.Name", "String", "looks for `String`"),
+        ("m.go", GO, "setup", "init", "looks for `init`"),
+        ("m.go", STORED, "T.name", "Name", "may be serialised"),
+    ],
+)
+def test_a_name_that_would_be_found_holds_a_rename_back(serverless, path, code, target, new, reason):
+    answer = change(serverless({path: code}), "rename", target, new)
+    assert not answer.details["written"]
+    assert reason in answer.text
+
+
+@pytest.mark.parametrize(
+    ("path", "code", "target", "new"),
+    [
+        ("m.py", FIELD + "class B: ...\nb = B()\nb.y = 7\n", "A.x", "y"),
+        ("m.py", METHOD + 'def end(one): return hasattr(one, "close")\nend(open("f"))\n', "A.run", "close"),
+        ("m.py", METHOD + "a.start()\n", "A.run", "start"),
+        ("m.js", "function after() {}\nafter()\n", "after", "then"),
+        ("m.go", STORED, "T.name", "label"),
+    ],
+)
+def test_the_name_on_other_objects_does_not(serverless, path, code, target, new):
+    answer = change(serverless({path: code}), "rename", target, new)
+    assert answer.details["written"], answer.text
