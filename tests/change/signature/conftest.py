@@ -1,7 +1,7 @@
 import pytest
 
 from pi_code_bridge.features.change.signature import change_signature
-from pi_code_tools.change.requests import symbol
+from pi_code_tools.change.subjects import symbol
 from support.versions import versions
 
 
