@@ -23,6 +23,7 @@ class Conventions:
     protocols: str = _NEVER
     unasked_methods: str = _NEVER
     unasked_functions: str = _NEVER
+    handlers: str = _NEVER
     serialisers: str = _NEVER
     writers: str = _NEVER
     scalars: str = _NEVER
@@ -85,6 +86,9 @@ class Conventions:
     def runs_unasked(self, symbol: Symbol) -> bool:
         pattern = self.unasked_methods if symbol.parents else self.unasked_functions
         return symbol.kind in CALLABLE_KINDS and re.fullmatch(pattern, symbol.name) is not None
+
+    def may_be_a_handler(self, member: Symbol) -> bool:
+        return member.kind == "method" and re.match(self.handlers, member.name) is not None
 
     def is_plain_base(self, name: str) -> bool:
         return re.fullmatch(self.plain_bases, name) is not None

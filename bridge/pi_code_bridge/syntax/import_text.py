@@ -1,5 +1,6 @@
 """What a file's text shows of its imports and exports, without a parse."""
 
+import os
 import re
 
 from ..core.source import Source, Span
@@ -9,6 +10,9 @@ _RENAMED = re.compile(rb"([\w$]+)\s+as\s+\Z")
 _EXPORTED = re.compile(rb"\s*[:=]?\s*(?:(?:async|abstract|function\*?|class|interface)\s+)*([\w$]+)")
 _WHOLE_EXPORT = re.compile(rb"\b(?:module\.exports|export)\s*=[\w\s*]*\Z")
 _LOOKED_INTO = re.compile(rb"""\s*\??\.|,\s*["']""")
+_COMPUTED_LOAD = re.compile(
+    rb"""(?<![.\w])(?:require|import)\(\s*(?:\w|["'`](?P<start>[^"'`$\n]*)(?:\$\{|["']\s*\+))"""
+)
 _RENAMING = re.compile(rb" as ([\w$\x80-\xff]+)(?=\s*(?:[,;)}#\\]|//|$))", re.MULTILINE)
 
 
@@ -16,6 +20,18 @@ def holds_module(source: Source, variable: str, module: str) -> bool:
     """As in `m = import_module("shop.cart")` and `m = fast or cart`."""
     names = (re.escape(name.encode(errors="replace")) for name in (variable, module))
     return re.search(rb"\b%s = [^\n]*\b%s\b(?![.(])" % tuple(names), source.data) is not None
+
+
+def may_load_by_computed_name(source: Source, module: str) -> bool:
+    """As `require("./plugins/" + name)` and `import(file)` do. `module` is a path."""
+    if not (source.holds(b"require(") or source.holds(b"import(")):
+        return False
+    starts = (os.fsdecode(found["start"] or b"") for found in _COMPUTED_LOAD.finditer(source.data))
+    folder = os.path.dirname(source.path)
+    return any(
+        not start or (start[0] == "." and module.startswith(os.path.normpath(os.path.join(folder, start))))
+        for start in starts
+    )
 
 
 def may_import_whole(source: Source, module: str) -> bool:

@@ -25,6 +25,8 @@ _GIVEN_A_REASON = ("skipIf", "skipUnless", "skipTest", "SkipTest", "skip", "fail
 _SHOWING = ("__repr__", "__str__")
 _FILLING = re.compile(rb"\s*(?:(?P<percent>%)|\.format\(\s*\*\*|\.format_map\()\s*(?P<scope>globals|locals|vars)\(\)")
 _BUILT_PATH = re.compile(rb"""(?:patch|import|setattr)\w*\([^()]*(?:\+\s*["']|\}|%s)[\w.]*\.\Z""")
+_WRITTEN_TABLE = re.compile(rb"""\{\s*["'}]|dict\(\s*(?:\w+=|\))""")
+_SETTING = re.compile(rb"\s*(?::[^=\n]+)?=\s*")
 _IMPORT = re.compile(
     rb"""(?m)(?:^[ \t]*|["'`]|\\n)(?:from [\w.]+ import |import (?:[("{*]|[\w.]+(?: as | from |[;,\\]|\r?$)))"""
     rb"|\brequire\("
@@ -103,6 +105,17 @@ def reads_as_code(at: Location, is_member: bool) -> bool:
 
 def has_imports(literal: Location) -> bool:
     return _IMPORT.search(literal.source.data, *literal.span) is not None
+
+
+def is_table_of_written_keys(source: Source, offset: int) -> bool:
+    return _WRITTEN_TABLE.match(source.data, offset) is not None
+
+
+def holds_written_keys(source: Source, variable: Span) -> bool:
+    """It collects a call's keywords, or is set to a table whose keys are written out."""
+    setting = _SETTING.match(source.data, variable.end)
+    is_table = setting is not None and is_table_of_written_keys(source, setting.end())
+    return is_table or source.data.endswith(b"**", 0, variable.start)
 
 
 def is_format_field(at: Location) -> bool:

@@ -9,6 +9,7 @@ from ..workspace.languages import family_of
 _LOOK_BACK = 300
 _NEIGHBOURS = 3  # bytes
 _PATH_BEFORE = re.compile(rb"(?<![\w./\\:-])(?:\w+(?:\.|::?|\\{1,2}))+\Z")
+_IMPORT_BEFORE = re.compile(rb"\bfrom (\w[\w.]*) import (?:[\w ]+, ?)*\Z")
 _PATH_AFTER = re.compile(rb"(?:\.\w+)*+(?![\w/-])")
 _SEPARATOR = re.compile(rb"\W+")
 _OPENING = re.compile(rb"""[a-zA-Z]{0,2}("{3}|'{3}|["'`])|:""")
@@ -45,6 +46,12 @@ def dotted_path(source: Source, name: Span) -> tuple[list[str], Span] | None:
     if not (before and after):
         return None
     return [part.decode() for part in _SEPARATOR.split(before[0]) if part], Span(before.start(), after.end())
+
+
+def imported_from(source: Source, name: Span) -> list[str] | None:
+    """The module, where text that is not parsed reads `from a.b import name`."""
+    found = _IMPORT_BEFORE.search(source.data, max(0, name.start - _LOOK_BACK), name.start)
+    return found[1].decode().split(".") if found else None
 
 
 def is_subscript(source: Source, literal: Span) -> bool:

@@ -1,10 +1,11 @@
-"""JavaScript's lookups of a member by a computed name."""
+"""Lookups of a member by a computed name in brackets."""
 
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from ..core.source import Location, Source, Span
+from ..workspace.languages import family_of
 
 _SUBSCRIPT = rb"(?<![\w$])(?P<receiver>%s)(?:\?\.)?\[(?P<key>[^\]\n]+)\](?P<call>(?:\?\.)?\(|\.(?:bind|call|apply)\b)?"
 # A literal names one member, and a constant is mostly a symbol.
@@ -15,6 +16,14 @@ _TEXT = re.compile(rb"""["']([\w$]+)["']|[`}]([\w$]+?)(?:`|\$\{)""")
 class Subscript(NamedTuple):
     at: Location
     receiver: str
+
+
+def subscripts_of(region: Location, enumeration: str) -> Iterator[Location]:
+    """As in `Level[name]`, which finds a member by its name, and in TypeScript the name by a member too."""
+    source, within = region
+    if family_of(source.path) in ("python", "javascript"):
+        pattern = re.compile(rb"""\b%s\[(?![]"'])""" % re.escape(enumeration.encode(errors="replace")))
+        yield from (Location(source, Span(*found.span())) for found in pattern.finditer(source.data, *within))
 
 
 def computed_subscripts(source: Source, table: str | None, name: str) -> Iterator[Subscript]:

@@ -10,6 +10,8 @@ from ...core.memo import cached_method
 from ...core.source import Location
 from ...core.symbols import TYPE_KINDS, Target
 from ...syntax.embedded import is_markup
+from ...syntax.import_text import may_load_by_computed_name
+from ...syntax.shorthand import is_key_of_pattern, shorthand_at
 from ...syntax.surroundings import is_in_own_value, is_object_key
 from ...workspace.context import Context, in_thread
 from ...workspace.files import Snapshot
@@ -188,6 +190,19 @@ class Accounting:
                 key = key_of(match.location)
                 if isinstance(self._verdicts.get(key), Other) and match.in_code and is_object_key(*match.location):
                     self._verdicts[key] = Row("possible")
+
+    def doubt_computed_imports(self) -> None:
+        """A script that loads a module by a computed name may take the symbol from it."""
+        home, symbol = self._subject.target
+        if self._family != "javascript" or self._subject.is_member or self._subject.is_private:
+            return
+        may_load = cache(lambda source: source != home and may_load_by_computed_name(source, home.path))
+        for match in (one for one in self._own if one.in_code and not one.in_import and may_load(one.location.source)):
+            verdict = self._verdicts.get(key := key_of(match.location))
+            is_unplaced = verdict == Other("symbol", f"members called {symbol.name}")
+            is_taken_out = shorthand_at(match.location) == "pattern" or is_key_of_pattern(match.location)
+            if is_unplaced or (is_taken_out and isinstance(verdict, Other)):
+                self._verdicts[key] = Row("possible")
 
     def doubt_embedded_fields(self) -> None:
         """In Go a type that is embedded is a field of its name too, whose uses only a server ties to it."""

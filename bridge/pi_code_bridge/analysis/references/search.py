@@ -71,6 +71,7 @@ async def _account(
         accounting.judge(uses, answers.items[: len(uses)])
         accounting.note_unions(asked, answers.items)
         accounting.follow_objects()
+        accounting.doubt_computed_imports()
         if not (reported.available or subject.is_prop):
             accounting.doubt_object_keys()
             accounting.doubt_embedded_fields()

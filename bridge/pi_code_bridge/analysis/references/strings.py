@@ -68,6 +68,9 @@ class Reader:
         dotted = literals.dotted_path(source, span)
         if dotted and not match.in_comment and isinstance(verdict := self._dotted(match, dotted[0]), Row):
             return verdict
+        module = literals.imported_from(source, span) if self._language.dotted and not match.in_comment else None
+        if module and isinstance(self._dotted(match, module), Row):
+            return _POSSIBLE  # as in `python -c "from cart import total"`
         if (
             self._language.templated
             and subject.is_member
@@ -80,6 +83,8 @@ class Reader:
     def _dotted(self, match: Occurrence, before: Sequence[str]) -> Verdict | None:
         """`package.module.name`, which is imported, patched or configured by that path."""
         target, inference = self._subject.target, self._judge.inference
+        if self._language.dotted and before[0] == "__main__" and match.location.source == target.source:
+            return _POSSIBLE if tuple(before[1:]) == target.symbol.parents else None
         if self._language.dotted:
             # The path starts at a root of the file that holds it, or else of the symbol's own.
             near = match.location if family_of(match.location.path) == self._language.family else target.location

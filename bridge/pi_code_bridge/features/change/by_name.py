@@ -40,8 +40,11 @@ async def _library_bases(ctx: Context, hierarchy: Hierarchy, target: Target, fou
     unread = await in_thread(lambda: [at.text for heir in heirs for at in hierarchy.unknown_bases(heir)])
     read = [one.symbol.name for heir in heirs for one in hierarchy.lineage(heir) if one.source.path not in listed]
     is_used = any(row.confirmed and row.certainty != "definition" for row in found.items)
-    if not is_used and (bases := [base for base in (*unread, *read) if not rules.is_plain_base(base)]):
+    bases = [base for base in (*unread, *read) if not rules.is_plain_base(base)]
+    if bases and not is_used:
         return [Gap("unused_with_library_base", subject=target.symbol.name, detail=bases[0])]
+    if bases and rules.may_be_a_handler(target.symbol):
+        return [Gap("named_for_base", subject=target.symbol.name, detail=bases[0])]
     if unread and target.symbol.name[:1] not in "_#":
         presence = await ctx.workspace.service(Libraries).presence(ctx, target)
         bases = (

@@ -18,12 +18,14 @@ from ...workspace.paths import is_documentation, is_test
 from .reflection import modules_listed
 from .takers import own_code_with
 
+_EVALUATING = ("eval(", "exec(", "exec_(", "timeit.", "rofile.run")
+
 
 def evaluations(inference: Inference, target: Target, found: References) -> Iterator[Location]:
     """Strings that use it in a program or near an `eval`, and those calls where the text is made elsewhere."""
     (home, symbol), rules = target, conventions_of(target.source.path)
     yield from in_programs(inference, target, found)
-    sources = unique(one for word in ("eval(", "exec(", "exec_(") for one in own_code_with(inference, target, word))
+    sources = unique(one for word in _EVALUATING for one in own_code_with(inference, target, word))
     every = (at for source in sources for at in rules.evaluations(source))
     if not (calls := [at for at in every if inference.catalog.facts(at.source).in_code(at.span.start)]):
         return

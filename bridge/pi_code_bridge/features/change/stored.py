@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator
+from itertools import chain
 
 from ...analysis.catalog import Catalog
 from ...analysis.inference import Inference
@@ -14,6 +15,7 @@ from ...core.symbols import CALLABLE_KINDS, TYPE_KINDS, VALUE_KINDS, Target
 from ...core.usage import LITERAL, SELF, TypeName
 from ...syntax.conventions import conventions_of
 from ...syntax.members import is_static
+from ...syntax.subscripts import subscripts_of
 from ...workspace.context import Context
 from ...workspace.languages import family_of, language_of
 from ...workspace.paths import is_built, is_stub, is_test
@@ -86,7 +88,8 @@ def _serialisers(ctx: Context, inference: Inference, owner: Target, of_enumerati
         regions = dict.fromkeys(Location(source, Span(0, len(source.data))) for source in files)
     holders = seen | {one.symbol.name for one in inference.hierarchy.lineage(owner)}
     found = (at for region in regions for at in rules.serialisers_in(*region, of_enumeration))
-    return (at for at in found if _may_store_it(inference, at, holders))
+    indexed = (at for region in regions if of_enumeration for at in subscripts_of(region, owner.symbol.name))
+    return chain((at for at in found if _may_store_it(inference, at, holders)), indexed)
 
 
 def _may_store_it(inference: Inference, serialiser: Location, holders: set[str]) -> bool:

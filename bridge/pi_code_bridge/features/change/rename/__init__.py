@@ -36,6 +36,7 @@ from .keywords import with_attribute_keywords
 from .markup import respelling_for
 from .parameter import function_taking, with_keywords, with_shadowed
 from .served import rename_by_server
+from .spreads import field_filled_from_data
 from .strings import with_strings
 
 _CROSS_CHECKED_FILES = 20
@@ -211,6 +212,7 @@ async def _obstacles(
         if is_unused and not gaps and (library := await in_thread(library_given, inference, target)):
             gaps.append(Gap("unused_with_library_base", subject=target.symbol.name, detail=library))
         gaps += gaps_at("evaluated", unique(at.place for at in in_templates(ctx, target, found)))
+        gaps += await field_filled_from_data(ctx, inference, target)
         gaps += await in_thread(clashes.member_clashes, ctx, hierarchy, family, new)
         await in_thread(clashes.require_unhidden, ctx, inference, places, new)
     else:

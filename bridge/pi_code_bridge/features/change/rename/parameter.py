@@ -18,6 +18,7 @@ from ....syntax.surroundings import dotted_names
 from ....workspace.context import Context, in_thread
 from ....workspace.languages import family_of
 from ..clashes import function_around, require_free_in
+from .spreads import filled_from_data
 
 _ESCAPES = ("attached", "runs_for_subclass", "runs_unnamed")
 
@@ -55,6 +56,7 @@ async def with_keywords(
         gap for gap in found.gaps if gap.kind not in ("unresolved_uses", *_ESCAPES) and gap not in found.server_gaps
     ]
     gaps += [Gap("overrides_library", subject=one.name) for one in found.callers if one.how == "override"]
+    gaps += await in_thread(filled_from_data, inference, found.items, old, function)
     is_fixture = await in_thread(fixture_options, inference, function) is not None
     if is_fixture or any(one.how in ("decorator", "test") for one in found.callers):
         gaps.append(Gap("filled_by_name", (function.location.place,), old))

@@ -1,0 +1,58 @@
+"""The calls that fill a parameter or field from data, whose keys no rename reaches."""
+
+from collections.abc import Iterable
+
+from ....analysis.arguments import assign
+from ....analysis.inference import Inference
+from ....analysis.namespaces import targets_among
+from ....analysis.references import Reference, constructions
+from ....core.gaps import Gap, gaps_at
+from ....core.source import Source
+from ....core.symbols import Target
+from ....core.usage import SELF, Argument, Call
+from ....syntax.conventions import conventions_of
+from ....syntax.introspection import holds_written_keys, is_table_of_written_keys
+from ....workspace.context import Context, in_thread
+
+
+def filled_from_data(
+    inference: Inference, rows: Iterable[Reference], name: str, taker: Target | None
+) -> tuple[Gap, ...]:
+    """It belongs in a thread."""
+    signature = taker and inference.signature(taker)
+
+    def is_open(source: Source, call: Call) -> bool:
+        spreads = [one for one in call.arguments if one.spread == "keywords"]
+        if any(one.keyword == name for one in call.arguments) or all(
+            _has_written_keys(inference, source, one) for one in spreads
+        ):
+            return False
+        plain = call._replace(arguments=tuple(one for one in call.arguments if not one.spread))
+        return not signature or all(not one or one.name != name for _, one in assign(plain, signature).given)
+
+    uses = (row.location for row in rows if row.role == "call" and row.location.source.holds(b"**"))
+    places = (at.place for at in uses if (call := inference.call_at(at)) and is_open(at.source, call))
+    return gaps_at("filled_from_data", places, name)
+
+
+def _has_written_keys(inference: Inference, source: Source, spread: Argument) -> bool:
+    """In a literal, or as the keywords of the calls that it passes on. Those get rows of their own."""
+    if is_table_of_written_keys(source, spread.value.start):
+        return True
+    chain = tuple(SELF if word == "self" else word for word in source.text(spread.value).split("."))
+    groups = inference.bindings_of(source, chain, spread.value.start)
+    names = [(file, one.name_span) for file, bindings in groups for one in bindings]
+    tables = targets_among(inference.namespaces.dotted(source, chain, spread.value.start))
+    names = names or [one.location for one in tables]
+    return bool(names) and all(holds_written_keys(*name) for name in names)
+
+
+async def field_filled_from_data(ctx: Context, inference: Inference, field: Target) -> tuple[Gap, ...]:
+    """Where a constructor is made from the fields, as a dataclass's is."""
+    rules, hierarchy = conventions_of(field.source.path), inference.hierarchy
+    owner = await in_thread(hierarchy.owner, field) if field.symbol.kind == "field" and rules.introspects else None
+    if not (owner and (rules.is_built_from_fields(owner) or rules.is_ordered(owner))):
+        return ()
+    made = await constructions(ctx, hierarchy, owner, field, is_question=False)
+    gaps = await in_thread(filled_from_data, inference, made.items, field.symbol.name, None)
+    return (*gaps, *(gap for gap in made.gaps if gap.kind not in ("runs_for_subclass", "unresolved_uses")))

@@ -1,0 +1,59 @@
+"""Names that come from data, from a library, or from text that is run."""
+
+import pytest
+
+from support.marked import files_of
+from support.refactors import change
+
+SHOW = "--- m.py\ndef show(name, size=0): ...\n"
+RECORD = "--- m.py\nfrom dataclasses import dataclass\n@dataclass\nclass Conf:\n    port: int = 1\n"
+WORK = "--- lib.py\ndef work(): ...\n"
+SCRIPT = "--- jobs/lib.mjs\nexport function work() {}\n--- main.mjs\n"
+LEVEL = "--- m.ts\nenum Level { Low }\n"
+FROM_DATA = "by a key that the code does not write out"
+IN_DOUBT = "could not be tied"
+
+
+@pytest.mark.parametrize(
+    ("code", "target", "reason"),
+    [
+        (SHOW + "def run(args): show(**vars(args))\n", "show.name", FROM_DATA),
+        (SHOW + "def run(rows):\n    for row in rows: show(**row)\n", "show.name", FROM_DATA),
+        (SHOW + "def run(conf): show('a', **conf['db'])\n", "show.size", FROM_DATA),
+        (RECORD + "def load(data): return Conf(**data)\n", "Conf.port", FROM_DATA),
+        (
+            "--- m.py\nimport cmd\nclass C(cmd.Cmd):\n    def do_go(self, a): self.do_go(a)\n",
+            "C.do_go",
+            "how it starts",
+        ),
+        (WORK + 'SETTINGS = {"()": "__main__.work"}\n', "work", IN_DOUBT),
+        (WORK + 'import timeit\ntimeit.timeit("work()", globals=globals())\n', "work", "run as code"),
+        (WORK + '--- Makefile\nall:\n\tpython -c "from lib import os, work; work()"\n', "work", IN_DOUBT),
+        (LEVEL + "console.log(Level[Level.Low])\n", "Level.Low", "stored under its name"),
+        (SCRIPT + "const { work } = await import(`./jobs/${process.argv[2]}.mjs`)\n", "jobs/lib.mjs:work", IN_DOUBT),
+        (SCRIPT + "const job = await import(process.argv[2])\njob.work()\n", "jobs/lib.mjs:work", IN_DOUBT),
+    ],
+)
+def test_a_name_that_may_come_from_outside_the_code_holds_a_rename_back(serverless, code, target, reason):
+    answer = change(serverless(files_of(code)), "rename", target, "other")
+    assert not answer.details["written"]
+    assert reason in answer.text
+
+
+@pytest.mark.parametrize(
+    ("code", "target"),
+    [
+        (SHOW + "def run(conf): show('a', **conf['db'])\n", "show.name"),
+        (SHOW + "def run(conf): show(name='a', **conf)\n", "show.name"),
+        (SHOW + "def run(**more): show('a', **more)\n", "show.size"),
+        (SHOW + "EXTRA = {'name': 1}\nshow(**EXTRA)\n", "show.size"),
+        (RECORD + "Conf(port=2)\n", "Conf.port"),
+        ("--- m.py\nclass C:\n    def do_go(self, a): self.do_go(a)\n", "C.do_go"),
+        (WORK + '--- Makefile\nall:\n\tpython -c "from time import work"\n', "work"),
+        (LEVEL + "const all: Level[] = [Level.Low]\n", "Level.Low"),
+        (SCRIPT + "const { work } = await import(`./more/${process.argv[2]}.mjs`)\n", "jobs/lib.mjs:work"),
+    ],
+)
+def test_one_that_cannot_does_not(serverless, code, target):
+    answer = change(serverless(files_of(code)), "rename", target, "other")
+    assert answer.details["written"], answer.text
