@@ -47,8 +47,9 @@ def statements(source: Source) -> list[Statement]:
 
 
 def is_for_types(source: Source, node: Node) -> bool:
-    condition = node.child_by_field_name("condition") if node.type == "if_statement" else None
-    return text_of(source, condition).rpartition(".")[2] == "TYPE_CHECKING"
+    if node.type != "if_statement":
+        return False
+    return text_of(source, node.child_by_field_name("condition")).rpartition(".")[2] == "TYPE_CHECKING"
 
 
 def _entries(source: Source, node: Node, type_only: bool) -> tuple[Entry, ...]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import islice
 
 from tree_sitter import Node
 
@@ -55,7 +56,7 @@ def _is_variable(node: Node, parent: Node) -> bool:
     declaring = parent.parent if parent.type.endswith("_splat_pattern") and parent.parent else parent
     if declaring.type in ("parameters", "lambda_parameters", "typed_parameter"):
         return False
-    around = [outer for outer, _ in above(node)][:3]
+    around = [outer for outer, _ in islice(above(node), 3)]
     is_field_name = parent.type == "assignment" and around[-1].type == "class_definition"
     if is_field_name and is_field(parent, "left", node):
         return False

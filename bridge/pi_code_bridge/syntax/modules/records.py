@@ -1,5 +1,6 @@
 """What a module is made of."""
 
+from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
 from ...core.source import Span
@@ -72,6 +73,9 @@ class Item(NamedTuple):
     is_guard: bool = False  # it only imports, under a condition
     is_last: bool = False  # it must stay below the definitions: `if __name__ == "__main__"`, `module.exports = {}`
     is_call: bool = False  # it is there for its effect
+
+    def uses_among(self, found: Iterable[Use]) -> list[Use]:
+        return [use for use in found if self.span.covers(use.span)]
 
 
 class Export(NamedTuple):

@@ -26,6 +26,7 @@ _REGISTERS = re.compile(r"(?i)regist|receiver|route|command|task|hook|listen|sub
 _LOGGER = re.compile(rb"\b(?:getLogger|get_logger)\(\s*(__name__)\b")
 _OWN_MODULE = re.compile(rb"(?:getattr\(|\w = )(?:sys\.)?modules\[__name__\]")
 _RUNS_A_STRING = re.compile(rb"""\b(?:eval|exec)\(f?["'].*""")
+_PICKLED_GLOBAL = re.compile(rb"(?:(?<![\w.])c|\\nc|\\x\w\wc?|\\x8c\\?.)\Z")
 _REMARK = re.compile(rb"[({]\s+((?:#|//).*)")
 _HOLDS_TARGETS = words("pattern_list tuple_pattern list_pattern array_pattern as_pattern_target update_expression")
 _SYNTAX_OF_OTHERS = {".ts": (".ts", ".mts", ".cts", ".tsx"), ".tsx": (".tsx", ".ts")}
@@ -83,7 +84,8 @@ def as_pattern(module: str) -> bytes:
 def holds_pickle(source: Source, module: str, name: str) -> bool:
     """In the text of an old protocol, or the escapes of a new one."""
     pattern = rb"%s(?:\r?\n|\\n|\\x94\\x8c(?:\\x\w\w|\\?.))%s(?:\r?\n|\\)" % (re.escape(module.encode()), name.encode())
-    return re.search(rb"(?:(?<![\w.])c|\\nc|\\x\w\wc?|\\x8c\\?.)" + pattern, source.data) is not None
+    starts = (found.start() for found in re.finditer(pattern, source.data))
+    return any(_PICKLED_GLOBAL.search(source.data, max(0, start - 8), start) for start in starts)
 
 
 def continues(source: Source, name: Span) -> bool:

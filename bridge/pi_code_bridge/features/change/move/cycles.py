@@ -1,7 +1,6 @@
 """Follows the order in which modules load, to find an import cycle that fails. It belongs in a thread."""
 
 import os
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, cached_property, lru_cache
 from typing import NamedTuple
@@ -18,6 +17,7 @@ from ....syntax.modules import EVERY, WHOLE, Imported, Statement, Use, statement
 from ....syntax.modules.python_deferring import has_class_hooks
 from ....syntax.modules.python_imports import imports_in
 from ....syntax.modules.python_names import dotted_use
+from ....syntax.modules.records import Item
 from ....syntax.modules.top_level import TopLevel
 from ....syntax.names import occurrences
 from ....workspace.languages import family_of
@@ -194,23 +194,30 @@ class _Loader:
     def _late_loads(self) -> dict[tuple[str, str], list[_Step]]:
         """By path and name, what a call of a definition in the changed files can import."""
         loads: dict[tuple[str, str], list[_Step]] = {}
-        users: dict[str, set[tuple[str, str]]] = defaultdict(set)
-        for source in filter(None, map(self._namespaces.source, self._changed)):
+        sources = list(filter(None, map(self._namespaces.source, self._changed)))
+        for source in sources:
             late = [one for one in statements(source) if one.function]
-            for item in self._top.items(source):
+            for item in self._items(source) if late else ():
                 inside = (step for one in late if item.span.covers(one.span) for step in self._loads(source, one))
                 if steps := list(inside):
                     loads |= {(source.path, name): steps for name in item.names}
-        for source in filter(None, map(self._namespaces.source, self._changed if loads else ())):
-            for item in self._top.items(source):
-                for use in uses(source, within=item.span):
-                    users[use.name].update((source.path, name) for name in item.names)
         for key in (queue := list(loads)):
-            for user in users[key[1]]:
+            for user in ((source.path, name) for source in sources for name in self._users_of(source, key[1])):
                 if more := [step for step in loads[key] if step not in loads.setdefault(user, [])]:
                     loads[user] = [*loads[user], *more]
                     queue.append(user)
         return loads
+
+    @cached_method
+    def _items(self, source: Source) -> list[Item]:
+        return self._top.items(source)
+
+    @cached_method
+    def _users_of(self, source: Source, name: str) -> list[str]:
+        if not source.holds(name.encode()):
+            return []
+        found = uses(source, [name])
+        return [user for item in self._items(source) if item.uses_among(found) for user in item.names]
 
     def _is_erased(self, source: Source, imported: Imported) -> bool:
         """A compiler drops an import that only types use. One that is an expression loads later."""
@@ -245,7 +252,7 @@ class _Loader:
                 yield _Step(use.span.start, home.path, symbol.name, symbol.span.end)
                 if not (use.stored or (use.is_base and not self._has_class_hooks)):
                     yield from self._called(home.path, symbol.name, use.span.start)
-        for item in self._top.items(source) if source.path in self._changed else ():
+        for item in self._items(source) if source.path in self._changed else ():
             for name in item.names if has_class_hooks(source, item.span) else ():
                 yield from self._called(source.path, name, item.span.end)
 

@@ -142,12 +142,14 @@ class Destination:
     def _first_user(self, source: Source) -> Item | None:
         """The statement that the code must come before, since it runs the code or deletes a name that it needs."""
         items, needed = self.top.items(source), set(self.cargo.names)
-        found = {item: uses(source, within=item.span) for item in items}
-        is_growing = True
-        while is_growing:  # a function that uses it counts where it is called
-            users = {name for item in items for name in item.names if any(use.name in needed for use in found[item])}
-            is_growing, needed = not users <= needed, needed | users
-        direct = set(self.cargo.names)
+        direct, added = set(needed), set(needed)
+        bound = {*self._defined(source), *(one.bound for one in top_imports(source))}
+        every = uses(source, bound.intersection(self.cargo.uses))
+        while added:  # a function that uses it counts where it is called
+            every += (new := uses(source, added))
+            added = {name for item in items if item.uses_among(new) for name in item.names} - needed
+            needed |= added
+        found = {item: item.uses_among(every) for item in items}
 
         def runs_it(item: Item) -> bool:
             return any(use.eager and (use.name in direct or (use.name in needed and use.called)) for use in found[item])

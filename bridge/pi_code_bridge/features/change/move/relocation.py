@@ -115,7 +115,8 @@ class Relocation:
 
     def _passes_it_on(self, source: Source) -> bool:
         """As one object, so that any of its names may be read from it."""
+        if not self.top.HAS_LIVE_BINDINGS:
+            return False
         imports = (entry.imported for _, entry in self.takings.imports(source))
-        if any(one.name == WHOLE and one.form in ("export", "inline") for one in imports):
-            return True
-        return self.top.HAS_LIVE_BINDINGS and self.takings.passes_it_around(source)
+        is_whole = any(one.name == WHOLE and one.form in ("export", "inline") for one in imports)
+        return is_whole or self.takings.passes_it_around(source)

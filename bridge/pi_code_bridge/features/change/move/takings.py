@@ -11,7 +11,6 @@ from ....core.memo import cached_method
 from ....core.source import Location, Source, Span
 from ....core.symbols import Import
 from ....syntax.imports import resolve_import
-from ....syntax.imports.spelling import relative
 from ....syntax.modules import EVERY, WHOLE, Entry, Imported, Statement, Use, statements, uses
 from ....syntax.moving import symbol_text
 from ....syntax.moving.dotted_names import loads_by_name
@@ -105,19 +104,20 @@ class Takings:
 
     @cached_method
     def of(self, name: str) -> list[Taking]:
-        snapshot, needle, found = self._namespaces.snapshot, name.encode(), list[Taking]()
+        snapshot, found = self._namespaces.snapshot, list[Taking]()
         importers, family = set(self.importers), family_of(self._module.path)
         for source in self.importers:
-            if source.holds(needle) or name == "default":
+            if self._may_import(source, name):
                 named = (entry for _, entry in self.imports(source) if entry.imported.name == name)
                 found += (
                     Taking("import", source, e.span, e.module_span, e.imported)
                     for e in named
                     if self._is_member(source, e)
                 )
-        for source in snapshot.containing(needle, code=False).items:
-            shown = relative(source.path, snapshot.root)
-            if is_built(shown) or not (source in importers or source.holds(self._word)):
+        for source in snapshot.containing(name.encode(), code=False).items:
+            if not (source in importers or source.holds(self._word)):
+                continue
+            if is_built(shown := snapshot.project_path(source.path)):
                 continue
             if family_of(source.path) == family and self._may_be_qualified(source, name):
                 found += self._members(source, name)
@@ -131,6 +131,14 @@ class Takings:
                         )
                     )
         return found
+
+    def _may_import(self, source: Source, name: str) -> bool:
+        """Python's facts list every imported name, which spares most files a parse."""
+        if family_of(source.path) != "python":
+            return name == "default" or source.holds(name.encode())
+        imports = self._namespaces.scopes(source).facts.imports
+        naming = (one for one in imports if any(there == name for there, _ in one.names))
+        return any(self._module.path in resolve_import(self._namespaces.snapshot, source, one) for one in naming)
 
     def _is_member(self, source: Source, entry: Entry) -> bool:
         """False for `from package import module`."""
