@@ -62,9 +62,11 @@ async def spread(
 
 
 async def _is_widespread(ctx: Context, target: Target) -> bool:
+    """The scan is the one that a search for its references would make, and is kept for that."""
     name, family = target.symbol.name.encode(errors="replace"), family_of(target.source.path)
-    holding = await in_thread((await ctx.snapshot()).containing, name, None, family)
-    return holding.total > _MAX_FILES_WITH_THE_NAME
+    snapshot = await ctx.snapshot()
+    holding = await in_thread(lambda: snapshot.reach_of(target.source.path).containing(name, code=False))
+    return sum(family_of(source.path) == family for source in holding.items) > _MAX_FILES_WITH_THE_NAME
 
 
 class _Walk:
