@@ -24,7 +24,12 @@ IN_DOUBT = "could not be tied"
         (
             "--- m.py\nimport cmd\nclass C(cmd.Cmd):\n    def do_go(self, a): self.do_go(a)\n",
             "C.do_go",
-            "how it starts",
+            "by that name",
+        ),
+        (
+            '--- m.js\nclass R extends require("stream").Readable { _read() { this._read() } }\n',
+            "R._read",
+            "by that name",
         ),
         (WORK + 'SETTINGS = {"()": "__main__.work"}\n', "work", IN_DOUBT),
         (WORK + 'import timeit\ntimeit.timeit("work()", globals=globals())\n', "work", "run as code"),
@@ -57,3 +62,59 @@ def test_a_name_that_may_come_from_outside_the_code_holds_a_rename_back(serverle
 def test_one_that_cannot_does_not(serverless, code, target):
     answer = change(serverless(files_of(code)), "rename", target, "other")
     assert answer.details["written"], answer.text
+
+
+PLUGINS = """--- p/__init__.py
+--- p/csv.py
+class CsvReader: ...
+--- q/__init__.py
+--- q/csv.py
+class CsvReader: ...
+--- main.py
+import importlib
+def load(kind):
+    module = importlib.import_module(f"p.{kind}")
+    return getattr(module, kind.title() + "Reader")
+"""
+JOBS = """--- p/a.js
+module.exports = function work(a, b) {}
+--- pq/a.js
+module.exports = function work(a, b) {}
+--- main.js
+require("./p/" + process.argv[2])(1, 2)
+"""
+
+
+@pytest.mark.parametrize(
+    ("code", "operation", "target", "to"),
+    [
+        (PLUGINS, "rename", "%s/csv.py:CsvReader", "Reader"),
+        (PLUGINS, "delete", "%s/csv.py:CsvReader", None),
+        (PLUGINS, "delete", "%s/csv.py", None),
+        (JOBS, "signature", "%s/a.js:work", "b, a"),
+        (JOBS, "delete", "%s/a.js", None),
+    ],
+)
+def test_a_module_that_a_computed_name_fits_is_left_alone_and_another_is_not(serverless, code, operation, target, to):
+    tools = serverless(files_of(code))
+    held = change(tools, operation, target % "p", to)
+    assert not held.details["written"]
+    assert "main." in held.text
+    other = change(tools, operation, target % ("q" if code == PLUGINS else "pq"), to)
+    assert other.details["written"], other.text
+
+
+@pytest.mark.parametrize(
+    ("code", "target", "reason"),
+    [
+        (RECORD + "def load(data): return Conf(**data)\n", "Conf.port", FROM_DATA),
+        ("--- m.py\ndef boot(): print(1)\nclass A:\n    def __init__(self): self.ref = boot()\n", "A.ref", "effects"),
+        ("--- m.js\nclass A { ref = setInterval(tick) }\n", "A.ref", "effects"),
+        ("--- m.c\n__attribute__((constructor)) static void boot(void) {}\n", "boot", "without being named"),
+        ("--- m.cpp\nstruct R { R(); };\nstatic R reg;\n", "reg", "effects"),
+    ],
+)
+def test_what_runs_or_is_set_unnamed_is_not_deleted(serverless, code, target, reason):
+    answer = change(serverless(files_of(code)), "delete", target)
+    assert not answer.details["written"]
+    assert reason in answer.text

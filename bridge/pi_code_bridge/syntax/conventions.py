@@ -24,6 +24,7 @@ class Conventions:
     unasked_methods: str = _NEVER
     unasked_functions: str = _NEVER
     handlers: str = _NEVER
+    self_starting: str = _NEVER
     serialisers: str = _NEVER
     writers: str = _NEVER
     scalars: str = _NEVER
@@ -89,6 +90,9 @@ class Conventions:
 
     def may_be_a_handler(self, member: Symbol) -> bool:
         return member.kind == "method" and re.match(self.handlers, member.name) is not None
+
+    def starts_itself(self, function: Target) -> bool:
+        return _find(self.self_starting, function.source, _header(function)) is not None
 
     def is_plain_base(self, name: str) -> bool:
         return re.fullmatch(self.plain_bases, name) is not None

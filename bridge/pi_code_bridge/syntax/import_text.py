@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Iterator
 
 from ..core.source import Source, Span
 from .names import occurrences, word_at
@@ -22,16 +23,13 @@ def holds_module(source: Source, variable: str, module: str) -> bool:
     return re.search(rb"\b%s = [^\n]*\b%s\b(?![.(])" % tuple(names), source.data) is not None
 
 
-def may_load_by_computed_name(source: Source, module: str) -> bool:
-    """As `require("./plugins/" + name)` and `import(file)` do. `module` is a path."""
-    if not (source.holds(b"require(") or source.holds(b"import(")):
-        return False
-    starts = (os.fsdecode(found["start"] or b"") for found in _COMPUTED_LOAD.finditer(source.data))
-    folder = os.path.dirname(source.path)
-    return any(
-        not start or (start[0] == "." and module.startswith(os.path.normpath(os.path.join(folder, start))))
-        for start in starts
-    )
+def computed_loads(source: Source, module: str) -> Iterator[tuple[Span, str]]:
+    """Those that may be of the file `module`, as `require("./jobs/" + name)`, each with how its path starts."""
+    for found in _COMPUTED_LOAD.finditer(source.data) if source.holds(b"require(") or source.holds(b"import(") else ():
+        start = os.fsdecode(found["start"] or b"")
+        folder = os.path.normpath(os.path.join(os.path.dirname(source.path), os.path.dirname(start)))
+        if not start or (start[0] == "." and module.startswith(os.path.join(folder, os.path.basename(start)))):
+            yield Span(*found.span()), start
 
 
 def may_import_whole(source: Source, module: str) -> bool:

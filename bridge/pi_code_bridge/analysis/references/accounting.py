@@ -10,7 +10,7 @@ from ...core.memo import cached_method
 from ...core.source import Location
 from ...core.symbols import TYPE_KINDS, Target
 from ...syntax.embedded import is_markup
-from ...syntax.import_text import may_load_by_computed_name
+from ...syntax.import_text import computed_loads
 from ...syntax.shorthand import is_key_of_pattern, shorthand_at
 from ...syntax.surroundings import is_in_own_value, is_object_key
 from ...workspace.context import Context, in_thread
@@ -196,7 +196,7 @@ class Accounting:
         home, symbol = self._subject.target
         if self._family != "javascript" or self._subject.is_member or self._subject.is_private:
             return
-        may_load = cache(lambda source: source != home and may_load_by_computed_name(source, home.path))
+        may_load = cache(lambda source: source != home and any(computed_loads(source, home.path)))
         for match in (one for one in self._own if one.in_code and not one.in_import and may_load(one.location.source)):
             verdict = self._verdicts.get(key := key_of(match.location))
             is_unplaced = verdict == Other("symbol", f"members called {symbol.name}")

@@ -18,6 +18,7 @@ from ...workspace.languages import family_of
 from ...workspace.paths import stem_of
 from ..catalog import with_facts
 from ..imports import module_stem
+from ..loaders import computed_loaders
 from ..namespaces import Meaning
 from ..occurrences import Occurrence, occurrences_in, occurrences_of
 from .subject import Subject, key_of
@@ -65,6 +66,7 @@ class Aliases:
     def note_importers(self, files: dict[Source, Facts], module: Source) -> None:
         """Also `module.default` and `{ default: name }`, where a file has the module as a value."""
         self.note_renamings(files, "default")
+        self.loaders += computed_loaders(self.subject.hierarchy.namespaces, module)
         snapshot = self.subject.hierarchy.namespaces.snapshot
         for source, facts in files.items():
             whole = (one for one in facts.imports if all(there == "*" for there, _ in one.names))

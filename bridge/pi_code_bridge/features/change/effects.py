@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, field
 
-from ...analysis.inference import Inference
+from ...analysis.inference import Inference, Instance
 from ...core.source import Source, Span
 from ...core.symbols import CALLABLE_KINDS, TYPE_KINDS, Target
 from ...core.usage import Call, Usage
@@ -49,7 +49,14 @@ class Effects:
                 self._add_call(reach := _Reach(), source, call)
                 if reach.changes_something:
                     return True
-        return False
+        return family_of(source.path) == "c" and self._is_constructed(variable)
+
+    def _is_constructed(self, variable: Target) -> bool:
+        """C++ runs a constructor for `Registrar registrar;` too."""
+        inference, (source, symbol) = self._inference, variable
+        types = (one for binding in inference.bindings_of_definition(variable) for one in binding.types)
+        made = (one.type for one in inference.declared(source, types) if isinstance(one, Instance))
+        return symbol.kind != "field" and any(map(inference.hierarchy.constructing, made))
 
     def interfere(self, source: Source, first: Span, second: Span) -> bool:
         one, other = self._reach(source, first), self._reach(source, second)

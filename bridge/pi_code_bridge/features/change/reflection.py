@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ...analysis.inference import Inference, Instance
+from ...analysis.loaders import computed_loaders
 from ...analysis.namespaces import Module
 from ...analysis.references import References
 from ...core.found import unique
@@ -184,6 +185,10 @@ def _of_its_module(inference: Inference, target: Target) -> Iterator[tuple[Refle
             paths = _modules_with(inference, reflection, target) if may_fit else ()
             if paths and reflection.can_reach(symbol.name):
                 yield reflection, home.path in paths
+    for loader in computed_loaders(namespaces, home) if conventions_of(home.path).introspects else ():
+        around = _code_around(inference, loader).span
+        near = (one for one in reflections(loader.source) if around.covers(one.at.span) and not one.is_of_self)
+        yield from ((one, True) for one in near if len(one.subject) == 1 and one.can_reach(symbol.name))
 
 
 def _modules_with(inference: Inference, reflection: Reflection, target: Target) -> list[str]:

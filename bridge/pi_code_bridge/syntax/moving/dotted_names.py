@@ -20,7 +20,7 @@ _TAKES_MODULE = re.compile(
       | \bmodules\[["'] | \s-m["',\ ]+ | \b(?:from|import)\ (?=\Z)
       | \b(?:\w*_APPS|py[_-]modules|packages|pytest_plugins|extensions)\s*\+?=\s*[\[(][^\])]*["'] ) \Z"""
 )
-_LOADS = re.compile(rb"\b(?:import_module|__import__|import_string|find_spec)\(")
+LOADING_WORDS = ("import_module(", "__import__(", "import_string(", "find_spec(")
 _HOLE = re.compile(rb"\{[^{}]*\}|%(?:\(\w+\))?s")
 _LOOK_BACK = 2000
 
@@ -88,7 +88,7 @@ def stands_for_module(source: Source, word: Span) -> bool:
 
 
 def loads_by_name(source: Source) -> bool:
-    return _LOADS.search(source.data) is not None
+    return any(source.holds(word.encode()) for word in LOADING_WORDS)
 
 
 def computed_imports(source: Source, facts: Facts, old: str, new: str | None) -> Iterator[Span]:

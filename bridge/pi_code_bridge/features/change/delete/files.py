@@ -5,12 +5,14 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from ....analysis.catalog import facts_of
+from ....analysis.loaders import computed_loaders
+from ....analysis.namespaces import namespaces_of
 from ....analysis.occurrences import Occurrence, occurrences_of
 from ....analysis.references import Reference, References, references
 from ....core.edits import FileEdit
 from ....core.errors import BridgeError
 from ....core.found import Found, unique
-from ....core.gaps import Gap
+from ....core.gaps import Gap, gaps_at
 from ....core.source import Source
 from ....core.symbols import Target
 from ....syntax.conventions import conventions_of
@@ -45,6 +47,8 @@ async def delete_file(ctx: Context, given: str, include: Sequence[str], scope: s
     ]
     if language and (name.startswith("__") or (language.fixtures and name == language.fixtures.shared_file)):
         gaps.append(Gap("called_by_language", subject=name))
+    loaders = await in_thread(list, computed_loaders(await namespaces_of(ctx), source))
+    gaps += gaps_at("may_be_loaded", (at.place for at in loaders))
     return Proposal(
         f"delete {ctx.relative(source.path)}",
         Found([FileEdit(source, None)], unique((*gaps, *(gap for one in sites for gap in one.rows.gaps)))),

@@ -1,4 +1,4 @@
-"""Fields that code can reach by position, without their names."""
+"""Fields that code can set without their names: by position, or from data."""
 
 from ....analysis.hierarchy import Hierarchy
 from ....analysis.inference import Inference
@@ -8,6 +8,7 @@ from ....core.symbols import Target
 from ....syntax.conventions import conventions_of
 from ....syntax.members import is_declared_as_parameter, is_static
 from ....workspace.context import Context, in_thread
+from ..spreads import filled_from_data
 
 
 async def taken_by_position(ctx: Context, hierarchy: Hierarchy, field: Target) -> list[Gap]:
@@ -30,4 +31,9 @@ async def taken_by_position(ctx: Context, hierarchy: Hierarchy, field: Target) -
 
     places = await in_thread(lambda: [row.location.place for row in made.items if may_reach(row)])
     places += [place for gap in made.gaps if gap.kind == "runs_for_subclass" for place in gap.places]
-    return [*gaps_at("set_by_position", places), *(gap for gap in made.gaps if gap.kind != "runs_for_subclass")]
+    spread = await in_thread(filled_from_data, Inference(hierarchy), made.items, symbol.name, None)
+    return [
+        *gaps_at("set_by_position", places),
+        *spread,
+        *(gap for gap in made.gaps if gap.kind != "runs_for_subclass"),
+    ]

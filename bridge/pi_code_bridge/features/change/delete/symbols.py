@@ -35,7 +35,7 @@ from .belongings import doc_entries, own_tests, without_doc_entries
 from .edits import removals
 from .positions import taken_by_position
 
-_RUN_THEIR_VARIABLES = ("python", "javascript", "go")
+_RUN_THEIR_VARIABLES = ("python", "javascript", "go", "c", "java")
 
 
 async def delete_symbols(
@@ -118,14 +118,16 @@ async def _relied_on(
     is_numbered = splicing.numbers_the_next(target, await facts_of(ctx, target.source))
     if is_numbered and await in_thread(_is_counted, inference, target):
         gaps.append(Gap("renumbers", subject=target.symbol.name))
-    if any(caller.how == "autouse" for caller in found.callers):
+    if any(caller.how == "autouse" for caller in found.callers) or conventions_of(target.source.path).starts_itself(
+        target
+    ):
         gaps.append(Gap("runs_unnamed", subject=target.symbol.name))
     return gaps + [Gap("loaded_whole", detail=one.name) for one in found.callers if one.how == "loader"]
 
 
 def _lost_effects(inference: Inference, target: Target) -> list[Gap]:
     dialect, family = dialect_of(target.source.path), family_of(target.source.path)
-    is_variable = target.symbol.kind in ("variable", "constant") and family in _RUN_THEIR_VARIABLES
+    is_variable = target.symbol.kind in ("variable", "constant", "field") and family in _RUN_THEIR_VARIABLES
     has_effects = dialect and is_variable and Effects(inference, dialect).is_made_with_effects(target)
     return [Gap("made_with_effects", subject=target.symbol.name)] if has_effects else []
 

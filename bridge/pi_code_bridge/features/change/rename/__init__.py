@@ -28,6 +28,7 @@ from ..plans import Edited, Proposal
 from ..reflection import told_by_name
 from ..shapes import settled_by_shape, where_types_meet
 from ..sites import Choice
+from ..spreads import field_filled_from_data
 from ..stored import stored_by_name
 from ..takers import library_given
 from .captures import captures
@@ -36,7 +37,6 @@ from .keywords import with_attribute_keywords
 from .markup import respelling_for
 from .parameter import function_taking, with_keywords, with_shadowed
 from .served import rename_by_server
-from .spreads import field_filled_from_data
 from .strings import with_strings
 
 _CROSS_CHECKED_FILES = 20

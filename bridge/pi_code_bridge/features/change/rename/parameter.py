@@ -18,7 +18,7 @@ from ....syntax.surroundings import dotted_names
 from ....workspace.context import Context, in_thread
 from ....workspace.languages import family_of
 from ..clashes import function_around, require_free_in
-from .spreads import filled_from_data
+from ..spreads import filled_from_data
 
 _ESCAPES = ("attached", "runs_for_subclass", "runs_unnamed")
 

@@ -2,17 +2,17 @@
 
 from collections.abc import Iterable
 
-from ....analysis.arguments import assign
-from ....analysis.inference import Inference
-from ....analysis.namespaces import targets_among
-from ....analysis.references import Reference, constructions
-from ....core.gaps import Gap, gaps_at
-from ....core.source import Source
-from ....core.symbols import Target
-from ....core.usage import SELF, Argument, Call
-from ....syntax.conventions import conventions_of
-from ....syntax.introspection import holds_written_keys, is_table_of_written_keys
-from ....workspace.context import Context, in_thread
+from ...analysis.arguments import assign
+from ...analysis.inference import Inference
+from ...analysis.namespaces import targets_among
+from ...analysis.references import Reference, constructions
+from ...core.gaps import Gap, gaps_at
+from ...core.source import Source
+from ...core.symbols import Target
+from ...core.usage import SELF, Argument, Call
+from ...syntax.conventions import conventions_of
+from ...syntax.introspection import holds_written_keys, is_table_of_written_keys
+from ...workspace.context import Context, in_thread
 
 
 def filled_from_data(

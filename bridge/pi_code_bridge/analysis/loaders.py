@@ -1,0 +1,26 @@
+"""The code that may load a module by a name that it puts together. It belongs in a thread."""
+
+from collections.abc import Iterator
+
+from ..core.found import unique
+from ..core.source import Location, Source
+from ..syntax.import_text import computed_loads
+from ..syntax.imports.spelling import dotted_from, module_place, package_root
+from ..syntax.moving.dotted_names import LOADING_WORDS, computed_imports
+from ..workspace.languages import family_of
+from .namespaces import Namespaces
+
+_LOADING = {"python": LOADING_WORDS, "javascript": ("require(", "import(")}
+
+
+def computed_loaders(namespaces: Namespaces, module: Source) -> Iterator[Location]:
+    """Those whose written part fits it, as `f"plugins.{name}"` and `"./plugins/" + name` do."""
+    snapshot, family, place = namespaces.snapshot, family_of(module.path), module_place(module.path)
+    holding = (snapshot.containing(word.encode(), family=family).items for word in _LOADING.get(family or "", ()))
+    name = dotted_from(package_root(snapshot, place), place) if family == "python" else None
+    for source in unique(source for sources in holding for source in sources if source != module):
+        if name:
+            spans = list(computed_imports(source, namespaces.catalog.facts(source), name, None))
+        else:
+            spans = [span for span, start in computed_loads(source, module.path) if start]
+        yield from (Location(source, span) for span in spans)
