@@ -6,7 +6,7 @@ import re
 from ..core.found import unique
 from ..core.memo import cached_method
 from ..core.source import Source
-from ..syntax.moving.symbol_text import module_word, packages_above
+from ..syntax.moving.module_files import module_word, packages_above
 from ..syntax.names import whole_words
 from ..syntax.surroundings import may_import
 from ..workspace.files import Snapshot

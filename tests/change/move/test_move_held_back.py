@@ -111,3 +111,13 @@ def test_a_name_from_a_guarded_star_holds_the_move_back(bridge):
 def test_a_name_that_a_variable_would_hide_in_its_new_file_holds_the_move_back(bridge):
     files = {"a.py": "def f(): ...\n", "b.py": "import a\ndef g(f):\n    return a.f()\n"}
     assert "b.py:3" in blocked(bridge(files), "a.py:f", "b.py")
+
+
+def test_an_import_that_the_moved_code_needs_and_its_new_place_cannot_spell_holds_the_move_back(bridge):
+    files = {
+        "app/package.json": '{"name": "app", "imports": {"#rate": "./rate.js"}}',
+        "app/rate.js": "export const rate = 1;\n",
+        "app/a.js": 'import { rate } from "#rate";\nexport const f = () => rate;\n',
+        "lib/package.json": '{"name": "lib"}',
+    }
+    assert "from app/a.js:1" in blocked(bridge(files), "f", "lib/b.js")

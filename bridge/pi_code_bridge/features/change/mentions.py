@@ -13,8 +13,8 @@ from ...core.words import parts_of
 from ...syntax import prose
 from ...syntax.conventions import conventions_of
 from ...syntax.doc_places import is_in_example
+from ...syntax.moving.module_files import module_word
 from ...syntax.moving.path_strings import is_prose, is_record
-from ...syntax.moving.symbol_text import module_word
 from ...workspace.context import Context, in_thread
 from ...workspace.files import Snapshot
 from ...workspace.paths import is_built, is_test, is_vendored

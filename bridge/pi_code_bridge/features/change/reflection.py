@@ -18,7 +18,7 @@ from ...syntax import surroundings
 from ...syntax.conventions import conventions_of
 from ...syntax.introspection import without_holes
 from ...syntax.literals import content_of
-from ...syntax.moving.symbol_text import module_word, packages_above
+from ...syntax.moving.module_files import module_word, packages_above
 from ...syntax.operands import names_in
 from ...syntax.reflections import Reflection, reflections
 from ...syntax.subscripts import computed_subscripts

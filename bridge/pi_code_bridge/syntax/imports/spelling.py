@@ -142,4 +142,4 @@ def _under_same_alias(path: str, module: str, named: str) -> Iterator[str]:
 def is_entry(snapshot: Snapshot, path: str) -> bool:
     """Whether its package's manifest offers the file to other packages."""
     language = language_of(path)
-    return bool(language) and path in node.entries(layout_of(snapshot), path, language.import_forms if language else [])
+    return language is not None and path in node.entries(layout_of(snapshot), path, language.import_forms)

@@ -6,6 +6,7 @@ It is for Python, JavaScript, TypeScript and Go. Any other file has no imports h
 
 from .editing import (
     add_import,
+    all_imports,
     holding,
     remove_import,
     statements,
@@ -26,6 +27,7 @@ __all__ = [
     "Statement",
     "Use",
     "add_import",
+    "all_imports",
     "cut",
     "edited",
     "edits_between",

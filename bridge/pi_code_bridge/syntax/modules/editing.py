@@ -75,6 +75,10 @@ def holding(source: Source, imported: Imported) -> list[Statement]:
     return [one for one in statements(source) if any(entry.imported == imported for entry in one.entries)]
 
 
+def all_imports(source: Source) -> list[Imported]:
+    return [entry.imported for one in statements(source) for entry in one.entries]
+
+
 def top_imports(source: Source) -> list[Imported]:
     return [entry.imported for one in statements(source) if one.top for entry in one.entries]
 

@@ -10,7 +10,7 @@ from ...core.edits import TextEdit
 from ...core.source import Source, Span
 from ...workspace.paths import is_stub
 from ..expressions import span_of
-from .editing import add_import, statements
+from .editing import add_import, all_imports, statements
 from .python_imports import STATEMENTS, header_end, is_for_types
 from .python_names import is_export_list
 from .records import WHOLE, Export, Imported, Item
@@ -158,7 +158,7 @@ def preamble(like: Source) -> str:
 def with_settings(source: Source, like: Source, moved: Sequence[Span], is_new: bool) -> Source:
     """With the `__future__` imports under which the moved code was written."""
     is_annotated = any(node.type == "type" for span in moved for node in descendants(root_of(like), span))
-    for imported in (entry.imported for one in statements(like) for entry in one.entries):
+    for imported in all_imports(like):
         if imported.module == "__future__" and (is_new or is_annotated or imported.name != "annotations"):
             source = add_import(source, imported)
     return source

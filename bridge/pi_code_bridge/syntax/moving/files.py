@@ -12,7 +12,7 @@ from ...workspace.languages import family_of, language_of
 from ...workspace.manifests import SCRIPT_EXTENSION
 from ...workspace.paths import is_built, is_inside, stem_of
 from ..imports.spelling import Example, is_entry, module_place, relative
-from ..modules import edited, edits_between, statements
+from ..modules import all_imports, edited, edits_between
 from . import conventions, dotted_names, go_files, go_packages, lookups, python_modules, specifiers
 from .moves import Moves, with_files
 from .path_strings import PathStrings, embeddings, is_prose, is_record, overlap
@@ -72,7 +72,7 @@ def concerned(moves: Moves) -> list[Source]:
         return source.path in moves.files or is_near or any(source.holds(os.fsencode(word)) for word in words)
 
     def is_edited(source: Source) -> bool:
-        shown = relative(source.path, moves.before.root)
+        shown = moves.before.project_path(source.path)
         return source.path in moves.files or not (is_built(shown) or is_record(shown))
 
     return [source for source in moves.before.sources().items if may_refer(source) and is_edited(source)]
@@ -141,7 +141,7 @@ def _absolute_import(moves: Moves, importers: Iterable[Source]) -> Example:
     """Of those that name what moves, the longest: it shows where the names start."""
     examples = [Example()]
     for source in (source for source in importers if _strategy(source) == "python"):
-        for imported in (entry.imported for statement in statements(source) for entry in statement.entries):
+        for imported in all_imports(source):
             origin = "" if imported.module.startswith(".") else python_modules.place_of(moves, source.path, imported)
             if origin and (is_inside(origin, module_place(moves.old)) or origin == os.path.dirname(moves.old)):
                 examples.append(Example(imported.module, origin))
@@ -151,7 +151,7 @@ def _absolute_import(moves: Moves, importers: Iterable[Source]) -> Example:
 
 
 def _string_edits(moves: Moves, source: Source, names: tuple[str, str | None] | None) -> Iterator[TextEdit]:
-    strategy, shown = _strategy(source), relative(source.path, moves.before.root)
+    strategy, shown = _strategy(source), moves.before.project_path(source.path)
     imports = [one.span for one in moves.facts(source).imports] if strategy in ("go", "path") else []
     if strategy == "node":
         imports = list(specifiers.node_modules_named(moves, source))

@@ -106,7 +106,7 @@ def printed_types(moves: Moves, source: Source) -> Iterator[Gap]:
     qualifier = f"{clause_of(source)}.".encode()
     pattern = re.compile(rb"(?<![\w/])%s(\w+)" % re.escape(qualifier))
     for other in moves.before.containing(qualifier, code=False).items if types else ():
-        is_data = not other.path.endswith(".go") and "testdata" in relative(other.path, moves.before.root).split("/")
+        is_data = not other.path.endswith(".go") and "testdata" in moves.before.project_path(other.path).split("/")
         found = pattern.finditer(other.data) if is_data or other.path.endswith("_test.go") else ()
         for at in (Location(other, Span(*one.span(1))) for one in found):
             if at.text in types and (

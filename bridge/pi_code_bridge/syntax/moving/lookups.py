@@ -12,7 +12,7 @@ from ...workspace.languages import family_of
 from ...workspace.paths import stem_of
 from ..imports import resolve_import
 from ..imports.spelling import Example, is_package, module_place, resolved, root_of
-from ..modules import statements
+from ..modules import all_imports
 from .moves import Moves
 
 _IS_RUN = re.compile(rb"\A#!|\nif __name__ ==|\n(?:main|print)\(")
@@ -54,6 +54,6 @@ def unreachable_from_script(moves: Moves, before: Source, after: Source) -> Iter
 
 def _roots(snapshot: Snapshot, source: Source) -> dict[str, str]:
     """The folders from which its absolute imports start, each with a name that is found there."""
-    modules = (entry.imported.module for one in statements(source) for entry in one.entries)
+    modules = (one.module for one in all_imports(source))
     examples = (Example(module, resolved(snapshot, source.path, module)) for module in modules if module[0] != ".")
     return {root_of(one): one.module.partition(".")[0] for one in examples if one.target}

@@ -86,7 +86,7 @@ class PathStrings:
         self._moves, self._source, self._imports = moves, source, imports
         self._folder = os.path.dirname(source.path)
         self._new_folder = os.path.dirname(moves.of(source.path))
-        self._shown = relative(source.path, moves.before.root)
+        self._shown = moves.before.project_path(source.path)
         self._facts = moves.facts(source) if family_of(source.path) in _PROGRAMS else None
         self._done: list[Span] = []
 

@@ -12,7 +12,19 @@ from ...core.symbols import Facts
 from ...workspace.files import Snapshot
 from ...workspace.paths import ancestors, is_inside
 from ..imports.spelling import Example, dotted, is_package, module_place, resolved
-from ..modules import WHOLE, Entry, Imported, add_import, edited, holding, remove_import, statements, top_imports, uses
+from ..modules import (
+    WHOLE,
+    Entry,
+    Imported,
+    add_import,
+    all_imports,
+    edited,
+    holding,
+    remove_import,
+    statements,
+    top_imports,
+    uses,
+)
 from ..modules.python_items import exports
 from .moves import Moves
 from .symbol_text import bare_words, quoted_member
@@ -73,7 +85,7 @@ def rewritten(moves: Moves, source: Source) -> Source:
         statement = min(holding(result, old), key=lambda one: abs(one.span.start - near))
         result = remove_import(add_import(result, new, statement), old, statement.span.start)
     for imported in added:
-        bound = (entry.imported for one in statements(result) for entry in one.entries)
+        bound = all_imports(result)
         is_root = imported.module == imported.local
         if uses(result, [imported.local]) and not any(
             one == imported or (is_root and one.local == imported.local) for one in bound
@@ -131,7 +143,7 @@ def _is_attribute(moves: Moves, importer: Source, package: str, imported: Import
     own = moves.source(os.path.join(package, "__init__.py"))
     if not own or own.path == importer.path:
         return False
-    entries = (entry.imported for statement in statements(own) for entry in statement.entries)
+    entries = all_imports(own)
     is_defined = any(symbol.name == imported.name and not symbol.parents for symbol in moves.facts(own).symbols)
     return is_defined or any(
         one.local == imported.name and place_of(moves, own.path, one) != package for one in entries
@@ -141,7 +153,7 @@ def _is_attribute(moves: Moves, importer: Source, package: str, imported: Import
 def _qualified_uses(moves: Moves, source: Source) -> tuple[list[TextEdit], list[Imported]]:
     """`shop.tax.rate`, where `shop.tax` moves; with the imports that may be missing afterwards."""
     roots: dict[str, tuple[str, Imported, Example]] = {}
-    for imported in (entry.imported for statement in statements(source) for entry in statement.entries):
+    for imported in all_imports(source):
         if imported.local and (origin := place_of(moves, source.path, imported)):
             bound = os.path.join(origin, imported.name) if imported.name else origin
             if _is_unaliased(imported):
@@ -176,7 +188,7 @@ def _qualified_uses(moves: Moves, source: Source) -> tuple[list[TextEdit], list[
 
 
 def _is_taken(moves: Moves, source: Source, name: str) -> bool:
-    imports = (entry.imported for statement in statements(source) for entry in statement.entries)
+    imports = all_imports(source)
     if others := [one for one in imports if one.local == name]:
         return not all(map(_is_unaliased, others))
     facts = moves.facts(source)

@@ -7,13 +7,8 @@ from collections.abc import Iterator
 from ...core.edits import TextEdit
 from ...core.source import Location, Source, Span
 from ...core.symbols import Facts, Symbol
-from ...workspace.files import Snapshot
 from ...workspace.languages import family_of, language_of
-from ...workspace.manifests import SCRIPT_EXTENSION
-from ...workspace.paths import ancestors
 from ..extract import node_path
-from ..imports import layout_of
-from ..imports.layout import Layout
 from ..modules import edited, statements
 from ..names import is_legal_name, occurrences
 from ..nodes import words
@@ -29,7 +24,6 @@ _RUNS_A_STRING = re.compile(rb"""\b(?:eval|exec)\(f?["'].*""")
 _PICKLED_GLOBAL = re.compile(rb"(?:(?<![\w.])c|\\nc|\\x\w\wc?|\\x8c\\?.)\Z")
 _REMARK = re.compile(rb"[({]\s+((?:#|//).*)")
 _HOLDS_TARGETS = words("pattern_list tuple_pattern list_pattern array_pattern as_pattern_target update_expression")
-_SYNTAX_OF_OTHERS = {".ts": (".ts", ".mts", ".cts", ".tsx"), ".tsx": (".tsx", ".ts")}
 
 
 def is_replaced(at: Location) -> bool:
@@ -127,13 +121,6 @@ def with_logger_names(source: Source, module: str) -> Source:
     return edited(source, (TextEdit(span, f"{quote}{module}{quote}".encode()) for span in logger_names(source)))
 
 
-def module_word(path: str) -> str:
-    """What a variable for the whole module would be called."""
-    folder, name = os.path.split(SCRIPT_EXTENSION.sub("", path).removesuffix(".py"))
-    word = os.path.basename(folder) if name in ("index", "__init__") else name
-    return re.sub(r"\W+(\w?)", lambda found: found[1].upper(), word)
-
-
 def bare_words(source: Source, facts: Facts, name: str) -> list[Span]:
     """Where it stands in code, other than as a member."""
     return [span for span in occurrences(source, name) if facts.in_code(span.start) and not is_member(source, span)]
@@ -148,29 +135,6 @@ def free_name(source: Source, facts: Facts, wanted: str) -> str:
     longer = f"{wanted}_module" if language and language.dotted else f"{wanted}Module"
     names = (wanted, longer, *(f"module{number}" for number in range(1, 100)))
     return next(filter(is_free, names))
-
-
-def packages_above(snapshot: Snapshot, path: str) -> list[str]:
-    """The files that run before a Python module does, outermost first."""
-    markers = layout_of(snapshot).once(_package_files, os.path.dirname(path)) if path.endswith(".py") else []
-    return [marker for marker in markers if marker != path]
-
-
-def _package_files(layout: Layout, folder: str) -> list[str]:
-    markers = (os.path.join(above, "__init__.py") for above in ancestors(folder))
-    return [marker for marker in markers if marker in layout.entries][::-1]
-
-
-def is_package_file(path: str) -> bool:
-    return os.path.basename(path) == "__init__.py"
-
-
-def can_hold(old: str, new: str) -> bool:
-    """Whether code from the one file can be in the language of the other."""
-    extension = os.path.splitext(new)[1]
-    is_stub = (new.endswith((".pyi", ".d.ts")), old.endswith((".pyi", ".d.ts")))
-    allowed = _SYNTAX_OF_OTHERS.get(os.path.splitext(old)[1], (extension,))
-    return family_of(old) == family_of(new) and extension in allowed and is_stub[0] == is_stub[1]
 
 
 def remark(source: Source, line: Span) -> str:
@@ -198,15 +162,3 @@ def is_optional(statement: Location) -> bool:
 def is_of_import(at: Location) -> bool:
     """`name` in `require("./a").name`."""
     return any(one.first.form in ("inline", "require") and one.first.name == at.text for one in statements(at.source))
-
-
-def rival_module(path: str) -> str:
-    """A file or package that an import of this one could mean instead."""
-    stem = os.path.splitext(path)[0]
-    if path.endswith(".py"):
-        rivals = [os.path.join(stem, "__init__.py"), os.path.dirname(path) + ".py"]
-    else:
-        rivals = [
-            name + ending for name in (stem, os.path.join(stem, "index")) for ending in (".ts", ".tsx", ".js", ".jsx")
-        ]
-    return "" if os.path.exists(path) else next(filter(os.path.isfile, rivals), "")

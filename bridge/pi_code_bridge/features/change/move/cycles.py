@@ -13,7 +13,7 @@ from ....core.source import Source, Span
 from ....core.symbols import CALLABLE_KINDS, Target
 from ....syntax.imports import resolve_import
 from ....syntax.imports.spelling import is_entry
-from ....syntax.modules import EVERY, WHOLE, Imported, Statement, Use, statements, top_imports, uses
+from ....syntax.modules import EVERY, WHOLE, Imported, Statement, Use, all_imports, statements, top_imports, uses
 from ....syntax.modules.python_deferring import has_class_hooks
 from ....syntax.modules.python_imports import imports_in
 from ....syntax.modules.python_names import dotted_use
@@ -151,7 +151,7 @@ class _Loader:
         if self._top.HAS_LIVE_BINDINGS:
             found = self._uses(source)
         else:  # other names were read by their imports
-            modules = self._module_names(source, (e.imported for one in statements(source) for e in one.entries))
+            modules = self._module_names(source, all_imports(source))
             names = (*modules, *(name for _, name in self._late_loads))
             found = uses(source, [name for name in names if self._outside_functions(source, name)])
         return self._in_order(*loads, *self._reads(source, found))

@@ -9,7 +9,7 @@ from ....core.errors import BridgeError
 from ....core.source import Source
 from ....core.words import some
 from ....syntax.imports.spelling import resolved
-from ....syntax.modules import EVERY, WHOLE, Imported, remove_import, statements, top_imports, uses
+from ....syntax.modules import EVERY, WHOLE, Imported, all_imports, remove_import, statements, top_imports, uses
 from ....syntax.modules.editing import serving
 from ....syntax.modules.records import Item
 from ....syntax.modules.top_level import TopLevel, text_of_items, with_text
@@ -85,7 +85,7 @@ class Destination:
             if name in bound and name not in own and not self._means_the_same(original or source, name)
         ]
         if original:
-            imported = {entry.imported.bound for one in statements(original) for entry in one.entries}
+            imported = {one.bound for one in all_imports(original)}
             arriving = {*cargo.names, *(own.intersection(cargo.uses) - bound - imported)}
             unbound = arriving - {one.bound for one in top_imports(original)}
             free = {use.name for use in uses(original, unbound) if original.text(use.span)}  # a tag only implies one

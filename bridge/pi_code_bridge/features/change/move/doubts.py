@@ -9,6 +9,7 @@ from ....syntax.imports.spelling import resolved
 from ....syntax.modules.ecma_items import ABOUT_STRICTNESS, is_strict
 from ....syntax.modules.python_examples import has_examples, module_runner
 from ....syntax.moving import conventions, lookups, symbol_text
+from ....syntax.moving.module_files import module_word
 from ....syntax.moving.path_strings import own_paths
 from ....syntax.moving.specifiers import mocked_modules
 from ....syntax.names import occurrences
@@ -84,7 +85,7 @@ def _mocks(move: Relocation, cargo: Cargo) -> Iterator[Gap]:
 
 
 def _patches_of_several(move: Relocation, cargo: Cargo) -> Iterator[Gap]:
-    word = symbol_text.module_word(move.old.path)
+    word = module_word(move.old.path)
     for source in move.namespaces.snapshot.containing(b"patch.multiple(").items if move.old_dotted else ():
         for name in (*cargo.names, *cargo.uses):
             offsets = symbol_text.patched_together(source, word, name)
@@ -95,7 +96,7 @@ def _examples_left(move: Relocation, cargo: Cargo) -> Iterator[Gap]:
     """A test that runs the doctests of the modules that it lists finds only what is defined in those."""
     if not move.old_dotted or not any(has_examples(move.old, item.span) for item in cargo.items):
         return
-    new_word = os.fsencode(symbol_text.module_word(move.new))
+    new_word = os.fsencode(module_word(move.new))
     for source in move.namespaces.snapshot.containing(b"doctest", family=family_of(move.old.path)).items:
         if source != move.old and (call := module_runner(source)) and not (move.existing and source.holds(new_word)):
             is_named = any(source.holds(f"{quote}{move.old_dotted}{quote}".encode()) for quote in "'\"")

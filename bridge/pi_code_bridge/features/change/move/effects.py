@@ -14,6 +14,7 @@ from ....syntax.modules import WHOLE, Imported, Use, holding, statements, top_im
 from ....syntax.modules.python_deferring import has_class_hooks
 from ....syntax.modules.records import Item
 from ....syntax.moving import conventions, symbol_text
+from ....syntax.moving.module_files import module_word, packages_above
 from .cargo import Cargo
 from .relocation import Relocation
 from .takings import Taking, targets_of
@@ -84,7 +85,7 @@ def _keeps_things(move: Relocation, use: Use) -> bool:
 
 def still_loading(move: Relocation, followed: Sequence[Taking], results: Mapping[str, Source]) -> Found[Source]:
     """The users that would no longer load the old module, each with an import of it."""
-    packages = symbol_text.packages_above(move.namespaces.snapshot, move.new)
+    packages = packages_above(move.namespaces.snapshot, move.new)
     if move.old.path in packages or loads_module(move, results[move.new], move.old.path, in_functions=False):
         return Found()
     sources = filter(None, map(move.namespaces.source, packages))
@@ -108,7 +109,7 @@ def _with_bare_import(move: Relocation, source: Source, original: Source, like: 
     """Beside the import that has taken the place of `like`."""
     old, speller = move.old, move.speller
     module = speller.module(source.path, old.path, Example(like.module, old.path)) or like.module
-    local = symbol_text.free_name(source, move.namespaces.catalog.facts(source), symbol_text.module_word(old.path))
+    local = symbol_text.free_name(source, move.namespaces.catalog.facts(source), module_word(old.path))
     imported, note = move.top.bare_import(like, module, local)
     is_at_top = any(one.top for one in holding(original, like))
     new = (one for one in statements(source) if resolved(speller.after, source.path, one.first.module) == move.new)

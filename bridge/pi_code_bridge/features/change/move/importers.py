@@ -23,6 +23,7 @@ from ....syntax.modules.editing import is_hidden_at
 from ....syntax.modules.text import note_after
 from ....syntax.modules.top_level import TopLevel
 from ....syntax.moving import symbol_text
+from ....syntax.moving.module_files import module_word
 from ....syntax.shorthand import shorthand_at
 from ....workspace.files import Snapshot
 from ....workspace.languages import family_of
@@ -149,7 +150,7 @@ class Importers:
         self, taking: Taking, like: Imported, module: str, planned: list[Imported]
     ) -> tuple[Imported, str]:
         source = taking.source
-        facts, wanted = self._namespaces.scopes(source).facts, symbol_text.module_word(self._new)
+        facts, wanted = self._namespaces.scopes(source).facts, module_word(self._new)
         imports = top_imports(source)
         for imported in (*imports, *planned):
             same = self._top.module_import(imported, module, imported.local)

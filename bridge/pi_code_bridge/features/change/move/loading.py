@@ -12,6 +12,7 @@ from ....core.symbols import TYPE_KINDS
 from ....core.words import some
 from ....syntax.modules import top_imports
 from ....syntax.moving import symbol_text
+from ....syntax.moving.module_files import packages_above
 from ....workspace.paths import is_test
 from .effects import holds_things, loads_module
 from .loads import loaded_by, modules_loaded_with
@@ -41,7 +42,7 @@ def _script_run_twice(move: Relocation, transfer: Transfer) -> Iterator[Gap]:
         return
     snapshot = move.namespaces.snapshot
     is_imported = any(not is_test(snapshot.project_path(one.path)) for one in move.takings.importers)
-    is_library = is_imported and symbol_text.packages_above(snapshot, old.path)
+    is_library = is_imported and packages_above(snapshot, old.path)
     starts = any(_STARTS_A_PROGRAM.match(old.data, item.start) for item in contents.items)
     is_script = starts or os.path.basename(old.path) == "__main__.py" or any(item.is_last for item in contents.items)
     if is_library or not is_script or not loads_module(move, transfer.results[move.new], old.path):
@@ -71,7 +72,7 @@ def _packages_of_destination(move: Relocation, destination: Source) -> Iterator[
     if not move.old_dotted:
         return
     namespaces, needed = move.namespaces, _packages_of(move.namespaces, destination)
-    paths = [move.old.path, *symbol_text.packages_above(namespaces.snapshot, move.old.path)]
+    paths = [move.old.path, *packages_above(namespaces.snapshot, move.old.path)]
     for source in filter(None, map(namespaces.source, paths)):  # it grows
         if not (needed := needed - _packages_of(namespaces, source)):
             return

@@ -7,7 +7,7 @@ from ....core.source import Source
 from ....core.symbols import CALLABLE_KINDS, Import
 from ....syntax.imports import resolve_import
 from ....syntax.modules import Imported
-from ....syntax.moving.symbol_text import packages_above
+from ....syntax.moving.module_files import packages_above
 from .takings import targets_of
 
 

@@ -12,6 +12,7 @@ from ....syntax.modules import EVERY, statements, top_imports, uses
 from ....syntax.modules.ecma_items import hoists, is_common
 from ....syntax.modules.python_deferring import is_read_annotation
 from ....syntax.moving import symbol_text
+from ....syntax.moving.module_files import module_word
 from ....syntax.moving.python_modules import hidden_names
 from ....syntax.names import occurrences
 from ....syntax.readings import declares_globals
@@ -101,7 +102,7 @@ def _rivals_from_stars(move: Relocation, transfer: Transfer) -> Iterator[Gap]:
                 yield Gap("star_may_hide", (old.place(move.contents.defining[name][0].start),), name)
     if not move.existing:
         return
-    word = os.fsencode(symbol_text.module_word(move.new))
+    word = os.fsencode(module_word(move.new))
     for source in namespaces.snapshot.containing(word, family=family_of(move.new)).items:
         if source == old or not (source.holds(b"import *") or source.holds(b"export *")):
             continue

@@ -11,6 +11,7 @@ from ....syntax.modules import WHOLE, top_imports
 from ....syntax.modules.ecma_items import is_common
 from ....syntax.modules.top_level import TopLevel
 from ....syntax.moving import conventions, symbol_text
+from ....syntax.moving.module_files import is_package_file, module_word
 from ....syntax.moving.moves import Moves, with_files
 from ....syntax.moving.python_modules import new_packages
 from ....workspace.languages import language_of
@@ -32,7 +33,7 @@ class Relocation:
         self.namespaces, self.top, self.old, self.new, self.shown = namespaces, top, old, new, shown
         snapshot = namespaces.snapshot
         self.existing = namespaces.source(new)
-        self.is_front = symbol_text.is_package_file(old.path) or is_entry(snapshot, old.path)  # of its package
+        self.is_front = is_package_file(old.path) or is_entry(snapshot, old.path)  # of its package
         self.new_packages = new_packages(snapshot, new, old.path)
         listing = with_files(snapshot, [*self.new_packages, self.existing or Source(new, b"")])
         importer, example = self._naming(importers)
@@ -100,9 +101,9 @@ class Relocation:
         namespaces, source = self.namespaces, self.namespaces.source(path)
         if not source or all(one.bound != name for one in top_imports(source)):
             return False
-        if symbol_text.is_package_file(path):
+        if is_package_file(path):
             return True
-        word = symbol_text.module_word(path)
+        word = module_word(path)
         naming = namespaces.snapshot.containing(os.fsencode(word)).items
         is_in_string = namespaces.snapshot.containing(os.fsencode(f"{word}.{name}"), code=False).items
         return bool(is_in_string) or Takings(namespaces, source, naming, "").is_taken(name)

@@ -8,8 +8,8 @@ from ....core.gaps import Gap
 from ....core.source import Source
 from ....syntax.modules import python_items
 from ....syntax.moving.conventions import is_application_file
+from ....syntax.moving.module_files import packages_above
 from ....syntax.moving.moves import Moves, with_files
-from ....syntax.moving.symbol_text import packages_above
 from .cycles import new_failure
 from .loads import modules_loaded_with, modules_run_by
 from .relocation import Relocation

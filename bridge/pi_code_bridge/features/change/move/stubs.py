@@ -30,5 +30,5 @@ def moved_declarations(move: Relocation, transfer: Transfer) -> Found[Source]:
         Namespaces(namespaces.catalog, listing), move.top, old, new_path, [new] if new else [], move.shown
     )
     stubs.reached = [name for name in transfer.kept if name in declared]
-    results = Transfer(stubs, Arrangement(stubs.contents.cargo(names, with_shared=False)), names).results
-    return Found([results[old.path], results[new_path]])
+    moved = Transfer(stubs, Arrangement(stubs.contents.cargo(names, with_shared=False)), names)
+    return Found([moved.results[old.path], moved.results[new_path]], tuple(moved.gaps))

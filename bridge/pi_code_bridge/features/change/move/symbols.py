@@ -19,6 +19,7 @@ from ....core.words import some
 from ....syntax.modules import edits_between
 from ....syntax.modules.top_level import TopLevel, top_level_of
 from ....syntax.moving import symbol_text
+from ....syntax.moving.module_files import can_hold, module_word, rival_module
 from ....syntax.moving.moves import gathered, with_files
 from ....syntax.moving.packaging import with_listed_modules
 from ....syntax.parsing import parse
@@ -75,7 +76,7 @@ async def move_symbols(ctx: Context, targets: Sequence[Target], destination: str
     doubtful = await _unfollowed(ctx, move, rows, taken)
     found = merged([importers, *(one.rows.with_items(()) for one in sites.values())]).with_items(changes, *gaps, *tied)
     prose = (at for one in sites.values() for at, other in one.left if other.reason in ("comment", "string", "text"))
-    word = symbol_text.module_word(old.path)
+    word = module_word(old.path)
     mentions = [at for at in prose if at not in taken and symbol_text.follows(at, word)]
     found = found.with_items(found.items, *outside(choice.scope, found, (old.path, new)))
     is_left_alone = any(other.reason == "scope" for one in sites.values() for _, other in one.left)
@@ -104,7 +105,7 @@ def _outcome(transfer: Transfer, names: Sequence[str], old: str) -> str:
 
 def _may_be_read(move: Relocation, inference: Inference, target: Target, sites: Sites, taken: set[Location]) -> bool:
     """By code that no row shows: through a variable, a registry, a list of names or generated code."""
-    word, family = symbol_text.module_word(move.old.path), family_of(move.old.path)
+    word, family = module_word(move.old.path), family_of(move.old.path)
     strings = (at for at, other in sites.left if other.reason == "string" and family_of(at.path) == family)
     if any(at not in taken and symbol_text.follows(at, word) for at in strings):
         return True
@@ -131,12 +132,12 @@ def _destination(ctx: Context, namespaces: Namespaces, top: TopLevel, old: Sourc
     new = ctx.path(given)
     if new == old.path:
         raise BridgeError(f"It is in {ctx.relative(new)} already.")
-    if os.path.isdir(new) or given.endswith(("/", os.sep)) or not symbol_text.can_hold(old.path, new):
+    if os.path.isdir(new) or given.endswith(("/", os.sep)) or not can_hold(old.path, new):
         raise BridgeError(f"Give a {os.path.splitext(old.path)[1]} file to move it to. A new one is created.")
     require_place(ctx, new)
     if os.path.lexists(new) and not namespaces.source(new):
         raise BridgeError(f"{ctx.relative(new)} is ignored, or is not text.")
-    if rival := symbol_text.rival_module(new):
+    if rival := rival_module(new):
         raise BridgeError(f"{ctx.relative(new)} would be imported by the same name as {ctx.relative(rival)}.")
     for source in filter(None, (old, namespaces.source(new))):
         facts = namespaces.scopes(source).facts

@@ -14,6 +14,7 @@ from ....syntax.imports import resolve_import
 from ....syntax.modules import EVERY, WHOLE, Entry, Imported, Statement, Use, statements, uses
 from ....syntax.moving import symbol_text
 from ....syntax.moving.dotted_names import loads_by_name
+from ....syntax.moving.module_files import module_word
 from ....syntax.moving.packaging import is_entry_point
 from ....syntax.moving.path_strings import is_prose, is_record
 from ....workspace.languages import family_of
@@ -39,7 +40,7 @@ class Takings:
     def __init__(self, namespaces: Namespaces, module: Source, importers: Sequence[Source], dotted: str) -> None:
         """`dotted` is the module's name in strings, if it has one."""
         self._namespaces, self._module, self._dotted = namespaces, module, dotted
-        self._word = os.fsencode(symbol_text.module_word(module.path))
+        self._word = os.fsencode(module_word(module.path))
         self.importers = importers
 
     def imports(self, source: Source) -> Iterator[tuple[Statement, Entry]]:

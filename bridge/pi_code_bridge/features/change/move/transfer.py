@@ -10,13 +10,14 @@ from ....core.gaps import Gap
 from ....core.source import Location, Source, Span
 from ....core.words import some
 from ....syntax.imports.spelling import resolved
-from ....syntax.modules import EVERY, WHOLE, Imported, Use, statements, top_imports, without_unused_imports
+from ....syntax.modules import EVERY, WHOLE, Imported, Use, all_imports, statements, top_imports, without_unused_imports
 from ....syntax.modules.ecma_names import is_plain_script
 from ....syntax.modules.python_deferring import deferred, lowered
 from ....syntax.modules.python_examples import with_example_imports
 from ....syntax.modules.text import replacement
 from ....syntax.modules.top_level import without_items
 from ....syntax.moving import files, symbol_text
+from ....syntax.moving.module_files import is_package_file, module_word
 from ....workspace.paths import is_stub
 from .cargo import Cargo
 from .destination import Destination
@@ -155,13 +156,13 @@ class Transfer:
         is_listed = any(export.local == name for export in top.exports(self._old))
         if move.existing and not (top.HAS_LIVE_BINDINGS or is_listed) and top.is_private(move.existing, name):
             return False
-        stars = (entry.imported for one in statements(source) for entry in one.entries if entry.imported.name == EVERY)
+        stars = (one for one in all_imports(source) if one.name == EVERY)
         return any(resolved(move.speller.after, source.path, one.module) == self._new for one in stars)
 
     def _needs_from_star(self, source: Source, star: Imported, name: str) -> bool:
-        if star.form == "export" or symbol_text.is_package_file(source.path):
+        if star.form == "export" or is_package_file(source.path):
             return True
-        word = os.fsencode(symbol_text.module_word(source.path))
+        word = os.fsencode(module_word(source.path))
         others = self._move.namespaces.snapshot.containing(name.encode()).items
         may_pass_it_on = any(other.holds(word) and other not in (source, self._old) for other in others)
         return may_pass_it_on or self._takings.uses_from_star(source, name)
@@ -217,7 +218,10 @@ class Transfer:
         """The old file, with its imports and paths as they must be at the new place."""
         old, moves = self._old, self._move.as_file_move()
         rebased = files.rebased(moves, current)
-        spans = (old.line_range(item.span) for item in self.cargo.items)
+        copied = (one for one in statements(old) if any(e.imported.bound in self.cargo.uses for e in one.entries))
+        spans = map(
+            old.line_range, (*(item.span for item in self.cargo.items), *(one.span for one in copied if one.top))
+        )
         moved = {f"{old.path}:{line}" for first, last in spans for line in range(first, last + 1)}
         self.gaps += (gap for gap in moves.gaps if gap.places[0] in moved)
         return symbol_text.with_logger_names(rebased, dotted) if (dotted := self._move.old_dotted) else rebased
@@ -258,4 +262,4 @@ class Transfer:
 
 def _tidied(before: Source, after: Source) -> Source:
     """A module that is imported for its names is no longer needed, unless the package passes it on."""
-    return after if symbol_text.is_package_file(before.path) else without_unused_imports(before, after)
+    return after if is_package_file(before.path) else without_unused_imports(before, after)

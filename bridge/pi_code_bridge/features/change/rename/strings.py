@@ -24,7 +24,7 @@ from ....syntax.introspection import (
     is_reason,
 )
 from ....syntax.literals import content_of, is_key, neighbours
-from ....syntax.moving.symbol_text import module_word
+from ....syntax.moving.module_files import module_word
 from ....workspace.context import Context, in_thread
 from ....workspace.languages import family_of
 from ....workspace.paths import is_test
