@@ -318,3 +318,21 @@ def test_a_shorthand_is_renamed_in_a_rust_file_of_no_crate(bridge, project):
     code = "struct P { width: i32 }\nfn main() { let width = 1; let _ = P { %s }; }\n"
     answer = change(bridge({"main.rs": code % "width"}, approved=True), "rename", "P.width", "w")
     assert (project / "main.rs").read_text() == code.replace("width:", "w:") % "w: width", answer.text
+
+
+def test_a_call_of_super_is_not_doubted_for_a_look_alike(serverless):
+    code = """from abc import abstractmethod
+class Base:
+    @abstractmethod
+    def first(self): ...
+    @abstractmethod
+    def last(self): ...
+class Leaf(Base):
+    def __init__(self, value): ...
+class Branch(Base):
+    def __init__(self, value): ...
+class Node(Branch):
+    def __init__(self): super().__init__([])
+"""
+    answer = change(serverless({"m.py": code}), "signature", "Leaf.__init__", "self, *, value")
+    assert answer.details["written"], answer.text

@@ -132,10 +132,10 @@ class Judge:
         if not (self.stand_ins and self.subject.heirs and match.is_member and (owner := hierarchy.owner(rival))):
             return other
         own = self.subject.heirs[0]
-        if match.receiver_name in ("self", "cls"):
+        if match.receiver_name in ("self", "cls", "super"):
             may_be_base = extends_variable(self.namespaces, own) and not owner.symbol.local
             return Row("possible") if may_be_base else other
-        if hierarchy.is_metaclass(owner) and match.receiver_name not in ("super", owner.symbol.name):
+        if hierarchy.is_metaclass(owner) and match.receiver_name != owner.symbol.name:
             return Row("possible")  # the receiver is a class that it made
         is_in_tests = is_test(self._ctx.project_path(match.location.path))
         return Row("possible") if not is_in_tests and self.stand_ins.passes_for(own, owner) else other
