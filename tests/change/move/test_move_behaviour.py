@@ -199,10 +199,3 @@ def test_a_go_constant_that_may_be_the_key_of_a_named_map_holds_the_move_back(br
         "use.go": "package m\n\ntype Fields map[string]int\n\nvar all = Fields{Key: 1}\n",
     }
     assert "`Key` at use.go:5" in blocked(bridge(files), "key.go", "sub/key.go")
-
-
-def test_a_member_of_an_unknown_object_is_in_doubt_only_where_a_variable_can_hold_the_module(bridge, project):
-    tools = bridge({"a.py": "def f(): ...\ndef g(): ...\n", "u.py": "def use(it):\n    it.f(), it.g()\n"})
-    moved(tools, "f", "b.py")
-    (project / "load.py").write_text("import importlib, sys, u\nu.use(importlib.import_module(sys.argv[1]))\n")
-    assert "u.py" in blocked(tools, "g", "b.py")

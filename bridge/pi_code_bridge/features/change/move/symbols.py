@@ -193,10 +193,6 @@ async def _unfollowed(
         accesses = namespaces.catalog.usage(source, (span,)).accesses
         receiver = next((access.receiver for access in accesses if access.name_span == span), ())
         meanings = namespaces.dotted(source, receiver, span.start) if receiver else ()
-        if any(isinstance(one, Module) and old.path not in one.paths for one in meanings):
-            return False
-        is_unnamed = not (row.confirmed or symbol_text.follows(row.location, module_word(old.path)))
-        is_of_object = is_unnamed and not any(isinstance(one, Module) for one in meanings)
-        return move.top.HAS_LIVE_BINDINGS or not is_of_object or takings.may_be_in_a_variable
+        return not any(isinstance(one, Module) and old.path not in one.paths for one in meanings)
 
     return await in_thread(lambda: list(filter(is_left, rows)))

@@ -20,15 +20,6 @@ from ....syntax.moving.path_strings import is_prose, is_record
 from ....workspace.languages import family_of
 from ....workspace.paths import is_built
 
-_GIVES_MODULES = (
-    b"importlib",
-    b"__import__",
-    b"import_string",
-    b"importorskip",
-    b"sys.modules",
-    b"getmodule",
-    b"pkgutil",
-)
 _STAR = re.compile(rb"(?:import|export|type)[\s\\/]*+\*")
 
 
@@ -79,15 +70,6 @@ class Takings:
         quoted = (quote + self._dotted.encode() + quote for quote in (b'"', b"'"))
         naming = [one for text in quoted for one in self._namespaces.snapshot.containing(text).items]
         return any(map(loads_by_name, (*readers, *naming))) or ("." in self._dotted and bool(naming))
-
-    @cached_property
-    def may_be_in_a_variable(self) -> bool:
-        """Of any Python file: the module is used as an object, or the project gets modules other than by `import`."""
-        snapshot = self._namespaces.snapshot
-        naming = snapshot.containing(self._word, family="python").items
-        if any(snapshot.containing(word, family="python").items for word in _GIVES_MODULES):
-            return True
-        return self.is_handed_around(()) or any(map(self.passes_it_around, naming))
 
     def passes_it_around(self, source: Source) -> bool:
         """Whether the file uses the module as an object, and not just to read a name from it."""
