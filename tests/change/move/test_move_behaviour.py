@@ -166,6 +166,7 @@ def test_a_script_may_lend_a_plain_function(bridge, project):
     [
         "export const T = [1].map((x) => x * K);",
         "export function double(x) { return x * K; }\nexport const T = [1].map(double);",
+        "export function run(fn) { return fn(); }\nexport const T = run(() => K);",
         "export class T { static k() { return K; } static v = this.k(); }",
     ],
 )
@@ -199,3 +200,9 @@ def test_a_go_constant_that_may_be_the_key_of_a_named_map_holds_the_move_back(br
         "use.go": "package m\n\ntype Fields map[string]int\n\nvar all = Fields{Key: 1}\n",
     }
     assert "`Key` at use.go:5" in blocked(bridge(files), "key.go", "sub/key.go")
+
+
+def test_a_callback_that_is_only_kept_needs_nothing_as_the_module_loads(bridge):
+    code = 'import { later } from "./c.mjs";\nexport const K = 2;\nexport const T = later(() => K);\n'
+    files = {"a.mjs": code + "export const show = () => T;\n", "c.mjs": "export const later = (fn) => () => fn();\n"}
+    assert 'import { K } from "./a.mjs"' in moved(bridge(files), "T", "b.mjs")

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import takewhile
 
 from tree_sitter import Node
 
@@ -9,7 +10,7 @@ from ...core.source import Source, Span
 from ..expressions import span_of
 from .ecma_imports import FUNCTIONS
 from .records import Use
-from .text import above, is_field, parts_of, text_of, types_in
+from .text import above, descendants, is_field, parts_of, root_of, text_of, types_in
 
 _NAMES = ("identifier", "type_identifier", "shorthand_property_identifier", "shorthand_property_identifier_pattern")
 _ACCESSES = ("member_expression", "nested_type_identifier", "nested_identifier")
@@ -122,3 +123,27 @@ def _use(source: Source, node: Node) -> Use:
         written=_is_written(node),
         exported=is_listed,
     )
+
+
+def calls_a_parameter(source: Source, definition: Span) -> bool:
+    """Whether the function that is defined there does so before it returns."""
+    nodes = descendants(root_of(source), definition)
+    function = next((one for one in nodes if one.type in FUNCTIONS and definition.covers(span_of(one))), None)
+    if not function or not (body := function.child_by_field_name("body")):
+        return False
+    header = (one for one in descendants(function) if one.type == "identifier" and one.end_byte <= body.start_byte)
+    names = {text_of(source, one) for one in header}
+    called = (one for one in descendants(body) if one.type == "identifier" and _is_called(source, one))
+
+    def runs_with_it(node: Node) -> bool:
+        inner = takewhile(lambda outer: outer != function, (outer for outer, _ in above(node)))
+        return all(_is_run_at_once(source, one) for one in inner if one.type in FUNCTIONS)
+
+    return any(runs_with_it(one) for one in called if text_of(source, one) in names)
+
+
+def arguments_of(source: Source, callee: Use) -> Span | None:
+    node = root_of(source).descendant_for_byte_range(*callee.span)
+    call = next((outer for outer, _ in above(node) if outer.type in _CALLS), None) if node else None
+    arguments = call.child_by_field_name("arguments") if call else None
+    return span_of(arguments) if arguments else None

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, cached_property, lru_cache
 from typing import NamedTuple
 
-from ....analysis.namespaces import Module, Namespaces, targets_among
+from ....analysis.namespaces import Meaning, Module, Namespaces, targets_among
 from ....core.found import Found, unique
 from ....core.gaps import Gap
 from ....core.memo import cached_method
@@ -14,6 +14,7 @@ from ....core.symbols import CALLABLE_KINDS, Target
 from ....syntax.imports import resolve_import
 from ....syntax.imports.spelling import is_entry
 from ....syntax.modules import EVERY, WHOLE, Imported, Statement, Use, all_imports, statements, top_imports, uses
+from ....syntax.modules.ecma_names import arguments_of, calls_a_parameter
 from ....syntax.modules.python_deferring import has_class_hooks
 from ....syntax.modules.python_imports import imports_in
 from ....syntax.modules.python_names import dotted_use
@@ -149,12 +150,25 @@ class _Loader:
             return []
         loads = (step for one in statements(source) if not one.function for step in self._loads(source, one))
         if self._top.HAS_LIVE_BINDINGS:
-            found = self._uses(source)
+            found = self._with_callbacks(source)
         else:  # other names were read by their imports
             modules = self._module_names(source, all_imports(source))
             names = (*modules, *(name for _, name in self._late_loads))
             found = uses(source, [name for name in names if self._outside_functions(source, name)])
         return self._in_order(*loads, *self._reads(source, found))
+
+    def _with_callbacks(self, source: Source) -> list[Use]:
+        """A file's uses. Those in what it gives to a function that calls back at once are made while it loads."""
+        found = self._uses(source)
+
+        def calls_back(use: Use) -> bool:
+            targets = targets_among(self._meanings(source, use))
+            return any(calls_a_parameter(home, symbol.span) for home, symbol in targets)
+
+        calls = (use for use in found if use.eager and use.called and calls_back(use))
+        given = [span for use in calls if (span := arguments_of(source, use))]
+        inside = (use for use in found if not use.in_type and any(span.covers(use.span) for span in given))
+        return [*found, *(use._replace(eager=True, called=True) for use in inside)]
 
     def _in_order(self, *steps: _Step) -> list[_Step]:
         return sorted(dict.fromkeys(step for step in steps if step.path in self.members), key=lambda step: step.offset)
@@ -278,13 +292,16 @@ class _Loader:
     def _modules(self, source: Source, name: str) -> list[Module]:
         return [one for one in self._namespaces.imported(source, name) if isinstance(one, Module) and one.paths]
 
-    def _reached(self, source: Source, use: Use, seen: set[Target]) -> Iterator[Target]:
-        """What the use means and, if it is called, what that uses."""
+    def _meanings(self, source: Source, use: Use) -> Sequence[Meaning]:
         meanings = self._namespaces.in_file(source, use.name)
         for member in use.members:
             if modules := [one for one in meanings if isinstance(one, Module)]:
                 meanings = [inner for one in modules for inner in self._namespaces.inside(one, source.text(member))]
-        for target in targets_among(meanings):
+        return meanings
+
+    def _reached(self, source: Source, use: Use, seen: set[Target]) -> Iterator[Target]:
+        """What the use means and, if it is called, what that uses."""
+        for target in targets_among(self._meanings(source, use)):
             yield target
             if use.called and self._top.HAS_LIVE_BINDINGS and target not in seen and target.source.path in self.members:
                 seen.add(target)
