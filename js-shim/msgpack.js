@@ -4,28 +4,31 @@ const MAX_DEPTH = 200;
 
 /** @param {unknown} value @returns {Buffer} */
 export function pack(value) {
-  /** @type {Buffer[]} */
-  const parts = [];
+  // One buffer that grows: a session's history has thousands of values, and a buffer for each is slow.
+  let bytes = Buffer.alloc(256);
+  let at = 0;
+  /** Writes the tag, and makes room for `size` bytes after it. @param {number} tag @param {number} size */
+  const start = (tag, size) => {
+    if (at + 1 + size > bytes.length) bytes = Buffer.concat([bytes], 2 * bytes.length + size);
+    bytes[at++] = tag;
+  };
   /** @param {number} size @param {number} fixTag @param {number} fixLimit @param {number} longTag */
-  const header = (size, fixTag, fixLimit, longTag) => {
-    const bytes = Buffer.from(size < fixLimit ? [fixTag | size] : [longTag, 0, 0, 0, 0]);
-    if (size >= fixLimit) bytes.writeUInt32BE(size, 1);
-    parts.push(bytes);
+  const header = (size, fixTag, fixLimit, longTag, room = 0) => {
+    start(size < fixLimit ? fixTag | size : longTag, 4 + room);
+    if (size >= fixLimit) at = bytes.writeUInt32BE(size, at);
   };
   /** @param {unknown} item @param {number} depth */
   const write = (item, depth) => {
     if (depth > MAX_DEPTH) throw new Error(`A value is nested more than ${MAX_DEPTH} deep.`);
-    if (item === null || item === undefined) parts.push(Buffer.of(0xc0));
-    else if (typeof item === "boolean") parts.push(Buffer.of(item ? 0xc3 : 0xc2));
+    if (item === null || item === undefined) start(0xc0, 0);
+    else if (typeof item === "boolean") start(item ? 0xc3 : 0xc2, 0);
     else if (typeof item === "number") {
-      const bytes = Buffer.alloc(9, Number.isSafeInteger(item) ? 0xd3 : 0xcb);
-      if (Number.isSafeInteger(item)) bytes.writeBigInt64BE(BigInt(item), 1);
-      else bytes.writeDoubleBE(item, 1);
-      parts.push(bytes);
+      start(Number.isSafeInteger(item) ? 0xd3 : 0xcb, 8);
+      at = Number.isSafeInteger(item) ? bytes.writeBigInt64BE(BigInt(item), at) : bytes.writeDoubleBE(item, at);
     } else if (typeof item === "string") {
-      const bytes = Buffer.from(item);
-      header(bytes.length, 0xa0, 32, 0xdb);
-      parts.push(bytes);
+      const size = Buffer.byteLength(item);
+      header(size, 0xa0, 32, 0xdb, size);
+      at += bytes.write(item, at);
     } else if (Array.isArray(item)) {
       header(item.length, 0x90, 16, 0xdd);
       for (const member of item) write(member, depth + 1);
@@ -36,7 +39,7 @@ export function pack(value) {
     }
   };
   write(value, 0);
-  return Buffer.concat(parts);
+  return bytes.subarray(0, at);
 }
 
 /** @param {Buffer} bytes @returns {any} */
