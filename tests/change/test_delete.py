@@ -298,3 +298,11 @@ def test_a_rust_variant_stays_if_the_numbers_of_the_next_are_read(serverless, us
     code = f"enum Color {{ Red, Green, Blue }}\nfn main() {{ let _ = {use}; }}\n"
     answer = change(serverless({"main.rs": code}), "delete", "Color.Green")
     assert answer.details["written"] == is_written, answer.text
+
+
+def test_a_use_that_would_break_is_listed_once_at_its_present_line(bridge):
+    tools = bridge({"m.py": "def old(): ...\n\n\ndef wrapper():\n    return old()\n"})
+    held = change(tools, "delete", "old").text
+    assert (held.count("return old()"), "5: return old()" in held) == (1, True)
+    assert "add the definitions that hold them to target" in held
+    assert change(tools, "delete", "old,m.py:5").details["written"]

@@ -25,11 +25,14 @@ class Conventions:
     unasked_functions: str = _NEVER
     handlers: str = _NEVER
     self_starting: str = _NEVER
+    protocol_fields: str = _NEVER
+    protocol_signs: dict[str, str] = field(default_factory=dict)
     serialisers: str = _NEVER
     writers: str = _NEVER
     scalars: str = _NEVER
     raises: str = _NEVER
     enumerators: str = _NEVER
+    valued_by_name: str = _NEVER
     stored_types: str = _NEVER
     ordered_types: str = _NEVER
     built_from_fields: str = _NEVER
@@ -94,6 +97,16 @@ class Conventions:
     def starts_itself(self, function: Target) -> bool:
         return _find(self.self_starting, function.source, _header(function)) is not None
 
+    def may_be_a_protocol_field(self, member: Target) -> bool:
+        return (
+            _find(self.protocol_fields, member.source, Span(member.symbol.name_span.start, member.symbol.span.end))
+            is not None
+        )
+
+    def sign_of_protocol(self, member: str) -> re.Pattern[bytes] | None:
+        signs = (sign for names, sign in self.protocol_signs.items() if re.fullmatch(names, member))
+        return next((re.compile(sign.encode()) for sign in signs), None)
+
     def is_plain_base(self, name: str) -> bool:
         return re.fullmatch(self.plain_bases, name) is not None
 
@@ -119,6 +132,9 @@ class Conventions:
         # Where a field's tag is the sign, it stands in the body.
         span = owner.symbol.span if self.exported_only else _header(owner)
         return _find(self.stored_types, owner.source, span) is not None
+
+    def has_names_for_values(self, enumeration: Target) -> bool:
+        return _find(self.valued_by_name, enumeration.source, enumeration.symbol.span) is not None
 
     def is_ordered(self, owner: Target) -> bool:
         return _find(self.ordered_types, owner.source, _header(owner)) is not None

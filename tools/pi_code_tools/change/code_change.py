@@ -87,7 +87,10 @@ def _listed(value: str | list[str]) -> list[str]:
 def _settling(ctx: Context, params: Change, made: Plan) -> Hint:
     """Errors may come from the uses that were left out, so those are settled first."""
     if not (doubtful := made.proposal.doubtful):
-        return Hint("code_refactor_apply", {"planId": made.id, "acceptPartial": True}, "writes it as it is")
+        why = "writes it as it is"
+        if made.proposal.broken and params.operation == "delete":
+            why += "; or first edit those uses, or add the definitions that hold them to target, as path:line"
+        return Hint("code_refactor_apply", {"planId": made.id, "acceptPartial": True}, why)
     widest = "possible" if any(row.certainty == "possible" for row in doubtful) else "likely"
     choice = Choice(ctx, _listed(params.include))
     kept = [*choice.prose, "tests"] if choice.takes_tests else choice.prose

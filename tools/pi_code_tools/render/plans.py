@@ -149,7 +149,10 @@ def _diff(ctx: Context, made: Plan, evidence: Evidence) -> Iterator[Row | str]:
 
 
 def _obstacles(ctx: Context, made: Plan) -> Iterator[str]:
-    errors, uses = made.errors, made.unresolved
+    uses = made.unresolved
+    # An error at one of those uses would say the same, and under the line number that it would have afterwards.
+    listed = {(at.path, source_line(ctx, at)) for at in made.proposal.broken}
+    errors = [one for one in made.errors if (one.location.path, source_line(ctx, one.location)) not in listed]
     yield from _listed("new errors", len(errors), [diagnostic_row(ctx, error) for error in errors[:_MAX_USES]])
     yield from _listed("left in code", len(uses), [location_row(ctx, at, "structural") for at in uses[:_MAX_USES]])
     for certainty in ("likely", "possible"):

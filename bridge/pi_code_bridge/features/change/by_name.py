@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from ...analysis.catalog import facts_of
 from ...analysis.hierarchy import Hierarchy, family_of_member
+from ...analysis.inference import Inference
 from ...analysis.library import Libraries
 from ...analysis.references import Other, References
 from ...core.edits import FileEdit, TextEdit
@@ -14,6 +15,7 @@ from ...syntax.conventions import conventions_of
 from ...workspace.context import Context, in_thread
 from ...workspace.languages import language_of
 from ...workspace.paths import is_test
+from .protocols import is_looked_for
 
 
 async def outside_callers(ctx: Context, hierarchy: Hierarchy, target: Target, found: References) -> list[Gap]:
@@ -23,7 +25,8 @@ async def outside_callers(ctx: Context, hierarchy: Hierarchy, target: Target, fo
     gaps = [Gap("overrides_library", subject=one.name) for one in found.callers if one.how == "override"]
     gaps += [Gap("registered", subject=one.name) for one in found.callers if one.how == "decorator"]
     if member:
-        is_implied = rules.is_protocol(name) or bool(language and language.is_special(name))
+        is_implied = bool(language and language.is_special(name))
+        is_implied = is_implied or await in_thread(is_looked_for, Inference(hierarchy), target)
     else:
         is_implied = rules.is_entry_point(name) and await in_thread(hierarchy.namespaces.is_top_level, target)
     if is_implied or symbol.kind == "constructor":

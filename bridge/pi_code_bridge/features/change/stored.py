@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator
-from itertools import chain
+from itertools import chain, filterfalse
 
 from ...analysis.catalog import Catalog
 from ...analysis.inference import Inference
@@ -38,12 +38,20 @@ def stored_by_name(ctx: Context, inference: Inference, target: Target, new: str 
         return []
     holder = hierarchy.namespaces.scopes(target.source).facts.enclosing(symbol.name_span.start)
     is_declared = not holder or holder.kind not in CALLABLE_KINDS
-    evidence = [one.location for one in hierarchy.lineage(owner) if is_declared and rules.stores_fields(one)]
     is_enumeration = symbol.kind == "member" or _is_enum(owner)
+    # A plain enumeration's member is found by its value, which a rename keeps and a deletion takes away.
+    keeps_value = bool(new) and _is_enum(owner) and not rules.has_names_for_values(owner)
+    above = [one for one in hierarchy.lineage(owner) if not (keeps_value and _is_standard_enum(one))]
+    evidence = [one.location for one in above if is_declared and rules.stores_fields(one)]
+    evidence += [owner.location] if _is_enum(owner) and not keeps_value else []
     first = evidence[0] if evidence else next(_serialisers(ctx, inference, owner, is_enumeration), None)
     if first and first.path not in hierarchy.namespaces.snapshot.entries:  # a library's base does it
         first = owner.location
     return [Gap("stored_by_name", (first.place,), symbol.qualified)] if first else []
+
+
+def _is_standard_enum(one: Target) -> bool:
+    return os.path.basename(one.source.path) in ("enum.py", "enum.pyi") and one.symbol.name.endswith(("Enum", "Flag"))
 
 
 def _is_enum(owner: Target) -> bool:
@@ -54,7 +62,8 @@ def _serialisers(ctx: Context, inference: Inference, owner: Target, of_enumerati
     """In the definitions that name the type, or a type or function through which its values can be had."""
     rules, namespaces = conventions_of(owner.source.path), inference.namespaces
     language, folder = language_of(owner.source.path), os.path.dirname(owner.source.path)
-    regions = dict.fromkeys(Location(one.source, one.symbol.span) for one in inference.hierarchy.lineage(owner))
+    above = filterfalse(_is_standard_enum, inference.hierarchy.lineage(owner))
+    regions = dict.fromkeys(Location(one.source, one.symbol.span) for one in above)
 
     def may_mean_it(use: Occurrence) -> bool:
         """Where every name is imported, a bare one may be the language's own, or another file's type."""

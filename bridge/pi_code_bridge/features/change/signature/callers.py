@@ -16,6 +16,7 @@ from ..asked_methods import library_interfaces
 from ..clashes import shared_bindings
 from ..decorators import parameters_fixed_by
 from ..evaluated import evaluations, in_templates
+from ..protocols import has_signs_of_protocol
 from ..reflection import method_listings, run_by_name
 from ..shapes import stands_for_namesakes
 from ..sites import Sites
@@ -99,7 +100,7 @@ class Callers:
         lookups = (at for one in made for at in run_by_name(inference, one, is_called=bool(self.uses.calls)))
         yield from gaps_at("looked_up_by_name", unique(at.place for at in (*lookups, *listings)))
         is_protocol = any(number in takes and target.symbol.name in names for number, names in header.dialect.protocols)
-        if is_protocol and target.symbol.kind == "method":
+        if is_protocol and target.symbol.kind == "method" and has_signs_of_protocol(inference, target):
             yield _called_by("the standard library", target.location)
         if not self.uses.calls:
             caller = "whatever is given its object" if is_of_object_literal(header) else self._library()

@@ -1,0 +1,58 @@
+"""A member that has the name of a standard library's protocol holds a rename back only if it can be the one meant."""
+
+import pytest
+
+from support.refactors import change
+
+GO = "package m\n\ntype A struct{}\n\n"
+ENUM = "from enum import Enum, StrEnum, auto\nclass A(%s):\n    ON = %s\n"
+
+
+@pytest.mark.parametrize(
+    ("path", "code", "member", "is_written"),
+    [
+        ("m.py", "class A:\n    def __init__(self): self.items = []\n", "items", True),
+        ("m.py", "class A:\n    def __init__(self, out): self.write = out.write\n", "write", False),
+        ("m.py", "class A:\n    def close(self): ...\n", "close", True),
+        ("m.py", "class A:\n    def close(self): ...\n    def read(self): ...\n", "close", False),
+        ("m.py", "import contextlib\nclass A:\n    def close(self): ...\ncontextlib.closing(A())\n", "close", False),
+        ("m.py", "class A:\n    def read(self, key, default): ...\n", "read", True),
+        ("m.py", "class A:\n    def read(self, size, more=0): ...\n", "read", False),
+        ("m.py", "class A:\n    def keys(self): ...\n    def __getitem__(self, key): ...\n", "keys", False),
+        ("m.js", "class A { next = null }\n", "next", True),
+        ("m.js", "class A { next() { return 1 } }\n", "next", True),
+        ("m.js", "class A { next = () => ({ done: true }) }\n", "next", False),
+        ("m.go", "package m\n\ntype A struct{ Timeout int }\n", "Timeout", True),
+        ("m.go", GO + "func (A) Value() int { return 0 }\n", "Value", True),
+        ("m.go", GO + "func (A) Value() (any, error) { return 0, nil }\n", "Value", False),
+        ("m.go", GO + "func (A) Close() {}\n", "Close", True),
+        ("m.go", GO + "func (A) Close() error { return nil }\n", "Close", False),
+        ("m.cpp", "struct A { void lock() {} };\n", "lock", False),
+        ("m.c", "struct A { int lock; };\n", "lock", True),
+    ],
+)
+def test_a_protocol_s_name(serverless, path, code, member, is_written):
+    answer = change(serverless({path: code}), "rename", f"A.{member}", "Other")
+    assert answer.details["written"] == is_written, answer.text
+    assert (f"looks for `{member}`" in answer.text) != is_written
+
+
+@pytest.mark.parametrize(
+    ("code", "is_written"),
+    [
+        (ENUM % ("Enum", '"on"') + 'A("on")\n', True),
+        (ENUM % ("StrEnum", '"on"'), True),
+        (ENUM % ("StrEnum", "auto()"), False),
+        (ENUM % ("Enum", 1) + "def load(text): return A[text]\n", False),
+        (ENUM % ("Enum", 1) + "def save(one: A): return one.name\n", False),
+        (ENUM % ("Enum", 1) + "import sqlalchemy\ncolumn = sqlalchemy.Enum(A)\n", False),
+    ],
+)
+def test_an_enumeration_s_member_is_renamed_unless_its_name_is_data(bridge, code, is_written):
+    answer = change(bridge({"m.py": code}), "rename", "A.ON", "LIVE")
+    assert answer.details["written"] == is_written, answer.text
+
+
+def test_an_enumeration_s_member_may_be_found_by_its_value_so_it_is_not_deleted(serverless):
+    answer = change(serverless({"m.py": ENUM % ("Enum", 1) + "    OFF = 2\nA(1)\n"}), "delete", "A.ON")
+    assert not answer.details["written"]
