@@ -206,3 +206,11 @@ def test_a_callback_that_is_only_kept_needs_nothing_as_the_module_loads(bridge):
     code = 'import { later } from "./c.mjs";\nexport const K = 2;\nexport const T = later(() => K);\n'
     files = {"a.mjs": code + "export const show = () => T;\n", "c.mjs": "export const later = (fn) => () => fn();\n"}
     assert 'import { K } from "./a.mjs"' in moved(bridge(files), "T", "b.mjs")
+
+
+def test_a_class_whose_base_tells_modules_apart_by_name_holds_its_move_back(bridge):
+    base = "class Field:\n    def path(self):\n        return type(self).__module__.replace('db.fields', 'db')\n"
+    files = {"db/__init__.py": "", "db/fields.py": base + "class Text(Field): ...\n"}
+    tools = bridge(files | {"own.py": "from db.fields import Field\nclass Own(Field): ...\n"})
+    assert "`__module__` at db/fields.py:3" in blocked(tools, "Text", "db/text.py")
+    moved(tools, "Own", "other.py")

@@ -33,6 +33,7 @@ from ..writer import require_own
 from .annotating import annotated
 from .arranging import arranged
 from .doubts import doubts
+from .own_module import module_names_compared
 from .paths import outside, require_place
 from .prose import with_new_paths
 from .registries import is_collected
@@ -69,7 +70,8 @@ async def move_symbols(ctx: Context, targets: Sequence[Target], destination: str
     stubs = await in_thread(moved_declarations, move, transfer)
     changes = await in_thread(_changes, ctx, namespaces, [*transfer.results.values(), *stubs.items])
     left = doubts(move, transfer, importers.items)
-    gaps = await in_thread(gathered, chain(transfer.gaps, typed.gaps, stubs.gaps, left))
+    compared = module_names_compared(move, inference, transfer.cargo.names)
+    gaps = await in_thread(gathered, chain(transfer.gaps, typed.gaps, stubs.gaps, left, compared))
 
     offered = await in_thread(lambda: transfer.still_offered)
     rows = [row for t, one in sites.items() if t.symbol.name not in offered for row in one.doubtful]
