@@ -31,6 +31,7 @@ IN_DOUBT = "could not be tied"
             "R._read",
             "by that name",
         ),
+        ('--- m.ts\nimport c from "./c.json"\ninterface O { deep?: 1 }\n--- c.json\n{"deep": 1}\n', "O.deep", IN_DOUBT),
         (WORK + 'SETTINGS = {"()": "__main__.work"}\n', "work", IN_DOUBT),
         (WORK + 'import timeit\ntimeit.timeit("work()", globals=globals())\n', "work", "run as code"),
         (WORK + '--- Makefile\nall:\n\tpython -c "from lib import os, work; work()"\n', "work", IN_DOUBT),
@@ -52,6 +53,7 @@ def test_a_name_that_may_come_from_outside_the_code_holds_a_rename_back(serverle
         (SHOW + "def run(conf): show(name='a', **conf)\n", "show.name"),
         (SHOW + "def run(**more): show('a', **more)\n", "show.size"),
         (SHOW + "EXTRA = {'name': 1}\nshow(**EXTRA)\n", "show.size"),
+        ('--- m.ts\ninterface O { deep?: 1 }\n--- c.json\n{"deep": 1}\n', "O.deep"),
         (RECORD + "Conf(port=2)\n", "Conf.port"),
         ("--- m.py\nclass C:\n    def do_go(self, a): self.do_go(a)\n", "C.do_go"),
         (WORK + '--- Makefile\nall:\n\tpython -c "from time import work"\n', "work"),
@@ -118,3 +120,13 @@ def test_what_runs_or_is_set_unnamed_is_not_deleted(serverless, code, target, re
     answer = change(serverless(files_of(code)), "delete", target)
     assert not answer.details["written"]
     assert reason in answer.text
+
+
+@pytest.mark.parametrize(
+    ("body", "is_written"),
+    [("self.a = a", False), ("super().__init__(a)", True), ("...\n    def __str__(self): return ''", True)],
+)
+def test_an_exception_that_gives_its_base_nothing_shows_its_arguments(bridge, body, is_written):
+    code = f"class Failed(Exception):\n    def __init__(self, a, b): {body}\nprint(Failed(1, 2))\n"
+    answer = change(bridge({"m.py": code}), "signature", "Failed.__init__", "self, b, a")
+    assert answer.details["written"] == is_written, answer.text

@@ -65,6 +65,8 @@ class Reader:
             return _POSSIBLE if cell and cell.kind == "code" else Other("markup")
         if is_documentation(path):
             return Other("text")
+        if self._is_key_of_imported_data(match):
+            return _POSSIBLE
         dotted = literals.dotted_path(source, span)
         if dotted and not match.in_comment and isinstance(verdict := self._dotted(match, dotted[0]), Row):
             return verdict
@@ -79,6 +81,18 @@ class Reader:
         ):
             return _POSSIBLE
         return Other("language" if match.in_code else "text")
+
+    def _is_key_of_imported_data(self, match: Occurrence) -> bool:
+        """A script can give what it imports from a JSON file for any type that it fits."""
+        (source, span), subject = match.location, self._subject
+        name = os.path.basename(source.path)
+        is_key = name.endswith(".json") and name != "package.json" and source.data.startswith(b'":', span.end)
+        if not (is_key and self._language.family == "javascript" and subject.target.symbol.kind == "field"):
+            return False
+        naming = self._namespaces.snapshot.containing(os.fsencode(name), family="javascript").items
+        imports = (one for script in naming for one in self._namespaces.scopes(script).facts.imports)
+        is_shape = any(map(subject.hierarchy.is_structural, subject.heirs[:1])) or not subject.heirs
+        return is_shape and any(one.module.endswith("/" + name) for one in imports)
 
     def _dotted(self, match: Occurrence, before: Sequence[str]) -> Verdict | None:
         """`package.module.name`, which is imported, patched or configured by that path."""

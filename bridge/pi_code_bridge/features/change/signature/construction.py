@@ -124,20 +124,34 @@ class Construction:
             return False
         if base.how != "override" or not dialect or base.name.partition(".")[0] not in (dialect.predeclared or ()):
             return True
+        if self._shows_its_arguments(base):
+            return True
         pickles = self._inference.namespaces.snapshot.containing(b"pickle").items
         return bool(pickles or any(map(rules.copies_objects, users))) and self._can_be_restored()
 
+    def _shows_its_arguments(self, base: Caller) -> bool:
+        """An exception that gives its base nothing has the positional arguments of its call for a message."""
+        source, symbol = self._constructor
+        if not base.name.partition(".")[0].endswith(("Error", "Exception", "Warning")) or self._base_calls():
+            return False
+        worded = self._inference.hierarchy.lookup(self.owner, "__str__")
+        is_worded = any(one.source.path in self._inference.namespaces.snapshot.entries for one in worded)
+        return not is_worded and source.data.find(b"self.args =", *symbol.span) < 0
+
+    def _base_calls(self) -> list[Call]:
+        source, symbol = self._constructor
+        spans = tuple(filter(symbol.span.covers, self._inference.catalog.occurrences(source, symbol.name)))
+        return [call for call in self._inference.catalog.usage(source, spans).calls if call.name_span in spans]
+
     def _can_be_restored(self) -> bool:
         """An exception is made again from the arguments that its base was given, which often do not fit as it is."""
-        (source, symbol), signature = self._constructor, self._inference.signature(self._constructor)
-        spans = tuple(filter(symbol.span.covers, self._inference.catalog.occurrences(source, symbol.name)))
-        calls = [call for call in self._inference.catalog.usage(source, spans).calls if call.name_span in spans]
+        signature, calls = self._inference.signature(self._constructor), self._base_calls()
 
         def fits(call: Call) -> bool:
             own = call if call.receiver == (SUPER,) else call._replace(arguments=call.arguments[1:])
             return not signature or not assign(own, signature).misfit
 
-        return symbol.name != "__init__" or not calls or any(map(fits, calls))
+        return self._constructor.symbol.name != "__init__" or not calls or any(map(fits, calls))
 
     def partners(self) -> Iterator[tuple[Target, int | None]]:
         """The others that get the same arguments, as `__new__` does, each with how many of them it names.
