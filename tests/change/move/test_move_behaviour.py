@@ -214,3 +214,8 @@ def test_a_class_whose_base_tells_modules_apart_by_name_holds_its_move_back(brid
     tools = bridge(files | {"own.py": "from db.fields import Field\nclass Own(Field): ...\n"})
     assert "`__module__` at db/fields.py:3" in blocked(tools, "Text", "db/text.py")
     moved(tools, "Own", "other.py")
+
+
+def test_code_can_move_into_the_file_that_it_imports_from(bridge):
+    files = {"a.ts": 'import { k } from "./b";\nexport const f = () => k;\n', "b.ts": "export const k = 1;\n"}
+    assert "import" not in moved(bridge(files), "f", "b.ts")

@@ -218,10 +218,9 @@ class Transfer:
         """The old file, with its imports and paths as they must be at the new place."""
         old, moves = self._old, self._move.as_file_move()
         rebased = files.rebased(moves, current)
-        copied = (one for one in statements(old) if any(e.imported.bound in self.cargo.uses for e in one.entries))
-        spans = map(
-            old.line_range, (*(item.span for item in self.cargo.items), *(one.span for one in copied if one.top))
-        )
+        used = (one for one in statements(old) if any(e.imported.bound in self.cargo.uses for e in one.entries))
+        copied = (one for one in used if one.top and resolved(moves.before, old.path, one.first.module) != self._new)
+        spans = map(old.line_range, (*(item.span for item in self.cargo.items), *(one.span for one in copied)))
         moved = {f"{old.path}:{line}" for first, last in spans for line in range(first, last + 1)}
         self.gaps += (gap for gap in moves.gaps if gap.places[0] in moved)
         return symbol_text.with_logger_names(rebased, dotted) if (dotted := self._move.old_dotted) else rebased
