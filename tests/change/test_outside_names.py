@@ -2,6 +2,7 @@
 
 import pytest
 
+from pi_code_bridge.core.errors import BridgeError
 from support.marked import files_of
 from support.refactors import change
 
@@ -10,6 +11,8 @@ RECORD = "--- m.py\nfrom dataclasses import dataclass\n@dataclass\nclass Conf:\n
 WORK = "--- lib.py\ndef work(): ...\n"
 SCRIPT = "--- jobs/lib.mjs\nexport function work() {}\n--- main.mjs\n"
 LEVEL = "--- m.ts\nenum Level { Low }\n"
+C = "--- lib.c\nint add(void) { return 1; }\n"
+LINKED = "a linker, another language or the host"
 FROM_DATA = "by a key that the code does not write out"
 IN_DOUBT = "could not be tied"
 
@@ -32,6 +35,21 @@ IN_DOUBT = "could not be tied"
             "by that name",
         ),
         ('--- m.ts\nimport c from "./c.json"\ninterface O { deep?: 1 }\n--- c.json\n{"deep": 1}\n', "O.deep", IN_DOUBT),
+        (C + '--- m.go\npackage m\nimport "C"\nvar n = C.add()\n', "lib.c:add", IN_DOUBT),
+        (C + '--- m.py\nimport ctypes\nctypes.CDLL("lib.so").add()\n', "lib.c:add", IN_DOUBT),
+        (C + "--- start.S\n    call add\n", "lib.c:add", IN_DOUBT),
+        ("--- m.c\nint puts(const char *);\n", "puts", LINKED),
+        ("--- m.go\npackage m\n\n//export Hook\nfunc Hook() {}\n", "Hook", LINKED),
+        ("--- m.rs\n#[no_mangle]\npub fn add() {}\n", "add", LINKED),
+        ('--- m.rs\nextern "C" { fn abs(x: i32) -> i32; }\n', "abs", LINKED),
+        ("--- A.java\nclass A { static native int add(); }\n", "A.add", LINKED),
+        ("--- m.ts\ndeclare const host: number\n", "host", LINKED),
+        ("--- A.java\n@Entity class A { int getAge() { return 1; } }\n", "A.getAge", "stored under its name"),
+        (
+            "--- a.ex\ndefmodule A do\n  def work(a), do: a\nend\n--- b.ex\nimport A, only: [work: 1]\n",
+            "A.work",
+            IN_DOUBT,
+        ),
         (WORK + 'SETTINGS = {"()": "__main__.work"}\n', "work", IN_DOUBT),
         (WORK + 'import timeit\ntimeit.timeit("work()", globals=globals())\n', "work", "run as code"),
         (WORK + '--- Makefile\nall:\n\tpython -c "from lib import os, work; work()"\n', "work", IN_DOUBT),
@@ -54,6 +72,9 @@ def test_a_name_that_may_come_from_outside_the_code_holds_a_rename_back(serverle
         (SHOW + "def run(**more): show('a', **more)\n", "show.size"),
         (SHOW + "EXTRA = {'name': 1}\nshow(**EXTRA)\n", "show.size"),
         ('--- m.ts\ninterface O { deep?: 1 }\n--- c.json\n{"deep": 1}\n', "O.deep"),
+        (C + "--- m.py\nset().add(1)\n", "lib.c:add"),
+        (C + "--- lib.h\nint add(void);\n", "lib.h:add"),
+        ("--- A.java\nclass A { int getAge() { return 1; } }\n", "A.getAge"),
         (RECORD + "Conf(port=2)\n", "Conf.port"),
         ("--- m.py\nclass C:\n    def do_go(self, a): self.do_go(a)\n", "C.do_go"),
         (WORK + '--- Makefile\nall:\n\tpython -c "from time import work"\n', "work"),
@@ -130,3 +151,15 @@ def test_an_exception_that_gives_its_base_nothing_shows_its_arguments(bridge, bo
     code = f"class Failed(Exception):\n    def __init__(self, a, b): {body}\nprint(Failed(1, 2))\n"
     answer = change(bridge({"m.py": code}), "signature", "Failed.__init__", "self, b, a")
     assert answer.details["written"] == is_written, answer.text
+
+
+def test_an_alias_may_be_called_on_a_module_that_is_handed_around(serverless):
+    files = {"lib.py": "def work(a, b): ...\n", "api.py": "from lib import work as run\n"}
+    files["m.py"] = "import api\ndef go(one): return one.run(1, 2)\ngo(api)\n"
+    assert "2: def go(one)" in change(serverless(files), "signature", "lib.py:work", "b, a").text
+
+
+@pytest.mark.parametrize("name", ["a", "b"])
+def test_one_name_of_a_chained_assignment_is_not_deleted(serverless, name):
+    with pytest.raises(BridgeError, match="One statement defines both"):
+        change(serverless({"m.py": "a = b = 2\n"}), "delete", name)

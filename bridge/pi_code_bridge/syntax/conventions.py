@@ -27,6 +27,8 @@ class Conventions:
     self_starting: str = _NEVER
     protocol_fields: str = _NEVER
     protocol_signs: dict[str, str] = field(default_factory=dict)
+    linked: str = _NEVER
+    accessors: str = _NEVER
     serialisers: str = _NEVER
     writers: str = _NEVER
     scalars: str = _NEVER
@@ -106,6 +108,12 @@ class Conventions:
     def sign_of_protocol(self, member: str) -> re.Pattern[bytes] | None:
         signs = (sign for names, sign in self.protocol_signs.items() if re.fullmatch(names, member))
         return next((re.compile(sign.encode()) for sign in signs), None)
+
+    def is_linked(self, source: Source, header: Span) -> bool:
+        return _find(self.linked, source, header) is not None
+
+    def is_accessor(self, member: Symbol) -> bool:
+        return member.kind == "method" and re.match(self.accessors, member.name) is not None
 
     def is_plain_base(self, name: str) -> bool:
         return re.fullmatch(self.plain_bases, name) is not None

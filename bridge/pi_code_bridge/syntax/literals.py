@@ -30,6 +30,8 @@ _BEFORE_CALLABLE = {
 _BEFORE_MEMBER = re.compile(
     rb"(?:(?:Reflect\.\w+|Object\.(?:hasOwn|\w+Property\w*)|hasOwnProperty\.call)\([^,]+,|\.hasOwnProperty\()\s*\Z"
 )
+_FOR_THE_LINKER = (".s", ".asm", ".def", ".map", ".ld", ".lds", ".sym", ".exp", ".pxd", ".pyx")
+_FOREIGN_CALLS = re.compile(rb'\b(?:import "C"|extern "C"|ctypes\b|c?ffi\b|DllImport\b)')
 _IN_BRACES = re.compile(rb"[^\n{}]*(?:\{[^\n{}]*\}[^\n{}]*)*\}")
 
 
@@ -118,6 +120,10 @@ def names_a_member(source: Source, literal: Span) -> bool:
     """As in JavaScript's `"name" in object` and `Reflect.has(object, "name")`."""
     before = _BEFORE_MEMBER.search(source.data, max(0, literal.start - _LOOK_BACK), literal.start)
     return family_of(source.path) == "javascript" and (bool(before) or source.data.startswith(b" in ", literal.end))
+
+
+def may_link_to_c(source: Source) -> bool:
+    return source.path.lower().endswith(_FOR_THE_LINKER) or _FOREIGN_CALLS.search(source.data) is not None
 
 
 def is_key(source: Source, literal: Span) -> bool:

@@ -57,7 +57,10 @@ def removal(target: Target, facts: Facts) -> TextEdit:
         declarators = [span_of(one) for one in parts_of(parent) if one.type in _DECLARATORS]
         if child.type in _DECLARATORS and len(declarators) > 1:
             return without_element(source, declarators, declarators.index(span_of(child)))
-    if shared := [one.name for one in facts.symbols if one.span == symbol.span and one.name != symbol.name]:
+    is_value = symbol.kind in VALUE_KINDS and symbol.body is None
+    ending = (one for one in facts.symbols if one.span.end == symbol.span.end and one.name != symbol.name)
+    # In `a = b = 1`, each name's assignment ends where the statement does.
+    if shared := [one.name for one in ending if one.span == symbol.span or (is_value and one.kind in VALUE_KINDS)]:
         raise BridgeError(f"One statement defines both {symbol.name} and {shared[0]}. Use replace, or edit it.")
     span = with_comment(target, facts)
     if node and family_of(source.path) == "python":

@@ -22,7 +22,7 @@ def subscripts_of(region: Location, enumeration: str) -> Iterator[Location]:
     """As in `Level[name]`, which finds a member by its name, and in TypeScript the name by a member too."""
     source, within = region
     if family_of(source.path) in ("python", "javascript"):
-        pattern = re.compile(rb"""\b%s\[(?![]"'])""" % re.escape(enumeration.encode(errors="replace")))
+        pattern = re.compile(rb"\b%s\[(?!])" % re.escape(enumeration.encode(errors="replace")))
         yield from (Location(source, Span(*found.span())) for found in pattern.finditer(source.data, *within))
 
 

@@ -1,13 +1,13 @@
 """Gives every match of a symbol's name a verdict."""
 
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import cache, cached_property
 
 import anyio.from_thread
 
 from ...core.gaps import Gap
 from ...core.memo import cached_method
-from ...core.source import Location
+from ...core.source import Location, Source
 from ...core.symbols import TYPE_KINDS, Target
 from ...syntax.embedded import is_markup
 from ...syntax.import_text import computed_loads
@@ -27,6 +27,7 @@ from .fixtures import Requests, fixture_options
 from .guessing import Guesser
 from .judging import Judge
 from .meetings import meetings
+from .module_values import is_handed_around
 from .records import Caller, Other, Reference, Row, Verdict
 from .relatives import Relatives
 from .server_verdicts import ServerVerdicts
@@ -52,6 +53,7 @@ class Accounting:
         }
         self._aliases: set[Key] = set()
         self._loaders: list[Location] = []
+        self._knowing_alias: list[Source] = []
         self.through_variables: set[Location] = set()
         self.only_reported: list[Target] = []
         self.met: list[Target] = []  # the rivals whose objects reach a use of the symbol
@@ -75,7 +77,7 @@ class Accounting:
     async def add_aliases(self) -> Sequence[Gap]:
         subject = self._subject
         aliases = await aliases_of(self._ctx, subject, self._own)
-        found, self._loaders = aliases.matches, aliases.loaders
+        found, self._loaders, self._knowing_alias = aliases.matches, aliases.loaders, aliases.knowing
         options = await in_thread(fixture_options, self._judge.inference, subject.target)
         if options and options.get("name", subject.name) != subject.name:
             found += aliases.kept(await occurrences_of(self._ctx, options["name"], subject.target.source.path))
@@ -157,7 +159,7 @@ class Accounting:
             key, verdict = key_of(match.location), served.of(match, ends or ())
             if verdict := verdict or self._judge.by_inference(match):
                 self._verdicts[key] = verdict
-            if key in self._aliases and not verdict and _may_hold_module(match):
+            if key in self._aliases and not verdict and (_may_hold_module(match) or self._is_alias_handed_around):
                 self._verdicts[key] = Row("possible")
             if key not in self._aliases and (not verdict or (verdict == _LIKELY and match.is_member)):
                 undecided.append(match)
@@ -170,6 +172,10 @@ class Accounting:
             verdict = self._verdicts.get(key := key_of(match.location))
             if (isinstance(verdict, Other) or verdict == Row("possible")) and (row := self._judge.as_double(match)):
                 self._verdicts[key] = row
+
+    @cached_property
+    def _is_alias_handed_around(self) -> bool:
+        return any(is_handed_around(self._judge.inference, source) for source in self._knowing_alias)
 
     def follow_objects(self) -> None:
         """Overrules the types where objects are seen to flow otherwise. An answer with doubts is not worth the cost."""

@@ -31,6 +31,7 @@ class Aliases:
     loaders: list[Location] = field(default_factory=list)  # such as `lazy(() => import("./Page"))`, of a default export
     names: list[str] = field(default_factory=list)  # yet to be searched for
     offering: list[Source] = field(default_factory=list)  # the files whose default export it is, yet to be followed
+    knowing: list[Source] = field(default_factory=list)  # the files that have it under an alias
     gaps: list[Gap] = field(default_factory=list)
 
     def kept(self, found: Found[U]) -> Sequence[U]:
@@ -60,6 +61,7 @@ class Aliases:
     def note_matches(self, every: Sequence[Occurrence], alias: str) -> None:
         files = _files(every)
         knowing = {source for source in files if self._is_imported(source, alias)}
+        self.knowing += knowing
         self.matches += [one for one in every if one.location.source in knowing or is_qualified(*one.location)]
         self.note_renamings(files, alias)
 

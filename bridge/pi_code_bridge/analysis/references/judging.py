@@ -212,6 +212,8 @@ class Judge:
     def _imported(self, match: Occurrence) -> Verdict | None:
         (source, _), name, statement = match.location, match.location.text, match.statement
         bound = [here for there, here in (statement.names if statement else ()) if name in (there, here)]
+        if not bound and source.data.startswith(b": ", match.location.span.end):
+            return Row("possible")  # as in Elixir's `import Cart, only: [total: 1]`
         if not bound:
             return Other("symbol", f"module {name}")
         meanings = self.namespaces.imported(source, bound[0], statement)

@@ -65,7 +65,7 @@ class Reader:
             return _POSSIBLE if cell and cell.kind == "code" else Other("markup")
         if is_documentation(path):
             return Other("text")
-        if self._is_key_of_imported_data(match):
+        if self._is_key_of_imported_data(match) or self._may_be_linked(match):
             return _POSSIBLE
         dotted = literals.dotted_path(source, span)
         if dotted and not match.in_comment and isinstance(verdict := self._dotted(match, dotted[0]), Row):
@@ -93,6 +93,13 @@ class Reader:
         imports = (one for script in naming for one in self._namespaces.scopes(script).facts.imports)
         is_shape = any(map(subject.hierarchy.is_structural, subject.heirs[:1])) or not subject.heirs
         return is_shape and any(one.module.endswith("/" + name) for one in imports)
+
+    def _may_be_linked(self, match: Occurrence) -> bool:
+        """Assembly, a linker's script or another language may call a C function by its name."""
+        source, symbol = match.location.source, self._subject.target.symbol
+        if self._language.family != "c" or symbol.parents or symbol.kind not in ("function", "variable"):
+            return False
+        return not match.in_comment and literals.may_link_to_c(source)
 
     def _dotted(self, match: Occurrence, before: Sequence[str]) -> Verdict | None:
         """`package.module.name`, which is imported, patched or configured by that path."""

@@ -9,12 +9,13 @@ from ...analysis.library import Libraries
 from ...analysis.references import Other, References
 from ...core.edits import FileEdit, TextEdit
 from ...core.gaps import Gap
-from ...core.source import Location
+from ...core.source import Location, Span
 from ...core.symbols import TYPE_KINDS, Target
 from ...syntax.conventions import conventions_of
+from ...syntax.splicing import with_comment
 from ...workspace.context import Context, in_thread
-from ...workspace.languages import language_of
-from ...workspace.paths import is_test
+from ...workspace.languages import family_of, language_of
+from ...workspace.paths import is_stub, is_test
 from .protocols import is_looked_for
 
 
@@ -31,9 +32,23 @@ async def outside_callers(ctx: Context, hierarchy: Hierarchy, target: Target, fo
         is_implied = rules.is_entry_point(name) and await in_thread(hierarchy.namespaces.is_top_level, target)
     if is_implied or symbol.kind == "constructor":
         return [Gap("called_by_language", subject=name)]
+    if await in_thread(_is_linked, hierarchy, target, found):
+        gaps.append(Gap("linked_by_name", subject=name))
     if member and not gaps and not any(one.how == "test" for one in found.callers):
         gaps += await _library_bases(ctx, hierarchy, target, found)
     return gaps
+
+
+def _is_linked(hierarchy: Hierarchy, target: Target, found: References) -> bool:
+    """It is offered to another language, or only declared here."""
+    source, symbol = target
+    header = Span(
+        with_comment(target, hierarchy.namespaces.catalog.facts(source)).start, (symbol.body or symbol.name_span).start
+    )
+    is_declared_only = family_of(source.path) in ("c", "rust") and symbol.kind == "function" and not symbol.parents
+    is_declared_only = is_declared_only and not any(one.symbol.body for one in (target, *found.family))
+    is_ours_to_describe = is_stub(source.path) and bool(found.twins)
+    return is_declared_only or (not is_ours_to_describe and conventions_of(source.path).is_linked(source, header))
 
 
 async def _library_bases(ctx: Context, hierarchy: Hierarchy, target: Target, found: References) -> list[Gap]:

@@ -28,7 +28,8 @@ def stored_by_name(ctx: Context, inference: Inference, target: Target, new: str 
     if symbol.kind in TYPE_KINDS:
         stored = [one for one in hierarchy.lineage(target) if rules.stores_name(one)]
         return [Gap("stored_by_name", (one.location.place,), symbol.qualified) for one in stored[:1]]
-    if symbol.kind not in ("field", "property", "member") or rules.has_own_key(target, new) or is_static(symbol):
+    is_data = symbol.kind in ("field", "property", "member") or rules.is_accessor(symbol)
+    if not is_data or rules.has_own_key(target, new) or is_static(symbol):
         return []
     if not (owner := hierarchy.owner(target)):
         return []
@@ -37,7 +38,7 @@ def stored_by_name(ctx: Context, inference: Inference, target: Target, new: str 
     if rules.is_plain_field(target) and not _is_enum(owner):
         return []
     holder = hierarchy.namespaces.scopes(target.source).facts.enclosing(symbol.name_span.start)
-    is_declared = not holder or holder.kind not in CALLABLE_KINDS
+    is_declared = not holder or rules.is_accessor(symbol) or holder.kind not in CALLABLE_KINDS
     is_enumeration = symbol.kind == "member" or _is_enum(owner)
     # A plain enumeration's member is found by its value, which a rename keeps and a deletion takes away.
     keeps_value = bool(new) and _is_enum(owner) and not rules.has_names_for_values(owner)

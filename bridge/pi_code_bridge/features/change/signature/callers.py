@@ -102,7 +102,7 @@ class Callers:
         is_protocol = any(number in takes and target.symbol.name in names for number, names in header.dialect.protocols)
         if is_protocol and target.symbol.kind == "method" and has_signs_of_protocol(inference, target):
             yield _called_by("the standard library", target.location)
-        if not self.uses.calls:
+        if not self.uses.calls or conventions_of(target.source.path).may_be_a_handler(target.symbol):
             caller = "whatever is given its object" if is_of_object_literal(header) else self._library()
             yield from [_called_by(caller, target.location)] if caller else ()
 
