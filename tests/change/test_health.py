@@ -5,6 +5,11 @@ import time
 import pytest
 
 from pi_code_bridge.analysis.changes import dependents
+from pi_code_bridge.analysis.changes.files import FileChange
+from pi_code_bridge.analysis.changes.symbols import parsed_changes
+from pi_code_bridge.features.health import baseline
+from pi_code_bridge.lsp.diagnostics import diagnostics
+from pi_code_bridge.workspace.reading import read_source
 from support.files import commit_all, git
 from support.marked import files_of
 from support.servers import SAMPLES, USERS, configure, fake, open_sample
@@ -301,3 +306,51 @@ def test_a_missing_or_foreign_report_is_never_clean(bridge, text):
     answer = bridge({"knip.json": text} if text else {}).tool("code_health", include=["unused"], unusedPath="knip.json")
     assert answer.status == "unavailable"
     assert "knip --reporter json" in answer.text
+
+
+def test_past_the_limit_the_baseline_takes_the_files_with_problems_first(committed, monkeypatch):
+    monkeypatch.setattr(baseline, "MAX_FILES", 1)
+    tools = committed({"a.py": "a = 1\n", "b.py": OLD_ERROR})
+    tools.write({"a.py": "a = 2\n", "b.py": OLD_ERROR + "b = 2\n"})
+    answer = tools.tool("code_health")
+    assert (answer.places, answer.details["older"]) == ([], 1)
+
+
+DATA = {
+    "tsconfig.json": '{"compilerOptions": {"module": "esnext", "moduleResolution": "bundler"}}',
+    "settings.json": '{"port": 1}',
+    "main.ts": 'import settings from "./settings.json";\nexport const port = settings.port;\n',
+}
+
+
+def test_an_error_from_changed_data_is_not_taken_for_old(committed):
+    tools = committed(DATA)
+    tools.write({"settings.json": '{"host": 1}'})
+    answer = tools.tool("code_health")
+    assert (answer.places, answer.details["older"], answer.status) == (["main.ts:2"], 0, "partial")
+
+
+def test_ages_keep_the_gaps_of_the_dependents_of_what_a_server_reads_from_disk(committed, project):
+    tools = committed(DATA | {"other.ts": 'import "./settings.json";\n'.encode("utf-16")})
+    before = read_source(str(project / "settings.json"))
+    tools.write({"settings.json": '{"host": 1}'})
+    files = tools.engine(parsed_changes, [FileChange.between(before, read_source(before.path))])
+    now = tools.engine(diagnostics, [read_source(str(project / "main.ts"))])
+    ages = tools.engine(baseline.ages_of, now, files.items, [], None)
+    assert (str(project / "other.ts"),) in [gap.places for gap in ages.gaps]
+
+
+def test_an_error_from_a_new_file_that_hides_a_library_is_not_taken_for_old(committed):
+    tools = committed({"main.py": f"import random\n{OLD_ERROR}random.randint(1, 2)\n"})
+    tools.write({"random.py": "def pick(): ...\n"})
+    answer = tools.tool("code_health")
+    assert (answer.places, answer.details["older"], answer.status) == (["main.py:3"], 1, "partial")
+
+
+def test_old_errors_stay_old_when_a_file_becomes_the_index_of_a_folder(committed, project):
+    library = "export function tax(amount: number) {}\n"
+    tools = committed({"tsconfig.json": "{}", "lib.ts": library, "a.ts": 'import { tax } from "./lib";\ntax("old");\n'})
+    (project / "lib.ts").unlink()
+    tools.write({"lib/index.ts": library})
+    answer = tools.tool("code_health")
+    assert (answer.places, answer.details["older"], answer.status) == ([], 1, "complete")

@@ -274,3 +274,14 @@ def test_a_file_that_cannot_be_read_may_miss_a_removed_name(committed, project, 
     tools.write({"lib.py": "other = 1\n"})
     answer = review(tools)
     assert (answer.status, "wide.py" in answer.text) == (status, status == "partial")
+
+
+def test_a_staged_review_is_partial_where_unstaged_code_cannot_be_compared(committed, project):
+    tools = committed(FILES | {".gitattributes": "main.py filter=crypt\n"})
+    tools.write({"lib.py": LIB.replace("// 5", "// 4")})
+    git(project, "add", "lib.py")
+    git(project, "config", "filter.crypt.clean", "cat")
+    assert review(tools, target="staged").status == "complete"
+    tools.write({"main.py": MAIN + "tax(3)\n"})
+    answer = review(tools, target="staged")
+    assert (answer.status, "filters were not run" in answer.text) == ("partial", True)

@@ -4,6 +4,50 @@ from pi_code_bridge.syntax import parsing
 from support.marked import Marked
 
 CASES = {
+    "python reflection": """
+    --- a.py
+    PREFIX = "_do_"
+    class Shell:
+        def run(self, word): getattr(self, PREFIX + word)()
+        def _do_quit(self): ...
+    class Vault:
+        def __open(self): ...
+        def ‹1›__shut(self): ...
+    Vault()._Vault__open()
+    --- b.py
+    import inspect, checks, _commands
+    inspect.getmembers(checks)
+    def main(word): getattr(_commands, word.lower())()
+    --- checks.py
+    def _has_title(): ...
+    --- _commands.py
+    def build(): ...
+    """,
+    "definitions with effects": """
+    --- a.py
+    import sys, library
+    _first = library.table["a"] = 1
+    _old, sys.stdout = sys.stdout, None
+    class _Plugin(metaclass=library.Registry): ...
+    class _Options:
+        size = library.option()
+    class ‹1›_Spare:
+        def fill(self): self.size = library.size(kind=1)
+    --- b.ts
+    export let count = 0;
+    export const all: unknown[] = [];
+    const id = count++;
+    const shared = ((globalThis as any).settings = {});
+    class Early { static { all.push(this); } }
+    const ‹2›later = () => count++;
+    --- c.go
+    package c
+    const (
+        unknown = iota
+        Low
+        ‹3›high
+    )
+    """,
     "python": """
     --- a.py
     import enum, library

@@ -268,3 +268,10 @@ def test_calls_from_a_server_that_may_still_be_loading_are_partial(faked):
     replies = {"textDocument/prepareCallHierarchy": [item], "callHierarchy/outgoingCalls": []}
     tools = faked(CODE, capabilities={"callHierarchyProvider": True}, replies=replies)
     assert tools.engine(queries.outgoing_calls, alpha(tools)).status == "partial"
+
+
+def test_no_function_from_a_server_that_may_still_be_loading_is_partial(faked):
+    replies = {"textDocument/prepareCallHierarchy": []}
+    tools = faked(CODE, capabilities={"callHierarchyProvider": True}, replies=replies)
+    found = tools.engine(queries.call_hierarchy, alpha(tools))
+    assert (list(found.items), found.status) == ([], "partial")

@@ -12,7 +12,7 @@ import psutil
 import pytest
 
 from pi_code_bridge.core.errors import BridgeError
-from pi_code_bridge.lsp import edits, selection, status
+from pi_code_bridge.lsp import edits, projects, selection, status
 from pi_code_bridge.lsp.diagnostics import diagnostics
 from pi_code_bridge.workspace.reading import read_source
 from support.files import CHECKOUT, commit_all, git, write_files
@@ -295,3 +295,9 @@ def test_a_move_by_the_server_names_the_other_projects_that_may_import_the_file(
     tools = bridge(files | {"one/a.py": "import taxes\n", "two/b.py": "import taxes\n"})
     found = tools.engine(edits.will_rename, read_source(str(project / "one/taxes.py")), str(project / "one/levy.py"))
     assert [(gap.kind, gap.places) for gap in found.gaps] == [("in_other_projects", (str(project / "two"),))]
+
+
+def test_a_file_that_cannot_be_searched_for_other_projects_is_named(bridge, project):
+    tools = bridge({"a.py": "class Shape: ...\n", "b.py": "from a import Shape\n".encode("utf-16")})
+    found = tools.engine(projects.reach, read_source(str(project / "a.py")), "Shape")
+    assert [gap.places for gap in found.gaps] == [(str(project / "b.py"),)]

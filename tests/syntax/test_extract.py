@@ -8,6 +8,7 @@ from pi_code_bridge.core.source import Source, Span
 from pi_code_bridge.core.symbols import Facts
 from pi_code_bridge.syntax import extract, parsing, scan
 from pi_code_bridge.syntax.extract import calls, facts, node_path
+from pi_code_bridge.syntax.usage import whole_usage
 from pi_code_bridge.workspace.languages import LANGUAGES
 
 
@@ -209,3 +210,23 @@ def test_a_call_after_a_syntax_error_is_no_method():
 def test_generic_call_signatures_need_no_semicolons():
     text = b"interface A {\n  <T>(v: T): B<T>\n  <K, V>(v?: K): B<V | undefined>\n  <T = any>(v: T[]): T\n}\n"
     assert not facts(Source("/m.ts", text)).broken
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "return *a, *(x for x in y)",
+        "b = 1, *[2], *'cd'",
+        "*(b, c), d = a",
+        "def g[T = int, U: str = str](b): ...",
+    ],
+)
+def test_valid_python_that_the_grammar_stumbles_over_is_sound(line):
+    source = source_of("a.py", f"def f(a, y):\n    {line}\ndef after(a):\n    f(1, *(a))\n")
+    assert (facts(source).broken, names_in(source)[-1]) == (False, "after")
+    assert whole_usage(source, (Span(0, len(source.data)),)).calls[-1].arguments[1].spread == "positional"
+
+
+@pytest.mark.parametrize("line", ["return *a, *(x for x in)", "return a, *[b", "b = = a[1]:"])
+def test_an_error_beside_such_code_is_still_one(line):
+    assert facts(source_of("a.py", f"def f(a):\n    {line}\n")).broken

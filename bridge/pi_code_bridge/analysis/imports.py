@@ -19,6 +19,7 @@ from ..workspace.manifests import SETTINGS_SUFFIXES
 from ..workspace.paths import stem_of
 from .catalog import Index, index_of
 from .contents import contents
+from .mentioning import line_names_any
 
 FOLDER_STEMS = ("__init__", "index", "mod", "lib", "main")  # such a file stands for its folder
 _MAX_MOVES = 20
@@ -33,6 +34,11 @@ class Dependency(NamedTuple):
     location: Location  # the statement
     imported: Import
     paths: list[str]  # none if it is from outside the project
+
+    def bears_on(self, at: Location) -> bool:
+        """The place is in the statement, or on a line of its file with a name that it gives."""
+        names = [here for _, here in self.imported.names] or [self.imported.module]
+        return at.path == self.location.path and (self.location.span.covers(at.span) or line_names_any(at, names))
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,12 @@
 """Members that code asks for by a string. It belongs in a thread."""
 
+from collections.abc import Iterator
+
 from ..core.source import Source, Span
 from ..core.usage import UNKNOWN, Chain
+from ..core.words import parts_of
+from ..syntax.literals import words_beside_holes
+from ..workspace.files import Snapshot
 from ..workspace.languages import Language, family_of
 from .namespaces import Namespaces
 
@@ -22,3 +27,12 @@ def looked_up_on(namespaces: Namespaces, language: Language | None, source: Sour
                 return (UNKNOWN,)
             return (call.arguments[0].chain if position else call.receiver) or (UNKNOWN,)
     return ()
+
+
+def may_compute(snapshot: Snapshot, language: Language, name: str) -> Iterator[Source]:
+    """The files with a lookup, and with a piece of the name beside a hole in a string. It needs no parse."""
+    words = set(parts_of(name))
+    if language.by_name and len(words) > 1:
+        for source in snapshot.containing(language.by_name[0].encode(), None, language.family).items:
+            if any(piece in name and words.issuperset(parts_of(piece)) for piece in words_beside_holes(source)):
+                yield source

@@ -70,6 +70,8 @@ def _left_behind(ctx: Context, files: Sequence[ParsedChange], found: Sequence[Br
             "call": f"{subject} has a new signature, and {count(size, 'caller')} not updated",
             "retyped": f"{subject} has new types or modifiers, and {count(size, 'caller')} not updated",
             "unverified": f"{subject} has changed or is removed, and {count(size, 'use')} could not be checked",
+            "use": f"{subject} is called or returns in another way, and {count(size, 'use')} not updated",
+            "named_file": f"{subject} is deleted or moved, and is still named in {count(size, 'place')}",
             "override": f"{subject} no longer agrees with {count(size, 'override')}",
             "removed": f"{subject} {fate}, with {count(size, 'use')} of its name left unresolved",
             "orphan": f"{count(size, 'import')} of a file that is deleted or moved",

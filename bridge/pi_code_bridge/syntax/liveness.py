@@ -3,11 +3,17 @@
 import re
 from collections.abc import Iterator
 
+from tree_sitter import Node
+
 from ..core.source import Source, Span
 from ..core.symbols import Target
-from ..workspace.languages import Language
+from ..workspace.languages import Language, language_of
 from .conventions import conventions_of
 from .differences import is_directive
+from .expressions import span_of
+from .modules.text import descendants
+from .nodes import node_at, outwards, words
+from .operands import is_deferred
 from .reflections import reflections
 
 _WORD = re.compile(rb"[\w\x80-\xff]+")  # without `$`, so that PHP's `$total` counts for `total`
@@ -20,6 +26,10 @@ _LOOKUPS = ("globals", "__dict__", "GetMethod", "call_user_func", "->$", "->{", 
 _MARKS = re.compile(
     r"#\[(?!inline|cold|must_use|derive|doc|cfg\()|__attribute__|\b(?:override|extern|partial|operator)\b"
 )
+_ACTIONS = words(
+    "await await_expression update_expression assignment_expression augmented_assignment_expression class_static_block"
+)
+_METHODS = ("function_definition", "method_definition")
 _HEAD = 1000
 
 
@@ -84,3 +94,21 @@ def is_prose(source: Source, line: int) -> bool:
     """A line of a comment that neither a tool reads nor a doctest runs."""
     span = source.line_span(line)
     return not is_directive(source, span) and not source.text(span).lstrip().startswith((">>>", "..."))
+
+
+def has_other_effects(one: Target) -> bool:
+    """Apart from calls: its definition assigns something else, counts, waits, or is handed to a metaclass."""
+    source, symbol = one
+    language, span = language_of(source.path), source.line_span(*one.lines)
+    if not language or language.family not in ("python", "javascript") or language.host:
+        return False
+
+    def acts(node: Node) -> bool:
+        if node.type == "assignment":
+            left = node.child_by_field_name("left")
+            return left is not None and left.type != "identifier"
+        return node.type in _ACTIONS or (node.type == "keyword_argument" and symbol.kind == "class")
+
+    nodes = (node for node in descendants(node_at(source, span), span) if span.start <= node.start_byte and acts(node))
+    outside_methods = (node for node in nodes if not any(outer.type in _METHODS for outer in outwards(node)))
+    return any(not is_deferred(source, span_of(node), span) for node in outside_methods)

@@ -75,8 +75,12 @@ def parse(source: Source, language: Language) -> Parsed:
     root = _root(grammar, data, overdue)
     if not root.has_error:
         return Parsed(root, broken=False)
-    # One half-typed line can swallow all that follows it. If the file is sound without that line, leave it out.
     with suppress(Unparsed):
+        if (simpler := _without_misread(data, root, language)) != data:
+            data, root = simpler, _root(grammar, simpler, overdue)
+            if not root.has_error:
+                return Parsed(root, broken=False)
+        # One half-typed line can swallow all that follows it. If the file is sound without that line, leave it out.
         for line in _unfinished_lines(data, root):
             if not (mended := _root(grammar, _blanked(data, [line]), overdue)).has_error:
                 return Parsed(mended, broken=True)
@@ -89,6 +93,17 @@ def _root(grammar: tree_sitter.Language, data: bytes, overdue: Callable[..., boo
         return Parser(grammar).parse(lambda at, _: data[at : at + _CHUNK_BYTES], progress_callback=overdue).root_node
     except ValueError:
         raise _too_slow() from None
+
+
+def _without_misread(data: bytes, root: Node, language: Language) -> bytes:
+    """Replaces the marks of valid code that the grammar stumbled over. Where it read them well, they stay."""
+    simpler = bytearray(data)
+    for pattern, stand_in in language.misread.items():
+        for found in re.finditer(pattern.encode(), data):
+            mark = root.descendant_for_byte_range(*found.span())
+            if mark and (mark.parent or mark).has_error:
+                simpler[found.start()] = ord(stand_in)
+    return bytes(simpler)
 
 
 def _unfinished_lines(data: bytes, root: Node) -> list[Range]:

@@ -39,6 +39,7 @@ class Language:
     queries: list[str]
     patterns: list[str] = field(default_factory=list)
     blank: list[str] = field(default_factory=list)
+    misread: dict[str, str] = field(default_factory=dict)
     mixed: str = ""
     names: str = ""
     public: str = ""

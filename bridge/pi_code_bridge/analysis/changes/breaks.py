@@ -10,6 +10,7 @@ from ...workspace.languages import language_of
 from ...workspace.paths import is_built, is_test
 from ..hierarchy import hierarchy_of
 from ..inference import Inference
+from ..lookups import may_compute
 from ..mentioning import names_any
 from ..occurrences import hiding_uses
 from .files import FileChange, gone_and_arrived
@@ -18,6 +19,7 @@ from .importers import imports_of
 from .misfits import Misfits
 from .records import HIDE_USES, Break
 from .removals import uses_of_removed
+from .results import takers_of_result, with_other_results
 from .symbols import ParsedChange, parsed_changes
 from .versions import with_versions
 
@@ -39,7 +41,8 @@ async def breaks_in(ctx: Context, parsed: Sequence[ParsedChange]) -> Found[Break
     changes = [one.file for one in parsed]
     versions = {change.old_path: None for change in changes if change.old_path and change.kind != "modified"}
     ctx = await with_versions(ctx, {**versions, **{c.path: c.after for c in changes if c.after}})
-    orphans = await imports_of(ctx, *gone_and_arrived(changes))
+    lost_paths, new_paths = gone_and_arrived(changes)
+    orphans = await imports_of(ctx, lost_paths, new_paths)
     own = (one for one in parsed if language_of(one.file.path) and not is_built(ctx.project_path(one.file.path)))
     # What a syntax error hides is not removed.
     files = [one for one in own if one.before.broken or not one.after.broken]
@@ -56,11 +59,17 @@ async def breaks_in(ctx: Context, parsed: Sequence[ParsedChange]) -> Found[Break
         else:
             uses = await uses_of_removed(ctx, inference, file := removed[target], target)
             parts.append(uses.with_items(use for use in uses.items if file.after or use.location.path not in orphaned))
+    resized = await in_thread(lambda: [pair for one in files for pair in with_other_results(inference, one)])
+    parts += [await takers_of_result(ctx, inference, *pair, by_path) for pair in resized[:MAX_TRACED]]
+    if gone := [change for change in changes if change.old_path in lost_paths]:
+        from .named_files import naming_gone_files  # the editing of imports is slow to import
+
+        parts.append(await in_thread(naming_gone_files, inference.namespaces, gone))
     for one in files:
         parts += [await uses_of_lost_names(ctx, inference, one), Found(await unused_imports(ctx, inference, one))]
 
-    found = merged(parts)
-    gaps = [Gap("traced_in_part", number=len(traced), limit=MAX_TRACED)] if len(traced) > MAX_TRACED else []
+    found, most = merged(parts), max(len(traced), len(resized))
+    gaps = [Gap("traced_in_part", number=most, limit=MAX_TRACED)] if most > MAX_TRACED else []
     first = {one.location: one for one in reversed(found.items)}
     return found.with_items(sorted(first.values(), key=_order), *gaps)
 
@@ -84,7 +93,7 @@ def _resigned(parsed: ParsedChange) -> Iterator[tuple[Target, Target]]:
 
 
 async def _removed(ctx: Context, files: Sequence[ParsedChange]) -> tuple[dict[Target, FileChange], tuple[Gap, ...]]:
-    """The removed symbols whose names still stand somewhere, and the gaps of that search."""
+    """The removed symbols whose names still stand somewhere or may be computed, and the gaps of that search."""
     snapshot, gaps = await ctx.snapshot(), list[Gap]()
 
     def may_be_missed(target: Target) -> bool:
@@ -95,7 +104,8 @@ async def _removed(ctx: Context, files: Sequence[ParsedChange]) -> tuple[dict[Ta
             return False  # the language has one of its own
         holding = snapshot.containing(symbol.name.encode(errors="replace"), code=False)
         gaps.extend(hiding_uses(ctx, holding.gaps, target.source.path))
-        return any(names_any(source, [symbol.name]) for source in holding.items)
+        is_named = any(names_any(source, [symbol.name]) for source in holding.items)
+        return is_named or any(may_compute(snapshot, language, symbol.name))
 
     gone = {change.target: one.file for one in files for change in one.symbols if change.how == "removed"}
     missed = await in_thread(lambda: {target: file for target, file in gone.items() if may_be_missed(target)})

@@ -1,7 +1,7 @@
 """Two versions of one file, and the lines in which they differ."""
 
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, NamedTuple
@@ -75,6 +75,10 @@ class FileChange:
             return None
         shift = self.after.line_span(line).start - at.source.line_span(at.line).start
         return Location(self.after, Span(at.span.start + shift, at.span.end + shift))
+
+
+def is_on_edited_line(files: Mapping[str, FileChange], at: Location) -> bool:
+    return at.path in files and files[at.path].locate(at.line, is_old=False)[0]
 
 
 def gone_and_arrived(changes: Sequence[FileChange]) -> tuple[set[str], set[str]]:

@@ -5,10 +5,12 @@ from collections.abc import Iterator
 from ...core.found import Found, merged
 from ...core.source import Location, Source
 from ...core.symbols import Facts, Import
+from ...syntax.literals import content_of, dotted_path
 from ...syntax.surroundings import words_in
 from ...workspace.context import Context, in_thread
 from ...workspace.languages import family_of, language_of
 from ..inference import Inference
+from ..lookups import looked_up_on
 from ..namespaces import Module, Namespaces
 from ..occurrences import Occurrence, hiding_uses, occurrences_of
 from .records import HIDE_USES, Break
@@ -55,7 +57,26 @@ async def uses_of_lost_names(ctx: Context, inference: Inference, parsed: ParsedC
     for name in dict.fromkeys((*imports, *exports)):
         taken = await _taken_from(ctx, inference, after, name)
         parts.append(taken.with_items(Break("removed", at, name) for at in taken.items))
+        if language.dotted:
+            words = (await occurrences_of(ctx, name, after.path)).items
+            patches = await in_thread(list, (one.location for one in words if _is_patched(inference, one, after)))
+            parts.append(Found([Break("removed", at, name, "likely") for at in patches]))
     return merged(parts)
+
+
+def _is_patched(inference: Inference, match: Occurrence, module: Source) -> bool:
+    """A string asks the module for the name, as `patch("module.name")` and `patch.object(module, "name")` do."""
+    source, span = match.location
+    if family_of(source.path) != family_of(module.path) or not (literal := match.facts.string_at(span.start)):
+        return False
+    content, values = content_of(source, literal), list[object]()
+    if content == span:
+        receiver = looked_up_on(inference.namespaces, language_of(source.path), source, literal)
+        values += inference.values(source, receiver, span.start) if receiver else ()
+    elif (path := dotted_path(source, span)) and path[1] == content:
+        values.append(inference.namespaces.module(source, ".".join(path[0]), literal))
+    ours = [value for value in values if isinstance(value, Module) and value.paths == (module.path,)]
+    return bool(ours) and not inference.namespaces.inside(ours[0], match.location.text)
 
 
 async def _taken_from(ctx: Context, inference: Inference, source: Source, name: str) -> Found[Location]:

@@ -11,6 +11,7 @@ from ...core.symbols import TYPE_KINDS, Target
 from ...core.usage import Call
 from ...lsp import queries
 from ...syntax.names import occurrences
+from ...syntax.surroundings import is_async
 from ...workspace.context import Context, in_thread
 from ...workspace.languages import language_of
 from ..arguments import Misfit, assign, fits
@@ -19,7 +20,7 @@ from ..inference import Inference
 from ..library import Libraries, Presence
 from ..namespaces import targets_among
 from ..references import Certainty, Reference, References, callers
-from .files import FileChange
+from .files import FileChange, is_on_edited_line
 from .records import HIDE_USES, Break, BreakKind
 from .signatures import compatibility, is_shifted, shortfalls
 
@@ -140,6 +141,8 @@ class Misfits:
         if self._constructs and not use.confirmed and use.location.text == self._new.symbol.name:
             return None  # every class has a constructor of this name
         call = self._inference.call_at(use.location)
+        if outdated := self._outdated(use, call):
+            return outdated
         if not call or call.argument_list is None:
             return self._unseen(use, use.location.source.line_span(use.location.line))
         if use.certainty != "dispatch":
@@ -150,6 +153,28 @@ class Misfits:
             return None
         takers = (one for one in family if not self._misfit(use.location.source, call, one))
         return self._call(use._replace(certainty="possible") if any(takers) else use, call, own)
+
+    def _outdated(self, use: Reference, call: Call | None) -> Break | None:
+        """A use that suits only what the function was: a property or a method, async or not."""
+        from ...syntax.results import is_awaited, may_return_a_promise  # its package is slow to import
+
+        at, versions = use.location, (self._old, self._new)
+        was_property, is_property = map(self._inference.is_property, versions)
+        was_async, is_now_async = (is_async(*one.location) for one in versions)
+        if (was_property, was_async) == (is_property, is_now_async) or is_on_edited_line(self._files, at):
+            return None
+        if use.role == "import" or not self._inference.catalog.facts(at.source).in_code(at.span.start):
+            return None
+        found = Break("use", at, self._new.symbol.qualified, use.certainty, use.evidence)
+        if was_property != is_property:
+            misfit = "property" if is_property else "method"
+            return found._replace(misfit=misfit) if bool(call) == is_property else None
+        if not call or self._language.family not in ("python", "javascript") or (is_now_async and is_awaited(*at)):
+            return None
+        # JavaScript can await any value.
+        if self._language.family == "python" or (is_now_async and not may_return_a_promise(self._old)):
+            return found._replace(misfit="async" if is_now_async else "sync", severity="warning")
+        return None
 
     def _callees(self, source: Source, call: Call) -> list[Target]:
         if not call.receiver:

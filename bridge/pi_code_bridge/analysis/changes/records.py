@@ -13,9 +13,13 @@ BreakKind = Literal[
     "shifted",  # they fit, but one now goes to another parameter
     "unverified",  # a use whose arguments cannot be seen, as where the function is passed on
     "retyped",  # a use that is as it was, though the declared types or modifiers are not
+    "use",  # it treats the function or its result as what that no longer is: a property, async, a pair
     "override",
     "removed",
     "orphan",  # an import of a file that is gone
+    "named_file",  # a string or a setting with the path or dotted name of such a file
+    "cycle",  # a name is read from a module that has not loaded that far
+    "type_only",  # a use that runs, of a name that is imported for type checkers alone
     "unused_import",
     "conflict",  # the mark of a merge
 ]

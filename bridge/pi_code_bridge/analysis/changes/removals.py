@@ -16,6 +16,7 @@ from ..namespaces import External, Namespaces, targets_among
 from ..occurrences import Occurrence, occurrences_at, occurrences_in
 from ..references import references
 from ..references.fixtures import fixture_options
+from ..templates import in_templates
 from .files import FileChange
 from .records import HIDE_USES, Break
 from .versions import with_versions
@@ -40,6 +41,8 @@ async def uses_of_removed(ctx: Context, inference: Inference, file: FileChange, 
             if not _resolves(inference, match):
                 certainty = "possible" if may_inherit else rows[match.location].certainty
                 yield Break("removed", match.location, symbol.qualified, certainty)
+        read = filter(None, map(file.now_at, in_templates(ctx, removed, uses)))
+        yield from (Break("removed", at, symbol.qualified, "possible") for at in read)
         if file.after and not may_inherit:
             written = unbound_uses(inference, file.after, symbol.name, owner)
             yield from (Break("removed", at, symbol.qualified) for at in written if at not in rows)

@@ -64,6 +64,8 @@ def is_shifted(old: Parameter, was: Signature, new: Parameter, now: Signature) -
 def compatibility(inference: Inference, old: Target, new: Target) -> Compatibility:
     """It belongs in a thread."""
     was, now = inference.signature(old), inference.signature(new)
+    if inference.is_property(old) != inference.is_property(new):
+        return "breaking"
     if not (was and now):
         return "retyped"
     pairs = [(one, other) for one, other in _counterparts(was, now) if other]

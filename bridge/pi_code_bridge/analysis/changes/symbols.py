@@ -10,6 +10,7 @@ from ...core.symbols import VALUE_KINDS, Facts, Symbol, Target
 from ...syntax.readings import header_of
 from ...workspace.context import Context, Workspace, in_thread
 from ..catalog import with_facts
+from ..inference import Inference
 from .files import FileChange
 
 How = Literal["added", "removed", "signature", "changed"]
@@ -71,13 +72,19 @@ def _compare(change: FileChange, before: Facts, after: Facts) -> list[SymbolChan
         gone = [pair for pair in old.get(name, {}).items() if pair[0] not in new.get(name, {})]
         come = [pair for pair in new.get(name, {}).items() if pair[0] not in old.get(name, {})]
         for (_, was), (_, now) in zip(gone, come, strict=False):
-            is_same = now.symbol.kind in VALUE_KINDS or header_of(was) == header_of(now)
+            is_same = now.symbol.kind in VALUE_KINDS or _interface(was) == _interface(now)
             found.append(SymbolChange("changed" if is_same else "signature", now, was.symbol))
         found += [SymbolChange("removed", target) for _, target in gone[len(come) :]]
         found += [SymbolChange("added", target) for _, target in come[len(gone) :]]
     whole = {(c.how, c.target.symbol.qualified) for c in found if c.how in ("added", "removed")}
     found = [c for c in found if (c.how, ".".join(c.target.symbol.parents)) not in whole]
     return sorted(found, key=lambda change: change.target.symbol.span)
+
+
+def _interface(target: Target) -> tuple[object, ...]:
+    """The header, and what the decorators say of how it is called."""
+    is_static = any(one.name == "staticmethod" for one in target.symbol.decorators)
+    return header_of(target), Inference.is_property(target), is_static
 
 
 def _by_name(source: Source | None, facts: Facts) -> dict[str, dict[bytes, Target]]:

@@ -6,7 +6,6 @@ from collections.abc import Iterator, Sequence
 from ...core.source import Location, Source, Span
 from ...core.symbols import CALLABLE_KINDS, TYPE_KINDS, Target
 from ...core.usage import SELF, UNKNOWN, Call
-from ...core.words import parts_of
 from ...syntax import literals
 from ...syntax.names import occurrences
 from ...workspace.context import Context
@@ -15,7 +14,7 @@ from ...workspace.languages import Language, family_of, language_of
 from ...workspace.paths import is_documentation
 from ..inference import Inference, Value
 from ..keywords import becomes_an_attribute
-from ..lookups import looked_up_on
+from ..lookups import looked_up_on, may_compute
 from ..namespaces import Module
 from ..occurrences import Occurrence
 from .guessing import Guesser
@@ -207,15 +206,7 @@ class Reader:
     def computed(self, snapshot: Snapshot) -> Iterator[Location]:
         """The strings that a name is made from, as in `getattr(self, f"visit_{kind}")`, and that can spell ours."""
         name = self._subject.name
-        words = set(parts_of(name))
-        if not self._language.by_name or len(words) < 2:
-            return
-        lookup = self._language.by_name[0].encode()
-        for source in snapshot.containing(lookup, None, self._language.family).items:
-            if not any(
-                piece in name and words.issuperset(parts_of(piece)) for piece in literals.words_beside_holes(source)
-            ):
-                continue
+        for source in may_compute(snapshot, self._language, name):
             scopes = self._namespaces.scopes(source)
             for literal, spelling in literals.computed_names(source, tuple(scopes.facts.strings)):
                 function = next((s for s in scopes.at(literal.start) if s.kind in CALLABLE_KINDS), None)

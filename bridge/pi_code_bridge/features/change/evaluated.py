@@ -11,10 +11,8 @@ from ...core.source import Location, Source
 from ...core.symbols import Target
 from ...syntax import introspection
 from ...syntax.conventions import conventions_of
-from ...syntax.literals import in_template_expression
 from ...syntax.surroundings import is_called, is_member
-from ...workspace.context import Context
-from ...workspace.paths import is_documentation, is_test
+from ...workspace.paths import is_test
 from .reflection import modules_listed
 from .takers import own_code_with
 
@@ -55,12 +53,3 @@ def in_programs(inference: Inference, target: Target, found: References) -> Iter
         is_used = is_member(*at) or (is_called(*at) and not target.symbol.parents)
         if literal and is_used and introspection.has_imports(Location(at.source, literal)):
             yield at
-
-
-def in_templates(ctx: Context, member: Target, found: References) -> list[Location]:
-    """As in `"{{ cart.total }}"`, in a string or in a file that is no document."""
-    if not (member.symbol.parents and conventions_of(member.source.path).has_templates):
-        return []
-    texts = (at for at, other in found.left if other.reason in ("string", "text", "markup", "language"))
-    used = (at for at in texts if is_member(*at) and in_template_expression(*at))
-    return [at for at in used if not is_documentation(ctx.project_path(at.path))]

@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from ...analysis.changes.comparison import introduced
 from ...analysis.changes.dependents import dependents
-from ...analysis.changes.files import FileChange
+from ...analysis.changes.files import FileChange, gone_and_arrived, is_on_edited_line
+from ...analysis.changes.importers import imports_of, imports_reaching
 from ...analysis.changes.reach import reaches_others
 from ...analysis.changes.symbols import ParsedChange, altered_names
 from ...analysis.mentioning import line_names_any
@@ -73,7 +74,7 @@ async def _seen_from_disk(
         return [
             source
             for one, source in changed
-            if family_of(source.path) == family
+            if (family_of(source.path) == family or source.path.endswith(".json"))
             and all(launch.name != server for launch in choices[source.path].launches)
             and reaches_others(one)
         ]
@@ -84,7 +85,20 @@ async def _seen_from_disk(
             users = await dependents(ctx, unseen)
             paths = {one.source.path for one in users.items}
             parts.append(users.with_items(p for p in older if p.server == server and p.location.path in paths))
-    return merged(parts)
+    return merged([*parts, await _on_hidden_modules(ctx, [one.file for one in files], older)])
+
+
+async def _on_hidden_modules(
+    ctx: Context, changes: Sequence[FileChange], older: Sequence[Diagnostic]
+) -> Found[Diagnostic]:
+    """The baseline shows a new file as empty. It still hides the library's module that an older import meant."""
+    gone, arrived = gone_and_arrived(changes)
+    imports, by_path = await imports_reaching(ctx, arrived), {change.path: change for change in changes}
+    followed = (await imports_of(ctx, gone)).items if imports.items else ()
+    hiding = [
+        one for one in imports.items if not (one.location in followed or is_on_edited_line(by_path, one.location))
+    ]
+    return imports.with_items(problem for problem in older if any(one.bears_on(problem.location) for one in hiding))
 
 
 def _tied_to_change(problems: set[Diagnostic], files: Sequence[ParsedChange]) -> set[Diagnostic]:
@@ -92,8 +106,7 @@ def _tied_to_change(problems: set[Diagnostic], files: Sequence[ParsedChange]) ->
     names, changes = altered_names(files), {one.file.path: one.file for one in files}
 
     def is_tied(at: Location) -> bool:
-        is_edited = at.path in changes and any(at.line in hunk.new for hunk in changes[at.path].hunks)
-        return is_edited or line_names_any(at, names)
+        return is_on_edited_line(changes, at) or line_names_any(at, names)
 
     return {problem for problem in problems if is_tied(problem.location)}
 

@@ -73,6 +73,8 @@ async def breakage(ctx: Context, repositories: Mapping[str, Changes], refresh: b
     if not (files.items or generated.users):
         ctx.workspace.service(Cleared).update(generated.stamps)
         return Breakage(gaps=files.gaps)
+    from .loading import failing_imports  # the editing of imports is slow to import
+
     changed = checkable(ctx, (change.after for change in files.items if change.after))
     checking = changed[:MAX_FILES]
     # The servers work on the changed files while these are parsed.
@@ -82,7 +84,7 @@ async def breakage(ctx: Context, repositories: Mapping[str, Changes], refresh: b
     ]
     first, (orphans, parsed, affected) = await concurrently(call, works)
     now = await with_dependents(ctx, first, checking, affected.items, altered_names(parsed.items))
-    broken = await breaks_in(ctx, parsed.items)
+    broken = merged([await breaks_in(ctx, parsed.items), await failing_imports(ctx, parsed.items)])
     key = object() if refresh else ([changes.base for changes in repositories.values()], now.servers)
     new, undated, doubts = await ages_of(ctx, now, parsed.items, orphans.items, key)
     if resting := await resting_on(ctx, generated, [one for one in now.items if one not in new]):

@@ -15,7 +15,6 @@ from ...analysis.changes.importers import imports_reaching
 from ...analysis.changes.repositories import Changes
 from ...analysis.changes.status import status_of
 from ...analysis.imports import Dependency
-from ...analysis.mentioning import line_names_any
 from ...core.diagnostics import Diagnostic
 from ...core.found import Found, unique
 from ...core.source import Location, Source
@@ -121,7 +120,6 @@ async def resting_on(ctx: Context, generated: Generated, problems: Sequence[Diag
         own = imports[at.path]
         if at.text.isidentifier() and (at.path in generated.neighbours or any(map(_takes_all, own))):
             return True
-        names = [here for one in own for _, here in one.imported.names or [("", one.imported.module)]]
-        return any(one.location.span.covers(at.span) for one in own) or line_names_any(at, names)
+        return any(one.bears_on(at) for one in own)
 
     return await in_thread(lambda: {p for p in problems if p not in remaining or may_be_lost(p.location)})

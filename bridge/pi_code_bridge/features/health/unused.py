@@ -12,17 +12,21 @@ from functools import cached_property
 from ...analysis.catalog import all_facts
 from ...analysis.hierarchy import Hierarchy, hierarchy_of
 from ...analysis.imports import ImportGraph, import_graph
+from ...analysis.inference import Inference
 from ...analysis.namespaces import Namespaces
 from ...analysis.occurrences import Occurrence, occurrences_in
 from ...core.found import Found, unique
 from ...core.scopes import Scopes
 from ...core.source import Source
-from ...core.symbols import TYPE_KINDS, Facts, Target
+from ...core.symbols import CALLABLE_KINDS, TYPE_KINDS, Facts, Target
 from ...syntax import literals, liveness
+from ...syntax.introspection import mangled
 from ...syntax.readings import declares_globals
+from ...syntax.splicing import numbers_the_next
 from ...workspace.context import Context, in_thread
 from ...workspace.languages import Language, family_of, language_of
 from ...workspace.paths import is_built, is_sample, is_stub, is_test, is_vendored
+from ..change.reflection import run_by_name
 
 _KINDS = TYPE_KINDS | {"function", "constant", "variable"}
 _MAX_FILES = 20  # a word in more files than this is taken to be in use
@@ -99,6 +103,7 @@ class _Judge:
     def __init__(self, hierarchy: Hierarchy, sources: Sequence[Source], candidates: Sequence[Target]) -> None:
         self._hierarchy = hierarchy
         self._namespaces = hierarchy.namespaces
+        self._inference = Inference(hierarchy)
         self._sources = sources
         self._holders: dict[bytes, list[Source]] = defaultdict(list)
         wanted = {liveness.first_word(one.symbol.name) for one in candidates}
@@ -111,9 +116,15 @@ class _Judge:
         if not 0 < len(holders) <= _MAX_FILES:
             return False
         holders = sorted(holders, key=lambda source: source != one.source)
-        if any(self._names(source, one) for source in holders):
+        if any(self._names(source, one) for source in holders) or self._is_named_mangled(one):
             return False
         return not (self._has_effects(one) or self._may_override(one) or self._may_be_computed(one))
+
+    def _is_named_mangled(self, one: Target) -> bool:
+        """As a test reaches Python's `__name` from outside its class."""
+        parents, name = one.symbol.parents, one.symbol.name
+        spelling = mangled(parents[-1], name).encode(errors="replace") if parents and name.startswith("__") else b""
+        return bool(spelling and self._namespaces.snapshot.containing(spelling).items)
 
     def _names(self, source: Source, one: Target) -> bool:
         scopes, name = self._namespaces.scopes(source), one.symbol.name
@@ -140,16 +151,20 @@ class _Judge:
         source, symbol = one
         if symbol.kind in ("function", "method"):
             return False
+        facts, lines = self._namespaces.scopes(source).facts, source.line_span(*one.lines)
+        if liveness.has_other_effects(one) or numbers_the_next(one, facts):
+            return True
+        calls = (call.name_span for call in self._namespaces.catalog.usage(source, (lines,)).calls)
+        others = [s for s in facts.symbols if s != symbol and lines.covers(s.name_span)]
         if symbol.kind in TYPE_KINDS:
-            members = (s for s in self._namespaces.scopes(source).facts.symbols if symbol.span.covers(s.span))
+            methods = [s.span for s in others if s.kind in CALLABLE_KINDS]
+            runs = any(lines.covers(call) and not any(span.covers(call) for span in methods) for call in calls)
             # A base or an annotation can register the type, and an enum's members are used without it.
-            return bool(symbol.bases) or any(
-                s.decorators or s.kind in ("member", "constant") or s.name == "main" for s in members
+            is_marked = any(
+                s.decorators or s.kind in ("member", "constant") or s.name == "main" for s in (symbol, *others)
             )
-        lines = source.line_span(*one.lines)
-        usage = self._namespaces.catalog.usage(source, (lines,))
-        others = [s for s in self._namespaces.scopes(source).facts.symbols if s != symbol and lines.covers(s.name_span)]
-        return bool(others) or any(lines.covers(call.name_span) for call in usage.calls) or not symbol.name.strip("_")
+            return runs or is_marked or bool(symbol.bases)
+        return bool(others) or any(map(lines.covers, calls)) or not symbol.name.strip("_")
 
     def _may_override(self, one: Target) -> bool:
         """A base that we cannot read may call it; also one that a subclass adds."""
@@ -164,7 +179,7 @@ class _Judge:
 
     def _may_be_computed(self, one: Target) -> bool:
         name, family = one.symbol.name, family_of(one.source.path)
-        if liveness.lists_names(one.source):
+        if liveness.lists_names(one.source) or any(run_by_name(self._inference, one, is_called=False)):
             return True
         spellings, pieces = self._computed[family]
         return (

@@ -10,7 +10,7 @@ from ...core.source import Source, Span
 from ..expressions import span_of
 from .python_imports import STATEMENTS, is_for_types
 from .records import Use
-from .text import above, is_field, parts_of, text_of, types_in
+from .text import above, is_field, parts_of, root_of, text_of, types_in
 
 _FUNCTIONS = ("function_definition", "lambda")
 _STORES = ("module", "expression_statement", "assignment", "list", "tuple", "set", "dictionary", "pair")
@@ -37,6 +37,15 @@ def uses(source: Source, nodes: Iterable[Node]) -> Iterator[tuple[Use, int | Non
             yield from ((use, None) for use in types_in(source, Span(*found.span(1))))
         elif node.type == "identifier" and node.parent and _is_variable(node, node.parent):
             yield _use(source, node, is_postponed), None if node.parent.type == "global_statement" else _seen_from(node)
+
+
+def is_evaluated(source: Source, use: Use) -> bool:
+    """At run time. An annotation in a function's body is not, nor is a block for type checkers."""
+    node = root_of(source).descendant_for_byte_range(*use.span)
+    if not node or use.in_type or use.exported:
+        return False
+    around = (parent for parent, child in above(node) if child.type == "block" or parent.type == "type")
+    return use.eager or not any(parent.type == "type" or is_for_types(source, parent) for parent in around)
 
 
 def dotted_use(source: Source, name: Span) -> Use:

@@ -8,6 +8,7 @@ from ....analysis.catalog import facts_of
 from ....analysis.hierarchy import Hierarchy, family_of_member, hierarchy_of
 from ....analysis.inference import Inference
 from ....analysis.references import Caller, Other, Reference, References, references
+from ....analysis.templates import in_templates
 from ....core.edits import FileEdit
 from ....core.errors import BridgeError
 from ....core.found import Found, unique
@@ -22,7 +23,6 @@ from ....workspace.languages import family_of, language_of
 from .. import by_name, clashes
 from ..asked_methods import library_interfaces
 from ..decorators import may_know_name
-from ..evaluated import in_templates
 from ..mentions import Mentions, with_underlines
 from ..plans import Edited, Proposal
 from ..reflection import told_by_name

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from itertools import filterfalse
 
 from ....analysis.inference import Inference
+from ....analysis.templates import in_templates
 from ....core.found import unique
 from ....core.gaps import Gap, gaps_at
 from ....core.source import Location, Source
@@ -15,7 +16,7 @@ from ....workspace.context import Context, in_thread
 from ..asked_methods import library_interfaces
 from ..clashes import shared_bindings
 from ..decorators import parameters_fixed_by
-from ..evaluated import evaluations, in_templates
+from ..evaluated import evaluations
 from ..protocols import has_signs_of_protocol
 from ..reflection import method_listings, run_by_name
 from ..shapes import stands_for_namesakes

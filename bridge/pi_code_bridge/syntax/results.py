@@ -1,0 +1,66 @@
+"""What a function returns and what a caller does with it, as far as syntax shows."""
+
+import re
+from collections.abc import Iterator
+
+from tree_sitter import Node
+
+from ..core.source import Source, Span
+from ..core.symbols import Target
+from .modules.text import descendants, parts_of
+from .nodes import node_at, outwards
+
+_TUPLES = ("expression_list", "tuple")
+_PATTERNS = ("pattern_list", "tuple_pattern", "list_pattern")
+_CALLS = ("call", "call_expression")
+_PROMISED = re.compile(rb"Promise|\.then\(|(?:\breturn|=>) [\w$.]+[(<]")
+
+
+def result_sizes(function: Target) -> set[int | None]:
+    """Of the tuples that a Python function returns. None stands for any other value."""
+    definition = node_at(function.source, function.symbol.name_span).parent
+    returns = (one for one in descendants(definition) if one.type == "return_statement") if definition else ()
+    values = (value for one in returns if _function_around(one) == definition for value in parts_of(one))
+    return {_size(value, _TUPLES) for value in values if value.type != "none"}
+
+
+def _function_around(node: Node) -> Node | None:
+    return next((one for one in outwards(node) if one.type == "function_definition"), None)
+
+
+def _size(node: Node, kinds: tuple[str, ...]) -> int | None:
+    parts = parts_of(node)
+    return len(parts) if node.type in kinds and not any("splat" in part.type for part in parts) else None
+
+
+def _takers(source: Source, name: Span) -> Iterator[Node]:
+    """The nodes around the call of that name, from the inside."""
+    call = next((one for one in outwards(node_at(source, name)) if one.type in _CALLS), None)
+    return (one for one in outwards(call and call.parent) if one.type != "parenthesized_expression")
+
+
+def is_awaited(source: Source, name: Span) -> bool:
+    taker = next(_takers(source, name), None)
+    return taker is not None and taker.type in ("await", "await_expression")
+
+
+def _taker(source: Source, name: Span) -> Node | None:
+    return next((one for one in _takers(source, name) if one.type != "await"), None)
+
+
+def is_dropped(source: Source, name: Span) -> bool:
+    """The call is a statement of its own."""
+    taker = _taker(source, name)
+    return taker is not None and taker.type in ("expression_statement", "block", "module")
+
+
+def unpacked_size(source: Source, name: Span) -> int | None:
+    """Into how many variables the result of a Python call goes, as in `a, b = name()`."""
+    taker = _taker(source, name)
+    left = taker.child_by_field_name("left") if taker and taker.type == "assignment" else None
+    return _size(left, _PATTERNS) if left else None
+
+
+def may_return_a_promise(function: Target) -> bool:
+    """A JavaScript function that is not async, and may hand on the result of one that is."""
+    return _PROMISED.search(function.source.data, *function.symbol.span) is not None
