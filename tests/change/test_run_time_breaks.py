@@ -25,7 +25,7 @@ def check(committed, project, home):
                 file.unlink()
         answer = tools.tool("code_health")
         found = {(item["code"], place) for item, place in zip(answer.details["items"], answer.places, strict=True)}
-        doubts = [gap for gap in answer.details["gaps"] if "could not be checked" in gap]
+        doubts = [gap for gap in answer.details.get("gaps", ()) if "could not be checked" in gap]
         found |= {("possible", place) for gap in doubts for place in gap.partition(": ")[2].split(", ")}
         assert found == {(name.rstrip("0123456789"), source.places(name)[0]) for name in source.marks}, answer.text
         return answer
@@ -255,3 +255,51 @@ def test_a_dotted_name_still_holds_when_its_module_becomes_a_package(check):
     MIDDLEWARE = ["shop.auth.Login"]
     """
     check(text, ("shop/auth.py", "shop/auth/__init__.py"))
+
+
+def test_a_path_that_is_joined_from_the_folder_that_a_file_has_left(check):
+    text = """
+    --- data/rates.json
+    {}
+    --- assets/notes.txt
+    --- main.py
+    from pathlib import Path
+    old = Path(__file__).parent / "data" / "‹named_file›rates.json"
+    new = Path(__file__).parent / "assets" / "rates.json"
+    """
+    check(text, ("data/rates.json", "assets/rates.json"))
+
+
+def test_an_import_in_one_function_does_not_serve_another(check):
+    text = """
+    --- lib.py
+    class Cart: ...
+    --- main.py
+    from typing import TYPE_CHECKING
+    if True:
+        from lib import Cart
+    def make():
+        from lib import Cart
+        return Cart()
+    def check(one): return isinstance(one, ‹type_only›Cart)
+    """
+    check(text, ("main.py", "if True", "if TYPE_CHECKING"))
+
+
+def test_callers_of_a_function_that_returns_another_kind_of_result(check):
+    text = """
+    --- lib.py
+    def pair(): return 1, 2
+    def rows(): return [3]
+    def lines(): return [4]
+    def later(): ...
+    --- main.py
+    import lib
+    one, two = lib.‹possible1›pair()
+    lib.‹possible2›rows()[0]
+    lib.rows()
+    len(lib.‹possible3›lines())
+    for line in lib.lines(): print(lib.later())
+    """
+    edits = [("1, 2", "1"), ("return [3]", "print(3)"), ("return [4]", "yield 4"), ("...", "return 5")]
+    check(text, *(("lib.py", *edit) for edit in edits))

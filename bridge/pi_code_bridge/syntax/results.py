@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from typing import Literal
 
 from tree_sitter import Node
 
@@ -10,18 +11,22 @@ from ..core.symbols import Target
 from .modules.text import descendants, parts_of
 from .nodes import node_at, outwards
 
+Shape = int | Literal["value", "generator", "nothing"]  # a number is the size of a tuple
 _TUPLES = ("expression_list", "tuple")
 _PATTERNS = ("pattern_list", "tuple_pattern", "list_pattern")
 _CALLS = ("call", "call_expression")
 _PROMISED = re.compile(rb"Promise|\.then\(|(?:\breturn|=>) [\w$.]+[(<]")
 
 
-def result_sizes(function: Target) -> set[int | None]:
-    """Of the tuples that a Python function returns. None stands for any other value."""
+def result_shapes(function: Target) -> set[Shape]:
+    """Of all that a Python function returns, apart from None."""
     definition = node_at(function.source, function.symbol.name_span).parent
-    returns = (one for one in descendants(definition) if one.type == "return_statement") if definition else ()
-    values = (value for one in returns if _function_around(one) == definition for value in parts_of(one))
-    return {_size(value, _TUPLES) for value in values if value.type != "none"}
+    exits = (one for one in descendants(definition) if one.type in ("return_statement", "yield")) if definition else ()
+    own = [one for one in exits if _function_around(one) == definition]
+    if any(one.type == "yield" for one in own):
+        return {"generator"}
+    values = (value for one in own for value in parts_of(one) if value.type != "none")
+    return {_size(value, _TUPLES) or "value" for value in values} or {"nothing"}
 
 
 def _function_around(node: Node) -> Node | None:
@@ -52,6 +57,11 @@ def is_dropped(source: Source, name: Span) -> bool:
     """The call is a statement of its own."""
     taker = _taker(source, name)
     return taker is not None and taker.type in ("expression_statement", "block", "module")
+
+
+def is_iterated(source: Source, name: Span) -> bool:
+    taker = _taker(source, name)
+    return taker is not None and taker.type in ("for_statement", "for_in_clause")
 
 
 def unpacked_size(source: Source, name: Span) -> int | None:

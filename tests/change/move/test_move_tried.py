@@ -138,3 +138,11 @@ export function words(text: string): { count: number; row: Row; end: string } {
 
 def test_without_a_server_a_type_that_must_be_written_holds_the_move_back(bridge, no_servers):
     assert "`WORD` at a.ts:3 would be exported" in blocked(bridge(ISOLATED), "WORD", "b.ts")
+
+
+def test_a_move_from_a_file_with_valid_code_that_the_grammar_stumbles_over(bridge, project):
+    joined = "def joined(a, y):\n    return *a, *(x for x in y)\n"
+    tools = bridge({"a.py": f"{joined}\n\ndef kept(): ...\n"})
+    answer = tools.tool("code_change", operation="move", target="joined", to="b.py")
+    assert answer.details["written"], answer.text
+    assert (project / "b.py").read_text() == joined

@@ -1,10 +1,11 @@
 """Strings and settings that still name a file which is gone, by its path or its dotted name. It belongs in a thread."""
 
 import os
+import re
 from collections.abc import Iterator, Sequence
 
 from ...core.found import Found, unique
-from ...core.source import Location, Source
+from ...core.source import Location, Source, Span
 from ...syntax.imports.spelling import dotted_from, module_place, package_root
 from ...syntax.moving.dotted_names import module_edits
 from ...syntax.moving.moves import Moves, with_files
@@ -48,12 +49,16 @@ def _holding(snapshot: Snapshot, *needles: str) -> Iterator[Source]:
 
 
 def _paths_to(moves: Moves) -> Iterator[Location]:
-    needles = [os.path.basename(moves.old)]
+    folder, name = os.path.basename(os.path.dirname(moves.old)), os.path.basename(moves.old)
+    parts = tuple(re.escape(os.fsencode(part)) for part in (folder, name))
+    needles, joined = [name], re.compile(rb"""["']%s["']\)?\s*[/,]\s*["'](%s)["']""" % parts)  # "data" / "a.json"
     if family_of(moves.old) == "javascript":  # as in `jest.mock("./cart")`
         needles.append(f"/{stem_of(moves.old)}")
     for source in _holding(moves.after, *needles):
         imports = [one.span for one in moves.facts(source).imports]
         yield from (Location(source, edit.span) for edit in PathStrings(moves, source, imports).edits())
+        if folder != os.path.basename(os.path.dirname(moves.new)):
+            yield from (Location(source, Span(*found.span(1))) for found in joined.finditer(source.data))
 
 
 def _names_of(moves: Moves, name: str) -> Iterator[Location]:

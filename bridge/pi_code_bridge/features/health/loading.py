@@ -9,7 +9,7 @@ from ...analysis.namespaces import Namespaces, namespaces_of
 from ...analysis.references import Certainty
 from ...core.found import Found, merged
 from ...core.source import Location, Source, Span
-from ...syntax.modules import Imported, all_imports, statements, uses
+from ...syntax.modules import Imported, statements, uses
 from ...syntax.modules.python_names import is_evaluated
 from ...syntax.modules.top_level import top_level_of
 from ...syntax.moving.moves import with_files
@@ -97,6 +97,10 @@ def _imported_for_types(parsed: ParsedChange) -> Iterator[Break]:
 
 
 def _run_without_import(source: Source) -> Iterator[Location]:
-    imports = all_imports(source) if source.holds(b"TYPE_CHECKING") else []
-    names = {one.bound for one in imports if one.type_only} - {one.bound for one in imports if not one.type_only}
-    return (Location(source, use.span) for use in uses(source, names - {""}) if is_evaluated(source, use))
+    found = statements(source) if source.holds(b"TYPE_CHECKING") else ()
+    imports = [(entry.imported, one.function) for one in found for entry in one.entries]
+    running = [(imported.bound, function) for imported, function in imports if not imported.type_only]
+    for use in uses(source, {imported.bound for imported, _ in imports if imported.type_only} - {""}):
+        is_bound = any(name == use.name and (not function or function.covers(use.span)) for name, function in running)
+        if not is_bound and is_evaluated(source, use):
+            yield Location(source, use.span)

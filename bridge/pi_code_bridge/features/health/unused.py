@@ -49,7 +49,8 @@ async def unused(ctx: Context, scope: str | None) -> Unused:
         unnamed = sorted(filter(judge.is_dead, candidates), key=lambda one: (one.source.path, one.symbol.span))
         private = [one for one in unnamed if not _is_public(ctx, graph, hierarchy.namespaces, one)]
         others = (one for one in unnamed if one not in private and not is_test(ctx.project_path(one.source.path)))
-        return Unused(private, unique((*parsed.gaps, *texts.gaps, *graph.gaps)), public=list(others))
+        dead = [one for one in private if not judge.is_needed_unnamed(one)]
+        return Unused(dead, unique((*parsed.gaps, *texts.gaps, *graph.gaps)), public=list(others))
 
     return await in_thread(find)
 
@@ -116,9 +117,14 @@ class _Judge:
         if not 0 < len(holders) <= _MAX_FILES:
             return False
         holders = sorted(holders, key=lambda source: source != one.source)
-        if any(self._names(source, one) for source in holders) or self._is_named_mangled(one):
+        if any(self._names(source, one) for source in holders):
             return False
         return not (self._has_effects(one) or self._may_override(one) or self._may_be_computed(one))
+
+    def is_needed_unnamed(self, one: Target) -> bool:
+        """The slower checks, for what would be listed as safe to delete."""
+        is_looked_up = any(run_by_name(self._inference, one, is_called=False))
+        return is_looked_up or self._is_named_mangled(one) or liveness.has_other_effects(one)
 
     def _is_named_mangled(self, one: Target) -> bool:
         """As a test reaches Python's `__name` from outside its class."""
@@ -152,7 +158,7 @@ class _Judge:
         if symbol.kind in ("function", "method"):
             return False
         facts, lines = self._namespaces.scopes(source).facts, source.line_span(*one.lines)
-        if liveness.has_other_effects(one) or numbers_the_next(one, facts):
+        if numbers_the_next(one, facts):
             return True
         calls = (call.name_span for call in self._namespaces.catalog.usage(source, (lines,)).calls)
         others = [s for s in facts.symbols if s != symbol and lines.covers(s.name_span)]
@@ -179,7 +185,7 @@ class _Judge:
 
     def _may_be_computed(self, one: Target) -> bool:
         name, family = one.symbol.name, family_of(one.source.path)
-        if liveness.lists_names(one.source) or any(run_by_name(self._inference, one, is_called=False)):
+        if liveness.lists_names(one.source):
             return True
         spellings, pieces = self._computed[family]
         return (
