@@ -158,19 +158,17 @@ class _Judge:
         if symbol.kind in ("function", "method"):
             return False
         facts, lines = self._namespaces.scopes(source).facts, source.line_span(*one.lines)
-        if numbers_the_next(one, facts):
-            return True
-        calls = (call.name_span for call in self._namespaces.catalog.usage(source, (lines,)).calls)
         others = [s for s in facts.symbols if s != symbol and lines.covers(s.name_span)]
         if symbol.kind in TYPE_KINDS:
-            methods = [s.span for s in others if s.kind in CALLABLE_KINDS]
-            runs = any(lines.covers(call) and not any(span.covers(call) for span in methods) for call in calls)
             # A base or an annotation can register the type, and an enum's members are used without it.
-            is_marked = any(
-                s.decorators or s.kind in ("member", "constant") or s.name == "main" for s in (symbol, *others)
-            )
-            return runs or is_marked or bool(symbol.bases)
-        return bool(others) or any(map(lines.covers, calls)) or not symbol.name.strip("_")
+            marked = (s.decorators or s.kind in ("member", "constant") or s.name == "main" for s in (symbol, *others))
+            if symbol.bases or any(marked):
+                return True
+        elif others or not symbol.name.strip("_") or numbers_the_next(one, facts):
+            return True
+        methods = [s.span for s in others if s.kind in CALLABLE_KINDS]
+        calls = (call.name_span for call in self._namespaces.catalog.usage(source, (lines,)).calls)
+        return any(lines.covers(call) and not any(span.covers(call) for span in methods) for call in calls)
 
     def _may_override(self, one: Target) -> bool:
         """A base that we cannot read may call it; also one that a subclass adds."""
