@@ -2,6 +2,7 @@
 
 import pytest
 
+from pi_code_bridge.core.errors import BridgeError
 from support.refactors import change
 
 FIELD = "class A:\n    def __init__(self): self.x = 1\n"
@@ -41,4 +42,23 @@ def test_a_name_that_would_be_found_holds_a_rename_back(serverless, path, code, 
 )
 def test_the_name_on_other_objects_does_not(serverless, path, code, target, new):
     answer = change(serverless({path: code}), "rename", target, new)
+    assert answer.details["written"], answer.text
+
+
+@pytest.mark.parametrize(
+    ("path", "code", "target", "new"),
+    [
+        ("m.cpp", "int y = 7;\nstruct A { int x; int f() { return x + y; } };\n", "A.x", "y"),
+        ("A.java", "class A { static int f() {}\n  class B { int g() { return f(); } } }\n", "A.B.g", "f"),
+        ("A.java", "import static java.lang.Math.*;\nclass A { int n; double f() { return PI; } }\n", "A.n", "PI"),
+    ],
+)
+def test_a_member_may_not_hide_what_its_type_uses_by_a_bare_name(serverless, path, code, target, new):
+    with pytest.raises(BridgeError, match=f"is taken, at {path}:2"):
+        change(serverless({path: code}), "rename", target, new)
+
+
+def test_a_parameter_or_a_call_of_that_name_is_not_hidden_by_a_java_field(serverless):
+    code = "import static java.lang.Math.*;\nclass A { int n; int f(int max) { return max(max, 1); } }\n"
+    answer = change(serverless({"A.java": code}), "rename", "A.n", "max")
     assert answer.details["written"], answer.text

@@ -50,6 +50,13 @@ IN_DOUBT = "could not be tied"
             "A.work",
             IN_DOUBT,
         ),
+        ("--- m.rb\nclass A\n  def size; end\n  def size=(v); end\nend\n", "A.size", "`size=` is a method"),
+        ("--- m.rb\nclass A\n  def call; end\nend\nA.new.()\n", "A.call", "looks for `call`"),
+        ("--- m.php\n<?php const LIMIT = 1; echo constant('LIMIT');\n", "LIMIT", IN_DOUBT),
+        ("--- m.php\n<?php class A { function go() {} function on($m) { $this->$m(); } }\n", "A.go", "read by name"),
+        ("--- m.sh\ncleanup() { :; }\ncleanup\ntrap 'cleanup' EXIT\n", "cleanup", IN_DOUBT),
+        ("--- m.sh\nexport NAME=1\n", "NAME", LINKED),
+        ("--- T.java\n@interface T { String value(); }\n", "T.value", "looks for `value`"),
         (WORK + 'SETTINGS = {"()": "__main__.work"}\n', "work", IN_DOUBT),
         (WORK + 'import timeit\ntimeit.timeit("work()", globals=globals())\n', "work", "run as code"),
         (WORK + '--- Makefile\nall:\n\tpython -c "from lib import os, work; work()"\n', "work", IN_DOUBT),
@@ -163,3 +170,10 @@ def test_an_alias_may_be_called_on_a_module_that_is_handed_around(serverless):
 def test_one_name_of_a_chained_assignment_is_not_deleted(serverless, name):
     with pytest.raises(BridgeError, match="One statement defines both"):
         change(serverless({"m.py": "a = b = 2\n"}), "delete", name)
+
+
+def test_a_ruby_module_s_method_changes_with_the_classes_that_mix_it_in(serverless, project):
+    code = "module M\n  def hi; end\nend\nclass A\n  include M\n  def hi; super; end\nend\n"
+    code += "class B\n  extend M\nend\nA.new.hi\nB.hi\n"
+    answer = change(serverless({"m.rb": code}), "rename", "M.hi", "yo")
+    assert (project / "m.rb").read_text() == code.replace("hi", "yo"), answer.text

@@ -54,6 +54,7 @@ class Conventions:
     names_a_global: str = _NEVER
     picks_names: str = _NEVER
     reaches: str = _NEVER
+    reaches_own: str = _NEVER
     plain_takers: str = _NEVER
     evaluates: str = _NEVER
     makes_attributes: str = _NEVER
@@ -114,6 +115,9 @@ class Conventions:
 
     def is_accessor(self, member: Symbol) -> bool:
         return member.kind == "method" and re.match(self.accessors, member.name) is not None
+
+    def own_lookups(self, owner: Target) -> Iterator[Location]:
+        return _find_all(self.reaches_own, owner.source, owner.symbol.span)
 
     def is_plain_base(self, name: str) -> bool:
         return re.fullmatch(self.plain_bases, name) is not None

@@ -17,7 +17,7 @@ from ...syntax.conventions import conventions_of, is_public_as
 from ...syntax.imports import resolve_import
 from ...syntax.names import is_legal_name
 from ...syntax.shorthand import import_taken_apart
-from ...syntax.surroundings import is_qualified, may_bind, names_package
+from ...syntax.surroundings import is_called, is_qualified, may_bind, names_package
 from ...workspace.context import Context, in_thread
 from ...workspace.languages import family_of, language_of
 from ...workspace.paths import is_built
@@ -153,7 +153,26 @@ def member_clashes(ctx: Context, hierarchy: Hierarchy, family: Sequence[Target],
             if (one.name, one.kind) == (new, "attribute") and is_qualified(source, one.name_span):
                 raise taken(ctx, new, Location(source, one.name_span))
     rivals = unique(one for heir in heirs for one in hierarchy.lookup(heir, new))
-    return gaps_at("related_member", (one.location.place for one in rivals), new)
+    if not rivals and (hidden := next(_bare_in(Inference(hierarchy), heirs, family[0], new), None)):
+        raise taken(ctx, new, hidden)
+    setters = (one for heir in heirs[:1] for one in hierarchy.lookup(heir, f"{family[0].symbol.name}="))
+    return (
+        *gaps_at("related_member", (one.location.place for one in rivals), new),
+        *gaps_at("has_setter", (one.location.place for one in setters), family[0].symbol.name),
+    )
+
+
+def _bare_in(inference: Inference, types: Sequence[Target], member: Target, name: str) -> Iterator[Location]:
+    """Where a bare name can mean a member: the uses in these types of something further out, which it would hide."""
+    language = language_of(member.source.path)
+    for source, symbol in types if language and language.implicit_self else ():
+        for use in occurrences_in(source, inference.catalog.facts(source), name):
+            span = use.location.span
+            is_apart = (
+                language and language.methods_apart and is_called(source, span) == (member.symbol.kind == "field")
+            )
+            if symbol.span.covers(span) and not (use.defines or is_apart) and _is_bare(inference, use):
+                yield from () if inference.locals(source, name, span.start) else [use.location]
 
 
 def require_unhidden(ctx: Context, inference: Inference, sites: Sequence[Location], new: str) -> None:

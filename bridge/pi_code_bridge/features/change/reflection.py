@@ -63,6 +63,7 @@ def _looking_it_up(inference: Inference, member: Target) -> Iterator[Location]:
     """Its own type hands out members by any name that it is given, or a base runs them by name."""
     owner = inference.hierarchy.owner(member)
     for one in inference.hierarchy.lineage(owner) if owner else ():
+        yield from conventions_of(one.source.path).own_lookups(one)
         for at, is_run, is_asked, may_be_private in _open_lookups(inference, one):
             can_mean_it = member.symbol.kind == "method" if is_run else is_asked and one == owner
             if can_mean_it and (may_be_private or not member.symbol.name.startswith("_")):

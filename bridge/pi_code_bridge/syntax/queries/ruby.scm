@@ -10,6 +10,7 @@
 (module name: (_) @name @qualified) @module
 (class name: (_) @name @qualified) @class
 (method name: (_) @name (#eq? @name "initialize")) @constructor
+(module body: (_ (method name: (_) @name) @method))
 (method name: (_) @name) @function
 (singleton_method name: (_) @name) @method
 (alias name: (identifier) @name) @method
@@ -35,7 +36,7 @@
 (class superclass: (_ (_) @base)) @derived
 ([(class body: (_ (call !receiver method: (_) @_verb arguments: (_ (_) @base))))
   (module body: (_ (call !receiver method: (_) @_verb arguments: (_ (_) @base))))] @derived
-  (#any-of? @_verb "include" "prepend"))
+  (#any-of? @_verb "include" "prepend" "extend"))
 
 ; Usage
 [(method name: (_) @name parameters: (_)? @parameters) (singleton_method name: (_) @name parameters: (_)? @parameters)

@@ -189,7 +189,10 @@ class _Strings:
         """Its file, a function that it is given to, or the member's type reaches things by their names."""
         inference, target, rules = self._inference, self._target, self._rules
         if not self._is_member:
-            return source.holds(os.fsencode(module_word(target.source.path))) and rules.reaches_by_name(source)
+            is_script = source == target.source and family_of(source.path) == "bash"
+            return (is_script or source.holds(os.fsencode(module_word(target.source.path)))) and rules.reaches_by_name(
+                source
+            )
         owner = inference.hierarchy.owner(target)
         if owner and is_key(source, literal) and sets_any_attribute(inference, owner):
             return True
