@@ -7,7 +7,7 @@ import pytest
 from pi_code_bridge.analysis.changes import dependents
 from pi_code_bridge.analysis.changes.files import FileChange
 from pi_code_bridge.analysis.changes.symbols import parsed_changes
-from pi_code_bridge.features.health import baseline
+from pi_code_bridge.features.health import baseline, breakage
 from pi_code_bridge.lsp.diagnostics import diagnostics
 from pi_code_bridge.workspace.reading import read_source
 from support.files import commit_all, git
@@ -309,6 +309,7 @@ def test_a_missing_or_foreign_report_is_never_clean(bridge, text):
 
 
 def test_past_the_limit_the_baseline_takes_the_files_with_problems_first(committed, monkeypatch):
+    monkeypatch.setattr(breakage, "MAX_FILES", 2)
     monkeypatch.setattr(baseline, "MAX_FILES", 1)
     tools = committed({"a.py": "a = 1\n", "b.py": OLD_ERROR})
     tools.write({"a.py": "a = 2\n", "b.py": OLD_ERROR + "b = 2\n"})
