@@ -166,6 +166,12 @@ def test_its_own_tests_go_with_a_symbol_only_when_asked(bridge, project):
     assert contents(project)["test_lib.py"] == b"from lib import keep\n\ndef test_keep():\n    keep()\n"
 
 
+def test_a_test_that_is_named_after_the_start_of_the_name_goes_too(bridge):
+    tests = "from lib import net_price\n\ndef test_net():\n    net_price()\n"
+    tools = bridge({"lib.py": "def net_price(): ...\n", "test_lib.py": tests})
+    assert "with 1 test named after it" in change(tools, "delete", "net_price", include="tests").text
+
+
 def test_a_test_of_something_else_still_holds_a_deletion_back(bridge):
     tools = bridge(files_of(TESTED.replace("        keep()", "        keep(net_price(2))")))
     answer = change(tools, "delete", "net_price", include="tests")
@@ -303,6 +309,6 @@ def test_a_rust_variant_stays_if_the_numbers_of_the_next_are_read(serverless, us
 def test_a_use_that_would_break_is_listed_once_at_its_present_line(bridge):
     tools = bridge({"m.py": "def old(): ...\n\n\ndef wrapper():\n    return old()\n"})
     held = change(tools, "delete", "old").text
-    assert (held.count("return old()"), "5: return old()" in held) == (1, True)
+    assert (held.count("return old()"), "5 in wrapper: return old()" in held) == (1, True)
     assert "add the definitions that hold them to target" in held
-    assert change(tools, "delete", "old,m.py:5").details["written"]
+    assert change(tools, "delete", "old,wrapper").details["written"]

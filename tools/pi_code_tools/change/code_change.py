@@ -89,7 +89,7 @@ def _settling(ctx: Context, params: Change, made: Plan) -> Hint:
     if not (doubtful := made.proposal.doubtful):
         why = "writes it as it is"
         if made.proposal.broken and params.operation == "delete":
-            why += "; or first edit those uses, or add the definitions that hold them to target, as path:line"
+            why += "; or first edit those uses, or add the definitions that hold them to target"
         return Hint("code_refactor_apply", {"planId": made.id, "acceptPartial": True}, why)
     widest = "possible" if any(row.certainty == "possible" for row in doubtful) else "likely"
     choice = Choice(ctx, _listed(params.include))

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
+from pi_code_bridge.analysis.catalog import Catalog
 from pi_code_bridge.analysis.references import References
 from pi_code_bridge.core.found import Evidence, unique
 from pi_code_bridge.core.source import Location
@@ -154,11 +155,16 @@ def _obstacles(ctx: Context, made: Plan) -> Iterator[str]:
     listed = {(at.path, source_line(ctx, at)) for at in made.proposal.broken}
     errors = [one for one in made.errors if (one.location.path, source_line(ctx, one.location)) not in listed]
     yield from _listed("new errors", len(errors), [diagnostic_row(ctx, error) for error in errors[:_MAX_USES]])
-    yield from _listed("left in code", len(uses), [location_row(ctx, at, "structural") for at in uses[:_MAX_USES]])
+    yield from _listed("left in code", len(uses), [_use_row(ctx, at) for at in uses[:_MAX_USES]])
     for certainty in ("likely", "possible"):
         rows = [row for row in made.proposal.doubtful if row.certainty == certainty]
         shown = [location_row(ctx, row.location, row.evidence) for row in rows[:_MAX_DOUBTFUL]]
         yield from _listed(certainty, len(rows), shown)
+
+
+def _use_row(ctx: Context, at: Location) -> Row:
+    around = ctx.workspace.service(Catalog).facts(at.source).enclosing(at.span.start)
+    return location_row(ctx, at, "structural", f"in {around.qualified}" if around else "")
 
 
 def _listed(title: str, total: int, rows: Sequence[Row]) -> Iterator[str]:

@@ -36,9 +36,15 @@ def _tests_around(use: Location, facts: Facts, name: str) -> Iterator[Target | L
     )
     named = sorted([*((one.span, one.name) for one in suites), *((one.span, one.name) for one in facts.tests)])
     for span, label in named:
-        if span.covers(use.span) and f" {' '.join(parts_of(name))} " in f" {' '.join(parts_of(label))} ":
+        if span.covers(use.span) and _is_named_after(label, name):
             symbol = next((one for one in facts.symbols if one.span == span), None)
             yield Target(use.source, symbol) if symbol else Location(use.source, span)
+
+
+def _is_named_after(label: str, name: str) -> bool:
+    """It holds all of the name, or is just its start, as `TestDefer` is of `DeferExitHandler`."""
+    own, words = list(parts_of(name)), [word for word in parts_of(label) if word != "test"]
+    return f" {' '.join(own)} " in f" {' '.join(parts_of(label))} " or (bool(words) and words == own[: len(words)])
 
 
 async def doc_entries(ctx: Context, target: Target, found: References) -> list[Location]:
