@@ -924,3 +924,9 @@ def test_a_member_of_an_object_is_renamed_with_its_type_and_its_other_objects(br
     assert tools.tool("code_change", operation="rename", target="yes.resolve", to="settle").details["written"]
     assert tools.tool("read", path="m.ts", symbol="apart").text.count("resolve") == 1
     assert tools.tool("code_nav_find_references", symbol="Tag.settle").details["total"] == 3
+
+
+def test_variables_that_stand_beside_a_row_are_said_to(bridge):
+    code = "class A:\n    def pos(self): ...\n    def go(self):\n        pos = self.pos\n        pos()\n"
+    answer = bridge({"m.py": code}).tool("code_nav_find_references", symbol="A.pos")
+    assert "all other matches: 1 local, on those lines" in answer.text

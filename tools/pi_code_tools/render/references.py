@@ -78,6 +78,9 @@ def accounting_lines(found: References) -> Iterator[str]:
     for other, number in found.others.items():
         if other.reason != "symbol" or other.symbol not in named:
             reasons[_REASONS[other.reason]] += number
+    lines = {(row.location.path, row.location.line) for row in found.items} if _REASONS["local"] in reasons else ()
+    if lines and all((at.path, at.line) in lines for at, other in found.left if other.reason == "local"):
+        reasons["local, on those lines"] = reasons.pop(_REASONS["local"])
     if parts := [f"{number:,} {what}" for what, number in (*named.items(), *reasons.most_common())]:
         yield f"all other matches: {', '.join(parts)}"
 
