@@ -1,5 +1,6 @@
 """The facts that an outline does not need: parameters, calls, member accesses and bindings."""
 
+from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from .source import Span
@@ -19,6 +20,11 @@ INDEX = "[]"
 BindingKind = Literal["parameter", "variable", "attribute", "element"]
 # How a call can give it. A `receiver`, such as Python's `self`, is given by the call's receiver.
 ParameterKind = Literal["receiver", "positional", "either", "keyword", "rest", "keywords"]
+
+
+def chain_of(names: Sequence[str]) -> Chain:
+    """Of a dotted name that was read from the text, without a parse."""
+    return (SELF, *names[1:]) if names[0] in ("self", "this") else tuple(names)
 
 
 class TypeName(NamedTuple):

@@ -187,3 +187,11 @@ def test_a_path_that_replaces_an_alias_ends_as_the_other_paths_do(bridge, projec
 def test_a_member_of_the_same_name_is_no_doubt_where_nothing_holds_the_module(bridge):
     files = {"a.js": "export const set = 1;\n", "u.js": 'import { set } from "./a";\n\n(m) => m.set(set, "set");\n'}
     assert 'from "./b"' in moved(bridge(files), "a.js:set", "b.js")
+
+
+@pytest.mark.parametrize(("index", "is_told"), [('export * from "./a"', True), ('export { f } from "./a"', False)])
+def test_a_new_export_that_a_star_passes_on_is_told(bridge, index, is_told):
+    code = "const LIMIT = 1\nexport const f = () => LIMIT\nexport const g = () => LIMIT\n"
+    answer = change(bridge({"a.ts": code, "index.ts": index + "\n"}), "move", "f", "b.ts")
+    assert answer.details["written"], answer.text
+    assert ("LIMIT had to be exported, and `export *` passes that on in index.ts" in answer.text) == is_told

@@ -5,7 +5,7 @@ from functools import cached_property
 
 from ...core.source import Location, Span
 from ...core.symbols import Target
-from ...core.usage import CALL, SELF, SUPER
+from ...core.usage import CALL, SELF, SUPER, chain_of
 from ...syntax.surroundings import (
     collections_holding,
     has_type_test,
@@ -64,7 +64,7 @@ class ServerVerdicts:
         if not isinstance(verdict, Other) or has_type_test(source, match.receiver_name, around.span):
             return False
         if verdict.reason == "symbol" and (holders := collections_holding(source, span, around.span)):
-            chains = ((SELF, *names[1:]) if names[0] == "self" else tuple(names) for names in holders)
+            chains = map(chain_of, holders)
             is_typed = all(is_declared(self._judge.inference, source, chain, span.start) for chain in chains)
             return not is_typed and self._judge.by_inference(match) is None
         inference, receiver = self._judge.inference, self._judge.site(match).receiver

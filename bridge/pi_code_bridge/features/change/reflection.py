@@ -12,7 +12,7 @@ from ...core.found import unique
 from ...core.gaps import Gap, gaps_at
 from ...core.source import Location, Source, Span
 from ...core.symbols import VALUE_KINDS, Target
-from ...core.usage import SELF
+from ...core.usage import SELF, chain_of
 from ...core.words import parts_of
 from ...syntax import surroundings
 from ...syntax.conventions import conventions_of
@@ -81,7 +81,7 @@ def _subscripting(inference: Inference, member: Target) -> Iterator[Location]:
     knowing = (one for one in naming if one == home or holder in inference.namespaces.imported_names(one))
     for source in unique((*knowing, *(one.source for one in types if one.source.path in snapshot.entries))):
         for at, receiver in computed_subscripts(source, None if owner else holder, symbol.name):
-            chain = tuple(SELF if step == "this" else step for step in receiver.split("."))
+            chain = chain_of(receiver.split("."))
             values = inference.values(source, chain, at.span.start) if owner else ()
             is_ours = not owner or any(isinstance(one, Instance) and one.type in types for one in values)
             is_own = chain == (SELF,) and any(one.source == source and one.symbol.span.covers(at.span) for one in types)

@@ -9,7 +9,7 @@ from ...analysis.references import Reference, constructions
 from ...core.gaps import Gap, gaps_at
 from ...core.source import Source
 from ...core.symbols import Target
-from ...core.usage import SELF, Argument, Call
+from ...core.usage import Argument, Call, chain_of
 from ...syntax.conventions import conventions_of
 from ...syntax.introspection import holds_written_keys, is_table_of_written_keys
 from ...workspace.context import Context, in_thread
@@ -39,7 +39,7 @@ def _has_written_keys(inference: Inference, source: Source, spread: Argument) ->
     """In a literal, or as the keywords of the calls that it passes on. Those get rows of their own."""
     if is_table_of_written_keys(source, spread.value.start):
         return True
-    chain = tuple(SELF if word == "self" else word for word in source.text(spread.value).split("."))
+    chain = chain_of(source.text(spread.value).split("."))
     groups = inference.bindings_of(source, chain, spread.value.start)
     names = [(file, one.name_span) for file, bindings in groups for one in bindings]
     tables = targets_among(inference.namespaces.dotted(source, chain, spread.value.start))

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ....core.errors import BridgeError
+from ....core.found import unique
 from ....core.gaps import Gap
 from ....core.source import Location, Source, Span
 from ....core.words import some
@@ -73,11 +74,22 @@ class Transfer:
             yield f"{shown(self._old.path)} imports it where it stood, to avoid a cycle"
         if along := [name for name in self.cargo.names if name not in self._asked]:
             yield f"took along {some(along, 8)}"
+        yield from self._widened_offers()
         if self._still_loading:
             paths = some([shown(path) for path in self._still_loading])
             yield f"{shown(self._old.path)} is still imported in {paths}, for what it does as it loads"
         if self.kept:
             yield f"{shown(self._old.path)} still offers {some(self.kept)}, from the new place"
+
+    def _widened_offers(self) -> Iterator[str]:
+        """What the moved code needs is exported, and so may become part of what a package offers."""
+        old, shown = self._old, self._move.shown
+        if not self._top.HAS_LIVE_BINDINGS or not (passing := unique(one.path for one, _ in self._takings.stars)):
+            return
+        before = {one.public for one in self._top.exports(old)}
+        if new := [one.public for one in self._top.exports(self.results[old.path]) if one.public not in before]:
+            paths = some([shown(path) for path in passing])
+            yield f"{some(new, 8)} had to be exported, and `export *` passes that on in {paths}"
 
     def _results(self) -> dict[str, Source]:
         move, old, cargo = self._move, self._old, self.cargo

@@ -10,7 +10,7 @@ from ....analysis.references import Caller, Certainty, Reference, References, re
 from ....core.found import unique
 from ....core.source import Location, Source
 from ....core.symbols import Target
-from ....core.usage import SELF, SUPER, Call, Chain
+from ....core.usage import SUPER, Call, Chain, chain_of
 from ....syntax.conventions import conventions_of
 from ....syntax.dialects import dialect_of
 from ....syntax.indirection import CLASS_OF_OTHER_WORDS, calls_of_a_class_of, own_class_uses
@@ -94,7 +94,7 @@ class Construction:
         holding = (own_code_with(inference, self.owner, word) for word in CLASS_OF_OTHER_WORDS)
         for source in unique(one for sources in holding for one in sources):
             for span, names in calls_of_a_class_of(source):
-                chain = (SELF, *names[1:]) if names[0] == "self" else names
+                chain = chain_of(names)
                 values = inference.values(source, chain, span.start) if source in users else ()
                 may_be_ours = any(one is None or (isinstance(one, Instance) and one.type in makers) for one in values)
                 if may_be_ours or not set(self.inheriting).isdisjoint(flows.arriving(source, chain, span.start)):
