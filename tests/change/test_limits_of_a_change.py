@@ -92,3 +92,11 @@ def test_a_module_that_does_not_load_holds_back_only_a_change_to_what_it_names(b
     answer = bridge(GO | files_of(text)).tool("code_change", operation="rename", target="Cart.Pay", to="Settle")
     assert answer.details["written"] == written, answer.text
     assert ("tried in memory, though not in full" if written else "reports a problem with the project") in answer.text
+
+
+def test_a_go_file_of_another_build_that_names_nothing_is_no_obstacle(bridge):
+    require("gopls")
+    code = "package m\n\ntype Cart struct{}\ntype Till struct{}\n\nfunc (Cart) Pay() {}\nfunc (Till) Pay() {}\n"
+    files = {"go.mod": "module m\n\ngo 1.21\n", "m.go": code, "other.go": "//go:build appengine\n\npackage m\n"}
+    answer = bridge(files, approved=True).tool("code_change", operation="rename", target="Cart.Pay", to="Settle")
+    assert answer.details["written"], answer.text

@@ -177,3 +177,31 @@ def test_a_ruby_module_s_method_changes_with_the_classes_that_mix_it_in(serverle
     code += "class B\n  extend M\nend\nA.new.hi\nB.hi\n"
     answer = change(serverless({"m.rb": code}), "rename", "M.hi", "yo")
     assert (project / "m.rb").read_text() == code.replace("hi", "yo"), answer.text
+
+
+RULES = """class Validator:
+    def handler(self, domain, rule):
+        name = "_{0}_{1}".format(domain, rule)
+        return getattr(self, name, None)
+    def _validate_max(self, value): ...
+class RulesMixin:
+    def _validate_min(self, value): ...
+    def _render_min(self, value): ...
+"""
+
+
+@pytest.mark.parametrize(("operation", "to"), [("rename", "_other"), ("signature", "self, *, value")])
+@pytest.mark.parametrize(
+    ("target", "is_written"), [("_validate_max", False), ("_validate_min", False), ("_render_min", True)]
+)
+def test_a_name_that_is_put_together_from_holes_alone_may_be_a_method_s(serverless, operation, to, target, is_written):
+    answer = change(serverless({"m.py": RULES}), operation, target, to)
+    assert answer.details["written"] == is_written, answer.text
+
+
+@pytest.mark.parametrize(("use", "is_written"), [("m.Exit()", False), ("m.Stay()", True)])
+def test_a_go_program_in_a_string_holds_back_the_move_of_what_it_uses(serverless, use, is_written):
+    files = {"go.mod": "module a.test/m\n\ngo 1.21\n", "exit.go": "package m\n\nfunc Exit() {}\n"}
+    files["m.go"] = f'package m\n\nfunc Stay() {{}}\n\nvar program = `import "a.test/m"\nfunc main() {{ {use} }}`\n'
+    answer = change(serverless(files), "move", "exit.go", "exit/exit.go")
+    assert answer.details["written"] == is_written, answer.text

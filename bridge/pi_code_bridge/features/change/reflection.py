@@ -1,6 +1,7 @@
 """Code that reaches a symbol by going through the names of its module or type. It belongs in a thread."""
 
 import os
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -25,6 +26,7 @@ from ...syntax.subscripts import computed_subscripts
 from ...workspace.languages import family_of, language_of
 from ...workspace.paths import is_test
 from .clashes import function_around
+from .takers import own_code_with
 
 
 class Lookup(NamedTuple):
@@ -32,6 +34,7 @@ class Lookup(NamedTuple):
     is_run: bool  # the result is called at once
     is_asked: bool  # the name comes from a parameter
     may_be_private: bool  # an underscore goes into the name
+    is_built: bool  # the name is put together in a string
 
 
 def _open_lookups(inference: Inference, owner: Target) -> Iterator[Lookup]:
@@ -56,16 +59,26 @@ def _open_lookups(inference: Inference, owner: Target) -> Iterator[Lookup]:
                     Location(source, call.name_span),
                     is_first and source.text(content_of(source, near[0])).startswith("_"),
                 )
-                yield Lookup(at, surroundings.is_called(source, call.argument_list), is_asked, is_private)
+                yield Lookup(at, surroundings.is_called(source, call.argument_list), is_asked, is_private, bool(near))
+
+
+def _hosts(inference: Inference, owner: Target, member: Target) -> Iterator[Target]:
+    """For a mixin that no class is seen to take in: the types with members that start as this one does."""
+    start = re.match(r"_*[^\W_]+_", member.symbol.name)
+    if start and owner.symbol.name.endswith("Mixin") and inference.hierarchy.heirs(owner) == [owner]:
+        for source in own_code_with(inference, member, f" {start[0]}"):
+            alike = (one for one in inference.catalog.facts(source).symbols if one.name.startswith(start[0]))
+            yield from unique(filter(None, (inference.hierarchy.owner(Target(source, one)) for one in alike)))
 
 
 def _looking_it_up(inference: Inference, member: Target) -> Iterator[Location]:
     """Its own type hands out members by any name that it is given, or a base runs them by name."""
     owner = inference.hierarchy.owner(member)
-    for one in inference.hierarchy.lineage(owner) if owner else ():
+    for one in unique((*inference.hierarchy.lineage(owner), *_hosts(inference, owner, member))) if owner else ():
         yield from conventions_of(one.source.path).own_lookups(one)
-        for at, is_run, is_asked, may_be_private in _open_lookups(inference, one):
-            can_mean_it = member.symbol.kind == "method" if is_run else is_asked and one == owner
+        for at, is_run, is_asked, may_be_private, is_built in _open_lookups(inference, one):
+            is_handler = (is_run or is_built) and member.symbol.kind == "method"
+            can_mean_it = is_handler or (not is_run and is_asked and one == owner)
             if can_mean_it and (may_be_private or not member.symbol.name.startswith("_")):
                 yield at
 
@@ -135,7 +148,8 @@ def run_by_name(inference: Inference, target: Target, is_called: bool) -> Iterat
                 yield reflection.at
     elif target.symbol.kind == "method" and (owner := hierarchy.owner(target)):
         types = unique(one for heir in hierarchy.heirs(owner) for one in hierarchy.lineage(heir))
-        yield from (one.at for own in types for one in _open_lookups(inference, own) if one.is_run or not is_called)
+        lookups = (one for own in (*types, *_hosts(inference, owner, target)) for one in _open_lookups(inference, own))
+        yield from (one.at for one in lookups if one.is_run or one.is_built or not is_called)
         yield from () if is_called else _from_outside(inference, target)
     yield from () if is_called else _picking_it(inference, target)
 

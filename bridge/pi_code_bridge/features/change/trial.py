@@ -15,6 +15,7 @@ from ...core.gaps import Gap
 from ...core.source import Source
 from ...lsp.diagnostics import diagnostics
 from ...syntax.imports import resolve_import
+from ...syntax.moving.go_packages import build_of
 from ...syntax.moving.path_strings import is_in_directive
 from ...workspace.context import Context, in_thread
 from ...workspace.paths import is_inside
@@ -30,7 +31,8 @@ async def try_out(ctx: Context, parsed: Sequence[ParsedChange], others: Sequence
     """Checks the changed files and the `others`."""
     changes = [one.file for one in parsed]
     after = await _diagnosed(ctx, changes, others)
-    if spared := await in_thread(_in_unaffected_broken_projects, after.gaps, parsed, others):
+    spared = await in_thread(_in_unaffected_broken_projects, after.gaps, parsed, others)
+    if spared := spared | await in_thread(_in_other_builds, after.unchecked, parsed, others):
         others = [source for source in others if source.path not in spared]
         after = await _diagnosed(ctx, changes, others)
     errors, gaps = [d for d in after.items if d.severity == "error"], after.gaps
@@ -77,6 +79,13 @@ def _in_unaffected_broken_projects(
         if not any(is_inside(path, root) for path in edited) and not any(names_any(one, names) for one in inside):
             spared.update(source.path for source in inside)
     return spared
+
+
+def _in_other_builds(unchecked: Sequence[str], changes: Sequence[ParsedChange], others: Sequence[Source]) -> set[str]:
+    """Nor is a Go file whose tags keep it from the server, if it names nothing that changes."""
+    names = altered_names(changes) if unchecked else ()
+    missed = (one for one in others if names and one.path in unchecked and one.path.endswith(".go"))
+    return {one.path for one in missed if any(build_of(one)) and not names_any(one, names)}
 
 
 def _is_copied(error: Diagnostic, old: Sequence[Diagnostic], changes: Sequence[FileChange]) -> bool:

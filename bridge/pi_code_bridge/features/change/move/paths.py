@@ -29,6 +29,7 @@ from ..sites import Choice
 from ..steps import Step
 from ..writer import require_own
 from .go_members import exported_members
+from .go_programs import programs_left_behind
 from .prose import with_new_paths
 from .startup import cycles_of_new_packages
 
@@ -59,6 +60,7 @@ async def move_path(ctx: Context, given: str, destination: str, choice: Choice) 
     results |= {one.path: one for one in with_listed_modules(settled, (one.path for one in made))}
 
     moves.gaps += await in_thread(cycles_of_new_packages, await namespaces_of(ctx), moves, results)
+    moves.gaps += await in_thread(programs_left_behind, moves, moving)
 
     def changes() -> Iterator[FileEdit]:
         for source in unique((*moving, *filter(None, map(moves.source, results)))):
