@@ -1,5 +1,7 @@
 """A name that is free in its scope can still mean something to the language, or to code that asks an object for it."""
 
+from contextlib import nullcontext
+
 import pytest
 
 from pi_code_bridge.core.errors import BridgeError
@@ -62,3 +64,10 @@ def test_a_parameter_or_a_call_of_that_name_is_not_hidden_by_a_java_field(server
     code = "import static java.lang.Math.*;\nclass A { int n; int f(int max) { return max(max, 1); } }\n"
     answer = change(serverless({"A.java": code}), "rename", "A.n", "max")
     assert answer.details["written"], answer.text
+
+
+@pytest.mark.parametrize(("before", "is_free"), [("t.", True), ("// See t.", False)])
+def test_a_go_method_on_a_line_of_its_own_does_not_take_a_function_s_name(serverless, before, is_free):
+    tools = serverless({"m.go": f"{GO}\nfunc f(t T) {{\n\t{before}\n\t\tName()\n}}\n"})
+    with nullcontext() if is_free else pytest.raises(BridgeError, match="is taken"):
+        assert change(tools, "rename", "setup", "Name").details["written"]

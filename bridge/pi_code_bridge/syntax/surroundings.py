@@ -33,7 +33,15 @@ def is_member(source: Source, name: Span) -> bool:
     """After `.` or `->`, but not after a range or spread, nor as the precision in Rust's `{:.name$}`."""
     data = source.data
     is_after = data.endswith((b".", b"->"), 0, name.start) and not data.endswith(b"..", 0, name.start)
-    return is_after and not data.startswith(b"$", name.end)
+    if is_after:
+        return not data.startswith(b"$", name.end)
+    return data.endswith(b"\t", 0, name.start) and source.path.endswith(".go") and _continues_a_chain(data, name.start)
+
+
+def _continues_a_chain(data: bytes, start: int) -> bool:
+    """Go puts the dot at the end of the line before."""
+    before = data[max(0, start - 400) : start].rstrip()
+    return before.endswith(b".") and b"//" not in before.rpartition(b"\n")[2]
 
 
 def names_package(source: Source, span: Span) -> bool:
