@@ -183,7 +183,8 @@ RULES = """class Validator:
     def handler(self, domain, rule):
         name = "_{0}_{1}".format(domain, rule)
         return getattr(self, name, None)
-    def _validate_max(self, value): ...
+    def _validate_max(self, value): self.__check_all(value)
+    def __check_all(self, value): ...
 class RulesMixin:
     def _validate_min(self, value): ...
     def _render_min(self, value): ...
@@ -192,16 +193,18 @@ class RulesMixin:
 
 @pytest.mark.parametrize(("operation", "to"), [("rename", "_other"), ("signature", "self, *, value")])
 @pytest.mark.parametrize(
-    ("target", "is_written"), [("_validate_max", False), ("_validate_min", False), ("_render_min", True)]
+    ("target", "is_written"),
+    [("_validate_max", False), ("_validate_min", False), ("_render_min", True), ("__check_all", True)],
 )
 def test_a_name_that_is_put_together_from_holes_alone_may_be_a_method_s(serverless, operation, to, target, is_written):
     answer = change(serverless({"m.py": RULES}), operation, target, to)
     assert answer.details["written"] == is_written, answer.text
 
 
+@pytest.mark.parametrize("call", [("move", "exit.go", "exit/exit.go"), ("rename", "Exit", "Quit")])
 @pytest.mark.parametrize(("use", "is_written"), [("m.Exit()", False), ("m.Stay()", True)])
-def test_a_go_program_in_a_string_holds_back_the_move_of_what_it_uses(serverless, use, is_written):
+def test_a_go_program_in_a_string_holds_back_a_change_of_what_it_uses(serverless, use, is_written, call):
     files = {"go.mod": "module a.test/m\n\ngo 1.21\n", "exit.go": "package m\n\nfunc Exit() {}\n"}
-    files["m.go"] = f'package m\n\nfunc Stay() {{}}\n\nvar program = `import "a.test/m"\nfunc main() {{ {use} }}`\n'
-    answer = change(serverless(files), "move", "exit.go", "exit/exit.go")
+    files["m.go"] = f"package m\n\nfunc Stay() {{}}\n\nvar program = `func main() {{ {use} }}`\n"
+    answer = change(serverless(files), *call)
     assert answer.details["written"] == is_written, answer.text

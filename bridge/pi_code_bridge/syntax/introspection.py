@@ -29,7 +29,7 @@ _WRITTEN_TABLE = re.compile(rb"""\{\s*["'}]|dict\(\s*(?:\w+=|\))""")
 _SETTING = re.compile(rb"\s*(?::[^=\n]+)?=\s*")
 _IMPORT = re.compile(
     rb"""(?m)(?:^[ \t]*|["'`]|\\n)(?:from [\w.]+ import |import (?:[("{*]|[\w.]+(?: as | from |[;,\\]|\r?$)))"""
-    rb"|\brequire\("
+    rb"|\brequire\(|\bfunc main\("
 )
 _WORD_PAIR = re.compile(r"(\w+|\)) +(?=([A-Za-z]\w*))")
 
@@ -103,7 +103,8 @@ def reads_as_code(at: Location, is_member: bool) -> bool:
     return is_used and all(any(map(keyword.iskeyword, pair)) for pair in _WORD_PAIR.findall(before + at.text + after))
 
 
-def has_imports(literal: Location) -> bool:
+def is_program(literal: Location) -> bool:
+    """It has imports of its own, or an entry point."""
     return _IMPORT.search(literal.source.data, *literal.span) is not None
 
 

@@ -51,5 +51,5 @@ def in_programs(inference: Inference, target: Target, found: References) -> Iter
     for at in (at for at, other in found.left if other.reason == "string"):
         literal = inference.catalog.facts(at.source).string_at(at.span.start)
         is_used = is_member(*at) or (is_called(*at) and not target.symbol.parents)
-        if literal and is_used and introspection.has_imports(Location(at.source, literal)):
+        if literal and is_used and introspection.is_program(Location(at.source, literal)):
             yield at

@@ -62,6 +62,11 @@ def _open_lookups(inference: Inference, owner: Target) -> Iterator[Lookup]:
                 yield Lookup(at, surroundings.is_called(source, call.argument_list), is_asked, is_private, bool(near))
 
 
+def _is_mangled(member: Target) -> bool:
+    """Python keeps it under a longer name, with its class's."""
+    return member.symbol.name.startswith("__") and not member.symbol.name.endswith("__")
+
+
 def _hosts(inference: Inference, owner: Target, member: Target) -> Iterator[Target]:
     """For a mixin that no class is seen to take in: the types with members that start as this one does."""
     start = re.match(r"_*[^\W_]+_", member.symbol.name)
@@ -77,7 +82,7 @@ def _looking_it_up(inference: Inference, member: Target) -> Iterator[Location]:
     for one in unique((*inference.hierarchy.lineage(owner), *_hosts(inference, owner, member))) if owner else ():
         yield from conventions_of(one.source.path).own_lookups(one)
         for at, is_run, is_asked, may_be_private, is_built in _open_lookups(inference, one):
-            is_handler = (is_run or is_built) and member.symbol.kind == "method"
+            is_handler = (is_run or (is_built and not _is_mangled(member))) and member.symbol.kind == "method"
             can_mean_it = is_handler or (not is_run and is_asked and one == owner)
             if can_mean_it and (may_be_private or not member.symbol.name.startswith("_")):
                 yield at
@@ -149,7 +154,9 @@ def run_by_name(inference: Inference, target: Target, is_called: bool) -> Iterat
     elif target.symbol.kind == "method" and (owner := hierarchy.owner(target)):
         types = unique(one for heir in hierarchy.heirs(owner) for one in hierarchy.lineage(heir))
         lookups = (one for own in (*types, *_hosts(inference, owner, target)) for one in _open_lookups(inference, own))
-        yield from (one.at for one in lookups if one.is_run or one.is_built or not is_called)
+        yield from (
+            one.at for one in lookups if one.is_run or (one.is_built and not _is_mangled(target)) or not is_called
+        )
         yield from () if is_called else _from_outside(inference, target)
     yield from () if is_called else _picking_it(inference, target)
 
