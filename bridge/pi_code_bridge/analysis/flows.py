@@ -137,7 +137,7 @@ class Flows:
         """Where a constructor is made from the fields, as a dataclass's is."""
         hierarchy, owner = self._inference.hierarchy, self._inference.type_around(source, field.name_span.start)
         rules = conventions_of(source.path)
-        if owner and (rules.is_built_from_fields(owner) or rules.is_ordered(owner)):
+        if owner and rules.takes_its_fields(owner):
             members = (one.symbol for above in reversed(hierarchy.lineage(owner)) for one in hierarchy.members(above))
             fields = {one.name: Parameter(one.name, one.span, "either") for one in members if one.kind == "field"}
             signature = Signature(owner.symbol.span, owner.symbol.name_span, None, tuple(fields.values()))

@@ -160,6 +160,10 @@ class Hierarchy:
             queue += new
         return list(heirs)
 
+    def related(self, owner: Target) -> Sequence[Target]:
+        """The type, those that extend it, and all their ancestors."""
+        return unique(one for heir in self.heirs(owner) for one in self.lineage(heir))
+
     def heirs_assigning(self, owner: Target, name: str) -> list[Target]:
         """At least those of the types below it that assign to the name, found by the name."""
         holding = self.namespaces.snapshot.containing(

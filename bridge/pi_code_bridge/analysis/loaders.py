@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from ..core.found import unique
 from ..core.source import Location, Source
 from ..syntax.import_text import computed_loads
-from ..syntax.imports.spelling import dotted_from, module_place, package_root
+from ..syntax.imports.spelling import dotted_name
 from ..syntax.moving.dotted_names import LOADING_WORDS, computed_imports
 from ..workspace.languages import family_of
 from .namespaces import Namespaces
@@ -15,9 +15,9 @@ _LOADING = {"python": LOADING_WORDS, "javascript": ("require(", "import(")}
 
 def computed_loaders(namespaces: Namespaces, module: Source) -> Iterator[Location]:
     """Those whose written part fits it, as `f"plugins.{name}"` and `"./plugins/" + name` do."""
-    snapshot, family, place = namespaces.snapshot, family_of(module.path), module_place(module.path)
+    snapshot, family = namespaces.snapshot, family_of(module.path)
     holding = (snapshot.containing(word.encode(), family=family).items for word in _LOADING.get(family or "", ()))
-    name = dotted_from(package_root(snapshot, place), place) if family == "python" else None
+    name = dotted_name(snapshot, module.path) if family == "python" else None
     for source in unique(source for sources in holding for source in sources if source != module):
         if name:
             spans = list(computed_imports(source, namespaces.catalog.facts(source), name, None))

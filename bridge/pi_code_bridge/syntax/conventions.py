@@ -154,6 +154,10 @@ class Conventions:
     def is_built_from_fields(self, owner: Target) -> bool:
         return re.search(self.built_from_fields, owner.source.text(_header(owner))) is not None
 
+    def takes_its_fields(self, owner: Target) -> bool:
+        """As the arguments of its constructor."""
+        return self.is_built_from_fields(owner) or self.is_ordered(owner)
+
     def stores_name(self, owner: Target) -> bool:
         return _find(self.stored_names, owner.source, _header(owner)) is not None
 

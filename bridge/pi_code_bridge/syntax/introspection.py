@@ -90,6 +90,11 @@ def visitor_prefixes(source: Source) -> set[str]:
     return {prefix.decode() for text in near if b"getattr(" in text for prefix in _PREFIX.findall(text)}
 
 
+def is_mangled(name: str) -> bool:
+    """Python keeps such a member under a longer name, with its class's."""
+    return name.startswith("__") and not name.endswith("__")
+
+
 def mangled(owner: str, member: str) -> str:
     """How code outside the class spells a private member."""
     return f"_{owner.lstrip('_')}{member}"

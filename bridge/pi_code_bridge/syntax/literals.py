@@ -122,6 +122,7 @@ def names_a_member(source: Source, literal: Span) -> bool:
     return family_of(source.path) == "javascript" and (bool(before) or source.data.startswith(b" in ", literal.end))
 
 
+@lru_cache(maxsize=64)
 def may_link_to_c(source: Source) -> bool:
     return source.path.lower().endswith(_FOR_THE_LINKER) or _FOREIGN_CALLS.search(source.data) is not None
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from ...core.found import Found, unique
 from ...core.source import Location, Source, Span
-from ...syntax.imports.spelling import dotted_from, module_place, package_root
+from ...syntax.imports.spelling import dotted_name, module_place
 from ...syntax.moving.dotted_names import module_edits
 from ...syntax.moving.moves import Moves, with_files
 from ...syntax.moving.path_strings import PathStrings, is_prose, is_record
@@ -23,20 +23,16 @@ def naming_gone_files(namespaces: Namespaces, gone: Sequence[FileChange]) -> Fou
     now = namespaces.snapshot
     earlier = {one.old_path: one.before or Source(one.old_path, b"") for one in gone if one.old_path}
     before = with_files(now, earlier.values(), (one.new_path for one in gone if one.new_path))
-    modules = {_dotted_name(now, path) for path in now.entries if family_of(path) == "python"}
+    modules = {dotted_name(now, path) for path in now.entries if family_of(path) == "python"}
     found: list[Break] = []
     for old, new in ((one.old_path, one.new_path) for one in gone if one.old_path):
         moves = Moves(before, now, namespaces.catalog.facts, old, new or f"{old}~", {old: new or f"{old}~"})
         places = list(_paths_to(moves))
-        name = _dotted_name(before, old) if family_of(old) == "python" else None
+        name = dotted_name(before, old) if family_of(old) == "python" else None
         if name and name not in modules and not os.path.isdir(module_place(old)):
             places += _names_of(moves, name)
         found += (Break("named_file", at, now.project_path(old), "likely", "heuristic", "warning") for at in places)
     return Found(found)
-
-
-def _dotted_name(snapshot: Snapshot, path: str) -> str | None:
-    return dotted_from(package_root(snapshot, module_place(path)), module_place(path))
 
 
 def _holding(snapshot: Snapshot, *needles: str) -> Iterator[Source]:

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator, Sequence
 
+from ...core.memo import cached_method
 from ...core.source import Location, Source, Span
 from ...core.symbols import CALLABLE_KINDS, TYPE_KINDS, Target
 from ...core.usage import SELF, UNKNOWN, Call
@@ -88,10 +89,14 @@ class Reader:
         is_key = name.endswith(".json") and name != "package.json" and source.data.startswith(b'":', span.end)
         if not (is_key and self._language.family == "javascript" and subject.target.symbol.kind == "field"):
             return False
-        naming = self._namespaces.snapshot.containing(os.fsencode(name), family="javascript").items
-        imports = (one for script in naming for one in self._namespaces.scopes(script).facts.imports)
         is_shape = any(map(subject.hierarchy.is_structural, subject.heirs[:1])) or not subject.heirs
-        return is_shape and any(one.module.endswith("/" + name) for one in imports)
+        return is_shape and self._is_imported(name)
+
+    @cached_method
+    def _is_imported(self, file_name: str) -> bool:
+        naming = self._namespaces.snapshot.containing(os.fsencode(file_name), family="javascript").items
+        imports = (one for script in naming for one in self._namespaces.scopes(script).facts.imports)
+        return any(one.module.endswith("/" + file_name) for one in imports)
 
     def _may_be_linked(self, match: Occurrence) -> bool:
         """Assembly, a linker's script or another language may call a C function by its name."""

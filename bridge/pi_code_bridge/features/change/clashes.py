@@ -15,6 +15,7 @@ from ...core.symbols import CALLABLE_KINDS, Facts, Symbol, Target
 from ...core.words import clip
 from ...syntax.conventions import conventions_of, is_public_as
 from ...syntax.imports import resolve_import
+from ...syntax.introspection import is_mangled
 from ...syntax.names import is_legal_name
 from ...syntax.shorthand import import_taken_apart
 from ...syntax.surroundings import is_called, is_qualified, may_bind, names_package
@@ -205,7 +206,7 @@ def _lines(source: Source, span: Span) -> range:
 
 def mangled_uses(inference: Inference, target: Target, sites: Sequence[Location], new: str) -> tuple[Gap, ...]:
     """Inside a Python class, `__name` means another name for each class. It belongs in a thread."""
-    if not (conventions_of(target.source.path).introspects and new.startswith("__")) or new.endswith("__"):
+    if not (conventions_of(target.source.path).introspects and is_mangled(new)):
         return ()
     home, uses = inference.hierarchy.owner(target), (at for at in sites if at != target.location)
     apart = (at for at in uses if inference.type_around(at.source, at.span.start) != home)

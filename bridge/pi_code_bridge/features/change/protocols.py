@@ -10,7 +10,7 @@ from .takers import own_code_with
 def is_looked_for(inference: Inference, member: Target) -> bool:
     """By its name, unless the member is too unlike the one that is meant."""
     rules, name = conventions_of(member.source.path), member.symbol.name
-    if not rules.is_protocol(name) or not (member.symbol.kind != "field" or rules.may_be_a_protocol_field(member)):
+    if not rules.is_protocol(name) or (member.symbol.kind == "field" and not rules.may_be_a_protocol_field(member)):
         return False
     dialect, signature = dialect_of(member.source.path), inference.signature(member)
     given = [number for number, names in (dialect and dialect.protocols) or () if name in names]
@@ -27,7 +27,7 @@ def has_signs_of_protocol(inference: Inference, member: Target) -> bool:
     if not (sign := rules.sign_of_protocol(member.symbol.name)):
         return True
     owner = hierarchy.owner(member)
-    related = [one for heir in hierarchy.heirs(owner) for one in hierarchy.lineage(heir)] if owner else []
+    related = hierarchy.related(owner) if owner else ()
     listed = inference.namespaces.snapshot.entries
     own = (one.source for one in (member, *related) if one.source.path in listed)
     naming = own_code_with(inference, member, member.symbol.parents[-1]) if member.symbol.parents else ()

@@ -17,7 +17,7 @@ from ...core.usage import SELF, chain_of
 from ...core.words import parts_of
 from ...syntax import surroundings
 from ...syntax.conventions import conventions_of
-from ...syntax.introspection import without_holes
+from ...syntax.introspection import is_mangled, without_holes
 from ...syntax.literals import content_of
 from ...syntax.moving.module_files import module_word, packages_above
 from ...syntax.operands import names_in
@@ -35,6 +35,9 @@ class Lookup(NamedTuple):
     is_asked: bool  # the name comes from a parameter
     may_be_private: bool  # an underscore goes into the name
     is_built: bool  # the name is put together in a string
+
+    def may_run(self, method: Target) -> bool:
+        return self.is_run or (self.is_built and not is_mangled(method.symbol.name))
 
 
 def _open_lookups(inference: Inference, owner: Target) -> Iterator[Lookup]:
@@ -62,11 +65,6 @@ def _open_lookups(inference: Inference, owner: Target) -> Iterator[Lookup]:
                 yield Lookup(at, surroundings.is_called(source, call.argument_list), is_asked, is_private, bool(near))
 
 
-def _is_mangled(member: Target) -> bool:
-    """Python keeps it under a longer name, with its class's."""
-    return member.symbol.name.startswith("__") and not member.symbol.name.endswith("__")
-
-
 def _hosts(inference: Inference, owner: Target, member: Target) -> Iterator[Target]:
     """For a mixin that no class is seen to take in: the types with members that start as this one does."""
     start = re.match(r"_*[^\W_]+_", member.symbol.name)
@@ -81,11 +79,11 @@ def _looking_it_up(inference: Inference, member: Target) -> Iterator[Location]:
     owner = inference.hierarchy.owner(member)
     for one in unique((*inference.hierarchy.lineage(owner), *_hosts(inference, owner, member))) if owner else ():
         yield from conventions_of(one.source.path).own_lookups(one)
-        for at, is_run, is_asked, may_be_private, is_built in _open_lookups(inference, one):
-            is_handler = (is_run or (is_built and not _is_mangled(member))) and member.symbol.kind == "method"
-            can_mean_it = is_handler or (not is_run and is_asked and one == owner)
-            if can_mean_it and (may_be_private or not member.symbol.name.startswith("_")):
-                yield at
+        for lookup in _open_lookups(inference, one):
+            is_handler = lookup.may_run(member) and member.symbol.kind == "method"
+            can_mean_it = is_handler or (not lookup.is_run and lookup.is_asked and one == owner)
+            if can_mean_it and (lookup.may_be_private or not member.symbol.name.startswith("_")):
+                yield lookup.at
 
 
 def _subscripting(inference: Inference, member: Target) -> Iterator[Location]:
@@ -94,7 +92,7 @@ def _subscripting(inference: Inference, member: Target) -> Iterator[Location]:
     if family_of(home.path) != "javascript" or symbol.kind != "method" or not symbol.parents or symbol.name[0] == "#":
         return
     owner, holder = hierarchy.owner(member), symbol.parents[-1]
-    types = unique(one for heir in hierarchy.heirs(owner) for one in hierarchy.lineage(heir)) if owner else ()
+    types = hierarchy.related(owner) if owner else ()
     naming = snapshot.containing(holder.encode(errors="replace"), family="javascript").items
     knowing = (one for one in naming if one == home or holder in inference.namespaces.imported_names(one))
     for source in unique((*knowing, *(one.source for one in types if one.source.path in snapshot.entries))):
@@ -152,11 +150,9 @@ def run_by_name(inference: Inference, target: Target, is_called: bool) -> Iterat
             if is_found and not reflection.is_compared:
                 yield reflection.at
     elif target.symbol.kind == "method" and (owner := hierarchy.owner(target)):
-        types = unique(one for heir in hierarchy.heirs(owner) for one in hierarchy.lineage(heir))
+        types = hierarchy.related(owner)
         lookups = (one for own in (*types, *_hosts(inference, owner, target)) for one in _open_lookups(inference, own))
-        yield from (
-            one.at for one in lookups if one.is_run or (one.is_built and not _is_mangled(target)) or not is_called
-        )
+        yield from (one.at for one in lookups if one.may_run(target) or not is_called)
         yield from () if is_called else _from_outside(inference, target)
     yield from () if is_called else _picking_it(inference, target)
 

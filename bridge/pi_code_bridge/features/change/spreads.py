@@ -51,7 +51,7 @@ async def field_filled_from_data(ctx: Context, inference: Inference, field: Targ
     """Where a constructor is made from the fields, as a dataclass's is."""
     rules, hierarchy = conventions_of(field.source.path), inference.hierarchy
     owner = await in_thread(hierarchy.owner, field) if field.symbol.kind == "field" and rules.introspects else None
-    if not (owner and (rules.is_built_from_fields(owner) or rules.is_ordered(owner))):
+    if not (owner and rules.takes_its_fields(owner)):
         return ()
     made = await constructions(ctx, hierarchy, owner, field, is_question=False)
     gaps = await in_thread(filled_from_data, inference, made.items, field.symbol.name, None)

@@ -75,6 +75,11 @@ def dotted_from(root: str, place: str) -> str | None:
     return ".".join(parts) if is_inside(place, root) and is_legal else None
 
 
+def dotted_name(snapshot: Snapshot, path: str) -> str | None:
+    """A Python file's, from the top of its package."""
+    return dotted_from(package_root(snapshot, module_place(path)), module_place(path))
+
+
 def dotted(snapshot: Snapshot, importer: str, place: str, like: Example) -> str | None:
     folder, own = os.path.dirname(importer), package_root(snapshot, place)
     if dots := len(like.module) - len(like.module.lstrip(".")):

@@ -64,8 +64,9 @@ async def delete_symbols(
 
     uses, listed, doubtful, left, gaps = list[Location](), list[Location](), list[Reference](), [], []
     entries: list[Location] = []
+    inference = Inference(hierarchy)
     for target, its in zip(targets, found, strict=True):
-        its = await with_strings(ctx, Inference(hierarchy), target, its)
+        its = await with_strings(ctx, inference, target, its)
         outside = (row for row in its.items if stays(row.location))
         # A comment or an example that names it is no use.
         rows = [row for row in outside if row.certainty != "definition" and not await _in_comment(ctx, row.location)]
@@ -76,14 +77,14 @@ async def delete_symbols(
         doubtful += sites.doubtful
         left += [(at, why) for at, why in sites.left if stays(at)]
         gaps += [*sites.rows.gaps, *await by_name.outside_callers(ctx, hierarchy, target, its)]
-        gaps += await in_thread(stored_by_name, ctx, Inference(hierarchy), target)
-        gaps += await _relied_on(ctx, Inference(hierarchy), target, its, doomed)
-        programs = await in_thread(list, in_programs(Inference(hierarchy), target, its))
+        gaps += await in_thread(stored_by_name, ctx, inference, target)
+        gaps += await _relied_on(ctx, inference, target, its, doomed)
+        programs = await in_thread(list, in_programs(inference, target, its))
         gaps += gaps_at("evaluated", (at.place for at in programs if stays(at)))
-        gaps += await in_thread(_lost_effects, Inference(hierarchy), target)
-        gaps += await in_thread(_collected, Inference(hierarchy), target, stays)
+        gaps += await in_thread(_lost_effects, inference, target)
+        gaps += await in_thread(_collected, inference, target, stays)
         gaps += await taken_by_position(ctx, hierarchy, target)
-        gaps += await in_thread(listed_by_name, Inference(hierarchy), target)
+        gaps += await in_thread(listed_by_name, inference, target)
         entries += await doc_entries(ctx, target, its) if "text" in choice.prose else []
     places = [*(one.location for one in doomed), *blocks, *([] if uses else listed)]
     files = [*await in_thread(removals, hierarchy.namespaces, places), *without_doc_entries(entries)]
