@@ -201,3 +201,8 @@ def test_objects_that_never_meet_keep_their_members_apart(bridge, project, code)
     answer = change(bridge(files_of(f"{CLASSES}\n{code}\n")), "rename", "Cart.total", "amount")
     assert answer.details["written"], answer.text
     assert 'def total(self): return "bill"' in (project / "lib.py").read_text()
+
+
+def test_the_last_of_many_uses_is_followed_too(bridge):
+    code = CLASSES + "\n" + "Cart().total()\n" * 450 + "def show(item: Cart): return item.total()\nshow(Bill())\n"
+    assert "Bill.total changed with it" in change(bridge(files_of(code)), "rename", "Cart.total", "amount").text

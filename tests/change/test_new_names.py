@@ -71,3 +71,8 @@ def test_a_go_method_on_a_line_of_its_own_does_not_take_a_function_s_name(server
     tools = serverless({"m.go": f"{GO}\nfunc f(t T) {{\n\t{before}\n\t\tName()\n}}\n"})
     with nullcontext() if is_free else pytest.raises(BridgeError, match="is taken"):
         assert change(tools, "rename", "setup", "Name").details["written"]
+
+
+def test_the_last_of_many_uses_of_the_new_name_counts_too(serverless):
+    code = FIELD + "class B: ...\nb, a = B(), None\n" + "b.y\n" * 250 + "A().y = 7\n"
+    assert "on its objects already: m.py:255" in change(serverless({"m.py": code}), "rename", "A.x", "y").text

@@ -3,6 +3,7 @@
 import pytest
 
 from pi_code_bridge.core.errors import BridgeError
+from pi_code_bridge.syntax import parsing
 from support.marked import files_of
 from support.refactors import change
 
@@ -208,3 +209,10 @@ def test_a_go_program_in_a_string_holds_back_a_change_of_what_it_uses(serverless
     files["m.go"] = f"package m\n\nfunc Stay() {{}}\n\nvar program = `func main() {{ {use} }}`\n"
     answer = change(serverless(files), *call)
     assert answer.details["written"] == is_written, answer.text
+
+
+def test_a_loader_that_cannot_be_parsed_holds_a_module_s_deletion_back(serverless, monkeypatch):
+    monkeypatch.setattr(parsing, "MAX_BYTES", 100)
+    answer = change(serverless(files_of(PLUGINS)), "delete", "p/csv.py")
+    assert not answer.details["written"]
+    assert "put together at main.py" in answer.text

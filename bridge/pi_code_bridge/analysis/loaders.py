@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from ..core.found import unique
-from ..core.source import Location, Source
+from ..core.source import Location, Source, Span
 from ..syntax.import_text import computed_loads
 from ..syntax.imports.spelling import dotted_name
 from ..syntax.moving.dotted_names import LOADING_WORDS, computed_imports
@@ -20,7 +20,8 @@ def computed_loaders(namespaces: Namespaces, module: Source) -> Iterator[Locatio
     name = dotted_name(snapshot, module.path) if family == "python" else None
     for source in unique(source for sources in holding for source in sources if source != module):
         if name:
-            spans = list(computed_imports(source, namespaces.catalog.facts(source), name, None))
+            facts = namespaces.catalog.facts(source)  # a file that is not parsed may load anything
+            spans = [Span(0, 0)] if facts.problem else list(computed_imports(source, facts, name, None))
         else:
             spans = [span for span, start in computed_loads(source, module.path) if start]
         yield from (Location(source, span) for span in spans)

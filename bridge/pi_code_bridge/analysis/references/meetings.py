@@ -13,8 +13,6 @@ from .judging import Judge
 from .records import Other, Row, Verdict
 from .subject import key_of
 
-_MAX_USES = 400
-
 
 class Meeting(NamedTuple):
     use: Occurrence
@@ -29,7 +27,7 @@ def meetings(judge: Judge, judged: Iterable[tuple[Occurrence, Verdict]]) -> Iter
     rivals = [one for one in definitions if one.symbol.is_member and not subject.lists(key_of(one.location))]
     uses = (pair for pair in judged if pair[0].in_code and pair[0].is_member and not pair[0].defines)
     wanted = [(use, verdict) for use, verdict in uses if isinstance(verdict, Other) or rivals]
-    for use, verdict in wanted[:_MAX_USES]:
+    for use, verdict in wanted:
         (source, span), around = use.location, use.enclosing
         if use.receiver_name in ("self", "this") or (around and has_type_test(source, use.receiver_name, around.span)):
             continue

@@ -1,5 +1,6 @@
 """Which errors a change would add, as the servers see it in their memory."""
 
+import os
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -32,7 +33,7 @@ async def try_out(ctx: Context, parsed: Sequence[ParsedChange], others: Sequence
     changes = [one.file for one in parsed]
     after = await _diagnosed(ctx, changes, others)
     spared = await in_thread(_in_unaffected_broken_projects, after.gaps, parsed, others)
-    if spared := spared | await in_thread(_in_other_builds, after.unchecked, parsed, others):
+    if spared := spared | await in_thread(_in_other_builds, after, parsed, others):
         others = [source for source in others if source.path not in spared]
         after = await _diagnosed(ctx, changes, others)
     errors, gaps = [d for d in after.items if d.severity == "error"], after.gaps
@@ -81,10 +82,12 @@ def _in_unaffected_broken_projects(
     return spared
 
 
-def _in_other_builds(unchecked: Sequence[str], changes: Sequence[ParsedChange], others: Sequence[Source]) -> set[str]:
+def _in_other_builds(tried: Diagnosed, changes: Sequence[ParsedChange], others: Sequence[Source]) -> set[str]:
     """Nor is a Go file whose tags keep it from the server, if it names nothing that changes."""
-    names = altered_names(changes) if unchecked else ()
-    missed = (one for one in others if names and one.path in unchecked and one.path.endswith(".go"))
+    refusals = " ".join(gap.cause.detail for gap in tried.gaps if gap.cause and gap.cause.kind == "request_refused")
+    names = altered_names(changes) if refusals else ()
+    unchecked = (one for one in others if names and one.path in tried.unchecked and one.path.endswith(".go"))
+    missed = (one for one in unchecked if os.path.basename(one.path) in refusals)
     return {one.path for one in missed if any(build_of(one)) and not names_any(one, names)}
 
 

@@ -1,7 +1,6 @@
 """The code that would begin to find a symbol under its new name. It belongs in a thread."""
 
 from collections.abc import Iterator, Sequence
-from itertools import islice
 
 from ....analysis.flows import Flows
 from ....analysis.inference import Inference
@@ -16,8 +15,6 @@ from ....syntax.conventions import conventions_of
 from ....syntax.surroundings import is_called
 from ....workspace.languages import language_of
 from ..takers import own_code_with
-
-_MAX_USES = 200
 
 
 def captures(inference: Inference, target: Target, edited: Sequence[Location], new: str) -> tuple[Gap, ...]:
@@ -35,7 +32,7 @@ def captures(inference: Inference, target: Target, edited: Sequence[Location], n
         return any(owner in hierarchy.lineage(one) for one in flows.arriving(at.source, receiver, at.span.start))
 
     near = unique((*(at.source for at in edited), *own_code_with(inference, owner, owner.symbol.name)))
-    asking = islice((pair for source in near for pair in _asking_for(inference, source, new)), _MAX_USES)
+    asking = (pair for source in near for pair in _asking_for(inference, source, new))
     return gaps_at("asked_for_already", unique(at.place for at, receiver in asking if is_ours(at, receiver)), new)
 
 
