@@ -360,7 +360,36 @@ def test_a_call_does_not_overtake_the_reading_of_a_field_that_it_may_set(extract
         ("a.py", "def f(a: int):\n    return a * 2 + «g(a)»\n", False),
         ("a.py", "def f(a):\n    return a * 2 + «g(a)»\n", True),
         ("a.py", "def f(a: str):\n    a = list(a)\n    return a * 2 + «g(a)»\n", True),
+        ("a.py", "def f(a):\n    b = a.rows\n    return b * 2 + «g(a)»\n", True),
+        ("a.py", "def f(a):\n    b = c = []\n    return b * 2 + «g(c)»\n", True),
+        ("a.py", "def f(a):\n    b = h()\n    c = h()\n    return b * 2 + «c.pop()»\n", False),
+        ("a.py", "def f(a, b):\n    return a * 2 + «b.pop()»\n", True),
+        ("a.py", "def f(a, b):\n    return a * 2 + «g(b)»\n", False),
+        ("a.py", "a = []\ndef g(): a.clear()\ndef f():\n    return a * 2 + «g()»\n", True),
+        ("a.js", "function f(a) { for (const b of a) h([...b], «g(a)»); }", True),
     ],
 )
 def test_a_call_may_overtake_an_operation_on_what_it_cannot_change(extracted, file, code, is_partial):
     assert ("! lifted_over_effects" in extracted(file, code, "variable")) == is_partial
+
+
+DEPTH = "def depth():\n    n, at = 0, sys._getframe()\n    while at:\n        n, at = n + 1, at.f_back\n    return n\n"
+NESTED = "class Quote:\n    def test(self, text):\n        return depth() < 100\n"
+
+
+@pytest.mark.parametrize(
+    ("others", "call", "is_partial"),
+    [
+        (DEPTH + NESTED, "a.test(b)", True),
+        (DEPTH + NESTED, "a.other(b)", False),
+        (DEPTH.replace("while at", "while at.f_code is ours") + NESTED, "a.test(b)", False),
+        ("def g():\n    return len(inspect.stack())\n", "g()", True),
+        ("def g():\n    return sys._getframe(1).f_locals\n", "g()", True),
+        ("sys.setrecursionlimit(50)\ndef g(a):\n    f(a, 1)\n", "g(a)", True),
+        ("sys.setrecursionlimit(50)\ndef g(a):\n    print(a)\n", "g(a)", False),
+        ("def g(a):\n    f(a, 1)\n", "g(a)", False),
+    ],
+)
+def test_a_further_frame_is_held_back_where_the_program_can_tell(extracted, others, call, is_partial):
+    code = f"import inspect, sys\n{others}def f(a, b):\n    «print({call})»\n"
+    assert extracted("a.py", code).endswith("! frame_is_noticed\n") == is_partial

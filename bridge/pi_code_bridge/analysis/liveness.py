@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 
-from ..core.control_flow import ControlFlow, Step, StepKind, Variable
+from ..core.control_flow import MODULE, ControlFlow, Step, StepKind, Variable
 from ..core.source import Span
 
 _CHANGES = ("write", "delete")
@@ -13,7 +13,7 @@ _EFFECTS = ("effect", "await", "yield")
 
 class Liveness:
     def __init__(self, flow: ControlFlow) -> None:
-        self.steps, self._enter, self._leave, self._immutable = flow
+        self.steps, self._enter, self._leave, self._immutable, self._made_from = flow
         self.function = self.steps[self._enter].function
         self.span = Span(self.steps[self._enter].span.start, self.steps[self._leave].span.end)
         self.inside = range(self._enter + 1, self._leave)
@@ -196,8 +196,29 @@ class Liveness:
             return True
         # `a.pop()` and `fill(a)` change what `a + b` gives.
         operations = [step.span for step in others if step.kind == "operate"]
-        is_operand = not _variables_in(steps, effects).isdisjoint(_variables_in(others, operations) - self._immutable)
-        return is_operand or (bool(effects) and any(map(self._is_changed_by_calls, seen)))
+        operands = self._origins(_variables_in(others, operations) - self._immutable)
+        if not operands.isdisjoint(self._origins(_variables_in(steps, effects))):
+            return True
+        # Whoever gives two objects may give the same one twice, which counts only where one is known to change.
+        if any(map(self._is_given, operands)) and any(map(self._is_given, self._altered_by(steps))):
+            return True
+        elsewhere = [step for step in self.steps if step.function not in (self.function, MODULE)]
+        is_reached = not operands.isdisjoint(self._altered_by(elsewhere))
+        return bool(effects) and (is_reached or any(map(self._is_changed_by_calls, seen)))
+
+    def _origins(self, variables: set[Variable]) -> set[Variable]:
+        """With those from which they may have their objects: two that share one may hold the same."""
+        found = set(variables)
+        for variable in (queue := list(found)):
+            queue += (new := self._made_from.get(variable, set()) - found - self._immutable)
+            found |= new
+        return found
+
+    def _altered_by(self, steps: Sequence[Step]) -> set[Variable]:
+        return self._origins(_variables_in(steps, [step.span for step in steps if step.kind == "alter"]))
+
+    def _is_given(self, variable: Variable) -> bool:
+        return any(self.steps[index].declares == "parameter" for index in self._mentions[variable])
 
     def _is_changed_by_calls(self, variable: Variable) -> bool:
         functions = [self.steps[index].function for index in self._changes(variable)]

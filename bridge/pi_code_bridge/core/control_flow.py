@@ -1,7 +1,7 @@
 """A file's code as steps in the order in which they can run."""
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
@@ -22,6 +22,7 @@ StepKind = Literal[
     "peek",  # reads an object's state
     "operate",  # reads the contents of the variables in this span, as `a + b` and `*a` do
     "effect",
+    "alter",  # is known to change the contents of the variables in this span, as `a.pop()` and `next(a)` do
     "closure",  # makes the function that has this span
     "return",
     "jump",  # to the start or the end of the statement that has this span
@@ -57,6 +58,7 @@ class ControlFlow(NamedTuple):
     enter: int
     leave: int
     immutable: frozenset[Variable]  # that hold one number or string, which no call can change
+    made_from: Mapping[Variable, set[Variable]]  # the variables whose objects, or parts of them, each may be given
 
 
 class Interface(NamedTuple):

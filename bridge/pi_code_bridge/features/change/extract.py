@@ -24,6 +24,7 @@ from ...syntax.surroundings import is_member
 from ...workspace.context import Context, concurrently, in_thread
 from ...workspace.languages import family_of
 from .clashes import taken
+from .stack import noticed_frame
 
 
 def extract_variable(at: Location, name: str) -> Found[FileEdit]:
@@ -49,14 +50,16 @@ async def extract_function(ctx: Context, at: Location, name: str) -> Found[FileE
     writer = await in_thread(writer_for, at, True)
     is_lent = await in_thread(_is_lent, await namespaces_of(ctx), writer)
     live, homes = await in_thread(Liveness, writer.flow), await in_thread(writer.homes, is_lent)
+    gaps = tuple(await noticed_frame(ctx, Location(at.source, writer.span)))
     for home in homes[:-1]:
         try:
             file = await _function(ctx, writer, live, home, name)
         except BridgeError:
             continue
         if not (writer.needs_types and await _adds_errors(ctx, file)):
-            return Found([file])
-    return Found([await _function(ctx, writer, live, homes[-1], name)])
+            return Found([file], gaps)
+    file = await _function(ctx, writer, live, homes[-1], name)
+    return Found([file], gaps)
 
 
 def _is_lent(namespaces: Namespaces, writer: Writer) -> bool:

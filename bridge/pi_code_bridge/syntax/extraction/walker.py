@@ -1,7 +1,7 @@
 """Lays out a syntax tree as steps. A language's walker has a method for each kind of node that is not plain."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -17,6 +17,10 @@ from ..modules.text import parts_of, text_of
 Action = Callable[[], None]
 _SET_MEMBER = re.compile(rb"\.([#\w$]+)\s*[-+|]?=(?!=)")
 _IMMUTABLE = re.compile(r"(?::\s*)?(?:number|bigint|string|boolean|int|float|str|bytes|bool)")
+_ALTERS = re.compile(
+    r"(?s).*\.(?:add|append|appendleft|clear|delete|discard|extend|fill|insert|next|pop|popitem|popleft|push|remove"
+    r"|reverse|set|setdefault|shift|sort|splice|unshift|update)|next|heappop"
+)
 _CAN_FAIL = ("statement", "read", "peek", "effect", "return", "yield", "await", "exit")
 
 
@@ -75,7 +79,20 @@ class Walker:
         ends = [index for index, step in enumerate(self.steps) if step.kind in ("enter", "leave")]
         writes = Counter(step.variable for step in self.steps if step.kind == "write")
         immutable = frozenset(one.variable for one in self._immutable if one.variable and writes[one.variable] == 1)
-        return ControlFlow(self.steps, ends[0], ends[1], immutable) if len(ends) == 2 else None
+        return ControlFlow(self.steps, ends[0], ends[1], immutable, self._made_from()) if len(ends) == 2 else None
+
+    def _made_from(self) -> dict[Variable, set[Variable]]:
+        """What a statement reads, other than to call it, may end up in what it writes."""
+        made, read = defaultdict[Variable, set[Variable]](set), set[Variable]()
+        for step in self.steps:
+            if step.kind in ("statement", "start"):
+                read = set()
+            elif step.variable and step.kind == "read" and not self.source.data.startswith(b"(", step.span.end):
+                read.add(step.variable)
+            elif step.variable and step.kind == "write" and step.declares != "parameter":
+                made[step.variable] |= read
+                read.add(step.variable)  # as in `a = b = []`
+        return dict(made)
 
     def is_operation(self, node: Node) -> bool:
         """Whether it reads its operands' contents."""
@@ -136,6 +153,8 @@ class Walker:
     def called(self, node: Node, callee: Node | None) -> None:
         is_pure = self.dialect is not None and self.text(callee) in self.dialect.pure
         self.step("peek" if is_pure else "effect", span_of(node))
+        if callee and _ALTERS.fullmatch(self.text(callee)):
+            self.step("alter", span_of(callee if "." in self.text(callee) else node))
 
     def looked_up(self, member: Node, is_callee: bool) -> None:
         """On the way to a method it is taken to give the same whenever it is done, unless the file sets it anew."""
