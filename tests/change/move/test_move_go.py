@@ -7,7 +7,7 @@ from pi_code_bridge.core.errors import BridgeError
 from support.marked import files_of
 from support.moves import blocked, moved
 from support.refactors import change, contents
-from support.servers import require
+from support.servers import configure, require
 
 GO = files_of("""
     --- go.mod
@@ -278,8 +278,11 @@ def test_a_method_of_an_interface_is_exported_with_the_types_that_have_it(bridge
         ("type T int\n\nfunc (T) close() {}", "func F() { T(0).close() }", "must become `Close`"),
         ('type T struct {\n\tID  int `json:"id"`\n\tkey int\n}', "var V = T{key: 1}", "must become `Key`"),
         ("type T int\n\nfunc (T) m() {}", "func F(x any) { _ = x.(interface{ m() }) }", "p/b.go"),
-        ("func init() {}", "func F() {}", "`init` on import"),
-        ("var _ = F()", "func F() int { return 0 }", "`_` on import"),
+        ("func init() { println() }", "func F() {}", "`init` on import"),
+        ("var _ = F()", "var n int\n\nfunc F() int { n++; return n }", "`_` on import"),
+        ("var A = F()", "var n int\n\nfunc F() int { n++; return n }", "`A` on import"),
+        ("var A = N", "var N int\n\nfunc init() { N = 1 }", "`A` on import"),
+        ("var N int\n\nfunc init() { N = 1 }", "var B = N", "`init` on import"),
     ],
 )
 def test_a_go_file_that_would_behave_otherwise_is_held_back(bridge, moving, staying, reason):
@@ -301,7 +304,44 @@ def test_a_user_of_the_moved_code_still_gets_the_drivers_that_its_old_package_lo
 
 @pytest.mark.parametrize(("to", "reason"), [("p/c.go", "`init` on import"), ("p/_a.go", "decides when")])
 def test_a_name_that_changes_when_a_file_runs_holds_the_move_back(bridge, to, reason):
-    assert reason in blocked(bridge(package("func init() {}", "func init() {}")), "p/a.go", to)
+    assert reason in blocked(bridge(package(*["func init() { println() }"] * 2)), "p/a.go", to)
+
+
+COUNTER = "type ids struct{ n int }\n\nfunc (c *ids) take() int { c.n++; return c.n }\n\nvar all ids\n\n"
+
+
+@pytest.mark.parametrize(
+    ("moving", "staying", "matters"),
+    [
+        ("var a int\n\nfunc init() { a = 1 }", 'import "time"\n\nvar b any\n\nfunc init() { b = time.Now() }', False),
+        ("var a int\n\nfunc init() { set() }", "func set() { a = 1 }\n\nfunc init() { _ = a }", True),
+        ("var a = all.take()", COUNTER + "var b = all.take()", True),
+        ("var a = all.take()", COUNTER + "var b = func() int { return all.take() }", False),
+        ("var a = all.take()", COUNTER.replace("c.n++; ", "") + "var b = all.take()", False),
+        ('import "flag"\n\nvar a = flag.Bool("a", true, "")', 'import "os"\n\nvar b = os.Getenv("B")', False),
+        ('import "os"\n\nvar a = os.Setenv("B", "")', 'import "os"\n\nvar b = os.Getenv("B")', True),
+        ('import "example.com/shop/r"\n\nvar a = r.Key()', 'import "example.com/shop/r"\n\nvar b = r.Key()', True),
+    ],
+)
+def test_a_file_passes_another_unless_one_changes_what_the_other_sees_as_they_are_set_up(
+    bridge, home, moving, staying, matters
+):
+    configure(home, False)
+    files = package(moving, staying) | {"r/r.go": "package r\n\nvar n int\n\nfunc Key() int { n++; return n }\n"}
+    assert ("on import" in change(bridge(files), "move", "p/a.go", "p/c.go").text) == matters
+
+
+def test_the_twins_of_a_file_for_other_builds_go_along_with_those_that_they_need(bridge, project):
+    files = package("func F() bool { return check() }", "") | {
+        "p/check_windows.go": "package p\n\nfunc check() bool { return false }\n",
+        "p/check.go": "//go:build !windows\n\npackage p\n\nfunc check() bool { return isOpen }\n",
+        "p/open_linux.go": "package p\n\nconst isOpen = true\n",
+        "p/open.go": "//go:build !linux\n\npackage p\n\nconst isOpen = false\n",
+    }
+    written = moved(tools := bridge(files), "p/check_windows.go", "q/")
+    assert (written.count("--- q/"), written.count("func Check()"), "q.Check()" in written) == (4, 2, True)
+    moved(tools, "q/open.go", "r/")
+    assert sorted(one.name for one in (project / "r").iterdir()) == ["open.go", "open_linux.go"]
 
 
 def test_a_built_in_that_the_new_package_redefines_is_refused(bridge):
@@ -315,10 +355,15 @@ def test_init_moves_where_the_old_package_imports_the_new_one(bridge):
     assert "return q.N" in moved(bridge(files), "p/a.go", "q/")
 
 
-@pytest.mark.parametrize(("target", "to"), [("p/a.go", "q/"), ("p", "q")])
-def test_a_test_that_expects_a_type_after_its_old_package_holds_the_move_back(bridge, target, to):
+def test_a_test_that_expects_a_type_after_its_old_package_holds_the_move_back(bridge):
     files = package("type T int", "type U int") | {"p/b_test.go": 'package p\n\nconst want = "p.T"\n'}
-    assert "p/b_test.go:3 expects `T`" in blocked(bridge(files), target, to)
+    assert "p/b_test.go:3 expects `T`" in blocked(bridge(files), "p/a.go", "q/")
+
+
+@pytest.mark.parametrize(("target", "to"), [("p/a.go", "q/"), ("p", "q")])
+def test_so_does_one_that_expects_the_runtime_s_name_for_a_function(bridge, target, to):
+    files = package("func F() {}", 'import "runtime"\n\nvar Of = runtime.FuncForPC(0)')
+    assert "expects `F`" in blocked(bridge(files | {"p/b_test.go": 'package p\n\nconst want = "p.F"\n'}), target, to)
 
 
 @pytest.mark.parametrize(
@@ -328,11 +373,29 @@ def test_a_test_that_expects_a_type_after_its_old_package_holds_the_move_back(br
         ("p/x_test.go", "package p_test\n\ntype T int\n\nfunc Example() {\n\t// Output: p_test.T\n}\n"),
     ],
 )
-def test_so_do_a_test_s_data_and_an_example_s_output(bridge, path, text):
-    assert "expects `T`" in blocked(bridge(package("type T int", "type U int") | {path: text}), "p", "q")
+def test_a_package_keeps_the_name_that_a_test_s_data_or_an_example_s_output_expects(bridge, project, path, text):
+    main = 'package main\n\nimport "example.com/shop/p"\n\nvar V p.T\n\nfunc main() {}\n'
+    tools = bridge(package("type T int", "type U int") | {path: text, "main.go": main})
+    written = moved(tools, "p", "q")
+    assert 'import p "example.com/shop/q"' in written
+    assert "--- q/a.go\npackage p\n" in written
+    moved(tools, "q", "p")
+    assert (project / "main.go").read_text() == main
 
 
 def test_main_does_not_leave_the_rest_of_its_program(bridge):
     files = {"go.mod": GO["go.mod"], "a.go": "package main\n\nfunc main() {}\n", "b.go": "package main\n\nvar n int\n"}
     with pytest.raises(BridgeError, match="without `main`"):
         change(bridge(files), "move", "a.go", "cmd/")
+
+
+def test_a_program_in_a_string_follows_its_package(bridge):
+    program = 'const prog = `package main\nimport "example.com/shop/p"\nfunc main() { p.F() }`'
+    written = moved(bridge(package("func F() {}", program)), "p", "q")
+    assert 'import "example.com/shop/q"\nfunc main() { p.F() }' in written
+    assert "--- q/a.go\npackage p\n" in written
+
+
+def test_a_file_does_not_leave_its_assembly(bridge):
+    with pytest.raises(BridgeError, match=r"built together with a_arm64\.s"):
+        change(bridge(package("func F()", "") | {"p/a_arm64.s": "TEXT ·F(SB),0,$0\n"}), "move", "p/a.go", "q/")

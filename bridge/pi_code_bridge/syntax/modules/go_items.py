@@ -24,6 +24,7 @@ class Declaration(NamedTuple):
     names: tuple[str, ...]
     receiver: str = ""  # the type that it is a method of
     group: Span | None = None  # the bracketed list that it is in, with its comments
+    method: str = ""  # its name, if it is one
 
     @property
     def text(self) -> str:
@@ -50,7 +51,8 @@ def _declarations_in(source: Source, node: Node) -> Iterator[Declaration]:
     specs = [one for part in parts_of(node) for one in (part, *parts_of(part)) if one.type in _SPECS]
     if receiver := node.child_by_field_name("receiver"):
         owner = next((one for one in descendants(receiver) if one.type == "type_identifier"), None)
-        yield Declaration(source, whole, node.start_byte, keyword, (), text_of(source, owner))
+        method = text_of(source, node.child_by_field_name("name"))
+        yield Declaration(source, whole, node.start_byte, keyword, (), text_of(source, owner), method=method)
     elif keyword in ("type", "var") and len(specs) > 1:
         for spec in specs:
             span = with_comments(source, spec, top)

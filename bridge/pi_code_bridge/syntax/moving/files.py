@@ -101,6 +101,7 @@ def rewritten(
     importing = {*moves.files, *(source.path for source in importers)}
     stem = os.fsencode(stem_of(module_place(moves.old)))
     results = {}
+    go_name = go_packages.name_after_folder_move(moves) if moves.is_folder else ""
     for source, edits in strings.items():
         strategy, may_import = _strategy(source), source.path in importing or source.holds(stem)
         if strategy == "node":
@@ -112,7 +113,7 @@ def rewritten(
         if strategy == "python" and may_import and _names_python(moves):
             result = python_modules.rewritten(moves, result)
         elif strategy == "go" and may_import and moves.is_folder:
-            result = go_packages.after_folder_move(moves, result)
+            result = go_packages.after_folder_move(moves, result, go_name)
         results[source.path] = result
     if family_of(moves.old) == "go" and not moves.is_folder:
         for path, result in go_files.after_file_move(moves, importers).items():
@@ -160,11 +161,15 @@ def _string_edits(moves: Moves, source: Source, names: tuple[str, str | None] | 
     dotted = list(dotted_names.module_edits(moves, source, *names)) if names and not is_prose(shown) else []
     yield from dotted
     yield from PathStrings(moves, source, [*imports, *(edit.span for edit in dotted)]).edits()
-    if moves.is_folder and strategy != "go" and not is_prose(shown) and any(p.endswith(".go") for p in moves.files):
+    if moves.is_folder and not is_prose(shown) and any(p.endswith(".go") for p in moves.files):
         old, new = go_packages.import_path(moves.before, moves.old), go_packages.import_path(moves.after, moves.new)
-        pattern = re.compile(rb"(?<![\w./-])%s(?![\w-])" % re.escape(old.encode()))
+        pattern = re.compile(rb"(?<![\w./-])%s(?:(?![\w-])|(?=_test\b))" % re.escape(old.encode()))
         if old and new and old != new:
-            yield from (TextEdit(Span(*found.span()), new.encode()) for found in pattern.finditer(source.data))
+            spans = [Span(*found.span()) for found in pattern.finditer(source.data)]
+            if strategy == "go":  # as in a program that a test writes out
+                quoted = (span for span in spans if moves.facts(source).string_at(span.start))
+                spans = [span for span in quoted if not any(one.covers(span) for one in imports)]
+            yield from (TextEdit(span, new.encode()) for span in spans)
 
 
 def _lost(moves: Moves, names: tuple[str, str | None] | None) -> Iterator[Gap]:

@@ -1,27 +1,27 @@
 """A Go file that is renamed, or that leaves its package."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from ...core.errors import BridgeError
-from ...core.gaps import Gap
+from ...core.gaps import Gap, gaps_at
 from ...core.source import Location, Source
 from ...core.symbols import VALUE_KINDS
 from ...core.words import some
-from ..modules import WHOLE, Imported, statements, top_imports, uses
+from ..modules import uses
 from ..modules.go import keys_named
 from .go_leaving import Leaving
 from .go_packages import (
-    RUNS_ON_IMPORT,
-    build_of,
     build_suffix,
     clause_of,
     declared_in,
     files_in,
-    import_path,
+    is_for_some_builds,
+    uses_in_programs,
 )
 from .go_split import Split
+from .go_startup import reordered_by_name, reordered_by_split
 from .moves import Moves, with_files
 
 
@@ -38,7 +38,36 @@ def split_of(moves: Moves) -> Split | None:
     return Split(moves, list(filter(None, map(moves.source, moves.files)))) if leaves_package(moves) else None
 
 
-def tests_along(moves: Moves) -> dict[str, str]:
+def files_along(moves: Moves) -> dict[str, str]:
+    """Those that leave the package with the one that was asked for, each with its new path."""
+    twins = _twins(moves) if leaves_package(moves) else []
+    places = {one.path: os.path.join(os.path.dirname(moves.new), os.path.basename(one.path)) for one in twins}
+    if any(os.path.lexists(path) or path == moves.new for path in places.values()):
+        return {}
+    return places | _tests_along(moves, twins)
+
+
+def _twins(moves: Moves) -> list[Source]:
+    """The files that declare its names for other builds, and if need be those of some builds that these use."""
+    if not (moved := moves.source(moves.old)) or not is_for_some_builds(moved):
+        return []
+    beside = (one for one in files_in(moves, os.path.dirname(moves.old)) if clause_of(one) == clause_of(moved))
+    names = {one: declared_in(moves, [one]) - {"main"} for one in beside if is_for_some_builds(one)}
+
+    def family(with_used: bool) -> list[Source]:
+        for source in (found := [moved]):
+            wanted = names[source] | {use.name for use in (uses(source) if with_used else ())}
+            found += (one for one in names if one not in found and names[one] & wanted)
+        return found
+
+    try:
+        Split(moves, found := family(with_used=False))
+    except BridgeError:
+        found = family(with_used=True)
+    return found[1:]
+
+
+def _tests_along(moves: Moves, twins: Sequence[Source]) -> dict[str, str]:
     """The file's own tests, if they are inside the package that it leaves and can do without the rest of that."""
     moved, test = moves.source(moves.old), moves.source(_test_of(moves.old))
     if not (leaves_package(moves) and moved and test and clause_of(test) == clause_of(moved)):
@@ -46,7 +75,7 @@ def tests_along(moves: Moves) -> dict[str, str]:
     if os.path.lexists(_test_of(moves.new)) or moves.new.endswith("_test.go"):
         return {}
     try:
-        split = Split(moves, [moved, test])
+        split = Split(moves, [moved, *twins, test])
         _leaving(moves, split)
     except BridgeError:
         return {}
@@ -64,34 +93,21 @@ def after_file_move(moves: Moves, importers: Iterable[Source]) -> dict[str, Sour
     if moves.ahead:
         moves = replace(moves, before=with_files(moves.before, moves.ahead))
     if not (split := split_of(moves)):
-        moves.gaps += _reordered_runs(moves)
+        moves.gaps += reordered_by_name(moves)
         return {}
     leaving = _leaving(moves, split)
     moves.notes += split.notes()
     if leaving.exported:
         moves.notes.append(f"exported {some(list(leaving.exported.values()), 8)}, which the other package needs")
     changed = leaving.changed([source.path for source in importers])
-    moves.gaps += (*_early_runs(moves, split, changed), *_keys_across(moves, split))
+    moves.gaps += (*reordered_by_split(moves, split, changed), *_keys_across(moves, split))
+    moves.gaps += gaps_at("evaluated", (at.place for one in split.moved for at in uses_in_programs(moves, one)))
     return changed
 
 
 def _leaving(moves: Moves, split: Split) -> Leaving:
     moves = replace(moves, before=with_files(moves.before, regrouped)) if (regrouped := split.regrouped()) else moves
     return Leaving(moves, list(filter(None, (moves.source(one.path) for one in split.moved))))
-
-
-def _early_runs(moves: Moves, split: Split, changed: dict[str, Source]) -> Iterator[Gap]:
-    """`init` still runs in time if the old package imports the new one in every build, or if all of it moves."""
-    path = import_path(moves.after, os.path.dirname(moves.new))
-    rest = [changed[one.path] for one in split.rest if build_of(one) == (".go", [])]
-    is_imported = any(one.first.module == path for source in rest for one in statements(source))
-    for_effect = Imported(import_path(moves.before, os.path.dirname(moves.old)), WHOLE, "_")
-    is_emptied = all(one.path.endswith("_test.go") for one in split.rest)
-    if is_imported or (is_emptied and not any(for_effect in top_imports(source) for source in changed.values())):
-        return
-    for source in split.moved:
-        if found := RUNS_ON_IMPORT.search(source.data):
-            yield Gap("runs_on_import", (source.path,), (found[1] or found[2]).decode())
 
 
 def _keys_across(moves: Moves, split: Split) -> Iterator[Gap]:
@@ -103,11 +119,3 @@ def _keys_across(moves: Moves, split: Split) -> Iterator[Gap]:
     for at in (Location(source, span) for source in sources for span in keys_named(source, values)):
         if split.goes(at) != (at.text in split.names):
             yield Gap("depends_on_place", (at.place,), at.text)
-
-
-def _reordered_runs(moves: Moves) -> Iterator[Gap]:
-    """The files of a package are set up in the order of their names."""
-    own, (first, last) = moves.source(moves.old), sorted((moves.old, moves.new))
-    passed = (one for one in files_in(moves, os.path.dirname(moves.old)) if first < one.path < last)
-    if own and RUNS_ON_IMPORT.search(own.data) and any(RUNS_ON_IMPORT.search(one.data) for one in passed):
-        yield Gap("runs_on_import", (moves.old,), "init")

@@ -8,6 +8,7 @@ from functools import cached_property
 from ...core.edits import TextEdit
 from ...core.source import Source, Span
 from ...core.words import some
+from ..imports import layout_of
 from ..imports.spelling import resolved
 from ..modules import (
     WHOLE,
@@ -32,12 +33,14 @@ from .go_packages import (
     is_free,
     name_at,
     package_in,
+    printed_functions,
     printed_types,
     refusal,
 )
 from .moves import Moves
 
 _IMPORTS_FOR_EFFECT = re.compile(rb"""(?m)^(?:import|\s)\s*_ "(?!embed"|unsafe")""")
+_ASSEMBLY_NAME = re.compile(r"·(\w+)".encode())
 _BUILT_IN = frozenset(("any", "cap", "clear", "close", "copy", "delete", "len", "max", "min", "new", "print"))
 
 
@@ -64,6 +67,7 @@ class Leaving:
         self.exported = {name: exported_name(moves, [*moved, *self._rest], name) for name in hidden}
         self._require_reachable()
         self._require_free_names()
+        self._require_no_other_language()
 
     def _aliases(self, source: Source, folder: str) -> list[Declaration]:
         """Those of moved types and constants, by their own names, as the package in that folder has them."""
@@ -99,6 +103,15 @@ class Leaving:
                 "across packages. Rename those first, or move the folder"
             )
 
+    def _require_no_other_language(self) -> None:
+        """A folder's assembly and C are built with its package alone."""
+        uses_c = any(one.holds(b'import "C"') for one in self._moved)
+        for path in layout_of(self._moves.before).by_folder.get(self._old, []):
+            assembly = self._moves.source(path) if path.endswith(".s") else None
+            named = {name.decode() for name in _ASSEMBLY_NAME.findall(assembly.data)} if assembly else set()
+            if named & self._names or (uses_c and path.endswith((".c", ".cc", ".cpp", ".h", ".m"))):
+                raise refusal(f"it is built together with {os.path.basename(path)}. Move the folder")
+
     def changed(self, importers: Sequence[str]) -> dict[str, Source]:
         moves = self._moves
         sources = (*self._moved, *files_in(moves, self._old), *filter(None, map(moves.source, importers)))
@@ -106,6 +119,7 @@ class Leaving:
         self._require_no_cycle(changed)
         if self._package[self._old] != self._package[self._new]:
             moves.gaps += (gap for source in self._moved for gap in printed_types(moves, source))
+            moves.gaps += (gap for source in self._moved for gap in printed_functions(moves, source))
         return changed
 
     def _rewritten(self, original: Source) -> Source:

@@ -16,6 +16,7 @@ from ...workspace.paths import is_inside
 from ..doc_places import is_in_output_comment
 from ..imports import layout_of
 from ..imports.spelling import relative, resolved
+from ..introspection import is_program
 from ..modules import edited, statements, uses
 from ..modules.go import package_name, usual_name
 from ..names import is_legal_name
@@ -43,6 +44,11 @@ def build_suffix(path: str) -> str:
 
 def build_of(source: Source) -> tuple[str, list[bytes]]:
     return build_suffix(source.path), _BUILD_LINE.findall(source.data)
+
+
+def is_for_some_builds(source: Source) -> bool:
+    suffix, lines = build_of(source)
+    return not suffix.endswith(("_test.go", "never")) and (suffix != ".go" or bool(lines))
 
 
 def import_path(snapshot: Snapshot, folder: str) -> str:
@@ -102,26 +108,55 @@ def check_internal(moves: Moves, source: Source, offset: int, folder: str) -> No
 
 def printed_types(moves: Moves, source: Source) -> Iterator[Gap]:
     """`%T` shows a type after its package's name, and a test or its data may expect that."""
-    types = {symbol.name for symbol in moves.facts(source).symbols if symbol.kind in TYPE_KINDS}
+    return _printed(moves, source, {symbol.name for symbol in moves.facts(source).symbols if symbol.kind in TYPE_KINDS})
+
+
+def printed_functions(moves: Moves, source: Source) -> Iterator[Gap]:
+    """The runtime names a function after its import path, whatever the package is called."""
+    is_asked = any(moves.before.containing(call, family="go").items for call in (b"FuncForPC(", b"CallersFrames("))
+    symbols = moves.facts(source).symbols if is_asked else ()
+    return _printed(moves, source, {symbol.name for symbol in symbols if symbol.kind == "function"})
+
+
+def _printed(moves: Moves, source: Source, names: set[str]) -> Iterator[Gap]:
     qualifier = f"{clause_of(source)}.".encode()
     pattern = re.compile(rb"(?<![\w/])%s(\w+)" % re.escape(qualifier))
-    for other in moves.before.containing(qualifier, code=False).items if types else ():
+    for other in moves.before.containing(qualifier, code=False).items if names else ():
         is_data = not other.path.endswith(".go") and "testdata" in moves.before.project_path(other.path).split("/")
         found = pattern.finditer(other.data) if is_data or other.path.endswith("_test.go") else ()
         for at in (Location(other, Span(*one.span(1))) for one in found):
-            if at.text in types and (
+            if at.text in names and (
                 is_data or moves.facts(other).string_at(at.span.start) or is_in_output_comment(at)
             ):
                 yield Gap("type_is_printed", (at.place,), at.text)
 
 
-def after_folder_move(moves: Moves, source: Source) -> Source:
-    old_name = package_in(moves, moves.old)
-    is_named_for_folder = old_name == usual_name(os.path.basename(moves.old)) and old_name != "main"
-    new_name = name_for(moves.new) if is_named_for_folder else old_name
+def uses_in_programs(moves: Moves, source: Source) -> Iterator[Location]:
+    """Of the file's names, in Go programs that stand in strings, which a test or generator writes out and runs."""
+    names, qualifier = declared_in(moves, [source]), f"{clause_of(source)}.".encode()
+    pattern = re.compile(rb"(?<![\w./])%s([A-Z]\w*)" % re.escape(qualifier))
+    for other in moves.before.containing(qualifier, family="go").items:
+        for at in (Location(other, Span(*one.span(1))) for one in pattern.finditer(other.data)):
+            literal = at.text in names and moves.facts(other).string_at(at.span.start)
+            if literal and is_program(Location(other, literal)):
+                yield at
+
+
+def name_after_folder_move(moves: Moves) -> str:
+    """That of its new folder if it was named for the old one, unless some text expects the old name."""
+    name, sources = package_in(moves, moves.old), files_in(moves, moves.old)
+    if name != usual_name(os.path.basename(moves.old)) or name in ("main", usual_name(os.path.basename(moves.new))):
+        return name
+    moves.gaps += (gap for source in sources for gap in printed_functions(moves, source))
+    if any(any(printed_types(moves, source)) or any(uses_in_programs(moves, source)) for source in sources):
+        moves.notes.append(f"the package keeps the name {name}, which strings or tests' data expect")
+        return name
+    return name_for(moves.new)
+
+
+def after_folder_move(moves: Moves, source: Source, new_name: str) -> Source:
+    old_name, usual = package_in(moves, moves.old), usual_name(os.path.basename(moves.new))
     edits = clause_edits(source, old_name, new_name) if os.path.dirname(source.path) == moves.old else []
-    if edits and new_name != old_name:
-        moves.gaps += printed_types(moves, source)
     for entry in (statement.entries[0] for statement in statements(source)):
         if not (target := resolved(moves.before, source.path, entry.imported.module)):
             continue
@@ -133,11 +168,16 @@ def after_folder_move(moves: Moves, source: Source) -> Source:
             moves.gaps.append(Gap("import_not_spelled", (source.place(entry.span.start),)))
             continue
         edits.append(TextEdit(entry.module_span, path.encode()))
-        if folder == moves.old and new_name != old_name and entry.span.start + 1 == entry.module_span.start:
-            if is_free(moves, source, new_name):
-                edits += (TextEdit(use.span, new_name.encode()) for use in uses(source, [old_name]) if use.members)
-            else:
-                edits.append(TextEdit(Span(entry.span.start, entry.span.start), f"{old_name} ".encode()))
+        alias = Span(entry.span.start, entry.module_span.start - 1)
+        if folder != moves.old:
+            continue
+        if source.text(alias):
+            is_needless = entry.imported.local == new_name == usual != usual_name(entry.imported.module)
+            edits += [TextEdit(alias, b"")] if is_needless else []
+        elif new_name != old_name and is_free(moves, source, new_name):
+            edits += (TextEdit(use.span, new_name.encode()) for use in uses(source, [old_name]) if use.members)
+        elif old_name == usual_name(entry.imported.module) != usual:
+            edits.append(TextEdit(alias, f"{old_name} ".encode()))
     return edited(source, edits)
 
 

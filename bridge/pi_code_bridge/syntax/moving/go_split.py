@@ -24,7 +24,7 @@ class Split:
     """
 
     def __init__(self, moves: Moves, moved: Sequence[Source]) -> None:
-        """`moved` has the file, and then any test that goes with it."""
+        """`moved` has the file, and then any twins for other builds and test that go with it."""
         self._moves, self._file, self.moved = moves, moved[0], moved
         beside = files_in(moves, os.path.dirname(moves.old))
         self.rest = [one for one in beside if one not in moved and clause_of(one) == clause_of(self._file)]
@@ -117,6 +117,8 @@ class Split:
     def notes(self) -> list[str]:
         names, notes = self.names.difference(*(one.names for one in self._own)), []
         owners = {one.receiver for one in self._along() if one.receiver} - names
+        if twins := [os.path.basename(one.path) for one in self.moved[1:] if not one.path.endswith("_test.go")]:
+            notes.append(f"took along {some(twins, 8)}, for other builds")
         if along := [*sorted(names), *(f"the other methods of {name}" for name in sorted(owners))]:
             notes.append(f"took along {some(along, 8)}")
         if left := sorted({one.receiver for one in self._left()}):

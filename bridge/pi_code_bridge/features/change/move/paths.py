@@ -15,7 +15,7 @@ from ....core.source import Location, Source, Span
 from ....lsp import edits
 from ....syntax.modules import edits_between
 from ....syntax.moving import files
-from ....syntax.moving.go_files import tests_along
+from ....syntax.moving.go_files import files_along
 from ....syntax.moving.moves import Moves, gathered, with_files
 from ....syntax.moving.packaging import with_listed_modules
 from ....syntax.readings import names_file
@@ -29,7 +29,6 @@ from ..sites import Choice
 from ..steps import Step
 from ..writer import require_own
 from .go_members import exported_members
-from .go_programs import programs_left_behind
 from .prose import with_new_paths
 from .startup import cycles_of_new_packages
 
@@ -44,7 +43,7 @@ async def move_path(ctx: Context, given: str, destination: str, choice: Choice) 
     title = f"move {ctx.relative(old)} to {ctx.relative(new)}"
     paths = await in_thread(_paths, ctx, old, new)
     snapshot, facts = await ctx.snapshot(), ctx.workspace.service(Catalog).facts
-    paths |= await in_thread(tests_along, Moves(snapshot, snapshot, facts, old, new, paths))
+    paths |= await in_thread(files_along, Moves(snapshot, snapshot, facts, old, new, paths))
     moving = await in_thread(lambda: [read_any(path) for path in paths])
     importers = await imports_of(ctx, paths)
     made = files.packages_for(snapshot, old, new, paths)
@@ -60,7 +59,6 @@ async def move_path(ctx: Context, given: str, destination: str, choice: Choice) 
     results |= {one.path: one for one in with_listed_modules(settled, (one.path for one in made))}
 
     moves.gaps += await in_thread(cycles_of_new_packages, await namespaces_of(ctx), moves, results)
-    moves.gaps += await in_thread(programs_left_behind, moves, moving)
 
     def changes() -> Iterator[FileEdit]:
         for source in unique((*moving, *filter(None, map(moves.source, results)))):

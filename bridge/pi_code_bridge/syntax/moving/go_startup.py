@@ -1,0 +1,199 @@
+"""The order in which Go packages set their variables and run `init`, where a move changes it and that matters."""
+
+import os
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from ...core.gaps import Gap
+from ...core.memo import cached_method
+from ...core.source import Source
+from ..imports.spelling import resolved
+from ..modules import WHOLE, Imported, Use, statements, top_imports
+from ..modules.go_conduct import Conduct, Invocation, conduct_of
+from ..modules.go_items import Declaration, declarations
+from ..nodes import words
+from .go_packages import build_of, clause_of, files_in, import_path
+from .go_split import Split
+from .moves import Moves
+
+Name = tuple[str, str]  # its package's folder, or for a library the import path, and its own
+_OUTSIDE: Name = ("", "")  # the process, and all that libraries keep
+_PURE = words("""big binary bits bytes cmp context errors fmt hex list maps math path reflect regexp slices sort strconv
+    strings sync atomic template time unicode unsafe url utf8 base64 base32""")
+_ACTS = re.compile(
+    r"(?:fmt\.(?:F?[pP]rint|Scan)|(?:\w+/)*rand\.|os\.(?:Set|Unset|Ch|Create|Mk|Remove|Write)).*|print(ln)?"
+)
+_ALTERS = re.compile(r"(?:Add|CompareAnd|Delete|Do|Inc|Int|LoadOr|Next|Pop|Push|Read|Set|Store|Swap|Write)\w*")
+_INIT = re.compile(rb"func\s+init\(")
+
+
+@dataclass
+class _Reach:
+    read: set[Name] = field(default_factory=set)
+    changed: set[Name] = field(default_factory=set)
+
+
+class _Code:
+    """What code touches, with all that it calls. Methods are told apart by name alone."""
+
+    def __init__(self, moves: Moves) -> None:
+        self._moves = moves
+
+    def interfere(self, first: Declaration, second: Declaration) -> bool:
+        one = self.reach(first)
+        if not (one.read or one.changed):
+            return False
+        other = self.reach(second)
+        return bool(one.changed & (other.read | other.changed) or other.changed & one.read)
+
+    @cached_method
+    def reach(self, start: Declaration) -> _Reach:
+        reach, folders = _Reach(), {os.path.dirname(start.source.path)}
+        for one in (queue := [start]):
+            conduct = self._conduct(one, one != start or _is_init(one))
+            reach.read.update(self._variables(one.source, conduct.read))
+            reach.changed.update(self._variables(one.source, conduct.changed))
+            folders.update(self._name(one.source, use)[0] for use in conduct.read)
+            for call in conduct.calls:
+                callees = self._callees(one.source, call, folders)
+                self._add_call(
+                    reach, one.source, call._replace(is_statement=call.is_statement or _is_blank(one)), callees
+                )
+                handed = (self._declared(*self._name(one.source, use)) for use in call.given)
+                callbacks = (other for named in handed for other in named if other.keyword == "func")
+                queue += (other for other in dict.fromkeys((*callees, *callbacks)) if other not in queue)
+        return reach
+
+    def _add_call(self, reach: _Reach, source: Source, call: Invocation, callees: Sequence[Declaration]) -> None:
+        if callees:
+            is_altering = any(self._conduct(one, True).may_change_given for one in callees)
+        else:
+            is_altering = call.is_statement or _ALTERS.fullmatch(call.name) is not None
+        if is_altering:
+            reach.changed.update(self._variables(source, call.given))
+        package, name = self._name(source, call.start) if call.start else ("", "")
+        is_library = bool(package) and not os.path.isabs(package)
+        is_open = is_library and ("." in package or package.rpartition("/")[2] not in _PURE)
+        if _ACTS.fullmatch(f"{package}.{name}" if is_library else name) or (is_open and call.is_statement):
+            reach.changed.add(_OUTSIDE)
+        elif is_open:
+            reach.read.add(_OUTSIDE)
+
+    def _callees(self, source: Source, call: Invocation, folders: set[str]) -> list[Declaration]:
+        package, name = self._name(source, call.start) if call.start else ("", "")
+        if name == call.name or not call.is_selected:
+            return [one for one in self._declared(package, name) if one.keyword in ("func", "var")]
+        return [one for folder in sorted(folders) for one in self._declared(folder, "." + call.name)]
+
+    def _variables(self, source: Source, found: Sequence[Use]) -> Iterator[Name]:
+        for name in (self._name(source, use) for use in found):
+            if any(one.keyword == "var" for one in self._declared(*name)):
+                yield name
+            elif name[0] == "os" and name[1] in ("Args", "Stdout", "Stderr", "Stdin"):
+                yield _OUTSIDE
+
+    def _name(self, source: Source, use: Use) -> Name:
+        package = self._packages(source).get(use.name) if use.members else None
+        return (package, source.text(use.members[0])) if package else (os.path.dirname(source.path), use.name)
+
+    @cached_method
+    def _packages(self, source: Source) -> dict[str, str]:
+        paths = {one: resolved(self._moves.before, source.path, one.module) for one in top_imports(source)}
+        return {one.local: os.path.dirname(path) or one.module for one, path in paths.items()}
+
+    def _declared(self, package: str, name: str) -> Sequence[Declaration]:
+        return self._by_name(package).get(name, ())
+
+    @cached_method
+    def _by_name(self, package: str) -> dict[str, list[Declaration]]:
+        """A method's name has a dot before it."""
+        found = defaultdict(list)
+        for one in (one for source in files_in(self._moves, package) for one in declarations(source)):
+            for name in ["." + one.method] if one.receiver else one.names:
+                found[name].append(one)
+        return found
+
+    @cached_method
+    def _conduct(self, declaration: Declaration, is_called: bool) -> Conduct:
+        return conduct_of(declaration, is_called)
+
+
+def _is_init(declaration: Declaration) -> bool:
+    return _INIT.match(declaration.source.data, declaration.start) is not None
+
+
+def _is_blank(declaration: Declaration) -> bool:
+    return declaration.keyword == "var" and not declaration.names
+
+
+def _runs(sources: Sequence[Source]) -> list[Declaration]:
+    return [one for source in sources for one in declarations(source) if one.keyword == "var" or _is_init(one)]
+
+
+def _turn(declaration: Declaration, path: str = "") -> tuple[bool, str, int]:
+    """A package sets its variables and then runs each `init`, both in the order of its files' names."""
+    return _is_init(declaration), os.path.basename(path or declaration.source.path), declaration.start
+
+
+def _gap(declaration: Declaration) -> Gap:
+    name = "init" if _is_init(declaration) else next(iter(declaration.names), "_")
+    return Gap("runs_on_import", (declaration.source.path,), name)
+
+
+def reordered_by_name(moves: Moves) -> Iterator[Gap]:
+    """For a file that stays in its package."""
+    if not (own := moves.source(moves.old)) or not (moved := _runs([own])):
+        return
+    first, last = sorted((moves.old, moves.new))
+    beside = (one for one in files_in(moves, os.path.dirname(moves.old)) if clause_of(one) == clause_of(own))
+    code, passed = _Code(moves), _runs([one for one in beside if first < one.path < last])
+    for one in moved:
+        if any(_is_init(one) == _is_init(other) and code.interfere(one, other) for other in passed):
+            yield _gap(one)
+
+
+def reordered_by_split(moves: Moves, split: Split, changed: Mapping[str, Source]) -> Iterator[Gap]:
+    """A package is set up after those that it imports, and only if the program imports it."""
+    old, new, code = os.path.dirname(moves.old), os.path.dirname(moves.new), _Code(moves)
+    hosts = [one for one in files_in(moves, new) if not clause_of(one).endswith("_test")]
+    going = [one for one in _runs([*split.moved, *split.rest]) if one in split.going]
+    staying = [one for one in _runs(split.rest) if one not in split.going]
+    rest, joined = ([changed.get(one.path, one) for one in side] for side in (split.rest, (*split.moved, *hosts)))
+
+    def is_new_first(in_old: Sequence[Source], in_new: Sequence[Source]) -> bool | None:
+        if _imports(moves, in_old, new):
+            return True
+        return False if _imports(moves, in_new, old) else None
+
+    def turn_afterwards(one: Declaration) -> tuple[bool, str, int]:
+        if one.source in split.moved:
+            return _turn(one, moves.of(one.source.path))
+        return _turn(one._replace(start=len(split.moved[0].data) + going.index(one)), moves.new)
+
+    was_new_first, new_first = is_new_first([*split.moved, *split.rest], hosts), is_new_first(rest, joined)
+    is_run = _is_always_run(moves, split, changed)
+    for one in going:
+        passed = [other for other in staying if new_first != (_turn(one) < _turn(other))]
+        passed += (other for other in _runs(hosts) if was_new_first != (_turn(other) < turn_afterwards(one)))
+        passed += (
+            other for other in going if (_turn(one) < _turn(other)) != (turn_afterwards(one) < turn_afterwards(other))
+        )
+        is_missed = not is_run and any(at != old or name not in split.names for at, name in code.reach(one).changed)
+        if is_missed or any(code.interfere(one, other) for other in passed):
+            yield _gap(one)
+
+
+def _imports(moves: Moves, sources: Sequence[Source], folder: str) -> bool:
+    path = import_path(moves.after, folder)
+    return any(one.first.module == path for source in sources for one in statements(source))
+
+
+def _is_always_run(moves: Moves, split: Split, changed: Mapping[str, Source]) -> bool:
+    """What moves still runs for all users if the old package imports the new one in every build, or all of it moves."""
+    rest = [changed[one.path] for one in split.rest if build_of(one) == (".go", [])]
+    for_effect = Imported(import_path(moves.before, os.path.dirname(moves.old)), WHOLE, "_")
+    is_emptied = all(one.path.endswith("_test.go") for one in split.rest)
+    is_imported = _imports(moves, rest, os.path.dirname(moves.new))
+    return is_imported or (is_emptied and not any(for_effect in top_imports(source) for source in changed.values()))
