@@ -3,6 +3,7 @@
 import pytest
 
 from support.moves import blocked, moved, run
+from support.refactors import change
 from support.servers import configure
 
 pytestmark = pytest.mark.usefixtures("no_servers")
@@ -219,3 +220,69 @@ def test_a_class_whose_base_tells_modules_apart_by_name_holds_its_move_back(brid
 def test_code_can_move_into_the_file_that_it_imports_from(bridge):
     files = {"a.ts": 'import { k } from "./b";\nexport const f = () => k;\n', "b.ts": "export const k = 1;\n"}
     assert "import" not in moved(bridge(files), "f", "b.ts")
+
+
+IN_PACKAGE = {"p/__init__.py": "", "p/a.py": "def f(): return 1\n"}
+USE = "def use(it): return it.f()\n"
+
+
+@pytest.mark.parametrize(
+    "main",
+    [
+        "import p.a\nprint(use(getattr(p, chr(97))))",
+        "from hub import impl\nprint(use(impl))",
+        "import hub\nprint(use(hub.impl))",
+        "class C:\n    from p import a as m\nprint(use(C.m))",
+    ],
+)
+def test_a_module_that_reaches_a_variable_through_others_still_offers_the_name(bridge, project, main):
+    moved(bridge(IN_PACKAGE | {"hub.py": "import p.a as impl\n", "main.py": f"{USE}{main}\n"}), "p/a.py:f", "p/b.py")
+    assert run(project, "main.py") == "1\n"
+
+
+@pytest.mark.parametrize(
+    ("files", "is_written"),
+    [
+        ({"u.py": "import p.a\ngetattr(p, input())\n"}, False),
+        ({"u.py": "import p.a\ngetattr(p, input())\n", "p/__init__.py": "class Field: ...\n"}, True),
+        ({"u.py": "import hub\nhub.p.a.f()\n", "hub.py": "import p.a\n"}, False),
+        ({"u.py": "from hub import q\nq.a.f()\n", "hub.py": "import p.a\nimport p as q\n"}, False),
+        ({"u.py": "class C:\n    import p.a\n"}, False),
+        ({"u.py": "class C:\n    from p import a\n"}, True),
+    ],
+)
+def test_a_module_that_is_read_from_its_package_in_another_way_holds_its_move_back(bridge, files, is_written):
+    assert change(bridge(IN_PACKAGE | files), "move", "p/a.py", "p/b.py").details["written"] == is_written
+
+
+@pytest.mark.parametrize("target", ["p/a.py", "p/a.py:f"])
+@pytest.mark.parametrize(
+    ("files", "is_written"),
+    [
+        ({"p/__init__.py": "import os\nos.environ['K'] = '1'\n"}, False),
+        ({"p/__init__.py": "from . import more\n", "p/more.py": "from .a import f\nf.extra = 1\n"}, False),
+        ({"p/__init__.py": "__all__ = []\n__all__.append('V')\nV = int('1')\n"}, True),
+        ({"p/__init__.py": "print()\nV = 1\n", "p/a.py": "from p import V\ndef f(): return V\n"}, True),
+    ],
+)
+def test_code_does_not_leave_a_package_that_acts_as_it_loads(bridge, target, files, is_written):
+    answer = change(bridge(IN_PACKAGE | files), "move", target, "q/a.py")
+    assert (answer.details["written"], "acts as it loads" in answer.text) == (is_written, not is_written)
+
+
+@pytest.mark.parametrize(
+    ("target", "path", "text", "is_written"),
+    [
+        ("p/a.py", "u.py", "warnings.filterwarnings('error', module=r'p\\.a')", False),
+        ("p/a.py", "u.py", "warnings.filterwarnings('error', '', Warning, 'p.a')", True),
+        ("p/a.py:f", "u.py", "warnings.filterwarnings('error', '', Warning, 'p.a')", False),
+        ("p/a.py:f", "pytest.ini", "[pytest]\nfilterwarnings =\n    ignore::UserWarning:p.a", False),
+        ("p/a.py:f", "Makefile", "test:\n\tpython -Werror:::p.a", False),
+        ("p/a.py:f", "pytest.ini", "[pytest]\nfilterwarnings = ignore:::p.*", True),
+        ("p/a.py:g", "pytest.ini", "[pytest]\nfilterwarnings = ignore:::p.a", True),
+    ],
+)
+def test_a_warning_filter_that_would_no_longer_apply_holds_the_move_back(bridge, target, path, text, is_written):
+    files = {"p/a.py": "import warnings\ndef f(): warnings.warn('old')\ndef g(): ...\n", path: text + "\n"}
+    answer = change(bridge(IN_PACKAGE | files), "move", target, "p/b.py")
+    assert (answer.details["written"], "warning filter" in answer.text) == (is_written, not is_written)

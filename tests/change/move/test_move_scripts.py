@@ -52,9 +52,7 @@ def test_a_typescript_function_takes_its_overloads_and_every_user_follows(bridge
     )
     assert moved(tools, "src/cart.ts:tax", "src/money/tax.ts") == snapshot("""\
 --- src/cart.ts
-import { tax } from './money/tax'
-
-export const FLOOR = 0
+import { FLOOR, tax } from './money/tax'
 
 export const total = (n: number) => n + tax(n) + FLOOR
 --- src/index.ts
@@ -73,9 +71,10 @@ export async function late() {
   return tax(1)
 }
 --- src/money/tax.ts
-import { FLOOR } from '../cart'
 import type { Money } from '../rates'
 import { RATE } from '../rates'
+
+export const FLOOR = 0
 
 function round(n: number) {
   return Math.ceil(n)
@@ -189,9 +188,27 @@ def test_a_member_of_the_same_name_is_no_doubt_where_nothing_holds_the_module(br
     assert 'from "./b"' in moved(bridge(files), "a.js:set", "b.js")
 
 
-@pytest.mark.parametrize(("index", "is_told"), [('export * from "./a"', True), ('export { f } from "./a"', False)])
-def test_a_new_export_that_a_star_passes_on_is_told(bridge, index, is_told):
-    code = "const LIMIT = 1\nexport const f = () => LIMIT\nexport const g = () => LIMIT\n"
-    answer = change(bridge({"a.ts": code, "index.ts": index + "\n"}), "move", "f", "b.ts")
-    assert answer.details["written"], answer.text
-    assert ("LIMIT had to be exported, and `export *` passes that on in index.ts" in answer.text) == is_told
+LIMITED = {"a.ts": "const LIMIT = 1\nexport const f = () => LIMIT\nexport const g = () => LIMIT\n"}
+
+
+def test_a_helper_goes_along_and_stays_away_where_a_star_would_pass_it_on(bridge, project):
+    tools = bridge(LIMITED | {"all.ts": 'export * from "./a"\n'})
+    assert "--- b.ts\nexport const LIMIT" in moved(tools, "f", "b.ts")
+    moved(tools, "b.ts:f", "a.ts")
+    assert "export const LIMIT" not in (project / "a.ts").read_text()
+
+
+@pytest.mark.parametrize(
+    ("files", "is_written"),
+    [
+        ({}, True),
+        ({"package.json": '{"main": "index.ts"}', "index.ts": 'export * from "./all"\n'}, False),
+        ({"u.ts": 'import * as all from "./all"\nObject.keys(all)\n'}, False),
+        ({"c.ts": "export const LIMIT = 2\n", "u.ts": 'import { LIMIT } from "./all"\n'}, False),
+    ],
+)
+def test_a_helper_that_a_star_must_pass_on_holds_the_move_back_where_that_is_seen(bridge, files, is_written):
+    stars = "".join(f'export * from "./{name}"\n' for name in "abc")
+    tools = bridge(LIMITED | {"all.ts": stars, "b.ts": "export {}\n", "c.ts": "export {}\n"} | files)
+    answer = change(tools, "move", "f", "b.ts")
+    assert (answer.details["written"], "`export *`" in answer.text) == (is_written, True)

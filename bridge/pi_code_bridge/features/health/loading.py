@@ -1,6 +1,6 @@
 """Imports that satisfy a type checker and fail when the program runs."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache, partial
 
 from ...analysis.changes.records import Break
@@ -17,7 +17,7 @@ from ...syntax.names import occurrences
 from ...workspace.context import Context, in_thread
 from ...workspace.languages import family_of
 from ..change.move.cycles import Failure, new_failure
-from ..change.move.loads import modules_run_by
+from ..change.move.loads import modules_reached, modules_run_by
 
 
 async def failing_imports(ctx: Context, files: Sequence[ParsedChange]) -> Found[Break]:
@@ -48,22 +48,12 @@ def _loads_otherwise(one: ParsedChange) -> bool:
     return _order_of_loading(one.file.before, was) != _order_of_loading(one.file.after, now)
 
 
-def _is_in_cycle(start: str, loaded_by: Callable[[str], set[str]]) -> bool:
-    seen: set[str] = set()
-    for path in (queue := [start]):
-        queue += (new := loaded_by(path) - seen)
-        seen |= new
-        if start in seen:
-            return True
-    return False
-
-
 def _cycles(now: Namespaces, files: Sequence[ParsedChange], family: Sequence[ParsedChange]) -> Found[Break]:
     changed = [
         one for one in family if top_level_of(one.file.path) and not one.before.problem and _loads_otherwise(one)
     ]
     loaded_by = cache(partial(modules_run_by, now))
-    paths = [one.file.path for one in changed if _is_in_cycle(one.file.path, loaded_by)]
+    paths = [one.file.path for one in changed if one.file.path in modules_reached(one.file.path, loaded_by)]
     if not (paths and (top := top_level_of(paths[0]))):
         return Found()
     earlier = filter(None, (one.file.before for one in files))

@@ -16,7 +16,7 @@ from .cargo import Cargo
 from .cycles import Failure, new_failure
 from .loads import loaded_by
 from .relocation import Relocation
-from .startup import models_loaded_early
+from .startup import models_loaded_early, packages_left
 from .transfer import Arrangement, Transfer
 
 _MAX_ATTEMPTS = 10
@@ -48,6 +48,8 @@ def _tried(move: Relocation, cargoes: Sequence[Cargo], asked: Sequence[str]) -> 
         cycles = new_failure(move.namespaces, after, move.top, unique((move.new, move.old.path, *late)))
         if not cycles.items:
             transfer.gaps += (*cycles.gaps, *models_loaded_early(move, after, transfer.results))
+            if not transfer.effects:  # else its users still load the old module
+                transfer.gaps += packages_left(move.namespaces, after, move.old.path, move.new)
             return transfer
         failures += cycles.items
         if not move.top.HAS_LIVE_BINDINGS:
@@ -67,6 +69,8 @@ def _cargoes(move: Relocation, asked: Sequence[str]) -> list[Cargo]:
         raise BridgeError(f"One statement defines {some(together, 6)}. Move them together, with commas.")
     cargo, wider = contents.cargo(asked, with_shared=False), contents.cargo(asked, with_shared=True)
     cargoes = [cargo, wider] if wider.names != cargo.names else [cargo]
+    if move.top.HAS_LIVE_BINDINGS and move.takings.stars:  # what stays would be exported, and so passed on
+        cargoes.sort(key=lambda one: any(move.top.is_private(move.old, name) for name in one.needs))
     if not (sound := [one for one in cargoes if not _rebound(move, one)]):
         raise BridgeError(_rebound(move, wider))
     return sound

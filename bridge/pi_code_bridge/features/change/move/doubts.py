@@ -12,12 +12,14 @@ from ....syntax.moving import conventions, lookups, symbol_text
 from ....syntax.moving.module_files import module_word
 from ....syntax.moving.path_strings import own_paths
 from ....syntax.moving.specifiers import mocked_modules
+from ....syntax.moving.warning_filters import filters_left, holding_filters
 from ....syntax.names import occurrences
 from ....workspace.languages import family_of
 from ....workspace.paths import is_inside, stem_of
 from .cargo import Cargo
 from .loading import changed_loading
 from .meanings import changed_meanings
+from .offers import noticed_offers
 from .ordering import changed_order
 from .relocation import Relocation
 from .transfer import Transfer
@@ -35,6 +37,8 @@ def doubts(move: Relocation, transfer: Transfer, importers: Sequence[Location]) 
     yield from _mocks(move, cargo)
     yield from _examples_left(move, cargo)
     yield from _patterns_left(move, cargo)
+    yield from _warning_filters(move, cargo)
+    yield from noticed_offers(move, transfer.results, transfer.asked)
 
 
 def _bound_to_place(move: Relocation, cargo: Cargo) -> Iterator[Gap]:
@@ -112,3 +116,11 @@ def _patterns_left(move: Relocation, cargo: Cargo) -> Iterator[Gap]:
             for span in occurrences(source, name):
                 if escaped in source.data[source.line_span(source.line_of(span.start)).start : span.start]:
                     yield Gap("pattern_names_module", (source.place(span.start),), name)
+
+
+def _warning_filters(move: Relocation, cargo: Cargo) -> Iterator[Gap]:
+    """Where the module warns of nothing itself, the filter is for a warning that one of its calls is blamed for."""
+    old = move.old
+    sign = b"warn(" if old.holds(b"warn(") else b"("
+    if move.old_dotted and any(old.data.find(sign, *item.span) >= 0 for item in cargo.items):
+        yield from filters_left(holding_filters(move.namespaces.snapshot), move.old_dotted, move.new_dotted)

@@ -1,6 +1,7 @@
 """Which modules an import runs. It belongs in a thread."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 
 from ....analysis.namespaces import Namespaces
 from ....core.source import Source
@@ -25,12 +26,17 @@ def modules_run_by(namespaces: Namespaces, path: str, in_functions: bool = False
     return set(with_packages(namespaces, (path, *named))) - {path}
 
 
-def modules_loaded_with(namespaces: Namespaces, start: str) -> set[str]:
-    loaded = {start}
+def modules_reached(start: str, run_by: Callable[[str], set[str]]) -> Iterator[str]:
+    """The nearest first, so that a search can stop early. The start is among them only if a cycle leads back to it."""
+    seen: set[str] = set()
     for path in (queue := [start]):
-        queue += (new := modules_run_by(namespaces, path) - loaded)
-        loaded |= new
-    return loaded
+        queue += (new := run_by(path) - seen)
+        seen |= new
+        yield from new
+
+
+def modules_loaded_with(namespaces: Namespaces, start: str) -> set[str]:
+    return {start, *modules_reached(start, partial(modules_run_by, namespaces))}
 
 
 def imports_at_load(namespaces: Namespaces, source: Source) -> list[Import]:

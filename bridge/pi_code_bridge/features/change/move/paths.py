@@ -1,11 +1,11 @@
 """Moves a file or a folder."""
 
 import os
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from ....analysis.catalog import Catalog
 from ....analysis.changes.importers import imports_of
-from ....analysis.namespaces import namespaces_of
+from ....analysis.namespaces import Namespaces, namespaces_of
 from ....analysis.occurrences import occurrences_of
 from ....core.edits import FileEdit, TextEdit
 from ....core.errors import BridgeError
@@ -18,6 +18,7 @@ from ....syntax.moving import files
 from ....syntax.moving.go_files import files_along
 from ....syntax.moving.moves import Moves, gathered, with_files
 from ....syntax.moving.packaging import with_listed_modules
+from ....syntax.moving.warning_filters import filters_left, holding_filters
 from ....syntax.readings import names_file
 from ....workspace.context import Context, in_thread
 from ....workspace.languages import language_of
@@ -29,8 +30,9 @@ from ..sites import Choice
 from ..steps import Step
 from ..writer import require_own
 from .go_members import exported_members
+from .module_objects import lost_attributes
 from .prose import with_new_paths
-from .startup import cycles_of_new_packages
+from .startup import cycles_of_new_packages, packages_left
 
 _MAX_FILES = 2000
 
@@ -58,7 +60,7 @@ async def move_path(ctx: Context, given: str, destination: str, choice: Choice) 
     settled = with_files(after, (one for path, one in results.items() if path not in paths)) if made else after
     results |= {one.path: one for one in with_listed_modules(settled, (one.path for one in made))}
 
-    moves.gaps += await in_thread(cycles_of_new_packages, await namespaces_of(ctx), moves, results)
+    moves.gaps += await in_thread(_python_doubts, await namespaces_of(ctx), moves, importers.items, results, names)
 
     def changes() -> Iterator[FileEdit]:
         for source in unique((*moving, *filter(None, map(moves.source, results)))):
@@ -92,6 +94,28 @@ async def move_path(ctx: Context, given: str, destination: str, choice: Choice) 
         spellings[names[0]] = names[1]
     home = next((path for path in paths if language_of(path)), old)
     return await with_new_paths(ctx, proposal, home, spellings, choice)
+
+
+def _python_doubts(
+    before: Namespaces,
+    moves: Moves,
+    importers: Sequence[Location],
+    results: Mapping[str, Source],
+    names: tuple[str, str | None] | None,
+) -> list[Gap]:
+    """`results` are by the old paths."""
+    old = os.path.join(moves.old, "__init__.py") if moves.is_folder else moves.old
+    if old not in moves.files or not old.endswith(".py"):
+        return []
+    changed = (Source(moves.of(path), result.data) for path, result in results.items())
+    after, new = Namespaces(before.catalog, with_files(moves.after, changed)), moves.of(old)
+    filtering = (results.get(one.path, one) for one in holding_filters(before.snapshot))
+    return [
+        *cycles_of_new_packages(before, after, old, new),
+        *packages_left(before, after, old, new),
+        *lost_attributes(before, after, (old, new), importers, {moves.of(path): path for path in results}),
+        *(filters_left(filtering, names[0], names[1] or "") if names else ()),
+    ]
 
 
 def outside(scope: str | None, found: Found[FileEdit], own: Collection[str]) -> tuple[Gap, ...]:

@@ -1,30 +1,51 @@
 """What a Python package loads before any of its modules can run. It belongs in a thread."""
 
 import os
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 
 from ....analysis.namespaces import Namespaces
 from ....core.gaps import Gap
 from ....core.source import Source
 from ....syntax.modules import python_items
+from ....syntax.moving import symbol_text
 from ....syntax.moving.conventions import is_application_file
-from ....syntax.moving.module_files import packages_above
-from ....syntax.moving.moves import Moves, with_files
+from ....syntax.moving.module_files import is_package_file, packages_above
 from .cycles import new_failure
 from .loads import modules_loaded_with, modules_run_by
 from .relocation import Relocation
 
 
-def cycles_of_new_packages(before: Namespaces, moves: Moves, results: Mapping[str, Source]) -> list[Gap]:
-    """The importers of a moved module now load the packages that it joins. `results` are by the old paths."""
-    old = os.path.join(moves.old, "__init__.py") if moves.is_folder else moves.old
-    new = moves.of(old)
+def cycles_of_new_packages(before: Namespaces, after: Namespaces, old: str, new: str) -> list[Gap]:
+    """The importers of a moved module now load the packages that it joins."""
     joined = set(packages_above(before.snapshot, new)).difference(packages_above(before.snapshot, old))
-    if old not in moves.files or not any(modules_run_by(before, path) - joined for path in joined):
+    if not any(modules_run_by(before, path) - joined for path in joined):
         return []
-    changed = (Source(moves.of(path), result.data) for path, result in results.items())
-    cycles = new_failure(before, Namespaces(before.catalog, with_files(moves.after, changed)), python_items, (new, old))
+    cycles = new_failure(before, after, python_items, (new, old))
     return [*cycles.gaps, *(Gap("cycle_fails", tuple(one.route[:-1]), one.name) for one in cycles.items)]
+
+
+def packages_left(before: Namespaces, after: Namespaces, old: str, new: str) -> Iterator[Gap]:
+    """Those that no longer load with the code, and that act as they load or have others act on its module."""
+    left = set(packages_above(before.snapshot, old)).difference(packages_above(after.snapshot, new))
+    if not (left := left.intersection(after.snapshot.entries)):
+        return
+    loaded = modules_loaded_with(after, new)
+    for package in sorted(left - loaded):
+        others = sorted(modules_loaded_with(before, package) - loaded - {package, old})
+        users = (path for path in others if old in modules_run_by(before, path) and not is_package_file(old))
+        for source in filter(None, map(before.source, (package, *users))):
+            if (start := _first_act(before, source)) is not None:
+                yield Gap("package_not_loaded", (source.place(start),))
+                break
+
+
+def _first_act(namespaces: Namespaces, source: Source) -> int | None:
+    """A statement that calls something for its effect, sets a part of what it imports, or registers a definition."""
+    items, symbols = python_items.items(source), namespaces.scopes(source).facts.symbols
+    own = {name for item in items for name in item.names}
+    starts = [item.start for item in items if (item.is_call or item.extends) and item.extends not in own]
+    starts += (one.span.start for one in symbols if not one.local and symbol_text.registers(one))
+    return min(starts, default=None)
 
 
 def models_loaded_early(move: Relocation, after: Namespaces, changed: Iterable[str]) -> Iterator[Gap]:

@@ -19,6 +19,7 @@ from ....syntax.moving.packaging import is_entry_point
 from ....syntax.moving.path_strings import is_prose, is_record
 from ....workspace.languages import family_of
 from ....workspace.paths import is_built
+from .module_objects import is_in_class, lookups_in_package
 
 _STAR = re.compile(rb"(?:import|export|type)[\s\\/]*+\*")
 
@@ -67,9 +68,29 @@ class Takings:
             return True
         if not self._dotted:
             return False
+        if self._is_handed_on_by_others() or any(lookups_in_package(self._namespaces, self._module.path)):
+            return True
         quoted = (quote + self._dotted.encode() + quote for quote in (b'"', b"'"))
         naming = [one for text in quoted for one in self._namespaces.snapshot.containing(text).items]
         return any(map(loads_by_name, (*readers, *naming))) or ("." in self._dotted and bool(naming))
+
+    def _is_handed_on_by_others(self) -> bool:
+        """A class holds it, or a file passes around what an importer calls it."""
+        namespaces, aliases = self._namespaces, set[str]()
+        for source in self.importers:
+            for statement in namespaces.scopes(source).facts.imports:
+                if alias := _alias_for(statement, self._dotted):
+                    if is_in_class(namespaces, source, statement.span):
+                        return True
+                    aliases.add(alias)
+        for word in map(str.encode, aliases):
+            bare = re.compile(rb"%s[ \t]*[,)\]}\r\n]" % re.escape(word))
+            others = (
+                one for one in namespaces.snapshot.containing(word, family="python").items if bare.search(one.data)
+            )
+            if any(map(self.passes_it_around, others)):
+                return True
+        return False
 
     def passes_it_around(self, source: Source) -> bool:
         """Whether the file uses the module as an object, and not just to read a name from it."""
@@ -201,6 +222,16 @@ class Takings:
         imports = [entry.imported for one in visible for entry in one.entries if entry.imported.bound == use.name]
         direct = (one for one in imports if self._module.path in targets_of(self._namespaces, source, one))
         return next(direct, imports[-1] if imports else None)
+
+
+def _alias_for(statement: Import, dotted: str) -> str:
+    """The last name by which the file then knows the module, if the statement gives it a module of that name."""
+    word = dotted.rpartition(".")[2]
+    if statement.module == dotted and not statement.names:
+        return word
+    is_whole = statement.module == dotted
+    giving = (here for there, here in statement.names if there == word or (is_whole and there == EVERY != here))
+    return next(giving, "")
 
 
 def _has_rivals(source: Source, name: str) -> bool:

@@ -6,7 +6,6 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ....core.errors import BridgeError
-from ....core.found import unique
 from ....core.gaps import Gap
 from ....core.source import Location, Source, Span
 from ....core.words import some
@@ -24,6 +23,7 @@ from .cargo import Cargo
 from .destination import Destination
 from .effects import effects, imports_for_effect, loads_module, still_loading
 from .importers import Importers
+from .offers import widened_offers
 from .relocation import Relocation
 from .takings import Taking
 
@@ -41,7 +41,7 @@ class Arrangement(NamedTuple):
 
 class Transfer:
     def __init__(self, move: Relocation, arrangement: Arrangement, asked: Sequence[str]) -> None:
-        self._move, self._arrangement, self._asked = move, arrangement, asked
+        self._move, self._arrangement, self.asked = move, arrangement, asked
         self._old, self._new, self._top, self._takings = move.old, move.new, move.top, move.takings
         self.cargo = arrangement.cargo
         self.kept = [name for name in self.cargo.names if name in self.cargo.drawn_in or move.stays_public(name)]
@@ -72,24 +72,16 @@ class Transfer:
                 yield f"{shown(path)} imports {some(names)} inside its functions or for types only, to avoid a cycle"
         if self._arrangement.is_in_place:
             yield f"{shown(self._old.path)} imports it where it stood, to avoid a cycle"
-        if along := [name for name in self.cargo.names if name not in self._asked]:
+        if along := [name for name in self.cargo.names if name not in self.asked]:
             yield f"took along {some(along, 8)}"
-        yield from self._widened_offers()
+        for new, barrels in widened_offers(self._move, self.results, self.asked):
+            paths = some([shown(one.path) for one in barrels])
+            yield f"{some(new, 8)} had to be exported, and `export *` passes that on in {paths}"
         if self._still_loading:
             paths = some([shown(path) for path in self._still_loading])
             yield f"{shown(self._old.path)} is still imported in {paths}, for what it does as it loads"
         if self.kept:
             yield f"{shown(self._old.path)} still offers {some(self.kept)}, from the new place"
-
-    def _widened_offers(self) -> Iterator[str]:
-        """What the moved code needs is exported, and so may become part of what a package offers."""
-        old, shown = self._old, self._move.shown
-        if not self._top.HAS_LIVE_BINDINGS or not (passing := unique(one.path for one, _ in self._takings.stars)):
-            return
-        before = {one.public for one in self._top.exports(old)}
-        if new := [one.public for one in self._top.exports(self.results[old.path]) if one.public not in before]:
-            paths = some([shown(path) for path in passing])
-            yield f"{some(new, 8)} had to be exported, and `export *` passes that on in {paths}"
 
     def _results(self) -> dict[str, Source]:
         move, old, cargo = self._move, self._old, self.cargo
@@ -245,7 +237,7 @@ class Transfer:
         destination = Destination(move.namespaces, top, move.speller, cargo, old, rebased, move.shown(self._new))
         result = destination.filled(start, needed, is_new)
         for name in cargo.names:
-            is_wanted = name in cargo.staying_uses or (is_new and name in self._asked)
+            is_wanted = name in cargo.staying_uses or (is_new and name in self.asked)
             for public in top.public_names(old, name) or ([name] if is_wanted else []):
                 result = top.with_export(result, name, public, old, is_new)
         return top.finished(_tidied(move.existing, result) if move.existing else result, old)

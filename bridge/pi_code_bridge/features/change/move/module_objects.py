@@ -1,0 +1,100 @@
+"""Ways to a Python module other than an import of it by the file that uses it. It belongs in a thread."""
+
+import os
+import re
+from collections.abc import Iterator, Mapping, Sequence
+
+from ....analysis.namespaces import Module, Namespaces
+from ....core.gaps import Gap, gaps_at
+from ....core.source import Location, Source, Span
+from ....core.symbols import TYPE_KINDS, Import
+from ....syntax.moving.module_files import is_package_file, module_word
+
+_LOOK_UP = re.compile(
+    rb"""\bgetattr\(\s*([\w.]+)\s*,(?!\s*["']\w+["']\s*[,)])|\bvars\(([\w.]+)\)|\b([\w.]+)\.__dict__"""
+)
+_CHAIN_BEFORE = re.compile(rb"(?<![\w.])[\w.]+(?=\.\Z)")
+
+
+def _means(namespaces: Namespaces, source: Source, names: Sequence[str], offset: int, path: str) -> bool:
+    return any(isinstance(one, Module) and path in one.paths for one in namespaces.dotted(source, names, offset))
+
+
+def _package_of(path: str) -> str:
+    folder = os.path.dirname(path)
+    return os.path.join(os.path.dirname(folder) if is_package_file(path) else folder, "__init__.py")
+
+
+def lookups_in_package(namespaces: Namespaces, path: str) -> Iterator[Location]:
+    """Where the module's package is asked for a computed name, as by `getattr(package, name)`."""
+    if (package := _package_of(path)) not in namespaces.snapshot.entries:
+        return
+    word = module_word(package)
+    names = re.compile(rb"\b%s as (\w+)" % re.escape(word.encode()))
+    for source in namespaces.snapshot.containing(word.encode(), family="python").items:
+        if not any(map(source.holds, (b"getattr(", b"vars(", b".__dict__"))):
+            continue
+        aliases = {word, *map(os.fsdecode, names.findall(source.data) if source.holds(f"{word} as ".encode()) else ())}
+        if not any(source.holds(f"{alias}{end}".encode()) for alias in aliases for end in (",", ")", ".__dict__")):
+            continue
+        for span in (Span(*found.span(found.lastindex or 0)) for found in _LOOK_UP.finditer(source.data)):
+            chain = source.text(span).split(".")
+            is_named = chain[-1] in aliases and namespaces.scopes(source).facts.in_code(span.start)
+            if is_named and _means(namespaces, source, chain, span.start, package):
+                yield Location(source, span)
+
+
+def is_in_class(namespaces: Namespaces, source: Source, statement: Span) -> bool:
+    """What an import binds there is an attribute of the class."""
+    return any(one.kind in TYPE_KINDS for one in namespaces.scopes(source).at(statement.start)[:1])
+
+
+def lost_attributes(
+    before: Namespaces,
+    after: Namespaces,
+    move: tuple[str, str],
+    importers: Sequence[Location],
+    paths: Mapping[str, str],
+) -> Iterator[Gap]:
+    """A moved module is no longer an attribute of its package. `paths` leads from each edited file to its old path."""
+    old, new = move
+    word, package = module_word(old), before.source(_package_of(old))
+    has_only_modules = package is not None and _has_only_modules(before, package)
+    quoted = [quote + word.encode() + quote for quote in (b'"', b"'")]
+    if not (package and _binds(after, package.path, word)):
+        asking = (at for at in lookups_in_package(before, old) if has_only_modules or any(map(at.source.holds, quoted)))
+        yield from gaps_at("computed_import", (at.place for at in asking))
+    for at in (at for at in importers if is_in_class(before, *at)):
+        imports = (one for one in before.scopes(at.source).facts.imports if one.span == at.span)
+        yield from (Gap("import_not_spelled", (at.place,)) for one in imports if not one.names)
+    for source, now in ((before.source(was), after.source(path)) for path, was in paths.items()):
+        if not (source and now):
+            continue
+        for start, chain in _chains_to(after, now, word):
+            if _means(before, source, chain, 0, old) and not _means(after, now, chain, 0, new):
+                yield Gap("import_not_spelled", (Source(source.path, now.data).place(start),))
+
+
+def _binds(namespaces: Namespaces, path: str, name: str) -> bool:
+    source = namespaces.source(path)
+    imports: Sequence[Import] = namespaces.scopes(source).facts.imports if source else ()
+    return any(here == name for one in imports for _, here in one.names)
+
+
+def _has_only_modules(namespaces: Namespaces, package: Source) -> bool:
+    facts = namespaces.scopes(package).facts
+    names = [here for one in facts.imports for _, here in one.names]
+    meanings = (one for name in names for one in namespaces.imported(package, name))
+    is_plain = "*" not in names and all(one.name.startswith("_") for one in facts.symbols)
+    return is_plain and all(isinstance(one, Module) for one in meanings)
+
+
+def _chains_to(namespaces: Namespaces, source: Source, word: str) -> Iterator[tuple[int, list[str]]]:
+    """Each `a.b.word` in code, outside imports."""
+    if not source.path.endswith(".py"):
+        return
+    for start in (found.start() + 1 for found in re.finditer(rb"\.%s\b" % re.escape(word.encode()), source.data)):
+        facts = namespaces.scopes(source).facts
+        is_code = facts.in_code(start) and not any(one.span.start <= start < one.span.end for one in facts.imports)
+        if is_code and (chain := _CHAIN_BEFORE.search(source.data, max(0, start - 200), start)):
+            yield start, [*chain[0].decode().split("."), word]
