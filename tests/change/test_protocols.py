@@ -5,6 +5,7 @@ import pytest
 from support.refactors import change
 
 GO = "package m\n\ntype A struct{}\n\n"
+ITERATOR = "const all = { [Symbol.iterator]: () => ({ next: () => new A() }) }\n"
 ENUM = "from enum import Enum, StrEnum, auto\nclass A(%s):\n    ON = %s\n"
 
 
@@ -29,6 +30,15 @@ ENUM = "from enum import Enum, StrEnum, auto\nclass A(%s):\n    ON = %s\n"
         ("m.go", GO + "func (A) Close() error { return nil }\n", "Close", False),
         ("m.cpp", "struct A { void lock() {} };\n", "lock", False),
         ("m.c", "struct A { int lock; };\n", "lock", True),
+        ("m.py", "class A:\n    def _path_of_(self): ...\n", "_path_of_", True),
+        ("m.py", "from enum import Enum\nclass A(Enum):\n    _ignore_ = []\n", "_ignore_", False),
+        ("m.js", "class A { get() {} }\n", "get", True),
+        ("m.js", "class A { get() {} }\nnew Proxy({}, new A())\n", "get", False),
+        ("m.js", "class A { get() {} }\nnew Proxy(new A(), { has() {} })\n", "get", True),
+        ("m.js", "class A { done; value }\n", "done", True),
+        ("m.js", "class A { done; value }\n" + ITERATOR, "done", False),
+        ("m.js", "class A { value }\n" + ITERATOR, "value", True),
+        ("m.js", "class A { return() {} }\n" + ITERATOR, "return", False),
     ],
 )
 def test_a_protocol_s_name(serverless, path, code, member, is_written):
@@ -56,3 +66,26 @@ def test_an_enumeration_s_member_is_renamed_unless_its_name_is_data(bridge, code
 def test_an_enumeration_s_member_may_be_found_by_its_value_so_it_is_not_deleted(serverless):
     answer = change(serverless({"m.py": ENUM % ("Enum", 1) + "    OFF = 2\nA(1)\n"}), "delete", "A.ON")
     assert not answer.details["written"]
+
+
+HOOK = "def pytest_configure(config): ...\ncollect_ignore = []\n"
+
+
+@pytest.mark.parametrize(
+    ("path", "code", "call", "is_written"),
+    [
+        ("m.cpp", "struct A {};\nvoid swap(A& a, A& b) {}\n", ("rename", "swap", "other"), False),
+        ("m.cpp", "struct A { friend void swap(A& a, A& b) {} };\n", ("delete", "swap"), False),
+        ("m.cpp", "void swap(int& a, int& b) {}\n", ("rename", "swap", "other"), True),
+        ("shop/urls.py", "urlpatterns = []\n", ("rename", "urlpatterns", "other"), False),
+        ("shop/other.py", "urlpatterns = []\n", ("rename", "urlpatterns", "other"), True),
+        ("app/route.js", "export function GET(a, b) {}\n", ("signature", "GET", "b, a"), False),
+        ("app/route.js", "export function GET(a, b) {}\n", ("delete", "app/route.js"), False),
+        ("conftest.py", HOOK, ("delete", "collect_ignore"), False),
+        ("conftest.py", HOOK, ("rename", "pytest_configure.config", "other"), False),
+        ("m_test.go", "package m\n\nfunc TestMain(m *testing.M) {}\n", ("delete", "TestMain"), False),
+    ],
+)
+def test_a_top_level_name_that_a_library_looks_for(serverless, path, code, call, is_written):
+    answer = change(serverless({path: code}), *call)
+    assert answer.details["written"] == is_written, answer.text

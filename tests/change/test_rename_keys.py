@@ -3,7 +3,8 @@
 import pytest
 
 from support.marked import files_of
-from support.refactors import contents
+from support.refactors import change, contents
+from support.versions import versions
 
 HOOK = files_of("""
     --- tsconfig.json
@@ -56,3 +57,18 @@ def test_a_static_field_and_a_namesake_are_not_taken_for_stored(bridge):
     for target in ("Keys.THEME", "Props.sitemap"):
         answer = tools.tool("code_change", operation="rename", target=target, to="renamed")
         assert answer.details["written"], answer.text
+
+
+@pytest.mark.parametrize(
+    ("code", "target"),
+    [
+        ("def run(«size¦other»)\n  show(size:«¦ other»)\nend\n", "run.size"),
+        ("def show(«size¦other»:); end\ndef run(size)\n  show(«size:¦other: size»)\nend\n", "show.size"),
+        ("def «size¦other»; end\np({size:«¦ other»})\n", "size"),
+        ("def run(«size¦other»:)\n  run(«size¦other»:)\nend\n", "run.size"),
+    ],
+)
+def test_ruby_s_key_without_a_value_is_written_out(serverless, project, code, target):
+    before, after = versions("--- m.rb\n" + code)
+    answer = change(serverless(before), "rename", target, "other")
+    assert (project / "m.rb").read_text() == after["m.rb"], answer.text

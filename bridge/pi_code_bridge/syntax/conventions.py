@@ -20,6 +20,8 @@ class Conventions:
     """A row of conventions.toml, which explains each field."""
 
     entry_points: str = _NEVER
+    entry_files: dict[str, str] = field(default_factory=dict)
+    found_by_argument: str = _NEVER
     protocols: str = _NEVER
     unasked_methods: str = _NEVER
     unasked_functions: str = _NEVER
@@ -27,6 +29,7 @@ class Conventions:
     self_starting: str = _NEVER
     protocol_fields: str = _NEVER
     protocol_signs: dict[str, str] = field(default_factory=dict)
+    protocol_types: dict[str, str] = field(default_factory=dict)
     linked: str = _NEVER
     accessors: str = _NEVER
     serialisers: str = _NEVER
@@ -62,6 +65,7 @@ class Conventions:
     respells: str = _NEVER
     cuts_names: str = _NEVER
     keeps_classes: str = _NEVER
+    released_late: str = _NEVER
     copies: str = _NEVER
     restored_bare: str = _NEVER
     constructors_of_subclasses: str = _NEVER
@@ -84,8 +88,12 @@ class Conventions:
     file_per_type: bool = False
     merges: list[str] = field(default_factory=list)
 
-    def is_entry_point(self, name: str) -> bool:
-        return re.fullmatch(self.entry_points, name) is not None
+    def is_entry_point(self, name: str, project_path: str) -> bool:
+        here = (names for files, names in self.entry_files.items() if re.search(files, project_path))
+        return any(re.fullmatch(names, name) for names in (self.entry_points, *here))
+
+    def is_found_by_argument(self, function: Symbol) -> bool:
+        return function.kind in CALLABLE_KINDS and re.fullmatch(self.found_by_argument, function.name) is not None
 
     def is_protocol(self, member: str) -> bool:
         return re.fullmatch(self.protocols, member) is not None
@@ -107,8 +115,13 @@ class Conventions:
         )
 
     def sign_of_protocol(self, member: str) -> re.Pattern[bytes] | None:
-        signs = (sign for names, sign in self.protocol_signs.items() if re.fullmatch(names, member))
-        return next((re.compile(sign.encode()) for sign in signs), None)
+        return _entry_for(self.protocol_signs, member)
+
+    def type_of_protocol(self, member: str) -> re.Pattern[bytes] | None:
+        return _entry_for(self.protocol_types, member)
+
+    def is_released_late(self, type_name: str) -> bool:
+        return re.fullmatch(self.released_late, type_name) is not None
 
     def is_linked(self, source: Source, header: Span) -> bool:
         return _find(self.linked, source, header) is not None
@@ -255,6 +268,10 @@ def _table() -> dict[str | None, Conventions]:
 
 def conventions_of(path: str) -> Conventions:
     return _table().get(family_of(path), Conventions())
+
+
+def _entry_for(table: dict[str, str], name: str) -> re.Pattern[bytes] | None:
+    return next((re.compile(sign.encode()) for names, sign in table.items() if re.fullmatch(names, name)), None)
 
 
 def _header(owner: Target) -> Span:

@@ -6,6 +6,7 @@ from typing import Literal
 from ..core.edits import TextEdit
 from ..core.source import Location, Span
 from ..core.symbols import Facts, Import
+from ..workspace.languages import family_of
 from .extract import node_path
 
 Shorthand = Literal["value", "pattern"]  # it reads the variable, or declares it
@@ -27,6 +28,14 @@ def shorthand_at(at: Location) -> Shorthand | None:
         return None
     kinds = (kind for kind, span in node_path(at.source, at.span.start)[:2] if span == at.span)
     return next((_KINDS[kind] for kind in kinds if kind in _KINDS), None)
+
+
+def is_key_without_value(at: Location) -> bool:
+    """Ruby's `name:` in a call, a hash or a pattern, which stands for `name: name`."""
+    if family_of(at.path) != "ruby" or not at.source.data.startswith(b":", at.span.end):
+        return False
+    around = node_path(at.source, at.span.start)[:3]
+    return any(kind in ("pair", "keyword_pattern") and span.end == at.span.end + 1 for kind, span in around)
 
 
 def is_key_of_pattern(at: Location) -> bool:

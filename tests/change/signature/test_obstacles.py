@@ -460,3 +460,23 @@ def test_pickling_does_not_call_the_constructor_of_a_plain_class(bridge):
     tools = bridge({"m.py": "import pickle\nclass Cart(object):\n    def __init__(self, a, b): ...\nCart(1, 2)\n"})
     answer = tools.tool("code_change", operation="signature", target="Cart", to="b, a")
     assert answer.details["written"], answer.text
+
+
+@pytest.mark.parametrize(("default", "gaps"), [("a", {"parameter_misplaced": [1]}), ("() => a", {})])
+def test_a_default_cannot_read_a_parameter_that_is_moved_after_it(propose, default, gaps):
+    text = f"--- a.js\nfunction f(«a = 1, b = {default}¦b = {default}, a = 1») {{}}\n"
+    assert propose(text, "f", "2, 1") == gaps
+
+
+@pytest.mark.parametrize(
+    ("kind", "gaps"), [("Lock", {"drops_reordered": [1]}), ("Held", {"drops_reordered": [1]}), ("&Lock", {})]
+)
+def test_rust_s_parameters_with_destructors_keep_their_order(propose, serverless, kind, gaps):
+    text = f"""
+        --- a.rs
+        fn f(«a: Lock, b: {kind}¦b: {kind}, a: Lock») {{}}
+        struct Lock;
+        struct Held(Lock);
+        impl Drop for Lock {{ fn drop(&mut self) {{}} }}
+        """
+    assert propose(text, "f", "2, 1") == gaps

@@ -21,16 +21,12 @@ from .protocols import is_looked_for
 
 async def outside_callers(ctx: Context, hierarchy: Hierarchy, target: Target, found: References) -> list[Gap]:
     """Why code that is not the project's may call it by this name. Tests are left to `stays_a_test`."""
-    symbol, language, rules = target.symbol, language_of(target.source.path), conventions_of(target.source.path)
+    symbol, language = target.symbol, language_of(target.source.path)
     name, member = symbol.name, symbol.is_member
     gaps = [Gap("overrides_library", subject=one.name) for one in found.callers if one.how == "override"]
     gaps += [Gap("registered", subject=one.name) for one in found.callers if one.how == "decorator"]
-    if member:
-        is_implied = bool(language and language.is_special(name))
-        is_implied = is_implied or await in_thread(is_looked_for, Inference(hierarchy), target)
-    else:
-        is_implied = rules.is_entry_point(name) and await in_thread(hierarchy.namespaces.is_top_level, target)
-    if is_implied or symbol.kind == "constructor":
+    is_implied = symbol.kind == "constructor" or (member and language and language.is_special(name))
+    if is_implied or await in_thread(is_looked_for, Inference(hierarchy), target):
         return [Gap("called_by_language", subject=name)]
     if await in_thread(_is_linked, hierarchy, target, found):
         gaps.append(Gap("linked_by_name", subject=name))

@@ -26,6 +26,7 @@ from ...syntax.splicing import numbers_the_next
 from ...workspace.context import Context, in_thread
 from ...workspace.languages import Language, family_of, language_of
 from ...workspace.paths import is_built, is_sample, is_stub, is_test, is_vendored
+from ..change.protocols import is_looked_for
 from ..change.reflection import run_by_name
 
 _KINDS = TYPE_KINDS | {"function", "constant", "variable"}
@@ -123,7 +124,7 @@ class _Judge:
 
     def is_needed_unnamed(self, one: Target) -> bool:
         """The slower checks, for what would be listed as safe to delete."""
-        is_looked_up = any(run_by_name(self._inference, one, is_called=False))
+        is_looked_up = is_looked_for(self._inference, one) or any(run_by_name(self._inference, one, is_called=False))
         return is_looked_up or self._is_named_mangled(one) or liveness.has_other_effects(one)
 
     def _is_named_mangled(self, one: Target) -> bool:

@@ -43,7 +43,7 @@ async def delete_file(ctx: Context, given: str, include: Sequence[str], scope: s
     gaps = [
         Gap("called_by_language", subject=one.symbol.name)
         for one in tops
-        if one.symbol.body and rules.is_entry_point(one.symbol.name)
+        if one.symbol.body and rules.is_entry_point(one.symbol.name, ctx.project_path(source.path))
     ]
     if language and (name.startswith("__") or (language.fixtures and name == language.fixtures.shared_file)):
         gaps.append(Gap("called_by_language", subject=name))

@@ -18,6 +18,7 @@ from ....syntax.surroundings import dotted_names
 from ....workspace.context import Context, in_thread
 from ....workspace.languages import family_of
 from ..clashes import function_around, require_free_in
+from ..protocols import is_entry_point
 from ..spreads import filled_from_data
 
 _ESCAPES = ("attached", "runs_for_subclass", "runs_unnamed")
@@ -58,7 +59,8 @@ async def with_keywords(
     gaps += [Gap("overrides_library", subject=one.name) for one in found.callers if one.how == "override"]
     gaps += await in_thread(filled_from_data, inference, found.items, old, function)
     is_fixture = await in_thread(fixture_options, inference, function) is not None
-    if is_fixture or any(one.how in ("decorator", "test") for one in found.callers):
+    is_hook = function.symbol.name.startswith("pytest_") and await in_thread(is_entry_point, inference, function)
+    if is_fixture or is_hook or any(one.how in ("decorator", "test") for one in found.callers):
         gaps.append(Gap("filled_by_name", (function.location.place,), old))
     taken = {row.location for row in rows}
     left = [pair for pair in own.left if pair[0] not in taken]

@@ -1,9 +1,10 @@
 """The edits that give the rows of a symbol its new name. All of it belongs in a thread."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 
 from ....analysis.inference import Inference
+from ....analysis.keywords import call_with
 from ....analysis.namespaces import Meaning, Module
 from ....analysis.references import Reference, References
 from ....core.edits import FileEdit, TextEdit
@@ -11,9 +12,10 @@ from ....core.gaps import Gap
 from ....core.source import Location, Source, Span
 from ....core.symbols import Target
 from ....syntax.shadowing import precedes_declaration
-from ....syntax.shorthand import import_taken_apart, key_offset, shorthand_at, type_of_shorthand
+from ....syntax.shorthand import import_taken_apart, is_key_without_value, key_offset, shorthand_at, type_of_shorthand
 from ....syntax.surroundings import is_member, is_qualified
 from ..plans import require_fitting
+from .parameter import function_taking
 
 
 class Respelling:
@@ -78,8 +80,8 @@ class Respelling:
 
     def files(self, places: Iterable[Location]) -> list[FileEdit]:
         edits: dict[Source, list[TextEdit]] = defaultdict(list)
-        for at in dict.fromkeys(places):
-            edits[at.source] += self._edits(at)
+        for at in (every := dict.fromkeys(places)):
+            edits[at.source] += [self._key_and_value(at, every)] if is_key_without_value(at) else self._edits(at)
         for source in edits:
             require_fitting(self._new, source)
         return [FileEdit(source, source.path, tuple(changes)) for source, changes in edits.items()]
@@ -93,6 +95,16 @@ class Respelling:
         if self._is_member or (shorthand == "pattern" and self._declares_variable(at)):
             return [TextEdit(Span(start, at.span.end), f"{self._new}: {written}{self._old}".encode())]
         return [TextEdit(Span(start, at.span.end), f"{self._old}: {written}{self._new}".encode())]
+
+    def _key_and_value(self, at: Location, places: Container[Location]) -> TextEdit:
+        """Of `name:`, whose key is a keyword parameter's name and whose value is a variable or a method."""
+        inference, (source, span) = self._inference, at
+        variables = [Location(source, one.name_span) for one in inference.locals(source, self._old, span.start)]
+        is_value = any(one in places for one in variables) if variables else not self._is_variable
+        function, call = function_taking(inference, self._target), call_with(inference, at)
+        is_key = not is_value or bool(function and call and call.name in (function.symbol.name, "super"))
+        key, value = (self._new if is_renamed else self._old for is_renamed in (is_key, is_value))
+        return TextEdit(Span(span.start, span.end + 1), (f"{key}:" if key == value else f"{key}: {value}").encode())
 
     def _is_exported(self, at: Location) -> bool:
         """`module.exports = { name }`, whose importers get the new name too."""

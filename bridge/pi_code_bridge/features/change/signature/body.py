@@ -8,9 +8,10 @@ from ....core.gaps import Gap
 from ....core.source import Span
 from ....syntax.headers import NAMED, Slot
 from ....syntax.lists import Splice
-from ....syntax.operands import names_in
+from ....syntax.operands import as_expression, is_deferred, names_in
 from ....syntax.surroundings import is_called
 from ....workspace.languages import language_of
+from .drops import dropped_in_another_order
 from .imports import Importer
 from .parameters import Reshaped
 
@@ -45,6 +46,9 @@ class Body:
         header, shape, words = self._header, self._shape, self._words
         if not header.body:
             return
+        yield from ((Gap("parameter_misplaced", subject=name), header.name_span) for name in self._read_too_early())
+        for first, second in dropped_in_another_order(self._inference, shape):
+            yield Gap("drops_reordered", subject=first, detail=second), header.name_span
         for slot in shape.removed:
             if slot.declares_field and slot.span:
                 yield Gap("parameter_used", subject=slot.name), slot.span
@@ -61,6 +65,15 @@ class Body:
         if [entry.origin for entry in shape.entries] != list(range(len(header.slots))):
             for word in header.dialect.reflection:
                 yield from ((Gap("arguments_inspected", subject=word), span) for span in words[word][:1])
+
+    def _read_too_early(self) -> Iterator[str]:
+        """JavaScript's parameters whose default reads one that is set after it."""
+        slots, dialect = self._shape.slots, self._header.dialect
+        for number, slot in enumerate(slots):
+            if dialect.omitted and slot.default and (read := as_expression(slot.default, self._source.path, dialect)):
+                names = {name for name, at in names_in(*read) if not is_deferred(read[0], at, read[1])}
+                if any(later.name in names for later in slots[number:]):
+                    yield slot.name or slot.label
 
     def _spells_a_changed_name(self, body: Span) -> bool:
         """As in `options.pop("name")`."""

@@ -17,7 +17,7 @@ from ..asked_methods import library_interfaces
 from ..clashes import shared_bindings
 from ..decorators import parameters_fixed_by
 from ..evaluated import evaluations
-from ..protocols import has_signs_of_protocol
+from ..protocols import has_signs_of_protocol, is_looked_for
 from ..reflection import method_listings, run_by_name
 from ..shapes import stands_for_namesakes
 from ..sites import Sites
@@ -95,6 +95,9 @@ class Callers:
         if 0 in takes or not header.dialect.keyword:  # Python's templates pass no arguments
             evaluated += in_templates(self.ctx, target, found)
         yield from gaps_at("evaluated", unique(at.place for at in evaluated))
+        is_counted = any(target.symbol.name in names for _, names in header.dialect.protocols or ())
+        if not (is_counted or construction) and is_looked_for(inference, target):
+            yield _called_by("whatever looks for its name", target.location)
         if header.dialect.protocols is None:
             return
         listings = construction.listings() if construction else method_listings(inference, target)
