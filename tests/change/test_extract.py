@@ -171,6 +171,7 @@ def f(xs, k):
         ("g = lambda: a\n«a = 2\ng()»", "shared with another function"),
         ("«g = lambda: a»\na = 2\ng()", "shared with another function"),
         ("def g():\n    nonlocal a\n    a = 2\n«g()\nb(a)»", "shared with another function"),
+        ("«'Adds.'\nb(a)»", "holds a docstring"),
         ("«del a»\nb(a)", "is deleted"),
         ("«b(locals())»", "mean something else"),
         ("«x = 1»\nb(locals())", "mean something else"),

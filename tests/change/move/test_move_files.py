@@ -293,6 +293,9 @@ int main(void) { return tax(0); }
         ({"e/package.json": '{"type": "module"}', "a.js": "exports.v = 1\n"}, "a.js", "e/", "kind of module"),
         ({"a.mjs": "export const v = 1\n"}, "a.mjs", "a.cjs", "kind of module"),
         ({"tests/conftest.py": ""}, "tests/conftest.py", "tests/shared.py", "by its name or folder"),
+        ({"l/a.py": "", "t.py": r"AT = r'.*l[\\/]+a\.py:\d+'"}, "l", "m", "pattern at t.py:1"),
+        ({"l/a.js": "", "t.js": r"exports.at = /\ba\.js/;"}, "l/a.js", "l/b.js", "pattern at t.js:1"),
+        ({"l/a.py": "", "hooks.yaml": r"exclude: ^l/a\.py$"}, "l/a.py", "m/", "pattern at hooks.yaml:1"),
         ({"Makefile": "S = $(wildcard src/*.c)\n", "src/a.c": "int a;\n"}, "src/a.c", "lib/", "pattern at Makefile:1"),
         (
             {"l/en.js": "export {};\n", "m.js": "export default (n) => import(`./l/${n}.js`);\n"},
@@ -305,3 +308,8 @@ int main(void) { return tax(0); }
 )
 def test_what_finds_a_file_without_naming_it_stands_in_the_way(bridge, no_servers, files, target, to, reason):
     assert reason in blocked(bridge(files), target, to)
+
+
+@pytest.mark.parametrize(("text", "target", "to"), [(r"a\.py$", "l/a.py", "m/"), (r"^l/a\.py$", "l", "m")])
+def test_a_regular_expression_that_still_finds_the_file_is_no_doubt(bridge, text, target, to):
+    moved(bridge({"l/a.py": "", "hooks.yaml": f"exclude: {text}\n"}), target, to)

@@ -141,6 +141,11 @@ def test_a_go_file_that_could_not_compile_in_another_package_is_refused(bridge, 
         change(bridge(package(moving, staying)), "move", "p/a.go", "q/")
 
 
+def test_a_file_can_join_an_imported_package_under_that_s_name(bridge):
+    files = package("var A int", "var B int") | {"main.go": 'package main\n\nimport _ "example.com/shop/p"\n'}
+    assert "--- p/p.go" in moved(bridge(files | {"r/r.go": "package r\n\nvar R int\n"}), "r/r.go", "p/p.go")
+
+
 def test_a_dot_import_goes_when_all_that_it_gave_has_moved(bridge, project):
     main = 'package main\n\nimport . "example.com/shop/cart"\n\nfunc main() { Tax(1) }\n'
     moved(bridge(GO | {"main.go": main}), "cart/tax.go", "money/")
@@ -152,6 +157,7 @@ def package(moving, staying):
     return {"go.mod": GO["go.mod"], "p/a.go": f"package p\n\n{moving}\n", "p/b.go": f"package p\n\n{staying}\n"}
 
 
+BIG = "func Big() int { return 1 + 2 + 3 + 4 + 5 + 6 + 7 + 8 + 9 + 10 + 11 + 12 }"
 LEXER = files_of("""
     --- go.mod
     module example.com/shop
@@ -251,6 +257,37 @@ def test_an_exported_constant_that_goes_along_is_still_offered(bridge, project):
     assert b"".join(contents(project).values()).count(b"const Base") == 1
 
 
+@pytest.mark.parametrize(
+    ("moving", "staying", "left", "use"),
+    [
+        ("func Own() int { return Base() }", "func Base() int { return Big() }", "Own", "return q.Big()"),
+        ("type Job int\n\nfunc (Job) Run() { Base(Job(Big())) }", "func Base(Job) {}", "Job", "Job(q.Big())"),
+    ],
+)
+def test_a_part_of_a_file_stays_behind_where_that_avoids_a_cycle(bridge, project, moving, staying, left, use):
+    tools = bridge(package(f"{moving}\n\n{BIG}", staying))
+    assert f"left {left} behind in b.go" in change(tools, "move", "p/a.go", "q/").text
+    rest = (project / "p/b.go").read_text()
+    assert (f" {left}" in rest, use in rest, left in (project / "q/a.go").read_text()) == (True, True, False)
+    moved(tools, "q/a.go", "p/")
+    assert b"q." not in b"".join(contents(project).values())
+
+
+def test_what_the_rest_uses_stays_behind_where_most_of_a_file_needs_the_rest(bridge):
+    files = package("const Least = 1\n\n" + BIG.replace("1 + ", "Base() + "), "func Base() int { return Least }")
+    assert "func Base() int { return Least }\n\nconst Least = 1\n--- q/a.go" in moved(bridge(files), "p/a.go", "q/")
+
+
+def test_a_comment_s_full_stop_does_not_make_a_member_of_the_name_below(bridge):
+    assert "q.Top" in moved(bridge(package("const (\n\t// The highest.\n\ttop = 1\n)", "var V = top")), "p/a.go", "q/")
+
+
+def test_a_type_with_no_exported_field_is_not_taken_to_be_serialised(bridge):
+    require("gopls")
+    files = package("type E struct{ n int }", 'import "encoding/json"\n\nvar V = E{n: 1}\n\nvar _, _ = json.Marshal(1)')
+    assert "q.E{N: 1}" in moved(bridge(files), "p/a.go", "q/")
+
+
 def test_a_name_whose_capital_is_taken_gets_its_kind_too(bridge):
     require("gopls")
     files = package("type t struct{ n int }\n\nfunc (t) N() {}", "type T int\n\nvar v = t{n: 1}")
@@ -283,6 +320,7 @@ def test_a_method_of_an_interface_is_exported_with_the_types_that_have_it(bridge
         ("var A = F()", "var n int\n\nfunc F() int { n++; return n }", "`A` on import"),
         ("var A = N", "var N int\n\nfunc init() { N = 1 }", "`A` on import"),
         ("var N int\n\nfunc init() { N = 1 }", "var B = N", "`init` on import"),
+        (f"var A = F()\n\n{BIG}", "var n, B = 0, F()\n\nfunc F() int { n++; return n + Big() }", "`A` on import"),
     ],
 )
 def test_a_go_file_that_would_behave_otherwise_is_held_back(bridge, moving, staying, reason):
@@ -317,8 +355,17 @@ COUNTER = "type ids struct{ n int }\n\nfunc (c *ids) take() int { c.n++; return 
         ("var a int\n\nfunc init() { set() }", "func set() { a = 1 }\n\nfunc init() { _ = a }", True),
         ("var a = all.take()", COUNTER + "var b = all.take()", True),
         ("var a = all.take()", COUNTER + "var b = func() int { return all.take() }", False),
+        ("var a = all.take()", f'import "sync"\n\n{COUNTER}var b = sync.OnceFunc(func() {{ all.take() }})', False),
+        (
+            "var a = b()",
+            f'import "sync"\n\n{COUNTER}var b, c = sync.OnceValue(func() int {{ return all.take() }}), all.n',
+            True,
+        ),
+        ('import "os"\n\nvar a = os.Args', 'import "fmt"\n\nvar _, _ = fmt.Print(a)', False),
+        ("var a = 1", COUNTER + "var b = all.take() + a\n\nvar c = all.take()", True),
         ("var a = all.take()", COUNTER.replace("c.n++; ", "") + "var b = all.take()", False),
         ('import "flag"\n\nvar a = flag.Bool("a", true, "")', 'import "os"\n\nvar b = os.Getenv("B")', False),
+        ('import "os"\n\nvar a = os.Stderr', 'import "log"\n\nvar _ any = (*log.Logger)(nil)', False),
         ('import "os"\n\nvar a = os.Setenv("B", "")', 'import "os"\n\nvar b = os.Getenv("B")', True),
         ('import "example.com/shop/r"\n\nvar a = r.Key()', 'import "example.com/shop/r"\n\nvar b = r.Key()', True),
     ],

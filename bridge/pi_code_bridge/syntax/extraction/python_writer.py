@@ -20,7 +20,7 @@ _VALUES = words("""identifier attribute subscript call string concatenated_strin
     tuple set dictionary list_comprehension set_comprehension dictionary_comprehension generator_expression await lambda
     parenthesized_expression conditional_expression named_expression expression_list yield binary_operator
     unary_operator not_operator boolean_operator comparison_operator""")
-_TAKE_ANY_EXPRESSION = ("expression_statement", "assignment", "return_statement", "argument_list", "keyword_argument")
+_TAKE_ANY_EXPRESSION = ("block", "assignment", "return_statement", "argument_list", "keyword_argument")
 _TAKES_CLASS = ("__new__", "__init_subclass__", "__class_getitem__")
 # With another first parameter, a function in a class may be a decorator or a helper.
 _RECEIVER = re.compile(r"_*(self|me|this|cls|klass|m(eta)?cl?s)_*")
@@ -49,7 +49,7 @@ class PythonWriter(Writer):
         if any(child.type == "=" for field in fields for child in field.children):
             raise BridgeError("The range is in an f-string's `{…=}`, which prints its own text.")
         statement = next(node for node in outwards(first) if self.is_statement(node))
-        is_string = statement.type == "expression_statement" and statement.children[0].type == "string"
+        is_string = statement.type in ("string", "concatenated_string")
         holder = statement.parent.parent if statement.parent else None
         if is_string and statement == parts_of(statement.parent)[0] and holder == definition:
             raise BridgeError("The range holds a docstring. Start it below that.")

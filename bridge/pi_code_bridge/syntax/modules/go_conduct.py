@@ -1,5 +1,6 @@
 """What the code of one Go declaration reads, changes and calls, by its own words."""
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -12,6 +13,7 @@ from .go_items import Declaration
 from .records import Use
 from .text import descendants, parts_of, root_of, text_of
 
+_LAZY = re.compile(rb"sync\.Once(?:Func|Values?)\b")
 _WRAPPERS = ("selector_expression", "index_expression", "slice_expression", "parenthesized_expression")
 
 
@@ -35,7 +37,7 @@ def conduct_of(declaration: Declaration, is_called: bool) -> Conduct:
     source, code = declaration.source, Span(declaration.start, declaration.span.end)
     found = {use.span.start: use for use in uses(source, within=code)}
     nodes = list(_running(root_of(source), code, is_called))
-    calls = [node for node in nodes if node.type == "call_expression"]
+    calls = [node for node in nodes if node.type == "call_expression" and not _is_conversion(node)]
 
     def starts(operands: list[Node]) -> tuple[Use, ...]:
         return tuple(use for one in operands if (use := found.get(_start_of(one).start_byte)))
@@ -72,7 +74,15 @@ def _is_stored(function: Node) -> bool:
     holder = function.parent.parent if function.parent else None
     if function.parent and function.parent.type == "literal_element":
         return True
+    if holder and holder.type == "call_expression" and _LAZY.match(holder.children[0].text or b""):
+        return _is_stored(holder)
     return holder is not None and holder.type == "var_spec"
+
+
+def _is_conversion(call: Node) -> bool:
+    """As in `var _ Reader = (*File)(nil)`."""
+    arguments = parts_of(call.child_by_field_name("arguments"))
+    return call.children[0].type == "parenthesized_expression" and [one.type for one in arguments] == ["nil"]
 
 
 def _is_statement(call: Node) -> bool:

@@ -31,8 +31,11 @@ def _members(moves: Moves, sources: Iterable[Source]) -> list[Target]:
 
 def _member_words(moves: Moves, sources: Iterable[Source]) -> Iterator[Location]:
     for source in sources:
-        spans = (Span(*one.span(one.lastindex or 0)) for one in _MEMBER.finditer(source.data))
-        yield from (Location(source, span) for span in spans if moves.facts(source).in_code(span.start))
+        in_code = moves.facts(source).in_code
+        for found in _MEMBER.finditer(source.data):
+            span = Span(*found.span(found.lastindex or 0))
+            if in_code(span.start) and (found.lastindex != 1 or in_code(found.start())):  # not a comment's full stop
+                yield Location(source, span)
 
 
 def members_at_stake(moves: Moves, split: Split) -> list[Target]:

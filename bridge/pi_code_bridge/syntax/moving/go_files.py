@@ -60,11 +60,15 @@ def _twins(moves: Moves) -> list[Source]:
             found += (one for one in names if one not in found and names[one] & wanted)
         return found
 
+    found = family(with_used=False)
+    return (found if _leaves_whole(moves, found) else family(with_used=True))[1:]
+
+
+def _leaves_whole(moves: Moves, moved: Sequence[Source]) -> bool:
     try:
-        Split(moves, found := family(with_used=False))
+        return not Split(moves, moved).kept
     except BridgeError:
-        found = family(with_used=True)
-    return found[1:]
+        return False
 
 
 def _tests_along(moves: Moves, twins: Sequence[Source]) -> dict[str, str]:
@@ -78,6 +82,8 @@ def _tests_along(moves: Moves, twins: Sequence[Source]) -> dict[str, str]:
         split = Split(moves, [moved, *twins, test])
         _leaving(moves, split)
     except BridgeError:
+        return {}
+    if split.kept and _leaves_whole(moves, [moved, *twins]):
         return {}
     is_prepared = any(one.holds(b"func TestMain(") or one.holds(b"func init(") for one in split.rest)
     hidden = {name for name in declared_in(moves, split.rest) if not name[:1].isupper()}

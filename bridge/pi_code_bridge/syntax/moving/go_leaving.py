@@ -23,6 +23,7 @@ from ..modules import (
 from ..modules.go_items import Declaration, aliases_into, without_declarations
 from .go_exports import export_edits, exported_name
 from .go_packages import (
+    IMPORTS_FOR_EFFECT,
     RUNS_ON_IMPORT,
     check_internal,
     clause_edits,
@@ -39,7 +40,6 @@ from .go_packages import (
 )
 from .moves import Moves
 
-_IMPORTS_FOR_EFFECT = re.compile(rb"""(?m)^(?:import|\s)\s*_ "(?!embed"|unsafe")""")
 _ASSEMBLY_NAME = re.compile(r"·(\w+)".encode())
 _BUILT_IN = frozenset(("any", "cap", "clear", "close", "copy", "delete", "len", "max", "min", "new", "print"))
 
@@ -157,7 +157,7 @@ class Leaving:
         """Which a user of the moved code would no longer get by importing that."""
         code = (one for one in self._rest if not one.path.endswith("_test.go"))
         return not self._needed and any(
-            RUNS_ON_IMPORT.search(one.data) or _IMPORTS_FOR_EFFECT.search(one.data) for one in code
+            RUNS_ON_IMPORT.search(one.data) or IMPORTS_FOR_EFFECT.search(one.data) for one in code
         )
 
     def _imports(self, source: Source) -> Iterator[tuple[str, str]]:

@@ -28,6 +28,7 @@ _CONSTRAINT = re.compile(
     r"(_(386|amd64|arm|arm64|loong64|mips\w*|ppc64|ppc64le|riscv64|s390x|wasm))?(_test)?\.go$"
 )
 RUNS_ON_IMPORT = re.compile(rb"(?m)^func (init)\(|^var (_) = [\w.]+\(")
+IMPORTS_FOR_EFFECT = re.compile(rb"""(?m)^(?:import|\s)\s*_ "(?!embed"|unsafe")""")
 _BUILD_LINE = re.compile(rb'(?m)^(?://go:build .*|// \+build .*|import "C")')
 
 

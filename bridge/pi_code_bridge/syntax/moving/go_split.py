@@ -2,23 +2,35 @@
 
 import os
 import re
+from collections import Counter
 from collections.abc import Collection, Sequence
 from functools import cached_property
 
+from ...core.found import unique
 from ...core.memo import cached_method
 from ...core.source import Location, Source
 from ...core.words import some
 from ..modules import WHOLE, Imported, add_import, statements, top_imports, uses, without_unused_imports
 from ..modules.go_items import Declaration, declarations, without_declarations
 from ..modules.top_level import with_text
-from .go_packages import build_of, clause_of, declared_in, files_in, import_path, is_free, name_at, refusal
+from .go_packages import (
+    IMPORTS_FOR_EFFECT,
+    build_of,
+    clause_of,
+    declared_in,
+    files_in,
+    import_path,
+    is_free,
+    name_at,
+    refusal,
+)
 from .moves import Moves
 
 _DIRECTIVE = re.compile(r"//(go:|export )")
 
 
 class Split:
-    """Methods follow their type. Where each side needs the other, what the file needs goes along.
+    """Methods follow their type. Where each side needs the other, what the file needs goes along, or else a part stays.
 
     Raises if more would go along than the file holds, or most of it would stay: that is another move.
     """
@@ -35,15 +47,40 @@ class Split:
         if twins := sorted(names & declared_in(moves, self.rest)):
             raise refusal(f"its own declares {some(twins)} for other builds too")
         self.going = self._with_methods(names)
-        self._require_modest(self._parted())
+        if not self._is_modest():
+            raise refusal(self._parted())
         if self.needed and self.given:
-            cycle = (
-                f"it uses {some(sorted(self.needed))} of its own, which uses its {some(sorted(self.given))}, "
-                "so the two would make an import cycle"
-            )
-            while needed := self.needed:
-                self.going = self._with_methods(self.names | needed)
-                self._require_modest(cycle)
+            self._break_cycle()
+
+    def _break_cycle(self) -> None:
+        asked, needed, given = self.going, self.needed, self.given
+        for way in (self._take_needs, self._leave_users_of_rest, self._leave_what_rest_uses):
+            way()
+            if self._is_modest():
+                return
+            self.going = asked
+        raise refusal(
+            f"it uses {some(sorted(needed))} of its own, which uses its {some(sorted(given))}, "
+            "so the two would make an import cycle"
+        )
+
+    def _take_needs(self) -> None:
+        while needed := self.needed:
+            self.going = self._with_methods(self.names | needed)
+
+    def _leave_users_of_rest(self) -> None:
+        while needed := self.needed:
+            self._leave([one for one in self.going if self.used_by(one) & needed])
+
+    def _leave_what_rest_uses(self) -> None:
+        while given := self.given:
+            self._leave([one for one in self.going if given.intersection(one.names)])
+
+    def _leave(self, staying: Sequence[Declaration]) -> None:
+        """A type and its methods stay together."""
+        names = {name for one in staying for name in (*one.names, one.receiver) if name}
+        going = (one for one in self.going if one not in staying and names.isdisjoint((*one.names, one.receiver)))
+        self.going = dict.fromkeys(going)
 
     @property
     def names(self) -> set[str]:
@@ -61,6 +98,7 @@ class Split:
     def given(self) -> set[str]:
         return {name for one in self.staying for name in self.used_by(one)} & self.names
 
+    @cached_method
     def used_by(self, declaration: Declaration) -> set[str]:
         return {
             name for name, at in self._uses(declaration.source) if declaration.span.start <= at < declaration.span.end
@@ -84,7 +122,7 @@ class Split:
 
     def _parted(self) -> str:
         types = sorted({one.receiver for one in (*self._along(), *self._left())})
-        return f"it would part {some(types)} from its methods" if types else ""
+        return f"it would part {some(types)} from its methods"
 
     def _along(self) -> list[Declaration]:
         return [one for one in self.going if one.source not in self.moved]
@@ -92,22 +130,40 @@ class Split:
     def _left(self) -> list[Declaration]:
         return [one for one in self._own if one not in self.going]
 
-    def _require_modest(self, reason: str) -> None:
-        along, left, size = self._along(), self._left(), _size(self._own)
-        is_small = _size(along) <= size and 2 * _size(left) <= size
+    @property
+    def kept(self) -> list[Declaration]:
+        """What stays to avoid a cycle, methods aside."""
+        return [one for one in self._left() if not one.receiver]
+
+    def _is_modest(self) -> bool:
+        along, left = self._along(), self._left()
+        code = [one for one in self._own if one.source == self._file or not one.source.path.endswith("_test.go")]
+        if _size(along) > _size(self._own) or 2 * _size(left) > _size(code):
+            return False
+        # What stays may count on a package that the file imports for its effect.
+        if self.kept and (not self._host() or IMPORTS_FOR_EFFECT.search(self._file.data)):
+            return False
         # Other projects may use what is exported, and only a plain type or a constant can be offered on.
         public = (one for one in along if any(name[0].isupper() for name in one.names))
-        if not is_small or any(one.keyword not in ("type", "const") or one.is_generic for one in public):
-            raise refusal(reason)
-        for one in (*along, *left):
-            if _DIRECTIVE.search(one.text) or build_of(one.source) != build_of(self._home(one)):
-                raise refusal(reason)
+        return all(one.keyword in ("type", "const") and not one.is_generic for one in public) and not any(
+            _DIRECTIVE.search(one.text) or build_of(one.source) != build_of(self._home(one)) for one in (*along, *left)
+        )
 
     def _home(self, declaration: Declaration) -> Source:
         """The file that it is in afterwards."""
         if declaration in self.going:
             return self._file
-        return next((one.source for one in self._all if declaration.receiver in one.names), self._file)
+        owners = (one.source for one in self._all if declaration.receiver in one.names and one.source in self.rest)
+        return next(owners, None) or self._host() or self._file
+
+    def _host(self) -> Source | None:
+        """For what is kept: the file that has the most to do with it."""
+        kept = self.kept
+        names, used = {name for one in kept for name in one.names}, {name for one in kept for name in self.used_by(one)}
+        ties = Counter({one: 0 for one in self.rest if build_of(one) == build_of(self._file)})
+        for one in (one for one in self._all if one.source in ties):
+            ties[one.source] += len(used.intersection(one.names)) + len(names & self.used_by(one))
+        return next((source for source, _ in ties.most_common(1)), None)
 
     @cached_property
     def offered(self) -> dict[str, Declaration]:
@@ -121,8 +177,12 @@ class Split:
             notes.append(f"took along {some(twins, 8)}, for other builds")
         if along := [*sorted(names), *(f"the other methods of {name}" for name in sorted(owners))]:
             notes.append(f"took along {some(along, 8)}")
-        if left := sorted({one.receiver for one in self._left()}):
+        kept = [name for one in self.kept for name in one.names or ["init" if one.keyword == "func" else "_"]]
+        if left := sorted({one.receiver for one in self._left()} - {"", *kept}):
             notes.append(f"left the methods of {some(left)} with their type")
+        if kept:
+            host = os.path.basename(self._home(self.kept[0]).path)
+            notes.append(f"left {some(unique(kept), 8)} behind in {host}, to avoid an import cycle")
         if self.offered:
             notes.append(f"package {clause_of(self._file)} still offers {some(list(self.offered))}")
         return notes
@@ -130,10 +190,10 @@ class Split:
     def regrouped(self) -> list[Source]:
         """The files that change, with each declaration in one of its own side, and still all in the old package."""
         shifted = [*self._along(), *self._left()]
-        results = {}
-        for source in dict.fromkeys((*(one.source for one in shifted), *map(self._home, shifted))):
+        homes, results = {one: self._home(one) for one in shifted}, {}
+        for source in dict.fromkeys((*(one.source for one in shifted), *homes.values())):
             result = without_declarations(source, [one for one in shifted if one.source == source])
-            for one in (one for one in shifted if self._home(one) == source):
+            for one in (one for one in shifted if homes[one] == source):
                 result = _with_imports(with_text(result, one.text, None, 1, source), one)
             for name, one in self.offered.items():
                 if one.source == source:

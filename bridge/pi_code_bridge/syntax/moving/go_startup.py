@@ -5,6 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import product
 
 from ...core.gaps import Gap
 from ...core.memo import cached_method
@@ -46,7 +47,14 @@ class _Code:
         if not (one.read or one.changed):
             return False
         other = self.reach(second)
+        if self.waits_for(first, second) or self.waits_for(second, first):
+            return False
         return bool(one.changed & (other.read | other.changed) or other.changed & one.read)
+
+    def waits_for(self, user: Declaration, variable: Declaration) -> bool:
+        """A variable is set before those that use it, wherever it stands."""
+        names = {(os.path.dirname(variable.source.path), name) for name in variable.names}
+        return bool(names) and names <= self.reach(user).read
 
     @cached_method
     def reach(self, start: Declaration) -> _Reach:
@@ -148,9 +156,14 @@ def reordered_by_name(moves: Moves) -> Iterator[Gap]:
         return
     first, last = sorted((moves.old, moves.new))
     beside = (one for one in files_in(moves, os.path.dirname(moves.old)) if clause_of(one) == clause_of(own))
-    code, passed = _Code(moves), _runs([one for one in beside if first < one.path < last])
+    code, everything = _Code(moves), _runs(list(beside))
+    if not (passed := [one for one in everything if first < one.source.path < last]):
+        return
     for one in moved:
-        if any(_is_init(one) == _is_init(other) and code.interfere(one, other) for other in passed):
+        # What waits for a variable changes its turn with it.
+        group = [one, *(other for other in everything if not _is_init(other) and code.waits_for(other, one))]
+        others = [other for other in passed if _is_init(one) == _is_init(other) and other not in group]
+        if any(code.interfere(*pair) for pair in product(group, others)):
             yield _gap(one)
 
 
@@ -159,7 +172,7 @@ def reordered_by_split(moves: Moves, split: Split, changed: Mapping[str, Source]
     old, new, code = os.path.dirname(moves.old), os.path.dirname(moves.new), _Code(moves)
     hosts = [one for one in files_in(moves, new) if not clause_of(one).endswith("_test")]
     going = [one for one in _runs([*split.moved, *split.rest]) if one in split.going]
-    staying = [one for one in _runs(split.rest) if one not in split.going]
+    staying = [one for one in _runs([*split.moved, *split.rest]) if one not in split.going]
     rest, joined = ([changed.get(one.path, one) for one in side] for side in (split.rest, (*split.moved, *hosts)))
 
     def is_new_first(in_old: Sequence[Source], in_new: Sequence[Source]) -> bool | None:
@@ -182,6 +195,9 @@ def reordered_by_split(moves: Moves, split: Split, changed: Mapping[str, Source]
         )
         is_missed = not is_run and any(at != old or name not in split.names for at, name in code.reach(one).changed)
         if is_missed or any(code.interfere(one, other) for other in passed):
+            yield _gap(one)
+    for one in (one for one in staying if one.source in split.moved):  # it is in another file now
+        if any(code.interfere(one, other) for other in staying if other.source != one.source):
             yield _gap(one)
 
 

@@ -29,6 +29,8 @@ def captured_imports(moves: Moves, results: Mapping[str, Source]) -> Iterator[Ga
         yield Gap("import_is_captured", (moves.new,), name)
     arrived = set(moves.files.values())
     for source in moves.before.containing(os.fsencode(name)).items:
+        if family_of(source.path) == "go":  # its imports have one place each, which may gain a file
+            continue
         result = Source(moves.of(source.path), results.get(source.path, source).data)
         for imported in (one for one in moves.facts(source).imports if name in one.module):
             meant = resolve_import(moves.before, source, imported)

@@ -3,6 +3,7 @@
 import os
 from collections import defaultdict
 from contextlib import suppress
+from dataclasses import replace
 from typing import NamedTuple
 
 from ....analysis.hierarchy import hierarchy_of
@@ -65,8 +66,11 @@ async def exported_members(ctx: Context, moves: Moves, choice: Choice) -> Export
     gaps = await in_thread(
         lambda: [gap for one in names.items() for gap in _exposed(ctx, inference, moves, split, *one)]
     )
+    renamed = merged(one.files for one in renames)
+    # These had no key to lose, and `_exposed` tells whether they get one.
+    renamed = replace(renamed, gaps=tuple(gap for gap in renamed.gaps if gap.kind != "stored_by_name"))
     return Exported(
-        merged(one.files for one in renames).with_items((edited(*pair) for pair in edits.items()), *gaps),
+        renamed.with_items((edited(*pair) for pair in edits.items()), *gaps),
         tuple(row for one in renames for row in one.doubtful),
         (f"exported the members {some([one.symbol._replace(name=name).qualified for one, name in names.items()], 8)}",),
         all(one.is_accounted for one in renames),
