@@ -77,7 +77,7 @@ POINT = "from dataclasses import dataclass\n\n@dataclass\nclass P:\n    x: int =
         ("--- a.py\nclass A:\n    def __len__(self): ...\n", "A.__len__", "looks for"),
         ("--- a.py\nclass A:\n    def f(self): ...\nclass B(A):\n    def f(self): ...\n", "B.f", "overrides"),
         ("--- a.c\nenum e { A, B };\n", "A", "other values"),
-        ("--- a.c\nstruct T { int a; int b; int c; };\nstruct T t = {1, 2};\n", "T.b", "by its position"),
+        ("--- a.c\nstruct T { int a; int b; int c; };\nstruct T t = {1, 2};\n", "T.b", "by position at a.c:2"),
         ("--- a.ts\nclass C { constructor(public a = 0, public b = 0) {} }\nnew C(1)\n", "C.a", "by its position"),
         ("--- a.py\nfrom typing import NamedTuple\nclass P(NamedTuple):\n    x: int\n", "P.x", "by its position"),
         (f"--- a.py\n{POINT}P(1)\n", "P.x", "by position at a.py:7"),

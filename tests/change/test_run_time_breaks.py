@@ -25,7 +25,7 @@ def check(committed, project, home):
                 file.unlink()
         answer = tools.tool("code_health")
         found = {(item["code"], place) for item, place in zip(answer.details["items"], answer.places, strict=True)}
-        doubts = [gap for gap in answer.details.get("gaps", ()) if "could not be checked" in gap]
+        doubts = [gap for gap in answer.details.get("gaps", ()) if "symbol could not be checked" in gap]
         found |= {("possible", place) for gap in doubts for place in gap.partition(": ")[2].split(", ")}
         assert found == {(name.rstrip("0123456789"), source.places(name)[0]) for name in source.marks}, answer.text
         return answer
@@ -303,3 +303,60 @@ def test_callers_of_a_function_that_returns_another_kind_of_result(check):
     """
     edits = [("1, 2", "1"), ("return [3]", "print(3)"), ("return [4]", "yield 4"), ("...", "return 5")]
     check(text, *(("lib.py", *edit) for edit in edits))
+
+
+def test_the_uses_of_what_a_class_had_from_a_base_that_it_lost(check):
+    text = """
+    --- lib.py
+    class Base:
+        def save(self): ...
+        def load(self): ...
+    class Cart(Base):
+        def load(self): ...
+    --- main.py
+    from lib import Base, Cart
+    Cart().‹removed›save()
+    def keep(one): one.‹possible1›save()
+    def fits(one): return isinstance(one, ‹possible2›Base)
+    Cart().load(), Base().save()
+    """
+    check(text, ("lib.py", "Cart(Base)", "Cart"))
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "reason"),
+    [
+        ("(Base, dict)", "(Base)", "no longer extends dict"),
+        ("(Base, dict)", "(dict)", "no longer has `__enter__`"),
+        ("__len__", "size", "no longer has `__len__`"),
+        ("__repr__", "show", None),
+        ("(Base, dict)", "(Middle, dict)", None),
+        ("Base", "Root", None),
+    ],
+)
+def test_a_class_that_lost_what_runs_unnamed(check, old, new, reason):
+    text = """
+    --- lib.py
+    class Base:
+        def __enter__(self): ...
+    class Middle(Base): ...
+    class Cart(Base, dict):
+        def __len__(self): ...
+        def __repr__(self): ...
+    """
+    lost = [gap for gap in check(text, ("lib.py", old, new)).details["gaps"] if "no longer" in gap]
+    assert [reason in gap for gap in lost] == ([True] if reason else [])
+
+
+@pytest.mark.parametrize(("setter", "mark"), [("", "‹use›"), ("\n    @size.setter\n    def size(self, new): ...", "")])
+def test_an_attribute_that_became_a_property_is_read_as_before(check, setter, mark):
+    text = f"""
+    --- lib.py
+    class Cart:
+        size = 1
+    --- main.py
+    from lib import Cart
+    def show(one): return one.size, Cart().size
+    Cart().{mark}size = 2
+    """
+    check(text, ("lib.py", "size = 1", "@property\n    def size(self): return 1" + setter))

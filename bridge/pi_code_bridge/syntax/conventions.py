@@ -34,6 +34,7 @@ class Conventions:
     accessors: str = _NEVER
     serialisers: str = _NEVER
     writers: str = _NEVER
+    by_position: str = _NEVER
     scalars: str = _NEVER
     raises: str = _NEVER
     enumerators: str = _NEVER
@@ -46,6 +47,7 @@ class Conventions:
     stored_names: str = _NEVER
     plain_bases: str = _NEVER
     own_key: str = _NEVER
+    unstored: str = _NEVER
     exported_only: bool = False
     self_naming: str = _NEVER
     type_variables: str = _NEVER
@@ -53,6 +55,9 @@ class Conventions:
     lists_names: str = _NEVER
     lists_methods: str = _NEVER
     looks_up: str = _NEVER
+    tables_of_globals: list[str] = field(default_factory=list)
+    tables_of_locals: list[str] = field(default_factory=list)
+    serves: dict[str, dict[str, str]] = field(default_factory=dict)
     sets_names: str = _NEVER
     names_a_global: str = _NEVER
     picks_names: str = _NEVER
@@ -141,6 +146,9 @@ class Conventions:
     def writes_out(self, serialiser: Location) -> bool:
         return re.fullmatch(self.writers, serialiser.text) is not None
 
+    def keeps_only_the_order(self, serialiser: Location, owner: Target) -> bool:
+        return self.is_ordered(owner) and re.fullmatch(self.by_position, serialiser.text) is not None
+
     def is_scalar(self, type_name: str) -> bool:
         return re.fullmatch(self.scalars, type_name) is not None
 
@@ -174,9 +182,12 @@ class Conventions:
     def stores_name(self, owner: Target) -> bool:
         return _find(self.stored_names, owner.source, _header(owner)) is not None
 
-    def has_own_key(self, member: Target, new_name: str = "") -> bool:
+    def is_unstored(self, member: Target, new_name: str = "") -> bool:
         if self.exported_only and not (member.symbol.name[:1].isupper() or new_name[:1].isupper()):
             return True
+        return _find(self.unstored, member.source, member.symbol.span) is not None
+
+    def has_own_key(self, member: Target) -> bool:
         return _find(self.own_key, member.source, member.symbol.span) is not None
 
     def names_itself(self, variable: Target) -> bool:

@@ -8,7 +8,8 @@ from ..core.source import Source, Span
 from .names import occurrences, word_at
 
 _RENAMED = re.compile(rb"([\w$]+)\s+as\s+\Z")
-_EXPORTED = re.compile(rb"\s*[:=]?\s*(?:(?:async|abstract|function\*?|class|interface)\s+)*([\w$]+)")
+# What a call gives, or a member of something, is not that thing.
+_EXPORTED = re.compile(rb"\s*[:=]?\s*(?:(?:(?:async|abstract|function\*?|class|interface)\s+)+|(?![\w$]+[(.]))([\w$]+)")
 _WHOLE_EXPORT = re.compile(rb"\b(?:module\.exports|export)\s*=[\w\s*]*\Z")
 _LOOKED_INTO = re.compile(rb"""\s*\??\.|,\s*["']""")
 _COMPUTED_LOAD = re.compile(

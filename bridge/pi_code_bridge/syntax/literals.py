@@ -1,9 +1,11 @@
 """Names inside strings, comments and files that are not parsed."""
 
 import re
+from collections.abc import Iterator
 from functools import lru_cache
 
 from ..core.source import Location, Source, Span
+from ..core.symbols import Target
 from ..workspace.languages import family_of
 
 _LOOK_BACK = 300
@@ -18,6 +20,11 @@ _BESIDE_HOLE = re.compile(
     rb"""["'`](?:(\w+)(?:[$#]?\{|%|["'`]\s*[+.]\s)|_?(?:[$#]?\{[^{}\n]*\}|%s|(?<=[+.] .))(\w+))"""
 )
 _JOINED_AFTER, _JOINED_BEFORE = re.compile(rb"\s*[+.]\s"), re.compile(rb"[+.]\s*\Z")
+_GLUE, _ITEMS = rb"""(?P<glue>"_?"|'_?')""", rb"(?P<items>(?:[^][()\n]|\([^()\n]*\)){1,200})"
+_JOINS = (
+    re.compile(rb"%s\.join\([\[(]%s[\])]\)" % (_GLUE, _ITEMS)),
+    re.compile(rb"\[%s\]\.join\(%s\)" % (_ITEMS, _GLUE)),
+)
 # A hole takes whole words of a name, so `"{}s"` does not spell `get_alias`.
 _WHOLE_WORDS = r"(?:^(?!_)|(?<=_)|(?!^)(?=[A-Z_]))\w+(?:$|(?<=_)|(?=[A-Z_]))"
 _TEMPLATE_OPEN = re.compile(rb"(?:(?<!\$)\{\{|\{%|<%)(?:(?!\}\}|%\}|%>).)*\Z", re.DOTALL)
@@ -63,6 +70,19 @@ def is_subscript(source: Source, literal: Span) -> bool:
     return is_indexed and source.data.startswith(b"]", literal.end)
 
 
+def keys_read(source: Source, name: str) -> Iterator[Location]:
+    """As in `table["name"]` and `table.get("name")`."""
+    pattern = rb"""(?:[\w)\]]\[|\.(?:get|pop)\()["'](%s)["']""" % re.escape(name.encode(errors="replace"))
+    return (Location(source, Span(*found.span(1))) for found in re.finditer(pattern, source.data))
+
+
+def is_own_value(at: Location, constant: Target) -> bool:
+    """The string of `NAME = "NAME"`, which is data, and can stay when the constant is renamed."""
+    (source, span), name = at, constant.symbol.name_span
+    is_whole = source == constant.source and constant.symbol.span.end - span.end in (1, 2) and at.text.isupper()
+    return is_whole and re.fullmatch(rb"""(?::[^=\n]+)?\s*=\s*["']""", source.data[name.end : span.start]) is not None
+
+
 def is_compared(source: Source, content: Span) -> bool:
     return source.data.endswith((b"== ", b"!= "), 0, content.start - 1)
 
@@ -84,10 +104,11 @@ def in_doc_type(source: Source, name: Span) -> bool:
 @lru_cache(maxsize=1024)
 def computed_names(source: Source, strings: tuple[int, ...]) -> list[tuple[Span, re.Pattern[str]]]:
     """The strings that are a name with a part to be filled in, such as `f"visit_{kind}"`, with what each can spell."""
-    found = []
+    found, joined = [], dict(_joined(source))
     for literal in map(Span, strings[::2], strings[1::2]):
         start, end = content_of(source, literal)
-        pieces = _HOLE.split(source.data[start:end]) if end - start < _LOOK_BACK else [b" "]
+        text = joined.get(literal, source.data[start:end])
+        pieces = _HOLE.split(text) if len(text) < _LOOK_BACK else [b" "]
         if _JOINED_AFTER.match(source.data, literal.end):
             pieces.append(b"")
         if _JOINED_BEFORE.search(source.data, max(0, literal.start - 8), literal.start):
@@ -98,6 +119,17 @@ def computed_names(source: Source, strings: tuple[int, ...]) -> list[tuple[Span,
     return found
 
 
+def _joined(source: Source) -> Iterator[tuple[Span, bytes]]:
+    """The glue of each list that is joined into a word, with that word: `on_{}` for `"_".join(["on", event])`."""
+    for pattern in _JOINS if source.holds(b".join(") else ():
+        for found in pattern.finditer(source.data):
+            items = (item.strip() for item in re.sub(rb"\([^()]*\)", b"", found["items"]).split(b","))
+            words = [item[1:-1] if item[:1] in b"\"'" else b"{}" for item in items if item]
+            # Words that are all written out still hide the name, so the last stands for any.
+            words[-1:] = words[-1:] if b"{}" in words else [b"{}"]
+            yield Span(*found.span("glue")), found["glue"][1:-1].join(words)
+
+
 def is_plain_string(source: Source, literal: Span | None, expression: Span) -> bool:
     """The expression is that literal alone, with nothing to be filled in."""
     return literal == expression and not _HOLE.search(source.data, *expression)
@@ -106,8 +138,9 @@ def is_plain_string(source: Source, literal: Span | None, expression: Span) -> b
 @lru_cache(maxsize=1024)
 def words_beside_holes(source: Source) -> frozenset[str]:
     """At least one fixed piece of each of `computed_names`. It needs no parse."""
-    pieces = (piece.decode().strip("_") for pair in _BESIDE_HOLE.findall(source.data) for piece in pair)
-    return frozenset(filter(None, pieces))
+    pieces = [piece for pair in _BESIDE_HOLE.findall(source.data) for piece in pair]
+    pieces += (piece for _, word in _joined(source) for piece in re.findall(rb"\w+", word))
+    return frozenset(filter(None, (piece.decode().strip("_") for piece in pieces)))
 
 
 def may_name_a_callable(source: Source, literal: Span) -> bool:

@@ -7,9 +7,13 @@ from typing import NamedTuple
 from ..core.source import Location, Source, Span
 from ..workspace.languages import family_of
 
-_SUBSCRIPT = rb"(?<![\w$])(?P<receiver>%s)(?:\?\.)?\[(?P<key>[^\]\n]+)\](?P<call>(?:\?\.)?\(|\.(?:bind|call|apply)\b)?"
+_SUBSCRIPT = (
+    rb"(?<![\w$])(?P<receiver>%s)(?: as [^()\n]+\))?(?:\?\.)?\[(?P<key>[^\]\n]+)\]"
+    rb"(?P<call>(?:\?\.)?\(|\.(?:bind|call|apply)\b)?"
+)
 # A literal names one member, and a constant is mostly a symbol.
 _FIXED = re.compile(rb"""\s*(?:(["'])[^"']*\1|\d+|Symbol\.\w+|k[A-Z]\w*|[A-Z][A-Z_\d]+)\s*""")
+_KEYS_TAKEN = re.compile(rb"(?:\bObject\.(?:keys|entries)\(|\bfor \((?:\w+ )?\w+ in )([\w$.]+)\)(?!\.length)")
 _TEXT = re.compile(rb"""["']([\w$]+)["']|[`}]([\w$]+?)(?:`|\$\{)""")
 
 
@@ -24,6 +28,21 @@ def subscripts_of(region: Location, enumeration: str) -> Iterator[Location]:
     if family_of(source.path) in ("python", "javascript"):
         pattern = re.compile(rb"\b%s\[(?!])" % re.escape(enumeration.encode(errors="replace")))
         yield from (Location(source, Span(*found.span())) for found in pattern.finditer(source.data, *within))
+
+
+def listings_of(region: Location, enumeration: str) -> Iterator[Location]:
+    """As in `Object.values(Level)` and Java's `Level.values()`, which would miss a member that is deleted."""
+    name = re.escape(enumeration.encode(errors="replace"))
+    pattern = re.compile(rb"\b(?:values|nativeEnum|[Ee]num|allOf)\(%s\b(?!\.[A-Z])|\b%s\.values\(" % (name, name))
+    return (
+        Location(region.source, Span(*found.span())) for found in pattern.finditer(region.source.data, *region.span)
+    )
+
+
+def keys_taken(source: Source) -> Iterator[Subscript]:
+    """JavaScript's `Object.keys(x)`, `Object.entries(x)` and `for (key in x)`."""
+    for found in _KEYS_TAKEN.finditer(source.data):
+        yield Subscript(Location(source, Span(*found.span(1))), found[1].decode())
 
 
 def computed_subscripts(source: Source, table: str | None, name: str) -> Iterator[Subscript]:

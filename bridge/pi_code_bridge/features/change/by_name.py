@@ -7,8 +7,10 @@ from ...analysis.hierarchy import Hierarchy, family_of_member
 from ...analysis.inference import Inference
 from ...analysis.library import Libraries
 from ...analysis.references import Other, References
+from ...analysis.templates import in_templates
 from ...core.edits import FileEdit, TextEdit
-from ...core.gaps import Gap
+from ...core.found import unique
+from ...core.gaps import Gap, gaps_at
 from ...core.source import Location, Span
 from ...core.symbols import TYPE_KINDS, Target
 from ...syntax.conventions import conventions_of
@@ -16,7 +18,12 @@ from ...syntax.splicing import with_comment
 from ...workspace.context import Context, in_thread
 from ...workspace.languages import family_of, language_of
 from ...workspace.paths import is_stub, is_test
+from .asked_methods import library_interfaces
+from .handed_out import taken_from_a_table
 from .protocols import is_looked_for
+from .reflection import run_by_name
+from .spellings import spelled_otherwise
+from .takers import is_in_literal_handed_on, library_given
 
 
 async def outside_callers(ctx: Context, hierarchy: Hierarchy, target: Target, found: References) -> list[Gap]:
@@ -28,10 +35,39 @@ async def outside_callers(ctx: Context, hierarchy: Hierarchy, target: Target, fo
     is_implied = symbol.kind == "constructor" or (member and language and language.is_special(name))
     if is_implied or await in_thread(is_looked_for, Inference(hierarchy), target):
         return [Gap("called_by_language", subject=name)]
+    gaps += await in_thread(_unwritten_uses, Inference(hierarchy), target, found)
     if await in_thread(_is_linked, hierarchy, target, found):
         gaps.append(Gap("linked_by_name", subject=name))
     if member and not gaps and not any(one.how == "test" for one in found.callers):
         gaps += await _library_bases(ctx, hierarchy, target, found)
+    return gaps
+
+
+def _unwritten_uses(inference: Inference, target: Target, found: References) -> list[Gap]:
+    name, rows = target.symbol.name, {row.location for row in found.items}
+    keys = unique(at.place for at in taken_from_a_table(inference, target) if at not in rows)
+    gaps = [*spelled_otherwise(inference, target), *gaps_at("read_by_name", keys, name)]
+    if not _is_used(found) and is_in_literal_handed_on(inference, target):
+        gaps.append(Gap("unused_with_library_base", subject=name, detail="whatever is given its object"))
+    return gaps
+
+
+def _is_used(found: References) -> bool:
+    return any(row.confirmed and row.certainty != "definition" for row in found.items)
+
+
+async def unwritten_callers(ctx: Context, inference: Inference, target: Target, found: References) -> list[Gap]:
+    """For a deletion: the libraries, templates and lookups that may find a member which no code names."""
+    symbol = target.symbol
+    gaps = list(gaps_at("evaluated", unique(at.place for at in in_templates(ctx, target, found))))
+    if symbol.kind != "method" or _is_used(found):
+        return gaps
+    lookups = await in_thread(list, run_by_name(inference, target, is_called=False))
+    gaps += gaps_at("read_by_name", unique(at.place for at in lookups), symbol.name)
+    if found.servers and conventions_of(target.source.path).asks_for_methods:
+        gaps += await library_interfaces(ctx, [target.location])
+    if library := await in_thread(library_given, inference, target):
+        gaps.append(Gap("unused_with_library_base", subject=symbol.name, detail=library))
     return gaps
 
 
@@ -53,9 +89,8 @@ async def _library_bases(ctx: Context, hierarchy: Hierarchy, target: Target, fou
     heirs = (await family_of_member(hierarchy, target))[0].heirs
     unread = await in_thread(lambda: [at.text for heir in heirs for at in hierarchy.unknown_bases(heir)])
     read = [one.symbol.name for heir in heirs for one in hierarchy.lineage(heir) if one.source.path not in listed]
-    is_used = any(row.confirmed and row.certainty != "definition" for row in found.items)
     bases = [base for base in (*unread, *read) if not rules.is_plain_base(base)]
-    if bases and not is_used:
+    if bases and not _is_used(found):
         return [Gap("unused_with_library_base", subject=target.symbol.name, detail=bases[0])]
     if bases and rules.may_be_a_handler(target.symbol):
         return [Gap("named_for_base", subject=target.symbol.name, detail=bases[0])]

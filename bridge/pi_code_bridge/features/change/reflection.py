@@ -18,7 +18,7 @@ from ...core.words import parts_of
 from ...syntax import surroundings
 from ...syntax.conventions import conventions_of
 from ...syntax.introspection import is_mangled, without_holes
-from ...syntax.literals import content_of
+from ...syntax.literals import computed_names, content_of
 from ...syntax.moving.module_files import module_word, packages_above
 from ...syntax.operands import names_in
 from ...syntax.reflections import Reflection, reflections
@@ -137,7 +137,14 @@ def _finds_a_handler(inference: Inference, target: Target, lookup: Location) -> 
     around, path = _code_around(inference, lookup).span, inference.namespaces.snapshot.project_path(lookup.path)
     is_listed = any(not one.is_lookup and around.covers(one.at.span) for one in reflections(lookup.source))
     is_handler = _is_offered(target) and target.symbol.kind not in VALUE_KINDS
-    return is_handler and not is_listed and not is_test(path)
+    return _is_spelled_near(inference, target, lookup) or (is_handler and not is_listed and not is_test(path))
+
+
+def _is_spelled_near(inference: Inference, target: Target, lookup: Location) -> bool:
+    """As `f"_do_{action}"` can spell a private name."""
+    source, around = _code_around(inference, lookup)
+    built = computed_names(source, tuple(inference.catalog.facts(source).strings))
+    return any(around.covers(literal) and spelling.fullmatch(target.symbol.name) for literal, spelling in built)
 
 
 def run_by_name(inference: Inference, target: Target, is_called: bool) -> Iterator[Location]:
@@ -229,8 +236,9 @@ def _is_offered(target: Target) -> bool:
 
 def listed_by_name(inference: Inference, target: Target) -> tuple[Gap, ...]:
     """Whatever goes through the public names of its module, or computes the name, would miss it."""
-    found = _of_its_module(inference, target) if _is_offered(target) else ()
-    places = (*(reflection.at for reflection, _ in found), *_subscripting(inference, target))
+    found = (one.at for one, _ in (() if target.symbol.parents else _of_its_module(inference, target)))
+    reaching = (at for at in found if _is_offered(target) or _is_spelled_near(inference, target, at))
+    places = (*reaching, *_subscripting(inference, target))
     return gaps_at("read_by_name", (at.place for at in places), target.symbol.name)
 
 

@@ -11,6 +11,7 @@ from ...core.gaps import gaps_at
 from ...core.source import Location
 from ...core.symbols import Target
 from ...core.words import clip, some
+from ...syntax.literals import is_own_value
 from ...syntax.moving.path_strings import is_prose
 from ...workspace.context import Context
 from ...workspace.paths import is_inside
@@ -74,6 +75,8 @@ class Choice:
                 left.append((row.location, Other("scope")))
             elif row.confirmed or row.certainty in self.certainties or self._names(row.location):
                 edited.append(row)
+            elif any(is_own_value(row.location, one) for one in found.family):
+                left.append((row.location, Other("string")))
             elif self._leaves_the_rest:
                 left.append((row.location, Other("scope")))
             else:

@@ -13,6 +13,7 @@ from ...core.usage import Argument, Call, chain_of
 from ...syntax.conventions import conventions_of
 from ...syntax.introspection import holds_written_keys, is_table_of_written_keys
 from ...workspace.context import Context, in_thread
+from .fillers import setting_it_by_name
 
 
 def filled_from_data(
@@ -48,11 +49,12 @@ def _has_written_keys(inference: Inference, source: Source, spread: Argument) ->
 
 
 async def field_filled_from_data(ctx: Context, inference: Inference, field: Target) -> tuple[Gap, ...]:
-    """Where a constructor is made from the fields, as a dataclass's is."""
+    """Where a constructor is made from the fields, as a dataclass's is, or they are set by their names."""
     rules, hierarchy = conventions_of(field.source.path), inference.hierarchy
     owner = await in_thread(hierarchy.owner, field) if field.symbol.kind == "field" and rules.introspects else None
-    if not (owner and rules.takes_its_fields(owner)):
-        return ()
+    setting = await in_thread(list, setting_it_by_name(inference, owner, field.symbol.name)) if owner else []
+    if setting or not (owner and rules.takes_its_fields(owner)):
+        return gaps_at("filled_from_data", (at.place for at in setting), field.symbol.name)
     made = await constructions(ctx, hierarchy, owner, field, is_question=False)
     gaps = await in_thread(filled_from_data, inference, made.items, field.symbol.name, None)
     return (*gaps, *(gap for gap in made.gaps if gap.kind not in ("runs_for_subclass", "unresolved_uses")))

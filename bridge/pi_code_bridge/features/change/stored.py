@@ -1,35 +1,48 @@
 """Whether a type or field is serialised or stored under its name. It belongs in a thread."""
 
 import os
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Sequence
 from itertools import chain, filterfalse
 
 from ...analysis.catalog import Catalog
-from ...analysis.inference import Inference
-from ...analysis.namespaces import External, Module
+from ...analysis.inference import Inference, Instance
+from ...analysis.namespaces import External, Module, targets_among
 from ...analysis.occurrences import Occurrence, occurrences_in
+from ...core.found import unique
 from ...core.gaps import Gap
 from ...core.scopes import Scopes
-from ...core.source import Location, Span
+from ...core.source import Location, Source, Span
 from ...core.symbols import CALLABLE_KINDS, TYPE_KINDS, VALUE_KINDS, Target
-from ...core.usage import LITERAL, SELF, TypeName
+from ...core.usage import LITERAL, SELF, TypeName, chain_of
 from ...syntax.conventions import conventions_of
 from ...syntax.members import is_static
-from ...syntax.subscripts import subscripts_of
+from ...syntax.subscripts import keys_taken, listings_of, subscripts_of
 from ...workspace.context import Context
 from ...workspace.languages import family_of, language_of
 from ...workspace.paths import is_built, is_stub, is_test
 
 _CARRIER_DEPTH = 3
+# As Go writes them.
+_ANY_VALUE = re.compile(r" (\.\.\.)?(any|interface\{\})[,)]")
+_ANY_RESULT = re.compile(r"\) \(?(any|interface\{\})(, error\))?$")
+_ENCODES = re.compile(rb"\.(\w*[mM]arshal\w*|Encode|Decode|Execute\w*)\(")
 
 
-def stored_by_name(ctx: Context, inference: Inference, target: Target, new: str = "") -> list[Gap]:
+def stored_by_name(
+    ctx: Context, inference: Inference, target: Target, new: str = "", is_deleted: bool = False
+) -> list[Gap]:
     hierarchy, symbol, rules = inference.hierarchy, target.symbol, conventions_of(target.source.path)
     if symbol.kind in TYPE_KINDS:
         stored = [one for one in hierarchy.lineage(target) if rules.stores_name(one)]
         return [Gap("stored_by_name", (one.location.place,), symbol.qualified) for one in stored[:1]]
     is_data = symbol.kind in ("field", "property", "member") or rules.is_accessor(symbol)
-    if not is_data or rules.has_own_key(target, new) or is_static(symbol):
+    if (
+        not is_data
+        or rules.is_unstored(target, new)
+        or is_static(symbol)
+        or (rules.has_own_key(target) and not is_deleted)
+    ):
         return []
     if not (owner := hierarchy.owner(target)):
         return []
@@ -45,7 +58,7 @@ def stored_by_name(ctx: Context, inference: Inference, target: Target, new: str 
     above = [one for one in hierarchy.lineage(owner) if not (keeps_value and _is_standard_enum(one))]
     evidence = [one.location for one in above if is_declared and rules.stores_fields(one)]
     evidence += [owner.location] if _is_enum(owner) and not keeps_value else []
-    first = evidence[0] if evidence else next(_serialisers(ctx, inference, owner, is_enumeration), None)
+    first = evidence[0] if evidence else next(_serialisers(ctx, inference, owner, is_enumeration, is_deleted), None)
     if first and first.path not in hierarchy.namespaces.snapshot.entries:  # a library's base does it
         first = owner.location
     return [Gap("stored_by_name", (first.place,), symbol.qualified)] if first else []
@@ -59,7 +72,9 @@ def _is_enum(owner: Target) -> bool:
     return any(base.name[-1].endswith(("Enum", "Flag")) for base in owner.symbol.bases)
 
 
-def _serialisers(ctx: Context, inference: Inference, owner: Target, of_enumeration: bool) -> Iterator[Location]:
+def _serialisers(
+    ctx: Context, inference: Inference, owner: Target, of_enumeration: bool, is_deleted: bool
+) -> Iterator[Location]:
     """In the definitions that name the type, or a type or function through which its values can be had."""
     rules, namespaces = conventions_of(owner.source.path), inference.namespaces
     language, folder = language_of(owner.source.path), os.path.dirname(owner.source.path)
@@ -93,16 +108,44 @@ def _serialisers(ctx: Context, inference: Inference, owner: Target, of_enumerati
                     regions |= dict.fromkeys(_region(scopes, use.location) for use in uses)
         names, seen = carriers - seen, seen | carriers
     if language and language.shares_folder:  # a package's helper takes any value, and the import is the sign
+        regions |= dict.fromkeys(helper for region in regions for helper in _helpers_called(inference, region))
         beside = (s for s in namespaces.snapshot.sources(folder, code=True).items if os.path.dirname(s.path) == folder)
         files = (*(at.source for at in regions), *(s for s in beside if not is_test(ctx.project_path(s.path))))
         regions = dict.fromkeys(Location(source, Span(0, len(source.data))) for source in files)
     holders = seen | {one.symbol.name for one in inference.hierarchy.lineage(owner)}
     found = (at for region in regions for at in rules.serialisers_in(*region, of_enumeration))
     indexed = (at for region in regions if of_enumeration for at in subscripts_of(region, owner.symbol.name))
-    return chain((at for at in found if _may_store_it(inference, at, holders)), indexed)
+    listed = (
+        at for region in regions if of_enumeration and is_deleted for at in listings_of(region, owner.symbol.name)
+    )
+    named = (at for at in found if is_deleted or not rules.keeps_only_the_order(at, owner))
+    keys = _keys_taken(inference, owner, unique(region.source for region in regions))
+    return chain((at for at in named if _may_store_it(inference, at, owner, holders)), indexed, listed, keys)
 
 
-def _may_store_it(inference: Inference, serialiser: Location, holders: set[str]) -> bool:
+def _helpers_called(inference: Inference, region: Location) -> Iterator[Location]:
+    """Go's functions in other packages that take any value and serialise one."""
+    source = region.source
+    for call in inference.catalog.usage(source, (region.span,)).calls:
+        if len(call.receiver) == 1 and call.arguments and region.span.covers(call.name_span):
+            for one in targets_among(
+                inference.namespaces.dotted(source, (*call.receiver, call.name), call.name_span.start)
+            ):
+                if _ANY_VALUE.search(one.symbol.signature) and _ENCODES.search(one.source.data, *one.symbol.span):
+                    yield one.location
+
+
+def _keys_taken(inference: Inference, owner: Target, sources: Sequence[Source]) -> Iterator[Location]:
+    """A script goes through the keys of one of the type's objects."""
+    for source in sources if family_of(owner.source.path) == "javascript" else ():
+        if not is_test(inference.namespaces.snapshot.project_path(source.path)):
+            for at, receiver in keys_taken(source):
+                values = inference.values(source, chain_of(receiver.split(".")), at.span.start)
+                if any(isinstance(one, Instance) and owner in inference.hierarchy.lineage(one.type) for one in values):
+                    yield at
+
+
+def _may_store_it(inference: Inference, serialiser: Location, owner: Target, holders: set[str]) -> bool:
     """Not in a comment, nor where it only words an error, or is given a module, plain data or another type."""
     source, span = serialiser
     rules = conventions_of(source.path)
@@ -124,10 +167,19 @@ def _may_store_it(inference: Inference, serialiser: Location, holders: set[str])
     if given.chain == (SELF,) and (own := inference.type_around(source, span.start)):
         return any(one.symbol.name in holders for one in inference.hierarchy.lineage(own))
     if variables := inference.locals(source, given.chain[0], given.span.start):
+        is_argument = all(one.kind == "parameter" and not one.types for one in variables)
+        if is_argument and _is_in_instance_method(inference, serialiser, owner):
+            return False  # such a method has its own object as `self`
         types = [declared for variable in variables for declared in variable.types]
         return not types or not all(map(is_plain, types))
     meanings = inference.namespaces.at(source, given.chain[0], given.span.start)
     return not any(isinstance(one, Module) or (isinstance(one, External) and "." not in one.name) for one in meanings)
+
+
+def _is_in_instance_method(inference: Inference, at: Location, owner: Target) -> bool:
+    method = inference.catalog.facts(at.source).enclosing(at.span.start)
+    is_plain = method is not None and method.kind == "method" and not method.decorators
+    return is_plain and inference.type_around(at.source, at.span.start) == owner
 
 
 def _region(scopes: Scopes, at: Location) -> Location:
@@ -145,8 +197,10 @@ def _carrier(catalog: Catalog, use: Occurrence) -> str:
     if not around or use.defines or use.in_import:
         return ""
     if around.kind in CALLABLE_KINDS:
-        if around.parents or not around.body or offset >= around.body.start:
+        if around.parents or not around.body:
             return ""
+        if offset >= around.body.start:
+            return around.name if _ANY_RESULT.search(around.signature) else ""
         lists = (one.parameter_list for one in catalog.usage(use.location.source, (around.name_span,)).signatures)
         return "" if any(one and one.covers(use.location.span) for one in lists) else around.name
     return around.name if around.kind in TYPE_KINDS else ""

@@ -3,12 +3,14 @@
 from collections.abc import Iterator, Sequence
 
 from ...analysis.inference import Inference, Instance, Value
+from ...analysis.occurrences import occurrences_in
 from ...analysis.references.origins import outside_makers
 from ...core.source import Location, Source, Span
-from ...core.symbols import TYPE_KINDS, Target
+from ...core.symbols import CALLABLE_KINDS, TYPE_KINDS, VALUE_KINDS, Target
 from ...core.usage import Call
 from ...syntax.conventions import conventions_of
-from ...syntax.surroundings import dotted_names
+from ...syntax.import_text import is_only_looked_into
+from ...syntax.surroundings import dotted_names, is_object_key
 from ...workspace.languages import family_of
 from ...workspace.paths import is_built, is_vendored
 
@@ -36,14 +38,36 @@ def library_given(inference: Inference, member: Target) -> str | None:
     rules, owner = conventions_of(member.source.path), inference.hierarchy.owner(member)
     if not (rules.introspects and owner) or member.symbol.name.startswith("_"):
         return None
-    heirs = inference.hierarchy.heirs(owner)
-    for source, call in (pair for heir in heirs for pair in _calls_near(inference, heir)):
-        offset = call.name_span.start
-        makers = outside_makers(inference, source, (*call.receiver, call.name), offset)
-        given = (inference.values(source, one.chain, offset) for one in call.arguments)
-        if not all(rules.is_plain_taker(one.name) for one in makers) and any(_is_one_of(heirs, one) for one in given):
+    for source, call in calls_given(inference, owner):
+        makers = outside_makers(inference, source, (*call.receiver, call.name), call.name_span.start)
+        if not all(rules.is_plain_taker(one.name) for one in makers):
             return call.callee
     return None
+
+
+def calls_given(inference: Inference, owner: Target) -> Iterator[tuple[Source, Call]]:
+    """Those that are given the type, or an object of it."""
+    heirs = inference.hierarchy.heirs(owner)
+    for source, call in (pair for heir in heirs for pair in _calls_near(inference, heir)):
+        if any(_is_one_of(heirs, inference.values(source, one.chain, call.name_span.start)) for one in call.arguments):
+            yield source, call
+
+
+def is_in_literal_handed_on(inference: Inference, method: Target) -> bool:
+    """Its JavaScript object has no name, or is used as a whole, so code that is not seen may call it."""
+    (home, symbol), facts = method, inference.catalog.facts(method.source)
+    if family_of(home.path) != "javascript" or symbol.kind not in CALLABLE_KINDS:
+        return False
+    if not is_object_key(*method.location) or any(one.span == symbol.name_span for one in facts.exports):
+        return False
+    if not symbol.parents:
+        return True
+    holder = symbol.parents[-1]
+    for source in own_code_with(inference, method, holder):
+        for use in occurrences_in(source, inference.catalog.facts(source), holder):
+            if use.in_code and use.role == "use" and not is_only_looked_into(*use.location):
+                return True
+    return False
 
 
 def _calls_near(inference: Inference, owner: Target) -> Iterator[tuple[Source, Call]]:
@@ -51,7 +75,8 @@ def _calls_near(inference: Inference, owner: Target) -> Iterator[tuple[Source, C
     catalog, name = inference.catalog, owner.symbol.name
     for source in own_code_with(inference, owner, name):
         around = (catalog.facts(source).enclosing(at.start) for at in catalog.occurrences(source, name))
-        if spans := sorted({one.span if one else Span(0, len(source.data)) for one in around}):
+        whole = Span(0, len(source.data))  # a variable of the file is seen in all of it
+        if spans := sorted({one.span if one and one.kind not in VALUE_KINDS else whole for one in around}):
             yield from ((source, call) for call in catalog.usage(source, tuple(spans)).calls)
 
 

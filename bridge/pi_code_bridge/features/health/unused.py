@@ -26,8 +26,10 @@ from ...syntax.splicing import numbers_the_next
 from ...workspace.context import Context, in_thread
 from ...workspace.languages import Language, family_of, language_of
 from ...workspace.paths import is_built, is_sample, is_stub, is_test, is_vendored
+from ..change.handed_out import taken_from_a_table
 from ..change.protocols import is_looked_for
 from ..change.reflection import run_by_name
+from ..change.spellings import spelled_otherwise
 
 _KINDS = TYPE_KINDS | {"function", "constant", "variable"}
 _MAX_FILES = 20  # a word in more files than this is taken to be in use
@@ -125,6 +127,8 @@ class _Judge:
     def is_needed_unnamed(self, one: Target) -> bool:
         """The slower checks, for what would be listed as safe to delete."""
         is_looked_up = is_looked_for(self._inference, one) or any(run_by_name(self._inference, one, is_called=False))
+        is_looked_up = is_looked_up or any(taken_from_a_table(self._inference, one))
+        is_looked_up = is_looked_up or bool(spelled_otherwise(self._inference, one))
         return is_looked_up or self._is_named_mangled(one) or liveness.has_other_effects(one)
 
     def _is_named_mangled(self, one: Target) -> bool:

@@ -49,6 +49,7 @@
 (object_creation_expression [(name) @name (qualified_name (name) @name .)] @call (arguments)? @arguments)
 [(member_access_expression) (nullsafe_member_access_expression) (member_call_expression) (nullsafe_member_call_expression)
  (scoped_call_expression) (scoped_property_access_expression) (class_constant_access_expression) (qualified_name)] @access
+(use_as_clause . (name) @member)
 (argument name: (_) @label)
 
 [(property_declaration type: (_)? @type (property_element name: (_) @target default_value: (_)? @value))

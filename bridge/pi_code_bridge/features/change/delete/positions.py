@@ -8,7 +8,9 @@ from ....core.symbols import Target
 from ....syntax.conventions import conventions_of
 from ....syntax.members import is_declared_as_parameter, is_static
 from ....workspace.context import Context, in_thread
+from ....workspace.languages import family_of
 from ..spreads import filled_from_data
+from .layouts import relying_on_layout
 
 
 async def taken_by_position(ctx: Context, hierarchy: Hierarchy, field: Target) -> list[Gap]:
@@ -19,6 +21,9 @@ async def taken_by_position(ctx: Context, hierarchy: Hierarchy, field: Target) -
         return []
     conventions = conventions_of(source.path)
     is_aggregate = conventions.is_ordered(owner) and not await in_thread(hierarchy.constructors, owner)
+    if is_aggregate and family_of(source.path) == "c" and owner.symbol.name:
+        relying = await in_thread(next, relying_on_layout(Inference(hierarchy), owner), None)
+        return list(gaps_at("set_by_position", [relying.place] if relying else ()))
     if is_aggregate or await in_thread(is_declared_as_parameter, source, symbol):
         return [Gap("ordered_field", subject=symbol.qualified)]
     if not conventions.is_built_from_fields(owner):

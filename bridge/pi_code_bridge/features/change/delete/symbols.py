@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 
 from ....analysis.catalog import facts_of
 from ....analysis.hierarchy import hierarchy_of
@@ -77,14 +78,16 @@ async def delete_symbols(
         doubtful += sites.doubtful
         left += [(at, why) for at, why in sites.left if stays(at)]
         gaps += [*sites.rows.gaps, *await by_name.outside_callers(ctx, hierarchy, target, its)]
-        gaps += await in_thread(stored_by_name, ctx, inference, target)
+        gaps += await in_thread(partial(stored_by_name, ctx, inference, target, is_deleted=True))
         gaps += await _relied_on(ctx, inference, target, its, doomed)
         programs = await in_thread(list, in_programs(inference, target, its))
         gaps += gaps_at("evaluated", (at.place for at in programs if stays(at)))
         gaps += await in_thread(_lost_effects, inference, target)
         gaps += await in_thread(_collected, inference, target, stays)
         gaps += await taken_by_position(ctx, hierarchy, target)
-        gaps += await in_thread(listed_by_name, inference, target)
+        gaps += await in_thread(listed_by_name, inference, target) or await by_name.unwritten_callers(
+            ctx, inference, target, its
+        )
         entries += await doc_entries(ctx, target, its) if "text" in choice.prose else []
     places = [*(one.location for one in doomed), *blocks, *([] if uses else listed)]
     files = [*await in_thread(removals, hierarchy.namespaces, places), *without_doc_entries(entries)]

@@ -9,7 +9,7 @@ from ....analysis.occurrences import Occurrence, occurrences_in, occurrences_of
 from ....analysis.references import Certainty, Other, Reference, References, references
 from ....analysis.references.fixtures import fixture_options
 from ....core.found import unique
-from ....core.gaps import Gap
+from ....core.gaps import Gap, gaps_at
 from ....core.source import Location, Span
 from ....core.symbols import TYPE_KINDS, Target
 from ....syntax.literals import content_of
@@ -18,6 +18,7 @@ from ....syntax.surroundings import dotted_names
 from ....workspace.context import Context, in_thread
 from ....workspace.languages import family_of
 from ..clashes import function_around, require_free_in
+from ..handed_out import taken_from_its_frame
 from ..protocols import is_entry_point
 from ..spreads import filled_from_data
 
@@ -58,6 +59,8 @@ async def with_keywords(
     ]
     gaps += [Gap("overrides_library", subject=one.name) for one in found.callers if one.how == "override"]
     gaps += await in_thread(filled_from_data, inference, found.items, old, function)
+    framed = await in_thread(list, taken_from_its_frame(inference, function, old))
+    gaps += gaps_at("read_by_name", unique(at.place for at in framed), old)
     is_fixture = await in_thread(fixture_options, inference, function) is not None
     is_hook = function.symbol.name.startswith("pytest_") and await in_thread(is_entry_point, inference, function)
     if is_fixture or is_hook or any(one.how in ("decorator", "test") for one in found.callers):
@@ -118,7 +121,9 @@ class _Keywords:
             source, span = word.location
             if word.location in settled or family_of(source.path) != family:
                 continue
-            if literal := word.facts.string_at(span.start):
+            if self._is_given_to_its_hook(word):
+                yield _row(word.location, "confirmed")
+            elif literal := word.facts.string_at(span.start):
                 if source.path in near and content_of(source, literal) == span:
                     yield _row(word.location, "possible")
             elif word.in_code and word.is_assigned and self._is_label(word):
@@ -126,6 +131,14 @@ class _Keywords:
                     yield _row(word.location, "possible")
                 elif self._goes_through_a_subclass(word.location):
                     yield _row(word.location, "likely")
+
+    def _is_given_to_its_hook(self, word: Occurrence) -> bool:
+        """A keyword among a class's bases, which goes to the nearest `__init_subclass__`."""
+        (source, span), made = word.location, word.enclosing
+        if not (made and made.kind == "class" and made.body and made.name_span.end < span.start < made.body.start):
+            return False
+        hooks = self._inference.hierarchy.lookup(Target(source, made), "__init_subclass__", inherited=True)
+        return word.in_code and word.is_assigned and any(one in self._family for one in hooks)
 
     def _goes_through_a_subclass(self, keyword: Location) -> bool:
         """Whose constructor passes on the keywords that it does not declare."""

@@ -15,6 +15,7 @@ from ....syntax.shadowing import precedes_declaration
 from ....syntax.shorthand import import_taken_apart, is_key_without_value, key_offset, shorthand_at, type_of_shorthand
 from ....syntax.surroundings import is_member, is_qualified
 from ..plans import require_fitting
+from .examples import in_example_names
 from .parameter import function_taking
 
 
@@ -25,6 +26,7 @@ class Respelling:
         self.is_enclosed = False  # no other type can stand for the symbol's own
         self._old = target.symbol.name
         self._new = new
+        self._hides_examples = not new[:1].isupper() and any(in_example_names(inference, target.location))
         self._is_member = target.symbol.is_member or target.symbol.kind == "member"
         self._is_variable = target.symbol.span == target.symbol.name_span and not target.symbol.signature
         self._is_own_variable = self._is_variable or (
@@ -37,7 +39,7 @@ class Respelling:
         return at.text == self._old
 
     def gaps(self) -> list[Gap]:
-        return []
+        return [Gap("no_longer_a_test", subject=f"Example{self._new}")] if self._hides_examples else []
 
     def without_bystanders(self, rows: Sequence[Reference]) -> list[Reference]:
         """Some rows reach the symbol through a name of their own, which stays: an alias, a variable or a key."""
@@ -82,6 +84,8 @@ class Respelling:
         edits: dict[Source, list[TextEdit]] = defaultdict(list)
         for at in (every := dict.fromkeys(places)):
             edits[at.source] += [self._key_and_value(at, every)] if is_key_without_value(at) else self._edits(at)
+        for at in {one for name in every for one in in_example_names(self._inference, name)}:
+            edits[at.source].append(TextEdit(at.span, self._new.encode()))
         for source in edits:
             require_fitting(self._new, source)
         return [FileEdit(source, source.path, tuple(changes)) for source, changes in edits.items()]

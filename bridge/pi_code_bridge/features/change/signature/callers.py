@@ -17,10 +17,12 @@ from ..asked_methods import library_interfaces
 from ..clashes import shared_bindings
 from ..decorators import parameters_fixed_by
 from ..evaluated import evaluations
+from ..handed_out import taken_from_a_table
 from ..protocols import has_signs_of_protocol, is_looked_for
 from ..reflection import method_listings, run_by_name
 from ..shapes import stands_for_namesakes
 from ..sites import Sites
+from ..spellings import spelled_otherwise
 from ..takers import library_given
 from .construction import Construction
 from .family import Uses, declared_at
@@ -98,6 +100,9 @@ class Callers:
         is_counted = any(target.symbol.name in names for _, names in header.dialect.protocols or ())
         if not (is_counted or construction) and is_looked_for(inference, target):
             yield _called_by("whatever looks for its name", target.location)
+        yield from spelled_otherwise(inference, target)
+        keys = unique(at.place for one in made for at in taken_from_a_table(inference, one))
+        yield from gaps_at("looked_up_by_name", keys)
         if header.dialect.protocols is None:
             return
         listings = construction.listings() if construction else method_listings(inference, target)

@@ -1,0 +1,53 @@
+"""Code that sets a Python object's fields from options or data files. It belongs in a thread."""
+
+import re
+from collections.abc import Iterator
+
+from ...analysis.inference import Inference
+from ...analysis.occurrences import occurrences_in
+from ...core.source import Location, Span
+from ...core.symbols import Target
+from ...syntax.conventions import conventions_of
+from ...workspace.paths import is_built, is_test
+from .takers import calls_given, own_code_with
+
+_PARSERS = ("parse_args", "parse_known_args", "parse_intermixed_args")
+_DATA = (".json", ".yaml", ".yml", ".toml", ".ini", ".cfg", ".env")
+
+
+def setting_it_by_name(inference: Inference, owner: Target, name: str) -> Iterator[Location]:
+    if options := list(_options(inference, owner, name)):
+        is_given = any(call.name in _PARSERS for _, call in calls_given(inference, owner))
+        yield from options if is_given or not _is_ever_made(inference, owner) else ()
+    if keys := list(_keys_in_data(inference, name)):
+        listed, rules = inference.namespaces.snapshot.entries, conventions_of(owner.source.path)
+        own = (one for one in inference.hierarchy.lineage(owner) if one.source.path in listed)
+        is_open = any(map(rules.takes_any_keyword, own))
+        yield from keys if is_open or any(call.name == "setattr" for _, call in calls_given(inference, owner)) else ()
+
+
+def _options(inference: Inference, near: Target, name: str) -> Iterator[Location]:
+    spelling = re.escape(name).replace("_", "[-_]").encode(errors="replace")
+    pattern = re.compile(rb"""add_argument\(\s*(?:["'][-\w]+["'],\s*)*["']-*%s["']""" % spelling)
+    for source in own_code_with(inference, near, "add_argument("):
+        yield from (Location(source, Span(*found.span())) for found in pattern.finditer(source.data))
+
+
+def _is_ever_made(inference: Inference, owner: Target) -> bool:
+    """One that is not only describes what a parser returns."""
+    for heir in inference.hierarchy.heirs(owner):
+        for source in own_code_with(inference, heir, heir.symbol.name):
+            uses = occurrences_in(source, inference.catalog.facts(source), heir.symbol.name)
+            if any(one.role == "call" for one in uses):
+                return True
+    return bool(inference.hierarchy.constructors(owner))
+
+
+def _keys_in_data(inference: Inference, name: str) -> Iterator[Location]:
+    snapshot, word = inference.namespaces.snapshot, name.encode(errors="replace")
+    pattern = re.compile(rb"""(?m)(?:^[ \t]*|")%s"?[ \t]*[:=]""" % re.escape(word))
+    for source in snapshot.containing(word, code=False).items:
+        path = snapshot.project_path(source.path)
+        is_data = path.endswith(_DATA) and not (path.startswith(".git") or is_built(path) or is_test(path))
+        if is_data and not path.endswith(("pyproject.toml", "package.json")) and (found := pattern.search(source.data)):
+            yield Location(source, Span(*found.span()))

@@ -1,0 +1,63 @@
+"""Code that hands out a module's names or a type's members as a table. It belongs in a thread."""
+
+import re
+from collections.abc import Iterator
+
+from ...analysis.inference import Inference
+from ...analysis.namespaces import Module
+from ...core.found import unique
+from ...core.source import Location, Span
+from ...core.symbols import TYPE_KINDS, Target
+from ...syntax.conventions import conventions_of
+from ...syntax.literals import keys_read
+from ...syntax.subscripts import computed_subscripts
+from ...workspace.languages import family_of
+from .takers import own_code_with
+
+
+def taken_from_a_table(inference: Inference, target: Target) -> Iterator[Location]:
+    if not target.symbol.parents and not target.symbol.local:
+        yield from _keys(inference, target, target.symbol.name, conventions_of(target.source.path).tables_of_globals)
+        yield from _of_namespace(inference, target)
+    yield from _served(inference, target)
+
+
+def taken_from_its_frame(inference: Inference, function: Target, variable: str) -> Iterator[Location]:
+    return _keys(inference, function, variable, conventions_of(function.source.path).tables_of_locals)
+
+
+def _keys(inference: Inference, near: Target, name: str, makers: list[str]) -> Iterator[Location]:
+    """As in `run_path(file)["name"]`."""
+    for source in unique(one for maker in makers for one in own_code_with(inference, near, maker)):
+        facts = inference.catalog.facts(source)
+        yield from (at for at in keys_read(source, name) if facts.string_at(at.span.start))
+
+
+def _of_namespace(inference: Inference, target: Target) -> Iterator[Location]:
+    """JavaScript's `module[name]`, after `import * as module` or `require`."""
+    namespaces, symbol = inference.namespaces, target.symbol
+    if family_of(target.source.path) != "javascript" or not symbol.exported or symbol.kind in ("interface", "type"):
+        return
+    for source in unique(one for word in ("* as ", "require(") for one in own_code_with(inference, target, word)):
+        whole = (here for one in inference.catalog.facts(source).imports for there, here in one.names if there == "*")
+        for variable in (one for one in whole if one != "*"):
+            for at, _ in computed_subscripts(source, variable, symbol.name):
+                modules = (one for one in namespaces.imported(source, variable) if isinstance(one, Module))
+                if any(target in namespaces.inside(one, symbol.name) for one in modules):
+                    yield from [at] if inference.catalog.facts(source).in_code(at.span.start) else ()
+
+
+def _served(inference: Inference, target: Target) -> Iterator[Location]:
+    """Go's `rpc` and `reflect`, in a definition that names the type, or a function such as its `New…`."""
+    symbol = target.symbol
+    kind = "type" if symbol.kind in TYPE_KINDS else symbol.kind
+    if not symbol.name[:1].isupper() or not (kind == "type" or symbol.parents):
+        return
+    holder = symbol.name if kind == "type" else symbol.parents[-1]
+    for package, pattern in conventions_of(target.source.path).serves.get(kind, {}).items():
+        for source in own_code_with(inference, target, package):
+            facts = inference.catalog.facts(source)
+            for found in re.finditer(pattern.encode(), source.data):
+                around = facts.enclosing(found.start())
+                if around and facts.in_code(found.start()) and holder in source.text(around.span):
+                    yield Location(source, Span(*found.span()))

@@ -1,0 +1,132 @@
+"""Uses that no search for the name finds. Each program is held back with the marked text, and written without it."""
+
+import pytest
+
+from support.refactors import change
+from support.versions import versions
+
+GO = "--- go.mod\nmodule a.test/m\n--- m.go\npackage m\n"
+ARITH = 'import "net/rpc"\ntype Arith int\nfunc (Arith) Times(a, b *int) error { return nil }\n'
+RPC = GO + ARITH + "func serve() { «rpc.Register(new(Arith))¦» }\n"
+OPTIONS = '--- m.py\nclass Conf:\n    max_size: int = 0\nparser.add_argument("-m", "--max-size")\n'
+RUN = '--- conf.py\ndef hook(a, b): ...\nhook(1, 2)\n--- m.py\nimport runpy\nrunpy.run_path("conf.py")«["hook"]¦»\n'
+NAMESPACE = '--- ops.ts\nexport function inc(a, b) {}\n--- m.ts\nimport * as ops from "./ops"\n«(ops as any)[name]¦»\n'
+GETTER = "--- A.java\nclass A { int getAge() { return 1; } }\n--- b.kt\nclass B(val age: Int)\n"
+STRUCT = "--- m.c\ntypedef struct P { int a; int b; } Q;\nint all[] = {1, 2};\n"
+TUPLE = "--- m.py\nimport pickle\nclass P(%s):\n    left: int\ndef save(p: P): return %s\n"
+RENAME, DELETE, SWAP = ("rename", "Other"), ("delete", None), ("signature", "2, 1")
+
+
+@pytest.mark.parametrize(
+    ("code", "target", "call"),
+    [
+        ("--- m.php\n<?php function fooBar() {} $FooBar = 1; «FooBar();¦»\n", "fooBar", RENAME),
+        ("--- m.php\n<?php class A { function getAll() {} } «$a->getall();¦$a->getall;»\n", "A.getAll", DELETE),
+        ("--- m.php\n<?php class Cart {} «new cart();¦cart();»\n", "Cart", RENAME),
+        ("--- m.php\n<?php trait T { function hi() {} } class A { use T { «hi as yo;¦» } }\n", "T.hi", RENAME),
+        (GETTER + "fun f(a: A, b: B) = «a¦b».age\n", "A.getAge", RENAME),
+        (GETTER + "fun f(a: A) = a.apply { «println(age)¦» }\n", "A.getAge", DELETE),
+        ('--- m.sh\ncmd_start() { :; }\n"«cmd¦do»_$1"\n', "cmd_start", RENAME),
+        ('--- m.sh\nCOLOR_red=1\nv="COLOR_$1"\necho "${«!¦»v}"\n', "COLOR_red", DELETE),
+        (RPC, "Arith.Times", RENAME),
+        (RPC, "Arith", RENAME),
+        (
+            GO + 'import "reflect"\ntype E struct{ Home int }\nvar n = reflect.TypeOf(E{})«.NumField()¦»\n',
+            "Home",
+            RENAME,
+        ),
+        (GO + 'type E struct{ Age int `json:"«age¦-»"` }\n', "Age", DELETE),
+        (GO + 'type P int\nfunc (P) Cut() {}\nvar page = "{{.«Cut¦Fit»}}"\n', "Cut", DELETE),
+        (
+            GO + 'import "a.test/m/web"\ntype R struct{ Sum int }\nfunc get() { r := R{}; web.«Send¦Show»(r) }\n'
+            '--- web/w.go\npackage web\nimport "encoding/json"\n'
+            "func Send(v any) { json.Marshal(v) }\nfunc Show(v any) {}\n",
+            "Sum",
+            RENAME,
+        ),
+        (
+            GO + "type R struct{ Sum int }\nfunc Load() «any¦int» { return R{}.Sum }\n"
+            '--- web/w.go\npackage web\nimport "encoding/json"\nvar b, _ = json.Marshal(m.Load())\n',
+            "Sum",
+            RENAME,
+        ),
+        (RUN, "hook", SWAP),
+        (RUN, "hook", RENAME),
+        ('--- a.py\nlevel = 1\nprint(level)\n--- b.py\nx = frame.«f_globals¦data».get("level")\n', "level", RENAME),
+        ('--- m.py\ndef show(size): ...\nx = frame.«f_locals¦data»["size"]\n', "show.size", RENAME),
+        (OPTIONS + "conf = Conf()\nparser.parse_args(«namespace=conf¦»)\n", "max_size", RENAME),
+        (OPTIONS + "conf: Conf = «parser.parse_args()¦Conf()»\n", "max_size", RENAME),
+        (
+            "--- m.py\nclass Conf:\n    port = 1\n    def load(self, data):\n"
+            "        for key in data: setattr(self, key, data[key])\n--- conf.yaml\n«port¦host»: 2\n",
+            "port",
+            RENAME,
+        ),
+        ("--- m.py\n@dataclass\nclass R:\n    size: int\nhead = «fields(R)¦R»\n", "size", RENAME),
+        (TUPLE % ("«object¦NamedTuple»", "pickle.dumps(p)"), "left", RENAME),
+        (TUPLE % ("NamedTuple", "«p._asdict()¦pickle.dumps(p)»"), "left", RENAME),
+        (
+            "--- m.py\nimport pickle\nclass S:\n    def __init__(self): self.proto = 1\n"
+            "    def save(self, value): return pickle.dumps(«self¦value»)\n",
+            "proto",
+            RENAME,
+        ),
+        ('--- m.py\nclass W:\n    LAST = "LAST"\n    «order = ["LAST"]¦»\n', "LAST", RENAME),
+        ('--- m.py\nclass V:\n    def on_go(self): ...\ngetattr(V(), "_".join(["«on¦at»", x]))\n', "on_go", DELETE),
+        ('--- m.py\ndef _do_go(): ...\ngetattr(sys.modules[__name__], f"_«do¦at»_{x}")\n', "_do_go", RENAME),
+        ('--- m.py\ndef _do_go(): ...\nglobals()["_«do¦at»_" + x]\n', "_do_go", DELETE),
+        ("--- m.py\nclass V:\n    def go(self): ...\n    def on(self, x): «getattr(self, x)¦x»()\n", "go", DELETE),
+        ("--- m.py\nimport xml\nclass T:\n    def start(self): ...\n«xml.Parser¦print»(T())\n", "start", DELETE),
+        ("--- m.js\nconst sink = { write() {} }\n«new Writable(sink)¦sink.size»\n", "write", RENAME),
+        ("--- m.js\n«new Proxy({}, { get() {} })¦module.exports = { get() {} }»\n", "get", DELETE),
+        (NAMESPACE, "inc", RENAME),
+        (NAMESPACE, "inc", SWAP),
+        ("--- m.ts\ninterface Q { page: 1 }\nconst f = (q: Q, r: R) => Object.entries(«q¦r»)\n", "page", RENAME),
+        ('--- m.ts\nenum K { A = "a", B = "b" }\n«Object.values(K)¦K.B»\n', "K.A", DELETE),
+        (STRUCT + "Q q = {«1, 2¦.a = 1»};\n", "P.b", DELETE),
+        (STRUCT + "struct O { Q q; };\nstruct O o = {«{1, 2}¦0»};\n", "P.b", DELETE),
+        (STRUCT + "void f(void) { Q q«¦, r» = «Q_INIT¦q»; }\n", "P.b", DELETE),
+        (STRUCT + "void f(Q *q) { «fread(q, sizeof *q, 1, stdin)¦q->a = 1»; }\n", "P.b", DELETE),
+        (STRUCT + "void f(void *v) { Q *q = (Q *)«v¦malloc(8)»; }\n", "P.b", DELETE),
+        ("--- p.h\nstruct P { int a; int b; };\n--- m.cpp\nvoid f() { put(«{1, 2}¦1»); }\n", "P.b", DELETE),
+    ],
+)
+def test_a_change_is_held_back_only_while_the_use_is_there(serverless, code, target, call):
+    (with_it, without), (operation, to) = versions(code), call
+    tools = serverless(with_it)
+    held = change(tools, operation, target, to)
+    assert not held.details["written"], held.text
+    tools.write(without)
+    answer = change(tools, operation, target, to)
+    assert answer.details["written"], answer.text
+
+
+@pytest.mark.parametrize(
+    ("code", "call"),
+    [
+        (
+            GO
+            + "type «Cart¦Bag» int\n--- m_test.go\npackage m\nfunc Example«Cart¦Bag»_M() {}\nfunc ExampleCarts() {}\n",
+            ("rename", "Cart", "Bag"),
+        ),
+        (
+            GO + "func (Cart) «Sum¦All»() {}\n--- m_test.go\npackage m\nfunc ExampleCart_«Sum¦All»_empty() {}\n",
+            ("rename", "Cart.Sum", "All"),
+        ),
+        (
+            "--- m.py\nclass A:\n    def __init_subclass__(cls, «tag¦key»=0): ...\nclass B(A, «tag¦key»=1): ...\n",
+            ("rename", "A.__init_subclass__.tag", "key"),
+        ),
+        (
+            "--- a.js\nfunction wrap(«a, b¦b, a») {}\nexports.run = wrap(«1, 2¦2, 1»)\n"
+            '--- b.js\nconst { run } = require("./a")\nrun(3, 4)\n',
+            ("signature", "wrap", "b, a"),
+        ),
+    ],
+)
+def test_what_goes_with_a_symbol_changes_with_it(serverless, project, code, call):
+    before, after = versions(code)
+    answer = change(serverless(before), *call)
+    assert {path: (project / path).read_text().split() for path in after} == {
+        path: text.split() for path, text in after.items()
+    }, answer.text
