@@ -430,6 +430,12 @@ def test_a_package_keeps_the_name_that_a_test_s_data_or_an_example_s_output_expe
     assert (project / "main.go").read_text() == main
 
 
+def test_expected_output_in_columns_holds_back_a_path_of_another_length(bridge):
+    tools = bridge(package("type T int", "") | {"p/testdata/want": "example.com/shop/p:    1\n"})
+    assert "p/testdata/want:1 is lined up" in blocked(tools, "p", "qq")
+    moved(tools, "p", "q")
+
+
 def test_main_does_not_leave_the_rest_of_its_program(bridge):
     files = {"go.mod": GO["go.mod"], "a.go": "package main\n\nfunc main() {}\n", "b.go": "package main\n\nvar n int\n"}
     with pytest.raises(BridgeError, match="without `main`"):

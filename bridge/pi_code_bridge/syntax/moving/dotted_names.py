@@ -94,6 +94,8 @@ def loads_by_name(source: Source) -> bool:
 def computed_imports(source: Source, facts: Facts, old: str, new: str | None) -> Iterator[Span]:
     """Strings such as `f"plugins.{name}"` that can spell the module's name now, and cannot afterwards."""
     for literal in map(Span, facts.strings[::2], facts.strings[1::2]):
+        if source.data.find(b".", *literal) < 0:
+            continue
         content = source.data[literal.start : literal.end].lstrip(b"rRfF").strip(b"\"'")
         pieces = _HOLE.split(content)
         if re.compile(rb"\s*\+").match(source.data, literal.end):

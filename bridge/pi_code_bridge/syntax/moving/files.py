@@ -19,6 +19,7 @@ from .path_expressions import expressions_left
 from .path_strings import PathStrings, embeddings, is_prose, is_record, overlap
 
 _FOLLOWED = ("python", "node", "go", "path")
+_COLUMN_AFTER = re.compile(rb".*?\S {3,}\S")
 
 
 def follows_imports(path: str) -> bool:
@@ -171,6 +172,9 @@ def _string_edits(moves: Moves, source: Source, names: tuple[str, str | None] | 
             if strategy == "go":  # as in a program that a test writes out
                 quoted = (span for span in spans if moves.facts(source).string_at(span.start))
                 spans = [span for span in quoted if not any(one.covers(span) for one in imports)]
+            if len(old) != len(new) and "testdata" in shown.split("/"):
+                lined_up = (span for span in spans if _COLUMN_AFTER.match(source.data, span.end))
+                moves.gaps += (Gap("output_is_lined_up", (source.place(span.start),)) for span in lined_up)
             yield from (TextEdit(span, new.encode()) for span in spans)
 
 

@@ -49,9 +49,13 @@ def quoted_member(source: Source, module: Span) -> Span | None:
 
 def qualifiers(source: Source, name: str) -> set[tuple[str, ...]]:
     """`a` and `b` in `a.b.name` and in `a.b, "name"`."""
-    before = (source.data[max(0, span.start - 200) : span.start][::-1] for span in occurrences(source, name))
-    chains = (found[1][::-1].decode(errors="replace") for text in before if (found := _QUALIFIER_BACKWARDS.match(text)))
-    return {tuple(re.findall(r"[\w$]+", chain)) or ("",) for chain in chains}
+    return {chain for span in occurrences(source, name) if (chain := qualifier_at(source, span.start))}
+
+
+def qualifier_at(source: Source, offset: int) -> tuple[str, ...]:
+    if not (found := _QUALIFIER_BACKWARDS.match(source.data[max(0, offset - 200) : offset][::-1])):
+        return ()
+    return tuple(re.findall(r"[\w$]+", found[1][::-1].decode(errors="replace"))) or ("",)
 
 
 def qualified_strings(source: Source, facts: Facts, module: str, name: str) -> Iterator[tuple[Span, Span]]:

@@ -2,35 +2,37 @@
 
 import re
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Mapping
+from itertools import zip_longest
 
 from ...core.gaps import Gap
 from ...core.source import Source
 from ...workspace.files import Snapshot
 from .path_strings import is_prose, is_record
 
-_IN_CALL = re.compile(
-    rb"""\b(?:filter|ignore_)warnings\((?:(?:[^()]|\([^()]*\))*?\bmodule=|(?:[^(),]+,){3}\s*)r?["']([^"'\n]+)"""
-)
+_IN_CALL = re.compile(rb"""warnings\((?:(?:[^()]|\([^()]*\))*?\bmodule=|(?:[^(),]+,){3}\s*)r?["']([^"'\n]+)""")
 _IN_SETTING = re.compile(rb"""(?:\b|-W)(?:default|error|ignore|always|module|once):[^:\n]*:[\w.]*:([^:,\s"']+)""")
+_COLONS = re.compile(rb":[^:\n]*+:[\w.]*+:.*")  # far faster to find than the whole
+_SETTINGS = (b"filterwarnings", b"PYTHONWARNINGS", b"-W")
 
 
-def holding_filters(snapshot: Snapshot) -> list[Source]:
-    holding = (
-        snapshot.containing(word, code=False).items
-        for word in (b"filterwarnings", b"ignore_warnings(", b"PYTHONWARNINGS", b"-W")
-    )
-    sources = dict.fromkeys(source for sources in holding for source in sources)
-    return [one for one in sources if not any(test(snapshot.project_path(one.path)) for test in (is_prose, is_record))]
-
-
-def filters_left(sources: Iterable[Source], old: str, new: str) -> Iterator[Gap]:
-    """Those that apply to the one module and not to the other."""
-    for source in sources:
-        for found in (*_IN_CALL.finditer(source.data), *_IN_SETTING.finditer(source.data)):
-            pattern = found[1].decode(errors="replace").replace("\\\\", "\\")
-            if _applies(pattern, old) and not _applies(pattern, new):
+def filters_left(snapshot: Snapshot, old: str, new: str, results: Mapping[str, Source]) -> Iterator[Gap]:
+    """Those that apply to the one module and not to the other. `results` has the files that the move rewrites."""
+    differing = (one for one, other in zip_longest(old.split("."), new.split(".")) if one and one != other)
+    word = next(differing, old.rpartition(".")[2])
+    for source in (results.get(one.path, one) for one in snapshot.containing(word.encode(), code=False).items):
+        for found in _filters(source):
+            pattern, shown = found[1].decode(errors="replace").replace("\\\\", "\\"), snapshot.project_path(source.path)
+            if _applies(pattern, old) and not _applies(pattern, new) and not (is_prose(shown) or is_record(shown)):
                 yield Gap("filter_names_module", (source.place(found.start(1)),), old)
+
+
+def _filters(source: Source) -> Iterator[re.Match[bytes]]:
+    calls = _IN_CALL.finditer(source.data)
+    yield from (one for one in calls if source.data.endswith((b"filter", b"ignore_"), 0, one.start()))
+    if any(map(source.holds, _SETTINGS)):
+        for start, end in (found.span() for found in _COLONS.finditer(source.data)):
+            yield from _IN_SETTING.finditer(source.data, source.data.rfind(b"\n", 0, start) + 1, end)
 
 
 def _applies(pattern: str, module: str) -> bool:

@@ -12,10 +12,11 @@ from ....syntax.moving import conventions, lookups, symbol_text
 from ....syntax.moving.module_files import module_word
 from ....syntax.moving.path_strings import own_paths
 from ....syntax.moving.specifiers import mocked_modules
-from ....syntax.moving.warning_filters import filters_left, holding_filters
+from ....syntax.moving.warning_filters import filters_left
 from ....syntax.names import occurrences
 from ....workspace.languages import family_of
 from ....workspace.paths import is_inside, stem_of
+from ....workspace.vocabulary import holding
 from .cargo import Cargo
 from .loading import changed_loading
 from .meanings import changed_meanings
@@ -90,7 +91,7 @@ def _mocks(move: Relocation, cargo: Cargo) -> Iterator[Gap]:
 
 def _patches_of_several(move: Relocation, cargo: Cargo) -> Iterator[Gap]:
     word = module_word(move.old.path)
-    for source in move.namespaces.snapshot.containing(b"patch.multiple(").items if move.old_dotted else ():
+    for source in holding(move.takings.naming, b"patch.multiple(") if move.old_dotted else ():
         for name in (*cargo.names, *cargo.uses):
             offsets = symbol_text.patched_together(source, word, name)
             yield from (Gap("patch_is_split", (source.place(offset),), name) for offset in offsets)
@@ -111,7 +112,7 @@ def _examples_left(move: Relocation, cargo: Cargo) -> Iterator[Gap]:
 def _patterns_left(move: Relocation, cargo: Cargo) -> Iterator[Gap]:
     """A regular expression that expects the old dotted name, as a test of a `repr` does."""
     escaped = symbol_text.as_pattern(move.old_dotted)
-    for source in move.namespaces.snapshot.containing(escaped).items if move.old_dotted else ():
+    for source in holding(move.takings.naming, escaped) if move.old_dotted else ():
         for name in cargo.names:
             for span in occurrences(source, name):
                 if escaped in source.data[source.line_span(source.line_of(span.start)).start : span.start]:
@@ -123,4 +124,4 @@ def _warning_filters(move: Relocation, cargo: Cargo) -> Iterator[Gap]:
     old = move.old
     sign = b"warn(" if old.holds(b"warn(") else b"("
     if move.old_dotted and any(old.data.find(sign, *item.span) >= 0 for item in cargo.items):
-        yield from filters_left(holding_filters(move.namespaces.snapshot), move.old_dotted, move.new_dotted)
+        yield from filters_left(move.namespaces.snapshot, move.old_dotted, move.new_dotted, {})

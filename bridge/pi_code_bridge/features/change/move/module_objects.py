@@ -7,13 +7,14 @@ from collections.abc import Iterator, Mapping, Sequence
 from ....analysis.namespaces import Module, Namespaces
 from ....core.gaps import Gap, gaps_at
 from ....core.source import Location, Source, Span
-from ....core.symbols import TYPE_KINDS, Import
+from ....core.symbols import TYPE_KINDS, Facts, Import
 from ....syntax.moving.module_files import is_package_file, module_word
+from ....syntax.moving.symbol_text import qualifier_at
+from ....syntax.names import occurrences
 
 _LOOK_UP = re.compile(
     rb"""\bgetattr\(\s*([\w.]+)\s*,(?!\s*["']\w+["']\s*[,)])|\bvars\(([\w.]+)\)|\b([\w.]+)\.__dict__"""
 )
-_CHAIN_BEFORE = re.compile(rb"(?<![\w.])[\w.]+(?=\.\Z)")
 
 
 def _means(namespaces: Namespaces, source: Source, names: Sequence[str], offset: int, path: str) -> bool:
@@ -68,9 +69,11 @@ def lost_attributes(
         imports = (one for one in before.scopes(at.source).facts.imports if one.span == at.span)
         yield from (Gap("import_not_spelled", (at.place,)) for one in imports if not one.names)
     for source, now in ((before.source(was), after.source(path)) for path, was in paths.items()):
-        if not (source and now):
+        if not (source and now and now.path.endswith(".py")):
             continue
-        for start, chain in _chains_to(after, now, word):
+        for start, chain in chains_ending(now, word):
+            if len(chain) == 1 or not is_outside_imports(after.scopes(now).facts, start):
+                continue
             if _means(before, source, chain, 0, old) and not _means(after, now, chain, 0, new):
                 yield Gap("import_not_spelled", (Source(source.path, now.data).place(start),))
 
@@ -89,12 +92,14 @@ def _has_only_modules(namespaces: Namespaces, package: Source) -> bool:
     return is_plain and all(isinstance(one, Module) for one in meanings)
 
 
-def _chains_to(namespaces: Namespaces, source: Source, word: str) -> Iterator[tuple[int, list[str]]]:
-    """Each `a.b.word` in code, outside imports."""
-    if not source.path.endswith(".py"):
-        return
-    for start in (found.start() + 1 for found in re.finditer(rb"\.%s\b" % re.escape(word.encode()), source.data)):
-        facts = namespaces.scopes(source).facts
-        is_code = facts.in_code(start) and not any(one.span.start <= start < one.span.end for one in facts.imports)
-        if is_code and (chain := _CHAIN_BEFORE.search(source.data, max(0, start - 200), start)):
-            yield start, [*chain[0].decode().split("."), word]
+def is_outside_imports(facts: Facts, offset: int) -> bool:
+    """And in code."""
+    return facts.in_code(offset) and not any(one.span.start <= offset < one.span.end for one in facts.imports)
+
+
+def chains_ending(source: Source, word: str, is_last: bool = False) -> Iterator[tuple[int, Sequence[str]]]:
+    """Each `word` or `a.b.word`, with the word's offset. If it `is_last`, no member follows."""
+    for span in occurrences(source, word):
+        if not (is_last and source.data.startswith(b".", span.end)):
+            is_member = source.data.endswith(b".", 0, span.start)
+            yield span.start, (*(qualifier_at(source, span.start) if is_member else ()), word)

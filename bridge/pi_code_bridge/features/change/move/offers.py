@@ -36,8 +36,10 @@ def widened_offers(
 ) -> Iterator[tuple[list[str], list[Source]]]:
     """For each of the two files, its new exports other than those asked for, and the files that pass them on."""
     top, namespaces = move.top, move.namespaces
+    if not top.HAS_LIVE_BINDINGS:
+        return
     had = {one.public for one in top.exports(move.old)}
-    for source in filter(None, (move.old, move.existing)) if top.HAS_LIVE_BINDINGS else ():
+    for source in filter(None, (move.old, move.existing)):
         known = {*had, *asked, *(one.public for one in top.exports(source))}
         new = [one.public for one in top.exports(results[source.path]) if one.public not in known]
         if new and (barrels := _barrels_of(namespaces, source)):

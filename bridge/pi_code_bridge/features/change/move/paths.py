@@ -18,7 +18,7 @@ from ....syntax.moving import files
 from ....syntax.moving.go_files import files_along
 from ....syntax.moving.moves import Moves, gathered, with_files
 from ....syntax.moving.packaging import with_listed_modules
-from ....syntax.moving.warning_filters import filters_left, holding_filters
+from ....syntax.moving.warning_filters import filters_left
 from ....syntax.readings import names_file
 from ....workspace.context import Context, in_thread
 from ....workspace.languages import language_of
@@ -109,12 +109,11 @@ def _python_doubts(
         return []
     changed = (Source(moves.of(path), result.data) for path, result in results.items())
     after, new = Namespaces(before.catalog, with_files(moves.after, changed)), moves.of(old)
-    filtering = (results.get(one.path, one) for one in holding_filters(before.snapshot))
     return [
         *cycles_of_new_packages(before, after, old, new),
         *packages_left(before, after, old, new),
         *lost_attributes(before, after, (old, new), importers, {moves.of(path): path for path in results}),
-        *(filters_left(filtering, names[0], names[1] or "") if names else ()),
+        *(filters_left(before.snapshot, names[0], names[1] or "", results) if names else ()),
     ]
 
 

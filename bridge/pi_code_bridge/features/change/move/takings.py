@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import Literal, NamedTuple
 
 from ....analysis.namespaces import Meaning, Module, Namespaces
+from ....core.found import unique
 from ....core.memo import cached_method
 from ....core.source import Location, Source, Span
 from ....core.symbols import Import
@@ -19,7 +20,8 @@ from ....syntax.moving.packaging import is_entry_point
 from ....syntax.moving.path_strings import is_prose, is_record
 from ....workspace.languages import family_of
 from ....workspace.paths import is_built
-from .module_objects import is_in_class, lookups_in_package
+from ....workspace.vocabulary import holding
+from .module_objects import chains_ending, is_in_class, is_outside_imports, lookups_in_package
 
 _STAR = re.compile(rb"(?:import|export|type)[\s\\/]*+\*")
 
@@ -74,32 +76,49 @@ class Takings:
         naming = [one for text in quoted for one in self._namespaces.snapshot.containing(text).items]
         return any(map(loads_by_name, (*readers, *naming))) or ("." in self._dotted and bool(naming))
 
+    @cached_property
+    def naming(self) -> list[Source]:
+        """The text files that import it or hold its name. Looking through these spares a scan of the project."""
+        return list(unique((*self._namespaces.snapshot.containing(self._word, code=False).items, *self.importers)))
+
+    @cached_property
+    def _aliases(self) -> list[tuple[str, Location]]:
+        """What the Python files that import the module itself call it."""
+        imports = ((s, one) for s in self.importers for one in self._namespaces.scopes(s).facts.imports)
+        return [(alias, Location(s, one.span)) for s, one in imports if (alias := _alias_for(one, self._dotted))]
+
     def _is_handed_on_by_others(self) -> bool:
         """A class holds it, or a file passes around what an importer calls it."""
-        namespaces, aliases = self._namespaces, set[str]()
-        for source in self.importers:
-            for statement in namespaces.scopes(source).facts.imports:
-                if alias := _alias_for(statement, self._dotted):
-                    if is_in_class(namespaces, source, statement.span):
-                        return True
-                    aliases.add(alias)
-        for word in map(str.encode, aliases):
-            bare = re.compile(rb"%s[ \t]*[,)\]}\r\n]" % re.escape(word))
-            others = (
-                one for one in namespaces.snapshot.containing(word, family="python").items if bare.search(one.data)
-            )
-            if any(map(self.passes_it_around, others)):
+        if any(is_in_class(self._namespaces, *at) for _, at in self._aliases):
+            return True
+        for alias in dict(self._aliases):
+            sources = self._namespaces.snapshot.containing(alias.encode(), code=False).items
+            if any(self.passes_it_around(one) for one in sources if one.path.endswith(".py")):
                 return True
         return False
 
     def passes_it_around(self, source: Source) -> bool:
         """Whether the file uses the module as an object, and not just to read a name from it."""
+        if self._dotted and not self._may_pass_it_around(source):
+            return False
         bare = (span for use, span, _ in self.module_uses(source) if all(m.start < span.end for m in use.members))
         return any(not symbol_text.quoted_member(source, span) for span in bare)
 
+    def _may_pass_it_around(self, source: Source) -> bool:
+        """By a Python file's words and facts, which spares most files a parse."""
+        facts, known = self._namespaces.scopes(source).facts, {os.fsdecode(self._word), *dict(self._aliases)}
+        bound = {here: there for one in facts.imports for there, here in one.names}
+        starts = {*bound, *(one.module.partition(".")[0] for one in facts.imports)}
+        for name in known.union(here for here, there in bound.items() if there in known or there == EVERY != here):
+            for start, chain in chains_ending(source, name, is_last=True):
+                is_use = chain[0] in starts and is_outside_imports(facts, start)
+                if is_use and self._is_meant_by(source, chain):
+                    return True
+        return False
+
     def is_pickled(self, name: str) -> bool:
         """Stored data names a class by the module that defined it."""
-        naming = self._namespaces.snapshot.containing(self._dotted.encode(), code=False).items if self._dotted else ()
+        naming = holding(self.naming, self._dotted.encode()) if self._dotted else ()
         return any(symbol_text.holds_pickle(source, self._dotted, name) for source in naming)
 
     def is_entry_point(self, name: str) -> bool:
@@ -127,7 +146,7 @@ class Takings:
     @cached_method
     def of(self, name: str) -> list[Taking]:
         snapshot, found = self._namespaces.snapshot, list[Taking]()
-        importers, family = set(self.importers), family_of(self._module.path)
+        family = family_of(self._module.path)
         for source in self.importers:
             if self._may_import(source, name):
                 named = (entry for _, entry in self.imports(source) if entry.imported.name == name)
@@ -136,9 +155,7 @@ class Takings:
                     for e in named
                     if self._is_member(source, e)
                 )
-        for source in snapshot.containing(name.encode(), code=False).items:
-            if not (source in importers or source.holds(self._word)):
-                continue
+        for source in holding(self.naming, name.encode()):
             if is_built(shown := snapshot.project_path(source.path)):
                 continue
             if family_of(source.path) == family and self._may_be_qualified(source, name):
@@ -168,14 +185,13 @@ class Takings:
 
     def _may_be_qualified(self, source: Source, name: str) -> bool:
         """By the words before it, which spares most files a parse."""
-        namespaces = self._namespaces
-        for first, *members in symbol_text.qualifiers(source, name):
-            meanings = namespaces.imported(source, first)
-            for member in members:
-                meanings = self._inside(meanings, member)
-            if self._is_among(meanings):
-                return True
-        return False
+        return any(self._is_meant_by(source, chain) for chain in symbol_text.qualifiers(source, name))
+
+    def _is_meant_by(self, source: Source, chain: Sequence[str]) -> bool:
+        meanings = self._namespaces.imported(source, chain[0])
+        for member in chain[1:]:
+            meanings = self._inside(meanings, member)
+        return self._is_among(meanings)
 
     def _inside(self, meanings: Sequence[Meaning], member: str) -> list[Meaning]:
         return [inner for one in meanings if isinstance(one, Module) for inner in self._namespaces.inside(one, member)]
