@@ -65,7 +65,7 @@ def matches(source: Source, language: Language, section: Section, within: Span |
     return found
 
 
-@lru_cache(maxsize=4)  # calls can overlap
+@lru_cache(maxsize=8)  # calls can overlap, and a move goes between several versions of two files
 def parse(source: Source, language: Language) -> Parsed:
     data = _readable(source, language)
     for pattern in language.blank:

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Sequence
 
 from ...workspace.paths import ancestors, is_inside
 from .layout import Layout, Request, closest
@@ -13,28 +13,30 @@ _PYTHON_MARKERS = tuple(os.sep + name for name in (_PACKAGE_MARKER, "pyproject.t
 
 
 def python(layout: Layout, request: Request) -> list[str]:
-    module, forms = request.module.lstrip("."), request.forms
-    path = module.replace(".", "/")
+    module = request.module.lstrip(".")
     if dots := len(request.module) - len(module):
-        roots: Iterable[str] = [os.path.join(request.folder, *[".."] * (dots - 1))]
+        roots: tuple[str, ...] = (os.path.join(request.folder, *[".."] * (dots - 1)),)
     else:
-        roots = _python_roots(layout, request.folder, module.partition(".")[0])
+        roots = layout.once(_python_roots, request.folder, module.partition(".")[0])
+    return layout.once(_python_module, roots, module.replace(".", "/"), request.names, *request.forms)
+
+
+def _python_module(layout: Layout, roots: Iterable[str], path: str, names: Sequence[str], *forms: str) -> list[str]:
     for root in roots:
         own = layout.first([root], path or "__init__", forms)
         if own and not own[0].rpartition(os.sep)[2].startswith("__init__."):
             return own
         # `from package import name` names a submodule, or else something in the package's own file.
-        found = [file for name in request.names for file in layout.first([root], f"./{path}/{name}", forms) or own]
+        found = [file for name in names for file in layout.first([root], f"./{path}/{name}", forms) or own]
         if found or own:
             return found or own
     return []
 
 
-def _python_roots(layout: Layout, folder: str, top: str) -> Iterator[str]:
+def _python_roots(layout: Layout, folder: str, top: str) -> tuple[str, ...]:
     """Folders that may be on the module path."""
-    yield from layout.once(_folders_above, folder)
-    if others := layout.once(_python_packages).get(top):
-        yield closest(folder, others)
+    roots, others = layout.once(_folders_above, folder), layout.once(_python_packages).get(top, [])
+    return (*roots, closest(folder, others)) if set(others).difference(roots) else tuple(roots)
 
 
 def _folders_above(layout: Layout, folder: str) -> list[str]:
