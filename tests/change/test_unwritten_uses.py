@@ -14,6 +14,25 @@ NAMESPACE = '--- ops.ts\nexport function inc(a, b) {}\n--- m.ts\nimport * as ops
 GETTER = "--- A.java\nclass A { int getAge() { return 1; } }\n--- b.kt\nclass B(val age: Int)\n"
 STRUCT = "--- m.c\ntypedef struct P { int a; int b; } Q;\nint all[] = {1, 2};\n"
 TUPLE = "--- m.py\nimport pickle\nclass P(%s):\n    left: int\ndef save(p: P): return %s\n"
+HELPERS = """--- util.py
+def dump(value): return asdict(value)
+def load(kind, text): return kind(**json.loads(text))
+def show(*values): ...
+--- m.py
+from util import dump, load, show
+from dataclasses import dataclass
+@dataclass
+class Item:
+    price: int
+"""
+SEND = """--- http.ts
+export function send(body: unknown) { JSON.stringify(body) }
+export function get<T>(): T { return JSON.parse(text) }
+export function show<T>(body?: unknown): T {}
+--- m.ts
+import { get, send, show } from "./http"
+interface User { nick: 1 }
+"""
 RENAME, DELETE, SWAP = ("rename", "Other"), ("delete", None), ("signature", "2, 1")
 
 
@@ -79,6 +98,22 @@ RENAME, DELETE, SWAP = ("rename", "Other"), ("delete", None), ("signature", "2, 
         ("--- m.py\nimport xml\nclass T:\n    def start(self): ...\n«xml.Parser¦print»(T())\n", "start", DELETE),
         ("--- m.js\nconst sink = { write() {} }\n«new Writable(sink)¦sink.size»\n", "write", RENAME),
         ("--- m.js\n«new Proxy({}, { get() {} })¦module.exports = { get() {} }»\n", "get", DELETE),
+        ("--- m.js\nclass S { start(a, b) {} }\n«new ReadableStream¦console.log»(new S())\n", "start", RENAME),
+        ('--- m.js\nimport use from "lib"\nclass S { start(a, b) {} }\n«use¦String»(new S())\n', "start", SWAP),
+        ("--- m.js\nclass E extends EventEmitter { emit() { super.«emit¦on»() } }\n", "emit", DELETE),
+        (HELPERS + "def run(): «dump¦show»(Item(1))\n", "price", RENAME),
+        (HELPERS + 'def run(): «load¦show»(Item, "")\n', "price", RENAME),
+        (SEND + "function f(u: User) { u.nick = 1; «send¦show»(u) }\n", "nick", RENAME),
+        (SEND + "function f() { const u: User = «get¦show»<User>(); u.nick = 1 }\n", "nick", RENAME),
+        (SEND + "const u = data as User\n«¦function set(v: User) { v.nick = 1 }»\n", "User.nick", RENAME),
+        ("--- m.py\nclass T:\n    def up(self): ...\n«getattr(T(), word)¦T()»()\n", "up", DELETE),
+        ("--- m.py\ndef up(): ...\nALL = {f«.__name__¦»: f for f in [up]}\n", "up", RENAME),
+        (OPTIONS + "def go(max_size): ...\nrun = go\nrun(«**vars(args)¦1»)\n", "go.max_size", RENAME),
+        (
+            "--- m.py\nclass A:\n    def go(self, a): ...\nclass B(A):\n    «go¦to» = lambda self, a: a\n",
+            "A.go.a",
+            RENAME,
+        ),
         (NAMESPACE, "inc", RENAME),
         (NAMESPACE, "inc", SWAP),
         ("--- m.ts\ninterface Q { page: 1 }\nconst f = (q: Q, r: R) => Object.entries(«q¦r»)\n", "page", RENAME),

@@ -64,6 +64,7 @@ class Conventions:
     reaches: str = _NEVER
     reaches_own: str = _NEVER
     plain_takers: str = _NEVER
+    global_takers: str = _NEVER
     evaluates: str = _NEVER
     makes_attributes: str = _NEVER
     plain_makers: str = _NEVER
@@ -233,6 +234,9 @@ class Conventions:
 
     def is_plain_taker(self, full_name: str) -> bool:
         return re.fullmatch(self.plain_takers, full_name) is not None
+
+    def is_global_taker(self, callee: str) -> bool:
+        return re.fullmatch(self.global_takers, callee) is not None
 
     def evaluations(self, source: Source) -> Iterator[Location]:
         return _find_all(self.evaluates, source, Span(0, len(source.data)))

@@ -188,6 +188,12 @@ def is_type_key(source: Source, name: Span) -> bool:
     return any(kind.endswith("_signature") for kind, _ in node_path(source, name.start)[1:2])
 
 
+def is_asserted(source: Source, name: Span) -> bool:
+    """A TypeScript type that a value is said to have, as in `data as User` and `await get<User[]>(url)`."""
+    kinds = [kind for kind, _ in node_path(source, name.start)[1:5] if kind != "array_type"]
+    return kinds[:1] == ["as_expression"] or kinds[:2] == ["type_arguments", "call_expression"]
+
+
 def is_type_keyword(source: Source, name: Span) -> bool:
     """As `string` in TypeScript's `Set<string>`, which a function of that name does not hide."""
     return _TYPE_KEYWORD.fullmatch(source.data, *name) is not None and ("predefined_type", name) in node_path(

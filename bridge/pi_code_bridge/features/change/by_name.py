@@ -1,5 +1,6 @@
 """What relies on a symbol's name without being a use of it: the language, libraries and test runners."""
 
+import re
 from collections.abc import Sequence
 
 from ...analysis.catalog import facts_of
@@ -62,6 +63,9 @@ async def unwritten_callers(ctx: Context, inference: Inference, target: Target, 
     gaps = list(gaps_at("evaluated", unique(at.place for at in in_templates(ctx, target, found))))
     if symbol.kind != "method" or _is_used(found):
         return gaps
+    calls_its_base = re.search(rf"\bsuper(\(\))?\.{re.escape(symbol.name)}\(", target.source.text(symbol.span))
+    if calls_its_base and len(found.family) < 2 and not found.callers:
+        gaps.append(Gap("overrides_library", subject=f"a base's {symbol.name}"))
     lookups = await in_thread(list, run_by_name(inference, target, is_called=False))
     gaps += gaps_at("read_by_name", unique(at.place for at in lookups), symbol.name)
     if found.servers and conventions_of(target.source.path).asks_for_methods:

@@ -13,7 +13,7 @@ from ...core.found import unique
 from ...core.gaps import Gap, gaps_at
 from ...core.source import Location, Source, Span
 from ...core.symbols import VALUE_KINDS, Target
-from ...core.usage import SELF, chain_of
+from ...core.usage import SELF, Call, chain_of
 from ...core.words import parts_of
 from ...syntax import surroundings
 from ...syntax.conventions import conventions_of
@@ -46,23 +46,26 @@ def _open_lookups(inference: Inference, owner: Target) -> Iterator[Lookup]:
     if not (language and language.by_name) or source.path not in inference.namespaces.snapshot.entries:
         return
     spans = tuple(filter(symbol.span.covers, inference.catalog.occurrences(source, language.by_name[0])))
-    edges = inference.catalog.facts(source).strings
     for call in inference.catalog.usage(source, spans).calls if spans else ():
-        if call.name_span in spans and call.argument_list and [one.chain for one in call.arguments[:1]] == [(SELF,)]:
-            name = call.arguments[:2][-1].value
-            bound = [one for word, at in names_in(source, name) for one in inference.locals(source, word, at.start)]
-            lines = [source.line_span(source.line_of(one.name_span.start)) for one in bound if one.kind == "variable"]
-            strings = map(Span, edges[::2], edges[1::2])
-            near = [one for one in strings if any(span.start <= one.start < span.end for span in (name, *lines))]
-            texts = [without_holes(source.text(content_of(source, one))) for one in near]
-            if not any(map(parts_of, texts)):
-                is_asked = call.arguments[:2][-1].chain[:1] != (SELF,) and any(one.kind == "parameter" for one in bound)
-                is_first = bool(near) and (near[0].start == name.start or source.data.endswith(b"= ", 0, near[0].start))
-                at, is_private = (
-                    Location(source, call.name_span),
-                    is_first and source.text(content_of(source, near[0])).startswith("_"),
-                )
-                yield Lookup(at, surroundings.is_called(source, call.argument_list), is_asked, is_private, bool(near))
+        is_on_self = call.name_span in spans and [one.chain for one in call.arguments[:1]] == [(SELF,)]
+        if is_on_self and (lookup := open_lookup(inference, source, call)):
+            yield lookup
+
+
+def open_lookup(inference: Inference, source: Source, call: Call) -> Lookup | None:
+    """Of a call of `getattr`, unless a string gives a word of the name."""
+    name, edges = call.arguments[:2][-1].value, inference.catalog.facts(source).strings
+    bound = [one for word, at in names_in(source, name) for one in inference.locals(source, word, at.start)]
+    lines = [source.line_span(source.line_of(one.name_span.start)) for one in bound if one.kind == "variable"]
+    strings = map(Span, edges[::2], edges[1::2])
+    near = [one for one in strings if any(span.start <= one.start < span.end for span in (name, *lines))]
+    if not call.argument_list or any(parts_of(without_holes(source.text(content_of(source, one)))) for one in near):
+        return None
+    is_asked = call.arguments[:2][-1].chain[:1] != (SELF,) and any(one.kind == "parameter" for one in bound)
+    is_first = bool(near) and (near[0].start == name.start or source.data.endswith(b"= ", 0, near[0].start))
+    is_private = is_first and source.text(content_of(source, near[0])).startswith("_")
+    is_run = surroundings.is_called(source, call.argument_list)
+    return Lookup(Location(source, call.name_span), is_run, is_asked, is_private, bool(near))
 
 
 def _hosts(inference: Inference, owner: Target, member: Target) -> Iterator[Target]:

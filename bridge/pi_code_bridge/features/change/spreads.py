@@ -5,15 +5,19 @@ from collections.abc import Iterable
 from ...analysis.arguments import assign
 from ...analysis.inference import Inference
 from ...analysis.namespaces import targets_among
-from ...analysis.references import Reference, constructions
+from ...analysis.occurrences import occurrences_in
+from ...analysis.references import Reference, References, constructions
 from ...core.gaps import Gap, gaps_at
 from ...core.source import Source
 from ...core.symbols import Target
 from ...core.usage import Argument, Call, chain_of
 from ...syntax.conventions import conventions_of
 from ...syntax.introspection import holds_written_keys, is_table_of_written_keys
+from ...syntax.surroundings import is_asserted, is_assigned, is_member, is_object_key
 from ...workspace.context import Context, in_thread
+from ...workspace.languages import family_of
 from .fillers import setting_it_by_name
+from .takers import own_code_with
 
 
 def filled_from_data(
@@ -46,6 +50,21 @@ def _has_written_keys(inference: Inference, source: Source, spread: Argument) ->
     tables = targets_among(inference.namespaces.dotted(source, chain, spread.value.start))
     names = names or [one.location for one in tables]
     return bool(names) and all(holds_written_keys(*name) for name in names)
+
+
+def only_ever_cast(inference: Inference, field: Target, found: References) -> tuple[Gap, ...]:
+    """No code sets this field of a TypeScript interface, so a value that is cast to it brings the key along."""
+    owner = inference.hierarchy.owner(field) if field.symbol.kind == "field" else None
+    if not owner or family_of(field.source.path) != "javascript" or owner.symbol.kind not in ("interface", "type"):
+        return ()
+    uses = [row.location for row in found.items if row.certainty != "definition" or is_object_key(*row.location)]
+    if any(is_object_key(*at) or (is_member(*at) and is_assigned(*at)) for at in uses):
+        return ()
+    name = owner.symbol.name
+    sources = own_code_with(inference, owner, name)
+    words = (word for one in sources for word in occurrences_in(one, inference.catalog.facts(one), name))
+    casts = (word.location for word in words if word.in_code and not word.in_import and is_asserted(*word.location))
+    return gaps_at("filled_from_data", (at.place for at in casts), field.symbol.name)
 
 
 async def field_filled_from_data(ctx: Context, inference: Inference, field: Target) -> tuple[Gap, ...]:

@@ -10,7 +10,7 @@ from ...core.symbols import CALLABLE_KINDS, TYPE_KINDS, VALUE_KINDS, Target
 from ...core.usage import Call
 from ...syntax.conventions import conventions_of
 from ...syntax.import_text import is_only_looked_into
-from ...syntax.surroundings import dotted_names, is_object_key
+from ...syntax.surroundings import dotted_names, is_object_key, word_counts
 from ...workspace.languages import family_of
 from ...workspace.paths import is_built, is_vendored
 
@@ -28,28 +28,34 @@ def callees_given(inference: Inference, argument: Location) -> Iterator[Target]:
     source, span = argument
     for call in inference.catalog.usage(source, (span,)).calls:
         if any(one.value.covers(span) for one in call.arguments):
-            for callee in inference.values(source, (*call.receiver, call.name), call.name_span.start):
-                if isinstance(callee, Target) and callee.source.path in inference.namespaces.snapshot.entries:
-                    yield callee
+            yield from own_callees(inference, source, call)
+
+
+def own_callees(inference: Inference, source: Source, call: Call) -> Iterator[Target]:
+    for callee in inference.values(source, (*call.receiver, call.name), call.name_span.start):
+        if isinstance(callee, Target) and callee.source.path in inference.namespaces.snapshot.entries:
+            yield callee
 
 
 def library_given(inference: Inference, member: Target) -> str | None:
     """A library's function that is given its type, or an object of it, and so may call it."""
     rules, owner = conventions_of(member.source.path), inference.hierarchy.owner(member)
-    if not (rules.introspects and owner) or member.symbol.name.startswith("_"):
+    if rules.trusts_types or not owner or member.symbol.name.startswith(("_", "#")):
         return None
     for source, call in calls_given(inference, owner):
         makers = outside_makers(inference, source, (*call.receiver, call.name), call.name_span.start)
-        if not all(rules.is_plain_taker(one.name) for one in makers):
+        if not all(rules.is_plain_taker(one.name) for one in makers) or rules.is_global_taker(call.callee):
             return call.callee
     return None
 
 
 def calls_given(inference: Inference, owner: Target) -> Iterator[tuple[Source, Call]]:
-    """Those that are given the type, or an object of it."""
+    """Those that are given an object of the type, or the type: as a value, or in angle brackets."""
     heirs = inference.hierarchy.heirs(owner)
     for source, call in (pair for heir in heirs for pair in _calls_near(inference, heir)):
-        if any(_is_one_of(heirs, inference.values(source, one.chain, call.name_span.start)) for one in call.arguments):
+        given = (inference.values(source, one.chain, call.name_span.start) for one in call.arguments)
+        types = Span(call.name_span.end, (call.argument_list or call.name_span).start)
+        if owner.symbol.name in word_counts(source, types) or any(_is_one_of(heirs, one) for one in given):
             yield source, call
 
 

@@ -11,18 +11,20 @@ from ....core.symbols import TYPE_KINDS, Target
 from ....core.words import parts_of
 from ....syntax import introspection
 from ....syntax.conventions import conventions_of
+from ....syntax.extract import node_path
 from ....syntax.surroundings import receiver_name
 from ....workspace.languages import family_of
 from ..evaluated import evaluations
 from ..reflection import listed_by_name
+from ..spreads import only_ever_cast
 from ..takers import callees_given, metaclasses, own_code_with
 
 
 def uses_of_its_name(inference: Inference, target: Target, found: References) -> tuple[Gap, ...]:
     evaluated = gaps_at("evaluated", unique(at.place for at in evaluations(inference, target, found)))
     if not conventions_of(target.source.path).introspects:
-        return evaluated
-    places = [*_mangled(inference, target), *_given_to_a_reader(inference, target, found)]
+        return (*evaluated, *only_ever_cast(inference, target, found))
+    places = [*_mangled(inference, target), *_given_to_a_reader(inference, target, found), *_keyed_by_name(found)]
     if target.symbol.kind in TYPE_KINDS:
         places += (*_respelled(inference, target), *_visitors(inference, target), *_pickled(inference, target))
         texts = (at for at, other in found.left if other.reason in ("string", "text"))
@@ -92,6 +94,14 @@ def _descriptors(inference: Inference, field: Target) -> Iterator[Location]:
             for value in (one for one in values if isinstance(one, Instance) and not one.type.symbol.name.islower()):
                 hooks = inference.hierarchy.lookup(value.type, "__set_name__")
                 yield from (one.location for one in hooks if one.source.path in listed)
+
+
+def _keyed_by_name(found: References) -> Iterator[Location]:
+    """As in `{one.__name__: one for one in (build, clean)}`."""
+    for row in (row for row in found.items if row.role == "use" and row.location.source.holds(b".__name__")):
+        source, span = row.location
+        tables = [whole for kind, whole in node_path(source, span.start) if kind == "dictionary_comprehension"]
+        yield from (at for whole in tables for at in introspection.name_readings(source) if whole.covers(at.span))
 
 
 def _given_to_a_reader(inference: Inference, target: Target, found: References) -> Iterator[Location]:

@@ -18,6 +18,7 @@ from ....syntax.surroundings import dotted_names
 from ....workspace.context import Context, in_thread
 from ....workspace.languages import family_of
 from ..clashes import function_around, require_free_in
+from ..fillers import options_passed_on
 from ..handed_out import taken_from_its_frame
 from ..protocols import is_entry_point
 from ..spreads import filled_from_data
@@ -59,6 +60,9 @@ async def with_keywords(
     ]
     gaps += [Gap("overrides_library", subject=one.name) for one in found.callers if one.how == "override"]
     gaps += await in_thread(filled_from_data, inference, found.items, old, function)
+    if any(row.confirmed and row.role == "use" for row in found.items):
+        options = await in_thread(list, options_passed_on(inference, function, old))
+        gaps += gaps_at("filled_from_data", (at.place for at in options), old)
     framed = await in_thread(list, taken_from_its_frame(inference, function, old))
     gaps += gaps_at("read_by_name", unique(at.place for at in framed), old)
     is_fixture = await in_thread(fixture_options, inference, function) is not None
@@ -117,11 +121,14 @@ class _Keywords:
             return
         near = {path for at in loose for path in (at.path, *self._files_spread(at))}
         family = family_of(self._family[0].source.path)
+        lambdas = [one for one in self._family if one.symbol.kind == "field" and "lambda" in one.symbol.signature]
         for word in words:
             source, span = word.location
             if word.location in settled or family_of(source.path) != family:
                 continue
-            if self._is_given_to_its_hook(word):
+            if word.in_code and any(one.source == source and one.symbol.span.covers(span) for one in lambdas):
+                yield _row(word.location, "likely")
+            elif self._is_given_to_its_hook(word):
                 yield _row(word.location, "confirmed")
             elif literal := word.facts.string_at(span.start):
                 if source.path in near and content_of(source, literal) == span:

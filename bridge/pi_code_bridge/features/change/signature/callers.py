@@ -117,8 +117,10 @@ class Callers:
 
     def _library(self) -> str | None:
         hierarchy, listed = self.inference.hierarchy, self.inference.namespaces.snapshot.entries
-        if not (self.construction or self.target.symbol.exported) or not (owner := hierarchy.owner(self.target)):
+        if not (owner := hierarchy.owner(self.target)):
             return None
+        if not (self.construction or self.target.symbol.exported):
+            return library_given(self.inference, self.target)
         bases = [at.text for at in hierarchy.unknown_bases(owner)]
         bases += [one.symbol.name for one in hierarchy.lineage(owner) if one.source.path not in listed][:1]
         base = next(filterfalse(conventions_of(owner.source.path).is_plain_base, bases), None)
