@@ -206,3 +206,52 @@ def test_objects_that_never_meet_keep_their_members_apart(bridge, project, code)
 def test_the_last_of_many_uses_is_followed_too(bridge):
     code = CLASSES + "\n" + "Cart().total()\n" * 450 + "def show(item: Cart): return item.total()\nshow(Bill())\n"
     assert "Bill.total changed with it" in change(bridge(files_of(code)), "rename", "Cart.total", "amount").text
+
+
+@pytest.mark.parametrize("target", ["Cart.size", "Bill.size"])
+def test_an_attribute_that_is_used_on_a_union_is_renamed_in_both_types(bridge, project, target):
+    text = """--- main.py
+class Cart:
+    def __init__(self): self.size = 1
+class Bill:
+    def __init__(self): self.size = 2
+def show(one):
+    if isinstance(one, (Cart, Bill)): return one.size
+print(*map(show, [Cart(), Bill()]))
+"""
+    assert change(bridge(files_of(text)), "rename", target, "count").details["written"]
+    assert subprocess.check_output([sys.executable, "-B", "main.py"], cwd=project) == b"1 2\n"
+
+
+@pytest.mark.parametrize("target", ["Cart.size", "Bill.size", "main.py:9:28"])
+def test_a_mixin_ties_the_attributes_that_its_subclasses_set_anywhere(bridge, project, target):
+    text = """--- main.py
+class Sized:
+    def show(self): return self.size
+class Cart(Sized):
+    def __init__(self): self.size = 1
+class Bill(Sized):
+    def __init__(self): self.reset()
+    def reset(self): self.size, self.due = 2, 0
+    def grow(self):
+        if self.due: self.size = 3
+print(Cart().show(), Bill().show())
+"""
+    assert change(bridge(files_of(text)), "rename", target, "count").details["written"]
+    assert ".size" not in (project / "main.py").read_text()
+    assert subprocess.check_output([sys.executable, "-B", "main.py"], cwd=project) == b"1 2\n"
+
+
+def test_a_script_s_member_is_renamed_from_any_assignment(bridge, project):
+    files = {"a.js": "class Door { open() { this.handle = 1 }\n  shut() { this.handle = 0 } }\nnew Door().handle\n"}
+    assert change(bridge(files), "rename", "a.js:2:17", "knob").details["written"]
+    assert "handle" not in (project / "a.js").read_text()
+
+
+@pytest.mark.parametrize("made", ["const it = { size: 1 }", "const it = {}; it.size = 1"])
+@pytest.mark.parametrize("use", ["x => x.size", "({ size }) => size"])
+def test_a_key_of_an_object_without_a_type_may_be_read_wherever_the_object_goes(bridge, made, use):
+    files = {"a.js": f"import {{ read }} from './b.js'\n{made}\nread(it)\n", "b.js": f"export const read = {use}\n"}
+    answer = change(bridge(files), "rename", f"a.js:2:{made.index('size') + 1}", "count")
+    assert not answer.details["written"]
+    assert "b.js" in answer.text

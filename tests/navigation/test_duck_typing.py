@@ -7,6 +7,119 @@ from support.certainties import assert_rows
 from support.marked import files_of
 
 CASES = {
+    "an attribute that is copied from an object of no known type": (
+        "Writer.link_colour",
+        """
+        --- m.py
+        class Writer:
+            def __init__(self, settings):
+                self.link_colour = settings.‹likely›link_colour
+        """,
+    ),
+    "an attribute that a subclass sets, through a variable": (
+        "Directed.undo_step",
+        """
+        --- m.py
+        class Plain:
+            def undo_step(self): ...
+        class Directed:
+            def undo_step(self): ...
+        class Matcher:
+            def __init__(self):
+                self.state = Plain()
+            def match(self):
+                later = self.state.__class__()
+                later.‹likely›undo_step()
+        class Other(Matcher):
+            def __init__(self):
+                self.state = Directed()
+        """,
+    ),
+    "an attribute that a method sets, and a subclass sets again": (
+        "Cart.cached",
+        """
+        --- m.py
+        class Cart:
+            def reset(self, fully):
+                if fully:
+                    self.cached, self.other = None, 0
+            def read(self):
+                return self.‹confirmed›cached
+        class Big(Cart):
+            def fill(self):
+                self.‹confirmed›cached = 1
+                return self.‹confirmed›cached
+        class Bill:
+            def reset(self):
+                self.cached = 0
+        Big().‹confirmed›cached
+        Bill().cached
+        """,
+    ),
+    "an object that is given its class afterwards": (
+        "Query.aliases",
+        """
+        --- m.py
+        class Empty: ...
+        class Query:
+            aliases = ()
+            def clone(self):
+                made = Empty()
+                made.__class__ = self.__class__
+                made.‹confirmed›aliases = []
+        """,
+    ),
+    "a member of what a descriptor gives": (
+        "Stored.byte_size",
+        """
+        --- m.py
+        class Stored:
+            byte_size = 0
+        class Column:
+            def __get__(self, row, kind): return Stored()
+        class Marker: ...
+        class Row:
+            file = Column()
+        Row().file.‹confirmed›byte_size
+        """,
+    ),
+    "a name that a loaded module offers too": (
+        "Gate.ticket_store",
+        """
+        --- backend.py
+        def ticket_store(): ...
+        --- m.py
+        from importlib import import_module
+        class Gate:
+            def __init__(self, store):
+                self.ticket_store = store
+        def clear(name):
+            engine = import_module(name)
+            engine.‹likely›ticket_store()
+        """,
+    ),
+    "a property that cannot be set": (
+        "Writer.known_names",
+        """
+        --- m.py
+        class Writer:
+            @property
+            def known_names(self): ...
+        def prepare(context):
+            context.‹likely›known_names = []
+            return context.‹likely›known_names
+        """,
+    ),
+    "plain data that is not what is called": (
+        "Frame.is_outermost",
+        """
+        --- m.py
+        class Frame:
+            is_outermost = False
+        def run(made):
+            return made.‹likely›is_outermost()
+        """,
+    ),
     "an attribute with a default, which a caller can replace": (
         "Signed.dumps",
         """

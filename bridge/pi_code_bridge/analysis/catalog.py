@@ -98,7 +98,7 @@ class Catalog:
                 return held
         record = self.records.known(source) or self.records.store.load([source]).get(source)
         facts = record.facts() if record else extract.facts(source)
-        scopes, size = Scopes(facts), _BYTES_PER_SYMBOL * (1 + len(facts.symbols) + len(facts.imports))
+        scopes, size = Scopes(facts), _BYTES_PER_SYMBOL * (1 + len(facts.definitions) + len(facts.imports))
         with self._decoded_lock:
             replaced = self._decoded.pop(source.path, None)
             self._decoded[source.path] = source, scopes, size

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from ..core.found import Found, merged, unique
 from ..core.memo import cached_method
 from ..core.source import Location, Source
-from ..core.symbols import TYPE_KINDS, VALUE_KINDS, Target
+from ..core.symbols import TYPE_KINDS, VALUE_KINDS, Symbol, Target
 from ..core.usage import UNKNOWN, TypeName
 from ..lsp import queries
 from ..syntax.members import holds_data
@@ -119,12 +119,24 @@ class Hierarchy:
     def own_members(self, owner: Target, name: str) -> list[Target]:
         language = language_of(owner.source.path)
         if found := targets_among(self.namespaces.inside(owner, name)):
-            return found
+            return [] if self._is_set_again(found[0], owner) else found
         if not language or not language.detached_members:
             return []
         namesakes = self.namespaces.definitions(name, language.family)
         owners = ((one, self.owner(one)) for one in namesakes if one.symbol.parents[-1:] == (owner.symbol.name,))
         return [one for one, own in owners if own and owner in (own, self.implementer(own))]
+
+    def _is_set_again(self, member: Target, owner: Target) -> bool:
+        """A method's assignment to a member that a base has defines nothing."""
+        if member.symbol.name_span not in self.namespaces.scopes(member.source).attributes:
+            return False
+        return any(self.namespaces.inside(above, member.symbol.name) for above in self.lineage(owner)[1:])
+
+    def attribute_defined_at(self, at: Location) -> Symbol | None:
+        """See `Facts.attributes`."""
+        symbol = self.namespaces.scopes(at.source).attributes.get(at.span)
+        owner = symbol and self.owner(Target(at.source, symbol))
+        return symbol if symbol and owner and not self._is_set_again(Target(at.source, symbol), owner) else None
 
     def members(self, owner: Target) -> list[Target]:
         """Those in its own body."""
@@ -212,7 +224,7 @@ class Hierarchy:
         """The project's members of the same name, each with its type."""
         every = self.namespaces.definitions(member.symbol.name, family_of(member.source.path))
         own = (one for one in every if one.symbol.parents and not is_built(self._ctx.project_path(one.source.path)))
-        return {one: owner for one in own if (owner := self.owner(one))}
+        return {one: owner for one in own if (owner := self.owner(one)) and not self._is_set_again(one, owner)}
 
     def family(self, member: Target) -> Family:
         if not (owner := self.owner(member)) or owner.symbol.kind not in _OWNER_KINDS:

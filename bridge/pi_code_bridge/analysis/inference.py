@@ -10,9 +10,9 @@ from ..core.found import unique
 from ..core.memo import cached_method
 from ..core.source import Location, Source, Span
 from ..core.symbols import CALLABLE_KINDS, TYPE_KINDS, VALUE_KINDS, Decorator, Symbol, Target
-from ..core.usage import CALL, INDEX, LITERAL, SELF, SUPER, UNKNOWN, Binding, Call, Chain, Signature, TypeName
+from ..core.usage import CALL, INDEX, LITERAL, SELF, SUPER, UNKNOWN, Binding, Call, Chain, Signature, TypeName, chain_of
 from ..syntax.members import is_static
-from ..syntax.surroundings import is_assigned, is_extern, is_member
+from ..syntax.surroundings import classes_given_to, is_assigned, is_extern, is_member
 from ..workspace.languages import Fixtures, family_of, language_of
 from ..workspace.paths import ancestors
 from .arguments import fits
@@ -133,6 +133,9 @@ class Inference:
             owner = self.type_around(source, offset)
             return [owner and (Instance(owner) if name == SELF else Inherited(owner))]
         if bindings := self.locals(source, name, offset):
+            if classes := classes_given_to(source, name, bindings[0].scope):
+                made = ((*chain_of(names), CALL) if names else () for names in classes)
+                return unique(value for chain in made for value in self.values(source, chain, offset, depth + 1))
             return self._of_bindings(source, bindings, depth)
         meanings: Sequence[Value] = self.member_in_scope(source, name, offset) or self.namespaces.at(
             source, name, offset
@@ -300,6 +303,8 @@ class Inference:
             return (
                 self._returned(value) if isinstance(value, Target) and value.symbol.kind in CALLABLE_KINDS else [None]
             )
+        if step == "__class__" and isinstance(value, Instance):
+            return [value.type]
         if (value, step) not in self._steps:
             assigned = self._attribute(value.type, step, depth) if isinstance(value, Instance) else None
             self._steps[value, step] = assigned or self._evaluated(self.members(value, step), depth)

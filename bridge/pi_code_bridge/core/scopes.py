@@ -14,9 +14,13 @@ class Scopes:
     @cached_property
     def named(self) -> dict[str, list[Symbol]]:
         named = defaultdict(list)
-        for symbol in self.facts.symbols:
+        for symbol in self.facts.definitions:
             named[symbol.name].append(symbol)
         return named
+
+    @cached_property
+    def attributes(self) -> dict[Span, Symbol]:
+        return {symbol.name_span: symbol for symbol in self.facts.attributes}
 
     @cached_property
     def imported_names(self) -> set[str]:

@@ -74,6 +74,11 @@ class Facts(NamedTuple):
     broken: bool = False  # parsed with syntax errors, so symbols may be missing
     strings: Sequence[int] = ()  # start, end, start, end... of the outermost string literals, docstrings apart
     scripts: Sequence[int] = ()  # start, end, start, end... of the code in a page that is of its `guest` language
+    attributes: tuple[Symbol, ...] = ()  # members that only an assignment in a method defines; no outline lists them
+
+    @property
+    def definitions(self) -> tuple[Symbol, ...]:
+        return self.symbols + self.attributes
 
     def string_at(self, offset: int) -> Span | None:
         """The string literal around an offset, with its quotes and interpolations."""

@@ -29,7 +29,7 @@ class Record(NamedTuple):
 
     @staticmethod
     def of(facts: Facts) -> "Record":
-        whole = "\n".join(symbol.name for symbol in facts.symbols)
+        whole = "\n".join(symbol.name for symbol in facts.definitions)
         names = "\n".join(("", *dict.fromkeys((*whole.split("\n"), *_LAST_PART.findall(whole))), ""))
         return Record(zlib.compress(_packed(facts), 1), names, facts.problem, facts.broken)
 
@@ -38,11 +38,12 @@ class Record(NamedTuple):
 
     def facts(self) -> Facts:
         unpacked = msgpack.unpackb(zlib.decompress(self.packed_facts), use_list=False)
-        symbols, imports, exports, tests, edges, prose, strings, scripts = unpacked
+        symbols, listed, imports, exports, tests, edges, prose, strings, scripts = unpacked
         offsets = array("I", edges)
         spans: list[Any] = [None, *_rows(Span, offsets[::2], offsets[1::2])]
+        definitions = _symbols(symbols, spans)
         return Facts(
-            _symbols(symbols, spans),
+            definitions[:listed],
             tuple([Import(intern(module), names, spans[span]) for module, names, span in imports]),
             _named(exports, spans),
             _named(tests, spans),
@@ -51,6 +52,7 @@ class Record(NamedTuple):
             self.broken,
             array("I", strings),
             scripts,
+            definitions[listed:],
         )
 
 
@@ -62,12 +64,14 @@ def _packed(facts: Facts) -> bytes:
 
     symbols = [
         (name, kind, place(span), place(at), *plain, place(body), bases, decorators)
-        for name, kind, span, at, *plain, body, bases, decorators in facts.symbols
+        for name, kind, span, at, *plain, body, bases, decorators in facts.definitions
     ]
     imports = [(module, names, place(span)) for module, names, span in facts.imports]
     exports, tests = (_columns([(name, place(span)) for name, span in one]) for one in (facts.exports, facts.tests))
     offsets = (array("I", one).tobytes() for one in (chain(*places), facts.prose, facts.strings))
-    packed: bytes = msgpack.packb((_columns(symbols), imports, exports, tests, *offsets, tuple(facts.scripts)))
+    packed: bytes = msgpack.packb(
+        (_columns(symbols), len(facts.symbols), imports, exports, tests, *offsets, tuple(facts.scripts))
+    )
     return packed
 
 

@@ -138,6 +138,7 @@ def _facts(source: Source, language: Language) -> tuple[Facts, list[Span]]:
     edges += chain(*marks["comment"], *marks["code"])
     found = Facts(
         symbols=tuple(outline.symbols),
+        attributes=tuple(outline.attributes),
         imports=_imports(source, imports),
         exports=tuple(sorted(first_exports, key=lambda export: export.span)),
         tests=tuple(sorted(labelled, key=lambda test: test.span)),

@@ -1,7 +1,8 @@
 """Builds a file's symbols from its definitions. Nesting comes from spans alone."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
 from string import ascii_letters, digits
 
 from ..core.source import Span
@@ -27,6 +28,7 @@ class Outline:
     ) -> None:
         """`listed` holds the names in the file's export lists. If those are `exhaustive`, nothing else is exported."""
         self.symbols: list[Symbol] = []
+        self.attributes: list[Symbol] = []
         self.exports: list[Named] = []
         self.tests: list[Named] = []
         self._data = data
@@ -44,6 +46,7 @@ class Outline:
     def build(self, definitions: Iterable[Definition]) -> None:
         # For each open definition: its start and end, the innermost symbol, and whether that is a function's body.
         stack: list[tuple[int, int, Symbol | None, bool]] = [(-1, len(self._data) + 1, None, False)]
+        assigned: list[tuple[Definition, Symbol]] = []
         for definition in sorted(definitions):
             start, negated_end, _, _, kind, _, captures = definition
             end = -negated_end
@@ -52,6 +55,10 @@ class Outline:
             outer_start, outer_end, parent, in_body = stack[-1]
             if not kind:
                 stack.append((-1, end, parent, True))
+                continue
+            if "assigned" in captures:
+                if method := _method_among([symbol for _, _, symbol, _ in stack if symbol]):
+                    assigned.append((definition, method))
                 continue
             is_value = kind in VALUE_KINDS
             # Siblings, as in `a, b = pair` and `a = b = 1`.
@@ -68,6 +75,14 @@ class Outline:
             else:
                 self.symbols.append(symbol)
             stack.append((start, end, symbol, kind in CALLABLE_KINDS))
+        self._add_attributes(assigned)
+
+    def _add_attributes(self, assigned: Sequence[tuple[Definition, Symbol]]) -> None:
+        taken = {(symbol.parents, symbol.name) for symbol in self.symbols} if assigned else set()
+        for definition, method in assigned:
+            if (key := (method.parents, self._data[slice(*definition.name)].decode(errors="replace"))) not in taken:
+                taken.add(key)
+                self.attributes.append(self._symbol(definition, method, in_body=True))
 
     def _add_clause(self, clause: Symbol, parent: Symbol | None) -> Symbol:
         """Clauses of one name in a row are one function."""
@@ -102,7 +117,7 @@ class Outline:
 
         depth, local, is_member = 0, in_body, "parent" in captures
         if parent:
-            hoisted = "hoisted" in captures
+            hoisted = "hoisted" in captures or "assigned" in captures
             parents = (*parent.parents, *parents) if hoisted else (*parent.parents, parent.name, *parents)
             depth, local = parent.depth + 1, parent.local or (in_body and not hoisted)
             is_member = is_member or hoisted or (not in_body and parent.kind in OWNER_KINDS)
@@ -151,6 +166,14 @@ class Outline:
             return end
         line_end = self._data.find(b"\n", name_end, end)
         return end if line_end < 0 else line_end
+
+
+def _method_among(around: Sequence[Symbol]) -> Symbol | None:
+    """That of the innermost class. They come outermost first."""
+    for outer, inner in reversed(list(pairwise(around))):
+        if inner.kind == "class" or outer.kind == "class":
+            return inner if inner.kind in CALLABLE_KINDS else None
+    return None
 
 
 def _one_line(header: bytes) -> str:

@@ -143,6 +143,14 @@ def has_type_test(source: Source, receiver: str, within: Span) -> bool:
     return re.compile(test % (name, name, name)).search(source.data, *within) is not None
 
 
+def classes_given_to(source: Source, variable: str, within: Span) -> list[list[str]]:
+    """As in Python's `copy.__class__ = Cart`. What is no dotted name is empty."""
+    if source.data.find(start := f"{variable}.__class__ = ".encode(errors="replace"), *within) < 0:
+        return []
+    given = re.compile(rb"\b%s(?:type\((self)\)|([\w.]+))?(\S?)" % re.escape(start)).findall(source.data, *within)
+    return [[] if rest or not (own or name) else (own or name).decode().split(".") for own, name, rest in given]
+
+
 def dotted_names(source: Source, span: Span) -> list[tuple[int, list[str]]]:
     """Those that are not called, each with its offset."""
     return [(found.start(), found[0].decode().split(".")) for found in _DOTTED.finditer(source.data, *span)]

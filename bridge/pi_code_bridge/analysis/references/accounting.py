@@ -136,13 +136,19 @@ class Accounting:
         uses = []
         for match in self._own:
             if (key := key_of(match.location)) not in self._verdicts and match.in_code:
-                if self._subject.is_private and match.location.source != self._subject.target.source:
+                if self._is_out_of_sight(match):
                     self._verdicts[key] = Other("symbol")
                 elif match.defines and (verdict := self._judge.definition(match)):
                     self._verdicts[key] = verdict
                 else:
                     uses.append(match)
         return uses
+
+    def _is_out_of_sight(self, match: Occurrence) -> bool:
+        subject = self._subject
+        if not subject.is_private or match.location.source == subject.target.source:
+            return False
+        return not (subject.is_loose_key and _takes_a_member(match))
 
     def note_unions(self, asked: Sequence[Occurrence], answers: Sequence[list[Location] | None]) -> None:
         """A use that can mean a companion too is one through which the symbol can run."""
@@ -157,6 +163,8 @@ class Accounting:
         undecided, served = [], ServerVerdicts(self._ctx, self._judge)
         for match, ends in zip(uses, answers, strict=True):
             key, verdict = key_of(match.location), served.of(match, ends or ())
+            if self._subject.is_loose_key and _takes_a_member(match) and set(ends or ()) <= {match.location}:
+                verdict = Row("possible")
             if verdict := verdict or self._judge.by_inference(match):
                 self._verdicts[key] = verdict
             if key in self._aliases and not verdict and (_may_hold_module(match) or self._is_alias_handed_around):
@@ -206,8 +214,7 @@ class Accounting:
         for match in (one for one in self._own if one.in_code and not one.in_import and may_load(one.location.source)):
             verdict = self._verdicts.get(key := key_of(match.location))
             is_unplaced = verdict == Other("symbol", f"members called {symbol.name}")
-            is_taken_out = shorthand_at(match.location) == "pattern" or is_key_of_pattern(match.location)
-            if is_unplaced or (is_taken_out and isinstance(verdict, Other)):
+            if is_unplaced or (_is_taken_out(match) and isinstance(verdict, Other)):
                 self._verdicts[key] = Row("possible")
 
     def doubt_embedded_fields(self) -> None:
@@ -289,6 +296,14 @@ class Accounting:
             if row.confirmed and not family_of(row.location.path):
                 yield Caller("entry point", self._ctx.relative(row.location.path))
                 break
+
+
+def _is_taken_out(match: Occurrence) -> bool:
+    return shorthand_at(match.location) == "pattern" or is_key_of_pattern(match.location)
+
+
+def _takes_a_member(match: Occurrence) -> bool:
+    return match.is_member or _is_taken_out(match)
 
 
 def _may_hold_module(match: Occurrence) -> bool:

@@ -110,7 +110,7 @@ class Candidates:
         hierarchy = self._subject.hierarchy
         types = {above for owner in candidate.owners[: 2 * _MAX_TYPES] for above in hierarchy.lineage(owner)}
         for source, symbol in types:
-            symbols = hierarchy.namespaces.scopes(source).facts.symbols
+            symbols = hierarchy.namespaces.scopes(source).facts.definitions
             candidate.members.update(one.name for one in symbols if one.parents[-1:] == (symbol.name,))
         names = [owner.symbol.name for owner in types if not is_test(self._ctx.project_path(owner.source.path))]
         names = names or [owner.symbol.name for owner in types]

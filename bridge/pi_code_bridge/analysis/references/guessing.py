@@ -5,7 +5,7 @@ from functools import cached_property
 
 from ...core.found import unique
 from ...core.symbols import Target
-from ...core.usage import CALL, SUPER, Call
+from ...core.usage import CALL, LITERAL, SELF, SUPER, Binding, Call
 from ...syntax.dialects import dialect_of
 from ...syntax.import_text import holds_module
 from ...syntax.surroundings import is_dereferenced
@@ -14,12 +14,14 @@ from ...workspace.paths import is_test, stem_of
 from ..keywords import call_with, has_a_taker
 from ..library import Presence
 from ..occurrences import Occurrence
-from .candidates import Candidate, Candidates, receiver_words, shape_of
+from .candidates import Candidate, Candidates, is_named_after, receiver_words, shape_of
 from .judging import Judge
 from .module_values import is_handed_around
 from .origins import outside_makers
 from .records import Other, Row, Site, Verdict
 from .subject import key_of
+
+_LOADERS = ("importlib", "sys.modules")
 
 
 class Guesser:
@@ -78,7 +80,7 @@ class Guesser:
         is_alone = may_be_alone and not any(candidates.rivals_fitting(call))
         if may_be_alone and not is_alone:
             self._contested[call and shape_of(call)] = call
-        if is_alone and (site.call or not self._is_another_attribute) and not self._may_be_a_packages(site):
+        if is_alone and (site.call or not self._is_another_attribute) and not self._may_be_undeclared(site):
             is_only = not subject.companions and all(key_of(one.location) in subject.same for one in ours)
             return Row("confirmed" if is_only else "dispatch")
         return Row("likely" if candidates.is_ours_best(site, call, library) else "possible")
@@ -88,6 +90,59 @@ class Guesser:
         groups = (list(self._candidates.rivals_fitting(call)) for call in self._contested.values())
         alike = (rival for group in groups if all(map(self._candidates.looks_like_ours, group)) for rival in group)
         return list(unique(one for rival in alike for one in rival.definitions))
+
+    def _may_be_undeclared(self, site: Site) -> bool:
+        """Something that no type declares may have the name."""
+        if self._is_read_only and site.match.in_code and not site.call and self._is_set_on_another:
+            return True
+        if self._is_copied_in or self._is_offered_by_a_module:
+            return True
+        return self._may_be_a_packages(site) or bool(site.call and self._is_plain_data)
+
+    @cached_property
+    def _is_copied_in(self) -> bool:
+        """As in `self.verbose = settings.verbose`, unless that is named as one of its own type would be."""
+        types = [one.symbol.name for one in self._subject.heirs[:1]]
+        origins = [one.value[:-1] for one in self._assignments if one.value[1:][-1:] == (self._subject.name,)]
+        others = (one for one in origins if one not in ((SELF,), ("other",)))
+        return any(not any(is_named_after(one, name) for name in types) for one in others)
+
+    @cached_property
+    def _assignments(self) -> list[Binding]:
+        """Those of the symbol's own types to it."""
+        subject, inference = self._subject, self._judge.inference
+        owners = filter(None, map(subject.hierarchy.owner, subject.family))
+        return [one for owner in owners for one in inference.assignments(owner, subject.name)[1]]
+
+    @cached_property
+    def _is_read_only(self) -> bool:
+        family, inference = self._subject.family, self._judge.inference
+        names = {decorator.name for one in family for decorator in one.symbol.decorators}
+        return names == {"property"} and all(map(inference.is_property, family))
+
+    @cached_property
+    def _is_set_on_another(self) -> bool:
+        return any(one.is_member and self._gives_attribute(one) for one in self._matches)
+
+    @cached_property
+    def _is_plain_data(self) -> bool:
+        """It is only ever given literals, so it cannot be called."""
+        is_field = all(one.symbol.kind == "field" for one in self._subject.family)
+        return is_field and {one.value for one in self._assignments} == {(LITERAL,)}
+
+    @cached_property
+    def _is_offered_by_a_module(self) -> bool:
+        """One that a variable may hold has a definition of the name."""
+        inference, language = self._judge.inference, self._subject.language
+        tops = unique(one.location.source for one in self._matches if one.defines and not one.defines.parents)
+        if not (tops and language and language.names_imports and self._subject.is_member):
+            return False
+        sites = (self._judge.site(one) for one in self._matches if one.in_code and one.is_member)
+        makers = (
+            outside_makers(inference, at.location.source, chain, at.location.span.start) for at, chain, *_ in sites
+        )
+        is_loaded = any(one.name.startswith(_LOADERS) for group in makers for one in group)
+        return is_loaded or any(is_handed_around(inference, module) for module in tops)
 
     def _may_be_a_packages(self, site: Site) -> bool:
         """The receiver comes from a package, whose members we have not read if it is not installed."""

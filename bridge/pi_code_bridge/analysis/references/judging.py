@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 
+from ...core.memo import cached_method
 from ...core.source import Location, Source, Span
 from ...core.symbols import CALLABLE_KINDS, TYPE_KINDS, Target
 from ...core.usage import SELF, SUPER, UNKNOWN, Call, Chain, Use
@@ -69,6 +70,9 @@ class Judge:
         if not call and self.subject.target.symbol.kind == "constructor" and not match.defines:
             call = initialization(source, span)
         return Site(match, (call.receiver if call else ()) or receiver, call, is_label)
+
+    def receivers(self, match: Occurrence) -> Sequence[Value]:
+        return self.inference.values(match.location.source, self.site(match).receiver, match.location.span.start)
 
     def receiver_types(self, match: Occurrence) -> list[Target]:
         """Those of the project's that it is taken from, as far as they are known."""
@@ -338,12 +342,22 @@ class Judge:
         return Other("symbol", f"{owner.symbol.name}.{subject.name}")
 
     def _is_mistyped(self, owner: Target, site: Site) -> bool:
-        """A member that the type cannot have is called, or looked up by name."""
+        """A member that the type cannot have is used, as where a descriptor gives something else than itself."""
         hierarchy = self.subject.hierarchy
-        if not self.stand_ins or site.receiver in ((SELF,), (SUPER,)) or (site.match.in_code and not site.call):
+        if not self.stand_ins or site.receiver in ((SELF,), (SUPER,)):
+            return False
+        if site.match.in_code and not site.call and self._may_be_given_it(owner):
             return False
         is_all_known = hierarchy.is_structural(owner) or not hierarchy.unknown_bases(owner)
         return is_all_known and not self.inference.assignments(owner, self.subject.name)[1]
+
+    @cached_method
+    def _may_be_given_it(self, owner: Target) -> bool:
+        """Code outside the type sets the name on what may be one of its objects."""
+        setting = (one for one in self.matches.values() if one.in_code and one.is_member and one.is_assigned)
+        values = (v for one in setting if one.receiver_name not in ("self", "this") for v in self.receivers(one))
+        lineage = self.subject.hierarchy.lineage(owner)
+        return any(one is None or (one.type if isinstance(one, Instance) else one) in lineage for one in values)
 
     def _finds_override(self, value: Value, site: Site) -> bool:
         found = self.inference.members(value, site.match.location.text)

@@ -11,9 +11,11 @@ Expression = tuple[Source, Chain, int]
 
 
 def is_supplied(inference: Inference, source: Source, chain: Chain, offset: int) -> bool:
-    """The variable or attribute may hold what a caller passed for a parameter that has no declared type."""
+    """The variable or attribute may hold what a subclass sets, or what a caller passed for an untyped parameter."""
     seen: set[tuple[Source, Binding]] = set()
     for expression in (queue := [(source, chain, offset)]):
+        if _is_reassigned(inference, *expression):
+            return True
         if not expression[1] or expression[1][-1] in (CALL, INDEX, SELF, SUPER, LITERAL, UNKNOWN):
             continue
         for file, group in inference.bindings_of(*expression):
@@ -23,6 +25,12 @@ def is_supplied(inference: Inference, source: Source, chain: Chain, offset: int)
                 elif not binding.value and None in inference.from_fixture(file, binding):
                     return True
     return False
+
+
+def _is_reassigned(inference: Inference, source: Source, chain: Chain, offset: int) -> bool:
+    is_attribute = len(chain) > 1 and chain[0] == SELF and chain[2:] in ((), (CALL,), ("__class__", CALL))
+    owner = inference.type_around(source, offset) if is_attribute else None
+    return bool(owner and inference.reassignments(owner, chain[1]))
 
 
 def is_declared(inference: Inference, source: Source, chain: Chain, offset: int) -> bool:

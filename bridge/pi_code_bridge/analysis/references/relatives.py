@@ -81,14 +81,23 @@ class Relatives:
             return False
         return not self._subject.hierarchy.owner(Target(match.location.source, member))
 
-    def tied(self, asked: Sequence[Occurrence], answers: Sequence[list[Location] | None]) -> list[Target]:
+    def tied(
+        self, asked: Sequence[Occurrence], answers: Sequence[list[Location] | None], with_holders: bool
+    ) -> list[Target]:
         """The rivals that a server gives together with the symbol."""
         answered = ((match, ends) for match, ends in zip(asked, answers, strict=True) if ends)
         groups = [[m.location, *ends] if m.defines else ends for m, ends in answered if m.defines or len(ends) > 1]
         rivals = self._rivals() if groups else {}
         keyed = ([key_of(at) for at in group] for group in groups)
         shared = (keys for keys in keyed if any(map(self._subject.has, keys)))
-        return list(unique(rivals[key] for keys in shared for key in keys if key in rivals))
+        tied = unique(rivals[key] for keys in shared for key in keys if key in rivals)
+        return [one for one in tied if with_holders or not self._holds_the_method(one)]
+
+    def _holds_the_method(self, rival: Target) -> bool:
+        """As after `self.save = cart.save`, where a server gives both for each use."""
+        if self._subject.target.symbol.kind != "method" or rival.symbol.kind != "field":
+            return False
+        return any(one.value[-1:] == (one.name,) for one in self._judge.inference.bindings_of_definition(rival))
 
 
 def _is_imported_twice(match: Occurrence) -> bool:

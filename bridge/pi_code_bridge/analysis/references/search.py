@@ -10,10 +10,11 @@ from ...core.source import Location
 from ...core.symbols import Target
 from ...lsp import queries
 from ...workspace.context import Context, concurrently, in_thread
-from ..hierarchy import hierarchy_of
+from ..hierarchy import Hierarchy, hierarchy_of
 from ..occurrences import Occurrence, hiding_uses, occurrences_at, occurrences_of
 from .accounting import Accounting
 from .records import References
+from .server_verdicts import definitions_of
 from .subject import Subject
 
 # We check each match ourselves, so a server's other troubles bear on an answer only where a doubt is left.
@@ -43,6 +44,7 @@ async def _account(
     look_alikes: Sequence[Target],
 ) -> tuple[References, Accounting]:
     subject = Subject(await hierarchy_of(ctx), target)
+    words = words.with_items(await in_thread(lambda: [_with_attribute(subject.hierarchy, one) for one in words.items]))
     await in_thread(subject.note_attachment, words.items)
     accounting = await in_thread(Accounting, ctx, subject, words.items, not whole_family)
     relatives = accounting.relatives
@@ -60,9 +62,9 @@ async def _account(
     asked = [*uses, *await in_thread(relatives.may_be_shared, accounting.reported_uses())]
     answers: Found[list[Location] | None] = Found([None] * len(asked))
     if reported.available and asked:
-        answers = await queries.definitions_of(ctx, [use.location for use in asked])
+        answers = await definitions_of(ctx, asked)
     tied: list[Target] = []
-    while alternatives := await in_thread(relatives.tied, asked, answers.items):
+    while alternatives := await in_thread(relatives.tied, asked, answers.items, whole_family):
         tied += alternatives
         gathered = merged([gathered, await subject.join(alternatives, whole_family)])
     reach = await in_thread((await ctx.snapshot()).reach_of, target.source.path)
@@ -106,6 +108,12 @@ async def _account(
         )
 
     return await in_thread(conclude), accounting
+
+
+def _with_attribute(hierarchy: Hierarchy, match: Occurrence) -> Occurrence:
+    if match.defines or not match.facts.attributes:
+        return match
+    return match._replace(defines=hierarchy.attribute_defined_at(match.location))
 
 
 async def _matches(ctx: Context, target: Target) -> Found[Occurrence]:

@@ -1,11 +1,13 @@
-"""What a server's definitions of a match say of it, and when they are not the last word. It belongs in a thread."""
+"""What a server's definitions of a match say of it, and when they are not the last word."""
 
 from collections.abc import Sequence
 from functools import cached_property
 
+from ...core.found import Found
 from ...core.source import Location, Span
 from ...core.symbols import Target
-from ...core.usage import CALL, SELF, SUPER, chain_of
+from ...core.usage import SELF, SUPER, chain_of
+from ...lsp import queries
 from ...syntax.surroundings import (
     collections_holding,
     has_type_test,
@@ -21,13 +23,15 @@ from .subject import key_of
 
 
 class ServerVerdicts:
+    """It belongs in a thread."""
+
     def __init__(self, ctx: Context, judge: Judge) -> None:
         self._ctx = ctx
         self._judge = judge
         self._subject = judge.subject
 
     def of(self, match: Occurrence, ends: Sequence[Location]) -> Verdict | None:
-        verdicts = [self._end(match, _last_name(end, match.location.text)) for end in ends]
+        verdicts = [self._end(match, end) for end in ends]
         if rows := [verdict for verdict in verdicts if isinstance(verdict, Row)]:
             return strongest(rows)
         if not (verdicts and all(verdicts)):
@@ -67,11 +71,7 @@ class ServerVerdicts:
             chains = map(chain_of, holders)
             is_typed = all(is_declared(self._judge.inference, source, chain, span.start) for chain in chains)
             return not is_typed and self._judge.by_inference(match) is None
-        inference, receiver = self._judge.inference, self._judge.site(match).receiver
-        is_attribute = len(receiver) > 1 and receiver[0] == SELF and receiver[2:] in ((), (CALL,))
-        owner = inference.type_around(source, span.start) if is_attribute else None
-        is_reassigned = bool(owner and inference.reassignments(owner, receiver[1]))
-        return is_reassigned or is_supplied(inference, source, receiver, span.start)
+        return is_supplied(self._judge.inference, source, self._judge.site(match).receiver, span.start)
 
     def _end(self, match: Occurrence, end: Location) -> Verdict | None:
         key, subject = key_of(end), self._subject
@@ -117,6 +117,12 @@ class ServerVerdicts:
     def _defined_at(self, end: Location) -> Target | None:
         symbols = self._judge.namespaces.scopes(end.source).named.get(end.text, ())
         return next((Target(end.source, one) for one in symbols if one.name_span == end.span), None)
+
+
+async def definitions_of(ctx: Context, matches: Sequence[Occurrence]) -> Found[list[Location] | None]:
+    found = await queries.definitions_of(ctx, [match.location for match in matches])
+    answers = zip(matches, found.items, strict=True)
+    return found.with_items([ends and [_last_name(end, one.location.text) for end in ends] for one, ends in answers])
 
 
 def _last_name(end: Location, name: str) -> Location:

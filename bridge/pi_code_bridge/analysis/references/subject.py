@@ -12,7 +12,7 @@ from ...core.symbols import COMPONENT, OPTION_KINDS, Target
 from ...syntax.embedded import language_at
 from ...syntax.members import extends_any_type, is_declared_as_parameter, is_static
 from ...syntax.shorthand import shorthand_at
-from ...syntax.surroundings import is_attachment
+from ...syntax.surroundings import is_attachment, is_member, is_object_key
 from ...workspace.context import in_thread
 from ...workspace.languages import family_of, language_of
 from ...workspace.paths import is_inside, is_installed, is_stub, modules_of_stub, stem_of
@@ -56,6 +56,12 @@ class Subject:
         self.overrides: dict[Key, Target] = {}
         self.heirs: Sequence[Target] = ()
         self._definitions: Sequence[Target] = ()
+
+    @cached_property
+    def is_loose_key(self) -> bool:
+        """A member of an object that has no type, as in `{ total: 1 }` and `cart.total = 1`."""
+        at, is_unlisted = self.target.location, not self.target.symbol.signature
+        return self.is_private and is_unlisted and (is_member(*at) or is_object_key(*at))
 
     @cached_property
     def is_installed(self) -> bool:

@@ -48,6 +48,9 @@ async def by_name(ctx: Context, text: str, scope: str | None = None, warm: bool 
     # A test's own `Form.clean` must not hide the one that the real `Form` inherits.
     if all(any(rank_of(ctx, target).origin) for target in matching):
         matching += await _inherited(ctx, wanted, scope)
+    if not matching:
+        assigned = (Target(source, s) for source, facts in parsed.items for s in facts.attributes)
+        matching = [target for target in assigned if target.symbol.name == wanted[-1] and matches(target, wanted)]
     if not matching and in_file:
         imported = await visible(ctx, in_file, wanted[-1])
         matching = [target for target in imported if len(wanted) == 1 or matches(target, wanted)]

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from ...core.errors import BridgeError
 from ...core.found import Found, unique
+from ...core.scopes import Scopes
 from ...core.source import Location, Source, Span
 from ...core.symbols import Symbol, Target
 from ...core.words import clip
@@ -23,6 +24,7 @@ from .variants import variable_at
 
 _MAX_LINE_BYTES = 400
 _ALIAS = re.compile(rb"\sas\s+([\w\x80-\xff]+)$")  # a server may give all of `a as b` as the place of `b`
+_OWN_MEMBER = re.compile(rb"\b(?:self|cls|this)\.([\w$\x80-\xff]+)$")  # any assignment may be given as its place
 
 
 class NoSymbol(BridgeError):
@@ -50,7 +52,7 @@ async def target_on_line(ctx: Context, source: Source, line: int) -> Resolution:
 async def target_at(ctx: Context, source: Source, offset: int) -> Resolution:
     """The symbol that is defined or used at a point."""
     facts, (line, character) = await facts_of(ctx, source), source.position(offset)
-    for symbol in facts.symbols:
+    for symbol in facts.definitions:
         if symbol.name_span.start <= offset < symbol.name_span.end or symbol.name_span == (offset, offset):
             return Resolution.of(Target(source, symbol))
     if mention_at(source, offset):
@@ -80,9 +82,16 @@ async def target_at(ctx: Context, source: Source, offset: int) -> Resolution:
 
 
 async def as_target(ctx: Context, definition: Location) -> Target:
-    for symbol in (await facts_of(ctx, definition.source)).symbols:
+    facts = await facts_of(ctx, definition.source)
+    for symbol in facts.symbols:
         if symbol.name_span.start <= definition.span.start < symbol.name_span.end or symbol.span == definition.span:
             return Target(definition.source, symbol)
+    assigned = _OWN_MEMBER.search(definition.source.data, max(0, definition.span.start - 5), definition.span.end)
+    if assigned and assigned.start() <= definition.span.start:
+        name, around = assigned[1].decode(errors="replace"), Scopes(facts).at(definition.span.start)
+        owners = [(*one.parents, one.name) for one in around if one.kind == "class"][:1]
+        if members := [one for one in facts.definitions if one.name == name and one.parents in owners]:
+            return Target(definition.source, members[0])
     if alias := _ALIAS.search(definition.source.data, *definition.span):
         definition = Location(definition.source, Span(*alias.span(1)))
     # A parameter or local, which no outline lists.

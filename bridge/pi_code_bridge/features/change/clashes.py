@@ -54,7 +54,7 @@ def bare_uses(source: Source, facts: Facts, name: str) -> list[Span]:
 
 def bindings(facts: Facts, name: str, parents: tuple[str, ...]) -> Iterator[Span]:
     """The definitions and imports that give the name a meaning in one scope."""
-    yield from (symbol.name_span for symbol in facts.symbols if (symbol.parents, symbol.name) == (parents, name))
+    yield from (symbol.name_span for symbol in facts.definitions if (symbol.parents, symbol.name) == (parents, name))
     if not parents:
         yield from (imported.span for imported in facts.imports if any(here == name for _, here in imported.names))
 

@@ -55,7 +55,7 @@ async def insert(ctx: Context, target: Target, text: str) -> Proposal:
 async def _require_definition(ctx: Context, target: Target, text: str) -> Facts:
     require_fitting(text, target.source)
     if target.symbol not in (facts := await facts_of(ctx, target.source)).symbols:
-        raise BridgeError(f"{target.symbol.name} is a parameter or local variable. Give the definition around it.")
+        raise BridgeError(f"{target.symbol.name} is defined inside a function. Give the definition around it.")
     return facts
 
 

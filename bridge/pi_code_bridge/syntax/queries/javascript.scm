@@ -8,6 +8,7 @@
     (expression_statement
       (assignment_expression left: (member_expression object: (this) property: (property_identifier) @name @hoisted)) @field))
   (#eq? @_method "constructor"))
+(assignment_expression left: (member_expression object: (this) property: (property_identifier) @name)) @field @assigned
 
 ; Prototypes and CommonJS.
 (assignment_expression

@@ -24,6 +24,12 @@
   name: (identifier) @_method
   body: (block (assignment left: (attribute object: (identifier) @_self attribute: (identifier) @name @hoisted)) @field)
   (#eq? @_method "__init__") (#eq? @_self "self"))
+(assignment
+  left: [
+    (attribute object: (identifier) @_self attribute: (identifier) @name)
+    (pattern_list (attribute object: (identifier) @_self attribute: (identifier) @name))
+    (tuple_pattern (attribute object: (identifier) @_self attribute: (identifier) @name))]
+  (#any-of? @_self "self" "cls")) @field @assigned
 
 (import_statement name: [(dotted_name) @from (aliased_import name: (_) @from alias: (_) @alias)]) @import
 (import_from_statement

@@ -45,7 +45,7 @@ async def delete_symbols(
     choice, hierarchy = Choice(ctx, include, scope), await hierarchy_of(ctx)
     for source, symbol in targets:
         if symbol not in (await facts_of(ctx, source)).symbols:
-            raise BridgeError(f"{symbol.name} is a parameter or local variable. Use signature, or edit it.")
+            raise BridgeError(f"{symbol.name} is defined inside a function. Use signature for a parameter, or edit it.")
     found = [await references(ctx, target) for target in targets]
     tests = await in_thread(own_tests, hierarchy.namespaces, targets, found) if choice.takes_tests else []
     title, blocks = some([one.symbol.qualified for one in targets]), [one for one in tests if isinstance(one, Location)]

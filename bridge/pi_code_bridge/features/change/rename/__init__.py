@@ -148,7 +148,7 @@ def _scope_of_variable(inference: Inference, target: Target) -> Location | None:
     """The function that holds a parameter or a local definition."""
     source, symbol = target
     facts = inference.catalog.facts(source)
-    if symbol in facts.symbols and (not symbol.local or target.symbol.is_member):
+    if symbol in facts.definitions and (not symbol.local or target.symbol.is_member):
         return None
     if function := clashes.function_around(facts, symbol.name_span):
         return Location(source, function.span)
