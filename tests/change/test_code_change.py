@@ -116,7 +116,7 @@ def test_include_scope_and_preview_decide_what_is_written(bridge, project, more,
         (("delete", "b/", None), "folder"),
         (("delete", ",", None), "Give `target`"),
         (("rename", "shop.py", "amount"), "is a file"),
-        (("insert", "f.thing", "x = 1"), "parameter or local"),
+        (("insert", "f.thing", "x = 1"), "inside a function"),
     ],
 )
 def test_bad_input_gets_an_error_and_changes_nothing(bridge, project, args, message):
