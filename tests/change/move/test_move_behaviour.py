@@ -286,3 +286,20 @@ def test_a_warning_filter_that_would_no_longer_apply_holds_the_move_back(bridge,
     files = {"p/a.py": "import warnings\ndef f(): warnings.warn('old')\ndef g(): ...\n", path: text + "\n"}
     answer = change(bridge(IN_PACKAGE | files), "move", target, "p/b.py")
     assert (answer.details["written"], "warning filter" in answer.text) == (is_written, not is_written)
+
+
+@pytest.mark.parametrize(
+    ("files", "is_written"),
+    [
+        ({"b.py": "X = 1\n", "u.py": "import inspect, b\nALL = inspect.getmembers(b)\n"}, False),
+        ({"b.py": "ALL = list(globals().values())\n"}, False),
+        ({"b.py": "from a import f\n", "u.py": "import b\nALL = dir(b)\n"}, True),
+        ({"b.py": "X = 1\n", "u.py": "import b\nONE = getattr(b, input())\n"}, True),
+        ({"b.js": "export const x = 1\n", "u.js": "import * as all from './b.js'\nObject.values(all)\n"}, False),
+    ],
+)
+def test_a_destination_whose_names_are_listed_takes_no_new_one(bridge, files, is_written):
+    suffix = next(iter(files)).removeprefix("b")
+    code = "def f(): ...\n" if suffix == ".py" else "export function f() {}\n"
+    answer = change(bridge(files | {f"a{suffix}": code}), "move", f"a{suffix}:f", f"b{suffix}")
+    assert (answer.details["written"], "would now find f" in answer.text) == (is_written, not is_written)

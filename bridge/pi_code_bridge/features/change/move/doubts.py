@@ -22,6 +22,7 @@ from .loading import changed_loading
 from .meanings import changed_meanings
 from .offers import noticed_offers
 from .ordering import changed_order
+from .registries import listings_of_destination
 from .relocation import Relocation
 from .transfer import Transfer
 
@@ -39,6 +40,7 @@ def doubts(move: Relocation, transfer: Transfer, importers: Sequence[Location]) 
     yield from _examples_left(move, cargo)
     yield from _patterns_left(move, cargo)
     yield from _warning_filters(move, cargo)
+    yield from listings_of_destination(move, cargo.names, destination)
     yield from noticed_offers(move, transfer.results, transfer.asked)
 
 

@@ -1,10 +1,22 @@
-"""Definitions that make themselves known as they load, so that no import shows their users. It belongs in a thread."""
+"""Definitions that are collected as they load, so that no import shows their users. It belongs in a thread."""
+
+import os
+from collections.abc import Iterator, Sequence
 
 from ....analysis.inference import Inference
-from ....analysis.namespaces import targets_among
+from ....analysis.namespaces import Module, targets_among
+from ....core.found import unique
+from ....core.gaps import Gap
+from ....core.source import Source
 from ....core.symbols import TYPE_KINDS, Target
+from ....core.words import some
+from ....syntax.modules import top_imports
 from ....syntax.moving import conventions
+from ....syntax.moving.module_files import module_word
+from ....syntax.reflections import Reflection, reflections
 from ....workspace.languages import family_of
+from ..clashes import function_around
+from .relocation import Relocation
 
 
 def is_collected(inference: Inference, target: Target) -> bool:
@@ -25,3 +37,32 @@ def is_collected(inference: Inference, target: Target) -> bool:
         return False
     asking = namespaces.snapshot.containing(conventions.LISTS_SUBCLASSES, family=family_of(source.path)).items
     return any(conventions.asks_for_subclasses(one, base) for one in asking for base in bases)
+
+
+def listings_of_destination(move: Relocation, names: Sequence[str], result: Source) -> Iterator[Gap]:
+    """Code that goes through all the names of the destination would take in those that arrive."""
+    namespaces, top, destination = move.namespaces, move.top, move.existing
+    if not destination:
+        return
+    if top.HAS_LIVE_BINDINGS:
+        had = {one.public for one in top.exports(destination)}
+        new = [public for name in names for public in top.public_names(result, name) if public not in had]
+    else:
+        had = {one.bound for one in top_imports(destination)}
+        new = [name for name in names if name not in had and not name.startswith("_")]
+
+    def lists_it(reflection: Reflection) -> bool:
+        (source, span), subject, is_lookup = reflection
+        facts = namespaces.scopes(source).facts
+        if is_lookup or reflection.is_given_to_format or not facts.in_code(span.start):
+            return False
+        if not subject:
+            return source == destination and not (reflection.is_of_scope and function_around(facts, span))
+        meanings = namespaces.dotted(source, subject, span.start)
+        return any(isinstance(one, Module) and move.new in one.paths for one in meanings)
+
+    naming = namespaces.snapshot.containing(os.fsencode(module_word(move.new)), family=family_of(move.new)).items
+    for source in unique((destination, *naming)) if new else ():
+        yield from (
+            Gap("destination_is_listed", (one.at.place,), some(new)) for one in filter(lists_it, reflections(source))
+        )
