@@ -303,3 +303,16 @@ def test_a_destination_whose_names_are_listed_takes_no_new_one(bridge, files, is
     code = "def f(): ...\n" if suffix == ".py" else "export function f() {}\n"
     answer = change(bridge(files | {f"a{suffix}": code}), "move", f"a{suffix}:f", f"b{suffix}")
     assert (answer.details["written"], "would now find f" in answer.text) == (is_written, not is_written)
+
+
+@pytest.mark.parametrize("destination", [{}, {"b.py": "X = 1\n"}])
+@pytest.mark.parametrize(
+    "code",
+    [
+        "try:\n    import absent\n    has = lambda: True\nexcept ImportError:\n    has = lambda: False\n",
+        "def has():\n    try:\n        import absent.part\n    except ImportError:\n        return False\n",
+    ],
+)
+def test_an_import_that_only_tries_for_a_package_moves_with_its_code(bridge, project, code, destination):
+    moved(bridge({"a.py": code, "main.py": "from a import has\nprint(has())\n"} | destination), "a.py:has", "b.py")
+    assert run(project, "main.py") == "False\n"

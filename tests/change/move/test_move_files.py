@@ -293,7 +293,7 @@ int main(void) { return tax(0); }
         ({"e/package.json": '{"type": "module"}', "a.js": "exports.v = 1\n"}, "a.js", "e/", "kind of module"),
         ({"a.mjs": "export const v = 1\n"}, "a.mjs", "a.cjs", "kind of module"),
         ({"tests/conftest.py": ""}, "tests/conftest.py", "tests/shared.py", "by its name or folder"),
-        ({"l/a.py": "", "t.py": r"AT = r'.*l[\\/]+a\.py:\d+'"}, "l", "m", "pattern at t.py:1"),
+        ({"l/a.py": "", "t.py": r"AT = r'.*l[\\/]+a\.py:\d+'"}, "l/a.py", "m/", "pattern at t.py:1"),
         ({"l/a.js": "", "t.js": r"exports.at = /\ba\.js/;"}, "l/a.js", "l/b.js", "pattern at t.js:1"),
         ({"l/a.py": "", "hooks.yaml": r"exclude: ^l/a\.py$"}, "l/a.py", "m/", "pattern at hooks.yaml:1"),
         ({"Makefile": "S = $(wildcard src/*.c)\n", "src/a.c": "int a;\n"}, "src/a.c", "lib/", "pattern at Makefile:1"),
@@ -310,6 +310,15 @@ def test_what_finds_a_file_without_naming_it_stands_in_the_way(bridge, no_server
     assert reason in blocked(bridge(files), target, to)
 
 
-@pytest.mark.parametrize(("text", "target", "to"), [(r"a\.py$", "l/a.py", "m/"), (r"^l/a\.py$", "l", "m")])
-def test_a_regular_expression_that_still_finds_the_file_is_no_doubt(bridge, text, target, to):
+@pytest.mark.parametrize(
+    ("text", "target", "to", "expected"),
+    [
+        (r"a\.py$", "l/a.py", "m/", r"a\.py$"),
+        (r"^l/a\.py$", "l", "m", r"^m/a\.py$"),
+        (r"^l/a\.py$", "l/a.py", "l/b.py", r"^l/b\.py$"),
+        (r".*l[\\/]+a\.py:\d+", "l", "m", r".*m[\\/]+a\.py:\d+"),
+    ],
+)
+def test_a_regular_expression_goes_on_finding_the_file(bridge, project, text, target, to, expected):
     moved(bridge({"l/a.py": "", "hooks.yaml": f"exclude: {text}\n"}), target, to)
+    assert (project / "hooks.yaml").read_text() == f"exclude: {expected}\n"

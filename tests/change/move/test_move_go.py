@@ -153,6 +153,14 @@ def test_a_dot_import_goes_when_all_that_it_gave_has_moved(bridge, project):
     assert (project / "main.go").read_text() == expected
 
 
+def test_code_that_joins_a_dot_imported_package_needs_no_qualifier(bridge, project):
+    main = 'package main\n\nimport . "example.com/shop/cart"\n\nfunc main() { Total(Tax(1)) }\n'
+    moved(tools := bridge(GO | {"main.go": main}), "cart/tax.go", "money/")
+    moved(tools, "money/tax.go", "cart/")
+    written = (project / "main.go").read_text()
+    assert (written.endswith("{ Total(Tax(1)) }\n"), "money" in written) == (True, False)
+
+
 def package(moving, staying):
     return {"go.mod": GO["go.mod"], "p/a.go": f"package p\n\n{moving}\n", "p/b.go": f"package p\n\n{staying}\n"}
 

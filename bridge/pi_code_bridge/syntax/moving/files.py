@@ -15,7 +15,7 @@ from ..imports.spelling import Example, is_entry, module_place, relative
 from ..modules import all_imports, edited, edits_between
 from . import conventions, dotted_names, go_files, go_packages, lookups, python_modules, specifiers
 from .moves import Moves, with_files
-from .path_expressions import expressions_left
+from .path_expressions import expression_edits
 from .path_strings import PathStrings, embeddings, is_prose, is_record, overlap
 
 _FOLLOWED = ("python", "node", "go", "path")
@@ -121,7 +121,9 @@ def rewritten(
         for path, result in go_files.after_file_move(moves, importers).items():
             results[path] = _combined(moves, result, results.get(path))
     moves.gaps += (*_lost(moves, names), *lookups.captured_imports(moves, results))
-    moves.gaps += (gap for result in results.values() for gap in expressions_left(moves, result))
+    for path, result in results.items():
+        if respelled := list(expression_edits(moves, result)):
+            results[path] = edited(result, respelled)
     for source in (one for one in sources if one.path in moves.files or results[one.path] != one):
         moves.gaps += lookups.unreachable_from_script(
             moves, source, Source(moves.of(source.path), results[source.path].data)

@@ -139,7 +139,7 @@ class Leaving:
                 locals_of[folder] = name if is_free(self._moves, source, name) else name + "pkg"
                 imports.append(Imported(self._paths[folder], WHOLE, locals_of[folder]))
                 check_internal(self._moves, source, span.start, folder)
-            edits.append(TextEdit(span, f"{locals_of[folder]}.".encode()))
+            edits.append(TextEdit(span, b"" if locals_of[folder] == "." else f"{locals_of[folder]}.".encode()))
         edits += export_edits(source, self._moves.facts(source).symbols, self.exported) if is_sharing else ()
         result = edited(source, edits)
         for imported in imports:

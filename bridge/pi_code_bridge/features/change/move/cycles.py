@@ -67,7 +67,8 @@ def new_failure(before: Namespaces, after: Namespaces, top: TopLevel, changed: S
                 continue
             # Where an import stopped the loading already, nobody can have started with this module.
             stopped = [one.route for one in known if held_to(entry) == entry and _stops_loading(before, top, one)]
-            if new := [one for one in failures if key(one) not in map(key, known) and one.route not in stopped]:
+            keys = set(map(key, known))
+            if new := [one for one in failures if key(one) not in keys and one.route not in stopped]:
                 return Found(new[:1])
     cut = Gap("cycle_cut", number=len(now.members), limit=_MAX_ENTRIES)
     return Found(gaps=(cut,) if len(now.members) > _MAX_ENTRIES else ())

@@ -240,7 +240,10 @@ class Transfer:
             is_wanted = name in cargo.staying_uses or (is_new and name in self.asked)
             for public in top.public_names(old, name) or ([name] if is_wanted else []):
                 result = top.with_export(result, name, public, old, is_new)
-        return top.finished(_tidied(move.existing, result) if move.existing else result, old)
+        # An import inside the moved code may only try whether a package is there.
+        inside = (one for one in statements(old) if any(item.span.covers(one.span) for item in cargo.items))
+        keep = [entry.imported.bound for one in inside for entry in one.entries]
+        return top.finished(_tidied(move.existing, result, keep) if move.existing else result, old)
 
     def _origin(self, current: Source) -> Source:
         move, old, top, cargo = self._move, self._old, self._top, self.cargo
@@ -263,6 +266,6 @@ class Transfer:
         return result
 
 
-def _tidied(before: Source, after: Source) -> Source:
+def _tidied(before: Source, after: Source, keep: Sequence[str] = ()) -> Source:
     """A module that is imported for its names is no longer needed, unless the package passes it on."""
-    return after if is_package_file(before.path) else without_unused_imports(before, after)
+    return after if is_package_file(before.path) else without_unused_imports(before, after, keep)
