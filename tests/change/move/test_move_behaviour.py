@@ -316,3 +316,10 @@ def test_a_destination_whose_names_are_listed_takes_no_new_one(bridge, files, is
 def test_an_import_that_only_tries_for_a_package_moves_with_its_code(bridge, project, code, destination):
     moved(bridge({"a.py": code, "main.py": "from a import has\nprint(has())\n"} | destination), "a.py:has", "b.py")
     assert run(project, "main.py") == "False\n"
+
+
+@pytest.mark.parametrize(("shown", "is_written"), [("'a.C at'", False), ("f'{P}.a.C'", False), ("'p.a.C at'", True)])
+def test_a_test_that_expects_the_end_of_a_printed_module_holds_the_move_back(bridge, shown, is_written):
+    files = {"p/a.py": "class C:\n    def __repr__(self): return self.__module__\n", "test_a.py": f"SHOWN = {shown}\n"}
+    answer = change(bridge(IN_PACKAGE | files), "move", "p/a.py:C", "p/b.py")
+    assert (answer.details["written"], "test_a.py:1 expects `C`" in answer.text) == (is_written, not is_written)

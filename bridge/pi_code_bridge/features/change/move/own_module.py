@@ -6,21 +6,42 @@ from collections.abc import Iterator, Sequence
 from ....analysis.inference import Inference
 from ....core.gaps import Gap
 from ....core.symbols import CALLABLE_KINDS, TYPE_KINDS, Target
+from ....workspace.paths import is_test
+from ....workspace.vocabulary import holding
 from .relocation import Relocation
 
+_READ = b".__module__"
 _DOTTED_STRING = re.compile(rb"""["'](\w+(?:\.\w+)+)\.?["']""")
 
 
 def module_names_compared(move: Relocation, inference: Inference, names: Sequence[str]) -> Iterator[Gap]:
-    """A method, of the class or a base, that reads `__module__` and spells out the old module or a package above it."""
+    """A method that reads `__module__` spells out the old module or a package above it, or a test expects it shown."""
     classes = (Target(move.old, one) for name in names for one in move.symbols(name) if one.kind in TYPE_KINDS)
-    lineage = (one for target in classes for one in inference.hierarchy.lineage(target))
     old = f"{move.old_dotted}.".encode()
-    for source, owner in lineage if move.old_dotted else ():
-        symbols = inference.catalog.facts(source).symbols if source.holds(b"__module__") else ()
-        for method in (one for one in symbols if one.kind in CALLABLE_KINDS and owner.span.covers(one.span)):
-            read = source.data.find(b".__module__", *method.span)
-            if read >= 0 and any(
-                old.startswith(one + b".") for one in _DOTTED_STRING.findall(source.data, *method.span)
-            ):
-                yield Gap("depends_on_place", (source.place(read),), "__module__")
+    for target in classes if move.old_dotted else ():
+        readers = list(_reading_module(inference, target))
+        for source, method in readers:
+            if any(old.startswith(one + b".") for one in _DOTTED_STRING.findall(source.data, *method.span)):
+                yield Gap("depends_on_place", (source.place(source.data.find(_READ, *method.span)),), "__module__")
+        if readers:
+            yield from _expected_in_tests(move, target.symbol.name)
+
+
+def _reading_module(inference: Inference, target: Target) -> Iterator[Target]:
+    """The methods of the class and its bases."""
+    for source, owner in inference.hierarchy.lineage(target):
+        symbols = inference.catalog.facts(source).symbols if source.holds(_READ) else ()
+        methods = (one for one in symbols if one.kind in CALLABLE_KINDS and owner.span.covers(one.span))
+        yield from (Target(source, one) for one in methods if source.data.find(_READ, *one.span) >= 0)
+
+
+def _expected_in_tests(move: Relocation, name: str) -> Iterator[Gap]:
+    """After the last part of the module's name. The whole name is rewritten."""
+    package, _, word = move.old_dotted.rpartition(".")
+    ending, namespaces = f"{word}.{name}".encode(), move.namespaces
+    pattern = re.compile(rb"(?<!\w)(?<!\w\.)%s\b" % re.escape(ending))
+    for source in holding(move.takings.naming, ending) if package else ():
+        for found in pattern.finditer(source.data) if is_test(namespaces.snapshot.project_path(source.path)) else ():
+            facts = namespaces.scopes(source).facts
+            if facts.string_at(found.start()) and not facts.in_code(found.start()):
+                yield Gap("module_is_printed", (source.place(found.start()),), name)
