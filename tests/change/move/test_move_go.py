@@ -439,7 +439,7 @@ def test_a_package_keeps_the_name_that_a_test_s_data_or_an_example_s_output_expe
 
 
 def test_expected_output_in_columns_holds_back_a_path_of_another_length(bridge):
-    tools = bridge(package("type T int", "") | {"p/testdata/want": "example.com/shop/p:    1\n"})
+    tools = bridge(package("type T int", "") | {"p/testdata/want": "example.com/shop/p: 1\nother:              2\n"})
     assert "p/testdata/want:1 is lined up" in blocked(tools, "p", "qq")
     moved(tools, "p", "q")
 

@@ -19,7 +19,7 @@ from .path_expressions import expression_edits
 from .path_strings import PathStrings, embeddings, is_prose, is_record, overlap
 
 _FOLLOWED = ("python", "node", "go", "path")
-_COLUMN_AFTER = re.compile(rb".*?\S {3,}\S")
+_PADDING = re.compile(rb"\S\S {3,}\S")
 
 
 def follows_imports(path: str) -> bool:
@@ -175,9 +175,16 @@ def _string_edits(moves: Moves, source: Source, names: tuple[str, str | None] | 
                 quoted = (span for span in spans if moves.facts(source).string_at(span.start))
                 spans = [span for span in quoted if not any(one.covers(span) for one in imports)]
             if len(old) != len(new) and "testdata" in shown.split("/"):
-                lined_up = (span for span in spans if _COLUMN_AFTER.match(source.data, span.end))
+                lined_up = (span for span in spans if _is_in_columns(source, span))
                 moves.gaps += (Gap("output_is_lined_up", (source.place(span.start),)) for span in lined_up)
             yield from (TextEdit(span, new.encode()) for span in spans)
+
+
+def _is_in_columns(source: Source, span: Span) -> bool:
+    """The widest cell has no padding, so the lines around it count too."""
+    line = source.line_of(span.start)
+    near = range(max(1, line - 2), min(source.line_count, line + 2) + 1)
+    return any(_PADDING.search(source.data, *source.line_span(one)) for one in near)
 
 
 def _lost(moves: Moves, names: tuple[str, str | None] | None) -> Iterator[Gap]:
