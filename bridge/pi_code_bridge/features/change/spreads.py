@@ -53,12 +53,12 @@ def _has_written_keys(inference: Inference, source: Source, spread: Argument) ->
 
 
 def only_ever_cast(inference: Inference, field: Target, found: References) -> tuple[Gap, ...]:
-    """No code sets this field of a TypeScript interface, so a value that is cast to it brings the key along."""
+    """Code reads this field of a TypeScript interface and never sets it, so the data that is cast brings the key."""
     owner = inference.hierarchy.owner(field) if field.symbol.kind == "field" else None
     if not owner or family_of(field.source.path) != "javascript" or owner.symbol.kind not in ("interface", "type"):
         return ()
     uses = [row.location for row in found.items if row.certainty != "definition" or is_object_key(*row.location)]
-    if any(is_object_key(*at) or (is_member(*at) and is_assigned(*at)) for at in uses):
+    if not uses or any(is_object_key(*at) or (is_member(*at) and is_assigned(*at)) for at in uses):
         return ()
     name = owner.symbol.name
     sources = own_code_with(inference, owner, name)
