@@ -10,7 +10,7 @@ from ...core.source import Location, Span
 from ...core.symbols import Target
 from ...syntax.conventions import conventions_of
 from ...workspace.paths import is_built, is_test
-from .takers import calls_given, own_callees, own_code_with
+from .takers import calls_given, helpers_given, own_code_with
 
 _PARSERS = ("parse_args", "parse_known_args", "parse_intermixed_args")
 _SPREAD_INTO = re.compile(rb"(?<![\w.])(\w+)\(\*\*(?!kw)")
@@ -19,20 +19,20 @@ _DATA = (".json", ".yaml", ".yml", ".toml", ".ini", ".cfg", ".env")
 
 def setting_it_by_name(inference: Inference, owner: Target, name: str) -> Iterator[Location]:
     if options := list(_options(inference, owner, name)):
-        is_given = any(call.name in _PARSERS for _, call in calls_given(inference, owner))
+        is_given = any(calls_given(inference, owner, *_PARSERS))
         yield from options if is_given or not _is_ever_made(inference, owner) else ()
     yield from _made_by_helpers(inference, owner)
     if keys := list(_keys_in_data(inference, name)):
         listed, rules = inference.namespaces.snapshot.entries, conventions_of(owner.source.path)
         own = (one for one in inference.hierarchy.lineage(owner) if one.source.path in listed)
         is_open = any(map(rules.takes_any_keyword, own))
-        yield from keys if is_open or any(call.name == "setattr" for _, call in calls_given(inference, owner)) else ()
+        yield from keys if is_open or any(calls_given(inference, owner, "setattr")) else ()
 
 
 def _made_by_helpers(inference: Inference, owner: Target) -> Iterator[Location]:
     """As in `def load(kind, text): return kind(**json.loads(text))`."""
-    calls = calls_given(inference, owner) if conventions_of(owner.source.path).takes_its_fields(owner) else ()
-    for source, symbol in unique(one for pair in calls for one in own_callees(inference, *pair)):
+    helpers = helpers_given(inference, owner) if conventions_of(owner.source.path).takes_its_fields(owner) else ()
+    for source, symbol in unique(helpers):
         for found in _SPREAD_INTO.finditer(source.data, *symbol.span):
             variables = inference.locals(source, found[1].decode(), found.start())
             if any(one.kind == "parameter" for one in variables):

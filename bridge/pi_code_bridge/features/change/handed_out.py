@@ -8,13 +8,11 @@ from ...analysis.namespaces import Module
 from ...core.found import unique
 from ...core.source import Location, Span
 from ...core.symbols import TYPE_KINDS, Target
-from ...core.usage import SELF
 from ...syntax.conventions import conventions_of
 from ...syntax.listed_names import names_held
 from ...syntax.literals import keys_read
 from ...syntax.subscripts import computed_subscripts
 from ...workspace.languages import family_of
-from ...workspace.paths import is_test
 from .reflection import open_lookup
 from .takers import calls_given, own_code_with
 
@@ -54,14 +52,13 @@ def _of_namespace(inference: Inference, target: Target) -> Iterator[Location]:
 
 def _run_on_its_objects(inference: Inference, method: Target) -> Iterator[Location]:
     """Python's `getattr(tool, command)()`, where no string gives a word of the name."""
-    symbol, snapshot = method.symbol, inference.namespaces.snapshot
+    symbol = method.symbol
     is_offered = symbol.kind == "method" and symbol.name[0] != "_" and conventions_of(method.source.path).introspects
     if not is_offered or not (owner := inference.hierarchy.owner(method)):
         return
-    for source, call in calls_given(inference, owner):
-        is_lookup = call.name == "getattr" and call.arguments[0].chain != (SELF,)
-        lookup = open_lookup(inference, source, call) if is_lookup else None
-        if lookup and lookup.is_run and not is_test(snapshot.project_path(source.path)):
+    for source, call in calls_given(inference, owner, "getattr", rest=rb"\((?!self,).*\)\("):
+        lookup = open_lookup(inference, source, call)
+        if lookup and lookup.is_run:
             name = call.arguments[:2][-1].value
             held = names_held(source, name) if source.text(name).isidentifier() else None
             if held is None or symbol.name in held:

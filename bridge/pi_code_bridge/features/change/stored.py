@@ -21,7 +21,7 @@ from ...syntax.subscripts import keys_taken, listings_of, subscripts_of
 from ...workspace.context import Context
 from ...workspace.languages import family_of, language_of
 from ...workspace.paths import is_built, is_stub, is_test
-from .takers import calls_given, own_callees
+from .takers import helpers_given
 
 _CARRIER_DEPTH = 3
 # As Go writes them.
@@ -113,10 +113,10 @@ def _serialisers(
         beside = (s for s in namespaces.snapshot.sources(folder, code=True).items if os.path.dirname(s.path) == folder)
         files = (*(at.source for at in regions), *(s for s in beside if not is_test(ctx.project_path(s.path))))
         regions = dict.fromkeys(Location(source, Span(0, len(source.data))) for source in files)
-    elif not of_enumeration:
-        regions |= dict.fromkeys(Location(one.source, one.symbol.span) for one in _helpers_given(ctx, inference, owner))
+    helpers = () if of_enumeration or rules.trusts_types else helpers_given(inference, owner)
+    reached = chain(regions, (Location(one.source, one.symbol.span) for one in helpers))
     holders = seen | {one.symbol.name for one in inference.hierarchy.lineage(owner)}
-    found = (at for region in regions for at in rules.serialisers_in(*region, of_enumeration))
+    found = (at for region in reached for at in rules.serialisers_in(*region, of_enumeration))
     indexed = (at for region in regions if of_enumeration for at in subscripts_of(region, owner.symbol.name))
     listed = (
         at for region in regions if of_enumeration and is_deleted for at in listings_of(region, owner.symbol.name)
@@ -124,14 +124,6 @@ def _serialisers(
     named = (at for at in found if is_deleted or not rules.keeps_only_the_order(at, owner))
     keys = _keys_taken(inference, owner, unique(region.source for region in regions))
     return chain((at for at in named if _may_store_it(inference, at, owner, holders)), indexed, listed, keys)
-
-
-def _helpers_given(ctx: Context, inference: Inference, owner: Target) -> Iterator[Target]:
-    """The project's functions that are given one of its objects, or the type as a type argument."""
-    if family_of(owner.source.path) in ("python", "javascript"):
-        for source, call in calls_given(inference, owner):
-            callees = () if is_test(ctx.project_path(source.path)) else own_callees(inference, source, call)
-            yield from (one for one in callees if one.symbol.kind in CALLABLE_KINDS)
 
 
 def _helpers_called(inference: Inference, region: Location) -> Iterator[Location]:

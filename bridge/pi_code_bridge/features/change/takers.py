@@ -1,5 +1,6 @@
 """The code that a function, class or object is given to. It belongs in a thread."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from ...analysis.inference import Inference, Instance, Value
@@ -12,7 +13,7 @@ from ...syntax.conventions import conventions_of
 from ...syntax.import_text import is_only_looked_into
 from ...syntax.surroundings import dotted_names, is_object_key, word_counts
 from ...workspace.languages import family_of
-from ...workspace.paths import is_built, is_vendored
+from ...workspace.paths import is_built, is_test, is_vendored
 
 
 def own_code_with(inference: Inference, near: Target, text: str) -> list[Source]:
@@ -28,10 +29,10 @@ def callees_given(inference: Inference, argument: Location) -> Iterator[Target]:
     source, span = argument
     for call in inference.catalog.usage(source, (span,)).calls:
         if any(one.value.covers(span) for one in call.arguments):
-            yield from own_callees(inference, source, call)
+            yield from _own_callees(inference, source, call)
 
 
-def own_callees(inference: Inference, source: Source, call: Call) -> Iterator[Target]:
+def _own_callees(inference: Inference, source: Source, call: Call) -> Iterator[Target]:
     for callee in inference.values(source, (*call.receiver, call.name), call.name_span.start):
         if isinstance(callee, Target) and callee.source.path in inference.namespaces.snapshot.entries:
             yield callee
@@ -42,21 +43,49 @@ def library_given(inference: Inference, member: Target) -> str | None:
     rules, owner = conventions_of(member.source.path), inference.hierarchy.owner(member)
     if rules.trusts_types or not owner or member.symbol.name.startswith(("_", "#")):
         return None
-    for source, call in calls_given(inference, owner):
-        makers = outside_makers(inference, source, (*call.receiver, call.name), call.name_span.start)
-        if not all(rules.is_plain_taker(one.name) for one in makers) or rules.is_global_taker(call.callee):
-            return call.callee
+    heirs = inference.hierarchy.heirs(owner)
+    for heir in heirs:
+        for source, call in _calls_near(inference, heir, own_code_with(inference, heir, heir.symbol.name)):
+            makers = outside_makers(inference, source, (*call.receiver, call.name), call.name_span.start)
+            is_outside = rules.is_global_taker(call.callee) or not all(rules.is_plain_taker(one.name) for one in makers)
+            if is_outside and _is_given(inference, source, call, heirs):
+                return call.callee
     return None
 
 
-def calls_given(inference: Inference, owner: Target) -> Iterator[tuple[Source, Call]]:
-    """Those that are given an object of the type, or the type: as a value, or in angle brackets."""
-    heirs = inference.hierarchy.heirs(owner)
-    for source, call in (pair for heir in heirs for pair in _calls_near(inference, heir)):
-        given = (inference.values(source, one.chain, call.name_span.start) for one in call.arguments)
-        types = Span(call.name_span.end, (call.argument_list or call.name_span).start)
-        if owner.symbol.name in word_counts(source, types) or any(_is_one_of(heirs, one) for one in given):
-            yield source, call
+def calls_given(inference: Inference, owner: Target, *callees: str, rest: bytes = b"") -> Iterator[tuple[Source, Call]]:
+    """The calls of these functions, outside tests, that are given the type or an object of it.
+
+    `rest` matches the text after the name, which spares inference for the others.
+    """
+    catalog, heirs = inference.catalog, inference.hierarchy.heirs(owner)
+    names = {one.symbol.name.encode(errors="replace") for one in heirs}
+    for callee in callees:
+        for source in _outside_tests(inference, own_code_with(inference, owner, f"{callee}(")):
+            words = catalog.occurrences(source, callee) if any(map(source.holds, names)) else ()
+            spans = tuple(one for one in words if re.compile(rest).match(source.data, one.end))
+            for call in catalog.usage(source, spans).calls if spans else ():
+                if call.name_span in spans and _is_given(inference, source, call, heirs):
+                    yield source, call
+
+
+def helpers_given(inference: Inference, owner: Target) -> Iterator[Target]:
+    """The project's functions that are given the type or an object of it, where code outside tests names the type."""
+    heirs, sources = inference.hierarchy.heirs(owner), own_code_with(inference, owner, owner.symbol.name)
+    for source, call in _calls_near(inference, owner, _outside_tests(inference, sources), with_importers=False):
+        if _is_given(inference, source, call, heirs):
+            yield from (one for one in _own_callees(inference, source, call) if one.symbol.kind in CALLABLE_KINDS)
+
+
+def _outside_tests(inference: Inference, sources: Sequence[Source]) -> list[Source]:
+    return [one for one in sources if not is_test(inference.namespaces.snapshot.project_path(one.path))]
+
+
+def _is_given(inference: Inference, source: Source, call: Call, types: Sequence[Target]) -> bool:
+    """As a value, or in angle brackets."""
+    brackets = word_counts(source, Span(call.name_span.end, (call.argument_list or call.name_span).start))
+    given = (inference.values(source, one.chain, call.name_span.start) for one in call.arguments)
+    return types[0].symbol.name in brackets or any(_is_one_of(types, one) for one in given)
 
 
 def is_in_literal_handed_on(inference: Inference, method: Target) -> bool:
@@ -76,11 +105,14 @@ def is_in_literal_handed_on(inference: Inference, method: Target) -> bool:
     return False
 
 
-def _calls_near(inference: Inference, owner: Target) -> Iterator[tuple[Source, Call]]:
+def _calls_near(
+    inference: Inference, owner: Target, sources: Sequence[Source], with_importers: bool = True
+) -> Iterator[tuple[Source, Call]]:
     """In the definitions that name the type."""
     catalog, name = inference.catalog, owner.symbol.name
-    for source in own_code_with(inference, owner, name):
-        around = (catalog.facts(source).enclosing(at.start) for at in catalog.occurrences(source, name))
+    for source in sources:
+        words = occurrences_in(source, catalog.facts(source), name)
+        around = (one.enclosing for one in words if with_importers or (one.in_code and not one.in_import))
         whole = Span(0, len(source.data))  # a variable of the file is seen in all of it
         if spans := sorted({one.span if one and one.kind not in VALUE_KINDS else whole for one in around}):
             yield from ((source, call) for call in catalog.usage(source, tuple(spans)).calls)

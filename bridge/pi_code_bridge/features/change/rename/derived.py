@@ -98,7 +98,7 @@ def _descriptors(inference: Inference, field: Target) -> Iterator[Location]:
 
 def _keyed_by_name(found: References) -> Iterator[Location]:
     """As in `{one.__name__: one for one in (build, clean)}`."""
-    for row in (row for row in found.items if row.role == "use" and row.location.source.holds(b".__name__")):
+    for row in (row for row in found.items if row.role == "use" and row.location.source.holds(b"__: ")):
         source, span = row.location
         tables = [whole for kind, whole in node_path(source, span.start) if kind == "dictionary_comprehension"]
         yield from (at for whole in tables for at in introspection.name_readings(source) if whole.covers(at.span))
