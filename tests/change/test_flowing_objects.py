@@ -255,3 +255,20 @@ def test_a_key_of_an_object_without_a_type_may_be_read_wherever_the_object_goes(
     answer = change(bridge(files), "rename", f"a.js:2:{made.index('size') + 1}", "count")
     assert not answer.details["written"]
     assert "b.js" in answer.text
+
+
+@pytest.mark.parametrize("bases", ["Protocol", "Sized, Protocol", "Protocol[T]"])
+def test_what_has_a_protocol_s_shape_is_renamed_with_it(bridge, project, bases):
+    text = f"""--- main.py
+from typing import Protocol, Sized, TypeVar
+T = TypeVar("T")
+class Sink({bases}):
+    def put(self): ...
+class Disk:
+    def put(self): return 1
+    def __len__(self): return 0
+def use(sink: Sink): return sink.put()
+print(*map(use, [Disk()]))
+"""
+    assert change(bridge(files_of(text)), "rename", "Sink.put", "store").details["written"]
+    assert subprocess.check_output([sys.executable, "-B", "main.py"], cwd=project) == b"1\n"

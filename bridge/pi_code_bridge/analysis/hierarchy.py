@@ -288,8 +288,11 @@ class Hierarchy:
         return any(not (wants_method and holds_data(one.symbol)) for one in members)
 
     def _required(self, interface: Target) -> set[str]:
-        members = (member for part in self.lineage(interface) for member in self.members(part))
-        return {one.symbol.name for one in members if not is_optional(*one.location)}
+        """Not the members of `Protocol` itself and its bases, which a server shows."""
+        listed = self.namespaces.snapshot.entries
+        parts = (one for one in self.lineage(interface) if one.source.path in listed or self.is_structural(one))
+        members = (member for part in parts for member in self.members(part))
+        return {one.symbol.name for one in members if not is_optional(*one.location)} - {"__slots__"}
 
     async def learn_bases(self, types: Sequence[Target]) -> Found[None]:
         """Asks the servers about the bases that syntax could not resolve, such as an installed package's."""

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
-from itertools import dropwhile
+from itertools import dropwhile, zip_longest
 from typing import NamedTuple
 
 from ..core.found import unique
@@ -17,9 +17,8 @@ from ..workspace.languages import Fixtures, family_of, language_of
 from ..workspace.paths import ancestors
 from .arguments import fits
 from .hierarchy import Hierarchy
-from .namespaces import External, Module
+from .namespaces import External, Module, targets_among
 
-_MAX_DEPTH = 8
 _LONGEST_TYPE_VARIABLE = 2
 
 
@@ -46,6 +45,8 @@ Value = Target | Module | External | Instance | Inherited | Foreign | None  # No
 
 
 class Inference:
+    max_depth = 8
+
     def __init__(self, hierarchy: Hierarchy) -> None:
         self.hierarchy = hierarchy
         self.namespaces = hierarchy.namespaces
@@ -60,16 +61,30 @@ class Inference:
 
     def values(self, source: Source, chain: Chain, offset: int, depth: int = 0) -> Sequence[Value]:
         """All that the expression may be; never empty."""
-        if not chain or depth > _MAX_DEPTH:
+        if not chain or depth > self.max_depth:
             return [None]
         # `cls()`, `self.__class__` and the like lead to the same type.
         steps = dropwhile(lambda step: chain[0] == SELF and step in (CALL, "__class__", "constructor"), chain[1:])
         return self.following(self._head(source, chain[0], offset, depth), list(steps), depth)
 
     def following(self, values: Sequence[Value], steps: Sequence[str], depth: int = 0) -> Sequence[Value]:
-        for step in steps:
-            values = unique(after for value in values for after in self._step(value, step, depth))
+        kept: Sequence[Value] = ()
+        for step, later in zip_longest(steps, steps[1:]):
+            same = [value for value in values if later == CALL and self._gives_itself(value, step)]
+            others = (after for value in values if value not in same for after in self._step(value, step, depth))
+            values, kept = unique((*kept, *others)), same
         return values
+
+    @cached_method
+    def _gives_itself(self, value: Value, name: str) -> bool:
+        """A base's method that returns `self` gives the subclass's object."""
+        if not isinstance(value, Instance) or len(methods := targets_among(self.members(value, name))) != 1:
+            return False
+        source, symbol = method = methods[0]
+        if symbol.kind != "method" or symbol.decorators or self.hierarchy.owner(method) == value.type:
+            return False
+        given = {chain for _, chain in self.catalog.results(source, symbol.span)}
+        return given == {(SELF,)} and None not in self._returned(method)
 
     def locals(self, source: Source, name: str, offset: int) -> list[Binding]:
         """The bindings of a bare name in the innermost function or block that has any."""
@@ -187,7 +202,9 @@ class Inference:
 
     def _of_bindings(self, source: Source, bindings: Sequence[Binding], depth: int) -> Sequence[Value]:
         declared = [binding for binding in bindings if binding.types]
-        return unique(value for one in declared or bindings for value in self._of_binding(source, one, depth)) or [None]
+        values = unique(value for one in declared or bindings for value in self._of_binding(source, one, depth))
+        # What depends on itself is worked out again, once more is known of it.
+        return values if values or any((source, one) in self._open for one in bindings) else [None]
 
     def _of_binding(self, source: Source, binding: Binding, depth: int) -> Sequence[Value]:
         key = source, binding
@@ -215,12 +232,15 @@ class Inference:
         if binding.types:
             return self.declared(source, binding.types)
         if binding.kind == "parameter":
-            return self.from_fixture(source, binding)
+            return self._of_parameter(source, binding, depth)
         if binding.kind == "variable" and not binding.value:
             return []
         chain = (*binding.value, INDEX) if binding.kind == "element" and binding.value else binding.value
         start = binding.name_span.start
         return [value for one in binding.choices or [chain] for value in self.values(source, one, start, depth + 1)]
+
+    def _of_parameter(self, source: Source, binding: Binding, depth: int) -> Sequence[Value]:
+        return self.from_fixture(source, binding)
 
     def declared(self, source: Source, types: Iterable[TypeName]) -> Sequence[Value]:
         language, values = language_of(source.path), list[Value]()
@@ -252,8 +272,12 @@ class Inference:
         if not is_plain or function.source.data.find(b"yield", *function.symbol.span) >= 0:
             return [None]
         values = self._given_back(function)
-        # An override may give something else.
-        return [*values, None] if None not in values and self.is_overridden(function) else values
+        is_open = None not in values and self.is_overridden(function)
+        return unique((*values, *self._of_override(function))) if is_open else values
+
+    def _of_override(self, method: Target) -> Sequence[Value]:
+        """What one may return."""
+        return [None]
 
     @cached_method
     def is_overridden(self, method: Target) -> bool:
@@ -267,7 +291,7 @@ class Inference:
             self._results[function] = [None]  # while it is worked out, in case it calls itself
             source, symbol = function
             given = self.catalog.results(source, symbol.span)
-            values = (value for at, chain in given for value in self.values(source, chain, at, _MAX_DEPTH // 2))
+            values = (value for at, chain in given for value in self.values(source, chain, at, self.max_depth // 2))
             self._results[function] = list(unique(values)) or [None]
         return self._results[function]
 

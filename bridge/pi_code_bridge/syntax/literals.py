@@ -13,6 +13,8 @@ _NEIGHBOURS = 3  # bytes
 _PATH_BEFORE = re.compile(rb"(?<![\w./\\:-])(?:\w+(?:\.|::?|\\{1,2}))+\Z")
 _IMPORT_BEFORE = re.compile(rb"\bfrom (\w[\w.]*) import (?:[\w ]+, ?)*\Z")
 _PATH_AFTER = re.compile(rb"(?:\.\w+)*+(?![\w/-])")
+_BEFORE_ENTRY = re.compile(rb"(?<![\w.])([\w.]++(?:\(\w*\))?)(?:\[|(?<=\.get)\(|(?<=\.pop)\()\Z")
+_NAMESPACE = re.compile(rb"attrs|attributes|dict|dct|namespace|state|vars\(|\bns\b")
 _SEPARATOR = re.compile(rb"\W+")
 _OPENING = re.compile(rb"""[a-zA-Z]{0,2}("{3}|'{3}|["'`])|:""")
 _HOLE = re.compile(rb"[$#]?\{[^{}]*\}|%(?:\(\w+\))?[sdrv]")
@@ -164,6 +166,13 @@ def is_key(source: Source, literal: Span) -> bool:
     """In a literal, or of an entry that is set."""
     is_set = source.data.startswith(b"] = ", literal.end) and not source.data.endswith(b"__dict__[", 0, literal.start)
     return is_set or source.data.startswith(b":", literal.end)
+
+
+def is_entry(source: Source, literal: Span) -> bool:
+    """A key of a mapping that is not an object's or a class's own, whether it is set or read."""
+    if before := _BEFORE_ENTRY.search(source.data, max(0, literal.start - _LOOK_BACK), literal.start):
+        return not _NAMESPACE.search(before[1])
+    return source.data.startswith(b": ", literal.end)
 
 
 def neighbours(at: Location, within: Span) -> set[bytes]:

@@ -21,6 +21,7 @@ _TESTING_OPERATORS = words("! typeof == != === !== instanceof")
 _TESTING_FUNCTIONS = words("""callable hasattr super isinstance issubclass iscoroutinefunction assertIs assertIsNot
     assertIsInstance assertNotIsInstance toBeInstanceOf toThrow toThrowError""")
 _EXPECTS_AN_ERROR = re.compile(r"assert(Raises|Warns)\w*|raises|warns")
+_ANY_TYPE_ERROR = re.compile(rb"with [\w.]*[rR]aises\(TypeError\):")
 _PLAIN_MEMBERS = words("""__name__ __qualname__ __module__ __doc__ name cache_clear cache_info return_value called
     call_count assert_called assert_called_once assert_not_called reset_mock""")
 _MOCKS = re.compile(r"([\w.]+\.)?(Magic|Async)?Mock|(jest|vi)\.fn")
@@ -65,6 +66,12 @@ def is_inert_node(source: Source, node: Node) -> bool:
         later = arguments[arguments.index(node) + 1 :]
         return _are_settings(source, later) and not _SEES_ARGUMENTS.search(source.data, *_patched(call).byte_range)
     return callee in _TESTING_FUNCTIONS or (node == arguments[0] and bool(_EXPECTS_AN_ERROR.fullmatch(callee)))
+
+
+def expects_a_type_error(source: Source, call: Span) -> bool:
+    """It stands in `with raises(TypeError):`, which does not look at the message."""
+    statement = next((one for one in outwards(node_at(source, call)) if one.type == "with_statement"), None)
+    return statement is not None and _ANY_TYPE_ERROR.match(source.data, statement.start_byte) is not None
 
 
 def is_handed_on(source: Source, imported: Span) -> bool:

@@ -126,6 +126,11 @@ def members_used(source: Source, receiver: str, within: Span) -> set[str]:
     return {name.decode() for name in used.findall(source.data, *within)}
 
 
+def is_iterated(source: Source, variable: str, within: Span) -> bool:
+    looped = rb"\bfor [\w, ()]+ in (?:(?:enumerate|zip|reversed)\()?%s(?![\w.[(])" % re.escape(variable.encode())
+    return re.compile(looped).search(source.data, *within) is not None
+
+
 def collections_holding(source: Source, member: Span, within: Span) -> list[list[str]]:
     """The attributes that the receiver comes out of, as `self.steps` in `for step in self.steps: step.run()`."""
     found = re.findall(rb"(\w*(?:\.\w+)+)\[[^][]*\]\.$", source.data[max(0, member.start - 80) : member.start])

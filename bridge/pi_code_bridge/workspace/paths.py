@@ -13,8 +13,9 @@ _TEST = re.compile(
 )
 _DOCUMENTATION = re.compile(
     r"(?i)\.(md|markdown|rst|adoc|pot?|txt|log|patch|diff)$|(^|/)(change(log|s)|news|history|readme|authors)[^/]*$"
+    r"|^docs?/(?!.*(templates?|themes?)/).*\.html$"
 )
-_BUILT = re.compile(r"(^|/)dist/|[.-]min\.\w+$|\.egg-info/|(^|/)PKG-INFO$")
+_BUILT = re.compile(r"(^|/)dist/|[.-]min\.\w+$|\.egg-info/|(^|/)(PKG-INFO|searchindex\.js)$")
 _INSTALLED = re.compile(r"(^|[\\/])(node_modules|bower_components|site-packages|dist-packages)([\\/]|$)")
 _VENDORED = re.compile(rf"(^|/)(_?vendor(ed)?|third[_-]?party)/|{_INSTALLED.pattern}|{_BUILT.pattern}")
 _SAMPLE = re.compile(

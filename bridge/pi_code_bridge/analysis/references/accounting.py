@@ -33,9 +33,11 @@ from .relatives import Relatives
 from .server_verdicts import ServerVerdicts
 from .strings import Reader
 from .subject import Key, Subject, key_of
+from .traced import Tracer
 from .variables import through_variables
 
 _LIKELY = Row("likely")
+_MAX_TRACED = 30
 _REPORTED = Row("confirmed", "semantic")
 
 
@@ -61,7 +63,8 @@ class Accounting:
         self._presence = presence = cache(
             lambda: anyio.from_thread.run(libraries.presence, ctx, subject.target, is_question)
         )
-        self.guesser = Guesser(ctx, self._judge, self._own, presence)
+        self._tracer = Tracer(ctx, self._judge)
+        self.guesser = Guesser(ctx, self._judge, self._tracer, self._own, presence)
         self.relatives = Relatives(self._judge, self._own, presence)
 
     def _is_in_reach(self, match: Occurrence) -> bool:
@@ -157,6 +160,12 @@ class Accounting:
             if is_shared and self._verdicts.get(key := key_of(match.location)) == _REPORTED:
                 self._verdicts[key] = Row("dispatch", "semantic")
 
+    def doubt_unions_with_libraries(self) -> None:
+        """A change cannot take the library's member along."""
+        rows = (one for one in self._own if isinstance(self._verdicts.get(key_of(one.location)), Row))
+        for match in self.relatives.shared_with_libraries(rows):
+            self._verdicts[key_of(match.location)] = Row("possible")
+
     def judge(self, uses: Sequence[Occurrence], answers: Sequence[list[Location] | None]) -> None:
         # The family may have grown since the definitions were judged.
         self._verdicts |= {key: Row("definition") for key in self._verdicts if self._subject.lists(key)}
@@ -184,6 +193,12 @@ class Accounting:
     @cached_property
     def _is_alias_handed_around(self) -> bool:
         return any(is_handed_around(self._judge.inference, source) for source in self._knowing_alias)
+
+    def trace_doubts(self) -> None:
+        """Settles the uses whose receivers come from callers that are all known. Many doubts are not worth the cost."""
+        doubts = [key for key, verdict in self._verdicts.items() if isinstance(verdict, Row) and verdict.is_doubt]
+        for key in doubts if len(doubts) <= _MAX_TRACED else ():
+            self._verdicts[key] = self._tracer.verdict(self._matches[key]) or self._verdicts[key]
 
     def follow_objects(self) -> None:
         """Overrules the types where objects are seen to flow otherwise. An answer with doubts is not worth the cost."""

@@ -6,6 +6,8 @@ from ...core.found import unique
 from ...core.source import Location
 from ...core.symbols import CALLABLE_KINDS, Target
 from ...syntax.members import anonymous_bases
+from ...syntax.surroundings import has_type_test
+from ..inference import Foreign, Instance
 from ..library import Presence
 from ..occurrences import Occurrence
 from .judging import Judge
@@ -66,6 +68,23 @@ class Relatives:
         if subject.language and subject.language.overloads and found and (own := signature(subject.target)):
             return [one for one in found if (its := signature(one)) and len(its.parameters) == len(own.parameters)]
         return found
+
+    def shared_with_libraries(self, uses: Iterable[Occurrence]) -> list[Occurrence]:
+        """Those on a union with a library's type, as on `re.Match | Hit`, where a library has such a member."""
+        subject = self._subject
+        if not (self._judge.stand_ins and subject.is_member) or subject.bases or self._presence().rules_out(None):
+            return []
+        return [use for use in uses if use.in_code and use.is_member and self._may_be_a_library_s(use)]
+
+    def _may_be_a_library_s(self, use: Occurrence) -> bool:
+        around = use.enclosing
+        if use.receiver_name == "self" or (
+            around and has_type_test(use.location.source, use.receiver_name, around.span)
+        ):
+            return False
+        values = self._judge.receivers(use)
+        is_foreign = any(isinstance(one, Foreign) and one.type_name for one in values)
+        return is_foreign and any(isinstance(one, Instance) for one in values)
 
     def may_be_shared(self, reported: Iterable[Occurrence]) -> list[Occurrence]:
         """What may tie the symbol to a rival: a confirmed use on a union, or a member of an object with a type."""

@@ -15,6 +15,7 @@ from ..inference import Inference
 _DOUBLE = re.compile("(?i)dummy|fake|mock|stub|spy")
 _FEWEST_SHARED = 2  # one member in common is chance
 _FEWEST_ALIKE = 3
+_TELLING_WORDS = 3  # in a name that no parameter backs up
 
 
 class StandIns:
@@ -40,11 +41,12 @@ class StandIns:
         return shared >= _FEWEST_ALIKE and 2 * shared > min(len(own), len(others))
 
     def share_a_header(self, some: Sequence[Target], others: Sequence[Target]) -> bool:
-        """Methods with one name of several words, and the same names for what they must be given, serve one purpose."""
-        if len(parts_of(some[0].symbol.name)) < 2:
+        """Members with one name of several words, and the same names for what they must be given, serve one purpose."""
+        if (words := len(parts_of(some[0].symbol.name))) < 2:
             return False
         own, theirs = (set(map(self._required_parameters, methods)) for methods in (some, others))
-        return any(own & theirs)
+        is_telling = words >= _TELLING_WORDS or some[0].symbol.name.startswith("_")
+        return any(shared or is_telling for shared in own & theirs)
 
     def are_siblings(self, one: Target, other: Target) -> bool:
         """Members that take the same, of types with a base of the project's in common."""

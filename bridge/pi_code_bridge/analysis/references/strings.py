@@ -58,7 +58,7 @@ class Reader:
         """Configuration, templates, documents and other languages."""
         source, span = match.location
         path, subject = self._ctx.project_path(source.path), self._subject
-        if os.path.splitext(path)[1].lower() in self._language.unparsed_hosts:
+        if os.path.splitext(path)[1].lower() in self._language.unparsed_hosts and self._may_be_its_code(match):
             return _POSSIBLE
         if source.notebook and source.notebook.kernel in (self._language.name, self._language.family):
             cell = source.notebook.cell_at(span.start)
@@ -81,6 +81,16 @@ class Reader:
         ):
             return _POSSIBLE
         return Other("language" if match.in_code else "text")
+
+    def _may_be_its_code(self, match: Occurrence) -> bool:
+        """In a dialect or a template, whose comments, strings and imports the language's own grammar can tell."""
+        source, span = match.location
+        plain = Source(source.path + self._language.extensions[0], source.data)
+        read = Occurrence(Location(plain, span), self._namespaces.catalog.facts(plain))
+        literal = read.facts.string_at(span.start)
+        if not read.in_code:
+            return literal is not None and literals.content_of(plain, literal) == span
+        return not (self._subject.is_member and read.in_import)
 
     def _is_key_of_imported_data(self, match: Occurrence) -> bool:
         """A script can give what it imports from a JSON file for any type that it fits."""

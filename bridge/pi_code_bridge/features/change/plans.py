@@ -104,7 +104,7 @@ async def make_plan(ctx: Context, proposal: Proposal) -> Plan:
     untouched = {source.path: source for source in (*others.items, *(at.source for at in importers.items))}
     for change in changes:
         untouched.pop(change.old_path or "", None)
-    trial = await try_out(ctx, parsed, list(untouched.values()), reworded=bool(proposal.name))
+    trial = await try_out(ctx, parsed, list(untouched.values()), reworded=bool(watched))
     errors = trial.errors
 
     edited = Edited(files)

@@ -35,8 +35,11 @@ class Lookup(NamedTuple):
     is_asked: bool  # the name comes from a parameter
     may_be_private: bool  # an underscore goes into the name
     is_built: bool  # the name is put together in a string
+    is_private: bool  # it is sure to start with that underscore
 
     def may_run(self, method: Target) -> bool:
+        if self.is_private and not method.symbol.name.startswith("_"):
+            return False
         return self.is_run or (self.is_built and not is_mangled(method.symbol.name))
 
 
@@ -65,7 +68,14 @@ def open_lookup(inference: Inference, source: Source, call: Call) -> Lookup | No
     is_first = bool(near) and (near[0].start == name.start or source.data.endswith(b"= ", 0, near[0].start))
     is_private = is_first and source.text(content_of(source, near[0])).startswith("_")
     is_run = surroundings.is_called(source, call.argument_list)
-    return Lookup(Location(source, call.name_span), is_run, is_asked, is_private, bool(near))
+    return Lookup(
+        Location(source, call.name_span),
+        is_run,
+        is_asked,
+        is_private,
+        bool(near),
+        is_private and len(near) == len(lines) == 1,
+    )
 
 
 def _hosts(inference: Inference, owner: Target, member: Target) -> Iterator[Target]:
@@ -85,7 +95,7 @@ def _looking_it_up(inference: Inference, member: Target) -> Iterator[Location]:
         for lookup in _open_lookups(inference, one):
             is_handler = lookup.may_run(member) and member.symbol.kind == "method"
             can_mean_it = is_handler or (not lookup.is_run and lookup.is_asked and one == owner)
-            if can_mean_it and (lookup.may_be_private or not member.symbol.name.startswith("_")):
+            if can_mean_it and (lookup.may_be_private if member.symbol.name[0] == "_" else not lookup.is_private):
                 yield lookup.at
 
 

@@ -1,6 +1,7 @@
 """The strings and examples that go with a name, though they are no uses of it."""
 
 import os
+import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
@@ -11,7 +12,7 @@ from ....analysis.references import Certainty, Reference, References
 from ....analysis.references.strings import is_given_to_lookup
 from ....core.found import unique
 from ....core.source import Location, Source, Span
-from ....core.symbols import TYPE_KINDS, VALUE_KINDS, Symbol, Target
+from ....core.symbols import CALLABLE_KINDS, TYPE_KINDS, VALUE_KINDS, Symbol, Target
 from ....core.words import parts_of
 from ....syntax import doc_places, modules
 from ....syntax.conventions import conventions_of
@@ -23,7 +24,7 @@ from ....syntax.introspection import (
     is_in_word_list,
     is_reason,
 )
-from ....syntax.literals import content_of, is_key, neighbours
+from ....syntax.literals import content_of, is_entry, is_key, neighbours
 from ....syntax.moving.module_files import module_word
 from ....workspace.context import Context, in_thread
 from ....workspace.languages import family_of
@@ -106,11 +107,21 @@ class _Strings:
             return "confirmed" if at.path in self._users or self._mentions.means_it(match) else "possible"
         if at.source.data.endswith((b"'.", b'".'), 0, at.span.start):
             return None  # a string's own
+        if self._is_taken_from_a_module(match) or re.match(r"\s*>>> (from|import) ", at.source.line_text(at.line)):
+            return None
         if match.receiver_name in {one.symbol.parents[-1] for one in self._definitions if one.symbol.parents}:
             return "confirmed"
         around = match.enclosing
         is_own = around and at.path == self._target.source.path and symbol.parents[-1] in (around.name, *around.parents)
         return "confirmed" if self._is_unique and len(parts_of(symbol.name)) > 1 else "likely" if is_own else "possible"
+
+    def _is_taken_from_a_module(self, match: Occurrence) -> bool:
+        """As in `>>> cart.total(…)`, where the module `cart` has a function of that name."""
+        namesakes = self._inference.namespaces.definitions(
+            self._target.symbol.name, family_of(self._target.source.path)
+        )
+        modules = {module_word(one.source.path) for one in namesakes if not one.symbol.parents}
+        return match.receiver_name in modules and not match.location.source.holds(f"{match.receiver_name} = ".encode())
 
     @cached_property
     def _is_a_parameter_too(self) -> bool:
@@ -182,8 +193,35 @@ class _Strings:
             return "confirmed"
         if symbol.kind in TYPE_KINDS:
             return None if self._is_a_namesake_s(source) else "possible"
+        if self._is_a_key_of_its_own and self._is_plain_entry(match):
+            return None
         is_telling = is_compound or not self._is_used or (is_home and symbol.kind == "field")
         return "possible" if is_telling or self._may_be_looked_up(source, literal) else None
+
+    @cached_property
+    def _is_a_key_of_its_own(self) -> bool:
+        """Code carries a value between the key and the name by hand, as in `self.verbose = options["verbose"]`."""
+        owner = self._inference.hierarchy.owner(self._target)
+        if not (owner and self._rules.introspects) or sets_any_attribute(self._inference, owner):
+            return False
+        entries = (one for one in self._matches if one.location.path in self._users and self._is_plain_entry(one))
+        return any(map(self._has_the_name_in_code, entries))
+
+    def _is_plain_entry(self, match: Occurrence) -> bool:
+        """In a function that neither makes a class nor reaches members by their names."""
+        (source, span), around = match.location, match.enclosing
+        literal = match.facts.string_at(span.start)
+        if not (literal and around and around.kind in CALLABLE_KINDS and content_of(source, literal) == span):
+            return False
+        is_reflective = (
+            self._rules.reaches_by_name(source, around.span) or source.data.find(b"type(", *around.span) >= 0
+        )
+        return is_entry(source, literal) and not is_reflective
+
+    def _has_the_name_in_code(self, match: Occurrence) -> bool:
+        source, line = match.location.source, match.location.source.line_span(match.location.line)
+        spans = self._inference.catalog.occurrences(source, self._target.symbol.name)
+        return any(line.covers(span) and match.facts.in_code(span.start) for span in spans)
 
     def _may_be_looked_up(self, source: Source, literal: Span) -> bool:
         """Its file, a function that it is given to, or the member's type reaches things by their names."""

@@ -8,7 +8,7 @@ from ....analysis.flows import Flows
 from ....analysis.inference import Inference, Instance
 from ....analysis.references import Caller, Certainty, Reference, References, references
 from ....core.found import unique
-from ....core.source import Location, Source
+from ....core.source import Location, Source, Span
 from ....core.symbols import Target
 from ....core.usage import SUPER, Call, Chain, chain_of
 from ....syntax.conventions import conventions_of
@@ -17,7 +17,7 @@ from ....syntax.indirection import CLASS_OF_OTHER_WORDS, calls_of_a_class_of, ow
 from ....syntax.invocations import initialization
 from ....syntax.names import occurrences
 from ....syntax.operands import names_in
-from ....syntax.surroundings import is_called, is_dereferenced, members_used
+from ....syntax.surroundings import is_called, is_dereferenced, is_iterated, members_used
 from ....workspace.context import Context, in_thread
 from ..takers import metaclasses, own_code_with, subclass_listings
 from .family import CallSite
@@ -97,10 +97,22 @@ class Construction:
                 chain = chain_of(names)
                 values = inference.values(source, chain, span.start) if source in users else ()
                 may_be_ours = any(one is None or (isinstance(one, Instance) and one.type in makers) for one in values)
+                may_be_ours = may_be_ours and not self._is_another_collection(source, names, span)
                 if may_be_ours or not set(self.inheriting).isdisjoint(flows.arriving(source, chain, span.start)):
                     call = initialization(source, span) or inference.catalog.uses(source, (span,))[span].call
                     if call and inference.takes(self._constructor, call) and self._may_have(source, names, call):
                         yield Location(source, span)
+
+    def _is_another_collection(self, source: Source, copied: Chain, at: Span) -> bool:
+        """Its function goes through its items, and ours has none."""
+        hierarchy, function = self._inference.hierarchy, self._inference.catalog.facts(source).enclosing(at.start)
+        if not (function and is_iterated(source, ".".join(copied), function.span)):
+            return False
+        return not any(
+            any(at.text not in ("object", "Generic") for at in hierarchy.unknown_bases(heir))
+            or any(hierarchy.lookup(heir, name) for name in ("__iter__", "__getitem__"))
+            for heir in self.inheriting
+        )
 
     def _may_have(self, source: Source, copied: Chain, call: Call) -> bool:
         """All that the arguments read from the object, as `args` in `type(error)(*error.args)`."""

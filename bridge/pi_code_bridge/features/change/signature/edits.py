@@ -17,6 +17,7 @@ from ....syntax.dialects import dialect_of
 from ....syntax.examples import are_run
 from ....syntax.headers import Header, Slot, documentation_of, flaw_in, names_in_slots, rewritten, signature_of
 from ....syntax.lists import Item, Piece, Splice, composed, relisted
+from ....syntax.mentions import expects_a_type_error
 from ....syntax.modules import edited, edits_between
 from ....syntax.nodes import is_damaged
 from ....syntax.operands import Effect, as_expression, effect_of, names_in
@@ -190,6 +191,9 @@ class Editor:
         language, forwarded = language_of(source.path), self._forwarded(site)
         if call.argument_list is None or not (fitting or (language and not language.checks_arity)):
             if self._shapes[0].keeps_calls and not self._values:
+                return _as_it_is(site.call)
+            may_fit = any(_fits(call, one.slots, takes_receiver) for one in self._distinct)
+            if call.argument_list and not may_fit and expects_a_type_error(source, call.name_span):
                 return _as_it_is(site.call)
             raise Unsettled(is_spread=False)
         around = self._around(site)

@@ -1,0 +1,67 @@
+"""Matches that look like uses, and do not hold a change back."""
+
+import pytest
+
+from support.refactors import change
+
+JOB = "class Job:\n    def __init__(self, dry_run):\n        self.dry_run = dry_run\n    def run_now(self, at): ...\n"
+RENAMED = {
+    "built documents": {"doc/job.html": "{{ job.dry_run }}", "doc/searchindex.js": "x.dry_run"},
+    "a template's comment and import": {"new.py-tpl": "# the dry_run\nfrom jobs.dry_run import dry_run\n"},
+    "a key that is carried over by hand": {
+        "job.py": JOB + "    def load(self, options):\n        self.dry_run = options['dry_run']\n",
+        "cli.py": "def parse():\n    return {'dry_run': True}\n",
+    },
+    "an example's import": {"job.py": JOB + '"""\n>>> from tools.dry_run import main\n"""\n'},
+}
+HELD = {
+    "a theme's template": {"docs/_templates/job.html": "{{ job.dry_run }}"},
+    "a template's code": {"new.py-tpl": "print(job.dry_run)\n"},
+    "a key that becomes an attribute": {
+        "job.py": JOB + "    def load(self, options):\n        self.dry_run = options['dry_run']\n",
+        "cli.py": "def make(base):\n    made = {'dry_run': True}\n    return type('Sub', (base,), made)\n",
+    },
+}
+
+
+@pytest.mark.parametrize("files", [*RENAMED.values(), *HELD.values()], ids=[*RENAMED, *HELD])
+def test_only_what_may_reach_the_member_holds_a_rename(serverless, files):
+    answer = change(serverless({"job.py": JOB} | files), "rename", "Job.dry_run", "pretend")
+    assert answer.details["written"] == (files in RENAMED.values()), answer.text
+
+
+@pytest.mark.parametrize(("name", "is_written"), [("_as_text", True), ("has_own_text", True), ("as_text", False)])
+def test_a_telling_name_ties_the_members_that_one_use_can_mean(serverless, name, is_written):
+    classes = "".join(f"class {kind}:\n    def {name}(self): ...\n" for kind in "AB")
+    answer = change(serverless({"m.py": f"{classes}def show(x): x.{name}()\n"}), "rename", f"A.{name}", "other")
+    assert answer.details["written"] == is_written, answer.text
+
+
+@pytest.mark.parametrize(
+    ("code", "is_written"),
+    [
+        ("def test():\n    with pytest.raises(TypeError):\n        Job(1, 2, 3)\n", True),
+        ("def test():\n    with pytest.raises(TypeError):\n        Job(1, 2)\n", False),
+        ("def again(rows):\n    return type(rows)([row for row in rows])\n", True),
+        ("def again(thing):\n    return type(thing)(1)\n", False),
+    ],
+)
+def test_a_call_that_cannot_make_the_type_is_no_obstacle(serverless, code, is_written):
+    tools = serverless({"job.py": JOB, "use.py": f"import pytest\nfrom job import Job\nJob(0)\n{code}"})
+    answer = change(tools, "signature", "Job", "dry_run, at", values=["at=0"])
+    assert answer.details["written"] == is_written, answer.text
+
+
+def test_an_old_error_that_quotes_the_signature_is_not_a_new_one(bridge):
+    tools = bridge({"m.py": "def run(at): ...\nrun.is_safe = True\n"})
+    assert change(tools, "signature", "run", "at, fast=False").details["written"]
+
+
+def test_a_lookup_of_private_names_finds_no_public_one(serverless):
+    code = JOB + "    def find(self, a, b):\n        name = '_{}_{}'.format(a, b)\n        getattr(self, name)()\n"
+    assert change(serverless({"job.py": code}), "rename", "Job.run_now", "start").details["written"]
+
+
+def test_a_use_on_a_union_with_a_library_s_type_holds_a_rename(bridge):
+    code = "import re\nclass Hit:\n    lastgroup = ''\ndef f(m: re.Match | Hit): return m.lastgroup  # type: ignore\n"
+    assert not change(bridge({"m.py": code}), "rename", "Hit.lastgroup", "last").details["written"]
