@@ -272,3 +272,18 @@ print(*map(use, [Disk()]))
 """
     assert change(bridge(files_of(text)), "rename", "Sink.put", "store").details["written"]
     assert subprocess.check_output([sys.executable, "-B", "main.py"], cwd=project) == b"1\n"
+
+
+@pytest.mark.parametrize(
+    ("code", "is_written"),
+    [
+        ("it.size", True),
+        ("it.size; show({ size: 2 })", False),
+        ("it.size; ['size'].map(key => it[key])", False),
+        ("it.size; JSON.stringify(it)", False),
+        ("format(it)", False),
+    ],
+)
+def test_a_key_is_renamed_only_where_nothing_else_may_know_it(bridge, code, is_written):
+    answer = change(bridge({"a.js": f"const it = {{ size: 1 }}\n{code}\n"}), "rename", "a.js:1:14", "count")
+    assert answer.details["written"] == is_written, answer.text

@@ -38,6 +38,11 @@ def is_key_without_value(at: Location) -> bool:
     return any(kind in ("pair", "keyword_pattern") and span.end == at.span.end + 1 for kind, span in around)
 
 
+def is_taken_out(at: Location) -> bool:
+    """As in `const { name } = object` and `const { name: other } = object`."""
+    return shorthand_at(at) == "pattern" or is_key_of_pattern(at)
+
+
 def is_key_of_pattern(at: Location) -> bool:
     """`key` in `const { key: name } = value`."""
     return [kind for kind, _ in node_path(at.source, at.span.start)[:2]] == ["property_identifier", "pair_pattern"]

@@ -11,7 +11,8 @@ from ...core.source import Location, Source
 from ...core.symbols import TYPE_KINDS, Target
 from ...syntax.embedded import is_markup
 from ...syntax.import_text import computed_loads
-from ...syntax.shorthand import is_key_of_pattern, shorthand_at
+from ...syntax.literals import content_of
+from ...syntax.shorthand import is_taken_out
 from ...syntax.surroundings import is_in_own_value, is_object_key
 from ...workspace.context import Context, in_thread
 from ...workspace.files import Snapshot
@@ -151,7 +152,7 @@ class Accounting:
         subject = self._subject
         if not subject.is_private or match.location.source == subject.target.source:
             return False
-        return not (subject.is_loose_key and _takes_a_member(match))
+        return not (subject.is_loose_key and _is_a_key(match))
 
     def note_unions(self, asked: Sequence[Occurrence], answers: Sequence[list[Location] | None]) -> None:
         """A use that can mean a companion too is one through which the symbol can run."""
@@ -172,7 +173,7 @@ class Accounting:
         undecided, served = [], ServerVerdicts(self._ctx, self._judge)
         for match, ends in zip(uses, answers, strict=True):
             key, verdict = key_of(match.location), served.of(match, ends or ())
-            if self._subject.is_loose_key and _takes_a_member(match) and set(ends or ()) <= {match.location}:
+            if self._subject.is_loose_key and _is_a_key(match) and set(ends or ()) <= {match.location}:
                 verdict = Row("possible")
             if verdict := verdict or self._judge.by_inference(match):
                 self._verdicts[key] = verdict
@@ -229,7 +230,7 @@ class Accounting:
         for match in (one for one in self._own if one.in_code and not one.in_import and may_load(one.location.source)):
             verdict = self._verdicts.get(key := key_of(match.location))
             is_unplaced = verdict == Other("symbol", f"members called {symbol.name}")
-            if is_unplaced or (_is_taken_out(match) and isinstance(verdict, Other)):
+            if is_unplaced or (is_taken_out(match.location) and isinstance(verdict, Other)):
                 self._verdicts[key] = Row("possible")
 
     def doubt_embedded_fields(self) -> None:
@@ -272,6 +273,8 @@ class Accounting:
         if is_markup(match.location.source, start):
             return Other("markup")
         if literal := match.facts.string_at(start):
+            if self._subject.is_loose_key and content_of(match.location.source, literal) == match.location.span:
+                return Row("possible", "heuristic")
             return reader.in_string(match, literal) if reader else Other("string")
         return reader.in_comment(match) if reader else Other("comment")
 
@@ -313,12 +316,8 @@ class Accounting:
                 break
 
 
-def _is_taken_out(match: Occurrence) -> bool:
-    return shorthand_at(match.location) == "pattern" or is_key_of_pattern(match.location)
-
-
-def _takes_a_member(match: Occurrence) -> bool:
-    return match.is_member or _is_taken_out(match)
+def _is_a_key(match: Occurrence) -> bool:
+    return match.is_member or is_taken_out(match.location) or is_object_key(*match.location)
 
 
 def _may_hold_module(match: Occurrence) -> bool:

@@ -17,7 +17,9 @@ from ...core.symbols import CALLABLE_KINDS, TYPE_KINDS, VALUE_KINDS, Target
 from ...core.usage import LITERAL, SELF, TypeName, chain_of
 from ...syntax.conventions import conventions_of
 from ...syntax.members import is_static
+from ...syntax.shorthand import is_taken_out
 from ...syntax.subscripts import keys_taken, listings_of, subscripts_of
+from ...syntax.surroundings import is_member
 from ...workspace.context import Context
 from ...workspace.languages import family_of, language_of
 from ...workspace.paths import is_built, is_stub, is_test
@@ -63,6 +65,17 @@ def stored_by_name(
     if first and first.path not in hierarchy.namespaces.snapshot.entries:  # a library's base does it
         first = owner.location
     return [Gap("stored_by_name", (first.place,), symbol.qualified)] if first else []
+
+
+def stored_as_key(inference: Inference, key: Target, uses: Sequence[Location]) -> list[Gap]:
+    """For the key of an object without a type. One that the project never reads is there for someone else."""
+    if not any(is_member(*at) or is_taken_out(at) for at in uses):
+        return [Gap("read_by_name", (key.location.place,), key.symbol.name)]
+    rules = conventions_of(key.source.path)
+    regions = unique(_region(inference.namespaces.scopes(at.source), at) for at in (key.location, *uses))
+    found = [at for region in regions for at in rules.serialisers_in(*region, of_enumeration=False)]
+    found += (at for region in regions for at, _ in keys_taken(region.source) if region.span.covers(at.span))
+    return [Gap("stored_by_name", (at.place,), key.symbol.name) for at in found[:1]]
 
 
 def _is_standard_enum(one: Target) -> bool:

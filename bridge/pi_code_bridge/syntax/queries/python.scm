@@ -30,6 +30,7 @@
     (pattern_list (attribute object: (identifier) @_self attribute: (identifier) @name))
     (tuple_pattern (attribute object: (identifier) @_self attribute: (identifier) @name))]
   (#any-of? @_self "self" "cls")) @field @assigned
+(as_pattern_target (attribute object: (identifier) @_self attribute: (identifier) @name) (#eq? @_self "self")) @field @assigned
 
 (import_statement name: [(dotted_name) @from (aliased_import name: (_) @from alias: (_) @alias)]) @import
 (import_from_statement

@@ -8,6 +8,7 @@ from ....analysis.catalog import facts_of
 from ....analysis.hierarchy import Hierarchy, family_of_member, hierarchy_of
 from ....analysis.inference import Inference
 from ....analysis.references import Caller, Other, Reference, References, references
+from ....analysis.references.subject import Subject
 from ....analysis.templates import in_templates
 from ....core.edits import FileEdit
 from ....core.errors import BridgeError
@@ -29,7 +30,7 @@ from ..reflection import told_by_name
 from ..shapes import settled_by_shape, where_types_meet
 from ..sites import Choice
 from ..spreads import field_filled_from_data
-from ..stored import stored_by_name
+from ..stored import stored_as_key, stored_by_name
 from ..takers import library_given
 from .captures import captures
 from .derived import uses_of_its_name
@@ -170,6 +171,9 @@ async def _of_variable(
     if reflection := conventions_of(target.source.path).reflection_in(*scope):
         gap = Gap("read_by_name", (reflection.place,), target.symbol.name)
         found = replace(found, gaps=(*found.gaps, gap))
+    if not function and await in_thread(lambda: Subject(inference.hierarchy, target).is_loose_key):
+        stored = await in_thread(stored_as_key, inference, target, [row.location for row in found.items])
+        found = replace(found, gaps=(*found.gaps, *stored))
     # What has the name in other functions is nothing to do with it.
     facts = await facts_of(ctx, scope.source)
     holder = clashes.function_around(facts, target.symbol.name_span)
