@@ -140,7 +140,7 @@ def test_a_possible_use_is_shown_and_not_followed(check):
     def maybe(x): x.settle()
     --- c.py
     from b import maybe
-    def beyond(y): maybe(y)
+    def beyond(): maybe(1)
     """
     answer = check(text, "code_impact", targetId="A.settle")
     assert [(item["enclosing"], item["certainty"]) for item in answer.details["items"]] == [("maybe", "possible")]

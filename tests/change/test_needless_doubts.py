@@ -62,6 +62,8 @@ def test_a_lookup_of_private_names_finds_no_public_one(serverless):
     assert change(serverless({"job.py": code}), "rename", "Job.run_now", "start").details["written"]
 
 
-def test_a_use_on_a_union_with_a_library_s_type_holds_a_rename(bridge):
-    code = "import re\nclass Hit:\n    lastgroup = ''\ndef f(m: re.Match | Hit): return m.lastgroup  # type: ignore\n"
+@pytest.mark.parametrize(("base", "declared"), [("object", "re.Match | Hit"), ("typing.Protocol", "Hit")])
+def test_a_use_that_may_be_of_a_library_s_member_holds_a_rename(bridge, base, declared):
+    code = f"import re, typing\nclass Hit({base}):\n    lastgroup = ''\n"
+    code += f"def f(m: {declared}): return m.lastgroup  # type: ignore\n"
     assert not change(bridge({"m.py": code}), "rename", "Hit.lastgroup", "last").details["written"]

@@ -7,6 +7,37 @@ from support.certainties import assert_rows
 from support.marked import files_of
 
 CASES = {
+    "a base's method that returns the subclass's object": (
+        "Open.total",
+        """
+        --- m.py
+        class Base:
+            def __enter__(self): return self
+        class Open(Base):
+            def total(self): ...
+        class Shut(Base):
+            def total(self): ...
+        with Open() as one: one.‹confirmed›total()
+        with Shut() as two: two.total()
+        """,
+    ),
+    "a class that is registered with an abstract one": (
+        "Sink.put_all",
+        """
+        --- m.py
+        import abc
+        class Sink(abc.ABC):
+            def put_all(self): ...
+        @Sink.register
+        class Disk:
+            def ‹possible›put_all(self): ...
+        class Tape:
+            def ‹possible›put_all(self): ...
+        Sink.register(Tape)
+        class Bin:
+            def put_all(self): ...
+        """,
+    ),
     "an attribute that is copied from an object of no known type": (
         "Writer.link_colour",
         """

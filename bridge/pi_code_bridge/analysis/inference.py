@@ -19,6 +19,7 @@ from .arguments import fits
 from .hierarchy import Hierarchy
 from .namespaces import External, Module, targets_among
 
+_MAX_DEPTH = 8
 _LONGEST_TYPE_VARIABLE = 2
 
 
@@ -45,8 +46,6 @@ Value = Target | Module | External | Instance | Inherited | Foreign | None  # No
 
 
 class Inference:
-    max_depth = 8
-
     def __init__(self, hierarchy: Hierarchy) -> None:
         self.hierarchy = hierarchy
         self.namespaces = hierarchy.namespaces
@@ -61,7 +60,7 @@ class Inference:
 
     def values(self, source: Source, chain: Chain, offset: int, depth: int = 0) -> Sequence[Value]:
         """All that the expression may be; never empty."""
-        if not chain or depth > self.max_depth:
+        if not chain or depth > _MAX_DEPTH:
             return [None]
         # `cls()`, `self.__class__` and the like lead to the same type.
         steps = dropwhile(lambda step: chain[0] == SELF and step in (CALL, "__class__", "constructor"), chain[1:])
@@ -202,9 +201,7 @@ class Inference:
 
     def _of_bindings(self, source: Source, bindings: Sequence[Binding], depth: int) -> Sequence[Value]:
         declared = [binding for binding in bindings if binding.types]
-        values = unique(value for one in declared or bindings for value in self._of_binding(source, one, depth))
-        # What depends on itself is worked out again, once more is known of it.
-        return values if values or any((source, one) in self._open for one in bindings) else [None]
+        return unique(value for one in declared or bindings for value in self._of_binding(source, one, depth)) or [None]
 
     def _of_binding(self, source: Source, binding: Binding, depth: int) -> Sequence[Value]:
         key = source, binding
@@ -232,15 +229,12 @@ class Inference:
         if binding.types:
             return self.declared(source, binding.types)
         if binding.kind == "parameter":
-            return self._of_parameter(source, binding, depth)
+            return self.from_fixture(source, binding)
         if binding.kind == "variable" and not binding.value:
             return []
         chain = (*binding.value, INDEX) if binding.kind == "element" and binding.value else binding.value
         start = binding.name_span.start
         return [value for one in binding.choices or [chain] for value in self.values(source, one, start, depth + 1)]
-
-    def _of_parameter(self, source: Source, binding: Binding, depth: int) -> Sequence[Value]:
-        return self.from_fixture(source, binding)
 
     def declared(self, source: Source, types: Iterable[TypeName]) -> Sequence[Value]:
         language, values = language_of(source.path), list[Value]()
@@ -272,12 +266,8 @@ class Inference:
         if not is_plain or function.source.data.find(b"yield", *function.symbol.span) >= 0:
             return [None]
         values = self._given_back(function)
-        is_open = None not in values and self.is_overridden(function)
-        return unique((*values, *self._of_override(function))) if is_open else values
-
-    def _of_override(self, method: Target) -> Sequence[Value]:
-        """What one may return."""
-        return [None]
+        # An override may give something else.
+        return [*values, None] if None not in values and self.is_overridden(function) else values
 
     @cached_method
     def is_overridden(self, method: Target) -> bool:
@@ -291,7 +281,7 @@ class Inference:
             self._results[function] = [None]  # while it is worked out, in case it calls itself
             source, symbol = function
             given = self.catalog.results(source, symbol.span)
-            values = (value for at, chain in given for value in self.values(source, chain, at, self.max_depth // 2))
+            values = (value for at, chain in given for value in self.values(source, chain, at, _MAX_DEPTH // 2))
             self._results[function] = list(unique(values)) or [None]
         return self._results[function]
 

@@ -2,12 +2,13 @@
 
 import re
 
-from ..core.source import Source
+from ..core.source import Source, Span
 from ..workspace.languages import family_of, language_of
 from .surroundings import WORD, words_in
 
 _TAKES_DEFAULT = re.compile(rb"\bimport\s+([\w$]+)|\b([\w$]+)\s*=\s*require\(")
 _LINKS = {
+    "python": re.compile(rb"\.register\([\w.]+\)|@[\w.]+\.register\r?\nclass "),
     "javascript": re.compile(rb"inherits\(|setPrototypeOf\(|\.prototype(?:\.__proto__)?\s*="),
     "ruby": re.compile(rb"\.(?:prepend|include|extend)\b"),
 }
@@ -28,5 +29,6 @@ def links_types(source: Source, one: str, other: str) -> bool:
     """A line makes one extend the other, as JavaScript's `inherits(A, B)` and Ruby's `A.prepend(B)` do."""
     link = _LINKS.get(family_of(source.path) or "")
     lines = link.finditer(source.data) if link and source.holds(one.encode(errors="replace")) else ()
-    spans = (source.line_span(source.line_of(found.start())) for found in lines)
+    edges = ([source.line_span(source.line_of(at)) for at in (found.start(), found.end() - 1)] for found in lines)
+    spans = (Span(first.start, last.end) for first, last in edges)
     return one != other and any({one, other} <= set(map(source.text, words_in(source, span))) for span in spans)

@@ -80,6 +80,8 @@ class Outline:
     def _add_attributes(self, assigned: Sequence[tuple[Definition, Symbol]]) -> None:
         taken = {(symbol.parents, symbol.name) for symbol in self.symbols} if assigned else set()
         for definition, method in assigned:
+            if self._data.endswith(b"cls.", 0, definition.name[0]) and "(cls" not in method.signature:
+                continue  # it is another class
             if (key := (method.parents, self._data[slice(*definition.name)].decode(errors="replace"))) not in taken:
                 taken.add(key)
                 self.attributes.append(self._symbol(definition, method, in_body=True))

@@ -34,11 +34,9 @@ from .relatives import Relatives
 from .server_verdicts import ServerVerdicts
 from .strings import Reader
 from .subject import Key, Subject, key_of
-from .traced import Tracer
 from .variables import through_variables
 
 _LIKELY = Row("likely")
-_MAX_TRACED = 30
 _REPORTED = Row("confirmed", "semantic")
 
 
@@ -64,8 +62,7 @@ class Accounting:
         self._presence = presence = cache(
             lambda: anyio.from_thread.run(libraries.presence, ctx, subject.target, is_question)
         )
-        self._tracer = Tracer(ctx, self._judge)
-        self.guesser = Guesser(ctx, self._judge, self._tracer, self._own, presence)
+        self.guesser = Guesser(ctx, self._judge, self._own, presence)
         self.relatives = Relatives(self._judge, self._own, presence)
 
     def _is_in_reach(self, match: Occurrence) -> bool:
@@ -194,12 +191,6 @@ class Accounting:
     @cached_property
     def _is_alias_handed_around(self) -> bool:
         return any(is_handed_around(self._judge.inference, source) for source in self._knowing_alias)
-
-    def trace_doubts(self) -> None:
-        """Settles the uses whose receivers come from callers that are all known. Many doubts are not worth the cost."""
-        doubts = [key for key, verdict in self._verdicts.items() if isinstance(verdict, Row) and verdict.is_doubt]
-        for key in doubts if len(doubts) <= _MAX_TRACED else ():
-            self._verdicts[key] = self._tracer.verdict(self._matches[key]) or self._verdicts[key]
 
     def follow_objects(self) -> None:
         """Overrules the types where objects are seen to flow otherwise. An answer with doubts is not worth the cost."""

@@ -20,18 +20,16 @@ from .module_values import is_handed_around
 from .origins import outside_makers
 from .records import Other, Row, Site, Verdict
 from .subject import key_of
-from .traced import Tracer
 
 _LOADERS = ("importlib", "sys.modules")
 
 
 class Guesser:
     def __init__(
-        self, ctx: Context, judge: Judge, tracer: Tracer, matches: Sequence[Occurrence], library: Callable[[], Presence]
+        self, ctx: Context, judge: Judge, matches: Sequence[Occurrence], library: Callable[[], Presence]
     ) -> None:
         self._ctx = ctx
         self._judge = judge
-        self._tracer = tracer
         self._subject = judge.subject
         self._matches = matches
         self._library = library
@@ -210,8 +208,7 @@ class Guesser:
             return False
         members = (one for one in self._matches if one.in_code and one.is_member)
         is_key = any(self._gives_attribute(one) for one in self._matches if not (one.in_code and one.is_member))
-        verdicts = (self._judge.by_inference(one) or (one.is_assigned and self._tracer.verdict(one)) for one in members)
-        return is_key or any(isinstance(one, Other) for one in verdicts)
+        return is_key or any(isinstance(self._judge.by_inference(one), Other) for one in members)
 
     def _gives_attribute(self, match: Occurrence) -> bool:
         if not match.in_code:

@@ -72,7 +72,6 @@ async def _account(
     def conclude() -> References:
         accounting.judge(uses, answers.items[: len(uses)])
         accounting.note_unions(asked, answers.items)
-        accounting.trace_doubts()
         if whole_family:
             accounting.doubt_unions_with_libraries()
         accounting.follow_objects()
