@@ -287,3 +287,17 @@ print(*map(use, [Disk()]))
 def test_a_key_is_renamed_only_where_nothing_else_may_know_it(bridge, code, is_written):
     answer = change(bridge({"a.js": f"const it = {{ size: 1 }}\n{code}\n"}), "rename", "a.js:1:14", "count")
     assert answer.details["written"] == is_written, answer.text
+
+
+@pytest.mark.parametrize(
+    ("holder", "target", "use"),
+    [
+        ("total = Cart().total", "Cart.total", "lib.total()"),
+        ("def tax(): return 'cart'\nclass Till:\n    tax = staticmethod(tax)", "lib.py:5", "lib.Till.tax()"),
+    ],
+)
+def test_a_module_s_or_class_s_variable_that_holds_the_symbol_keeps_its_name(bridge, project, holder, target, use):
+    library = CLASSES.partition("--- main.py")[0] + holder
+    answer = change(bridge(files_of(f"{library}\n--- main.py\nimport lib\nprint({use})\n")), "rename", target, "levy")
+    assert answer.details["written"], answer.text
+    assert subprocess.check_output([sys.executable, "-B", "main.py"], cwd=project) == b"cart\n"

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Container, Iterable, Sequence
+from functools import cached_property
 
 from ....analysis.inference import Inference
 from ....analysis.keywords import call_with
@@ -10,7 +11,7 @@ from ....analysis.references import Reference, References
 from ....core.edits import FileEdit, TextEdit
 from ....core.gaps import Gap
 from ....core.source import Location, Source, Span
-from ....core.symbols import Target
+from ....core.symbols import VALUE_KINDS, Target
 from ....syntax.shadowing import precedes_declaration
 from ....syntax.shorthand import import_taken_apart, is_key_without_value, key_offset, shorthand_at, type_of_shorthand
 from ....syntax.surroundings import is_member, is_qualified
@@ -125,12 +126,31 @@ class Respelling:
         is_own = self._is_variable or at == self._target.location
         return not is_own and shorthand_at(at) == "pattern" and not self._is_imported(at)
 
+    @cached_property
+    def _is_assigned_somewhere(self) -> bool:
+        definitions = self._inference.namespaces.definitions(self._old, "python")
+        return any(one.symbol.kind in VALUE_KINDS for one in definitions)
+
+    def _is_another_s_variable(self, at: Location, places: set[Location]) -> bool:
+        """`shop.save`, where the Python module or class `shop` has `save = cart.save`."""
+        inference, (source, span) = self._inference, at
+        if not source.path.endswith(".py") or self._target.symbol.kind not in ("function", "method", "class"):
+            return False
+        if not self._is_assigned_somewhere:
+            return False
+        receivers = inference.values(source, inference.catalog.uses(source, (span,))[span].receiver, span.start)
+        meant = [one for receiver in receivers for one in inference.members(receiver, self._old)]
+        variables = [one for one in meant if isinstance(one, Target) and one.symbol.kind in VALUE_KINDS]
+        return bool(meant) and meant == variables and places.isdisjoint(one.location for one in variables)
+
     def _is_another_variable(self, at: Location, places: set[Location]) -> bool:
         """A server may see through `save = self.save` to the symbol."""
         source, span = at
         facts = self._inference.catalog.facts(source)
-        if is_qualified(source, span) or not facts.in_code(span.start) or self._is_variable:
+        if not facts.in_code(span.start) or self._is_variable:
             return False
+        if is_qualified(source, span):
+            return self._is_another_s_variable(at, places)
         variables = [one.name_span for one in self._inference.locals(source, self._old, span.start)]
         if self._is_member and not variables and not shorthand_at(at) and not self._is_named(at):
             meant = self._inference.namespaces.at(source, self._old, span.start)
