@@ -63,8 +63,11 @@ def test_a_server_that_cannot_say_which_interfaces_a_method_serves(bridge, monke
     assert_held_back(bridge(GO | go_types(1)).tool("code_change", **SWAP), "Pay was not inspected")
 
 
-@pytest.mark.parametrize(("use", "written"), [("m.New()", True), ("m.Cart{}", False)])
-def test_a_module_that_does_not_load_holds_back_only_a_change_to_what_it_names(bridge, use, written):
+@pytest.mark.parametrize(
+    ("name", "use", "written"),
+    [("Pay", "m.New()", True), ("Pay", "m.Cart{}", False), ("pay", "gone.pay(m.Cart{})", True)],
+)
+def test_a_module_that_does_not_load_holds_back_only_a_change_to_what_it_names(bridge, name, use, written):
     require("gopls")
     text = f"""
     --- m.go
@@ -74,8 +77,8 @@ def test_a_module_that_does_not_load_holds_back_only_a_change_to_what_it_names(b
     type Till struct{{}}
 
     func New() int {{ return 1 }}
-    func (Cart) Pay() {{}}
-    func (Till) Pay() {{}}
+    func (Cart) {name}() {{}}
+    func (Till) {name}() {{}}
     --- _examples/one/go.mod
     module one
     go 1.14
@@ -89,7 +92,7 @@ def test_a_module_that_does_not_load_holds_back_only_a_change_to_what_it_names(b
     import ("example.test/m"; "missing.invalid/gone")
     func main() {{ gone.Use({use}) }}
     """
-    answer = bridge(GO | files_of(text)).tool("code_change", operation="rename", target="Cart.Pay", to="Settle")
+    answer = bridge(GO | files_of(text)).tool("code_change", operation="rename", target=f"Cart.{name}", to=name + "Up")
     assert answer.details["written"] == written, answer.text
     assert ("tried in memory, though not in full" if written else "reports a problem with the project") in answer.text
 

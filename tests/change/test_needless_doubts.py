@@ -67,3 +67,24 @@ def test_a_use_that_may_be_of_a_library_s_member_holds_a_rename(bridge, base, de
     code = f"import re, typing\nclass Hit({base}):\n    lastgroup = ''\n"
     code += f"def f(m: {declared}): return m.lastgroup  # type: ignore\n"
     assert not change(bridge({"m.py": code}), "rename", "Hit.lastgroup", "last").details["written"]
+
+
+@pytest.mark.parametrize(
+    ("name", "line"),
+    [
+        ("is", "const f = (x: any): x is string => true"),
+        ("of", "for (const x of []) {}"),
+        ("type", "type A = 1"),
+        ("from", "import {} from 'x'"),
+    ],
+)
+def test_a_keyword_is_no_use_of_a_function_with_its_name(serverless, project, name, line):
+    tools = serverless({"a.ts": f"{line}\nexport function {name}() {{}}\n{name}()\n"})
+    assert change(tools, "rename", "a.ts:2", "other").details["written"]
+    assert (project / "a.ts").read_text() == f"{line}\nexport function other() {{}}\nother()\n"
+
+
+def test_generic_overloads_without_semicolons_are_no_syntax_error(serverless):
+    overloads = "\t<A>(a: A): A\n\t<A, B>(a: A): B\n\n\t/** Last. */\n\t<A extends B>(): Set<A>\n"
+    tools = serverless({"a.ts": f"export interface Make {{\n{overloads}}}\nexport type Id = string\n"})
+    assert change(tools, "move", "Id", "b.ts").details["written"]

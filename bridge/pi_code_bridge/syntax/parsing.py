@@ -100,9 +100,9 @@ def _without_misread(data: bytes, root: Node, language: Language) -> bytes:
     simpler = bytearray(data)
     for pattern, stand_in in language.misread.items():
         for found in re.finditer(pattern.encode(), data):
-            mark = root.descendant_for_byte_range(*found.span())
-            if mark and (mark.parent or mark).has_error:
-                simpler[found.start()] = ord(stand_in)
+            at, mark = found.start(found.lastindex or 0), root.descendant_for_byte_range(*found.span())
+            if data[at : at + 1].isspace() or (mark and (mark.parent or mark).has_error):  # a blank has no node to ask
+                simpler[at] = ord(stand_in)
     return bytes(simpler)
 
 

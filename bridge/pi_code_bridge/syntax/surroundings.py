@@ -22,6 +22,8 @@ _DEREFERENCED = re.compile(
     rb"\[|\.(?!__|call\b|apply\b|bind\b|name\b|length\b|assert_|call_|called|mock|return_value|side_effect)\w"
 )
 _TYPE_KEYWORD = re.compile(rb"any|boolean|never|number|object|string|symbol|unknown")
+_SCRIPTS = (".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs")
+_SOFT_KEYWORD = re.compile(rb"is|as|of|from|type|get|set|infer|satisfies|asserts|declare|namespace|module")
 WORD = re.compile(rb"[\w$\x80-\xff]+")
 
 
@@ -208,7 +210,10 @@ def is_asserted(source: Source, name: Span) -> bool:
 
 
 def is_type_keyword(source: Source, name: Span) -> bool:
-    """As `string` in TypeScript's `Set<string>`, which a function of that name does not hide."""
+    """As `string` in TypeScript's `Set<string>` and `is` in `x is Cart`, which no function of that name hides."""
+    if _SOFT_KEYWORD.fullmatch(source.data, *name) and source.path.endswith(_SCRIPTS):
+        inner = node_path(source, name.start)[:1]  # a keyword has no node of its own
+        return any(kind != "ERROR" and span != name for kind, span in inner)
     return _TYPE_KEYWORD.fullmatch(source.data, *name) is not None and ("predefined_type", name) in node_path(
         source, name.start
     )

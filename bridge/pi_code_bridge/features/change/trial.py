@@ -32,7 +32,7 @@ async def try_out(ctx: Context, parsed: Sequence[ParsedChange], others: Sequence
     """Checks the changed files and the `others`."""
     changes = [one.file for one in parsed]
     after = await _diagnosed(ctx, changes, others)
-    spared = await in_thread(_in_unaffected_broken_projects, after.gaps, parsed, others)
+    spared = await in_thread(_in_unaffected_broken_projects, after.gaps, parsed, others, reworded)
     if spared := spared | await in_thread(_in_other_builds, after, parsed, others):
         others = [source for source in others if source.path not in spared]
         after = await _diagnosed(ctx, changes, others)
@@ -70,16 +70,23 @@ def _places(gaps: Sequence[Gap], kind: str) -> list[str]:
 
 
 def _in_unaffected_broken_projects(
-    gaps: Sequence[Gap], changes: Sequence[ParsedChange], others: Sequence[Source]
+    gaps: Sequence[Gap], changes: Sequence[ParsedChange], others: Sequence[Source], reworded: bool
 ) -> set[str]:
     """A project that does not load is no obstacle if it is not edited, and names nothing that changes."""
     names, spared = altered_names(changes), set[str]()
     edited = [path for one in changes for path in (one.file.old_path, one.file.new_path) if path]
+    shared = [] if reworded and _stays_in_a_go_package(changes) else names
     for root in _places(gaps, "project_trouble") if names else ():
         inside = [source for source in others if is_inside(source.path, root)]
-        if not any(is_inside(path, root) for path in edited) and not any(names_any(one, names) for one in inside):
+        if not any(is_inside(path, root) for path in edited) and not any(names_any(one, shared) for one in inside):
             spared.update(source.path for source in inside)
     return spared
+
+
+def _stays_in_a_go_package(changes: Sequence[ParsedChange]) -> bool:
+    """The names that go are not exported."""
+    gone = [one.target for change in changes for one in change.symbols if one.how == "removed"]
+    return bool(gone) and all(source.path.endswith(".go") and not symbol.name[0].isupper() for source, symbol in gone)
 
 
 def _in_other_builds(tried: Diagnosed, changes: Sequence[ParsedChange], others: Sequence[Source]) -> set[str]:
