@@ -88,3 +88,13 @@ def test_generic_overloads_without_semicolons_are_no_syntax_error(serverless):
     overloads = "\t<A>(a: A): A\n\t<A, B>(a: A): B\n\n\t/** Last. */\n\t<A extends B>(): Set<A>\n"
     tools = serverless({"a.ts": f"export interface Make {{\n{overloads}}}\nexport type Id = string\n"})
     assert change(tools, "move", "Id", "b.ts").details["written"]
+
+
+@pytest.mark.parametrize(
+    ("other", "is_written"),
+    [("", True), ("show(run_now=1)", False), ("row = {'run_now': 1}", False), ("class B:\n    run_now = 1", False)],
+)
+def test_a_template_follows_a_member_whose_name_nothing_else_has(serverless, project, other, is_written):
+    tools = serverless({"job.py": f"{JOB}{other}\n", "templates/job.html": "{{ job.run_now }}"})
+    assert change(tools, "rename", "Job.run_now", "start").details["written"] == is_written
+    assert ("job.start" in (project / "templates/job.html").read_text()) == is_written

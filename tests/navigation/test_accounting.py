@@ -371,7 +371,7 @@ CASES = {
         from m import Cart
         Cart().‹confirmed›add_up()
         --- page.html
-        <p>add_up: {{ cart.‹possible›add_up }}</p>
+        <p>add_up: {{ cart.‹confirmed›add_up }}</p>
         """,
     ),
     "a function that is made a member": (

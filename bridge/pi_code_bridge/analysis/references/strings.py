@@ -2,11 +2,13 @@
 
 import os
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 
 from ...core.memo import cached_method
 from ...core.source import Location, Source, Span
 from ...core.symbols import CALLABLE_KINDS, TYPE_KINDS, Target
 from ...core.usage import SELF, UNKNOWN, Call
+from ...core.words import parts_of
 from ...syntax import literals
 from ...syntax.names import occurrences
 from ...workspace.context import Context
@@ -79,8 +81,19 @@ class Reader:
             and match.is_member
             and literals.in_template_expression(source, span)
         ):
-            return _POSSIBLE
+            return self._in_template(match)
         return Other("language" if match.in_code else "text")
+
+    def _in_template(self, match: Occurrence) -> Verdict:
+        """A template takes keys as it takes members, so the name must be telling, and no key."""
+        is_telling = len(parts_of(self._subject.name)) > 1 and not self._is_also_a_key
+        verdict = self._guesser.guess(Site(match, (UNKNOWN,))) if is_telling else None
+        return verdict if isinstance(verdict, Row) and not verdict.is_doubt else _POSSIBLE
+
+    @cached_property
+    def _is_also_a_key(self) -> bool:
+        """It stands somewhere in the code that is neither a definition, nor after a dot, nor a comment."""
+        return not all(one.defines or one.is_member or one.in_comment for one in self._judge.matches.values())
 
     def _may_be_its_code(self, match: Occurrence) -> bool:
         """In a dialect or a template, whose comments, strings and imports the language's own grammar can tell."""
