@@ -82,6 +82,7 @@ def test_a_keyword_is_no_use_of_a_function_with_its_name(serverless, project, na
     tools = serverless({"a.ts": f"{line}\nexport function {name}() {{}}\n{name}()\n"})
     assert change(tools, "rename", "a.ts:2", "other").details["written"]
     assert (project / "a.ts").read_text() == f"{line}\nexport function other() {{}}\nother()\n"
+    assert change(tools, "rename", "a.ts:2", name).details["written"]
 
 
 def test_generic_overloads_without_semicolons_are_no_syntax_error(serverless):

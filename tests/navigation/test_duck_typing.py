@@ -7,6 +7,33 @@ from support.certainties import assert_rows
 from support.marked import files_of
 
 CASES = {
+    "a module, or a class with a library's base, that may fit a protocol": (
+        "Sink.put_all",
+        """
+        --- back.py
+        def ‹possible›put_all(): ...
+        --- m.py
+        import back, io, typing
+        class Sink(typing.Protocol):
+            def put_all(self): ...
+            def close(self): ...
+        class Disk(io.StringIO):
+            def ‹possible›put_all(self): ...
+        class Bin:
+            def put_all(self): ...
+        sinks = [back]
+        """,
+    ),
+    "what a metaclass gives its classes": (
+        "Meta.known_kinds",
+        """
+        --- m.py
+        class Meta(type):
+            def prepare(cls): cls.known_kinds = []
+        class Row(metaclass=Meta):
+            def kinds(self): return self.‹confirmed›known_kinds
+        """,
+    ),
     "a base's method that returns the subclass's object": (
         "Open.total",
         """

@@ -10,6 +10,7 @@ from ...core.source import Location, Source, Span
 from ...core.symbols import CALLABLE_KINDS, TYPE_KINDS, Target
 from ...core.usage import SELF, SUPER, UNKNOWN, Call, Chain, Use
 from ...syntax.base_text import links_types
+from ...syntax.conventions import conventions_of
 from ...syntax.dialects import dialect_of
 from ...syntax.invocations import initialization
 from ...syntax.members import is_cast_away
@@ -32,6 +33,7 @@ from ..lookups import looked_up_on
 from ..namespaces import External, Meaning, Module, targets_among
 from ..occurrences import Occurrence
 from ..targets.installed import installed
+from .module_values import is_handed_around
 from .records import Other, Row, Site, Verdict, strongest
 from .stand_ins import StandIns, is_tested_by
 from .subject import Key, Subject, key_of
@@ -119,6 +121,8 @@ class Judge:
             return False
         if family_of(rival.source.path) == "javascript" and becomes_an_attribute(self.inference, rival.location):
             return True
+        if self._may_fit_its_protocol(rival):
+            return True
         if not rival.symbol.parents:
             return False
         names = (ours.symbol.parents[-1], rival.symbol.parents[-1])
@@ -129,6 +133,16 @@ class Judge:
             return True
         owner = self.subject.hierarchy.owner(rival) if rival.symbol.local and self.subject.heirs else None
         return owner is not None and extends_variable(self.namespaces, owner)
+
+    def _may_fit_its_protocol(self, rival: Target) -> bool:
+        """A module can, and so can a class that has the other members from a library."""
+        hierarchy = self.subject.hierarchy
+        owners = filter(None, map(hierarchy.owner, self.subject.family))
+        if not (self.stand_ins and any(map(hierarchy.is_structural, owners))):
+            return False
+        if not (owner := hierarchy.owner(rival)):
+            return not rival.symbol.parents and is_handed_around(self.inference, rival.source)
+        return not all(conventions_of(at.path).is_plain_base(at.text) for at in hierarchy.unknown_bases(owner))
 
     def of_rival(self, match: Occurrence, rival: Target) -> Verdict:
         """For a use of another type's member, whose place ours may take all the same."""
@@ -337,6 +351,7 @@ class Judge:
         if found and isinstance(found[0], Target):
             return None if verdict is None else self.of_rival(site.match, found[0])
         may_stand_for_ours = is_stub(owner.source.path) or owner.symbol.name in subject.target.symbol.parents[-1:]
+        may_stand_for_ours = may_stand_for_ours or any(map(hierarchy.is_metaclass, subject.heirs[:1]))
         if may_stand_for_ours or subject.may_be_added or hierarchy.is_open(owner) or self._is_mistyped(owner, site):
             return None
         return Other("symbol", f"{owner.symbol.name}.{subject.name}")

@@ -18,7 +18,7 @@ from ...syntax.imports import resolve_import
 from ...syntax.introspection import is_mangled
 from ...syntax.names import is_legal_name
 from ...syntax.shorthand import import_taken_apart
-from ...syntax.surroundings import is_called, is_qualified, may_bind, names_package
+from ...syntax.surroundings import is_called, is_qualified, is_type_keyword, may_bind, names_package
 from ...workspace.context import Context, in_thread
 from ...workspace.languages import family_of, language_of
 from ...workspace.paths import is_built
@@ -123,7 +123,7 @@ def _would_change(inference: Inference, word: Occurrence, is_edited: bool) -> bo
     """The word means something at the level of its file, such as a built-in, that the renamed symbol would displace."""
     (source, span), name = word.location, word.location.text
     language = language_of(source.path)
-    if word.in_import or names_package(source, span):
+    if word.in_import or names_package(source, span) or is_type_keyword(source, span):
         return False
     if (word.defines and word.defines.parents) or not _is_bare(inference, word):
         return False
