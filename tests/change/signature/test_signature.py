@@ -446,3 +446,15 @@ def test_an_overload_keeps_its_own_star(propose):
         def get(a=0, «*, ¦»b=0): ...
         """
     assert propose(text, "get", "a=0, b=0") == {}
+
+
+def test_an_interface_that_only_a_library_s_type_satisfies_keeps_its_method(bridge):
+    require("gopls")
+    code = """package m
+import ("bufio"; "io")
+type resetter interface { Reset(w io.Writer) }
+func Pooled() bool { _, ok := any(bufio.NewWriter(nil)).(resetter); return ok }
+"""
+    tools = bridge({"go.mod": "module m\n\ngo 1.21\n", "m.go": code})
+    answer = tools.tool("code_change", operation="signature", target="resetter.Reset", to="w io.Writer, size int")
+    assert (answer.details["written"], "of bufio has this method" in answer.text) == (False, True), answer.text

@@ -42,7 +42,7 @@ class Callers:
     async def gaps(self, shapes: Sequence[Reshaped], users: Sequence[Source]) -> list[Gap]:
         """Those that are known, or else those that may find it by its name alone."""
         gaps = await in_thread(lambda: list(self._known(shapes)))
-        if self.uses.has_receivers_apart:
+        if self.target.symbol.is_member and conventions_of(self.target.source.path).asks_for_methods:
             gaps += await library_interfaces(self.ctx, list(self.uses.headers))
         elif not self.construction:
             gaps += await stands_for_namesakes(self.ctx, self.target, self.sites, users)
