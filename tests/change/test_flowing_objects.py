@@ -301,3 +301,27 @@ def test_a_module_s_or_class_s_variable_that_holds_the_symbol_keeps_its_name(bri
     answer = change(bridge(files_of(f"{library}\n--- main.py\nimport lib\nprint({use})\n")), "rename", target, "levy")
     assert answer.details["written"], answer.text
     assert subprocess.check_output([sys.executable, "-B", "main.py"], cwd=project) == b"cart\n"
+
+
+@pytest.mark.parametrize(
+    ("made", "is_written"),
+    [
+        ("const make = options => Object.assign(new Cart(), options)", False),
+        ("class Big extends Cart { constructor(options) { super(); Object.assign(this, options) } }", False),
+        ("const make = options => Object.assign({}, options)", True),
+    ],
+)
+def test_a_key_that_may_be_copied_over_a_method_holds_its_rename(bridge, made, is_written):
+    files = {"a.js": f"class Cart {{ total() {{}} }}\n{made}\nconfigure({{ total: () => 1 }})\n"}
+    assert change(bridge(files), "rename", "Cart.total", "amount").details["written"] == is_written
+
+
+def test_a_subclass_of_the_class_that_a_package_s_types_declare_is_renamed_too(bridge, project):
+    files = {
+        "package.json": '{"name": "shop", "exports": {".": {"types": "./types/index.d.ts", "default": "./index.js"}}}',
+        "index.js": "export class Cart { total() {} }\n",
+        "types/index.d.ts": "export class Cart { total(): void }\n",
+        "demo.mjs": "import { Cart } from 'shop'\nclass Big extends Cart { total() {} }\n",
+    }
+    assert change(bridge(files), "rename", "index.js:Cart.total", "amount").details["written"]
+    assert "total" not in (project / "demo.mjs").read_text()

@@ -22,6 +22,9 @@ _DEREFERENCED = re.compile(
     rb"\[|\.(?!__|call\b|apply\b|bind\b|name\b|length\b|assert_|call_|called|mock|return_value|side_effect)\w"
 )
 _TYPE_KEYWORD = re.compile(rb"any|boolean|never|number|object|string|symbol|unknown")
+_ASSIGNED_OVER = re.compile(
+    rb"Object\.assign\(\s*(?:new (\w+)\([^()]*\)|(this|\w+(?=\.prototype))(?:\.prototype)?),\s*+(?!\{)"
+)
 _SCRIPTS = (".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs")
 _SOFT_KEYWORD = re.compile(rb"is|as|of|from|type|get|set|infer|satisfies|asserts|declare|namespace|module")
 WORD = re.compile(rb"[\w$\x80-\xff]+")
@@ -191,6 +194,11 @@ def is_object_key(source: Source, name: Span) -> bool:
     """As in JavaScript's `{ name }`, `{ name: 1 }` and `{ name() {} }`."""
     kinds = [kind for kind, _ in node_path(source, name.start)[:3]]
     return "object" in kinds[1:] and kinds[0].endswith("property_identifier")
+
+
+def objects_assigned_over(source: Source) -> list[tuple[int, str]]:
+    """`this`, or a class, in each `Object.assign` of what is not written out there. Each comes with its offset."""
+    return [(found.start(), (found[1] or found[2]).decode()) for found in _ASSIGNED_OVER.finditer(source.data)]
 
 
 def is_attempted(source: Source, statement: Span) -> bool:

@@ -203,10 +203,11 @@ class Accounting:
             if isinstance(self._verdicts[key := key_of(use.location)], Other):
                 self._verdicts[key] = Row("dispatch" if self._is_question else "possible")
 
-    def doubt_object_keys(self) -> None:
-        """An object literal can satisfy an interface without naming it, which only a server can tell."""
-        hierarchy = self._subject.hierarchy
-        if any(map(hierarchy.is_structural, filter(None, map(hierarchy.owner, self._subject.family)))):
+    def doubt_object_keys(self, is_served: bool) -> None:
+        """An object literal can be copied over an object, or satisfy an interface, which only a server can tell."""
+        subject, hierarchy = self._subject, self._subject.hierarchy
+        owners = () if is_served else filter(None, map(hierarchy.owner, subject.family))
+        if subject.is_assigned_over or any(map(hierarchy.is_structural, owners)):
             for match in self._own:
                 key = key_of(match.location)
                 if isinstance(self._verdicts.get(key), Other) and match.in_code and is_object_key(*match.location):

@@ -12,7 +12,7 @@ from ...core.symbols import COMPONENT, OPTION_KINDS, Target
 from ...syntax.embedded import language_at
 from ...syntax.members import extends_any_type, is_declared_as_parameter, is_static
 from ...syntax.shorthand import shorthand_at
-from ...syntax.surroundings import is_attachment, is_member, is_object_key
+from ...syntax.surroundings import is_attachment, is_member, is_object_key, objects_assigned_over
 from ...workspace.context import in_thread
 from ...workspace.languages import family_of, language_of
 from ...workspace.paths import is_inside, is_installed, is_stub, modules_of_stub, stem_of
@@ -97,7 +97,9 @@ class Subject:
         """`definitions` are the project's of this name. The whole family has also the bases' other overrides."""
         self._definitions = definitions
         self._add_twins(self.target, definitions)
-        found: Found[None] = await self._spread([self.target], whole_family) if self.is_member else Found()
+        # A subclass may extend the type as its stub declares it.
+        starts = unique((*(one for one in self.same.values() if is_stub(one.source.path)), self.target))
+        found: Found[None] = await self._spread(starts, whole_family) if self.is_member else Found()
         self._merge_overloads(whole_family)
         return found
 
@@ -216,6 +218,19 @@ class Subject:
             return self.is_member and not self.hierarchy.owner(self.target)
         # Code that compiles has it from somewhere: an extension, `Deref`, or the base of an anonymous class.
         return family != "python" and (self.is_member or self.is_extension)
+
+    @cached_property
+    def is_assigned_over(self) -> bool:
+        """A script copies other objects' keys onto those of its type, as `Object.assign(new Cart(), options)` does."""
+        if not (self.heirs and family_of(self.target.source.path) == "javascript"):
+            return False
+        names, namespaces = {one.symbol.name for one in self.carriers}, self.hierarchy.namespaces
+        for source in namespaces.snapshot.containing(b"Object.assign(", family="javascript").items:
+            for offset, receiver in objects_assigned_over(source):
+                around = (Target(source, one) for one in namespaces.scopes(source).at(offset))
+                if receiver in names or (receiver == "this" and not self.carriers.isdisjoint(around)):
+                    return True
+        return False
 
     @cached_property
     def is_set_by_name(self) -> bool:
