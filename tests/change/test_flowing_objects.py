@@ -316,6 +316,12 @@ def test_a_key_that_may_be_copied_over_a_method_holds_its_rename(bridge, made, i
     assert change(bridge(files), "rename", "Cart.total", "amount").details["written"] == is_written
 
 
+@pytest.mark.parametrize(("merged", "is_written"), [("{ ...hooks, ...given }", False), ("given", True)])
+def test_a_key_that_may_be_merged_into_a_literal_holds_the_rename_of_its_method(bridge, merged, is_written):
+    code = f"let hooks = {{ total() {{}} }}\nconst set = given => ({merged})\nset({{ total: 1 }})\nhooks.total()\n"
+    assert change(bridge({"a.js": code}), "rename", "hooks.total", "amount").details["written"] == is_written
+
+
 def test_a_subclass_of_the_class_that_a_package_s_types_declare_is_renamed_too(bridge, project):
     files = {
         "package.json": '{"name": "shop", "exports": {".": {"types": "./types/index.d.ts", "default": "./index.js"}}}',

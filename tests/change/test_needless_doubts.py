@@ -99,3 +99,21 @@ def test_a_template_follows_a_member_whose_name_nothing_else_has(serverless, pro
     tools = serverless({"job.py": f"{JOB}{other}\n", "templates/job.html": "{{ job.run_now }}"})
     assert change(tools, "rename", "Job.run_now", "start").details["written"] == is_written
     assert ("job.start" in (project / "templates/job.html").read_text()) == is_written
+
+
+@pytest.mark.parametrize(
+    ("member", "is_written"), [("YIELD", False), ("AWAIT", False), ("report", True), ("size", True)]
+)
+def test_a_handler_that_is_found_by_a_type_s_name_keeps_its_own(serverless, member, is_written):
+    code = """class Checker:
+    size = 0
+    def handler(self, kind):
+        name = kind.__name__.upper()
+        return getattr(self, name, None)
+    def YIELD(self): self.report()
+    AWAIT = YIELD
+    def report(self): ...
+    def __eq__(self, other): return vars(self) == vars(other)
+"""
+    answer = change(serverless({"m.py": code}), "rename", f"Checker.{member}", "other")
+    assert answer.details["written"] == is_written, answer.text

@@ -201,6 +201,12 @@ def objects_assigned_over(source: Source) -> list[tuple[int, str]]:
     return [(found.start(), (found[1] or found[2]).decode()) for found in _ASSIGNED_OVER.finditer(source.data)]
 
 
+def is_merged(source: Source, variable: str) -> bool:
+    """As in `{ ...variable, ...others }` and `Object.assign({}, variable, others)`."""
+    merging = rb"(?:\.\.\.|Object\.assign\((?:\{\},)?\s*)[\w.]*\b%s," % re.escape(variable.encode())
+    return re.search(merging, source.data) is not None
+
+
 def is_attempted(source: Source, statement: Span) -> bool:
     """It stands in a `try`, as the import of an optional module does."""
     return any(kind == "try_statement" for kind, _ in node_path(source, statement.start))

@@ -12,7 +12,7 @@ from ...core.symbols import COMPONENT, OPTION_KINDS, Target
 from ...syntax.embedded import language_at
 from ...syntax.members import extends_any_type, is_declared_as_parameter, is_static
 from ...syntax.shorthand import shorthand_at
-from ...syntax.surroundings import is_attachment, is_member, is_object_key, objects_assigned_over
+from ...syntax.surroundings import is_attachment, is_member, is_merged, is_object_key, objects_assigned_over
 from ...workspace.context import in_thread
 from ...workspace.languages import family_of, language_of
 from ...workspace.paths import is_inside, is_installed, is_stub, modules_of_stub, stem_of
@@ -222,8 +222,11 @@ class Subject:
     @cached_property
     def is_assigned_over(self) -> bool:
         """A script copies other objects' keys onto those of its type, as `Object.assign(new Cart(), options)` does."""
-        if not (self.heirs and family_of(self.target.source.path) == "javascript"):
+        source, symbol = self.target
+        if not (self.is_member and self.language and self.language.family == "javascript"):
             return False
+        if not self.heirs:  # an object literal's; a compiler knows which others go with it
+            return not self.language.typed and is_merged(source, symbol.parents[-1])
         names, namespaces = {one.symbol.name for one in self.carriers}, self.hierarchy.namespaces
         for source in namespaces.snapshot.containing(b"Object.assign(", family="javascript").items:
             for offset, receiver in objects_assigned_over(source):

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from ...analysis.inference import Inference, Instance
@@ -12,7 +12,7 @@ from ...analysis.references import References
 from ...core.found import unique
 from ...core.gaps import Gap, gaps_at
 from ...core.source import Location, Source, Span
-from ...core.symbols import VALUE_KINDS, Target
+from ...core.symbols import CALLABLE_KINDS, VALUE_KINDS, Target
 from ...core.usage import SELF, Call, chain_of
 from ...core.words import parts_of
 from ...syntax import surroundings
@@ -28,6 +28,12 @@ from ...workspace.paths import is_test
 from .clashes import function_around
 from .takers import own_code_with
 
+_LETTERS: dict[str, Callable[[str], bool]] = {
+    "upper": str.isupper,
+    "lower": str.islower,
+    "__name__": lambda name: name[0].isupper(),
+}
+
 
 class Lookup(NamedTuple):
     at: Location
@@ -36,10 +42,13 @@ class Lookup(NamedTuple):
     may_be_private: bool  # an underscore goes into the name
     is_built: bool  # the name is put together in a string
     is_private: bool  # it is sure to start with that underscore
+    made_by: str  # `upper`, `lower` or `__name__`, where the name is made from another
 
     def may_run(self, method: Target) -> bool:
         if self.is_private and not method.symbol.name.startswith("_"):
             return False
+        if self.made_by and not (self.is_run or self.is_built):
+            return _LETTERS[self.made_by](method.symbol.name)
         return self.is_run or (self.is_built and not is_mangled(method.symbol.name))
 
 
@@ -67,6 +76,7 @@ def open_lookup(inference: Inference, source: Source, call: Call) -> Lookup | No
     is_asked = call.arguments[:2][-1].chain[:1] != (SELF,) and any(one.kind == "parameter" for one in bound)
     is_first = bool(near) and (near[0].start == name.start or source.data.endswith(b"= ", 0, near[0].start))
     is_private = is_first and source.text(content_of(source, near[0])).startswith("_")
+    made = (call.arguments[:2][-1].chain, *(one.value for one in bound))
     is_run = surroundings.is_called(source, call.argument_list)
     return Lookup(
         Location(source, call.name_span),
@@ -75,6 +85,7 @@ def open_lookup(inference: Inference, source: Source, call: Call) -> Lookup | No
         is_private,
         bool(near),
         is_private and len(near) == len(lines) == 1,
+        next((step for chain in made for step in reversed(chain) if step in _LETTERS), ""),
     )
 
 
@@ -87,13 +98,19 @@ def _hosts(inference: Inference, owner: Target, member: Target) -> Iterator[Targ
             yield from unique(filter(None, (inference.hierarchy.owner(Target(source, one)) for one in alike)))
 
 
+def _is_alias(inference: Inference, member: Target) -> bool:
+    """As `on_stop` after `on_stop = on_start` in a class."""
+    values = inference.values(member.source, (SELF, member.symbol.name), member.symbol.name_span.start)
+    return any(isinstance(one, Target) and one.symbol.kind in CALLABLE_KINDS for one in values)
+
+
 def _looking_it_up(inference: Inference, member: Target) -> Iterator[Location]:
     """Its own type hands out members by any name that it is given, or a base runs them by name."""
     owner = inference.hierarchy.owner(member)
     for one in unique((*inference.hierarchy.lineage(owner), *_hosts(inference, owner, member))) if owner else ():
         yield from conventions_of(one.source.path).own_lookups(one)
         for lookup in _open_lookups(inference, one):
-            is_handler = lookup.may_run(member) and member.symbol.kind == "method"
+            is_handler = lookup.may_run(member) and (member.symbol.kind == "method" or _is_alias(inference, member))
             can_mean_it = is_handler or (not lookup.is_run and lookup.is_asked and one == owner)
             if can_mean_it and (lookup.may_be_private if member.symbol.name[0] == "_" else not lookup.is_private):
                 yield lookup.at
