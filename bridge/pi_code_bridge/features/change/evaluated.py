@@ -11,6 +11,7 @@ from ...core.source import Location, Source
 from ...core.symbols import Target
 from ...syntax import introspection
 from ...syntax.conventions import conventions_of
+from ...syntax.moving.module_files import module_word
 from ...syntax.surroundings import is_called, is_member
 from ...workspace.paths import is_test
 from .reflection import modules_listed
@@ -47,9 +48,11 @@ def evaluations(inference: Inference, target: Target, found: References) -> Iter
 
 
 def in_programs(inference: Inference, target: Target, found: References) -> Iterator[Location]:
-    """A string with imports of its own, which a test may write to a file and run."""
+    """A string with imports of its own, which a test may write to a file and run, or one with it as a decorator."""
+    decorator = f"@{module_word(target.source.path)}.{target.symbol.qualified}"
     for at in (at for at, other in found.left if other.reason == "string"):
         literal = inference.catalog.facts(at.source).string_at(at.span.start)
         is_used = is_member(*at) or (is_called(*at) and not target.symbol.parents)
-        if literal and is_used and introspection.is_program(Location(at.source, literal)):
+        decorates = at.source.line_text(at.line).strip().partition("(")[0] == decorator
+        if decorates or (literal and is_used and introspection.is_program(Location(at.source, literal))):
             yield at

@@ -1,4 +1,4 @@
-"""Matches that look like uses, and do not hold a change back."""
+"""Matches that look alike, of which only some hold a change back."""
 
 import pytest
 
@@ -117,3 +117,9 @@ def test_a_handler_that_is_found_by_a_type_s_name_keeps_its_own(serverless, memb
 """
     answer = change(serverless({"m.py": code}), "rename", f"Checker.{member}", "other")
     assert answer.details["written"] == is_written, answer.text
+
+
+@pytest.mark.parametrize(("line", "is_written"), [("@job.wrap", False), ("See job.wrap", True)])
+def test_a_decorator_in_a_string_is_code(serverless, line, is_written):
+    tools = serverless({"job.py": "def wrap(f): ...\n", "page.py": f'Template("""\n    {line}\n""")\n'})
+    assert change(tools, "signature", "wrap", "*, f").details["written"] == is_written
