@@ -147,10 +147,15 @@ class Inference:
             owner = self.type_around(source, offset)
             return [owner and (Instance(owner) if name == SELF else Inherited(owner))]
         if bindings := self.locals(source, name, offset):
-            if classes := classes_given_to(source, name, bindings[0].scope):
+            values = self._of_bindings(source, bindings, depth)
+            if classes := classes_given_to(source, name, Span(bindings[0].scope.start, offset)):
                 made = ((*chain_of(names), CALL) if names else () for names in classes)
-                return unique(value for chain in made for value in self.values(source, chain, offset, depth + 1))
-            return self._of_bindings(source, bindings, depth)
+                # An object of a class with no members is only made to be given another.
+                used = (one for one in values if not isinstance(one, Instance) or self.hierarchy.members(one.type))
+                return unique(
+                    (*used, *(one for chain in made for one in self.values(source, chain, offset, depth + 1)))
+                )
+            return values
         meanings: Sequence[Value] = self.member_in_scope(source, name, offset) or self.namespaces.at(
             source, name, offset
         )

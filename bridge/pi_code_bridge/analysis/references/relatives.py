@@ -72,12 +72,13 @@ class Relatives:
     def shared_with_libraries(self, uses: Iterable[Occurrence]) -> list[Occurrence]:
         """Where a library has such a member: those on `re.Match | Hit`, or on a protocol that no class of ours fits."""
         subject = self._subject
-        if not (self._judge.stand_ins and subject.is_member) or subject.bases or self._presence().rules_out(None):
+        if not (self._judge.stand_ins and subject.is_member) or subject.bases:
             return []
         owner = subject.hierarchy.owner(subject.target)
         is_only_a_shape = bool(owner and subject.hierarchy.is_structural(owner)) and not subject.overrides
         members = (use for use in uses if use.in_code and use.is_member)
-        return [use for use in members if is_only_a_shape or self._may_be_a_library_s(use)]
+        shared = [use for use in members if is_only_a_shape or self._may_be_a_library_s(use)]
+        return shared if shared and not self._presence().rules_out(None) else []
 
     def _may_be_a_library_s(self, use: Occurrence) -> bool:
         around = use.enclosing
