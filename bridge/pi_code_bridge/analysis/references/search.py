@@ -76,8 +76,9 @@ async def _account(
             accounting.doubt_unions_with_libraries()
         accounting.follow_objects()
         accounting.doubt_computed_imports()
-        accounting.doubt_object_keys(is_served=reported.available or subject.is_prop)
-        if not (reported.available or subject.is_prop):
+        is_served = reported.available or subject.is_prop
+        accounting.doubt_object_keys(is_served)
+        if not is_served:
             accounting.doubt_embedded_fields()
         # A change edits no variable that only holds the function, so those are no doubt for it.
         accounting.judge_text(reach, with_callbacks=not whole_family)

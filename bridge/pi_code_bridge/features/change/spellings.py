@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from ...analysis.inference import Inference, Instance
-from ...analysis.occurrences import occurrences_in
+from ...analysis.occurrences import Occurrence, occurrences_in
 from ...core.found import unique
 from ...core.gaps import Gap, gaps_at
 from ...core.source import Location
@@ -15,13 +15,9 @@ from .takers import own_code_with
 
 
 def spelled_otherwise(inference: Inference, target: Target) -> tuple[Gap, ...]:
-    places = (at for at in _other_spellings(inference, target) if not _is_in_comment(inference, at))
+    found = _other_spellings(inference, target)
+    places = (at for at in found if not Occurrence(at, inference.catalog.facts(at.source)).in_comment)
     return gaps_at("spelled_otherwise", unique(at.place for at in places), target.symbol.name)
-
-
-def _is_in_comment(inference: Inference, at: Location) -> bool:
-    facts = inference.catalog.facts(at.source)
-    return not facts.in_code(at.span.start) and not facts.string_at(at.span.start)
 
 
 def _other_spellings(inference: Inference, target: Target) -> Iterator[Location]:

@@ -109,10 +109,12 @@ class Construction:
         if not (function and is_iterated(source, ".".join(copied), function.span)):
             return False
         return not any(
-            any(at.text not in ("object", "Generic") for at in hierarchy.unknown_bases(heir))
-            or any(hierarchy.lookup(heir, name) for name in ("__iter__", "__getitem__"))
+            self._has_unread_base(heir) or any(hierarchy.lookup(heir, name) for name in ("__iter__", "__getitem__"))
             for heir in self.inheriting
         )
+
+    def _has_unread_base(self, heir: Target) -> bool:
+        return any(at.text not in ("object", "Generic") for at in self._inference.hierarchy.unknown_bases(heir))
 
     def _may_have(self, source: Source, copied: Chain, call: Call) -> bool:
         """All that the arguments read from the object, as `args` in `type(error)(*error.args)`."""
@@ -120,7 +122,7 @@ class Construction:
         read = members_used(source, ".".join(copied), call.argument_list) if call.argument_list else set()
         return any(
             hierarchy.is_open(heir)
-            or any(at.text not in ("object", "Generic") for at in hierarchy.unknown_bases(heir))
+            or self._has_unread_base(heir)
             or all(name.startswith("__") or _names_member(hierarchy.lineage(heir), name) for name in read)
             for heir in self.inheriting
         )
