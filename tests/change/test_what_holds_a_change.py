@@ -123,3 +123,15 @@ def test_a_handler_that_is_found_by_a_type_s_name_keeps_its_own(serverless, memb
 def test_a_decorator_in_a_string_is_code(serverless, line, is_written):
     tools = serverless({"job.py": "def wrap(f): ...\n", "page.py": f'Template("""\n    {line}\n""")\n'})
     assert change(tools, "signature", "wrap", "*, f").details["written"] == is_written
+
+
+@pytest.mark.parametrize(
+    ("code", "target", "to"),
+    [
+        ("class A {\n  #get() {}\n  run() { this.#get() }\n}\n", "a.ts:2", "#other"),
+        ("function get() {}\nfunction run() {\n  show(get(), [\n}\nfunction last() {}\n", "a.ts:1", "other"),
+    ],
+)
+def test_a_name_that_is_spelled_like_a_keyword_is_not_left_behind(serverless, project, code, target, to):
+    answer = change(serverless({"a.ts": code}), "rename", target, to)
+    assert not answer.details["written"] or "get" not in (project / "a.ts").read_text(), answer.text

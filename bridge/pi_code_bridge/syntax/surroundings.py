@@ -9,6 +9,7 @@ from ..workspace.languages import language_of
 from .conventions import conventions_of
 from .extract import node_path
 from .names import occurrences
+from .parsing import parse
 
 _CALLED = re.compile(rb"(?:(?:::)?<[^()\n]{0,200}>|!|\?\.)?\(")
 _ASSIGNED = re.compile(rb"\s*=(?!=)|:[^=\n]+=(?!=)")
@@ -226,8 +227,10 @@ def is_asserted(source: Source, name: Span) -> bool:
 def is_type_keyword(source: Source, name: Span) -> bool:
     """As `string` in TypeScript's `Set<string>` and `is` in `x is Cart`, which no function of that name hides."""
     if _SOFT_KEYWORD.fullmatch(source.data, *name) and source.path.endswith(_SCRIPTS):
-        inner = node_path(source, name.start)[:1]  # a keyword has no node of its own
-        return any(kind != "ERROR" and span != name for kind, span in inner)
+        is_read = any(kind != "ERROR" for kind, _ in node_path(source, name.start)[:1])
+        language = language_of(source.path)
+        token = parse(source, language).root.descendant_for_byte_range(*name) if language and is_read else None
+        return token is not None and not token.is_named and token.byte_range == name
     return _TYPE_KEYWORD.fullmatch(source.data, *name) is not None and ("predefined_type", name) in node_path(
         source, name.start
     )
