@@ -135,3 +135,58 @@ def test_code_of_an_optional_module_does_not_bring_its_imports_to_another(bridge
     assert not answer.details["written"]
     assert "shop/__init__.py:3" in answer.text
     assert tools.tool("code_change", operation="move", target="name", to="shop/util.py").details["written"]
+
+
+GUARDED = """\
+VERBS = ("get", "post")
+
+class View:
+    verbs = {verbs}
+    def dispatch(self, verb):
+        {body}
+    def get(self):
+        return self.page_title()
+    def page_title(self): ...
+"""
+RUNS = "return getattr(self, verb)()"
+
+
+@pytest.mark.parametrize(
+    ("verbs", "body", "is_listed"),
+    [
+        ('["get"]', f"if verb in self.verbs: {RUNS}", True),
+        ('["get"]', "if verb and verb.lower() in self.verbs: return getattr(self, verb.lower())()", True),
+        ("()", f"if verb in VERBS: {RUNS}", True),
+        ("()", f"if verb not in ('get', 'put'): raise KeyError\n        {RUNS}", True),
+        ("[]", f"if verb in self.verbs: {RUNS}", False),
+        ("load()", f"if verb in self.verbs: {RUNS}", False),
+        ('["get"]', f"if verb not in self.verbs: {RUNS}", False),
+        ('["get"]', f"if verb in self.verbs or verb: {RUNS}", False),
+        ('["get"]', f"if verb not in self.verbs: print(verb)\n        {RUNS}", False),
+        ('["get"]', f"if verb in self.verbs: pass\n        else: {RUNS}", False),
+        ('["get"]', f"if verb in self.verbs:\n            verb = input()\n            {RUNS}", False),
+    ],
+)
+@pytest.mark.parametrize(("operation", "to"), [("rename", "other"), ("signature", "size")])
+def test_a_name_from_a_list_of_strings_is_only_one_of_those(bridge, verbs, body, is_listed, operation, to):
+    project = bridge({"m.py": GUARDED.format(verbs=verbs, body=body)})
+    values = {"values": ["size=1"]} if operation == "signature" else {}
+    for target, is_complete in (("View.get", False), ("View.page_title", is_listed)):
+        answer = project.tool("code_change", operation=operation, target=target, to=to, preview=True, **values)
+        assert (answer.status == "complete") == is_complete, answer.text
+
+
+@pytest.mark.parametrize(
+    ("body", "beside", "is_written"),
+    [
+        ("return getattr(self, verb.lower())", "", True),
+        ("return getattr(self, verb.lower())", 'KIND = "PAGE_TITLE"', False),
+        ("handler = getattr(self, verb.lower())", "", False),
+        ("name = '_{}'.format(verb.replace(' ', '_'))\n        getattr(self, name)()", "", True),
+        ("name = '_{}'.format(verb) if verb else verb\n        getattr(self, name)()", "", False),
+    ],
+)
+def test_a_made_name_holds_only_the_methods_that_it_can_spell(bridge, body, beside, is_written):
+    project = bridge({"m.py": GUARDED.format(verbs="()", body=body) + beside})
+    answer = project.tool("code_change", operation="signature", target="View.page_title", to="size", values=["size=1"])
+    assert answer.details["written"] == is_written, answer.text

@@ -1,16 +1,17 @@
-"""The strings that a Python variable can hold, where its function writes them all out."""
+"""The strings that a Python expression can hold, where the code writes them all out."""
 
 from tree_sitter import Node
 
 from ..core.source import Source, Span
 from .expressions import span_of
 from .literals import content_of
-from .modules.text import descendants, parts_of, text_of
+from .modules.text import above, descendants, is_field, parts_of, text_of
 from .nodes import node_at, outwards
 
 _SETTERS = ("assignment", "named_expression", "for_statement", "for_in_clause")
 # In these a variable is only read.
 _READERS = ("argument_list", "interpolation", "comparison_operator", "if_statement", "not_operator", "subscript")
+_LEAVING = ("return_statement", "raise_statement", "continue_statement", "break_statement")
 
 
 def names_held(source: Source, variable: Span) -> set[str] | None:
@@ -46,3 +47,66 @@ def _choices(source: Source, value: Node) -> list[Node | None]:
         return [value]
     entries = parts_of(first) if first.type == "dictionary" else [first]
     return [*(one.child_by_field_name("value") if one.type == "pair" else None for one in entries), *defaults]
+
+
+def list_drawn_from(source: Source, expression: Span) -> Span | None:
+    """`names`, where the expression stands under `if … in names`, or after a test that leaves if it is not."""
+    text = source.text(expression)
+    for parent, child in above(node_at(source, expression)):
+        if parent.type in ("function_definition", "lambda"):
+            break
+        tests = []
+        if parent.type in ("if_statement", "elif_clause") and is_field(parent, "consequence", child):
+            tests = [(parent.child_by_field_name("condition"), "in")]
+        elif parent.type == "block":
+            earlier = (one for one in parts_of(parent) if one.end_byte <= child.start_byte and _leaves(one))
+            tests = [(one.child_by_field_name("condition"), "not in") for one in earlier]
+        for test, operator in tests:
+            if test and (listed := _tested_list(source, test, text, operator)):
+                return None if _is_set_in(source, expression, parent, test.end_byte) else span_of(listed)
+    return None
+
+
+def _leaves(statement: Node) -> bool:
+    body = parts_of(statement.child_by_field_name("consequence"))
+    return statement.type == "if_statement" and bool(body) and body[-1].type in _LEAVING
+
+
+def _tested_list(source: Source, test: Node, text: str, operator: str) -> Node | None:
+    parts, joint = parts_of(test), text_of(source, test.child_by_field_name("operator"))
+    if test.type == "parenthesized_expression" or joint == ("and" if operator == "in" else "or"):
+        return next(filter(None, (_tested_list(source, one, text, operator) for one in parts)), None)
+    operators = [one.type for one in test.children_by_field_name("operators")]
+    return parts[1] if operators == [operator] and text_of(source, parts[0]) == text else None
+
+
+def _is_set_in(source: Source, expression: Span, within: Node, start: int) -> bool:
+    """A variable of the expression is given another value between the test and the use."""
+    used = descendants(node_at(source, expression))
+    words = {text_of(source, one) for one in used if one.type == "identifier"}
+    between = descendants(within, Span(start, expression.start))
+    setting = (one for one in between if one.type in (*_SETTERS, "augmented_assignment"))
+    targets = (parts_of(one)[0] for one in setting if one.end_byte < expression.start or one.type == "for_statement")
+    return any(text_of(source, node) in words for one in targets for node in descendants(one))
+
+
+def is_strings(source: Source, expression: Span) -> bool:
+    return _is_strings(node_at(source, expression))
+
+
+def is_given_strings(source: Source, variable: Span) -> bool:
+    assignment = next((one for one in outwards(node_at(source, variable)) if one.type == "assignment"), None)
+    return assignment is not None and _is_strings(assignment.child_by_field_name("right"))
+
+
+def _is_strings(collection: Node | None) -> bool:
+    """An empty one is filled elsewhere."""
+    items = _items(collection) if collection else []
+    plain = (one and [part.type for part in parts_of(one)] for one in items)
+    return bool(items) and all(parts == ["string_start", "string_content", "string_end"] for parts in plain)
+
+
+def is_returned(source: Source, callee: Span) -> bool:
+    """The result of the call."""
+    around = [one.type for one in outwards(node_at(source, callee))]
+    return around[1:3] == ["call", "return_statement"]

@@ -13,7 +13,7 @@ from ...syntax.listed_names import names_held
 from ...syntax.literals import keys_read
 from ...syntax.subscripts import computed_subscripts
 from ...workspace.languages import family_of
-from .reflection import open_lookup
+from .open_lookups import open_lookup
 from .takers import calls_given, own_code_with
 
 

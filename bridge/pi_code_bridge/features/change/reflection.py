@@ -2,8 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable, Iterator
-from typing import NamedTuple
+from collections.abc import Iterator
 
 from ...analysis.inference import Inference, Instance
 from ...analysis.loaders import computed_loaders
@@ -13,80 +12,17 @@ from ...core.found import unique
 from ...core.gaps import Gap, gaps_at
 from ...core.source import Location, Source, Span
 from ...core.symbols import CALLABLE_KINDS, VALUE_KINDS, Target
-from ...core.usage import SELF, Call, chain_of
-from ...core.words import parts_of
-from ...syntax import surroundings
+from ...core.usage import SELF, chain_of
 from ...syntax.conventions import conventions_of
-from ...syntax.introspection import is_mangled, without_holes
-from ...syntax.literals import computed_names, content_of
+from ...syntax.literals import computed_names
 from ...syntax.moving.module_files import module_word, packages_above
-from ...syntax.operands import names_in
 from ...syntax.reflections import Reflection, reflections
 from ...syntax.subscripts import computed_subscripts
-from ...workspace.languages import family_of, language_of
+from ...workspace.languages import family_of
 from ...workspace.paths import is_test
 from .clashes import function_around
+from .open_lookups import other_spellings, own_lookups
 from .takers import own_code_with
-
-_LETTERS: dict[str, Callable[[str], bool]] = {
-    "upper": str.isupper,
-    "lower": str.islower,
-    "__name__": lambda name: name[0].isupper(),
-}
-
-
-class Lookup(NamedTuple):
-    at: Location
-    is_run: bool  # the result is called at once
-    is_asked: bool  # the name comes from a parameter
-    may_be_private: bool  # an underscore goes into the name
-    is_built: bool  # the name is put together in a string
-    is_private: bool  # it is sure to start with that underscore
-    made_by: str  # `upper`, `lower` or `__name__`, where the name is made from another
-
-    def may_run(self, method: Target) -> bool:
-        if self.is_private and not method.symbol.name.startswith("_"):
-            return False
-        if self.made_by and not (self.is_run or self.is_built):
-            return _LETTERS[self.made_by](method.symbol.name)
-        return self.is_run or (self.is_built and not is_mangled(method.symbol.name))
-
-
-def _open_lookups(inference: Inference, owner: Target) -> Iterator[Lookup]:
-    """`getattr(self, name)` in the type's own body, where no string gives a word of the name."""
-    (source, symbol), language = owner, language_of(owner.source.path)
-    if not (language and language.by_name) or source.path not in inference.namespaces.snapshot.entries:
-        return
-    spans = tuple(filter(symbol.span.covers, inference.catalog.occurrences(source, language.by_name[0])))
-    for call in inference.catalog.usage(source, spans).calls if spans else ():
-        is_on_self = call.name_span in spans and [one.chain for one in call.arguments[:1]] == [(SELF,)]
-        if is_on_self and (lookup := open_lookup(inference, source, call)):
-            yield lookup
-
-
-def open_lookup(inference: Inference, source: Source, call: Call) -> Lookup | None:
-    """Of a call of `getattr`, unless a string gives a word of the name."""
-    name, edges = call.arguments[:2][-1].value, inference.catalog.facts(source).strings
-    bound = [one for word, at in names_in(source, name) for one in inference.locals(source, word, at.start)]
-    lines = [source.line_span(source.line_of(one.name_span.start)) for one in bound if one.kind == "variable"]
-    strings = map(Span, edges[::2], edges[1::2])
-    near = [one for one in strings if any(span.start <= one.start < span.end for span in (name, *lines))]
-    if not call.argument_list or any(parts_of(without_holes(source.text(content_of(source, one)))) for one in near):
-        return None
-    is_asked = call.arguments[:2][-1].chain[:1] != (SELF,) and any(one.kind == "parameter" for one in bound)
-    is_first = bool(near) and (near[0].start == name.start or source.data.endswith(b"= ", 0, near[0].start))
-    is_private = is_first and source.text(content_of(source, near[0])).startswith("_")
-    made = (call.arguments[:2][-1].chain, *(one.value for one in bound))
-    is_run = surroundings.is_called(source, call.argument_list)
-    return Lookup(
-        Location(source, call.name_span),
-        is_run,
-        is_asked,
-        is_private,
-        bool(near),
-        is_private and len(near) == len(lines) == 1,
-        next((step for chain in made for step in reversed(chain) if step in _LETTERS), ""),
-    )
 
 
 def _hosts(inference: Inference, owner: Target, member: Target) -> Iterator[Target]:
@@ -104,15 +40,16 @@ def _is_alias(inference: Inference, member: Target) -> bool:
     return any(isinstance(one, Target) and one.symbol.kind in CALLABLE_KINDS for one in values)
 
 
-def _looking_it_up(inference: Inference, member: Target) -> Iterator[Location]:
+def _looking_it_up(inference: Inference, member: Target, is_used: bool) -> Iterator[Location]:
     """Its own type hands out members by any name that it is given, or a base runs them by name."""
     owner = inference.hierarchy.owner(member)
     for one in unique((*inference.hierarchy.lineage(owner), *_hosts(inference, owner, member))) if owner else ():
         yield from conventions_of(one.source.path).own_lookups(one)
-        for lookup in _open_lookups(inference, one):
-            is_handler = lookup.may_run(member) and (member.symbol.kind == "method" or _is_alias(inference, member))
+        for lookup in own_lookups(inference, one, member):
+            may_run = lookup.may_run(inference, member, is_used)
+            is_handler = may_run and (member.symbol.kind == "method" or _is_alias(inference, member))
             can_mean_it = is_handler or (not lookup.is_run and lookup.is_asked and one == owner)
-            if can_mean_it and (lookup.may_be_private if member.symbol.name[0] == "_" else not lookup.is_private):
+            if can_mean_it and (lookup.may_be_private or member.symbol.name[0] != "_"):
                 yield lookup.at
 
 
@@ -137,8 +74,7 @@ def _subscripting(inference: Inference, member: Target) -> Iterator[Location]:
 
 def _from_outside(inference: Inference, member: Target) -> Iterator[Location]:
     """For one that nothing uses: a lookup on another object, where a file of its type has the name in other letters."""
-    words, family = parts_of(member.symbol.name), family_of(member.source.path)
-    spellings = {"_".join(words).upper(), "-".join(words), "".join(map(str.capitalize, words))} - {member.symbol.name}
+    spellings, family = other_spellings(member.symbol.name), family_of(member.source.path)
     snapshot = inference.namespaces.snapshot
     users = snapshot.containing(member.symbol.parents[-1].encode(errors="replace"), family=family).items
     if any(source.holds(f"{q}{one}{q}".encode()) for source in users for one in spellings for q in "'\""):
@@ -188,8 +124,9 @@ def run_by_name(inference: Inference, target: Target, is_called: bool) -> Iterat
                 yield reflection.at
     elif target.symbol.kind == "method" and (owner := hierarchy.owner(target)):
         types = hierarchy.related(owner)
-        lookups = (one for own in (*types, *_hosts(inference, owner, target)) for one in _open_lookups(inference, own))
-        yield from (one.at for one in lookups if one.may_run(target) or not is_called)
+        holders = (*types, *_hosts(inference, owner, target))
+        lookups = (one for holder in holders for one in own_lookups(inference, holder, target))
+        yield from (one.at for one in lookups if not is_called or one.may_run(inference, target, is_called))
         yield from () if is_called else _from_outside(inference, target)
     yield from () if is_called else _picking_it(inference, target)
 
@@ -306,9 +243,10 @@ def told_by_name(inference: Inference, target: Target, found: References, new: s
         reaching = _of_its_type(inference, target)
     else:
         reaching = (reflection for reflection, _ in _of_its_module(inference, target))
-    places = [*(one.at for one in reaching if minds(one)), *_looking_it_up(inference, target), *_stored_as(target)]
-    places += _subscripting(inference, target)
-    if all(row.certainty == "definition" for row in found.items):
+    is_used = any(row.certainty != "definition" for row in found.items)
+    places = [*(one.at for one in reaching if minds(one)), *_looking_it_up(inference, target, is_used)]
+    places += (*_stored_as(target), *_subscripting(inference, target))
+    if not is_used:
         places += (
             at for at in _picking_it(inference, target) if rules.tells_apart(_code_around(inference, at), old, new)
         )
