@@ -285,3 +285,12 @@ def test_a_staged_review_is_partial_where_unstaged_code_cannot_be_compared(commi
     tools.write({"main.py": MAIN + "tax(3)\n"})
     answer = review(tools, target="staged")
     assert (answer.status, "filters were not run" in answer.text) == ("partial", True)
+
+
+def test_review_and_impact_see_what_a_class_had_from_a_lost_base(committed):
+    lib = "class Base:\n    def save(self): ...\nclass Cart(Base): ...\n"
+    tools = committed({"lib.py": lib, "main.py": "from lib import Cart\nCart().save()\n"})
+    tools.write({"lib.py": lib.replace("Cart(Base)", "Cart")})
+    assert cited(review(tools), "Cart.save is removed") == ["main.py:2"]
+    for subject in ({"targetId": "Cart"}, {"changeSetFiles": ["lib.py"]}):
+        assert "broken now:\n  main.py:2" in tools.tool("code_impact", **subject).text

@@ -33,6 +33,21 @@ export function show<T>(body?: unknown): T {}
 import { get, send, show } from "./http"
 interface User { nick: 1 }
 """
+STORE = """--- m.py
+from typing import Protocol
+class Store(Protocol):
+    def load(self): ...
+    def save(self): ...
+def use(store: Store): store.load()
+class Reader:
+    def load(self): ...
+«¦    def parse(self): ...»
+"""
+TEE = "--- m.py\nimport sys\nclass Tee:\n    def __init__(self): self.parts = []\nsys.stdout.parts\n"
+MAIL = "--- mail.py\ndef send(to): ...\nsend(to=1)\n--- test_m.py\nfrom unittest import mock\nimport other\n"
+LIMIT = "--- conf.py\nLIMIT = 1\ndef get(): return LIMIT\n--- m.py\nfrom unittest.mock import patch\nimport conf, os\n"
+HOOK = "--- m.py\nclass Base:\n    def __init_subclass__(cls, kind):\n        %s\nclass Csv(Base, kind=1): ...\n"
+DIGITS = "--- m.js\nclass Style { digits = 1; show() { return this.digits } }\n"
 RENAME, DELETE, SWAP = ("rename", "Other"), ("delete", None), ("signature", "2, 1")
 
 
@@ -47,6 +62,32 @@ RENAME, DELETE, SWAP = ("rename", "Other"), ("delete", None), ("signature", "2, 
         (GETTER + "fun f(a: A) = a.apply { «println(age)¦» }\n", "A.getAge", DELETE),
         ('--- m.sh\ncmd_start() { :; }\n"«cmd¦do»_$1"\n', "cmd_start", RENAME),
         ('--- m.sh\nCOLOR_red=1\nv="COLOR_$1"\necho "${«!¦»v}"\n', "COLOR_red", DELETE),
+        (STORE, "Reader.load", RENAME),
+        (TEE + "«sys.stdout¦out» = Tee()\n", "Tee.parts", RENAME),
+        (TEE + "with «redirect_stdout¦closing»(Tee()): ...\n", "Tee.parts", RENAME),
+        (MAIL + "«mock.call¦other».send(to=1)\n", "send", RENAME),
+        (MAIL + "«mock.call¦other».send(to=1)\n", "send.to", RENAME),
+        (MAIL + "def test(m): m.send«.assert_called_with¦»(to=1)\n", "send.to", RENAME),
+        (LIMIT + "patch.dict(«conf¦os».__dict__, LIMIT=5)\n", "LIMIT", RENAME),
+        (LIMIT + "vars(«conf¦os»).update(LIMIT=5)\n", "LIMIT", RENAME),
+        (LIMIT + "patch.dict(«conf¦os».__dict__, LIMIT=5)\n", "get", ("move", "new.py")),
+        (HOOK % "«KINDS.setdefault(kind, cls.__doc__)¦cls.kind = kind»", "Csv", DELETE),
+        (HOOK % "«note(kind, handler=cls)¦assert hasattr(cls, kind)»", "Csv", DELETE),
+        ("--- m.py\n@dataclass\nclass P:\n    y: int = 2\n«astuple¦bool»(P())\n", "P.y", DELETE),
+        ("--- m.js\nclass P { y = 2 }\n«Object.values¦Boolean»(new P())\n", "P.y", DELETE),
+        ('--- m.js\nclass Oops extends «Error¦Object» { name = "" }\n', "Oops.name", RENAME),
+        (DIGITS + '«new Intl.NumberFormat¦console.log»("en", new Style())\n', "Style.digits", RENAME),
+        (DIGITS + 'import fs from "node:fs"\nconst s = new Style()\nfs.rm("a", {«...s¦»})\n', "Style.digits", RENAME),
+        (
+            "--- o.py\ndef f(a, b): ...\nf(1, 2)\n--- m.py\nimport o\n[«signature¦id»(g) for g in vars(o).values()]\n",
+            "o.py:f",
+            ("signature", "b, a"),
+        ),
+        (
+            "--- m.py\nimport datetime as d\nclass Z(«d.tzinfo¦»):\n    def __init__(self, a=0, b=0): ...\n",
+            "Z",
+            ("signature", "self, b=0, a=0"),
+        ),
         (RPC, "Arith.Times", RENAME),
         (RPC, "Arith", RENAME),
         (
@@ -100,7 +141,7 @@ RENAME, DELETE, SWAP = ("rename", "Other"), ("delete", None), ("signature", "2, 
         ("--- m.js\n«new Proxy({}, { get() {} })¦module.exports = { get() {} }»\n", "get", DELETE),
         ("--- m.js\nclass S { start(a, b) {} }\n«new ReadableStream¦console.log»(new S())\n", "start", RENAME),
         ('--- m.js\nimport use from "lib"\nclass S { start(a, b) {} }\n«use¦String»(new S())\n', "start", SWAP),
-        ("--- m.js\nclass E extends EventEmitter { emit() { super.«emit¦on»() } }\n", "emit", DELETE),
+        ("--- m.js\nclass E extends EventEmitter { off() { super.«off¦on»() } }\n", "off", DELETE),
         (HELPERS + "def run(): «dump¦show»(Item(1))\n", "price", RENAME),
         (HELPERS + 'def run(): «load¦show»(Item, "")\n', "price", RENAME),
         (SEND + "function f(u: User) { u.nick = 1; «send¦show»(u) }\n", "nick", RENAME),

@@ -119,7 +119,7 @@ async def _pending(ctx: Context, paths: Collection[str], target: Target | None =
     signatures = await compatibilities(ctx, files, found)
     if target:
         signatures = {target: signatures[target]}
-        found = [one for one in found if one.subject.rpartition(".")[2] == target.symbol.name]
+        found = [one for one in found if target.symbol.name in one.subject.split(".")[-2:]]
     doubts = doubts_about(one for one in found if one.certainty == "possible")
     return Pending(signatures, [one for one in found if one.certainty != "possible"], (*gaps, *breaks.gaps, *doubts))
 

@@ -13,6 +13,7 @@ from ..workspace.languages import family_of, language_of
 
 _NEVER = "(?!)"
 _LOOK_BACK = 1000
+EMPTY_BASES = ("object", "Object", "ABC", "Generic", "Protocol")  # they give a class no member that it would name
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,7 @@ class Conventions:
     serialisers: str = _NEVER
     writers: str = _NEVER
     by_position: str = _NEVER
+    lists_values: str = _NEVER
     scalars: str = _NEVER
     raises: str = _NEVER
     enumerators: str = _NEVER
@@ -46,6 +48,7 @@ class Conventions:
     option_types: str = _NEVER
     stored_names: str = _NEVER
     plain_bases: str = _NEVER
+    base_members: dict[str, str] = field(default_factory=dict)
     own_key: str = _NEVER
     unstored: str = _NEVER
     exported_only: bool = False
@@ -54,6 +57,7 @@ class Conventions:
     reflects: str = _NEVER
     lists_names: str = _NEVER
     lists_methods: str = _NEVER
+    reads_parameters: str = _NEVER
     looks_up: str = _NEVER
     tables_of_globals: list[str] = field(default_factory=list)
     tables_of_locals: list[str] = field(default_factory=list)
@@ -64,6 +68,8 @@ class Conventions:
     reaches: str = _NEVER
     reaches_own: str = _NEVER
     plain_takers: str = _NEVER
+    option_takers: str = _NEVER
+    option_modules: str = _NEVER
     global_takers: str = _NEVER
     evaluates: str = _NEVER
     makes_attributes: str = _NEVER
@@ -141,8 +147,15 @@ class Conventions:
     def is_plain_base(self, name: str) -> bool:
         return re.fullmatch(self.plain_bases, name) is not None
 
+    def is_member_of_base(self, base: str, member: str) -> bool:
+        known = _entry_for(self.base_members, base)
+        return known is not None and known.fullmatch(member.encode(errors="replace")) is not None
+
     def serialisers_in(self, source: Source, span: Span, of_enumeration: bool) -> Iterator[Location]:
         return _find_all(self.enumerators if of_enumeration else self.serialisers, source, span)
+
+    def value_listings(self, source: Source, span: Span) -> Iterator[Location]:
+        return _find_all(self.lists_values, source, span)
 
     def writes_out(self, serialiser: Location) -> bool:
         return re.fullmatch(self.writers, serialiser.text) is not None
@@ -234,6 +247,12 @@ class Conventions:
 
     def is_plain_taker(self, full_name: str) -> bool:
         return re.fullmatch(self.plain_takers, full_name) is not None
+
+    def takes_options(self, callee: str) -> bool:
+        return re.fullmatch(self.option_takers, callee.removeprefix("new ")) is not None
+
+    def is_of_option_module(self, full_name: str) -> bool:
+        return re.fullmatch(self.option_modules, full_name) is not None
 
     def is_global_taker(self, callee: str) -> bool:
         return re.fullmatch(self.global_takers, callee) is not None

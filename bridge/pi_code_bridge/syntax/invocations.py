@@ -33,6 +33,9 @@ _METHODS = {
     **dict.fromkeys(("assert_called_with", "assert_called_once_with", "assert_any_call"), 0),
     **dict.fromkeys(("assert_awaited_with", "assert_awaited_once_with", "assert_any_await"), 0),
 }
+_OF_A_MOCK = re.compile(
+    rb"\.(assert_(not_|any_|has_)?(call|await)\w*|called|(call|await)_(count|args\w*)|mock_calls|return_value|side_effect)\b"
+)
 
 
 class Relayed(NamedTuple):
@@ -58,6 +61,11 @@ def relayed_call(source: Source, name: Span, around: Iterable[Call]) -> Relayed 
             is_partial = outer.name == "bind" or _PARTIAL.fullmatch(outer.callee) is not None
             return Relayed(call._replace(arguments=arguments[skipped:]), arguments[:skipped], is_partial)
     return None
+
+
+def is_used_as_mock(source: Source, name: Span) -> bool:
+    """`send`, in `mailer.send.assert_called()`."""
+    return _OF_A_MOCK.match(source.data, name.end) is not None
 
 
 def _adapted(source: Source, name: Span, adapter: Call) -> Relayed | None:

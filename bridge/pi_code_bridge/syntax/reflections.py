@@ -37,6 +37,10 @@ class Reflection(NamedTuple):
         return re.search(conventions_of(self.at.path).lists_methods, self.at.text) is not None
 
     @property
+    def may_read_parameters(self) -> bool:
+        return re.search(conventions_of(self.at.path).reads_parameters.encode(), self.at.source.data) is not None
+
+    @property
     def is_of_self(self) -> bool:
         return self.subject[:1] in (("self",), ("cls",), ("this",))
 

@@ -13,6 +13,7 @@ from ..inference import Inference
 from ..lookups import may_compute
 from ..mentioning import names_any
 from ..occurrences import hiding_uses
+from .classes import lost_by_classes, with_properties_as_values
 from .files import FileChange, gone_and_arrived
 from .imported import unused_imports, uses_of_lost_names
 from .importers import imports_of
@@ -43,9 +44,9 @@ async def breaks_in(ctx: Context, parsed: Sequence[ParsedChange]) -> Found[Break
     ctx = await with_versions(ctx, {**versions, **{c.path: c.after for c in changes if c.after}})
     lost_paths, new_paths = gone_and_arrived(changes)
     orphans = await imports_of(ctx, lost_paths, new_paths)
-    own = (one for one in parsed if language_of(one.file.path) and not is_built(ctx.project_path(one.file.path)))
+    own = [one for one in parsed if language_of(one.file.path) and not is_built(ctx.project_path(one.file.path))]
     # What a syntax error hides is not removed.
-    files = [one for one in own if one.before.broken or not one.after.broken]
+    files = with_properties_as_values([one for one in own if one.before.broken or not one.after.broken])
     inference = Inference(await hierarchy_of(ctx))
     earlier = await in_thread(lambda: dict(pair for one in files for pair in _resigned(one)))
     removed, unsearched = await _removed(ctx, files)
@@ -67,6 +68,7 @@ async def breaks_in(ctx: Context, parsed: Sequence[ParsedChange]) -> Found[Break
         parts.append(await in_thread(naming_gone_files, inference.namespaces, gone))
     for one in files:
         parts += [await uses_of_lost_names(ctx, inference, one), Found(await unused_imports(ctx, inference, one))]
+    parts.append(await in_thread(lost_by_classes, inference, own))
 
     found, most = merged(parts), max(len(traced), len(resized))
     gaps = [Gap("traced_in_part", number=most, limit=MAX_TRACED)] if most > MAX_TRACED else []

@@ -31,6 +31,7 @@ from .meetings import meetings
 from .module_values import is_handed_around
 from .records import Caller, Other, Reference, Row, Verdict
 from .relatives import Relatives
+from .replacements import may_be_replaced
 from .server_verdicts import ServerVerdicts
 from .strings import Reader
 from .subject import Key, Subject, key_of
@@ -212,6 +213,14 @@ class Accounting:
                 key = key_of(match.location)
                 if isinstance(self._verdicts.get(key), Other) and match.in_code and is_object_key(*match.location):
                     self._verdicts[key] = Row("possible")
+
+    def doubt_replacements(self) -> None:
+        unplaced = Other("symbol", f"members called {self._subject.name}")
+        for match in self._own if self._family == "python" and not self._subject.is_private else ():
+            verdict = self._verdicts.get(key := key_of(match.location))
+            is_outside = verdict == unplaced or (isinstance(verdict, Other) and verdict.reason == "library")
+            if is_outside and match.in_code and match.is_member and may_be_replaced(self._judge, match):
+                self._verdicts[key] = Row("possible")
 
     def doubt_computed_imports(self) -> None:
         """A script that loads a module by a computed name may take the symbol from it."""

@@ -135,13 +135,15 @@ class Judge:
         return owner is not None and extends_variable(self.namespaces, owner)
 
     def _may_fit_its_protocol(self, rival: Target) -> bool:
-        """A module can, and so can a class that has the other members from a library."""
+        """A module can, and so can a class that has the other members from a library or does without them."""
         hierarchy = self.subject.hierarchy
-        owners = filter(None, map(hierarchy.owner, self.subject.family))
+        owners = list(filter(None, map(hierarchy.owner, self.subject.family)))
         if not (self.stand_ins and any(map(hierarchy.is_structural, owners))):
             return False
         if not (owner := hierarchy.owner(rival)):
             return not rival.symbol.parents and is_handed_around(self.inference, rival.source)
+        if any(self.stand_ins.is_part_of(owner, one) for one in owners):
+            return True
         return not all(conventions_of(at.path).is_plain_base(at.text) for at in hierarchy.unknown_bases(owner))
 
     def of_rival(self, match: Occurrence, rival: Target) -> Verdict:
@@ -156,7 +158,8 @@ class Judge:
         if hierarchy.is_metaclass(owner) and match.receiver_name != owner.symbol.name:
             return Row("possible")  # the receiver is a class that it made
         is_in_tests = is_test(self._ctx.project_path(match.location.path))
-        return Row("possible") if not is_in_tests and self.stand_ins.passes_for(own, owner) else other
+        may_serve = self.stand_ins.passes_for(own, owner) or self.stand_ins.is_part_of(own, owner)
+        return Row("possible") if may_serve and not is_in_tests else other
 
     def as_double(self, match: Occurrence) -> Row | None:
         """Tests put their own objects in the place of any that the code under test uses."""

@@ -75,6 +75,7 @@ async def _account(
         if whole_family:
             accounting.doubt_unions_with_libraries()
         accounting.follow_objects()
+        accounting.doubt_replacements()
         accounting.doubt_computed_imports()
         is_served = reported.available or subject.is_prop
         accounting.doubt_object_keys(is_served)

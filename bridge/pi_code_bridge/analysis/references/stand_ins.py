@@ -31,6 +31,13 @@ class StandIns:
         required = {name for above in self._hierarchy.lineage(abstract) for name in self._abstract_methods(above)}
         return len(required) >= _FEWEST_SHARED and all(self._hierarchy.lookup(one, name) for name in required)
 
+    def is_part_of(self, one: Target, protocol: Target) -> bool:
+        """Most of its methods are the protocol's, so it can serve code that needs no others."""
+        if not self._hierarchy.is_structural(protocol) or self._hierarchy.is_structural(one):
+            return False
+        methods = [name for name in self._methods(one) if not name.startswith("_")]
+        return 2 * sum(bool(self._hierarchy.lookup(protocol, name)) for name in methods) > len(methods)
+
     def look_alike(self, one: Target, other: Target) -> bool:
         """Apart from what both inherit from one base, most members of one of them are the other's too."""
         lines = set(self._hierarchy.lineage(one)), set(self._hierarchy.lineage(other))

@@ -14,7 +14,7 @@ from ...core.found import unique
 from ...core.gaps import Gap, gaps_at
 from ...core.source import Location, Span
 from ...core.symbols import TYPE_KINDS, Target
-from ...syntax.conventions import conventions_of
+from ...syntax.conventions import EMPTY_BASES, conventions_of
 from ...syntax.splicing import with_comment
 from ...workspace.context import Context, in_thread
 from ...workspace.languages import family_of, language_of
@@ -59,8 +59,7 @@ def _is_used(found: References) -> bool:
 
 async def unwritten_callers(ctx: Context, inference: Inference, target: Target, found: References) -> list[Gap]:
     """For a deletion: the libraries, templates and lookups that may find a member which no code names."""
-    symbol = target.symbol
-    gaps = list(gaps_at("evaluated", unique(at.place for at in in_templates(ctx, target, found))))
+    symbol, gaps = target.symbol, template_uses(ctx, target, found)
     if symbol.kind != "method" or _is_used(found):
         return gaps
     calls_its_base = re.search(rf"\bsuper(\(\))?\.{re.escape(symbol.name)}\(", target.source.text(symbol.span))
@@ -68,11 +67,23 @@ async def unwritten_callers(ctx: Context, inference: Inference, target: Target, 
         gaps.append(Gap("overrides_library", subject=f"a base's {symbol.name}"))
     lookups = await in_thread(list, run_by_name(inference, target, is_called=False))
     gaps += gaps_at("read_by_name", unique(at.place for at in lookups), symbol.name)
-    if found.servers and conventions_of(target.source.path).asks_for_methods:
-        gaps += await library_interfaces(ctx, [target.location])
-    if library := await in_thread(library_given, inference, target):
-        gaps.append(Gap("unused_with_library_base", subject=symbol.name, detail=library))
-    return gaps
+    return gaps + await library_callers(ctx, inference, [target], found, is_unused=True)
+
+
+def template_uses(ctx: Context, member: Target, found: References) -> list[Gap]:
+    return list(gaps_at("evaluated", unique(at.place for at in in_templates(ctx, member, found))))
+
+
+async def library_callers(
+    ctx: Context, inference: Inference, family: Sequence[Target], found: References, is_unused: bool
+) -> list[Gap]:
+    """A library asks for the method through an interface, or is given an object on which nothing else calls it."""
+    method = family[0]
+    may_be_asked = found.servers and conventions_of(method.source.path).asks_for_methods
+    if may_be_asked and (gaps := await library_interfaces(ctx, [one.location for one in family])):
+        return gaps
+    library = await in_thread(library_given, inference, method) if is_unused else None
+    return [Gap("unused_with_library_base", subject=method.symbol.name, detail=library)] if library else []
 
 
 def _is_linked(hierarchy: Hierarchy, target: Target, found: References) -> bool:
@@ -93,11 +104,14 @@ async def _library_bases(ctx: Context, hierarchy: Hierarchy, target: Target, fou
     heirs = (await family_of_member(hierarchy, target))[0].heirs
     unread = await in_thread(lambda: [at.text for heir in heirs for at in hierarchy.unknown_bases(heir)])
     read = [one.symbol.name for heir in heirs for one in hierarchy.lineage(heir) if one.source.path not in listed]
+    if knowing := [base for base in unread if rules.is_member_of_base(base, target.symbol.name)]:
+        return [Gap("overrides_library", subject=f"{knowing[0]}.{target.symbol.name}")]
     bases = [base for base in (*unread, *read) if not rules.is_plain_base(base)]
     if bases and not _is_used(found):
         return [Gap("unused_with_library_base", subject=target.symbol.name, detail=bases[0])]
     if bases and rules.may_be_a_handler(target.symbol):
         return [Gap("named_for_base", subject=target.symbol.name, detail=bases[0])]
+    unread = [base for base in unread if base not in EMPTY_BASES]
     if unread and target.symbol.name[:1] not in "_#":
         presence = await ctx.workspace.service(Libraries).presence(ctx, target)
         bases = (

@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterator
 
 from ...analysis.inference import Inference
+from ...analysis.mentioning import own_code_with
 from ...analysis.occurrences import occurrences_in
 from ...analysis.references import References
 from ...core.found import unique
@@ -15,7 +16,6 @@ from ...syntax.moving.module_files import module_word
 from ...syntax.surroundings import is_called, is_member
 from ...workspace.paths import is_test
 from .reflection import modules_listed
-from .takers import own_code_with
 
 _EVALUATING = ("eval(", "exec(", "exec_(", "timeit.", "rofile.run")
 

@@ -4,13 +4,14 @@ import re
 from collections.abc import Iterator
 
 from ...analysis.inference import Inference
+from ...analysis.mentioning import own_code_with
 from ...analysis.occurrences import occurrences_in
 from ...core.found import unique
 from ...core.source import Location, Span
 from ...core.symbols import Target
 from ...syntax.conventions import conventions_of
 from ...workspace.paths import is_built, is_test
-from .takers import calls_given, helpers_given, own_code_with
+from .takers import calls_given, helpers_given
 
 _PARSERS = ("parse_args", "parse_known_args", "parse_intermixed_args")
 _SPREAD_INTO = re.compile(rb"(?<![\w.])(\w+)\(\*\*(?!kw)")

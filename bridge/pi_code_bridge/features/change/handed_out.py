@@ -1,20 +1,25 @@
 """Code that hands out a module's names or a type's members as a table. It belongs in a thread."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
-from ...analysis.inference import Inference
-from ...analysis.namespaces import Module
+from ...analysis.inference import Inference, Instance
+from ...analysis.mentioning import own_code_with
+from ...analysis.namespaces import Module, targets_among
 from ...core.found import unique
-from ...core.source import Location, Span
+from ...core.gaps import Gap, gaps_at
+from ...core.source import Location, Source, Span
 from ...core.symbols import TYPE_KINDS, Target
+from ...core.usage import Call, chain_of
 from ...syntax.conventions import conventions_of
 from ...syntax.listed_names import names_held
 from ...syntax.literals import keys_read
 from ...syntax.subscripts import computed_subscripts
 from ...workspace.languages import family_of
 from .open_lookups import open_lookup
-from .takers import calls_given, own_code_with
+from .takers import calls_given
+
+_TABLE_OF_NAMES = re.compile(r"(.+)\.__dict__|vars\((.+)\)|globals\(\)")
 
 
 def taken_from_a_table(inference: Inference, target: Target) -> Iterator[Location]:
@@ -27,6 +32,38 @@ def taken_from_a_table(inference: Inference, target: Target) -> Iterator[Locatio
 
 def taken_from_its_frame(inference: Inference, function: Target, variable: str) -> Iterator[Location]:
     return _keys(inference, function, variable, conventions_of(function.source.path).tables_of_locals)
+
+
+def updates_its_table(inference: Inference, target: Target, source: Source, call: Call) -> bool:
+    """As `patch.dict(module.__dict__, …)` and `vars(job).update(…)` do."""
+    is_patch, name = call.callee.endswith("patch.dict") and call.arguments, target.symbol.name
+    table = source.text(call.arguments[0].value) if is_patch else call.callee.removesuffix(".update")
+    if table == call.callee or not (found := _TABLE_OF_NAMES.fullmatch(table.strip("\"'"))):
+        return False
+    if not found.lastindex:
+        return target in inference.namespaces.in_file(source, name)
+    holders = inference.values(source, chain_of(found[found.lastindex].split(".")), call.name_span.start)
+    owner = inference.hierarchy.owner(target)
+    types = inference.hierarchy.related(owner) if owner else ()
+    is_its_object = any(isinstance(one, Instance) and one.type in types for one in holders)
+    return is_its_object or any(one is None or target in inference.members(one, name) for one in holders)
+
+
+def patches_of_table(inference: Inference, module: Source, names: Iterable[str]) -> Iterator[Gap]:
+    """A name that is replaced in its module's table is not replaced in another module."""
+    for name in names if conventions_of(module.path).introspects else ():
+        for target in targets_among(inference.namespaces.in_file(module, name))[:1]:
+            yield from gaps_at("patch_is_split", (at.place for at in _updates_naming(inference, target)), name)
+
+
+def _updates_naming(inference: Inference, target: Target) -> Iterator[Location]:
+    for source in own_code_with(inference, target, target.symbol.name):
+        if source.holds(b"patch.dict(") or source.holds(b".update("):
+            spans = inference.catalog.occurrences(source, target.symbol.name)
+            for call in inference.catalog.usage(source, tuple(spans)).calls:
+                is_given = any(one.span.covers(span) for one in call.arguments for span in spans)
+                if is_given and updates_its_table(inference, target, source, call):
+                    yield Location(source, call.name_span)
 
 
 def _keys(inference: Inference, near: Target, name: str, makers: list[str]) -> Iterator[Location]:

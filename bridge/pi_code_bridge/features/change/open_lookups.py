@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from ...analysis.inference import Inference
+from ...analysis.mentioning import own_code_with
 from ...core.source import Location, Source, Span
 from ...core.symbols import Target
 from ...core.usage import SELF, Call, chain_of
@@ -14,7 +15,6 @@ from ...syntax.listed_names import is_given_strings, is_returned, is_strings, li
 from ...syntax.literals import content_of
 from ...syntax.operands import names_in
 from ...workspace.languages import language_of
-from .takers import own_code_with
 
 _LETTERS: dict[str, Callable[[str], bool]] = {
     "upper": str.isupper,

@@ -1,13 +1,13 @@
 """The members and functions that a standard library or a framework looks for by name. It belongs in a thread."""
 
 from ...analysis.inference import Inference
+from ...analysis.mentioning import own_code_with
 from ...analysis.namespaces import targets_among
 from ...core.symbols import TYPE_KINDS, Target
 from ...syntax.conventions import conventions_of
 from ...syntax.dialects import dialect_of
 from ...syntax.surroundings import words_in
 from ...workspace.languages import language_of
-from .takers import own_code_with
 
 
 def is_looked_for(inference: Inference, member: Target) -> bool:

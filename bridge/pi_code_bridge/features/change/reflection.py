@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from ...analysis.inference import Inference, Instance
 from ...analysis.loaders import computed_loaders
+from ...analysis.mentioning import own_code_with
 from ...analysis.namespaces import Module
 from ...analysis.references import References
 from ...core.found import unique
@@ -22,7 +23,6 @@ from ...workspace.languages import family_of
 from ...workspace.paths import is_test
 from .clashes import function_around
 from .open_lookups import other_spellings, own_lookups
-from .takers import own_code_with
 
 
 def _hosts(inference: Inference, owner: Target, member: Target) -> Iterator[Target]:
@@ -119,7 +119,10 @@ def run_by_name(inference: Inference, target: Target, is_called: bool) -> Iterat
     yield from _subscripting(inference, target)
     if not target.symbol.parents:
         for reflection, _ in _of_its_module(inference, target):
-            is_found = _finds_a_handler(inference, target, reflection.at) if reflection.is_lookup else not is_called
+            if reflection.is_lookup:
+                is_found = _finds_a_handler(inference, target, reflection.at)
+            else:
+                is_found = not is_called or (_is_offered(target) and reflection.may_read_parameters)
             if is_found and not reflection.is_compared:
                 yield reflection.at
     elif target.symbol.kind == "method" and (owner := hierarchy.owner(target)):

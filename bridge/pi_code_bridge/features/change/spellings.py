@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from ...analysis.inference import Inference, Instance
+from ...analysis.mentioning import own_code_with
 from ...analysis.occurrences import Occurrence, occurrences_in
 from ...core.found import unique
 from ...core.gaps import Gap, gaps_at
@@ -11,7 +12,6 @@ from ...core.symbols import CALLABLE_KINDS, TYPE_KINDS, Target
 from ...syntax import spellings
 from ...syntax.members import is_static
 from ...workspace.languages import family_of
-from .takers import own_code_with
 
 
 def spelled_otherwise(inference: Inference, target: Target) -> tuple[Gap, ...]:

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from ...analysis.arguments import assign
 from ...analysis.inference import Inference
+from ...analysis.mentioning import own_code_with
 from ...analysis.namespaces import targets_among
 from ...analysis.occurrences import occurrences_in
 from ...analysis.references import Reference, References, constructions
@@ -17,7 +18,6 @@ from ...syntax.surroundings import is_asserted, is_assigned, is_member, is_objec
 from ...workspace.context import Context, in_thread
 from ...workspace.languages import family_of
 from .fillers import setting_it_by_name
-from .takers import own_code_with
 
 
 def filled_from_data(

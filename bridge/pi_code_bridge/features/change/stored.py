@@ -1,35 +1,20 @@
 """Whether a type or field is serialised or stored under its name. It belongs in a thread."""
 
-import os
-import re
-from collections.abc import Iterator, Sequence
-from itertools import chain, filterfalse
+from collections.abc import Sequence
 
-from ...analysis.catalog import Catalog
-from ...analysis.inference import Inference, Instance
-from ...analysis.namespaces import External, Module, targets_among
-from ...analysis.occurrences import Occurrence, occurrences_in
+from ...analysis.inference import Inference
 from ...core.found import unique
 from ...core.gaps import Gap
-from ...core.scopes import Scopes
-from ...core.source import Location, Source, Span
-from ...core.symbols import CALLABLE_KINDS, TYPE_KINDS, VALUE_KINDS, Target
-from ...core.usage import LITERAL, SELF, TypeName, chain_of
+from ...core.source import Location
+from ...core.symbols import CALLABLE_KINDS, TYPE_KINDS, Target
 from ...syntax.conventions import conventions_of
 from ...syntax.members import is_static
 from ...syntax.shorthand import is_taken_out
-from ...syntax.subscripts import keys_taken, listings_of, subscripts_of
-from ...syntax.surroundings import is_member
+from ...syntax.subscripts import keys_taken
+from ...syntax.surroundings import is_member, receiver_name
 from ...workspace.context import Context
-from ...workspace.languages import family_of, language_of
-from ...workspace.paths import is_built, is_stub, is_test
-from .takers import helpers_given
-
-_CARRIER_DEPTH = 3
-# As Go writes them.
-_ANY_VALUE = re.compile(r" (\.\.\.)?(any|interface\{\})[,)]")
-_ANY_RESULT = re.compile(r"\) \(?(any|interface\{\})(, error\))?$")
-_ENCODES = re.compile(rb"\.(\w*[mM]arshal\w*|Encode|Decode|Execute\w*)\(")
+from .serialisers import is_standard_enum, region_around, serialisers_of
+from .takers import given_as_options, options_of
 
 
 def stored_by_name(
@@ -56,12 +41,15 @@ def stored_by_name(
     holder = hierarchy.namespaces.scopes(target.source).facts.enclosing(symbol.name_span.start)
     is_declared = not holder or rules.is_accessor(symbol) or holder.kind not in CALLABLE_KINDS
     is_enumeration = symbol.kind == "member" or _is_enum(owner)
+    may_be_an_option = not is_enumeration and symbol.name[0] not in "_#"
+    if may_be_an_option and (taking := next(given_as_options(inference, owner), None)):
+        return [Gap("read_as_option", (taking.place,), symbol.qualified)]
     # A plain enumeration's member is found by its value, which a rename keeps and a deletion takes away.
     keeps_value = bool(new) and _is_enum(owner) and not rules.has_names_for_values(owner)
-    above = [one for one in hierarchy.lineage(owner) if not (keeps_value and _is_standard_enum(one))]
+    above = [one for one in hierarchy.lineage(owner) if not (keeps_value and is_standard_enum(one))]
     evidence = [one.location for one in above if is_declared and rules.stores_fields(one)]
     evidence += [owner.location] if _is_enum(owner) and not keeps_value else []
-    first = evidence[0] if evidence else next(_serialisers(ctx, inference, owner, is_enumeration, is_deleted), None)
+    first = evidence[0] if evidence else next(serialisers_of(ctx, inference, owner, is_enumeration, is_deleted), None)
     if first and first.path not in hierarchy.namespaces.snapshot.entries:  # a library's base does it
         first = owner.location
     return [Gap("stored_by_name", (first.place,), symbol.qualified)] if first else []
@@ -72,151 +60,16 @@ def stored_as_key(inference: Inference, key: Target, uses: Sequence[Location]) -
     if not any(is_member(*at) or is_taken_out(at) for at in uses):
         return [Gap("read_by_name", (key.location.place,), key.symbol.name)]
     rules = conventions_of(key.source.path)
-    regions = unique(_region(inference.namespaces.scopes(at.source), at) for at in (key.location, *uses))
+    regions = unique(region_around(inference.namespaces.scopes(at.source), at) for at in (key.location, *uses))
+    holders = {receiver_name(*at) for at in uses if is_member(*at)}.union(key.symbol.parents[-1:])
+    for source, span in regions:
+        for call in inference.catalog.usage(source, (span,)).calls:
+            if span.covers(call.name_span) and any(one[-1] in holders for one in options_of(inference, source, call)):
+                return [Gap("read_as_option", (source.place(call.name_span.start),), key.symbol.name)]
     found = [at for region in regions for at in rules.serialisers_in(*region, of_enumeration=False)]
     found += (at for region in regions for at, _ in keys_taken(region.source) if region.span.covers(at.span))
     return [Gap("stored_by_name", (at.place,), key.symbol.name) for at in found[:1]]
 
 
-def _is_standard_enum(one: Target) -> bool:
-    return os.path.basename(one.source.path) in ("enum.py", "enum.pyi") and one.symbol.name.endswith(("Enum", "Flag"))
-
-
 def _is_enum(owner: Target) -> bool:
     return any(base.name[-1].endswith(("Enum", "Flag")) for base in owner.symbol.bases)
-
-
-def _serialisers(
-    ctx: Context, inference: Inference, owner: Target, of_enumeration: bool, is_deleted: bool
-) -> Iterator[Location]:
-    """In the definitions that name the type, or a type or function through which its values can be had."""
-    rules, namespaces = conventions_of(owner.source.path), inference.namespaces
-    language, folder = language_of(owner.source.path), os.path.dirname(owner.source.path)
-    above = filterfalse(_is_standard_enum, inference.hierarchy.lineage(owner))
-    regions = dict.fromkeys(Location(one.source, one.symbol.span) for one in above)
-
-    def may_mean_it(use: Occurrence) -> bool:
-        """Where every name is imported, a bare one may be the language's own, or another file's type."""
-        source, span = use.location
-        if not use.in_code or use.in_import:
-            return False
-        is_told = language and language.names_imports and not use.is_member and not is_stub(owner.source.path)
-        if not is_told:
-            return True
-        meant = namespaces.at(source, use.location.text, span.start)
-        is_namesake = use.location.text == owner.symbol.name and all(
-            isinstance(one, Target) and one.source != owner.source for one in meant
-        )
-        return bool(meant) and not is_namesake
-
-    names = seen = {owner.symbol.name}
-    for _ in range(1 if of_enumeration else _CARRIER_DEPTH):
-        carriers: set[str] = set()
-        for name in names:
-            for source in namespaces.snapshot.containing(name.encode(), None, family_of(owner.source.path)).items:
-                path, scopes = ctx.project_path(source.path), namespaces.scopes(source)
-                # A test that serialises it stores nothing.
-                if source == owner.source or not (is_built(path) or is_test(path)):
-                    uses = [use for use in occurrences_in(source, scopes.facts, name) if may_mean_it(use)]
-                    carriers.update(filter(None, (_carrier(namespaces.catalog, use) for use in uses)))
-                    regions |= dict.fromkeys(_region(scopes, use.location) for use in uses)
-        names, seen = carriers - seen, seen | carriers
-    if language and language.shares_folder:  # a package's helper takes any value, and the import is the sign
-        regions |= dict.fromkeys(helper for region in regions for helper in _helpers_called(inference, region))
-        beside = (s for s in namespaces.snapshot.sources(folder, code=True).items if os.path.dirname(s.path) == folder)
-        files = (*(at.source for at in regions), *(s for s in beside if not is_test(ctx.project_path(s.path))))
-        regions = dict.fromkeys(Location(source, Span(0, len(source.data))) for source in files)
-    helpers = () if of_enumeration or rules.trusts_types else helpers_given(inference, owner)
-    reached = chain(regions, (Location(one.source, one.symbol.span) for one in helpers))
-    holders = seen | {one.symbol.name for one in inference.hierarchy.lineage(owner)}
-    found = (at for region in reached for at in rules.serialisers_in(*region, of_enumeration))
-    indexed = (at for region in regions if of_enumeration for at in subscripts_of(region, owner.symbol.name))
-    listed = (
-        at for region in regions if of_enumeration and is_deleted for at in listings_of(region, owner.symbol.name)
-    )
-    named = (at for at in found if is_deleted or not rules.keeps_only_the_order(at, owner))
-    keys = _keys_taken(inference, owner, unique(region.source for region in regions))
-    return chain((at for at in named if _may_store_it(inference, at, owner, holders)), indexed, listed, keys)
-
-
-def _helpers_called(inference: Inference, region: Location) -> Iterator[Location]:
-    """Go's functions in other packages that take any value and serialise one."""
-    source = region.source
-    for call in inference.catalog.usage(source, (region.span,)).calls:
-        if len(call.receiver) == 1 and call.arguments and region.span.covers(call.name_span):
-            for one in targets_among(
-                inference.namespaces.dotted(source, (*call.receiver, call.name), call.name_span.start)
-            ):
-                if _ANY_VALUE.search(one.symbol.signature) and _ENCODES.search(one.source.data, *one.symbol.span):
-                    yield one.location
-
-
-def _keys_taken(inference: Inference, owner: Target, sources: Sequence[Source]) -> Iterator[Location]:
-    """A script goes through the keys of one of the type's objects."""
-    for source in sources if family_of(owner.source.path) == "javascript" else ():
-        if not is_test(inference.namespaces.snapshot.project_path(source.path)):
-            for at, receiver in keys_taken(source):
-                values = inference.values(source, chain_of(receiver.split(".")), at.span.start)
-                if any(isinstance(one, Instance) and owner in inference.hierarchy.lineage(one.type) for one in values):
-                    yield at
-
-
-def _may_store_it(inference: Inference, serialiser: Location, owner: Target, holders: set[str]) -> bool:
-    """Not in a comment, nor where it only words an error, or is given a module, plain data or another type."""
-    source, span = serialiser
-    rules = conventions_of(source.path)
-    if Occurrence(serialiser, inference.catalog.facts(source)).in_comment:
-        return False
-    if not rules.writes_out(serialiser):
-        return True
-    if rules.is_in_error(serialiser):
-        return False
-
-    def is_plain(declared: TypeName) -> bool:
-        is_list = declared.name == (LITERAL,) and bool(declared.arguments)
-        return all(map(is_plain, declared.arguments)) if is_list else rules.is_scalar(source.text(declared.span))
-
-    calls = inference.catalog.usage(source, (span,)).calls
-    given = next((call.arguments[0] for call in calls if span.covers(call.name_span) and call.arguments), None)
-    if not given or len(given.chain) != 1:
-        return True
-    if given.chain == (SELF,) and (own := inference.type_around(source, span.start)):
-        return any(one.symbol.name in holders for one in inference.hierarchy.lineage(own))
-    if variables := inference.locals(source, given.chain[0], given.span.start):
-        is_argument = all(one.kind == "parameter" and not one.types for one in variables)
-        if is_argument and _is_in_instance_method(inference, serialiser, owner):
-            return False  # such a method has its own object as `self`
-        types = [declared for variable in variables for declared in variable.types]
-        return not types or not all(map(is_plain, types))
-    meanings = inference.namespaces.at(source, given.chain[0], given.span.start)
-    return not any(isinstance(one, Module) or (isinstance(one, External) and "." not in one.name) for one in meanings)
-
-
-def _is_in_instance_method(inference: Inference, at: Location, owner: Target) -> bool:
-    method = inference.catalog.facts(at.source).enclosing(at.span.start)
-    is_plain = method is not None and method.kind == "method" and not method.decorators
-    return is_plain and inference.type_around(at.source, at.span.start) == owner
-
-
-def _region(scopes: Scopes, at: Location) -> Location:
-    """Its function, or else the outermost definition. A variable at the top of a file is seen in all of it."""
-    around = scopes.at(at.span.start)
-    if function := next((one for one in around if one.kind in CALLABLE_KINDS), None):
-        return Location(at.source, function.span)
-    is_shared = not around or around[-1].kind in VALUE_KINDS
-    return Location(at.source, Span(0, len(at.source.data)) if is_shared else around[-1].span)
-
-
-def _carrier(catalog: Catalog, use: Occurrence) -> str:
-    """The type that has a field of it, or the function that returns it."""
-    around, offset = use.enclosing, use.location.span.start
-    if not around or use.defines or use.in_import:
-        return ""
-    if around.kind in CALLABLE_KINDS:
-        if around.parents or not around.body:
-            return ""
-        if offset >= around.body.start:
-            return around.name if _ANY_RESULT.search(around.signature) else ""
-        lists = (one.parameter_list for one in catalog.usage(use.location.source, (around.name_span,)).signatures)
-        return "" if any(one and one.covers(use.location.span) for one in lists) else around.name
-    return around.name if around.kind in TYPE_KINDS else ""

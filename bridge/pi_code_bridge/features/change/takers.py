@@ -4,24 +4,23 @@ import re
 from collections.abc import Iterator, Sequence
 
 from ...analysis.inference import Inference, Instance, Value
+from ...analysis.mentioning import own_code_with
+from ...analysis.namespaces import External
 from ...analysis.occurrences import occurrences_in
 from ...analysis.references.origins import outside_makers
 from ...core.source import Location, Source, Span
 from ...core.symbols import CALLABLE_KINDS, TYPE_KINDS, VALUE_KINDS, Target
-from ...core.usage import Call
+from ...core.usage import SELF, Call, Chain, chain_of
 from ...syntax.conventions import conventions_of
 from ...syntax.import_text import is_only_looked_into
 from ...syntax.surroundings import dotted_names, is_object_key, word_counts
 from ...workspace.languages import family_of
-from ...workspace.paths import is_built, is_test, is_vendored
+from ...workspace.paths import is_test
 
-
-def own_code_with(inference: Inference, near: Target, text: str) -> list[Source]:
-    """The project's own code, in the same language."""
-    snapshot = inference.namespaces.snapshot
-    sources = snapshot.containing(text.encode(errors="replace"), family=family_of(near.source.path)).items
-    paths = ((one, snapshot.project_path(one.path)) for one in sources)
-    return [one for one, path in paths if not (is_built(path) or is_vendored(path))]
+_SPREAD = re.compile(r"\.\.\.([\w$.]+)")
+_OPTIONS = re.compile(r"(?i)(opt(ion)?s|config|settings)(\.\(\))?$")
+_STORES = re.compile(rb"\]\s*=(?!=)|\.(append|add|setdefault|update|insert|extend)\(")
+_ONLY_LOOKS = re.compile(r"super|is\w+|(get|set|has)attr|vars|dir|type|get_type_hints|getmembers|dataclass")
 
 
 def callees_given(inference: Inference, argument: Location) -> Iterator[Target]:
@@ -51,6 +50,32 @@ def library_given(inference: Inference, member: Target) -> str | None:
             if is_outside and _is_given(inference, source, call, heirs):
                 return call.callee
     return None
+
+
+def given_as_options(inference: Inference, owner: Target) -> Iterator[Location]:
+    """The calls in which a library may read the fields of one of the type's objects."""
+    heirs = inference.hierarchy.heirs(owner) if family_of(owner.source.path) == "javascript" else []
+    for heir in heirs:
+        for source, call in _calls_near(inference, heir, own_code_with(inference, heir, heir.symbol.name)):
+            for chain in options_of(inference, source, call):
+                if _is_one_of(heirs, inference.values(source, chain, call.name_span.start)):
+                    yield Location(source, call.name_span)
+
+
+def options_of(inference: Inference, source: Source, call: Call) -> Iterator[Chain]:
+    """What a script's call gives a library as options, whole or spread. For a package, only a name shows that."""
+    rules = conventions_of(source.path)
+    if family_of(source.path) != "javascript" or not call.arguments:
+        return
+    heads = inference.values(source, (*call.receiver, call.name)[:1], call.name_span.start)
+    imported = [one.name for one in heads if isinstance(one, External) and not rules.is_plain_taker(one.name)]
+    is_standard = rules.takes_options(call.callee) or any(map(rules.is_of_option_module, imported))
+    for argument in call.arguments if is_standard or imported else ():
+        text = source.text(argument.value)
+        spread = [chain_of(one.split(".")) for one in _SPREAD.findall(text)] if text.startswith("{") else []
+        for chain in filter(None, (argument.chain, *spread)):
+            if is_standard or _OPTIONS.search(".".join(chain)):
+                yield chain
 
 
 def calls_given(inference: Inference, owner: Target, *callees: str, rest: bytes = b"") -> Iterator[tuple[Source, Call]]:
@@ -144,3 +169,15 @@ def subclass_listings(inference: Inference, lineage: Sequence[Target]) -> Iterat
             values = inference.values(source, inference.catalog.uses(source, (span,))[span].receiver, span.start)
             if _is_one_of(lineage, values):
                 yield Location(source, span)
+
+
+def records_of_subclasses(inference: Inference, lineage: Sequence[Target]) -> Iterator[Location]:
+    """Where a hook that runs for each new subclass stores anything, or hands the class on."""
+    listed, own = inference.namespaces.snapshot.entries, inference.hierarchy.own_members
+    hooks = (one for owner in lineage for one in own(owner, "__init_subclass__") if one.source.path in listed)
+    for source, symbol in hooks:
+        yield from (Location(source, Span(*one.span())) for one in _STORES.finditer(source.data, *symbol.span))
+        for call in inference.catalog.usage(source, (symbol.span,)).calls:
+            is_given = symbol.span.covers(call.name_span) and any(one.chain == (SELF,) for one in call.arguments)
+            if is_given and not _ONLY_LOOKS.fullmatch(call.name):
+                yield Location(source, call.name_span)

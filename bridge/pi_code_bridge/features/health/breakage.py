@@ -14,8 +14,6 @@ from ...analysis.changes.importers import imports_of
 from ...analysis.changes.records import Break, doubts_about
 from ...analysis.changes.repositories import Changes
 from ...analysis.changes.symbols import ParsedChange, altered_names, parsed_changes
-from ...analysis.hierarchy import hierarchy_of
-from ...analysis.inference import Inference
 from ...core.diagnostics import Diagnosed, Diagnostic
 from ...core.found import Found, merged, unique
 from ...core.gaps import Gap
@@ -27,7 +25,6 @@ from ...workspace.languages import language_of
 from ...workspace.paths import is_vendored
 from .baseline import MAX_FILES, ages_of
 from .checks import behind_build_output, checkable, problems_of, with_dependents
-from .classes import lost_by_classes, with_properties_as_values
 from .generated import Cleared, Generated, regenerated, resting_on
 
 Problem = Diagnostic | Break
@@ -87,9 +84,7 @@ async def breakage(ctx: Context, repositories: Mapping[str, Changes], refresh: b
     ]
     first, (orphans, parsed, affected) = await concurrently(call, works)
     now = await with_dependents(ctx, first, checking, affected.items, altered_names(parsed.items))
-    lost = await in_thread(lost_by_classes, Inference(await hierarchy_of(ctx)), parsed.items)
-    traced = await breaks_in(ctx, with_properties_as_values(parsed.items))
-    broken = merged([traced, lost, await failing_imports(ctx, parsed.items)])
+    broken = merged([await breaks_in(ctx, parsed.items), await failing_imports(ctx, parsed.items)])
     key = object() if refresh else ([changes.base for changes in repositories.values()], now.servers)
     new, undated, doubts = await ages_of(ctx, now, parsed.items, orphans.items, key)
     if resting := await resting_on(ctx, generated, [one for one in now.items if one not in new]):

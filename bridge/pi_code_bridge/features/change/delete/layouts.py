@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from ....analysis.inference import Inference
+from ....analysis.mentioning import own_code_with
 from ....analysis.occurrences import occurrences_in
 from ....core.found import unique
 from ....core.source import Location, Span
@@ -10,7 +11,6 @@ from ....core.symbols import CALLABLE_KINDS, TYPE_KINDS, Target
 from ....syntax.aggregates import aliases_around, given_in_order, taken_as_bytes
 from ....syntax.literals import may_link_to_c
 from ....workspace.languages import family_of
-from ..takers import own_code_with
 
 
 def relying_on_layout(inference: Inference, struct: Target) -> Iterator[Location]:

@@ -7,6 +7,7 @@ from functools import partial
 from ....analysis.catalog import facts_of
 from ....analysis.hierarchy import hierarchy_of
 from ....analysis.inference import Inference
+from ....analysis.mentioning import own_code_with
 from ....analysis.namespaces import Namespaces
 from ....analysis.occurrences import Occurrence
 from ....analysis.references import Reference, References, references
@@ -31,7 +32,7 @@ from ..reflection import listed_by_name
 from ..rename.strings import with_strings
 from ..sites import Choice
 from ..stored import stored_by_name
-from ..takers import own_code_with, subclass_listings
+from ..takers import records_of_subclasses, subclass_listings
 from .belongings import doc_entries, own_tests, without_doc_entries
 from .edits import removals
 from .positions import taken_by_position
@@ -138,7 +139,8 @@ def _lost_effects(inference: Inference, target: Target) -> list[Gap]:
 
 def _collected(inference: Inference, target: Target, stays: Callable[[Location], bool]) -> tuple[Gap, ...]:
     above = inference.hierarchy.lineage(target)[1:] if target.symbol.kind in TYPE_KINDS else ()
-    places = (at.place for at in subclass_listings(inference, above) if stays(at))
+    found = (*subclass_listings(inference, above), *records_of_subclasses(inference, above))
+    places = unique(at.place for at in found if stays(at))
     return gaps_at("collected", places, target.symbol.name)
 
 

@@ -26,6 +26,7 @@ from ....syntax.parsing import parse
 from ....syntax.surroundings import is_member
 from ....workspace.context import Context, in_thread
 from ....workspace.languages import family_of, language_of
+from ..handed_out import patches_of_table
 from ..plans import Proposal, require_fitting
 from ..reflection import is_listed_in_its_module, tied_to_its_file
 from ..sites import Choice, Sites, sites_of_each
@@ -67,6 +68,7 @@ async def move_symbols(ctx: Context, targets: Sequence[Target], destination: str
         move = await in_thread(Relocation, listing, top, typed.items[0], new, sources, ctx.relative)
         move.reached = reached
         transfer = await in_thread(arranged, move, names)
+    tied += await in_thread(list, patches_of_table(inference, old, transfer.cargo.names))
     stubs = await in_thread(moved_declarations, move, transfer)
     changes = await in_thread(_changes, ctx, namespaces, [*transfer.results.values(), *stubs.items])
     left = doubts(move, transfer, importers.items)

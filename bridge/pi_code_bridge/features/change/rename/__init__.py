@@ -9,11 +9,10 @@ from ....analysis.hierarchy import Hierarchy, family_of_member, hierarchy_of
 from ....analysis.inference import Inference
 from ....analysis.references import Caller, Other, Reference, References, references
 from ....analysis.references.subject import Subject
-from ....analysis.templates import in_templates
 from ....core.edits import FileEdit
 from ....core.errors import BridgeError
 from ....core.found import Found, unique
-from ....core.gaps import Gap, gaps_at
+from ....core.gaps import Gap
 from ....core.source import Location, Source, Span
 from ....core.symbols import TYPE_KINDS, Target
 from ....syntax.conventions import conventions_of
@@ -22,7 +21,6 @@ from ....syntax.splicing import with_comment
 from ....workspace.context import Context, in_thread
 from ....workspace.languages import family_of, language_of
 from .. import by_name, clashes
-from ..asked_methods import library_interfaces
 from ..decorators import may_know_name
 from ..mentions import Mentions, with_underlines
 from ..plans import Edited, Proposal
@@ -31,7 +29,6 @@ from ..shapes import settled_by_shape, where_types_meet
 from ..sites import Choice
 from ..spreads import field_filled_from_data
 from ..stored import stored_as_key, stored_by_name
-from ..takers import library_given
 from .captures import captures
 from .derived import uses_of_its_name
 from .keywords import with_attribute_keywords
@@ -210,12 +207,10 @@ async def _obstacles(
     if target.symbol.is_member:
         family = [target, *(one for one in found.family if one.source.path in hierarchy.namespaces.snapshot.entries)]
         await family_of_member(hierarchy, target)  # learns the bases that are a library's
-        if found.servers and target.symbol.kind == "method" and conventions_of(target.source.path).asks_for_methods:
-            gaps += await library_interfaces(ctx, [one.location for one in family]) if not gaps else ()
-        is_unused = target.symbol.kind == "method" and all(row.certainty == "definition" for row in found.items)
-        if is_unused and not gaps and (library := await in_thread(library_given, inference, target)):
-            gaps.append(Gap("unused_with_library_base", subject=target.symbol.name, detail=library))
-        gaps += gaps_at("evaluated", unique(at.place for at in in_templates(ctx, target, found)))
+        if target.symbol.kind == "method" and not gaps:
+            is_unused = all(row.certainty == "definition" for row in found.items)
+            gaps += await by_name.library_callers(ctx, inference, family, found, is_unused)
+        gaps += by_name.template_uses(ctx, target, found)
         gaps += await field_filled_from_data(ctx, inference, target)
         gaps += await in_thread(clashes.member_clashes, ctx, hierarchy, family, new)
         await in_thread(clashes.require_unhidden, ctx, inference, places, new)

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from ....analysis.flows import Flows
 from ....analysis.inference import Inference
 from ....analysis.lookups import looked_up_on
+from ....analysis.mentioning import own_code_with
 from ....analysis.occurrences import occurrences_in
 from ....core.found import unique
 from ....core.gaps import Gap, gaps_at
@@ -14,7 +15,6 @@ from ....core.usage import Chain
 from ....syntax.conventions import conventions_of
 from ....syntax.surroundings import is_called
 from ....workspace.languages import language_of
-from ..takers import own_code_with
 
 
 def captures(inference: Inference, target: Target, edited: Sequence[Location], new: str) -> tuple[Gap, ...]:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from ....analysis.inference import Inference, Instance
+from ....analysis.mentioning import own_code_with
 from ....analysis.references import References
 from ....core.found import unique
 from ....core.gaps import Gap, gaps_at
@@ -17,7 +18,7 @@ from ....workspace.languages import family_of
 from ..evaluated import evaluations
 from ..reflection import listed_by_name
 from ..spreads import only_ever_cast
-from ..takers import callees_given, metaclasses, own_code_with
+from ..takers import callees_given, metaclasses
 
 
 def uses_of_its_name(inference: Inference, target: Target, found: References) -> tuple[Gap, ...]:

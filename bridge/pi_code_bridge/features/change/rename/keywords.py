@@ -6,6 +6,7 @@ from ....analysis.references import Certainty, Reference, References
 from ....core.source import Location
 from ....core.symbols import TYPE_KINDS, Target
 from ....syntax.conventions import conventions_of
+from ..handed_out import updates_its_table
 
 
 def with_attribute_keywords(inference: Inference, member: Target, found: References) -> References:
@@ -21,6 +22,8 @@ def with_attribute_keywords(inference: Inference, member: Target, found: Referen
     def certainty(keyword: Location) -> Certainty | None:
         if not (call := call_with(inference, keyword)):
             return None
+        if updates_its_table(inference, member, keyword.source, call):
+            return "possible"
         if not owner:
             return "possible" if call.callee.endswith("patch.multiple") else None
         around = inference.catalog.facts(keyword.source).enclosing(keyword.span.start)

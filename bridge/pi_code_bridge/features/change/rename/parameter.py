@@ -12,6 +12,7 @@ from ....core.found import unique
 from ....core.gaps import Gap, gaps_at
 from ....core.source import Location, Span
 from ....core.symbols import TYPE_KINDS, Target
+from ....syntax.invocations import is_used_as_mock
 from ....syntax.literals import content_of
 from ....syntax.shadowing import precedes_declaration
 from ....syntax.surroundings import dotted_names
@@ -116,6 +117,7 @@ class _Keywords:
     def passed_on(self, words: Sequence[Occurrence], settled: set[Location]) -> Iterator[Reference]:
         """Keywords and keys that can reach it through a variable, a wrapper or a `**` argument."""
         loose = [row.location for row in self._uses if row.confirmed and self._is_loose(row.location)]
+        loose += [row.location for row in self._uses if is_used_as_mock(*row.location)]
         loose += [one.location for one in self._family if one not in self.takers]
         if not loose and not any(gap.kind in _ESCAPES for gap in self._found.gaps):
             return

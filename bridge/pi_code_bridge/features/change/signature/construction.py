@@ -6,6 +6,7 @@ from dataclasses import replace
 from ....analysis.arguments import assign
 from ....analysis.flows import Flows
 from ....analysis.inference import Inference, Instance
+from ....analysis.mentioning import own_code_with
 from ....analysis.references import Caller, Certainty, Reference, References, references
 from ....core.found import unique
 from ....core.source import Location, Source, Span
@@ -19,7 +20,7 @@ from ....syntax.names import occurrences
 from ....syntax.operands import names_in
 from ....syntax.surroundings import is_called, is_dereferenced, is_iterated, members_used
 from ....workspace.context import Context, in_thread
-from ..takers import metaclasses, own_code_with, subclass_listings
+from ..takers import metaclasses, subclass_listings
 from .family import CallSite
 
 

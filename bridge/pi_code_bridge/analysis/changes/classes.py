@@ -3,20 +3,20 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from ...analysis.changes.records import Break
-from ...analysis.changes.symbols import ParsedChange, SymbolChange
-from ...analysis.inference import Inference, Instance
-from ...analysis.namespaces import targets_among
-from ...analysis.occurrences import Occurrence, occurrences_in
 from ...core.found import Found, merged
 from ...core.gaps import Gap
 from ...core.symbols import Symbol, Target
+from ...syntax.conventions import EMPTY_BASES
 from ...workspace.languages import family_of, language_of
-from ..change.takers import own_code_with
+from ..inference import Inference, Instance
+from ..mentioning import own_code_with
+from ..namespaces import targets_among
+from ..occurrences import Occurrence, occurrences_in
+from .records import Break
+from .symbols import ParsedChange, SymbolChange
 
 # Any object has these, or does without them.
 _DISPENSABLE = re.compile(r"__(repr|str|format|eq|ne|hash|bool|del|slots|doc|\w*init\w*|new)__|toString|toJSON|valueOf")
-_ADDS_NOTHING = ("object", "Object", "ABC", "Generic", "Protocol")
 _TYPE_TEST = re.compile(r"\b(except|isinstance|issubclass|instanceof|raises|assertRaises)\b")
 _SET = re.compile(rb"\s*(?:[-+*/|&]?=)(?!=)")
 
@@ -57,7 +57,7 @@ def lost_by_classes(inference: Inference, changes: Sequence[ParsedChange]) -> Fo
 def _without_bases(inference: Inference, parsed: ParsedChange, owner: Target, old: Symbol) -> Iterator[Found[Break]]:
     hierarchy, before = inference.hierarchy, parsed.file.before or owner.source
     lineage = hierarchy.lineage(owner)
-    kept = {*_ADDS_NOTHING, *(base.name[-1] for one in lineage for base in one.symbol.bases)}
+    kept = {*EMPTY_BASES, *(base.name[-1] for one in lineage for base in one.symbol.bases)}
     for base in (one for one in old.bases if one.name[-1] not in kept):
         defined = hierarchy.namespaces.definitions(base.name[-1], family_of(owner.source.path))
         meant = targets_among(hierarchy.namespaces.dotted(before, base.name, base.span.start))
