@@ -194,6 +194,19 @@ def test_a_change_is_held_back_only_while_the_use_is_there(serverless, code, tar
             ("rename", "A.__init_subclass__.tag", "key"),
         ),
         (
+            "--- m.py\nclass A:\n    def __init__(self): self.«row_cache¦rows» = 1\n"
+            "    def has(self): return '«row_cache¦rows»' in self.__dict__ or vars(self).get('«row_cache¦rows»')\n"
+            "    def __getstate__(self):\n        state = self.__dict__.copy()\n"
+            "        del state['«row_cache¦rows»']\n",
+            ("rename", "A.row_cache", "rows"),
+        ),
+        ("--- m.py\n«old¦top» = 1\ndef f(top=«old¦top»): return top\n", ("rename", "old", "top")),
+        (
+            "--- m.py\ndef «pset¦make»(): ...\ndef run(text): exec(text)\n"
+            "class S:\n    def __repr__(self): return 'pset()'\n",
+            ("rename", "pset", "make"),
+        ),
+        (
             "--- a.js\nfunction wrap(«a, b¦b, a») {}\nexports.run = wrap(«1, 2¦2, 1»)\n"
             '--- b.js\nconst { run } = require("./a")\nrun(3, 4)\n',
             ("signature", "wrap", "b, a"),

@@ -21,6 +21,19 @@ _WIDESPREAD = re.compile(
 )
 _PROGRAMS = ("setuptools", "pkg_resources", "wheel", "build", "mypy", "coverage", "tox", "black", "isort", "pylint")
 _TEST_TOOLS = {"_pytest": "pytest", "pluggy": "pluggy", "hypothesis": "hypothesis"}  # with what users import
+_MANIFESTS = ("pyproject.toml", "setup.py", "setup.cfg")
+# A section of the settings, or the table in a script.
+_EXTRAS = re.compile(
+    rb"""(?isx) (?:optional-dependencies|extras_require|poetry\.extras)\](?:(?!\n\[).)*
+    | extras(?:_require)?\s*=\s*\{[^}]*"""
+)
+
+
+def is_extra(snapshot: Snapshot, module: str) -> bool:
+    """A manifest lists a package of that name among the optional ones."""
+    word = re.compile(rb"(?i)(?<![\w-])(?:py)?%s(?![\w-])" % module.replace("_", "[-_]").encode(errors="replace"))
+    manifests = (one for one in snapshot.sources().items if os.path.basename(one.path) in _MANIFESTS)
+    return any(word.search(found[0]) for source in manifests for found in _EXTRAS.finditer(source.data))
 
 
 class Dependencies:

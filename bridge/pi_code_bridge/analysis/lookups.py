@@ -3,8 +3,11 @@
 from collections.abc import Iterator
 
 from ..core.source import Source, Span
-from ..core.usage import UNKNOWN, Chain
+from ..core.symbols import Symbol
+from ..core.usage import UNKNOWN, Chain, chain_of
 from ..core.words import parts_of
+from ..syntax.attribute_tables import copied_table, holder_of_table, table_with_key
+from ..syntax.conventions import conventions_of
 from ..syntax.literals import words_beside_holes
 from ..workspace.files import Snapshot
 from ..workspace.languages import Language, family_of
@@ -14,10 +17,12 @@ _REFLECTING_TYPES = ("java", "go", "csharp")  # their lookups are made on a mirr
 
 
 def looked_up_on(namespaces: Namespaces, language: Language | None, source: Source, literal: Span) -> Chain:
-    """The receiver of `getattr(x, "name")` or `x.send("name")`, where the literal is that argument."""
+    """The receiver of `getattr(x, "name")`, `x.send("name")` or `x.__dict__["name"]`, given the literal."""
     lookups = language.by_name if language else ()
     around = namespaces.scopes(source).at(literal.start)
     within = around[0].span if around else Span(0, len(source.data))
+    if around and (holder := _holder_of_key(source, literal, around[0])):
+        return chain_of(holder.split("."))
     if not any(source.data.find(name.encode(), *within) >= 0 for name in lookups):
         return ()
     for call in namespaces.catalog.usage(source, (literal,)).calls:
@@ -27,6 +32,15 @@ def looked_up_on(namespaces: Namespaces, language: Language | None, source: Sour
                 return (UNKNOWN,)
             return (call.arguments[0].chain if position else call.receiver) or (UNKNOWN,)
     return ()
+
+
+def _holder_of_key(source: Source, literal: Span, function: Symbol) -> str:
+    """The object in whose attributes it is a key. A copy of those counts where it is the object's state."""
+    rules = conventions_of(source.path)
+    table = table_with_key(source, literal) if rules.introspects else ""
+    if table.isidentifier() and function.name in rules.state_methods:
+        table = copied_table(source, table, function.span)
+    return holder_of_table(table)
 
 
 def may_compute(snapshot: Snapshot, language: Language, name: str) -> Iterator[Source]:

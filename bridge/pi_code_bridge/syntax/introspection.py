@@ -52,11 +52,12 @@ def respellings(source: Source, owner: Span, is_metaclass: bool) -> Iterator[Loc
 
 def _put_to_use(source: Source, pattern: re.Pattern[bytes], within: Span) -> Iterator[Location]:
     for found in pattern.finditer(source.data, *within):
-        if not _is_only_shown(source, span := Span(*found.span())):
+        if not is_only_shown(source, span := Span(*found.span())):
             yield Location(source, span)
 
 
-def _is_only_shown(source: Source, span: Span) -> bool:
+def is_only_shown(source: Source, span: Span) -> bool:
+    """It goes into a message, or into the text of an object."""
     for node in outwards(node_at(source, span)):
         if node.type in ("raise_statement", "comment"):
             return True

@@ -323,3 +323,33 @@ def test_a_test_that_expects_the_end_of_a_printed_module_holds_the_move_back(bri
     files = {"p/a.py": "class C:\n    def __repr__(self): return self.__module__\n", "test_a.py": f"SHOWN = {shown}\n"}
     answer = change(bridge(IN_PACKAGE | files), "move", "p/a.py:C", "p/b.py")
     assert (answer.details["written"], "test_a.py:1 expects `C`" in answer.text) == (is_written, not is_written)
+
+
+def test_a_test_of_the_module_that_a_function_is_in_holds_its_move_back(bridge):
+    tools = bridge(F | {"test_a.py": "from a import f\nassert f.__module__ == 'a'\n"})
+    assert "`__module__` at test_a.py:2" in blocked(tools, "f", "b.py")
+
+
+def test_code_comes_before_a_class_whose_metaclass_runs_it(bridge, project):
+    meta = "class Meta(type):\n    def __init__(cls, *rest): print(f())\nclass C(metaclass=Meta): ...\n"
+    moved(bridge(F | {"b.py": "from a import f\n" + meta}), "f", "b.py")
+    assert run(project, "b.py") == "1\n"
+
+
+def test_an_extra_does_not_become_a_need_of_a_module_that_did_without(bridge):
+    files = {"css.py": "import tiny\ndef f(): return tiny.x\n", "core.py": "X = 1\n"}
+    tools = bridge(files | {"pyproject.toml": '[project.optional-dependencies]\ncss = ["tiny>=1"]\n'})
+    assert "`tiny`, which is an optional" in blocked(tools, "f", "core.py")
+    tools.write({"pyproject.toml": '[project]\ndependencies = ["tiny>=1"]\n'})
+    moved(tools, "f", "core.py")
+
+
+def test_a_name_that_a_module_passes_on_is_not_there_before_its_import(bridge, project):
+    files = {
+        "six.py": "X = 1\n",
+        "lib.py": "class F: ...\n",
+        "shim.py": "import six\nfrom lib import F\n",
+        "san.py": "import shim\nclass Mine(shim.F): ...\nclass Cleaner:\n    def run(self): return Mine()\n",
+    }
+    moved(bridge(files | {"main.py": "import shim, six\nsix.Cleaner().run()\n"}), "Cleaner", "six.py")
+    run(project, "main.py")

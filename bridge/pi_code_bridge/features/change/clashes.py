@@ -12,6 +12,7 @@ from ...core.found import Found, unique
 from ...core.gaps import Gap, gaps_at
 from ...core.source import Location, Source, Span
 from ...core.symbols import CALLABLE_KINDS, Facts, Symbol, Target
+from ...core.usage import Binding
 from ...core.words import clip
 from ...syntax.conventions import conventions_of, is_public_as
 from ...syntax.imports import resolve_import
@@ -101,7 +102,7 @@ async def require_free(ctx: Context, inference: Inference, target: Target, sites
     def check() -> None:
         bare = [at for at in sites if parsed[at.source].in_code(at.span.start) and not is_qualified(*at)]
         for source, span in (at for at in bare if at.source.holds(new.encode())):
-            if hiding := inference.locals(source, new, span.start):
+            if hiding := _seen_from(inference, Location(source, span), new):
                 raise taken(ctx, new, Location(source, hiding[0].name_span))
             inner = [one for one in inference.namespaces.at(source, new, span.start) if isinstance(one, Target)]
             if own := [
@@ -117,6 +118,15 @@ async def require_free(ctx: Context, inference: Inference, target: Target, sites
                 raise taken(ctx, new, Location(source, span))
 
     await in_thread(check)
+
+
+def _seen_from(inference: Inference, at: Location, name: str) -> list[Binding]:
+    """The variables of that name. Python works out a parameter's default outside its function."""
+    source, span = at
+    function = function_around(inference.catalog.facts(source), span)
+    if function and function.body and span.start < function.body.start and family_of(source.path) == "python":
+        return inference.locals(source, name, max(0, function.span.start - 1))
+    return inference.locals(source, name, span.start)
 
 
 def _would_change(inference: Inference, word: Occurrence, is_edited: bool) -> bool:

@@ -1,6 +1,7 @@
 """Text that is run: templates, programs in strings, and what `eval` and `exec` are given. It belongs in a thread."""
 
 import os
+import re
 from collections.abc import Iterator
 
 from ...analysis.inference import Inference
@@ -15,9 +16,10 @@ from ...syntax.conventions import conventions_of
 from ...syntax.moving.module_files import module_word
 from ...syntax.surroundings import is_called, is_member
 from ...workspace.paths import is_test
-from .reflection import modules_listed
+from .reflection import code_around, modules_listed
 
 _EVALUATING = ("eval(", "exec(", "exec_(", "timeit.", "rofile.run")
+_SHOWS = re.compile(r"\b(repr|str)\(|%r|!r\}")
 
 
 def evaluations(inference: Inference, target: Target, found: References) -> Iterator[Location]:
@@ -37,9 +39,11 @@ def evaluations(inference: Inference, target: Target, found: References) -> Iter
         return is_test(inference.namespaces.snapshot.project_path(at.path))
 
     files, folders = {at.source for at in calls}, {os.path.dirname(at.path) for at in calls if not is_tested(at)}
+    runs_shown_text = any(_SHOWS.search(code_around(inference, at).text) for at in calls)
     for source in own_code_with(inference, target, symbol.name):
         if source in files or os.path.dirname(source.path) in folders:
-            yield from (at for at in quoted(source) if introspection.reads_as_code(at, bool(symbol.parents)))
+            texts = (at for at in quoted(source) if introspection.reads_as_code(at, bool(symbol.parents)))
+            yield from (at for at in texts if runs_shown_text or not introspection.is_only_shown(*at))
     users, listing = {home, *(row.location.source for row in found.items)}, modules_listed(inference, target)
     for at in calls:
         shows_it = at.text.endswith("repr(") and at.source in users and (not symbol.parents or quoted(home))

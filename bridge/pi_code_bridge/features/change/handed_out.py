@@ -11,6 +11,7 @@ from ...core.gaps import Gap, gaps_at
 from ...core.source import Location, Source, Span
 from ...core.symbols import TYPE_KINDS, Target
 from ...core.usage import Call, chain_of
+from ...syntax.attribute_tables import holder_of_table
 from ...syntax.conventions import conventions_of
 from ...syntax.listed_names import names_held
 from ...syntax.literals import keys_read
@@ -18,8 +19,6 @@ from ...syntax.subscripts import computed_subscripts
 from ...workspace.languages import family_of
 from .open_lookups import open_lookup
 from .takers import calls_given
-
-_TABLE_OF_NAMES = re.compile(r"(.+)\.__dict__|vars\((.+)\)|globals\(\)")
 
 
 def taken_from_a_table(inference: Inference, target: Target) -> Iterator[Location]:
@@ -38,11 +37,11 @@ def updates_its_table(inference: Inference, target: Target, source: Source, call
     """As `patch.dict(module.__dict__, …)` and `vars(job).update(…)` do."""
     is_patch, name = call.callee.endswith("patch.dict") and call.arguments, target.symbol.name
     table = source.text(call.arguments[0].value) if is_patch else call.callee.removesuffix(".update")
-    if table == call.callee or not (found := _TABLE_OF_NAMES.fullmatch(table.strip("\"'"))):
-        return False
-    if not found.lastindex:
+    if table == "globals()":
         return target in inference.namespaces.in_file(source, name)
-    holders = inference.values(source, chain_of(found[found.lastindex].split(".")), call.name_span.start)
+    if not (holder := holder_of_table(table.strip("\"'"))):
+        return False
+    holders = inference.values(source, chain_of(holder.split(".")), call.name_span.start)
     owner = inference.hierarchy.owner(target)
     types = inference.hierarchy.related(owner) if owner else ()
     is_its_object = any(isinstance(one, Instance) and one.type in types for one in holders)

@@ -90,17 +90,17 @@ def _picking_it(inference: Inference, target: Target) -> Iterator[Location]:
     for needle in needles:
         for source in inference.namespaces.snapshot.containing(needle, family=family_of(target.source.path)).items:
             listings = (one.at for one in reflections(source) if not one.is_lookup)
-            yield from (at for at in listings if needle.decode() in _code_around(inference, at).text)
+            yield from (at for at in listings if needle.decode() in code_around(inference, at).text)
 
 
-def _code_around(inference: Inference, at: Location) -> Location:
+def code_around(inference: Inference, at: Location) -> Location:
     function = function_around(inference.catalog.facts(at.source), at.span)
     return Location(at.source, function.span if function else Span(0, len(at.source.data)))
 
 
 def _finds_a_handler(inference: Inference, target: Target, lookup: Location) -> bool:
     """As against a test, or a loop over all of a module's names."""
-    around, path = _code_around(inference, lookup).span, inference.namespaces.snapshot.project_path(lookup.path)
+    around, path = code_around(inference, lookup).span, inference.namespaces.snapshot.project_path(lookup.path)
     is_listed = any(not one.is_lookup and around.covers(one.at.span) for one in reflections(lookup.source))
     is_handler = _is_offered(target) and target.symbol.kind not in VALUE_KINDS
     return _is_spelled_near(inference, target, lookup) or (is_handler and not is_listed and not is_test(path))
@@ -108,7 +108,7 @@ def _finds_a_handler(inference: Inference, target: Target, lookup: Location) -> 
 
 def _is_spelled_near(inference: Inference, target: Target, lookup: Location) -> bool:
     """As `f"_do_{action}"` can spell a private name."""
-    source, around = _code_around(inference, lookup)
+    source, around = code_around(inference, lookup)
     built = computed_names(source, tuple(inference.catalog.facts(source).strings))
     return any(around.covers(literal) and spelling.fullmatch(target.symbol.name) for literal, spelling in built)
 
@@ -181,7 +181,7 @@ def _of_its_module(inference: Inference, target: Target) -> Iterator[tuple[Refle
             if paths and reflection.can_reach(symbol.name):
                 yield reflection, home.path in paths
     for loader in computed_loaders(namespaces, home) if conventions_of(home.path).introspects else ():
-        around = _code_around(inference, loader).span
+        around = code_around(inference, loader).span
         near = (one for one in reflections(loader.source) if around.covers(one.at.span) and not one.is_of_self)
         yield from ((one, True) for one in near if len(one.subject) == 1 and one.can_reach(symbol.name))
 
@@ -230,7 +230,7 @@ def told_by_name(inference: Inference, target: Target, found: References, new: s
     has_namesake = not target.symbol.parents and any(other.reason == "symbol" for _, other in found.left)
 
     def minds(reflection: Reflection) -> bool:
-        source, around = reflection.at.source, _code_around(inference, reflection.at)
+        source, around = reflection.at.source, code_around(inference, reflection.at)
         is_in_function = around.span != Span(0, len(source.data))
         strings = [at.span for at, other in found.left if other.reason == "string" and at.source == source]
         if rules.tells_apart(around, old, new) or (is_in_function and any(map(around.span.covers, strings))):
@@ -251,7 +251,7 @@ def told_by_name(inference: Inference, target: Target, found: References, new: s
     places += (*_stored_as(target), *_subscripting(inference, target))
     if not is_used:
         places += (
-            at for at in _picking_it(inference, target) if rules.tells_apart(_code_around(inference, at), old, new)
+            at for at in _picking_it(inference, target) if rules.tells_apart(code_around(inference, at), old, new)
         )
         places += _from_outside(inference, target) if target.symbol.parents else ()
     return gaps_at("read_by_name", unique(at.place for at in places), old)

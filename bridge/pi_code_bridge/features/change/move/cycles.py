@@ -263,6 +263,7 @@ class _Loader:
             if not (use.members or use.stored or self._top.HAS_LIVE_BINDINGS):  # as in `dir(module)`
                 whole = (path for module in self._modules(source, use.name) for path in module.paths)
                 yield from (_Step(use.span.start, path, use.name, _AT_ITS_END) for path in whole)
+            yield from self._passed_on(source, use)
             for home, symbol in self._reached(source, use, seen):
                 yield _Step(use.span.start, home.path, symbol.name, symbol.span.end)
                 if not (use.stored or (use.is_base and not self._has_class_hooks)):
@@ -270,6 +271,14 @@ class _Loader:
         for item in self._items(source) if source.path in self._changed else ():
             for name in item.names if has_class_hooks(source, item.span) else ():
                 yield from self._called(source.path, name, item.span.end)
+
+    def _passed_on(self, source: Source, use: Use) -> Iterator[_Step]:
+        """`shim.Filter` needs Python to have run the import of that name in `shim`, wherever it is defined."""
+        for size, member in enumerate(() if self._top.HAS_LIVE_BINDINGS else use.members):
+            name, holders = source.text(member), self._meanings(source, use._replace(members=use.members[:size]))
+            for module in (one for one in holders if isinstance(one, Module)):
+                if not any(isinstance(one, Module) for one in self._namespaces.inside(module, name)):
+                    yield from (_Step(use.span.start, path, name, self._bound_at(path, name)) for path in module.paths)
 
     def _outside_functions(self, source: Source, name: str) -> list[Span]:
         """By the facts alone, which spares most files a parse."""

@@ -6,12 +6,13 @@ from itertools import takewhile
 
 from ....analysis.namespaces import Namespaces
 from ....core.errors import BridgeError
-from ....core.source import Source
+from ....core.source import Source, Span
 from ....core.words import some
 from ....syntax.imports.spelling import resolved
 from ....syntax.modules import EVERY, WHOLE, Imported, all_imports, remove_import, statements, top_imports, uses
 from ....syntax.modules.editing import serving
-from ....syntax.modules.records import Item
+from ....syntax.modules.python_deferring import has_class_hooks
+from ....syntax.modules.records import Item, Use
 from ....syntax.modules.top_level import TopLevel, text_of_items, with_text
 from .cargo import Cargo
 from .importers import Speller
@@ -151,8 +152,17 @@ class Destination:
             needed |= added
         found = {item: item.uses_among(every) for item in items}
 
+        has_hooks = has_class_hooks(source, Span(0, len(source.data)))
+
+        def may_run(use: Use) -> bool:
+            """Python can also run what it is handed, as it does a metaclass."""
+            is_handed_on = not (use.stored or use.in_type or use.exported or (use.is_base and not has_hooks))
+            return use.called or (is_handed_on and not self.top.HAS_LIVE_BINDINGS)
+
         def runs_it(item: Item) -> bool:
-            return any(use.eager and (use.name in direct or (use.name in needed and use.called)) for use in found[item])
+            return any(
+                use.eager and (use.name in direct or (use.name in needed and may_run(use))) for use in found[item]
+            )
 
         def deletes_a_need(item: Item) -> bool:
             return any(use.eager and use.written and use.name in self.cargo.uses for use in found[item])

@@ -5,6 +5,7 @@ import re
 import sys
 from collections.abc import Iterator, Sequence
 
+from ....analysis.dependencies import is_extra
 from ....analysis.namespaces import Namespaces
 from ....core.gaps import Gap
 from ....core.source import Location, Source
@@ -29,6 +30,7 @@ def changed_loading(move: Relocation, transfer: Transfer, importers: Sequence[Lo
     cargo = transfer.cargo
     yield from _script_run_twice(move, transfer)
     yield from _optional_imports(move, importers, transfer.results[move.new])
+    yield from _extras_of_cargo(move, transfer.results[move.new])
     users = (one.source for name in cargo.names for one in move.takings.of(name))
     if move.existing and (cargo.used_by_rest or any(user != move.existing for user in users)):
         yield from _packages_of_destination(move, move.existing)
@@ -81,6 +83,19 @@ def _packages_of_destination(move: Relocation, destination: Source) -> Iterator[
         )
         paths += (path for path in loaded if path not in paths)
     yield from (Gap("destination_needs", (move.new,), name) for name in sorted(needed))
+
+
+def _extras_of_cargo(move: Relocation, result: Source) -> Iterator[Gap]:
+    """The users of the new file would need a package that the project only offers as an extra."""
+    if not (move.existing and move.old_dotted):
+        return
+    namespaces = move.namespaces
+    arriving = _packages_of(namespaces, move.old) & {one.module.partition(".")[0] for one in top_imports(result)}
+    extras = {name for name in arriving if is_extra(namespaces.snapshot, name)}
+    loaded = modules_loaded_with(namespaces, move.existing.path) if extras else ()
+    for source in filter(None, map(namespaces.source, loaded)):
+        extras -= _packages_of(namespaces, source)
+    yield from (Gap("brings_an_extra", (move.new,), name) for name in sorted(extras))
 
 
 def _packages_of(namespaces: Namespaces, source: Source) -> set[str]:

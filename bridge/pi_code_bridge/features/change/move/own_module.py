@@ -1,4 +1,4 @@
-"""Classes whose code goes by the name of the module that they are defined in. It belongs in a thread."""
+"""Code that goes by the name of the module which a definition is in. It belongs in a thread."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -18,6 +18,8 @@ def module_names_compared(move: Relocation, inference: Inference, names: Sequenc
     """A method that reads `__module__` spells out the old module or a package above it, or a test expects it shown."""
     classes = (Target(move.old, one) for name in names for one in move.symbols(name) if one.kind in TYPE_KINDS)
     old = f"{move.old_dotted}.".encode()
+    for name in names if move.old_dotted else ():
+        yield from _asked_directly(move, name)
     for target in classes if move.old_dotted else ():
         readers = list(_reading_module(inference, target))
         for source, method in readers:
@@ -25,6 +27,14 @@ def module_names_compared(move: Relocation, inference: Inference, names: Sequenc
                 yield Gap("depends_on_place", (source.place(source.data.find(_READ, *method.span)),), "__module__")
         if readers:
             yield from _expected_in_tests(move, target.symbol.name)
+
+
+def _asked_directly(move: Relocation, name: str) -> Iterator[Gap]:
+    """As in `merge.__module__ == "shop.cart"`."""
+    pattern = re.compile(rb"""\b%s\.__module__\b.*["']%s["']""" % (name.encode(), re.escape(move.old_dotted.encode())))
+    for source in holding(move.takings.naming, name.encode() + _READ):
+        for found in pattern.finditer(source.data):
+            yield Gap("depends_on_place", (source.place(found.start()),), "__module__")
 
 
 def _reading_module(inference: Inference, target: Target) -> Iterator[Target]:
