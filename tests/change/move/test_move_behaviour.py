@@ -2,6 +2,7 @@
 
 import pytest
 
+from pi_code_bridge.core.errors import BridgeError
 from support.moves import blocked, moved, run
 from support.refactors import change
 from support.servers import configure
@@ -344,12 +345,13 @@ def test_an_extra_does_not_become_a_need_of_a_module_that_did_without(bridge):
     moved(tools, "f", "core.py")
 
 
-def test_a_name_that_a_module_passes_on_is_not_there_before_its_import(bridge, project):
+def test_a_name_that_a_module_passes_on_is_not_there_before_its_import(bridge):
     files = {
         "six.py": "X = 1\n",
         "lib.py": "class F: ...\n",
         "shim.py": "import six\nfrom lib import F\n",
-        "san.py": "import shim\nclass Mine(shim.F): ...\nclass Cleaner:\n    def run(self): return Mine()\n",
+        "san.py": "import shim\nclass Mine(shim.F): ...\n",
+        "old.py": "import san\nclass Cleaner:\n    def run(self): return san.Mine()\n",
     }
-    moved(bridge(files | {"main.py": "import shim, six\nsix.Cleaner().run()\n"}), "Cleaner", "six.py")
-    run(project, "main.py")
+    with pytest.raises(BridgeError, match="cycle that fails at `F`"):
+        change(bridge(files), "move", "Cleaner", "six.py")
