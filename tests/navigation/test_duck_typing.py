@@ -1019,3 +1019,38 @@ def test_a_subclass_of_a_base_that_many_files_extend_may_set_an_attribute(server
     )
     files["odd.py"] = "from base import Order\nfrom t7 import T\nclass Odd(T):\n    item = Order()\n"
     assert "base.py:7" in serverless(files).tool("code_nav_find_references", symbol="Order.total").places
+
+
+@pytest.mark.parametrize(
+    ("name", "beside", "own", "certainty"),
+    [
+        ("spell_out", "from shiny import lamps\nlamps.switch_on()", "", "confirmed"),
+        ("spell_out", "from shiny import lamps\nSPEAKER = lamps", "", "likely"),
+        ("spell_out", "import shiny.lamps as kind\nshow(kind)", "", "likely"),
+        ("spell_out", "import shiny\nshow(shiny)", "", "likely"),
+        ("spell_out", "load('shiny.lamps')", "", "likely"),
+        ("_spell_out", "import shiny", "", "confirmed"),
+        ("_spell_out", "", "import shiny", "likely"),
+    ],
+)
+def test_a_library_s_functions_and_private_members_count_only_where_they_can_arrive(
+    serverless, name, beside, own, certainty
+):
+    source = f"""
+        --- .gitignore
+        .venv
+        --- .venv/pyvenv.cfg
+        --- .venv/lib/python3.12/site-packages/shiny/lamps.py
+        class Lamp:
+            def _spell_out(self): ...
+        def spell_out(): ...
+        --- beside.py
+        {beside.replace(chr(10), chr(10) + " " * 8)}
+        --- m.py
+        {own}
+        class Number:
+            def {name}(self): ...
+        def show(number):
+            number.‹{certainty}›{name}()
+        """
+    assert_rows(serverless, f"Number.{name}", source)

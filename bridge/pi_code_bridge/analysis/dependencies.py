@@ -2,10 +2,12 @@
 
 import os
 import re
+from collections.abc import Sequence
 
 from ..core.found import unique
 from ..core.memo import cached_method
 from ..core.source import Source
+from ..syntax.import_text import may_hand_on
 from ..syntax.moving.module_files import module_word, packages_above
 from ..syntax.names import whole_words
 from ..syntax.surroundings import may_import
@@ -54,28 +56,37 @@ class Dependencies:
         if module == self._own:
             return False  # a copy of the project
         if module in _PROGRAMS:  # a project names them to run them
-            return any(os.path.basename(path) != "setup.py" for path in self._importers(module))
+            return any(os.path.basename(one.path) != "setup.py" for one in self._importers(module))
         if itself:
-            quoted = (f"{quote}{module}".encode(errors="replace") for quote in "'\"")
-            return bool(self._importers(module)) or any(
-                self._snapshot.containing(one, family=self._family).items for one in quoted
-            )
+            return bool(self._importers(module)) or self._has_string(module)
         for word in (words := [module]):
             if self._is_named(word):
                 return True
             words += [one for one in self._leading_to(word) if one not in words]
         return len(words) == 1  # no record says whose it is
 
+    def holds(self, module: str, inner: Sequence[str]) -> bool:
+        """A variable may hold one of the modules, as against code that only takes names from it."""
+        words = (module, *inner)
+        if any(may_hand_on(source, word) for source in self._importers(module) for word in words):
+            return True
+        paths = (".".join(words[:size]) for size in range(1, len(words) + 1))
+        return any(self._has_string(path, is_whole=True) for path in paths)
+
+    def _has_string(self, start: str, is_whole: bool = False) -> bool:
+        quoted = (f"{quote}{start}{quote if is_whole else ''}".encode(errors="replace") for quote in "'\"")
+        return any(self._snapshot.containing(one, family=self._family).items for one in quoted)
+
     def is_for_tests(self, module: str) -> bool:
         if module not in _TEST_TOOLS:
             return False
         importers = (*self._importers(module), *self._importers(_TEST_TOOLS[module]))
-        return all(is_test(self._snapshot.project_path(path)) for path in importers)
+        return all(is_test(self._snapshot.project_path(one.path)) for one in importers)
 
     @cached_method
-    def _importers(self, module: str) -> list[str]:
+    def _importers(self, module: str) -> list[Source]:
         sources = self._snapshot.containing(module.encode(errors="replace"), family=self._family).items
-        return [source.path for source in sources if may_import(source, module)]
+        return [source for source in sources if may_import(source, module)]
 
     @cached_method
     def _is_named(self, word: str) -> bool:

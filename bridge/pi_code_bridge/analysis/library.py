@@ -13,9 +13,11 @@ import anyio
 
 from .. import syntax
 from ..core.errors import BridgeError
+from ..core.source import Source
 from ..core.symbols import Target
 from ..core.usage import Call
 from ..lsp.projects import package_folders
+from ..syntax.surroundings import may_import
 from ..workspace.cache import evict, private_folder, project_key
 from ..workspace.context import Context, Workspace, concurrently, in_thread
 from ..workspace.languages import language_of
@@ -26,6 +28,7 @@ from .dependencies import Dependencies
 _EVERYDAY = {
     name for kind in (str, bytes, list, dict, set, int, io.StringIO, re.Pattern, re.Match) for name in dir(kind)
 }
+_OF_NAMED_TUPLES = ("_asdict", "_field_defaults", "_fields", "_make", "_replace")
 _SECONDS_FOR_A_CHANGE, _SECONDS_FOR_A_QUESTION = 40, 5  # to wait while the packages are first read
 _KEPT = 20
 
@@ -34,7 +37,8 @@ class Member(NamedTuple):
     kind: str  # method, attribute or global
     fewest: float  # arguments
     most: float
-    module: str
+    module: str  # the top-level one
+    inner: tuple[str, ...] = ()  # for a global, the modules below that which may offer it
 
 
 class Presence(NamedTuple):
@@ -42,9 +46,14 @@ class Presence(NamedTuple):
     is_everyday: bool = False  # on a type that all code uses, such as a string or a list
     members: tuple[Member, ...] = ()
     for_tests: frozenset[str] = frozenset()  # the modules that only tests meet
+    is_private: bool = False
 
-    def outside_tests(self) -> "Presence":
-        return self._replace(members=tuple(one for one in self.members if one.module not in self.for_tests))
+    def seen_from(self, user: Source, is_test: bool) -> "Presence":
+        """Code that reaches for a library's private member imports that library."""
+        members = (one for one in self.members if is_test or one.module not in self.for_tests)
+        return self._replace(
+            members=tuple(one for one in members if not self.is_private or may_import(user, one.module))
+        )
 
     @property
     def may_have_method(self) -> bool:
@@ -90,8 +99,11 @@ class Libraries:
         def in_reach() -> Presence:
             members = [one for one in standard if dependencies.has_standard(one.module, one.kind == "global")]
             members += (one for one in chain(*installed) if dependencies.has(one.module, one.kind == "global"))
+            if member.symbol.is_member:
+                members = [one for one in members if one.kind != "global" or dependencies.holds(one.module, one.inner)]
             for_tests = {one.module for one in members if dependencies.is_for_tests(one.module)}
-            return Presence(all(texts), members=tuple(members), for_tests=frozenset(for_tests))
+            is_private = name.startswith("_") and not name.endswith("_") and name not in _OF_NAMED_TUPLES
+            return Presence(all(texts), members=tuple(members), for_tests=frozenset(for_tests), is_private=is_private)
 
         return await in_thread(in_reach)
 
@@ -122,4 +134,5 @@ class Libraries:
 
 def _members(text: str, name: str) -> list[Member]:
     lines = (line.split(" ", 3) for line in re.findall(rf"\n{re.escape(name)} (.*)", text))
-    return [Member(kind, float(fewest), float(most), module.rstrip()) for kind, fewest, most, module in lines]
+    members = ((kind, float(fewest), float(most), path.rstrip().split(".")) for kind, fewest, most, path in lines)
+    return [Member(kind, fewest, most, top, tuple(inner)) for kind, fewest, most, (top, *inner) in members]

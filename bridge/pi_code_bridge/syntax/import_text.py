@@ -15,6 +15,7 @@ _LOOKED_INTO = re.compile(rb"""\s*\??\.|,\s*["']""")
 _COMPUTED_LOAD = re.compile(
     rb"""(?<![.\w])(?:require|import)\(\s*(?:\w|["'`](?P<start>[^"'`$\n]*)(?:\$\{|["']\s*\+))"""
 )
+_NO_CODE = re.compile(rb"[ \t]*(?:(?:from|import) [^;\n]*$|#)", re.MULTILINE)
 _RENAMING = re.compile(rb" as ([\w$\x80-\xff]+)(?=\s*(?:[,;)}#\\]|//|$))", re.MULTILINE)
 
 
@@ -46,6 +47,15 @@ def may_import_whole(source: Source, module: str) -> bool:
 def is_only_looked_into(source: Source, name: Span) -> bool:
     """`name.member`, or `patch.object(name, "member")` and the like."""
     return _LOOKED_INTO.match(source.data, name.end) is not None
+
+
+def may_hand_on(source: Source, module: str) -> bool:
+    """True at least where a Python file imports the module and uses it as a value."""
+    if not may_import_whole(source, module):
+        return False
+    names = (module, *(other for name, other in renamings(source) if name == module))
+    uses = (span for name in names for span in occurrences(source, name) if not is_only_looked_into(source, span))
+    return any(not _NO_CODE.match(source.data, source.line_span(source.line_of(span.start)).start) for span in uses)
 
 
 def exported_word(source: Source, export: Span) -> str:

@@ -91,19 +91,23 @@ def _is_set_in(source: Source, expression: Span, within: Node, start: int) -> bo
 
 
 def is_strings(source: Source, expression: Span) -> bool:
-    return _is_strings(node_at(source, expression))
+    """An empty collection is filled elsewhere."""
+    items = _items(node_at(source, expression))
+    return bool(items) and all(one and is_plain_text(one) for one in items)
 
 
 def is_given_strings(source: Source, variable: Span) -> bool:
+    return (value := value_given(source, variable)) is not None and is_strings(source, value)
+
+
+def value_given(source: Source, variable: Span) -> Span | None:
     assignment = next((one for one in outwards(node_at(source, variable)) if one.type == "assignment"), None)
-    return assignment is not None and _is_strings(assignment.child_by_field_name("right"))
+    value = assignment and assignment.child_by_field_name("right")
+    return span_of(value) if value else None
 
 
-def _is_strings(collection: Node | None) -> bool:
-    """An empty one is filled elsewhere."""
-    items = _items(collection) if collection else []
-    plain = (one and [part.type for part in parts_of(one)] for one in items)
-    return bool(items) and all(parts == ["string_start", "string_content", "string_end"] for parts in plain)
+def is_plain_text(node: Node) -> bool:
+    return [part.type for part in parts_of(node)] == ["string_start", "string_content", "string_end"]
 
 
 def is_returned(source: Source, callee: Span) -> bool:

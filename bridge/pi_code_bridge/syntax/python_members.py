@@ -1,6 +1,6 @@
 """A program that prints the members which Python code in some folders defines. It runs none of that code.
 
-Each line is a name, its kind, the fewest and most arguments that it takes, and the top-level module that has it. With
+Each line is a name, its kind, the fewest and most arguments that it takes, and the module that has it. With
 no folder it reads the standard library, and looks into the compiled modules of that too.
 
 A line `<a b` says that a project which uses the module or distribution `b` may come by `a`.
@@ -33,8 +33,9 @@ def _in_source(top: str) -> Iterator[str]:
         folders[:] = set(folders) - _UNUSED
         for name in (name for name in names if name.endswith((".py", ".pyi"))):
             with suppress(OSError):
-                module = Path(folder, name).relative_to(top).parts[0].partition(".")[0]
-                yield from (f"{line} {module}" for line in _in_file(Path(folder, name).read_bytes()))
+                parts = [part.partition(".")[0] for part in Path(folder, name).relative_to(top).parts]
+                for line in _in_file(Path(folder, name).read_bytes()):
+                    yield f"{line} {'.'.join(parts) if ' global ' in line else parts[0]}"
 
 
 def _in_file(data: bytes) -> Iterator[str]:

@@ -21,6 +21,7 @@ from .origins import outside_makers
 from .records import Other, Row, Site, Verdict
 from .subject import key_of
 
+_KEEPING_NO_KEYWORDS = ("dict", "format", "subTest")  # as attributes
 _LOADERS = ("importlib", "sys.modules")
 
 
@@ -73,9 +74,8 @@ class Guesser:
             return Other("symbol")
         if site.receiver and not (subject.is_member or subject.is_attached or subject.is_extension):
             return self._through_module(site, list(candidates.rivals_fitting(call)))
-        library = self._library()
-        if not is_test(self._ctx.project_path(site.match.location.path)):
-            library = library.outside_tests()
+        user = site.match.location.source
+        library = self._library().seen_from(user, is_test(self._ctx.project_path(user.path)))
         may_be_alone = library.rules_out(site.call) and bool(site.receiver) and not subject.is_attached
         is_alone = may_be_alone and not any(candidates.rivals_fitting(call))
         if may_be_alone and not is_alone:
@@ -223,4 +223,4 @@ class Guesser:
     def _goes_to_a_parameter(self, label: Occurrence) -> bool:
         inference = self._judge.inference
         call = call_with(inference, label.location)
-        return call is not None and (call.callee == "dict" or has_a_taker(inference, label.location))
+        return call is not None and (call.name in _KEEPING_NO_KEYWORDS or has_a_taker(inference, label.location))

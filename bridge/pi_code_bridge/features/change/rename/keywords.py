@@ -6,6 +6,7 @@ from ....analysis.references import Certainty, Reference, References
 from ....core.source import Location
 from ....core.symbols import TYPE_KINDS, Target
 from ....syntax.conventions import conventions_of
+from ....syntax.surroundings import is_assigned
 from ..handed_out import updates_its_table
 
 
@@ -50,4 +51,7 @@ def with_attribute_keywords(inference: Inference, member: Target, found: Referen
         return "possible" if any(map(is_open, callees)) or (is_field and not types and is_open(owner)) else None
 
     labels = (at for at, other in found.left if other.reason == "label")
-    return found.with_rows(Reference(at, "heuristic", "use", None, sure) for at in labels if (sure := certainty(at)))
+    judged = [(at, sure) for at in labels if (sure := certainty(at))]
+    guessed = (row.location for row in found.items if row.certainty == "likely" and is_assigned(*row.location))
+    judged += ((at, "confirmed") for at in guessed if certainty(at) == "confirmed")
+    return found.with_rows(Reference(at, "heuristic", "use", None, sure) for at, sure in judged)

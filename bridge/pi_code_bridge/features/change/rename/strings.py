@@ -33,6 +33,7 @@ from ..clashes import bindings
 from ..mentions import Mentions, tested_examples
 from ..takers import callees_given
 from .derived import may_tell_its_name
+from .harmless import Harmless
 
 
 async def with_strings(ctx: Context, inference: Inference, target: Target, found: References) -> References:
@@ -193,19 +194,37 @@ class _Strings:
             return "confirmed"
         if symbol.kind in TYPE_KINDS:
             return None if self._is_a_namesake_s(source) else "possible"
-        if self._is_a_key_of_its_own and self._is_plain_entry(match):
+        if self._names_nothing(match, literal):
             return None
         is_telling = is_compound or not self._is_used or (is_home and symbol.kind == "field")
         return "possible" if is_telling or self._may_be_looked_up(source, literal) else None
 
+    def _names_nothing(self, match: Occurrence, literal: Span) -> bool:
+        at, harmless = Location(match.location.source, literal), Harmless(self._inference, self._target.symbol.name)
+        if not (self._rules.introspects and at.path.endswith(".py")):
+            return False
+        # A message that a test expects may be Python's own, unless the code spells the name out in one.
+        if harmless.is_label(at) or ((self._messages or not self._in_test(match)) and harmless.is_only_shown(at)):
+            return True
+        if self._takes_keys_for_names:
+            return False
+        return harmless.is_plain_key(at) or (self._is_a_key_of_its_own and self._is_plain_entry(match))
+
+    @cached_property
+    def _takes_keys_for_names(self) -> bool:
+        owner = self._inference.hierarchy.owner(self._target)
+        return not owner or sets_any_attribute(self._inference, owner)
+
     @cached_property
     def _is_a_key_of_its_own(self) -> bool:
-        """Code carries a value between the key and the name by hand, as in `self.verbose = options["verbose"]`."""
-        owner = self._inference.hierarchy.owner(self._target)
-        if not (owner and self._rules.introspects) or sets_any_attribute(self._inference, owner):
-            return False
+        """Keys hardly stand for a method that is called, or where code carries the value over by hand."""
+        if self._is_used and all(map(self._is_plain_method, self._definitions)):
+            return True
         entries = (one for one in self._matches if one.location.path in self._users and self._is_plain_entry(one))
         return any(map(self._has_the_name_in_code, entries))
+
+    def _is_plain_method(self, member: Target) -> bool:
+        return member.symbol.kind == "method" and not self._inference.is_property(member)
 
     def _is_plain_entry(self, match: Occurrence) -> bool:
         """In a function that neither makes a class nor reaches members by their names."""
