@@ -355,3 +355,25 @@ def test_a_name_that_a_module_passes_on_is_not_there_before_its_import(bridge):
     }
     with pytest.raises(BridgeError, match="cycle that fails at `F`"):
         change(bridge(files), "move", "Cleaner", "six.py")
+
+
+@pytest.mark.parametrize(
+    ("guard", "end"),
+    [
+        ("try:\n    import fast\nexcept ImportError:\n    ", "fast = None"),
+        ("if ON:\n    fast = 1\nelse:\n    ", "raise E"),
+    ],
+)
+def test_a_name_that_may_be_unset_is_not_imported(bridge, guard, end):
+    users = "\ndef f(): return fast\ndef g(): return fast\n"
+    tools = bridge({"a.py": guard + "pass" + users})
+    assert "`fast` is only set under a condition" in blocked(tools, "f", "b.py")
+    tools.write({"a.py": guard + end + users})
+    moved(tools, "f", "b.py")
+
+
+def test_code_stays_in_a_section_that_another_file_takes(bridge):
+    code = "###{alone\ndef f(): ...\n###}\ndef g(): ...\n"
+    tools = bridge({"a.py": code, "build.py": "print(sections(open('a.py'))['alone'])\n"})
+    assert "marked `alone`, which build.py" in blocked(tools, "f", "b.py")
+    moved(tools, "g", "b.py")

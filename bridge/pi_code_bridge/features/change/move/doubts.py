@@ -10,12 +10,13 @@ from ....syntax.modules.ecma_items import ABOUT_STRICTNESS, is_strict
 from ....syntax.modules.python_examples import has_examples, module_runner
 from ....syntax.moving import conventions, lookups, symbol_text
 from ....syntax.moving.module_files import module_word
-from ....syntax.moving.path_strings import own_paths
+from ....syntax.moving.path_strings import is_record, own_paths
+from ....syntax.moving.sections import marked_sections
 from ....syntax.moving.specifiers import mocked_modules
 from ....syntax.moving.warning_filters import filters_left
-from ....syntax.names import occurrences
+from ....syntax.names import occurrences, whole_words
 from ....workspace.languages import family_of
-from ....workspace.paths import is_inside, stem_of
+from ....workspace.paths import is_documentation, is_inside, stem_of
 from ....workspace.vocabulary import holding
 from .cargo import Cargo
 from .loading import changed_loading
@@ -37,6 +38,7 @@ def doubts(move: Relocation, transfer: Transfer, importers: Sequence[Location]) 
     yield from _patches_of_several(move, cargo)
     yield from _imports_misled(move, transfer)
     yield from _mocks(move, cargo)
+    yield from _extracted_sections(move, cargo)
     yield from _examples_left(move, cargo)
     yield from _patterns_left(move, cargo)
     yield from _warning_filters(move, cargo)
@@ -78,6 +80,19 @@ def _imports_misled(move: Relocation, transfer: Transfer) -> Iterator[Gap]:
     for path, result in transfer.results.items():
         if before := move.namespaces.source(path):
             yield from lookups.unreachable_from_script(moves, before, result)
+
+
+def _extracted_sections(move: Relocation, cargo: Cargo) -> Iterator[Gap]:
+    """Comments mark a part of the file, which another file takes by the names of the two."""
+    old, snapshot = move.old, move.namespaces.snapshot
+    for label, span in marked_sections(old):
+        if any(span.start <= item.start < span.end for item in cargo.items):
+            naming = snapshot.containing(os.fsencode(os.path.basename(old.path)), code=False).items
+            readers = (
+                one for one in naming if family_of(one.path) or is_documentation(snapshot.project_path(one.path))
+            )
+            takers = [one.path for one in readers if one != old and whole_words(one, label) and not is_record(one.path)]
+            yield from (Gap("section_is_taken", (path,), label) for path in takers[:1])
 
 
 def _mocks(move: Relocation, cargo: Cargo) -> Iterator[Gap]:

@@ -11,6 +11,7 @@ from ....syntax.imports.spelling import resolved
 from ....syntax.modules import EVERY, statements, top_imports, uses
 from ....syntax.modules.ecma_items import hoists, is_common
 from ....syntax.modules.python_deferring import is_read_annotation
+from ....syntax.modules.python_guards import may_leave_unbound
 from ....syntax.moving import symbol_text
 from ....syntax.moving.module_files import module_word
 from ....syntax.moving.python_modules import hidden_names
@@ -39,6 +40,7 @@ def changed_meanings(move: Relocation, transfer: Transfer) -> Iterator[Gap]:
         yield from _names_that_no_import_gives(move, cargo)
     else:
         yield from _captured_built_ins(move, cargo, transfer.results[move.new])
+        yield from _names_that_may_be_missing(move, transfer)
         yield from _annotations_out_of_reach(move, transfer)
 
 
@@ -55,6 +57,17 @@ def _names_without_definition(move: Relocation, cargo: Cargo) -> Iterator[Gap]:
             is_made = move.takings.is_taken(name)
         if may_have_any or is_made:
             yield Gap("depends_on_place", (old.place(cargo.uses[name][0].span.start),), name)
+
+
+def _names_that_may_be_missing(move: Relocation, transfer: Transfer) -> Iterator[Gap]:
+    """An import of such a name fails at once, whereas the code that uses it may never run."""
+    old, cargo = move.old, transfer.cargo
+    for path, names in ((move.new, cargo.needs), (old.path, cargo.used_by_rest)):
+        imported = {one.bound for one in top_imports(transfer.results[path]) if not one.type_only}
+        for name in imported.intersection(names):
+            items = move.contents.defining[name]
+            if all(may_leave_unbound(old, item, name) for item in items):
+                yield Gap("may_be_unbound", (old.place(items[0].start),), name)
 
 
 def _aliases_lost(move: Relocation, before: Source, after: Source) -> Iterator[Gap]:
