@@ -1,9 +1,10 @@
-"""Names that come from a module which is not installed."""
+"""Imported names: those of a module which is not installed, and those that an importer defines anew."""
 
 import pytest
 
 from pi_code_bridge.core.errors import BridgeError
 from support.refactors import change
+from support.versions import versions
 
 
 @pytest.mark.parametrize(
@@ -46,3 +47,16 @@ def test_no_other_operation_takes_the_import_for_the_definition(bridge, project,
     with pytest.raises(BridgeError):
         change(tools, operation, "m.py:2:1", to)
     assert (project / "m.py").read_text() == text
+
+
+@pytest.mark.parametrize(
+    "again",
+    [
+        "Cart = wrap(«Cart¦Bag»)\ndef make(): return Cart()\n",
+        "class Cart(«Cart¦Bag»):\n    def new(_): Cart()\nCart()\n",
+    ],
+)
+def test_what_an_importer_defines_under_the_same_name_keeps_its_uses(bridge, project, again):
+    before, after = versions("--- a.py\nclass «Cart¦Bag»: ...\n--- m.py\nfrom a import «Cart¦Bag»\nwrap = id\n" + again)
+    answer = bridge(before).tool("code_change", operation="rename", target="a.py:Cart", to="Bag")
+    assert {path: (project / path).read_text() for path in after} == after, answer.text

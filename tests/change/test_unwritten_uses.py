@@ -88,6 +88,8 @@ RENAME, DELETE, SWAP = ("rename", "Other"), ("delete", None), ("signature", "2, 
             "Z",
             ("signature", "self, b=0, a=0"),
         ),
+        ("--- a.py\nN = 1\n--- m.py\nfrom a import N\nif N: «N¦k» = N + 1\n", "a.py:N", RENAME),
+        ("--- a.py\nN = 1\n--- m.py\ndef f():\n    from a import N\n    «N¦k» = N + 1\n", "a.py:N", RENAME),
         (RPC, "Arith.Times", RENAME),
         (RPC, "Arith", RENAME),
         (
@@ -205,6 +207,15 @@ def test_a_change_is_held_back_only_while_the_use_is_there(serverless, code, tar
             "--- m.py\ndef «pset¦make»(): ...\ndef run(text): exec(text)\n"
             "class S:\n    def __repr__(self): return 'pset()'\n",
             ("rename", "pset", "make"),
+        ),
+        (
+            "--- a.py\n«OLD¦NEW» = []\n--- m.py\nfrom a import «OLD¦NEW»\nOLD = «OLD¦NEW».copy()\nOLD.append(1)\n",
+            ("rename", "a.py:OLD", "NEW"),
+        ),
+        (
+            "--- a.py\ndef f(«a, b¦b, a»): ...\n--- m.py\ntry:\n    from a import f\n"
+            "except ImportError:\n    f = None\nf(«1, 2¦2, 1»)\n",
+            ("signature", "a.py:f", "b, a"),
         ),
         (
             "--- a.js\nfunction wrap(«a, b¦b, a») {}\nexports.run = wrap(«1, 2¦2, 1»)\n"

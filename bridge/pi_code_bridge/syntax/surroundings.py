@@ -242,3 +242,8 @@ def is_in_own_value(source: Source, variable: Symbol, offset: int) -> bool:
     if variable.kind == "field" and language and language.class_scope and not is_member(source, name):
         return name.end < offset < variable.span.end
     return name.end < offset <= name.end + 3 and source.data[name.end : offset].strip() == b"="
+
+
+def is_unconditional(source: Source, definition: Symbol) -> bool:
+    """At the top of a Python file, and in no branch."""
+    return source.line_span(source.line_of(definition.span.start)).start == definition.span.start

@@ -29,6 +29,7 @@ from .guessing import Guesser
 from .judging import Judge
 from .meetings import meetings
 from .module_values import is_handed_around
+from .rebindings import around_rebinding
 from .records import Caller, Other, Reference, Row, Verdict
 from .relatives import Relatives
 from .replacements import may_be_replaced
@@ -53,6 +54,9 @@ class Accounting:
         self._verdicts: dict[Key, Verdict] = {
             key_of(m.location): Other("symbol") for m in self._own if self._is_own_value(m)
         }
+        for match in self._own if self._family == "python" else ():
+            if verdict := around_rebinding(self._judge, match):
+                self._verdicts[key_of(match.location)] = verdict
         self._aliases: set[Key] = set()
         self._loaders: list[Location] = []
         self._knowing_alias: list[Source] = []

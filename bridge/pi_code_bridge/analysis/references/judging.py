@@ -21,6 +21,7 @@ from ...syntax.surroundings import (
     is_method_reference,
     is_type_key,
     is_type_keyword,
+    is_unconditional,
     names_package,
 )
 from ...workspace.context import Context
@@ -158,7 +159,9 @@ class Judge:
         if hierarchy.is_metaclass(owner) and match.receiver_name != owner.symbol.name:
             return Row("possible")  # the receiver is a class that it made
         is_in_tests = is_test(self._ctx.project_path(match.location.path))
-        may_serve = self.stand_ins.passes_for(own, owner) or self.stand_ins.is_part_of(own, owner)
+        # One that implements a base or another protocol is there for that.
+        is_part = not self.subject.bases and self.stand_ins.is_part_of(own, owner)
+        may_serve = is_part or self.stand_ins.passes_for(own, owner)
         return Row("possible") if may_serve and not is_in_tests else other
 
     def as_double(self, match: Occurrence) -> Row | None:
@@ -267,6 +270,21 @@ class Judge:
         owners = [one for one in hierarchy.lineage(made) if hierarchy.own_members(one, self.subject.name)]
         return any(map(hierarchy.constructors, owners))
 
+    def _behind_fallback(self, meanings: Sequence[Meaning]) -> Row | None:
+        """Python's `except ImportError: run = None` defines the name, and the import before it may still give ours."""
+        own = targets_among(meanings)
+        if not own or not own[0].source.path.endswith(".py") or any(one.symbol.depth for one in own):
+            return None
+        source, name = own[0].source, own[0].symbol.name
+        if any(is_unconditional(*one) for one in own):
+            return None
+        if not any(
+            self.subject.has(key_of(one.location)) for one in targets_among(self.namespaces.imported(source, name))
+        ):
+            return None
+        is_only_missing = all(source.text(one.symbol.span).rstrip().endswith("= None") for one in own)
+        return Row("confirmed" if is_only_missing else "possible")
+
     def meant(self, meanings: Sequence[Meaning], site: Site) -> Verdict | None:
         """Where the name is known to mean one of these."""
         if site.call and self.subject.target.symbol.kind == "constructor":
@@ -284,7 +302,7 @@ class Judge:
             return Row("confirmed" if any(key in self.subject.same for key in keys) else "dispatch")
         match meanings:
             case [Target(_, symbol), *_]:
-                return Other("symbol", symbol.qualified)
+                return self._behind_fallback(meanings) or Other("symbol", symbol.qualified)
             case [Module(_, name, _), *_]:
                 return Other("symbol", f"module {name}")
             case [External(name), *_] if self.subject.is_installed:

@@ -206,7 +206,19 @@ def shared_bindings(inference: Inference, target: Target, sites: Sequence[Locati
         kept = [span for span in tops if not any(source.line_of(one.start) in _lines(source, span) for one in edited)]
         if len(kept) < len(tops):
             places += (source.place(span.start) for span in kept)
-    return gaps_at("also_bound", places, old)
+        places += (source.place(span.start) for span in _set_again(inference, source, old, edited))
+    return gaps_at("also_bound", unique(places), old)
+
+
+def _set_again(inference: Inference, source: Source, name: str, edited: Sequence[Span]) -> Iterator[Span]:
+    """Where a Python function or a branch assigns to an edited import, as in `if slow: run = wrap(run)`."""
+    imports = inference.catalog.facts(source).imports if family_of(source.path) == "python" else ()
+    for one in (one for one in imports if (name, name) in one.names and any(map(one.span.covers, edited))):
+        for binding in inference.catalog.bindings(source, inference.catalog.binding_spans(source, name)):
+            span = binding.name_span
+            is_indented = not source.data.endswith(b"\n", 0, span.start)
+            if binding.name == name and binding.scope.covers(one.span) and is_indented and span not in edited:
+                yield from [span] if binding.kind in ("variable", "element") else ()
 
 
 def _lines(source: Source, span: Span) -> range:
