@@ -201,3 +201,26 @@ def test_an_unresolved_import_may_be_the_projects_unless_a_dependency_has_its_na
     snapshot, source = FileTree(str(project), watch=False).snapshot(), read_source(str(project / "a.js"))
     found = [possible_targets(snapshot, source, imported) for imported in facts(source).imports]
     assert found == [[str(project / "src/lib/x.js")]] * 2 + [[]] * 3
+
+
+@pytest.mark.parametrize(
+    ("arriving", "expected"),
+    [
+        ("shop/other.py", "shop/__init__.py"),
+        ("shop/cart.py", "shop/cart.py"),
+        ("shop/cart/__init__.py", "shop/cart/__init__.py"),
+        ("app/shop.py", "app/shop.py"),
+    ],
+)
+def test_a_python_import_follows_files_that_come_and_go(project, arriving, expected):
+    write_files(project, {"shop/__init__.py": "", "app/main.py": "from shop import cart\n"})
+    tree, source = FileTree(str(project), watch=False), read_source(str(project / "app/main.py"))
+
+    def named():
+        return resolve_import(tree.snapshot(), source, facts(source).imports[0])
+
+    before = named()
+    write_files(project, {arriving: ""})
+    assert named() == [str(project / expected)]
+    (project / arriving).unlink()
+    assert named() == before == [str(project / "shop/__init__.py")]

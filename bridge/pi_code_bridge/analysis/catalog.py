@@ -79,6 +79,9 @@ class Catalog:
         self.occurrences = lru_cache(maxsize=_USAGES)(occurrences)
         self.whole_words = lru_cache(maxsize=_USAGES)(whole_words)
         self.binding_spans = lru_cache(maxsize=_USAGES)(may_bind)
+        self._unindexed = lru_cache(maxsize=16)(
+            self._stored_or_parsed
+        )  # a change goes between two versions of its files
         self._decoded: OrderedDict[str, tuple[Source, Scopes, int]] = OrderedDict()
         self._decoded_bytes = 0
         self._decoded_lock = threading.Lock()
@@ -96,8 +99,8 @@ class Catalog:
             if held := self._held(source):
                 self._decoded.move_to_end(source.path)
                 return held
-        record = self.records.known(source) or self.records.store.load([source]).get(source)
-        facts = record.facts() if record else extract.facts(source)
+        record = self.records.known(source)
+        facts = record.facts() if record else self._unindexed(source)
         scopes, size = Scopes(facts), _BYTES_PER_SYMBOL * (1 + len(facts.definitions) + len(facts.imports))
         with self._decoded_lock:
             replaced = self._decoded.pop(source.path, None)
@@ -106,6 +109,10 @@ class Catalog:
             while self._decoded_bytes > _DECODED_BYTES and len(self._decoded) > 1:
                 self._decoded_bytes -= self._decoded.popitem(last=False)[1][2]
         return scopes
+
+    def _stored_or_parsed(self, source: Source) -> Facts:
+        record = self.records.store.load([source]).get(source)
+        return record.facts() if record else extract.facts(source)
 
     def _held(self, source: Source) -> Scopes | None:
         known = self._decoded.get(source.path)

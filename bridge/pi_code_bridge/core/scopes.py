@@ -4,7 +4,7 @@ from collections import defaultdict
 from functools import cached_property
 
 from .source import Span
-from .symbols import Facts, Symbol
+from .symbols import CALLABLE_KINDS, Facts, Import, Symbol
 
 
 class Scopes:
@@ -25,6 +25,12 @@ class Scopes:
     @cached_property
     def imported_names(self) -> set[str]:
         return {there for statement in self.facts.imports for there, _ in statement.names}
+
+    @cached_property
+    def imports_at_load(self) -> tuple[Import, ...]:
+        """Those outside functions."""
+        imports = self.facts.imports
+        return tuple(one for one in imports if not any(s.kind in CALLABLE_KINDS for s in self.at(one.span.start)))
 
     @cached_property
     def _holders(self) -> dict[Span, Symbol]:

@@ -22,15 +22,18 @@ class _Site(NamedTuple):
     is_whole: bool
 
 
-def bindings(scan: Scan) -> list[Binding]:
-    """Those whose names touch the scanned spans."""
+def bindings(scan: Scan, with_values: bool = True) -> list[Binding]:
+    """Those whose names touch the scanned spans. Their values and types are most of the work."""
     whole = _with_whole_functions(scan)
     # Of the patterns that match one name, the first wins. But a parameter can declare an attribute too.
     sites: dict[tuple[Span, bool], _Site] = {}
     for site in (*_parameters(whole), *_targets(whole)):
         sites.setdefault((site.name.span, site.kind != "parameter"), site)
     homes = _Homes(whole, list(sites.values()))
-    return [_binding(whole, homes.placed(sites[key])) for key in sorted(sites) if scan.touches(key[0])]
+    placed = (homes.placed(sites[key]) for key in sorted(sites) if scan.touches(key[0]))
+    if with_values:
+        return [_binding(whole, site) for site in placed]
+    return [Binding(site.name.text, site.name.span, site.kind, site.scope.span, (), (UNKNOWN,)) for site in placed]
 
 
 def _with_whole_functions(scan: Scan) -> Scan:

@@ -1,7 +1,8 @@
 """Finds the code that goes through the names of a module or object, or looks one of them up."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from ..core.source import Location, Source, Span
@@ -52,13 +53,15 @@ class Reflection(NamedTuple):
         return held is None or name in held
 
 
-def reflections(source: Source) -> Iterator[Reflection]:
-    rules = conventions_of(source.path)
+@lru_cache(maxsize=1024)
+def reflections(source: Source) -> Sequence[Reflection]:
+    rules, found = conventions_of(source.path), []
     for line in sorted({line for word in rules.reflection_words for line in _lines_with(source.data, word.encode())}):
         for pattern, is_lookup in ((rules.lists_names, False), (rules.looks_up, True)):
             for match in re.compile(pattern.encode()).finditer(source.data, *line):
                 subject = match[match.lastindex].decode().split(".") if match.lastindex else ()
-                yield Reflection(Location(source, Span(*match.span())), tuple(subject), is_lookup)
+                found.append(Reflection(Location(source, Span(*match.span())), tuple(subject), is_lookup))
+    return found
 
 
 def _lines_with(data: bytes, word: bytes) -> Iterator[Span]:

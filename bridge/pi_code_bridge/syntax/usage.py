@@ -45,13 +45,13 @@ def whole_usage(source: Source, within: Sequence[Span] | None = None) -> Usage:
     return found
 
 
-def bindings_at(source: Source, within: Sequence[Span]) -> tuple[Binding, ...]:
+def bindings_at(source: Source, within: Sequence[Span], with_values: bool = True) -> tuple[Binding, ...]:
     """As in `whole_usage`, at less cost."""
     language = code_language(source)
     try:
         if language and within:
             scan = Scan(source, language, within)
-            return _with_markup(scan, Usage(bindings=tuple(bindings(scan)))).bindings
+            return _with_markup(scan, Usage(bindings=tuple(bindings(scan, with_values)))).bindings
     except Unparsed as error:
         require_reported(source, _TASK, str(error))
     return ()

@@ -5,8 +5,9 @@ each file, so it cannot go stale. A file that has none is read.
 """
 
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from itertools import groupby
-from operator import attrgetter
+from operator import attrgetter, contains
 from string import ascii_letters, digits
 
 from ..core.source import Source
@@ -14,6 +15,7 @@ from ..core.source import Source
 _GROUP_BYTES = 256 << 10
 _IN_WORDS = (ascii_letters + digits + "_").encode()
 _SPACED = bytes(byte if byte in _IN_WORDS else ord(" ") for byte in range(256))
+_has_word = lru_cache(maxsize=8192)(contains)  # one call looks for a word in several sets of files
 
 
 def learn_words(sources: Iterable[Source]) -> None:
@@ -32,11 +34,8 @@ def learn_words(sources: Iterable[Source]) -> None:
 def holding(sources: Sequence[Source], needle: bytes) -> list[Source]:
     """In their order."""
     word = max(needle.translate(_SPACED).split(), key=len, default=b"")
-    answers: dict[bytes | None, bool] = {None: True}
     found: list[Source] = []
     for vocabulary, group in groupby(sources, attrgetter("vocabulary")):
-        if vocabulary not in answers:
-            answers[vocabulary] = word in vocabulary
-        if answers[vocabulary]:
+        if vocabulary is None or _has_word(vocabulary, word):
             found += [source for source in group if source.holds(needle)]
     return found

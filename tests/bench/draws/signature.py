@@ -52,6 +52,8 @@ def draw(bridge, target, random):
     kind, values = random.choice(kinds), []
     if kind == "add":
         added = parse_parameters(ADDED[suffix], header)[-1]
+        if any(slot.name == added.name for slot in slots):  # from an earlier draw of its family
+            return None
         index = random.choice([*required, required[-1] + 1]) if required else sum(s.kind == "receiver" for s in slots)
         slots.insert(index, added)
         values = [f"{added.name}=0"]

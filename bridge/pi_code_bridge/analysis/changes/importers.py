@@ -38,6 +38,7 @@ async def imports_reaching(ctx: Context, paths: Collection[str], arrived: Collec
     folders = {os.path.dirname(path) for path in paths}
     inside = tuple(folder + os.sep for folder in folders)
     reached_by_folder = {os.path.dirname(path) for path in paths if not _is_dotted(path) or _stem(path) in FOLDER_STEMS}
+    need_no_name = tuple(folder + os.sep for folder in reached_by_folder)  # as in `from . import x`
     stems = {_stem(path) for path in (*paths, *reached_by_folder, *snapshot.links)}
     words = set(map(os.fsencode, stems))
 
@@ -45,10 +46,14 @@ async def imports_reaching(ctx: Context, paths: Collection[str], arrived: Collec
         sources = snapshot.sources(code=True)
         if len(words) > _MAX_SCANS:
             return sources
-        naming = {source.path for word in words for source in holding(sources.items, word)}
-        if packages := _packages_named(snapshot, paths):
-            naming &= {source.path for word in packages for source in holding(sources.items, word)}
-        return sources.with_items(s for s in sources.items if s.path in naming or s.path.startswith(inside))
+        naming = {source.path: source for word in words for source in holding(sources.items, word)}
+        packages = _packages_named(snapshot, paths)
+        naming = {
+            path: source
+            for path, source in naming.items()
+            if not packages or path.startswith(inside) or any(map(source.holds, packages))
+        }
+        return sources.with_items(s for s in sources.items if s.path in naming or s.path.startswith(need_no_name))
 
     def may_name(imported: Import) -> bool:
         parts = (*imported.module.split("."), *(there for there, _ in imported.names))

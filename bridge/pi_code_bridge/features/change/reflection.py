@@ -17,6 +17,7 @@ from ...core.usage import SELF, chain_of
 from ...syntax.conventions import conventions_of
 from ...syntax.literals import computed_names
 from ...syntax.moving.module_files import module_word, packages_above
+from ...syntax.names import occurrences
 from ...syntax.reflections import Reflection, reflections
 from ...syntax.subscripts import computed_subscripts
 from ...workspace.languages import family_of
@@ -171,8 +172,8 @@ def _of_its_module(inference: Inference, target: Target) -> Iterator[tuple[Refle
     packages = filter(None, map(namespaces.source, packages_above(namespaces.snapshot, home.path)))
     offering = [home, *(one for one in packages if target in namespaces.in_file(one, symbol.name))]
     words, family = unique(module_word(one.path) for one in offering), family_of(home.path)
-    naming = (one for word in words for one in namespaces.snapshot.containing(os.fsencode(word), family=family).items)
-    for source in unique((home, *naming)):
+    holding = ((one, w) for w in words for one in namespaces.snapshot.containing(os.fsencode(w), family=family).items)
+    for source in unique((home, *(one for one, word in holding if occurrences(one, word)))):
         for reflection in reflections(source):
             # Most are of something else, which the text alone shows.
             last = "".join(reflection.subject[-1:])

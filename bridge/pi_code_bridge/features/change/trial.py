@@ -1,7 +1,7 @@
 """Which errors a change would add, as the servers see it in their memory."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ...analysis.catalog import with_facts
@@ -37,8 +37,11 @@ async def try_out(ctx: Context, parsed: Sequence[ParsedChange], others: Sequence
         others = [source for source in others if source.path not in spared]
         after = await _diagnosed(ctx, changes, others)
     errors, gaps = [d for d in after.items if d.severity == "error"], after.gaps
-    if errors:
-        troubled = {error.location.path for error in errors}
+    troubled = {error.location.path for error in errors}
+    has_unsaved = any(gap.kind == "unsaved_import" for gap in gaps)
+    # No error counts in a file that fails to import a new one, so it need not be compared with the old ones.
+    blind = await _failing_new_imports(ctx, errors, changes) if has_unsaved else set()
+    if troubled - blind:
         # An old error travels with code that is moved to another file.
         originals = [change.before for change in changes if change.before]
         before = await diagnostics(ctx, [*originals, *(source for source in others if source.path in troubled)])
@@ -49,9 +52,8 @@ async def try_out(ctx: Context, parsed: Sequence[ParsedChange], others: Sequence
     # A server looks on disk for the files that a directive names. The move has followed those itself.
     moved = {change.path for change in changes if change.kind == "renamed"}
     errors = [error for error in errors if not (error.location.path in moved and is_in_directive(error.location))]
-    blind = set[str]()
     if changes_case or any(gap.kind == "unsaved_import" for gap in gaps):
-        blind = await _blind_files(ctx, errors, changes)
+        blind = await _blind_files(ctx, errors, changes) if troubled - blind else blind
         errors = [error for error in errors if error.location.path not in blind]
         gaps = tuple(gap for gap in gaps if errors or gap.kind != "unsaved_import")
     tried = set(after.checked) - blind - set(_places(gaps, "unsaved_untyped"))
@@ -105,23 +107,38 @@ def _is_copied(error: Diagnostic, old: Sequence[Diagnostic], changes: Sequence[F
     return any(one.location.path in paths and one.location.text == error.location.text for one in same)
 
 
-async def _blind_files(ctx: Context, errors: Sequence[Diagnostic], changes: Sequence[FileChange]) -> set[str]:
-    """Those whose errors mean nothing, as the server cannot follow a sound import of a file that is not on disk."""
+async def _imports_in_troubled(
+    ctx: Context, errors: Sequence[Diagnostic], changes: Sequence[FileChange]
+) -> list[tuple[str, str, bool]]:
+    """For the files with errors: each with a file that it imports, and whether that import has an error."""
     gone, arrived = gone_and_arrived(changes)
-    listing = await in_thread(listing_with, await ctx.snapshot(), arrived, gone)
-    facts = dict((await with_facts(ctx, Found(unique(error.location.source for error in errors)))).items)
+    snapshot, parsed = await ctx.snapshot(), await with_facts(ctx, Found(unique(one.location.source for one in errors)))
 
-    def blind_files() -> set[str]:
-        """A failed import leaves names and types unknown: in its file, and in those that import that one."""
-        blind, reached = set[str](), dict[str, set[str]]()
-        for source, span in (error.location for error in errors):
-            named = {one: resolve_import(listing, source, one) for one in facts[source].imports}
-            reached[source.path] = {path for paths in named.values() for path in paths}
-            failed = [path for one, paths in named.items() if one.span.covers(span) for path in paths]
-            if any(source.path in arrived or path in arrived for path in failed):
-                blind.add(source.path)
-        while more := {path for path, others in reached.items() if others & blind} - blind:
-            blind |= more
-        return blind
+    def resolved() -> Iterator[tuple[str, str, bool]]:
+        listing = listing_with(snapshot, arrived, gone)
+        for source, facts in parsed.items:
+            spans = [error.location.span for error in errors if error.location.source == source]
+            for imported in facts.imports:
+                has_failed = any(map(imported.span.covers, spans))
+                yield from ((source.path, path, has_failed) for path in resolve_import(listing, source, imported))
 
-    return await in_thread(blind_files)
+    return await in_thread(lambda: list(resolved()))
+
+
+async def _failing_new_imports(ctx: Context, errors: Sequence[Diagnostic], changes: Sequence[FileChange]) -> set[str]:
+    _, arrived = gone_and_arrived(changes)
+    imports = await _imports_in_troubled(ctx, errors, changes)
+    return {importer for importer, path, has_failed in imports if has_failed and path in arrived}
+
+
+async def _blind_files(ctx: Context, errors: Sequence[Diagnostic], changes: Sequence[FileChange]) -> set[str]:
+    """Those whose errors mean nothing, as the server cannot follow a sound import of a file that is not on disk.
+
+    A failed import leaves names and types unknown: in its file, and in those that import that one.
+    """
+    _, arrived = gone_and_arrived(changes)
+    imports = await _imports_in_troubled(ctx, errors, changes)
+    blind = {one for one, path, has_failed in imports if has_failed and (one in arrived or path in arrived)}
+    while more := {importer for importer, path, _ in imports if path in blind} - blind:
+        blind |= more
+    return blind

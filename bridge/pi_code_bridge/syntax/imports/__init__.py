@@ -39,8 +39,10 @@ def possible_targets(snapshot: Snapshot, source: Source, imported: Import) -> li
 
 
 def layout_of(snapshot: Snapshot) -> Layout:
+    if layout := _layouts.get(snapshot):
+        return layout
     with _lock:
-        return _layouts.get(snapshot) or _layouts.setdefault(snapshot, Layout(snapshot))
+        return _layouts.setdefault(snapshot, Layout(snapshot))
 
 
 def _ask(strategies: dict[str, Strategy], snapshot: Snapshot, source: Source, imported: Import) -> list[str]:

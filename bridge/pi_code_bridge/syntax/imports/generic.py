@@ -13,6 +13,11 @@ _PYTHON_MARKERS = tuple(os.sep + name for name in (_PACKAGE_MARKER, "pyproject.t
 
 
 def python(layout: Layout, request: Request) -> list[str]:
+    key = python, request.source.path, request.imported.module, request.names
+    return layout.lasting(key, lambda: _python_import(layout, request), [request.imported])
+
+
+def _python_import(layout: Layout, request: Request) -> list[str]:
     module = request.module.lstrip(".")
     if dots := len(request.module) - len(module):
         roots: tuple[str, ...] = (os.path.join(request.folder, *[".."] * (dots - 1)),)
@@ -35,7 +40,8 @@ def _python_module(layout: Layout, roots: Iterable[str], path: str, names: Seque
 
 def _python_roots(layout: Layout, folder: str, top: str) -> tuple[str, ...]:
     """Folders that may be on the module path."""
-    roots, others = layout.once(_folders_above, folder), layout.once(_python_packages).get(top, [])
+    packages = layout.lasting(_python_packages, lambda: _python_packages(layout))
+    roots, others = layout.once(_folders_above, folder), packages.get(top, [])
     return (*roots, closest(folder, others)) if set(others).difference(roots) else tuple(roots)
 
 

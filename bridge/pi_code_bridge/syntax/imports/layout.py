@@ -15,6 +15,9 @@ from ...workspace.paths import ancestors
 
 T = TypeVar("T")
 
+_MAX_SHARED = 50_000
+_MAX_DIFFERING = 100
+_MARKER_STEMS = frozenset({"__init__", "pyproject", "setup"})
 _SEARCH_FOLDERS = frozenset({"include", "inc", "lib", "lua", "src", "spec", "test", "tests"})
 
 
@@ -37,13 +40,25 @@ class Request(NamedTuple):
         return os.path.dirname(self.source.path)
 
 
+class _Shared(NamedTuple):
+    """Answers about one listing, for all that are nearly the same."""
+
+    root: str
+    links: dict[str, str]
+    paths: frozenset[str]
+    answers: dict[Hashable, tuple[Sequence[str], object]]  # each with the stems of the files that it depends on
+
+
 class Layout:
+    _latest = _Shared("", {}, frozenset(), {})
+
     def __init__(self, snapshot: Snapshot) -> None:
         # No reference to the snapshot itself, which is this object's weak key.
         self.root = snapshot.root
         self.entries = snapshot.entries
+        self._links = snapshot.links
         self._link_prefixes = tuple(snapshot.links)
-        self._answers: dict[tuple[object, ...], object] = {}
+        self._answers: dict[Hashable, object] = {}
 
     def once(self, question: Callable[..., T], *arguments: Hashable) -> T:
         """`question(layout, *arguments)`, remembered."""
@@ -51,6 +66,33 @@ class Layout:
         if key not in self._answers:
             self._answers[key] = question(self, *arguments)
         return cast("T", self._answers[key])
+
+    def lasting(self, key: Hashable, work: Callable[[], T], imports: Sequence[Import] = ()) -> T:
+        """An answer that later snapshots take over, so it may depend on no file's text.
+
+        It goes when a Python package or project comes or goes, or a file that one of the `imports` could name.
+        """
+        shared, differing = self._shared
+        if (known := shared.answers.get(key)) and differing.isdisjoint(known[0]):
+            return cast("T", known[1])
+        if key not in self._answers:
+            stems = {one.module.rpartition(".")[2] for one in imports}
+            stems.update(name for one in imports for name, _ in one.names)
+            if differing.isdisjoint(stems):
+                return cast("T", shared.answers.setdefault(key, (tuple(stems), work()))[1])
+            self._answers[key] = work()
+        return cast("T", self._answers[key])
+
+    @cached_property
+    def _shared(self) -> tuple[_Shared, set[str]]:
+        """With the stems of the files for which its answers do not hold here."""
+        shared = Layout._latest
+        differing = _stems(self.entries.keys() ^ shared.paths)
+        is_near = len(differing) <= _MAX_DIFFERING and differing.isdisjoint(_MARKER_STEMS)
+        if not is_near or (shared.root, shared.links) != (self.root, self._links) or len(shared.answers) > _MAX_SHARED:
+            shared = Layout._latest = _Shared(self.root, self._links, frozenset(self.entries), {})
+            differing = set()
+        return shared, differing | _stems(self._links) if differing else differing
 
     @cached_property
     def by_name(self) -> dict[str, list[str]]:
@@ -102,6 +144,10 @@ class Layout:
             if folders := [f for f in folders if anywhere or f == self.root or os.path.basename(f) in _SEARCH_FOLDERS]:
                 return [closest(near, folders) + ending]
         return []
+
+
+def _stems(paths: Iterable[str]) -> set[str]:
+    return {path.rpartition(os.sep)[2].partition(".")[0] for path in paths}
 
 
 def _file_of(layout: Layout, folder: str, module: str, *forms: str) -> str:

@@ -98,7 +98,8 @@ def uses(source: Source, names: Collection[str] | None = None, within: Span | No
         and not any(span.covers(use.span) for span in imports)
     ]
     variables: dict[str, list[Binding]] = defaultdict(list)
-    for binding in bindings_at(source, _where_bound(source, [use for use, _ in found], is_few=names is not None)):
+    places = _where_bound(source, [use for use, _ in found], is_few=names is not None)
+    for binding in bindings_at(source, places, with_values=False):
         if binding.kind != "attribute" and binding.scope != Span(0, len(source.data)):
             variables[binding.name].append(binding)
     is_sequential = family_of(source.path) == "go"
@@ -145,7 +146,7 @@ def _where_bound(source: Source, found: Sequence[Use], is_few: bool) -> list[Spa
         return tops[bisect_right(tops, span.start, key=lambda top: top.start) - 1]
 
     if not is_few:
-        return sorted({top_of(use.span) for use in found})
+        return [Span(top_of(found[0].span).start, top_of(found[-1].span).end)] if found else []
     used, called = {(use.name, top_of(use.span)) for use in found}, {use.span for use in found if use.called}
     places = ((name, span) for name in {use.name for use in found} for span in may_bind(source, name))
     return sorted(span for name, span in places if (name, top_of(span)) in used and span not in called)
@@ -293,9 +294,11 @@ def serving(source: Source, use: Use, imports: Sequence[Imported]) -> Sequence[I
 def unused_imports(before: Source, after: Source) -> list[Imported]:
     """Those that the code used before an edit, and does not afterwards. Other files may still take them from here."""
     names = _touched_names(before, after)
+    if not (unused_now := _unused(after, names)):
+        return []
     earlier = _unused(before, names)
     passed_on = {one.bound for one in earlier if one.name != WHOLE}  # it may now come from another module
-    unused = sorted(one for one in _unused(after, names) - earlier if one.bound not in passed_on)
+    unused = sorted(one for one in unused_now - earlier if one.bound not in passed_on)
     used = used_names(after, extract.facts(after), [one.bound for one in unused]) if has_markup(after.path) else ()
     return [one for one in unused if one.bound not in used]
 

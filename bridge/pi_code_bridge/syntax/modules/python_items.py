@@ -3,6 +3,7 @@
 import builtins
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 from tree_sitter import Node
 
@@ -41,6 +42,7 @@ _TARGET_LISTS = ("pattern_list", "tuple_pattern", "list_pattern", "list_splat_pa
 _LICENCE = re.compile(r"(?i)copyright|licen[sc]e|coding[:=]|mypy:|pyright:|(ruff|flake8): noqa")
 
 
+@lru_cache(maxsize=16)
 def items(source: Source) -> list[Item]:
     found: list[Item] = []
     start = header_end(source)

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import islice
 
 from tree_sitter import Node
 
@@ -12,6 +11,7 @@ from .python_imports import STATEMENTS, is_for_types
 from .records import Use
 from .text import above, is_field, parts_of, root_of, text_of, types_in
 
+_Path = list[tuple[Node, Node]]  # as `above` gives it
 _FUNCTIONS = ("function_definition", "lambda")
 _STORES = ("module", "expression_statement", "assignment", "list", "tuple", "set", "dictionary", "pair")
 _TYPE_COMMENT = re.compile(rb"#\s*type:(?!\s*ignore\b)([^#]*)")
@@ -35,8 +35,11 @@ def uses(source: Source, nodes: Iterable[Node]) -> Iterator[tuple[Use, int | Non
             yield from ((use, None) for use in _in_string(source, node, node.parent))
         elif node.type == "comment" and (found := _TYPE_COMMENT.match(source.data, *node.byte_range)):
             yield from ((use, None) for use in types_in(source, Span(*found.span(1))))
-        elif node.type == "identifier" and node.parent and _is_variable(node, node.parent):
-            yield _use(source, node, is_postponed), None if node.parent.type == "global_statement" else _seen_from(node)
+        elif node.type == "identifier" and (parent := node.parent) and _is_variable(node, parent):
+            path = list(above(node))
+            if not any(outer.type in STATEMENTS for outer, _ in path[:3]) and not _is_field_name(node, path):
+                seen_from = None if parent.type == "global_statement" else _seen_from(node, path)
+                yield _use(source, node, path, is_postponed), seen_from
 
 
 def is_evaluated(source: Source, use: Use) -> bool:
@@ -63,29 +66,27 @@ def _is_variable(node: Node, parent: Node) -> bool:
     if parent.type in ("dotted_name", "member_type") and node != parent.children[0]:
         return False
     declaring = parent.parent if parent.type.endswith("_splat_pattern") and parent.parent else parent
-    if declaring.type in ("parameters", "lambda_parameters", "typed_parameter"):
-        return False
-    around = [outer for outer, _ in islice(above(node), 3)]
-    is_field_name = parent.type == "assignment" and around[-1].type == "class_definition"
-    if is_field_name and is_field(parent, "left", node):
-        return False
-    return not any(outer.type in STATEMENTS for outer in around)
+    return declaring.type not in ("parameters", "lambda_parameters", "typed_parameter")
 
 
-def _use(source: Source, node: Node, is_postponed: bool) -> Use:
+def _is_field_name(node: Node, path: _Path) -> bool:
+    parent, outer = path[0][0], path[:3][-1][0]
+    return parent.type == "assignment" and outer.type == "class_definition" and is_field(parent, "left", node)
+
+
+def _use(source: Source, node: Node, path: _Path, is_postponed: bool) -> Use:
     members, whole = [], node
-    for parent, child in above(node):
+    for parent, child in path:
         if parent.type == "dotted_name":
             members = [span_of(part) for part in parts_of(parent)[1:]]
         if parent.type not in ("attribute", "member_type") or child != parent.children[0]:
             break
         members.append(span_of(parent.children[-1]))
         whole = parent
-    path = list(above(node))
-    in_type = any(parent.type == "type" for parent, _ in path)
+    in_type = is_postponed and any(parent.type == "type" for parent, _ in path)
     is_deferred = any(
         (parent.type in _FUNCTIONS and is_field(parent, "body", child))
-        or (is_for_types(source, parent) and child.type == "block")
+        or (child.type == "block" and is_for_types(source, parent))
         or parent.type == "type_alias_statement"
         for parent, child in path
     )
@@ -94,8 +95,8 @@ def _use(source: Source, node: Node, is_postponed: bool) -> Use:
         text_of(source, node),
         span_of(node),
         tuple(members),
-        eager=not is_deferred and not (in_type and is_postponed),
-        in_type=in_type and is_postponed,
+        eager=not is_deferred and not in_type,
+        in_type=in_type,
         called=holder.type == "decorator" or is_field(holder, "function", whole),
         stored=not members and all(parent.type in _STORES for parent, _ in path),
         is_base=bool(holder.parent and is_field(holder.parent, "superclasses", holder)),
@@ -103,9 +104,9 @@ def _use(source: Source, node: Node, is_postponed: bool) -> Use:
     )
 
 
-def _seen_from(node: Node) -> int:
+def _seen_from(node: Node, path: _Path) -> int:
     """Defaults, annotations and a comprehension's first iterable are evaluated outside the scope that they stand in."""
-    for parent, child in above(node):
+    for parent, child in path:
         if parent.type in _FUNCTIONS:
             return node.start_byte if is_field(parent, "body", child) else parent.start_byte - 1
         if parent.type == "for_in_clause" and is_field(parent, "right", child) and parent.parent:

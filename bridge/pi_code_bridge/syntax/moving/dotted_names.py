@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from ...core.edits import TextEdit
 from ...core.gaps import Gap
@@ -93,7 +94,16 @@ def loads_by_name(source: Source) -> bool:
 
 def computed_imports(source: Source, facts: Facts, old: str, new: str | None) -> Iterator[Span]:
     """Strings such as `f"plugins.{name}"` that can spell the module's name now, and cannot afterwards."""
-    for literal in map(Span, facts.strings[::2], facts.strings[1::2]):
+    for literal, pattern, is_open in _name_patterns(source, tuple(facts.strings)):
+        if pattern.fullmatch(old) and (is_open or not pattern.fullmatch(new or "")):
+            yield literal
+
+
+@lru_cache(maxsize=256)
+def _name_patterns(source: Source, edges: tuple[int, ...]) -> list[tuple[Span, re.Pattern[str], bool]]:
+    """Each string that makes a dotted name, with what it can spell, and whether its end is left open."""
+    found = []
+    for literal in map(Span, edges[::2], edges[1::2]):
         if source.data.find(b".", *literal) < 0:
             continue
         content = source.data[literal.start : literal.end].lstrip(b"rRfF").strip(b"\"'")
@@ -105,5 +115,5 @@ def computed_imports(source: Source, facts: Facts, old: str, new: str | None) ->
         fixed = b"".join(pieces)
         if len(pieces) > 1 and b"." in fixed and re.fullmatch(rb"[\w.]*\w[\w.]*", fixed):
             pattern = re.compile(r"[\w.]+".join(re.escape(piece.decode()) for piece in pieces))
-            if pattern.fullmatch(old) and (not pattern.fullmatch(new or "") or pieces[-1] == b""):
-                yield literal
+            found.append((literal, pattern, pieces[-1] == b""))
+    return found

@@ -2,13 +2,13 @@
 
 import os
 import re
+from collections.abc import Sequence
 
 from ...workspace.files import Snapshot
 from ...workspace.languages import family_of
 from ...workspace.manifests import SCRIPT_EXTENSION
 from ...workspace.paths import ancestors
 from ..imports import layout_of
-from ..imports.layout import Layout
 
 _SYNTAX_OF_OTHERS = {".ts": (".ts", ".mts", ".cts", ".tsx"), ".tsx": (".tsx", ".ts")}
 
@@ -20,15 +20,14 @@ def module_word(path: str) -> str:
     return re.sub(r"\W+(\w?)", lambda found: found[1].upper(), word)
 
 
-def packages_above(snapshot: Snapshot, path: str) -> list[str]:
+def packages_above(snapshot: Snapshot, path: str) -> Sequence[str]:
     """The files that run before a Python module does, outermost first."""
-    markers = layout_of(snapshot).once(_package_files, os.path.dirname(path)) if path.endswith(".py") else []
-    return [marker for marker in markers if marker != path]
 
+    def listed() -> list[str]:
+        markers = (os.path.join(above, "__init__.py") for above in ancestors(os.path.dirname(path)))
+        return [marker for marker in markers if marker in snapshot.entries and marker != path][::-1]
 
-def _package_files(layout: Layout, folder: str) -> list[str]:
-    markers = (os.path.join(above, "__init__.py") for above in ancestors(folder))
-    return [marker for marker in markers if marker in layout.entries][::-1]
+    return layout_of(snapshot).lasting((packages_above, path), listed) if path.endswith(".py") else []
 
 
 def is_package_file(path: str) -> bool:

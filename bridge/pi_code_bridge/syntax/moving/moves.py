@@ -20,9 +20,11 @@ class _Planned(Entry):
 
 
 def with_files(snapshot: Snapshot, present: Iterable[Source], absent: Iterable[str] = ()) -> Snapshot:
-    gone = set(absent)
-    entries = {path: entry for path, entry in snapshot.entries.items() if path not in gone}
-    return snapshot.with_entries(entries | {source.path: _Planned(source) for source in present})
+    entries = dict(snapshot.entries)
+    for path in absent:
+        entries.pop(path, None)
+    entries |= {source.path: _Planned(source) for source in present}
+    return snapshot.with_entries(entries)
 
 
 @dataclass

@@ -1,10 +1,13 @@
 """Follows the order in which modules load, to find an import cycle that fails. It belongs in a thread."""
 
 import os
+import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, cached_property, lru_cache
 from typing import NamedTuple
 
+from ....analysis.catalog import Catalog
 from ....analysis.namespaces import Meaning, Module, Namespaces, targets_among
 from ....core.found import Found, unique
 from ....core.gaps import Gap
@@ -20,14 +23,14 @@ from ....syntax.modules.python_imports import imports_in
 from ....syntax.modules.python_names import dotted_use
 from ....syntax.modules.records import Item
 from ....syntax.modules.top_level import TopLevel
-from ....syntax.names import occurrences
 from ....workspace.languages import family_of
 from ....workspace.paths import stem_of
-from .loads import imports_at_load, modules_run_by, with_packages
+from .loads import modules_run_by, with_packages
 from .takings import targets_of
 
 _MAX_ENTRIES = 150
 _AT_ITS_END = 1 << 62
+_WORD = re.compile(rb"[\w\x80-\xff]+")
 
 
 class Failure(NamedTuple):
@@ -155,7 +158,7 @@ class _Loader:
         else:  # other names were read by their imports
             modules = self._module_names(source, all_imports(source))
             names = (*modules, *(name for _, name in self._late_loads))
-            found = uses(source, [name for name in names if self._outside_functions(source, name)])
+            found = self._uses(source, tuple(name for name in names if self._outside_functions(source, name)))
         return self._in_order(*loads, *self._reads(source, found))
 
     def _with_callbacks(self, source: Source) -> list[Use]:
@@ -180,11 +183,13 @@ class _Loader:
             return None
         if any(self._outside_functions(source, name) for _, name in self._late_loads):
             return None
-        imports = imports_at_load(self._namespaces, source)
+        imports = self._namespaces.scopes(source).imports_at_load
         return [(imported, one.span.start) for one in imports for imported in imports_in(one)]
 
     def _module_names(self, source: Source, imports: Iterable[Imported]) -> list[str]:
-        return [name for name in unique(one.bound for one in imports) if name and self._modules(source, name)]
+        """Those that it uses outside its functions."""
+        names = (name for name in unique(one.bound for one in imports) if self._outside_functions(source, name))
+        return [name for name in names if self._modules(source, name)]
 
     def _loads(self, source: Source, statement: Statement) -> Iterator[_Step]:
         for imported in (entry.imported for entry in statement.entries):
@@ -231,7 +236,7 @@ class _Loader:
     def _users_of(self, source: Source, name: str) -> list[str]:
         if not source.holds(name.encode()):
             return []
-        found = uses(source, [name])
+        found = self._uses(source, (name,))
         return [user for item in self._items(source) if item.uses_among(found) for user in item.names]
 
     def _is_erased(self, source: Source, imported: Imported) -> bool:
@@ -243,8 +248,8 @@ class _Loader:
 
     @staticmethod
     @lru_cache(maxsize=256)
-    def _uses(source: Source) -> list[Use]:
-        return uses(source)
+    def _uses(source: Source, names: tuple[str, ...] | None = None) -> list[Use]:
+        return uses(source, names)
 
     def _bound_at(self, path: str, name: str) -> int:
         if not (source := self._namespaces.source(path)):
@@ -280,16 +285,9 @@ class _Loader:
                 if not any(isinstance(one, Module) for one in self._namespaces.inside(module, name)):
                     yield from (_Step(use.span.start, path, name, self._bound_at(path, name)) for path in module.paths)
 
-    def _outside_functions(self, source: Source, name: str) -> list[Span]:
+    def _outside_functions(self, source: Source, name: str) -> Sequence[Span]:
         """By the facts alone, which spares most files a parse."""
-        scopes = self._namespaces.scopes(source)
-
-        def may_run(span: Span) -> bool:
-            bodies = (one.body for one in scopes.at(span.start) if one.kind in CALLABLE_KINDS and one.body)
-            places = (*bodies, *(one.span for one in scopes.facts.imports))
-            return scopes.facts.in_code(span.start) and not any(place.covers(span) for place in places)
-
-        return list(filter(may_run, occurrences(source, name)))
+        return _words_run(self._namespaces.catalog, source).get(name.encode(), ())
 
     def _called(self, path: str, name: str, offset: int) -> Iterator[_Step]:
         return (step._replace(offset=offset, is_late=True) for step in self._late_loads.get((path, name), ()))
@@ -318,3 +316,17 @@ class _Loader:
                 for inner in self._uses(target.source):
                     if target.symbol.span.covers(inner.span) and not inner.in_type:
                         yield from self._reached(target.source, inner, seen)
+
+
+@lru_cache(maxsize=256)
+def _words_run(catalog: Catalog, source: Source) -> dict[bytes, list[Span]]:
+    """Where each word stands in a Python file's code, outside its imports and the bodies of its functions."""
+    facts, found, start = catalog.facts(source), defaultdict(list), source.line_starts[0]
+    bodies = (one.body for one in facts.symbols if one.kind in CALLABLE_KINDS and one.body)
+    end = Span(len(source.data), len(source.data))
+    for skipped in sorted((*bodies, *(one.span for one in facts.imports), end)):
+        for word in _WORD.finditer(source.data, start, skipped.start):
+            if facts.in_code(word.start()):
+                found[word[0]].append(Span(*word.span()))
+        start = max(start, skipped.end)
+    return found

@@ -5,8 +5,7 @@ from functools import partial
 
 from ....analysis.namespaces import Namespaces
 from ....core.source import Source
-from ....core.symbols import CALLABLE_KINDS, Import
-from ....syntax.imports import resolve_import
+from ....syntax.imports import layout_of, resolve_import
 from ....syntax.modules import Imported
 from ....syntax.moving.module_files import packages_above
 from .takings import targets_of
@@ -17,16 +16,21 @@ def loaded_by(namespaces: Namespaces, source: Source, imported: Imported) -> lis
     return with_packages(namespaces, targets_of(namespaces, source, imported))
 
 
-def modules_run_by(namespaces: Namespaces, path: str, in_functions: bool = False) -> set[str]:
+def modules_run_by(namespaces: Namespaces, path: str, in_functions: bool = False) -> frozenset[str]:
     """Its packages, and what it imports, by the facts alone."""
     if not (source := namespaces.source(path)):
-        return set()
-    imports = namespaces.scopes(source).facts.imports if in_functions else imports_at_load(namespaces, source)
-    named = dict.fromkeys(other for one in imports for other in resolve_import(namespaces.snapshot, source, one))
-    return set(with_packages(namespaces, (path, *named))) - {path}
+        return frozenset()
+    scopes, snapshot = namespaces.scopes(source), namespaces.snapshot
+    imports = scopes.facts.imports if in_functions else scopes.imports_at_load
+
+    def run() -> frozenset[str]:
+        named = dict.fromkeys(other for one in imports for other in resolve_import(snapshot, source, one))
+        return frozenset(with_packages(namespaces, (path, *named))) - {path}
+
+    return layout_of(snapshot).lasting((modules_run_by, path, imports), run, imports) if path.endswith(".py") else run()
 
 
-def modules_reached(start: str, run_by: Callable[[str], set[str]]) -> Iterator[str]:
+def modules_reached(start: str, run_by: Callable[[str], frozenset[str]]) -> Iterator[str]:
     """The nearest first, so that a search can stop early. The start is among them only if a cycle leads back to it."""
     seen: set[str] = set()
     for path in (queue := [start]):
@@ -37,11 +41,6 @@ def modules_reached(start: str, run_by: Callable[[str], set[str]]) -> Iterator[s
 
 def modules_loaded_with(namespaces: Namespaces, start: str) -> set[str]:
     return {start, *modules_reached(start, partial(modules_run_by, namespaces))}
-
-
-def imports_at_load(namespaces: Namespaces, source: Source) -> list[Import]:
-    scopes = namespaces.scopes(source)
-    return [one for one in scopes.facts.imports if not any(s.kind in CALLABLE_KINDS for s in scopes.at(one.span.start))]
 
 
 def with_packages(namespaces: Namespaces, targets: Iterable[str]) -> list[str]:
