@@ -331,3 +331,19 @@ def test_a_subclass_of_the_class_that_a_package_s_types_declare_is_renamed_too(b
     }
     assert change(bridge(files), "rename", "index.js:Cart.total", "amount").details["written"]
     assert "total" not in (project / "demo.mjs").read_text()
+
+
+@pytest.mark.parametrize(("held", "is_written"), [("basket", True), ("other", False)])
+def test_a_member_that_only_passes_it_on_changes_with_it(bridge, held, is_written):
+    source = f"""\
+class Basket:
+    def weigh(self): ...
+class Wrapper:
+    def weigh(self):
+        return self.{held}.weigh()
+def use(one):
+    one.weigh()
+"""
+    project = bridge({"m.py": source})
+    project.tool("code_change", operation="rename", target="Basket.weigh", to="mass")
+    assert (project.cwd / "m.py").read_text() == (source.replace("weigh", "mass") if is_written else source)

@@ -7,6 +7,56 @@ from support.certainties import assert_rows
 from support.marked import files_of
 
 CASES = {
+    "a rival that holds only data, and so is not called": (
+        "Plugin.warm_up",
+        """
+        --- m.py
+        class Plugin:
+            def warm_up(self): ...
+        class Host:
+            def __init__(self): self.warm_up = False
+        def start(one, host):
+            one.‹confirmed›warm_up()
+            host.‹possible›warm_up = True
+        """,
+    ),
+    "the same rival where it is given a function": (
+        "Plugin.warm_up",
+        """
+        --- m.py
+        class Plugin:
+            def warm_up(self): ...
+        class Host:
+            def __init__(self): self.warm_up = False
+        def start(plugin):
+            plugin.‹likely›warm_up()
+            Host().warm_up = print
+        """,
+    ),
+    "data, where the call is a rival's": (
+        "Host.warm_up",
+        """
+        --- m.py
+        class Plugin:
+            def warm_up(self): ...
+        class Host:
+            def __init__(self): self.warm_up = False
+        def start(one): one.warm_up()
+        """,
+    ),
+    "a copy of the receiver, and what the standard library makes": (
+        "Box.port",
+        """
+        --- m.py
+        import copy
+        from urllib.parse import urlsplit
+        class Box:
+            port = 1
+            def twin(self): return copy.copy(self)
+        def read(address):
+            return Box().twin().‹confirmed›port, urlsplit(address).port
+        """,
+    ),
     "a module, or a class with a library's base, that may fit a protocol": (
         "Sink.put_all",
         """
@@ -896,6 +946,16 @@ def test_siblings_change_together_where_a_use_can_mean_either(bridge, base, coun
 )
 def test_an_installed_package_counts_if_the_project_may_come_by_it(serverless, needs, certainty):
     source = f"""
+        --- README.md
+        A shiny project.
+        --- .venv/lib/python3.12/site-packages/black-1.dist-info/METADATA
+        Name: black
+        Requires-Dist: Bright.Lamp>=1
+        --- tox.ini
+        deps = black
+        --- .venv/lib/python3.12/site-packages/helpers.py
+        def outer():
+            def spell_out(): ...
         --- .gitignore
         .venv
         --- requirements.txt

@@ -22,6 +22,7 @@ _WIDESPREAD = re.compile(
     "|socket|sqlite3|ssl|subprocess|tempfile|thread|threading|time|types|typing|unittest|urllib|uuid|weakref|zoneinfo"
 )
 _PROGRAMS = ("setuptools", "pkg_resources", "wheel", "build", "mypy", "coverage", "tox", "black", "isort", "pylint")
+_SETTINGS = re.compile(r"(?i)\.(toml|cfg|ini|in|lock|ya?ml|ipynb|env)$|(^|/)Pipfile$|(req|constraint|depend).*\.txt$")
 _TEST_TOOLS = {"_pytest": "pytest", "pluggy": "pluggy", "hypothesis": "hypothesis"}  # with what users import
 _MANIFESTS = ("pyproject.toml", "setup.py", "setup.cfg")
 # A section of the settings, or the table in a script.
@@ -60,9 +61,13 @@ class Dependencies:
         if itself:
             return bool(self._importers(module)) or self._has_string(module)
         for word in (words := [module]):
-            if self._is_named(word):
+            if word in _PROGRAMS:
+                if self.has(word, itself):
+                    return True
+            elif self._is_named(word):
                 return True
-            words += [one for one in self._leading_to(word) if one not in words]
+            else:
+                words += [one for one in self._leading_to(word) if one not in words]
         return len(words) == 1  # no record says whose it is
 
     def holds(self, module: str, inner: Sequence[str]) -> bool:
@@ -92,7 +97,14 @@ class Dependencies:
     def _is_named(self, word: str) -> bool:
         spellings = unique((word, word.replace("-", "_"), word.replace("-", "."), word.title()))
         found = ((one, self._snapshot.containing(one.encode(errors="replace"), code=False).items) for one in spellings)
-        return any(whole_words(source, one) for one, sources in found for source in sources)
+        return any(self._names(source, one) for one, sources in found for source in sources)
+
+    def _names(self, source: Source, word: str) -> bool:
+        """In Python code or in settings, as against a document or a script in another language."""
+        path = self._snapshot.project_path(source.path)
+        if family_of(path) == self._family:
+            return may_import(source, word) or any(source.holds(f"{q}{word}".encode(errors="replace")) for q in "'\"")
+        return bool(_SETTINGS.search(path)) and bool(whole_words(source, word))
 
     @cached_method
     def _leading_to(self, word: str) -> list[str]:

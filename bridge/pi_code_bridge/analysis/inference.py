@@ -1,6 +1,6 @@
 """What an expression is, from construction, annotations, imports and assignments. It belongs in a thread."""
 
-import os
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from itertools import dropwhile, zip_longest
@@ -9,18 +9,23 @@ from typing import NamedTuple
 from ..core.found import unique
 from ..core.memo import cached_method
 from ..core.source import Location, Source, Span
-from ..core.symbols import CALLABLE_KINDS, TYPE_KINDS, VALUE_KINDS, Decorator, Symbol, Target
+from ..core.symbols import CALLABLE_KINDS, TYPE_KINDS, VALUE_KINDS, Target
 from ..core.usage import CALL, INDEX, LITERAL, SELF, SUPER, UNKNOWN, Binding, Call, Chain, Signature, TypeName, chain_of
 from ..syntax.members import is_static
 from ..syntax.surroundings import classes_given_to, is_assigned, is_extern, is_member
-from ..workspace.languages import Fixtures, family_of, language_of
-from ..workspace.paths import ancestors
+from ..workspace.languages import family_of, language_of
 from .arguments import fits
+from .fixtures import fixtures_for
 from .hierarchy import Hierarchy
 from .namespaces import External, Module, targets_among
 
 _MAX_DEPTH = 8
 _LONGEST_TYPE_VARIABLE = 2
+# Python's functions whose result is never the caller's object, and whose overloads leave a server undecided.
+_GIVES_ITS_OWN = re.compile(
+    r"re\.(compile|match|fullmatch|search)|urllib\.parse\.url(split|parse|defrag)|hashlib\.\w+|hmac\.new"
+    r"|subprocess\.(run|Popen)|tempfile\.\w*Temporary\w+|os\.(stat|fdopen)|(gzip|bz2|lzma|io|codecs)\.open"
+)
 
 
 class Instance(NamedTuple):
@@ -291,27 +296,8 @@ class Inference:
         return self._results[function]
 
     def from_fixture(self, source: Source, parameter: Binding) -> Sequence[Value]:
-        """What the nearest fixture of that name gives a test."""
-        language, facts = language_of(source.path), self.namespaces.scopes(source).facts
-        if not (language and (rules := language.fixtures)):
-            return [None]
-        asking = facts.enclosing(parameter.name_span.start)
-        # A decorator that names the parameter supplies the value itself.
-        is_test = any(asking and test.span == asking.span for test in facts.tests)
-        if not asking or not (
-            fixture_decorator(asking, rules) or (is_test and parameter.name not in _decorator_text(source, asking))
-        ):
-            return [None]
-        for holder in (source, *self.shared_fixture_files(source, rules)):
-            named = self.namespaces.scopes(holder).named.get(parameter.name, ())
-            if fixtures := [Target(holder, one) for one in named if fixture_decorator(one, rules) and one != asking]:
-                return unique(value for fixture in fixtures for value in self._given_back(fixture))
-        return [None]
-
-    def shared_fixture_files(self, source: Source, rules: Fixtures) -> Iterator[Source]:
-        """Nearest first."""
-        paths = (os.path.join(folder, rules.shared_file) for folder in ancestors(os.path.dirname(source.path)))
-        return filter(None, map(self.namespaces.source, paths))
+        fixtures = fixtures_for(self.namespaces, source, parameter)
+        return unique(value for fixture in fixtures for value in self._given_back(fixture)) or [None]
 
     def _step(self, value: Value, step: str, depth: int) -> Sequence[Value]:
         if step == INDEX:
@@ -319,6 +305,8 @@ class Inference:
         if step == CALL:
             if isinstance(value, Target) and value.symbol.kind in TYPE_KINDS:
                 return [Instance(value)]
+            if isinstance(value, External) and _GIVES_ITS_OWN.fullmatch(value.name):
+                return [Foreign(value.name)]
             return (
                 self._returned(value) if isinstance(value, Target) and value.symbol.kind in CALLABLE_KINDS else [None]
             )
@@ -386,14 +374,6 @@ class Inference:
         if isinstance(value, Target) and value.symbol.kind in TYPE_KINDS:
             return _preferring(self.hierarchy.lookup(value, name), static=True)
         return self.namespaces.inside(value, name) if isinstance(value, Target | Module | External) else []
-
-
-def fixture_decorator(symbol: Symbol, rules: Fixtures) -> Decorator | None:
-    return next((one for one in symbol.decorators if one.name.rpartition(".")[2] == rules.decorator), None)
-
-
-def _decorator_text(source: Source, symbol: Symbol) -> str:
-    return "".join(source.text(decorator.span) for decorator in symbol.decorators)
 
 
 def _preferring(members: list[Target], static: bool) -> list[Target]:

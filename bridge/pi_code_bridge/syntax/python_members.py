@@ -16,7 +16,7 @@ from importlib import import_module, metadata
 from pathlib import Path
 
 _ANY = "0 inf"
-_METHOD = re.compile(rb" def (\w+)(?:\(\s*(?:self|cls)\b([^()\[\]{}#'\"]*)\))?")
+_HEADER = re.compile(rb"\n([ \t]*+)(?:async )?(class|def) (\w+)(?:\(\s*(self|cls)\b(?:([^()\[\]{}#'\"]*)\))?)?")
 _CLASS = re.compile(rb"^class .*(?:\n(?:[ \t#)].*|\r?))*", re.MULTILINE)
 _IN_CLASS = re.compile(rb"\n    (\w+)(?::| = )")
 _OTHERS = (
@@ -41,7 +41,18 @@ def _in_source(top: str) -> Iterator[str]:
 def _in_file(data: bytes) -> Iterator[str]:
     yield from (f"{word.decode()} {kind} {_ANY}" for kind, pattern in _OTHERS for word in set(pattern.findall(data)))
     yield from (f"{word.decode()} attribute {_ANY}" for word in _IN_CLASS.findall(b"".join(_CLASS.findall(data))))
-    yield from (f"{method[1].decode()} method {_arity(method[2])}" for method in _METHOD.finditer(data))
+    yield from _indented_functions(b"\n" + data)
+
+
+def _indented_functions(data: bytes) -> Iterator[str]:
+    """One that is no method may be a global, as under `if`."""
+    around: list[tuple[int, bytes]] = []
+    for found in _HEADER.finditer(data):
+        indent, word, name, receiver, listed = found.groups()
+        around = [*(one for one in around if one[0] < len(indent)), (len(indent), word)]
+        is_in_class = len(around) > 1 and around[-2][1] == b"class"
+        if word == b"def" and indent:
+            yield f"{name.decode()} {'method' if receiver or is_in_class else 'global'} {_arity(listed)}"
 
 
 def _arity(listed: bytes | None) -> str:

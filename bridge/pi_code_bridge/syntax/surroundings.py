@@ -13,6 +13,7 @@ from .parsing import parse
 
 _CALLED = re.compile(rb"(?:(?:::)?<[^()\n]{0,200}>|!|\?\.)?\(")
 _ASSIGNED = re.compile(rb"\s*=(?!=)|:[^=\n]+=(?!=)")
+_GIVEN_A_LITERAL = re.compile(rb"""\s*=\s*(?:[Tt]rue|[Ff]alse|None|null|\d+|\[\]|\{\}|""|'');?[ \t]*\r?\n""")
 _ADDED_TO = re.compile(rb"\[[^\n=]*\]\s*=(?!=)|\.(\w+)\(")
 _KEYED = re.compile(rb"\s*:[ \t]*[^\s#]")
 _DOTTED = re.compile(rb"[A-Za-z_$][\w$]*+(?:\.[\w$]++)*+(?!\()")
@@ -86,6 +87,10 @@ def is_assigned(source: Source, name: Span) -> bool:
         return False
     starts_line = not source.data[source.data.rfind(b"\n", 0, name.start) + 1 : name.start][-200:].strip()
     return bool(_KEYED.match(source.data, name.end)) or (starts_line and source.data.startswith(b":", name.end))
+
+
+def is_given_a_literal(source: Source, name: Span) -> bool:
+    return _GIVEN_A_LITERAL.match(source.data, name.end) is not None
 
 
 def may_bind(source: Source, name: str, members: bool = False) -> tuple[Span, ...]:

@@ -12,9 +12,9 @@ from typing import NamedTuple
 from ...core.memo import cached_method
 from ...core.source import Source
 from ...core.symbols import CALLABLE_KINDS, TYPE_KINDS, Target
-from ...core.usage import CALL, INDEX, Call, Chain
+from ...core.usage import CALL, INDEX, LITERAL, SELF, Call, Chain
 from ...core.words import parts_of
-from ...syntax.surroundings import members_used
+from ...syntax.surroundings import is_given_a_literal, members_used
 from ...workspace.context import Context
 from ...workspace.paths import is_stub, is_test, shared_folders, stem_of
 from ..library import Presence
@@ -138,12 +138,30 @@ class Candidates:
         """It parses the definitions' files, so ask only about a candidate that matters."""
         if (key := (candidate, call and shape_of(call))) not in self._fits:
             takes = self._judge.inference.takes
-            self._fits[key] = [one for one in candidate.definitions if not call or takes(one, call)]
+            is_data = call and candidate is not self.ours and self.is_plain_data(candidate)
+            fitting = (one for one in candidate.definitions if not call or takes(one, call))
+            self._fits[key] = [] if is_data else list(fitting)
         return self._fits[key]
+
+    @cached_method
+    def is_plain_data(self, candidate: Candidate) -> bool:
+        """It is only ever given literals, so it cannot be called."""
+        inference, name = self._judge.inference, self._subject.name
+        if not self._judge.stand_ins or any(one.symbol.kind != "field" for one in candidate.definitions):
+            return False
+        owners = list(filter(None, map(self._subject.hierarchy.owner, candidate.definitions)))
+        if {one.value for owner in owners for one in inference.assignments(owner, name)[1]} != {(LITERAL,)}:
+            return False
+        heirs_own = (one for owner in owners for _, own in inference.reassignments(owner, name) for one in own)
+        outside = (one for one in self._matches if one.in_code and one.is_assigned and not one.defines)
+        others = (one.location for one in outside if one.is_member and one.receiver_name not in ("self", "this"))
+        return all(one.value == (LITERAL,) for one in heirs_own) and all(is_given_a_literal(*at) for at in others)
 
     @cached_method
     def looks_like_ours(self, rival: Candidate) -> bool:
         stand_ins, pairs = self._judge.stand_ins, product(self.ours.owners[: 2 * _MAX_TYPES], rival.owners[:_MAX_TYPES])
+        if stand_ins and all(map(self._passes_on, rival.definitions)):
+            return True
         is_same_sort = self._is_callable(rival.definitions[0]) == self._is_callable(self._subject.target)
         if not (stand_ins and is_same_sort):
             return False
@@ -153,6 +171,14 @@ class Candidates:
             or any(starmap(stand_ins.are_siblings, product(own, theirs)))
             or any(starmap(stand_ins.look_alike, pairs))
         )
+
+    def _passes_on(self, rival: Target) -> bool:
+        """All that it does is to return the namesake of an object that its own holds, which is likely ours."""
+        source, symbol = rival
+        results = self._judge.namespaces.catalog.results(source, symbol.span) if symbol.kind in CALLABLE_KINDS else ()
+        chains = [chain[:-1] if chain[-1:] == (CALL,) else chain for _, chain in results]
+        is_relay = len(chains) == 1 and len(chains[0]) == 3 and chains[0][::2] == (SELF, symbol.name)
+        return is_relay and bool(self._naming(self.ours, "".join(receiver_words(chains[0][:2])[-1:])))
 
     def is_ours_best(self, site: Site, call: Call | None, library: Presence) -> bool:
         (source, span), name, around = site.match.location, site.match.receiver_name, site.match.enclosing

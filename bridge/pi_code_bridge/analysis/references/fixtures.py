@@ -8,7 +8,8 @@ from ...core.symbols import CALLABLE_KINDS, Symbol, Target
 from ...syntax.literals import content_of
 from ...workspace.languages import Language, language_of
 from ...workspace.paths import is_inside
-from ..inference import Inference, fixture_decorator
+from ..fixtures import fixture_decorator, shared_fixture_files
+from ..inference import Inference
 from ..occurrences import Occurrence
 from .records import Other, Row, Verdict
 
@@ -99,7 +100,7 @@ class Requests:
             return 3, 0
         if os.path.basename(fixture.source.path) == self._rules.shared_file:
             return (2, len(folder)) if is_inside(source.path, folder) else None
-        for other in inference.shared_fixture_files(source, self._rules):
+        for other in shared_fixture_files(inference.namespaces, source, self._rules):
             if fixture in inference.namespaces.in_file(other, fixture.symbol.name):
                 return 2, len(os.path.dirname(other.path))
         # A module without tests of its own may be a plugin.

@@ -5,7 +5,7 @@ from functools import cached_property
 
 from ...core.found import unique
 from ...core.symbols import Target
-from ...core.usage import CALL, LITERAL, SELF, SUPER, Binding, Call
+from ...core.usage import CALL, SELF, SUPER, Binding, Call
 from ...syntax.dialects import dialect_of
 from ...syntax.import_text import holds_module
 from ...syntax.surroundings import is_dereferenced
@@ -70,6 +70,8 @@ class Guesser:
         # A computed base can be our type only where that is handed on, which has a row of its own.
         if subject.hierarchy.is_constructor(subject.target) and (site.receiver == (SUPER,) or not site.call):
             return Other("symbol")
+        if call and candidates.is_plain_data(candidates.ours) and any(candidates.rivals_fitting(call)):
+            return Other("arguments")
         if self._cannot_be_dereferenced and is_dereferenced(*site.match.location):
             return Other("symbol")
         if site.receiver and not (subject.is_member or subject.is_attached or subject.is_extension):
@@ -97,7 +99,9 @@ class Guesser:
             return True
         if self._is_copied_in or self._is_offered_by_a_module:
             return True
-        return self._may_be_a_packages(site) or bool(site.call and self._is_plain_data)
+        return self._may_be_a_packages(site) or bool(
+            site.call and self._candidates.is_plain_data(self._candidates.ours)
+        )
 
     @cached_property
     def _is_copied_in(self) -> bool:
@@ -123,12 +127,6 @@ class Guesser:
     @cached_property
     def _is_set_on_another(self) -> bool:
         return any(one.is_member and self._gives_attribute(one) for one in self._matches)
-
-    @cached_property
-    def _is_plain_data(self) -> bool:
-        """It is only ever given literals, so it cannot be called."""
-        is_field = all(one.symbol.kind == "field" for one in self._subject.family)
-        return is_field and {one.value for one in self._assignments} == {(LITERAL,)}
 
     @cached_property
     def _is_offered_by_a_module(self) -> bool:
