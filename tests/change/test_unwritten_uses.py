@@ -218,6 +218,19 @@ def test_a_change_is_held_back_only_while_the_use_is_there(serverless, code, tar
             ("signature", "a.py:f", "b, a"),
         ),
         (
+            "--- p/__init__.py\n--- p/a.py\ndef «old¦new»(): ...\n--- p/b.py\nfrom . a import «old¦new»\n",
+            ("rename", "p/a.py:old", "new"),
+        ),
+        (
+            "--- p/__init__.py\nfrom .a import «old¦new»\n--- p/a.py\ndef «old¦new»():\n"
+            '    """\n    >>> p.«old¦new»()\n    >>> V().old()\n    """\nclass V:\n    def old(self): ...\n',
+            ("rename", "p/a.py:1:5", "new"),
+        ),
+        (
+            "--- m.py\nclass A:\n  class B:\n    def f(self): self.top = 1\n  def g(self): self.«old¦top» = 2\n",
+            ("rename", "A.old", "top"),
+        ),
+        (
             "--- a.js\nfunction wrap(«a, b¦b, a») {}\nexports.run = wrap(«1, 2¦2, 1»)\n"
             '--- b.js\nconst { run } = require("./a")\nrun(3, 4)\n',
             ("signature", "wrap", "b, a"),

@@ -163,6 +163,8 @@ def _imports(source: Source, found: Sequence[Captures]) -> tuple[Import, ...]:
     for captures in found:
         place = captures["import"][0].byte_range
         for module, names in _imported(source, captures):
+            if source.path.endswith((".py", ".pyi")):  # it allows `from . cart import total`
+                module = "".join(module.split())
             statements.setdefault((place, module), {}).update(dict.fromkeys(names))
     ordered = sorted(statements.items(), key=lambda statement: statement[0][0])
     return tuple(Import(module, tuple(names), Span(*place)) for (place, module), names in ordered)

@@ -11,7 +11,7 @@ from ...core.errors import BridgeError
 from ...core.found import Found, unique
 from ...core.gaps import Gap, gaps_at
 from ...core.source import Location, Source, Span
-from ...core.symbols import CALLABLE_KINDS, Facts, Symbol, Target
+from ...core.symbols import CALLABLE_KINDS, TYPE_KINDS, Facts, Symbol, Target
 from ...core.usage import Binding
 from ...core.words import clip
 from ...syntax.conventions import conventions_of, is_public_as
@@ -161,7 +161,9 @@ def member_clashes(ctx: Context, hierarchy: Hierarchy, family: Sequence[Target],
     for source, symbol in unique(above for heir in heirs for above in hierarchy.lineage(heir)):
         spans = tuple(filter(symbol.span.covers, may_bind(source, new, members=True)))
         for one in hierarchy.namespaces.catalog.bindings(source, spans):
-            if (one.name, one.kind) == (new, "attribute") and is_qualified(source, one.name_span):
+            types = (s for s in hierarchy.namespaces.scopes(source).at(one.name_span.start) if s.kind in TYPE_KINDS)
+            is_own = next(types, symbol) == symbol  # a nested class has attributes of its own
+            if (one.name, one.kind) == (new, "attribute") and is_own and is_qualified(source, one.name_span):
                 raise taken(ctx, new, Location(source, one.name_span))
     rivals = unique(one for heir in heirs for one in hierarchy.lookup(heir, new))
     if not rivals and (hidden := next(_bare_in(Inference(hierarchy), heirs, family[0], new), None)):

@@ -25,7 +25,7 @@ from ....syntax.introspection import (
     is_reason,
 )
 from ....syntax.literals import content_of, is_entry, is_key, neighbours
-from ....syntax.moving.module_files import module_word
+from ....syntax.moving.module_files import module_word, packages_above
 from ....workspace.context import Context, in_thread
 from ....workspace.languages import family_of
 from ....workspace.paths import is_test
@@ -96,6 +96,8 @@ class _Strings:
             return None
         if not doc_places.is_example_code(at):
             return self._in_output(match) if symbol.kind in TYPE_KINDS else None
+        if not self._is_member and match.is_member and self._is_taken_from(match, [self._target]):
+            return "confirmed"
         if match.is_member != self._is_member and (self._is_member or not self._is_unique):
             is_keyword = match.is_assigned and symbol.kind in VALUE_KINDS and at.path in self._users
             return "possible" if is_keyword and not self._is_a_parameter_too else None
@@ -121,8 +123,19 @@ class _Strings:
         namesakes = self._inference.namespaces.definitions(
             self._target.symbol.name, family_of(self._target.source.path)
         )
-        modules = {module_word(one.source.path) for one in namesakes if not one.symbol.parents}
-        return match.receiver_name in modules and not match.location.source.holds(f"{match.receiver_name} = ".encode())
+        return self._is_taken_from(match, [one for one in namesakes if not one.symbol.parents])
+
+    def _is_taken_from(self, match: Occurrence, definitions: Sequence[Target]) -> bool:
+        """Its receiver has the name of a module that offers one of these, or of a package that passes it on."""
+        namespaces, receiver = self._inference.namespaces, match.receiver_name
+        if match.location.source.holds(f"{receiver} = ".encode()):
+            return False
+        for one in definitions:
+            paths = (one.source.path, *packages_above(namespaces.snapshot, one.source.path))
+            named = filter(None, (namespaces.source(path) for path in paths if module_word(path) == receiver))
+            if any(one in namespaces.in_file(source, one.symbol.name) for source in named):
+                return True
+        return False
 
     @cached_property
     def _is_a_parameter_too(self) -> bool:
