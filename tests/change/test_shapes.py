@@ -180,3 +180,31 @@ def test_files_past_the_limit_are_a_gap_though_they_name_no_type(change, monkeyp
     text = "export class A { m() {} }\nexport class B { m() {} }\nexport const make = () => new A()\n"
     users = "".join(f'--- u{n}.ts\nimport {{ make }} from "./m"\nmake()\n' for n in range(3))
     assert "only 2 were tried" in change(STRICT + text + users, "rename", "A.m", "size")
+
+
+def test_a_function_that_a_constructor_assigns_is_its_declared_field(change):
+    text = """export class Job {
+  «run¦start»: () => number
+  constructor() { this.«run¦start» = () => 1 }
+}
+new Job().«run¦start»()
+"""
+    change(STRICT + text, "rename", "m.ts:3:24", "start")
+
+
+def test_the_calls_of_a_bound_method_are_not_a_namesake_s(change):
+    text = """class Cart { add(«¦extra: number, »a: string) { return a } }
+const cart = new Cart()
+export const add = cart.add.bind(cart)
+add(«¦0, »"a")
+"""
+    change(STRICT + text, "signature", "Cart.add", "(extra: number, a: string)", "extra=0")
+
+
+def test_a_go_call_with_type_arguments_that_reads_as_a_conversion(change):
+    require("gopls")
+    text = """func New[K any](«¦extra int, »size int) int { return size }
+
+var a, b = New[string](«¦0, »1), New[int](«¦0, »len("a"))
+"""
+    change(GO + text, "signature", "New", "(extra int, size int)", "extra=0")

@@ -39,7 +39,10 @@ def _call(scan: Scan, name: Span, captures: Nodes) -> Call:
     arguments = tuple(_argument(scan, node, shape) for node, shape in shapes.items() if "ignore" not in shape)
     if "expands" in captures:
         arguments = tuple(argument._replace(may_expand=True) for argument in arguments)
-    return Call(scan.source.text(name), callee, name, receiver, arguments, span_of(listed[0]) if listed else None)
+    whole = span_of(listed[0]) if listed else None
+    if "opens" in captures:
+        whole = Span(captures["opens"][0].start_byte, captures["closes"][0].end_byte)
+    return Call(scan.source.text(name), callee, name, receiver, arguments, whole)
 
 
 def _receiver(scan: Scan, callee: Node, name: Span) -> Chain:

@@ -21,6 +21,15 @@ _ASSIGNMENTS = {
     "short_var_declaration": ("left", "right"),
     "var_spec": ("name", "value"),
 }
+_HOLDERS = {
+    "assignment_expression": "left",
+    "variable_declarator": "name",
+    "pair": "key",
+    "field_definition": "property",
+    "public_field_definition": "name",
+}
+_BOUND_ALONE = re.compile(rb"\.bind\(\s*[\w$.]+\s*\)")
+_REBINDING = re.compile(rb"\bthis\.([\w$#]+) = this\.(\1)\.bind\(this\)")
 _OWN_CLASS = re.compile(rb"(?<![\w.])(?:cls\b|self\.__class__\b|type\(self\))")
 _CLASS_PARAMETER = re.compile(rb"@classmethod\s+(?:async )?def \w+\(\s*(?!cls\b)(\w+)")
 _CLASS_OF_OTHER = re.compile(
@@ -32,9 +41,15 @@ _REDUCERS = words("__reduce__ __reduce_ex__")
 
 
 def variable_given(source: Source, name: Span) -> Span | None:
-    """`save` in `save = cart.store`, where the name is `store` and no type is declared."""
-    value = node_at(source, name)
-    while (parent := value.parent) and (_is_sole(parent) or (parent.type in _MEMBERS and parent.end_byte == name.end)):
+    """`save` in `save = cart.store` or `cart.store.bind(cart)`, where the name is `store` and no type is declared."""
+    value, bound = node_at(source, name), _BOUND_ALONE.match(source.data, name.end)
+    end = bound.end() if bound else name.end
+
+    def is_same_function(node: Node) -> bool:
+        is_binding = bound and node.type in ("member_expression", "call_expression") and node.end_byte <= end
+        return bool(is_binding) or _is_sole(node) or (node.type in _MEMBERS and node.end_byte == end)
+
+    while (parent := value.parent) and is_same_function(parent):
         value = parent
     if not parent or parent.type not in _ASSIGNMENTS or parent.child_by_field_name("type"):
         return None
@@ -44,6 +59,21 @@ def variable_given(source: Source, name: Span) -> Span | None:
     if is_chained or not (variable and is_field(parent, right, value)):
         return None
     return span_of(variable) if text_of(source, variable).isidentifier() else None
+
+
+def rebinds_itself(source: Source, name: Span) -> bool:
+    """Either name in `this.save = this.save.bind(this)`, after which calls take the same arguments."""
+    line = source.line_span(source.line_of(name.start))
+    return any(name in (found.span(1), found.span(2)) for found in _REBINDING.finditer(source.data, *line))
+
+
+def is_kept_under_its_name(source: Source, name: Span) -> bool:
+    """As in `{ save: cart.save.bind(cart) }`. Calls of what holds it then look like the function's own."""
+    holders = (node for node in outwards(node_at(source, name)) if node.type in _HOLDERS)
+    if not (holder := next(holders, None)):
+        return False
+    key = text_of(source, holder.child_by_field_name(_HOLDERS[holder.type]))
+    return key.rpartition(".")[2].strip("\"'") == source.text(name)
 
 
 def _is_sole(listed: Node) -> bool:

@@ -81,6 +81,23 @@ def test_a_partial_call_changes_if_what_is_passed_later_keeps_its_place(propose)
     assert propose(text, "a.js:f", "b, a, c") == {"function_as_value": [3]}
 
 
+def test_a_bound_method_gets_a_new_argument_only_once(propose):
+    text = """
+        --- a.js
+        export class Cart {
+          constructor() { this.add = this.add.bind(this); }
+          add(«a, b¦b, a») {}
+        }
+        const cart = new Cart();
+        export const add = cart.add.bind(cart);
+        export const shop = { add: cart.add.bind(cart, 1, 2) };
+        --- b.js
+        import { add } from "./a.js";
+        add(«1, 2¦2, 1»);
+        """
+    assert propose(text, "a.js:Cart.add", "b, a") == {"function_as_value": [7]}
+
+
 def test_a_class_is_constructed_through_a_variable_and_with_type_arguments(propose):
     text = """
         --- a.py

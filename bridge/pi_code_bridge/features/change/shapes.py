@@ -198,15 +198,19 @@ def _is_page(source: Source) -> bool:
     return bool((language := language_of(source.path)) and language.guest)
 
 
-async def stands_for_namesakes(ctx: Context, member: Target, sites: Sites, users: Sequence[Source]) -> list[Gap]:
+async def stands_for_namesakes(
+    ctx: Context, member: Target, sites: Sites, users: Sequence[Source], assigned: Sequence[Location]
+) -> list[Gap]:
     """Where a type passes for another that declares the member too, though neither names the other.
 
-    Their parameters may then differ without an error, but their names may not.
+    Their parameters may then differ without an error, but their names may not. `assigned` has where it is given to
+    a variable whose uses are among the sites.
     """
     namesakes = [at for at, other in sites.left if other.reason in ("symbol", "label") and not is_member(*at)]
     if not (_fits_by_shape(member, sites.references) and namesakes):
         return []
-    rows = [member.location, *(row.location for row in sites.rows.items if row.location.text == member.symbol.name)]
+    sure = (member.location, *assigned, *(row.location for row in sites.rows.items))
+    rows = [at for at in sure if at.text == member.symbol.name]
     meeting = await where_types_meet(ctx, member, sites.references.family)
     sources = list(filter(_is_checked, unique((*users, *meeting.items, *(at.source for at in namesakes)))))
     if (errors := await _errors(ctx, sources, _respelled(unique(rows), b"$"))) is None:

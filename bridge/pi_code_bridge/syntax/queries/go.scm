@@ -40,7 +40,12 @@
 (call_expression
   function: (index_expression operand: [(identifier) @name (selector_expression field: (_) @name)] @call)
   arguments: (_) @arguments)
-(type_conversion_expression type: (generic_type type: [(type_identifier) @name (qualified_type name: (_) @name)] @call))
+(type_conversion_expression
+  type: (generic_type type: [(type_identifier) @name (qualified_type name: (_) @name)] @call)
+  "(" @opens operand: (call_expression) @sole @expands ")" @closes)
+(type_conversion_expression
+  type: (generic_type type: [(type_identifier) @name (qualified_type name: (_) @name)] @call)
+  "(" @opens operand: (_) @sole ")" @closes)
 [(selector_expression) (qualified_type)] @access
 ; The keys of a map or an array are expressions.
 (composite_literal

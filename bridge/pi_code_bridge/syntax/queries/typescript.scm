@@ -16,6 +16,9 @@
 (public_field_definition
   name: (_) @name
   value: [(arrow_function) (function_expression) (generator_function)] @value) @method
+(assignment_expression
+  left: (member_expression object: (this) property: (property_identifier) @name)
+  right: [(arrow_function) (function_expression) (generator_function)]) @field @assigned
 (public_field_definition name: (_) @name) @field
 (required_parameter [(accessibility_modifier) "readonly"] pattern: (identifier) @name @hoisted) @field
 (optional_parameter [(accessibility_modifier) "readonly"] pattern: (identifier) @name @hoisted) @field

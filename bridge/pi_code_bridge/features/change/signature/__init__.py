@@ -57,7 +57,7 @@ async def change_signature(
     choice, construction = Choice(ctx, include, scope), await in_thread(construction_of, inference, target)
     named = await references(ctx, target, whole_family=not construction)
     found = await (constructing(ctx, named, construction) if construction else settled_by_shape(ctx, target, named))
-    found, aliases = await through_aliases(ctx, inference, found)
+    found, aliases, assigned = await through_aliases(ctx, inference, found)
     choice.require_matched([named, found])
     sites = choice.sites(found)
     uses = await in_thread(sorted_uses, inference, target, sites.rows.items)
@@ -68,9 +68,8 @@ async def change_signature(
     shapes = await in_thread(_shapes, inference, target, uses, new)
     at_risk = await in_thread(_at_risk, ctx, inference, target, sites)
     change, keeps_calls = shapes[0], shapes[0].keeps_calls and not given
-    unseen = (
-        [] if keeps_calls else await Callers(ctx, inference, target, sites, uses, construction).gaps(shapes, at_risk)
-    )
+    callers = Callers(ctx, inference, target, sites, uses, construction)
+    unseen = [] if keeps_calls else await callers.gaps(shapes, at_risk, assigned)
     is_alone = bool(target.symbol.parents and header.dialect.keyword) and not construction
     is_alone = is_alone and (await ctx.workspace.service(Libraries).presence(ctx, target)).rules_out(None)
 

@@ -1,6 +1,7 @@
 """Follows a function into the variables that hold nothing else, so that their calls change with its own."""
 
 from dataclasses import replace
+from typing import NamedTuple
 
 from ....analysis.inference import Inference
 from ....analysis.references import Reference, References, references
@@ -15,8 +16,15 @@ from ....workspace.languages import language_of
 from ..clashes import bindings
 
 
-async def through_aliases(ctx: Context, inference: Inference, found: References) -> tuple[References, list[Target]]:
-    """The uses of each such variable take the place of its assignment. Also gives the top-level ones."""
+class Followed(NamedTuple):
+    found: References
+    aliases: list[Target]  # the variables at the top of a file
+    assigned: list[Location]  # both sides of each assignment
+
+
+async def through_aliases(ctx: Context, inference: Inference, found: References) -> Followed:
+    """The uses of each such variable take the place of its assignment."""
+    assigned: list[Location] = []
     rows, gaps, aliases = {row.location: row for row in found.items}, list(found.gaps), list[Target]()
     pending, followed = [row for row in found.items if row.role == "use"], set[Location]()
     while pending:
@@ -38,7 +46,8 @@ async def through_aliases(ctx: Context, inference: Inference, found: References)
             pending += (use for use in uses if use.role == "use")
             for settled in (row.location, variable):
                 rows.pop(settled, None)
-    return replace(found, items=list(rows.values()), gaps=unique(gaps)), aliases
+                assigned.append(settled)
+    return Followed(replace(found, items=list(rows.values()), gaps=unique(gaps)), aliases, assigned)
 
 
 def _variable(inference: Inference, row: Reference) -> Location | None:

@@ -39,13 +39,15 @@ class Callers:
     uses: Uses
     construction: Construction | None
 
-    async def gaps(self, shapes: Sequence[Reshaped], users: Sequence[Source]) -> list[Gap]:
+    async def gaps(
+        self, shapes: Sequence[Reshaped], users: Sequence[Source], assigned: Sequence[Location]
+    ) -> list[Gap]:
         """Those that are known, or else those that may find it by its name alone."""
         gaps = await in_thread(lambda: list(self._known(shapes)))
         if self.target.symbol.is_member and conventions_of(self.target.source.path).asks_for_methods:
             gaps += await library_interfaces(self.ctx, list(self.uses.headers))
         elif not self.construction:
-            gaps += await stands_for_namesakes(self.ctx, self.target, self.sites, users)
+            gaps += await stands_for_namesakes(self.ctx, self.target, self.sites, users, assigned)
         return gaps or await in_thread(lambda: [*self._declared(), *self._by_name()])
 
     def _known(self, shapes: Sequence[Reshaped]) -> Iterator[Gap]:

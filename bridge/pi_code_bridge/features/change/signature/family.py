@@ -10,6 +10,7 @@ from ....core.source import Location, Source
 from ....core.symbols import TYPE_KINDS, Symbol, Target
 from ....core.usage import SELF, Argument, Call
 from ....syntax.headers import Header, headers_at
+from ....syntax.indirection import is_kept_under_its_name, rebinds_itself
 from ....syntax.invocations import call_in_macro, initialization, is_made_by_template, relayed_call
 from ....syntax.mentions import is_inert, only_names_type
 from ....workspace.languages import language_of
@@ -55,6 +56,8 @@ def sorted_uses(inference: Inference, target: Target, rows: Sequence[Reference])
         for row in own:
             span = row.location.span
             call = (initialization(source, span) if constructs else None) or calls.get(span)
+            if rebinds_itself(source, span):
+                continue
             if span in headers:
                 uses.headers[row.location] = headers[span]
             elif call:
@@ -63,7 +66,10 @@ def sorted_uses(inference: Inference, target: Target, rows: Sequence[Reference])
                 if is_made_by_template(source, span):
                     uses.values.append(row)
             elif relayed := relayed_call(source, span, calls.values()):
-                uses.calls.append(CallSite(source, relayed.call, row, relayed.leading, relayed.is_partial))
+                if relayed.is_partial and is_kept_under_its_name(source, span):
+                    uses.values.append(row)
+                else:
+                    uses.calls.append(CallSite(source, relayed.call, row, relayed.leading, relayed.is_partial))
             elif not (any(export.span.covers(span) for export in facts.exports) or is_harmless(source, span)):
                 uses.values.append(row)
     return uses
