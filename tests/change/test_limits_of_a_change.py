@@ -64,10 +64,15 @@ def test_a_server_that_cannot_say_which_interfaces_a_method_serves(bridge, monke
 
 
 @pytest.mark.parametrize(
-    ("name", "use", "written"),
-    [("Pay", "m.New()", True), ("Pay", "m.Cart{}", False), ("pay", "gone.pay(m.Cart{})", True)],
+    ("name", "to", "use", "written"),
+    [
+        ("Pay", "PayUp", "m.New()", True),
+        ("Pay", "PayUp", "m.Cart{}", False),
+        ("pay", "payUp", "gone.pay(m.Cart{})", True),
+        ("pay", "(sum ...int)", "m.Cart{}", True),
+    ],
 )
-def test_a_module_that_does_not_load_holds_back_only_a_change_to_what_it_names(bridge, name, use, written):
+def test_a_module_that_does_not_load_holds_back_only_a_change_to_what_it_names(bridge, name, to, use, written):
     require("gopls")
     text = f"""
     --- m.go
@@ -76,7 +81,7 @@ def test_a_module_that_does_not_load_holds_back_only_a_change_to_what_it_names(b
     type Cart struct{{}}
     type Till struct{{}}
 
-    func New() int {{ return 1 }}
+    func New() int {{ Cart{{}}.{name}(); return 1 }}
     func (Cart) {name}() {{}}
     func (Till) {name}() {{}}
     --- _examples/one/go.mod
@@ -92,7 +97,8 @@ def test_a_module_that_does_not_load_holds_back_only_a_change_to_what_it_names(b
     import ("example.test/m"; "missing.invalid/gone")
     func main() {{ gone.Use({use}) }}
     """
-    answer = bridge(GO | files_of(text)).tool("code_change", operation="rename", target=f"Cart.{name}", to=name + "Up")
+    operation = "rename" if to.isidentifier() else "signature"
+    answer = bridge(GO | files_of(text)).tool("code_change", operation=operation, target=f"Cart.{name}", to=to)
     assert answer.details["written"] == written, answer.text
     assert ("tried in memory, though not in full" if written else "reports a problem with the project") in answer.text
 

@@ -77,7 +77,8 @@ def _in_unaffected_broken_projects(
     """A project that does not load is no obstacle if it is not edited, and names nothing that changes."""
     names, spared = altered_names(changes), set[str]()
     edited = [path for one in changes for path in (one.file.old_path, one.file.new_path) if path]
-    shared = [] if reworded and _stays_in_a_go_package(changes) else names
+    is_go = all(path.endswith(".go") for path in edited)
+    shared = _reworded_go_exports(changes) if reworded and is_go else names
     for root in _places(gaps, "project_trouble") if names else ():
         inside = [source for source in others if is_inside(source.path, root)]
         if not any(is_inside(path, root) for path in edited) and not any(names_any(one, shared) for one in inside):
@@ -85,10 +86,10 @@ def _in_unaffected_broken_projects(
     return spared
 
 
-def _stays_in_a_go_package(changes: Sequence[ParsedChange]) -> bool:
-    """The names that go are not exported."""
-    gone = [one.target for change in changes for one in change.symbols if one.how == "removed"]
-    return bool(gone) and all(source.path.endswith(".go") and not symbol.name[0].isupper() for source, symbol in gone)
+def _reworded_go_exports(changes: Sequence[ParsedChange]) -> list[str]:
+    """With their types. Another module sees no unexported name, nor the bodies that follow a new name or signature."""
+    altered = (one.target.symbol for change in changes for one in change.symbols if one.how in ("removed", "signature"))
+    return [name for symbol in altered if symbol.name[0].isupper() for name in (symbol.name, *symbol.parents)]
 
 
 def _in_other_builds(tried: Diagnosed, changes: Sequence[ParsedChange], others: Sequence[Source]) -> set[str]:
