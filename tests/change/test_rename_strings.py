@@ -46,6 +46,7 @@ def is_renamed(bridge, target, body, path="user.py", beside=""):
         ('complain(option="net_price")', True),
         ('return self.code % "net_price"', False),
         ('return one % "net_price"', False),
+        ('return "{0.%s} is the price" % "net_price"', False),
         ('name = "net_price"; print(f"no value for {name}"); return name', False),
         ('fetch(one, "net_price")', False),
         ('unknown("net_price")', False),
@@ -76,7 +77,11 @@ def test_a_message_that_a_test_expects_must_be_spelled_out_in_the_code(bridge, b
 
 @pytest.mark.parametrize(
     ("body", "is_harmless"),
-    [('return {"add_item": 1}', True), ('return [getattr(one, key) for key in {"add_item": 1}]', False)],
+    [
+        ('return {"add_item": 1}', True),
+        ('table = {"add_item": print}; return one(**table)', False),
+        ('return [getattr(one, key) for key in {"add_item": 1}]', False),
+    ],
 )
 def test_a_key_is_no_method_unless_its_function_looks_members_up(bridge, body, is_harmless):
     assert is_renamed(bridge, "Cart.add_item", body) == is_harmless

@@ -1089,6 +1089,8 @@ def test_a_subclass_of_a_base_that_many_files_extend_may_set_an_attribute(server
         ("spell_out", "import shiny.lamps as kind\nshow(kind)", "", "likely"),
         ("spell_out", "import shiny\nshow(shiny)", "", "likely"),
         ("spell_out", "load('shiny.lamps')", "", "likely"),
+        ("spell_out", "import shiny", "from beside import shiny; show(shiny, 'a')", "likely"),
+        ("spell_out", "import shiny as fast", "import beside; show(beside.fast)", "likely"),
         ("_spell_out", "import shiny", "", "confirmed"),
         ("_spell_out", "", "import shiny", "likely"),
     ],

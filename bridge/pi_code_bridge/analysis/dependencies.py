@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from ..core.found import unique
 from ..core.memo import cached_method
 from ..core.source import Source
-from ..syntax.import_text import may_hand_on
+from ..syntax.import_text import may_hand_on, renamings
 from ..syntax.moving.module_files import module_word, packages_above
 from ..syntax.names import whole_words
 from ..syntax.surroundings import may_import
@@ -72,9 +72,13 @@ class Dependencies:
 
     def holds(self, module: str, inner: Sequence[str]) -> bool:
         """A variable may hold one of the modules, as against code that only takes names from it."""
-        words = (module, *inner)
-        if any(may_hand_on(source, word) for source in self._importers(module) for word in words):
-            return True
+        words, importers = (module, *inner), self._importers(module)
+        aliases = (other for source in importers for name, other in renamings(source) if name in words)
+        stems = {module_word(source.path) for source in importers}
+        for name in unique((*words, *aliases)):
+            naming = self._snapshot.containing(name.encode(errors="replace"), family=self._family).items
+            if any(may_hand_on(source, name, stems) for source in naming):
+                return True
         paths = (".".join(words[:size]) for size in range(1, len(words) + 1))
         return any(self._has_string(path, is_whole=True) for path in paths)
 

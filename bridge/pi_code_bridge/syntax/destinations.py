@@ -90,9 +90,12 @@ def has_written_keys(source: Source, table: Span) -> bool:
 
 
 def is_sentence(source: Source, expression: Span) -> bool:
-    """A string with two words in a row, which no code or name has."""
+    """A string with two words in a row, which no code or name has, and that takes no member by what fills it."""
     node = node_at(source, expression)
     while node.type == "parenthesized_expression":
         node = parts_of(node)[0]
-    pairs = (pair for words in _WORDS.findall(text_of(source, node)) for pair in pairwise(words.split()))
+    text = text_of(source, node)
+    pairs = (pair for words in _WORDS.findall(text) for pair in pairwise(words.split()))
+    if ".%" in text or ".{" in text:
+        return False
     return node.type in ("string", "concatenated_string") and any(not any(map(keyword.iskeyword, one)) for one in pairs)

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 
 from ..core.source import Source, Span
 from .names import occurrences, word_at
@@ -49,13 +49,16 @@ def is_only_looked_into(source: Source, name: Span) -> bool:
     return _LOOKED_INTO.match(source.data, name.end) is not None
 
 
-def may_hand_on(source: Source, module: str) -> bool:
-    """True at least where a Python file imports the module and uses it as a value."""
-    if not may_import_whole(source, module):
-        return False
-    names = (module, *(other for name, other in renamings(source) if name == module))
-    uses = (span for name in names for span in occurrences(source, name) if not is_only_looked_into(source, span))
-    return any(not _NO_CODE.match(source.data, source.line_span(source.line_of(span.start)).start) for span in uses)
+def may_hand_on(source: Source, module: str, importers: Container[str]) -> bool:
+    """True at least where Python code uses the module as a value: by its own import, or as in `importer.module`."""
+    is_imported = may_import_whole(source, module) or any(other == module for _, other in renamings(source))
+    for span in occurrences(source, module):
+        line = source.line_span(source.line_of(span.start))
+        if not (source.data.startswith(b".", span.end) or _NO_CODE.match(source.data, line.start)):
+            holder = word_at(source, span.start - 1) if source.data.endswith(b".", 0, span.start) else None
+            if is_imported or (holder and source.text(holder) in importers):
+                return True
+    return False
 
 
 def exported_word(source: Source, export: Span) -> str:

@@ -108,9 +108,3 @@ def value_given(source: Source, variable: Span) -> Span | None:
 
 def is_plain_text(node: Node) -> bool:
     return [part.type for part in parts_of(node)] == ["string_start", "string_content", "string_end"]
-
-
-def is_returned(source: Source, callee: Span) -> bool:
-    """The result of the call."""
-    around = [one.type for one in outwards(node_at(source, callee))]
-    return around[1:3] == ["call", "return_statement"]

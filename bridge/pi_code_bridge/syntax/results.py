@@ -8,13 +8,14 @@ from tree_sitter import Node
 
 from ..core.source import Source, Span
 from ..core.symbols import Target
-from .modules.text import descendants, parts_of
+from .modules.text import above, descendants, is_field, parts_of, text_of
 from .nodes import node_at, outwards
 
 Shape = int | Literal["value", "generator", "nothing"]  # a number is the size of a tuple
 _TUPLES = ("expression_list", "tuple")
 _PATTERNS = ("pattern_list", "tuple_pattern", "list_pattern")
 _CALLS = ("call", "call_expression")
+_PASSING = ("parenthesized_expression", "conditional_expression", "boolean_operator")
 _PROMISED = re.compile(rb"Promise|\.then\(|(?:\breturn|=>) [\w$.]+[(<]")
 
 
@@ -74,3 +75,27 @@ def unpacked_size(source: Source, name: Span) -> int | None:
 def may_return_a_promise(function: Target) -> bool:
     """A JavaScript function that is not async, and may hand on the result of one that is."""
     return _PROMISED.search(function.source.data, *function.symbol.span) is not None
+
+
+def fate_of_result(source: Source, name: Span) -> Literal["called", "returned", "other"]:
+    """Of a Python call's: at once, or through a variable of the function."""
+    call = next((one for one in outwards(node_at(source, name)) if one.type == "call"), None)
+    if not call:
+        return "other"
+    taker, value = _holder(call)
+    fates = {_fate(taker, value)}
+    if taker.type in ("assignment", "named_expression") and (function := _function_around(taker)):
+        variable = text_of(source, parts_of(taker)[0])
+        reads = (one for one in descendants(function) if one.type == "identifier" and text_of(source, one) == variable)
+        fates = {_fate(*_holder(one)) for one in reads}
+    return "called" if "called" in fates else "returned" if "returned" in fates else "other"
+
+
+def _holder(value: Node) -> tuple[Node, Node]:
+    """The node that takes the value, with the expression that passes it there."""
+    return next(pair for pair in above(value) if pair[0].type not in _PASSING)
+
+
+def _fate(taker: Node, value: Node) -> str:
+    is_called = taker.type == "call" and is_field(taker, "function", value)
+    return "called" if is_called else "returned" if taker.type == "return_statement" else "other"

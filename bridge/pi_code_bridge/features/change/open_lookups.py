@@ -3,19 +3,23 @@
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
+from ...analysis.arguments import assign
 from ...analysis.inference import Inference
 from ...analysis.mentioning import own_code_with
 from ...core.source import Location, Source, Span
 from ...core.symbols import Target
-from ...core.usage import SELF, Call, chain_of
+from ...core.usage import SELF, Binding, Call, chain_of
 from ...core.words import parts_of
 from ...syntax import surroundings
 from ...syntax.introspection import is_mangled, without_holes
-from ...syntax.listed_names import is_given_strings, is_returned, is_strings, list_drawn_from
-from ...syntax.literals import content_of
+from ...syntax.listed_names import is_given_strings, is_strings, list_drawn_from
+from ...syntax.literals import content_of, is_plain_string
 from ...syntax.operands import names_in
+from ...syntax.results import fate_of_result
 from ...workspace.languages import language_of
+from .clashes import function_around
 
+_MAX_RETURNS = 1
 _LETTERS: dict[str, Callable[[str], bool]] = {
     "upper": str.isupper,
     "lower": str.islower,
@@ -25,13 +29,14 @@ _LETTERS: dict[str, Callable[[str], bool]] = {
 
 class Lookup(NamedTuple):
     at: Location
-    is_run: bool  # the result is called at once
+    is_run: bool  # the result is called: here, or by a caller that it is returned to
     is_asked: bool  # the name comes from a parameter
     may_be_private: bool  # an underscore goes into the name
     is_built: bool  # the name is put together in a string
     is_private: bool  # it is sure to start with that underscore
     made_by: str  # `upper`, `lower` or `__name__`, where the name is made from another
-    is_listed: bool  # the name is one of a list of strings
+    is_listed: bool  # the name is one of the project's strings
+    is_returned: bool
 
     def may_find(self, inference: Inference, member: Target) -> bool:
         name = member.symbol.name
@@ -43,7 +48,7 @@ class Lookup(NamedTuple):
         name = method.symbol.name
         if self.is_run or self.is_built or not self.made_by:
             return self.is_run or self.is_listed or (self.is_built and not is_mangled(name))
-        if is_used and len(parts_of(name)) > 1 and self.made_by != "__name__" and is_returned(*self.at):
+        if is_used and len(parts_of(name)) > 1 and self.made_by != "__name__" and self.is_returned:
             # It has callers of its own, and such a name hardly comes from outside.
             is_spelled = any(own_code_with(inference, method, one) for one in other_spellings(name))
             return is_spelled and _LETTERS[self.made_by](name)
@@ -82,16 +87,59 @@ def open_lookup(inference: Inference, source: Source, call: Call) -> Lookup | No
     may_be_private = is_first and source.text(content_of(source, near[0])).startswith("_")
     has_one_value = len(lines) == 1 and not any(one.choices for one in bound if one.kind == "variable")
     made = (argument.chain, *(one.value for one in bound))
+    at, is_python = Location(source, call.name_span), source.path.endswith(".py")
+    is_variable = len(argument.chain) == len(bound) == 1
+    is_given = is_variable and is_python and _is_only_given_strings(inference, source, bound[0])
     return Lookup(
-        Location(source, call.name_span),
-        is_run=surroundings.is_called(source, call.argument_list),
+        at,
+        is_run=surroundings.is_called(source, call.argument_list) or (is_python and _is_run(inference, at)),
         is_asked=argument.chain[:1] != (SELF,) and any(one.kind == "parameter" for one in bound),
         may_be_private=may_be_private,
         is_built=bool(near),
         is_private=may_be_private and has_one_value,
         made_by=next((step for chain in made for step in reversed(chain) if step in _LETTERS), ""),
-        is_listed=source.path.endswith(".py") and _is_listed(inference, source, name),
+        is_listed=is_given or (is_python and _is_listed(inference, source, name)),
+        is_returned=is_python and fate_of_result(*at) == "returned",
     )
+
+
+def _is_run(inference: Inference, call: Location, depth: int = 0) -> bool:
+    fate, function = fate_of_result(*call), function_around(inference.catalog.facts(call.source), call.span)
+    if fate != "returned" or not function or depth > _MAX_RETURNS:
+        return fate == "called"
+    callers = (at for at, its in _namings(inference, Target(call.source, function)) if its)
+    return any(_is_run(inference, at, depth + 1) for at in callers)
+
+
+def _is_only_given_strings(inference: Inference, source: Source, parameter: Binding) -> bool:
+    """Of a private function, by all that call one of its name."""
+    function = function_around(inference.catalog.facts(source), parameter.name_span)
+    signature = inference.signature(Target(source, function)) if function else None
+    if not (function and signature and parameter.kind == "parameter") or function.decorators:
+        return False
+    if not function.name.startswith("_") or function.name.endswith("__"):
+        return False
+
+    def gives_a_string(at: Location, call: Call | None) -> bool:
+        given = assign(call, signature).given if call else ()
+        values = [one.value for one, taker in given if taker and taker.name == parameter.name]
+        string_at = inference.catalog.facts(at.source).string_at
+        return bool(values) and is_plain_string(at.source, string_at(values[0].start), values[0])
+
+    namings = [gives_a_string(at, call) for at, call in _namings(inference, Target(source, function))]
+    return bool(namings) and all(namings)
+
+
+def _namings(inference: Inference, function: Target) -> Iterator[tuple[Location, Call | None]]:
+    """The uses of its name, whatever they mean."""
+    catalog, name = inference.catalog, function.symbol.name
+    for source in own_code_with(inference, function, name):
+        facts = catalog.facts(source)
+        defining = {one.name_span for one in facts.symbols}
+        spans = tuple(
+            one for one in catalog.occurrences(source, name) if facts.in_code(one.start) and one not in defining
+        )
+        yield from ((Location(source, span), use.call) for span, use in catalog.uses(source, spans).items())
 
 
 def _is_listed(inference: Inference, source: Source, name: Span) -> bool:

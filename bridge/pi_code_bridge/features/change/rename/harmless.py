@@ -38,6 +38,15 @@ class Harmless:
         is_made_here = bool(own) and all(_is_written_table(source, one) for one in own)
         return is_made_here and self._ends_well(list(self._reads(source, own[0])), is_table=True)
 
+    def is_spread_key(self, literal: Location) -> bool:
+        """Its table is given to a call as keywords, which may become attributes."""
+        source, table = literal.source, table_with_key(*literal)
+        kind, name = destination(source, table, is_table=True) if table else ("unknown", None)
+        variable = name if kind == "variable" else table
+        own = self._inference.locals(source, source.text(variable), variable.start) if variable else ()
+        places = [*([table] if table else ()), *(at.span for one in own[:1] for at in self._reads(source, one))]
+        return any(source.data.endswith(b"**", 0, place.start) for place in places)
+
     def _ends_well(self, places: list[Location], is_table: bool) -> bool:
         for at in places:
             later = self._later(at, is_table)

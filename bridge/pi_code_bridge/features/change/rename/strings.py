@@ -221,7 +221,10 @@ class _Strings:
             return True
         if self._takes_keys_for_names:
             return False
-        return harmless.is_plain_key(at) or (self._is_a_key_of_its_own and self._is_plain_entry(match))
+        if harmless.is_plain_key(at):
+            return True
+        is_unlike_a_key = self._is_called_method and not harmless.is_spread_key(at)
+        return (is_unlike_a_key or self._is_a_key_of_its_own) and self._is_plain_entry(match)
 
     @cached_property
     def _takes_keys_for_names(self) -> bool:
@@ -230,14 +233,14 @@ class _Strings:
 
     @cached_property
     def _is_a_key_of_its_own(self) -> bool:
-        """Keys hardly stand for a method that is called, or where code carries the value over by hand."""
-        if self._is_used and all(map(self._is_plain_method, self._definitions)):
-            return True
+        """Code carries a value between the key and the name by hand, as in `self.verbose = options["verbose"]`."""
         entries = (one for one in self._matches if one.location.path in self._users and self._is_plain_entry(one))
         return any(map(self._has_the_name_in_code, entries))
 
-    def _is_plain_method(self, member: Target) -> bool:
-        return member.symbol.kind == "method" and not self._inference.is_property(member)
+    @property
+    def _is_called_method(self) -> bool:
+        is_property = self._inference.is_property
+        return self._is_used and all(one.symbol.kind == "method" and not is_property(one) for one in self._definitions)
 
     def _is_plain_entry(self, match: Occurrence) -> bool:
         """In a function that neither makes a class nor reaches members by their names."""
