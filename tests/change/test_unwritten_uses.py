@@ -47,6 +47,7 @@ TEE = "--- m.py\nimport sys\nclass Tee:\n    def __init__(self): self.parts = []
 MAIL = "--- mail.py\ndef send(to): ...\nsend(to=1)\n--- test_m.py\nfrom unittest import mock\nimport other\n"
 LIMIT = "--- conf.py\nLIMIT = 1\ndef get(): return LIMIT\n--- m.py\nfrom unittest.mock import patch\nimport conf, os\n"
 HOOK = "--- m.py\nclass Base:\n    def __init_subclass__(cls, kind):\n        %s\nclass Csv(Base, kind=1): ...\n"
+SLOTS = '--- m.py\nclass V:\n    __slots__ = ("_patch",)\n    def __init__(self): self._patch = 1\n'
 DIGITS = "--- m.js\nclass Style { digits = 1; show() { return this.digits } }\n"
 RENAME, DELETE, SWAP = ("rename", "Other"), ("delete", None), ("signature", "2, 1")
 
@@ -90,6 +91,8 @@ RENAME, DELETE, SWAP = ("rename", "Other"), ("delete", None), ("signature", "2, 
         ),
         ("--- a.py\nN = 1\n--- m.py\nfrom a import N\nif N: «N¦k» = N + 1\n", "a.py:N", RENAME),
         ("--- a.py\nN = 1\n--- m.py\ndef f():\n    from a import N\n    «N¦k» = N + 1\n", "a.py:N", RENAME),
+        (SLOTS + "    NAMES = [name«[1:]¦» for name in __slots__]\n", "V._patch", RENAME),
+        (SLOTS + "    def row(self): return {«n: ¦»getattr(self, n) for n in self.__slots__}\n", "V._patch", RENAME),
         (RPC, "Arith.Times", RENAME),
         (RPC, "Arith", RENAME),
         (
@@ -229,6 +232,10 @@ def test_a_change_is_held_back_only_while_the_use_is_there(serverless, code, tar
         (
             "--- m.py\nclass A:\n  class B:\n    def f(self): self.top = 1\n  def g(self): self.«old¦top» = 2\n",
             ("rename", "A.old", "top"),
+        ),
+        (
+            "--- a.py\n«A¦B» = 1\n--- a-min.py\nfrom a import «A¦B»\n--- p/dist/b.py\nfrom a import «A¦B»\n",
+            ("rename", "a.py:A", "B"),
         ),
         (
             "--- a.js\nfunction wrap(«a, b¦b, a») {}\nexports.run = wrap(«1, 2¦2, 1»)\n"

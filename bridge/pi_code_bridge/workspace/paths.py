@@ -15,7 +15,10 @@ _DOCUMENTATION = re.compile(
     r"(?i)\.(md|markdown|rst|adoc|pot?|txt|log|patch|diff)$|(^|/)(change(log|s)|news|history|readme|authors)[^/]*$"
     r"|^docs?/(?!.*(templates?|themes?)/).*\.html$"
 )
-_BUILT = re.compile(r"(^|/)dist/|[.-]min\.\w+$|\.egg-info/|(^|/)(PKG-INFO|searchindex\.js)$")
+# Python is neither minified nor bundled, so `test_max-min.py` and a subpackage `dist` are source.
+_BUILT = re.compile(
+    r"^dist/|/dist/(?!.*\.pyi?$)|[.-]min\.([cm]?js|css|map)$|\.egg-info/|(^|/)(PKG-INFO|searchindex\.js)$"
+)
 _INSTALLED = re.compile(r"(^|[\\/])(node_modules|bower_components|site-packages|dist-packages)([\\/]|$)")
 _VENDORED = re.compile(rf"(^|/)(_?vendor(ed)?|third[_-]?party)/|{_INSTALLED.pattern}|{_BUILT.pattern}")
 _SAMPLE = re.compile(

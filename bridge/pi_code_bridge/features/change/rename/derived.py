@@ -1,5 +1,6 @@
 """The names and keys that a program makes from a definition's own. It belongs in a thread."""
 
+import re
 from collections.abc import Iterator
 
 from ....analysis.inference import Inference, Instance
@@ -13,12 +14,15 @@ from ....core.words import parts_of
 from ....syntax import introspection
 from ....syntax.conventions import conventions_of
 from ....syntax.extract import node_path
-from ....syntax.surroundings import receiver_name
+from ....syntax.surroundings import is_assigned, receiver_name
 from ....workspace.languages import family_of
+from ..clashes import function_around
 from ..evaluated import evaluations
 from ..reflection import listed_by_name
 from ..spreads import only_ever_cast
 from ..takers import callees_given, metaclasses
+
+_MAKES_NAMES = re.compile(r"\[\d+:\]|\.(l?strip|removeprefix|replace|upper)\(|\{\s*\w+:|\bdict\(|\[\w+\] = ")
 
 
 def uses_of_its_name(inference: Inference, target: Target, found: References) -> tuple[Gap, ...]:
@@ -31,7 +35,7 @@ def uses_of_its_name(inference: Inference, target: Target, found: References) ->
         texts = (at for at, other in found.left if other.reason in ("string", "text"))
         places += filter(introspection.is_in_warning_filter, texts) if target.symbol.name.endswith("Warning") else ()
     elif target.symbol.kind == "field":
-        places += _descriptors(inference, target)
+        places += (*_descriptors(inference, target), *_made_from_slots(inference, target))
     return (*gaps_at("name_is_used", unique(at.place for at in places), target.symbol.name), *evaluated)
 
 
@@ -95,6 +99,18 @@ def _descriptors(inference: Inference, field: Target) -> Iterator[Location]:
             for value in (one for one in values if isinstance(one, Instance) and not one.type.symbol.name.islower()):
                 hooks = inference.hierarchy.lookup(value.type, "__set_name__")
                 yield from (one.location for one in hooks if one.source.path in listed)
+
+
+def _made_from_slots(inference: Inference, field: Target) -> Iterator[Location]:
+    """Its type makes other names, or the keys of a table, from the entries of `__slots__`."""
+    owner, rules = inference.hierarchy.owner(field), conventions_of(field.source.path)
+    for source, symbol in inference.hierarchy.related(owner) if owner and field.source.holds(b"__slots__") else ():
+        for span in filter(symbol.span.covers, inference.catalog.occurrences(source, "__slots__")):
+            method = function_around(inference.catalog.facts(source), span)
+            code = source.text(method.span) if method else source.line_text(source.line_of(span.start))
+            is_own_affair = method and method.name in ("__repr__", "__str__", *rules.state_methods)
+            if not (is_own_affair or is_assigned(source, span)) and _MAKES_NAMES.search(code):
+                yield Location(source, span)
 
 
 def _keyed_by_name(found: References) -> Iterator[Location]:
