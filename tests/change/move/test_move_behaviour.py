@@ -377,3 +377,9 @@ def test_code_stays_in_a_section_that_another_file_takes(bridge):
     tools = bridge({"a.py": code, "build.py": "print(sections(open('a.py'))['alone'])\n"})
     assert "marked `alone`, which build.py" in blocked(tools, "f", "b.py")
     moved(tools, "g", "b.py")
+
+
+def test_a_name_from_a_star_import_goes_along_though_others_take_it_from_the_module(bridge, project):
+    files = {"t.py": "TOKEN = 1\n", "a.py": "from t import *\ndef f(): return TOKEN\n"}
+    moved(bridge(files | {"main.py": "from a import *\nprint(f(), TOKEN)\n"}), "f", "b.py")
+    assert run(project, "main.py") == "1 1\n"

@@ -54,7 +54,7 @@ def _names_without_definition(move: Relocation, cargo: Cargo) -> Iterator[Gap]:
         if move.top.HAS_LIVE_BINDINGS:
             is_made = any(hoists(old, item, name) for item in move.contents.items)
         else:  # by a `global` here, or by an assignment in another file
-            is_made = move.takings.is_taken(name)
+            is_made = move.takings.is_taken(name) and not move.namespaces.in_file(old, name)
         if may_have_any or is_made:
             yield Gap("depends_on_place", (old.place(cargo.uses[name][0].span.start),), name)
 
