@@ -208,3 +208,21 @@ def test_a_go_call_with_type_arguments_that_reads_as_a_conversion(change):
 var a, b = New[string](«¦0, »1), New[int](«¦0, »len("a"))
 """
     change(GO + text, "signature", "New", "(extra int, size int)", "extra=0")
+
+
+def test_a_go_method_changes_with_an_interface_that_embeds_a_library_s(change):
+    require("gopls")
+    text = """import "net/http"
+
+type Wrapper interface {
+	http.ResponseWriter
+	«Status¦Code»() int
+}
+
+type basic struct{ http.ResponseWriter }
+
+func (b *basic) «Status¦Code»() int { return 1 }
+
+var status = Wrapper(&basic{}).«Status¦Code»()
+"""
+    change(GO + text, "rename", "Wrapper.Status", "Code")

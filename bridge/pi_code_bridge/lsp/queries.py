@@ -89,7 +89,15 @@ async def _of_one_definition(session: Session, at: Location, uses: list[Location
 
 async def references(ctx: Context, at: Location) -> Found[Location]:
     """Without the declaration, and only in the projects that are loaded: the caller checks every other use."""
-    work = _navigation(at, "textDocument/references", True, context={"includeDeclaration": False})
+
+    async def work(session: Session) -> Found[Location]:
+        await session.loaded()
+        with_keys = session.server.declares_keys
+        found = await _navigation(at, "textDocument/references", True, context={"includeDeclaration": with_keys})(
+            session
+        )
+        return found.with_items(one for one in found.items if one != at) if with_keys else found
+
     return await ask(ctx, [at.source], work)
 
 

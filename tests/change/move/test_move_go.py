@@ -354,6 +354,17 @@ def test_a_name_that_changes_when_a_file_runs_holds_the_move_back(bridge, to, re
 
 
 COUNTER = "type ids struct{ n int }\n\nfunc (c *ids) take() int { c.n++; return c.n }\n\nvar all ids\n\n"
+TABLE = """import "sync"
+
+var all = map[string]int{}
+var mutex sync.Mutex
+
+const first = "a"
+
+func add(key string, n int) { mutex.Lock(); defer mutex.Unlock(); all[key] = n }
+func setMode(n int) { add("mode", n) }
+
+"""
 
 
 @pytest.mark.parametrize(
@@ -361,6 +372,10 @@ COUNTER = "type ids struct{ n int }\n\nfunc (c *ids) take() int { c.n++; return 
     [
         ("var a int\n\nfunc init() { a = 1 }", 'import "time"\n\nvar b any\n\nfunc init() { b = time.Now() }', False),
         ("var a int\n\nfunc init() { set() }", "func set() { a = 1 }\n\nfunc init() { _ = a }", True),
+        ('func init() { add("a", 1) }', TABLE + 'func init() { add("b", 2) }', False),
+        ('func init() { add("a", 1) }', TABLE + "func init() { all[first] = 2 }", True),
+        ("func init() { setMode(1) }", TABLE + "func init() { setMode(2) }", True),
+        ('func init() { add("a", 1) }', TABLE + 'func init() { add("b", len(all)) }', True),
         ("var a = all.take()", COUNTER + "var b = all.take()", True),
         ("var a = all.take()", COUNTER + "var b = func() int { return all.take() }", False),
         ("var a = all.take()", f'import "sync"\n\n{COUNTER}var b = sync.OnceFunc(func() {{ all.take() }})', False),

@@ -16,6 +16,7 @@ from ...core.source import Location, Source, Span
 from ...core.symbols import Target
 from ...lsp import queries
 from ...lsp.diagnostics import diagnostics
+from ...syntax.conventions import conventions_of
 from ...syntax.modules import edited
 from ...syntax.shorthand import entry_beside, shorthand_at
 from ...syntax.surroundings import is_member
@@ -29,7 +30,7 @@ Edit = tuple[Source, TextEdit]
 
 async def settled_by_shape(ctx: Context, member: Target, found: References) -> References:
     if not _fits_by_shape(member, found):
-        return await with_unnamed_interfaces(member, found)
+        return await with_unnamed_interfaces(member, await _with_implementations(ctx, member, found))
     rivals = await _uses_of_rivals(ctx, member, found)
     while partner := _sharing_a_call(found, rivals):
         found = _joined(found, partner, await references(ctx, partner, whole_family=True))
@@ -45,12 +46,31 @@ def _fits_by_shape(member: Target, found: References) -> bool:
     return is_computed and bool(found.servers and member.symbol.parents)
 
 
+async def _with_implementations(ctx: Context, member: Target, found: References) -> References:
+    """Go's server sees that a type satisfies an interface where they embed a library's, too."""
+    if member.symbol.kind != "method" or not (found.servers and conventions_of(member.source.path).asks_for_methods):
+        return found
+    rivals, asked = await _rival_methods(ctx, found), set[Location]()
+    while rivals and (new := unique(one.location for one in (member, *found.family) if one.location not in asked)):
+        asked.update(new)
+        answers = await concurrently(lambda at: queries.implementations(ctx, at), new)
+        listed = {at for answer in answers for at in answer.items}
+        for partner in (one for one in rivals if one.location in listed):
+            if partner not in found.family:
+                found = _joined(found, partner, await references(ctx, partner, whole_family=True))
+    return found
+
+
+async def _rival_methods(ctx: Context, found: References) -> list[Target]:
+    words = await occurrences_at(ctx, (at for at, other in found.left if other.reason == "symbol"))
+    return [Target(one.location.source, one.defines) for one in words if one.defines and one.defines.kind == "method"]
+
+
 async def _uses_of_rivals(ctx: Context, member: Target, found: References) -> dict[Target, set[Location]]:
     """Of other types' methods of its name."""
     if member.symbol.kind != "method" or not any(row.role == "call" for row in found.items):
         return {}
-    words = await occurrences_at(ctx, (at for at, other in found.left if other.reason == "symbol"))
-    rivals = [Target(one.location.source, one.defines) for one in words if one.defines and one.defines.kind == "method"]
+    rivals = await _rival_methods(ctx, found)
     answers = await concurrently(lambda rival: queries.references(ctx, rival.location), rivals)
     return {rival: set(uses.items) for rival, uses in zip(rivals, answers, strict=True)}
 

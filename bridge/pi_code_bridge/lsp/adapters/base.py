@@ -27,6 +27,7 @@ class Adapter(Client):
     follows_disk = False  # an event is enough for a new file; other servers need it opened
     heeds_events = True  # it acts on a file event before its next answer; others restart for what cannot be opened
     matches_by_name = False  # its references are all uses of the word, so each must be led back to its definition
+    declares_keys = False  # it takes an object literal's key for a declaration, and leaves that out of the references
     marks_whole_use = False  # a reference spans the call or the qualified name
     utf8_only = False  # it misreads files in other encodings unless they are open
     answers_closed = False  # navigation needs no didOpen

@@ -168,6 +168,8 @@ class Tsserver(_TypeScript):
         super().announce(events)
 
     def handle(self, method: str, params: Any) -> Any:
+        if method == "$/typescriptVersion":
+            self.declares_keys = [int(part) for part in re.findall(r"\d+", params["version"])] < [4, 7]
         return None if method == "_typescript.rename" else super().handle(method, params)
 
     async def files_of(self, config: str) -> list[str]:

@@ -14,6 +14,7 @@ from .records import Use
 from .text import descendants, parts_of, root_of, text_of
 
 _LAZY = re.compile(rb"sync\.Once(?:Func|Values?)\b")
+_LITERALS = ("interpreted_string_literal", "raw_string_literal", "int_literal", "rune_literal")
 _WRAPPERS = ("selector_expression", "index_expression", "slice_expression", "parenthesized_expression")
 
 
@@ -30,6 +31,8 @@ class Conduct(NamedTuple):
     changed: list[Use]
     calls: list[Invocation]
     may_change_given: bool  # its receiver's or a parameter's contents
+    entered: list[Use]  # those of the first two that are `table` in `table[key] = value`
+    literals: set[str]
 
 
 def conduct_of(declaration: Declaration, is_called: bool) -> Conduct:
@@ -58,6 +61,8 @@ def conduct_of(declaration: Declaration, is_called: bool) -> Conduct:
         list(starts(targets)),
         list(map(invocation, calls)),
         any(text_of(source, _start_of(one)) in names for one in (*parts, *lent)),
+        list(starts([one for one in targets if _is_entry(one)])),
+        {text_of(source, node).strip('"`') for node in nodes if node.type in _LITERALS},
     )
 
 
@@ -101,6 +106,13 @@ def _targets(node: Node) -> list[Node]:
         return parts_of(node.child_by_field_name("left"))
     is_changing = node.type in ("inc_statement", "dec_statement", "send_statement")
     return parts_of(node)[:1] if is_changing else []
+
+
+def _is_entry(target: Node) -> bool:
+    statement = target.parent.parent if target.parent else None
+    operator = statement.child_by_field_name("operator") if statement else None
+    is_plain = operator is not None and operator.type == "="
+    return is_plain and target.type == "index_expression" and target.children[0].type == "identifier"
 
 
 def _start_of(node: Node) -> Node:

@@ -27,6 +27,8 @@ _ACTS = re.compile(
     r"(?:fmt\.(?:F?[pP]rint|Scan)|(?:\w+/)*rand\.|os\.(?:Set|Unset|Ch|Create|Mk|Remove|Write)).*|print(ln)?"
 )
 _ALTERS = re.compile(r"(?:Add|CompareAnd|Delete|Do|Inc|Int|LoadOr|Next|Pop|Push|Read|Set|Store|Swap|Write)\w*")
+_LOCKING = words("Lock Unlock RLock RUnlock")
+_LOCK = re.compile(r"\bsync\.(RW)?Mutex\b")
 _INIT = re.compile(rb"func\s+init\(")
 
 
@@ -34,6 +36,8 @@ _INIT = re.compile(rb"func\s+init\(")
 class _Reach:
     read: set[Name] = field(default_factory=set)
     changed: set[Name] = field(default_factory=set)
+    entered: set[Name] = field(default_factory=set)  # the tables in which it sets an entry
+    code: list[Declaration] = field(default_factory=list)
 
 
 class _Code:
@@ -44,27 +48,57 @@ class _Code:
 
     def interfere(self, first: Declaration, second: Declaration) -> bool:
         one = self.reach(first)
-        if not (one.read or one.changed):
+        if not (one.read or one.changed or one.entered):
             return False
         other = self.reach(second)
         if self.waits_for(first, second) or self.waits_for(second, first):
             return False
-        return bool(one.changed & (other.read | other.changed) or other.changed & one.read)
+        pairs = (one, other), (other, one)
+        if any(a.changed & (b.read | b.changed | b.entered) or a.entered & b.read for a, b in pairs):
+            return True
+        if not one.entered & other.entered:
+            return False
+        # As they register things, the order matters only if they use one key.
+        getters = [method for method in one.code if method in other.code and self._is_getter(method)]
+        keys, rival_keys = (self._possible_keys([d for d in side.code if d not in getters]) for side in (one, other))
+        return not (keys and rival_keys and keys.isdisjoint(rival_keys))
+
+    def _is_getter(self, declaration: Declaration) -> bool:
+        """A call of `Name()` reaches that of every type, so its literal says nothing of the caller."""
+        conduct = self._conduct(declaration, True)
+        return bool(declaration.receiver) and not (conduct.calls or conduct.changed)
+
+    def _possible_keys(self, code: Sequence[Declaration]) -> set[str]:
+        """Its literals, and those of the constants and variables that it uses, with their names."""
+        keys = set[str]()
+        for one in (queue := list(code)):
+            conduct = self._conduct(one, True)
+            keys |= conduct.literals
+            for package, name in (self._name(one.source, use) for use in conduct.read if use not in conduct.entered):
+                values = [other for other in self._declared(package, name) if other.keyword in ("const", "var")]
+                values = [other for other in values if not _LOCK.search(other.text)]
+                keys.update([name] if values else ())
+                queue += (other for other in values if other not in queue)
+        return keys
 
     def waits_for(self, user: Declaration, variable: Declaration) -> bool:
         """A variable is set before those that use it, wherever it stands."""
         names = {(os.path.dirname(variable.source.path), name) for name in variable.names}
-        return bool(names) and names <= self.reach(user).read
+        return bool(names) and names <= self.reach(user).read | self.reach(user).entered
 
     @cached_method
     def reach(self, start: Declaration) -> _Reach:
         reach, folders = _Reach(), {os.path.dirname(start.source.path)}
-        for one in (queue := [start]):
+        reach.code = queue = [start]
+        for one in queue:
             conduct = self._conduct(one, one != start or _is_init(one))
-            reach.read.update(self._variables(one.source, conduct.read))
-            reach.changed.update(self._variables(one.source, conduct.changed))
+            locks = [use for call in conduct.calls if self._is_locking(one.source, call) for use in call.given]
+            apart = {*conduct.entered, *locks}
+            reach.read.update(self._variables(one.source, [use for use in conduct.read if use not in apart]))
+            reach.changed.update(self._variables(one.source, [use for use in conduct.changed if use not in apart]))
+            reach.entered.update(self._variables(one.source, conduct.entered))
             folders.update(self._name(one.source, use)[0] for use in conduct.read)
-            for call in conduct.calls:
+            for call in (call for call in conduct.calls if not self._is_locking(one.source, call)):
                 callees = self._callees(one.source, call, folders)
                 self._add_call(
                     reach, one.source, call._replace(is_statement=call.is_statement or _is_blank(one)), callees
@@ -73,6 +107,11 @@ class _Code:
                 callbacks = (other for named in handed for other in named if other.keyword == "func")
                 queue += (other for other in dict.fromkeys((*callees, *callbacks)) if other not in queue)
         return reach
+
+    def _is_locking(self, source: Source, call: Invocation) -> bool:
+        """Of a variable that is one of the standard library's locks, which leaves no trace."""
+        variables = self._declared(*self._name(source, call.start)) if call.start and call.name in _LOCKING else ()
+        return any(_LOCK.search(one.text) for one in variables)
 
     def _add_call(self, reach: _Reach, source: Source, call: Invocation, callees: Sequence[Declaration]) -> None:
         if callees:
@@ -193,7 +232,8 @@ def reordered_by_split(moves: Moves, split: Split, changed: Mapping[str, Source]
         passed += (
             other for other in going if (_turn(one) < _turn(other)) != (turn_afterwards(one) < turn_afterwards(other))
         )
-        is_missed = not is_run and any(at != old or name not in split.names for at, name in code.reach(one).changed)
+        changes = code.reach(one).changed | code.reach(one).entered
+        is_missed = not is_run and any(at != old or name not in split.names for at, name in changes)
         if is_missed or any(code.interfere(one, other) for other in passed):
             yield _gap(one)
     for one in (one for one in staying if one.source in split.moved):  # it is in another file now
