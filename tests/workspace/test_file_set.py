@@ -185,6 +185,13 @@ def test_a_link_into_the_home_folder_is_named_and_not_followed(project, tmp_path
     assert (snapshot.entries, [gap.kind for gap in snapshot.gaps]) == ({}, ["link_not_followed"])
 
 
+def test_a_link_to_installed_packages_is_no_gap(project, tmp_path):
+    write_files(tmp_path, {"store/node_modules/left/index.js": ""})
+    os.symlink("../store/node_modules", project / "node_modules")
+    snapshot = FileTree(str(project), watch=False).snapshot()
+    assert (snapshot.entries, snapshot.gaps) == ({}, ())
+
+
 def test_a_home_folder_is_listed_without_what_programs_keep_there(project, monkeypatch, names):
     monkeypatch.setenv("HOME", str(project))
     kept = [".cache/a.py", ".cargo/registry/b.rs", "go/pkg/mod/c.go", "conda/conda-meta/d", "conda/lib/e.py"]

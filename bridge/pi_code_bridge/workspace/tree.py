@@ -61,7 +61,7 @@ class FileTree:
             parts, refused = [self._own_snapshot()], []
             for part in parts:
                 for link, target in part.links.items():
-                    if any(is_inside(target, other.root) for other in parts):
+                    if os.path.basename(link) in NEVER_LISTED or any(is_inside(target, other.root) for other in parts):
                         continue
                     if may_follow(target, self.root):
                         tree = self._linked[target] = self._linked.get(target) or FileTree(target, watch=False)

@@ -353,6 +353,30 @@ def test_a_name_that_changes_when_a_file_runs_holds_the_move_back(bridge, to, re
     assert reason in blocked(bridge(package(*["func init() { println() }"] * 2)), "p/a.go", to)
 
 
+@pytest.mark.parametrize(("base", "is_written"), [("Base", True), ("base", False)])
+def test_tests_that_alone_would_close_a_cycle_leave_the_package(bridge, project, home, base, is_written):
+    configure(home, False)
+    files = package("func A() int { return Base() + 1 }", "func Base() int { return 1 }\n\nvar base = Base")
+    files["p/all_test.go"] = f"package p\n\nvar got = A() + {base}() + helper\n"
+    files["p/helper_test.go"] = "package p\n\nconst helper = 1\n"
+    if not is_written:
+        with pytest.raises(BridgeError, match="import cycle"):
+            change(bridge(files), "move", "p/a.go", "q/a.go")
+        return
+    assert "put all_test.go, helper_test.go in package p_test" in change(bridge(files), "move", "p/a.go", "q/a.go").text
+    assert (project / "p/helper_test.go").read_text().startswith("package p_test\n")
+    assert (project / "p/all_test.go").read_text() == snapshot("""\
+package p_test
+
+import (
+	"example.com/shop/p"
+	"example.com/shop/q"
+)
+
+var got = q.A() + p.Base() + helper
+""")
+
+
 COUNTER = "type ids struct{ n int }\n\nfunc (c *ids) take() int { c.n++; return c.n }\n\nvar all ids\n\n"
 TABLE = """import "sync"
 

@@ -22,6 +22,7 @@ from .go_packages import (
 )
 from .go_split import Split
 from .go_startup import reordered_by_name, reordered_by_split
+from .go_tests import tests_put_outside
 from .moves import Moves, with_files
 
 
@@ -35,7 +36,24 @@ def leaves_package(moves: Moves) -> bool:
 
 
 def split_of(moves: Moves) -> Split | None:
-    return Split(moves, list(filter(None, map(moves.source, moves.files)))) if leaves_package(moves) else None
+    if not leaves_package(moves):
+        return None
+    moves = _without_cycle_of_tests(moves)[0]
+    return Split(moves, _moved(moves))
+
+
+def _moved(moves: Moves) -> list[Source]:
+    return list(filter(None, map(moves.source, moves.files)))
+
+
+def _without_cycle_of_tests(moves: Moves) -> tuple[Moves, list[Source]]:
+    """Where the package cannot be split as it is, with the tests that then stand outside it."""
+    try:
+        Split(moves, _moved(moves))
+    except BridgeError:
+        if tests := tests_put_outside(moves, _moved(moves)):
+            return replace(moves, before=with_files(moves.before, tests)), tests
+    return moves, []
 
 
 def files_along(moves: Moves) -> dict[str, str]:
@@ -98,11 +116,16 @@ def after_file_move(moves: Moves, importers: Iterable[Source]) -> dict[str, Sour
         moves.gaps.append(Gap("name_decides_build", (moves.old,)))
     if moves.ahead:
         moves = replace(moves, before=with_files(moves.before, moves.ahead))
-    if not (split := split_of(moves)):
+    if not leaves_package(moves):
         moves.gaps += reordered_by_name(moves)
         return {}
+    moves, tests = _without_cycle_of_tests(moves)
+    split = Split(moves, _moved(moves))
     leaving = _leaving(moves, split)
     moves.notes += split.notes()
+    if tests:
+        names = some([os.path.basename(one.path) for one in tests], 8)
+        moves.notes.append(f"put {names} in package {clause_of(tests[0])}, to avoid an import cycle")
     if leaving.exported:
         moves.notes.append(f"exported {some(list(leaving.exported.values()), 8)}, which the other package needs")
     changed = leaving.changed([source.path for source in importers])
