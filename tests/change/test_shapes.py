@@ -226,3 +226,21 @@ func (b *basic) «Status¦Code»() int { return 1 }
 var status = Wrapper(&basic{}).«Status¦Code»()
 """
     change(GO + text, "rename", "Wrapper.Status", "Code")
+
+
+def test_a_cast_in_a_later_statement_hides_no_class(change):
+    text = """export class Job {
+  static «make¦build»() { return new Job() }
+}
+export class Other { make() { return Job.«make¦build»() } }
+export const loose = String(1) as unknown
+"""
+    change(STRICT + text, "rename", "Job.make", "build")
+
+
+def test_a_static_method_is_followed_into_a_variable(change):
+    text = """class Job { static make(«¦extra: number, »a: string) { return a } }
+export const make = Job.make
+make(«¦0, »"a")
+"""
+    change(STRICT + text, "signature", "Job.make", "(extra: number, a: string)", "extra=0")

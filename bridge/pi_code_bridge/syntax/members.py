@@ -39,11 +39,15 @@ def is_declared_as_parameter(source: Source, field: Symbol) -> bool:
 def is_cast_away(source: Source, member: Symbol) -> bool:
     """Its literal, or a new object of its class, is cast to `any`, so no compiler knows which type it stands for."""
     owner = re.escape(member.parents[-1].encode(errors="replace"))
-    if re.search(rb"\bnew %s\b[^;]*?\) as (?:any|unknown)\b" % owner, source.data):
+
+    def is_cast(kind: str, span: Span) -> bool:
+        return kind == "as_expression" and source.data.endswith((b" any", b" unknown"), *span)
+
+    made = re.finditer(rb"\bnew %s\b(?=[^;]*?\) as (?:any|unknown)\b)" % owner, source.data)
+    if any(is_cast(*around) for one in made for around in node_path(source, one.start())):
         return True
     outside = node_path(source, member.name_span.start)[2:]
-    kind, span = next((one for one in outside if one[0] not in _PASSES_A_LITERAL), ("", member.span))
-    return kind == "as_expression" and source.data.endswith((b" any", b" unknown"), *span)
+    return is_cast(*next((one for one in outside if one[0] not in _PASSES_A_LITERAL), ("", member.span)))
 
 
 def anonymous_bases(source: Source, member: Symbol) -> set[str]:

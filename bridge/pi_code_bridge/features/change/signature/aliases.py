@@ -51,13 +51,13 @@ async def through_aliases(ctx: Context, inference: Inference, found: References)
 
 
 def _variable(inference: Inference, row: Reference) -> Location | None:
-    """Not one that is given a method of a type, whose calls pass the receiver too."""
+    """Not one that is given a method of a type, whose calls pass the receiver too. A script's is static."""
     source, span = row.location
     language = language_of(source.path)
     if not (row.confirmed and language) or language.patterns or not (variable := variable_given(source, span)):
         return None
     receiver = inference.catalog.uses(source, (span,))[span].receiver
-    owners = inference.values(source, receiver, span.start) if receiver else ()
+    owners = inference.values(source, receiver, span.start) if receiver and language.family != "javascript" else ()
     if any(isinstance(one, Target) and one.symbol.kind in TYPE_KINDS for one in owners):
         return None
     return Location(source, variable)
