@@ -93,6 +93,11 @@ RENAME, DELETE, SWAP = ("rename", "Other"), ("delete", None), ("signature", "2, 
         ("--- a.py\nN = 1\n--- m.py\ndef f():\n    from a import N\n    «N¦k» = N + 1\n", "a.py:N", RENAME),
         (SLOTS + "    NAMES = [name«[1:]¦» for name in __slots__]\n", "V._patch", RENAME),
         (SLOTS + "    def row(self): return {«n: ¦»getattr(self, n) for n in self.__slots__}\n", "V._patch", RENAME),
+        (
+            "--- m.py\nimport lib\nclass A«(lib.Base)¦»:\n    def _hook(self, a, b): ...\n",
+            "A._hook",
+            ("signature", "self, b, a"),
+        ),
         (RPC, "Arith.Times", RENAME),
         (RPC, "Arith", RENAME),
         (

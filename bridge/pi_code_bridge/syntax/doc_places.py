@@ -22,6 +22,12 @@ def is_in_example(at: Location) -> bool:
     return _IN_EXAMPLE.search(at.source.data[max(0, at.span.start - _LOOK_BACK) : at.span.end]) is not None
 
 
+def is_taken_in_example(at: Location, module: str) -> bool:
+    """As in `>>> module.name()` and `>>> from package.module import name`."""
+    before = at.source.text(Span(at.source.line_span(at.line).start, at.span.start))
+    return re.search(rf"\b{re.escape(module)}(\.| import (.*, )?)\Z", before) is not None and is_example_code(at)
+
+
 def is_variable_of_example(at: Location, start: int) -> bool:
     """The doctest that begins at `start` has given the name a value of its own, and has not imported it since."""
     name, line = re.escape(at.text.encode()), at.source.line_span(at.line)

@@ -383,3 +383,19 @@ def test_a_name_from_a_star_import_goes_along_though_others_take_it_from_the_mod
     files = {"t.py": "TOKEN = 1\n", "a.py": "from t import *\ndef f(): return TOKEN\n"}
     moved(bridge(files | {"main.py": "from a import *\nprint(f(), TOKEN)\n"}), "f", "b.py")
     assert run(project, "main.py") == "1 1\n"
+
+
+@pytest.mark.parametrize(
+    "example",
+    [
+        ">>> f()\nTraceback (most recent call last):\n  ...\np.a.Oops: no",
+        ">>> from p import a\n>>> a.Oops('no').args\n('no',)",
+        ">>> from p.a import Oops",
+    ],
+)
+def test_a_doctest_in_the_code_still_passes(bridge, project, example):
+    code = f'class Oops(Exception): ...\ndef g():\n    """\n{example}\n    """\n'
+    files = {"p/__init__.py": "", "p/a.py": code + ("def f(): raise Oops('no')\n" if "f()" in example else "")}
+    tools = bridge(files | {"main.py": "import doctest, p.a\nprint(doctest.testmod(p.a).failed)\n"})
+    moved(tools, "Oops", "p/b.py")
+    assert run(project, "main.py") == "0\n"

@@ -8,8 +8,10 @@ from ....core.edits import FileEdit
 from ....core.found import unique
 from ....core.source import Location, Source
 from ....syntax import prose
+from ....syntax.doc_places import is_example_code, is_in_example
 from ....syntax.modules import edited, edits_between
 from ....workspace.context import Context, in_thread
+from ....workspace.languages import family_of
 from ..mentions import is_current_prose, tested_examples
 from ..plans import Edited, Proposal
 from ..sites import Choice
@@ -23,7 +25,7 @@ async def with_new_paths(
 
     def is_wanted(at: Location) -> bool:
         is_prose = choice.takes_mention(at) and is_current_prose(ctx, Occurrence(at, catalog.facts(at.source)))
-        return is_prose or bool(tested_examples(ctx, snapshot, home, [at]))
+        return is_prose or _is_expected_output(at) or bool(tested_examples(ctx, snapshot, home, [at]))
 
     def respelled(file: FileEdit) -> FileEdit:
         if not (result := file.result()):
@@ -36,7 +38,7 @@ async def with_new_paths(
 
     def finished() -> Proposal:
         examples = tested_examples(ctx, snapshot, home, proposal.mentions)
-        if not (examples or choice.prose):
+        if not (examples or choice.prose or any(map(_is_expected_output, proposal.mentions))):
             return proposal
         changed = {file.source for file in files}
         others = unique(at.source for at in proposal.mentions if at.source not in changed)
@@ -46,3 +48,8 @@ async def with_new_paths(
         return proposal._replace(files=found, unresolved=[at for at in examples if at not in touched])
 
     return await in_thread(finished)
+
+
+def _is_expected_output(at: Location) -> bool:
+    """Of a doctest in a Python file, where an error or an object shows its module."""
+    return family_of(at.path) == "python" and is_in_example(at) and not is_example_code(at)

@@ -16,6 +16,7 @@ from ....core.found import Found, merged, unique
 from ....core.source import Location, Source
 from ....core.symbols import Target
 from ....core.words import some
+from ....syntax.doc_places import is_taken_in_example
 from ....syntax.modules import edits_between
 from ....syntax.modules.top_level import TopLevel, top_level_of
 from ....syntax.moving import symbol_text
@@ -113,7 +114,8 @@ def _may_be_read(move: Relocation, inference: Inference, target: Target, sites: 
     strings = (at for at, other in sites.left if other.reason == "string" and family_of(at.path) == family)
     if any(at not in taken and symbol_text.follows(at, word) for at in strings):
         return True
-    if is_collected(inference, target):
+    prose = (at for at, other in sites.left if other.reason in ("comment", "string") and family_of(at.path) == family)
+    if any(is_taken_in_example(at, word) for at in prose) or is_collected(inference, target):
         return True
     others = (at for at, other in sites.left if other.reason == "symbol")
     readers = [at.source for at in (*others, *(row.location for row in sites.doubtful)) if is_member(*at)]

@@ -12,6 +12,7 @@ from ....core.source import Location, Source
 from ....core.symbols import Target
 from ....syntax.conventions import conventions_of
 from ....syntax.headers import declares_override, is_construct_signature, is_of_object_literal
+from ....syntax.introspection import is_mangled
 from ....workspace.context import Context, in_thread
 from ..asked_methods import library_interfaces
 from ..clashes import shared_bindings
@@ -121,7 +122,9 @@ class Callers:
         hierarchy, listed = self.inference.hierarchy, self.inference.namespaces.snapshot.entries
         if not (owner := hierarchy.owner(self.target)):
             return None
-        if not (self.construction or self.target.symbol.exported):
+        # To Python an underscore is a mere hint, and a library's base may call such a method of its heirs.
+        may_override = conventions_of(owner.source.path).introspects and not is_mangled(self.target.symbol.name)
+        if not (self.construction or self.target.symbol.exported or may_override):
             return library_given(self.inference, self.target)
         bases = [at.text for at in hierarchy.unknown_bases(owner)]
         bases += [one.symbol.name for one in hierarchy.lineage(owner) if one.source.path not in listed][:1]
