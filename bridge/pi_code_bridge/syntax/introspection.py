@@ -132,9 +132,12 @@ def is_format_field(at: Location) -> bool:
 
 
 def is_in_word_list(at: Location, content: Span) -> bool:
-    """As in `"size colour".split()`."""
-    is_split = re.match(rb"""["']+\.split\(""", at.source.data[content.end : content.end + 12])
-    return is_split is not None and re.fullmatch(rb"[\w\s,]+", at.source.data[slice(*content)]) is not None
+    """As in `"size colour".split()`, or in a string whose variable the file splits."""
+    data = at.source.data
+    given = re.search(rb"""(\w+) = \(?\s*["']+\Z""", data[max(0, content.start - _NEAR) : content.start])
+    is_split = re.match(rb"""["']+\.split\(""", data[content.end : content.end + 12]) is not None
+    is_split = is_split or (given is not None and at.source.holds(given[1] + b".split("))
+    return is_split and re.fullmatch(rb"[\w\s,]+", data[slice(*content)]) is not None
 
 
 def is_in_call_error(at: Location) -> bool:

@@ -11,6 +11,7 @@ from .nodes import node_at, outwards, words
 
 _MEMBERS = words("attribute member_expression")
 _ASSIGNMENTS = words("assignment assignment_expression")
+_NO_FUNCTIONS = words("none null undefined true false")
 _NAMING = words("""export_specifier export_statement type_query using_declaration delete_statement not_operator
     comparison_operator""")
 _AWAITING = words("await_expression parenthesized_expression")
@@ -58,7 +59,8 @@ def is_inert_node(source: Source, node: Node) -> bool:
     if parent.type in _MEMBERS:
         return _is_plain_member(source, parent)
     if parent.type in _ASSIGNMENTS and is_field(parent, "left", node):
-        return _is_plain_mock(source, parent.child_by_field_name("right"))
+        value = parent.child_by_field_name("right")
+        return (value is not None and value.type in _NO_FUNCTIONS) or _is_plain_mock(source, value)
     if parent.type not in ("argument_list", "arguments") or not (call := parent.parent):
         return False
     callee, arguments = callee_name(source, call), parts_of(parent)

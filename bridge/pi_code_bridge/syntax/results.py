@@ -8,7 +8,8 @@ from tree_sitter import Node
 
 from ..core.source import Source, Span
 from ..core.symbols import Target
-from .modules.text import above, descendants, is_field, parts_of, text_of
+from .mentions import callee_name
+from .modules.text import above, descendants, is_field, nodes_at, parts_of, text_of
 from .nodes import node_at, outwards
 
 Shape = int | Literal["value", "generator", "nothing"]  # a number is the size of a tuple
@@ -16,6 +17,8 @@ _TUPLES = ("expression_list", "tuple")
 _PATTERNS = ("pattern_list", "tuple_pattern", "list_pattern")
 _CALLS = ("call", "call_expression")
 _PASSING = ("parenthesized_expression", "conditional_expression", "boolean_operator")
+_TO_BE_CALLED = ("target", "callback", "func", "function", "handler", "command")
+_CALLING = ("partial", "submit", "to_thread", "call_soon", "apply_async", "map", "connect", "callable")
 _PROMISED = re.compile(rb"Promise|\.then\(|(?:\breturn|=>) [\w$.]+[(<]")
 
 
@@ -78,24 +81,30 @@ def may_return_a_promise(function: Target) -> bool:
 
 
 def fate_of_result(source: Source, name: Span) -> Literal["called", "returned", "other"]:
-    """Of a Python call's: at once, or through a variable of the function."""
+    """Of a Python call's: at once, or through a variable of the function or an attribute that the file uses."""
     call = next((one for one in outwards(node_at(source, name)) if one.type == "call"), None)
     if not call:
         return "other"
     taker, value = _holder(call)
-    fates = {_fate(taker, value)}
+    fates = {_fate(source, taker, value)}
     if taker.type in ("assignment", "named_expression") and (function := _function_around(taker)):
-        variable = text_of(source, parts_of(taker)[0])
-        reads = (one for one in descendants(function) if one.type == "identifier" and text_of(source, one) == variable)
-        fates = {_fate(*_holder(one)) for one in reads}
+        holder, _, variable = text_of(source, parts_of(taker)[0]).rpartition(".")
+        words = (one for one in nodes_at(source, [variable]) if one.type == "identifier")
+        own = (one for one in words if function.start_byte <= one.start_byte < function.end_byte)
+        reads = [one.parent for one in words if one.parent and one.parent.type == "attribute"] if holder else list(own)
+        fates = {_fate(source, *_holder(one)) for one in reads}
     return "called" if "called" in fates else "returned" if "returned" in fates else "other"
 
 
 def _holder(value: Node) -> tuple[Node, Node]:
     """The node that takes the value, with the expression that passes it there."""
-    return next(pair for pair in above(value) if pair[0].type not in _PASSING)
+    return next((pair for pair in above(value) if pair[0].type not in _PASSING), (value, value))
 
 
-def _fate(taker: Node, value: Node) -> str:
+def _fate(source: Source, taker: Node, value: Node) -> str:
+    if taker.type == "keyword_argument" and text_of(source, parts_of(taker)[0]) in _TO_BE_CALLED:
+        return "called"
+    if taker.type == "argument_list" and taker.parent and parts_of(taker)[0] == value:
+        return "called" if callee_name(source, taker.parent) in _CALLING else "other"
     is_called = taker.type == "call" and is_field(taker, "function", value)
     return "called" if is_called else "returned" if taker.type == "return_statement" else "other"

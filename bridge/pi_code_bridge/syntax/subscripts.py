@@ -1,7 +1,8 @@
-"""Lookups of a member by a computed name in brackets."""
+"""Lookups of a member by a computed name, as the text shows them."""
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from ..core.source import Location, Source, Span
@@ -13,7 +14,13 @@ _SUBSCRIPT = (
 )
 # A literal names one member, and a constant is mostly a symbol.
 _FIXED = re.compile(rb"""\s*(?:(["'])[^"']*\1|\d+|Symbol\.\w+|k[A-Z]\w*|[A-Z][A-Z_\d]+)\s*""")
+_INSIDE = rb"(?:[^(),]|\((?:[^()]|\([^()]*\))*+\))++"
+_LOOKUP = re.compile(
+    rb"\b(getattr)\(\s*+(?!self,)%s,\s*(?P<name>%s)(?:,%s)?,?\s*\)(?P<call>\()?" % (_INSIDE, _INSIDE, _INSIDE)
+)
 _KEYS_TAKEN = re.compile(rb"(?:\bObject\.(?:keys|entries)\(|\bfor \((?:\w+ )?\w+ in )([\w$.]+)\)(?!\.length)")
+_GIVEN = re.compile(rb"(?<![\w$.])([\w$]+)(?:: [^=\n]+)? :?= \(?\s*\Z")
+_REACH = 1500  # bytes in which a variable's call is looked for
 _TEXT = re.compile(rb"""["']([\w$]+)["']|[`}]([\w$]+?)(?:`|\$\{)""")
 
 
@@ -45,11 +52,34 @@ def keys_taken(source: Source) -> Iterator[Subscript]:
         yield Subscript(Location(source, Span(*found.span(1))), found[1].decode())
 
 
-def computed_subscripts(source: Source, table: str | None, name: str) -> Iterator[Subscript]:
+@lru_cache(maxsize=4096)
+def computed_lookups(source: Source, is_run: bool) -> list[Span]:
+    """Python's `getattr` on another object: those whose result is called, or else those by a variable's name."""
+    found = (
+        one for one in _LOOKUP.finditer(source.data) if is_run or one["name"].decode(errors="replace").isidentifier()
+    )
+    return [Span(*one.span(1)) for one in found if not is_run or one["call"] or _is_called_later(source, one)]
+
+
+@lru_cache(maxsize=4096)
+def may_call_a_subscript(source: Source) -> bool:
+    return any(computed_subscripts(source, None, None))
+
+
+def _is_called_later(source: Source, subscript: re.Match[bytes]) -> bool:
+    """As in `const handler = this[name]` and then `handler.call(this)`."""
+    given = _GIVEN.search(source.data, max(0, subscript.start() - 80), subscript.start())
+    if not given or source.data.startswith((b".", b"["), subscript.end()):
+        return False
+    called = re.compile(rb"(?<![\w$.])%s(?:(?:\?\.)?\(|\.(?:bind|call|apply)\()" % re.escape(given[1]))
+    return called.search(source.data, subscript.end(), subscript.end() + _REACH) is not None
+
+
+def computed_subscripts(source: Source, table: str | None, name: str | None) -> Iterator[Subscript]:
     """Those whose key can spell the name: all on the table, or else those that call, as objects also hold data."""
     pattern = re.compile(_SUBSCRIPT % (re.escape(table.encode(errors="replace")) if table else rb"[\w$.]++"))
     for found in pattern.finditer(source.data):
-        if not _FIXED.fullmatch(found["key"]) and (found["call"] or table):
+        if not _FIXED.fullmatch(found["key"]) and (found["call"] or table or _is_called_later(source, found)):
             pieces = (b"".join(piece).decode(errors="replace") for piece in _TEXT.findall(found["key"]))
-            if all(piece in name for piece in pieces):
+            if name is None or all(piece in name for piece in pieces):
                 yield Subscript(Location(source, Span(*found.span())), found["receiver"].decode(errors="replace"))

@@ -13,12 +13,10 @@ from ...core.symbols import TYPE_KINDS, Target
 from ...core.usage import Call, chain_of
 from ...syntax.attribute_tables import holder_of_table
 from ...syntax.conventions import conventions_of
-from ...syntax.listed_names import names_held
 from ...syntax.literals import keys_read
 from ...syntax.subscripts import computed_subscripts
 from ...workspace.languages import family_of
-from .open_lookups import open_lookup
-from .takers import calls_given
+from .dispatchers import dispatched_at
 
 
 def taken_from_a_table(inference: Inference, target: Target) -> Iterator[Location]:
@@ -26,7 +24,7 @@ def taken_from_a_table(inference: Inference, target: Target) -> Iterator[Locatio
         yield from _keys(inference, target, target.symbol.name, conventions_of(target.source.path).tables_of_globals)
         yield from _of_namespace(inference, target)
     yield from _served(inference, target)
-    yield from _run_on_its_objects(inference, target)
+    yield from dispatched_at(inference, target)
 
 
 def taken_from_its_frame(inference: Inference, function: Target, variable: str) -> Iterator[Location]:
@@ -84,21 +82,6 @@ def _of_namespace(inference: Inference, target: Target) -> Iterator[Location]:
                 modules = (one for one in namespaces.imported(source, variable) if isinstance(one, Module))
                 if any(target in namespaces.inside(one, symbol.name) for one in modules):
                     yield from [at] if inference.catalog.facts(source).in_code(at.span.start) else ()
-
-
-def _run_on_its_objects(inference: Inference, method: Target) -> Iterator[Location]:
-    """Python's `getattr(tool, command)()`, where no string gives a word of the name."""
-    symbol = method.symbol
-    is_offered = symbol.kind == "method" and symbol.name[0] != "_" and conventions_of(method.source.path).introspects
-    if not is_offered or not (owner := inference.hierarchy.owner(method)):
-        return
-    for source, call in calls_given(inference, owner, "getattr", rest=rb"\((?!self,).*\)\("):
-        lookup = open_lookup(inference, source, call)
-        if lookup and lookup.is_run:
-            name = call.arguments[:2][-1].value
-            held = names_held(source, name) if source.text(name).isidentifier() else None
-            if held is None or symbol.name in held:
-                yield lookup.at
 
 
 def _served(inference: Inference, target: Target) -> Iterator[Location]:

@@ -47,9 +47,9 @@ def _looking_it_up(inference: Inference, member: Target, is_used: bool) -> Itera
     for one in unique((*inference.hierarchy.lineage(owner), *_hosts(inference, owner, member))) if owner else ():
         yield from conventions_of(one.source.path).own_lookups(one)
         for lookup in own_lookups(inference, one, member):
-            may_run = lookup.may_run(inference, member, is_used)
-            is_handler = may_run and (member.symbol.kind == "method" or _is_alias(inference, member))
-            can_mean_it = is_handler or (not lookup.is_run and lookup.is_asked and one == owner)
+            is_callable = member.symbol.kind == "method" or _is_alias(inference, member)
+            is_handler = is_callable and lookup.may_run(member, is_used)
+            can_mean_it = is_handler or (not lookup.is_only_run and lookup.is_asked and one == owner)
             if can_mean_it and (lookup.may_be_private or member.symbol.name[0] != "_"):
                 yield lookup.at
 
@@ -130,7 +130,7 @@ def run_by_name(inference: Inference, target: Target, is_called: bool) -> Iterat
         types = hierarchy.related(owner)
         holders = (*types, *_hosts(inference, owner, target))
         lookups = (one for holder in holders for one in own_lookups(inference, holder, target))
-        yield from (one.at for one in lookups if not is_called or one.may_run(inference, target, is_called))
+        yield from (one.at for one in lookups if not is_called or one.may_run(target, is_called))
         yield from () if is_called else _from_outside(inference, target)
     yield from () if is_called else _picking_it(inference, target)
 

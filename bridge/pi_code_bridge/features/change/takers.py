@@ -78,17 +78,13 @@ def options_of(inference: Inference, source: Source, call: Call) -> Iterator[Cha
                 yield chain
 
 
-def calls_given(inference: Inference, owner: Target, *callees: str, rest: bytes = b"") -> Iterator[tuple[Source, Call]]:
-    """The calls of these functions, outside tests, that are given the type or an object of it.
-
-    `rest` matches the text after the name, which spares inference for the others.
-    """
+def calls_given(inference: Inference, owner: Target, *callees: str) -> Iterator[tuple[Source, Call]]:
+    """The calls of these functions, outside tests, that are given the type or an object of it."""
     catalog, heirs = inference.catalog, inference.hierarchy.heirs(owner)
     names = {one.symbol.name.encode(errors="replace") for one in heirs}
     for callee in callees:
         for source in _outside_tests(inference, own_code_with(inference, owner, f"{callee}(")):
-            words = catalog.occurrences(source, callee) if any(map(source.holds, names)) else ()
-            spans = tuple(one for one in words if re.compile(rest).match(source.data, one.end))
+            spans = tuple(catalog.occurrences(source, callee)) if any(map(source.holds, names)) else ()
             for call in catalog.usage(source, spans).calls if spans else ():
                 if call.name_span in spans and _is_given(inference, source, call, heirs):
                     yield source, call

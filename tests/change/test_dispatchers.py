@@ -1,0 +1,94 @@
+"""Code that picks a member by a name from outside, from an object that it holds or was given."""
+
+import pytest
+
+from support.marked import files_of
+
+TOOLS = {
+    "py": """\
+class Tool:
+    width = 1
+    def stop(self): ...
+    def close(self): return self.stop(), self.width
+    {inside}
+class Spare:
+    def stop(self): ...
+""",
+    "js": """\
+class Tool {{
+  stop() {{}}
+  close() {{ return this.stop(); }}
+  {inside}
+}}
+class Spare {{ stop() {{}} }}
+""",
+}
+GIVEN = {
+    "a variable": ("py", "def run(word):\n    tool = WHAT()\n    action = getattr(tool, word)\n    action()"),
+    "a parameter": (
+        "py",
+        "from rpc import run\nrun(WHAT(), input())\n--- rpc.py\ndef run(target, word): getattr(target, word)()",
+    ),
+    "a constructor": (
+        "py",
+        "from rpc import Server\nServer(WHAT())\n--- rpc.py\nclass Server:\n"
+        "    def __init__(self, service): self.service = service\n"
+        "    def run(self, word):\n        method = getattr(self.service, word)\n        return method()",
+    ),
+    "a script's parameter": (
+        "js",
+        'import { run } from "./rpc.js";\nrun(new WHAT(), process.argv[2]);\n'
+        "--- rpc.js\nexport function run(target, word) { const method = target[word]; method.call(target); }",
+    ),
+}
+OWN = {
+    "an attribute": ("py", "def pick(self, word): self.action = getattr(self, word)\n    def go(self): self.action()"),
+    "a thread": ("py", "def pick(self, word): Thread(target=getattr(self, word))"),
+    "a helper": ("py", "def pick(self, word): self.go(getattr(self, word))\n    def go(self, action): action()"),
+    "the special method": ("py", "def pick(self, word): self.__getattribute__(word)()"),
+    "a script's variable": ("js", "pick(word) { const action = this[word]; return action && action.call(this); }"),
+}
+
+
+def holds(project, target="Tool.stop", **change):
+    answer = project.tool(
+        "code_change", target=target, preview=True, **(change or {"operation": "rename", "to": "halt"})
+    )
+    assert answer.status == "complete" or "by name" in answer.text, answer.text
+    return answer.status != "complete"
+
+
+@pytest.mark.parametrize("case", GIVEN)
+@pytest.mark.parametrize("given", ["Tool", "Spare"])
+def test_a_method_is_held_where_its_object_reaches_the_lookup(bridge, case, given):
+    suffix, rest = GIVEN[case]
+    text = f"--- main.{suffix}\n{TOOLS[suffix].format(inside='')}{rest.replace('WHAT', given)}\n"
+    assert holds(bridge(files_of(text))) == (given == "Tool")
+
+
+@pytest.mark.parametrize("case", OWN)
+def test_a_signature_is_held_where_the_result_is_called_later(bridge, case):
+    suffix, inside = OWN[case]
+    project = bridge({f"main.{suffix}": TOOLS[suffix].format(inside=inside)})
+    assert holds(project, operation="signature", to="why", values=["why=0"])
+
+
+@pytest.mark.parametrize(
+    ("inside", "rest"),
+    [
+        (
+            "def read(self, word):\n        it = getattr(self, word)\n        return it() if callable(it) else it",
+            "",
+        ),
+        ("", "def read(one, word): return getattr(one, word)\nread(Tool(), input())"),
+    ],
+)
+def test_a_field_is_held_where_any_name_can_be_asked_for(bridge, inside, rest):
+    assert holds(bridge({"main.py": TOOLS["py"].format(inside=inside) + rest}), "Tool.width")
+
+
+def test_a_list_of_words_may_be_split_later(bridge):
+    rest = 'COLUMNS = "width,height"\nprint([getattr(one, name) for name in COLUMNS.split(",")])\n'
+    project = bridge({"main.py": TOOLS["py"].format(inside="") + rest})
+    answer = project.tool("code_change", operation="rename", target="Tool.width", to="size")
+    assert not answer.details["written"] and "width,height" in answer.text
