@@ -98,6 +98,11 @@ RENAME, DELETE, SWAP = ("rename", "Other"), ("delete", None), ("signature", "2, 
             "A._hook",
             ("signature", "self, b, a"),
         ),
+        (
+            "--- m.py\nclass P:\n    size: int\n    def asdict(self): return «asdict(self)¦self.inner.asdict()»\n",
+            "P.size",
+            RENAME,
+        ),
         (RPC, "Arith.Times", RENAME),
         (RPC, "Arith", RENAME),
         (
