@@ -85,3 +85,23 @@ def test_a_message_that_a_test_expects_must_be_spelled_out_in_the_code(bridge, b
 )
 def test_a_key_is_no_method_unless_its_function_looks_members_up(bridge, body, is_harmless):
     assert is_renamed(bridge, "Cart.add_item", body) == is_harmless
+
+
+@pytest.mark.parametrize(
+    ("inside", "is_written"),
+    [
+        ("def __init_subclass__(cls): print(vars(cls))", True),
+        ("def run(self, parser):\n        options = parser.parse_args()\n        print(vars(options))", True),
+        ("def run(self): print(vars(self))", False),
+    ],
+)
+def test_the_names_of_a_class_or_of_options_are_not_an_object_s(bridge, inside, is_written):
+    project = bridge({"m.py": f"class Job:\n    def __init__(self): self.size = 1\n    {inside}\nJob().size\n"})
+    answer = project.tool("code_change", operation="rename", target="Job.size", to="other")
+    assert answer.details["written"] == is_written, answer.text
+
+
+def test_a_field_s_own_value_stays(bridge):
+    project = bridge({"m.py": 'class Tags:\n    admin = "admin"\nprint(Tags.admin)\n'})
+    project.tool("code_change", operation="rename", target="Tags.admin", to="staff")
+    assert (project.cwd / "m.py").read_text() == 'class Tags:\n    staff = "admin"\nprint(Tags.staff)\n'

@@ -81,7 +81,7 @@ def keys_read(source: Source, name: str) -> Iterator[Location]:
 def is_own_value(at: Location, constant: Target) -> bool:
     """The string of `NAME = "NAME"`, which is data, and can stay when the constant is renamed."""
     (source, span), name = at, constant.symbol.name_span
-    is_whole = source == constant.source and constant.symbol.span.end - span.end in (1, 2) and at.text.isupper()
+    is_whole = source == constant.source and constant.symbol.span.end - span.end in (1, 2)
     return is_whole and re.fullmatch(rb"""(?::[^=\n]+)?\s*=\s*["']""", source.data[name.end : span.start]) is not None
 
 

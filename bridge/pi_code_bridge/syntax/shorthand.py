@@ -23,8 +23,9 @@ _MODIFIERS = (b"ref mut ", b"ref ", b"mut ")
 
 
 def shorthand_at(at: Location) -> Shorthand | None:
-    # Most names fail this test, which spares the parse.
-    if not at.source.data[at.span.end : at.span.end + 200].lstrip().startswith(_FOLLOWERS):
+    # Most names fail these tests, which spares the parse.
+    after = at.source.data[at.span.end : at.span.end + 200].lstrip()
+    if not after.startswith(_FOLLOWERS) or family_of(at.path) not in ("javascript", "rust"):
         return None
     kinds = (kind for kind, span in node_path(at.source, at.span.start)[:2] if span == at.span)
     return next((_KINDS[kind] for kind in kinds if kind in _KINDS), None)

@@ -55,10 +55,10 @@ def keys_taken(source: Source) -> Iterator[Subscript]:
 @lru_cache(maxsize=4096)
 def computed_lookups(source: Source, is_run: bool) -> list[Span]:
     """Python's `getattr` on another object: those whose result is called, or else those by a variable's name."""
-    found = (
-        one for one in _LOOKUP.finditer(source.data) if is_run or one["name"].decode(errors="replace").isidentifier()
-    )
-    return [Span(*one.span(1)) for one in found if not is_run or one["call"] or _is_called_later(source, one)]
+    found = (one for one in _LOOKUP.finditer(source.data) if not _FIXED.fullmatch(one["name"]))
+    if is_run:
+        return [Span(*one.span(1)) for one in found if one["call"] or _is_called_later(source, one)]
+    return [Span(*one.span(1)) for one in found if one["name"].decode(errors="replace").isidentifier()]
 
 
 @lru_cache(maxsize=4096)

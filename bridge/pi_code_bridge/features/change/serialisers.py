@@ -13,7 +13,7 @@ from ...core.found import unique
 from ...core.scopes import Scopes
 from ...core.source import Location, Source, Span
 from ...core.symbols import CALLABLE_KINDS, TYPE_KINDS, VALUE_KINDS, Target
-from ...core.usage import LITERAL, SELF, TypeName, chain_of
+from ...core.usage import CALL, LITERAL, SELF, TypeName, chain_of
 from ...syntax.conventions import conventions_of
 from ...syntax.subscripts import keys_taken, listings_of, subscripts_of
 from ...workspace.context import Context
@@ -134,6 +134,8 @@ def _may_store_it(inference: Inference, serialiser: Location, owner: Target, hol
         is_argument = all(one.kind == "parameter" and not one.types for one in variables)
         if is_argument and _is_in_instance_method(inference, serialiser, owner):
             return False  # such a method has its own object as `self`
+        if all(one.value[-2:] == ("parse_args", CALL) for one in variables):
+            return False
         types = [declared for variable in variables for declared in variable.types]
         return not types or not all(map(is_plain, types))
     meanings = inference.namespaces.at(source, given.chain[0], given.span.start)

@@ -49,7 +49,10 @@ def stored_by_name(
     above = [one for one in hierarchy.lineage(owner) if not (keeps_value and is_standard_enum(one))]
     evidence = [one.location for one in above if is_declared and rules.stores_fields(one)]
     evidence += [owner.location] if _is_enum(owner) and not keeps_value else []
-    first = evidence[0] if evidence else next(serialisers_of(ctx, inference, owner, is_enumeration, is_deleted), None)
+    serialisers = () if evidence else serialisers_of(ctx, inference, owner, is_enumeration, is_deleted)
+    # What only an object has is not among its class's names.
+    reaching = (at for at in serialisers if is_declared or not at.source.data.startswith(b"vars(cls)", at.span.start))
+    first = evidence[0] if evidence else next(reaching, None)
     if first and first.path not in hierarchy.namespaces.snapshot.entries:  # a library's base does it
         first = owner.location
     return [Gap("stored_by_name", (first.place,), symbol.qualified)] if first else []
