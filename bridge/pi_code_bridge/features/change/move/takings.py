@@ -145,8 +145,7 @@ class Takings:
 
     @cached_method
     def of(self, name: str) -> list[Taking]:
-        snapshot, found = self._namespaces.snapshot, list[Taking]()
-        family = family_of(self._module.path)
+        found = list[Taking]()
         for source in self.importers:
             if self._may_import(source, name):
                 named = (entry for _, entry in self.imports(source) if entry.imported.name == name)
@@ -155,6 +154,16 @@ class Takings:
                     for e in named
                     if self._is_member(source, e)
                 )
+        return [*found, *self._qualified(name)]
+
+    def patches_of(self, name: str) -> list[Taking]:
+        """No import is one, so the importers need no parse."""
+        return [one for one in self._qualified(name) if one.replaces]
+
+    @cached_method
+    def _qualified(self, name: str) -> list[Taking]:
+        snapshot, found = self._namespaces.snapshot, list[Taking]()
+        family = family_of(self._module.path)
         for source in holding(self.naming, name.encode()):
             if is_built(shown := snapshot.project_path(source.path)):
                 continue
@@ -177,7 +186,8 @@ class Takings:
             return name == "default" or source.holds(name.encode())
         imports = self._namespaces.scopes(source).facts.imports
         naming = (one for one in imports if any(there == name for there, _ in one.names))
-        return any(self._module.path in resolve_import(self._namespaces.snapshot, source, one) for one in naming)
+        holders = (resolve_import(self._namespaces.snapshot, source, one._replace(names=())) for one in naming)
+        return any(self._module.path in paths for paths in holders)
 
     def _is_member(self, source: Source, entry: Entry) -> bool:
         """False for `from package import module`."""

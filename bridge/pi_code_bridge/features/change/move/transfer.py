@@ -188,7 +188,7 @@ class Transfer:
         copied = (name for name in cargo.needs if (self._new, name) not in late)  # a late import sees the patch
         imported = (one.bound for one in top_imports(self._old) if one.bound in cargo.uses)
         for name in dict.fromkeys((*copied, *imported)):
-            for taking in (one for one in self._takings.of(name) if one.replaces):
+            for taking in self._takings.patches_of(name):
                 is_read = name in cargo.staying_uses or self._is_read_from_module(name)
                 if is_read or (self._new, name) in late or (name in cargo.needs and self._top.HAS_LIVE_BINDINGS):
                     self._note_split(taking, name)
