@@ -25,6 +25,7 @@ ENUM = "from enum import Enum, StrEnum, auto\nclass A(%s):\n    ON = %s\n"
         ("m.js", "class A { next = () => ({ done: true }) }\n", "next", False),
         ("m.go", "package m\n\ntype A struct{ Timeout int }\n", "Timeout", True),
         ("m.go", GO + "func (A) Value() int { return 0 }\n", "Value", True),
+        ("m.go", GO + "func (A) Value() (value int) { return 0 }\n", "Value", True),
         ("m.go", GO + "func (A) Value() (any, error) { return 0, nil }\n", "Value", False),
         ("m.go", GO + "func (A) Close() {}\n", "Close", True),
         ("m.go", GO + "func (A) Close() error { return nil }\n", "Close", False),
