@@ -1,10 +1,15 @@
 """A limit or a failure in the planning leaves a change unwritten."""
 
+from dataclasses import replace
+
 import pytest
 
 from pi_code_bridge.analysis.references import subject
+from pi_code_bridge.core.diagnostics import Diagnostic
 from pi_code_bridge.core.found import Found
 from pi_code_bridge.core.gaps import Gap
+from pi_code_bridge.core.source import Location, Span
+from pi_code_bridge.features.change import trial
 from pi_code_bridge.features.change.move import cycles
 from pi_code_bridge.lsp import queries
 from support.marked import files_of
@@ -109,3 +114,26 @@ def test_a_go_file_of_another_build_that_names_nothing_is_no_obstacle(bridge):
     files = {"go.mod": "module m\n\ngo 1.21\n", "m.go": code, "other.go": "//go:build appengine\n\npackage m\n"}
     answer = bridge(files, approved=True).tool("code_change", operation="rename", target="Cart.Pay", to="Settle")
     assert answer.details["written"], answer.text
+
+
+@pytest.mark.parametrize(
+    ("word", "message", "is_written"),
+    [
+        ("apart", "Cannot subscript object of type `object`", True),
+        ("near", "Cannot subscript object of type `object`", False),
+        ("apart", "Expected `Sink`, found `Cart`", False),
+    ],
+)
+def test_an_error_that_comes_and_goes_in_other_code_holds_no_rename(bridge, monkeypatch, word, message, is_written):
+    real = trial.diagnostics
+
+    async def unsteady(ctx, sources, overlay=None):
+        found = await real(ctx, sources, overlay or {})
+        start = sources[0].data.index(word.encode())
+        error = Diagnostic(Location(sources[0], Span(start, start + 1)), "error", message, "rule", "ty")
+        return replace(found, items=[*found.items, error]) if overlay else found
+
+    monkeypatch.setattr(trial, "diagnostics", unsteady)
+    project = bridge({"m.py": "def total(): ...\ndef one(near): total()\ndef two(apart): ...\n"})
+    answer = project.tool("code_change", operation="rename", target="total", to="amount")
+    assert answer.details["written"] == is_written, answer.text

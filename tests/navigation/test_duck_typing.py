@@ -7,6 +7,16 @@ from support.certainties import assert_rows
 from support.marked import files_of
 
 CASES = {
+    "what every object has": (
+        "Box.get",
+        """
+        --- m.py
+        class Box:
+            def get(self, key): ...
+        def read(frame, box):
+            return frame.f_globals.get("a"), box.‹likely›get("a")
+        """,
+    ),
     "a rival that holds only data, and so is not called": (
         "Plugin.warm_up",
         """

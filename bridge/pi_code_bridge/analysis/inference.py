@@ -26,6 +26,9 @@ _GIVES_ITS_OWN = re.compile(
     r"re\.(compile|match|fullmatch|search)|urllib\.parse\.url(split|parse|defrag)|hashlib\.\w+|hmac\.new"
     r"|subprocess\.(run|Popen)|tempfile\.\w*Temporary\w+|os\.(stat|fdopen)|(gzip|bz2|lzma|io|codecs)\.open"
 )
+_OF_ANY_OBJECT = dict.fromkeys(("f_globals", "f_locals", "__globals__"), "dict") | dict.fromkeys(
+    ("__name__", "__qualname__", "__module__", "__doc__"), "str"
+)
 
 
 class Instance(NamedTuple):
@@ -310,6 +313,8 @@ class Inference:
             return (
                 self._returned(value) if isinstance(value, Target) and value.symbol.kind in CALLABLE_KINDS else [None]
             )
+        if value is None and step in _OF_ANY_OBJECT:
+            return [Foreign(_OF_ANY_OBJECT[step])]
         if step == "__class__" and isinstance(value, Instance):
             return [value.type]
         if (value, step) not in self._steps:

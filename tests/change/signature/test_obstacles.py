@@ -480,3 +480,29 @@ def test_rust_s_parameters_with_destructors_keep_their_order(propose, serverless
         impl Drop for Lock {{ fn drop(&mut self) {{}} }}
         """
     assert propose(text, "f", "2, 1") == gaps
+
+
+def test_a_sole_call_is_one_argument_for_a_function_that_needs_only_one(propose):
+    text = """
+        --- go.mod
+        module m
+        --- m.go
+        package m
+
+        func word() string { return "" }
+        func log(«¦level int, »format string, rest ...any) {}
+        func use() { log(«¦0, »word()) }
+        """
+    assert propose(text, "log", "level int, format string, rest ...any", "level=0") == {}
+
+
+def test_a_bare_call_in_an_example_is_no_method_s(propose):
+    text = """
+        --- a.py
+        '''
+        >>> sorted([2, 1])
+        '''
+        class Table:
+            def sorted(self«¦, key»): ...
+        """
+    assert propose(text, "Table.sorted", "key", "key=0") == {}

@@ -1,6 +1,7 @@
 """Which errors a change would add, as the servers see it in their memory."""
 
 import os
+import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -20,6 +21,8 @@ from ...syntax.moving.go_packages import build_of
 from ...syntax.moving.path_strings import is_in_directive
 from ...workspace.context import Context, in_thread
 from ...workspace.paths import is_inside
+
+_UNSETTLED_TYPE = re.compile(r"of type `object`|\bDivergent\b")
 
 
 class Trial(NamedTuple):
@@ -47,6 +50,8 @@ async def try_out(ctx: Context, parsed: Sequence[ParsedChange], others: Sequence
         before = await diagnostics(ctx, [*originals, *(source for source in others if source.path in troubled)])
         errors, gaps = await in_thread(introduced, before.items, errors, changes, reworded), (*gaps, *before.gaps)
         errors = [error for error in errors if not _is_copied(error, before.items, changes)]
+        if reworded and errors:
+            errors = await _without_strays(ctx, errors, parsed)
     # Where the disk ignores case, a server finds the old spelling there and rejects the new one.
     changes_case = any(c.kind == "renamed" and c.path.casefold() == str(c.old_path).casefold() for c in changes)
     # A server looks on disk for the files that a directive names. The move has followed those itself.
@@ -99,6 +104,23 @@ def _in_other_builds(tried: Diagnosed, changes: Sequence[ParsedChange], others: 
     unchecked = (one for one in others if names and one.path in tried.unchecked and one.path.endswith(".go"))
     missed = (one for one in unchecked if os.path.basename(one.path) in refusals)
     return {one.path for one in missed if any(build_of(one)) and not names_any(one, names)}
+
+
+async def _without_strays(
+    ctx: Context, errors: Sequence[Diagnostic], parsed: Sequence[ParsedChange]
+) -> list[Diagnostic]:
+    """Where an attribute depends on itself, ty's errors vary from one check to the next."""
+    facts = dict((await with_facts(ctx, Found(unique(one.location.source for one in errors)))).items)
+    names = [one.target.symbol.name for change in parsed for one in change.symbols]
+
+    def is_stray(error: Diagnostic) -> bool:
+        source, span = error.location
+        around = facts[source].enclosing(span.start) if source in facts else None
+        if error.server != "ty" or not around or not _UNSETTLED_TYPE.search(error.message):
+            return False
+        return not names_any(Source(source.path, source.data[slice(*around.span)]), names)
+
+    return [error for error in errors if not is_stray(error)]
 
 
 def _is_copied(error: Diagnostic, old: Sequence[Diagnostic], changes: Sequence[FileChange]) -> bool:

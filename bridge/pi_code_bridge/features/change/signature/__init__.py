@@ -98,6 +98,7 @@ async def change_signature(
         # now goes to another overload, or a conversion still finds its constructor.
         needs_compiler = (
             change.retypes
+            or editor.needs_compiler
             or uses.has_receivers_apart
             or may_clash(change, overloads)
             or (header.dialect.picks_overload and not construction and _may_override_unseen(inference, target))

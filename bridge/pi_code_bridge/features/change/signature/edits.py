@@ -38,6 +38,7 @@ _LATER = Argument(Span(0, 0), Span(0, 0), spread="positional")
 class Editor:
     def __init__(self, inference: Inference, shapes: Sequence[Reshaped], values: Mapping[str, str]) -> None:
         """The first of `shapes` is the one that the caller wrote."""
+        self.needs_compiler = False
         self._inference, self._shapes, self._values = inference, shapes, values
         self._home = shapes[0].header
         self._effects = Effects(inference, self._home.dialect)
@@ -185,8 +186,11 @@ class Editor:
         receiver: list[Passed] = []
         if takes_receiver and self._home.has_receiver_apart and call.arguments:
             receiver, call = [Passed(call.arguments[0])], call._replace(arguments=call.arguments[1:])
-        if call.arguments and call.arguments[0].may_expand and len(self._home.slots) > 1:
-            call = call._replace(arguments=(call.arguments[0]._replace(spread="positional"),))
+        if call.arguments and call.arguments[0].may_expand and len(slots := self._home.slots) > 1:
+            if len(slots) == 2 and slots[1].kind == "rest":
+                self.needs_compiler = True  # which rejects a call with several results beside another argument
+            else:
+                call = call._replace(arguments=(call.arguments[0]._replace(spread="positional"),))
         fitting = [shape for shape in self._distinct if _fits(call, shape.header.slots, takes_receiver)]
         language, forwarded = language_of(source.path), self._forwarded(site)
         if call.argument_list is None or not (fitting or (language and not language.checks_arity)):

@@ -35,6 +35,7 @@ def example_calls(
     if suffix not in SUFFIXES:
         return
     names, ours = {one.symbol.name for one in (*called, *aliases)}, set(map(_key, called))
+    is_method = not aliases and all(one.symbol.kind == "method" for one in called)
     hosts = {host for name in names for host in snapshot.containing(name.encode(errors="replace"), code=False).items}
     for host in sorted(hosts, key=lambda host: host.path):
         if is_built(snapshot.project_path(host.path)) or not (examples := examples_in(host, suffix)):
@@ -47,7 +48,7 @@ def example_calls(
             if examples.holds(at.start)
         ]
         sites = [
-            (site, _is_ours(inference, code, site.call, ours, is_alone))
+            (site, _is_ours(inference, code, site.call, ours, is_alone, is_method))
             for site in sorted_uses(inference, target, rows).calls
         ]
         sure, unsure = ([site for site, is_ours in sites if is_ours is verdict] for verdict in (True, None))
@@ -55,13 +56,15 @@ def example_calls(
 
 
 def _is_ours(
-    inference: Inference, code: Source, call: Call, ours: Collection[tuple[str, str]], is_alone: bool
+    inference: Inference, code: Source, call: Call, ours: Collection[tuple[str, str]], is_alone: bool, is_method: bool
 ) -> bool | None:
     """None if that is unknown."""
     values = inference.values(code, (*call.receiver, call.name), call.name_span.start)
     if all(value is not None for value in values):
         verdicts = {_key(value) in ours for value in values}
         return verdicts.pop() if len(verdicts) == 1 else None
+    if is_method and not call.receiver:
+        return False
     # An example leaves out what its reader knows, such as the import.
     namesakes = inference.namespaces.definitions(call.name, family_of(code.path))
     is_unique = all(_key(one) in ours and bool(one.symbol.parents) == bool(call.receiver) for one in namesakes)
