@@ -57,6 +57,13 @@ def test_the_formatter_runs_on_the_files_that_it_would_have_left_alone(tools_on,
     assert (project / "untidy.py").read_text() == RUFF["untidy.py"].replace("tax", LONG)
 
 
+def test_a_line_is_not_wrapped_away_from_its_suppression(tools_on, project):
+    install(project, ".venv/bin", ruff.find_ruff_bin())
+    code = "import lib\n\nlib.tax(1000000000)  # type: ignore\n"
+    change(tools_on(RUFF | {"tidy.py": code}, approved=True), "rename", "tax", LONG)
+    assert (project / "tidy.py").read_text() == code.replace("tax", LONG)
+
+
 def test_a_formatter_needs_consent(tools_on, project):
     tools = tools_on(RUFF | {".venv/bin/ruff": f"#!/bin/sh\ntouch '{project}/ran'\n"})
     (project / ".venv/bin/ruff").chmod(0o755)

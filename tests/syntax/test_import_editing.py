@@ -22,6 +22,12 @@ RATE = Imported("./tax", "rate", "rate")
         ("a.py", '"""Doc."""\ndef f(): ...\n', TAX, '"""Doc."""\n\nfrom shop.tax import rate\n\n\ndef f(): ...\n'),
         ("a.py", "\ufeffx = 1\n", TAX, "\ufefffrom shop.tax import rate\n\nx = 1\n"),
         ("a.py", "import os\n\nfrom . import b\n", TAX, "import os\n\nfrom shop.tax import rate\n\nfrom . import b\n"),
+        (
+            "a.py",
+            '"""Doc."""\n\n__version__ = "1"\n\nimport os\n',
+            Imported("__future__", "annotations", "annotations"),
+            '"""Doc."""\n\nfrom __future__ import annotations\n\n__version__ = "1"\n\nimport os\n',
+        ),
         ("a.py", "from shop.tax import A, z\n", TAX, "from shop.tax import A, rate, z\n"),
         (
             "a.py",
@@ -68,6 +74,7 @@ def test_an_import_is_added_in_the_file_s_style(path, before, imported, after, n
     ("path", "imports", "removed", "rest", "left"),
     [
         ("a.py", "import os, re\nimport idle\n\n", "os.sep\n", "re.I\n", "import re\nimport idle\n\n"),
+        ("a.py", "from a import B, c\n", "B, c\n", "X: 'TypeAlias' = 'list[B]'\n", "from a import B\n"),
         ("a.py", "import a.b\nimport a.c\n", "a.b.f()\n", "a.c.f()\n", "import a.c\n"),
         ("a.py", "from a import b, c\n", "b, c\n", "def f(b, c=c): return b\n", "from a import c\n"),
         ("a.py", "from a import B, c\n", "B, c\n", '__all__ = ["c"]\nx: "list[B]"\n', "from a import B, c\n"),

@@ -28,6 +28,9 @@ from ...workspace.process import run, which
 _BIN = "Scripts" if os.name == "nt" else "bin"
 _OWN_PROGRAMS = (("node_modules", ".bin"), (".venv", _BIN), ("venv", _BIN), ("env", _BIN))
 _SECONDS = 20
+_SUPPRESSION_AFTER_BRACKET = re.compile(
+    rb"^[ \t]*[)\]}].*(?:# *(?:(?:type|pyright|ty): *ignore|noqa|pylint: *disable)|// *eslint-disable-line)", re.M
+)
 
 
 @dataclass(frozen=True)
@@ -77,9 +80,9 @@ async def tidied(ctx: Context, files: Sequence[FileEdit]) -> Tidied:
             if (has_consent or not formatter.needs_consent) and not result.encoding:
                 async with room:
                     formatted = await _formatted(formatter, result)
-                    if formatted != result and (
-                        not file.source or await _formatted(formatter, file.source) == file.source
-                    ):
+                    if formatted == result or _strands_a_suppression(result, formatted):
+                        continue
+                    if not file.source or await _formatted(formatter, file.source) == file.source:
                         result = formatted
                         ran.append(formatter.name)
         if result == edited:
@@ -87,6 +90,11 @@ async def tidied(ctx: Context, files: Sequence[FileEdit]) -> Tidied:
         return file._replace(edits=await in_thread(edits_between, file.source or Source(result.path, b""), result))
 
     return Tidied(await concurrently(tidy, files), sorted(set(ran)), () if has_consent else guarded)
+
+
+def _strands_a_suppression(before: Source, after: Source) -> bool:
+    """Wrapping a line leaves its `# type: ignore` after the last bracket, where it no longer covers the code."""
+    return len(_SUPPRESSION_AFTER_BRACKET.findall(after.data)) > len(_SUPPRESSION_AFTER_BRACKET.findall(before.data))
 
 
 def _formatters(root: str, folder: str, extension: str) -> list[_Formatter]:

@@ -32,6 +32,7 @@ from .text import (
     lines_after,
     nodes_at,
     own_lines,
+    parts_of,
     past_blank_lines,
     replacement,
     root_of,
@@ -179,6 +180,8 @@ def add_import(
     anchor = near or next(fitting, None)
     if anchor and not near and imported.bound and uses(source, [imported.bound], Span(0, anchor.span.start)):
         anchor = None  # the file's first import stands below code that needs this one
+    if anchor and imported.module == "__future__" and not _is_first_code(source, anchor):
+        anchor = None  # Python allows no code above it
     run = [one for one in present if anchor and one.run == anchor.run]
     if any(entry.imported == imported for one in run for entry in one.entries):
         return source
@@ -200,6 +203,11 @@ def add_import(
     before = "\n" if start > source.line_starts[0] else ""
     after = "\n" * dialect.gap_below(source, code) if code < len(source.data) else ""
     return edited(source, [replacement(source, Span(start, code), f"{before}{text}\n{after}")])
+
+
+def _is_first_code(source: Source, statement: Statement) -> bool:
+    start = DIALECTS[family_of(source.path)].header_end(source)
+    return not any(start <= node.start_byte < statement.span.start for node in parts_of(root_of(source)))
 
 
 def _among(

@@ -142,7 +142,7 @@ def _names_a_type(source: Source, string: Node) -> bool:
             return (function == "cast" and is_first) or (function == "TypeVar" and not is_first)
         elif parent.type == "assignment":
             annotation = parent.child_by_field_name("type")
-            return child == annotation or text_of(source, annotation).endswith("TypeAlias")
+            return child == annotation or text_of(source, annotation).strip("\"'").endswith("TypeAlias")
         elif parent.type in ("typed_parameter", "typed_default_parameter", "function_definition"):
             return child.type == "type"
     return False
