@@ -165,3 +165,17 @@ def test_a_rename_is_whole_or_is_held_back(serverless, project, case):
     assert answer.details["written"] == (case in WRITTEN), answer.text
     old = rf"\b{target.rpartition('.')[2]}\b" if case in WRITTEN else "(?!)"
     assert contents(project) == {path: re.sub(old, "Fresh", code).encode() for path, code in files.items()}
+
+
+@pytest.mark.parametrize("target", ["cart.ts:1:18", "tax.ts:2:13"])
+def test_an_interface_is_renamed_with_what_other_files_add_to_it(serverless, target):
+    files = {
+        "cart.ts": "export interface Extras {}\nexport const none: Extras[] = [];\n",
+        "tax.ts": 'declare module "./cart" {\n  interface Extras { tax?: number }\n}\nexport {};\n',
+        "gift.ts": "declare module './cart' {\n  interface Extras { gift?: number }\n}\nexport {};\n",
+    }
+    apart = {"other.ts": 'declare module "vue" {\n  interface Extras {}\n}\nexport {};\n'}
+    project = serverless(files | apart)
+    answer = project.tool("code_change", operation="rename", target=target, to="Options")
+    expected = {name: text.replace("Extras", "Options") for name, text in files.items()} | apart
+    assert {name: (project.cwd / name).read_text() for name in expected} == expected, answer.text

@@ -8,7 +8,7 @@ from functools import cached_property
 from ...core.found import Found, merged, unique
 from ...core.gaps import Gap
 from ...core.source import Location
-from ...core.symbols import COMPONENT, OPTION_KINDS, Target
+from ...core.symbols import COMPONENT, OPTION_KINDS, TYPE_KINDS, Target
 from ...syntax.embedded import language_at
 from ...syntax.members import extends_any_type, is_declared_as_parameter, is_static
 from ...syntax.shorthand import shorthand_at
@@ -18,6 +18,7 @@ from ...workspace.languages import family_of, language_of
 from ...workspace.paths import is_inside, is_installed, is_stub, modules_of_stub, stem_of
 from ..hierarchy import Family, Hierarchy, family_of_member
 from ..inference import Inference
+from ..namespaces import Meaning
 from ..occurrences import Occurrence
 
 Key = tuple[str, int]
@@ -152,7 +153,9 @@ class Subject:
 
     def _add_twins(self, one: Target, definitions: Iterable[Target], into: dict[Key, Target] | None = None) -> None:
         for other in definitions:
-            if other != one and not self.is_private and (_are_twins(one, other) or self._describes(one, other)):
+            if other == one or self.is_private:
+                continue
+            if _are_twins(one, other) or self._describes(one, other) or self._merge(one, other):
                 is_overload = self.language and self.language.overloads and not _declares(one, other)
                 group = into if into is not None else self.overloads if is_overload else self.same
                 group[key_of(other.location)] = other
@@ -167,6 +170,18 @@ class Subject:
         namespaces = self.hierarchy.namespaces
         modules = filter(None, map(namespaces.source, modules_of_stub(stubs[0].source.path)))
         return any(each in (one, other) for module in modules for each in namespaces.in_file(module, self.name))
+
+    def _merge(self, one: Target, other: Target) -> bool:
+        """TypeScript's `declare module "./cart" { interface Cart {…} }` adds to that module's own."""
+        return one.symbol.kind in TYPE_KINDS and not self._declared_as(one).isdisjoint(self._declared_as(other))
+
+    def _declared_as(self, one: Target) -> set[Meaning]:
+        (source, symbol), namespaces = one, self.hierarchy.namespaces
+        headers = (f"module {quote}{name}{quote}" for name in symbol.parents[:1] for quote in "'\"")
+        if len(symbol.parents) != 1 or not any(source.holds(text.encode(errors="replace")) for text in headers):
+            return {one}
+        module = namespaces.module(source, symbol.parents[0], symbol.span)
+        return {one, *namespaces.in_module(module, symbol.name)}
 
     def has_twin(self, stub: Target) -> bool:
         return any(not is_stub(one.source.path) and _are_twins(stub, one) for one in self._definitions)
