@@ -35,6 +35,10 @@ GIVEN = {
         "    def __init__(self, service): self.service = service\n"
         "    def run(self, word):\n        method = getattr(self.service, word)\n        return method()",
     ),
+    "a table of its methods": (
+        "py",
+        "def expose(one): return {name: getattr(one, name) for name in dir(one)}\nexpose(WHAT())",
+    ),
     "a script's parameter": (
         "js",
         'import { run } from "./rpc.js";\nrun(new WHAT(), process.argv[2]);\n'
@@ -92,3 +96,25 @@ def test_a_list_of_words_may_be_split_later(bridge):
     project = bridge({"main.py": TOOLS["py"].format(inside="") + rest})
     answer = project.tool("code_change", operation="rename", target="Tool.width", to="size")
     assert not answer.details["written"] and "width,height" in answer.text
+
+
+def test_a_method_is_held_where_its_class_s_decorator_keeps_it_by_name(bridge):
+    expose = "def expose(made):\n    for name, it in vars(made).items():\n        if callable(it): API[name] = it\n"
+    assert holds(bridge({"main.py": f"{expose}@expose\n" + TOOLS["py"].format(inside="")}))
+
+
+BUSES = {
+    "py": "class Bus:\n    def fire(self, label, event): self.each(event)\n"
+    "    def each(self, event):\n        for one in self.plugins:\n"
+    "            hook = getattr(one, event, None)\n            hook()\n",
+    "js": "class Bus {\n  fire(label, event) { for (const one of this.plugins) one[event](label); }\n}\n",
+}
+
+
+@pytest.mark.parametrize("suffix", BUSES)
+@pytest.mark.parametrize(("arguments", "is_written"), [('"a", "stop"', False), ('"stop", "a"', True)])
+def test_a_string_that_reaches_a_lookup_may_be_the_method_s_name(bridge, suffix, arguments, is_written):
+    files = {"main": TOOLS[suffix].format(inside=""), "bus": BUSES[suffix], "life": f"find().fire({arguments})\n"}
+    project = bridge({f"{name}.{suffix}": text for name, text in files.items()})
+    answer = project.tool("code_change", operation="rename", target="Tool.stop", to="halt")
+    assert answer.details["written"] == is_written, answer.text

@@ -16,8 +16,12 @@ _SUBSCRIPT = (
 _FIXED = re.compile(rb"""\s*(?:(["'])[^"']*\1|\d+|Symbol\.\w+|k[A-Z]\w*|[A-Z][A-Z_\d]+)\s*""")
 _INSIDE = rb"(?:[^(),]|\((?:[^()]|\([^()]*\))*+\))++"
 _LOOKUP = re.compile(
-    rb"\b(getattr)\(\s*+(?!self,)%s,\s*(?P<name>%s)(?:,%s)?,?\s*\)(?P<call>\()?" % (_INSIDE, _INSIDE, _INSIDE)
+    rb"\b(getattr)\(\s*+(?P<holder>%s),\s*(?P<name>%s)(?:,%s)?,?\s*\)(?P<call>\()?" % (_INSIDE, _INSIDE, _INSIDE)
 )
+_LISTING = re.compile(rb"\b(?:dir|vars|getmembers)\((?!self\b)([\w.]+)[,)]")
+_TAKES_METHODS = re.compile(rb"\b(?:callable|getattr|is(?:method|function|routine))\b")
+_KEEPS_BY_NAME = re.compile(rb"\[\w+\] = |\{\s*\w+: |\bdict\((?:inspect\.)?getmembers")
+_NEAR = 120  # bytes around a listing that tell what it is for
 _KEYS_TAKEN = re.compile(rb"(?:\bObject\.(?:keys|entries)\(|\bfor \((?:\w+ )?\w+ in )([\w$.]+)\)(?!\.length)")
 _GIVEN = re.compile(rb"(?<![\w$.])([\w$]+)(?:: [^=\n]+)? :?= \(?\s*\Z")
 _REACH = 1500  # bytes in which a variable's call is looked for
@@ -55,7 +59,8 @@ def keys_taken(source: Source) -> Iterator[Subscript]:
 @lru_cache(maxsize=4096)
 def computed_lookups(source: Source, is_run: bool) -> list[Span]:
     """Python's `getattr` on another object: those whose result is called, or else those by a variable's name."""
-    found = (one for one in _LOOKUP.finditer(source.data) if not _FIXED.fullmatch(one["name"]))
+    others = (one for one in _LOOKUP.finditer(source.data) if one["holder"] != b"self")
+    found = (one for one in others if not _FIXED.fullmatch(one["name"]))
     if is_run:
         return [Span(*one.span(1)) for one in found if one["call"] or _is_called_later(source, one)]
     return [Span(*one.span(1)) for one in found if one["name"].decode(errors="replace").isidentifier()]
@@ -64,6 +69,28 @@ def computed_lookups(source: Source, is_run: bool) -> list[Span]:
 @lru_cache(maxsize=4096)
 def may_call_a_subscript(source: Source) -> bool:
     return any(computed_subscripts(source, None, None))
+
+
+def is_computed_name(source: Source, variable: Span) -> bool:
+    """It names the member that a lookup calls."""
+    around = source.line_span(source.line_of(variable.start))
+    if family_of(source.path) == "python":
+        found = _LOOKUP.finditer(source.data, max(0, variable.start - _REACH), around.end + _REACH)
+        own = (one for one in found if one.span("name") == variable)
+    else:
+        found = re.compile(_SUBSCRIPT % rb"[\w$.]++").finditer(source.data, *around)
+        own = (one for one in found if one.span("key") == variable)
+    return any(one["call"] or _is_called_later(source, one) for one in own)
+
+
+@lru_cache(maxsize=4096)
+def method_tables(source: Source) -> list[Subscript]:
+    """Where Python goes through another object's names, and then keeps what they stand for under those names."""
+    found = (
+        (one, source.data[max(0, one.start() - _NEAR) : one.end() + _NEAR]) for one in _LISTING.finditer(source.data)
+    )
+    kept = (one for one, near in found if _TAKES_METHODS.search(near) and _KEEPS_BY_NAME.search(near))
+    return [Subscript(Location(source, Span(*one.span())), one[1].decode()) for one in kept]
 
 
 def _is_called_later(source: Source, subscript: re.Match[bytes]) -> bool:

@@ -15,6 +15,7 @@ from ...workspace.context import Context
 from ...workspace.files import Snapshot
 from ...workspace.languages import Language, family_of, language_of
 from ...workspace.paths import is_documentation
+from ..hook_names import reaches_a_lookup
 from ..inference import Inference, Value
 from ..keywords import becomes_an_attribute
 from ..lookups import looked_up_on, may_compute
@@ -188,6 +189,8 @@ class Reader:
             return _POSSIBLE
         is_method = subject.target.symbol.kind == "method"
         if is_method and is_given_to_lookup(self._judge.inference, source, literal):
+            return _POSSIBLE
+        if is_method and reaches_a_lookup(self._judge.inference, Location(source, literal)):
             return _POSSIBLE
         is_callable = subject.target.symbol.kind in CALLABLE_KINDS and literals.may_name_a_callable(source, literal)
         return _POSSIBLE if is_callable or self._may_be_looked_up(match) else Other("string")

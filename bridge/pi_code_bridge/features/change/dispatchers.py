@@ -4,16 +4,18 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from itertools import chain
 
 from ...analysis.flows import Flows
 from ...analysis.inference import Inference
 from ...analysis.mentioning import own_code_with
 from ...analysis.namespaces import targets_among
+from ...core.found import unique
 from ...core.source import Location, Source, Span
 from ...core.symbols import CALLABLE_KINDS, Target
 from ...core.usage import SELF, Chain, chain_of
 from ...syntax.listed_names import names_held
-from ...syntax.subscripts import computed_lookups, computed_subscripts, may_call_a_subscript
+from ...syntax.subscripts import computed_lookups, computed_subscripts, may_call_a_subscript, method_tables
 from ...syntax.surroundings import is_called
 from ...workspace.languages import family_of
 from ...workspace.paths import is_test, shared_folders
@@ -30,7 +32,9 @@ def dispatched_at(inference: Inference, member: Target) -> Iterator[Location]:
     is_offered = symbol.is_member and symbol.name[0] not in "_#" and family in ("python", "javascript")
     if is_offered and (owner := inference.hierarchy.owner(member)):
         dispatchers = _Dispatchers(inference, member, inference.hierarchy.heirs(owner))
-        yield from dispatchers.lookups() if family == "python" else dispatchers.subscripts()
+        yield from (
+            chain(dispatchers.lookups(), dispatchers.tables()) if family == "python" else dispatchers.subscripts()
+        )
 
 
 class _Dispatchers:
@@ -55,6 +59,15 @@ class _Dispatchers:
                 may_spell = (held is None or member.symbol.name in held) and lookup.may_find(member)
                 if may_spell and self._is_reached(lookup.at, call.arguments[0].chain):
                     yield lookup.at
+
+    def tables(self) -> Iterator[Location]:
+        sources = unique(one for word in ("dir(", "vars(", "getmembers(") for one in self._outside_tests(word))
+        decorators = {one.name.rpartition(".")[2] for its in self._types for one in its.symbol.decorators}
+        for at, holder in (one for source in sources for one in method_tables(source)) if self._is_run else ():
+            around = self._inference.catalog.facts(at.source).enclosing(at.span.start)
+            is_decorator = around is not None and not decorators.isdisjoint((*around.parents, around.name))
+            if is_decorator or (self._is_near(at) and self._is_reached(at, chain_of(holder.split(".")))):
+                yield at
 
     def subscripts(self) -> Iterator[Location]:
         for source in filter(may_call_a_subscript, self._outside_tests("]")) if self._is_run else ():
