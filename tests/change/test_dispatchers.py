@@ -50,6 +50,12 @@ OWN = {
     "a thread": ("py", "def pick(self, word): Thread(target=getattr(self, word))"),
     "a helper": ("py", "def pick(self, word): self.go(getattr(self, word))\n    def go(self, action): action()"),
     "the special method": ("py", "def pick(self, word): self.__getattribute__(word)()"),
+    "a base's special method": ("py", "def pick(self, word): super().__getattribute__(word)()"),
+    "a cast": (
+        "py",
+        "def pick(self, word): return cast(Any, object.__getattribute__(self, word))\n"
+        "    def go(self, word): self.pick(word)()",
+    ),
     "a script's variable": ("js", "pick(word) { const action = this[word]; return action && action.call(this); }"),
 }
 
@@ -89,6 +95,11 @@ def test_a_signature_is_held_where_the_result_is_called_later(bridge, case):
 )
 def test_a_field_is_held_where_any_name_can_be_asked_for(bridge, inside, rest):
     assert holds(bridge({"main.py": TOOLS["py"].format(inside=inside) + rest}), "Tool.width")
+
+
+def test_passing_on_an_ordinary_access_holds_nothing(bridge):
+    inside = "def __getattribute__(self, word): return object.__getattribute__(self, word)"
+    assert not holds(bridge({"main.py": TOOLS["py"].format(inside=inside)}))
 
 
 def test_a_list_of_words_may_be_split_later(bridge):

@@ -85,20 +85,23 @@ def fate_of_result(source: Source, name: Span) -> Literal["called", "returned", 
     call = next((one for one in outwards(node_at(source, name)) if one.type == "call"), None)
     if not call:
         return "other"
-    taker, value = _holder(call)
+    taker, value = _holder(source, call)
     fates = {_fate(source, taker, value)}
     if taker.type in ("assignment", "named_expression") and (function := _function_around(taker)):
         holder, _, variable = text_of(source, parts_of(taker)[0]).rpartition(".")
         words = (one for one in nodes_at(source, [variable]) if one.type == "identifier")
         own = (one for one in words if function.start_byte <= one.start_byte < function.end_byte)
         reads = [one.parent for one in words if one.parent and one.parent.type == "attribute"] if holder else list(own)
-        fates = {_fate(source, *_holder(one)) for one in reads}
+        fates = {_fate(source, *_holder(source, one)) for one in reads}
     return "called" if "called" in fates else "returned" if "returned" in fates else "other"
 
 
-def _holder(value: Node) -> tuple[Node, Node]:
+def _holder(source: Source, value: Node) -> tuple[Node, Node]:
     """The node that takes the value, with the expression that passes it there."""
-    return next((pair for pair in above(value) if pair[0].type not in _PASSING), (value, value))
+    taker, passed = next((pair for pair in above(value) if pair[0].type not in _PASSING), (value, value))
+    if taker.type == "argument_list" and taker.parent and callee_name(source, taker.parent) == "cast":
+        return _holder(source, taker.parent)
+    return taker, passed
 
 
 def _fate(source: Source, taker: Node, value: Node) -> str:

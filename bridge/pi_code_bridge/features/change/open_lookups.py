@@ -7,7 +7,7 @@ from ...analysis.inference import Inference
 from ...analysis.mentioning import own_code_with
 from ...core.source import Location, Source, Span
 from ...core.symbols import Target
-from ...core.usage import SELF, Call
+from ...core.usage import SELF, SUPER, Call
 from ...core.words import parts_of
 from ...syntax.introspection import is_mangled, without_holes
 from ...syntax.literals import content_of
@@ -15,9 +15,11 @@ from ...syntax.operands import names_in
 from ...syntax.results import fate_of_result
 from ...syntax.surroundings import is_called
 from ...workspace.languages import language_of
+from .clashes import function_around
 from .lookup_flows import is_drawn_from_strings, is_only_given_strings, is_result_run
 
 _OWN_LOOKUP = "__getattribute__"
+_ACCESS_HOOKS = (_OWN_LOOKUP, "__getattr__", "__setattr__", "__delattr__")
 _LETTERS: dict[str, Callable[[str], bool]] = {
     "upper": str.isupper,
     "lower": str.islower,
@@ -120,10 +122,20 @@ def own_lookups(inference: Inference, owner: Target, member: Target) -> Iterator
     words = (span for name in names for span in inference.catalog.occurrences(source, name))
     spans = tuple(sorted(filter(symbol.span.covers, words)))
     for call in inference.catalog.usage(source, spans).calls if spans else ():
-        holder = call.arguments and (call.receiver if call.name == _OWN_LOOKUP else call.arguments[0].chain)
-        is_on_self = call.name_span in spans and holder == (SELF,)
+        is_on_self = call.name_span in spans and _is_on_self(inference, source, call)
         if is_on_self and (lookup := open_lookup(inference, source, call)) and lookup.may_find(member):
             yield lookup
+
+
+def _is_on_self(inference: Inference, source: Source, call: Call) -> bool:
+    """Also by way of a base, unless that only passes on an ordinary `self.name`."""
+    is_given_self = bool(call.arguments) and call.arguments[0].chain == (SELF,)
+    if call.name != _OWN_LOOKUP:
+        return is_given_self
+    if call.receiver == (SELF,):
+        return True
+    around = function_around(inference.catalog.facts(source), call.name_span)
+    return (is_given_self or call.receiver == (SUPER,)) and not (around and around.name in _ACCESS_HOOKS)
 
 
 def other_spellings(name: str) -> set[str]:
