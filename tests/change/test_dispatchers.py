@@ -51,6 +51,12 @@ OWN = {
     "a helper": ("py", "def pick(self, word): self.go(getattr(self, word))\n    def go(self, action): action()"),
     "the special method": ("py", "def pick(self, word): self.__getattribute__(word)()"),
     "a base's special method": ("py", "def pick(self, word): super().__getattribute__(word)()"),
+    "a cache": (
+        "py",
+        "def pick(self, word): self.known[word] = getattr(self, word)\n"
+        "    def go(self, word):\n        action = self.known.get(word)\n        action()",
+    ),
+    "a list": ("py", "def pick(self, words):\n        for one in [getattr(self, word) for word in words]: one()"),
     "a cast": (
         "py",
         "def pick(self, word): return cast(Any, object.__getattribute__(self, word))\n"

@@ -17,6 +17,10 @@ _TUPLES = ("expression_list", "tuple")
 _PATTERNS = ("pattern_list", "tuple_pattern", "list_pattern")
 _CALLS = ("call", "call_expression")
 _PASSING = ("parenthesized_expression", "conditional_expression", "boolean_operator")
+_GIVING_BACK = ("cast", "setdefault")
+_GIVING_ELEMENTS = ("get", "pop", "values")
+_COLLECTIONS = ("list", "dictionary", "list_comprehension", "dictionary_comprehension", "generator_expression")
+_BINDING = ("assignment", "named_expression", "for_statement", "for_in_clause")
 _TO_BE_CALLED = ("target", "callback", "func", "function", "handler", "command")
 _CALLING = ("partial", "submit", "to_thread", "call_soon", "apply_async", "map", "connect", "callable")
 _PROMISED = re.compile(rb"Promise|\.then\(|(?:\breturn|=>) [\w$.]+[(<]")
@@ -81,27 +85,44 @@ def may_return_a_promise(function: Target) -> bool:
 
 
 def fate_of_result(source: Source, name: Span) -> Literal["called", "returned", "other"]:
-    """Of a Python call's: at once, or through a variable of the function or an attribute that the file uses."""
+    """Of a Python call's: at once, or by way of the function's variables, the file's attributes and their elements."""
     call = next((one for one in outwards(node_at(source, name)) if one.type == "call"), None)
-    if not call:
-        return "other"
-    taker, value = _holder(source, call)
-    fates = {_fate(source, taker, value)}
-    if taker.type in ("assignment", "named_expression") and (function := _function_around(taker)):
-        holder, _, variable = text_of(source, parts_of(taker)[0]).rpartition(".")
-        words = (one for one in nodes_at(source, [variable]) if one.type == "identifier")
-        own = (one for one in words if function.start_byte <= one.start_byte < function.end_byte)
-        reads = [one.parent for one in words if one.parent and one.parent.type == "attribute"] if holder else list(own)
-        fates = {_fate(source, *_holder(source, one)) for one in reads}
+    fates, values = set(), [call] if call else []
+    for value in values:
+        taker, passed = _holder(source, value)
+        fates.add(_fate(source, taker, passed))
+        values += [one for one in _later_values(source, taker, passed) if one not in values]
     return "called" if "called" in fates else "returned" if "returned" in fates else "other"
 
 
 def _holder(source: Source, value: Node) -> tuple[Node, Node]:
     """The node that takes the value, with the expression that passes it there."""
     taker, passed = next((pair for pair in above(value) if pair[0].type not in _PASSING), (value, value))
-    if taker.type == "argument_list" and taker.parent and callee_name(source, taker.parent) == "cast":
+    if taker.type == "argument_list" and taker.parent and callee_name(source, taker.parent) in _GIVING_BACK:
         return _holder(source, taker.parent)
     return taker, passed
+
+
+def _later_values(source: Source, taker: Node, value: Node) -> Iterator[Node]:
+    """The expressions that may give the value again, or a collection that holds it."""
+    if taker.type in _COLLECTIONS or (taker.type in ("pair", "subscript") and is_field(taker, "value", value)):
+        yield taker
+    elif taker.type == "attribute" and taker.parent and text_of(source, parts_of(taker)[-1]) in _GIVING_ELEMENTS:
+        yield taker.parent
+    elif taker.type in _BINDING and (target := parts_of(taker)[0]) != value:
+        yield from [taker] if taker.type in ("assignment", "named_expression") else ()
+        yield from _reads(source, parts_of(target)[0] if target.type == "subscript" else target)
+
+
+def _reads(source: Source, target: Node) -> list[Node]:
+    """Of a variable in its function, or of an attribute in the file."""
+    if not (function := _function_around(target)):
+        return []
+    holder, _, variable = text_of(source, target).rpartition(".")
+    words = (one for one in nodes_at(source, [variable]) if one.type == "identifier")
+    if holder:
+        return [one.parent for one in words if one.parent and one.parent.type == "attribute"]
+    return [one for one in words if function.start_byte <= one.start_byte < function.end_byte]
 
 
 def _fate(source: Source, taker: Node, value: Node) -> str:
