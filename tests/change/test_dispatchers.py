@@ -135,3 +135,39 @@ def test_a_string_that_reaches_a_lookup_may_be_the_method_s_name(bridge, suffix,
     project = bridge({f"{name}.{suffix}": text for name, text in files.items()})
     answer = project.tool("code_change", operation="rename", target="Tool.stop", to="halt")
     assert answer.details["written"] == is_written, answer.text
+
+
+FAR = {
+    "a helper": (
+        "py",
+        "def by(rows, key): return [getattr(one, key) for one in rows]\n--- b.py\nfrom a import by\nby([], NAME)",
+    ),
+    "an attribute": (
+        "py",
+        "class Column:\n    def __init__(self, key): self.key = key\n"
+        "    def value(self, row): return getattr(row, self.key)\n--- b.py\nfrom a import Column\nColumn(NAME)",
+    ),
+    "a constant": ("py", "FIELDS = (NAME, 'b')\ndef show(row): return [getattr(row, name) for name in FIELDS]"),
+    "a script's helper": (
+        "js",
+        'export function by(row, key) { return row[key]; }\n--- b.js\nimport { by } from "./a.js";\nby(find(), NAME);',
+    ),
+    "a script's table": ("js", "const KEYS = { q: NAME };\nfunction press(one, key) { return one[KEYS.q]; }"),
+}
+
+
+@pytest.mark.parametrize("case", FAR)
+@pytest.mark.parametrize("name", ["stop", "other"])
+def test_a_string_is_followed_in_files_that_do_not_know_the_type(bridge, case, name):
+    suffix, rest = FAR[case]
+    text = f"--- main.{suffix}\n{TOOLS[suffix].format(inside='')}--- a.{suffix}\n{rest.replace('NAME', repr(name))}\n"
+    answer = bridge(files_of(text)).tool("code_change", operation="rename", target="Tool.stop", to="halt")
+    assert answer.details["written"] == (name == "other"), answer.text
+
+
+@pytest.mark.parametrize(("given", "is_written"), [("jobs", False), ("find()", True)])
+def test_a_function_s_name_counts_where_its_module_is_handed_on(bridge, given, is_written):
+    main = f"import jobs\ndef run(one, name): getattr(one, name)()\nrun({given}, 'stop')\njobs.stop()\n"
+    project = bridge({"main.py": main, "jobs.py": "def stop(): ...\n"})
+    answer = project.tool("code_change", operation="signature", target="stop", to="why", values=["why=0"])
+    assert answer.details["written"] == is_written, answer.text

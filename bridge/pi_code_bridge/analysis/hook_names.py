@@ -1,25 +1,69 @@
-"""Follows a string through parameters to a lookup, as in `bus.fire("stop")`. It belongs in a thread."""
+"""Follows a string to the lookups that take it for a member's name, as in `bus.fire("stop")`.
 
-from collections.abc import Iterator
+It belongs in a thread.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
 
 from ..core.source import Location, Span
-from ..core.symbols import CALLABLE_KINDS, Target
-from ..core.usage import Call
-from ..syntax.subscripts import is_computed_name
+from ..core.symbols import CALLABLE_KINDS, TYPE_KINDS, VALUE_KINDS, Target
+from ..core.usage import Call, chain_of
+from ..syntax.subscripts import Subscript, lookups_in
+from ..syntax.surroundings import is_member
 from ..workspace.languages import family_of
 from .arguments import assign
-from .inference import Inference
+from .inference import Inference, Value
 from .namespaces import targets_among
 
+_STORED = re.compile(rb"\b(?:self|this)\.(\w+) = \Z")
 _MAX_CALLS = 3
 _MAX_NAMESAKES = 6
 
 
-def reaches_a_lookup(inference: Inference, value: Location, depth: int = 0) -> bool:
-    if family_of(value.path) not in ("python", "javascript") or depth == _MAX_CALLS:
-        return False
-    reads = list(_reads_in_callees(inference, value))
-    return any(is_computed_name(*at) for at in reads) or any(reaches_a_lookup(inference, at, depth + 1) for at in reads)
+def holders_asked(inference: Inference, string: Location, is_run: bool) -> Iterator[Value]:
+    """What the lookups that it reaches take a member from. With `is_run`, only those that call the member."""
+    if family_of(string.path) not in ("python", "javascript"):
+        return
+    for at in _in_users_of_its_table(inference, string):
+        yield from _asked_near(inference, at, is_run)
+    places = [string]
+    for _ in range(_MAX_CALLS):
+        places = [read for at in places for read in _reads_in_callees(inference, at)]
+        for at in (*places, *(read for given in places for read in _reads_of_attribute(inference, given))):
+            for lookup in lookups_in(at.source, at.span, is_run):
+                if lookup.at.span.end == at.span.end and lookup.at.span.covers(at.span):
+                    yield from _holders(inference, lookup)
+
+
+def _holders(inference: Inference, lookup: Subscript) -> Sequence[Value]:
+    source, span = lookup.at
+    return inference.values(source, chain_of(lookup.receiver.split(".")), span.start)
+
+
+def _in_users_of_its_table(inference: Inference, string: Location) -> Iterator[Location]:
+    """The functions of its file that name the constant which holds it."""
+    source, facts = string.source, inference.catalog.facts(string.source)
+    table = facts.enclosing(string.span.start)
+    is_key = source.data.startswith(b":", string.span.end)
+    if table and table.kind in VALUE_KINDS and not table.local and not is_key:
+        users = (facts.enclosing(span.start) for span in inference.catalog.occurrences(source, table.name))
+        yield from (Location(source, one.span) for one in users if one and one.kind in CALLABLE_KINDS)
+
+
+def _asked_near(inference: Inference, function: Location, is_run: bool) -> Iterator[Value]:
+    for lookup in lookups_in(*function, is_run):
+        if function.span.covers(lookup.at.span):
+            yield from _holders(inference, lookup)
+
+
+def _reads_of_attribute(inference: Inference, value: Location) -> Iterator[Location]:
+    """In its type, after `self.key = value`."""
+    source, span = value
+    given = _STORED.search(source.data, max(0, span.start - 80), span.start)
+    if given and (owner := inference.type_around(source, span.start)) and owner.source == source:
+        words = inference.catalog.occurrences(source, given[1].decode())
+        yield from (Location(source, one) for one in words if owner.symbol.span.covers(one) and is_member(source, one))
 
 
 def _reads_in_callees(inference: Inference, value: Location) -> Iterator[Location]:
@@ -44,4 +88,6 @@ def _callees(inference: Inference, near: Location, call: Call) -> list[Target]:
     if None in values and call.receiver:
         namesakes = inference.namespaces.definitions(call.name, family_of(near.path))
         found += namesakes if len(namesakes) <= _MAX_NAMESAKES else ()
-    return [one for one in found if one.symbol.kind in CALLABLE_KINDS]
+    made = (inference.hierarchy.constructing(one) for one in found if one.symbol.kind in TYPE_KINDS)
+    constructors = [one for owner in made if owner for one in inference.hierarchy.constructors(owner)]
+    return [*constructors, *(one for one in found if one.symbol.kind in CALLABLE_KINDS)]

@@ -16,12 +16,12 @@ _SUBSCRIPT = (
 _FIXED = re.compile(rb"""\s*(?:(["'])[^"']*\1|\d+|Symbol\.\w+|k[A-Z]\w*|[A-Z][A-Z_\d]+)\s*""")
 _INSIDE = rb"(?:[^(),]|\((?:[^()]|\([^()]*\))*+\))++"
 _LOOKUP = re.compile(
-    rb"\b(getattr)\(\s*+(?P<holder>%s),\s*(?P<name>%s)(?:,%s)?,?\s*\)(?P<call>\()?" % (_INSIDE, _INSIDE, _INSIDE)
+    rb"\b(getattr)\(\s*+(?P<receiver>%s),\s*(?P<key>%s)(?:,%s)?,?\s*\)(?P<call>\()?" % (_INSIDE, _INSIDE, _INSIDE)
 )
 _LISTING = re.compile(rb"\b(?:dir|vars|getmembers)\((?!self\b)([\w.]+)[,)]")
 _TAKES_METHODS = re.compile(rb"\b(?:callable|getattr|is(?:method|function|routine))\b")
 _KEEPS_BY_NAME = re.compile(rb"\[\w+\] = |\{\s*\w+: |\bdict\((?:inspect\.)?getmembers")
-_NEAR = 120  # bytes around a listing that tell what it is for
+_NEAR = 120  # bytes around a word that hold its statement
 _KEYS_TAKEN = re.compile(rb"(?:\bObject\.(?:keys|entries)\(|\bfor \((?:\w+ )?\w+ in )([\w$.]+)\)(?!\.length)")
 _GIVEN = re.compile(rb"(?<![\w$.])([\w$]+)(?:: [^=\n]+)? :?= \(?\s*\Z")
 _REACH = 1500  # bytes in which a variable's call is looked for
@@ -59,11 +59,11 @@ def keys_taken(source: Source) -> Iterator[Subscript]:
 @lru_cache(maxsize=4096)
 def computed_lookups(source: Source, is_run: bool) -> list[Span]:
     """Python's `getattr` on another object: those whose result is called, or else those by a variable's name."""
-    others = (one for one in _LOOKUP.finditer(source.data) if one["holder"] != b"self")
-    found = (one for one in others if not _FIXED.fullmatch(one["name"]))
+    others = (one for one in _LOOKUP.finditer(source.data) if one["receiver"] != b"self")
+    found = (one for one in others if not _FIXED.fullmatch(one["key"]))
     if is_run:
         return [Span(*one.span(1)) for one in found if one["call"] or _is_called_later(source, one)]
-    return [Span(*one.span(1)) for one in found if one["name"].decode(errors="replace").isidentifier()]
+    return [Span(*one.span(1)) for one in found if one["key"].decode(errors="replace").isidentifier()]
 
 
 @lru_cache(maxsize=4096)
@@ -71,16 +71,13 @@ def may_call_a_subscript(source: Source) -> bool:
     return any(computed_subscripts(source, None, None))
 
 
-def is_computed_name(source: Source, variable: Span) -> bool:
-    """It names the member that a lookup calls."""
-    around = source.line_span(source.line_of(variable.start))
-    if family_of(source.path) == "python":
-        found = _LOOKUP.finditer(source.data, max(0, variable.start - _REACH), around.end + _REACH)
-        own = (one for one in found if one.span("name") == variable)
-    else:
-        found = re.compile(_SUBSCRIPT % rb"[\w$.]++").finditer(source.data, *around)
-        own = (one for one in found if one.span("key") == variable)
-    return any(one["call"] or _is_called_later(source, one) for one in own)
+def lookups_in(source: Source, near: Span, is_run: bool) -> Iterator[Subscript]:
+    """At least those in the span, each as its computed name. With `is_run`, those whose result is called."""
+    is_python = family_of(source.path) == "python"
+    pattern = _LOOKUP if is_python else re.compile(_SUBSCRIPT % rb"[\w$.]++")
+    for found in pattern.finditer(source.data, max(0, near.start - _NEAR), near.end + _NEAR):
+        if not _FIXED.fullmatch(found["key"]) and (not is_run or found["call"] or _is_called_later(source, found)):
+            yield Subscript(Location(source, Span(*found.span("key"))), found["receiver"].decode(errors="replace"))
 
 
 @lru_cache(maxsize=4096)

@@ -15,7 +15,8 @@ from ...workspace.context import Context
 from ...workspace.files import Snapshot
 from ...workspace.languages import Language, family_of, language_of
 from ...workspace.paths import is_documentation
-from ..hook_names import reaches_a_lookup
+from ..hook_names import holders_asked
+from ..imports import module_stem
 from ..inference import Inference, Value
 from ..keywords import becomes_an_attribute
 from ..lookups import looked_up_on, may_compute
@@ -23,6 +24,7 @@ from ..namespaces import Module
 from ..occurrences import Occurrence
 from .guessing import Guesser
 from .judging import Judge
+from .module_values import is_handed_around
 from .records import Other, Row, Site, Verdict
 
 _POSSIBLE = Row("possible", "heuristic")
@@ -190,10 +192,22 @@ class Reader:
         is_method = subject.target.symbol.kind == "method"
         if is_method and is_given_to_lookup(self._judge.inference, source, literal):
             return _POSSIBLE
-        if is_method and reaches_a_lookup(self._judge.inference, Location(source, literal)):
+        if subject.target.symbol.kind in CALLABLE_KINDS and self._reaches_its_lookup(match, literal):
             return _POSSIBLE
         is_callable = subject.target.symbol.kind in CALLABLE_KINDS and literals.may_name_a_callable(source, literal)
         return _POSSIBLE if is_callable or self._may_be_looked_up(match) else Other("string")
+
+    def _reaches_its_lookup(self, match: Occurrence, literal: Span) -> bool:
+        inference, target = self._judge.inference, self._subject.target
+        holders = list(holders_asked(inference, Location(match.location.source, literal), is_run=True))
+        if not holders or isinstance(self._judge.of_members(holders, Site(match, (UNKNOWN,))), Other):
+            return False
+        if self._subject.is_member:
+            return True
+        stem = os.fsencode(module_stem(target.source.path))
+        is_loaded = any(self._namespaces.snapshot.containing(stem + end, code=False).items for end in (b"'", b'"'))
+        is_given_with_it = match.location.source.data.endswith(stem + b", ", 0, literal.start)
+        return is_loaded or is_given_with_it or is_handed_around(inference, target.source)
 
     def _may_be_looked_up(self, match: Occurrence) -> bool:
         """A class's settings, such as `actions = ["publish"]`, often name members and types."""

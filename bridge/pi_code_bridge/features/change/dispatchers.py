@@ -57,7 +57,8 @@ class _Dispatchers:
                 name = call.arguments[:2][-1].value
                 held = names_held(source, name) if source.text(name).isidentifier() else None
                 may_spell = (held is None or member.symbol.name in held) and lookup.may_find(member)
-                if may_spell and self._is_reached(lookup.at, call.arguments[0].chain):
+                # Such strings are judged where they stand.
+                if may_spell and not lookup.is_given_strings and self._is_reached(lookup.at, call.arguments[0].chain):
                     yield lookup.at
 
     def tables(self) -> Iterator[Location]:

@@ -41,9 +41,9 @@ def _calls_a_parameter(inference: Inference, function: Target) -> bool:
 
 
 def is_only_given_strings(inference: Inference, source: Source, parameter: Binding) -> bool:
-    """A private function's, by all that call one of its name."""
+    """By all that call a function of its name, and there are some."""
     symbol = function_around(inference.catalog.facts(source), parameter.name_span)
-    if not symbol or symbol.decorators or not symbol.name.startswith("_") or symbol.name.endswith("__"):
+    if not symbol or symbol.decorators or symbol.name.endswith("__"):
         return False
     function = Target(source, symbol)
     if parameter.kind != "parameter" or not (signature := inference.signature(function)):
@@ -56,8 +56,8 @@ def is_only_given_strings(inference: Inference, source: Source, parameter: Bindi
         return bool(values) and is_plain_string(at.source, string_at(values[0].start), values[0])
 
     calling = own_code_with(inference, function, f"{symbol.name}(")
-    given = [gives_a_string(at, call) for at, call in _namings(inference, function, calling)]
-    return bool(given) and all(given)
+    given = (gives_a_string(at, call) for at, call in _namings(inference, function, calling))
+    return next(given, False) and all(given)
 
 
 def _namings(

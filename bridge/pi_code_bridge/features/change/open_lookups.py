@@ -92,13 +92,13 @@ class Lookup:
     @cached_property
     def _is_listed(self) -> bool:
         """The name is one of the project's strings."""
-        inference, source = self._inference, self.at.source
-        if not self._is_python:
-            return False
-        is_variable = len(self._name.chain) == len(self._bound) == 1
-        if is_variable and is_only_given_strings(inference, source, self._bound[0]):
-            return True
-        return is_drawn_from_strings(inference, source, self._name.value)
+        is_drawn = self._is_python and is_drawn_from_strings(self._inference, self.at.source, self._name.value)
+        return is_drawn or self.is_given_strings
+
+    @cached_property
+    def is_given_strings(self) -> bool:
+        is_variable = self._is_python and len(self._name.chain) == len(self._bound) == 1
+        return is_variable and is_only_given_strings(self._inference, self.at.source, self._bound[0])
 
     @property
     def _is_returned(self) -> bool:

@@ -5,7 +5,8 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
-from ....analysis.inference import Inference
+from ....analysis.hook_names import holders_asked
+from ....analysis.inference import Inference, Instance
 from ....analysis.keywords import named_parameter, sets_any_attribute
 from ....analysis.occurrences import Occurrence, occurrences_at
 from ....analysis.references import Certainty, Reference, References
@@ -269,10 +270,18 @@ class _Strings:
         owner = inference.hierarchy.owner(target)
         if owner and is_key(source, literal) and sets_any_attribute(inference, owner):
             return True
+        holders = holders_asked(inference, Location(source, literal), is_run=False)
+        if any(one is None or (one.type if isinstance(one, Instance) else one) in self._related for one in holders):
+            return True
         if source.path not in self._users:
             return False
         own = callees_given(inference, Location(source, literal))
         return rules.reaches_by_name(source) or any(rules.reaches_by_name(one.source, one.symbol.span) for one in own)
+
+    @cached_property
+    def _related(self) -> Sequence[Target]:
+        owner = self._inference.hierarchy.owner(self._target)
+        return self._inference.hierarchy.related(owner) if owner else ()
 
     def _is_a_namesake_s(self, source: Source) -> bool:
         """Another type has the name, the file does not use ours, and ours never tells its name."""
