@@ -103,9 +103,16 @@ def test_a_field_is_held_where_any_name_can_be_asked_for(bridge, inside, rest):
     assert holds(bridge({"main.py": TOOLS["py"].format(inside=inside) + rest}), "Tool.width")
 
 
-def test_passing_on_an_ordinary_access_holds_nothing(bridge):
-    inside = "def __getattribute__(self, word): return object.__getattribute__(self, word)"
-    assert not holds(bridge({"main.py": TOOLS["py"].format(inside=inside)}))
+@pytest.mark.parametrize(
+    ("inside", "is_held"),
+    [
+        ("def __getattribute__(self, word): return object.__getattribute__(self, word)", False),
+        ("def __getattr__(self, word): return self.__getattribute__(word)", False),
+        ("def __getattr__(self, word): return self.__getattribute__(word.lower())", True),
+    ],
+)
+def test_passing_on_an_ordinary_access_holds_nothing(bridge, inside, is_held):
+    assert holds(bridge({"main.py": TOOLS["py"].format(inside=inside)})) == is_held
 
 
 def test_a_list_of_words_may_be_split_later(bridge):

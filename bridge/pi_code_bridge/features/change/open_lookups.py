@@ -52,6 +52,13 @@ class Lookup:
         """The name comes from a parameter."""
         return self._name.chain[:1] != (SELF,) and any(one.kind == "parameter" for one in self._bound)
 
+    @property
+    def passes_on_an_access(self) -> bool:
+        """In a hook such as `__getattr__`, with the name that an ordinary `self.name` gave it."""
+        around = function_around(self._inference.catalog.facts(self.at.source), self.at.span)
+        is_unchanged = len(self._name.chain) == len(self._bound) == 1 and self.is_asked
+        return is_unchanged and self.at.text == _OWN_LOOKUP and around is not None and around.name in _ACCESS_HOOKS
+
     @cached_property
     def is_run(self) -> bool:
         return self.is_only_run or (self._is_python and is_result_run(self._inference, self.at))
@@ -122,20 +129,15 @@ def own_lookups(inference: Inference, owner: Target, member: Target) -> Iterator
     words = (span for name in names for span in inference.catalog.occurrences(source, name))
     spans = tuple(sorted(filter(symbol.span.covers, words)))
     for call in inference.catalog.usage(source, spans).calls if spans else ():
-        is_on_self = call.name_span in spans and _is_on_self(inference, source, call)
-        if is_on_self and (lookup := open_lookup(inference, source, call)) and lookup.may_find(member):
+        lookup = open_lookup(inference, source, call) if call.name_span in spans and _is_on_self(call) else None
+        if lookup and not lookup.passes_on_an_access and lookup.may_find(member):
             yield lookup
 
 
-def _is_on_self(inference: Inference, source: Source, call: Call) -> bool:
-    """Also by way of a base, unless that only passes on an ordinary `self.name`."""
+def _is_on_self(call: Call) -> bool:
+    """Also by way of a base, as in `object.__getattribute__(self, name)`."""
     is_given_self = bool(call.arguments) and call.arguments[0].chain == (SELF,)
-    if call.name != _OWN_LOOKUP:
-        return is_given_self
-    if call.receiver == (SELF,):
-        return True
-    around = function_around(inference.catalog.facts(source), call.name_span)
-    return (is_given_self or call.receiver == (SUPER,)) and not (around and around.name in _ACCESS_HOOKS)
+    return is_given_self or (call.name == _OWN_LOOKUP and call.receiver in ((SELF,), (SUPER,)))
 
 
 def other_spellings(name: str) -> set[str]:
