@@ -10,7 +10,7 @@ from ...analysis.occurrences import occurrences_in
 from ...analysis.references.origins import outside_makers
 from ...core.source import Location, Source, Span
 from ...core.symbols import CALLABLE_KINDS, TYPE_KINDS, VALUE_KINDS, Target
-from ...core.usage import SELF, Call, Chain, chain_of
+from ...core.usage import LITERAL, SELF, Call, Chain, chain_of
 from ...syntax.conventions import conventions_of
 from ...syntax.import_text import is_only_looked_into
 from ...syntax.surroundings import dotted_names, is_object_key, word_counts
@@ -37,14 +37,20 @@ def _own_callees(inference: Inference, source: Source, call: Call) -> Iterator[T
             yield callee
 
 
-def library_given(inference: Inference, member: Target) -> str | None:
-    """A library's function that is given its type, or an object of it, and so may call it."""
+def library_given(inference: Inference, member: Target, is_called: bool = False) -> str | None:
+    """A library's function that is given its type, or an object of it, and so may call it.
+
+    One that the project calls itself is hardly there for a library that only a test gives it to.
+    """
     rules, owner = conventions_of(member.source.path), inference.hierarchy.owner(member)
     if rules.trusts_types or not owner or member.symbol.name.startswith(("_", "#")):
         return None
     heirs = inference.hierarchy.heirs(owner)
     for heir in heirs:
-        for source, call in _calls_near(inference, heir, own_code_with(inference, heir, heir.symbol.name)):
+        naming = own_code_with(inference, heir, heir.symbol.name)
+        for source, call in _calls_near(inference, heir, _outside_tests(inference, naming) if is_called else naming):
+            if all(one.chain == (LITERAL,) for one in call.arguments):
+                continue
             makers = outside_makers(inference, source, (*call.receiver, call.name), call.name_span.start)
             is_outside = rules.is_global_taker(call.callee) or not all(rules.is_plain_taker(one.name) for one in makers)
             if is_outside and _is_given(inference, source, call, heirs):

@@ -125,11 +125,11 @@ class Callers:
         # To Python an underscore is a mere hint, and a library's base may call such a method of its heirs.
         may_override = conventions_of(owner.source.path).introspects and not is_mangled(self.target.symbol.name)
         if not (self.construction or self.target.symbol.exported or may_override):
-            return library_given(self.inference, self.target)
+            return library_given(self.inference, self.target, bool(self.uses.calls))
         bases = [at.text for at in hierarchy.unknown_bases(owner)]
         bases += [one.symbol.name for one in hierarchy.lineage(owner) if one.source.path not in listed][:1]
         base = next(filterfalse(conventions_of(owner.source.path).is_plain_base, bases), None)
-        return base or library_given(self.inference, self.target)
+        return base or library_given(self.inference, self.target, bool(self.uses.calls))
 
 
 def _called_by(caller: str, at: Location) -> Gap:
