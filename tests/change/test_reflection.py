@@ -36,6 +36,30 @@ def test_it_is_held_back_where_the_lookup_can_mean_it(bridge, target, is_written
     assert ("m.py:" in answer.text.partition("!")[2]) != is_written
 
 
+PREFIXED = """\
+_OLD_ALL = 1
+_LIMIT = 2
+
+def find(name, table): return table.get(f"_OLD_{name}")
+def __getattr__(name): return find(name, table=globals())
+
+class Table:
+    def clear(self): ...
+    def _reset(self): ...
+    def copy(self):
+        for key in self.options: getattr(self, f"_{key}")()
+        for key in self.others: print(key)
+"""
+
+
+@pytest.mark.parametrize(
+    ("target", "is_written"), [("_OLD_ALL", False), ("_LIMIT", True), ("Table._reset", False), ("Table.clear", True)]
+)
+def test_a_lookup_with_a_prefix_holds_the_names_that_start_so(bridge, target, is_written):
+    answer = bridge({"m.py": PREFIXED}).tool("code_change", operation="rename", target=target, to="other")
+    assert answer.details["written"] == is_written, answer.text
+
+
 NAMED = """\
 import inspect
 

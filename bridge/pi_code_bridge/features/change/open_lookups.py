@@ -74,7 +74,8 @@ class Lookup:
 
     def may_find(self, member: Target) -> bool:
         name, has_one_value = member.symbol.name, [one.choices for one in self._variables] == [()]
-        if self.may_be_private and has_one_value and not name.startswith("_"):
+        is_one_string = self._strings[:1] == [self._name.value]
+        if self.may_be_private and (has_one_value or is_one_string) and not name.startswith("_"):
             return False
         return not self._is_listed or any(own_code_with(self._inference, member, f"{q}{name}{q}") for q in "'\"")
 
