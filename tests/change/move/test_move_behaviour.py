@@ -61,6 +61,14 @@ def test_an_entry_point_is_still_found_by_metadata_that_is_installed(bridge):
             {"a.py": "import pydantic\nclass L: ...\nclass f(pydantic.BaseModel):\n    x: 'L'\nF = f\n"},
             "may evaluate the annotation at a.py:4",
         ),
+        (
+            {"a.py": "from typing import TYPE_CHECKING\nif TYPE_CHECKING:\n    class f: ...\ndef g(x: 'f'): ...\n"},
+            "`f` is defined for type checkers only",
+        ),
+        (
+            {"a.py": "from typing import TYPE_CHECKING\nif TYPE_CHECKING:\n    T = int\nx: 'T'\ndef f(x: 'T'): ...\n"},
+            "`T` is defined for type checkers only",
+        ),
     ],
 )
 def test_python_code_that_would_run_otherwise_is_held_back(bridge, files, reason):

@@ -79,6 +79,15 @@ def _bound(source: Source, node: Node) -> Iterator[str]:
             yield from _bound(source, child)
 
 
+def defined_for_types(source: Source) -> dict[str, int]:
+    """The names that only an `if TYPE_CHECKING` with no `else` defines, each with where that starts."""
+    tops = (node for node in parts_of(root_of(source)) if is_for_types(source, node))
+    blocks = {node.start_byte for node in tops if not node.child_by_field_name("alternative")}
+    running = {name for item in items(source) if item.start not in blocks for name in item.names}
+    hidden = (item for item in items(source) if item.start in blocks)
+    return {name: item.start for item in hidden for name in item.names if name not in running}
+
+
 def _only_imports(node: Node) -> bool:
     kinds = {inner.type for inner in descendants(node)}
     return not kinds.isdisjoint(STATEMENTS) and kinds.isdisjoint(("call", "raise_statement", *_DEFINITIONS))

@@ -8,10 +8,11 @@ from ....analysis.namespaces import Module
 from ....core.gaps import Gap
 from ....core.source import Source
 from ....syntax.imports.spelling import resolved
-from ....syntax.modules import EVERY, statements, top_imports, uses
+from ....syntax.modules import EVERY, all_imports, statements, top_imports, uses
 from ....syntax.modules.ecma_items import hoists, is_common
 from ....syntax.modules.python_deferring import is_read_annotation
 from ....syntax.modules.python_guards import may_leave_unbound
+from ....syntax.modules.python_items import defined_for_types
 from ....syntax.moving import symbol_text
 from ....syntax.moving.module_files import module_word
 from ....syntax.moving.python_modules import hidden_names
@@ -42,6 +43,7 @@ def changed_meanings(move: Relocation, transfer: Transfer) -> Iterator[Gap]:
         yield from _captured_built_ins(move, cargo, transfer.results[move.new])
         yield from _names_that_may_be_missing(move, transfer)
         yield from _annotations_out_of_reach(move, transfer)
+        yield from _missing_at_run_time(move, transfer)
 
 
 def _names_without_definition(move: Relocation, cargo: Cargo) -> Iterator[Gap]:
@@ -153,6 +155,15 @@ def _annotations_out_of_reach(move: Relocation, transfer: Transfer) -> Iterator[
             is_read = use.in_type and is_read_annotation(move.old, use)
             if is_read and any(snapshot.containing(word, family="python").items for word in _READS_ANNOTATIONS):
                 yield Gap("annotation_is_read", (move.old.place(use.span.start),), use.name)
+
+
+def _missing_at_run_time(move: Relocation, transfer: Transfer) -> Iterator[Gap]:
+    """What is defined under `TYPE_CHECKING` cannot be taken by an import that runs."""
+    crossing = {*transfer.cargo.needs, *transfer.cargo.names}
+    for name, offset in defined_for_types(move.old).items():
+        imports = (one for file in transfer.results.values() for one in all_imports(file))
+        if name in crossing and any(one.name == name and not one.type_only for one in imports):
+            yield Gap("only_for_types", (move.old.place(offset),), name)
 
 
 def _globals_left(move: Relocation, cargo: Cargo) -> Iterator[Gap]:
