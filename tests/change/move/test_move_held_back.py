@@ -121,3 +121,12 @@ def test_an_import_that_the_moved_code_needs_and_its_new_place_cannot_spell_hold
         "lib/package.json": '{"name": "lib"}',
     }
     assert "from app/a.js:1" in blocked(bridge(files), "f", "lib/b.js")
+
+
+@pytest.mark.parametrize(("added", "is_written"), [("Extras", False), ("Other", True)])
+def test_an_interface_stays_where_another_file_adds_to_it(serverless, added, is_written):
+    tax = f'declare module "./cart" {{\n  interface {added} {{ tax?: number }}\n}}\nexport {{}};\n'
+    project = serverless({"cart.ts": "export interface Extras {}\nexport interface Other {}\n", "tax.ts": tax})
+    answer = project.tool("code_change", operation="move", target="cart.ts:Extras", to="extras.ts")
+    assert answer.details["written"] == is_written, answer.text
+    assert ("would stay with the old module" in answer.text) != is_written

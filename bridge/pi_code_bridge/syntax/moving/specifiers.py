@@ -33,6 +33,11 @@ def mocked_modules(source: Source) -> list[Span]:
     return [Span(*found.span("module")) for found in _NAMES_A_MODULE.finditer(source.data) if found["mock"]]
 
 
+def augmented_modules(source: Source) -> list[Span]:
+    named = _NAMES_A_MODULE.finditer(source.data)
+    return [Span(*found.span("module")) for found in named if found[0].startswith(b"declare")]
+
+
 def node_modules_named(moves: Moves, source: Source) -> set[Span]:
     spans = {Span(*found.span("module")) for found in _NAMES_A_MODULE.finditer(source.data)}
     for imported in moves.facts(source).imports:

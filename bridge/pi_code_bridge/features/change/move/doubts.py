@@ -3,8 +3,10 @@
 import os
 from collections.abc import Iterator, Sequence
 
+from ....analysis.namespaces import Namespaces, targets_among
 from ....core.gaps import Gap
-from ....core.source import Location, Source
+from ....core.source import Location, Source, Span
+from ....core.symbols import Target
 from ....syntax.imports.spelling import resolved
 from ....syntax.modules.ecma_items import ABOUT_STRICTNESS, is_strict
 from ....syntax.modules.python_examples import has_examples, module_runner
@@ -12,7 +14,7 @@ from ....syntax.moving import conventions, lookups, symbol_text
 from ....syntax.moving.module_files import module_word
 from ....syntax.moving.path_strings import is_record, own_paths
 from ....syntax.moving.sections import marked_sections
-from ....syntax.moving.specifiers import mocked_modules
+from ....syntax.moving.specifiers import augmented_modules, mocked_modules
 from ....syntax.moving.warning_filters import filters_left
 from ....syntax.names import occurrences, whole_words
 from ....workspace.languages import family_of
@@ -38,6 +40,7 @@ def doubts(move: Relocation, transfer: Transfer, importers: Sequence[Location]) 
     yield from _patches_of_several(move, cargo)
     yield from _imports_misled(move, transfer)
     yield from _mocks(move, cargo)
+    yield from _augmentations(move, cargo)
     yield from _extracted_sections(move, cargo)
     yield from _examples_left(move, cargo)
     yield from _patterns_left(move, cargo)
@@ -104,6 +107,24 @@ def _mocks(move: Relocation, cargo: Cargo) -> Iterator[Gap]:
         for span in mocked_modules(source):
             if resolved(snapshot, source.path, source.text(span)) == old.path:
                 yield Gap("module_is_mocked", (source.place(span.start),))
+
+
+def _augmentations(move: Relocation, cargo: Cargo) -> Iterator[Gap]:
+    """What TypeScript's `declare module` adds to an interface stays with the old module."""
+    namespaces = move.namespaces
+    adding = (
+        namespaces.snapshot.containing(b"declare module", family="javascript") if move.top.HAS_LIVE_BINDINGS else None
+    )
+    for source in adding.items if adding else ():
+        for span in augmented_modules(source):
+            added = {one.name for one in namespaces.scopes(source).facts.symbols if one.parents == (source.text(span),)}
+            for name in added.intersection(cargo.names):
+                if move.old in (one.source for one in _offered(namespaces, source, span, name)):
+                    yield Gap("module_is_augmented", (source.place(span.start),), name)
+
+
+def _offered(namespaces: Namespaces, source: Source, specifier: Span, name: str) -> list[Target]:
+    return targets_among(namespaces.in_module(namespaces.module(source, source.text(specifier), specifier), name))
 
 
 def _patches_of_several(move: Relocation, cargo: Cargo) -> Iterator[Gap]:
