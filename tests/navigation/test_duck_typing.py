@@ -7,6 +7,20 @@ from support.certainties import assert_rows
 from support.marked import files_of
 
 CASES = {
+    "a module that is loaded by a computed name": (
+        "tags.py:enrol",
+        """
+        --- tags.py
+        enrol = 1
+        --- m.py
+        from importlib import import_module
+        class Site:
+            def enrol(self): ...
+        def load(name, site):
+            module = import_module(name)
+            return module.‹possible›enrol, import_module(name).‹possible›enrol, site.enrol
+        """,
+    ),
     "what every object has": (
         "Box.get",
         """

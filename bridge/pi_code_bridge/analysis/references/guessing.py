@@ -5,7 +5,7 @@ from functools import cached_property
 
 from ...core.found import unique
 from ...core.symbols import Target
-from ...core.usage import CALL, SELF, SUPER, Binding, Call
+from ...core.usage import CALL, INDEX, SELF, SUPER, Binding, Call
 from ...syntax.dialects import dialect_of
 from ...syntax.import_text import holds_module
 from ...syntax.surroundings import is_dereferenced
@@ -13,6 +13,7 @@ from ...workspace.context import Context
 from ...workspace.paths import is_test, stem_of
 from ..keywords import call_with, has_a_taker
 from ..library import Presence
+from ..namespaces import External
 from ..occurrences import Occurrence
 from .candidates import Candidate, Candidates, is_named_after, receiver_words, shape_of
 from .judging import Judge
@@ -22,6 +23,7 @@ from .records import Other, Row, Site, Verdict
 from .subject import key_of
 
 _KEEPING_NO_KEYWORDS = ("dict", "format", "subTest")  # as attributes
+_GIVING_MODULES = ("importlib.import_module", "importlib.util.module_from_spec", "sys.modules")
 _LOADERS = ("importlib", "sys.modules")
 
 
@@ -166,7 +168,7 @@ class Guesser:
         in_library = is_followed and not self._library().rules_out(site.call)
         has_rival = in_library or any(candidate.owners for candidate in rivals)
         if has_rival or self._is_assigned_elsewhere:
-            if self._is_module_handed_around:
+            if self._is_module_handed_around or self._is_loaded(site):
                 return Row("possible")
             return Other("symbol", f"members called {self._subject.name}")
         return Row("possible" if rivals else "likely")
@@ -176,6 +178,17 @@ class Guesser:
         language = self._subject.language
         is_a_value = bool(language and language.names_imports)
         return is_a_value and is_handed_around(self._judge.inference, self._subject.target.source)
+
+    def _is_loaded(self, site: Site) -> bool:
+        """As after `plugin = import_module(name)`."""
+        source, span = site.match.location
+        inference, receiver = self._judge.inference, site.receiver
+        bindings = inference.locals(source, receiver[0], span.start) if len(receiver) == 1 else ()
+        chains = (receiver, *(one.value for one in bindings))
+        callees = (
+            inference.values(source, chain[:-1], span.start) for chain in chains if chain[-1:] in ((CALL,), (INDEX,))
+        )
+        return any(isinstance(one, External) and one.name in _GIVING_MODULES for values in callees for one in values)
 
     def _is_constructed(self, site: Site) -> bool:
         """The receiver is a variable that is only ever given new objects."""
