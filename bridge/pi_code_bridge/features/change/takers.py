@@ -40,7 +40,7 @@ def _own_callees(inference: Inference, source: Source, call: Call) -> Iterator[T
 def library_given(inference: Inference, member: Target, is_called: bool = False) -> str | None:
     """A library's function that is given its type, or an object of it, and so may call it.
 
-    One that the project calls itself is hardly there for a library that only a test gives it to.
+    One that the project calls itself is hardly there for a library, unless code outside tests imports that library.
     """
     rules, owner = conventions_of(member.source.path), inference.hierarchy.owner(member)
     if rules.trusts_types or not owner or member.symbol.name.startswith(("_", "#")):
@@ -48,7 +48,9 @@ def library_given(inference: Inference, member: Target, is_called: bool = False)
     heirs = inference.hierarchy.heirs(owner)
     for heir in heirs:
         naming = own_code_with(inference, heir, heir.symbol.name)
-        for source, call in _calls_near(inference, heir, _outside_tests(inference, naming) if is_called else naming):
+        if is_called:
+            naming = [one for one in _outside_tests(inference, naming) if _imports_a_taker(inference, one)]
+        for source, call in _calls_near(inference, heir, naming):
             if all(one.chain == (LITERAL,) for one in call.arguments):
                 continue
             makers = outside_makers(inference, source, (*call.receiver, call.name), call.name_span.start)
@@ -56,6 +58,12 @@ def library_given(inference: Inference, member: Target, is_called: bool = False)
             if is_outside and _is_given(inference, source, call, heirs):
                 return call.callee
     return None
+
+
+def _imports_a_taker(inference: Inference, source: Source) -> bool:
+    namespaces, rules = inference.namespaces, conventions_of(source.path)
+    imports = (one for one in namespaces.scopes(source).facts.imports if not rules.is_plain_taker(one.module))
+    return any(not namespaces.module(source, one.module, one.span).paths for one in imports)
 
 
 def given_as_options(inference: Inference, owner: Target) -> Iterator[Location]:
