@@ -18,8 +18,9 @@ from ...syntax.listed_names import names_held
 from ...syntax.subscripts import computed_lookups, computed_subscripts, may_call_a_subscript, method_tables
 from ...syntax.surroundings import is_called
 from ...workspace.languages import family_of
-from ...workspace.paths import is_test, shared_folders
+from ...workspace.paths import shared_folders
 from .open_lookups import open_lookup
+from .takers import outside_tests
 
 _MAX_TYPES, _MAX_FILES = 12, 20  # in which the objects' way is looked for
 _CALLED = re.compile(rb"(?<![\w$])[\w$]++(?=\([^)])")
@@ -47,7 +48,7 @@ class _Dispatchers:
 
     def lookups(self) -> Iterator[Location]:
         inference, member = self._inference, self._member
-        for source in self._outside_tests("getattr("):
+        for source in self._code_with("getattr("):
             found = computed_lookups(source, self._is_run)
             spans = tuple(span for span in found if self._is_near(Location(source, span)))
             for call in inference.catalog.usage(source, spans).calls if spans else ():
@@ -62,23 +63,24 @@ class _Dispatchers:
                     yield lookup.at
 
     def tables(self) -> Iterator[Location]:
-        sources = unique(one for word in ("dir(", "vars(", "getmembers(") for one in self._outside_tests(word))
+        if not self._is_run:
+            return
+        sources = unique(one for word in ("dir(", "vars(", "getmembers(") for one in self._code_with(word))
         decorators = {one.name.rpartition(".")[2] for its in self._types for one in its.symbol.decorators}
-        for at, holder in (one for source in sources for one in method_tables(source)) if self._is_run else ():
+        for at, holder in (one for source in sources for one in method_tables(source)):
             around = self._inference.catalog.facts(at.source).enclosing(at.span.start)
             is_decorator = around is not None and not decorators.isdisjoint((*around.parents, around.name))
             if is_decorator or (self._is_near(at) and self._is_reached(at, chain_of(holder.split(".")))):
                 yield at
 
     def subscripts(self) -> Iterator[Location]:
-        for source in filter(may_call_a_subscript, self._outside_tests("]")) if self._is_run else ():
+        for source in filter(may_call_a_subscript, self._code_with("]")) if self._is_run else ():
             for at, receiver in computed_subscripts(source, None, self._member.symbol.name):
                 if self._is_near(at) and self._is_reached(at, chain_of(receiver.split("."))):
                     yield at
 
-    def _outside_tests(self, text: str) -> list[Source]:
-        path_of = self._inference.namespaces.snapshot.project_path
-        return [one for one in own_code_with(self._inference, self._member, text) if not is_test(path_of(one.path))]
+    def _code_with(self, text: str) -> list[Source]:
+        return outside_tests(self._inference, own_code_with(self._inference, self._member, text))
 
     def _is_near(self, at: Location) -> bool:
         """Its file names the type, or its function or class may be given an object."""

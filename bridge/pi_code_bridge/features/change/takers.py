@@ -49,7 +49,7 @@ def library_given(inference: Inference, member: Target, is_called: bool = False)
     for heir in heirs:
         naming = own_code_with(inference, heir, heir.symbol.name)
         if is_called:
-            naming = [one for one in _outside_tests(inference, naming) if _imports_a_taker(inference, one)]
+            naming = [one for one in outside_tests(inference, naming) if _imports_a_taker(inference, one)]
         for source, call in _calls_near(inference, heir, naming):
             if all(one.chain == (LITERAL,) for one in call.arguments):
                 continue
@@ -97,7 +97,7 @@ def calls_given(inference: Inference, owner: Target, *callees: str) -> Iterator[
     catalog, heirs = inference.catalog, inference.hierarchy.heirs(owner)
     names = {one.symbol.name.encode(errors="replace") for one in heirs}
     for callee in callees:
-        for source in _outside_tests(inference, own_code_with(inference, owner, f"{callee}(")):
+        for source in outside_tests(inference, own_code_with(inference, owner, f"{callee}(")):
             spans = tuple(catalog.occurrences(source, callee)) if any(map(source.holds, names)) else ()
             for call in catalog.usage(source, spans).calls if spans else ():
                 if call.name_span in spans and _is_given(inference, source, call, heirs):
@@ -107,12 +107,12 @@ def calls_given(inference: Inference, owner: Target, *callees: str) -> Iterator[
 def helpers_given(inference: Inference, owner: Target) -> Iterator[Target]:
     """The project's functions that are given the type or an object of it, where code outside tests names the type."""
     heirs, sources = inference.hierarchy.heirs(owner), own_code_with(inference, owner, owner.symbol.name)
-    for source, call in _calls_near(inference, owner, _outside_tests(inference, sources), with_importers=False):
+    for source, call in _calls_near(inference, owner, outside_tests(inference, sources), with_importers=False):
         if _is_given(inference, source, call, heirs):
             yield from (one for one in _own_callees(inference, source, call) if one.symbol.kind in CALLABLE_KINDS)
 
 
-def _outside_tests(inference: Inference, sources: Sequence[Source]) -> list[Source]:
+def outside_tests(inference: Inference, sources: Sequence[Source]) -> list[Source]:
     return [one for one in sources if not is_test(inference.namespaces.snapshot.project_path(one.path))]
 
 

@@ -111,11 +111,10 @@ def _mocks(move: Relocation, cargo: Cargo) -> Iterator[Gap]:
 
 def _augmentations(move: Relocation, cargo: Cargo) -> Iterator[Gap]:
     """What TypeScript's `declare module` adds to an interface stays with the old module."""
+    if not move.top.HAS_LIVE_BINDINGS:
+        return
     namespaces = move.namespaces
-    adding = (
-        namespaces.snapshot.containing(b"declare module", family="javascript") if move.top.HAS_LIVE_BINDINGS else None
-    )
-    for source in adding.items if adding else ():
+    for source in namespaces.snapshot.containing(b"declare module", family="javascript").items:
         for span in augmented_modules(source):
             added = {one.name for one in namespaces.scopes(source).facts.symbols if one.parents == (source.text(span),)}
             for name in added.intersection(cargo.names):
