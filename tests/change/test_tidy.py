@@ -60,8 +60,17 @@ def test_the_formatter_runs_on_the_files_that_it_would_have_left_alone(tools_on,
 def test_a_line_is_not_wrapped_away_from_its_suppression(tools_on, project):
     install(project, ".venv/bin", ruff.find_ruff_bin())
     code = "import lib\n\nlib.tax(1000000000)  # type: ignore\n"
-    change(tools_on(RUFF | {"tidy.py": code}, approved=True), "rename", "tax", LONG)
+    answer = change(tools_on(RUFF | {"tidy.py": code}, approved=True), "rename", "tax", LONG)
     assert (project / "tidy.py").read_text() == code.replace("tax", LONG)
+    assert "suppression comment: tidy.py" in answer.text
+
+
+def test_a_line_is_not_wrapped_away_from_the_suppression_above_it(tools_on, project):
+    install(project, "node_modules/.bin", CHECKOUT / "node_modules/.bin/biome")
+    code = "// @ts-expect-error\nexport const tax = [1000000, missing];\n"
+    tools = tools_on({"biome.json": '{"formatter": {"lineWidth": 60}}', "a.ts": code}, approved=True)
+    assert "suppression comment: a.ts" in change(tools, "rename", "tax", LONG).text
+    assert (project / "a.ts").read_text() == code.replace("tax", LONG)
 
 
 def test_a_formatter_needs_consent(tools_on, project):

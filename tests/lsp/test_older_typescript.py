@@ -1,11 +1,12 @@
-"""The bundled TypeScript 7 on projects that were written for older versions."""
+"""Projects that were written for older versions of TypeScript: with the bundled 7, and with their own."""
 
 import json
 
 import pytest
 
-from pi_code_bridge.lsp import edits
+from pi_code_bridge.lsp import edits, queries
 from pi_code_bridge.workspace.reading import read_source
+from support.servers import at, received
 
 FIVE = {"package.json": '{"devDependencies": {"typescript": "^5.4.0"}}'}
 LIBRARY = {"src/lib/f.ts": "export const f = (x: number) => x;\n"}
@@ -94,3 +95,24 @@ def test_a_move_edits_only_what_the_settings_really_hold(bridge, project):
     found = tools.engine(edits.will_rename, read_source(str(project / "src/lib/f.ts")), str(project / "src/lib/g.ts"))
     (file,) = [file for file in found.items if file.path.endswith(".json")]
     assert file.result().data.decode() == settings.replace("src/lib/f", "src/lib/g")
+
+
+@pytest.mark.parametrize(("version", "asks_for_declarations"), [("4.6.4", True), ("4.7.2", False), ("5.0.0", False)])
+def test_keys_are_among_the_references_where_the_server_takes_them_for_declarations(
+    faked, log, version, asks_for_declarations
+):
+    def place(line, start):
+        ends = {"start": {"line": line, "character": start}, "end": {"line": line, "character": start + 3}}
+        return {"uri": "$ROOT/a.ts", "range": ends}
+
+    declaration, key = place(0, 11), place(1, 15)
+    tools = faked(
+        {"a.ts": "type T = { tax: number };\nconst t: T = { tax };\n"},
+        name="typescript-language-server",
+        extensions=[".ts"],
+        demands={"$/typescriptVersion": {"version": version}},
+        replies={"textDocument/references": [declaration, key] if asks_for_declarations else [key]},
+    )
+    assert [one.line for one in tools.engine(queries.references, at(tools, "a.ts", "tax")).items] == [2]
+    asked = received(log, "textDocument/references")[-1]
+    assert asked["params"]["context"] == {"includeDeclaration": asks_for_declarations}

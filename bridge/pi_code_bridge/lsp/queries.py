@@ -93,9 +93,10 @@ async def references(ctx: Context, at: Location) -> Found[Location]:
     async def work(session: Session) -> Found[Location]:
         await session.loaded()
         with_keys = session.server.declares_keys
-        found = await _navigation(at, "textDocument/references", True, context={"includeDeclaration": with_keys})(
-            session
-        )
+        navigate = _navigation(at, "textDocument/references", True, context={"includeDeclaration": with_keys})
+        found = await navigate(session)
+        if session.server.declares_keys != with_keys:  # a server that has just started tells its version late
+            return await work(session)
         return found.with_items(one for one in found.items if one != at) if with_keys else found
 
     return await ask(ctx, [at.source], work)

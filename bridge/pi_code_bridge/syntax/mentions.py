@@ -5,6 +5,7 @@ import re
 from tree_sitter import Node
 
 from ..core.source import Source, Span
+from ..workspace.languages import family_of
 from .embedded import code_language
 from .modules.text import is_field, parts_of, text_of
 from .nodes import node_at, outwards, words
@@ -19,8 +20,9 @@ _KEEPING = words("expression_statement member_expression variable_declarator typ
 _TYPES = words("type type_annotation class_heritage")
 _TYPE_PLACES = _MEMBERS | words("subscript except_clause as_pattern nested_type_identifier dotted_name")
 _TESTING_OPERATORS = words("! typeof == != === !== instanceof")
-_TESTING_FUNCTIONS = words("""callable hasattr super isinstance issubclass iscoroutinefunction assertIs assertIsNot
-    assertIsInstance assertNotIsInstance toBeInstanceOf toThrow toThrowError""")
+_PYTHON_TESTS = words("""callable hasattr super isinstance issubclass iscoroutinefunction assertIs assertIsNot
+    assertIsInstance assertNotIsInstance""")
+_SCRIPT_TESTS = words("toBeInstanceOf toThrow toThrowError")
 _EXPECTS_AN_ERROR = re.compile(r"assert(Raises|Warns)\w*|raises|warns")
 _ANY_TYPE_ERROR = re.compile(rb"with [\w.]*[rR]aises\(TypeError\):")
 _PLAIN_MEMBERS = words("""__name__ __qualname__ __module__ __doc__ name cache_clear cache_info return_value called
@@ -67,7 +69,9 @@ def is_inert_node(source: Source, node: Node) -> bool:
     if callee in _PATCHES and node.type == "string":
         later = arguments[arguments.index(node) + 1 :]
         return _are_settings(source, later) and not _SEES_ARGUMENTS.search(source.data, *_patched(call).byte_range)
-    return callee in _TESTING_FUNCTIONS or (node == arguments[0] and bool(_EXPECTS_AN_ERROR.fullmatch(callee)))
+    if family_of(source.path) != "python":
+        return callee in _SCRIPT_TESTS
+    return callee in _PYTHON_TESTS or (node == arguments[0] and bool(_EXPECTS_AN_ERROR.fullmatch(callee)))
 
 
 def expects_a_type_error(source: Source, call: Span) -> bool:

@@ -22,8 +22,11 @@ def test_calls_through_test_helpers_and_mocks_are_rewritten(propose):
         function f(«a, b¦b, a») {}
         f.call(this, «1, 2¦2, 1»);
         f.apply(this, [1, 2]);
+        expect(x).toBeInstanceOf(f);
+        export const wrapped = callable(f);
+        class Sub extends Base { constructor() { super(f) } }
         """
-    assert propose(text, "f", "b, a") == {"function_as_value": [3]}
+    assert propose(text, "f", "b, a") == {"function_as_value": [3, 5, 6]}
 
 
 def test_a_mention_that_cannot_lead_to_a_call_is_no_obstacle(propose):

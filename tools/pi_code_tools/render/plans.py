@@ -8,7 +8,7 @@ from pi_code_bridge.analysis.catalog import Catalog
 from pi_code_bridge.analysis.references import References
 from pi_code_bridge.core.found import Evidence, unique
 from pi_code_bridge.core.source import Location
-from pi_code_bridge.core.words import count
+from pi_code_bridge.core.words import count, some
 from pi_code_bridge.features.change.mentions import is_history
 from pi_code_bridge.features.change.plans import Plan
 from pi_code_bridge.workspace.context import Context
@@ -36,7 +36,7 @@ def previewed(ctx: Context, made: Plan, evidence: Evidence) -> Result:
     prose = [location_row(ctx, at, "heuristic") for at in made.proposal.mentions[:_MAX_MENTIONS]]
     title = "left in comments, strings, docs, build output and other languages"
     body += _listed(title, len(made.proposal.mentions), prose)
-    body += _checks(made)
+    body += _checks(ctx, made)
     if made.changes.gaps:
         body.append("nothing is written; code_refactor_apply needs acceptPartial: true for this plan")
     return Result(
@@ -60,7 +60,7 @@ def blocked(ctx: Context, made: Plan, evidence: Evidence, hint: Hint) -> Result:
 
 
 def written(ctx: Context, made: Plan, evidence: Evidence) -> Result:
-    body = [*written_lines(ctx, made.parsed), *_checks(made), *_remains(ctx, made)]
+    body = [*written_lines(ctx, made.parsed), *_checks(ctx, made), *_remains(ctx, made)]
     if made.proposal.outcome:
         body.append(made.proposal.outcome)
     return Result(
@@ -92,12 +92,14 @@ def _file_items(ctx: Context, made: Plan, evidence: Evidence) -> list[dict[str, 
     return [file_row(ctx, change, evidence).item for change in made.changes.items[:MAX_FILES]]
 
 
-def _checks(made: Plan) -> Iterator[str]:
+def _checks(ctx: Context, made: Plan) -> Iterator[str]:
     yield from made.proposal.notes
-    if made.tidied_by:
-        yield f"tidied by {', '.join(made.tidied_by)}"
-    if made.untrusted:
-        yield f"{', '.join(made.untrusted)} did not run, as the project is not trusted"
+    if made.tidy.ran:
+        yield f"tidied by {', '.join(made.tidy.ran)}"
+    if made.tidy.untrusted:
+        yield f"{', '.join(made.tidy.untrusted)} did not run, as the project is not trusted"
+    if spared := [ctx.relative(path) for path in made.tidy.spared]:
+        yield f"not formatted, as that would wrap a line away from its suppression comment: {some(spared)}"
     if made.tried and not made.errors:
         how = "tried in memory, though not in full" if made.is_tried_in_part else "tried in memory"
         yield f"{how}: no new errors in {count(made.tried, 'file')}"

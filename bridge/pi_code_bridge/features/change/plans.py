@@ -20,7 +20,7 @@ from ...workspace.context import Context, in_thread
 from . import store
 from .mentions import is_history
 from .store import StoredEdit, StoredPlan
-from .tidy import tidied
+from .tidy import Tidied, tidied
 from .trial import try_out
 from .writer import require_own, steps_for, use_counts
 
@@ -55,8 +55,7 @@ class Plan(NamedTuple):
     tried: int  # files
     edits: int
     parsed: Sequence[ParsedChange]
-    tidied_by: Sequence[str] = ()  # the project's formatters and import sorters that changed something
-    untrusted: Sequence[str] = ()  # those that did not run for want of consent
+    tidy: Tidied
     is_tried_in_part: bool = False
 
 
@@ -138,8 +137,7 @@ async def make_plan(ctx: Context, proposal: Proposal) -> Plan:
         trial.files,
         edits,
         parsed,
-        tidy.ran,
-        tidy.untrusted,
+        tidy,
         trial.is_in_part,
     )
 

@@ -28,9 +28,11 @@ from ...workspace.process import run, which
 _BIN = "Scripts" if os.name == "nt" else "bin"
 _OWN_PROGRAMS = (("node_modules", ".bin"), (".venv", _BIN), ("venv", _BIN), ("env", _BIN))
 _SECONDS = 20
+_WORD = re.compile(rb"\w+")
 _SUPPRESSION_AFTER_BRACKET = re.compile(
     rb"^[ \t]*[)\]}].*(?:# *(?:(?:type|pyright|ty): *ignore|noqa|pylint: *disable)|// *eslint-disable-line)", re.M
 )
+_SUPPRESSED_FROM_ABOVE = re.compile(rb"(?://|/\*) *(?:@ts-expect-error|@ts-ignore|eslint-disable-next-line).*\n(.*)")
 
 
 @dataclass(frozen=True)
@@ -55,6 +57,7 @@ class Tidied(NamedTuple):
     files: Sequence[FileEdit]
     ran: Sequence[str]  # the tools that changed something
     untrusted: Sequence[str]  # those that would have run, given consent
+    spared: Sequence[str]  # the files in which one would have parted a suppression from its code
 
 
 @cache
@@ -70,7 +73,7 @@ async def tidied(ctx: Context, files: Sequence[FileEdit]) -> Tidied:
     configured = await in_thread(lambda: {p: found(os.path.dirname(p), os.path.splitext(p)[1]) for p in paths})
     guarded = unique(one.name for every in configured.values() for one in every if one.needs_consent)
     has_consent = bool(guarded) and await is_trusted(ctx)
-    room, ran = anyio.Semaphore(os.cpu_count() or 1), list[str]()
+    room, ran, spared = anyio.Semaphore(os.cpu_count() or 1), set[str](), set[str]()
 
     async def tidy(file: FileEdit) -> FileEdit:
         if file.path not in configured or not (edited := await in_thread(file.result)):
@@ -80,21 +83,26 @@ async def tidied(ctx: Context, files: Sequence[FileEdit]) -> Tidied:
             if (has_consent or not formatter.needs_consent) and not result.encoding:
                 async with room:
                     formatted = await _formatted(formatter, result)
-                    if formatted == result or _strands_a_suppression(result, formatted):
+                    if formatted == result or (file.source and await _formatted(formatter, file.source) != file.source):
                         continue
-                    if not file.source or await _formatted(formatter, file.source) == file.source:
-                        result = formatted
-                        ran.append(formatter.name)
+                if _strands_a_suppression(result, formatted):
+                    spared.add(result.path)
+                else:
+                    result = formatted
+                    ran.add(formatter.name)
         if result == edited:
             return file
         return file._replace(edits=await in_thread(edits_between, file.source or Source(result.path, b""), result))
 
-    return Tidied(await concurrently(tidy, files), sorted(set(ran)), () if has_consent else guarded)
+    return Tidied(await concurrently(tidy, files), sorted(ran), () if has_consent else guarded, sorted(spared))
 
 
 def _strands_a_suppression(before: Source, after: Source) -> bool:
-    """Wrapping a line leaves its `# type: ignore` after the last bracket, where it no longer covers the code."""
-    return len(_SUPPRESSION_AFTER_BRACKET.findall(after.data)) > len(_SUPPRESSION_AFTER_BRACKET.findall(before.data))
+    """A suppression covers one line, so code that is wrapped onto others loses it."""
+    if len(_SUPPRESSION_AFTER_BRACKET.findall(after.data)) > len(_SUPPRESSION_AFTER_BRACKET.findall(before.data)):
+        return True
+    lines = zip(_SUPPRESSED_FROM_ABOVE.findall(before.data), _SUPPRESSED_FROM_ABOVE.findall(after.data), strict=False)
+    return any(len(_WORD.findall(now)) < len(_WORD.findall(was)) for was, now in lines)
 
 
 def _formatters(root: str, folder: str, extension: str) -> list[_Formatter]:
