@@ -1,12 +1,13 @@
 """Projects that were written for older versions of TypeScript: with the bundled 7, and with their own."""
 
 import json
+import shlex
 
 import pytest
 
 from pi_code_bridge.lsp import edits, queries
 from pi_code_bridge.workspace.reading import read_source
-from support.servers import at, received
+from support.servers import at, configure, fake, received
 
 FIVE = {"package.json": '{"devDependencies": {"typescript": "^5.4.0"}}'}
 LIBRARY = {"src/lib/f.ts": "export const f = (x: number) => x;\n"}
@@ -97,22 +98,21 @@ def test_a_move_edits_only_what_the_settings_really_hold(bridge, project):
     assert file.result().data.decode() == settings.replace("src/lib/f", "src/lib/g")
 
 
-@pytest.mark.parametrize(("version", "asks_for_declarations"), [("4.6.4", True), ("4.7.2", False), ("5.0.0", False)])
-def test_keys_are_among_the_references_where_the_server_takes_them_for_declarations(
-    faked, log, version, asks_for_declarations
+@pytest.mark.parametrize(("version", "declares_keys"), [("4.6.4", True), ("4.7.2", False), ("5.0.0", False)])
+def test_keys_are_references_even_where_the_server_takes_them_for_declarations(
+    bridge, home, log, tmp_path, version, declares_keys
 ):
     def place(line, start):
         ends = {"start": {"line": line, "character": start}, "end": {"line": line, "character": start + 3}}
         return {"uri": "$ROOT/a.ts", "range": ends}
 
     declaration, key = place(0, 11), place(1, 15)
-    tools = faked(
-        {"a.ts": "type T = { tax: number };\nconst t: T = { tax };\n"},
-        name="typescript-language-server",
-        extensions=[".ts"],
-        demands={"$/typescriptVersion": {"version": version}},
-        replies={"textDocument/references": [declaration, key] if asks_for_declarations else [key]},
-    )
+    replies = {"textDocument/references": [declaration, key] if declares_keys else [key]}
+    entry = fake(log, [".ts"], demands={"$/typescriptVersion": {"version": version}}, replies=replies)
+    program = tmp_path / "typescript-language-server"  # its name picks the adapter
+    program.write_text(f"#!/bin/sh\nexec {shlex.join(entry['command'])}\n")
+    program.chmod(0o755)
+    configure(home, {"typescript": entry | {"command": [str(program)]}})
+    tools = bridge({"a.ts": "type T = { tax: number };\nconst t: T = { tax };\n"}, approved=True)
     assert [one.line for one in tools.engine(queries.references, at(tools, "a.ts", "tax")).items] == [2]
-    asked = received(log, "textDocument/references")[-1]
-    assert asked["params"]["context"] == {"includeDeclaration": asks_for_declarations}
+    assert received(log, "textDocument/references")[-1]["params"]["context"] == {"includeDeclaration": declares_keys}
