@@ -35,6 +35,21 @@ GIVEN = {
         "    def __init__(self, service): self.service = service\n"
         "    def run(self, word):\n        method = getattr(self.service, word)\n        return method()",
     ),
+    "a list's items": (
+        "py",
+        "def each(tools, word): return [getattr(one, word)() for one in tools]\nfound = [WHAT()]\neach(found, input())",
+    ),
+    "a table's values": (
+        "py",
+        "TOOLS = {'a': WHAT()}\ndef run(key, word): getattr(TOOLS[key], word)()\nrun('a', WHAT)",
+    ),
+    "a mapped caller": ("py", "def each(tools, word): return map(methodcaller(word), tools)\neach([WHAT()], input())"),
+    "a kept caller": ("py", "def run(word):\n    call = operator.methodcaller(word)\n    call(WHAT())"),
+    "its class's table": ("py", "def run(word): vars(WHAT)[word](None)"),
+    "a script's list": (
+        "js",
+        "function each(all, word) { for (const one of all) one[word](); }\neach([new WHAT()], w);",
+    ),
     "a table of its methods": (
         "py",
         "def expose(one): return {name: getattr(one, name) for name in dir(one)}\nexpose(WHAT())",
@@ -51,6 +66,12 @@ OWN = {
     "a helper": ("py", "def pick(self, word): self.go(getattr(self, word))\n    def go(self, action): action()"),
     "the special method": ("py", "def pick(self, word): self.__getattribute__(word)()"),
     "a base's special method": ("py", "def pick(self, word): super().__getattribute__(word)()"),
+    "a caller": ("py", "def pick(self, word): methodcaller(word)(self)"),
+    "a getter": ("py", "def pick(self, word): operator.attrgetter(word)(self)()"),
+    "a static lookup": ("py", "def pick(self, word): inspect.getattr_static(self, word)(self)"),
+    "its class's table": ("py", "def pick(self, word): type(self).__dict__[word](self)"),
+    "that table's method": ("py", "def pick(self, word): vars(self.__class__).get(word)(self)"),
+    "a pair": ("py", "def pick(self, word):\n        action, times = getattr(self, word), 1\n        action()"),
     "a cache": (
         "py",
         "def pick(self, word): self.known[word] = getattr(self, word)\n"
@@ -97,6 +118,8 @@ def test_a_signature_is_held_where_the_result_is_called_later(bridge, case):
             "",
         ),
         ("", "def read(one, word): return getattr(one, word)\nread(Tool(), input())"),
+        ("", "def by(all, word): return sorted(all, key=lambda one: getattr(one, word))\nby([Tool()], input())"),
+        ("", "def by(all, word): all.sort(key=attrgetter(word))\nby([Tool() for _ in 'ab'], input())"),
     ],
 )
 def test_a_field_is_held_where_any_name_can_be_asked_for(bridge, inside, rest):
@@ -108,6 +131,7 @@ def test_a_field_is_held_where_any_name_can_be_asked_for(bridge, inside, rest):
     [
         ("def __getattribute__(self, word): return object.__getattribute__(self, word)", False),
         ("def __getattr__(self, word): return self.__getattribute__(word)", False),
+        ("def pick(self, word): return self.__dict__[word]()", False),
         ("def __getattr__(self, word): return self.__getattribute__(word.lower())", True),
     ],
 )
@@ -125,6 +149,43 @@ def test_a_list_of_words_may_be_split_later(bridge):
 def test_a_method_is_held_where_its_class_s_decorator_keeps_it_by_name(bridge):
     expose = "def expose(made):\n    for name, it in vars(made).items():\n        if callable(it): API[name] = it\n"
     assert holds(bridge({"main.py": f"{expose}@expose\n" + TOOLS["py"].format(inside="")}))
+
+
+@pytest.mark.parametrize(
+    "keeping",
+    [
+        "def __init__(cls, name, bases, body):\n        cls.API = {k: v for k, v in body.items() if callable(v)}",
+        "def __init_subclass__(cls):\n        cls.API = {k: v for k, v in cls.__dict__.items() if callable(v)}",
+    ],
+)
+def test_a_method_is_held_where_its_class_is_searched_as_it_is_made(bridge, keeping):
+    base, given = ("type", "metaclass=Keeper") if "bases" in keeping else ("object", "Keeper")
+    tools = TOOLS["py"].format(inside="").replace("Tool:", f"Tool({given}):")
+    assert holds(bridge({"main.py": f"class Keeper({base}):\n    {keeping}\n{tools}"}))
+
+
+@pytest.mark.parametrize("given", ["tools", "spare"])
+def test_a_function_is_held_where_its_module_reaches_the_lookup(bridge, given):
+    shell = (
+        "class Shell:\n    def __init__(self, commands): self.commands = commands\n"
+        "    def run(self, word): getattr(self.commands, word)()\n"
+    )
+    main = f"import spare, tools\nfrom shell import Shell\nShell({given})\nprint(tools.stop())\n"
+    project = bridge({"tools.py": "def stop(): ...\n", "spare.py": "", "shell.py": shell, "main.py": main})
+    assert holds(project, "tools.py:stop") == (given == "tools")
+
+
+@pytest.mark.parametrize("use", ["number", "number()"])
+def test_a_rule_that_is_handed_on_may_name_its_handler(bridge, use):
+    parser = (
+        "def parse(rule): return Node(rule.__name__)\n"
+        "class Node:\n    def __init__(self, kind): self.kind = kind\n"
+        "    def accept(self, visitor):\n        name = 'visit_%s' % self.kind\n        getattr(visitor, name)()\n"
+    )
+    grammar = f"def number(): ...\ndef sum(): return [{use}]\nclass Reader:\n    def visit_number(self): ...\n"
+    project = bridge({"parser.py": parser, "grammar.py": grammar})
+    answer = project.tool("code_change", operation="rename", target="number", to="digits")
+    assert answer.details["written"] == (use == "number()"), answer.text
 
 
 BUSES = {

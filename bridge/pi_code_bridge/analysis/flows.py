@@ -11,14 +11,15 @@ from ..core.found import unique
 from ..core.memo import cached_method
 from ..core.source import Source, Span
 from ..core.symbols import TYPE_KINDS, VALUE_KINDS, Target
-from ..core.usage import CALL, INDEX, Binding, Call, Chain, Parameter, Signature
+from ..core.usage import CALL, INDEX, LITERAL, Binding, Call, Chain, Parameter, Signature
+from ..syntax.callbacks import items_given
 from ..syntax.conventions import conventions_of
-from ..syntax.stores import Store, stores_at
+from ..syntax.stores import Store, items_written_at, stores_at
 from ..syntax.surroundings import is_called, may_store
 from ..workspace.languages import family_of
 from ..workspace.paths import shared_folders
 from .arguments import assign
-from .inference import Inference, Instance
+from .inference import Inference, Instance, Value
 from .namespaces import targets_among
 
 _MAX_EXPRESSIONS = 60  # for one receiver
@@ -43,6 +44,13 @@ class Flows:
 
     def arriving(self, source: Source, chain: Chain, offset: int) -> Sequence[Target]:
         """The types of the objects that reach the expression."""
+        return unique(one for expression in self._reached(source, chain, offset) for one in self._types(expression))
+
+    def values(self, source: Source, chain: Chain, offset: int) -> Sequence[Value]:
+        """Also the classes and modules that do."""
+        return unique(one for each in self._reached(source, chain, offset) for one in self._inference.values(*each[:3]))
+
+    def _reached(self, source: Source, chain: Chain, offset: int) -> Iterable[_Expression]:
         start = _Expression(source, chain, offset)
         reached = dict.fromkeys([start])
         for expression in (queue := [start]):
@@ -50,7 +58,7 @@ class Flows:
                 new = [one for one in self._suppliers(expression) if one not in reached]
                 reached |= dict.fromkeys(new)
                 queue += new
-        return unique(one for expression in reached for one in self._types(expression))
+        return reached
 
     def unforeseen(self, source: Source, chain: Chain, offset: int) -> Sequence[Target]:
         """Those that neither are nor extend a type which a server knows it to have, and may have narrowed."""
@@ -75,6 +83,9 @@ class Flows:
     def _suppliers(self, expression: _Expression) -> list[_Expression]:
         inference, (source, chain, offset, is_returned) = self._inference, expression
         holder, indexes = _without_indexes(chain)
+        if holder == (LITERAL,) and indexes:
+            items = items_written_at(source, offset)
+            return [_Expression(source, (*item, *indexes[1:]), at, is_returned) for item, at in items]
         if holder[-1] == CALL:
             return list(self._results(targets_among(inference.values(source, holder[:-1], offset)), indexes))
         variable = self._variable(source, holder, offset)
@@ -190,8 +201,6 @@ def _without_indexes(chain: Chain) -> tuple[Chain, Chain]:
 
 
 def _visited(source: Source, callback: Signature, calls: Iterable[Call]) -> Iterator[Given]:
-    """As in `items.forEach(item => …)`."""
     for call in calls:
-        is_given = any(one.value == callback.span for one in call.arguments[:1])
-        if is_given and call.receiver and call.name in conventions_of(source.path).visitors:
-            yield source, (*call.receiver, INDEX), call.name_span.start
+        if items := items_given(source, call, callback.span):
+            yield source, *items

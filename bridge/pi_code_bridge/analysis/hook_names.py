@@ -4,12 +4,14 @@ It belongs in a thread.
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from ..core.source import Location, Span
 from ..core.symbols import CALLABLE_KINDS, TYPE_KINDS, VALUE_KINDS, Target
-from ..core.usage import Call, chain_of
-from ..syntax.subscripts import Subscript, lookups_in
+from ..core.usage import Call, Chain, chain_of
+from ..syntax.computed_lookups import lookups_within
+from ..syntax.results import fate_of
+from ..syntax.subscripts import keys_in
 from ..syntax.surroundings import is_member
 from ..workspace.languages import family_of
 from .arguments import assign
@@ -17,6 +19,7 @@ from .inference import Inference, Value
 from .namespaces import targets_among
 
 _STORED = re.compile(rb"\b(?:self|this)\.(\w+) = \Z")
+_NEAR = 120  # bytes between a lookup's word and its name
 _MAX_CALLS = 3
 _MAX_NAMESAKES = 6
 
@@ -31,14 +34,20 @@ def holders_asked(inference: Inference, string: Location, is_run: bool) -> Itera
     for _ in range(_MAX_CALLS):
         places = [read for at in places for read in _reads_in_callees(inference, at)]
         for at in (*places, *(read for given in places for read in _reads_of_attribute(inference, given))):
-            for lookup in lookups_in(at.source, at.span, is_run):
-                if lookup.at.span.end == at.span.end and lookup.at.span.covers(at.span):
-                    yield from _holders(inference, lookup)
+            for name, holder in _lookups_near(at, is_run):
+                if name.end == at.span.end and name.covers(at.span):
+                    yield from inference.values(at.source, holder, name.start)
 
 
-def _holders(inference: Inference, lookup: Subscript) -> Sequence[Value]:
-    source, span = lookup.at
-    return inference.values(source, chain_of(lookup.receiver.split(".")), span.start)
+def _lookups_near(at: Location, is_run: bool) -> Iterator[tuple[Span, Chain]]:
+    """Each as its computed name, and what it takes a member from."""
+    source, span = at
+    if family_of(source.path) != "python":
+        yield from ((key.span, chain_of(holder.split("."))) for key, holder in keys_in(source, span, is_run))
+        return
+    for lookup in lookups_within(source, Span(span.start - _NEAR, span.end)):
+        if not is_run or lookup.calls_it or fate_of(source, lookup.result) == "called":
+            yield lookup.name, lookup.holder
 
 
 def _in_users_of_its_table(inference: Inference, string: Location) -> Iterator[Location]:
@@ -52,9 +61,9 @@ def _in_users_of_its_table(inference: Inference, string: Location) -> Iterator[L
 
 
 def _asked_near(inference: Inference, function: Location, is_run: bool) -> Iterator[Value]:
-    for lookup in lookups_in(*function, is_run):
-        if function.span.covers(lookup.at.span):
-            yield from _holders(inference, lookup)
+    for name, holder in _lookups_near(function, is_run):
+        if function.span.covers(name) and not inference.catalog.facts(function.source).string_at(name.start):
+            yield from inference.values(function.source, holder, name.start)
 
 
 def _reads_of_attribute(inference: Inference, value: Location) -> Iterator[Location]:
@@ -82,12 +91,16 @@ def _reads_in_callees(inference: Inference, value: Location) -> Iterator[Locatio
 
 
 def _callees(inference: Inference, near: Location, call: Call) -> list[Target]:
-    """On an unknown object, each method of that name."""
+    """On an unknown object, each method of that name; of many, those with a lookup."""
     values = inference.values(near.source, (*call.receiver, call.name), call.name_span.start)
     found = targets_among(values)
     if None in values and call.receiver:
         namesakes = inference.namespaces.definitions(call.name, family_of(near.path))
-        found += namesakes if len(namesakes) <= _MAX_NAMESAKES else ()
+        found += namesakes if len(namesakes) <= _MAX_NAMESAKES else filter(_has_a_lookup, namesakes)
     made = (inference.hierarchy.constructing(one) for one in found if one.symbol.kind in TYPE_KINDS)
     constructors = [one for owner in made if owner for one in inference.hierarchy.constructors(owner)]
     return [*constructors, *(one for one in found if one.symbol.kind in CALLABLE_KINDS)]
+
+
+def _has_a_lookup(function: Target) -> bool:
+    return any(_lookups_near(Location(function.source, function.symbol.span), is_run=False))

@@ -18,7 +18,16 @@ _NOT_NAMES = frozenset({SELF, SUPER, LITERAL, UNKNOWN, CALL, INDEX})
 
 Nodes = Mapping[str, Sequence[Node]]
 Role = Literal[
-    "expression", "choice", "annotation", "pattern", "parameter", "argument", "item", "defaulted", "variadic"
+    "expression",
+    "choice",
+    "collection",
+    "annotation",
+    "pattern",
+    "parameter",
+    "argument",
+    "item",
+    "defaulted",
+    "variadic",
 ]
 
 

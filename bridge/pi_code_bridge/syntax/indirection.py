@@ -9,7 +9,7 @@ from ..core.source import Source, Span
 from .expressions import span_of
 from .mentions import callee_name
 from .modules.text import is_field, parts_of, text_of
-from .nodes import node_at, outwards, words
+from .nodes import node_at, outwards, python_function_around, words
 from .operands import names_in
 from .surroundings import is_called
 
@@ -90,7 +90,7 @@ def own_class_uses(source: Source, within: Span) -> Iterator[Span]:
             if _is_given_to_caller(source, node):
                 yield span
     for variable in variables:
-        if function := _function_around(node_at(source, variable)):
+        if function := python_function_around(node_at(source, variable)):
             uses = (span for word, span in names_in(source, span_of(function)) if word == source.text(variable))
             yield from (span for span in uses if is_called(source, span))
 
@@ -100,12 +100,8 @@ def _is_given_to_caller(source: Source, node: Node) -> bool:
         return False
     if parent.type == "argument_list" and parent.parent:
         return callee_name(source, parent.parent) in _CALLING
-    function = _function_around(node) if parent.type in ("tuple", "expression_list") else None
+    function = python_function_around(node) if parent.type in ("tuple", "expression_list") else None
     return function is not None and text_of(source, function.child_by_field_name("name")) in _REDUCERS
-
-
-def _function_around(node: Node) -> Node | None:
-    return next((one for one in outwards(node) if one.type == "function_definition"), None)
 
 
 def calls_of_a_class_of(source: Source) -> Iterator[tuple[Span, tuple[str, ...]]]:

@@ -91,6 +91,13 @@ def visitor_prefixes(source: Source) -> set[str]:
     return {prefix.decode() for text in near if b"getattr(" in text for prefix in _PREFIX.findall(text)}
 
 
+def lookup_prefixes(source: Source) -> set[str]:
+    """`visit_`, in `getattr(self, "visit_" + kind)`, wherever `kind` comes from."""
+    starts = (found.start() for found in re.finditer(rb"getattr\(", source.data))
+    near = (source.data[max(0, start - _NEAR) : start + _NEAR] for start in starts)
+    return {prefix.decode() for text in near for prefix in _PREFIX.findall(text)}
+
+
 def is_mangled(name: str) -> bool:
     """Python keeps such a member under a longer name, with its class's."""
     return name.startswith("__") and not name.endswith("__")

@@ -40,6 +40,10 @@ def outwards(node: Node | None) -> Iterator[Node]:
         node = node.parent
 
 
+def python_function_around(node: Node) -> Node | None:
+    return next((one for one in outwards(node) if one.type == "function_definition"), None)
+
+
 def words(text: str) -> frozenset[str]:
     return frozenset(text.split())
 

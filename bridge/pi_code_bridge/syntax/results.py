@@ -10,7 +10,7 @@ from ..core.source import Source, Span
 from ..core.symbols import Target
 from .mentions import callee_name
 from .modules.text import above, descendants, is_field, nodes_at, parts_of, text_of
-from .nodes import node_at, outwards
+from .nodes import node_at, outwards, python_function_around
 
 Shape = int | Literal["value", "generator", "nothing"]  # a number is the size of a tuple
 _TUPLES = ("expression_list", "tuple")
@@ -30,15 +30,11 @@ def result_shapes(function: Target) -> set[Shape]:
     """Of all that a Python function returns, apart from None."""
     definition = node_at(function.source, function.symbol.name_span).parent
     exits = (one for one in descendants(definition) if one.type in ("return_statement", "yield")) if definition else ()
-    own = [one for one in exits if _function_around(one) == definition]
+    own = [one for one in exits if python_function_around(one) == definition]
     if any(one.type == "yield" for one in own):
         return {"generator"}
     values = (value for one in own for value in parts_of(one) if value.type != "none")
     return {_size(value, _TUPLES) or "value" for value in values} or {"nothing"}
-
-
-def _function_around(node: Node) -> Node | None:
-    return next((one for one in outwards(node) if one.type == "function_definition"), None)
 
 
 def _size(node: Node, kinds: tuple[str, ...]) -> int | None:
@@ -84,15 +80,18 @@ def may_return_a_promise(function: Target) -> bool:
     return _PROMISED.search(function.source.data, *function.symbol.span) is not None
 
 
-def fate_of_result(source: Source, name: Span) -> Literal["called", "returned", "other"]:
-    """Of a Python call's: at once, or by way of the function's variables, the file's attributes and their elements."""
-    call = next((one for one in outwards(node_at(source, name)) if one.type == "call"), None)
-    fates, values = set(), [call] if call else []
+def fate_of(source: Source, expression: Span) -> Literal["called", "returned", "other"]:
+    fates = {_fate(source, taker, passed) for taker, passed in takers_of(source, expression)}
+    return "called" if "called" in fates else "returned" if "returned" in fates else "other"
+
+
+def takers_of(source: Source, expression: Span) -> Iterator[tuple[Node, Node]]:
+    """Of a Python value: at once, or by way of the function's variables, the file's attributes and their elements."""
+    values = [node_at(source, expression)]
     for value in values:
         taker, passed = _holder(source, value)
-        fates.add(_fate(source, taker, passed))
+        yield taker, passed
         values += [one for one in _later_values(source, taker, passed) if one not in values]
-    return "called" if "called" in fates else "returned" if "returned" in fates else "other"
 
 
 def _holder(source: Source, value: Node) -> tuple[Node, Node]:
@@ -109,14 +108,24 @@ def _later_values(source: Source, taker: Node, value: Node) -> Iterator[Node]:
         yield taker
     elif taker.type == "attribute" and taker.parent and text_of(source, parts_of(taker)[-1]) in _GIVING_ELEMENTS:
         yield taker.parent
+    elif taker.type in _TUPLES and (variable := _paired_with(taker, value)):
+        yield from _reads(source, variable)
     elif taker.type in _BINDING and (target := parts_of(taker)[0]) != value:
         yield from [taker] if taker.type in ("assignment", "named_expression") else ()
         yield from _reads(source, parts_of(target)[0] if target.type == "subscript" else target)
 
 
+def _paired_with(values: Node, value: Node) -> Node | None:
+    """`a`, in `a, b = value, other`."""
+    targets = values.parent.child_by_field_name("left") if values.parent else None
+    if not targets or _size(targets, _PATTERNS) != len(parts_of(values)):
+        return None
+    return parts_of(targets)[parts_of(values).index(value)]
+
+
 def _reads(source: Source, target: Node) -> list[Node]:
     """Of a variable in its function, or of an attribute in the file."""
-    if not (function := _function_around(target)):
+    if not (function := python_function_around(target)):
         return []
     holder, _, variable = text_of(source, target).rpartition(".")
     words = (one for one in nodes_at(source, [variable]) if one.type == "identifier")

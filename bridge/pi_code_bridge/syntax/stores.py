@@ -8,6 +8,8 @@ from ..core.usage import INDEX, Chain
 from .calls import calls_in
 from .conventions import conventions_of
 from .embedded import code_language
+from .expressions import span_of
+from .nodes import node_at
 from .parsing import Unparsed
 from .scan import Scan
 
@@ -36,3 +38,18 @@ def _stores(scan: Scan) -> Iterator[Store]:
     for call in calls_in(scan, implied=False):
         if call.name in adders and call.receiver and call.arguments:
             yield Store((*call.receiver, INDEX), call.arguments[-1].chain, call.name_span.start)
+
+
+def items_written_at(source: Source, offset: int) -> list[tuple[Chain, int]]:
+    """Of the collection that is written out there, or given to the name there: one of each kind, with its offset."""
+    language, place = code_language(source), Span(offset, offset + 1)
+    if not language or language.patterns:
+        return []
+    try:
+        scan = Scan(source, language, [place])
+    except Unparsed:
+        return []
+    giving = (one for one in scan.found["target"] if "value" in one and span_of(one["target"][0]).covers(place))
+    written = next((one["value"][0] for one in giving), None) or node_at(source, place)
+    collections = (scan.expressions.shape(one, "collection") for one in scan.expressions.choices(written))
+    return list({scan.chain(one): one.start_byte for shape in collections for one in shape.get("part", ())}.items())

@@ -14,11 +14,9 @@ _SUBSCRIPT = (
 )
 # A literal names one member, and a constant is mostly a symbol.
 _FIXED = re.compile(rb"""\s*(?:(["'])[^"']*\1|\d+|Symbol\.\w+|k[A-Z]\w*|[A-Z][A-Z_\d]+)\s*""")
-_INSIDE = rb"(?:[^(),]|\((?:[^()]|\([^()]*\))*+\))++"
-_LOOKUP = re.compile(
-    rb"\b(getattr)\(\s*+(?P<receiver>%s),\s*(?P<key>%s)(?:,%s)?,?\s*\)(?P<call>\()?" % (_INSIDE, _INSIDE, _INSIDE)
+_LISTING = re.compile(
+    rb"\b(?:dir|vars|getmembers)\((?!self\b)([\w.]+)[,)]|(?<![\w.])(?!self\.)([\w.]+)\.__dict__\.items\("
 )
-_LISTING = re.compile(rb"\b(?:dir|vars|getmembers)\((?!self\b)([\w.]+)[,)]")
 _TAKES_METHODS = re.compile(rb"\b(?:callable|getattr|is(?:method|function|routine))\b")
 _KEEPS_BY_NAME = re.compile(rb"\[\w+\] = |\{\s*\w+: |\bdict\((?:inspect\.)?getmembers")
 _NEAR = 120  # bytes around a word that hold its statement
@@ -57,24 +55,13 @@ def keys_taken(source: Source) -> Iterator[Subscript]:
 
 
 @lru_cache(maxsize=4096)
-def computed_lookups(source: Source, is_run: bool) -> list[Span]:
-    """Python's `getattr` on another object: those whose result is called, or else those by a variable's name."""
-    others = (one for one in _LOOKUP.finditer(source.data) if one["receiver"] != b"self")
-    found = (one for one in others if not _FIXED.fullmatch(one["key"]))
-    if is_run:
-        return [Span(*one.span(1)) for one in found if one["call"] or _is_called_later(source, one)]
-    return [Span(*one.span(1)) for one in found if one["key"].decode(errors="replace").isidentifier()]
-
-
-@lru_cache(maxsize=4096)
 def may_call_a_subscript(source: Source) -> bool:
     return any(computed_subscripts(source, None, None))
 
 
-def lookups_in(source: Source, near: Span, is_run: bool) -> Iterator[Subscript]:
-    """At least those in the span, each as its computed name. With `is_run`, those whose result is called."""
-    is_python = family_of(source.path) == "python"
-    pattern = _LOOKUP if is_python else re.compile(_SUBSCRIPT % rb"[\w$.]++")
+def keys_in(source: Source, near: Span, is_run: bool) -> Iterator[Subscript]:
+    """JavaScript's computed keys, at least those in the span. With `is_run`, those whose result is called."""
+    pattern = re.compile(_SUBSCRIPT % rb"[\w$.]++")
     for found in pattern.finditer(source.data, max(0, near.start - _NEAR), near.end + _NEAR):
         if not _FIXED.fullmatch(found["key"]) and (not is_run or found["call"] or _is_called_later(source, found)):
             yield Subscript(Location(source, Span(*found.span("key"))), found["receiver"].decode(errors="replace"))
@@ -83,11 +70,20 @@ def lookups_in(source: Source, near: Span, is_run: bool) -> Iterator[Subscript]:
 @lru_cache(maxsize=4096)
 def method_tables(source: Source) -> list[Subscript]:
     """Where Python goes through another object's names, and then keeps what they stand for under those names."""
-    found = (
-        (one, source.data[max(0, one.start() - _NEAR) : one.end() + _NEAR]) for one in _LISTING.finditer(source.data)
-    )
-    kept = (one for one, near in found if _TAKES_METHODS.search(near) and _KEEPS_BY_NAME.search(near))
-    return [Subscript(Location(source, Span(*one.span())), one[1].decode()) for one in kept]
+    kept = (one for one in _LISTING.finditer(source.data) if _keeps_methods(source, one))
+    return [Subscript(Location(source, Span(*one.span())), (one[1] or one[2]).decode()) for one in kept]
+
+
+def namespace_tables(constructor: Location, namespace: str) -> Iterator[Location]:
+    """The same where a metaclass goes through the body of a new class."""
+    source, pattern = constructor.source, re.compile(rb"\b%s\.items\(" % namespace.encode(errors="replace"))
+    found = pattern.finditer(source.data, *constructor.span)
+    return (Location(source, Span(*one.span())) for one in found if _keeps_methods(source, one))
+
+
+def _keeps_methods(source: Source, listing: re.Match[bytes]) -> bool:
+    near = source.data[max(0, listing.start() - _NEAR) : listing.end() + _NEAR]
+    return bool(_TAKES_METHODS.search(near) and _KEEPS_BY_NAME.search(near))
 
 
 def _is_called_later(source: Source, subscript: re.Match[bytes]) -> bool:

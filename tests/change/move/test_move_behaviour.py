@@ -62,6 +62,10 @@ def test_an_entry_point_is_still_found_by_metadata_that_is_installed(bridge):
             "may evaluate the annotation at a.py:4",
         ),
         (
+            {"a.py": "import typer\nclass L: ...\ndef f(x: 'L'): ...\ntyper.run(f)\n"},
+            "may evaluate the annotation at a.py:3",
+        ),
+        (
             {"a.py": "from typing import TYPE_CHECKING\nif TYPE_CHECKING:\n    class f: ...\ndef g(x: 'f'): ...\n"},
             "`f` is defined for type checkers only",
         ),

@@ -4,79 +4,103 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from itertools import chain
 
 from ...analysis.flows import Flows
-from ...analysis.inference import Inference
-from ...analysis.mentioning import own_code_with
-from ...analysis.namespaces import targets_among
+from ...analysis.inference import Inference, Instance
+from ...analysis.mentioning import handings_on, own_code_with
+from ...analysis.namespaces import Module
 from ...core.found import unique
 from ...core.source import Location, Source, Span
 from ...core.symbols import CALLABLE_KINDS, Target
 from ...core.usage import SELF, Chain, chain_of
+from ...syntax.computed_lookups import SIGNS, ComputedLookup, lookup_words, lookups_at
 from ...syntax.listed_names import names_held
-from ...syntax.subscripts import computed_lookups, computed_subscripts, may_call_a_subscript, method_tables
+from ...syntax.moving.module_files import module_word
+from ...syntax.subscripts import computed_subscripts, may_call_a_subscript, method_tables, namespace_tables
 from ...syntax.surroundings import is_called
 from ...workspace.languages import family_of
 from ...workspace.paths import shared_folders
 from .open_lookups import open_lookup
-from .takers import outside_tests
+from .takers import metaclasses, outside_tests
 
 _MAX_TYPES, _MAX_FILES = 12, 20  # in which the objects' way is looked for
+_NAMESPACE = 3  # its place among the parameters of a metaclass's constructor
+_LISTING_SIGNS = ("dir(", "vars(", "getmembers(", "__dict__.items(")
 _CALLED = re.compile(rb"(?<![\w$])[\w$]++(?=\([^)])")
 _CALLED_WITH_SELF = re.compile(rb"(?<![\w$])(?<!def )[\w$]++(?=\((?:[^()]*[ =])?(?:self|this)[,)])")
 
 
 def dispatched_at(inference: Inference, member: Target) -> Iterator[Location]:
-    """As in `getattr(service, request.method)()`, where an object of its type is seen to be the service."""
+    """As in `getattr(service, request.method)()`, where an object of its type, or its module, is seen to be that."""
     symbol, family = member.symbol, family_of(member.source.path)
-    is_offered = symbol.is_member and symbol.name[0] not in "_#" and family in ("python", "javascript")
-    if is_offered and (owner := inference.hierarchy.owner(member)):
+    if symbol.name[0] in "_#" or symbol.local:
+        return
+    owner = inference.hierarchy.owner(member) if symbol.is_member else None
+    if owner and family == "python":
         dispatchers = _Dispatchers(inference, member, inference.hierarchy.heirs(owner))
-        yield from (
-            chain(dispatchers.lookups(), dispatchers.tables()) if family == "python" else dispatchers.subscripts()
-        )
+        yield from (*dispatchers.lookups(), *dispatchers.tables(), *_tables_of_makers(inference, member, owner))
+    elif owner and family == "javascript":
+        yield from _Dispatchers(inference, member, inference.hierarchy.heirs(owner)).subscripts()
+    elif family == "python" and not symbol.parents:
+        yield from _Dispatchers(inference, member, ()).lookups()
+
+
+def _tables_of_makers(inference: Inference, member: Target, owner: Target) -> Iterator[Location]:
+    """Of a class's methods, kept by a base or a metaclass as the class is made."""
+    hierarchy = inference.hierarchy
+    lineage = hierarchy.lineage(owner) if member.symbol.kind == "method" else []
+    for source, symbol in (one for base in lineage[1:] for one in hierarchy.own_members(base, "__init_subclass__")):
+        yield from (at for at, _ in method_tables(source) if symbol.span.covers(at.span))
+    for source, symbol in (one for maker in metaclasses(inference, lineage) for one in hierarchy.constructors(maker)):
+        yield from (at for at, _ in method_tables(source) if symbol.span.covers(at.span))
+        signature = inference.signature(Target(source, symbol))
+        for namespace in signature.parameters[_NAMESPACE:][:1] if signature else ():
+            yield from namespace_tables(Location(source, symbol.span), namespace.name)
 
 
 class _Dispatchers:
+    """Without `types`, the member is one of a module."""
+
     def __init__(self, inference: Inference, member: Target, types: Sequence[Target]) -> None:
         self._inference = inference
         self._member = member
         self._types = types
         self._flows = Flows(inference)
-        self._is_run = member.symbol.kind == "method" and not inference.is_property(member)
+        self._is_run = member.symbol.kind in ("method", "function") and not inference.is_property(member)
 
     def lookups(self) -> Iterator[Location]:
-        inference, member = self._inference, self._member
-        for source in self._code_with("getattr("):
-            found = computed_lookups(source, self._is_run)
-            spans = tuple(span for span in found if self._is_near(Location(source, span)))
-            for call in inference.catalog.usage(source, spans).calls if spans else ():
-                lookup = open_lookup(inference, source, call) if call.name_span in spans else None
-                if not lookup or not (self._is_run or (lookup.is_asked and not lookup.is_only_run)):
-                    continue
-                name = call.arguments[:2][-1].value
-                held = names_held(source, name) if source.text(name).isidentifier() else None
-                may_spell = (held is None or member.symbol.name in held) and lookup.may_find(member)
-                # Such strings are judged where they stand.
-                if may_spell and not lookup.is_given_strings and self._is_reached(lookup.at, call.arguments[0].chain):
-                    yield lookup.at
+        for source in unique(one for sign in SIGNS for one in self._code_with(sign)) if self._namings else ():
+            words = (span for span in lookup_words(source) if self._is_near(Location(source, span)))
+            yield from (one.word for word in words for one in lookups_at(source, word) if self._finds_it(one))
+
+    def _finds_it(self, written: ComputedLookup) -> bool:
+        source, name = written.word.source, written.name
+        if written.holder == (SELF,) or not (lookup := open_lookup(self._inference, written)):
+            return False
+        held = names_held(source, name) if source.text(name).isidentifier() else None
+        if held is not None and self._member.symbol.name not in held:
+            return False
+        is_wanted = lookup.is_run if self._is_run else lookup.is_asked and not lookup.is_only_run
+        # Such strings are judged where they stand.
+        if not is_wanted or not lookup.may_find(self._member) or lookup.is_given_strings:
+            return False
+        return self._is_reached(source, written.holder, written.holder_offset)
 
     def tables(self) -> Iterator[Location]:
         if not self._is_run:
             return
-        sources = unique(one for word in ("dir(", "vars(", "getmembers(") for one in self._code_with(word))
+        sources = unique(one for word in _LISTING_SIGNS for one in self._code_with(word))
         decorators = {one.name.rpartition(".")[2] for its in self._types for one in its.symbol.decorators}
         for at, holder in (one for source in sources for one in method_tables(source)):
             around = self._inference.catalog.facts(at.source).enclosing(at.span.start)
             is_decorator = around is not None and not decorators.isdisjoint((*around.parents, around.name))
-            if is_decorator or (self._is_near(at) and self._is_reached(at, chain_of(holder.split(".")))):
+            if is_decorator or self._is_reached_near(at, holder):
                 yield at
 
     def subscripts(self) -> Iterator[Location]:
         for source in filter(may_call_a_subscript, self._code_with("]")) if self._is_run else ():
             for at, receiver in computed_subscripts(source, None, self._member.symbol.name):
-                if self._is_near(at) and self._is_reached(at, chain_of(receiver.split("."))):
+                if self._is_reached_near(at, receiver):
                     yield at
 
     def _code_with(self, text: str) -> list[Source]:
@@ -95,6 +119,9 @@ class _Dispatchers:
     def _namings(self) -> dict[Source, list[Span]]:
         inference, home = self._inference, self._member.source.path
         found: dict[Source, list[Span]] = defaultdict(list)
+        if not self._types:
+            for at in handings_on(inference.namespaces, self._member.source, module_word(home)):
+                found[at.source].append(at.span)
         for its in self._types[:_MAX_TYPES]:
             sources = own_code_with(inference, its, its.symbol.name)
             for source in sorted(sources, key=lambda one: -shared_folders(one.path, home))[:_MAX_FILES]:
@@ -107,15 +134,21 @@ class _Dispatchers:
         called = set()
         for source, spans in self._namings.items():
             facts = self._inference.catalog.facts(source)
-            uses = (span for span in spans if facts.in_code(span.start) and is_called(source, span))
+            uses = (one for one in spans if facts.in_code(one.start) and (not self._types or is_called(source, one)))
             for around in {facts.enclosing(span.start) for span in uses}:
                 is_own = around and around.kind in CALLABLE_KINDS
                 called.update(_CALLED.findall(source.data, *(around.span if around and is_own else ())))
         own = (_CALLED_WITH_SELF.findall(source.data, *symbol.span) for source, symbol in self._types[:_MAX_TYPES])
         return called.union(*own)
 
-    def _is_reached(self, at: Location, receiver: Chain) -> bool:
-        if receiver in ((), (SELF,)):
-            return False
-        classes = targets_among(self._inference.values(at.source, receiver, at.span.start))
-        return any(one in self._types for one in (*classes, *self._flows.arriving(at.source, receiver, at.span.start)))
+    def _is_reached_near(self, at: Location, holder: str) -> bool:
+        chain = chain_of(holder.split("."))
+        return chain != (SELF,) and self._is_near(at) and self._is_reached(at.source, chain, at.span.start)
+
+    def _is_reached(self, source: Source, holder: Chain, offset: int) -> bool:
+        values = self._flows.values(source, holder, offset) if holder else ()
+        if self._types:
+            return any((one.type if isinstance(one, Instance) else one) in self._types for one in values)
+        # A lookup on the module's own name is a reflection of it.
+        given = (one for one in values if one not in self._inference.namespaces.dotted(source, holder, offset))
+        return any(isinstance(one, Module) and self._member.source.path in one.paths for one in given)

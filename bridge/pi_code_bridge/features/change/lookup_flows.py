@@ -11,7 +11,7 @@ from ...core.symbols import Target
 from ...core.usage import SELF, Binding, Call, chain_of
 from ...syntax.listed_names import is_given_strings, is_strings, list_drawn_from
 from ...syntax.literals import is_plain_string
-from ...syntax.results import fate_of_result
+from ...syntax.results import fate_of
 from ...syntax.surroundings import is_called, is_member
 from ...workspace.paths import shared_folders
 from .clashes import function_around
@@ -21,16 +21,17 @@ _MAX_RETURNS = 1
 _MAX_FILES = 6  # in which the callers of a function that returns it are read
 
 
-def is_result_run(inference: Inference, call: Location, depth: int = 0) -> bool:
+def is_result_run(inference: Inference, value: Location, depth: int = 0) -> bool:
     """It is called in its function, by one that it is given to, or by a caller that it is returned to."""
-    fate, function = fate_of_result(*call), function_around(inference.catalog.facts(call.source), call.span)
+    fate, function = fate_of(*value), function_around(inference.catalog.facts(value.source), value.span)
     if fate != "returned" or not function or depth > _MAX_RETURNS:
-        return fate == "called" or any(_calls_a_parameter(inference, one) for one in callees_given(inference, call))
-    returning = Target(call.source, function)
+        return fate == "called" or any(_calls_a_parameter(inference, one) for one in callees_given(inference, value))
+    returning = Target(value.source, function)
     naming = own_code_with(inference, returning, f"{function.name}(")
-    nearest = sorted(naming, key=lambda one: (one != call.source, -shared_folders(one.path, call.path)))[:_MAX_FILES]
-    callers = (at for at, its in _namings(inference, returning, nearest) if its)
-    return any(is_result_run(inference, at, depth + 1) for at in callers)
+    nearest = sorted(naming, key=lambda one: (one != value.source, -shared_folders(one.path, value.path)))
+    calls = ((at, its.argument_list) for at, its in _namings(inference, returning, nearest[:_MAX_FILES]) if its)
+    results = (Location(at.source, Span(at.span.start, given.end)) for at, given in calls if given)
+    return any(is_result_run(inference, at, depth + 1) for at in results)
 
 
 def _calls_a_parameter(inference: Inference, function: Target) -> bool:

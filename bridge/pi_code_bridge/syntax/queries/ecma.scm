@@ -162,6 +162,7 @@
 (binary_expression left: (_) @part operator: ["||" "??"] right: (_) @part) @choice
 (ternary_expression consequence: (_) @part alternative: (_) @part) @choice
 (parenthesized_expression (expression) @part) @choice
+(array (expression) @part) @collection
 
 (comment) @ignore @annotation
 

@@ -110,6 +110,10 @@
 (conditional_expression . (expression) @part . "if" "else" . (expression) @part) @choice
 (parenthesized_expression (expression) @part) @choice
 
+[(list (_) @part) (tuple (_) @part) (set (_) @part) (dictionary (pair value: (_) @part))
+ (list_comprehension body: (_) @part) (set_comprehension body: (_) @part) (generator_expression body: (_) @part)
+ (dictionary_comprehension body: (pair value: (_) @part))] @collection
+
 [(none) (keyword_argument) (dictionary_splat) (comment)] @ignore @annotation
 (list_splat) @annotation
 (string (string_content) @quoted) @annotation

@@ -4,9 +4,10 @@ import os
 import re
 from collections.abc import Iterator
 
+from ....analysis.mentioning import handings_on
 from ....analysis.namespaces import Module
 from ....core.gaps import Gap
-from ....core.source import Source
+from ....core.source import Source, Span
 from ....syntax.imports.spelling import resolved
 from ....syntax.modules import EVERY, all_imports, statements, top_imports, uses
 from ....syntax.modules.ecma_items import hoists, is_common
@@ -26,7 +27,7 @@ from .takings import may_come_from
 from .transfer import Transfer
 
 _MAKES_NAMES = re.compile(rb"\bglobals\(\)(?:\.update\(|\[.*\] = )|\bexec\(|\bsetattr\(sys\.modules")
-_READS_ANNOTATIONS = (b"get_type_hints", b"pydantic", b"msgspec", b"fastapi")
+_READS_ANNOTATIONS = (b"get_type_hints", b"pydantic", b"msgspec", b"fastapi", b"import typer", b"eval_str=True")
 
 
 def changed_meanings(move: Relocation, transfer: Transfer) -> Iterator[Gap]:
@@ -152,9 +153,17 @@ def _annotations_out_of_reach(move: Relocation, transfer: Transfer) -> Iterator[
     for path, found in ((move.new, transfer.cargo.uses), (move.old.path, transfer.cargo.staying_uses)):
         hidden = crossing.intersection(one.bound for one in top_imports(transfer.results[path]) if one.type_only)
         for use in (use for name in sorted(hidden) for use in found.get(name, ())):
-            is_read = use.in_type and is_read_annotation(move.old, use)
-            if is_read and any(snapshot.containing(word, family="python").items for word in _READS_ANNOTATIONS):
+            has_readers = any(snapshot.containing(word, family="python").items for word in _READS_ANNOTATIONS)
+            if use.in_type and has_readers and (is_read_annotation(move.old, use) or _is_handed_on(move, use.span)):
                 yield Gap("annotation_is_read", (move.old.place(use.span.start),), use.name)
+
+
+def _is_handed_on(move: Relocation, annotation: Span) -> bool:
+    """Its function is, and so its parameters may be read."""
+    function = move.namespaces.scopes(move.old).facts.enclosing(annotation.start)
+    if not (function and function.body) or function.body.covers(annotation):
+        return False
+    return any(handings_on(move.namespaces, move.old, function.name))
 
 
 def _missing_at_run_time(move: Relocation, transfer: Transfer) -> Iterator[Gap]:

@@ -34,6 +34,8 @@ def uses_of_its_name(inference: Inference, target: Target, found: References) ->
         places += (*_respelled(inference, target), *_visitors(inference, target), *_pickled(inference, target))
         texts = (at for at, other in found.left if other.reason in ("string", "text"))
         places += filter(introspection.is_in_warning_filter, texts) if target.symbol.name.endswith("Warning") else ()
+    elif target.symbol.kind == "function" and any(row.role == "use" for row in found.items):
+        places += _handlers(inference, target)
     elif target.symbol.kind == "field":
         places += (*_descriptors(inference, target), *_made_from_slots(inference, target))
     return (*gaps_at("name_is_used", unique(at.place for at in places), target.symbol.name), *evaluated)
@@ -88,6 +90,19 @@ def _visitors(inference: Inference, owner: Target) -> Iterator[Location]:
     for prefix in sorted(prefixes):
         for spelling in unique((name, name.lower(), "_".join(parts_of(name)))):
             yield from (one.location for one in inference.namespaces.definitions(prefix + spelling, family))
+
+
+def _handlers(inference: Inference, function: Target) -> Iterator[Location]:
+    """The same for a function that is handed on, as a grammar's rule is, where the lookup's file reads names."""
+    name, family = function.symbol.name, family_of(function.source.path)
+    for source in (
+        own_code_with(inference, function, ".__name__") if own_code_with(inference, function, f"_{name}(") else ()
+    ):
+        for prefix in sorted(introspection.lookup_prefixes(source)):
+            if (handlers := inference.namespaces.definitions(prefix + name, family)) and any(
+                introspection.name_readings(source)
+            ):
+                yield from (one.location for one in handlers)
 
 
 def _descriptors(inference: Inference, field: Target) -> Iterator[Location]:
