@@ -150,7 +150,9 @@ class Namespaces:
         return self._packages[key]
 
     def module(self, importer: Source, name: str, span: Span) -> Module:
-        return Module(importer, name, tuple(resolve_import(self.snapshot, importer, Import(name, (), span))))
+        return Module(
+            importer, name, tuple(resolve_import(self.snapshot, importer, Import(name, (), span), with_itself=True))
+        )
 
     def _in_module(self, module: Module, name: str, span: Span | None, seen: set[tuple[str, str]]) -> Sequence[Meaning]:
         """Its own name or, given the `span` of the statement that asks, a module below it."""
@@ -160,7 +162,9 @@ class Namespaces:
                 return found
         if span is None:
             return []
-        paths = resolve_import(self.snapshot, module.importer, Import(module.name, ((name, name),), span))
+        paths = resolve_import(
+            self.snapshot, module.importer, Import(module.name, ((name, name),), span), with_itself=True
+        )
         language = language_of(module.importer.path)
         if not language or set(paths) <= set(module.paths):
             return []

@@ -35,6 +35,36 @@ def test_each_name_still_means_what_it_did(bridge, project, files):
     assert run(project, "main.py") == "1\n"
 
 
+@pytest.mark.parametrize(
+    ("code", "expected"),
+    [
+        ("from p import b\ndef f(): return b.one()\n", "def f(): return one()"),
+        ("import p.b\nf = p.b.one\n", "f = one"),
+        ("import p.b as it\ndef f(one=2): return it.one()\n", "return it.one()"),
+    ],
+)
+def test_code_that_joins_a_module_reads_its_names_directly(bridge, project, code, expected):
+    files = {"p/__init__.py": "", "p/a.py": code, "p/b.py": "def one(): return 1\n"}
+    moved(bridge(files | {"main.py": "from p.a import f\nprint(f())\n"}), "p/a.py:f", "p/b.py")
+    text = (project / "p/b.py").read_text()
+    assert expected in text and ("import" in text) == ("it." in expected)
+    assert run(project, "main.py") == "1\n"
+
+
+@pytest.mark.parametrize(
+    ("path", "code"),
+    [
+        ("p/a.py", "from p import a\ndef f(): ...\ndef g(): return a.f()\n"),
+        ("p/a.mjs", 'import * as a from "./a.mjs";\nexport function f() {}\nexport const g = () => a.f();\n'),
+    ],
+)
+def test_a_module_that_imports_itself_is_one_of_its_users(bridge, project, path, code):
+    own = bridge({"p/__init__.py": "", path: code})
+    assert f"{path}:3" in blocked(own, f"{path}:f", path.replace("a.", "b."))
+    own.tool("code_change", operation="rename", target=f"{path}:f", to="h")
+    assert "a.h()" in (project / path).read_text()
+
+
 def test_an_entry_point_is_still_found_by_metadata_that_is_installed(bridge):
     written = moved(bridge(F | {"pyproject.toml": '[project.scripts]\nrun = "a:f"\n'}), "f", "b.py")
     assert 'run = "b:f"' in written

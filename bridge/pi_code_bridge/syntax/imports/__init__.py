@@ -7,7 +7,8 @@ from weakref import WeakKeyDictionary
 from ...core.source import Source
 from ...core.symbols import Import
 from ...workspace.files import Snapshot
-from ...workspace.languages import language_of
+from ...workspace.languages import family_of, language_of
+from ...workspace.paths import stem_of
 from . import generic, manifests, node
 from .layout import Layout, Request
 
@@ -28,14 +29,22 @@ _layouts: WeakKeyDictionary[Snapshot, Layout] = WeakKeyDictionary()
 _lock = threading.Lock()
 
 
-def resolve_import(snapshot: Snapshot, source: Source, imported: Import) -> list[str]:
+def resolve_import(snapshot: Snapshot, source: Source, imported: Import, with_itself: bool = False) -> list[str]:
     """The project's files that the import names; none if it is of something outside."""
-    return _ask(STRATEGIES, snapshot, source, imported)
+    found = _ask(STRATEGIES, snapshot, source, imported)
+    return found if with_itself and _may_name_itself(source, imported) else [one for one in found if one != source.path]
+
+
+def _may_name_itself(source: Source, imported: Import) -> bool:
+    """`import json` in `json.py` means another, and a package's `from . import a` means a module below it."""
+    if family_of(source.path) == "python":
+        return stem_of(source.path) not in (imported.module, "__init__")
+    return family_of(source.path) == "javascript" and imported.module.startswith(".")
 
 
 def possible_targets(snapshot: Snapshot, source: Source, imported: Import) -> list[str]:
     """For an import that `resolve_import` cannot place: the project's files that it may name all the same."""
-    return _ask({"node": node.guess}, snapshot, source, imported)
+    return [one for one in _ask({"node": node.guess}, snapshot, source, imported) if one != source.path]
 
 
 def layout_of(snapshot: Snapshot) -> Layout:
@@ -51,4 +60,4 @@ def _ask(strategies: dict[str, Strategy], snapshot: Snapshot, source: Source, im
         return []
     names = tuple(name for name, _ in imported.names)
     found = strategies[language.imports](layout_of(snapshot), Request(source, imported, names, language))
-    return [path for path in dict.fromkeys(found) if path != source.path]
+    return list(dict.fromkeys(found))

@@ -16,6 +16,7 @@ from ....syntax.modules.records import Item, Use
 from ....syntax.modules.top_level import TopLevel, text_of_items, with_text
 from .cargo import Cargo
 from .importers import Speller
+from .own_names import members_read, without_qualifiers
 from .takings import may_come_from, targets_of
 
 
@@ -46,7 +47,29 @@ class Destination:
         for imported in imports:
             source = remove_import(source, imported._replace(type_only=True))
             source = self.speller.add(source, imported, like=self.old)
+        for imported in (one for one in imports if self._is_this_module(one)):
+            source = without_qualifiers(source, imported, self._own_names(source))
         return source
+
+    def _is_this_module(self, imported: Imported) -> bool:
+        """Of one of the old file's imports, as it is written here."""
+        paths = targets_of(self.namespaces, self.rebased, imported, with_itself=True)
+        holders = targets_of(self.namespaces, self.rebased, imported._replace(name=WHOLE), with_itself=True)
+        is_whole = imported.name == WHOLE or self.rebased.path not in holders
+        return bool(imported.bound) and self.rebased.path in paths and is_whole
+
+    def _own_names(self, source: Source) -> set[str]:
+        """Those that its module offers under the same name."""
+        if self.top.HAS_LIVE_BINDINGS:
+            return {one.local for one in self.top.exports(source) if one.public == one.local} & {*self._defined(source)}
+        return {*self._defined(source), *(one.bound for one in top_imports(source) if not one.type_only)}
+
+    def _needed_at_once(self) -> set[str]:
+        """The names that the moved code reads as it loads, also by way of this module."""
+        eager = {name: [use for use in its if use.eager] for name, its in self.cargo.uses.items()}
+        modules = (one for one in top_imports(self.rebased) if eager.get(one.bound) and self._is_this_module(one))
+        read = (name for one in modules for _, name in members_read(self.old, one, eager[one.bound]))
+        return {*(name for name in eager if eager[name]), *map(self.old.text, filter(None, read))}
 
     def _without_imports_of_itself(self, source: Source) -> Source:
         """Those inside the moved functions, which avoided a cycle with this file."""
@@ -168,7 +191,7 @@ class Destination:
             return any(use.eager and use.written and use.name in self.cargo.uses for use in found[item])
 
         last_ones = list(takewhile(lambda item: item.is_last, reversed(items)))
-        eager = {name for name, its in self.cargo.uses.items() if any(use.eager for use in its)}
+        eager = self._needed_at_once()
         imports = [one for one in statements(source) if one.top and not one.first.type_only]
         giving = (
             one for one in imports if any(e.imported.bound in eager or e.imported.name == EVERY for e in one.entries)

@@ -267,9 +267,9 @@ def _has_rivals(source: Source, name: str) -> bool:
     return len({(one.module, one.name) for one in giving if one.name or not one.module.startswith(name + ".")}) > 1
 
 
-def targets_of(namespaces: Namespaces, source: Source, imported: Imported) -> list[str]:
+def targets_of(namespaces: Namespaces, source: Source, imported: Imported, with_itself: bool = False) -> list[str]:
     names = ((imported.name, imported.local),) if imported.name not in (WHOLE, EVERY) else ()
-    return resolve_import(namespaces.snapshot, source, Import(imported.module, names, Span(0, 0)))
+    return resolve_import(namespaces.snapshot, source, Import(imported.module, names, Span(0, 0)), with_itself)
 
 
 def may_come_from(namespaces: Namespaces, source: Source, stars: Sequence[Imported], name: str) -> bool:
