@@ -244,3 +244,48 @@ export const make = Job.make
 make(«¦0, »"a")
 """
     change(STRICT + text, "signature", "Job.make", "(extra: number, a: string)", "extra=0")
+
+
+@pytest.mark.parametrize("target", ["Options.depth", "Given.depth"])
+@pytest.mark.parametrize("member", ["«depth¦levels» = 1", "constructor(public «depth¦levels» = 1) {}"])
+def test_a_type_whose_members_are_all_optional_goes_only_with_those_that_are_given_for_it(change, target, member):
+    text = f"""export interface Options {{ «depth¦levels»?: number; name?: string }}
+export interface Limits {{ depth?: number }}
+export class Given {{ name = "a"; {member} }}
+export class Apart {{ depth() {{}} }}
+export const options: Options = new Given()
+"""
+    assert change(STRICT + text, "rename", target, "levels").startswith("written")
+
+
+def test_a_member_goes_with_what_its_declaration_file_puts_on_a_base(change):
+    text = """import Cart = require("./cart")
+new Cart().«total¦sum»()
+--- cart.js
+class Cart { «total¦sum»() {} }
+module.exports = Cart
+--- cart.d.ts
+declare class Cart_ { «total¦sum»(): void }
+declare class Cart extends Cart_ {}
+export = Cart
+"""
+    assert change(STRICT + text, "rename", "cart.js:Cart.total", "sum").startswith("written")
+
+
+@pytest.mark.parametrize(
+    ("member", "call", "is_written"),
+    [
+        ("size", '(cart: Cart, key: "add" | "drop") => cart[key]()', True),
+        ("size", '(cart: Cart, key: "add" | Other) => cart[key]()', False),
+        ("size", "(cart: Cart, key: string) => cart[key]()", False),
+        ("static size", "(cart: Cart, key: string) => cart[key]()", True),
+        ("static size", "(key: string) => Cart[key]()", False),
+    ],
+)
+def test_a_computed_call_holds_back_only_the_methods_that_it_can_reach(bridge, member, call, is_written):
+    tools = bridge(
+        {"m.ts": f"export class Cart {{ {member}() {{}} add() {{}} drop() {{}} }}\nexport const run = {call}\n"}
+    )
+    assert (
+        tools.tool("code_change", operation="rename", target="Cart.size", to="count").details["written"] == is_written
+    )

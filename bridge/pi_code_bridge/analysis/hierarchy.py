@@ -274,10 +274,9 @@ class Hierarchy:
         return language is not None and not marks.isdisjoint((*language.structural, *language.structural_bases))
 
     def _satisfies(self, owner: Target, interface: Target) -> bool:
-        """It has every member that a structural type asks for."""
-        return self.is_structural(interface) and all(
-            self._provides(owner, interface, name) for name in self._required(interface)
-        )
+        """It has every member that a structural type asks for. One that asks for none says nothing of any type."""
+        required = self._required(interface) if self.is_structural(interface) else ()
+        return bool(required) and all(self._provides(owner, interface, name) for name in required)
 
     def _provides(self, owner: Target, interface: Target, name: str) -> bool:
         members, wanted = self.lookup(owner, name), self.lookup(interface, name)

@@ -14,7 +14,7 @@ from ..core.symbols import Facts, Import
 from ..syntax.imports import possible_targets, resolve_import
 from ..workspace.context import Context, Workspace, in_thread
 from ..workspace.files import Snapshot
-from ..workspace.languages import language_of
+from ..workspace.languages import family_of, language_of
 from ..workspace.manifests import SETTINGS_SUFFIXES
 from ..workspace.paths import stem_of
 from .catalog import Index, index_of
@@ -22,12 +22,14 @@ from .contents import contents
 from .mentioning import line_names_any
 
 FOLDER_STEMS = ("__init__", "index", "mod", "lib", "main")  # such a file stands for its folder
+_IMPORTED_AS_FOLDER: dict[str | None, tuple[str, ...]] = {"python": ("__init__",), "javascript": ("index",)}
 _MAX_MOVES = 20
 
 
 def module_stem(path: str) -> str:
     """The word by which an import names the file."""
-    return os.path.basename(os.path.dirname(path)) if stem_of(path) in FOLDER_STEMS else stem_of(path)
+    stems = _IMPORTED_AS_FOLDER.get(family_of(path), FOLDER_STEMS)
+    return os.path.basename(os.path.dirname(path)) if stem_of(path) in stems else stem_of(path)
 
 
 class Dependency(NamedTuple):

@@ -8,6 +8,7 @@ from ..core.source import Location, Span
 from ..core.symbols import Facts, Import
 from ..workspace.languages import family_of
 from .extract import node_path
+from .nodes import words
 
 Shorthand = Literal["value", "pattern"]  # it reads the variable, or declares it
 _KINDS: dict[str, Shorthand] = {
@@ -17,6 +18,8 @@ _KINDS: dict[str, Shorthand] = {
     "shorthand_field_identifier": "pattern",
 }
 _ENTRIES = {"object": "%s: { %s: 0 }, ", "object_type": "%s?: { %s: 0 }; ", "interface_body": "%s?: { %s: 0 }; "}
+_MEMBERS_OF_CLASSES = words("""method_definition method_signature abstract_method_signature public_field_definition
+    required_parameter optional_parameter""")
 _FOLLOWERS = (b",", b"}", b"=", b"/")
 _REST_OF_PATTERN = re.compile(rb"[^{}]*\}\s*=\s*")
 _MODIFIERS = (b"ref mut ", b"ref ", b"mut ")
@@ -80,3 +83,16 @@ def entry_beside(at: Location, key: str, mark: str) -> TextEdit | None:
         return None
     form = _ENTRIES.get(path[2][0]) if path[2:] else None
     return TextEdit(Span(path[1][1].start, path[1][1].start), (form % (key, mark)).encode()) if form else None
+
+
+def field_beside(at: Location, key: str, mark: str) -> TextEdit | None:
+    """The same for a class whose objects have a member of this name."""
+    path = node_path(at.source, at.span.start)[:5]
+    body = next((span for kind, span in path if kind == "class_body"), None)
+    if not body or path[1][0] not in _MEMBERS_OF_CLASSES:
+        return None
+    kind, member = path[1]
+    modifiers = at.source.text(Span(member.start, at.span.start)).split()
+    if "static" in modifiers or (kind.endswith("_parameter") and not modifiers):
+        return None
+    return TextEdit(Span(body.start + 1, body.start + 1), (_ENTRIES["object_type"] % (key, mark)).encode())

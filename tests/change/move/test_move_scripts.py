@@ -123,6 +123,47 @@ console.log(pair, first, three);
 """)
 
 
+@pytest.mark.parametrize("declared", ["export default function two() {}", "function two() {}\nexport default two;"])
+def test_a_default_export_takes_its_name_in_a_file_that_has_one(bridge, declared):
+    files = {
+        "a.js": f"{declared}\nexport const one = () => two();\n",
+        "b.js": "export default 1;\n",
+        "all.js": 'export { default, default as pair } from "./a.js";\n',
+        "main.js": 'import pair from "./a.js";\nimport * as a from "./a.js";\n\npair(a.default);\n',
+    }
+    assert moved(bridge(files), "two", "b.js") == snapshot("""\
+--- a.js
+import { two } from "./b.js";
+
+export const one = () => two();
+--- all.js
+export { two as default, two as pair } from "./b.js";
+--- b.js
+export default 1;
+
+export function two() {}
+--- main.js
+import { two as pair } from "./b.js";
+import * as b from "./b.js";
+
+pair(b.two);
+""")
+
+
+@pytest.mark.parametrize("code", ["class Cart {}\nmodule.exports = Cart\n", "module.exports = function Cart() {}\n"])
+def test_a_commonjs_file_moves_for_its_only_export(bridge, project, code):
+    tools = bridge({"a.js": code, "main.js": "const Cart = require('./a')\n"})
+    assert moved(tools, "a.js:Cart", "b.js") == f"--- b.js\n{code}--- main.js\nconst Cart = require('./b')\n"
+    assert not (project / "a.js").exists()
+
+
+def test_what_moves_out_of_a_commonjs_file_can_move_back(bridge, project):
+    code = "function base() {}\n\nclass Cart {\n  go() { base() }\n}\n\nmodule.exports = Cart\n"
+    tools = bridge({"a.js": code})
+    moved(tools, "a.js:base", "b.js")
+    assert "require" not in moved(tools, "b.js:base", "a.js")
+
+
 def test_commonjs_stays_commonjs(bridge):
     tools = bridge(
         files_of("""

@@ -11,6 +11,9 @@ DEFAULT, WHOLE = f"--- a.mjs\nexport default {F}", f"--- a.js\n{F}module.exports
 
 WRITTEN = {
     "require under another name": f'{WHOLE}--- m.js\nconst g = require("./a")\ng{CALL}',
+    "a member of exports": f'--- a.js\n{F}exports.f = f\n--- m.js\nconst a = require("./a")\na.f{CALL}',
+    "a default in a file that is named as a crate's root": f"--- x/lib.mjs\nexport default {F}"
+    f'--- y/m.mjs\nimport g from "#lib.mjs"\ng{CALL}--- package.json\n{{"imports": {{"#*": "./x/*"}}}}\n',
     "an import of CommonJS": f'{WHOLE}--- m.mjs\nimport g from "./a.js"\ng{CALL}',
     "a namespace's default": f'{DEFAULT}--- m.mjs\nimport * as all from "./a.mjs"\nall.default{CALL}',
     "a default that is passed on": f'{DEFAULT}--- i.mjs\nexport {{ default }} from "./a.mjs"\n'
@@ -28,6 +31,9 @@ WRITTEN = {
     f"--- i.py\nfrom a import f as G\n--- m.py\nfrom i import G\nclass H(G): ...\nH{CALL}",
 }
 HELD = {
+    "a call on the module as `this`": f"--- m.js\n{F}function g() {{ this.f(3, 1) }}\nmodule.exports = {{ f, g }}\n",
+    "a module that is handed on": f"--- lib.js\n{F}exports.f = f\n"
+    '--- m.js\nconst lib = require("./lib")\nuse(lib, (x) => x.f(3, 1))\n',
     "a lazy import": f'{DEFAULT}--- m.mjs\nlazy(() => import("./a.mjs"))\n',
     "a key of a pattern": f'{DEFAULT}--- m.mjs\nconst {{ default: g }} = await import("./a.mjs")\ng(3, 1)\n',
     "a call of what is required": f'{WHOLE}--- m.js\nrequire("./a")(3, 1)\n',
@@ -67,3 +73,8 @@ def test_a_handler_whose_parameters_may_be_counted_keeps_them(bridge):
     tools = bridge({"m.js": "function f(error, request, response, next) {}\napp.use(f)\n"})
     answer = tools.tool("code_change", operation="signature", target="f", to="1, 2, 3")
     assert "handed on" in answer.text
+
+
+def test_an_export_beside_a_class_that_is_the_module_is_a_member_of_that(bridge):
+    tools = bridge({"m.js": "function f(a, b) {}\nclass C {}\nmodule.exports = C\nmodule.exports.f = f\nC.f(3, 1)\n"})
+    assert not tools.tool("code_change", operation="signature", target="f", to="b, a").details["written"]

@@ -163,6 +163,10 @@ class Guesser:
             return Row("likely")
         if self._is_constructed(site):
             return Other("symbol", f"members called {self._subject.name}")
+        # To the functions that it exports, a CommonJS module is `this`.
+        is_at_home = site.match.location.source == self._subject.target.source
+        if self._subject.is_keyed and is_at_home and site.match.receiver_name in ("this", "exports"):
+            return Row("likely")
         # Where we do not follow every import, a receiver that we cannot place may well be the module.
         is_followed = bool((language := self._subject.language) and (language.names_imports or language.implicit))
         in_library = is_followed and not self._library().rules_out(site.call)

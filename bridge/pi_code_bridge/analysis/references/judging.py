@@ -201,7 +201,8 @@ class Judge:
         site = self.site(match)
         if site.is_label:
             return self._label(site)
-        if self.subject.is_attached and source == self.subject.target.source and is_attachment(source, span):
+        is_given_on = self.subject.is_attached or (self.subject.is_keyed and match.receiver_name == "exports")
+        if is_given_on and source == self.subject.target.source and is_attachment(source, span):
             return Row("confirmed")
         if site.receiver:
             return Other("symbol") if self.subject.is_private else self.member(site)

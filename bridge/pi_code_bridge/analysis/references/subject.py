@@ -12,13 +12,20 @@ from ...core.symbols import COMPONENT, OPTION_KINDS, TYPE_KINDS, Target
 from ...syntax.embedded import language_at
 from ...syntax.members import extends_any_type, is_declared_as_parameter, is_static
 from ...syntax.shorthand import shorthand_at
-from ...syntax.surroundings import is_attachment, is_member, is_merged, is_object_key, objects_assigned_over
+from ...syntax.surroundings import (
+    is_attachment,
+    is_member,
+    is_merged,
+    is_object_key,
+    objects_assigned_over,
+    receiver_name,
+)
 from ...workspace.context import in_thread
 from ...workspace.languages import family_of, language_of
 from ...workspace.paths import is_inside, is_installed, is_stub, modules_of_stub, stem_of
 from ..hierarchy import Family, Hierarchy, family_of_member
 from ..inference import Inference
-from ..namespaces import Meaning
+from ..namespaces import Meaning, targets_among
 from ..occurrences import Occurrence
 
 Key = tuple[str, int]
@@ -48,7 +55,7 @@ class Subject:
         self.is_special = bool(self.language and self.language.is_special(self.name))
         self.is_prop = False  # of a component
         self.is_attached = False  # a function that is made a member, as in `cls.name = name`
-        self.is_keyed = False  # a function that is put in an object, as in `return { name }`
+        self.is_keyed = False  # a function that is put in an object, as in `return { name }` and `exports.name = name`
         self.same: dict[Key, Target] = {key_of(target.location): target}  # with its prototypes, stubs and the like
         self.overloads: dict[Key, Target] = {}
         self.companions: dict[Key, Target] = {}  # see `join`; to a change they are overrides
@@ -78,12 +85,17 @@ class Subject:
     def note_attachment(self, matches: Iterable[Occurrence]) -> None:
         if self.target.symbol.kind == "function":
             own = [match.location for match in matches if match.location.source == self.target.source and match.in_code]
-            self.is_keyed = any(shorthand_at(at) == "value" for at in own)
             shadowing = Inference(self.hierarchy).locals
-            self.is_attached = any(
-                is_attachment(*at) and not shadowing(at.source, self.name, at.span.start) for at in own
-            )
+            members = [at for at in own if is_attachment(*at) and not shadowing(at.source, self.name, at.span.start)]
+            exports = [at for at in members if receiver_name(*at) == "exports" and self._is_plain_export]
+            self.is_keyed = bool(exports) or any(shorthand_at(at) == "value" for at in own)
+            self.is_attached = members != exports
             self.is_private = self.is_private and not self.is_attached
+
+    @property
+    def _is_plain_export(self) -> bool:
+        """After `module.exports = Cart`, whatever else the module exports is a member of that."""
+        return not self.is_private and not self.hierarchy.namespaces.exported(self.target.source, "default")
 
     def become_prop(self, declarations: Iterable[Target], is_shared: bool) -> None:
         """Unless other files can name its type, only the component has it, whatever else has that shape."""
@@ -155,7 +167,8 @@ class Subject:
         for other in definitions:
             if other == one or self.is_private:
                 continue
-            if _are_twins(one, other) or self._describes(one, other) or self._merge(one, other):
+            is_declared = self._describes(one, other) or self._inherits_in_stub(one, other)
+            if _are_twins(one, other) or is_declared or self._merge(one, other):
                 is_overload = self.language and self.language.overloads and not _declares(one, other)
                 group = into if into is not None else self.overloads if is_overload else self.same
                 group[key_of(other.location)] = other
@@ -170,6 +183,16 @@ class Subject:
         namespaces = self.hierarchy.namespaces
         modules = filter(None, map(namespaces.source, modules_of_stub(stubs[0].source.path)))
         return any(each in (one, other) for module in modules for each in namespaces.in_file(module, self.name))
+
+    def _inherits_in_stub(self, one: Target, other: Target) -> bool:
+        """The stub of a member's module declares it on a base that only the stub has: `class Cart extends Cart_ {}`."""
+        member, stub = sorted((one, other), key=lambda each: is_stub(each.source.path))
+        if is_stub(member.source.path) or not is_stub(stub.source.path) or _module_of(member) != _module_of(stub):
+            return False
+        if not member.symbol.parents or self.has_twin(stub):
+            return False
+        types = targets_among(self.hierarchy.namespaces.in_file(stub.source, member.symbol.parents[-1]))
+        return any(stub in self.hierarchy.lookup(declared, self.name) for declared in types)
 
     def _merge(self, one: Target, other: Target) -> bool:
         """TypeScript's `declare module "./cart" { interface Cart {…} }` adds to that module's own."""
@@ -315,10 +338,15 @@ def _are_twins(one: Target, other: Target) -> bool:
         kinds = {one.symbol.kind, other.symbol.kind}
         hides_option = language and language.instance_scope and kinds & OPTION_KINDS and kinds - OPTION_KINDS
         return is_alike and not (COMPONENT in kinds or hides_option)
-    (folder, name), (other_folder, other_name) = os.path.split(one.source.path), os.path.split(other.source.path)
+    (folder, name), (other_folder, other_name) = _module_of(one), _module_of(other)
     if language and language.shares_folder:
         return folder == other_folder
-    same_module = name.partition(".")[0] == other_name.partition(".")[0]
     if language and language.implicit:
-        return _declares(one, other) and ((one.symbol.exported and other.symbol.exported) or same_module)
-    return same_module and folder == other_folder and (is_stub(name) or is_stub(other_name))
+        return _declares(one, other) and ((one.symbol.exported and other.symbol.exported) or name == other_name)
+    return (folder, name) == (other_folder, other_name) and (is_stub(one.source.path) or is_stub(other.source.path))
+
+
+def _module_of(one: Target) -> tuple[str, str]:
+    """Its folder, and its file's name without any extension."""
+    folder, name = os.path.split(one.source.path)
+    return folder, name.partition(".")[0]

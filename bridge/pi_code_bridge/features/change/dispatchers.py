@@ -15,6 +15,7 @@ from ...core.symbols import CALLABLE_KINDS, Target
 from ...core.usage import SELF, Chain, chain_of
 from ...syntax.computed_lookups import SIGNS, ComputedLookup, lookup_words, lookups_at
 from ...syntax.listed_names import names_held
+from ...syntax.members import is_static
 from ...syntax.moving.module_files import module_word
 from ...syntax.subscripts import computed_subscripts, may_call_a_subscript, method_tables, namespace_tables
 from ...syntax.surroundings import is_called
@@ -22,6 +23,7 @@ from ...workspace.languages import family_of
 from ...workspace.paths import shared_folders
 from .open_lookups import open_lookup
 from .takers import metaclasses, outside_tests
+from .typed_keys import key_may_be
 
 _MAX_TYPES, _MAX_FILES = 12, 20  # in which the objects' way is looked for
 _NAMESPACE = 3  # its place among the parameters of a metaclass's constructor
@@ -98,9 +100,10 @@ class _Dispatchers:
                 yield at
 
     def subscripts(self) -> Iterator[Location]:
+        name = self._member.symbol.name
         for source in filter(may_call_a_subscript, self._code_with("]")) if self._is_run else ():
-            for at, receiver in computed_subscripts(source, None, self._member.symbol.name):
-                if self._is_reached_near(at, receiver):
+            for at, receiver in computed_subscripts(source, None, name):
+                if self._is_reached_near(at, receiver) and key_may_be(self._inference, at, name):
                     yield at
 
     def _code_with(self, text: str) -> list[Source]:
@@ -147,6 +150,8 @@ class _Dispatchers:
 
     def _is_reached(self, source: Source, holder: Chain, offset: int) -> bool:
         values = self._flows.values(source, holder, offset) if holder else ()
+        if is_static(self._member.symbol):
+            return any(one in self._types for one in values)
         if self._types:
             return any((one.type if isinstance(one, Instance) else one) in self._types for one in values)
         # A lookup on the module's own name is a reflection of it.

@@ -16,6 +16,7 @@ from ...core.symbols import CALLABLE_KINDS, VALUE_KINDS, Target
 from ...core.usage import SELF, chain_of
 from ...syntax.conventions import conventions_of
 from ...syntax.literals import computed_names
+from ...syntax.members import is_static
 from ...syntax.moving.module_files import module_word, packages_above
 from ...syntax.names import occurrences
 from ...syntax.reflections import Reflection, reflections
@@ -24,6 +25,7 @@ from ...workspace.languages import family_of
 from ...workspace.paths import is_test
 from .clashes import function_around
 from .open_lookups import other_spellings, own_lookups
+from .typed_keys import key_may_be
 
 _GLOBALS_HANDED_ON = re.compile(rb"[(,=]\s*globals\(\)\s*[,)\n]")
 
@@ -69,9 +71,11 @@ def _subscripting(inference: Inference, member: Target) -> Iterator[Location]:
         for at, receiver in computed_subscripts(source, None if owner else holder, symbol.name):
             chain = chain_of(receiver.split("."))
             values = inference.values(source, chain, at.span.start) if owner else ()
-            is_ours = not owner or any(isinstance(one, Instance) and one.type in types for one in values)
+            holders = values if is_static(symbol) else [one.type for one in values if isinstance(one, Instance)]
+            is_ours = not owner or any(one in types for one in holders)
             is_own = chain == (SELF,) and any(one.source == source and one.symbol.span.covers(at.span) for one in types)
-            if (is_ours or is_own) and inference.catalog.facts(source).in_code(at.span.start):
+            is_in_code = inference.catalog.facts(source).in_code(at.span.start)
+            if (is_ours or is_own) and is_in_code and key_may_be(inference, at, symbol.name):
                 yield at
 
 

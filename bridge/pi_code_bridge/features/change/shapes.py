@@ -18,8 +18,8 @@ from ...lsp import queries
 from ...lsp.diagnostics import diagnostics
 from ...syntax.conventions import conventions_of
 from ...syntax.modules import edited
-from ...syntax.shorthand import entry_beside, shorthand_at
-from ...syntax.surroundings import is_member
+from ...syntax.shorthand import entry_beside, field_beside, shorthand_at
+from ...syntax.surroundings import is_member, is_optional
 from ...workspace.context import Context, concurrently, in_thread
 from ...workspace.languages import language_of
 from .asked_methods import with_unnamed_interfaces
@@ -103,7 +103,13 @@ async def _keys_that_become_it(ctx: Context, member: Target, found: References) 
     places = [*(row.location for row in found.items if not row.confirmed), *(at for at, _ in found.left)]
     marks = {at: f"key{number}Probe" for number, at in enumerate(places) if _is_checked(at.source)}
     key = "$" * len(member.symbol.name.encode())
-    entries = await in_thread(lambda: {at: one for at in marks if (one := entry_beside(at, key, marks[at]))})
+    # The hierarchy knows the classes that fit a type, unless all of its members are optional.
+    with_classes = any(is_optional(*one.location) for one in (member, *found.family))
+
+    def entry(at: Location) -> TextEdit | None:
+        return entry_beside(at, key, marks[at]) or (field_beside(at, key, marks[at]) if with_classes else None)
+
+    entries = await in_thread(lambda: {at: one for at in marks if (one := entry(at))})
     if not entries or (renaming := await in_thread(_renaming, member, found)) is None:
         return []
     added = [(at.source, edit) for at, edit in entries.items()]

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from tree_sitter import Node
 
@@ -189,6 +190,13 @@ def with_export(source: Source, name: str, public: str, like: Source, is_new: bo
     else:
         line = f"export default {name}" if public == "default" else f"export {{ {name} as {public} }}"
     return edited(source, [lines_after(source, last, f"\n{line}{end}\n")])
+
+
+def with_default_named(source: Source) -> Source:
+    """`export default function f` becomes `export function f`."""
+    declaring = (node for node in parts_of(root_of(source)) if declared_by(source, node))
+    pairs = (pair for node in declaring for pair in pairwise(node.children) if pair[0].type == "default")
+    return edited(source, [TextEdit(Span(word.start_byte, after.start_byte), b"") for word, after in pairs])
 
 
 def _keyword_start(node: Node) -> int:

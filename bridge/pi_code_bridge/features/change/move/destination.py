@@ -116,7 +116,7 @@ class Destination:
             hidden += sorted(name for name in free if not self._means_the_same(original, name))
         if hidden:
             raise BridgeError(f"{some(hidden)} would mean something else in {self.shown}. Rename it there first.")
-        publics = {export.public for export in self.top.exports(source)}
+        publics = {export.public for export in self.top.exports(source)} - {"default"}  # that one takes its own name
         if taken := [
             one
             for name in cargo.names

@@ -76,11 +76,21 @@ class Speller:
 
 class Importers:
     def __init__(
-        self, namespaces: Namespaces, top: TopLevel, speller: Speller, new: str, dotted: str, moved: Mapping[str, str]
+        self,
+        namespaces: Namespaces,
+        top: TopLevel,
+        speller: Speller,
+        new: str,
+        dotted: str,
+        moved: Mapping[str, str],
+        renamed: Mapping[str, str],
     ) -> None:
-        """`dotted` is the new module's name in strings. `moved` has the names, by their exported ones."""
+        """`dotted` is the new module's name in strings.
+
+        `moved` has the names, by their exported ones, and `renamed` those that are exported otherwise there.
+        """
         self._namespaces, self._top, self._speller = namespaces, top, speller
-        self._new, self._dotted, self._moved = new, dotted, moved
+        self._new, self._dotted, self._moved, self._renamed = new, dotted, moved, renamed
         self.gaps: list[Gap] = []
 
     def module_for(self, source: Source, like: Imported) -> str | None:
@@ -98,14 +108,21 @@ class Importers:
             elif source.path == self._new:
                 edits += self._in_destination(taking, imported)
                 replaced |= {imported: None} if taking.how == "import" else {}
-            elif not (module := self.module_for(source, imported)):
+            elif not (module := self.module_for(source, imported)) or (
+                imported.form == "inline" and imported.name in self._renamed
+            ):
                 self.gaps.append(Gap("import_not_spelled", (source.place(taking.name.start),)))
             elif taking.how == "member":
                 is_local = not all(one.top for one in holding(source, imported))
                 planned = [one for one in added if not is_local and all(s.top for s in holding(source, added[one]))]
                 whole, qualifier = self._whole_module(taking, imported, module, planned)
                 edits.append(TextEdit(taking.module, qualifier.encode()))
+                if name := self._renamed.get(source.text(taking.name)):
+                    edits.append(TextEdit(taking.name, name.encode()))
                 added.setdefault(whole, imported)
+            elif imported.name in self._renamed:
+                added[imported._replace(module=module, name=self._renamed[imported.name])] = imported
+                replaced[imported] = None
             elif imported.form == "inline" or (
                 not _statement_at(source, taking.name).top and _is_alone(source, taking, takings)
             ):

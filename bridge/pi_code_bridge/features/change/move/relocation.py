@@ -76,6 +76,19 @@ class Relocation:
     def symbols(self, name: str) -> list[Symbol]:
         return [symbol for symbol in self.namespaces.scopes(self.old).named.get(name, ()) if not symbol.parents]
 
+    def renamed_exports(self, names: Sequence[str]) -> dict[str, str]:
+        """A default export takes its own name in a file that has another default."""
+        existing, exported = self.existing, self.namespaces.exported
+        if not existing or all(one.name != "default" for one in self.namespaces.scopes(existing).facts.exports):
+            return {}
+        if exported(existing, "default") == exported(self.old, "default"):
+            return {}
+        return {
+            one.public: one.local
+            for one in self.top.exports(self.old)
+            if one.public == "default" and one.local in names
+        }
+
     def is_function_or_type(self, name: str) -> bool:
         return any(symbol.kind not in VALUE_KINDS for symbol in self.symbols(name))
 

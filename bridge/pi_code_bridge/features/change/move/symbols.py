@@ -17,6 +17,7 @@ from ....core.source import Location, Source
 from ....core.symbols import Target
 from ....core.words import some
 from ....syntax.doc_places import is_taken_in_example
+from ....syntax.import_text import is_whole_export
 from ....syntax.modules import edits_between
 from ....syntax.modules.top_level import TopLevel, top_level_of
 from ....syntax.moving import symbol_text
@@ -36,7 +37,7 @@ from .annotating import annotated
 from .arranging import arranged
 from .doubts import doubts
 from .own_module import module_names_compared
-from .paths import outside, require_place
+from .paths import move_path, outside, require_place
 from .prose import with_new_paths
 from .registries import is_collected
 from .relocation import Relocation
@@ -49,11 +50,14 @@ async def move_symbols(ctx: Context, targets: Sequence[Target], destination: str
     top = _top_level(ctx, targets)
     new = await in_thread(_destination, ctx, namespaces, top, old, destination)
     names = unique(target.symbol.name for target in targets)
+    if not namespaces.source(new) and await in_thread(_is_its_module, namespaces, old, names):
+        proposal = await move_path(ctx, ctx.relative(old.path), destination, choice)
+        return proposal._replace(notes=[f"{names[0]} is all that the file exports, so the file moved", *proposal.notes])
     importers = await imports_of(ctx, [old.path])
     sources = unique(at.source for at in importers.items)
     move = await in_thread(Relocation, namespaces, top, old, new, sources, ctx.relative)
     sites = dict(zip(targets, await sites_of_each(ctx, targets, choice), strict=True))
-    taken = await in_thread(lambda: {one.location for name in names for one in move.takings.of(name)})
+    taken = await in_thread(_taken, move, names)
     inference = Inference(await hierarchy_of(ctx))
     tied = await in_thread(lambda: [gap for target in targets for gap in tied_to_its_file(inference, target)])
     move.reached = reached = [
@@ -98,6 +102,18 @@ async def move_symbols(ctx: Context, targets: Sequence[Target], destination: str
         outcome="" if is_left_alone else _outcome(transfer, names, ctx.relative(old.path)),
     )
     return await with_new_paths(ctx, proposal, old.path, move.new_spellings(names), choice)
+
+
+def _taken(move: Relocation, names: Sequence[str]) -> set[Location]:
+    """Where other files take them, under any name that they are exported by."""
+    publics = unique(public for name in names for public in (name, *move.top.public_names(move.old, name)) if public)
+    return {one.location for public in publics for one in move.takings.of(public)}
+
+
+def _is_its_module(namespaces: Namespaces, source: Source, names: Sequence[str]) -> bool:
+    """As after `module.exports = name`, with no other export."""
+    exports = namespaces.scopes(source).facts.exports
+    return [one.name for one in exports] == list(names) and all(is_whole_export(source, one.span) for one in exports)
 
 
 def _outcome(transfer: Transfer, names: Sequence[str], old: str) -> str:

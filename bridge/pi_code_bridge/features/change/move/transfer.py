@@ -11,6 +11,7 @@ from ....core.source import Location, Source, Span
 from ....core.words import some
 from ....syntax.imports.spelling import resolved
 from ....syntax.modules import EVERY, WHOLE, Imported, Use, all_imports, statements, top_imports, without_unused_imports
+from ....syntax.modules.ecma_items import with_default_named
 from ....syntax.modules.ecma_names import is_plain_script
 from ....syntax.modules.python_deferring import deferred, lowered
 from ....syntax.modules.python_examples import with_example_imports
@@ -45,6 +46,7 @@ class Transfer:
         self._old, self._new, self._top, self._takings = move.old, move.new, move.top, move.takings
         self.cargo = arrangement.cargo
         self.kept = [name for name in self.cargo.names if name in self.cargo.drawn_in or move.stays_public(name)]
+        self._renamed = move.renamed_exports(self.cargo.names)
         self.gaps: list[Gap] = []
         self.effects = effects(move, self.cargo)
         self._still_loading: list[str] = []  # the files that get an import of the old module for its effects
@@ -77,6 +79,8 @@ class Transfer:
         for new, barrels in widened_offers(self._move, self.results, self.asked):
             paths = some([shown(one.path) for one in barrels])
             yield f"{some(new, 8)} had to be exported, and `export *` passes that on in {paths}"
+        for name in self._renamed.values():
+            yield f"{name} is now a named export, as {shown(self._new)} has a default one"
         if self._still_loading:
             paths = some([shown(path) for path in self._still_loading])
             yield f"{shown(self._old.path)} is still imported in {paths}, for what it does as it loads"
@@ -115,7 +119,9 @@ class Transfer:
     def _users(self, followed: Sequence[Taking], publics: dict[str, str]) -> dict[str, Source]:
         """The files that take a moved name from the old module, now taking it from the new one."""
         move, old = self._move, self._old
-        importers = Importers(move.namespaces, self._top, move.speller, self._new, move.new_dotted, publics)
+        importers = Importers(
+            move.namespaces, self._top, move.speller, self._new, move.new_dotted, publics, self._renamed
+        )
         by_file: dict[Source, list[Taking]] = defaultdict(list)
         for taking in followed:
             by_file[taking.source].append(taking)
@@ -214,11 +220,15 @@ class Transfer:
         """By which one of the two files gets a name from the other."""
         public = next(iter(self._top.public_names(self._old, name)), name)
         module, is_type = self._module(importer, target, name), self._move.contents.is_type(name)
+        public = self._public_there(public) if target == self._new else public
         imported = self._top.import_of(self._old, module, public, name, is_type)
         is_mutual = self.cargo.needs and (self.cargo.used_by_rest or self.kept)
         has_type_imports = not (is_stub(importer) or is_plain_script(importer))
         is_for_types = is_mutual and has_type_imports and all(use.in_type for use in found)
         return imported._replace(type_only=True) if is_for_types else imported
+
+    def _public_there(self, public: str) -> str:
+        return self._renamed.get(public, public)
 
     def _rebased(self, current: Source) -> Source:
         """The old file, with its imports and paths as they must be at the new place."""
@@ -236,12 +246,13 @@ class Transfer:
         start = existing or Source(self._new, replacement(old, Span(0, 0), top.preamble(old)).data, old.encoding)
         is_new = not (move.existing and top.items(move.existing))
         needed = [self._import(self._new, old.path, name, cargo.uses[name]) for name in cargo.needs]
+        rebased = with_default_named(rebased) if self._renamed else rebased
         destination = Destination(move.namespaces, top, move.speller, cargo, old, rebased, move.shown(self._new))
         result = destination.filled(start, needed, is_new)
         for name in cargo.names:
             is_wanted = name in cargo.staying_uses or (is_new and name in self.asked)
             for public in top.public_names(old, name) or ([name] if is_wanted else []):
-                result = top.with_export(result, name, public, old, is_new)
+                result = top.with_export(result, name, self._public_there(public), old, is_new)
         # An import inside the moved code may only try whether a package is there.
         inside = (one for one in statements(old) if any(item.span.covers(one.span) for item in cargo.items))
         keep = [entry.imported.bound for one in inside for entry in one.entries]
@@ -264,7 +275,8 @@ class Transfer:
             if not passed or passed[0][0].form == "export":
                 result = top.without_export(result, name)
             for imported, note in passed:
-                result = move.speller.add(result, imported, like=old, note="" if is_used else note)
+                there = imported._replace(name=self._public_there(imported.name))
+                result = move.speller.add(result, there, like=old, note="" if is_used else note)
         return result
 
 
