@@ -3,6 +3,7 @@
 import pytest
 
 from support.marked import files_of
+from support.moves import moved, run
 
 TOOLS = {
     "py": """\
@@ -34,6 +35,10 @@ GIVEN = {
         "from rpc import Server\nServer(WHAT())\n--- rpc.py\nclass Server:\n"
         "    def __init__(self, service): self.service = service\n"
         "    def run(self, word):\n        method = getattr(self.service, word)\n        return method()",
+    ),
+    "a parameter of any type": (
+        "py",
+        "def run(target: object, word: str): getattr(target, word)()\nrun(WHAT(), input())",
     ),
     "a list's items": (
         "py",
@@ -173,6 +178,24 @@ def test_a_function_is_held_where_its_module_reaches_the_lookup(bridge, given):
     main = f"import spare, tools\nfrom shell import Shell\nShell({given})\nprint(tools.stop())\n"
     project = bridge({"tools.py": "def stop(): ...\n", "spare.py": "", "shell.py": shell, "main.py": main})
     assert holds(project, "tools.py:stop") == (given == "tools")
+
+
+@pytest.mark.parametrize("listing", ["dir(module)", "module.__all__"])
+def test_a_module_that_is_searched_where_it_is_handed_still_offers_what_moves(bridge, project, listing):
+    main = (
+        f"import tools\ndef names(module): return [one for one in {listing} if one == 'St' + 'op']\nprint(names(tools))"
+    )
+    own = bridge({"tools.py": "__all__ = ['Stop']\nclass Stop: ...\n", "main.py": main})
+    moved(own, "Stop", "stops.py")
+    assert run(project, "main.py") == "['Stop']\n"
+
+
+@pytest.mark.parametrize(("value", "is_written"), [("lambda: 1", False), ("Mock()", True)])
+def test_a_keyword_may_make_a_stand_in_for_the_method(bridge, value, is_written):
+    rest = f"def use(tool: Tool): tool.stop()\nuse(SimpleNamespace(stop={value}))\n"
+    project = bridge({"main.py": TOOLS["py"].format(inside="") + rest})
+    answer = project.tool("code_change", operation="signature", target="Tool.stop", to="why", values=["why=0"])
+    assert answer.details["written"] == is_written, answer.text
 
 
 @pytest.mark.parametrize("use", ["number", "number()"])

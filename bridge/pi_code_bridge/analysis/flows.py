@@ -37,7 +37,12 @@ class _Expression(NamedTuple):
 
 
 class Flows:
-    def __init__(self, inference: Inference) -> None:
+    def __init__(self, inference: Inference, through_any: bool = False) -> None:
+        """What is declared to hold anything, as by a type variable, holds something else in each place.
+
+        So its objects do not meet, and only `through_any` follows them.
+        """
+        self._through_any = through_any
         self._inference = inference
         self._namespaces = inference.namespaces
         self._catalog = inference.catalog
@@ -89,9 +94,8 @@ class Flows:
         if holder[-1] == CALL:
             return list(self._results(targets_among(inference.values(source, holder[:-1], offset)), indexes))
         variable = self._variable(source, holder, offset)
-        # What is declared to hold anything, as by a type variable, holds something else in each place.
         declared = (inference.declared(file, one.types) for file, one in variable if one.types)
-        if any(None in inference.following(values, indexes) for values in declared):
+        if not self._through_any and any(None in inference.following(values, indexes) for values in declared):
             return []
         found = list(self._results(filter(inference.is_property, self._meant(source, holder, offset)), indexes))
         for file, binding in variable:

@@ -60,8 +60,9 @@ def is_inert_node(source: Source, node: Node) -> bool:
         return True
     if parent.type in _MEMBERS:
         return _is_plain_member(source, parent)
-    if parent.type in _ASSIGNMENTS and is_field(parent, "left", node):
-        value = parent.child_by_field_name("right")
+    is_keyword = parent.type == "keyword_argument" and is_field(parent, "name", node)
+    if is_keyword or (parent.type in _ASSIGNMENTS and is_field(parent, "left", node)):
+        value = parent.child_by_field_name("value" if is_keyword else "right")
         return (value is not None and value.type in _NO_FUNCTIONS) or _is_plain_mock(source, value)
     if parent.type not in ("argument_list", "arguments") or not (call := parent.parent):
         return False

@@ -65,6 +65,16 @@ def test_a_module_that_imports_itself_is_one_of_its_users(bridge, project, path,
     assert "a.h()" in (project / path).read_text()
 
 
+def test_what_the_destination_uses_already_goes_along_whatever_its_size(bridge, project):
+    files = {
+        "a.py": "class Base:\n    def one(self): return 1\n    def two(self): return 2\nclass f(Base): ...\nF = f\n",
+        "b.py": "from a import Base, f\nclass g(Base): ...\nMADE = f()\n",
+        "main.py": "from a import Base\nimport b\nprint(b.MADE.one())\n",
+    }
+    moved(bridge(files), "a.py:f", "b.py")
+    assert run(project, "main.py") == "1\n"
+
+
 def test_an_entry_point_is_still_found_by_metadata_that_is_installed(bridge):
     written = moved(bridge(F | {"pyproject.toml": '[project.scripts]\nrun = "a:f"\n'}), "f", "b.py")
     assert 'run = "b:f"' in written

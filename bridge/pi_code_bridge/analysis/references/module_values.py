@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterator
 
-from ...core.source import Source
+from ...core.source import Location, Source
 from ...syntax.import_text import is_only_looked_into, may_import_whole
 from ...syntax.mentions import is_handed_on, is_inert
 from ...workspace.languages import family_of
@@ -14,22 +14,25 @@ from ..occurrences import occurrences_in
 
 
 def is_handed_around(inference: Inference, module: Source) -> bool:
+    return any(handings_on(inference, module))
+
+
+def handings_on(inference: Inference, module: Source) -> Iterator[Location]:
     word = module_stem(module.path)
     naming = inference.namespaces.snapshot.containing(os.fsencode(word), family=family_of(module.path)).items
-    return any(_hands_on(inference, source, module) for source in naming if may_import_whole(source, word))
+    return (at for source in naming if may_import_whole(source, word) for at in _in_file(inference, source, module))
 
 
-def _hands_on(inference: Inference, source: Source, module: Source) -> bool:
+def _in_file(inference: Inference, source: Source, module: Source) -> Iterator[Location]:
     facts, namespaces = inference.catalog.facts(source), inference.namespaces
-    inline = (one for one in facts.imports if not one.names and is_handed_on(source, one.span))
-    if any(module.path in namespaces.module(source, one.module, one.span).paths for one in inline):
-        return True
+    for inline in (one for one in facts.imports if not one.names and is_handed_on(source, one.span)):
+        if module.path in namespaces.module(source, inline.module, inline.span).paths:
+            yield Location(source, inline.span)
     words = (one for name in _names_for(namespaces, source, module) for one in occurrences_in(source, facts, name))
     for word in (one for one in words if one.in_code and not (one.in_import or one.is_assigned)):
         is_value = not (is_only_looked_into(*word.location) or is_inert(*word.location))
         if is_value and not inference.locals(source, word.location.text, word.location.span.start):
-            return True
-    return False
+            yield word.location
 
 
 def _names_for(namespaces: Namespaces, source: Source, module: Source) -> Iterator[str]:

@@ -81,22 +81,36 @@ class StandIns:
         """The namesakes that imitate the member of these types, and no other."""
         if self._is_in_tests(member):
             return []
-        parameters = self._parameters(member)
         originals = [own for own in types if not self._is_in_tests(own)]
         bare = ((one, owner) for one, owner in namesakes.items() if _has_no_base(owner) and self._is_in_tests(owner))
         in_tests = [one for one, owner in bare if any(self._imitates(owner, own) for own in originals)]
-        if not (alike := [one for one in in_tests if self._parameters(one) == parameters]):
+        if not in_tests:
             return []
         lineage = self._hierarchy.lineage
         ours = {above for own in types for above in lineage(own)}.intersection(namesakes.values())
-        others = (one for one, its in namesakes.items() if ours.isdisjoint(lineage(its)) and not self._is_in_tests(one))
-        return [] if any(self._parameters(one) == parameters for one in others) else alike
+        others = [one for one, its in namesakes.items() if ours.isdisjoint(lineage(its)) and not self._is_in_tests(one)]
+        parameters = self._parameters(member)
+        is_telling = all(self._parameters(one) != parameters for one in others)
+        rivals = [namesakes[one] for one in others]
+        return [
+            one
+            for one in in_tests
+            if (is_telling and self._parameters(one) == parameters)
+            or self._is_nearest(namesakes[one], originals, rivals)
+        ]
+
+    def _is_nearest(self, double: Target, originals: Sequence[Target], rivals: Sequence[Target]) -> bool:
+        """It has several methods of one of the originals, and more than of any rival."""
+        shared = max(self._shared(double, one) for one in originals)
+        return shared >= _FEWEST_ALIKE and all(self._shared(double, one) < shared for one in rivals)
 
     def _imitates(self, double: Target, original: Target) -> bool:
         """Most of its methods are the original's."""
-        methods = self._methods(double)
-        shared = sum(bool(self._hierarchy.lookup(original, name)) for name in methods)
-        return 2 * shared > len(methods) and (shared >= _FEWEST_SHARED or bool(_DOUBLE.search(double.symbol.name)))
+        shared, is_named = self._shared(double, original), _DOUBLE.search(double.symbol.name) is not None
+        return 2 * shared > len(self._methods(double)) and (shared >= _FEWEST_SHARED or is_named)
+
+    def _shared(self, double: Target, original: Target) -> int:
+        return sum(bool(self._hierarchy.lookup(original, name)) for name in self._methods(double))
 
     def _is_in_tests(self, one: Target) -> bool:
         return is_test(self._ctx.project_path(one.source.path))

@@ -7,8 +7,7 @@ from functools import cached_property
 
 from ...analysis.flows import Flows
 from ...analysis.inference import Inference, Instance
-from ...analysis.mentioning import handings_on, own_code_with
-from ...analysis.namespaces import Module
+from ...analysis.mentioning import own_code_with
 from ...core.found import unique
 from ...core.source import Location, Source, Span
 from ...core.symbols import CALLABLE_KINDS, Target
@@ -16,7 +15,6 @@ from ...core.usage import SELF, Chain, chain_of
 from ...syntax.computed_lookups import SIGNS, ComputedLookup, lookup_words, lookups_at
 from ...syntax.listed_names import names_held
 from ...syntax.members import is_static
-from ...syntax.moving.module_files import module_word
 from ...syntax.subscripts import computed_subscripts, may_call_a_subscript, method_tables, namespace_tables
 from ...syntax.surroundings import is_called
 from ...workspace.languages import family_of
@@ -33,18 +31,14 @@ _CALLED_WITH_SELF = re.compile(rb"(?<![\w$])(?<!def )[\w$]++(?=\((?:[^()]*[ =])?
 
 
 def dispatched_at(inference: Inference, member: Target) -> Iterator[Location]:
-    """As in `getattr(service, request.method)()`, where an object of its type, or its module, is seen to be that."""
+    """As in `getattr(service, request.method)()`, where an object of its type is seen to be the service."""
     symbol, family = member.symbol, family_of(member.source.path)
-    if symbol.name[0] in "_#" or symbol.local:
-        return
-    owner = inference.hierarchy.owner(member) if symbol.is_member else None
+    owner = inference.hierarchy.owner(member) if symbol.is_member and symbol.name[0] not in "_#" else None
     if owner and family == "python":
         dispatchers = _Dispatchers(inference, member, inference.hierarchy.heirs(owner))
         yield from (*dispatchers.lookups(), *dispatchers.tables(), *_tables_of_makers(inference, member, owner))
     elif owner and family == "javascript":
         yield from _Dispatchers(inference, member, inference.hierarchy.heirs(owner)).subscripts()
-    elif family == "python" and not symbol.parents:
-        yield from _Dispatchers(inference, member, ()).lookups()
 
 
 def _tables_of_makers(inference: Inference, member: Target, owner: Target) -> Iterator[Location]:
@@ -61,17 +55,15 @@ def _tables_of_makers(inference: Inference, member: Target, owner: Target) -> It
 
 
 class _Dispatchers:
-    """Without `types`, the member is one of a module."""
-
     def __init__(self, inference: Inference, member: Target, types: Sequence[Target]) -> None:
         self._inference = inference
         self._member = member
         self._types = types
-        self._flows = Flows(inference)
-        self._is_run = member.symbol.kind in ("method", "function") and not inference.is_property(member)
+        self._flows = Flows(inference, through_any=True)
+        self._is_run = member.symbol.kind == "method" and not inference.is_property(member)
 
     def lookups(self) -> Iterator[Location]:
-        for source in unique(one for sign in SIGNS for one in self._code_with(sign)) if self._namings else ():
+        for source in unique(one for sign in SIGNS for one in self._code_with(sign)):
             words = (span for span in lookup_words(source) if self._is_near(Location(source, span)))
             yield from (one.word for word in words for one in lookups_at(source, word) if self._finds_it(one))
 
@@ -122,9 +114,6 @@ class _Dispatchers:
     def _namings(self) -> dict[Source, list[Span]]:
         inference, home = self._inference, self._member.source.path
         found: dict[Source, list[Span]] = defaultdict(list)
-        if not self._types:
-            for at in handings_on(inference.namespaces, self._member.source, module_word(home)):
-                found[at.source].append(at.span)
         for its in self._types[:_MAX_TYPES]:
             sources = own_code_with(inference, its, its.symbol.name)
             for source in sorted(sources, key=lambda one: -shared_folders(one.path, home))[:_MAX_FILES]:
@@ -137,7 +126,7 @@ class _Dispatchers:
         called = set()
         for source, spans in self._namings.items():
             facts = self._inference.catalog.facts(source)
-            uses = (one for one in spans if facts.in_code(one.start) and (not self._types or is_called(source, one)))
+            uses = (span for span in spans if facts.in_code(span.start) and is_called(source, span))
             for around in {facts.enclosing(span.start) for span in uses}:
                 is_own = around and around.kind in CALLABLE_KINDS
                 called.update(_CALLED.findall(source.data, *(around.span if around and is_own else ())))
@@ -152,8 +141,4 @@ class _Dispatchers:
         values = self._flows.values(source, holder, offset) if holder else ()
         if is_static(self._member.symbol):
             return any(one in self._types for one in values)
-        if self._types:
-            return any((one.type if isinstance(one, Instance) else one) in self._types for one in values)
-        # A lookup on the module's own name is a reflection of it.
-        given = (one for one in values if one not in self._inference.namespaces.dotted(source, holder, offset))
-        return any(isinstance(one, Module) and self._member.source.path in one.paths for one in given)
+        return any((one.type if isinstance(one, Instance) else one) in self._types for one in values)

@@ -4,11 +4,13 @@ import os
 import re
 from collections.abc import Iterator
 
+from ...analysis.flows import Flows
 from ...analysis.inference import Inference, Instance
 from ...analysis.loaders import computed_loaders
 from ...analysis.mentioning import own_code_with
 from ...analysis.namespaces import Module
 from ...analysis.references import References
+from ...analysis.references.module_values import handings_on
 from ...core.found import unique
 from ...core.gaps import Gap, gaps_at
 from ...core.source import Location, Source, Span
@@ -25,6 +27,7 @@ from ...workspace.languages import family_of
 from ...workspace.paths import is_test
 from .clashes import function_around
 from .open_lookups import other_spellings, own_lookups
+from .takers import callees_given
 from .typed_keys import key_may_be
 
 _GLOBALS_HANDED_ON = re.compile(rb"[(,=]\s*globals\(\)\s*[,)\n]")
@@ -196,10 +199,33 @@ def _of_its_module(inference: Inference, target: Target) -> Iterator[tuple[Refle
             paths = _modules_with(inference, reflection, target) if may_fit else ()
             if paths and reflection.can_reach(symbol.name):
                 yield reflection, home.path in paths
-    for loader in computed_loaders(namespaces, home) if conventions_of(home.path).introspects else ():
+    if not conventions_of(home.path).introspects:
+        return
+    for module in offering:
+        yield from (
+            (one, module == home) for one in _where_it_is_handed(inference, module) if one.can_reach(symbol.name)
+        )
+    for loader in computed_loaders(namespaces, home):
         around = code_around(inference, loader).span
         near = (one for one in reflections(loader.source) if around.covers(one.at.span) and not one.is_of_self)
         yield from ((one, True) for one in near if len(one.subject) == 1 and one.can_reach(symbol.name))
+
+
+def _where_it_is_handed(inference: Inference, module: Source) -> Iterator[Reflection]:
+    """Those of a variable that the module reaches: beside the code that hands it on, or in what that calls."""
+    flows, handings = Flows(inference, through_any=True), handings_on(inference, module)
+    takers = (
+        region
+        for at in handings
+        for region in (code_around(inference, at), *(Location(s, one.span) for s, one in callees_given(inference, at)))
+    )
+    for source, span in unique(takers):
+        for one in (one for one in reflections(source) if one.subject and span.covers(one.at.span)):
+            chain, start = chain_of(one.subject), one.at.span.end
+            is_variable = chain[0] == SELF or inference.locals(source, chain[0], start)
+            values = flows.values(source, chain, start) if is_variable and chain != (SELF,) else ()
+            if any(isinstance(value, Module) and module.path in value.paths for value in values):
+                yield one
 
 
 def _modules_with(inference: Inference, reflection: Reflection, target: Target) -> list[str]:

@@ -27,8 +27,10 @@ def arranged(move: Relocation, asked: Sequence[str]) -> Transfer:
     cargoes = _cargoes(move, asked)
     if isinstance(outcome := _tried(move, cargoes, asked), Transfer):
         return outcome
+    # The destination gains no code that it did not load and use before.
+    welcome = [one.imported.name for _, one in move.takings.imports(move.existing)] if move.existing else []
     for only_eager in (True, False):
-        if (wider := move.contents.with_needs(cargoes[0], only_eager)) and not _rebound(move, wider):
+        if (wider := move.contents.with_needs(cargoes[0], only_eager, welcome)) and not _rebound(move, wider):
             with suppress(BridgeError):  # it would be about a name that nobody asked to move
                 if isinstance(transfer := _tried(move, [wider], asked), Transfer):
                     return transfer

@@ -70,13 +70,18 @@ class Contents:
             helpers = own
         return self._cargo(self._items([*names, *helpers]))
 
-    def with_needs(self, cargo: Cargo, only_eager: bool) -> Cargo | None:
-        """With what it needs, or needs as it loads. None if that is nothing, over half of the file, or tied to it."""
+    def with_needs(self, cargo: Cargo, only_eager: bool, welcome: Collection[str]) -> Cargo | None:
+        """With what it needs, or needs as it loads. None if that is nothing, over half of the file, or tied to it.
+
+        The `welcome` names, and what they need, do not count towards the half.
+        """
         wider = cargo
         while needs := [name for name in wider.needs if not only_eager or any(use.eager for use in wider.uses[name])]:
             wider = self._cargo(self._items(self.bound_with([*wider.names, *needs])))
         added = [name for name in wider.names if name not in cargo.names]
-        if not added or any(map(self._is_tied, added)) or 2 * _size(self._items(added)) > _size(self.items):
+        free = {*welcome, *(use.name for use in self.reached_from(welcome))}
+        counted = self._items([name for name in added if name not in free])
+        if not added or any(map(self._is_tied, added)) or 2 * _size(counted) > _size(self.items):
             return None
         return replace(wider, drawn_in=[name for name in added if not self._can_go_along(name)])
 

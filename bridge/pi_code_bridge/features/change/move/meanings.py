@@ -4,8 +4,8 @@ import os
 import re
 from collections.abc import Iterator
 
-from ....analysis.mentioning import handings_on
 from ....analysis.namespaces import Module
+from ....analysis.occurrences import occurrences_in
 from ....core.gaps import Gap
 from ....core.source import Source, Span
 from ....syntax.imports.spelling import resolved
@@ -163,7 +163,9 @@ def _is_handed_on(move: Relocation, annotation: Span) -> bool:
     function = move.namespaces.scopes(move.old).facts.enclosing(annotation.start)
     if not (function and function.body) or function.body.covers(annotation):
         return False
-    return any(handings_on(move.namespaces, move.old, function.name))
+    users = (move.old, *move.takings.importers)
+    words = (one for user in users for one in occurrences_in(user, move.namespaces.catalog.facts(user), function.name))
+    return any(one.in_code and one.role == "use" for one in words)
 
 
 def _missing_at_run_time(move: Relocation, transfer: Transfer) -> Iterator[Gap]:

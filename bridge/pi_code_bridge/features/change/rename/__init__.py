@@ -21,6 +21,7 @@ from ....syntax.splicing import with_comment
 from ....workspace.context import Context, in_thread
 from ....workspace.languages import family_of, language_of
 from .. import by_name, clashes
+from ..attribute_keywords import with_attribute_keywords
 from ..decorators import may_know_name
 from ..mentions import Mentions, with_underlines
 from ..plans import Edited, Proposal
@@ -31,7 +32,6 @@ from ..spreads import field_filled_from_data
 from ..stored import stored_as_key, stored_by_name
 from .captures import captures
 from .derived import uses_of_its_name
-from .keywords import with_attribute_keywords
 from .markup import respelling_for
 from .parameter import function_taking, with_keywords, with_shadowed
 from .served import rename_by_server

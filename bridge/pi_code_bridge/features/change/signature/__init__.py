@@ -23,6 +23,7 @@ from ....syntax.parameter_lists import parse_parameters
 from ....workspace.context import Context, in_thread
 from ....workspace.languages import family_of, language_of
 from ....workspace.paths import is_built, is_inside
+from ..attribute_keywords import with_attribute_keywords
 from ..plans import Proposal, require_fitting
 from ..shapes import settled_by_shape
 from ..sites import Choice, Sites
@@ -57,6 +58,8 @@ async def change_signature(
     choice, construction = Choice(ctx, include, scope), await in_thread(construction_of, inference, target)
     named = await references(ctx, target, whole_family=not construction)
     found = await (constructing(ctx, named, construction) if construction else settled_by_shape(ctx, target, named))
+    if target.symbol.is_member and not construction:
+        found = await in_thread(with_attribute_keywords, inference, target, found)
     found, aliases, assigned = await through_aliases(ctx, inference, found)
     choice.require_matched([named, found])
     sites = choice.sites(found)

@@ -1,13 +1,13 @@
-"""The keywords that may become a member, and so go with its name. It belongs in a thread."""
+"""The keywords that may become a member, and so go with its name or its parameters. It belongs in a thread."""
 
-from ....analysis.inference import Inference
-from ....analysis.keywords import call_with, callees_of, has_a_taker, sets_any_attribute
-from ....analysis.references import Certainty, Reference, References
-from ....core.source import Location
-from ....core.symbols import TYPE_KINDS, Target
-from ....syntax.conventions import conventions_of
-from ....syntax.surroundings import is_assigned
-from ..handed_out import updates_its_table
+from ...analysis.inference import Inference
+from ...analysis.keywords import call_with, callees_of, has_a_taker, sets_any_attribute
+from ...analysis.references import Certainty, Reference, References
+from ...core.source import Location
+from ...core.symbols import TYPE_KINDS, Target
+from ...syntax.conventions import conventions_of
+from ...syntax.surroundings import is_assigned
+from .handed_out import updates_its_table
 
 
 def with_attribute_keywords(inference: Inference, member: Target, found: References) -> References:
