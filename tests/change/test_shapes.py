@@ -289,3 +289,22 @@ def test_a_computed_call_holds_back_only_the_methods_that_it_can_reach(bridge, m
     assert (
         tools.tool("code_change", operation="rename", target="Cart.size", to="count").details["written"] == is_written
     )
+
+
+def test_a_go_test_s_message_that_is_no_printed_struct_holds_nothing_back(change):
+    require("gopls")
+    text = 'type P struct{ «x¦y» int }\n--- m_test.go\npackage m\nconst f, a, b = "%+v", "bad x:", "{got x:%d}"\n'
+    assert change(GO + text, "rename", "P.x", "y").startswith("written")
+
+
+def test_a_class_s_field_that_holds_a_function_keeps_its_name(change):
+    text = "function «parse¦read»() {}\nexport class Rule { static parse = «parse¦read» }\nRule.parse()\n"
+    assert change(STRICT + text, "rename", "m.ts:1:10", "read").startswith("written")
+
+
+def test_a_field_is_held_back_if_it_is_stored_as_a_base_s(change):
+    text = """interface Options { start: number; size: number }
+export interface Parsed extends Options { start: 1 }
+export const names = (options: Options) => Object.keys(options)
+"""
+    assert "stored under its name" in change(STRICT + text, "rename", "Parsed.start", "first")

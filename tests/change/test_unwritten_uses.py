@@ -8,6 +8,15 @@ from support.versions import versions
 GO = "--- go.mod\nmodule a.test/m\n--- m.go\npackage m\n"
 ARITH = 'import "net/rpc"\ntype Arith int\nfunc (Arith) Times(a, b *int) error { return nil }\n'
 RPC = GO + ARITH + "func serve() { «rpc.Register(new(Arith))¦» }\n"
+ENCODED = (
+    GO
+    + """import "encoding/json"
+type R struct{ Sum int }
+type Level int
+type Page struct{ Name string; %s }
+func send(page Page, value interface{}, body func() []byte) { %s }
+"""
+)
 OPTIONS = '--- m.py\nclass Conf:\n    max_size: int = 0\nparser.add_argument("-m", "--max-size")\n'
 RUN = '--- conf.py\ndef hook(a, b): ...\nhook(1, 2)\n--- m.py\nimport runpy\nrunpy.run_path("conf.py")«["hook"]¦»\n'
 NAMESPACE = '--- ops.ts\nexport function inc(a, b) {}\n--- m.ts\nimport * as ops from "./ops"\n«(ops as any)[name]¦»\n'
@@ -125,6 +134,10 @@ RENAME, DELETE, SWAP = ("rename", "Other"), ("delete", None), ("signature", "2, 
             "Sum",
             RENAME,
         ),
+        (ENCODED % ("Items «[]R¦[]Level»", "json.Marshal(&Page{})"), "Sum", RENAME),
+        (ENCODED % ("Data «any¦map[string]int»", "json.NewEncoder(nil).Encode(page)"), "Sum", RENAME),
+        (ENCODED % ("«*R¦Next *Page»", "json.Unmarshal(body(), &page)"), "Sum", RENAME),
+        (ENCODED % ("", "json.Marshal(«value¦page»)"), "Sum", RENAME),
         (RUN, "hook", SWAP),
         (RUN, "hook", RENAME),
         ('--- a.py\nlevel = 1\nprint(level)\n--- b.py\nx = frame.«f_globals¦data».get("level")\n', "level", RENAME),

@@ -239,7 +239,8 @@ class Conventions:
         if defined.symbol.kind in TYPE_KINDS:
             package = re.search(rb"(?m)^package (\w+)", defined.source.data)
             return package is not None and data.endswith(package[1] + b".", 0, start)
-        is_labelled = data.endswith((b"{", b" "), 0, start) and re.match(rb":\S", data[end : end + 2]) is not None
+        is_in_braces = b"{" in data[data.rfind(b"\n", 0, start) + 1 : start] and data.endswith((b"{", b" "), 0, start)
+        is_labelled = is_in_braces and re.match(rb":[^\s%]", data[end : end + 2]) is not None
         return defined.symbol.kind == "field" and is_labelled and bool(re.search(self.prints_fields.encode(), data))
 
     def reaches_by_name(self, source: Source, span: Span | None = None) -> bool:

@@ -1,5 +1,7 @@
 """Moves after which two modules need each other."""
 
+from contextlib import nullcontext
+
 import pytest
 from inline_snapshot import snapshot
 
@@ -348,3 +350,15 @@ def test_a_module_that_could_not_be_imported_first_need_not_be_afterwards(bridge
 def test_a_starred_parameter_is_no_use_of_the_module_s_name(bridge):
     code = "args = kwargs = 1\n\n\ndef f(*args, **kwargs: int):\n    return args, kwargs\n"
     assert "import" not in moved(bridge({"a.py": code}), "f", "b.py")
+
+
+@pytest.mark.parametrize(("outside", "is_written"), [("const tone: Tone = 1", True), ("const tone = LOUD", False)])
+def test_a_module_that_is_only_imported_for_its_types_is_not_the_first_to_load(bridge, outside, is_written):
+    files = {
+        "rule.ts": 'import { Text } from "./text"\n\nexport const Rule = { text: new Text() }\n',
+        "text.ts": 'import { Rule } from "./rule"\n\nexport class Text {}\nexport const rule = () => Rule\n',
+        "tones.ts": 'import { Rule } from "./rule"\n\nexport type Tone = 1\nexport const LOUD = () => Rule\n',
+        "main.ts": f'import "./rule"\nimport {{ {"Tone" if is_written else "LOUD"} }} from "./tones"\n\n{outside}\n',
+    }
+    with nullcontext() if is_written else pytest.raises(BridgeError, match="import cycle"):
+        moved(bridge(files), "Text", "tones.ts")

@@ -253,3 +253,9 @@ def test_a_helper_that_a_star_must_pass_on_holds_the_move_back_where_that_is_see
     tools = bridge(LIMITED | {"all.ts": stars, "b.ts": "export {}\n", "c.ts": "export {}\n"} | files)
     answer = change(tools, "move", "f", "b.ts")
     assert (answer.details["written"], "`export *`" in answer.text) == (is_written, True)
+
+
+def test_a_regular_expression_s_exec_makes_no_names(bridge):
+    assert moved(
+        bridge({"a.js": "export const now = () => Date.now()\nexport const hit = /a/.exec('a')\n"}), "now", "b.js"
+    )

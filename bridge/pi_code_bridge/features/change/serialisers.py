@@ -19,6 +19,7 @@ from ...syntax.subscripts import keys_taken, listings_of, subscripts_of
 from ...workspace.context import Context
 from ...workspace.languages import family_of, language_of
 from ...workspace.paths import is_built, is_stub, is_test
+from .go_encoders import encodings_of, imports_an_encoder
 from .takers import helpers_given
 
 _CARRIER_DEPTH = 3
@@ -76,6 +77,8 @@ def serialisers_of(
     reached = [*regions, *(Location(one.source, one.symbol.span) for one in helpers)]
     holders = seen | {one.symbol.name for one in inference.hierarchy.lineage(owner)}
     found: Iterator[Location] = (at for region in reached for at in rules.serialisers_in(*region, of_enumeration))
+    if language and language.shares_folder:
+        found = _with_encoders_followed(inference, owner, list(found), unique(one.source for one in regions))
     if is_deleted and not of_enumeration:
         found = chain(found, (at for region in reached for at in rules.value_listings(*region)))
     indexed = (at for region in regions if of_enumeration for at in subscripts_of(region, owner.symbol.name))
@@ -85,6 +88,15 @@ def serialisers_of(
     named = (at for at in found if is_deleted or not rules.keeps_only_the_order(at, owner))
     keys = _keys_taken(inference, owner, unique(region.source for region in regions))
     return chain((at for at in named if _may_store_it(inference, at, owner, holders)), indexed, listed, keys)
+
+
+def _with_encoders_followed(
+    inference: Inference, owner: Target, signs: Sequence[Location], sources: Sequence[Source]
+) -> Iterator[Location]:
+    """In Go, the import of a standard encoder gives way to the calls that may be given the type."""
+    yield from filterfalse(imports_an_encoder, signs)
+    if any(map(imports_an_encoder, signs)):
+        yield from encodings_of(inference, owner, sources)
 
 
 def _helpers_called(inference: Inference, region: Location) -> Iterator[Location]:

@@ -207,16 +207,20 @@ async def _errors(ctx: Context, sources: Sequence[Source], edits: Sequence[Edit]
 async def where_types_meet(ctx: Context, member: Target, family: Sequence[Target]) -> Found[Source]:
     """A type can fit another that it never names, and that shows only in the files where the two meet."""
     found = await dependents(ctx, unique(one.source for one in (member, *family)))
-    sources, language = [one.source for one in found.items if not _is_page(one.source)], language_of(member.source.path)
-    if language and language.shares_folder and not member.symbol.exported:
-        # No other package can spell the name, in an interface or anywhere else.
-        sources = [one for one in sources if os.path.dirname(one.path) == os.path.dirname(member.source.path)]
+    sources = [one.source for one in found.items if not _is_page(one.source) and can_spell(one.source, member)]
     if len(sources) <= MAX_DEPENDENTS:
         return found.with_items(sources)
     owners = {name.encode() for one in (member, *family) for name in one.symbol.parents[-1:]}
     sources = await in_thread(lambda: sorted(sources, key=lambda source: not any(map(source.holds, owners))))
     gap = Gap("holders_not_tried", number=len(sources), limit=MAX_DEPENDENTS)
     return found.with_items(sources[:MAX_DEPENDENTS], gap)
+
+
+def can_spell(source: Source, member: Target) -> bool:
+    """Only its own Go package can spell an unexported name, in an interface or anywhere else."""
+    language = language_of(member.source.path)
+    is_private = language and language.shares_folder and not member.symbol.exported
+    return not is_private or os.path.dirname(source.path) == os.path.dirname(member.source.path)
 
 
 def _is_page(source: Source) -> bool:

@@ -14,7 +14,6 @@ from ....core.gaps import Gap
 from ....core.memo import cached_method
 from ....core.source import Source, Span
 from ....core.symbols import CALLABLE_KINDS, Target
-from ....syntax.imports import resolve_import
 from ....syntax.imports.spelling import is_entry
 from ....syntax.modules import EVERY, WHOLE, Imported, Statement, Use, all_imports, statements, top_imports, uses
 from ....syntax.modules.ecma_names import arguments_of, calls_a_parameter
@@ -62,11 +61,15 @@ def new_failure(before: Namespaces, after: Namespaces, top: TopLevel, changed: S
     def held_to(path: str) -> str:
         return path if before.source(path) else changed[1]
 
+    def may_come_first(entry: str, has_failed: bool) -> bool:
+        """Not a JavaScript module that only the others of its cycle load. One that nothing imported may be run."""
+        may_be_run = entry in changed and not has_failed and not any(_imports_of(before, entry))
+        return may_be_run or now.is_reached_from_outside(entry)
+
     for entry in list(now.members)[:_MAX_ENTRIES]:
         if failures := list(now.failures(entry)):
             known = list(earlier().failures(held_to(entry)))
-            # A JavaScript module that only the others of its cycle import never comes first.
-            if top.HAS_LIVE_BINDINGS and (known or entry not in changed) and not now.is_reached_from_outside(entry):
+            if top.HAS_LIVE_BINDINGS and not may_come_first(entry, has_failed=bool(known)):
                 continue
             # Where an import stopped the loading already, nobody can have started with this module.
             stopped = [one.route for one in known if held_to(entry) == entry and _stops_loading(before, top, one)]
@@ -84,6 +87,13 @@ def _stops_loading(namespaces: Namespaces, top: TopLevel, failure: Failure) -> b
         return False
     naming = (one for one in top_imports(reader) if one.name == failure.name and not one.type_only)
     return any(failure.route[-1] in targets_of(namespaces, reader, one) for one in naming)
+
+
+def _imports_of(namespaces: Namespaces, path: str) -> Iterator[tuple[Source, Imported]]:
+    word = os.fsencode(stem_of(path))
+    for source in namespaces.snapshot.sources(family=family_of(path)).items:
+        if word == b"index" or source.holds(word):
+            yield from ((source, one) for one in all_imports(source) if path in targets_of(namespaces, source, one))
 
 
 class _Loader:
@@ -107,12 +117,10 @@ class _Loader:
         return members if any(importers[path] for path in members) else {}
 
     def is_reached_from_outside(self, path: str) -> bool:
-        snapshot = self._namespaces.snapshot
-        others = (one for one in snapshot.sources(family=family_of(path)).items if one.path not in self.members)
-        word = os.fsencode(stem_of(path))
-        naming = (one for one in others if word == b"index" or one.holds(word))
-        imports = ((one, imported) for one in naming for imported in self._namespaces.scopes(one).facts.imports)
-        return is_entry(snapshot, path) or any(path in resolve_import(snapshot, *pair) for pair in imports)
+        outside = (pair for pair in _imports_of(self._namespaces, path) if pair[0].path not in self.members)
+        return is_entry(self._namespaces.snapshot, path) or any(
+            one.form == "inline" or not (one.type_only or self._is_erased(source, one)) for source, one in outside
+        )
 
     def failures(self, entry: str) -> Iterator[Failure]:
         running: dict[str, int] = {}  # each module that has started and not ended, with how far it is

@@ -51,7 +51,7 @@ def _names_without_definition(move: Relocation, cargo: Cargo) -> Iterator[Gap]:
     """They may come from an `import *` under a condition, from code that makes names, or from another file."""
     old, found = move.old, statements(move.old)
     has_guarded_star = any(one.first.name == EVERY and not one.top and one.first.form != "export" for one in found)
-    may_have_any = has_guarded_star or _MAKES_NAMES.search(old.data)
+    may_have_any = has_guarded_star or (not move.top.HAS_LIVE_BINDINGS and _MAKES_NAMES.search(old.data))
     bound = {entry.imported.bound for one in found for entry in one.entries}
     for name in sorted(cargo.uses.keys() - bound - move.contents.defining.keys() - move.top.BUILT_IN):
         if move.top.HAS_LIVE_BINDINGS:

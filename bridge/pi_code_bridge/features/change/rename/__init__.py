@@ -220,13 +220,20 @@ async def _obstacles(
     gaps += () if gaps else await in_thread(captures, inference, target, places, new)
     gaps += await in_thread(clashes.lost_visibility, inference, target, places, new)
     gaps += await in_thread(clashes.mangled_uses, inference, target, places, new)
-    for one in (target, *found.joined):
+    for one in unique((target, *found.joined, *_fields_alike(inference, target, found))):
         gaps += await in_thread(stored_by_name, ctx, inference, one, new)
         gaps += await in_thread(told_by_name, inference, one, found, new)
         gaps += await in_thread(uses_of_its_name, inference, one, found)
         if gaps:
             break  # the others would mostly say the same
     return [*gaps, *await by_name.stays_a_test(ctx, target, new)]
+
+
+def _fields_alike(inference: Inference, target: Target, found: References) -> list[Target]:
+    """Where types fit by their shape, an object may be stored as any type that declares the field."""
+    language, listed = language_of(target.source.path), inference.namespaces.snapshot.entries
+    is_shaped = target.symbol.kind == "field" and language is not None and bool(language.structural)
+    return [one for one in found.family if is_shaped and one.source.path in listed]
 
 
 def _aware_decorators(inference: Inference, members: Sequence[Target], callers: Sequence[Caller]) -> Sequence[Caller]:

@@ -15,6 +15,7 @@ from ....core.symbols import VALUE_KINDS, Target
 from ....syntax.shadowing import precedes_declaration
 from ....syntax.shorthand import import_taken_apart, is_key_without_value, key_offset, shorthand_at, type_of_shorthand
 from ....syntax.surroundings import is_member, is_qualified
+from ....workspace.languages import family_of
 from ..plans import require_fitting
 from .examples import in_example_names
 from .parameter import function_taking
@@ -128,15 +129,14 @@ class Respelling:
 
     @cached_property
     def _is_assigned_somewhere(self) -> bool:
-        definitions = self._inference.namespaces.definitions(self._old, "python")
+        definitions = self._inference.namespaces.definitions(self._old, family_of(self._target.source.path))
         return any(one.symbol.kind in VALUE_KINDS for one in definitions)
 
     def _is_another_s_variable(self, at: Location, places: set[Location]) -> bool:
-        """`shop.save`, where the Python module or class `shop` has `save = cart.save`."""
+        """`shop.save`, where the module or class `shop` has `save = cart.save`."""
         inference, (source, span) = self._inference, at
-        if not source.path.endswith(".py") or self._target.symbol.kind not in ("function", "method", "class"):
-            return False
-        if not self._is_assigned_somewhere:
+        is_a_value = self._target.symbol.kind in ("function", "method", "class")
+        if not (is_a_value and family_of(source.path) in ("python", "javascript") and self._is_assigned_somewhere):
             return False
         receivers = inference.values(source, inference.catalog.uses(source, (span,))[span].receiver, span.start)
         meant = [one for receiver in receivers for one in inference.members(receiver, self._old)]

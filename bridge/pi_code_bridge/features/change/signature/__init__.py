@@ -25,7 +25,7 @@ from ....workspace.languages import family_of, language_of
 from ....workspace.paths import is_built, is_inside
 from ..attribute_keywords import with_attribute_keywords
 from ..plans import Proposal, require_fitting
-from ..shapes import settled_by_shape
+from ..shapes import can_spell, settled_by_shape
 from ..sites import Choice, Sites
 from .aliases import through_aliases
 from .callers import Callers
@@ -225,7 +225,8 @@ def _may_be_misread(inference: Inference, sites: Sites, uses: Uses) -> bool:
 
 def _holders(inference: Inference, sites: Sites) -> Iterator[Source]:
     """Where a type satisfies another without saying so, a file that only names one of them can break."""
-    for owner in unique(filter(None, map(inference.hierarchy.owner, sites.references.family))):
-        language = language_of(owner.source.path)
-        if language and language.structural:
-            yield from inference.namespaces.snapshot.containing(owner.symbol.name.encode(errors="replace")).items
+    for member in sites.references.family:
+        owner, language = inference.hierarchy.owner(member), language_of(member.source.path)
+        if owner and language and language.structural:
+            naming = inference.namespaces.snapshot.containing(owner.symbol.name.encode(errors="replace")).items
+            yield from (one for one in naming if can_spell(one, member))
