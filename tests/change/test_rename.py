@@ -95,6 +95,18 @@ WRITTEN = {
                 self.«format» = format
         """,
     ),
+    "a method beside a doctest's call of a standard module": (
+        "Cart.remove",
+        """
+        --- m.py
+        import os
+        class Cart:
+            '''
+            >>> os.remove("cart.db")
+            '''
+            def «remove»(self): ...
+        """,
+    ),
     "an error that a doctest expects": (
         "Late",
         """

@@ -17,6 +17,7 @@ from ....core.symbols import CALLABLE_KINDS, TYPE_KINDS, VALUE_KINDS, Symbol, Ta
 from ....core.words import parts_of
 from ....syntax import doc_places, modules
 from ....syntax.conventions import conventions_of
+from ....syntax.dialects import dialect_of
 from ....syntax.introspection import (
     is_filled_from_the_file,
     is_format_field,
@@ -120,7 +121,12 @@ class _Strings:
         return "confirmed" if self._is_unique and len(parts_of(symbol.name)) > 1 else "likely" if is_own else "possible"
 
     def _is_taken_from_a_module(self, match: Occurrence) -> bool:
-        """As in `>>> cart.total(…)`, where the module `cart` has a function of that name."""
+        """As in `>>> cart.total(…)`, where the module `cart` has a function of that name, or is a standard one."""
+        source, receiver = match.location.source, match.receiver_name
+        dialect = dialect_of(self._target.source.path)
+        is_imported = source.holds(f"import {receiver}".encode()) and not source.holds(f"{receiver} = ".encode())
+        if dialect and receiver in dialect.standard_modules and is_imported:
+            return True
         namesakes = self._inference.namespaces.definitions(
             self._target.symbol.name, family_of(self._target.source.path)
         )
