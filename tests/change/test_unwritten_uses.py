@@ -17,6 +17,7 @@ type Page struct{ Name string; %s }
 func send(page Page, value interface{}, body func() []byte) { %s }
 """
 )
+NAMED = "--- m.js\nclass Base { constructor() { %s } }\nexport class Sub extends Base {}\n"
 OPTIONS = '--- m.py\nclass Conf:\n    max_size: int = 0\nparser.add_argument("-m", "--max-size")\n'
 RUN = '--- conf.py\ndef hook(a, b): ...\nhook(1, 2)\n--- m.py\nimport runpy\nrunpy.run_path("conf.py")«["hook"]¦»\n'
 NAMESPACE = '--- ops.ts\nexport function inc(a, b) {}\n--- m.ts\nimport * as ops from "./ops"\n«(ops as any)[name]¦»\n'
@@ -138,6 +139,14 @@ RENAME, DELETE, SWAP = ("rename", "Other"), ("delete", None), ("signature", "2, 
         (ENCODED % ("Data «any¦map[string]int»", "json.NewEncoder(nil).Encode(page)"), "Sum", RENAME),
         (ENCODED % ("«*R¦Next *Page»", "json.Unmarshal(body(), &page)"), "Sum", RENAME),
         (ENCODED % ("", "json.Marshal(«value¦page»)"), "Sum", RENAME),
+        (NAMED % "this.kind = new.target.name«.toLowerCase()¦»", "Sub", RENAME),
+        (NAMED % "«table[this.constructor.name]¦this.name = this.constructor.name»", "Sub", RENAME),
+        (
+            "--- c.js\nexport default class Cart { add(a, b) {} }\n"
+            '--- m.test.js\nimport Cart from "./c.js"\nconst cart = new Cart()\n«cart[name](1, 2)¦»\n',
+            "Cart.add",
+            SWAP,
+        ),
         (RUN, "hook", SWAP),
         (RUN, "hook", RENAME),
         ('--- a.py\nlevel = 1\nprint(level)\n--- b.py\nx = frame.«f_globals¦data».get("level")\n', "level", RENAME),

@@ -24,7 +24,9 @@ class Scopes:
 
     @cached_property
     def imported_names(self) -> set[str]:
-        return {there for statement in self.facts.imports for there, _ in statement.names}
+        """As their modules spell them. A default export or a whole module is taken to keep its name."""
+        pairs = (pair for statement in self.facts.imports for pair in statement.names)
+        return {here if there in ("default", "*") else there for there, here in pairs}
 
     @cached_property
     def imports_at_load(self) -> tuple[Import, ...]:

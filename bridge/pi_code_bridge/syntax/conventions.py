@@ -76,6 +76,7 @@ class Conventions:
     plain_makers: str = _NEVER
     respells: str = _NEVER
     cuts_names: str = _NEVER
+    respells_its_type: str = _NEVER
     keeps_classes: str = _NEVER
     released_late: str = _NEVER
     copies: str = _NEVER
@@ -230,6 +231,9 @@ class Conventions:
     def respells_a_name(self, lookup: Location) -> bool:
         rest = Span(lookup.span.end, lookup.source.line_span(lookup.line).end)
         return _find(self.respells, lookup.source, rest) is not None
+
+    def respellings_of_type(self, owner: Target) -> Iterator[Location]:
+        return _find_all(self.respells_its_type, owner.source, owner.symbol.span)
 
     def may_be_printed(self, at: Location, defined: Target) -> bool:
         """As Go's verbs show a value: a type after its package, and a field before a colon."""

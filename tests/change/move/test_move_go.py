@@ -499,3 +499,8 @@ def test_a_program_in_a_string_follows_its_package(bridge):
 def test_a_file_does_not_leave_its_assembly(bridge):
     with pytest.raises(BridgeError, match=r"built together with a_arm64\.s"):
         change(bridge(package("func F()", "") | {"p/a_arm64.s": "TEXT ·F(SB),0,$0\n"}), "move", "p/a.go", "q/")
+
+
+def test_a_path_and_a_qualified_name_change_on_one_line(bridge):
+    files = GO | {"cart/own.go": 'package cart\n\nvar rate, file = Tax(1), "tax.go"\n'}
+    assert 'var rate, file = tax.Tax(1), "tax/tax.go"' in moved(bridge(files), "cart/tax.go", "cart/tax/tax.go")

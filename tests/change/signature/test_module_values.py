@@ -14,6 +14,8 @@ WRITTEN = {
     "a member of exports": f'--- a.js\n{F}exports.f = f\n--- m.js\nconst a = require("./a")\na.f{CALL}',
     "a default in a file that is named as a crate's root": f"--- x/lib.mjs\nexport default {F}"
     f'--- y/m.mjs\nimport g from "#lib.mjs"\ng{CALL}--- package.json\n{{"imports": {{"#*": "./x/*"}}}}\n',
+    "a required module that is exported under another name": f'{WHOLE}--- i.js\nconst f = require("./a")\n'
+    f'module.exports = {{ g: f }}\n--- m.js\nconst all = require("./i")\nall.g{CALL}',
     "an import of CommonJS": f'{WHOLE}--- m.mjs\nimport g from "./a.js"\ng{CALL}',
     "a namespace's default": f'{DEFAULT}--- m.mjs\nimport * as all from "./a.mjs"\nall.default{CALL}',
     "a default that is passed on": f'{DEFAULT}--- i.mjs\nexport {{ default }} from "./a.mjs"\n'

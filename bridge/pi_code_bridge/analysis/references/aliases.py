@@ -52,7 +52,8 @@ class Aliases:
         for source, facts in files.items():
             given = {here for one in facts.imports for there, here in one.names if there in wanted}
             self.names += (here for here in given - {name} if self._is_imported(source, here))
-            if source == self.subject.target.source or (given and family_of(source.path) == "javascript"):
+            is_imported = bool(given) or name in namespaces.imported_names(source)
+            if source == self.subject.target.source or (is_imported and family_of(source.path) == "javascript"):
                 renamed = (one.name for one in facts.exports if name == exported_word(source, one.span) != one.name)
                 self.names += (one for one in renamed if self._is_among(namespaces.exported(source, one)))
                 if self._is_among(namespaces.exported(source, "default")):

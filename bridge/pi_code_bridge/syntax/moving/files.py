@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import replace
 
 from ...core.edits import TextEdit
 from ...core.gaps import Gap
@@ -12,7 +13,7 @@ from ...workspace.languages import family_of, language_of
 from ...workspace.manifests import SCRIPT_EXTENSION
 from ...workspace.paths import is_built, is_inside, stem_of
 from ..imports.spelling import Example, is_entry, module_place, relative
-from ..modules import all_imports, edited, edits_between
+from ..modules import all_imports, edited
 from . import conventions, dotted_names, go_files, go_packages, lookups, python_modules, specifiers
 from .moves import Moves, with_files
 from .path_expressions import expression_edits
@@ -119,7 +120,8 @@ def rewritten(
         results[source.path] = result
     if family_of(moves.old) == "go" and not moves.is_folder:
         for path, result in go_files.after_file_move(moves, importers).items():
-            results[path] = _combined(moves, result, results.get(path))
+            # Its paths are found again, as they may share a line with a name that is now qualified.
+            results[path] = edited(result, _string_edits(replace(moves, gaps=[]), result, names))
     moves.gaps += (*_lost(moves, names), *lookups.captured_imports(moves, results))
     for path, result in results.items():
         if respelled := list(expression_edits(moves, result)):
@@ -133,14 +135,6 @@ def rewritten(
 
 def _names_python(moves: Moves) -> bool:
     return any(path.endswith((".py", ".pyi")) or family_of(path) == "python" for path in moves.files)
-
-
-def _combined(moves: Moves, result: Source, other: Source | None) -> Source:
-    """Two rewritings of one file, where they touch different lines."""
-    original = moves.source(result.path)
-    if not other or not original or other == original:
-        return result
-    return edited(original, (*edits_between(original, result), *edits_between(original, other)))
 
 
 def _absolute_import(moves: Moves, importers: Iterable[Source]) -> Example:

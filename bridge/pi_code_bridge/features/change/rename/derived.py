@@ -28,7 +28,10 @@ _MAKES_NAMES = re.compile(r"\[\d+:\]|\.(l?strip|removeprefix|replace|upper)\(|\{
 def uses_of_its_name(inference: Inference, target: Target, found: References) -> tuple[Gap, ...]:
     evaluated = gaps_at("evaluated", unique(at.place for at in evaluations(inference, target, found)))
     if not conventions_of(target.source.path).introspects:
-        return (*evaluated, *only_ever_cast(inference, target, found))
+        lineage = inference.hierarchy.lineage(target) if target.symbol.kind == "class" else ()
+        respelled = (at.place for one in lineage for at in conventions_of(one.source.path).respellings_of_type(one))
+        used = gaps_at("name_is_used", respelled, target.symbol.name)
+        return (*used, *evaluated, *only_ever_cast(inference, target, found))
     places = [*_mangled(inference, target), *_given_to_a_reader(inference, target, found), *_keyed_by_name(found)]
     if target.symbol.kind in TYPE_KINDS:
         places += (*_respelled(inference, target), *_visitors(inference, target), *_pickled(inference, target))
