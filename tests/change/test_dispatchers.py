@@ -169,6 +169,15 @@ def test_a_method_is_held_where_its_class_is_searched_as_it_is_made(bridge, keep
     assert holds(bridge({"main.py": f"class Keeper({base}):\n    {keeping}\n{tools}"}))
 
 
+@pytest.mark.parametrize(("key", "is_written"), [("stop", False), ("start", True)])
+def test_a_metaclass_may_take_a_method_by_its_key(bridge, key, is_written):
+    keeper = f"class Keeper(type):\n    def __new__(mcs, name, bases, body):\n        wrap(body.get('{key}'))\n"
+    tools = "from keeper import Keeper\n" + TOOLS["py"].format(inside="").replace("Tool:", "Tool(metaclass=Keeper):")
+    project = bridge({"keeper.py": keeper, "main.py": tools})
+    answer = project.tool("code_change", operation="signature", target="Tool.stop", to="why", values=["why=0"])
+    assert answer.details["written"] == is_written, answer.text
+
+
 @pytest.mark.parametrize("given", ["tools", "spare"])
 def test_a_function_is_held_where_its_module_reaches_the_lookup(bridge, given):
     shell = (

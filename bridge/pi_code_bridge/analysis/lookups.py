@@ -6,7 +6,7 @@ from ..core.source import Source, Span
 from ..core.symbols import Symbol
 from ..core.usage import UNKNOWN, Chain, chain_of
 from ..core.words import parts_of
-from ..syntax.attribute_tables import copied_table, holder_of_table, table_with_key
+from ..syntax.attribute_tables import copied_table, holder_of_table, table_asked_for
 from ..syntax.conventions import conventions_of
 from ..syntax.literals import words_beside_holes
 from ..workspace.files import Snapshot
@@ -37,7 +37,7 @@ def looked_up_on(namespaces: Namespaces, language: Language | None, source: Sour
 def _holder_of_key(source: Source, literal: Span, function: Symbol) -> str:
     """The object in whose attributes it is a key. A copy of those counts where it is the object's state."""
     rules = conventions_of(source.path)
-    table = table_with_key(source, literal) if rules.introspects else ""
+    table = table_asked_for(source, literal) if rules.introspects else ""
     if table.isidentifier() and function.name in rules.state_methods:
         table = copied_table(source, table, function.span)
     return holder_of_table(table)

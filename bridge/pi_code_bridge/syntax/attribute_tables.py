@@ -17,7 +17,7 @@ def holder_of_table(expression: str) -> str:
     return (found[1] or found[2]) if found else ""
 
 
-def table_with_key(source: Source, literal: Span) -> str:
+def table_asked_for(source: Source, literal: Span) -> str:
     """`table`, in `table["key"]`, `table.pop("key")` and `"key" in table`."""
     before = source.text(Span(max(0, literal.start - _NEAR), literal.start))
     after = source.text(Span(literal.end, literal.end + _NEAR))

@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from ...core.found import Found
 from ...core.source import Location, Source, Span
-from ...core.symbols import TYPE_KINDS, Target
+from ...core.symbols import Target
 from ...core.usage import Call
 from ...lsp import queries
 from ...syntax.names import occurrences
@@ -20,6 +20,7 @@ from ..inference import Inference
 from ..library import Libraries, Presence
 from ..namespaces import targets_among
 from ..references import Certainty, Reference, References, callers
+from ..unbound_calls import is_on_a_class
 from .files import FileChange, is_on_edited_line
 from .records import HIDE_USES, Break, BreakKind
 from .signatures import compatibility, is_shifted, shortfalls
@@ -233,8 +234,7 @@ class Misfits:
         decorators = callee.symbol.decorators
         if not call.receiver or call.name != callee.symbol.name or any("class" in one.name for one in decorators):
             return False
-        values = self._inference.values(source, call.receiver, call.name_span.start)
-        return all(isinstance(value, Target) and value.symbol.kind in TYPE_KINDS for value in values)
+        return is_on_a_class(self._inference, source, call)
 
     def _misfit(self, source: Source, call: Call, callee: Target) -> Misfit | None:
         signature = self._inference.signature(callee)

@@ -10,11 +10,13 @@ from ...core.symbols import CALLABLE_KINDS, TYPE_KINDS, Target
 from ...core.usage import SELF, UNKNOWN, Call
 from ...core.words import parts_of
 from ...syntax import literals
+from ...syntax.attribute_tables import table_asked_for
 from ...syntax.names import occurrences
 from ...workspace.context import Context
 from ...workspace.files import Snapshot
 from ...workspace.languages import Language, family_of, language_of
 from ...workspace.paths import is_documentation
+from ..class_makers import class_makers
 from ..hook_names import holders_asked
 from ..imports import module_stem
 from ..inference import Inference, Value
@@ -187,7 +189,7 @@ class Reader:
         decorated = around and any(decorator.span.covers(span) for decorator in around[0].decorators)
         if decorated and subject.is_member and isinstance(self._judge.member(Site(match, (SELF,))), Row):
             return Row("confirmed") if subject.target.symbol.kind == "field" else _POSSIBLE
-        if subject.is_member and literals.names_a_member(source, literal):
+        if subject.is_member and (literals.names_a_member(source, literal) or self._is_in_its_maker(match, literal)):
             return _POSSIBLE
         is_method = subject.target.symbol.kind == "method"
         if is_method and is_given_to_lookup(self._judge.inference, source, literal):
@@ -196,6 +198,14 @@ class Reader:
             return _POSSIBLE
         is_callable = subject.target.symbol.kind in CALLABLE_KINDS and literals.may_name_a_callable(source, literal)
         return _POSSIBLE if is_callable or self._may_be_looked_up(match) else Other("string")
+
+    def _is_in_its_maker(self, match: Occurrence, literal: Span) -> bool:
+        """A key in code that is given its class as that is made, as in a metaclass's `body["run"]`."""
+        (source, span), types = match.location, self._subject.heirs[:1]
+        if not (source.path.endswith(".py") and table_asked_for(source, literal)):
+            return False
+        makers = (one for its in types for one in class_makers(self._judge.inference, its))
+        return any(one.source == source and one.symbol.span.covers(span) for one in makers)
 
     def _reaches_its_lookup(self, match: Occurrence, literal: Span) -> bool:
         inference, target = self._judge.inference, self._subject.target

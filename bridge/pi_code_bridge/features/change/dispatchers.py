@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
+from ...analysis.class_makers import class_makers
 from ...analysis.flows import Flows
 from ...analysis.inference import Inference, Instance
 from ...analysis.mentioning import own_code_with
@@ -20,7 +21,7 @@ from ...syntax.surroundings import is_called
 from ...workspace.languages import family_of
 from ...workspace.paths import shared_folders
 from .open_lookups import open_lookup
-from .takers import metaclasses, outside_tests
+from .takers import outside_tests
 from .typed_keys import key_may_be
 
 _MAX_TYPES, _MAX_FILES = 12, 20  # in which the objects' way is looked for
@@ -35,21 +36,19 @@ def dispatched_at(inference: Inference, member: Target) -> Iterator[Location]:
     symbol, family = member.symbol, family_of(member.source.path)
     owner = inference.hierarchy.owner(member) if symbol.is_member and symbol.name[0] not in "_#" else None
     if owner and family == "python":
-        dispatchers = _Dispatchers(inference, member, inference.hierarchy.heirs(owner))
-        yield from (*dispatchers.lookups(), *dispatchers.tables(), *_tables_of_makers(inference, member, owner))
+        dispatchers = _Dispatchers(inference, member, types := inference.hierarchy.heirs(owner))
+        yield from (*dispatchers.lookups(), *dispatchers.tables(), *_tables_of_makers(inference, member, types))
     elif owner and family == "javascript":
         yield from _Dispatchers(inference, member, inference.hierarchy.heirs(owner)).subscripts()
 
 
-def _tables_of_makers(inference: Inference, member: Target, owner: Target) -> Iterator[Location]:
-    """Of a class's methods, kept by a base or a metaclass as the class is made."""
-    hierarchy = inference.hierarchy
-    lineage = hierarchy.lineage(owner) if member.symbol.kind == "method" else []
-    for source, symbol in (one for base in lineage[1:] for one in hierarchy.own_members(base, "__init_subclass__")):
+def _tables_of_makers(inference: Inference, member: Target, types: Sequence[Target]) -> Iterator[Location]:
+    """Of a class's methods, kept by the code that is given the class as it is made."""
+    makers = (one for its in types[:_MAX_TYPES] for one in class_makers(inference, its))
+    for maker in unique(makers) if member.symbol.kind == "method" else ():
+        source, symbol = maker
         yield from (at for at, _ in method_tables(source) if symbol.span.covers(at.span))
-    for source, symbol in (one for maker in metaclasses(inference, lineage) for one in hierarchy.constructors(maker)):
-        yield from (at for at, _ in method_tables(source) if symbol.span.covers(at.span))
-        signature = inference.signature(Target(source, symbol))
+        signature = inference.signature(maker) if inference.hierarchy.is_constructor(maker) else None
         for namespace in signature.parameters[_NAMESPACE:][:1] if signature else ():
             yield from namespace_tables(Location(source, symbol.span), namespace.name)
 
@@ -84,11 +83,8 @@ class _Dispatchers:
         if not self._is_run:
             return
         sources = unique(one for word in _LISTING_SIGNS for one in self._code_with(word))
-        decorators = {one.name.rpartition(".")[2] for its in self._types for one in its.symbol.decorators}
         for at, holder in (one for source in sources for one in method_tables(source)):
-            around = self._inference.catalog.facts(at.source).enclosing(at.span.start)
-            is_decorator = around is not None and not decorators.isdisjoint((*around.parents, around.name))
-            if is_decorator or self._is_reached_near(at, holder):
+            if self._is_reached_near(at, holder):
                 yield at
 
     def subscripts(self) -> Iterator[Location]:

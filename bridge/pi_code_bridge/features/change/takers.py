@@ -3,17 +3,18 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from ...analysis.class_makers import metaclasses
 from ...analysis.inference import Inference, Instance, Value
 from ...analysis.mentioning import own_code_with
 from ...analysis.namespaces import External
 from ...analysis.occurrences import occurrences_in
 from ...analysis.references.origins import outside_makers
 from ...core.source import Location, Source, Span
-from ...core.symbols import CALLABLE_KINDS, TYPE_KINDS, VALUE_KINDS, Target
+from ...core.symbols import CALLABLE_KINDS, VALUE_KINDS, Target
 from ...core.usage import LITERAL, SELF, Call, Chain, chain_of
 from ...syntax.conventions import conventions_of
 from ...syntax.import_text import is_only_looked_into
-from ...syntax.surroundings import dotted_names, is_object_key, word_counts
+from ...syntax.surroundings import is_object_key, word_counts
 from ...workspace.languages import family_of
 from ...workspace.paths import is_test
 
@@ -156,14 +157,6 @@ def _calls_near(
 def _is_one_of(types: Sequence[Target], values: Sequence[Value]) -> bool:
     """The type itself, or an object of it."""
     return any((one.type if isinstance(one, Instance) else one) in types for one in values)
-
-
-def metaclasses(inference: Inference, lineage: Sequence[Target]) -> Iterator[Target]:
-    for source, symbol in lineage:
-        for offset, names in dotted_names(source, Span(symbol.span.start, (symbol.body or symbol.span).start)):
-            for one in inference.namespaces.dotted(source, names, offset):
-                if isinstance(one, Target) and one.symbol.kind in TYPE_KINDS and inference.hierarchy.is_metaclass(one):
-                    yield from inference.hierarchy.lineage(one)
 
 
 def subclass_listings(inference: Inference, lineage: Sequence[Target]) -> Iterator[Location]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from ....analysis.class_makers import metaclasses
 from ....analysis.inference import Inference, Instance
 from ....analysis.mentioning import own_code_with
 from ....analysis.references import References
@@ -20,7 +21,7 @@ from ..clashes import function_around
 from ..evaluated import evaluations
 from ..reflection import listed_by_name
 from ..spreads import only_ever_cast
-from ..takers import callees_given, metaclasses
+from ..takers import callees_given
 
 _MAKES_NAMES = re.compile(r"\[\d+:\]|\.(l?strip|removeprefix|replace|upper)\(|\{\s*\w+:|\bdict\(|\[\w+\] = ")
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from ....analysis.arguments import assign
+from ....analysis.class_makers import metaclasses
 from ....analysis.flows import Flows
 from ....analysis.inference import Inference, Instance
 from ....analysis.mentioning import own_code_with
@@ -20,7 +21,7 @@ from ....syntax.names import occurrences
 from ....syntax.operands import names_in
 from ....syntax.surroundings import is_called, is_dereferenced, is_iterated, members_used
 from ....workspace.context import Context, in_thread
-from ..takers import metaclasses, subclass_listings
+from ..takers import subclass_listings
 from .family import CallSite
 
 

@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 from ....analysis.inference import Inference
 from ....analysis.references import Reference
+from ....analysis.unbound_calls import is_on_a_class
 from ....core.source import Location, Source
-from ....core.symbols import TYPE_KINDS, Symbol, Target
-from ....core.usage import SELF, Argument, Call
+from ....core.symbols import Symbol, Target
+from ....core.usage import Argument, Call
 from ....syntax.headers import Header, headers_at
 from ....syntax.indirection import is_kept_under_its_name, rebinds_itself
 from ....syntax.invocations import call_in_macro, initialization, is_made_by_template, relayed_call
@@ -92,7 +93,4 @@ def passes_receiver(inference: Inference, site: CallSite, header: Header) -> boo
         return call.name == "__new__"
     if call.name != header.source.text(header.name_span) or not (header.dialect.keyword or header.has_receiver_apart):
         return False
-    if call.receiver == (SELF, "__class__"):
-        return True
-    values = inference.values(source, call.receiver, call.name_span.start)
-    return all(isinstance(value, Target) and value.symbol.kind in TYPE_KINDS for value in values)
+    return is_on_a_class(inference, source, call)
