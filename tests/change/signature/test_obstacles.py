@@ -29,6 +29,24 @@ def test_calls_through_test_helpers_and_mocks_are_rewritten(propose):
     assert propose(text, "f", "b, a") == {"function_as_value": [3, 5, 6]}
 
 
+def test_an_argument_is_written_only_where_python_can_read_it(propose):
+    text = """
+        --- a.py
+        def add(«a¦n, *, a»): ...
+        add(«b := 1¦"x", a=(b := 1)»)
+        print(f'{add(«1¦"x", a=1»)}')
+        print(f"{add(1)}")
+        """
+    assert propose(text, "add", "n, *, a", 'n="x"') == {"unfit_call": [4]}
+    text = """
+        --- a.py
+        class Cart:
+            def add(self, «__a¦*, __a»): ...
+        Cart().add(1)
+        """
+    assert propose(text, "Cart.add", "*, __a") == {"unfit_call": [3]}
+
+
 def test_a_mention_that_cannot_lead_to_a_call_is_no_obstacle(propose):
     text = """
         --- a.py

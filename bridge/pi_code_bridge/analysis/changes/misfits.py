@@ -20,7 +20,7 @@ from ..inference import Inference
 from ..library import Libraries, Presence
 from ..namespaces import targets_among
 from ..references import Certainty, Reference, References, callers
-from ..unbound_calls import is_on_a_class
+from ..unbound_calls import is_unbound
 from .files import FileChange, is_on_edited_line
 from .records import HIDE_USES, Break, BreakKind
 from .signatures import compatibility, is_shifted, shortfalls
@@ -234,7 +234,7 @@ class Misfits:
         decorators = callee.symbol.decorators
         if not call.receiver or call.name != callee.symbol.name or any("class" in one.name for one in decorators):
             return False
-        return is_on_a_class(self._inference, source, call)
+        return is_unbound(self._inference, source, call, callee)
 
     def _misfit(self, source: Source, call: Call, callee: Target) -> Misfit | None:
         signature = self._inference.signature(callee)

@@ -48,7 +48,11 @@
 (lambda parameters: (_) @parameters) @scope @either
 (lambda parameters: (_ . (identifier) @_self) (#eq? @_self "self")) @scope @bound
 (lambda) @scope
-(decorated_definition (decorator (identifier) @_mark) definition: (function_definition) @scope @static (#eq? @_mark "staticmethod"))
+; `__new__` is given its class with or without the mark.
+(decorated_definition
+  (decorator [(identifier) @_mark (attribute attribute: (identifier) @_mark)])
+  definition: (function_definition name: (_) @_name) @scope @static
+  (#any-of? @_mark "staticmethod" "abstractstaticmethod") (#not-eq? @_name "__new__"))
 (class_definition) @scope.type
 [(list_comprehension) (set_comprehension) (dictionary_comprehension) (generator_expression)] @scope.block
 

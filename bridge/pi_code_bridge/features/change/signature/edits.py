@@ -16,10 +16,11 @@ from ....core.words import clip
 from ....syntax.dialects import dialect_of
 from ....syntax.examples import are_run
 from ....syntax.headers import Header, Slot, documentation_of, flaw_in, names_in_slots, rewritten, signature_of
+from ....syntax.introspection import is_mangled
 from ....syntax.lists import Item, Piece, Splice, composed, relisted
 from ....syntax.mentions import expects_a_type_error
 from ....syntax.modules import edited, edits_between
-from ....syntax.nodes import is_damaged
+from ....syntax.nodes import is_damaged, node_at
 from ....syntax.operands import Effect, as_expression, effect_of, names_in
 from ....syntax.tables import items_in_each_row
 from ....workspace.languages import language_of
@@ -83,7 +84,11 @@ class Editor:
             return True
         if _is_same(call, passed) or not call.argument_list:
             return False
-        if not source.text(call.argument_list) or is_damaged(source, call.argument_list):
+        if (
+            not source.text(call.argument_list)
+            or is_damaged(source, call.argument_list)
+            or self._cannot_spell(site, passed)
+        ):
             self.block(Gap("unfit_call"), *site.location)
             return True
         kept = [one.argument for one in passed if one.argument]
@@ -102,7 +107,7 @@ class Editor:
             if not one.argument and one.text not in forwarded and (read := self._expression(one.text)):
                 self._brought[source] += [(name, call.name_span) for name, _ in names_in(*read, types=True)]
         old = [argument.span for argument in (*site.leading, *call.arguments)]
-        items = [self._item(one) for one in (*map(Passed, site.leading), *passed)]
+        items = [self._item(source, one) for one in (*map(Passed, site.leading), *passed)]
         self._splices[source].append(relisted(source, call.argument_list, old, items))
         return True
 
@@ -146,12 +151,24 @@ class Editor:
             for line in sorted(site.location.line for site in stuck):
                 self.block(Gap("example_unclear"), examples.host, examples.host.line_span(line))
 
-    def _item(self, one: Passed) -> Item:
+    def _cannot_spell(self, site: CallSite, passed: Sequence[Passed]) -> bool:
+        """Python mangles a parameter such as `__a`, and before 3.12 an f-string cannot hold its own quote."""
+        if not self._home.dialect.keyword:
+            return False
+        if any(is_mangled(one.keyword) and not (one.argument and one.argument.keyword) for one in passed):
+            return True
+        string = self._inference.catalog.facts(site.source).string_at(site.call.name_span.start)
+        marks = (site.source.text(string)[-1], "\\") if string else ()
+        return any(mark in one.text for one in passed for mark in marks)
+
+    def _item(self, source: Source, one: Passed) -> Item:
         argument, text, keyword = one
         if argument and keyword == argument.keyword:
             return Item([argument.span], argument.span)
         value: Piece = argument.value if argument else text.encode(errors="surrogateescape")
         label = (keyword + self._home.dialect.keyword).encode() if keyword else b""
+        if argument and keyword and node_at(source, argument.value).type == "named_expression":
+            return Item([label, b"(", value, b")"], argument.span)
         return Item([label, value], argument.span if argument else None)
 
     def _around(self, site: CallSite) -> Reshaped | None:

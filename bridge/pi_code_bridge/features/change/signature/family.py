@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from ....analysis.inference import Inference
 from ....analysis.references import Reference
-from ....analysis.unbound_calls import is_on_a_class
+from ....analysis.unbound_calls import is_unbound
 from ....core.source import Location, Source
-from ....core.symbols import Symbol, Target
+from ....core.symbols import TYPE_KINDS, Symbol, Target
 from ....core.usage import Argument, Call
 from ....syntax.headers import Header, headers_at
 from ....syntax.indirection import is_kept_under_its_name, rebinds_itself
@@ -45,6 +45,8 @@ def sorted_uses(inference: Inference, target: Target, rows: Sequence[Reference])
     for row in rows:
         if row.role != "import":
             by_file[row.location.source].append(row)
+        elif target.symbol.kind == "function" and row.enclosing and row.enclosing.kind in TYPE_KINDS:
+            uses.values.append(row)  # an import in a class makes it a method
     constructs, type_name = inference.hierarchy.is_constructor(target), "".join(target.symbol.parents[-1:])
     is_harmless = only_names_type if constructs else is_inert
     for source, own in by_file.items():
@@ -93,4 +95,4 @@ def passes_receiver(inference: Inference, site: CallSite, header: Header) -> boo
         return call.name == "__new__"
     if call.name != header.source.text(header.name_span) or not (header.dialect.keyword or header.has_receiver_apart):
         return False
-    return is_on_a_class(inference, source, call)
+    return is_unbound(inference, source, call, declared and Target(header.source, declared))
