@@ -308,3 +308,30 @@ export interface Parsed extends Options { start: 1 }
 export const names = (options: Options) => Object.keys(options)
 """
     assert "stored under its name" in change(STRICT + text, "rename", "Parsed.start", "first")
+
+
+CART = """--- cart.js
+function Cart() { this.«size¦count» = 1 }
+Cart.prototype.more = function () { return this.«size¦count» + 1 }
+new Cart().«size¦count»
+"""
+
+
+@pytest.mark.parametrize("target", ["Cart.size", "cart.js:1:24", "Big.size"])
+def test_a_field_of_a_constructor_function_changes_with_that_of_a_class_which_extends_it(change, target):
+    text = CART + "class Big extends Cart { constructor() { super(); this.«size¦count» = 5 } }\n"
+    assert change(text, "rename", target, "count").startswith("written")
+
+
+@pytest.mark.parametrize(
+    "heir",
+    [
+        "function Big() { this.size = 5 }\nBig.prototype = Object.create(Cart.prototype)\n",
+        "function Big() { Cart.call(this) }\nBig.prototype.less = function () { return this.size - 1 }\n",
+    ],
+)
+def test_a_constructor_function_that_may_extend_another_leaves_a_doubt(bridge, heir):
+    tools = bridge(versions(CART + heir)[0])
+    assert (
+        "1 use could not be tied" in tools.tool("code_change", operation="rename", target="Cart.size", to="count").text
+    )

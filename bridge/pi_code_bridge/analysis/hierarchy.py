@@ -56,8 +56,21 @@ class Hierarchy:
         holder = next((s for s in around if s.name in symbol.parents[-1:]), None)
         if holder and (holder.kind != "impl" or holder.bases):
             is_owner = holder.kind in _OWNER_KINDS and (holder.kind != "module" or symbol.kind == "method")
+            is_owner = is_owner or (symbol.kind == "field" and self.is_constructor_function(Target(source, holder)))
             return Target(source, holder) if is_owner else None
         return self._type_named(source, symbol.parents[-1:], symbol.span.start)
+
+    def is_constructor_function(self, one: Target) -> bool:
+        """A script's function that stands for a class: it sets fields on `this`, or has methods on its prototype."""
+        source, symbol = one
+        if symbol.kind != "function" or not symbol.name[:1].isupper() or family_of(source.path) != "javascript":
+            return False
+        fields = self.namespaces.scopes(source).facts.attributes
+        has_fields = any(field.parents[-1:] == (symbol.name,) for field in fields)
+        return has_fields or source.holds(f"{symbol.name}.prototype".encode(errors="replace"))
+
+    def _has_members(self, one: Target) -> bool:
+        return one.symbol.kind in _OWNER_KINDS or self.is_constructor_function(one)
 
     def implementer(self, owner: Target) -> Target:
         """The type that an `impl` block is for; any other type is itself."""
@@ -79,7 +92,7 @@ class Hierarchy:
                 if list(meant) == [owner]:  # `class Model(Model)` extends the one that it imports
                     meant = self.namespaces.imported(owner.source, base.name[0])
                 aliased = (one for target in targets_among(meant) for one in self._behind_alias(target))
-                types = [t for t in aliased if t.symbol.kind in _OWNER_KINDS and t != owner]
+                types = [t for t in aliased if self._has_members(t) and t != owner]
                 computed = () if types else computed_bases(self.namespaces, owner.source, base, meant)
                 known += types or self._learned.get(at) or [one for one in computed if not self.is_metaclass(one)]
                 if not (types or self._learned.get(at)) or any(isinstance(one, External) for one in meant):
@@ -227,7 +240,7 @@ class Hierarchy:
         return {one: owner for one in own if (owner := self.owner(one)) and not self._is_set_again(one, owner)}
 
     def family(self, member: Target) -> Family:
-        if not (owner := self.owner(member)) or owner.symbol.kind not in _OWNER_KINDS:
+        if not (owner := self.owner(member)) or not self._has_members(owner):
             return Family()
         name, namesakes = member.symbol.name, self.namesakes(member)
         heirs = self.heirs(owner, namesakes.values())
@@ -257,6 +270,8 @@ class Hierarchy:
         """It may have members of the project's that its lineage does not show."""
         language = language_of(owner.source.path)
         if language and any(self.lookup(owner, name) for name in language.forwards):
+            return True
+        if any(map(self.is_constructor_function, self.lineage(owner))):  # any statement may give it a base
             return True
         bases = ((one.source, base) for one in self.lineage(owner) for base in one.symbol.bases)
         unknown = set(self.unknown_bases(owner))

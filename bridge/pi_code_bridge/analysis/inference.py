@@ -306,7 +306,9 @@ class Inference:
         if step == INDEX:
             return value.items if isinstance(value, Foreign) and value.items else [None]
         if step == CALL:
-            if isinstance(value, Target) and value.symbol.kind in TYPE_KINDS:
+            if isinstance(value, Target) and (
+                value.symbol.kind in TYPE_KINDS or self.hierarchy.is_constructor_function(value)
+            ):
                 return [Instance(value)]
             if isinstance(value, External) and _GIVES_ITS_OWN.fullmatch(value.name):
                 return [Foreign(value.name)]

@@ -57,7 +57,8 @@ class Outline:
                 stack.append((-1, end, parent, True))
                 continue
             if "assigned" in captures:
-                if method := _method_among([symbol for _, _, symbol, _ in stack if symbol]):
+                method = parent if "parent" in captures else _method_among([one for _, _, one, _ in stack if one])
+                if method:
                     assigned.append((definition, method))
                 continue
             is_value = kind in VALUE_KINDS
@@ -82,7 +83,8 @@ class Outline:
         for definition, method in assigned:
             if self._data.endswith(b"cls.", 0, definition.name[0]) and "(cls" not in method.signature:
                 continue  # it is another class
-            if (key := (method.parents, self._data[slice(*definition.name)].decode(errors="replace"))) not in taken:
+            parents = (*method.parents, *definition.qualifiers)
+            if (key := (parents, self._data[slice(*definition.name)].decode(errors="replace"))) not in taken:
                 taken.add(key)
                 self.attributes.append(self._symbol(definition, method, in_body=True))
 

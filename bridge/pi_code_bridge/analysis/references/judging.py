@@ -118,16 +118,17 @@ class Judge:
     def _may_be_related(self, rival: Target) -> bool:
         """By a base that is only given while the program runs, or behind a cast."""
         ours = self.subject.target
-        if self.subject.is_special or rival.symbol.kind not in CALLABLE_KINDS:
+        if self.subject.is_special:
             return False
+        if rival.symbol.kind not in CALLABLE_KINDS:
+            return family_of(rival.source.path) == "javascript" and _are_linked(ours, rival)
         if family_of(rival.source.path) == "javascript" and becomes_an_attribute(self.inference, rival.location):
             return True
         if self._may_fit_its_protocol(rival):
             return True
         if not rival.symbol.parents:
             return False
-        names = (ours.symbol.parents[-1], rival.symbol.parents[-1])
-        if any(links_types(source, *names) for source in {ours.source, rival.source}):
+        if _are_linked(ours, rival):
             return True
         scripts = (one for one in (rival, ours) if family_of(one.source.path) == "javascript")
         if any(one.source.holds(b" as ") and is_cast_away(*one) for one in scripts):
@@ -399,6 +400,12 @@ class Judge:
     def _finds_override(self, value: Value, site: Site) -> bool:
         found = self.inference.members(value, site.match.location.text)
         return any(isinstance(one, Target) and key_of(one.location) in self.subject.overrides for one in found)
+
+
+def _are_linked(one: Target, other: Target) -> bool:
+    """A statement makes the type of one member extend that of the other."""
+    names = (*one.symbol.parents[-1:], *other.symbol.parents[-1:])
+    return len(names) == 2 and any(links_types(source, *names) for source in {one.source, other.source})
 
 
 def _is_callable(meaning: Meaning) -> bool:

@@ -8,6 +8,13 @@
     (expression_statement
       (assignment_expression left: (member_expression object: (this) property: (property_identifier) @name @hoisted)) @field))
   (#eq? @_method "constructor"))
+; A function whose name has a capital is taken for a constructor.
+(function_declaration
+  name: (_) @parent
+  body: (statement_block
+    (expression_statement
+      (assignment_expression left: (member_expression object: (this) property: (property_identifier) @name)) @field @assigned))
+  (#match? @parent "^[A-Z]"))
 (assignment_expression left: (member_expression object: (this) property: (property_identifier) @name)) @field @assigned
 
 ; Prototypes and CommonJS.
