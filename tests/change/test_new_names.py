@@ -76,3 +76,22 @@ def test_a_go_method_on_a_line_of_its_own_does_not_take_a_function_s_name(server
 def test_the_last_of_many_uses_of_the_new_name_counts_too(serverless):
     code = FIELD + "class B: ...\nb, a = B(), None\n" + "b.y\n" * 250 + "A().y = 7\n"
     assert "on its objects already: m.py:255" in change(serverless({"m.py": code}), "rename", "A.x", "y").text
+
+
+@pytest.mark.parametrize(
+    ("files", "target", "place"),
+    [
+        ({"p/__init__.py": "def old(): ...\n", "p/new.py": ""}, "old", "p/new.py:1"),
+        ({"p/__init__.py": "def old(): ...\n", "p/new/__init__.py": ""}, "old", "p/new/__init__.py:1"),
+        ({"a.py": "def _old(): ...\n", "u.py": "def new(): ...\nfrom a import *\nnew()\n"}, "_old", "u.py:1"),
+    ],
+)
+def test_a_name_that_an_import_would_bind_again_is_taken(serverless, files, target, place):
+    with pytest.raises(BridgeError, match=f"is taken, at {place}"):
+        change(serverless(files), "rename", target, "new")
+
+
+@pytest.mark.parametrize(("member", "is_written"), [("__size", False), ("size", True)])
+def test_a_class_with_its_base_s_name_would_share_its_private_members(serverless, member, is_written):
+    files = {"lib.py": "class A: ...\n", "m.py": f"import lib\nclass B(lib.A):\n    def f(self): self.{member} = 1\n"}
+    assert change(serverless(files), "rename", "B", "A").details["written"] == is_written

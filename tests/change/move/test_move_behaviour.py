@@ -9,6 +9,7 @@ from support.servers import configure
 
 pytestmark = pytest.mark.usefixtures("no_servers")
 F = {"a.py": "def f(): return 1\n"}
+POSTPONED = "from __future__ import annotations\n"
 MAIN = {"main.py": "from a import f\nprint(f())\n"}
 
 
@@ -22,6 +23,7 @@ MAIN = {"main.py": "from a import f\nprint(f())\n"}
             "a.py": "import sys\ndef f(): return 1\ndef g(n): return getattr(sys.modules[__name__], n)()\n",
             "main.py": "import a\nprint(a.g(chr(102)))\n",
         },
+        {"a.py": "def f(): return 1\ndef g(): return globals()['f']()\n", "main.py": "import a\nprint(a.g())\n"},
         F | {"b.py": "__all__ = []\n", "main.py": "from a import *\nfrom b import *\nprint(f())\n"},
         {
             "a.py": "def f(): return 2\n",
@@ -75,6 +77,12 @@ def test_what_the_destination_uses_already_goes_along_whatever_its_size(bridge, 
     assert run(project, "main.py") == "1\n"
 
 
+@pytest.mark.parametrize(("user", "is_held"), [("import p.a\np.a.f()\n", True), ("from p.a import f\n", False)])
+def test_a_module_that_its_package_hides_cannot_be_imported_whole(bridge, user, is_held):
+    own = bridge({"p/__init__.py": "from .a import f\n", "p/a.py": F["a.py"], "u.py": user})
+    assert change(own, "move", "p/a.py:f", "p/f.py").details["written"] != is_held
+
+
 def test_an_entry_point_is_still_found_by_metadata_that_is_installed(bridge):
     written = moved(bridge(F | {"pyproject.toml": '[project.scripts]\nrun = "a:f"\n'}), "f", "b.py")
     assert 'run = "b:f"' in written
@@ -96,6 +104,22 @@ def test_an_entry_point_is_still_found_by_metadata_that_is_installed(bridge):
         ({"a.py": "def f(): ...\nfrom c import *\n", "c.py": "def f(): ...\n"}, "may give `f` at a.py:1"),
         (F | {"b.py": "", "c.py": "f = 2\n", "u.py": "from c import *\nfrom b import *\n"}, "may give `f` at u.py:2"),
         (F | {"u.py": "from unittest.mock import patch\npatch.multiple('a', f=2)\n"}, "`f` is replaced at u.py:2"),
+        (
+            {
+                "a.py": "class f: ...\n",
+                "u.py": "from a import f\n",
+                "b.py": "if __name__ == '__main__':\n    import u\n",
+            },
+            "b.py is run as a script",
+        ),
+        (
+            {"a.py": POSTPONED + "def f(x: int): ...\n", "b.py": "class D:\n    x: int\nT = D.__annotations__\n"},
+            "annotations that b.py:3 may read",
+        ),
+        (
+            {"a.py": "class f:\n    x: int\n", "b.py": POSTPONED + "def read(one): return one.__annotations__\n"},
+            "annotations that b.py:2 may read",
+        ),
         (F | {"u.py": "import b\n"}, "an import of `b` would find the new file"),
         (
             {"a.py": "import pydantic\nclass L: ...\nclass f(pydantic.BaseModel):\n    x: 'L'\nF = f\n"},

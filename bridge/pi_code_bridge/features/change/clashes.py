@@ -1,6 +1,7 @@
 """Whether a new name is legal, and means nothing else where it will stand."""
 
 import os
+import re
 from collections.abc import Iterator, Sequence
 
 from ...analysis.catalog import with_facts
@@ -23,6 +24,8 @@ from ...syntax.surroundings import is_called, is_qualified, is_type_keyword, may
 from ...workspace.context import Context, in_thread
 from ...workspace.languages import family_of, language_of
 from ...workspace.paths import is_built
+
+_MANGLED_MEMBER = re.compile(rb"\.__\w*[^\W_]\b")
 
 
 def require_legal(name: str, source: Source) -> None:
@@ -100,6 +103,8 @@ async def require_free(ctx: Context, inference: Inference, target: Target, sites
         return any(home.path in resolve_import(inference.namespaces.snapshot, source, one) for one in every)
 
     def check() -> None:
+        if module := _module_beside(inference, target, new):
+            raise taken(ctx, new, Location(module, Span(0, 0)))
         bare = [at for at in sites if parsed[at.source].in_code(at.span.start) and not is_qualified(*at)]
         for source, span in (at for at in bare if at.source.holds(new.encode())):
             if hiding := _seen_from(inference, Location(source, span), new):
@@ -118,6 +123,14 @@ async def require_free(ctx: Context, inference: Inference, target: Target, sites
                 raise taken(ctx, new, Location(source, span))
 
     await in_thread(check)
+
+
+def _module_beside(inference: Inference, target: Target, name: str) -> Source | None:
+    """Loading a Python module gives its package that name."""
+    folder, file = os.path.split(target.source.path)
+    paths = (os.path.join(folder, f"{name}.py"), os.path.join(folder, name, file))
+    is_of_package = file == "__init__.py" and not target.symbol.parents
+    return next(filter(None, map(inference.namespaces.source, paths)), None) if is_of_package else None
 
 
 def _seen_from(inference: Inference, at: Location, name: str) -> list[Binding]:
@@ -142,8 +155,10 @@ def _would_change(inference: Inference, word: Occurrence, is_edited: bool) -> bo
     meanings = inference.namespaces.at(source, name, span.start)
     if any(isinstance(one, Target) and one.symbol.parents for one in meanings):
         return False
-    # A file's own name hides one that an import of everything brings.
-    return is_edited or bool(language and language.implicit) or not any(bindings(word.facts, name, ()))
+    # A file's own name hides one that an import of everything brings, unless Python runs that later.
+    stars = [one.span for one in word.facts.imports if ("*", "*") in one.names and family_of(source.path) == "python"]
+    is_hidden = any(own > max(stars, default=Span(-1, -1)) for own in bindings(word.facts, name, ()))
+    return is_edited or bool(language and language.implicit) or not is_hidden
 
 
 def member_clashes(ctx: Context, hierarchy: Hierarchy, family: Sequence[Target], new: str) -> tuple[Gap, ...]:
@@ -230,7 +245,13 @@ def _lines(source: Source, span: Span) -> range:
 
 def mangled_uses(inference: Inference, target: Target, sites: Sequence[Location], new: str) -> tuple[Gap, ...]:
     """Inside a Python class, `__name` means another name for each class. It belongs in a thread."""
-    if not (conventions_of(target.source.path).introspects and is_mangled(new)):
+    if not conventions_of(target.source.path).introspects:
+        return ()
+    if target.symbol.kind in TYPE_KINDS and _MANGLED_MEMBER.search(target.source.data, *target.symbol.span):
+        namesakes = (one for one in inference.hierarchy.related(target) if one.symbol.name == new)
+        if places := [one.location.place for one in namesakes]:
+            return gaps_at("name_is_used", places, new)
+    if not is_mangled(new):
         return ()
     home, uses = inference.hierarchy.owner(target), (at for at in sites if at != target.location)
     apart = (at for at in uses if inference.type_around(at.source, at.span.start) != home)

@@ -60,6 +60,10 @@ def _annotation_around(source: Source, use: Use) -> Span | None:
     return span_of(types[-1]) if set(text_of(source, types[-1])).isdisjoint("\n\\'\"") else None
 
 
+def is_in_annotation(source: Source, use: Use) -> bool:
+    return any(one.type == "type" for one in _around(source, use))
+
+
 def is_read_annotation(source: Source, use: Use) -> bool:
     """Whether a library may evaluate the annotation around it: that of a class's field, or of a decorated function."""
     holder = next((one for one in _around(source, use) if one.type.endswith("_definition")), None)

@@ -105,7 +105,15 @@ def looks_itself_up(source: Source, name: str) -> bool:
     if family_of(source.path) == "javascript":
         return bool(members_of_this(source, name))
     is_run = (name.encode() in found[0] for found in _RUNS_A_STRING.finditer(source.data))
-    return _OWN_MODULE.search(source.data) is not None or any(is_run)
+    return _OWN_MODULE.search(source.data) is not None or any(is_run) or _is_key_of_globals(source, name)
+
+
+def _is_key_of_globals(source: Source, name: str) -> bool:
+    quoted = rb"""["']%s["']""" % re.escape(name.encode())
+    return (
+        re.search(rb"globals\(\)(?:\[|\.get\()%s|%s (?:not )?in globals\(\)" % (quoted, quoted), source.data)
+        is not None
+    )
 
 
 def patched_together(source: Source, module: str, name: str) -> Iterator[int]:

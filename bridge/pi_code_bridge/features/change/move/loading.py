@@ -15,6 +15,7 @@ from ....syntax.modules import top_imports
 from ....syntax.moving import symbol_text
 from ....syntax.moving.module_files import packages_above
 from ....workspace.paths import is_test
+from .cargo import Cargo
 from .effects import holds_things, loads_module
 from .loads import loaded_by, modules_loaded_with
 from .ordering import changes_it
@@ -35,6 +36,7 @@ def changed_loading(move: Relocation, transfer: Transfer, importers: Sequence[Lo
     if move.existing and (cargo.used_by_rest or any(user != move.existing for user in users)):
         yield from _packages_of_destination(move, move.existing)
         yield from _program_in_destination(move, move.existing)
+        yield from _destination_run_twice(move, cargo, move.existing)
 
 
 def _script_run_twice(move: Relocation, transfer: Transfer) -> Iterator[Gap]:
@@ -45,20 +47,40 @@ def _script_run_twice(move: Relocation, transfer: Transfer) -> Iterator[Gap]:
     snapshot = move.namespaces.snapshot
     is_imported = any(not is_test(snapshot.project_path(one.path)) for one in move.takings.importers)
     is_library = is_imported and packages_above(snapshot, old.path)
-    starts = any(_STARTS_A_PROGRAM.match(old.data, item.start) for item in contents.items)
-    is_script = starts or os.path.basename(old.path) == "__main__.py" or any(item.is_last for item in contents.items)
-    if is_library or not is_script or not loads_module(move, transfer.results[move.new], old.path):
+    if is_library or not _is_script(move, old) or not loads_module(move, transfer.results[move.new], old.path):
         return
     names = contents.defining.keys() & {*cargo.needs, *(use.name for use in contents.reached_from(cargo.needs))}
     changed = {use.name for found in contents.uses.values() for use in found if changes_it(old, use)}
     changed.update(name for item in contents.items if item.is_last for name in item.names)
-
-    def has_identity(name: str) -> bool:
-        return holds_things(move, name) or any(one.kind in TYPE_KINDS for one in move.symbols(name))
-
-    # A copy of a function or a constant is as good as the first.
-    if starts or any(name in changed or has_identity(name) for name in names):
+    if _starts_a_program(move, old) or any(name in changed or _has_identity(move, name) for name in names):
         yield Gap("script_runs_twice", (old.path,), some(cargo.needs))
+
+
+def _destination_run_twice(move: Relocation, cargo: Cargo, destination: Source) -> Iterator[Gap]:
+    """The same for a script that the code joins, while other files go on using it."""
+    if move.top.HAS_LIVE_BINDINGS or not _is_script(move, destination):
+        return
+    snapshot, project_path = move.namespaces.snapshot, move.namespaces.snapshot.project_path
+    if packages_above(snapshot, destination.path) and os.path.basename(destination.path) != "__main__.py":
+        return  # a package's module is mostly imported, whatever it does when it is run
+    for name in (name for name in cargo.names if _has_identity(move, name)):
+        users = (one.source for one in move.takings.of(name) if one.source != destination)
+        if name in cargo.staying_uses or any(not is_test(project_path(one.path)) for one in users):
+            yield Gap("destination_is_script", (destination.path,), name)
+
+
+def _is_script(move: Relocation, source: Source) -> bool:
+    is_guarded = any(item.is_last for item in move.top.items(source))
+    return is_guarded or os.path.basename(source.path) == "__main__.py" or _starts_a_program(move, source)
+
+
+def _starts_a_program(move: Relocation, source: Source) -> bool:
+    return any(_STARTS_A_PROGRAM.match(source.data, item.start) for item in move.top.items(source))
+
+
+def _has_identity(move: Relocation, name: str) -> bool:
+    """A copy of a function or a constant is as good as the first."""
+    return holds_things(move, name) or any(one.kind in TYPE_KINDS for one in move.symbols(name))
 
 
 def _program_in_destination(move: Relocation, destination: Source) -> Iterator[Gap]:

@@ -4,14 +4,12 @@ import os
 import re
 from collections.abc import Iterator
 
-from ....analysis.namespaces import Module
-from ....analysis.occurrences import occurrences_in
+from ....analysis.namespaces import Module, targets_among
 from ....core.gaps import Gap
-from ....core.source import Source, Span
+from ....core.source import Source
 from ....syntax.imports.spelling import resolved
 from ....syntax.modules import EVERY, all_imports, statements, top_imports, uses
 from ....syntax.modules.ecma_items import hoists, is_common
-from ....syntax.modules.python_deferring import is_read_annotation
 from ....syntax.modules.python_guards import may_leave_unbound
 from ....syntax.modules.python_items import defined_for_types
 from ....syntax.moving import symbol_text
@@ -22,12 +20,12 @@ from ....syntax.readings import declares_globals
 from ....workspace.languages import family_of
 from ....workspace.paths import stem_of
 from .cargo import Cargo
+from .read_annotations import changed_annotations
 from .relocation import Relocation
 from .takings import may_come_from
 from .transfer import Transfer
 
 _MAKES_NAMES = re.compile(rb"\bglobals\(\)(?:\.update\(|\[.*\] = )|\bexec\(|\bsetattr\(sys\.modules")
-_READS_ANNOTATIONS = (b"get_type_hints", b"pydantic", b"msgspec", b"fastapi", b"import typer", b"eval_str=True")
 
 
 def changed_meanings(move: Relocation, transfer: Transfer) -> Iterator[Gap]:
@@ -43,7 +41,7 @@ def changed_meanings(move: Relocation, transfer: Transfer) -> Iterator[Gap]:
     else:
         yield from _captured_built_ins(move, cargo, transfer.results[move.new])
         yield from _names_that_may_be_missing(move, transfer)
-        yield from _annotations_out_of_reach(move, transfer)
+        yield from changed_annotations(move, transfer)
         yield from _missing_at_run_time(move, transfer)
 
 
@@ -147,27 +145,6 @@ def _has_another(move: Relocation, source: Source, name: str, star: int) -> bool
     return bool(its) and its != ours
 
 
-def _annotations_out_of_reach(move: Relocation, transfer: Transfer) -> Iterator[Gap]:
-    """A name under `TYPE_CHECKING` is not there for code that evaluates annotations."""
-    crossing, snapshot = {*transfer.cargo.needs, *transfer.cargo.used_by_rest}, move.namespaces.snapshot
-    for path, found in ((move.new, transfer.cargo.uses), (move.old.path, transfer.cargo.staying_uses)):
-        hidden = crossing.intersection(one.bound for one in top_imports(transfer.results[path]) if one.type_only)
-        for use in (use for name in sorted(hidden) for use in found.get(name, ())):
-            has_readers = any(snapshot.containing(word, family="python").items for word in _READS_ANNOTATIONS)
-            if use.in_type and has_readers and (is_read_annotation(move.old, use) or _is_handed_on(move, use.span)):
-                yield Gap("annotation_is_read", (move.old.place(use.span.start),), use.name)
-
-
-def _is_handed_on(move: Relocation, annotation: Span) -> bool:
-    """Its function is, and so its parameters may be read."""
-    function = move.namespaces.scopes(move.old).facts.enclosing(annotation.start)
-    if not (function and function.body) or function.body.covers(annotation):
-        return False
-    users = (move.old, *move.takings.importers)
-    words = (one for user in users for one in occurrences_in(user, move.namespaces.catalog.facts(user), function.name))
-    return any(one.in_code and one.role == "use" for one in words)
-
-
 def _missing_at_run_time(move: Relocation, transfer: Transfer) -> Iterator[Gap]:
     """What is defined under `TYPE_CHECKING` cannot be taken by an import that runs."""
     crossing = {*transfer.cargo.needs, *transfer.cargo.names}
@@ -203,5 +180,11 @@ def _captured_built_ins(move: Relocation, cargo: Cargo, destination: Source) -> 
 
 def _hidden_in_package(move: Relocation, cargo: Cargo) -> Iterator[Gap]:
     own, name = move.namespaces.source(os.path.join(os.path.dirname(move.new), "__init__.py")), stem_of(move.new)
-    if own and move.new_dotted and not move.existing and name not in cargo.names:
+    if not (own and move.new_dotted):
+        return
+    is_taken_over = not move.existing and name not in cargo.names
+    # After `from .run import run`, `package.run` is not the module.
+    is_hidden = name in cargo.names or bool(targets_among(move.namespaces.in_file(own, name)))
+    takings = (one for moved in cargo.names for one in move.takings.of(moved) if one.source.path != move.new)
+    if is_taken_over or (is_hidden and any(one.how == "member" for one in takings)):
         yield from hidden_names(own, move.namespaces.scopes(own).facts, name)
