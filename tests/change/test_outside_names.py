@@ -216,3 +216,35 @@ def test_a_loader_that_cannot_be_parsed_holds_a_module_s_deletion_back(serverles
     answer = change(serverless(files_of(PLUGINS)), "delete", "p/csv.py")
     assert not answer.details["written"]
     assert "put together at main.py" in answer.text
+
+
+LOADER = "import importlib\ndef take(module, name): return getattr(importlib.import_module(module, __name__), name)\n"
+TABLES = {
+    "a table of lazy names": {"p/__init__.py": LOADER + 'LAZY = {"run": "p.jobs"}\n'},
+    "one of relative modules": {"p/__init__.py": LOADER + 'LAZY = {\n    ".jobs": [\n        "run",\n    ],\n}\n'},
+    "a pair in another file": {"table.py": 'JOBS = [("p.jobs", "run")]\n'},
+    "a setting": {"jobs.yaml": "- module: p.jobs\n  function: run\n"},
+}
+JOBS = {"p/__init__.py": "", "p/jobs.py": "def run(): ...\nrun()\n"}
+
+
+@pytest.mark.parametrize("case", TABLES)
+@pytest.mark.parametrize("module", ["jobs", "other"])
+def test_a_name_beside_its_module_s_holds_a_rename(serverless, case, module):
+    files = {path: text.replace("jobs", module) for path, text in TABLES[case].items()}
+    assert change(serverless(JOBS | files), "rename", "p/jobs.py:run", "start").details["written"] == (
+        module == "other"
+    )
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        TABLES["a table of lazy names"],
+        {"p/__init__.py": "def load(name): return dir(__import__(name))\n", "table.py": 'ALL = ["p.jobs"]\n'},
+    ],
+)
+def test_a_module_that_is_loaded_by_name_still_offers_what_moves(serverless, project, files):
+    own = serverless(JOBS | {"p/jobs.py": "def run(): ...\n"} | files)
+    own.tool("code_change", operation="move", target="p/jobs.py:run", to="p/tasks.py", include=["possible"])
+    assert "tasks import run" in (project / "p/jobs.py").read_text()

@@ -182,3 +182,10 @@ def neighbours(at: Location, within: Span) -> set[bytes]:
     return {side for side, text in ((before + b"\0", before), (b"\0" + after, after)) if len(text) == _NEIGHBOURS} or {
         before[-1:] + b"\0" + after[:1]
     }
+
+
+def is_setting_value(source: Source, span: Span) -> bool:
+    """All of the value after a key's `:` or `=`, with or without quotes."""
+    line = source.line_span(source.line_of(span.start))
+    before, after = source.data[line.start : span.start], source.data[span.end : line.end]
+    return before.rstrip(b" \t\"'").endswith((b":", b"=")) and after.lstrip(b" \t\"'")[:1] in b",}#\r\n"

@@ -83,6 +83,15 @@ def test_a_module_that_its_package_hides_cannot_be_imported_whole(bridge, user, 
     assert change(own, "move", "p/a.py:f", "p/f.py").details["written"] != is_held
 
 
+def test_a_file_that_only_names_an_optional_module_gets_no_import_that_can_fail(bridge):
+    files = {
+        "p/__init__.py": "try:\n    from . import a\nexcept ImportError:\n    pass\n",
+        "p/a.py": "import yaml\ndef f(): return yaml\n",
+        "u.py": "import p\ndef g(): return p.a.f()\n",
+    }
+    assert "allowed to fail to import, at p/__init__.py:2" in blocked(bridge(files), "p/a.py:f", "p/b.py")
+
+
 def test_an_entry_point_is_still_found_by_metadata_that_is_installed(bridge):
     written = moved(bridge(F | {"pyproject.toml": '[project.scripts]\nrun = "a:f"\n'}), "f", "b.py")
     assert 'run = "b:f"' in written

@@ -21,6 +21,7 @@ from ..hook_names import holders_asked
 from ..imports import module_stem
 from ..inference import Inference, Value
 from ..keywords import becomes_an_attribute
+from ..loaders import is_listed_with
 from ..lookups import looked_up_on, may_compute
 from ..namespaces import Module
 from ..occurrences import Occurrence
@@ -80,6 +81,8 @@ class Reader:
         module = literals.imported_from(source, span) if self._language.dotted and not match.in_comment else None
         if module and isinstance(self._dotted(match, module), Row):
             return _POSSIBLE  # as in `python -c "from cart import total"`
+        if not match.in_comment and literals.is_setting_value(source, span) and self._is_listed_with_its_module(match):
+            return _POSSIBLE
         if (
             self._language.templated
             and subject.is_member
@@ -191,6 +194,8 @@ class Reader:
             return Row("confirmed") if subject.target.symbol.kind == "field" else _POSSIBLE
         if subject.is_member and (literals.names_a_member(source, literal) or self._is_in_its_maker(match, literal)):
             return _POSSIBLE
+        if self._is_listed_with_its_module(match):
+            return _POSSIBLE
         is_method = subject.target.symbol.kind == "method"
         if is_method and is_given_to_lookup(self._judge.inference, source, literal):
             return _POSSIBLE
@@ -198,6 +203,11 @@ class Reader:
             return _POSSIBLE
         is_callable = subject.target.symbol.kind in CALLABLE_KINDS and literals.may_name_a_callable(source, literal)
         return _POSSIBLE if is_callable or self._may_be_looked_up(match) else Other("string")
+
+    def _is_listed_with_its_module(self, match: Occurrence) -> bool:
+        home, symbol = self._subject.target
+        is_of_module = self._language.family == "python" and not symbol.parents and not symbol.local
+        return is_of_module and is_listed_with(self._namespaces, match.location, home)
 
     def _is_in_its_maker(self, match: Occurrence, literal: Span) -> bool:
         """A key in code that is given its class as that is made, as in a metaclass's `body["run"]`."""

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from ...analysis.flows import Flows
 from ...analysis.inference import Inference, Instance
-from ...analysis.loaders import computed_loaders
+from ...analysis.loaders import computed_loaders, loaders_above
 from ...analysis.mentioning import own_code_with
 from ...analysis.namespaces import Module
 from ...analysis.references import References
@@ -205,10 +205,16 @@ def _of_its_module(inference: Inference, target: Target) -> Iterator[tuple[Refle
         yield from (
             (one, module == home) for one in _where_it_is_handed(inference, module) if one.can_reach(symbol.name)
         )
-    for loader in computed_loaders(namespaces, home):
-        around = code_around(inference, loader).span
-        near = (one for one in reflections(loader.source) if around.covers(one.at.span) and not one.is_of_self)
-        yield from ((one, True) for one in near if len(one.subject) == 1 and one.can_reach(symbol.name))
+    loaded = [one for at in computed_loaders(namespaces, home) for one in _beside(inference, at)]
+    loaded += (one for at in loaders_above(namespaces, home) for one in _beside(inference, at) if not one.is_lookup)
+    yield from ((one, True) for one in loaded if one.can_reach(symbol.name))
+
+
+def _beside(inference: Inference, loader: Location) -> Iterator[Reflection]:
+    """Those of a variable, in the function that loads a module."""
+    around = code_around(inference, loader).span
+    near = (one for one in reflections(loader.source) if around.covers(one.at.span))
+    return (one for one in near if len(one.subject) == 1 and not one.is_of_self)
 
 
 def _where_it_is_handed(inference: Inference, module: Source) -> Iterator[Reflection]:

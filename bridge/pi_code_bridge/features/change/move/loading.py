@@ -31,6 +31,7 @@ def changed_loading(move: Relocation, transfer: Transfer, importers: Sequence[Lo
     cargo = transfer.cargo
     yield from _script_run_twice(move, transfer)
     yield from _optional_imports(move, importers, transfer.results[move.new])
+    yield from _optional_made_required(move, cargo, importers)
     yield from _extras_of_cargo(move, transfer.results[move.new])
     users = (one.source for name in cargo.names for one in move.takings.of(name))
     if move.existing and (cargo.used_by_rest or any(user != move.existing for user in users)):
@@ -133,3 +134,11 @@ def _optional_imports(move: Relocation, importers: Sequence[Location], destinati
     had = {one.module for one in move.namespaces.scopes(move.existing).facts.imports}
     if any(one.module not in had for one in move.namespaces.scopes(destination).facts.imports):
         yield from (Gap("module_is_optional", (at.place,)) for at in importers if symbol_text.is_optional(at))
+
+
+def _optional_made_required(move: Relocation, cargo: Cargo, importers: Sequence[Location]) -> Iterator[Gap]:
+    """A file reaches such a module as `package.module` without importing it, and would get an import that can fail."""
+    takings = (one for name in cargo.names for one in move.takings.of(name) if one.how == "member")
+    if any(not any(move.takings.imports(one.source)) for one in takings):
+        optional = (at for at in importers if symbol_text.is_optional(at))
+        yield from (Gap("optional_made_required", (at.place,)) for at in optional)
