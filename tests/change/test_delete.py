@@ -76,6 +76,12 @@ POINT = "from dataclasses import dataclass\n\n@dataclass\nclass P:\n    x: int =
         ("--- a.py\ndef f(): ...\n--- b.py\nHOOKS = ['a.f']\n", "f", "HOOKS"),
         ("--- a.py\nclass A:\n    def __len__(self): ...\n", "A.__len__", "looks for"),
         ("--- a.py\nclass A:\n    def f(self): ...\nclass B(A):\n    def f(self): ...\n", "B.f", "overrides"),
+        (
+            "--- a.py\nclass A:\n    def __init__(self): self.x = 1\n    @property\n    def x(self): ...\n"
+            "    @x.setter\n    def x(self, value): ...\n",
+            "A.x",
+            "2 in A.__init__",
+        ),
         ("--- a.c\nenum e { A, B };\n", "A", "other values"),
         ("--- a.c\nstruct T { int a; int b; int c; };\nstruct T t = {1, 2};\n", "T.b", "by position at a.c:2"),
         ("--- a.ts\nclass C { constructor(public a = 0, public b = 0) {} }\nnew C(1)\n", "C.a", "by its position"),

@@ -178,6 +178,16 @@ def test_a_metaclass_may_take_a_method_by_its_key(bridge, key, is_written):
     assert answer.details["written"] == is_written, answer.text
 
 
+@pytest.mark.parametrize("filling", ["body = {'stop': None}", "body = {}\n    body['stop'] = None"])
+@pytest.mark.parametrize(("result", "is_written"), [("type('Made', (), body)", False), ("type(body)", True)])
+def test_a_table_may_become_the_body_of_a_class(bridge, filling, result, is_written):
+    project = bridge(
+        {"make.py": f"def make():\n    {filling}\n    return {result}\n", "main.py": TOOLS["py"].format(inside="")}
+    )
+    answer = project.tool("code_change", operation="signature", target="Tool.stop", to="why", values=["why=0"])
+    assert answer.details["written"] == is_written, answer.text
+
+
 @pytest.mark.parametrize("given", ["tools", "spare"])
 def test_a_function_is_held_where_its_module_reaches_the_lookup(bridge, given):
     shell = (

@@ -7,6 +7,7 @@ from support.marked import files_of
 SIZED = "class E:\n    def __init__(self):\n        self.size = 1\nE().size\n"
 PAIR = "class E{}:\n    def __init__(self, a, b):\n        self.a, self.b = a, b\n"
 RENAMES = {
+    "a variable in a string that is run": ("count", 'count = 0\nexec("print(count)")\n', "run as code"),
     "a format's field": ("E.size", SIZED + '"{0.size}".format(E())\n', "doubtful"),
     "a template": ("E.size", SIZED + 'PAGE = "{{ item.size }}"\n', "run as code"),
     "a key of its dictionary": ("E.size", SIZED + 'del E().__dict__["size"]\n', "doubtful"),

@@ -76,7 +76,17 @@ class Outline:
             else:
                 self.symbols.append(symbol)
             stack.append((start, end, symbol, kind in CALLABLE_KINDS))
+        self._drop_fields_with_setters()
         self._add_attributes(assigned)
+
+    def _drop_fields_with_setters(self) -> None:
+        """A Python constructor's assignment to a property is a use of it."""
+        marked = (one for one in self.symbols if one.secondary and one.decorators)
+        setters = {(one.parents, one.name) for one in marked if one.decorators[0].name.endswith(".setter")}
+        if setters:
+            self.symbols[:] = [
+                one for one in self.symbols if one.kind != "field" or (one.parents, one.name) not in setters
+            ]
 
     def _add_attributes(self, assigned: Sequence[tuple[Definition, Symbol]]) -> None:
         taken = {(symbol.parents, symbol.name) for symbol in self.symbols} if assigned else set()

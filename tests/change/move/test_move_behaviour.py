@@ -9,6 +9,7 @@ from support.servers import configure
 
 pytestmark = pytest.mark.usefixtures("no_servers")
 F = {"a.py": "def f(): return 1\n"}
+PLUGINS = {"q/__init__.py": "for one in iter_modules(__path__): import_module(one.name).run()\n"}
 POSTPONED = "from __future__ import annotations\n"
 MAIN = {"main.py": "from a import f\nprint(f())\n"}
 
@@ -199,6 +200,26 @@ PACKAGE = {"p/__init__.py": "", "p/a.py": "X = 1\n"}
         ({"inc/a.h": "", "m.c": "#include <time.h>\n"}, "inc/a.h", "inc/time.h", "an import of `time.h`"),
         (PACKAGE | {"p/u.py": "import_module('.a', __package__)\n"}, "p/a.py", "p/b.py", "p/u.py:1"),
         (PACKAGE | {"p/u.py": "import_module(f'.{name}', __package__)\n"}, "p/a.py", "q/a.py", "p/u.py:1"),
+        (
+            PACKAGE | {"p/__init__.py": "T = ['.a']\nimport_module(T[0], __name__)\n"},
+            "p/a.py",
+            "p/b.py",
+            "__init__.py:1",
+        ),
+        (PACKAGE | PLUGINS, "p/a.py:X", "q/b.py", "q/__init__.py:1 may load each file"),
+        (PACKAGE | PLUGINS, "p/a.py", "q/a.py", "q/__init__.py:1 may load each file"),
+        (
+            PACKAGE | {"m.py": "for one in os.listdir('p'): import_module('p.' + one[:-3])\n"},
+            "p/a.py:X",
+            "p/b.py",
+            "m.py:1 may load each file",
+        ),
+        (
+            {"a.js": "", "jobs/index.js": "for (const one of fs.readdirSync(__dirname)) require(`./${one}`).run();\n"},
+            "a.js",
+            "jobs/a.js",
+            "jobs/index.js:1 may load each file",
+        ),
         (PACKAGE | {"p/__init__.py": "ALL = iter_modules(__path__)\n"}, "p/a.py", "a.py", "p/__init__.py:1"),
         (
             PACKAGE | {"q/__init__.py": "from u import Y\n", "u.py": "from p.a import X\nY = X\n"},

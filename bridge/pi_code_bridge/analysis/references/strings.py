@@ -10,13 +10,12 @@ from ...core.symbols import CALLABLE_KINDS, TYPE_KINDS, Target
 from ...core.usage import SELF, UNKNOWN, Call
 from ...core.words import parts_of
 from ...syntax import literals
-from ...syntax.attribute_tables import table_asked_for
 from ...syntax.names import occurrences
 from ...workspace.context import Context
 from ...workspace.files import Snapshot
 from ...workspace.languages import Language, family_of, language_of
 from ...workspace.paths import is_documentation
-from ..class_makers import class_makers
+from ..class_makers import is_key_of_a_class_body
 from ..hook_names import holders_asked
 from ..imports import module_stem
 from ..inference import Inference, Value
@@ -192,7 +191,10 @@ class Reader:
         decorated = around and any(decorator.span.covers(span) for decorator in around[0].decorators)
         if decorated and subject.is_member and isinstance(self._judge.member(Site(match, (SELF,))), Row):
             return Row("confirmed") if subject.target.symbol.kind == "field" else _POSSIBLE
-        if subject.is_member and (literals.names_a_member(source, literal) or self._is_in_its_maker(match, literal)):
+        if subject.is_member and literals.names_a_member(source, literal):
+            return _POSSIBLE
+        owner = next(iter(subject.heirs), None)
+        if subject.is_member and is_key_of_a_class_body(self._judge.inference, Location(source, literal), owner):
             return _POSSIBLE
         if self._is_listed_with_its_module(match):
             return _POSSIBLE
@@ -208,14 +210,6 @@ class Reader:
         home, symbol = self._subject.target
         is_of_module = self._language.family == "python" and not symbol.parents and not symbol.local
         return is_of_module and is_listed_with(self._namespaces, match.location, home)
-
-    def _is_in_its_maker(self, match: Occurrence, literal: Span) -> bool:
-        """A key in code that is given its class as that is made, as in a metaclass's `body["run"]`."""
-        (source, span), types = match.location, self._subject.heirs[:1]
-        if not (source.path.endswith(".py") and table_asked_for(source, literal)):
-            return False
-        makers = (one for its in types for one in class_makers(self._judge.inference, its))
-        return any(one.source == source and one.symbol.span.covers(span) for one in makers)
 
     def _reaches_its_lookup(self, match: Occurrence, literal: Span) -> bool:
         inference, target = self._judge.inference, self._subject.target

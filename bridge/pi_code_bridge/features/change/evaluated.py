@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from ...analysis.inference import Inference
 from ...analysis.mentioning import own_code_with
@@ -41,6 +41,8 @@ def evaluations(inference: Inference, target: Target, found: References) -> Iter
     files, folders = {at.source for at in calls}, {os.path.dirname(at.path) for at in calls if not is_tested(at)}
     runs_shown_text = any(_SHOWS.search(code_around(inference, at).text) for at in calls)
     for source in own_code_with(inference, target, symbol.name):
+        if source in files:
+            yield from (at for at in quoted(source) if _is_run_as_written(inference, at, calls, target))
         if source in files or os.path.dirname(source.path) in folders:
             texts = (at for at in quoted(source) if introspection.reads_as_code(at, bool(symbol.parents)))
             yield from (at for at in texts if runs_shown_text or not introspection.is_only_shown(*at))
@@ -49,6 +51,13 @@ def evaluations(inference: Inference, target: Target, found: References) -> Iter
         shows_it = at.text.endswith("repr(") and at.source in users and (not symbol.parents or quoted(home))
         if shows_it or at.source in listing:
             yield at
+
+
+def _is_run_as_written(inference: Inference, at: Location, calls: Sequence[Location], target: Target) -> bool:
+    """A variable's bare name, in the very string that is given to one of the calls."""
+    literal = inference.catalog.facts(at.source).string_at(at.span.start)
+    is_given = literal and any(one.source == at.source and one.span.end == literal.start for one in calls)
+    return bool(is_given) and not target.symbol.parents and target in inference.namespaces.in_file(at.source, at.text)
 
 
 def in_programs(inference: Inference, target: Target, found: References) -> Iterator[Location]:

@@ -199,6 +199,8 @@ def _lost(moves: Moves, names: tuple[str, str | None] | None) -> Iterator[Gap]:
     if go_files.leaves_package(moves):
         for source in filter(None, map(moves.source, moves.files)):
             yield from (Gap("path_left", (source.place(offset),)) for offset in embeddings(source))
+    if not moves.is_folder and os.path.dirname(moves.old) != os.path.dirname(moves.new):
+        yield from lookups.loaders_of_folder(moves, names[1] if names else None)
     if not names:
         return
     for source in moves.before.containing(b"import", family="python").items:

@@ -5,16 +5,21 @@ import re
 import sys
 from collections.abc import Iterator, Mapping
 
+from ...core.found import unique
 from ...core.gaps import Gap
 from ...core.source import Source
 from ...workspace.files import Snapshot
 from ...workspace.languages import family_of
-from ...workspace.paths import stem_of
+from ...workspace.paths import is_test, stem_of
+from ..import_text import computed_loads
 from ..imports import resolve_import
 from ..imports.spelling import Example, is_package, module_place, resolved, root_of
 from ..modules import all_imports
+from .dotted_names import computed_imports, loads_by_name
 from .moves import Moves
+from .path_strings import listings_of_own_folder
 
+_LISTING_WORDS = (b"iter_modules(", b"walk_packages(", b"listdir(", b"scandir(", b"readdir", b"iterdir(", b"glob(")
 _IS_RUN = re.compile(rb"\A#!|\nif __name__ ==|\n(?:main|print)\(")
 
 
@@ -38,6 +43,21 @@ def captured_imports(moves: Moves, results: Mapping[str, Source]) -> Iterator[Ga
             now = resolve_import(moves.after, Source(result.path, source.data), imported) if is_left else meant
             if now != meant and not arrived.isdisjoint(now):
                 yield Gap("import_is_captured", (source.place(imported.span.start),), imported.module)
+
+
+def loaders_of_folder(moves: Moves, module: str | None) -> Iterator[Gap]:
+    """Code that loads each file of the new file's folder would load that too. `module` is its dotted name."""
+    folder, name = os.path.split(moves.new)
+    if name.startswith("_") or family_of(name) not in ("python", "javascript"):
+        return
+    listing = (moves.before.containing(word, family=family_of(name)).items for word in _LISTING_WORDS)
+    for source in unique(one for sources in listing for one in sources):
+        if is_test(moves.before.project_path(source.path)):
+            continue
+        loads = loads_by_name(source) or any(computed_loads(source, moves.new))
+        listed = list(listings_of_own_folder(source)) if loads and os.path.dirname(source.path) == folder else []
+        listed += computed_imports(source, moves.facts(source), module, None) if loads and module else ()
+        yield from (Gap("folder_is_loaded", (source.place(span.start),)) for span in listed[:1])
 
 
 def unreachable_from_script(moves: Moves, before: Source, after: Source) -> Iterator[Gap]:

@@ -80,6 +80,10 @@ def own_paths(source: Source, facts: Facts) -> Iterator[Location]:
             yield Location(source, Span(*anchor.span()))
 
 
+def listings_of_own_folder(source: Source) -> Iterator[Span]:
+    return (Span(*found.span()) for found in _LISTS_ITS_FOLDER.finditer(source.data))
+
+
 class PathStrings:
     def __init__(self, moves: Moves, source: Source, imports: Collection[Span]) -> None:
         """The text of `imports` is left to others."""
@@ -248,8 +252,7 @@ class PathStrings:
             if _KEEPS_A_PATH.match(source.data, *self._line(at.span.start)):
                 moves.gaps.append(Gap("depends_on_place", (at.place,), at.text))
         if self._folder == os.path.dirname(moves.old) != os.path.dirname(moves.new) and source.path != moves.old:
-            listings = _LISTS_ITS_FOLDER.finditer(source.data)
-            moves.gaps += (Gap("pattern_misses", (source.place(found.start()),)) for found in listings)
+            moves.gaps += (Gap("pattern_misses", (source.place(one.start),)) for one in listings_of_own_folder(source))
 
     def _check_patterns(self) -> None:
         """A glob or a template that finds a file now, and would not afterwards."""

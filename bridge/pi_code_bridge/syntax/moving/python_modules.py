@@ -29,7 +29,8 @@ from ..modules.python_items import exports
 from .moves import Moves
 from .symbol_text import bare_words, quoted_member
 
-_RELATIVE_NAME = re.compile(rb"""import_module\(\s*f?["'](?P<name>\.[\w.]*)(?P<more>[{%]|["']\s*\+)?.*__package__""")
+_RELATIVE_NAME = re.compile(rb"""["'](?P<name>\.[\w.]*)(?:(?P<more>[{%]|["']\s*\+)|["':])""")
+_LOADS_RELATIVE = re.compile(rb"import_module\(.*\b(?:__package__|__name__|__spec__\.parent)\b")
 
 
 def place_after(moves: Moves, old: str) -> str:
@@ -196,9 +197,15 @@ def _is_taken(moves: Moves, source: Source, name: str) -> bool:
 
 
 def lost_relative_names(moves: Moves, source: Source) -> Iterator[Span]:
-    """As in `import_module(".name", __package__)`, where one of the two modules moves. The name may be computed."""
-    for found in _RELATIVE_NAME.finditer(source.data):
+    """As in `import_module(".name", __package__)`, where one of the two modules moves.
+
+    The name may be computed, or stand in a table of the file.
+    """
+    for found in _RELATIVE_NAME.finditer(source.data) if _LOADS_RELATIVE.search(source.data) else ():
         name = found["name"].decode()
+        is_given = source.data[max(0, found.start() - 40) : found.start()].rstrip(b"f \r\n").endswith(b"import_module(")
+        if not (is_given or (name.strip(".") and _is_module(moves, _relative_place(source.path, name)))):
+            continue
         old, new = (_relative_place(path, name) for path in (source.path, moves.of(source.path)))
         is_among_them = found["more"] and os.path.dirname(moves.old) == old != os.path.dirname(moves.new)
         if place_after(moves, old) != new or is_among_them:

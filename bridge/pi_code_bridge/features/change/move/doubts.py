@@ -80,6 +80,7 @@ def _imports_misled(move: Relocation, transfer: Transfer) -> Iterator[Gap]:
     moves = move.as_file_move()
     if not move.existing:
         yield from lookups.captured_imports(moves, transfer.results)
+        yield from lookups.loaders_of_folder(moves, move.new_dotted)
     for path, result in transfer.results.items():
         if before := move.namespaces.source(path):
             yield from lookups.unreachable_from_script(moves, before, result)
