@@ -181,6 +181,22 @@ def test_an_example_that_cannot_be_respelled_holds_a_move_back(bridge):
     assert (answer.details["written"], [use["line"] for use in answer.details["unresolved"]]) == (False, [2])
 
 
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"shop/__init__.py": "__all__ = ['tax', 'fee']\ndef tax(): ...\ndef fee(): ...\n"},
+        {"shop/__init__.py": "from .shop import fee, tax\n", "shop/shop.py": "def tax(): ...\ndef fee(): ...\n"},
+    ],
+)
+def test_an_example_that_takes_it_from_the_package_s_front_stays(bridge, project, files):
+    example = {"README.md": ">>> from shop import fee, tax\n>>> from shop import tax\n"}
+    answer = change(
+        bridge(files | example | {"tox.ini": "python -m doctest README.md\n"}), "move", "tax", "shop/taxes.py"
+    )
+    assert answer.details["written"], answer.text
+    assert (project / "README.md").read_text() == example["README.md"]
+
+
 def test_comments_leaves_the_documents(bridge, project):
     files = {"shop.py": "def net_price(): ...  # net_price has no tax\n", "README.md": "Call net_price.\n"}
     bridge(files).tool("code_change", operation="rename", target="net_price", to="price", include="comments")

@@ -524,6 +524,26 @@ CASES = {
             storage.‹possible›fetch_all()
         """,
     ),
+    "a fixture that a test imports": (
+        "Reader.scan",
+        """
+        --- m.py
+        class Reader:
+            def scan(self): ...
+        class Other:
+            def scan(self): ...
+        --- tests/helpers.py
+        import pytest
+        from m import Reader
+        @pytest.fixture
+        def made():
+            return Reader()
+        --- tests/test_m.py
+        from helpers import made
+        def test_it(made):
+            made.‹confirmed›scan()
+        """,
+    ),
     "a test's double": (
         "Mapping.unflatten",
         """

@@ -8,7 +8,7 @@ from ..core.symbols import Decorator, Symbol, Target
 from ..core.usage import Binding
 from ..workspace.languages import Fixtures, language_of
 from ..workspace.paths import ancestors
-from .namespaces import Namespaces
+from .namespaces import Namespaces, targets_among
 
 
 def fixtures_for(namespaces: Namespaces, source: Source, parameter: Binding) -> list[Target]:
@@ -22,8 +22,9 @@ def fixtures_for(namespaces: Namespaces, source: Source, parameter: Binding) -> 
     if not fixture_decorator(asking, rules) and (is_supplied or not is_test):
         return []
     for holder in (source, *shared_fixture_files(namespaces, source, rules)):
-        named = namespaces.scopes(holder).named.get(parameter.name, ())
-        if fixtures := [Target(holder, one) for one in named if fixture_decorator(one, rules) and one != asking]:
+        own = [Target(holder, one) for one in namespaces.scopes(holder).named.get(parameter.name, ())]
+        named = own or targets_among(namespaces.imported(holder, parameter.name))
+        if fixtures := [one for one in named if fixture_decorator(one.symbol, rules) and one.symbol != asking]:
             return fixtures
     return []
 

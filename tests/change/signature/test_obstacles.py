@@ -47,6 +47,16 @@ def test_an_argument_is_written_only_where_python_can_read_it(propose):
     assert propose(text, "Cart.add", "*, __a") == {"unfit_call": [3]}
 
 
+def test_another_constructor_in_a_program_s_text_is_no_obstacle(propose):
+    text = """
+        --- a.py
+        class Cart:
+            def __init__(self, «a, b¦b, a»): ...
+        PROGRAM = "import os\\nclass A:\\n    def f(self): super().__init__()"
+        """
+    assert propose(text, "Cart", "b, a") == {}
+
+
 def test_a_mention_that_cannot_lead_to_a_call_is_no_obstacle(propose):
     text = """
         --- a.py

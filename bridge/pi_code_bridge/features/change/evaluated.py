@@ -63,7 +63,7 @@ def _is_run_as_written(inference: Inference, at: Location, calls: Sequence[Locat
 def in_programs(inference: Inference, target: Target, found: References) -> Iterator[Location]:
     """A string with imports of its own, which a test may write to a file and run, or one with it as a decorator."""
     decorator = f"@{module_word(target.source.path)}.{target.symbol.qualified}"
-    for at in (at for at, other in found.left if other.reason == "string"):
+    for at in (at for at, other in found.left if other.reason == "string" and at.text == target.symbol.name):
         literal = inference.catalog.facts(at.source).string_at(at.span.start)
         is_used = is_member(*at) or (is_called(*at) and not target.symbol.parents)
         decorates = at.source.line_text(at.line).strip().partition("(")[0] == decorator

@@ -16,6 +16,7 @@ from ....core.found import Found, merged, unique
 from ....core.source import Location, Source
 from ....core.symbols import Target
 from ....core.words import some
+from ....syntax import literals
 from ....syntax.doc_places import is_taken_in_example
 from ....syntax.import_text import is_whole_export
 from ....syntax.modules import edits_between
@@ -85,8 +86,9 @@ async def move_symbols(ctx: Context, targets: Sequence[Target], destination: str
     doubtful = await _unfollowed(ctx, move, rows, taken)
     found = merged([importers, *(one.rows.with_items(()) for one in sites.values())]).with_items(changes, *gaps, *tied)
     prose = (at for one in sites.values() for at, other in one.left if other.reason in ("comment", "string", "text"))
-    word = module_word(old.path)
-    mentions = [at for at in prose if at not in taken and symbol_text.follows(at, word)]
+    # What a package's front still offers is best taken from there.
+    renamed = [name for name in names if not (move.is_front and name in offered)]
+    mentions = [at for at in prose if at not in taken and at.text in renamed and _names_old_module(move, at)]
     found = found.with_items(found.items, *outside(choice.scope, found, (old.path, new)))
     is_left_alone = any(other.reason == "scope" for one in sites.values() for _, other in one.left)
     proposal = Proposal(
@@ -101,7 +103,7 @@ async def move_symbols(ctx: Context, targets: Sequence[Target], destination: str
         is_accounted=True,
         outcome="" if is_left_alone else _outcome(transfer, names, ctx.relative(old.path)),
     )
-    return await with_new_paths(ctx, proposal, old.path, move.new_spellings(names), choice)
+    return await with_new_paths(ctx, proposal, old.path, move.new_spellings(renamed), choice)
 
 
 def _taken(move: Relocation, names: Sequence[str]) -> set[Location]:
@@ -114,6 +116,13 @@ def _is_its_module(namespaces: Namespaces, source: Source, names: Sequence[str])
     """As after `module.exports = name`, with no other export."""
     exports = namespaces.scopes(source).facts.exports
     return [one.name for one in exports] == list(names) and all(is_whole_export(source, one.span) for one in exports)
+
+
+def _names_old_module(move: Relocation, mention: Location) -> bool:
+    """Not where an import names a package that only has the module's last name."""
+    imported = literals.imported_from(*mention) if move.old_dotted else None
+    is_package = imported is not None and f"{move.old_dotted}.".startswith(".".join((*imported, imported[-1], "")))
+    return not is_package and symbol_text.follows(mention, module_word(move.old.path))
 
 
 def _outcome(transfer: Transfer, names: Sequence[str], old: str) -> str:
