@@ -362,3 +362,28 @@ def test_a_module_that_is_only_imported_for_its_types_is_not_the_first_to_load(b
     }
     with nullcontext() if is_written else pytest.raises(BridgeError, match="import cycle"):
         moved(bridge(files), "Text", "tones.ts")
+
+
+def test_the_moved_code_may_not_call_what_still_waits_for_it(bridge, project):
+    files = files_of("""
+        --- p/__init__.py
+        from . import a
+        --- p/a.py
+        class Base: ...
+
+
+        class Day(Base): ...
+
+
+        def first():
+            return Day()
+
+
+        Day.min = first()
+        --- main.py
+        from p.a import first
+
+        print(type(first().min).__name__)
+        """)
+    moved(bridge(files), "Day", "p/b.py")
+    assert run(project, "main.py") == "Day\n"

@@ -5,6 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, cached_property, lru_cache
+from itertools import permutations
 from typing import NamedTuple
 
 from ....analysis.catalog import Catalog
@@ -220,7 +221,7 @@ class _Loader:
 
     @cached_property
     def _late_loads(self) -> dict[tuple[str, str], list[_Step]]:
-        """By path and name, what a call of a definition in the changed files can import."""
+        """By path and name, what a call of a definition in the changed files can import, or needs imported."""
         loads: dict[tuple[str, str], list[_Step]] = {}
         sources = list(filter(None, map(self._namespaces.source, self._changed)))
         for source in sources:
@@ -229,12 +230,23 @@ class _Loader:
                 inside = (step for one in late if item.span.covers(one.span) for step in self._loads(source, one))
                 if steps := list(inside):
                     loads |= {(source.path, name): steps for name in item.names}
+        for source, step in self._awaited(sources):
+            for name in self._users_of(source, step.name):
+                loads[source.path, name] = [*loads.get((source.path, name), ()), step]
         for key in (queue := list(loads)):
             for user in ((source.path, name) for source in sources for name in self._users_of(source, key[1])):
                 if more := [step for step in loads[key] if step not in loads.setdefault(user, [])]:
                     loads[user] = [*loads[user], *more]
                     queue.append(user)
         return loads
+
+    def _awaited(self, sources: Sequence[Source]) -> Iterator[tuple[Source, _Step]]:
+        """Where two Python files import each other, the names that each lacks while it waits for the other."""
+        for source, other in permutations(sources[:2], 2) if not self._top.HAS_LIVE_BINDINGS else ():
+            if source.path in modules_run_by(self._namespaces, other.path):
+                for one in (one for one in top_imports(source) if one.bound and not one.type_only):
+                    if other.path in targets_of(self._namespaces, source, one):
+                        yield source, _Step(0, source.path, one.bound, self._bound_at(source.path, one.bound))
 
     @cached_method
     def _items(self, source: Source) -> list[Item]:

@@ -121,7 +121,7 @@ def _is_its_module(namespaces: Namespaces, source: Source, names: Sequence[str])
 def _names_old_module(move: Relocation, mention: Location) -> bool:
     """Not where an import names a package that only has the module's last name."""
     imported = literals.imported_from(*mention) if move.old_dotted else None
-    is_package = imported is not None and f"{move.old_dotted}.".startswith(".".join((*imported, imported[-1], "")))
+    is_package = imported is not None and move.old_dotted.startswith(".".join(imported) + ".")
     return not is_package and symbol_text.follows(mention, module_word(move.old.path))
 
 
