@@ -17,6 +17,7 @@ from ..workspace.languages import family_of
 from .arguments import assign
 from .inference import Inference, Value
 from .namespaces import targets_among
+from .variable_reads import reads_of_parameter
 
 _STORED = re.compile(rb"\b(?:self|this)\.(\w+) = \Z")
 _NEAR = 120  # bytes between a lookup's word and its name
@@ -84,10 +85,8 @@ def _reads_in_callees(inference: Inference, value: Location) -> Iterator[Locatio
         for callee in _callees(inference, value, call) if argument else ():
             signature = inference.signature(callee)
             taker = dict(assign(call, signature).given)[argument] if signature and argument else None
-            if taker and taker.name and taker.kind not in ("rest", "keywords"):
-                body, facts = Span(taker.span.end, callee.symbol.span.end), inference.catalog.facts(callee.source)
-                words = filter(body.covers, inference.catalog.occurrences(callee.source, taker.name))
-                yield from (Location(callee.source, one) for one in words if facts.in_code(one.start))
+            if taker and taker.kind not in ("rest", "keywords"):
+                yield from reads_of_parameter(inference, callee, taker) or ()
 
 
 def _callees(inference: Inference, near: Location, call: Call) -> list[Target]:

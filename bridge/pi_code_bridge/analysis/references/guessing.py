@@ -23,8 +23,7 @@ from .records import Other, Row, Site, Verdict
 from .subject import key_of
 
 _KEEPING_NO_KEYWORDS = ("dict", "format", "subTest")  # as attributes
-_GIVING_MODULES = ("importlib.import_module", "importlib.util.module_from_spec", "sys.modules")
-_LOADERS = ("importlib", "sys.modules")
+_GIVING_MODULES = ("importlib", "sys.modules")
 
 
 class Guesser:
@@ -141,7 +140,7 @@ class Guesser:
         makers = (
             outside_makers(inference, at.location.source, chain, at.location.span.start) for at, chain, *_ in sites
         )
-        is_loaded = any(one.name.startswith(_LOADERS) for group in makers for one in group)
+        is_loaded = any(one.name.startswith(_GIVING_MODULES) for group in makers for one in group)
         return is_loaded or any(is_handed_around(inference, module) for module in tops)
 
     def _may_be_a_packages(self, site: Site) -> bool:
@@ -192,7 +191,9 @@ class Guesser:
         callees = (
             inference.values(source, chain[:-1], span.start) for chain in chains if chain[-1:] in ((CALL,), (INDEX,))
         )
-        return any(isinstance(one, External) and one.name in _GIVING_MODULES for values in callees for one in values)
+        return any(
+            isinstance(one, External) and one.name.startswith(_GIVING_MODULES) for values in callees for one in values
+        )
 
     def _is_constructed(self, site: Site) -> bool:
         """The receiver is a variable that is only ever given new objects."""

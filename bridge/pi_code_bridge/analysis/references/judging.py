@@ -9,32 +9,27 @@ from ...core.memo import cached_method
 from ...core.source import Location, Source, Span
 from ...core.symbols import CALLABLE_KINDS, TYPE_KINDS, Target
 from ...core.usage import SELF, SUPER, UNKNOWN, Call, Chain, Use
-from ...syntax.base_text import links_types
-from ...syntax.conventions import conventions_of
 from ...syntax.dialects import dialect_of
 from ...syntax.invocations import initialization
-from ...syntax.members import is_cast_away
 from ...syntax.shorthand import import_taken_apart, shorthand_at
 from ...syntax.surroundings import (
     is_attachment,
     is_defined_by_macro,
     is_method_reference,
-    is_type_key,
     is_type_keyword,
     is_unconditional,
     names_package,
 )
 from ...workspace.context import Context
-from ...workspace.languages import family_of
 from ...workspace.paths import is_stub, is_test
 from ..computed_bases import extends_variable
 from ..inference import Foreign, Inference, Inherited, Instance, Value
-from ..keywords import becomes_an_attribute, call_with
 from ..lookups import looked_up_on
 from ..namespaces import External, Meaning, Module, targets_among
 from ..occurrences import Occurrence
 from ..targets.installed import installed
-from .module_values import is_handed_around
+from .hidden_relatives import may_be_related
+from .labels import judge_label
 from .records import Other, Row, Site, Verdict, strongest
 from .stand_ins import StandIns, is_tested_by
 from .subject import Key, Subject, key_of
@@ -111,42 +106,11 @@ class Judge:
                 if owner and key_of(owner.location) in subject.same
                 else Other("symbol", symbol.qualified)
             )
-        if subject.is_member and self._may_be_related(Target(match.location.source, symbol)):
+        if subject.is_member and may_be_related(
+            self.inference, subject, self.stand_ins, Target(match.location.source, symbol)
+        ):
             return Row("possible")
         return Other("symbol", symbol.qualified)
-
-    def _may_be_related(self, rival: Target) -> bool:
-        """By a base that is only given while the program runs, or behind a cast."""
-        ours = self.subject.target
-        if self.subject.is_special:
-            return False
-        if rival.symbol.kind not in CALLABLE_KINDS:
-            return family_of(rival.source.path) == "javascript" and _are_linked(ours, rival)
-        if family_of(rival.source.path) == "javascript" and becomes_an_attribute(self.inference, rival.location):
-            return True
-        if self._may_fit_its_protocol(rival):
-            return True
-        if not rival.symbol.parents:
-            return False
-        if _are_linked(ours, rival):
-            return True
-        scripts = (one for one in (rival, ours) if family_of(one.source.path) == "javascript")
-        if any(one.source.holds(b" as ") and is_cast_away(*one) for one in scripts):
-            return True
-        owner = self.subject.hierarchy.owner(rival) if rival.symbol.local and self.subject.heirs else None
-        return owner is not None and extends_variable(self.namespaces, owner)
-
-    def _may_fit_its_protocol(self, rival: Target) -> bool:
-        """A module can, and so can a class that has the other members from a library or does without them."""
-        hierarchy = self.subject.hierarchy
-        owners = list(filter(None, map(hierarchy.owner, self.subject.family)))
-        if not (self.stand_ins and any(map(hierarchy.is_structural, owners))):
-            return False
-        if not (owner := hierarchy.owner(rival)):
-            return not rival.symbol.parents and is_handed_around(self.inference, rival.source)
-        if any(self.stand_ins.is_part_of(owner, one) for one in owners):
-            return True
-        return not all(conventions_of(at.path).is_plain_base(at.text) for at in hierarchy.unknown_bases(owner))
 
     def of_rival(self, match: Occurrence, rival: Target) -> Verdict:
         """For a use of another type's member, whose place ours may take all the same."""
@@ -201,7 +165,7 @@ class Judge:
                 return verdict
         site = self.site(match)
         if site.is_label:
-            return self._label(site)
+            return judge_label(self.inference, self.subject, match.location)
         is_given_on = self.subject.is_attached or (self.subject.is_keyed and match.receiver_name == "exports")
         if is_given_on and source == self.subject.target.source and is_attachment(source, span):
             return Row("confirmed")
@@ -246,31 +210,6 @@ class Judge:
         if not meanings and statement and not self.subject.is_member and name in dict(statement.names):
             return Row("possible")  # a module of ours offers it in a way that we do not follow
         return self.meant(meanings, Site(match))
-
-    def _label(self, site: Site) -> Verdict:
-        """A keyword or key is the symbol only where it sets a field of the symbol's type."""
-        source, span = site.match.location
-        if not self.subject.is_set_by_name:
-            return Other("label")
-        if call := call_with(self.inference, site.match.location):
-            chain = (*call.receiver, call.name)
-            if made := self._our_types(source, chain, span.start):
-                is_another = not self.subject.is_also_parameter and any(map(self._has_constructor, made))
-                return Other("label") if is_another else Row("confirmed")
-            if self._our_types(source, chain[:1], span.start):  # as in `Book.objects.create(title=…)`
-                return Row("likely")
-            return Other("label")
-        return Other("label") if is_type_key(source, span) else Row("possible")
-
-    def _our_types(self, source: Source, chain: Chain, offset: int) -> list[Target]:
-        named = self.inference.values(source, chain, offset)
-        return [one for one in self.subject.heirs if one in named]
-
-    def _has_constructor(self, made: Target) -> bool:
-        """In the type that brings in the field. Its keywords are then its parameters, not the fields."""
-        hierarchy = self.subject.hierarchy
-        owners = [one for one in hierarchy.lineage(made) if hierarchy.own_members(one, self.subject.name)]
-        return any(map(hierarchy.constructors, owners))
 
     def _behind_fallback(self, meanings: Sequence[Meaning]) -> Row | None:
         """Python's `except ImportError: run = None` defines the name, and the import before it may still give ours."""
@@ -400,12 +339,6 @@ class Judge:
     def _finds_override(self, value: Value, site: Site) -> bool:
         found = self.inference.members(value, site.match.location.text)
         return any(isinstance(one, Target) and key_of(one.location) in self.subject.overrides for one in found)
-
-
-def _are_linked(one: Target, other: Target) -> bool:
-    """A statement makes the type of one member extend that of the other."""
-    names = (*one.symbol.parents[-1:], *other.symbol.parents[-1:])
-    return len(names) == 2 and any(links_types(source, *names) for source in {one.source, other.source})
 
 
 def _is_callable(meaning: Meaning) -> bool:

@@ -1,16 +1,14 @@
 """Follows a Python string that spells a name, to show that it names nothing. It belongs in a thread."""
 
-from collections.abc import Iterator
-
 from ....analysis.arguments import assign
 from ....analysis.inference import Inference
 from ....analysis.namespaces import targets_among
+from ....analysis.variable_reads import reads_of, reads_of_parameter
 from ....core.source import Location, Source, Span
 from ....core.symbols import TYPE_KINDS, Target
-from ....core.usage import Binding, Parameter, chain_of
+from ....core.usage import Binding, chain_of
 from ....syntax.destinations import destination, has_written_keys, is_sentence, table_with_key
 from ....syntax.listed_names import value_given
-from ....syntax.surroundings import is_member
 
 _MAX_STEPS = 40
 
@@ -36,7 +34,7 @@ class Harmless:
             return self._ends_well([Location(source, table)], is_table=True)
         own = self._inference.locals(source, source.text(table), table.start)
         is_made_here = bool(own) and all(_is_written_table(source, one) for one in own)
-        return is_made_here and self._ends_well(list(self._reads(source, own[0])), is_table=True)
+        return is_made_here and self._ends_well(list(reads_of(self._inference, source, own[0])), is_table=True)
 
     def is_spread_key(self, literal: Location) -> bool:
         """Its table is given to a call as keywords, which may become attributes."""
@@ -44,7 +42,10 @@ class Harmless:
         kind, name = destination(source, table, is_table=True) if table else ("unknown", None)
         variable = name if kind == "variable" else table
         own = self._inference.locals(source, source.text(variable), variable.start) if variable else ()
-        places = [*([table] if table else ()), *(at.span for one in own[:1] for at in self._reads(source, one))]
+        places = [
+            *([table] if table else ()),
+            *(at.span for one in own[:1] for at in reads_of(self._inference, source, one)),
+        ]
         return any(source.data.endswith(b"**", 0, place.start) for place in places)
 
     def _ends_well(self, places: list[Location], is_table: bool) -> bool:
@@ -62,7 +63,11 @@ class Harmless:
             return [] if is_table or self._is_sentence(source, span) else None
         if kind == "variable":
             own = self._inference.locals(source, source.text(span), span.start)
-            return list(self._reads(source, own[0])) if own and own[0].scope != Span(0, len(source.data)) else None
+            return (
+                list(reads_of(self._inference, source, own[0]))
+                if own and own[0].scope != Span(0, len(source.data))
+                else None
+            )
         if kind == "argument":
             return self._in_callees(source, span)
         return [] if kind == "nowhere" else None
@@ -73,13 +78,6 @@ class Harmless:
         groups = self._inference.bindings_of(source, chain_of(source.text(format_).split(".")), format_.start)
         values = [(file, value_given(file, one.name_span)) for file, group in groups for one in group]
         return bool(values) and all(value and is_sentence(file, value) for file, value in values)
-
-    def _reads(self, source: Source, variable: Binding) -> Iterator[Location]:
-        facts = self._inference.catalog.facts(source)
-        for span in filter(variable.scope.covers, self._inference.catalog.occurrences(source, variable.name)):
-            is_set = span == variable.name_span or source.data.startswith((b"=", b" = "), span.end)
-            if facts.in_code(span.start) and not (is_set or is_member(source, span)):
-                yield Location(source, span)
 
     def _in_callees(self, source: Source, value: Span) -> list[Location] | None:
         inference = self._inference
@@ -106,9 +104,9 @@ class Harmless:
                 taker = next((one for one in signature.parameters if one.kind == "keywords"), None)
             elif taker and taker.kind in ("rest", "keywords"):
                 return None
-            if not (taker and (variable := self._variable(callee, taker))):
+            if not taker or (own := reads_of_parameter(inference, callee, taker)) is None:
                 return None
-            reads += self._reads(callee.source, variable)
+            reads += own
         return reads
 
     def _function(self, callee: Target) -> Target | None:
@@ -116,10 +114,6 @@ class Harmless:
             return callee
         hierarchy = self._inference.hierarchy
         return next((one for above in hierarchy.lineage(callee) for one in hierarchy.constructors(above)), None)
-
-    def _variable(self, function: Target, parameter: Parameter) -> Binding | None:
-        own = self._inference.locals(function.source, parameter.name, parameter.span.start)
-        return next((one for one in own if one.kind == "parameter"), None)
 
 
 def _is_written_table(source: Source, table: Binding) -> bool:
