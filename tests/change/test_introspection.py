@@ -7,6 +7,23 @@ from support.marked import files_of
 SIZED = "class E:\n    def __init__(self):\n        self.size = 1\nE().size\n"
 PAIR = "class E{}:\n    def __init__(self, a, b):\n        self.a, self.b = a, b\n"
 RENAMES = {
+    "a keyword of a named tuple's copy": (
+        "P.x",
+        "class P(NamedTuple):\n    x: int\ndef moved(one): return one._replace(x=2)\n",
+        "doubtful",
+    ),
+    "a property that puts an underscore before its name": (
+        "E._size",
+        'def kept(name): return property(lambda it: getattr(it, "_" + name))\n'
+        'class E:\n    size = kept("size")\n    def __init__(self): self._size = 1\n',
+        "makes another name",
+    ),
+    "a descriptor that does": (
+        "E._size",
+        'class Kept:\n    def __set_name__(self, owner, name): self.key = f"_{name}"\n'
+        "class E:\n    size = Kept()\n    def __init__(self): self._size = 1\n",
+        "makes another name",
+    ),
     "a variable in a string that is run": ("count", 'count = 0\nexec("print(count)")\n', "run as code"),
     "a format's field": ("E.size", SIZED + '"{0.size}".format(E())\n', "doubtful"),
     "a template": ("E.size", SIZED + 'PAGE = "{{ item.size }}"\n', "run as code"),
@@ -157,6 +174,12 @@ RENAMES = {
     ),
 }
 SIGNATURES = {
+    "a changed copy of a record": (
+        "E",
+        "from dataclasses import dataclass, replace\n@dataclass(init=False)\nclass E:\n"
+        "    def __init__(self, a, b): ...\nreplace(E(1, 2), a=3)\n",
+        "replace",
+    ),
     "its own recipe for copies": (
         "E",
         PAIR.format("") + "    def __reduce__(self):\n        return self.__class__, (self.a, self.b)\n",

@@ -19,6 +19,7 @@ _RESPELLED = re.compile(
 )
 _RESPELLED_BY_METACLASS = re.compile(rb"\b(?:cls_?|class_?)?name\.(?:lower|upper)\(")
 _PREFIX = re.compile(rb"""["'](\w+)(?:%s|\{|["']\s*\+)""")
+_UNDERSCORED = re.compile(rb"""["']_(?:%s["']|\{[\w.]*\}["']|["']\s*\+)""")
 _NEAR = 200  # bytes around a name that tell how it is used
 _REPORTING = re.compile(r"warn\w*|debug|info|error|exception|log|print|\w*(Error|Warning)")
 _GIVEN_A_REASON = ("skipIf", "skipUnless", "skipTest", "SkipTest", "skip", "fail")
@@ -48,6 +49,11 @@ def respellings(source: Source, owner: Span, is_metaclass: bool) -> Iterator[Loc
     yield from _put_to_use(source, _RESPELLED, owner)
     if is_metaclass:
         yield from _put_to_use(source, _RESPELLED_BY_METACLASS, owner)
+
+
+def underscored_names(source: Source, within: Span) -> Iterator[Location]:
+    """As `"_" + name` and `f"_{name}"`."""
+    return _put_to_use(source, _UNDERSCORED, within)
 
 
 def _put_to_use(source: Source, pattern: re.Pattern[bytes], within: Span) -> Iterator[Location]:

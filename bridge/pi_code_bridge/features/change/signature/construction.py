@@ -21,7 +21,7 @@ from ....syntax.names import occurrences
 from ....syntax.operands import names_in
 from ....syntax.surroundings import is_called, is_dereferenced, is_iterated, members_used
 from ....workspace.context import Context, in_thread
-from ..takers import subclass_listings
+from ..takers import calls_given, subclass_listings
 from .family import CallSite
 
 
@@ -199,7 +199,12 @@ class Construction:
         built_in = (base for base in bases if dialect and base in (dialect.predeclared or ()))
         callers = known or [Caller("override", f"{base}.{self._constructor.symbol.name}") for base in built_in]
         names = (one.name or one.how for one in callers if self._is_called_by(one, users))
-        return [*names, *filter(rules.constructs_subclasses, bases)]
+        return [*names, *filter(rules.constructs_subclasses, bases), *self._copiers()]
+
+    def _copiers(self) -> Iterator[str]:
+        """Those that make a changed copy of a record, by giving its constructor each field as a keyword."""
+        if any(one.name.rpartition(".")[2] in ("dataclass", "define") for one in self.owner.symbol.decorators):
+            yield from unique(call.callee for _, call in calls_given(self._inference, self.owner, "replace", "evolve"))
 
 
 def _names_member(lineage: Sequence[Target], name: str) -> bool:
