@@ -217,6 +217,15 @@ SIGNATURES = {
     "a representation that is evaluated": ("E", PAIR.format("") + "eval(repr(E(1, 2)))\n", "run as code"),
 }
 HARMLESS = {
+    "another file's type variable of that name": (
+        "m.py:Key_T",
+        'Key_T = TypeVar("Key_T")\n--- other.py\nimport m\nKey_T = TypeVar("Key_T")\n',
+    ),
+    "the state of another class in its file": (
+        "E.size",
+        "class E:\n    def __init__(self): self.size = 1\nSHARED = E()\n"
+        "class Other:\n    def __getstate__(self):\n        return self.__dict__\n",
+    ),
     "a sentence beside an eval": ("helper", 'def helper(): ...\neval("1")\nNOTE = "Call helper() first"\n'),
     "a name in an error": (
         "Csv",

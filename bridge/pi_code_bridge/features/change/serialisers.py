@@ -127,6 +127,8 @@ def _may_store_it(inference: Inference, serialiser: Location, owner: Target, hol
     rules = conventions_of(source.path)
     if Occurrence(serialiser, inference.catalog.facts(source)).in_comment:
         return False
+    if serialiser.text.rstrip() == "return self.__dict__":
+        return _is_in_a_holder(inference, serialiser, holders)
     if not rules.writes_out(serialiser):
         return True
     if rules.is_in_error(serialiser):
@@ -140,8 +142,8 @@ def _may_store_it(inference: Inference, serialiser: Location, owner: Target, hol
     given = next((call.arguments[0] for call in calls if span.covers(call.name_span) and call.arguments), None)
     if not given or len(given.chain) != 1:
         return True
-    if given.chain == (SELF,) and (own := inference.type_around(source, span.start)):
-        return any(one.symbol.name in holders for one in inference.hierarchy.lineage(own))
+    if given.chain == (SELF,):
+        return _is_in_a_holder(inference, serialiser, holders)
     if variables := inference.locals(source, given.chain[0], given.span.start):
         is_argument = all(one.kind == "parameter" and not one.types for one in variables)
         if is_argument and _is_in_instance_method(inference, serialiser, owner):
@@ -152,6 +154,11 @@ def _may_store_it(inference: Inference, serialiser: Location, owner: Target, hol
         return not types or not all(map(is_plain, types))
     meanings = inference.namespaces.at(source, given.chain[0], given.span.start)
     return not any(isinstance(one, Module) or (isinstance(one, External) and "." not in one.name) for one in meanings)
+
+
+def _is_in_a_holder(inference: Inference, at: Location, holders: set[str]) -> bool:
+    own = inference.type_around(at.source, at.span.start)
+    return not own or any(one.symbol.name in holders for one in inference.hierarchy.lineage(own))
 
 
 def _is_in_instance_method(inference: Inference, at: Location, owner: Target) -> bool:

@@ -201,11 +201,10 @@ class _Strings:
             return "confirmed"
         if is_own and symbol.kind in VALUE_KINDS:
             return None
-        if (
-            (around := match.enclosing)
-            and around.name in self._rules.state_methods
-            and around.parents == symbol.parents
-        ):
+        around = match.enclosing
+        if around and around.name == symbol.name and not is_home and self._rules.names_itself(Target(source, around)):
+            return None  # as another file's `T = TypeVar("T")`
+        if around and around.name in self._rules.state_methods and around.parents == symbol.parents:
             return "possible"
         # As in `{"total": self.total}`, where the key is spelled out so that it stays.
         if is_key(source, literal) and (source.path, match.location.line) in self._lines:
