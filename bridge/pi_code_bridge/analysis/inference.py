@@ -11,6 +11,7 @@ from ..core.memo import cached_method
 from ..core.source import Location, Source, Span
 from ..core.symbols import CALLABLE_KINDS, TYPE_KINDS, VALUE_KINDS, Target
 from ..core.usage import CALL, INDEX, LITERAL, SELF, SUPER, UNKNOWN, Binding, Call, Chain, Signature, TypeName, chain_of
+from ..syntax.import_text import required_at
 from ..syntax.members import is_static
 from ..syntax.surroundings import classes_given_to, is_assigned, is_extern, is_member
 from ..workspace.languages import family_of, language_of
@@ -70,6 +71,8 @@ class Inference:
         """All that the expression may be; never empty."""
         if not chain or depth > _MAX_DEPTH:
             return [None]
+        if chain[:2] == ("require", CALL) and (one := required_at(source, self.catalog.facts(source).imports, offset)):
+            return self.following(self.namespaces.whole(source, one), chain[2:], depth)
         # `cls()`, `self.__class__` and the like lead to the same type.
         steps = dropwhile(lambda step: chain[0] == SELF and step in (CALL, "__class__", "constructor"), chain[1:])
         return self.following(self._head(source, chain[0], offset, depth), list(steps), depth)

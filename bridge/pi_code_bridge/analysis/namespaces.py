@@ -111,15 +111,11 @@ class Namespaces:
         for statement in imports:
             for there, here in statement.names:
                 if here == name:
-                    module = self.module(source, statement.module, statement.span)
-                    if there == "*":
-                        files = filter(None, map(self.source, module.paths))
-                        members: Sequence[Meaning] = [*(one for f in files for one in self._as_whole(f, seen)), module]
-                    else:
-                        members = self._in_module(module, there, statement.span, seen)
-                    found += members if self._is_ours(module) or there != "*" else []
-                    if not self._is_ours(module) and (there == "*" or not members):
-                        found.append(External(f"{module.name}.{there}".removesuffix(".*")))
+                    found += (
+                        self.whole(source, statement, seen)
+                        if there == "*"
+                        else self._taken(source, statement, there, seen)
+                    )
             if not statement.names and self._bound_name(source, statement) == name:
                 whole = (
                     name
@@ -133,6 +129,19 @@ class Namespaces:
             if ("*", "*") in statement.names:
                 found += self._in_module(self.module(source, statement.module, statement.span), name, None, seen)
         return unique(found)
+
+    def whole(self, source: Source, statement: Import, seen: set[tuple[str, str]] | None = None) -> Sequence[Meaning]:
+        """The module of an import, after whatever CommonJS puts in its place."""
+        module = self.module(source, statement.module, statement.span)
+        if not self._is_ours(module):
+            return [External(module.name)]
+        files = filter(None, map(self.source, module.paths))
+        return [*(one for file in files for one in self._as_whole(file, seen or set())), module]
+
+    def _taken(self, source: Source, statement: Import, name: str, seen: set[tuple[str, str]]) -> Sequence[Meaning]:
+        module = self.module(source, statement.module, statement.span)
+        members = self._in_module(module, name, statement.span, seen)
+        return members if members or self._is_ours(module) else [External(f"{module.name}.{name}")]
 
     def _bound_name(self, source: Source, statement: Import) -> str:
         """`a` for Python's `import a.b`; in Go, the name that the imported package gives itself."""
@@ -178,12 +187,22 @@ class Namespaces:
         facts, seen = self.scopes(source).facts, seen or set()
         if name == "default" and facts.symbols and facts.symbols[0].kind == COMPONENT:
             return [Target(source, facts.symbols[0])]
+        if other := self._exported_in_its_place(source, name):
+            return self._in_file_once(source, other, seen)
         if found := self._in_file.get((source, name)) or self._in_file_once(source, name, seen):
             return found
         for export in (export for export in facts.exports if export.name == name):
             if word := exported_word(source, export.span):
                 return self._in_file_once(source, word, seen)
         return self._as_whole(source, seen) if name == "default" else []
+
+    def _exported_in_its_place(self, source: Source, name: str) -> str:
+        """`a` after `export { a as name }` or `exports.name = a`, though the file has a `name` of its own."""
+        scopes = self.scopes(source)
+        own = [one.name_span for one in scopes.named.get(name, ())] if family_of(source.path) == "javascript" else ()
+        listed = (one.span for one in scopes.facts.exports if own and one.name == name and one.span not in own)
+        words = (exported_word(source, span) for span in listed if not is_whole_export(source, span))
+        return next((word for word in words if word != name and word in scopes.named), "")
 
     def _as_whole(self, source: Source, seen: set[tuple[str, str]]) -> Sequence[Meaning]:
         """What a CommonJS module itself is."""

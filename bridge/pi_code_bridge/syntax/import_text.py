@@ -2,14 +2,18 @@
 
 import os
 import re
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterator, Sequence
 
 from ..core.source import Source, Span
+from ..core.symbols import Import
 from .names import occurrences, word_at
 
 _RENAMED = re.compile(rb"([\w$]+)\s+as\s+\Z")
 # What a call gives, or a member of something, is not that thing.
 _EXPORTED = re.compile(rb"\s*[:=]?\s*(?:(?:(?:async|abstract|function\*?|class|interface)\s+)+|(?![\w$]+[(.]))([\w$]+)")
+_EXPORTED_MEMBER = re.compile(rb"\s*[:=]\s*(?:require\([^()]*\)\.|[\w$]+\.)*([\w$]+)[ \t]*(?:[,;}\r\n]|//|\Z)")
+_MEMBERS = re.compile(rb"(?:\s*\.[\w$]*)+")
+_GIVEN = re.compile(rb"[\w$]+\s*=\s*")
 _WHOLE_EXPORT = re.compile(rb"\b(?:module\.exports|export)\s*=[\w\s*]*\Z")
 _LOOKED_INTO = re.compile(rb"""\s*\??\.|,\s*["']""")
 _COMPUTED_LOAD = re.compile(
@@ -66,6 +70,22 @@ def exported_word(source: Source, export: Span) -> str:
     before = _RENAMED.search(source.data, max(0, export.start - 200), export.start)
     found = before or _EXPORTED.match(source.data, export.end)
     return found[1].decode(errors="replace") if found else ""
+
+
+def namesake_exported(source: Source, export: Span) -> Span | None:
+    """The second `a` in `a: a`, `a: other.a` and `exports.a = require("other").a`."""
+    found = _EXPORTED_MEMBER.match(source.data, export.end)
+    return Span(*found.span(1)) if found and found[1] == source.data[slice(*export)] else None
+
+
+def required_at(source: Source, imports: Sequence[Import], offset: int) -> Import | None:
+    """The `require(…)` that leads to the member at this offset, or that the variable there is given."""
+    for one in imports:
+        if _MEMBERS.fullmatch(source.data, one.span.end, offset) and one.span.end < offset:
+            return one
+        if _GIVEN.fullmatch(source.data, offset, one.span.start):
+            return one
+    return None
 
 
 def is_whole_export(source: Source, export: Span) -> bool:

@@ -54,7 +54,7 @@ def is_inert_node(source: Source, node: Node) -> bool:
         node = parent
     if not parent:
         return False
-    if parent.type in _NAMING or _is_tested(source, parent, node) or _is_exported(source, parent):
+    if parent.type in _NAMING or _is_tested(source, parent, node) or _is_exported(source, parent, node):
         return True
     if _is_required(source, node):
         return True
@@ -141,8 +141,11 @@ def _is_tested(source: Source, parent: Node, node: Node) -> bool:
     return is_guard or operator in _TESTING_OPERATORS or is_field(parent, "condition", node)
 
 
-def _is_exported(source: Source, parent: Node) -> bool:
-    """`module.exports = f`, `exports.f = f` and `module.exports = { f }`."""
+def _is_exported(source: Source, parent: Node, node: Node) -> bool:
+    """`module.exports = f`, `exports.f = f` and `module.exports = { f }`. A member must keep its name."""
+    names = {text_of(source, part).rpartition(".")[2] for part in parts_of(parent)}
+    if node.type in _MEMBERS and len(names) > 1 and node != parts_of(parent)[0]:
+        return False
     holder = parent.parent if parent.type == "pair" else parent
     assignment = holder.parent if holder and holder.type == "object" else holder
     if not assignment or assignment.type != "assignment_expression":
@@ -152,6 +155,7 @@ def _is_exported(source: Source, parent: Node) -> bool:
 
 def _is_required(source: Source, name: Node) -> bool:
     """`const name = require(…)` and `const { name } = require(…)` at the top of a file, which are imports."""
+    name = name.parent if name.parent and name.parent.type == "pair_pattern" else name
     holder = name.parent.parent if name.parent and name.parent.type == "object_pattern" else name.parent
     kinds = [one.type for one in outwards(holder)]
     is_at_top = kinds[::2] == ["variable_declarator", "program"]

@@ -3,6 +3,7 @@
 import pytest
 from inline_snapshot import snapshot
 
+from pi_code_bridge.core.errors import BridgeError
 from support.marked import files_of
 from support.moves import moved
 from support.refactors import change
@@ -161,7 +162,17 @@ def test_what_moves_out_of_a_commonjs_file_can_move_back(bridge, project):
     code = "function base() {}\n\nclass Cart {\n  go() { base() }\n}\n\nmodule.exports = Cart\n"
     tools = bridge({"a.js": code})
     moved(tools, "a.js:base", "b.js")
-    assert "require" not in moved(tools, "b.js:base", "a.js")
+    moved(tools, "b.js:base", "a.js")
+    assert sorted((project / "a.js").read_text().split()) == sorted(code.split())
+
+
+def test_an_export_does_not_replace_a_member_of_the_class_that_its_new_file_is(bridge):
+    files = {
+        "a.js": "const ANY = 1\nconst all = [ANY]\nmodule.exports = { ANY, all }\n",
+        "b.js": "class Cart { static get ANY() { return 2 } }\nmodule.exports = Cart\n",
+    }
+    with pytest.raises(BridgeError, match="has a member ANY"):
+        moved(bridge(files), "a.js:ANY", "b.js")
 
 
 def test_commonjs_stays_commonjs(bridge):

@@ -91,7 +91,7 @@ class Judge:
     def definition(self, match: Occurrence) -> Verdict | None:
         """Of a match that defines something."""
         key, subject = key_of(match.location), self.subject
-        if subject.lists(key):
+        if subject.lists(key) or self._exports_it(match):
             return Row("definition")
         symbol = match.defines
         # `impl Cart` and `const { total } = cart` use the name.
@@ -163,11 +163,12 @@ class Judge:
             module = self.namespaces.module(source, statement.module, statement.span)
             if verdict := self.meant(self.namespaces.in_module(module, name), Site(match)):
                 return verdict
+        if self._exports_it(match):
+            return Row("confirmed")
         site = self.site(match)
         if site.is_label:
             return judge_label(self.inference, self.subject, match.location)
-        is_given_on = self.subject.is_attached or (self.subject.is_keyed and match.receiver_name == "exports")
-        if is_given_on and source == self.subject.target.source and is_attachment(source, span):
+        if self.subject.is_attached and source == self.subject.target.source and is_attachment(source, span):
             return Row("confirmed")
         if site.receiver:
             return Other("symbol") if self.subject.is_private else self.member(site)
@@ -188,6 +189,17 @@ class Judge:
         # Where names must be imported, one that is not is the language's own.
         is_open = not (language and language.names_imports) or self._may_be_global(match)
         return None if is_open and not self.subject.is_member else Other("library")
+
+    def _exports_it(self, match: Occurrence) -> bool:
+        """It is the key in CommonJS's `exports.name = name` or `module.exports = { name: name }`."""
+        source, span = match.location
+        if (
+            match.family != "javascript"
+            or not match.is_assigned
+            or all(one.span != span for one in match.facts.exports)
+        ):
+            return False
+        return self.meant(self.namespaces.exported(source, match.location.text), Site(match)) == Row("confirmed")
 
     def _may_be_global(self, match: Occurrence) -> bool:
         """A script with no imports shares its names, and an import that we cannot follow may bring any."""

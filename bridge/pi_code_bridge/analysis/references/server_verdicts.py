@@ -14,6 +14,7 @@ from ...syntax.surroundings import (
     is_in_own_value,
 )
 from ...workspace.context import Context
+from ...workspace.languages import family_of
 from ...workspace.paths import is_built, is_installed, is_stub
 from ..occurrences import Occurrence
 from .judging import Judge
@@ -74,7 +75,7 @@ class ServerVerdicts:
         return is_supplied(self._judge.inference, source, self._judge.site(match).receiver, span.start)
 
     def _end(self, match: Occurrence, end: Location) -> Verdict | None:
-        key, subject = key_of(end), self._subject
+        key, subject = key_of(self._outer_name(end)), self._subject
         if key in subject.same:
             return Row("confirmed", "semantic")
         if key in subject.overrides:
@@ -94,6 +95,14 @@ class ServerVerdicts:
         if verdict is None and not there.in_import and not self._judge.site(there).receiver:
             return Other("local")
         return verdict
+
+    def _outer_name(self, end: Location) -> Location:
+        """`a` for the `b` in a script's `exports.a = function b() {}`, at which a server stops."""
+        if family_of(end.path) != "javascript" or not end.source.data.endswith(b"= function ", 0, end.span.start):
+            return end
+        around = self._judge.namespaces.scopes(end.source).facts.enclosing(end.span.start)
+        is_its_header = around and around.body and around.name_span.end < end.span.start < around.body.start
+        return Location(end.source, around.name_span) if around and is_its_header else end
 
     def _elsewhere(self, end: Location) -> Verdict | None:
         """One package of a workspace may see another through its build output or stubs, not through its source."""

@@ -174,15 +174,21 @@ class Subject:
                 group[key_of(other.location)] = other
 
     def _describes(self, one: Target, other: Target) -> bool:
-        """One is in a stub, and the stub's own module takes it, or its type, from elsewhere."""
+        """One is in a stub. Its module takes the other from elsewhere, or the other's own stub takes it."""
         stubs = [each for each in (one, other) if is_stub(each.source.path)]
         if len(stubs) != 1 or one.symbol.qualified != other.symbol.qualified:
             return False
         if one.symbol.parents:
             return not self.has_twin(stubs[0])
-        namespaces = self.hierarchy.namespaces
-        modules = filter(None, map(namespaces.source, modules_of_stub(stubs[0].source.path)))
-        return any(each in (one, other) for module in modules for each in namespaces.in_file(module, self.name))
+        stub, code = (one, other) if one in stubs else (other, one)
+        own_stub = os.path.splitext(code.source.path)[0] + ".d.ts"
+        return self._offers(own_stub, stub) or any(
+            self._offers(path, code) for path in modules_of_stub(stub.source.path)
+        )
+
+    def _offers(self, path: str, definition: Target) -> bool:
+        module = self.hierarchy.namespaces.source(path)
+        return module is not None and definition in self.hierarchy.namespaces.in_file(module, self.name)
 
     def _inherits_in_stub(self, one: Target, other: Target) -> bool:
         """The stub of a member's module declares it on a base that only the stub has: `class Cart extends Cart_ {}`."""

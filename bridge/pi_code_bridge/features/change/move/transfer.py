@@ -250,13 +250,27 @@ class Transfer:
         destination = Destination(move.namespaces, top, move.speller, cargo, old, rebased, move.shown(self._new))
         result = destination.filled(start, needed, is_new)
         for name in cargo.names:
-            is_wanted = name in cargo.staying_uses or (is_new and name in self.asked)
-            for public in top.public_names(old, name) or ([name] if is_wanted else []):
+            for public in self._offered_there(name, is_new):
                 result = top.with_export(result, name, self._public_there(public), old, is_new)
         # An import inside the moved code may only try whether a package is there.
         inside = (one for one in statements(old) if any(item.span.covers(one.span) for item in cargo.items))
         keep = [entry.imported.bound for one in inside for entry in one.entries]
         return top.finished(_tidied(move.existing, result, keep) if move.existing else result, old)
+
+    def _offered_there(self, name: str, is_new: bool) -> list[str]:
+        """After `module.exports = Cart`, an export is a member of that, so only one that is needed is added."""
+        move, is_used = self._move, name in self.cargo.staying_uses
+        is_wanted = is_used or (is_new and name in self.asked)
+        publics = self._top.public_names(self._old, name) or ([name] if is_wanted else [])
+        if not move.existing or all(one.public != WHOLE for one in self._top.exports(move.existing)):
+            return publics
+        is_taken = any(one.source != move.existing for public in publics for one in self._takings.of(public))
+        if not (is_used or is_taken or name in self.kept):
+            return []
+        wholes = move.namespaces.exported(move.existing, "default")
+        if taken := [public for public in publics for whole in wholes if move.namespaces.inside(whole, public)]:
+            raise BridgeError(f"What {move.shown(self._new)} exports has a member {some(taken)} already.")
+        return publics
 
     def _origin(self, current: Source) -> Source:
         move, old, top, cargo = self._move, self._old, self._top, self.cargo

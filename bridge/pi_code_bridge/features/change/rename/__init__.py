@@ -32,6 +32,7 @@ from ..spreads import field_filled_from_data
 from ..stored import stored_as_key, stored_by_name
 from .captures import captures
 from .derived import uses_of_its_name
+from .exported_keys import with_exported_keys
 from .markup import respelling_for
 from .parameter import function_taking, with_keywords, with_shadowed
 from .served import rename_by_server
@@ -77,6 +78,7 @@ async def rename(
         found = await with_strings(ctx, inference, target, found)
         found = await in_thread(with_attribute_keywords, inference, target, found)
         found = await in_thread(respelling.with_shorthands, found)
+        found = await in_thread(with_exported_keys, inference, target, found)
         if not found.servers and not target.symbol.is_member:
             users = unique((source, *(row.location.source for row in found.items)))
             found = await in_thread(with_shadowed, inference, found, [Location(s, Span(0, len(s.data))) for s in users])

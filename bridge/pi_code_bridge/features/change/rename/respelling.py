@@ -16,6 +16,7 @@ from ....syntax.shadowing import precedes_declaration
 from ....syntax.shorthand import import_taken_apart, is_key_without_value, key_offset, shorthand_at, type_of_shorthand
 from ....syntax.surroundings import is_member, is_qualified
 from ....workspace.languages import family_of
+from ....workspace.paths import is_stub
 from ..plans import require_fitting
 from .examples import in_example_names
 from .parameter import function_taking
@@ -152,6 +153,8 @@ class Respelling:
         if is_qualified(source, span):
             return self._is_another_s_variable(at, places)
         variables = [one.name_span for one in self._inference.locals(source, self._old, span.start)]
+        if not variables and self._is_script_s_variable(at):
+            return True
         if self._is_member and not variables and not shorthand_at(at) and not self._is_named(at):
             meant = self._inference.namespaces.at(source, self._old, span.start)
             is_in_scope = self._inference.member_in_scope(source, self._old, span.start)
@@ -164,6 +167,20 @@ class Respelling:
         ):
             return False
         return places.isdisjoint(Location(source, one) for one in variables)
+
+    def _is_script_s_variable(self, at: Location) -> bool:
+        """After `const save = require("./cart").save`: the variable, and each use of it."""
+        source, span = at
+        if family_of(source.path) != "javascript" or is_stub(source.path):
+            return False
+        meant = self._inference.namespaces.at(source, self._old, span.start)
+        variables = [one.location for one in meant if isinstance(one, Target) and one.symbol.kind in VALUE_KINDS]
+        if not meant or len(variables) < len(meant) or self._target.location in variables:
+            return False
+        if any(shorthand_at(one) or is_stub(one.path) for one in variables):
+            return False
+        is_its_use = not self._is_member if shorthand_at(at) else not self._is_named(at)
+        return is_its_use or at in variables
 
     def _is_named(self, at: Location) -> bool:
         """As a key, a member or a definition, so that no variable is meant."""

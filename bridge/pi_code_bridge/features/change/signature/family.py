@@ -8,12 +8,13 @@ from ....analysis.inference import Inference
 from ....analysis.references import Reference
 from ....analysis.unbound_calls import is_unbound
 from ....core.source import Location, Source
-from ....core.symbols import TYPE_KINDS, Symbol, Target
+from ....core.symbols import TYPE_KINDS, Facts, Symbol, Target
 from ....core.usage import Argument, Call
 from ....syntax.headers import Header, headers_at
 from ....syntax.indirection import is_kept_under_its_name, rebinds_itself
 from ....syntax.invocations import call_in_macro, initialization, is_made_by_template, relayed_call
 from ....syntax.mentions import is_inert, only_names_type
+from ....syntax.shorthand import is_taken_out
 from ....workspace.languages import language_of
 
 
@@ -48,7 +49,6 @@ def sorted_uses(inference: Inference, target: Target, rows: Sequence[Reference])
         elif target.symbol.kind == "function" and row.enclosing and row.enclosing.kind in TYPE_KINDS:
             uses.values.append(row)  # an import in a class makes it a method
     constructs, type_name = inference.hierarchy.is_constructor(target), "".join(target.symbol.parents[-1:])
-    is_harmless = only_names_type if constructs else is_inert
     for source, own in by_file.items():
         if not (language := language_of(source.path)) or language.patterns:
             uses.values.extend(own)
@@ -73,9 +73,17 @@ def sorted_uses(inference: Inference, target: Target, rows: Sequence[Reference])
                     uses.values.append(row)
                 else:
                     uses.calls.append(CallSite(source, relayed.call, row, relayed.leading, relayed.is_partial))
-            elif not (any(export.span.covers(span) for export in facts.exports) or is_harmless(source, span)):
+            elif _is_handed_on(target, row.location, facts, constructs):
                 uses.values.append(row)
     return uses
+
+
+def _is_handed_on(target: Target, at: Location, facts: Facts, constructs: bool) -> bool:
+    """To take a method out of a required object is no import."""
+    if target.symbol.kind == "method" and target.symbol.parents and is_taken_out(at):
+        return True
+    is_harmless = only_names_type if constructs else is_inert
+    return not (any(export.span.covers(at.span) for export in facts.exports) or is_harmless(*at))
 
 
 def declared_at(inference: Inference, header: Header) -> Symbol | None:

@@ -1,0 +1,96 @@
+"""Each way to export a function from a CommonJS module, with each way to take it. Node runs the result."""
+
+import subprocess
+
+import pytest
+
+from support.refactors import change
+from support.servers import choose
+
+BODY = "(a, b) { return a - b }\n"
+EXPORTS = {
+    "a member": {"m.js": f"function tax{BODY}exports.tax = tax\n"},
+    "a key": {"m.js": f"function tax{BODY}module.exports = {{ tax: tax }}\n"},
+    "a function with a name of its own": {"m.js": f"exports.tax = function m_tax{BODY}"},
+    "a declaration in another file": {
+        "m.js": f"function tax{BODY}module.exports = {{ tax }}\n",
+        "m.d.ts": "export { tax } from './types'\n",
+        "types.d.ts": "export declare function tax(a: number, b: number): number\n",
+    },
+}
+USERS = [
+    "const { tax } = require('./m')\nexports.got = tax(3, 1)",
+    "const { tax: other } = require('./m')\nexports.got = other(3, 1)",
+    "var tax = require('./m').tax\nexports.got = tax(3, 1)",
+    "const m = require('./m')\nconst tax = m.tax\nexports.got = tax(3, 1)",
+    "exports.got = require('./m').tax(3, 1)",
+    "function get() { const m = require('./m'); return m.tax(3, 1) }\nexports.got = get()",
+    "let m\nm = require('./m')\nexports.got = m.tax(3, 1)",
+]
+PASSED_ON = {
+    "member.js": "exports.tax = require('./m').tax\n",
+    "key.js": "const m = require('./m')\nmodule.exports = { tax: m.tax }\n",
+    "whole.js": "module.exports = require('./m')\n",
+}
+
+
+def assert_all_still_work(tools, files, users, operation):
+    tools.write(files | {f"u{number}.js": f"{code}\n" for number, code in enumerate(users)})
+    target = f"m.js:1:{files['m.js'].index('tax') + 1}"
+    answer = change(tools, operation, target, {"rename": "levy", "signature": "2, 1"}[operation])
+    assert answer.details["written"], answer.text
+    script = f"for (let n = 0; n < {len(users)}; n++) console.log(require('./u' + n).got)"
+    ran = subprocess.run(["node", "-e", script], cwd=tools.cwd, capture_output=True, text=True)
+    assert ran.stdout.split() == ["2"] * len(users), ran.stderr
+
+
+@pytest.mark.parametrize("operation", ["rename", "signature"])
+@pytest.mark.parametrize("export", EXPORTS)
+def test_without_a_server(serverless, export, operation):
+    assert_all_still_work(serverless(), EXPORTS[export], USERS, operation)
+
+
+@pytest.mark.parametrize(
+    ("server", "export", "operation"),
+    [
+        ("typescript-language-server", "a member", "rename"),
+        ("tsc", "a key", "rename"),
+        ("tsc", "a function with a name of its own", "signature"),
+        ("tsc", "a declaration in another file", "signature"),
+    ],
+)
+def test_with_a_server_that_sees_through_what_passes_it_on(bridge, home, server, export, operation):
+    choose(home, server)
+    users = [*USERS, *(f"const all = require('./{name}')\nexports.got = all.tax(3, 1)" for name in PASSED_ON)]
+    assert_all_still_work(bridge(approved=True), EXPORTS[export] | PASSED_ON, users, operation)
+
+
+@pytest.mark.parametrize("value", ["[3, 1]", "function () {}"])
+def test_a_variable_that_is_exported_as_it_is_set(serverless, project, value):
+    files = {"m.js": f"const tax = exports.tax = {value}\n", "u.js": "const { tax } = require('./m')\n"}
+    change(serverless(files), "rename", "m.js:1:7", "levy")
+    assert {path: (project / path).read_text() for path in files} == {
+        path: text.replace("tax", "levy") for path, text in files.items()
+    }
+
+
+def test_a_function_is_not_the_export_that_has_its_name(serverless, project):
+    code = "function tax(a, b) {}\nfunction other(a, b) {}\nexports.tax = other\n"
+    user = "const m = require('./m')\nm.tax(3, 1)\n"
+    assert change(serverless({"m.js": code, "u.js": user}), "signature", "m.js:1:10", "b, a").details["written"]
+    assert (project / "u.js").read_text() == user
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"m.js": f"function tax{BODY}exports.tax = tax\n", "u.js": "module.exports = { levy: require('./m').tax }\n"},
+        {
+            "m.js": f"const all = {{ tax{BODY}}}\nall.tax(1, 2)\nmodule.exports = all\n",
+            "u.js": "const { tax } = require('./m')\ntax(3, 1)\n",
+        },
+    ],
+)
+def test_a_name_that_is_not_followed_holds_a_signature_back(serverless, files):
+    answer = change(serverless(files), "signature", "tax", "b, a")
+    assert (answer.details["written"], "u.js" in answer.text) == (False, True)
