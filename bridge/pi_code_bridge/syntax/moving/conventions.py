@@ -17,11 +17,10 @@ _ROLE_OF_FILE = re.compile(
 _APPLICATION_FILES = ("models.py", "admin.py", "apps.py")
 _TEST_FILE = re.compile(r"(?:^|/)(?:test[^/]*\.py|[^/]*_test\.py|[^/]*\.(?:test|spec)\.\w+)$")
 _ROLE_OF_NAME = {
-    "python": re.compile(
-        r"__\w+__|urlpatterns|app_name|application|Command|Migration|pytest_\w+|(setUp|tearDown)Module"
-    ),
+    "python": re.compile(r"__\w+__|urlpatterns|app_name|application|Command|Migration"),
     "javascript": re.compile(r"get(ServerSideProps|StaticProps|StaticPaths)|generate(Metadata|StaticParams)|GET|POST"),
 }
+_SETTING_OF_TESTS = re.compile(r"pytest_\w+|pytestmark|(setUp|tearDown)Module|(setup|teardown)_(module|function)")
 _TEST_NAME = re.compile(r"test\w*|Test\w*|\w+Tests?(Case)?")
 _SETTINGS_FILE = re.compile(r"settings(/\w+)?\.py$|(^|/)(conf|formats)\.py$")
 SUBCLASS_HOOK = "__init_subclass__"
@@ -67,8 +66,15 @@ def is_found_by_name(name: str, old: str, new: str) -> bool:
     """Whether something looks for this top-level name in the old file, and would not in the new one."""
     if _TEST_FILE.search(old) and _TEST_NAME.fullmatch(name):
         return not _TEST_FILE.search(new)
+    if old.endswith(".py") and is_setting_of_tests(name):
+        return True
     pattern = _ROLE_OF_NAME.get(family_of(old) or "")
     return bool(pattern and pattern.fullmatch(name)) or bool(_SETTINGS_FILE.search(old) and not name.startswith("_"))
+
+
+def is_setting_of_tests(name: str) -> bool:
+    """A Python test runner applies it to each test of its file, or of its `conftest.py`'s folder."""
+    return _SETTING_OF_TESTS.fullmatch(name) is not None
 
 
 def metaclass_of(target: Target) -> list[str]:

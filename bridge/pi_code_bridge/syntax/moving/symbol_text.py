@@ -17,7 +17,9 @@ from ..surroundings import is_attempted, is_member
 _REPLACES = re.compile(rb"(?i)\b(?:\w*patch(?:\.object)?|setattr|delattr|spyOn|stub)\(\s*[\"']?\Z")
 _QUOTED_MEMBER = re.compile(rb"""\s*,\s*["'](\w+)["']""")
 _QUALIFIER_BACKWARDS = re.compile(rb"""(?:\s*\.\??|["']\s*,)((?:[\s\\]*[\w$\x80-\xff]+\s*\.)*[\s\\]*[\w$\x80-\xff]+)""")
-_REGISTERS = re.compile(r"(?i)regist|receiver|route|command|task|hook|listen|subscribe|handler|dispatch|fixture|^app\.")
+_REGISTERS = re.compile(
+    r"(?i)regist|receiver|route|command|task|hook|listen|subscribe|handler|dispatch|(?<!use)fixture|^app\."
+)
 _LOGGER = re.compile(rb"\b(?:getLogger|get_logger)\(\s*(__name__)\b")
 _OWN_MODULE = re.compile(rb"(?:getattr\(|\w = )(?:sys\.)?modules\[__name__\]")
 _RUNS_A_STRING = re.compile(rb"""\b(?:eval|exec)\(f?["'].*""")

@@ -12,6 +12,7 @@ from ....syntax.modules.ecma_items import ABOUT_STRICTNESS, is_strict
 from ....syntax.modules.python_examples import has_examples, module_runner
 from ....syntax.moving import conventions, lookups, symbol_text
 from ....syntax.moving.module_files import module_word
+from ....syntax.moving.moves import with_files
 from ....syntax.moving.path_strings import is_record, own_paths
 from ....syntax.moving.sections import marked_sections
 from ....syntax.moving.specifiers import augmented_modules, mocked_modules
@@ -27,6 +28,7 @@ from .offers import noticed_offers
 from .ordering import changed_order
 from .registries import listings_of_destination
 from .relocation import Relocation
+from .runner_context import RunnerContext, changed_context, is_used_unasked, namesakes_of
 from .transfer import Transfer
 
 
@@ -40,6 +42,8 @@ def doubts(move: Relocation, transfer: Transfer, importers: Sequence[Location]) 
     yield from _patches_of_several(move, cargo)
     yield from _imports_misled(move, transfer)
     yield from _mocks(move, cargo)
+    yield from _moved_tests(move, transfer)
+    yield from _shared_fixtures(move, cargo)
     yield from _augmentations(move, cargo)
     yield from _extracted_sections(move, cargo)
     yield from _examples_left(move, cargo)
@@ -97,6 +101,28 @@ def _extracted_sections(move: Relocation, cargo: Cargo) -> Iterator[Gap]:
             )
             takers = [one.path for one in readers if one != old and whole_words(one, label) and not is_record(one.path)]
             yield from (Gap("section_is_taken", (path,), label) for path in takers[:1])
+
+
+def _moved_tests(move: Relocation, transfer: Transfer) -> Iterator[Gap]:
+    """One that the old file still offers goes on running there."""
+    before, old = move.namespaces, move.old
+    spans = [item.span for item in transfer.cargo.items if set(item.names).isdisjoint(transfer.kept)]
+    if old.path.endswith(".py") and any(
+        span.covers(one.span) for one in before.scopes(old).facts.tests for span in spans
+    ):
+        after = Namespaces(before.catalog, with_files(before.snapshot, transfer.results.values()))
+        yield from changed_context(before, after, old, move.new, spans)
+        yield from () if move.existing else namesakes_of(after, move.new)
+
+
+def _shared_fixtures(move: Relocation, cargo: Cargo) -> Iterator[Gap]:
+    """In a `conftest.py` a fixture serves more tests, so it must wait to be asked for, and hide no other."""
+    if not move.fixtures:
+        return
+    context = RunnerContext(move.namespaces, move.existing or Source(move.new, b""), move.fixtures)
+    for name in filter(move.is_shared_fixture, cargo.names):
+        if context.fixture(name) or any(is_used_unasked(move.old, one) for one in move.symbols(name)):
+            yield Gap("fixture_spreads", (move.new,), name)
 
 
 def _mocks(move: Relocation, cargo: Cargo) -> Iterator[Gap]:

@@ -32,6 +32,7 @@ from ..writer import require_own
 from .go_members import exported_members
 from .module_objects import lost_attributes
 from .prose import with_new_paths
+from .runner_context import changed_for_files
 from .startup import cycles_of_new_packages, packages_left
 
 _MAX_FILES = 2000
@@ -104,12 +105,16 @@ def _python_doubts(
     names: tuple[str, str | None] | None,
 ) -> list[Gap]:
     """`results` are by the old paths."""
-    old = os.path.join(moves.old, "__init__.py") if moves.is_folder else moves.old
-    if old not in moves.files or not old.endswith(".py"):
+    if not any(path.endswith(".py") for path in moves.files):
         return []
     changed = (Source(moves.of(path), result.data) for path, result in results.items())
-    after, new = Namespaces(before.catalog, with_files(moves.after, changed)), moves.of(old)
+    after = Namespaces(before.catalog, with_files(moves.after, changed))
+    of_tests = list(gathered(changed_for_files(before, after, moves.files)))
+    old = os.path.join(moves.old, "__init__.py") if moves.is_folder else moves.old
+    if not (new := moves.files.get(old)):
+        return of_tests
     return [
+        *of_tests,
         *cycles_of_new_packages(before, after, old, new),
         *packages_left(before, after, old, new),
         *lost_attributes(before, after, (old, new), importers, {moves.of(path): path for path in results}),

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Collection, Sequence
 
+from ....analysis.fixtures import fixture_decorator
 from ....analysis.namespaces import Namespaces
 from ....core.source import Source
 from ....core.symbols import VALUE_KINDS, Symbol
@@ -15,6 +16,7 @@ from ....syntax.moving.module_files import is_package_file, module_word
 from ....syntax.moving.moves import Moves, with_files
 from ....syntax.moving.python_modules import new_packages
 from ....workspace.languages import language_of
+from ....workspace.paths import is_inside
 from .cargo import Contents
 from .importers import Speller
 from .takings import Takings
@@ -41,6 +43,7 @@ class Relocation:
             namespaces, listing, [old, *importers], example if example.module and not importers else Example()
         )
         is_dotted = bool((language := language_of(old.path)) and language.dotted)
+        self.fixtures = language.fixtures if language else None
         dotted = (self.speller.module(importer, path, example) if is_dotted else "" for path in (old.path, new))
         self.old_dotted, self.new_dotted = (name or "" for name in dotted)  # the modules' names in strings
         self.takings = Takings(namespaces, old, importers, self.old_dotted)
@@ -92,8 +95,17 @@ class Relocation:
     def is_function_or_type(self, name: str) -> bool:
         return any(symbol.kind not in VALUE_KINDS for symbol in self.symbols(name))
 
+    def is_shared_fixture(self, name: str) -> bool:
+        """It goes to a `conftest.py` above its file, where its tests find it without an import."""
+        (folder, file), rules = os.path.split(self.new), self.fixtures
+        if not (rules and file == rules.shared_file and is_inside(self.old.path, folder)):
+            return False
+        return any(fixture_decorator(symbol, rules) for symbol in self.symbols(name))
+
     def stays_public(self, name: str) -> bool:
         """Whether the old module must go on offering it: to other projects, to a framework, or so that it is loaded."""
+        if self.is_shared_fixture(name):
+            return False
         old, symbols, root = self.old, self.symbols(name), self.namespaces.snapshot.root
         is_model = conventions.is_application_file(old.path) and any(symbol.bases for symbol in symbols)
         is_expected = conventions.is_found_by_name(name, relative(old.path, root), relative(self.new, root))

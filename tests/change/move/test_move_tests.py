@@ -1,0 +1,70 @@
+"""Moves of tests and fixtures, which get much from their runner by where they stand."""
+
+import pytest
+
+from support.moves import blocked, moved
+
+pytestmark = pytest.mark.usefixtures("no_servers")
+TEST = "def test_it(): ...\n"
+ASKING = "def test_it(cart): ...\n"
+FIXTURE = "import pytest\n@pytest.fixture\ndef cart(): ...\n"
+AUTOMATIC = FIXTURE.replace("fixture", "fixture(autouse=True)")
+MARK = "import pytest\npytestmark = pytest.mark.slow\n"
+USING_ANOTHER = "import pytest\n@pytest.fixture\ndef order(cart): ...\n"
+
+
+@pytest.mark.parametrize(
+    ("files", "reason"),
+    [
+        ({"a/test_a.py": FIXTURE + ASKING}, "fixture `cart` at a/test_a.py:3"),
+        ({"a/test_a.py": FIXTURE + f"@pytest.mark.usefixtures('cart')\n{TEST}"}, "fixture `cart`"),
+        ({"a/test_a.py": FIXTURE + "def test_it(order): ...\n", "conftest.py": USING_ANOTHER}, "fixture `cart`"),
+        ({"a/test_a.py": AUTOMATIC + TEST}, "would not in the new place"),
+        ({"a/test_a.py": MARK + TEST}, "would not in the new place"),
+        ({"a/test_a.py": f"def setup_module(): ...\n{TEST}"}, "would not in the new place"),
+        ({"a/test_a.py": f"import pytest\npytest.importorskip('yaml')\n{TEST}"}, "would not in the new place"),
+        ({"a/test_a.py": TEST, "b/test_b.py": MARK}, "in b/test_b.py would now apply"),
+    ],
+)
+def test_a_test_that_would_run_otherwise_is_held_back(bridge, files, reason):
+    assert reason in blocked(bridge(files), "a/test_a.py:test_it", "b/test_b.py")
+
+
+@pytest.mark.parametrize("target", ["a/test_a.py:test_it", "a/test_a.py"])
+@pytest.mark.parametrize(
+    ("files", "reason"),
+    [
+        ({"a/conftest.py": FIXTURE}, "fixture `cart` at a/conftest.py:3"),
+        ({"conftest.py": FIXTURE, "b/conftest.py": FIXTURE.replace("...", "return 1")}, "fixture `cart`"),
+        ({"conftest.py": FIXTURE, "b/conftest.py": AUTOMATIC.replace("cart", "clock")}, "would now apply"),
+        ({"c/test_b.py": TEST}, "two files of that name outside packages: c/test_b.py"),
+    ],
+)
+def test_so_is_one_that_its_new_folder_would_change(bridge, files, target, reason):
+    assert reason in blocked(bridge(files | {"a/test_a.py": ASKING}), target, "b/test_b.py")
+
+
+@pytest.mark.parametrize(
+    ("files", "target"),
+    [
+        ({"conftest.py": AUTOMATIC, "a/test_a.py": ASKING}, "a/test_a.py:test_it"),
+        ({"conftest.py": AUTOMATIC, "a/test_a.py": ASKING}, "a/test_a.py"),
+        ({"a/test_a.py": MARK + TEST, "b/test_b.py": MARK}, "a/test_a.py:test_it"),
+        ({"a/test_a.py": FIXTURE + TEST}, "a/test_a.py:test_it"),
+        ({"a/conftest.py": AUTOMATIC, "a/test_a.py": ASKING}, "a"),
+    ],
+)
+def test_one_that_gets_the_same_moves(bridge, project, files, target):
+    moved(bridge(files), target, "b" if target == "a" else "b/test_b.py")
+    assert any("def test_it" in path.read_text() for path in (project / "b").glob("*.py"))
+
+
+def test_a_fixture_goes_to_a_conftest_without_an_import(bridge, project):
+    moved(bridge({"a/test_a.py": FIXTURE + ASKING}), "a/test_a.py:cart", "conftest.py")
+    assert (project / "a/test_a.py").read_text() == ASKING
+    assert "def cart" in (project / "conftest.py").read_text()
+
+
+@pytest.mark.parametrize("files", [{"a/test_a.py": AUTOMATIC}, {"a/test_a.py": FIXTURE, "conftest.py": FIXTURE}])
+def test_but_not_if_other_tests_would_get_it_unasked(bridge, files):
+    assert "would also apply" in blocked(bridge(files), "a/test_a.py:cart", "a/conftest.py")
