@@ -94,3 +94,22 @@ def test_a_function_is_not_the_export_that_has_its_name(serverless, project):
 def test_a_name_that_is_not_followed_holds_a_signature_back(serverless, files):
     answer = change(serverless(files), "signature", "tax", "b, a")
     assert (answer.details["written"], "u.js" in answer.text) == (False, True)
+
+
+def test_one_file_declares_the_whole_package(bridge):
+    files = {
+        "m.js": f"function tax{BODY}exports.tax = tax\n",
+        "index.js": PASSED_ON["member.js"],
+        "index.d.ts": "export declare function tax(a: number, b: number): number\n",
+    }
+    user = "const all = require('./index')\nexports.got = all.tax(3, 1)"
+    assert_all_still_work(bridge(), files, [user], "rename")
+    rival = {"m.js": files["m.js"], "other.js": files["m.js"], "u0.js": user}
+    assert "u0.js" in change(bridge(files | rival), "signature", "m.js:tax", "b, a").text
+
+
+@pytest.mark.parametrize(
+    "code", ["exports.cached = wrap(function tax(a, b) {})", "function make() { return function tax(a, b) {} }"]
+)
+def test_a_function_that_is_handed_on_where_it_is_written_keeps_its_parameters(serverless, code):
+    assert "handed on" in change(serverless({"m.js": code}), "signature", "tax", "b, a").text

@@ -335,3 +335,25 @@ def test_a_constructor_function_that_may_extend_another_leaves_a_doubt(bridge, h
     assert (
         "1 use could not be tied" in tools.tool("code_change", operation="rename", target="Cart.size", to="count").text
     )
+
+
+@pytest.mark.parametrize(
+    ("target", "given"),
+    [
+        ("Options.tax", "const all = { tax: () => 1 }"),
+        ("Options.tax", "const all = { 'tax': 1 }"),
+        ("Options.tax", "const all = {}\nall.tax = () => 1"),
+        ("Options.tax", "class All { tax = () => 1 }"),
+        ("Cart.levy", "const all = { levy() {} }"),
+        ("Cart.levy", "const mixin = (Base) => class extends Base { levy() {} }"),
+    ],
+)
+def test_what_an_unchecked_script_may_give_for_a_member_is_in_doubt(change, target, given):
+    text = "export type Options = { tax?: () => number }\nexport class Cart { levy() {} }\n"
+    answer = change(f"{STRICT}{text}--- m.test.js\nimport {{ Cart }} from './m'\n{given}\n", "rename", target, "duty")
+    assert "1 use could not be tied" in answer
+
+
+def test_a_minified_bundle_leaves_no_doubt(change):
+    text = f"export class Cart {{ «add¦put»() {{}} }}\n--- docs/main.js\n{'list.add(1);' * 400}\n"
+    assert change(STRICT + text, "rename", "Cart.add", "put").startswith("written")

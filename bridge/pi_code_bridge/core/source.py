@@ -11,6 +11,7 @@ from typing import NamedTuple
 from .errors import BridgeError
 from .notebook import Notebook
 
+_MINIFIED_LINE_BYTES = 300  # on average
 _KEPT_NEEDLES = 20
 
 
@@ -80,6 +81,10 @@ class Source:
     def line_count(self) -> int:
         ends = self.data.count(b"\n")
         return ends if self.data[-1:] in (b"", b"\n") else ends + 1
+
+    @property
+    def is_minified(self) -> bool:
+        return len(self.data) > _MINIFIED_LINE_BYTES * (self.data.count(b"\n") + 10)
 
     def holds(self, needle: bytes) -> bool:
         """Recent answers are kept, so that asking a whole project again scans only the files that changed."""

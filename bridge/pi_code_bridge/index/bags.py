@@ -12,7 +12,6 @@ from ..core.source import Source
 from .terms import TERM_BYTES, number_of, numbered_terms
 
 _MAX_RANKED_BYTES = 2 << 20
-_MINIFIED_LINE_BYTES = 300  # on average
 _MAX_COUNT = 0xFFFF
 _LOOKUP_BYTES = 40  # of terms that one pass reads in the time of a look into one bag
 _RANGE_SIZE = 1 << 26  # terms are hashes, so they fall evenly into 64 such ranges
@@ -63,7 +62,7 @@ class Bags:
 
 def bag_of(source: Source) -> Bag:
     data = source.data
-    if len(data) > _MAX_RANKED_BYTES or len(data) > _MINIFIED_LINE_BYTES * (data.count(b"\n") + 10):
+    if len(data) > _MAX_RANKED_BYTES or source.is_minified:
         return UNRANKED
     every = numbered_terms(data)
     counted = Counter(every)

@@ -109,3 +109,10 @@ def calls_of_a_class_of(source: Source) -> Iterator[tuple[Span, tuple[str, ...]]
     for found in _CLASS_OF_OTHER.finditer(source.data):
         word, subject = ("call", "of") if found["call"] else ("member", "in")
         yield Span(*found.span(word)), tuple(found[subject].decode().split("."))
+
+
+def is_written_as_value(source: Source, name: Span) -> bool:
+    """As in `wrap(function name() {})` and `return function name() {}`, where the name is only for its own body."""
+    function = node_at(source, name).parent
+    holder = function.parent if function and function.type == "function_expression" else None
+    return holder is not None and holder.type in ("arguments", "return_statement", "parenthesized_expression")

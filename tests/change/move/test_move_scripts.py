@@ -270,3 +270,9 @@ def test_a_regular_expression_s_exec_makes_no_names(bridge):
     assert moved(
         bridge({"a.js": "export const now = () => Date.now()\nexport const hit = /a/.exec('a')\n"}), "now", "b.js"
     )
+
+
+def test_a_bare_import_of_the_destination_is_no_name_for_it(bridge):
+    files = {"a.js": "exports.o = 1\n", "b.js": "const N = 1\nexports.N = N\n"}
+    user = "require('./a')\nconst b = require('./b')\nconsole.log(b.N)\n"
+    assert "console.log(a.N)" in moved(bridge(files | {"u.js": user}), "b.js:N", "a.js")

@@ -36,6 +36,7 @@ from .replacements import may_be_replaced
 from .server_verdicts import ServerVerdicts
 from .strings import Reader
 from .subject import Key, Subject, key_of
+from .unchecked import UncheckedScripts
 from .variables import through_variables
 
 _LIKELY = Row("likely")
@@ -72,13 +73,18 @@ class Accounting:
 
     def _is_in_reach(self, match: Occurrence) -> bool:
         """Source that could name the symbol."""
-        path, home = match.location.source.path, self._subject.target.source.path
-        return match.family == self._family and (path == home or not self._is_built(path))
+        return match.family == self._family and not self._is_built(match.location.source)
 
     @cached_method
-    def _is_built(self, path: str) -> bool:
-        home = self._subject.target.source.path
-        return is_built(self._ctx.project_path(path)) and not is_built(self._ctx.project_path(home))
+    def _is_built(self, source: Source) -> bool:
+        """Unless the symbol's own file is. A bundle has its own copy of all that it uses."""
+        facts = self._subject.hierarchy.namespaces.catalog.facts
+
+        def is_output(one: Source) -> bool:
+            is_bundle = one.path.endswith(".js") and one.is_minified and not facts(one).imports
+            return is_bundle or is_built(self._ctx.project_path(one.path))
+
+        return is_output(source) and not is_output(self._subject.target.source)
 
     async def add_aliases(self) -> Sequence[Gap]:
         subject = self._subject
@@ -114,7 +120,7 @@ class Accounting:
         for match in reported:
             key = key_of(match.location)
             is_known = key in self._matches
-            if key in self._verdicts or subject.has(key) or match.in_comment or self._is_built(match.location.path):
+            if key in self._verdicts or subject.has(key) or match.in_comment or self._is_built(match.location.source):
                 continue
             if match.defines and self._judge.definition(match):
                 # Such as a method of an object literal, which implements an interface's.
@@ -218,6 +224,14 @@ class Accounting:
                 if isinstance(self._verdicts.get(key), Other) and match.in_code and is_object_key(*match.location):
                     self._verdicts[key] = Row("possible")
 
+    def doubt_unchecked_scripts(self) -> None:
+        """For a change, after the strings are judged. In TypeScript, the compiler tells what is given for a type."""
+        if self._family == "javascript" and self._subject.is_member:
+            scripts = UncheckedScripts(self._judge)
+            for match in self._own:
+                if isinstance(self._verdicts.get(key := key_of(match.location)), Other) and scripts.may_provide(match):
+                    self._verdicts[key] = Row("possible")
+
     def doubt_replacements(self) -> None:
         unplaced = Other("symbol", f"members called {self._subject.name}")
         for match in self._own if self._family == "python" and not self._subject.is_private else ():
@@ -268,8 +282,8 @@ class Accounting:
             self._verdicts[key_of(location)] = Row("possible", "heuristic")
 
     def _outside_code(self, match: Occurrence, reader: Reader | None) -> Verdict:
-        path, start = match.location.path, match.location.span.start
-        if self._is_built(path):
+        start = match.location.span.start
+        if self._is_built(match.location.source):
             return Other("built")
         if match.family != self._family:
             return reader.in_other_file(match) if reader else Other("language" if match.in_code else "text")

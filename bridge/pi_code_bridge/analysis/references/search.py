@@ -83,6 +83,8 @@ async def _account(
             accounting.doubt_embedded_fields()
         # A change edits no variable that only holds the function, so those are no doubt for it.
         accounting.judge_text(reach, with_callbacks=not whole_family)
+        if whole_family:
+            accounting.doubt_unchecked_scripts()
         rows, left = list(accounting.rows()), accounting.left()
         servers = merged([reported, gathered, answers])
         has_doubts = not all(row.confirmed for row in rows)

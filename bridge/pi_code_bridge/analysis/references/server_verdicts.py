@@ -39,6 +39,8 @@ class ServerVerdicts:
             return None
         if self._is_only_one_of_many(match, verdicts[0]):
             return None
+        if self._may_declare_it(ends):
+            return self._judge.by_inference(match) or Row("possible")
         # A server believes a package's stub, which may pass on another definition than its code does.
         if (
             self._is_in_a_stub
@@ -60,6 +62,14 @@ class ServerVerdicts:
     @cached_property
     def _is_in_a_stub(self) -> bool:
         return self._judge.stand_ins is not None and any(is_stub(path) for path, _ in self._judge.matches)
+
+    def _may_declare_it(self, ends: Sequence[Location]) -> bool:
+        """The symbol is a script's export, and the server stopped in a stub that no script beside it explains."""
+        subject, source = self._subject, self._subject.target.source
+        if subject.is_member or not (source.path.endswith("js") and subject.target.symbol.exported):
+            return False
+        own = (end for end in ends if is_stub(end.path) and key_of(end) in self._judge.matches)
+        return any(not subject.has_twin(declared) for end in own if (declared := self._defined_at(end)))
 
     def _is_only_one_of_many(self, match: Occurrence, verdict: Verdict | None) -> bool:
         """With no declared type, a server knows what a class or function puts in, not what callers or heirs do."""

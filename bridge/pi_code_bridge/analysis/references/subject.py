@@ -181,10 +181,15 @@ class Subject:
         if one.symbol.parents:
             return not self.has_twin(stubs[0])
         stub, code = (one, other) if one in stubs else (other, one)
-        own_stub = os.path.splitext(code.source.path)[0] + ".d.ts"
-        return self._offers(own_stub, stub) or any(
-            self._offers(path, code) for path in modules_of_stub(stub.source.path)
-        )
+        if family_of(code.source.path) == "javascript":
+            return self._offers(os.path.splitext(code.source.path)[0] + ".d.ts", stub) or self._is_sole(code, stub)
+        return any(self._offers(path, code) for path in modules_of_stub(stub.source.path))
+
+    def _is_sole(self, code: Target, stub: Target) -> bool:
+        """No other script exports what the stub could declare, as where one file declares a whole package."""
+        tops = (one for one in self._definitions if one.symbol.exported and not one.symbol.parents)
+        exported = {one for one in tops if not is_stub(one.source.path) and not one.symbol.secondary}
+        return exported == {code} and code.source.path.endswith("js") and stub.symbol.kind in ("class", "function")
 
     def _offers(self, path: str, definition: Target) -> bool:
         module = self.hierarchy.namespaces.source(path)

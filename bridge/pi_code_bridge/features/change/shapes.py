@@ -62,7 +62,8 @@ async def _with_implementations(ctx: Context, member: Target, found: References)
 
 
 async def _rival_methods(ctx: Context, found: References) -> list[Target]:
-    words = await occurrences_at(ctx, (at for at, other in found.left if other.reason == "symbol"))
+    others = (at for at, other in found.left if other.reason == "symbol")
+    words = await occurrences_at(ctx, (*others, *(row.location for row in found.items if not row.confirmed)))
     return [Target(one.location.source, one.defines) for one in words if one.defines and one.defines.kind == "method"]
 
 

@@ -171,7 +171,7 @@ class Importers:
         imports = top_imports(source)
         for imported in (*imports, *planned):
             same = self._top.module_import(imported, module, imported.local)
-            is_usable = same[0] == imported and not imported.type_only
+            is_usable = same[0] == imported and imported.local and not imported.type_only
             if is_usable and not is_hidden_at(source, imported.local, taking.name.start):
                 return same
         return self._top.module_import(like, module, symbol_text.free_name(source, facts, wanted))

@@ -16,6 +16,7 @@ from ....core.symbols import TYPE_KINDS, Target
 from ....core.words import clip, count
 from ....syntax.dialects import dialect_of
 from ....syntax.headers import Header, Slot, flaw_in, headers_at, is_accessor
+from ....syntax.indirection import is_written_as_value
 from ....syntax.invocations import is_in_damaged_declaration
 from ....syntax.mentions import arguments_to_callback
 from ....syntax.operands import as_expression
@@ -65,6 +66,8 @@ async def change_signature(
     sites = choice.sites(found)
     uses = await in_thread(sorted_uses, inference, target, sites.rows.items)
     uses.headers[target.location] = header
+    if await in_thread(is_written_as_value, *target.location):
+        uses.values.append(Reference(target.location, "structural", "use", target.symbol, "definition"))
     overloads = await in_thread(other_overloads, inference, target, uses) if header.dialect.picks_overload else {}
     unclear = await without_overloads(ctx, uses, overloads) if overloads else []
 
