@@ -80,3 +80,15 @@ def test_a_handler_whose_parameters_may_be_counted_keeps_them(bridge):
 def test_an_export_beside_a_class_that_is_the_module_is_a_member_of_that(bridge):
     tools = bridge({"m.js": "function f(a, b) {}\nclass C {}\nmodule.exports = C\nmodule.exports.f = f\nC.f(3, 1)\n"})
     assert not tools.tool("code_change", operation="signature", target="f", to="b, a").details["written"]
+
+
+def test_an_overload_that_leaves_out_a_first_parameter_holds_the_change_back(serverless):
+    code = """export function walk(each: Function): void
+export function walk(kind: string, each: Function): void
+export function walk(kind: any, each?: any) { (each ?? kind)() }
+walk(() => 1)
+"""
+    answer = serverless({"m.ts": code}).tool(
+        "code_change", operation="signature", target="walk", to="each: any, kind?: any"
+    )
+    assert "m.ts:1 has a parameter in another place" in answer.text

@@ -28,7 +28,7 @@ from ..takers import library_given
 from .construction import Construction
 from .family import Uses, declared_at
 from .lambdas import lambdas_for
-from .parameters import Reshaped
+from .parameters import Reshaped, is_shifted
 
 
 @dataclass(frozen=True)
@@ -68,6 +68,8 @@ class Callers:
             defined = construction.owner if construction else self.target
             rows = (row.location for row in found.items if row.location.source == defined.source and not construction)
             yield from shared_bindings(self.inference, defined, [defined.location, *rows])
+        shifted = (one.header for one in shapes if home.dialect.omitted and is_shifted(shapes[0], one))
+        yield from gaps_at("overload_shifted", (one.source.place(one.name_span.start) for one in shifted))
         for shape in shapes:
             symbol = declared_at(self.inference, shape.header)
             if symbol and symbol.name_span == shape.header.name_span:

@@ -57,6 +57,18 @@ def _admits(entry: Entry, old: Sequence[Slot]) -> bool:
     return entry.slot.kind in (was.kind, "either") and (entry.slot.optional or not was.optional)
 
 
+def is_shifted(change: Reshaped, other: Reshaped) -> bool:
+    """The other list has a parameter in another place, as the overload `(callback)` has beside `(filter, callback)`."""
+
+    def places(shape: Reshaped) -> dict[str, int]:
+        first = sum(slot.kind == "receiver" for slot in shape.header.slots)
+        kept = (one for one in shape.entries if one.key and one.slot.kind == "positional")
+        return {key: origin - first for _, origin, key in kept if origin is not None}
+
+    own = places(change)
+    return any(own.get(key, place) != place for key, place in places(other).items())
+
+
 def matched(header: Header, new: Sequence[Slot]) -> Reshaped:
     """By name. Parameters that have none are told apart by type or pattern, and collecting ones by their kind."""
     free, entries = dict(enumerate(header.slots)), []
