@@ -10,6 +10,7 @@ ASKING = "def test_it(cart): ...\n"
 FIXTURE = "import pytest\n@pytest.fixture\ndef cart(): ...\n"
 AUTOMATIC = FIXTURE.replace("fixture", "fixture(autouse=True)")
 MARK = "import pytest\npytestmark = pytest.mark.slow\n"
+GUARD = "try:\n    import yaml\nexcept ImportError:\n    raise SkipTest()\n"
 USING_ANOTHER = "import pytest\n@pytest.fixture\ndef order(cart): ...\n"
 
 
@@ -19,6 +20,8 @@ USING_ANOTHER = "import pytest\n@pytest.fixture\ndef order(cart): ...\n"
         ({"a/test_a.py": FIXTURE + ASKING}, "fixture `cart` at a/test_a.py:3"),
         ({"a/test_a.py": FIXTURE + f"@pytest.mark.usefixtures('cart')\n{TEST}"}, "fixture `cart`"),
         ({"a/test_a.py": FIXTURE + "def test_it(order): ...\n", "conftest.py": USING_ANOTHER}, "fixture `cart`"),
+        ({"a/test_a.py": "import pytest\n@pytest.fixture(name='cart')\ndef _cart(): ...\n" + ASKING}, "fixture `cart`"),
+        ({"a/test_a.py": GUARD + TEST}, "would not in the new place"),
         ({"a/test_a.py": AUTOMATIC + TEST}, "would not in the new place"),
         ({"a/test_a.py": MARK + TEST}, "would not in the new place"),
         ({"a/test_a.py": f"def setup_module(): ...\n{TEST}"}, "would not in the new place"),
@@ -68,3 +71,8 @@ def test_a_fixture_goes_to_a_conftest_without_an_import(bridge, project):
 @pytest.mark.parametrize("files", [{"a/test_a.py": AUTOMATIC}, {"a/test_a.py": FIXTURE, "conftest.py": FIXTURE}])
 def test_but_not_if_other_tests_would_get_it_unasked(bridge, files):
     assert "would also apply" in blocked(bridge(files), "a/test_a.py:cart", "a/conftest.py")
+
+
+def test_a_helper_of_a_file_that_may_be_skipped_brings_no_import_to_another(bridge):
+    files = {"test_a.py": GUARD + "import dumping\ndef helper(): return dumping\n", "dumping.py": "", "test_b.py": TEST}
+    assert "allowed to fail to import, at test_a.py:4" in blocked(bridge(files), "helper", "test_b.py")

@@ -28,7 +28,7 @@ def arranged(move: Relocation, asked: Sequence[str]) -> Transfer:
     if isinstance(outcome := _tried(move, cargoes, asked), Transfer):
         return outcome
     # The destination gains no code that it did not load and use before.
-    welcome = [one.imported.name for _, one in move.takings.imports(move.existing)] if move.existing else []
+    welcome = move.imported_by_destination()
     for only_eager in (True, False):
         if (wider := move.contents.with_needs(cargoes[0], only_eager, welcome)) and not _rebound(move, wider):
             with suppress(BridgeError):  # it would be about a name that nobody asked to move

@@ -104,9 +104,10 @@ def _extracted_sections(move: Relocation, cargo: Cargo) -> Iterator[Gap]:
 
 
 def _moved_tests(move: Relocation, transfer: Transfer) -> Iterator[Gap]:
-    """One that the old file still offers goes on running there."""
+    """One that the old file still offers goes on running there. One that the new file imports ran there already."""
     before, old = move.namespaces, move.old
-    spans = [item.span for item in transfer.cargo.items if set(item.names).isdisjoint(transfer.kept)]
+    staying = {*transfer.kept, *move.imported_by_destination()}
+    spans = [item.span for item in transfer.cargo.items if staying.isdisjoint(item.names)]
     if old.path.endswith(".py") and any(
         span.covers(one.span) for one in before.scopes(old).facts.tests for span in spans
     ):

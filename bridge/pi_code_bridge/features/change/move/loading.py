@@ -20,6 +20,7 @@ from .effects import holds_things, loads_module
 from .loads import loaded_by, modules_loaded_with
 from .ordering import changes_it
 from .relocation import Relocation
+from .runner_context import skips_of_file
 from .transfer import Transfer
 
 _STARTS_A_PROGRAM = re.compile(
@@ -133,7 +134,8 @@ def _optional_imports(move: Relocation, importers: Sequence[Location], destinati
         return
     had = {one.module for one in move.namespaces.scopes(move.existing).facts.imports}
     if any(one.module not in had for one in move.namespaces.scopes(destination).facts.imports):
-        yield from (Gap("module_is_optional", (at.place,)) for at in importers if symbol_text.is_optional(at))
+        places = [*filter(symbol_text.is_optional, importers), *_skips_left(move, destination)]
+        yield from (Gap("module_is_optional", (at.place,)) for at in places)
 
 
 def _optional_made_required(move: Relocation, cargo: Cargo, importers: Sequence[Location]) -> Iterator[Gap]:
@@ -142,3 +144,7 @@ def _optional_made_required(move: Relocation, cargo: Cargo, importers: Sequence[
     if any(not any(move.takings.imports(one.source)) for one in takings):
         optional = (at for at in importers if symbol_text.is_optional(at))
         yield from (Gap("optional_made_required", (at.place,)) for at in optional)
+
+
+def _skips_left(move: Relocation, destination: Source) -> Iterator[Location]:
+    return (at for at in skips_of_file(move.namespaces, move.old) if not destination.holds(at.text.encode()))

@@ -95,6 +95,9 @@ class Relocation:
     def is_function_or_type(self, name: str) -> bool:
         return any(symbol.kind not in VALUE_KINDS for symbol in self.symbols(name))
 
+    def imported_by_destination(self) -> list[str]:
+        return [entry.imported.name for _, entry in self.takings.imports(self.existing)] if self.existing else []
+
     def is_shared_fixture(self, name: str) -> bool:
         """It goes to a `conftest.py` above its file, where its tests find it without an import."""
         (folder, file), rules = os.path.split(self.new), self.fixtures

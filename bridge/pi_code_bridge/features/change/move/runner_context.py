@@ -15,7 +15,7 @@ from ....syntax.moving.conventions import is_setting_of_tests
 from ....workspace.languages import Fixtures, language_of
 
 _WORD = re.compile(r"[^\W\d]\w*")
-_SKIPS_ITS_FILE = re.compile(rb"(?m)^(?:pytest\.)?importorskip\(.*|\bskip\(.*allow_module_level.*")
+_SKIP = re.compile(rb"\b(?:importorskip|skip|raise [\w.]*SkipTest)\(.*")
 
 
 class RunnerContext:
@@ -26,8 +26,16 @@ class RunnerContext:
         self._holders = [source, *shared_fixture_files(namespaces, source, rules)]
 
     def fixture(self, name: str) -> Target | None:
-        named = (one for holder in self._holders for one in targets_among(self._namespaces.in_file(holder, name)))
+        named = (one for holder in self._holders for one in self._named(holder, name))
         return next((one for one in named if fixture_decorator(one.symbol, self._rules)), None)
+
+    def _named(self, holder: Source, name: str) -> Iterator[Target]:
+        """Also by its decorator's `name=`."""
+        yield from targets_among(self._namespaces.in_file(holder, name))
+        for found in re.finditer(rb"""\bname=["']%s["']""" % re.escape(name.encode()), holder.data):
+            symbol = self._namespaces.scopes(holder).facts.enclosing(found.start())
+            if symbol and any(one.span.covers(Span(*found.span())) for one in symbol.decorators):
+                yield Target(holder, symbol)
 
     def asked_for(self, code: str) -> dict[str, Target]:
         """The fixtures that the code names, and those that these ask for."""
@@ -46,8 +54,15 @@ class RunnerContext:
             tops = (one for one in self._namespaces.scopes(holder).facts.symbols if not one.parents)
             applying = (one for one in tops if is_setting_of_tests(one.name) or is_used_unasked(holder, one))
             found += (Location(holder, one.span) for one in applying)
-            found += (Location(holder, Span(*one.span())) for one in _SKIPS_ITS_FILE.finditer(holder.data))
+            found += skips_of_file(self._namespaces, holder)
         return {at.text: at for at in found}
+
+
+def skips_of_file(namespaces: Namespaces, source: Source) -> Iterator[Location]:
+    """Outside any definition, so that none of the file runs."""
+    facts, starts = namespaces.scopes(source).facts, _SKIP.finditer(source.data)
+    skips = (one for one in starts if facts.in_code(one.start()) and not facts.enclosing(one.start()))
+    return (Location(source, Span(*one.span())) for one in skips)
 
 
 def is_used_unasked(source: Source, fixture: Symbol) -> bool:
