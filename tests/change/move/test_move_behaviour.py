@@ -93,6 +93,11 @@ def test_a_file_that_only_names_an_optional_module_gets_no_import_that_can_fail(
     assert "allowed to fail to import, at p/__init__.py:2" in blocked(bridge(files), "p/a.py:f", "p/b.py")
 
 
+def test_a_loader_of_packages_does_not_load_the_files_in_one(bridge):
+    loader = {"m.py": "for one in os.listdir('p'): import_module('p.%s' % one)\n", "p/__init__.py": ""}
+    assert "def f" in moved(bridge(loader | {"p/sub/__init__.py": "", "p/sub/a.py": F["a.py"]}), "f", "p/sub/b.py")
+
+
 def test_an_entry_point_is_still_found_by_metadata_that_is_installed(bridge):
     written = moved(bridge(F | {"pyproject.toml": '[project.scripts]\nrun = "a:f"\n'}), "f", "b.py")
     assert 'run = "b:f"' in written

@@ -56,7 +56,11 @@ def loaders_of_folder(moves: Moves, module: str | None) -> Iterator[Gap]:
             continue
         loads = loads_by_name(source) or any(computed_loads(source, moves.new))
         listed = list(listings_of_own_folder(source)) if loads and os.path.dirname(source.path) == folder else []
-        listed += computed_imports(source, moves.facts(source), module, None) if loads and module else ()
+        if loads and module:
+            # A name that also fits the folder's own package is made for the folder above.
+            facts, package = moves.facts(source), module.rpartition(".")[0]
+            above = set(computed_imports(source, facts, package, None))
+            listed += (span for span in computed_imports(source, facts, module, None) if span not in above)
         yield from (Gap("folder_is_loaded", (source.place(span.start),)) for span in listed[:1])
 
 
