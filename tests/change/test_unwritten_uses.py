@@ -18,6 +18,7 @@ func send(page Page, value interface{}, body func() []byte) { %s }
 """
 )
 NAMED = "--- m.js\nclass Base { constructor() { %s } }\nexport class Sub extends Base {}\n"
+SPAN = "--- m.js\nexport class Span { start = 1; go() { return this.start } }\n"
 OPTIONS = '--- m.py\nclass Conf:\n    max_size: int = 0\nparser.add_argument("-m", "--max-size")\n'
 RUN = '--- conf.py\ndef hook(a, b): ...\nhook(1, 2)\n--- m.py\nimport runpy\nrunpy.run_path("conf.py")«["hook"]¦»\n'
 NAMESPACE = '--- ops.ts\nexport function inc(a, b) {}\n--- m.ts\nimport * as ops from "./ops"\n«(ops as any)[name]¦»\n'
@@ -147,6 +148,9 @@ RENAME, DELETE, SWAP = ("rename", "Other"), ("delete", None), ("signature", "2, 
             "Cart.add",
             SWAP,
         ),
+        (SPAN + '--- __snapshots__/m.test.js.snap\nSpan {\n  "«start¦end»": 1,\n}\n', "Span.start", RENAME),
+        (SPAN + "--- test/cases.yaml\nspans:\n  - «start¦end»: 1\n", "Span.start", RENAME),
+        (SPAN + '--- m.test.js\nexpect(x).«toMatchInlineSnapshot¦toBe»(`{\n  "start": 1,\n}`)\n', "Span.start", RENAME),
         (RUN, "hook", SWAP),
         (RUN, "hook", RENAME),
         ('--- a.py\nlevel = 1\nprint(level)\n--- b.py\nx = frame.«f_globals¦data».get("level")\n', "level", RENAME),

@@ -21,6 +21,7 @@ from .hierarchy import Hierarchy
 from .namespaces import External, Module, targets_among
 
 _MAX_DEPTH = 8
+_LOADS = (("require", CALL), ("import", CALL))
 _LONGEST_TYPE_VARIABLE = 2
 # Python's functions whose result is never the caller's object, and whose overloads leave a server undecided.
 _GIVES_ITS_OWN = re.compile(
@@ -71,7 +72,7 @@ class Inference:
         """All that the expression may be; never empty."""
         if not chain or depth > _MAX_DEPTH:
             return [None]
-        if chain[:2] == ("require", CALL) and (one := required_at(source, self.catalog.facts(source).imports, offset)):
+        if chain[:2] in _LOADS and (one := required_at(source, self.catalog.facts(source).imports, offset)):
             return self.following(self.namespaces.whole(source, one), chain[2:], depth)
         # `cls()`, `self.__class__` and the like lead to the same type.
         steps = dropwhile(lambda step: chain[0] == SELF and step in (CALL, "__class__", "constructor"), chain[1:])

@@ -12,8 +12,8 @@ _RENAMED = re.compile(rb"([\w$]+)\s+as\s+\Z")
 # What a call gives, or a member of something, is not that thing.
 _EXPORTED = re.compile(rb"\s*[:=]?\s*(?:(?:(?:async|abstract|function\*?|class|interface)\s+)+|(?![\w$]+[(.]))([\w$]+)")
 _EXPORTED_MEMBER = re.compile(rb"\s*[:=]\s*(?:require\([^()]*\)\.|[\w$]+\.)*([\w$]+)[ \t]*(?:[,;}\r\n]|//|\Z)")
-_MEMBERS = re.compile(rb"(?:\s*\.[\w$]*)+")
-_GIVEN = re.compile(rb"[\w$]+\s*=\s*")
+_MEMBERS = re.compile(rb"\)?(?:\s*\.[\w$]*)+")
+_GIVEN = re.compile(rb"[\w$]+(?:[^{}=]*\})?\s*=\s*(?:\(?await )?")
 _WHOLE_EXPORT = re.compile(rb"\b(?:module\.exports|export)\s*=[\w\s*]*\Z")
 _LOOKED_INTO = re.compile(rb"""\s*\??\.|,\s*["']""")
 _COMPUTED_LOAD = re.compile(
@@ -79,7 +79,7 @@ def namesake_exported(source: Source, export: Span) -> Span | None:
 
 
 def required_at(source: Source, imports: Sequence[Import], offset: int) -> Import | None:
-    """The `require(…)` that leads to the member at this offset, or that the variable there is given."""
+    """The `require(…)` or `import(…)` that leads to the member at this offset, or that the variable there is given."""
     for one in imports:
         if _MEMBERS.fullmatch(source.data, one.span.end, offset) and one.span.end < offset:
             return one

@@ -276,3 +276,11 @@ def test_a_bare_import_of_the_destination_is_no_name_for_it(bridge):
     files = {"a.js": "exports.o = 1\n", "b.js": "const N = 1\nexports.N = N\n"}
     user = "require('./a')\nconst b = require('./b')\nconsole.log(b.N)\n"
     assert "console.log(a.N)" in moved(bridge(files | {"u.js": user}), "b.js:N", "a.js")
+
+
+def test_code_moves_into_the_file_of_the_class_that_it_requires(bridge):
+    files = {
+        "a.js": "const Cart = require('./b')\nconst make = () => new Cart()\nmodule.exports = { make }\n",
+        "b.js": "class Cart {}\nmodule.exports = Cart\n",
+    }
+    assert "require" not in moved(bridge(files), "a.js:make", "b.js")

@@ -91,13 +91,14 @@ class Judge:
     def definition(self, match: Occurrence) -> Verdict | None:
         """Of a match that defines something."""
         key, subject = key_of(match.location), self.subject
-        if subject.lists(key) or self._exports_it(match):
+        if subject.lists(key) or self.exports_it(match):
             return Row("definition")
         symbol = match.defines
         # `impl Cart` and `const { total } = cart` use the name.
         if symbol is None or symbol.kind == "impl" or (symbol.secondary and symbol.kind in ("constant", "module")):
             return None
-        if (subject.is_member or subject.is_prop or subject.is_keyed) and shorthand_at(match.location):
+        has_modules = any(not one.names or "*" in dict(one.names) for one in match.facts.imports)
+        if (subject.is_member or subject.is_prop or subject.is_keyed or has_modules) and shorthand_at(match.location):
             return None
         if symbol.kind == "constructor" and subject.target.symbol.kind in TYPE_KINDS:
             owner = subject.hierarchy.owner(Target(match.location.source, symbol))
@@ -163,7 +164,7 @@ class Judge:
             module = self.namespaces.module(source, statement.module, statement.span)
             if verdict := self.meant(self.namespaces.in_module(module, name), Site(match)):
                 return verdict
-        if self._exports_it(match):
+        if self.exports_it(match):
             return Row("confirmed")
         site = self.site(match)
         if site.is_label:
@@ -190,7 +191,7 @@ class Judge:
         is_open = not (language and language.names_imports) or self._may_be_global(match)
         return None if is_open and not self.subject.is_member else Other("library")
 
-    def _exports_it(self, match: Occurrence) -> bool:
+    def exports_it(self, match: Occurrence) -> bool:
         """It is the key in CommonJS's `exports.name = name` or `module.exports = { name: name }`."""
         source, span = match.location
         if (

@@ -95,6 +95,8 @@ class ServerVerdicts:
             return inferred if isinstance(inferred, Other) else Row("dispatch", "semantic")
         if not (there := self._judge.matches.get(key)) or is_built(self._ctx.project_path(end.path)):
             return self._elsewhere(end)
+        if self._judge.exports_it(there):
+            return Row("confirmed", "semantic")
         (source, span), symbol = match.location, there.defines
         if symbol and source == end.source and not match.is_member and is_in_own_value(source, symbol, span.start):
             return None

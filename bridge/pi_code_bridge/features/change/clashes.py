@@ -19,7 +19,7 @@ from ...syntax.conventions import conventions_of, is_public_as
 from ...syntax.imports import resolve_import
 from ...syntax.introspection import is_mangled
 from ...syntax.names import is_legal_name
-from ...syntax.shorthand import import_taken_apart
+from ...syntax.shorthand import import_taken_apart, is_key_of_pattern
 from ...syntax.surroundings import is_called, is_qualified, is_type_keyword, may_bind, names_package
 from ...workspace.context import Context, in_thread
 from ...workspace.languages import family_of, language_of
@@ -106,6 +106,7 @@ async def require_free(ctx: Context, inference: Inference, target: Target, sites
         if module := _module_beside(inference, target, new):
             raise taken(ctx, new, Location(module, Span(0, 0)))
         bare = [at for at in sites if parsed[at.source].in_code(at.span.start) and not is_qualified(*at)]
+        bare = [at for at in bare if not (at.source.holds(new.encode()) and is_key_of_pattern(at))]
         for source, span in (at for at in bare if at.source.holds(new.encode())):
             if hiding := _seen_from(inference, Location(source, span), new):
                 raise taken(ctx, new, Location(source, hiding[0].name_span))

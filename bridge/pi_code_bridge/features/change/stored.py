@@ -1,6 +1,8 @@
 """Whether a type or field is serialised or stored under its name. It belongs in a thread."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterable, Sequence
+from itertools import islice
 
 from ...analysis.inference import Inference
 from ...core.found import unique
@@ -13,8 +15,12 @@ from ...syntax.shorthand import is_taken_out
 from ...syntax.subscripts import keys_taken
 from ...syntax.surroundings import is_member, receiver_name
 from ...workspace.context import Context
+from ...workspace.languages import family_of
+from ...workspace.paths import is_test
 from .serialisers import is_standard_enum, region_around, serialisers_of
 from .takers import given_as_options, options_of
+
+_TEST_DATA = re.compile(r"(?<!package)(?<!config)\.(json|ya?ml)$")
 
 
 def stored_by_name(
@@ -56,6 +62,21 @@ def stored_by_name(
     if first and first.path not in hierarchy.namespaces.snapshot.entries:  # a library's base does it
         first = owner.location
     return [Gap("stored_by_name", (first.place,), symbol.qualified)] if first else []
+
+
+def expected_by_tests(ctx: Context, field: Target, others: Iterable[Location]) -> list[Gap]:
+    """A script's tests compare its objects with snapshots and data files, key by key."""
+    if field.symbol.kind != "field" or family_of(field.source.path) != "javascript":
+        return []
+
+    def is_expected(at: Location) -> bool:
+        path, line = ctx.project_path(at.path), at.source.line_text(at.line)
+        is_data = _TEST_DATA.search(path) is not None and (is_test(path) or "fixtures" in path)
+        is_snapshot = path.endswith(".snap") or (f'"{at.text}"' in line and at.source.holds(b"InlineSnapshot("))
+        is_key = re.match(rf"""[\s-]*"?{re.escape(at.text)}"?:""", line) is not None
+        return is_key and (is_data or is_snapshot)
+
+    return [Gap("stored_by_name", (at.place,), field.symbol.qualified) for at in islice(filter(is_expected, others), 1)]
 
 
 def stored_as_key(inference: Inference, key: Target, uses: Sequence[Location]) -> list[Gap]:

@@ -146,7 +146,7 @@
 
 ; Shapes
 [(null) (undefined)] @null @expression
-[(identifier) (property_identifier) (private_property_identifier) (shorthand_property_identifier_pattern)] @name @expression
+[(identifier) (property_identifier) (private_property_identifier) (shorthand_property_identifier_pattern) (import)] @name @expression
 (this) @self @expression
 (super) @super @expression
 (member_expression object: (_) @step property: (_) @name) @expression

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import takewhile
 
-from ....analysis.namespaces import Namespaces
+from ....analysis.namespaces import Namespaces, targets_among
 from ....core.errors import BridgeError
 from ....core.source import Source, Span
 from ....core.words import some
@@ -91,8 +91,9 @@ class Destination:
         return source
 
     def _means_the_same(self, source: Source, name: str) -> bool:
-        meanings = self.namespaces.in_file(source, name)
-        return bool(meanings) and list(meanings) == list(self.namespaces.in_file(self.old, name))
+        """A `require` gives the module too, beside what it exports as a whole."""
+        here, there = (list(self.namespaces.in_file(one, name)) for one in (source, self.old))
+        return bool(here) and here in (there, targets_among(there))
 
     def _defined(self, source: Source) -> dict[str, Item]:
         return {name: item for item in self.top.items(source) for name in item.names}

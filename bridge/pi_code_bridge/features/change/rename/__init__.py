@@ -29,7 +29,7 @@ from ..reflection import told_by_name
 from ..shapes import settled_by_shape, where_types_meet
 from ..sites import Choice
 from ..spreads import field_filled_from_data
-from ..stored import stored_as_key, stored_by_name
+from ..stored import expected_by_tests, stored_as_key, stored_by_name
 from .captures import captures
 from .derived import uses_of_its_name
 from .exported_keys import with_exported_keys
@@ -214,6 +214,7 @@ async def _obstacles(
             gaps += await by_name.library_callers(ctx, inference, family, found, is_unused)
         gaps += by_name.template_uses(ctx, target, found)
         gaps += await field_filled_from_data(ctx, inference, target)
+        gaps += await in_thread(expected_by_tests, ctx, target, by_name.prose_of(found.left))
         gaps += await in_thread(clashes.member_clashes, ctx, hierarchy, family, new)
         await in_thread(clashes.require_unhidden, ctx, inference, places, new)
     else:

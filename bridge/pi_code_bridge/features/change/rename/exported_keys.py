@@ -6,10 +6,12 @@ from dataclasses import replace
 from ....analysis.inference import Inference
 from ....analysis.namespaces import Module
 from ....analysis.references import Reference, References
+from ....analysis.references.module_values import is_handed_around
 from ....core.found import unique
-from ....core.source import Location
+from ....core.source import Location, Source
 from ....core.symbols import Target
 from ....syntax.import_text import namesake_exported
+from ....syntax.shorthand import shorthand_at
 from ....syntax.surroundings import is_member
 from ....workspace.languages import family_of
 
@@ -17,38 +19,52 @@ from ....workspace.languages import family_of
 def with_exported_keys(inference: Inference, target: Target, found: References) -> References:
     """The key in `exports.name = other.name` changes if its value does, and what importers take if the key does.
 
-    A server sees through such a key, and lists some of the three.
+    A server sees through such a key, and lists only some of the three.
     """
     if family_of(target.source.path) != "javascript":
         return found
-    name, sources = target.symbol.name, unique(row.location.source for row in found.items)
-    exports = (Location(one, export.span) for one in sources for export in inference.catalog.facts(one).exports)
-    values = {
-        key: Location(key.source, span) for key in exports if key.text == name and (span := namesake_exported(*key))
-    }
+    sources = unique(row.location.source for row in found.items)
+    values = dict(pair for source in sources for pair in _keys_with_values(inference, source, target.symbol.name))
     sure = {row.location for row in found.items if row.confirmed}
-    keys = (Reference(key, "structural", "use", None, "confirmed") for key, value in values.items() if value in sure)
-    found = found.with_rows(key for key in keys if key.location not in sure)
+    found = found.with_rows(_row(inference, target, key) for key, value in values.items() if value in sure)
 
-    needs = {
-        row.location: list(_keys_taken(inference, row.location)) for row in found.items if row.location.text == name
-    }
+    needs = {row.location: _exports_taken(inference, target, row.location) for row in found.items}
     needs |= {key: [value] for key, value in values.items()}
-    places = {target.location, *(row.location for row in found.items)}
-    while staying := {at for at in places - {target.location} if needs.get(at) and places.isdisjoint(needs[at])}:
+    places = {row.location for row in found.items}
+    while True:
+        # `export const { name } = other` is written out, and so keeps its name.
+        renamed = {target.location, *(at for at in places if shorthand_at(at) != "pattern")}
+        if not (staying := {at for at in places if needs[at] and renamed.isdisjoint(needs[at])}):
+            return replace(found, items=[row for row in found.items if row.location in places])
         places -= staying
-    return replace(found, items=[row for row in found.items if row.location in places])
 
 
-def _keys_taken(inference: Inference, at: Location) -> Iterator[Location]:
-    """The CommonJS exports that the name stands for: as a module's member, or as what its file requires."""
-    (source, span), namespaces = at, inference.namespaces
-    if is_member(source, span):
+def _row(inference: Inference, target: Target, key: Location) -> Reference:
+    """Code that has another module as one object may go through its keys."""
+    is_seen = key.source != target.source and is_handed_around(inference, key.source)
+    return Reference(key, "structural", "use", None, "possible" if is_seen else "confirmed")
+
+
+def _keys_with_values(inference: Inference, source: Source, name: str) -> Iterator[tuple[Location, Location]]:
+    facts = inference.catalog.facts(source)
+    for export in facts.exports:
+        is_key = export.name == name and all(one.name_span != export.span for one in facts.symbols)
+        if is_key and (value := namesake_exported(source, export.span)):
+            yield Location(source, export.span), Location(source, value)
+
+
+def _exports_taken(inference: Inference, target: Target, at: Location) -> list[Location]:
+    """Those that the name stands for: as a module's member, or as what its file imports."""
+    (source, span), namespaces, name = at, inference.namespaces, target.symbol.name
+    modules: list[Module] = []
+    if at.text == name and is_member(source, span):
         receivers = inference.values(source, inference.catalog.uses(source, (span,))[span].receiver, span.start)
         modules = [one for one in receivers if isinstance(one, Module)]
-    else:
-        giving = (one for one in inference.catalog.facts(source).imports if (at.text, at.text) in one.names)
+    elif at.text == name and not target.symbol.is_member and source != target.source:
+        giving = (one for one in inference.catalog.facts(source).imports if (name, name) in one.names)
         modules = [namespaces.module(source, one.module, one.span) for one in giving]
-    for module in filter(None, (namespaces.source(path) for one in modules for path in one.paths)):
-        exports = inference.catalog.facts(module).exports if module.holds(b"exports") else ()
-        yield from (Location(module, one.span) for one in exports if one.name == at.text)
+    files = filter(None, (namespaces.source(path) for one in modules for path in one.paths))
+    exports = (
+        Location(file, one.span) for file in files for one in inference.catalog.facts(file).exports if one.name == name
+    )
+    return list(exports)

@@ -8,10 +8,12 @@ from ....analysis.inference import Inference
 from ....analysis.keywords import call_with
 from ....analysis.namespaces import Meaning, Module
 from ....analysis.references import Reference, References
+from ....analysis.references.module_values import is_handed_around
 from ....core.edits import FileEdit, TextEdit
 from ....core.gaps import Gap
 from ....core.source import Location, Source, Span
 from ....core.symbols import VALUE_KINDS, Target
+from ....syntax.mentions import is_handed_on
 from ....syntax.shadowing import precedes_declaration
 from ....syntax.shorthand import import_taken_apart, is_key_without_value, key_offset, shorthand_at, type_of_shorthand
 from ....syntax.surroundings import is_member, is_qualified
@@ -56,11 +58,19 @@ class Respelling:
         rows = [row for row in rows if not self._is_another_variable(row.location, places)]
         patterns = [row.location for row in rows if self._declares_variable(row.location)]
         keeps_key = not self._is_member and any(self._keeps_key(row.location) for row in rows)
-        return [
-            row
-            for row in rows
-            if not self._is_variable_of(row.location, patterns) and not (keeps_key and self._is_key(row.location))
-        ]
+        rows = [row for row in rows if not self._is_variable_of(row.location, patterns)]
+        keys = [row for row in rows if keeps_key and self._is_key(row.location)]
+        unsure = (row._replace(certainty="possible") for row in keys if self._may_hold_its_module(row.location.source))
+        return [*(row for row in rows if row not in keys), *unsure]
+
+    def _may_hold_its_module(self, source: Source) -> bool:
+        """Where no import shows it, as in `import("./cart").then((cart) => …)`."""
+        loads = (one for one in self._inference.catalog.facts(source).imports if not one.names)
+        return self._is_handed_around or any(is_handed_on(source, one.span) for one in loads)
+
+    @cached_property
+    def _is_handed_around(self) -> bool:
+        return is_handed_around(self._inference, self._target.source)
 
     def with_shorthands(self, found: References) -> References:
         """Syntax takes `{ name }` for a use of the variable alone, though it may set the field too."""

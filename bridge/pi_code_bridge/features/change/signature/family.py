@@ -79,9 +79,9 @@ def sorted_uses(inference: Inference, target: Target, rows: Sequence[Reference])
 
 
 def _is_handed_on(target: Target, at: Location, facts: Facts, constructs: bool) -> bool:
-    """To take a method out of a required object is no import."""
-    if target.symbol.kind == "method" and target.symbol.parents and is_taken_out(at):
-        return True
+    """A pattern gives it to a variable, unless it is an import. To take a method out of a required object is none."""
+    if is_taken_out(at):
+        return (target.symbol.kind == "method" and bool(target.symbol.parents)) or not is_inert(*at)
     is_harmless = only_names_type if constructs else is_inert
     return not (any(export.span.covers(at.span) for export in facts.exports) or is_harmless(*at))
 

@@ -1,4 +1,4 @@
-"""Each way to export a function from a CommonJS module, with each way to take it. Node runs the result."""
+"""Each way to export a function from a script, with each way to take it. Node runs the result."""
 
 import subprocess
 
@@ -113,3 +113,36 @@ def test_one_file_declares_the_whole_package(bridge):
 )
 def test_a_function_that_is_handed_on_where_it_is_written_keeps_its_parameters(serverless, code):
     assert "handed on" in change(serverless({"m.js": code}), "signature", "tax", "b, a").text
+
+
+def test_the_key_of_a_module_that_is_used_as_one_object_is_in_doubt(serverless):
+    files = EXPORTS["a member"] | PASSED_ON | {"u.js": "const all = require('./key')\ncheck(all, { tax: Function })\n"}
+    assert "key.js" in change(serverless(files), "rename", "m.js:tax", "levy").text
+
+
+MODULE = {
+    "m.mjs": f"export function tax{BODY}export default {{ tax }}\n",
+    "kept.mjs": "import * as m from './m.mjs'\nexport const { tax } = m\n",
+    "given.mjs": "import * as m from './m.mjs'\nexport const tax = m.tax\n",
+}
+
+
+@pytest.mark.parametrize("tools_on", ["bridge", "serverless"])
+def test_a_shorthand_hides_no_dynamic_import(request, project, tools_on):
+    users = [
+        "const { tax } = await import('./m.mjs')\nconsole.log(tax(3, 1))",
+        "const m = await import('./m.mjs')\nconsole.log(m.tax(3, 1))",
+        "console.log((await import('./m.mjs')).tax(3, 1))",
+        "import { tax } from './kept.mjs'\nconsole.log(tax(3, 1))",
+        "import { tax } from './given.mjs'\nconsole.log(tax(3, 1))",
+    ]
+    files = {f"u{number}.mjs": code for number, code in enumerate(users)}
+    tools = request.getfixturevalue(tools_on)(MODULE | files)
+    assert change(tools, "rename", "m.mjs:tax", "levy").details["written"]
+    script = "".join(f"await import('./{name}');" for name in files)
+    ran = subprocess.run(["node", "--input-type=module", "-e", script], cwd=project, capture_output=True, text=True)
+    assert ran.stdout.split() == ["2"] * len(users), ran.stderr
+
+    tools.write({"late.mjs": "import('./m.mjs').then((m) => m.levy(3, 1))\n"})
+    tools.write({"key.mjs": "import { levy } from './m.mjs'\nexport const all = { levy }\n"})
+    assert "late.mjs" in change(tools, "rename", "m.mjs:levy", "tax").text
