@@ -86,7 +86,7 @@ class Candidates:
         for match in self._matches:
             one = match.defines and Target(match.location.source, match.defines)
             if one and (
-                key_of(one.location) in subject.companions or (is_stub(one.source.path) and subject.has_twin(one))
+                key_of(one.location) in subject.companions or (is_stub(one.source.path) and subject.twins.has_code(one))
             ):
                 continue
             if not one or not (owner := hierarchy.owner(one)):

@@ -69,7 +69,7 @@ class ServerVerdicts:
         if subject.is_member or not (source.path.endswith("js") and subject.target.symbol.exported):
             return False
         own = (end for end in ends if is_stub(end.path) and key_of(end) in self._judge.matches)
-        return any(not subject.has_twin(declared) for end in own if (declared := self._defined_at(end)))
+        return any(not subject.twins.has_code(declared) for end in own if (declared := self._defined_at(end)))
 
     def _is_only_one_of_many(self, match: Occurrence, verdict: Verdict | None) -> bool:
         """With no declared type, a server knows what a class or function puts in, not what callers or heirs do."""

@@ -8,9 +8,9 @@ from functools import cached_property
 from ...core.found import Found, merged, unique
 from ...core.gaps import Gap
 from ...core.source import Location
-from ...core.symbols import COMPONENT, OPTION_KINDS, TYPE_KINDS, Target
+from ...core.symbols import Target
 from ...syntax.embedded import language_at
-from ...syntax.members import extends_any_type, is_declared_as_parameter, is_static
+from ...syntax.members import extends_any_type, is_declared_as_parameter
 from ...syntax.shorthand import shorthand_at
 from ...syntax.surroundings import (
     is_attachment,
@@ -21,12 +21,12 @@ from ...syntax.surroundings import (
     receiver_name,
 )
 from ...workspace.context import in_thread
-from ...workspace.languages import family_of, language_of
-from ...workspace.paths import is_inside, is_installed, is_stub, modules_of_stub, stem_of
+from ...workspace.languages import family_of
+from ...workspace.paths import is_inside, is_installed, is_stub, stem_of
 from ..hierarchy import Family, Hierarchy, family_of_member
 from ..inference import Inference
-from ..namespaces import Meaning, targets_among
 from ..occurrences import Occurrence
+from .twins import Twins, declares
 
 Key = tuple[str, int]
 _MAX_FAMILY = 2000
@@ -63,7 +63,7 @@ class Subject:
         self.bases: dict[Key, Target] = {}
         self.overrides: dict[Key, Target] = {}
         self.heirs: Sequence[Target] = ()
-        self._definitions: Sequence[Target] = ()
+        self.twins = Twins(hierarchy, ())
 
     @cached_property
     def is_loose_key(self) -> bool:
@@ -108,7 +108,7 @@ class Subject:
 
     async def gather(self, definitions: Sequence[Target], whole_family: bool) -> Found[None]:
         """`definitions` are the project's of this name. The whole family has also the bases' other overrides."""
-        self._definitions = definitions
+        self.twins = Twins(self.hierarchy, definitions)
         self._add_twins(self.target, definitions)
         # A subclass may extend the type as its stub declares it.
         starts = unique((*(one for one in self.same.values() if is_stub(one.source.path)), self.target))
@@ -141,7 +141,7 @@ class Subject:
 
     def _add_twins_of_relatives(self) -> None:
         by_parents = defaultdict(list)
-        for one in self._definitions:
+        for one in self.twins.definitions:
             by_parents[one.symbol.parents[-1:]].append(one)
         for group in (self.bases, self.overrides):
             for member in list(group.values()):
@@ -165,60 +165,10 @@ class Subject:
 
     def _add_twins(self, one: Target, definitions: Iterable[Target], into: dict[Key, Target] | None = None) -> None:
         for other in definitions:
-            if other == one or self.is_private:
-                continue
-            is_declared = self._describes(one, other) or self._inherits_in_stub(one, other)
-            if _are_twins(one, other) or is_declared or self._merge(one, other):
-                is_overload = self.language and self.language.overloads and not _declares(one, other)
+            if other != one and not self.is_private and self.twins.are_one(one, other):
+                is_overload = self.language and self.language.overloads and not declares(one, other)
                 group = into if into is not None else self.overloads if is_overload else self.same
                 group[key_of(other.location)] = other
-
-    def _describes(self, one: Target, other: Target) -> bool:
-        """One is in a stub. Its module takes the other from elsewhere, or the other's own stub takes it."""
-        stubs = [each for each in (one, other) if is_stub(each.source.path)]
-        if len(stubs) != 1 or one.symbol.qualified != other.symbol.qualified:
-            return False
-        if one.symbol.parents:
-            return not self.has_twin(stubs[0])
-        stub, code = (one, other) if one in stubs else (other, one)
-        if family_of(code.source.path) == "javascript":
-            return self._offers(os.path.splitext(code.source.path)[0] + ".d.ts", stub) or self._is_sole(code, stub)
-        return any(self._offers(path, code) for path in modules_of_stub(stub.source.path))
-
-    def _is_sole(self, code: Target, stub: Target) -> bool:
-        """No other script exports what the stub could declare, as where one file declares a whole package."""
-        tops = (one for one in self._definitions if one.symbol.exported and not one.symbol.parents)
-        exported = {one for one in tops if not is_stub(one.source.path) and not one.symbol.secondary}
-        return exported == {code} and code.source.path.endswith("js") and stub.symbol.kind in ("class", "function")
-
-    def _offers(self, path: str, definition: Target) -> bool:
-        module = self.hierarchy.namespaces.source(path)
-        return module is not None and definition in self.hierarchy.namespaces.in_file(module, self.name)
-
-    def _inherits_in_stub(self, one: Target, other: Target) -> bool:
-        """The stub of a member's module declares it on a base that only the stub has: `class Cart extends Cart_ {}`."""
-        member, stub = sorted((one, other), key=lambda each: is_stub(each.source.path))
-        if is_stub(member.source.path) or not is_stub(stub.source.path) or _module_of(member) != _module_of(stub):
-            return False
-        if not member.symbol.parents or self.has_twin(stub):
-            return False
-        types = targets_among(self.hierarchy.namespaces.in_file(stub.source, member.symbol.parents[-1]))
-        return any(stub in self.hierarchy.lookup(declared, self.name) for declared in types)
-
-    def _merge(self, one: Target, other: Target) -> bool:
-        """TypeScript's `declare module "./cart" { interface Cart {…} }` adds to that module's own."""
-        return one.symbol.kind in TYPE_KINDS and not self._declared_as(one).isdisjoint(self._declared_as(other))
-
-    def _declared_as(self, one: Target) -> set[Meaning]:
-        (source, symbol), namespaces = one, self.hierarchy.namespaces
-        headers = (f"module {quote}{name}{quote}" for name in symbol.parents[:1] for quote in "'\"")
-        if len(symbol.parents) != 1 or not any(source.holds(text.encode(errors="replace")) for text in headers):
-            return {one}
-        module = namespaces.module(source, symbol.parents[0], symbol.span)
-        return {one, *namespaces.in_module(module, symbol.name)}
-
-    def has_twin(self, stub: Target) -> bool:
-        return any(not is_stub(one.source.path) and _are_twins(stub, one) for one in self._definitions)
 
     def _merge_overloads(self, whole_family: bool) -> None:
         if whole_family:
@@ -315,49 +265,3 @@ class Subject:
         owners = set(map(self.hierarchy.owner, (self.target, *self.overrides.values())))
         lines = (self.hierarchy.lineage(heir) for heir in self.heirs)
         return {one for line in lines for at, owner in enumerate(line) if owner in owners for one in line[:at]}
-
-
-def _declares(one: Target, other: Target) -> bool:
-    return one.symbol.secondary or other.symbol.secondary
-
-
-def _are_overloads(one: Target) -> bool:
-    """Where a bare name can mean either, a static member and an instance's share one name."""
-    return bool((language := language_of(one.source.path)) and language.implicit_self and language.overloads)
-
-
-def _have_one_name(one: Target, other: Target) -> bool:
-    """After `using namespace shop`, C++ defines the header's `shop::Cart::total` as `Cart::total`."""
-    if one.symbol.name != other.symbol.name or one.symbol.parents == other.symbol.parents:
-        return one.symbol.qualified == other.symbol.qualified
-    short, long = sorted((one, other), key=lambda target: len(target.symbol.parents))
-    parents, language = short.symbol.parents, language_of(short.source.path)
-    if not (parents and language and language.needs_includes) or long.symbol.parents[-len(parents) :] != parents:
-        return False
-    return long.symbol.secondary and short.source.holds(long.symbol.parents[-len(parents) - 1].encode())
-
-
-def _are_twins(one: Target, other: Target) -> bool:
-    """One symbol written twice: an overload, a prototype, a stub, or a version for another platform."""
-    language = language_of(one.source.path)
-    if not _have_one_name(one, other) or family_of(other.source.path) != family_of(one.source.path):
-        return False
-    if language and language.methods_apart and (one.symbol.kind == "field") != (other.symbol.kind == "field"):
-        return False
-    if one.source.path == other.source.path:
-        is_alike = is_static(one.symbol) == is_static(other.symbol) or not one.symbol.parents or _are_overloads(one)
-        kinds = {one.symbol.kind, other.symbol.kind}
-        hides_option = language and language.instance_scope and kinds & OPTION_KINDS and kinds - OPTION_KINDS
-        return is_alike and not (COMPONENT in kinds or hides_option)
-    (folder, name), (other_folder, other_name) = _module_of(one), _module_of(other)
-    if language and language.shares_folder:
-        return folder == other_folder
-    if language and language.implicit:
-        return _declares(one, other) and ((one.symbol.exported and other.symbol.exported) or name == other_name)
-    return (folder, name) == (other_folder, other_name) and (is_stub(one.source.path) or is_stub(other.source.path))
-
-
-def _module_of(one: Target) -> tuple[str, str]:
-    """Its folder, and its file's name without any extension."""
-    folder, name = os.path.split(one.source.path)
-    return folder, name.partition(".")[0]

@@ -64,7 +64,5 @@ def _exports_taken(inference: Inference, target: Target, at: Location) -> list[L
         giving = (one for one in inference.catalog.facts(source).imports if (name, name) in one.names)
         modules = [namespaces.module(source, one.module, one.span) for one in giving]
     files = filter(None, (namespaces.source(path) for one in modules for path in one.paths))
-    exports = (
-        Location(file, one.span) for file in files for one in inference.catalog.facts(file).exports if one.name == name
-    )
-    return list(exports)
+    exports = ((file, one) for file in files for one in inference.catalog.facts(file).exports)
+    return [Location(file, one.span) for file, one in exports if one.name == name]
