@@ -357,3 +357,13 @@ def test_what_an_unchecked_script_may_give_for_a_member_is_in_doubt(change, targ
 def test_a_minified_bundle_leaves_no_doubt(change):
     text = f"export class Cart {{ «add¦put»() {{}} }}\n--- docs/main.js\n{'list.add(1);' * 400}\n"
     assert change(STRICT + text, "rename", "Cart.add", "put").startswith("written")
+
+
+def test_a_go_field_is_no_method_of_an_interface(change):
+    require("gopls")
+    text = """type Schedule interface{ «Next¦After»() int }
+type Entry struct{ Next int }
+
+func due(e Entry, s Schedule) bool { return e.Next > s.«Next¦After»() }
+"""
+    assert change(GO + text, "rename", "Schedule.Next", "After").startswith("written")

@@ -295,11 +295,14 @@ class Hierarchy:
 
     def _provides(self, owner: Target, interface: Target, name: str) -> bool:
         members, wanted = self.lookup(owner, name), self.lookup(interface, name)
-        if family_of(interface.source.path) == "go" and not name[:1].isupper():  # each package has its own such names
+        is_go = family_of(interface.source.path) == "go"
+        if is_go and not name[:1].isupper():  # each package has its own such names
             folders = {os.path.dirname(one.source.path) for one in wanted}
             members = [one for one in members if os.path.dirname(one.source.path) in folders]
         wants_method = any(one.symbol.kind == "method" for one in wanted)
-        return any(not (wants_method and holds_data(one.symbol)) for one in members)
+        if wants_method:
+            members = [one for one in members if not (one.symbol.kind == "field" if is_go else holds_data(one.symbol))]
+        return bool(members)
 
     def _required(self, interface: Target) -> set[str]:
         """Not the members of `Protocol` itself and its bases, which a server shows."""
