@@ -76,3 +76,9 @@ def test_but_not_if_other_tests_would_get_it_unasked(bridge, files):
 def test_a_helper_of_a_file_that_may_be_skipped_brings_no_import_to_another(bridge):
     files = {"test_a.py": GUARD + "import dumping\ndef helper(): return dumping\n", "dumping.py": "", "test_b.py": TEST}
     assert "allowed to fail to import, at test_a.py:4" in blocked(bridge(files), "helper", "test_b.py")
+
+
+@pytest.mark.parametrize("rest", ["def test_other(): ...\n", "def test_other(cart): ...\n"])
+def test_a_fixture_that_goes_with_its_tests_is_imported_only_for_those_that_stay(bridge, project, rest):
+    moved(bridge({"test_a.py": FIXTURE + ASKING + rest}), "test_a.py:cart, test_a.py:test_it", "test_b.py")
+    assert ("import cart" in (project / "test_a.py").read_text()) == ("cart" in rest)

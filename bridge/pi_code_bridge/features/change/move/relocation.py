@@ -17,8 +17,9 @@ from ....syntax.moving.moves import Moves, with_files
 from ....syntax.moving.python_modules import new_packages
 from ....workspace.languages import language_of
 from ....workspace.paths import is_inside
-from .cargo import Contents
+from .cargo import Cargo, Contents
 from .importers import Speller
+from .runner_context import RunnerContext, is_used_unasked
 from .takings import Takings
 
 
@@ -104,6 +105,16 @@ class Relocation:
         if not (rules and file == rules.shared_file and is_inside(self.old.path, folder)):
             return False
         return any(fixture_decorator(symbol, rules) for symbol in self.symbols(name))
+
+    def serves_only(self, name: str, cargo: Cargo) -> bool:
+        """It is a fixture in a file of tests, and none of those that stay gets it."""
+        old, rules, tests = self.old, self.fixtures, self.namespaces.scopes(self.old).facts.tests
+        fixtures = [one for one in self.symbols(name) if rules and fixture_decorator(one, rules)]
+        if not (rules and fixtures and tests) or any(is_used_unasked(old, one) for one in fixtures):
+            return False
+        rest = "\n".join(old.text(item.span) for item in self.contents.items if item not in cargo.items)
+        asked = RunnerContext(self.namespaces, old, rules).asked_for(rest).values()
+        return name not in self.reached and all(one.symbol not in fixtures for one in asked)
 
     def stays_public(self, name: str) -> bool:
         """Whether the old module must go on offering it: to other projects, to a framework, or so that it is loaded."""

@@ -45,13 +45,17 @@ class Transfer:
         self._move, self._arrangement, self.asked = move, arrangement, asked
         self._old, self._new, self._top, self._takings = move.old, move.new, move.top, move.takings
         self.cargo = arrangement.cargo
-        self.kept = [name for name in self.cargo.names if name in self.cargo.drawn_in or move.stays_public(name)]
+        self.kept = [name for name in self.cargo.names if name in self.cargo.drawn_in or self._is_wanted(name)]
         self._renamed = move.renamed_exports(self.cargo.names)
         self.gaps: list[Gap] = []
         self.effects = effects(move, self.cargo)
         self._still_loading: list[str] = []  # the files that get an import of the old module for its effects
         self.is_still_taken = False  # some code goes on reading a moved name from the old module
         self.results = self._results()  # each file that changes, as it is afterwards
+
+    def _is_wanted(self, name: str) -> bool:
+        """From the old module."""
+        return self._move.stays_public(name) and not self._move.serves_only(name, self.cargo)
 
     @property
     def still_offered(self) -> set[str]:
