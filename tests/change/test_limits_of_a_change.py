@@ -105,7 +105,11 @@ def test_a_module_that_does_not_load_holds_back_only_a_change_to_what_it_names(b
     operation = "rename" if to.isidentifier() else "signature"
     answer = bridge(GO | files_of(text)).tool("code_change", operation=operation, target=f"Cart.{name}", to=to)
     assert answer.details["written"] == written, answer.text
-    assert ("tried in memory, though not in full" if written else "reports a problem with the project") in answer.text
+    # For an unexported method's parameters, no other package needs trying.
+    tried = (
+        "tried in memory: " if name.islower() and operation == "signature" else "tried in memory, though not in full"
+    )
+    assert (tried if written else "reports a problem with the project") in answer.text
 
 
 def test_a_go_file_of_another_build_that_names_nothing_is_no_obstacle(bridge):
