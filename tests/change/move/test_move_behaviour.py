@@ -98,6 +98,13 @@ def test_a_loader_of_packages_does_not_load_the_files_in_one(bridge):
     assert "def f" in moved(bridge(loader | {"p/sub/__init__.py": "", "p/sub/a.py": F["a.py"]}), "f", "p/sub/b.py")
 
 
+@pytest.mark.parametrize("to", ["src/p", "src/q/p"])
+def test_a_package_moves_to_where_another_is_found(bridge, project, to):
+    files = {"p/__init__.py": "import p.a\ndef f(): return p.a\n", "p/a.py": "", "src/q/__init__.py": ""}
+    moved(bridge(files), "p", to)
+    assert (project / to / "a.py").exists()
+
+
 def test_an_entry_point_is_still_found_by_metadata_that_is_installed(bridge):
     written = moved(bridge(F | {"pyproject.toml": '[project.scripts]\nrun = "a:f"\n'}), "f", "b.py")
     assert 'run = "b:f"' in written
@@ -210,6 +217,20 @@ PACKAGE = {"p/__init__.py": "", "p/a.py": "X = 1\n"}
             "p/a.py",
             "p/b.py",
             "__init__.py:1",
+        ),
+        (PACKAGE, "p", "src/p", "may not look for packages in src"),
+        (
+            {"tools/gen.py": "", "m.py": "sys.path.append('tools')\nimport gen\n"},
+            "tools/gen.py",
+            "tools/make.py",
+            "m.py:2",
+        ),
+        (PACKAGE | {"p/a.py": "OWN = __name__.rpartition('.')[0]\n"}, "p/a.py", "p/sub/a.py", "`__name__` at p/a.py:1"),
+        (
+            PACKAGE | {"p/__init__.py": "import p.a\nY = p.a.X\n", "q/__init__.py": ""},
+            "p",
+            "q/p",
+            "would read `q.p` while that package loads",
         ),
         (PACKAGE | PLUGINS, "p/a.py:X", "q/b.py", "q/__init__.py:1 may load each file"),
         (PACKAGE | PLUGINS, "p/a.py", "q/a.py", "q/__init__.py:1 may load each file"),

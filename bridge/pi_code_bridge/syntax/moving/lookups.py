@@ -13,7 +13,7 @@ from ...workspace.languages import family_of
 from ...workspace.paths import is_test, stem_of
 from ..import_text import computed_loads
 from ..imports import resolve_import
-from ..imports.spelling import Example, is_package, module_place, resolved, root_of
+from ..imports.spelling import Example, is_package, module_place, package_root, resolved, root_of
 from ..modules import all_imports
 from .dotted_names import computed_imports, loads_by_name
 from .moves import Moves
@@ -43,6 +43,31 @@ def captured_imports(moves: Moves, results: Mapping[str, Source]) -> Iterator[Ga
             now = resolve_import(moves.after, Source(result.path, source.data), imported) if is_left else meant
             if now != meant and not arrived.isdisjoint(now):
                 yield Gap("import_is_captured", (source.place(imported.span.start),), imported.module)
+
+
+def off_the_path(moves: Moves) -> Iterator[Gap]:
+    """A top package goes to a folder that holds no other, so nothing shows that Python looks there."""
+    before, (left, joined) = moves.before, map(os.path.dirname, (moves.old, moves.new))
+    is_top = moves.is_folder and is_package(before, moves.old) and not is_package(before, left)
+    if is_top and joined not in (left, before.root) and package_root(moves.after, moves.new) == joined:
+        beside = (os.path.dirname(path) for path in before.entries if path.endswith("__init__.py"))
+        if all(os.path.dirname(folder) != joined for folder in beside):
+            yield Gap("folder_not_on_path", (joined,))
+
+
+def imports_by_search_path(moves: Moves) -> Iterator[Gap]:
+    """A module outside packages is imported by its name from afar, by way of a folder that is put on the path."""
+    name, before = stem_of(moves.old), moves.before
+    if (
+        not moves.old.endswith(".py")
+        or is_package(before, os.path.dirname(moves.old))
+        or name in sys.stdlib_module_names
+    ):
+        return
+    for source in before.containing(os.fsencode(name), family="python").items:
+        for imported in (one for one in moves.facts(source).imports if one.module == name):
+            if source.path != moves.old and not resolve_import(before, source, imported):
+                yield Gap("import_not_spelled", (source.place(imported.span.start),))
 
 
 def loaders_of_folder(moves: Moves, module: str | None) -> Iterator[Gap]:

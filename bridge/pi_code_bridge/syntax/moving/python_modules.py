@@ -30,6 +30,7 @@ from .moves import Moves
 from .symbol_text import bare_words, quoted_member
 
 _RELATIVE_NAME = re.compile(rb"""["'](?P<name>\.[\w.]*)(?:(?P<more>[{%]|["']\s*\+)|["':])""")
+_OWN_PACKAGE = re.compile(rb"""\b(__name__(?=\.r(?:partition|split)\(|\.split\(["']\.["']\)\[:-)|__package__\b)""")
 _LOADS_RELATIVE = re.compile(rb"import_module\(.*\b(?:__package__|__name__|__spec__\.parent)\b")
 
 
@@ -224,6 +225,9 @@ def package_troubles(moves: Moves) -> Iterator[Gap]:
     old, new = module_place(moves.old), module_place(moves.new)
     left, joined = (moves.source(os.path.join(os.path.dirname(place), "__init__.py")) for place in (old, new))
     name, new_name = os.path.basename(old), os.path.basename(new)
+    if os.path.dirname(old) != os.path.dirname(new) and not moves.is_folder and (source := moves.source(moves.old)):
+        asking = (one for one in _OWN_PACKAGE.finditer(source.data) if moves.facts(source).in_code(one.start()))
+        yield from (Gap("depends_on_place", (source.place(one.start()),), one[1].decode()) for one in asking)
     if left and old != new and left.path not in moves.files and all(one.bound != name for one in top_imports(left)):
         listed = (export for export in exports(left) if export.local == name)
         is_defined = any(symbol.name == name and not symbol.parents for symbol in moves.facts(left).symbols)

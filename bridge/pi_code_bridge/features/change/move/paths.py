@@ -33,7 +33,7 @@ from .go_members import exported_members
 from .module_objects import lost_attributes
 from .prose import with_new_paths
 from .runner_context import changed_for_files
-from .startup import cycles_of_new_packages, packages_left
+from .startup import cycles_of_new_packages, packages_left, reads_of_unfinished_package
 
 _MAX_FILES = 2000
 
@@ -116,6 +116,7 @@ def _python_doubts(
     return [
         *of_tests,
         *cycles_of_new_packages(before, after, old, new),
+        *reads_of_unfinished_package(before, after, old, new),
         *packages_left(before, after, old, new),
         *lost_attributes(before, after, (old, new), importers, {moves.of(path): path for path in results}),
         *(filters_left(before.snapshot, names[0], names[1] or "", results) if names else ()),

@@ -6,7 +6,8 @@ from collections.abc import Iterable, Iterator
 from ....analysis.namespaces import Namespaces
 from ....core.gaps import Gap
 from ....core.source import Source
-from ....syntax.modules import python_items
+from ....syntax.imports.spelling import dotted_name
+from ....syntax.modules import python_items, uses
 from ....syntax.moving import symbol_text
 from ....syntax.moving.conventions import is_application_file
 from ....syntax.moving.module_files import is_package_file, packages_above
@@ -22,6 +23,20 @@ def cycles_of_new_packages(before: Namespaces, after: Namespaces, old: str, new:
         return []
     cycles = new_failure(before, after, python_items, (new, old))
     return [*cycles.gaps, *(Gap("cycle_fails", tuple(one.route[:-1]), one.name) for one in cycles.items)]
+
+
+def reads_of_unfinished_package(before: Namespaces, after: Namespaces, old: str, new: str) -> Iterator[Gap]:
+    """After `import shop.cart`, `shop` is there at once. `app.shop` is only there when that package has loaded."""
+    above = packages_above(after.snapshot, new)
+    if not (is_package_file(old) and above) or packages_above(before.snapshot, old):
+        return
+    path = dotted_name(after.snapshot, new) or ""
+    top, *members = path.split(".")
+    for source in filter(None, map(after.source, sorted(modules_loaded_with(after, new)))):
+        for use in uses(source, [top]) if source.holds(f"import {path}".encode()) else ():
+            if use.eager and [source.text(one) for one in use.members[: len(members)]] == members:
+                yield Gap("package_not_finished", (source.place(use.span.start),), path)
+                return
 
 
 def packages_left(before: Namespaces, after: Namespaces, old: str, new: str) -> Iterator[Gap]:
