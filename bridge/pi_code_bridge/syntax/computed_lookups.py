@@ -23,7 +23,7 @@ OWN_LOOKUP = "__getattribute__"
 _GETTERS = ("attrgetter", "methodcaller")
 _TABLES = ("vars", "__dict__")
 # What a file with one holds, for a search that is far faster than the pattern's.
-SIGNS = ("getattr", *_GETTERS, ")[", ").get(", "__dict__[", "__dict__.get(")
+SIGNS = ("getattr", *_GETTERS, "vars(", "__dict__")
 _IN_PYTHON = re.compile(
     rb"""(?x) (?:getattr(?:_static)?|__getattribute__)(?=\((?![\w.]+,\s*["']\w+["'][,)]))
     | (?:attrgetter|methodcaller)(?=\((?!["']\w+["'][,)]))
@@ -69,7 +69,8 @@ def lookups_within(source: Source, span: Span) -> Iterator[ComputedLookup]:
 def _lookups(scan: Scan, word: Location) -> Iterator[ComputedLookup]:
     if word.text in _TABLES:
         yield from _in_table(scan, word)
-    for call in calls_in(scan, implied=False, named=[word.span]) if word.text not in _TABLES else ():
+        return
+    for call in calls_in(scan, implied=False, named=[word.span]):
         if call.arguments and call.argument_list:
             result = Span(word.span.start, call.argument_list.end)
             yield from _by_getter(word, call, result, scan) if word.text in _GETTERS else _by_call(word, call, result)
