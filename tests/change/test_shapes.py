@@ -354,6 +354,13 @@ def test_what_an_unchecked_script_may_give_for_a_member_is_in_doubt(change, targ
     assert "1 use could not be tied" in answer
 
 
+def test_a_typed_mixin_may_override_a_method(change):
+    text = """export class Cart { levy(a: number, b: number) {} }
+export const mixin = <T extends new (...a: any[]) => object>(Base: T) => class extends Base { levy(a = 0, b = 0) {} }
+"""
+    assert "1 use could not be tied" in change(STRICT + text, "signature", "Cart.levy", "2, 1")
+
+
 def test_a_minified_bundle_leaves_no_doubt(change):
     text = f"export class Cart {{ «add¦put»() {{}} }}\n--- docs/main.js\n{'list.add(1);' * 400}\n"
     assert change(STRICT + text, "rename", "Cart.add", "put").startswith("written")

@@ -1,4 +1,4 @@
-"""What a script that no compiler checks may give in the place of a member. It belongs in a thread."""
+"""What a script may give in the place of a member, where no compiler checks it. It belongs in a thread."""
 
 from ...core.symbols import Target
 from ...syntax.literals import content_of, is_key
@@ -18,8 +18,10 @@ class UncheckedScripts:
     def may_provide(self, match: Occurrence) -> bool:
         """Of a match that nothing ties to the member."""
         language = language_of(match.location.path)
-        if not language or language.typed or language.host:
+        if not language or language.host:
             return False
+        if language.typed:  # no compiler holds a mixin against the class that it is given
+            return match.defines is not None and self._is_of_a_mixin(Target(match.location.source, match.defines))
         if not match.defines:
             return bool(self._shapes) and _is_key(match)
         member = Target(match.location.source, match.defines)
