@@ -481,6 +481,17 @@ CASES = {
             def grow(self): ...
         """,
     ),
+    "a field of a class whose base is a variable's": (
+        "Signer.salt",
+        """
+        --- m.py
+        class Signer:
+            salt = "a"
+        def other(holder):
+            class Other(holder.signer):
+                ‹possible›salt = "b"
+        """,
+    ),
     "a class whose base is a parameter": (
         "related.Related.rows",
         """

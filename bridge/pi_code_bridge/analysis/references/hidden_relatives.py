@@ -18,6 +18,9 @@ def may_be_related(inference: Inference, subject: Subject, stand_ins: StandIns |
     ours = subject.target
     if subject.is_special:
         return False
+    owner = subject.hierarchy.owner(rival) if rival.symbol.local and subject.heirs else None
+    if owner and extends_variable(inference.namespaces, owner):
+        return True
     if rival.symbol.kind not in CALLABLE_KINDS:
         return family_of(rival.source.path) == "javascript" and _are_linked(ours, rival)
     if family_of(rival.source.path) == "javascript" and becomes_an_attribute(inference, rival.location):
@@ -29,10 +32,7 @@ def may_be_related(inference: Inference, subject: Subject, stand_ins: StandIns |
     if _are_linked(ours, rival):
         return True
     scripts = (one for one in (rival, ours) if family_of(one.source.path) == "javascript")
-    if any(one.source.holds(b" as ") and is_cast_away(*one) for one in scripts):
-        return True
-    owner = subject.hierarchy.owner(rival) if rival.symbol.local and subject.heirs else None
-    return owner is not None and extends_variable(inference.namespaces, owner)
+    return any(one.source.holds(b" as ") and is_cast_away(*one) for one in scripts)
 
 
 def _may_fit_its_protocol(inference: Inference, subject: Subject, stand_ins: StandIns, rival: Target) -> bool:
