@@ -10,6 +10,7 @@ from support.servers import configure
 pytestmark = pytest.mark.usefixtures("no_servers")
 F = {"a.py": "def f(): return 1\n"}
 PLUGINS = {"q/__init__.py": "for one in iter_modules(__path__): import_module(one.name).run()\n"}
+CWD = {"a.py": "from os import getcwd\ndef f(): return getcwd()\n"}
 POSTPONED = "from __future__ import annotations\n"
 MAIN = {"main.py": "from a import f\nprint(f())\n"}
 
@@ -105,6 +106,12 @@ def test_a_package_moves_to_where_another_is_found(bridge, project, to):
     assert (project / to / "a.py").exists()
 
 
+def test_a_patch_of_a_built_in_follows_the_code_that_uses_it(bridge, project):
+    main = "from unittest.mock import patch\nfrom a import f\nwith patch('a.open', len, create=True): print(f())\n"
+    moved(bridge({"a.py": "def f(): return open('x')\n", "main.py": main}), "f", "b.py")
+    assert run(project, "main.py") == "1\n"
+
+
 def test_an_entry_point_is_still_found_by_metadata_that_is_installed(bridge):
     written = moved(bridge(F | {"pyproject.toml": '[project.scripts]\nrun = "a:f"\n'}), "f", "b.py")
     assert 'run = "b:f"' in written
@@ -141,6 +148,12 @@ def test_an_entry_point_is_still_found_by_metadata_that_is_installed(bridge):
         (
             {"a.py": "class f:\n    x: int\n", "b.py": POSTPONED + "def read(one): return one.__annotations__\n"},
             "annotations that b.py:2 may read",
+        ),
+        (CWD | {"u.py": "M = 'a'\npatch(f'{M}.getcwd')\n"}, "`getcwd` is replaced at u.py:2"),
+        (CWD | {"u.py": "import a\npatch(a.__name__ + '.getcwd')\n"}, "`getcwd` is replaced at u.py:2"),
+        (
+            {"a.py": "import os\nf = os.getenv('K')\n", "u.py": "import a\nreload(a)\n"},
+            "u.py:2 loads the old module again",
         ),
         (F | {"u.py": "import b\n"}, "an import of `b` would find the new file"),
         (

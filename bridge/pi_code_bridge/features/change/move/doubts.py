@@ -7,7 +7,6 @@ from ....analysis.namespaces import Namespaces, targets_among
 from ....core.gaps import Gap
 from ....core.source import Location, Source, Span
 from ....core.symbols import Target
-from ....syntax.imports.spelling import resolved
 from ....syntax.modules.ecma_items import ABOUT_STRICTNESS, is_strict
 from ....syntax.modules.python_examples import has_examples, module_runner
 from ....syntax.moving import conventions, lookups, symbol_text
@@ -15,17 +14,18 @@ from ....syntax.moving.module_files import module_word
 from ....syntax.moving.moves import with_files
 from ....syntax.moving.path_strings import is_record, own_paths
 from ....syntax.moving.sections import marked_sections
-from ....syntax.moving.specifiers import augmented_modules, mocked_modules
+from ....syntax.moving.specifiers import augmented_modules
 from ....syntax.moving.warning_filters import filters_left
 from ....syntax.names import occurrences, whole_words
 from ....workspace.languages import family_of
-from ....workspace.paths import is_documentation, is_inside, stem_of
+from ....workspace.paths import is_documentation, is_inside
 from ....workspace.vocabulary import holding
 from .cargo import Cargo
 from .loading import changed_loading
 from .meanings import changed_meanings
 from .offers import noticed_offers
 from .ordering import changed_order
+from .patches import replacements_missed
 from .registries import listings_of_destination
 from .relocation import Relocation
 from .runner_context import RunnerContext, changed_context, is_used_unasked, namesakes_of
@@ -39,9 +39,8 @@ def doubts(move: Relocation, transfer: Transfer, importers: Sequence[Location]) 
     yield from changed_order(move, transfer)
     yield from changed_loading(move, transfer, importers)
     yield from _strictness(move, cargo, destination)
-    yield from _patches_of_several(move, cargo)
+    yield from replacements_missed(move, cargo)
     yield from _imports_misled(move, transfer)
-    yield from _mocks(move, cargo)
     yield from _moved_tests(move, transfer)
     yield from _shared_fixtures(move, cargo)
     yield from _augmentations(move, cargo)
@@ -126,17 +125,6 @@ def _shared_fixtures(move: Relocation, cargo: Cargo) -> Iterator[Gap]:
             yield Gap("fixture_spreads", (move.new,), name)
 
 
-def _mocks(move: Relocation, cargo: Cargo) -> Iterator[Gap]:
-    old, snapshot = move.old, move.namespaces.snapshot
-    if not (move.top.HAS_LIVE_BINDINGS and any(move.top.public_names(old, name) for name in cargo.names)):
-        return
-    word = os.fsencode(stem_of(old.path))
-    for source in snapshot.containing(word, family=family_of(old.path)).items:
-        for span in mocked_modules(source):
-            if resolved(snapshot, source.path, source.text(span)) == old.path:
-                yield Gap("module_is_mocked", (source.place(span.start),))
-
-
 def _augmentations(move: Relocation, cargo: Cargo) -> Iterator[Gap]:
     """What TypeScript's `declare module` adds to an interface stays with the old module."""
     if not move.top.HAS_LIVE_BINDINGS:
@@ -152,14 +140,6 @@ def _augmentations(move: Relocation, cargo: Cargo) -> Iterator[Gap]:
 
 def _offered(namespaces: Namespaces, source: Source, specifier: Span, name: str) -> list[Target]:
     return targets_among(namespaces.in_module(namespaces.module(source, source.text(specifier), specifier), name))
-
-
-def _patches_of_several(move: Relocation, cargo: Cargo) -> Iterator[Gap]:
-    word = module_word(move.old.path)
-    for source in holding(move.takings.naming, b"patch.multiple(") if move.old_dotted else ():
-        for name in (*cargo.names, *cargo.uses):
-            offsets = symbol_text.patched_together(source, word, name)
-            yield from (Gap("patch_is_split", (source.place(offset),), name) for offset in offsets)
 
 
 def _examples_left(move: Relocation, cargo: Cargo) -> Iterator[Gap]:

@@ -199,7 +199,8 @@ class Transfer:
                     self._note_split(taking, name)
         copied = (name for name in cargo.needs if (self._new, name) not in late)  # a late import sees the patch
         imported = (one.bound for one in top_imports(self._old) if one.bound in cargo.uses)
-        for name in dict.fromkeys((*copied, *imported)):
+        built_in = (name for name in cargo.uses if name in self._top.BUILT_IN and self._move.old_dotted)
+        for name in dict.fromkeys((*copied, *imported, *built_in)):
             for taking in self._takings.patches_of(name):
                 is_read = name in cargo.staying_uses or self._is_read_from_module(name)
                 if is_read or (self._new, name) in late or (name in cargo.needs and self._top.HAS_LIVE_BINDINGS):
