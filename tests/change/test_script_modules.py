@@ -115,8 +115,12 @@ def test_a_function_that_is_handed_on_where_it_is_written_keeps_its_parameters(s
     assert "handed on" in change(serverless({"m.js": code}), "signature", "tax", "b, a").text
 
 
-def test_the_key_of_a_module_that_is_used_as_one_object_is_in_doubt(serverless):
-    files = EXPORTS["a member"] | PASSED_ON | {"u.js": "const all = require('./key')\ncheck(all, { tax: Function })\n"}
+@pytest.mark.parametrize(
+    "more",
+    [{"u.js": "const all = require('./key')\ncheck(all, { tax: Function })\n"}, {"package.json": '{"main": "key.js"}'}],
+)
+def test_the_key_of_an_entry_point_or_of_a_module_that_is_used_as_one_object_is_in_doubt(serverless, more):
+    files = EXPORTS["a member"] | PASSED_ON | more
     assert "key.js" in change(serverless(files), "rename", "m.js:tax", "levy").text
 
 

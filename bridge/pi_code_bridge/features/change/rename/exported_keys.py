@@ -11,6 +11,7 @@ from ....core.found import unique
 from ....core.source import Location, Source
 from ....core.symbols import Target
 from ....syntax.import_text import namesake_exported
+from ....syntax.imports.spelling import is_entry
 from ....syntax.shorthand import shorthand_at
 from ....syntax.surroundings import is_member
 from ....workspace.languages import family_of
@@ -40,8 +41,10 @@ def with_exported_keys(inference: Inference, target: Target, found: References) 
 
 
 def _row(inference: Inference, target: Target, key: Location) -> Reference:
-    """Code that has another module as one object may go through its keys."""
-    is_seen = key.source != target.source and is_handed_around(inference, key.source)
+    """A package's entry point may spell out a key to keep it, and code that has a module as one object may list it."""
+    is_seen = key.source != target.source and (
+        is_entry(inference.namespaces.snapshot, key.path) or is_handed_around(inference, key.source)
+    )
     return Reference(key, "structural", "use", None, "possible" if is_seen else "confirmed")
 
 
