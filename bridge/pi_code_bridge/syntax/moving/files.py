@@ -196,7 +196,7 @@ def _lost(moves: Moves, names: tuple[str, str | None] | None) -> Iterator[Gap]:
     yield from (Gap("module_system", (one.path,)) for one in scripts if specifiers.changes_module_system(moves, one))
     if _names_python(moves):
         yield from python_modules.package_troubles(moves)
-        yield from (*lookups.off_the_path(moves), *lookups.imports_by_search_path(moves))
+        yield from (*lookups.off_the_path(moves, names and names[1]), *lookups.imports_by_search_path(moves))
     if go_files.leaves_package(moves):
         for source in filter(None, map(moves.source, moves.files)):
             yield from (Gap("path_left", (source.place(offset),)) for offset in embeddings(source))

@@ -45,10 +45,14 @@ def captured_imports(moves: Moves, results: Mapping[str, Source]) -> Iterator[Ga
                 yield Gap("import_is_captured", (source.place(imported.span.start),), imported.module)
 
 
-def off_the_path(moves: Moves) -> Iterator[Gap]:
-    """A top package goes to a folder that holds no other, so nothing shows that Python looks there."""
+def off_the_path(moves: Moves, package: str | None) -> Iterator[Gap]:
+    """A top package goes to a folder that holds no other, so nothing shows that Python looks there.
+
+    `package` is its new name, if that changes.
+    """
     before, (left, joined) = moves.before, map(os.path.dirname, (moves.old, moves.new))
     is_top = moves.is_folder and is_package(before, moves.old) and not is_package(before, left)
+    is_top = is_top and "." not in (package or "")
     if is_top and joined not in (left, before.root) and package_root(moves.after, moves.new) == joined:
         beside = (os.path.dirname(path) for path in before.entries if path.endswith("__init__.py"))
         if all(os.path.dirname(folder) != joined for folder in beside):
