@@ -32,7 +32,7 @@ from .aliases import through_aliases
 from .callers import Callers
 from .construction import constructing, construction_of
 from .edits import Editor
-from .examples import example_calls
+from .examples import example_calls, may_be_in_examples
 from .family import Uses, declared_at, sorted_uses
 from .overloads import may_clash, other_overloads, without_overloads
 from .parameters import Reshaped, carried_over, matched
@@ -77,6 +77,7 @@ async def change_signature(
     callers = Callers(ctx, inference, target, sites, uses, construction)
     unseen = [] if keeps_calls else await callers.gaps(shapes, at_risk, assigned)
     is_alone = bool(target.symbol.parents and header.dialect.keyword) and not construction
+    is_alone = is_alone and await in_thread(may_be_in_examples, inference, target)  # libraries are slow to read
     is_alone = is_alone and (await ctx.workspace.service(Libraries).presence(ctx, target)).rules_out(None)
 
     def serves(row: Reference) -> bool:

@@ -55,6 +55,13 @@ def example_calls(
         yield ExampleCalls(examples, sure, unsure)
 
 
+def may_be_in_examples(inference: Inference, method: Target) -> bool:
+    """A file with Python's doctests names it."""
+    snapshot = inference.namespaces.snapshot.reach_of(method.source.path)
+    naming = snapshot.containing(method.symbol.name.encode(errors="replace"), code=False).items
+    return any(one.holds(b">>>") for one in naming)
+
+
 def _is_ours(
     inference: Inference, code: Source, call: Call, ours: Collection[tuple[str, str]], is_alone: bool, is_method: bool
 ) -> bool | None:
