@@ -32,15 +32,17 @@ def computed_loaders(namespaces: Namespaces, module: Source) -> Iterator[Locatio
 
 
 def loaders_above(namespaces: Namespaces, module: Source) -> Iterator[Location]:
-    """Those in the folders above a Python module, which may be given its name where a string has that."""
-    snapshot, name = namespaces.snapshot, dotted_name(namespaces.snapshot, module.path)
+    """Those in the folders above a Python module, whatever names they are given."""
+    for word in map(str.encode, LOADING_WORDS):
+        for source in namespaces.snapshot.containing(word, family="python").items:
+            if is_inside(module.path, os.path.dirname(source.path)):
+                yield from (Location(source, Span(*one.span())) for one in re.finditer(re.escape(word), source.data))
+
+
+def is_named_in_a_string(namespaces: Namespaces, module: Source) -> bool:
+    name = dotted_name(namespaces.snapshot, module.path)
     quoted = (f"{quote}{name}{quote}".encode() for quote in "'\"" if name)
-    if any(snapshot.containing(text, code=False).items for text in quoted):
-        for word in LOADING_WORDS:
-            for source in snapshot.containing(word.encode(), family="python").items:
-                if is_inside(module.path, os.path.dirname(source.path)):
-                    found = re.finditer(re.escape(word.encode()), source.data)
-                    yield from (Location(source, Span(*one.span())) for one in found)
+    return any(namespaces.snapshot.containing(text, code=False).items for text in quoted)
 
 
 def is_listed_with(namespaces: Namespaces, name: Location, module: Source) -> bool:

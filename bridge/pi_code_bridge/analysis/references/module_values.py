@@ -25,8 +25,9 @@ def handings_on(inference: Inference, module: Source) -> Iterator[Location]:
 
 def _in_file(inference: Inference, source: Source, module: Source) -> Iterator[Location]:
     facts, namespaces = inference.catalog.facts(source), inference.namespaces
-    for inline in (one for one in facts.imports if not one.names and is_handed_on(source, one.span)):
-        if module.path in namespaces.module(source, inline.module, inline.span).paths:
+    for inline in (one for one in facts.imports if not one.names and not source.path.endswith(".py")):
+        is_its = module.path in namespaces.module(source, inline.module, inline.span).paths
+        if is_its and is_handed_on(source, inline.span):
             yield Location(source, inline.span)
     words = (one for name in _names_for(namespaces, source, module) for one in occurrences_in(source, facts, name))
     for word in (one for one in words if one.in_code and not (one.in_import or one.is_assigned)):

@@ -70,14 +70,13 @@ class _Dispatchers:
         source, name = written.word.source, written.name
         if written.holder == (SELF,) or not (lookup := open_lookup(self._inference, written)):
             return False
-        held = names_held(source, name) if source.text(name).isidentifier() else None
-        if held is not None and self._member.symbol.name not in held:
-            return False
         is_wanted = lookup.is_run if self._is_run else lookup.is_asked and not lookup.is_only_run
         # Such strings are judged where they stand.
         if not is_wanted or not lookup.may_find(self._member) or lookup.is_given_strings:
             return False
-        return self._is_reached(source, written.holder, written.holder_offset)
+        held = names_held(source, name) if source.text(name).isidentifier() else None
+        may_spell = held is None or self._member.symbol.name in held
+        return may_spell and self._is_reached(source, written.holder, written.holder_offset)
 
     def tables(self) -> Iterator[Location]:
         if not self._is_run:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from ...analysis.flows import Flows
 from ...analysis.inference import Inference, Instance
-from ...analysis.loaders import computed_loaders, loaders_above
+from ...analysis.loaders import computed_loaders, is_named_in_a_string, loaders_above
 from ...analysis.mentioning import own_code_with
 from ...analysis.namespaces import Module
 from ...analysis.references import References
@@ -206,7 +206,8 @@ def _of_its_module(inference: Inference, target: Target) -> Iterator[tuple[Refle
             (one, module == home) for one in _where_it_is_handed(inference, module) if one.can_reach(symbol.name)
         )
     loaded = [one for at in computed_loaders(namespaces, home) for one in _beside(inference, at)]
-    loaded += (one for at in loaders_above(namespaces, home) for one in _beside(inference, at) if not one.is_lookup)
+    listed = [one for at in loaders_above(namespaces, home) for one in _beside(inference, at) if not one.is_lookup]
+    loaded += listed if listed and is_named_in_a_string(namespaces, home) else ()
     yield from ((one, True) for one in loaded if one.can_reach(symbol.name))
 
 
