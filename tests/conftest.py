@@ -6,6 +6,9 @@ from support.marked import Marked
 from support.pi import Pi
 from support.servers import configure
 
+# In these folders most tests need the names in Python's library, which take a second to read.
+_SHARING_LIBRARIES = {"change", "navigation"}
+
 
 @pytest.fixture
 def project(tmp_path):
@@ -34,9 +37,17 @@ def home(tmp_path):
     return tmp_path / "home"
 
 
+@pytest.fixture(scope="session")
+def library_names(tmp_path_factory):
+    return tmp_path_factory.mktemp("libraries")
+
+
 @pytest.fixture
-def bridge(project, home):
+def bridge(project, home, request, library_names):
     """Call it with `{path: text}` to get the tools, in this process, on a project that holds those files."""
+    if not _SHARING_LIBRARIES.isdisjoint(request.path.parts[-3:-1]):
+        (home / "cache").mkdir(mode=0o700, parents=True, exist_ok=True)
+        (home / "cache" / "libraries").symlink_to(library_names)
     yield from _opener(Bridge, project, home)
 
 
