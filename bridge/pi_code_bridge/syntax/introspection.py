@@ -92,16 +92,18 @@ def is_reason(at: Location) -> bool:
 
 def visitor_prefixes(source: Source) -> set[str]:
     """`visit_`, in `getattr(self, "visit_" + type(node).__name__)`."""
-    starts = (found.start() for found in re.finditer(rb"\.__name__\b", source.data))
-    near = (source.data[max(0, start - _NEAR) : start + _NEAR] for start in starts)
-    return {prefix.decode() for text in near if b"getattr(" in text for prefix in _PREFIX.findall(text)}
+    return _prefixes_near(source, rb"\.__name__\b")
 
 
 def lookup_prefixes(source: Source) -> set[str]:
     """`visit_`, in `getattr(self, "visit_" + kind)`, wherever `kind` comes from."""
-    starts = (found.start() for found in re.finditer(rb"getattr\(", source.data))
+    return _prefixes_near(source, rb"getattr\(")
+
+
+def _prefixes_near(source: Source, pattern: bytes) -> set[str]:
+    starts = (found.start() for found in re.finditer(pattern, source.data))
     near = (source.data[max(0, start - _NEAR) : start + _NEAR] for start in starts)
-    return {prefix.decode() for text in near for prefix in _PREFIX.findall(text)}
+    return {prefix.decode() for text in near if b"getattr(" in text for prefix in _PREFIX.findall(text)}
 
 
 def is_mangled(name: str) -> bool:

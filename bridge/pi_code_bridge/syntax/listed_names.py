@@ -6,7 +6,7 @@ from ..core.source import Source, Span
 from .expressions import span_of
 from .literals import content_of
 from .modules.text import above, descendants, is_field, parts_of, text_of
-from .nodes import node_at, outwards
+from .nodes import node_at, outwards, python_function_around
 
 _SETTERS = ("assignment", "named_expression", "for_statement", "for_in_clause")
 # In these a variable is only read.
@@ -17,7 +17,7 @@ _LEAVING = ("return_statement", "raise_statement", "continue_statement", "break_
 def names_held(source: Source, variable: Span) -> set[str] | None:
     """None if it may hold any other."""
     word = source.text(variable)
-    function = next((one for one in outwards(node_at(source, variable)) if one.type == "function_definition"), None)
+    function = python_function_around(node_at(source, variable))
     values: list[Node | None] = []
     for node in descendants(function, span_of(function)) if function else ():
         if node.type != "identifier" or text_of(source, node) != word or not node.parent:

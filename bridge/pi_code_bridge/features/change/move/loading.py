@@ -54,7 +54,7 @@ def _script_run_twice(move: Relocation, transfer: Transfer) -> Iterator[Gap]:
     names = contents.defining.keys() & {*cargo.needs, *(use.name for use in contents.reached_from(cargo.needs))}
     changed = {use.name for found in contents.uses.values() for use in found if changes_it(old, use)}
     changed.update(name for item in contents.items if item.is_last for name in item.names)
-    if _starts_a_program(move, old) or any(name in changed or _has_identity(move, name) for name in names):
+    if _program_starts(move, old) or any(name in changed or _has_identity(move, name) for name in names):
         yield Gap("script_runs_twice", (old.path,), some(cargo.needs))
 
 
@@ -73,11 +73,11 @@ def _destination_run_twice(move: Relocation, cargo: Cargo, destination: Source) 
 
 def _is_script(move: Relocation, source: Source) -> bool:
     is_guarded = any(item.is_last for item in move.top.items(source))
-    return is_guarded or os.path.basename(source.path) == "__main__.py" or _starts_a_program(move, source)
+    return is_guarded or os.path.basename(source.path) == "__main__.py" or bool(_program_starts(move, source))
 
 
-def _starts_a_program(move: Relocation, source: Source) -> bool:
-    return any(_STARTS_A_PROGRAM.match(source.data, item.start) for item in move.top.items(source))
+def _program_starts(move: Relocation, source: Source) -> list[int]:
+    return [item.start for item in move.top.items(source) if _STARTS_A_PROGRAM.match(source.data, item.start)]
 
 
 def _has_identity(move: Relocation, name: str) -> bool:
@@ -86,11 +86,9 @@ def _has_identity(move: Relocation, name: str) -> bool:
 
 
 def _program_in_destination(move: Relocation, destination: Source) -> Iterator[Gap]:
-    for item in move.top.items(destination):
-        if _STARTS_A_PROGRAM.match(destination.data, item.start):
-            if destination.path not in modules_loaded_with(move.namespaces, move.old.path):
-                yield Gap("destination_runs", (destination.place(item.start),))
-            return
+    starts = _program_starts(move, destination)
+    if starts and destination.path not in modules_loaded_with(move.namespaces, move.old.path):
+        yield Gap("destination_runs", (destination.place(starts[0]),))
 
 
 def _packages_of_destination(move: Relocation, destination: Source) -> Iterator[Gap]:

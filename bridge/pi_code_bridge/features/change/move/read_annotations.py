@@ -49,9 +49,11 @@ def _out_of_reach(move: Relocation, transfer: Transfer) -> Iterator[Gap]:
     crossing, snapshot = {*transfer.cargo.needs, *transfer.cargo.used_by_rest}, move.namespaces.snapshot
     for path, found in ((move.new, transfer.cargo.uses), (move.old.path, transfer.cargo.staying_uses)):
         hidden = crossing.intersection(one.bound for one in top_imports(transfer.results[path]) if one.type_only)
-        for use in (use for name in sorted(hidden) for use in found.get(name, ())):
-            has_readers = any(snapshot.containing(word, family="python").items for word in _READS_ANNOTATIONS)
-            if use.in_type and has_readers and (is_read_annotation(move.old, use) or _is_handed_on(move, use.span)):
+        in_types = [use for name in sorted(hidden) for use in found.get(name, ()) if use.in_type]
+        if not (in_types and any(snapshot.containing(word, family="python").items for word in _READS_ANNOTATIONS)):
+            continue
+        for use in in_types:
+            if is_read_annotation(move.old, use) or _is_handed_on(move, use.span):
                 yield Gap("annotation_is_read", (move.old.place(use.span.start),), use.name)
 
 
