@@ -50,7 +50,8 @@ const tasks = {
       ["-m", "ruff", "format", "--check"],
       ["-m", "mypy"],
       ["-c", "from importlinter.cli import lint_imports_command; lint_imports_command()"],
-      ["-m", "pytest", "-n", "auto", ...args],
+      // A file's tests stay in one process, so that its servers and installs are set up once.
+      ["-m", "pytest", "-n", "auto", "--dist", "loadfile", "--no-loadscope-reorder", ...args],
     );
   },
   bench: ([name, ...args]) => runPython([`tests/bench/${name}.py`, ...args]),

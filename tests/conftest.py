@@ -1,3 +1,5 @@
+import os
+
 import pytest
 
 from support.bridge import Bridge
@@ -8,6 +10,12 @@ from support.servers import configure
 
 # In these folders most tests need the names in Python's library, which take a second to read.
 _SHARING_LIBRARIES = {"change", "navigation"}
+
+
+@pytest.hookimpl(optionalhook=True)
+def pytest_xdist_auto_num_workers():
+    """One more than there are cores, since many tests wait for a server or a timeout."""
+    return os.cpu_count() + 1
 
 
 @pytest.fixture
