@@ -7,6 +7,18 @@ from support.marked import files_of
 SIZED = "class E:\n    def __init__(self):\n        self.size = 1\nE().size\n"
 PAIR = "class E{}:\n    def __init__(self, a, b):\n        self.a, self.b = a, b\n"
 RENAMES = {
+    "a test of the message that its decorator raises": (
+        "upper",
+        'def checked(f):\n    def inner(*a, **k):\n        if OFF:\n            raise OSError(f"{f.__name__} is off")\n'
+        "        return f(*a, **k)\n    return inner\n@checked\ndef upper(): ...\n"
+        '--- test_m.py\nimport m\nwith raises(OSError, match="upper is off"):\n    m.upper()\n',
+        "test_m.py",
+    ),
+    "a test of a traceback": (
+        "upper",
+        'def upper(): ...\n--- test_m.py\nfrom m import upper\nassert "line 1, in upper" in failure_of(upper)\n',
+        "doubtful",
+    ),
     "a keyword of a named tuple's copy": (
         "P.x",
         "class P(NamedTuple):\n    x: int\ndef moved(one): return one._replace(x=2)\n",
@@ -198,6 +210,26 @@ SIGNATURES = {
         "import copy\n" + PAIR.format("(Exception)") + "        super().__init__(a, b)\ncopy.copy(E(1, 2))\n",
         "old arguments",
     ),
+    "a factory that a library's base gives it": (
+        "E",
+        "from web import Base\n" + PAIR.format("(Base)") + "E(1, 2)\nE.from_text('')\n",
+        "E.from_text",
+    ),
+    "code that builds what annotations name": (
+        "E",
+        PAIR.format("") + "def show(e: E): ...\ndef build(f): return get_type_hints(f)\n",
+        "annotation at m.py:4",
+    ),
+    "a container of services": (
+        "E",
+        "import injector\n" + PAIR.format("") + "def show(e: E): ...\nE(1, 2)\n",
+        "annotation at m.py:5",
+    ),
+    "a dependency of a route": (
+        "E",
+        PAIR.format("") + "def get(e: E = Depends()): ...\nE(1, 2)\n",
+        "annotation at m.py:4",
+    ),
     "a set's operators": ("E", "from collections.abc import Set\n" + PAIR.format("(Set)") + "E(1, 2)\n", "Set, at"),
     "the other constructor": (
         "E.__init__",
@@ -239,6 +271,14 @@ HARMLESS = {
         "upper",
         "def key(f):\n    return f.__name__\ndef kept(f):\n    def inner(*a, **k):\n        return f(*a, **k)\n"
         "    return inner\n@kept\ndef upper(): ...\n",
+    ),
+    "a step of a behaviour test": ("upper", 'from behave import given\n@given("a cart")\ndef upper(context): ...\n'),
+    "a wrapper that has each override report the name": (
+        "A.upper",
+        "def checked(f):\n    name = f.__name__\n    def inner(self: A, *a, **k):\n        self.check(name)\n"
+        "        return f(self, *a, **k)\n    return inner\n"
+        "class A:\n    def check(self, name): ...\n    @checked\n    def upper(self): return self.view.__name__\n"
+        'class B(A):\n    def check(self, name): raise OSError(f"too late for {name}")\n',
     ),
     "a library's plain decorator": ("upper", "import tenacity\n@tenacity.retry\ndef upper(): ...\n"),
     "a lookup of a setting": (

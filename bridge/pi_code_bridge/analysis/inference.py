@@ -284,13 +284,14 @@ class Inference:
             return [None]
         values = self._given_back(function)
         # An override may give something else.
-        return [*values, None] if None not in values and self.is_overridden(function) else values
+        return [*values, None] if None not in values and self.overrides(function) else values
 
     @cached_method
-    def is_overridden(self, method: Target) -> bool:
+    def overrides(self, method: Target) -> Sequence[Target]:
         hierarchy = self.hierarchy
         heirs = self._heirs(owner) if (owner := hierarchy.owner(method)) else ()
-        return any(method not in hierarchy.lookup(heir, method.symbol.name) for heir in heirs)
+        groups = (hierarchy.lookup(heir, method.symbol.name) for heir in heirs)
+        return unique(one for group in groups if method not in group for one in group)
 
     def _given_back(self, function: Target) -> Sequence[Value]:
         """What a function without a declared type returns."""

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from ..core.source import Source, Span
+from ..core.source import Location, Source, Span
 from .expressions import span_of
 from .mentions import callee_name
 from .modules.text import is_field, parts_of, text_of
@@ -116,3 +116,9 @@ def is_written_as_value(source: Source, name: Span) -> bool:
     function = node_at(source, name).parent
     holder = function.parent if function and function.type == "function_expression" else None
     return holder is not None and holder.type in ("arguments", "return_statement", "parenthesized_expression")
+
+
+def methods_called_on(source: Source, class_name: str) -> Iterator[Location]:
+    """Of a Python class, other than those that are given `self`."""
+    pattern = rb"(?<![\w.])%s\.(?!__)(\w+)\((?!\s*self\b)" % re.escape(class_name.encode(errors="replace"))
+    return (Location(source, Span(*found.span(1))) for found in re.finditer(pattern, source.data))

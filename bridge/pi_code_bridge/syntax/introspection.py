@@ -40,6 +40,15 @@ def name_readings(source: Source) -> Iterator[Location]:
     return _put_to_use(source, _NAME, Span(0, len(source.data)))
 
 
+def name_read(reading: Location) -> Location:
+    """All of `function.__name__`."""
+    return Location(reading.source, Span(*node_at(*reading).byte_range))
+
+
+def reads_a_name(source: Source, code: Span) -> bool:
+    return _NAME.search(source.data, *code) is not None
+
+
 def own_name_readings(source: Source, owner: Span) -> Iterator[Location]:
     return _put_to_use(source, _ANY_NAME, owner)
 
@@ -158,6 +167,12 @@ def is_in_word_list(at: Location, content: Span) -> bool:
 def is_in_call_error(at: Location) -> bool:
     """As Python words a call that does not fit."""
     return at.source.data.startswith((b"() missing", b"() takes", b"() got"), at.span.end)
+
+
+def is_in_traceback(at: Location) -> bool:
+    """As a frame's line ends."""
+    data, (start, end) = at.source.data, at.span
+    return data.endswith((b", in ", b'"in ', b"'in "), 0, start) and data[end : end + 1] in b"\"'\\\r\n"
 
 
 def is_filled_from_the_file(at: Location) -> bool:

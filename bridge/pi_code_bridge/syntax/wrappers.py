@@ -80,7 +80,7 @@ class _Reader:
         call = next((one for one in outwards(parent) if one.type not in ("argument_list", "list_splat")), parent)
         if call.type == "call":
             is_raised = call.parent is not None and call.parent.type == "raise_statement"
-            if self._unwrapped(call) == use:
+            if self._unwrapped(call) == self._unwrapped(use):
                 return self._next_holder(call)
             if not (is_raised or callee_name(self._source, call) in _COPY_ATTRIBUTES):
                 if parts_of(call.child_by_field_name("arguments"))[0].end_byte != use.end_byte:
@@ -119,7 +119,7 @@ class _Reader:
         if callee_name(self._source, value) == "cast":
             return self._unwrapped(arguments[-1])
         is_copied = callee_name(self._source, value) == "update_wrapper" or callee_name(self._source, callee) == "wraps"
-        return arguments[0] if is_copied else value
+        return self._unwrapped(arguments[0]) if is_copied else value
 
     def _function_named(self, name: Node | None) -> Node:
         for block in (one for one in outwards(name) if one.type in ("block", "module")):

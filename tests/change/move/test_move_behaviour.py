@@ -126,6 +126,11 @@ def test_an_entry_point_is_still_found_by_metadata_that_is_installed(bridge):
         ({"a.py": "import os, dotenv\ndotenv.load()\nf = os.getenv('K')\n"}, "another order"),
         (F | MAIN | {"b.py": "print('starting')\n"}, "would now run b.py:1"),
         ({"a.py": "def g(): ...\ndef f(): return eval('g()')\n"}, "`eval` at a.py:2"),
+        ({"a.py": "def f(s): exec(compile(s, 'n', 'exec'))\n"}, "`exec` at a.py:1"),
+        (
+            {"a.py": "import os\nf = os.getenv('K')\n", "b.py": "", "u.py": "import os, b\nos.environ['K'] = '1'\n"},
+            "before u.py:2 sets it",
+        ),
         ({"a.py": "'Usage.'\ndef f(): return __doc__\n"}, "`__doc__` at a.py:2"),
         ({"a.py": "def f(): return open(__file__)\n"}, "`__file__` at a.py:1"),
         ({"a.py": "def f(): return db\n", "u.py": "import a\na.db = 1\n"}, "`db` at a.py:1"),
@@ -544,3 +549,23 @@ def test_a_doctest_in_the_code_still_passes(bridge, project, example):
     tools = bridge(files | {"main.py": "import doctest, p.a\nprint(doctest.testmod(p.a).failed)\n"})
     moved(tools, "Oops", "p/b.py")
     assert run(project, "main.py") == "0\n"
+
+
+@pytest.mark.parametrize("code", ["return module.__file__", "exec(compile(module.read(), 'n', 'exec'), {})"])
+def test_another_module_s_file_and_namespace_do_not_tie_code_to_its_own(bridge, code):
+    assert code in moved(bridge({"a.py": f"def f(module): {code}\n"}), "f", "b.py")
+
+
+@pytest.mark.parametrize(
+    ("settings", "to", "is_written"),
+    [
+        ({"m.py": "getLogger('p').setLevel(1)\n"}, "q/a.py", False),
+        ({"log.yaml": "loggers:\n  p:\n    level: INFO\n"}, "q/a.py", False),
+        ({"m.py": "getLogger('p').setLevel(1)\n"}, "p/b.py", True),
+        ({"m.py": "print('p')\n"}, "q/a.py", True),
+    ],
+)
+def test_a_file_s_logger_must_keep_the_settings_of_its_package(bridge, settings, to, is_written):
+    files = {"p/__init__.py": "", "q/__init__.py": "", "p/a.py": "log = getLogger(__name__)\n"}
+    answer = change(bridge(files | settings), "move", "p/a.py", to)
+    assert (answer.details["written"], "no longer be below `p`" in answer.text) == (is_written, not is_written)

@@ -105,6 +105,10 @@ DECORATORS = """
             if callable(times):
                 return decorator(times)
             return decorator
+        def typed(f):
+            def wrapper(*args, **kwargs):
+                return f(*args, **kwargs)
+            return cast(F, functools.update_wrapper(wrapper, f))
         def with_first(f):
             def wrapper(a, *args, **kwargs):
                 return f(a, *args, **kwargs)
@@ -145,7 +149,7 @@ DECORATORS = """
         """
 
 
-@pytest.mark.parametrize("decorator", ["marked", "logged", "retried", "retried(3)", "with_first", "on_a_copy"])
+@pytest.mark.parametrize("decorator", ["marked", "logged", "retried", "retried(3)", "typed", "with_first", "on_a_copy"])
 def test_a_decorator_that_leaves_the_arguments_to_the_callers_is_no_obstacle(propose, decorator):
     assert propose(DECORATORS % decorator, "a.py:f", "a, c, b") == {}
 
@@ -537,3 +541,15 @@ def test_a_bare_call_in_an_example_is_no_method_s(propose):
             def sorted(self«¦, key»): ...
         """
     assert propose(text, "Table.sorted", "key", "key=0") == {}
+
+
+def test_an_override_that_never_had_a_parameter_does_not_gain_it(propose):
+    text = """
+        --- a.py
+        class Users:
+            def create(self, «name¦site, name», email): ...
+        class Guests(Users):
+            def create(self, «email¦site, email», born): ...
+        Guests().create(«"e"¦1, "e"», 2)
+        """
+    assert propose(text, "Users.create", "site, name, email", "site=1") == {}

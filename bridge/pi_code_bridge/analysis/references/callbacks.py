@@ -111,7 +111,7 @@ class Callbacks:
 
     def _is_only_called(self, parameter: Parameter) -> bool:
         (source, symbol), name = parameter
-        if not symbol.body or self._inference.is_overridden(parameter[0]):
+        if not symbol.body or self._inference.overrides(parameter[0]):
             return False
         facts = self._inference.catalog.facts(source)
         uses = [span for span in occurrences(source, name) if symbol.body.covers(span) and facts.in_code(span.start)]

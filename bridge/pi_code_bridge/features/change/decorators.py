@@ -8,10 +8,11 @@ from ...core.source import Source
 from ...core.symbols import TYPE_KINDS, Decorator, Target
 from ...syntax.conventions import conventions_of
 from ...syntax.dialects import dialect_of
-from ...syntax.introspection import name_readings
+from ...syntax.introspection import name_read, name_readings
 from ...syntax.operands import names_in
 from ...syntax.wrappers import is_called_decorator, leading_parameters
 from ...workspace.languages import language_of
+from .harmless import Harmless
 
 
 def parameters_fixed_by(inference: Inference, decorated: Target, decorator: Decorator) -> int | None:
@@ -43,7 +44,8 @@ def may_know_name(inference: Inference, decorated: Target, decorator: Decorator)
         return False
     if parameters_fixed_by(inference, decorated, decorator) is not None:  # it keeps the definition to itself
         own = _with_helpers(inference, targets_among(definitions))
-        return any(symbol.span.covers(at.span) for source, symbol in own for at in name_readings(source))
+        readings = (at for source, symbol in own for at in name_readings(source) if symbol.span.covers(at.span))
+        return not all(Harmless(inference, decorated.symbol.name).is_only_shown(name_read(at)) for at in readings)
     files: set[Source] = set()
     for one in definitions:
         if not isinstance(one, Target) or one.source.path not in inference.namespaces.snapshot.entries:
@@ -60,11 +62,13 @@ def may_know_name(inference: Inference, decorated: Target, decorator: Decorator)
 
 
 def _with_helpers(inference: Inference, definitions: list[Target]) -> list[Target]:
-    """With all that they name in their own files."""
+    """With the functions that they name in their own files."""
     for source, symbol in (found := list(definitions)):
         for word, span in names_in(source, symbol.span):
             meant = targets_among(inference.namespaces.at(source, word, span.start))
-            found += [one for one in meant if one.source == source and one not in found]
+            found += [
+                one for one in meant if one.source == source and one.symbol.kind == "function" and one not in found
+            ]
     return found
 
 

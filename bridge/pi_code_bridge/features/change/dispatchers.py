@@ -63,7 +63,9 @@ class _Dispatchers:
 
     def lookups(self) -> Iterator[Location]:
         for source in unique(one for sign in SIGNS for one in self._code_with(sign)):
-            words = (span for span in lookup_words(source) if self._is_near(Location(source, span)))
+            words = [span for span in lookup_words(source) if self._is_near(Location(source, span))]
+            if words and self._inference.catalog.facts(source).problem:
+                yield Location(source, words[0])
             yield from (one.word for word in words for one in lookups_at(source, word) if self._finds_it(one))
 
     def _finds_it(self, written: ComputedLookup) -> bool:

@@ -34,7 +34,8 @@ BLANK_LINES = 2
 BUILT_IN = frozenset(dir(builtins))
 HAS_LIVE_BINDINGS = False
 ABOUT_ITS_MODULE = re.compile(
-    rb"(?<![\w.])(?:__(?:name|package|spec|path)__|__doc__(?! =)|globals(?=\()|(?<!def )e(?:val|xec)(?=\([^,\n]*\)))\b"
+    rb"(?<![\w.])(?:__(?:name|package|spec|path)__|__doc__(?! =)|globals(?=\()"
+    rb"|(?<!def )e(?:val|xec)(?=\((?:[^(),]|\((?:[^()]|\([^()]*+\))*+\))*+,?\s*\)))\b"  # with no namespace of its own
 )
 _UNUSED = "  # noqa: F401"
 _DEFINITIONS = ("function_definition", "class_definition")

@@ -76,7 +76,8 @@ def own_paths(source: Source, facts: Facts) -> Iterator[Location]:
     """Where code takes the path of its file, and not of a folder above that."""
     for anchor in _ANCHOR.finditer(source.data):
         line = source.line_span(source.line_of(anchor.start()))
-        if facts.in_code(anchor.start()) and not _UP.search(source.data, *line):
+        is_of_another = source.data.endswith(b".", 0, anchor.start())
+        if facts.in_code(anchor.start()) and not is_of_another and not _UP.search(source.data, *line):
             yield Location(source, Span(*anchor.span()))
 
 

@@ -4,12 +4,11 @@ import os
 import re
 from collections.abc import Iterator
 
-from ...core.edits import TextEdit
 from ...core.source import Location, Source, Span
 from ...core.symbols import Facts, Symbol
 from ...workspace.languages import family_of, language_of
 from ..extract import node_path
-from ..modules import edited, statements
+from ..modules import statements
 from ..names import is_legal_name, occurrences
 from ..nodes import words
 from ..surroundings import is_attempted, is_member
@@ -20,7 +19,6 @@ _QUALIFIER_BACKWARDS = re.compile(rb"""(?:\s*\.\??|["']\s*,)((?:[\s\\]*[\w$\x80-
 _REGISTERS = re.compile(
     r"(?i)regist|receiver|route|command|task|hook|listen|subscribe|handler|dispatch|(?<!use)fixture|^app\."
 )
-_LOGGER = re.compile(rb"\b(?:getLogger|get_logger)\(\s*(__name__)\b")
 _OWN_MODULE = re.compile(rb"(?:getattr\(|\w = )(?:sys\.)?modules\[__name__\]")
 _RUNS_A_STRING = re.compile(rb"""\b(?:eval|exec)\(f?["'].*""")
 _PICKLED_GLOBAL = re.compile(rb"(?:(?<![\w.])c|\\nc|\\x\w\wc?|\\x8c\\?.)\Z")
@@ -122,17 +120,6 @@ def patched_together(source: Source, module: str, name: str) -> Iterator[int]:
     """Where `patch.multiple(module, name=…)` starts."""
     pattern = rb"""patch\.multiple\(\s*["']?(?:\w+\.)*%s["']?,[^)]*?\b%s=""" % (os.fsencode(module), name.encode())
     return (found.start() for found in re.finditer(pattern, source.data))
-
-
-def logger_names(source: Source) -> list[Span]:
-    """Where a module gives a logger its own name."""
-    return [Span(*found.span(1)) for found in _LOGGER.finditer(source.data)]
-
-
-def with_logger_names(source: Source, module: str) -> Source:
-    """Settings and tests know a logger by its name, so that is spelled out."""
-    quote = "'" if source.data.count(b"'") > source.data.count(b'"') else '"'
-    return edited(source, (TextEdit(span, f"{quote}{module}{quote}".encode()) for span in logger_names(source)))
 
 
 def bare_words(source: Source, facts: Facts, name: str) -> list[Span]:

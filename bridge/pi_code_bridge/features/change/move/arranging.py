@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from itertools import pairwise
 
+from ....analysis.inference import Inference
 from ....analysis.namespaces import Namespaces
 from ....core.errors import BridgeError
 from ....core.found import unique
@@ -15,6 +17,7 @@ from ....syntax.moving.moves import with_files
 from .cargo import Cargo
 from .cycles import Failure, new_failure
 from .loads import loaded_by
+from .ranks import Ranks
 from .relocation import Relocation
 from .startup import models_loaded_early, packages_left
 from .transfer import Arrangement, Transfer
@@ -22,17 +25,30 @@ from .transfer import Arrangement, Transfer
 _MAX_ATTEMPTS = 10
 
 
-def arranged(move: Relocation, asked: Sequence[str]) -> Transfer:
-    """The plainest that works. As a last resort, what the code needs goes along."""
-    cargoes = _cargoes(move, asked)
-    if isinstance(outcome := _tried(move, cargoes, asked), Transfer):
+def arranged(move: Relocation, inference: Inference, asked: Sequence[str]) -> Transfer:
+    """Where order matters, the old file alone loads the new one, at the place where the code stood."""
+    cargoes, ranks = _cargoes(move, asked), Ranks(move, inference)
+    transfer = _plainest(move, cargoes, asked)
+    disorder = list(ranks.changed_by(transfer))
+    if disorder and not (move.existing or move.top.HAS_LIVE_BINDINGS):
+        offered = replace(cargoes[0], drawn_in=[name for name in cargoes[0].names if name in asked])
+        in_turn = _tried(move, [_in_place(move, offered)._replace(keeps_turn=True)], asked)
+        if isinstance(in_turn, Transfer) and not any(ranks.changed_by(in_turn)):
+            return in_turn
+    transfer.gaps += disorder
+    return transfer
+
+
+def _plainest(move: Relocation, cargoes: Sequence[Cargo], asked: Sequence[str]) -> Transfer:
+    """As a last resort, what the code needs goes along."""
+    if isinstance(outcome := _tried(move, [Arrangement(cargo) for cargo in cargoes], asked), Transfer):
         return outcome
     # The destination gains no code that it did not load and use before.
     welcome = move.imported_by_destination()
     for only_eager in (True, False):
         if (wider := move.contents.with_needs(cargoes[0], only_eager, welcome)) and not _rebound(move, wider):
             with suppress(BridgeError):  # it would be about a name that nobody asked to move
-                if isinstance(transfer := _tried(move, [wider], asked), Transfer):
+                if isinstance(transfer := _tried(move, [Arrangement(wider)], asked), Transfer):
                     return transfer
     route = " → ".join(map(move.shown, outcome.route))
     others = [name for name in move.contents.closure(asked) if name not in asked]
@@ -40,9 +56,9 @@ def arranged(move: Relocation, asked: Sequence[str]) -> Transfer:
     raise BridgeError(f"Refused: this would make an import cycle that fails at `{outcome.name}`: {route}. {cure}")
 
 
-def _tried(move: Relocation, cargoes: Sequence[Cargo], asked: Sequence[str]) -> Transfer | Failure:
+def _tried(move: Relocation, first: Sequence[Arrangement], asked: Sequence[str]) -> Transfer | Failure:
     """With imports at the top, else inside functions, else where the moved code stood."""
-    pending, failures = [Arrangement(cargo) for cargo in cargoes], list[Failure]()
+    pending, failures = list(first), list[Failure]()
     while pending and len(failures) < _MAX_ATTEMPTS:
         transfer = Transfer(move, arrangement := pending.pop(0), asked)
         after = Namespaces(move.namespaces.catalog, with_files(move.namespaces.snapshot, transfer.results.values()))
@@ -56,8 +72,8 @@ def _tried(move: Relocation, cargoes: Sequence[Cargo], asked: Sequence[str]) -> 
         failures += cycles.items
         if not move.top.HAS_LIVE_BINDINGS:
             pending += _with_later_imports(move, after, arrangement, failures[-1])
-            if arrangement == Arrangement(cargoes[0]) and cargoes[0].needs:
-                pending.append(_in_place(move, cargoes[0]))
+            if arrangement == Arrangement(first[0].cargo) and arrangement.cargo.needs:
+                pending.append(_in_place(move, arrangement.cargo))
     return failures[0]
 
 

@@ -10,6 +10,7 @@ from ....core.symbols import Target
 from ....syntax.modules.ecma_items import ABOUT_STRICTNESS, is_strict
 from ....syntax.modules.python_examples import has_examples, module_runner
 from ....syntax.moving import conventions, lookups, symbol_text
+from ....syntax.moving.loggers import logger_names
 from ....syntax.moving.module_files import module_word
 from ....syntax.moving.moves import with_files
 from ....syntax.moving.path_strings import is_record, own_paths
@@ -54,7 +55,7 @@ def doubts(move: Relocation, transfer: Transfer, importers: Sequence[Location]) 
 
 def _bound_to_place(move: Relocation, cargo: Cargo) -> Iterator[Gap]:
     old, facts = move.old, move.namespaces.scopes(move.old).facts
-    spelled_out = {span.start for span in symbol_text.logger_names(old)} if move.old_dotted else set()
+    spelled_out = {span.start for span in logger_names(old)} if move.old_dotted else set()
     for item in cargo.items:
         for found in move.top.ABOUT_ITS_MODULE.finditer(old.data, *item.span):
             if facts.in_code(found.start()) and found.start() not in spelled_out:

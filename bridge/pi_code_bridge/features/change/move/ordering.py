@@ -4,6 +4,7 @@ import re
 import sys
 from collections.abc import Iterator
 
+from ....core.found import unique
 from ....core.gaps import Gap
 from ....core.source import Source
 from ....syntax.modules import Use, statements, top_imports
@@ -16,12 +17,16 @@ _CHANGES = re.compile(
     rb"(?:\[[^\n=]*\]|\.\w+)+ *(?:[-+|]?=(?![=>])|\+\+)"
     rb"|\.(?:add|append|clear|delete|extend|insert|next|pop|push|remove|set|setdefault|shift|update)\("
 )
+_READS_ENVIRONMENT = re.compile(rb"""(?:\b(?:environ(?:\.get\(|\[)|getenv\()\s*["']|\bprocess\.env\.)(\w+)""")
+_SETS_ENVIRONMENT = rb"""(?x) (?:environ\[["']%(key)s["']\]|process\.env\.%(key)s)\s*=(?!=)
+    | environ\.setdefault\(\s*["']%(key)s["'] | \bload_dotenv\( | \bdotenv["')]*\.config\("""
 _PURE = frozenset(("re", "typing", "typing_extensions", "collections", "enum", "functools", "operator", "string"))
 
 
 def changed_order(move: Relocation, transfer: Transfer) -> Iterator[Gap]:
     yield from _imports_prepared_for(move, transfer)
     yield from _values_prepared_for(move, transfer)
+    yield from _environment_read_early(move, transfer.cargo)
     yield from _read_before_additions(move, transfer.cargo)
     yield from _state_shared_while_loading(move, transfer.cargo)
 
@@ -47,6 +52,17 @@ def _values_prepared_for(move: Relocation, transfer: Transfer) -> Iterator[Gap]:
         is_value = not any(map(move.is_function_or_type, item.names))
         if item.start > first and is_value and any(use.name in outside for use in reads):
             yield Gap("runs_out_of_order", (move.old.place(item.start), move.old.place(first)))
+
+
+def _environment_read_early(move: Relocation, cargo: Cargo) -> Iterator[Gap]:
+    """A file that is there already may be loaded before the program has set what a moved value reads."""
+    values = [item for item in cargo.items if move.existing and not any(map(move.is_function_or_type, item.names))]
+    snapshot = move.namespaces.snapshot
+    for key in (found[1] for item in values for found in _READS_ENVIRONMENT.finditer(move.old.data, *item.span)):
+        setting = re.compile(_SETS_ENVIRONMENT % {b"key": key})
+        for source in unique(one for word in (key, b"dotenv") for one in snapshot.containing(word).items):
+            if source not in (move.old, move.existing) and (found := setting.search(source.data)):
+                yield Gap("setting_read_early", (source.place(found.start()),), key.decode())
 
 
 def _read_before_additions(move: Relocation, cargo: Cargo) -> Iterator[Gap]:

@@ -16,6 +16,7 @@ from ....lsp import edits
 from ....syntax.modules import edits_between
 from ....syntax.moving import files
 from ....syntax.moving.go_files import files_along
+from ....syntax.moving.loggers import loggers_left
 from ....syntax.moving.moves import Moves, gathered, with_files
 from ....syntax.moving.packaging import with_listed_modules
 from ....syntax.moving.warning_filters import filters_left
@@ -113,6 +114,7 @@ def _python_doubts(
     old = os.path.join(moves.old, "__init__.py") if moves.is_folder else moves.old
     if not (new := moves.files.get(old)):
         return of_tests
+    moved = filter(None, map(before.source, moves.files))
     return [
         *of_tests,
         *cycles_of_new_packages(before, after, old, new),
@@ -120,6 +122,7 @@ def _python_doubts(
         *packages_left(before, after, old, new),
         *lost_attributes(before, after, (old, new), importers, {moves.of(path): path for path in results}),
         *(filters_left(before.snapshot, names[0], names[1] or "", results) if names else ()),
+        *(loggers_left(before.snapshot, moved, names[0], names[1] or "") if names else ()),
     ]
 
 

@@ -67,13 +67,13 @@ async def move_symbols(ctx: Context, targets: Sequence[Target], destination: str
         if await in_thread(_may_be_read, move, inference, target, one, taken)
         or await _unfollowed(ctx, move, one.rows.items, taken)
     ]
-    transfer = await in_thread(arranged, move, names)
+    transfer = await in_thread(arranged, move, inference, names)
     typed = await annotated(ctx, move, transfer)
     if typed.items:  # the types may need imports too
         listing = Namespaces(namespaces.catalog, with_files(namespaces.snapshot, typed.items))
         move = await in_thread(Relocation, listing, top, typed.items[0], new, sources, ctx.relative)
         move.reached = reached
-        transfer = await in_thread(arranged, move, names)
+        transfer = await in_thread(arranged, move, inference, names)
     tied += await in_thread(list, patches_of_table(inference, old, transfer.cargo.names))
     stubs = await in_thread(moved_declarations, move, transfer)
     changes = await in_thread(_changes, ctx, namespaces, [*transfer.results.values(), *stubs.items])

@@ -17,7 +17,8 @@ from ....syntax.modules.python_deferring import deferred, lowered
 from ....syntax.modules.python_examples import with_example_imports
 from ....syntax.modules.text import replacement
 from ....syntax.modules.top_level import without_items
-from ....syntax.moving import files, symbol_text
+from ....syntax.moving import files
+from ....syntax.moving.loggers import with_logger_names
 from ....syntax.moving.module_files import is_package_file, module_word
 from ....workspace.paths import is_stub
 from .cargo import Cargo
@@ -35,6 +36,7 @@ class Arrangement(NamedTuple):
     cargo: Cargo
     late: frozenset[tuple[str, str]] = frozenset()  # by path and name, what is imported inside functions
     is_in_place: bool = False  # the old file imports the moved code where that stood, and not at its top
+    keeps_turn: bool = False  # it does so for the order of its statements, and not for a cycle
 
     def late_in(self, path: str) -> list[str]:
         return sorted(name for importer, name in self.late if importer == path)
@@ -67,17 +69,34 @@ class Transfer:
     @property
     def runs_after_old_module(self) -> bool:
         """Or at least after the code that stood above it."""
-        is_imported_back = loads_module(self._move, self.results[self._old.path], self._new, in_functions=False)
-        imports_it = loads_module(self._move, self.results[self._new], self._old.path, in_functions=False)
-        return self._arrangement.is_in_place or (imports_it and not is_imported_back)
+        is_after = self._loads(self._new, self._old.path) and not self._loads(self._old.path, self._new)
+        return self.stands_in_place or is_after
+
+    @property
+    def runs_before_old_module(self) -> bool:
+        return self._loads(self._old.path, self._new) and not self._loads(self._new, self._old.path)
+
+    def _loads(self, importer: str, path: str) -> bool:
+        return loads_module(self._move, self.results[importer], path, in_functions=False)
+
+    @property
+    def stands_in_place(self) -> bool:
+        return self._arrangement.is_in_place
+
+    @property
+    def place_of_import(self) -> int:
+        """Where it stands in place: the start of the first moved statement that the old file needs."""
+        names = {*self.cargo.used_by_rest, *self.kept}
+        return next((item.start for item in self._move.contents.items if names.intersection(item.names)), 0)
 
     def notes(self) -> Iterator[str]:
         shown = self._move.shown
         for path in self.results:
             if names := self._arrangement.late_in(path):
                 yield f"{shown(path)} imports {some(names)} inside its functions or for types only, to avoid a cycle"
-        if self._arrangement.is_in_place:
-            yield f"{shown(self._old.path)} imports it where it stood, to avoid a cycle"
+        if self.stands_in_place:
+            reason = "to keep its turn as that loads" if self._arrangement.keeps_turn else "to avoid a cycle"
+            yield f"{shown(self._old.path)} imports it where it stood, {reason}"
         if along := [name for name in self.cargo.names if name not in self.asked]:
             yield f"took along {some(along, 8)}"
         for new, barrels in widened_offers(self._move, self.results, self.asked):
@@ -107,7 +126,7 @@ class Transfer:
         results[self._new] = self._destination(rebased, results.get(self._new, move.existing))
         origin = without_unused_imports(old, self._origin(current), [*keep, *self.kept, *cargo.needs])
         results[old.path] = self._top.finished(origin, old)
-        if self._arrangement.is_in_place:
+        if self.stands_in_place:
             results[old.path] = self._with_imports_in_place(results[old.path])
         for path, name in sorted(self._arrangement.late):
             results[path] = deferred(results[path], name)
@@ -144,10 +163,9 @@ class Transfer:
         }
 
     def _with_imports_in_place(self, origin: Source) -> Source:
-        names, items = {*self.cargo.used_by_rest, *self.kept}, self._move.contents.items
-        first = next((item.start for item in items if names.intersection(item.names)), 0)
-        above = sum(item.start < first and item not in self.cargo.items for item in items)
-        return lowered(origin, names, above)
+        first = self.place_of_import
+        above = sum(item.start < first and item not in self.cargo.items for item in self._move.contents.items)
+        return lowered(origin, {*self.cargo.used_by_rest, *self.kept}, above)
 
     def _keep_examples(self, rebased: Source, results: dict[str, Source]) -> None:
         move = self._move
@@ -244,7 +262,7 @@ class Transfer:
         spans = map(old.line_range, (*(item.span for item in self.cargo.items), *(one.span for one in copied)))
         moved = {f"{old.path}:{line}" for first, last in spans for line in range(first, last + 1)}
         self.gaps += (gap for gap in moves.gaps if gap.places[0] in moved)
-        return symbol_text.with_logger_names(rebased, dotted) if (dotted := self._move.old_dotted) else rebased
+        return with_logger_names(rebased, dotted) if (dotted := self._move.old_dotted) else rebased
 
     def _destination(self, rebased: Source, existing: Source | None) -> Source:
         move, old, top, cargo = self._move, self._old, self._top, self.cargo

@@ -8,12 +8,14 @@ from functools import cached_property
 from ....analysis.hook_names import holders_asked
 from ....analysis.inference import Inference, Instance
 from ....analysis.keywords import named_parameter, sets_any_attribute
+from ....analysis.namespaces import targets_among
 from ....analysis.occurrences import Occurrence, occurrences_at
 from ....analysis.references import Certainty, Reference, References
 from ....analysis.references.strings import is_given_to_lookup
 from ....core.found import unique
 from ....core.source import Location, Source, Span
 from ....core.symbols import CALLABLE_KINDS, TYPE_KINDS, VALUE_KINDS, Symbol, Target
+from ....core.usage import chain_of
 from ....core.words import parts_of
 from ....syntax import doc_places, modules
 from ....syntax.conventions import conventions_of
@@ -23,8 +25,10 @@ from ....syntax.introspection import (
     is_format_field,
     is_in_built_path,
     is_in_call_error,
+    is_in_traceback,
     is_in_word_list,
     is_reason,
+    reads_a_name,
 )
 from ....syntax.literals import content_of, is_entry, is_key, neighbours
 from ....syntax.moving.module_files import module_word, packages_above
@@ -32,10 +36,10 @@ from ....workspace.context import Context, in_thread
 from ....workspace.languages import family_of
 from ....workspace.paths import is_test
 from ..clashes import bindings
+from ..harmless import Harmless
 from ..mentions import Mentions, tested_examples
 from ..takers import callees_given
 from .derived import may_tell_its_name
-from .harmless import Harmless
 
 
 async def with_strings(ctx: Context, inference: Inference, target: Target, found: References) -> References:
@@ -62,6 +66,7 @@ class _Strings:
         self._is_member = target.symbol.is_member
         self._mentions = Mentions(target, found, self._is_member)
         self._is_used = any(row.confirmed and row.role in ("call", "use") for row in found.items)
+        self._handed_on = [row.location for row in found.items if row.confirmed and row.role == "use"]
         self._is_unique = not any(other.reason in ("symbol", "library", "arguments") for _, other in found.left)
         self._users = {row.location.path for row in found.items if row.confirmed} | {target.source.path}
         self._lines = {(row.location.path, row.location.line) for row in found.items if row.confirmed}
@@ -303,7 +308,17 @@ class _Strings:
         if symbol.kind == "field":
             is_labelled = at.source.data.startswith(b"=", at.span.end)
             return is_labelled and f"{symbol.parents[-1]}(" in at.source.text(content)
-        return symbol.kind in TYPE_KINDS or is_in_call_error(at)
+        is_told = at.path in self._users and " " in at.source.text(content) and self._is_told_by_wrapper
+        return symbol.kind in TYPE_KINDS or is_in_call_error(at) or is_in_traceback(at) or is_told
+
+    @cached_property
+    def _is_told_by_wrapper(self) -> bool:
+        """A decorator, or a function that it is given to, reads its name."""
+        inference, (source, symbol) = self._inference, self._target
+        named = (inference.values(source, chain_of(one.name.split(".")), one.span.start) for one in symbol.decorators)
+        takers = (one for at in self._handed_on for one in callees_given(inference, at))
+        wrappers = (*(one for values in named for one in targets_among(values)), *takers)
+        return symbol.kind in CALLABLE_KINDS and any(reads_a_name(one.source, one.symbol.span) for one in wrappers)
 
     def _lists_members(self, symbol: Symbol, span: Span) -> bool:
         return symbol.name in self._rules.member_lists and symbol.span.covers(span)

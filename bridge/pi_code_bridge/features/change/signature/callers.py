@@ -27,6 +27,7 @@ from ..spellings import spelled_otherwise
 from ..takers import library_given
 from .construction import Construction
 from .family import Uses, declared_at
+from .injection import injections
 from .lambdas import lambdas_for
 from .parameters import Reshaped, is_shifted
 
@@ -110,6 +111,9 @@ class Callers:
         yield from gaps_at("looked_up_by_name", keys)
         if header.dialect.protocols is None:
             return
+        calls = [site.location for site in self.uses.calls]
+        injected = injections(inference, construction.inheriting if construction else (), calls)
+        yield from gaps_at("made_for_annotation", (at.place for at in injected))
         listings = construction.listings() if construction else method_listings(inference, target)
         lookups = (at for one in made for at in run_by_name(inference, one, is_called=bool(self.uses.calls)))
         yield from gaps_at("looked_up_by_name", unique(at.place for at in (*lookups, *listings)))

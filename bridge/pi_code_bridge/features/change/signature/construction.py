@@ -15,7 +15,7 @@ from ....core.symbols import Target
 from ....core.usage import SUPER, Call, Chain, chain_of
 from ....syntax.conventions import conventions_of
 from ....syntax.dialects import dialect_of
-from ....syntax.indirection import CLASS_OF_OTHER_WORDS, calls_of_a_class_of, own_class_uses
+from ....syntax.indirection import CLASS_OF_OTHER_WORDS, calls_of_a_class_of, methods_called_on, own_class_uses
 from ....syntax.invocations import initialization
 from ....syntax.names import occurrences
 from ....syntax.operands import names_in
@@ -199,7 +199,19 @@ class Construction:
         built_in = (base for base in bases if dialect and base in (dialect.predeclared or ()))
         callers = known or [Caller("override", f"{base}.{self._constructor.symbol.name}") for base in built_in]
         names = (one.name or one.how for one in callers if self._is_called_by(one, users))
-        return [*names, *filter(rules.constructs_subclasses, bases), *self._copiers()]
+        return [*names, *filter(rules.constructs_subclasses, bases), *self._copiers(), *self._factories()]
+
+    def _factories(self) -> Iterator[str]:
+        """The methods of a library's base that code calls on the class itself, as in `Request.from_environ(env)`."""
+        inference, listed = self._inference, self._inference.namespaces.snapshot.entries
+        for heir in self.inheriting if conventions_of(self.owner.source.path).introspects else ():
+            lineage, name = inference.hierarchy.lineage(heir), heir.symbol.name
+            if self._has_unread_base(heir) or any(one.source.path not in listed for one in lineage):
+                for source in own_code_with(inference, heir, f"{name}."):
+                    for method in methods_called_on(source, name):
+                        is_own = any(one.source.path in listed for one in inference.hierarchy.lookup(heir, method.text))
+                        if not is_own and heir in inference.namespaces.at(source, name, method.span.start):
+                            yield f"{name}.{method.text}"
 
     def _copiers(self) -> Iterator[str]:
         """Those that make a changed copy of a record, by giving its constructor each field as a keyword."""

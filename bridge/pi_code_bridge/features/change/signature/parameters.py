@@ -94,6 +94,7 @@ def carried_over(change: Reshaped, header: Header, is_twin: bool, needs_new: boo
     collects = {slot.kind for n, slot in enumerate(header.slots) if n not in counterparts.values()}
     entries: list[Entry] = []
     lacking: list[Entry] = []  # positional ones that it leaves out, which a later one would need before it
+    last_shared = max((n for n in counterparts if change.header.slots[n].kind in BY_POSITION), default=-1)
     for slot, origin, key in change.entries:
         if origin is not None and origin in counterparts:
             own = _changed(header.slots[counterparts[origin]], change.header.slots[origin], slot, is_twin)
@@ -108,6 +109,8 @@ def carried_over(change: Reshaped, header: Header, is_twin: bool, needs_new: boo
             if slot.kind not in BY_POSITION:
                 if origin is not None or "keywords" in collects:
                     continue
+            elif origin is not None and origin < last_shared:
+                continue  # the two lists were out of step already
             elif origin is not None or (lacking and not (needs_new and collects.isdisjoint(_COLLECTING))):
                 lacking.append(entry)
                 continue

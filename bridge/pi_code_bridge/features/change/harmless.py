@@ -1,14 +1,14 @@
 """Follows a Python string that spells a name, to show that it names nothing. It belongs in a thread."""
 
-from ....analysis.arguments import assign
-from ....analysis.inference import Inference
-from ....analysis.namespaces import targets_among
-from ....analysis.variable_reads import reads_of, reads_of_parameter
-from ....core.source import Location, Source, Span
-from ....core.symbols import TYPE_KINDS, Target
-from ....core.usage import Binding, chain_of
-from ....syntax.destinations import destination, has_written_keys, is_sentence, table_with_key
-from ....syntax.listed_names import value_given
+from ...analysis.arguments import assign
+from ...analysis.inference import Inference
+from ...analysis.namespaces import targets_among
+from ...analysis.variable_reads import reads_of, reads_of_parameter
+from ...core.source import Location, Source, Span
+from ...core.symbols import TYPE_KINDS, Target
+from ...core.usage import Binding, chain_of
+from ...syntax.destinations import destination, has_written_keys, is_sentence, table_with_key
+from ...syntax.listed_names import value_given
 
 _MAX_STEPS = 40
 
@@ -91,9 +91,9 @@ class Harmless:
         if len(callees) != len(values) or targets_among(inference.values(source, call.receiver, value.start)):
             return None
         reads: list[Location] = []
-        for callee in callees:
+        for callee in (*callees, *(one for own in filter(None, callees) for one in inference.overrides(own))):
             signature = callee and not callee.symbol.decorators and inference.signature(callee)
-            if not (callee and signature) or inference.is_overridden(callee):
+            if not (callee and signature):
                 return None
             if argument.spread and any(
                 one.name == self._name and one.kind != "keywords" for one in signature.parameters
