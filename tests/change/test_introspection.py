@@ -230,6 +230,22 @@ SIGNATURES = {
         PAIR.format("") + "def get(e: E = Depends()): ...\nE(1, 2)\n",
         "annotation at m.py:4",
     ),
+    "a loop that takes names with its start": (
+        "do_it",
+        "def do_it(a, b): ...\nfor name, f in globals().items():\n    if name.startswith('do_'):\n        f(1, 2)\n",
+        "looked up",
+    ),
+    "a loop that takes other names too": (
+        "f",
+        "def f(a, b): ...\nfor k, f2 in globals().items():\n    if k.startswith('do_') or ALL:\n        f2(1, 2)\n",
+        "looked up",
+    ),
+    "a test's helper that patches it": (
+        "A.put",
+        "class A:\n    def put(self, a, b): ...\ndef mocked(r, c, name): return patch.object(c, name)\n"
+        "mocked(0, A, 'put').assert_called_with(1, 2)\n",
+        "named at m.py:4",
+    ),
     "a set's operators": ("E", "from collections.abc import Set\n" + PAIR.format("(Set)") + "E(1, 2)\n", "Set, at"),
     "the other constructor": (
         "E.__init__",
@@ -280,6 +296,11 @@ HARMLESS = {
         "class A:\n    def check(self, name): ...\n    @checked\n    def upper(self): return self.view.__name__\n"
         'class B(A):\n    def check(self, name): raise OSError(f"too late for {name}")\n',
     ),
+    "an object's own table, and its text, for a method": (
+        "E.clone",
+        "class E:\n    def clone(self):\n        if vars(self):\n            raise OSError('clone needs less')\n"
+        "eval(repr(E()))\n",
+    ),
     "a library's plain decorator": ("upper", "import tenacity\n@tenacity.retry\ndef upper(): ...\n"),
     "a lookup of a setting": (
         "A.run",
@@ -319,6 +340,20 @@ def test_a_new_signature_is_held_back_by(serverless, case):
 def test_a_rename_is_not_held_back_by(serverless, case):
     target, text = HARMLESS[case]
     answer = change(serverless, text, "rename", target, "other")
+    assert answer.details["written"], answer.text
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "def f(a, b): ...\nfor name, it in globals().items():\n    if name.startswith('do_'):\n        it()\n",
+        "def f(a, b): ...\nfor name in dir():\n    if not name.startswith('do_'):\n        continue\n    print(name)\n",
+        "def f(a, b): ...\nALL = [it for name, it in globals().items() if name.startswith('do_')]\n",
+        "class A:\n    def f(self, a, b): ...\n    def show(self, name): return f'{getattr(self, name)!r}'\n",
+    ],
+)
+def test_a_new_signature_is_not_held_back_by_code_that_cannot_come_to_call_it(serverless, text):
+    answer = change(serverless, text, "signature", "f", "b, a")
     assert answer.details["written"], answer.text
 
 

@@ -1,5 +1,7 @@
 """The strings that a Python expression can hold, where the code writes them all out."""
 
+import re
+
 from tree_sitter import Node
 
 from ..core.source import Source, Span
@@ -65,6 +67,24 @@ def list_drawn_from(source: Source, expression: Span) -> Span | None:
             if test and (listed := _tested_list(source, test, text, operator)):
                 return None if _is_set_in(source, expression, parent, test.end_byte) else span_of(listed)
     return None
+
+
+def start_required(source: Source, listing: Span) -> str:
+    """`do_`, where a loop over the listing does nothing with a name that does not start so."""
+    holders = (one for one in outwards(node_at(source, listing)) if one.type in ("for_statement", "for_in_clause"))
+    loop = next(holders, None)
+    listed = loop and loop.child_by_field_name("right")
+    if not (loop and listed and listed.start_byte < listing.end <= listed.end_byte):
+        return ""
+    variable = text_of(source, loop.child_by_field_name("left")).strip("(").partition(",")[0]
+    test = rf"""{re.escape(variable)}\.startswith\(["'](\w+)["']\)"""
+    steps = parts_of(loop.child_by_field_name("body")) if loop.type == "for_statement" else [loop.next_named_sibling]
+    if not (steps and steps[0]) or steps[0].child_by_field_name("alternative"):
+        return ""
+    first = text_of(source, steps[0])
+    taking = re.match(rf"if {test}(?::|$| and (?!.*\bor\b))", first) if len(steps) == 1 else None
+    found = taking or re.fullmatch(rf"if not {test}:\s*continue", first)
+    return found[1] if found else ""
 
 
 def _leaves(statement: Node) -> bool:

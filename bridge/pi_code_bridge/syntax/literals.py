@@ -39,6 +39,7 @@ _BEFORE_CALLABLE = {
 _BEFORE_MEMBER = re.compile(
     rb"(?:(?:Reflect\.\w+|Object\.(?:hasOwn|\w+Property\w*)|hasOwnProperty\.call)\([^,]+,|\.hasOwnProperty\()\s*\Z"
 )
+_NAME_AND_COMMA = re.compile(rb"\w,\s*\Z")
 _FOR_THE_LINKER = (".s", ".asm", ".def", ".map", ".ld", ".lds", ".sym", ".exp", ".pxd", ".pyx")
 _FOREIGN_CALLS = re.compile(rb'\b(?:import "C"|extern "C"|ctypes\b|c?ffi\b|DllImport\b)')
 _IN_BRACES = re.compile(rb"[^\n{}]*(?:\{[^\n{}]*\}[^\n{}]*)*\}")
@@ -149,6 +150,10 @@ def may_name_a_callable(source: Source, literal: Span) -> bool:
     """PHP's callbacks, the value in a Rust attribute, as `#[serde(default = "name")]`, and C's `alias("name")`."""
     before = _BEFORE_CALLABLE.get(family_of(source.path) or "")
     return bool(before and before.search(source.data, max(0, literal.start - _LOOK_BACK), literal.start))
+
+
+def follows_a_name(source: Source, literal: Span) -> bool:
+    return _NAME_AND_COMMA.search(source.data, max(0, literal.start - _LOOK_BACK), literal.start) is not None
 
 
 def names_a_member(source: Source, literal: Span) -> bool:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ..core.source import Location, Source, Span
 from .conventions import conventions_of
-from .listed_names import names_held
+from .listed_names import names_held, start_required
 
 _VARIABLE = re.compile(rb"\w+(?=[\]),])")
 
@@ -44,6 +44,15 @@ class Reflection(NamedTuple):
     @property
     def is_of_self(self) -> bool:
         return self.subject[:1] in (("self",), ("cls",), ("this",))
+
+    @property
+    def is_of_one_object(self) -> bool:
+        """Its own table, which has none of its class's methods."""
+        return self.subject == ("self",) and self.at.text.startswith(("vars(self", "self.__dict__"))
+
+    def passes_over(self, name: str) -> bool:
+        """It goes through all names, and takes only those with another start."""
+        return not self.is_lookup and self.at.path.endswith(".py") and not name.startswith(start_required(*self.at))
 
     def can_reach(self, name: str) -> bool:
         """Not where it looks up a variable that only holds other names."""

@@ -2,7 +2,7 @@
 
 import pytest
 
-from support.moves import blocked, moved
+from support.moves import blocked, moved, run
 
 pytestmark = pytest.mark.usefixtures("no_servers")
 TEST = "def test_it(): ...\n"
@@ -82,3 +82,21 @@ def test_a_helper_of_a_file_that_may_be_skipped_brings_no_import_to_another(brid
 def test_a_fixture_that_goes_with_its_tests_is_imported_only_for_those_that_stay(bridge, project, rest):
     moved(bridge({"test_a.py": FIXTURE + ASKING + rest}), "test_a.py:cart, test_a.py:test_it", "test_b.py")
     assert ("import cart" in (project / "test_a.py").read_text()) == ("cart" in rest)
+
+
+@pytest.mark.parametrize("name", ["f", "g"])
+@pytest.mark.parametrize(
+    "patching",
+    [
+        "TARGET = 'a.f'\nwith patch(TARGET, two):",
+        "with patch(target='a.f', new=two):",
+        "with swap('a.f', two):",
+        "def by_path(test, path): return patch(path, two)\nwith by_path(None, 'a.f'):",
+        "def by_name(module, name): return patch.object(module, name, two)\nwith by_name(a, 'f'):",
+    ],
+)
+def test_a_patch_by_way_of_a_variable_or_a_helper_still_takes_effect(bridge, project, name, patching):
+    start = "from unittest.mock import patch, patch as swap\nimport a\ndef two(): return 2\n"
+    files = {"a.py": "def f(): return 1\ndef g(): return f()\n", "main.py": f"{start}{patching} print(a.g())\n"}
+    moved(bridge(files), f"a.py:{name}", "b.py")
+    assert run(project, "main.py") == "2\n"

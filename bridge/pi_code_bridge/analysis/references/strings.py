@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from itertools import pairwise
 
 from ...core.memo import cached_method
 from ...core.source import Location, Source, Span
@@ -24,6 +25,7 @@ from ..loaders import is_listed_with
 from ..lookups import looked_up_on, may_compute
 from ..namespaces import Module
 from ..occurrences import Occurrence
+from ..patching import is_patcher
 from .guessing import Guesser
 from .judging import Judge
 from .module_values import is_handed_around
@@ -188,6 +190,8 @@ class Reader:
             site = Site(match, receiver, self._judge.call_on(receiver, Location(source, within)))
             known = self._judge.member(site)
             return self._guesser.settle(site, known) if known else self._unresolved(site)
+        if row := self._after_its_holder(match, literal):
+            return row
         decorated = around and any(decorator.span.covers(span) for decorator in around[0].decorators)
         if decorated and subject.is_member and isinstance(self._judge.member(Site(match, (SELF,))), Row):
             return Row("confirmed") if subject.target.symbol.kind == "field" else _POSSIBLE
@@ -205,6 +209,19 @@ class Reader:
             return _POSSIBLE
         is_callable = subject.target.symbol.kind in CALLABLE_KINDS and literals.may_name_a_callable(source, literal)
         return _POSSIBLE if is_callable or self._may_be_looked_up(match) else Other("string")
+
+    def _after_its_holder(self, match: Occurrence, literal: Span) -> Row | None:
+        """As in `method_mock(request, Cart, "total")`, where that class or module has it."""
+        source = match.location.source
+        if not (self._language.duck_typed and literals.follows_a_name(source, literal)):
+            return None
+        for call in self._namespaces.catalog.usage(source, (literal,)).calls:
+            for holder in (one for one, after in pairwise(call.arguments) if after.value == literal and one.chain):
+                values = self._judge.inference.values(source, holder.chain, holder.value.start)
+                is_known = all(isinstance(one, Target | Module) for one in values)
+                if is_known and isinstance(row := self._judge.of_members(values, Site(match, holder.chain)), Row):
+                    return row if is_patcher(self._namespaces, match.location, call) else _POSSIBLE
+        return None
 
     def _is_listed_with_its_module(self, match: Occurrence) -> bool:
         home, symbol = self._subject.target

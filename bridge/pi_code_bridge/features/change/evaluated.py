@@ -47,8 +47,9 @@ def evaluations(inference: Inference, target: Target, found: References) -> Iter
             texts = (at for at in quoted(source) if introspection.reads_as_code(at, bool(symbol.parents)))
             yield from (at for at in texts if runs_shown_text or not introspection.is_only_shown(*at))
     users, listing = {home, *(row.location.source for row in found.items)}, modules_listed(inference, target)
+    may_be_shown = not symbol.parents or any(not home.data.startswith(b" ", at.span.end) for at in quoted(home))
     for at in calls:
-        shows_it = at.text.endswith("repr(") and at.source in users and (not symbol.parents or quoted(home))
+        shows_it = at.text.endswith("repr(") and at.source in users and may_be_shown
         if shows_it or at.source in listing:
             yield at
 

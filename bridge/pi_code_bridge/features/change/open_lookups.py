@@ -10,6 +10,7 @@ from ...core.symbols import Target
 from ...core.usage import SELF, SUPER
 from ...core.words import parts_of
 from ...syntax.computed_lookups import OWN_LOOKUP, ComputedLookup, lookups_within
+from ...syntax.destinations import destination
 from ...syntax.introspection import is_mangled, without_holes
 from ...syntax.literals import content_of
 from ...syntax.operands import names_in
@@ -78,6 +79,8 @@ class Lookup:
     def may_find(self, member: Target) -> bool:
         name, has_one_value = member.symbol.name, [one.choices for one in self._variables] == [()]
         is_one_string = self._strings[:1] == [self._written.name]
+        if member.symbol.kind == "method" and not self._can_lead_to_a_call and not self._inference.is_property(member):
+            return False
         if member.symbol.kind == "method" and not self._written.finds_methods:
             return False
         if self.may_be_private and (has_one_value or is_one_string) and not name.startswith("_"):
@@ -95,6 +98,10 @@ class Lookup:
             is_spelled = any(own_code_with(self._inference, method, one) for one in other_spellings(name))
             return is_spelled and _LETTERS[self._made_by](name)
         return _LETTERS[self._made_by](name)
+
+    @property
+    def _can_lead_to_a_call(self) -> bool:
+        return not (self._is_python and destination(*self._result).kind == "text")
 
     @property
     def _made_by(self) -> str:

@@ -137,7 +137,7 @@ def run_by_name(inference: Inference, target: Target, is_called: bool) -> Iterat
     hierarchy = inference.hierarchy
     yield from _subscripting(inference, target)
     if not target.symbol.parents:
-        for reflection, _ in _of_its_module(inference, target):
+        for reflection, _ in _taking_it(inference, target):
             if reflection.is_lookup:
                 is_found = _finds_a_handler(inference, target, reflection.at)
             else:
@@ -156,7 +156,8 @@ def run_by_name(inference: Inference, target: Target, is_called: bool) -> Iterat
 def method_listings(inference: Inference, method: Target) -> Iterator[Location]:
     """Its type collects its own methods, to call them later."""
     if not method.symbol.name.startswith("_"):
-        yield from (one.at for one in _of_its_type(inference, method) if one.lists_methods)
+        listings = (one for one in _of_its_type(inference, method) if one.lists_methods)
+        yield from (one.at for one in listings if not one.passes_over(method.symbol.name))
 
 
 def _stored_as(target: Target) -> list[Location]:
@@ -177,11 +178,16 @@ def tied_to_its_file(inference: Inference, target: Target) -> tuple[Gap, ...]:
 
 def _of_its_type(inference: Inference, member: Target) -> Iterator[Reflection]:
     owner, listed = inference.hierarchy.owner(member), inference.namespaces.snapshot.entries
+    is_method = member.symbol.kind == "method" and not member.symbol.decorators
     for source, symbol in inference.hierarchy.lineage(owner) if owner else ():
         if source.path in listed:
-            for one in reflections(source):
+            for one in (one for one in reflections(source) if not (is_method and one.is_of_one_object)):
                 if (one.is_of_self and symbol.span.covers(one.at.span)) or one.subject == (symbol.name,):
                     yield one
+
+
+def _taking_it(inference: Inference, target: Target) -> Iterator[tuple[Reflection, bool]]:
+    return (pair for pair in _of_its_module(inference, target) if not pair[0].passes_over(target.symbol.name))
 
 
 def _of_its_module(inference: Inference, target: Target) -> Iterator[tuple[Reflection, bool]]:
@@ -255,7 +261,7 @@ def _is_offered(target: Target) -> bool:
 
 def listed_by_name(inference: Inference, target: Target) -> tuple[Gap, ...]:
     """Whatever goes through the public names of its module, or computes the name, would miss it."""
-    found = (one.at for one, _ in (() if target.symbol.parents else _of_its_module(inference, target)))
+    found = (one.at for one, _ in (() if target.symbol.parents else _taking_it(inference, target)))
     reaching = (at for at in found if _is_offered(target) or _is_spelled_near(inference, target, at))
     places = (*reaching, *_subscripting(inference, target), *_spelled_for_its_globals(inference, target))
     return gaps_at("read_by_name", (at.place for at in places), target.symbol.name)
@@ -269,7 +275,7 @@ def modules_listed(inference: Inference, target: Target) -> set[Source]:
 
 def is_listed_in_its_module(inference: Inference, target: Target) -> bool:
     """Such code would miss it after a move, whereas a package that passes it on still does so."""
-    is_listed = _is_offered(target) and any(is_own for _, is_own in _of_its_module(inference, target))
+    is_listed = _is_offered(target) and any(is_own for _, is_own in _taking_it(inference, target))
     return is_listed or bool(_stored_as(target) or _spelled_for_its_globals(inference, target))
 
 

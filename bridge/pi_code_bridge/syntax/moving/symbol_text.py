@@ -13,7 +13,6 @@ from ..names import is_legal_name, occurrences
 from ..nodes import words
 from ..surroundings import is_attempted, is_member
 
-_REPLACES = re.compile(rb"(?i)\b(?:\w*patch(?:\.object)?|setattr|delattr|spyOn|stub)\(\s*[\"']?\Z")
 _QUOTED_MEMBER = re.compile(rb"""\s*,\s*["'](\w+)["']""")
 _QUALIFIER_BACKWARDS = re.compile(rb"""(?:\s*\.\??|["']\s*,)((?:[\s\\]*[\w$\x80-\xff]+\s*\.)*[\s\\]*[\w$\x80-\xff]+)""")
 _REGISTERS = re.compile(
@@ -24,11 +23,6 @@ _RUNS_A_STRING = re.compile(rb"""\b(?:eval|exec)\(f?["'].*""")
 _PICKLED_GLOBAL = re.compile(rb"(?:(?<![\w.])c|\\nc|\\x\w\wc?|\\x8c\\?.)\Z")
 _REMARK = re.compile(rb"[({]\s+((?:#|//).*)")
 _HOLDS_TARGETS = words("pattern_list tuple_pattern list_pattern array_pattern as_pattern_target update_expression")
-
-
-def is_replaced(at: Location) -> bool:
-    """Whether it is what a call such as `patch` gives another value."""
-    return _REPLACES.search(at.source.data, max(0, at.span.start - 200), at.span.start) is not None
 
 
 def is_given_a_value(source: Source, member: Span) -> bool:

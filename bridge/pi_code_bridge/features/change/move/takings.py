@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import Literal, NamedTuple
 
 from ....analysis.namespaces import Meaning, Module, Namespaces
+from ....analysis.patching import is_patched
 from ....core.found import unique
 from ....core.memo import cached_method
 from ....core.source import Location, Source, Span
@@ -172,7 +173,7 @@ class Takings:
             if self._dotted and source.holds(self._dotted.encode()) and not (is_prose(shown) or is_record(shown)):
                 facts = self._namespaces.scopes(source).facts
                 for module, span in symbol_text.qualified_strings(source, facts, self._dotted, name):
-                    replaces = symbol_text.is_replaced(Location(source, module))
+                    replaces = is_patched(self._namespaces, Location(source, module))
                     found.append(
                         Taking(
                             "string", source, span, module, None, replaces and not symbol_text.continues(source, span)
@@ -215,7 +216,7 @@ class Takings:
             quoted = None if member else symbol_text.quoted_member(source, module)
             if (span := member or quoted) and source.text(span) == name:
                 if quoted:
-                    replaces = symbol_text.is_replaced(Location(source, module))
+                    replaces = is_patched(self._namespaces, Location(source, module))
                 else:
                     replaces = symbol_text.is_given_a_value(source, span)
                 yield Taking("member", source, span, module, imported, replaces)
