@@ -52,6 +52,8 @@ def test_symbols_go_with_their_comments_imports_and_exports(bridge, project):
         ("a.ts", "export const a = 1, b = 2;\n", "a", "export const b = 2;\n"),
         ("a.ts", "/**\n * Doc.\n */\nfunction f(a: 1): void;\nfunction f(a) {}\n\nlet x;\n", "f", "let x;\n"),
         ("a.ts", "function f() {}\nfunction g() {}\nexport { f, g };\n", "f", "function g() {}\nexport { g };\n"),
+        ("a.js", "const a = 1,\n  b = 2\n", "b", "const a = 1\n"),
+        ("a.js", "let a = 1\nfunction f() {}\n[a] = [2]\n", "f", "let a = 1\n;[a] = [2]\n"),
         ("a.ts", "export enum E { A, B }\n", "E.B", "export enum E { A }\n"),
         ("a.go", 'package m\n\nimport "os"\n\n// f exits.\nfunc f() { os.Exit(1) }\n', "f", "package m\n"),
         ("a.rs", "/// Doc.\n#[inline]\nfn f() {}\n\nfn g() {}\n", "f", "fn g() {}\n"),
@@ -124,6 +126,11 @@ def test_an_unused_file_is_deleted(bridge, project):
 def test_one_name_of_a_statement_that_defines_two_is_refused(tools_on):
     with pytest.raises(BridgeError, match="defines both a and b"):
         change(tools_on({"m.py": "a, b = 1, 2\n"}), "delete", "a")
+
+
+def test_a_name_beside_the_rest_of_a_pattern_is_refused(serverless):
+    with pytest.raises(BridgeError, match="both a and rest"):
+        change(serverless({"m.js": "const { a, ...rest } = {}, b = 1\n"}), "delete", "a")
 
 
 def test_the_mentions_that_remain_are_given_at_their_new_lines(bridge):
@@ -262,6 +269,9 @@ def test_a_module_that_is_loaded_by_its_name_stays(bridge):
     [
         ("m.py", "seen = []\ndef register(x): seen.append(x)\nunused = register(1)\n", False),
         ("m.js", "const unused = setTimeout(() => 1, 1)\n", False),
+        ("m.js", "let n = 0\nconst unused = n++\n", False),
+        ("m.js", "class unused { static { setTimeout(() => 1, 1) } }\n", False),
+        ("m.js", "class unused { timer = setTimeout(() => 1, 1); static n = 1 }\n", True),
         ("m.go", "package m\n\nvar unused = setup()\n\nfunc setup() int { print(1); return 1 }\n", False),
         ("m.py", "import logging\nunused = logging.getLogger(__name__)\n", True),
         ("m.py", "def double(x): return 2 * x\nunused = [double(1), lambda: print(1)]\n", True),

@@ -11,6 +11,7 @@ BODY = "(a, b) { return a - b }\n"
 EXPORTS = {
     "a member": {"m.js": f"function tax{BODY}exports.tax = tax\n"},
     "a key": {"m.js": f"function tax{BODY}module.exports = {{ tax: tax }}\n"},
+    "a getter": {"m.js": f"function tax{BODY}Object.defineProperty(exports, 'tax', {{ get: () => tax }})\n"},
     "a function with a name of its own": {"m.js": f"exports.tax = function m_tax{BODY}"},
     "a declaration in another file": {
         "m.js": f"function tax{BODY}module.exports = {{ tax }}\n",
@@ -150,3 +151,24 @@ def test_a_shorthand_hides_no_dynamic_import(request, project, tools_on):
     tools.write({"late.mjs": "import('./m.mjs').then((m) => m.levy(3, 1))\n"})
     tools.write({"key.mjs": "import { levy } from './m.mjs'\nexport const all = { levy }\n"})
     assert "late.mjs" in change(tools, "rename", "m.mjs:levy", "tax").text
+
+
+@pytest.mark.parametrize(
+    ("operation", "to", "line"), [("rename", "levy", "{ 'levy' as t } from './m.mjs'"), ("move", "n.mjs", "./n.mjs")]
+)
+def test_a_name_that_is_imported_in_quotes(serverless, project, operation, to, line):
+    files = {"m.mjs": f"export function tax{BODY}", "u.mjs": "import { 'tax' as t } from './m.mjs'\n"}
+    change(serverless(files), operation, "m.mjs:tax", to)
+    assert line in (project / "u.mjs").read_text()
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"m.js": "class Cart { tax() {} }\n"},
+        {"m.js": "exports.Cart = class Cart { tax() {} }\n", "u.js": "require('./long')\n"},
+    ],
+)
+def test_a_script_with_long_lines_is_no_bundle_if_it_is_tied_to_the_project(serverless, files):
+    long = f"var rates = [{'1234,' * 800}]\nnew Cart().tax()\n"
+    assert "build output" not in change(serverless(files | {"long.js": long}), "rename", "Cart.tax", "levy").text

@@ -160,10 +160,8 @@ func (U) filter() {}
     assert change(GO + text, "rename", "T.filter", "keep").startswith("written")
 
 
-@pytest.mark.parametrize(
-    "value", ["({ go: () => 1 }) as any", "Object.assign({}, { go() { return 1 } }) as unknown as Job"]
-)
-def test_a_literal_that_is_cast_may_be_of_the_type(change, value):
+def test_a_literal_that_is_cast_may_be_of_the_type(change):
+    value = "Object.assign({}, { go() { return 1 } }) as unknown as Job"
     text = f"interface Job {{ go(): number }}\nexport const make = (): Job => {value}\nmake().go()\n"
     assert "possible (1)" in change(STRICT + text, "rename", "Job.go", "run")
 
@@ -374,3 +372,35 @@ type Entry struct{ Next int }
 func due(e Entry, s Schedule) bool { return e.Next > s.«Next¦After»() }
 """
     assert change(GO + text, "rename", "Schedule.Next", "After").startswith("written")
+
+
+def test_the_compiler_tells_which_strings_and_keys_behind_casts_are_the_member(change):
+    text = """export type Cart = { id: 1 } & { «net_size¦n»: number }
+declare function read(cart: Cart, key: keyof Cart): Cart["«net_size¦n»"]
+read({ «net_size¦n»: 1 } as any, "«net_size¦n»")
+read({ «net_size¦n»: 1 } as unknown as Cart, "id")
+export let rest: Omit<Cart, "id" | "«net_size¦n»">
+class Stock { #net_size = 1; get «net_size¦n»() { return this.#net_size } id = 1 as const }
+export const stock: Cart = new Stock()
+"""
+    assert change(STRICT + text, "rename", "Cart.net_size", "n").startswith("written")
+
+
+@pytest.mark.parametrize(
+    ("member", "code", "reason"),
+    [
+        ("tax", "const fake: any = { tax: () => 1 }", "possible"),
+        ("tax", "class Fake { tax(a) {} }\nconst fake: any = new Fake()", "possible"),
+        ("tax", "(null as { tax(): void }).tax()", "possible"),
+        ("size", "const get = (key: string) => make()[key as keyof Cart]\nget('size')", "possible"),
+        ("size", "save(make())", "serialised"),
+        ("size", "function send(carts: Cart[]) { log({ carts }) }", "serialised"),
+    ],
+)
+def test_what_gets_past_the_compiler_holds_a_rename_back(serverless, member, code, reason):
+    files = {
+        "cart.ts": "export class Cart { size = 1; tax() { return this.size } }\nexport const make = () => new Cart()\n",
+        "io.ts": "export function save(x: any) { JSON.stringify(x) }\nexport function log(x: unknown) { save(x) }\n",
+        "m.ts": f"import {{ Cart, make }} from './cart'\nimport {{ log, save }} from './io';\n{code}\n",
+    }
+    assert reason in serverless(files).tool("code_change", operation="rename", target=f"Cart.{member}", to="n").text

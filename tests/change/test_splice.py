@@ -42,6 +42,7 @@ def test_new_source_takes_the_file_s_indentation_and_line_ends(bridge, project, 
         ("insert", "a.py", "A = 1  # one\nC = 3\n", "A", "B = 2", "A = 1  # one\nB = 2\nC = 3\n"),
         ("insert", "a.ts", "enum E {\n  A\n}\n", "E.A", "B", "enum E {\n  A,\n  B\n}\n"),
         ("insert", "a.js", "x = {\n  f() {},\n};\n", "f", "g() {}", "x = {\n  f() {},\n\n  g() {},\n};\n"),
+        ("insert", "a.js", "let a = 1\n", "a", "[a] = [2]", "let a = 1\n;[a] = [2]\n"),
         ("insert", "a.ts", "class A { f() {} }\n", "A.f", "g() {}", "class A { f() {} g() {} }\n"),
         (
             "insert",
@@ -88,3 +89,11 @@ def test_an_error_in_inserted_source_is_reported_with_the_call_that_writes_it_an
     assert (answer.details["written"], answer.details["newErrors"]) == (False, 1)
     tools.tool(answer.details["nextBestTool"], **answer.details["nextBestArgs"])
     assert b"missing" in contents(project)["a.py"]
+
+
+def test_a_script_s_imports_and_default_export_are_kept_sound(serverless):
+    user = "import g from './a.mjs'\nfunction h() { return g() }\n"
+    tools = serverless({"a.mjs": "export default function f() {}\n", "u.mjs": user})
+    assert "would break 2 uses" in change(tools, "replace", "f", "function f() {}").text
+    with pytest.raises(BridgeError, match="is taken"):
+        change(tools, "insert", "h", "function g() {}")

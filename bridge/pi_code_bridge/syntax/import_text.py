@@ -9,9 +9,15 @@ from ..core.symbols import Import
 from .names import occurrences, word_at
 
 _RENAMED = re.compile(rb"([\w$]+)\s+as\s+\Z")
+# From the key in `Object.defineProperty` to the value that it describes.
+_DESCRIBED = rb"""["'],\s*\{[\w\s:,!]*?\b(?:value:|get\b[\w\s:]*\(\)\s*(?:=>\s*)?(?:\{\s*return\b)?)"""
 # What a call gives, or a member of something, is not that thing.
-_EXPORTED = re.compile(rb"\s*[:=]?\s*(?:(?:(?:async|abstract|function\*?|class|interface)\s+)+|(?![\w$]+[(.]))([\w$]+)")
-_EXPORTED_MEMBER = re.compile(rb"\s*[:=]\s*(?:require\([^()]*\)\.|[\w$]+\.)*([\w$]+)[ \t]*(?:[,;}\r\n]|//|\Z)")
+_EXPORTED = re.compile(
+    rb"(?:%s|\s*[:=]?)\s*(?:(?:(?:async|abstract|function\*?|class|interface)\s+)+|(?![\w$]+[(.]))([\w$]+)" % _DESCRIBED
+)
+_EXPORTED_MEMBER = re.compile(
+    rb"(?:%s|\s*[:=])\s*(?:require\([^()]*\)\.|[\w$]+\.)*([\w$]+)[ \t]*(?:[,;}\r\n]|//|\Z)" % _DESCRIBED
+)
 _MEMBERS = re.compile(rb"\)?(?:\s*\.[\w$]*)+")
 _GIVEN = re.compile(rb"[\w$]+(?:[^{}=]*\})?\s*=\s*(?:\(?await )?")
 _WHOLE_EXPORT = re.compile(rb"\b(?:module\.exports|export)\s*=[\w\s*]*\Z")

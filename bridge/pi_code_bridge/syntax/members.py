@@ -8,7 +8,6 @@ from ..core.symbols import Symbol
 from .extract import node_path
 from .surroundings import words_in
 
-_PASSES_A_LITERAL = ("object", "arguments", "call_expression", "parenthesized_expression")
 _BODIES = ("class_body", "declaration_list", "template_body", "do_block")
 _ANONYMOUS = ("object_creation_expression", "object_literal", "anonymous_class", "class", "instance_expression", "call")
 _STATIC = re.compile(r"\bstatic\b|\bdef self\.|\bclass func\b")
@@ -34,20 +33,6 @@ def extends_any_type(symbol: Symbol) -> bool:
 def is_declared_as_parameter(source: Source, field: Symbol) -> bool:
     """As in a record, and in the constructors of Kotlin, PHP and TypeScript."""
     return any("parameter" in kind for kind, _ in node_path(source, field.name_span.start)[:3])
-
-
-def is_cast_away(source: Source, member: Symbol) -> bool:
-    """Its literal, or a new object of its class, is cast to `any`, so no compiler knows which type it stands for."""
-    owner = re.escape(member.parents[-1].encode(errors="replace"))
-
-    def is_cast(kind: str, span: Span) -> bool:
-        return kind == "as_expression" and source.data.endswith((b" any", b" unknown"), *span)
-
-    made = re.finditer(rb"\bnew %s\b(?=[^;]*?\) as (?:any|unknown)\b)" % owner, source.data)
-    if any(is_cast(*around) for one in made for around in node_path(source, one.start())):
-        return True
-    outside = node_path(source, member.name_span.start)[2:]
-    return is_cast(*next((one for one in outside if one[0] not in _PASSES_A_LITERAL), ("", member.span)))
 
 
 def anonymous_bases(source: Source, member: Symbol) -> set[str]:

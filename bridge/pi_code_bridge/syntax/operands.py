@@ -110,6 +110,15 @@ def is_deferred(source: Source, span: Span, code: Span) -> bool:
     return any(node.type in _FUNCTIONS and code.covers(span_of(node)) for node in outwards(node_at(source, span)))
 
 
+def static_parts(source: Source, name: Span) -> list[Span]:
+    """The fields and blocks that a script's class of this name runs as it is made."""
+    holder = node_at(source, name).parent
+    made = holder and (holder.child_by_field_name("value") or holder)
+    members = parts_of(made.child_by_field_name("body")) if made else ()
+    static = (one for one in members if any(child.type == "static" for child in one.children))
+    return [span_of(one) for one in static if one.type != "method_definition"]
+
+
 def _add_target(source: Source, target: Node, found: Footprint, constructs: bool) -> None:
     parts = parts_of(target)
     if target.type in _NAMES:

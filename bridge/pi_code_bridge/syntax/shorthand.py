@@ -89,7 +89,7 @@ def field_beside(at: Location, key: str, mark: str) -> TextEdit | None:
     """The same for a class whose objects have a member of this name."""
     path = node_path(at.source, at.span.start)[:5]
     body = next((span for kind, span in path if kind == "class_body"), None)
-    if not body or path[1][0] not in _MEMBERS_OF_CLASSES:
+    if not body or path[0][1] != at.span or path[1][0] not in _MEMBERS_OF_CLASSES:
         return None
     kind, member = path[1]
     modifiers = at.source.text(Span(member.start, at.span.start)).split()

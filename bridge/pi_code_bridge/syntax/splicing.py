@@ -4,7 +4,9 @@ import re
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import pairwise, takewhile
+
+from tree_sitter import Node
 
 from ..core.edits import TextEdit
 from ..core.errors import BridgeError
@@ -28,6 +30,8 @@ from .modules.text import (
     root_of,
     without_element,
 )
+from .operands import names_in
+from .semicolons import kept_apart
 
 _SAMPLE_BYTES = 64 << 10
 _DECLARATORS = ("variable_declarator", "init_declarator")
@@ -53,15 +57,19 @@ def removal(target: Target, facts: Facts) -> TextEdit:
     source, symbol = target
     language = language_of(source.path)
     node = None if not language or language.patterns else root_of(source).descendant_for_byte_range(*symbol.name_span)
+    if node and (other := next(_taken_out_beside(source, node), None)):
+        raise _defined_together(symbol, other)
     for parent, child in list(above(node))[:3] if node else ():
         declarators = [span_of(one) for one in parts_of(parent) if one.type in _DECLARATORS]
         if child.type in _DECLARATORS and len(declarators) > 1:
+            if span_of(child) == declarators[-1]:  # no comma may be left before it
+                return TextEdit(Span(declarators[-2].end, child.end_byte), b"")
             return without_element(source, declarators, declarators.index(span_of(child)))
     is_value = symbol.kind in VALUE_KINDS and symbol.body is None
     ending = (one for one in facts.symbols if one.span.end == symbol.span.end and one.name != symbol.name)
     # In `a = b = 1`, each name's assignment ends where the statement does.
     if shared := [one.name for one in ending if one.span == symbol.span or (is_value and one.kind in VALUE_KINDS)]:
-        raise BridgeError(f"One statement defines both {symbol.name} and {shared[0]}. Use replace, or edit it.")
+        raise _defined_together(symbol, shared[0])
     span = with_comment(target, facts)
     if node and family_of(source.path) == "python":
         block = next(
@@ -75,7 +83,19 @@ def removal(target: Target, facts: Facts) -> TextEdit:
         if _separator(source, span.end) == ";" or not own_lines(source, span):
             return TextEdit(Span(members[-2].end, span.end) if members[1:] else span, b"")
     # A macro's definition ends with its line end.
-    return cut(source, Span(span.start, span.start + len(source.data[span.start : span.end].rstrip())))
+    end = span.start + len(source.data[span.start : span.end].rstrip())
+    return kept_apart(source, cut(source, Span(span.start, end)))
+
+
+def _taken_out_beside(source: Source, name: Node) -> Iterator[str]:
+    """The other variables of a script's pattern, as `rest` in `const { name, ...rest } = value`."""
+    patterns = [one for one, _ in takewhile(lambda pair: pair[0].type.endswith("_pattern"), above(name))]
+    names = names_in(source, span_of(patterns[-1])) if patterns else ()
+    return (word for word, span in names if span != span_of(name))
+
+
+def _defined_together(symbol: Symbol, other: str) -> BridgeError:
+    return BridgeError(f"One statement defines both {symbol.name} and {other}. Use replace, or edit it.")
 
 
 def without_statement(source: Source, expression: Span) -> TextEdit:
@@ -120,7 +140,7 @@ def replaced(target: Target, facts: Facts, text: str) -> TextEdit:
     text = fitted(source, text, indent_at(source, span.start))
     if separator := _separator(source, span.end):
         text = text.removesuffix(separator)
-    return replacement(source, span, text)
+    return kept_apart(source, replacement(source, span, text))
 
 
 def insertions(target: Target, text: str) -> Iterator[list[TextEdit]]:
@@ -142,7 +162,7 @@ def insertions(target: Target, text: str) -> Iterator[list[TextEdit]]:
         gap = 0
     elif family_of(source.path) == "python" and not indent:
         gap = 2
-    below = lines_after(source, end, "\n" * gap + indent + text + "\n")
+    below = kept_apart(source, lines_after(source, end, "\n" * gap + indent + text + "\n"))
     if symbol.kind != "member" or separator:
         yield [below]
     yield [insertion(source, end, ","), below]

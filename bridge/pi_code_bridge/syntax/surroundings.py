@@ -23,7 +23,7 @@ _IS_READ = re.compile(rb"\.\w|->\w")
 _DEREFERENCED = re.compile(
     rb"\[|\.(?!__|call\b|apply\b|bind\b|name\b|length\b|assert_|call_|called|mock|return_value|side_effect)\w"
 )
-_TYPE_KEYWORD = re.compile(rb"any|boolean|never|number|object|string|symbol|unknown")
+_TYPE_KEYWORD = re.compile(rb"any|bigint|boolean|never|number|object|string|symbol|unknown")
 _ASSIGNED_OVER = re.compile(
     rb"Object\.assign\(\s*(?:new (\w+)\([^()]*\)|(this|\w+(?=\.prototype))(?:\.prototype)?),\s*+(?!\{)"
 )
@@ -69,6 +69,11 @@ def is_qualified(source: Source, name: Span) -> bool:
 def is_dereferenced(source: Source, name: Span) -> bool:
     """`name.other` or `name[0]`, apart from the members that every function has."""
     return _DEREFERENCED.match(source.data, name.end) is not None
+
+
+def is_hash_private(source: Source, name: Span) -> bool:
+    """It is only the end of a script's `#name`, which is another name."""
+    return source.data.endswith(b"#", 0, name.start) and source.path.endswith(_SCRIPTS)
 
 
 def is_optional(source: Source, member: Span) -> bool:
@@ -236,9 +241,9 @@ def is_type_keyword(source: Source, name: Span) -> bool:
         language = language_of(source.path)
         token = parse(source, language).root.descendant_for_byte_range(*name) if language and is_read else None
         return token is not None and not token.is_named and token.byte_range == name
-    return _TYPE_KEYWORD.fullmatch(source.data, *name) is not None and ("predefined_type", name) in node_path(
-        source, name.start
-    )
+    path = node_path(source, name.start) if _TYPE_KEYWORD.fullmatch(source.data, *name) else []
+    is_bigint = source.text(name) == "bigint"  # which the grammar takes for a name
+    return ("type_identifier" if is_bigint else "predefined_type", name) in path
 
 
 def is_in_own_value(source: Source, variable: Symbol, offset: int) -> bool:

@@ -76,6 +76,7 @@ def test_a_javascript_module_is_still_loaded_by_those_that_ran_it(bridge, projec
             "b.js",
             "strict mode",
         ),
+        ({"a.mjs": "export let n = f()\nvar max = 3\nfunction f() { return max }\n"}, "b.mjs", "in another order"),
     ],
 )
 def test_code_that_may_run_otherwise_in_the_new_file_is_held_back(bridge, files, to, reason):

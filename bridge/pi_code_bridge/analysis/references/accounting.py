@@ -13,7 +13,7 @@ from ...syntax.embedded import is_markup
 from ...syntax.import_text import computed_loads
 from ...syntax.literals import content_of
 from ...syntax.shorthand import is_taken_out
-from ...syntax.surroundings import is_in_own_value, is_object_key
+from ...syntax.surroundings import is_hash_private, is_in_own_value, is_object_key
 from ...workspace.context import Context, in_thread
 from ...workspace.files import Snapshot
 from ...workspace.languages import family_of
@@ -22,6 +22,7 @@ from ..library import Libraries
 from ..namespaces import targets_among
 from ..occurrences import Occurrence, occurrences_of
 from .aliases import aliases_of
+from .bundles import is_bundle
 from .callbacks import Callbacks
 from .components import in_components, routers
 from .fixtures import Requests, fixture_options
@@ -77,14 +78,13 @@ class Accounting:
 
     @cached_method
     def _is_built(self, source: Source) -> bool:
-        """Unless the symbol's own file is. A bundle has its own copy of all that it uses."""
-        facts = self._subject.hierarchy.namespaces.catalog.facts
+        """Unless the symbol's own file is."""
+        namespaces, target = self._subject.hierarchy.namespaces, self._subject.target
 
         def is_output(one: Source) -> bool:
-            is_bundle = one.path.endswith(".js") and one.is_minified and not facts(one).imports
-            return is_bundle or is_built(self._ctx.project_path(one.path))
+            return is_built(self._ctx.project_path(one.path)) or is_bundle(namespaces, one, target)
 
-        return is_output(source) and not is_output(self._subject.target.source)
+        return is_output(source) and not is_output(target.source)
 
     async def add_aliases(self) -> Sequence[Gap]:
         subject = self._subject
@@ -158,6 +158,8 @@ class Accounting:
 
     def _is_out_of_sight(self, match: Occurrence) -> bool:
         subject = self._subject
+        if is_hash_private(*match.location):
+            return True
         if not subject.is_private or match.location.source == subject.target.source:
             return False
         return not (subject.is_loose_key and _is_a_key(match))

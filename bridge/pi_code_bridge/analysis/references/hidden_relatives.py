@@ -2,8 +2,8 @@
 
 from ...core.symbols import CALLABLE_KINDS, Target
 from ...syntax.base_text import links_types
+from ...syntax.casts import is_cast_away
 from ...syntax.conventions import conventions_of
-from ...syntax.members import is_cast_away
 from ...workspace.languages import family_of
 from ..computed_bases import extends_variable
 from ..inference import Inference
@@ -32,7 +32,7 @@ def may_be_related(inference: Inference, subject: Subject, stand_ins: StandIns |
     if _are_linked(ours, rival):
         return True
     scripts = (one for one in (rival, ours) if family_of(one.source.path) == "javascript")
-    return any(one.source.holds(b" as ") and is_cast_away(*one) for one in scripts)
+    return any(is_cast_away(*one) for one in scripts)
 
 
 def _may_fit_its_protocol(inference: Inference, subject: Subject, stand_ins: StandIns, rival: Target) -> bool:

@@ -194,11 +194,8 @@ class Judge:
     def exports_it(self, match: Occurrence) -> bool:
         """It is the key in CommonJS's `exports.name = name` or `module.exports = { name: name }`."""
         source, span = match.location
-        if (
-            match.family != "javascript"
-            or not match.is_assigned
-            or all(one.span != span for one in match.facts.exports)
-        ):
+        is_key = match.is_assigned or match.facts.string_at(span.start)
+        if match.family != "javascript" or not is_key or all(one.span != span for one in match.facts.exports):
             return False
         return self.meant(self.namespaces.exported(source, match.location.text), Site(match)) == Row("confirmed")
 

@@ -1,5 +1,6 @@
 """What a server's definitions of a match say of it, and when they are not the last word."""
 
+import re
 from collections.abc import Sequence
 from functools import cached_property
 
@@ -21,6 +22,8 @@ from .judging import Judge
 from .origins import is_declared, is_supplied
 from .records import Other, Row, Verdict, strongest
 from .subject import key_of
+
+_DEFINED_KEY = re.compile(rb"""(?:Object\.defineProperty\([\w.]+,\s*)?["']([^"']+)["']""")
 
 
 class ServerVerdicts:
@@ -147,7 +150,9 @@ async def definitions_of(ctx: Context, matches: Sequence[Occurrence]) -> Found[l
 
 
 def _last_name(end: Location, name: str) -> Location:
-    """A server may give all of `self.name` as the place that defines the attribute."""
+    """A server may give all of `self.name` or `Object.defineProperty(x, "name", …)` as the definition."""
+    if (key := _DEFINED_KEY.match(end.source.data, *end.span)) and key[1] == name.encode(errors="replace"):
+        return Location(end.source, Span(*key.span(1)))
     if not end.text.endswith(f".{name}"):
         return end
     return Location(end.source, Span(end.span.end - len(name.encode()), end.span.end))

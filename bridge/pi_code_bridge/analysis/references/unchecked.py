@@ -1,6 +1,8 @@
 """What a script may give in the place of a member, where no compiler checks it. It belongs in a thread."""
 
+from ...core.source import Source
 from ...core.symbols import Target
+from ...syntax.casts import is_assumed_member, loses_its_type
 from ...syntax.literals import content_of, is_key
 from ...syntax.members import anonymous_bases
 from ...syntax.surroundings import is_object_key, is_optional, is_type_key
@@ -21,7 +23,8 @@ class UncheckedScripts:
         if not language or language.host:
             return False
         if language.typed:  # no compiler holds a mixin against the class that it is given
-            return match.defines is not None and self._is_of_a_mixin(Target(match.location.source, match.defines))
+            is_mixed_in = match.defines and self._is_of_a_mixin(Target(match.location.source, match.defines))
+            return is_mixed_in or (match.in_code and self._is_past_the_compiler(match))
         if not match.defines:
             return bool(self._shapes) and _is_key(match)
         member = Target(match.location.source, match.defines)
@@ -32,6 +35,14 @@ class UncheckedScripts:
         if member.symbol.kind != "method":
             return False
         return self._is_a_patch(match) or self._is_of_a_mixin(member) or self._is_a_double(match)
+
+    def _is_past_the_compiler(self, match: Occurrence) -> bool:
+        """By way of a cast. Fields often share a name by chance, so the file must know one of the member's types."""
+        at, is_method = match.location, self._subject.target.symbol.kind == "method"
+        if not _is_key(match):
+            return is_method and is_assumed_member(at)
+        is_near = at.source == self._subject.target.source or self._imports_its_type(at.source)
+        return (is_method or is_near) and loses_its_type(at)
 
     def _is_a_patch(self, match: Occurrence) -> bool:
         """As in `cart.total = () => 0`."""
@@ -45,10 +56,12 @@ class UncheckedScripts:
 
     def _is_a_double(self, match: Occurrence) -> bool:
         """It is in a literal of a test that imports one of the member's types."""
-        namespaces, source = self._inference.namespaces, match.location.source
+        is_its_test = is_test(self._inference.namespaces.snapshot.project_path(match.location.path))
+        return is_its_test and _is_key(match) and self._imports_its_type(match.location.source)
+
+    def _imports_its_type(self, source: Source) -> bool:
         types = {one.symbol.name for one in self._subject.carriers}
-        is_its_test = is_test(namespaces.snapshot.project_path(source.path))
-        return is_its_test and _is_key(match) and not types.isdisjoint(namespaces.imported_names(source))
+        return not types.isdisjoint(self._inference.namespaces.imported_names(source))
 
 
 def _is_key(match: Occurrence) -> bool:

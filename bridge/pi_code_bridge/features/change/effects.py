@@ -9,7 +9,7 @@ from ...core.symbols import CALLABLE_KINDS, TYPE_KINDS, Target
 from ...core.usage import Call, Usage
 from ...syntax.conventions import conventions_of
 from ...syntax.dialects import Dialect
-from ...syntax.operands import CONTENTS, footprint, is_deferred
+from ...syntax.operands import CONTENTS, footprint, is_deferred, static_parts
 from ...workspace.languages import family_of, language_of
 
 _MAX_FUNCTIONS = 24  # that are read for one argument; past them it may do anything
@@ -41,15 +41,29 @@ class Effects:
         return self._reach(source, argument).changes_something
 
     def is_made_with_effects(self, variable: Target) -> bool:
-        """Its value comes from a call that may do more than make it."""
-        (source, symbol), rules = variable, conventions_of(variable.source.path)
-        for call in self._inference.catalog.usage(source, (symbol.span,)).calls:
-            is_run = symbol.span.covers(call.name_span) and not is_deferred(source, call.name_span, symbol.span)
-            if is_run and not rules.is_plain_maker(call.name):
+        """Its value, or a static part of a script's class, comes from code that may do more than make it."""
+        source, symbol = variable
+        if family_of(source.path) == "javascript":
+            parts = static_parts(source, symbol.name_span) if symbol.kind == "class" else [symbol.span]
+            return any(self._sets_or_loads(variable, one) or self._calls_for_effect(source, one) for one in parts)
+        is_constructed = family_of(source.path) == "c" and self._is_constructed(variable)
+        return is_constructed or self._calls_for_effect(source, symbol.span)
+
+    def _calls_for_effect(self, source: Source, code: Span) -> bool:
+        for call in self._inference.catalog.usage(source, (code,)).calls:
+            is_run = code.covers(call.name_span) and not is_deferred(source, call.name_span, code)
+            if is_run and not conventions_of(source.path).is_plain_maker(call.name):
                 self._add_call(reach := _Reach(), source, call)
                 if reach.changes_something:
                     return True
-        return family_of(source.path) == "c" and self._is_constructed(variable)
+        return False
+
+    @staticmethod
+    def _sets_or_loads(defined: Target, code: Span) -> bool:
+        """As a script's `count++`, `exports.other = 1` and `import("./a")` do."""
+        source, found = defined.source, footprint(defined.source, code)
+        changed = {*found.written, *map(source.text, found.assigned)} - {defined.symbol.name}
+        return bool(changed) or "import" in map(source.text, found.calls)
 
     def _is_constructed(self, variable: Target) -> bool:
         """C++ runs a constructor for `Registrar registrar;` too."""

@@ -24,6 +24,9 @@ from .tidy import Tidied, tidied
 from .trial import try_out
 from .writer import require_own, steps_for, use_counts
 
+# A file without types cannot show that one no longer fits another. A server that failed has a gap of its own.
+UNTYPED_FILES = ("exempt_from_checks", "files_not_checked")
+
 
 class Proposal(NamedTuple):
     title: str

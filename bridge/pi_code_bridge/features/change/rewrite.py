@@ -13,7 +13,7 @@ from ...syntax.rewriting import rewritten
 from ...workspace.context import Context, in_thread
 from ...workspace.files import Snapshot
 from ...workspace.paths import is_vendored
-from .plans import Proposal, require_fitting
+from .plans import UNTYPED_FILES, Proposal, require_fitting
 
 
 async def rewrite(ctx: Context, pattern: str, replacement: str, scope: str | None) -> Proposal:
@@ -22,7 +22,7 @@ async def rewrite(ctx: Context, pattern: str, replacement: str, scope: str | Non
     if not files.items:
         nothing = f"Nothing in {ctx.relative(top)} matches `{clip(pattern, 80)}`"
         raise BridgeError(nothing if files.gaps else f"{nothing}.", gaps=files.gaps)
-    return Proposal(f"rewrite `{clip(pattern, 60)}` as `{clip(replacement, 60)}`", files)
+    return Proposal(f"rewrite `{clip(pattern, 60)}` as `{clip(replacement, 60)}`", files, excused=UNTYPED_FILES)
 
 
 def _edits(snapshot: Snapshot, top: str, pattern: str, replacement: str) -> Found[FileEdit]:

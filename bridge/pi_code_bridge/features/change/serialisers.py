@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, filterfalse
 
 from ...analysis.catalog import Catalog
@@ -20,7 +20,7 @@ from ...workspace.context import Context
 from ...workspace.languages import family_of, language_of
 from ...workspace.paths import is_built, is_stub, is_test
 from .go_encoders import encodings_of, imports_an_encoder
-from .takers import helpers_given
+from .takers import helpers_given, script_helpers_given
 
 _CARRIER_DEPTH = 3
 # As Go writes them.
@@ -73,7 +73,9 @@ def serialisers_of(
         beside = (s for s in namespaces.snapshot.sources(folder, code=True).items if os.path.dirname(s.path) == folder)
         files = (*(at.source for at in regions), *(s for s in beside if not is_test(ctx.project_path(s.path))))
         regions = dict.fromkeys(Location(source, Span(0, len(source.data))) for source in files)
-    helpers = () if of_enumeration or rules.trusts_types else helpers_given(inference, owner)
+    helpers: Iterable[Target] = () if of_enumeration or rules.trusts_types else helpers_given(inference, owner)
+    if family_of(owner.source.path) == "javascript" and not of_enumeration:
+        helpers = unique((*helpers, *script_helpers_given(inference, owner, regions)))
     reached = [*regions, *(Location(one.source, one.symbol.span) for one in helpers)]
     holders = seen | {one.symbol.name for one in inference.hierarchy.lineage(owner)}
     found: Iterator[Location] = (at for region in reached for at in rules.serialisers_in(*region, of_enumeration))
@@ -185,7 +187,9 @@ def _carrier(catalog: Catalog, use: Occurrence) -> str:
         if around.parents or not around.body:
             return ""
         if offset >= around.body.start:
-            return around.name if _ANY_RESULT.search(around.signature) else ""
+            results = catalog.results(use.location.source, around.span) if use.family == "javascript" else ()
+            makes_one = any(chain == (use.location.text, CALL) for _, chain in results)
+            return around.name if makes_one or _ANY_RESULT.search(around.signature) else ""
         lists = (one.parameter_list for one in catalog.usage(use.location.source, (around.name_span,)).signatures)
         return "" if any(one and one.covers(use.location.span) for one in lists) else around.name
     return around.name if around.kind in TYPE_KINDS else ""

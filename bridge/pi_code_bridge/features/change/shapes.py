@@ -16,6 +16,7 @@ from ...core.source import Location, Source, Span
 from ...core.symbols import Target
 from ...lsp import queries
 from ...lsp.diagnostics import diagnostics
+from ...syntax.casts import without_cast
 from ...syntax.conventions import conventions_of
 from ...syntax.modules import edited
 from ...syntax.shorthand import entry_beside, field_beside, shorthand_at
@@ -139,7 +140,11 @@ async def _with_keys(ctx: Context, member: Target, found: References, keys: Sequ
     answers = await concurrently(lambda key: queries.references(ctx, key), keys)
     pairs = ((key, at) for key, answer in zip(keys, answers, strict=True) for at in answer.items)
     reads = [at for key, at in pairs if at.text == member.symbol.name and (is_member(*at) or not shorthand_at(key))]
-    words = await occurrences_at(ctx, (*keys, *reads))
+    return await _with_confirmed(ctx, found, (*keys, *reads))
+
+
+async def _with_confirmed(ctx: Context, found: References, places: Sequence[Location]) -> References:
+    words = await occurrences_at(ctx, places)
     return found.with_rows(Reference(one.location, "semantic", one.role, one.enclosing, "confirmed") for one in words)
 
 
@@ -157,25 +162,44 @@ def _renaming(member: Target, found: References) -> list[Edit] | None:
     return _respelled((at for at in places if not shorthand_at(at)), b"$")
 
 
+async def with_strings_tried(ctx: Context, member: Target, found: References) -> References:
+    """Those that the compiler reads as the member's name, as in `Pick<Cart, "total">` and for a `keyof Cart`."""
+    if not _fits_by_shape(member, found):
+        return found
+    places = (*_unsure(member, found), *(at for at, other in found.left if other.reason == "string"))
+    return await _tried(ctx, member, found, [at for at in places if _is_checked(at.source) and _in_quotes(at)])
+
+
+def _unsure(member: Target, found: References) -> list[Location]:
+    places = (row.location for row in found.items if not row.confirmed)
+    return [at for at in places if at.text == member.symbol.name and _is_checked(at.source)]
+
+
 async def _with_doubts_tried(ctx: Context, member: Target, found: References) -> References:
-    """A member of a mapped type has no definition to go to. So the symbol gets another name in memory.
+    """A member of a mapped type has no definition to go to, and neither has a key behind a cast."""
+    unsure = _unsure(member, found)
+    casts = await in_thread(lambda: {at: (at.source, edit) for at in unsure if (edit := without_cast(at))})
+    doubts = [at for at in unsure if is_member(*at) or at in casts]
+    return await _tried(ctx, member, found, doubts, unique(casts.values()))
+
+
+async def _tried(
+    ctx: Context, member: Target, found: References, doubts: Sequence[Location], edits: Sequence[Edit] = ()
+) -> References:
+    """The symbol gets another name in memory, besides the edits.
 
     A use that then fails is one of its own. One that still passes, and would not with a wrong name, is another's.
     """
-    unsure = (row.location for row in found.items if not row.confirmed and row.location.text == member.symbol.name)
-    doubts = [at for at in unsure if _is_checked(at.source) and is_member(*at)]
     if not doubts or (renaming := await in_thread(_renaming, member, found)) is None:
         return found
-    failing = await _failing(ctx, doubts, renaming)
-    passing = [at for at in doubts if at not in failing] if failing is not None else []
-    others = await _failing(ctx, passing, [*renaming, *_respelled(passing, b"_")]) or ()
-    as_it_is = await _failing(ctx, failing or (), ())
+    failing = await _failing(ctx, doubts, [*edits, *renaming])
+    doubted = set(_unsure(member, found))
+    passing = [at for at in doubts if at in doubted - failing] if failing is not None else []
+    others = await _failing(ctx, passing, [*edits, *renaming, *_respelled(passing, b"_")]) or ()
+    as_it_is = await _failing(ctx, failing or (), edits)
     own = failing - as_it_is if failing and as_it_is is not None else ()
-    rows = [
-        row._replace(certainty="confirmed", evidence="semantic") if row.location in own else row
-        for row in found.items
-        if row.location not in others
-    ]
+    found = await _with_confirmed(ctx, found, [at for at in doubts if at in own])
+    rows = [row for row in found.items if row.location not in others]
     return replace(found, items=rows, left=[*found.left, *((at, Other("symbol")) for at in doubts if at in others)])
 
 
@@ -187,7 +211,14 @@ def _is_checked(source: Source) -> bool:
 async def _failing(ctx: Context, uses: Collection[Location], edits: Sequence[Edit]) -> set[Location] | None:
     errors = await _errors(ctx, unique(at.source for at in uses), edits)
     places = {_key(one.location) for one in errors or ()}
-    return None if errors is None else {at for at in uses if _key(at) in places}
+    return None if errors is None else {at for at in uses if _key(_in_quotes(at) or at) in places}
+
+
+def _in_quotes(word: Location) -> Location | None:
+    """With them, if it is a whole string."""
+    source, (start, end) = word
+    is_quoted = source.data[start - 1 : start] == source.data[end : end + 1] in (b'"', b"'")
+    return Location(source, Span(start - 1, end + 1)) if is_quoted else None
 
 
 def _key(at: Location) -> tuple[str, Span]:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from ...analysis.catalog import facts_of
 from ...analysis.changes.breaks import breaks
 from ...analysis.changes.files import FileChange
+from ...analysis.references import references
 from ...core.edits import FileEdit, TextEdit
 from ...core.errors import BridgeError
 from ...core.found import Found
@@ -13,7 +14,7 @@ from ...core.symbols import Facts, Symbol, Target
 from ...syntax import splicing
 from ...syntax.modules import edited
 from ...workspace.context import Context, in_thread
-from ...workspace.languages import language_of
+from ...workspace.languages import family_of, language_of
 from .clashes import taken
 from .plans import Proposal, require_fitting
 
@@ -31,6 +32,7 @@ async def replace(ctx: Context, target: Target, text: str) -> Proposal:
     broken = await breaks(ctx, [FileChange.between(target.source, after)])
     errors = [one for one in broken.items if one.severity == "error"]
     sure = [one.location for one in errors if one.certainty not in ("likely", "possible")]
+    sure += await _takers_of_lost_default(ctx, target, facts, new)
     return Proposal(
         f"replace {target.symbol.qualified}",
         Found([file]),
@@ -38,6 +40,13 @@ async def replace(ctx: Context, target: Target, text: str) -> Proposal:
         notes=notes,
         is_accounted=len(sure) == len(errors) and not broken.gaps,
     )
+
+
+async def _takers_of_lost_default(ctx: Context, target: Target, before: Facts, after: Facts) -> list[Location]:
+    """Where the new source leaves out `export default`."""
+    had, has = (any(one.name == "default" for one in facts.exports) for facts in (before, after))
+    rows = (await references(ctx, target)).items if had and not has else ()
+    return [row.location for row in rows if row.confirmed and row.location.source != target.source]
 
 
 async def insert(ctx: Context, target: Target, text: str) -> Proposal:
@@ -78,3 +87,8 @@ def _require_no_duplicate(ctx: Context, source: Source, before: Facts, after: Fa
         was, now = plain(before, symbol.qualified), plain(after, symbol.qualified)
         if was and len(now) > len(was) and not any(one.decorators for one in now):
             raise taken(ctx, symbol.name, Location(source, was[0].name_span))
+    for imported in before.imports if family_of(source.path) == "javascript" else ():
+        is_passed_on = source.data.startswith(b"export", imported.span.start)
+        for _, name in () if is_passed_on else imported.names:
+            if plain(after, name) and not plain(before, name):
+                raise taken(ctx, name, Location(source, imported.span))

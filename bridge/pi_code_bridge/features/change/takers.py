@@ -1,7 +1,7 @@
 """The code that a function, class or object is given to. It belongs in a thread."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from ...analysis.class_makers import metaclasses
 from ...analysis.inference import Inference, Instance, Value
@@ -9,15 +9,18 @@ from ...analysis.mentioning import own_code_with
 from ...analysis.namespaces import External
 from ...analysis.occurrences import occurrences_in
 from ...analysis.references.origins import outside_makers
+from ...core.found import unique
 from ...core.source import Location, Source, Span
 from ...core.symbols import CALLABLE_KINDS, VALUE_KINDS, Target
-from ...core.usage import LITERAL, SELF, Call, Chain, chain_of
+from ...core.usage import INDEX, LITERAL, SELF, Argument, Call, Chain, chain_of
 from ...syntax.conventions import conventions_of
 from ...syntax.import_text import is_only_looked_into
-from ...syntax.surroundings import is_object_key, word_counts
+from ...syntax.operands import names_in
+from ...syntax.surroundings import is_dereferenced, is_object_key, word_counts
 from ...workspace.languages import family_of
 from ...workspace.paths import is_test
 
+_TAKES_ANY = re.compile(r": (any|unknown|object|[A-Z])\b|\([\w$, ]+\)")
 _SPREAD = re.compile(r"\.\.\.([\w$.]+)")
 _OPTIONS = re.compile(r"(?i)(opt(ion)?s|config|settings)(\.\(\))?$")
 _STORES = re.compile(rb"\]\s*=(?!=)|\.(append|add|setdefault|update|insert|extend)\(")
@@ -111,6 +114,39 @@ def helpers_given(inference: Inference, owner: Target) -> Iterator[Target]:
     for source, call in _calls_near(inference, owner, outside_tests(inference, sources), with_importers=False):
         if _is_given(inference, source, call, heirs):
             yield from (one for one in _own_callees(inference, source, call) if one.symbol.kind in CALLABLE_KINDS)
+
+
+def script_helpers_given(inference: Inference, owner: Target, regions: Iterable[Location]) -> list[Target]:
+    """The same for the calls in these regions: also in an array or a literal, and where a helper hands it on."""
+    heirs = inference.hierarchy.heirs(owner)
+
+    def holds_one(source: Source, argument: Argument) -> bool:
+        chains = [argument.chain, *((name,) for name, _ in _held_in(source, argument))]
+        whole_or_item = (chain + step for chain in chains for step in ((), (INDEX,)))
+        return any(_is_one_of(heirs, inference.values(source, one, argument.span.start)) for one in whole_or_item)
+
+    def is_parameter(source: Source, argument: Argument) -> bool:
+        names = (name for name, _ in _held_in(source, argument))
+        return any(
+            one.kind == "parameter" for name in names for one in inference.locals(source, name, argument.span.start)
+        )
+
+    def given(region: Location, is_it: Callable[[Source, Argument], bool]) -> Iterator[Target]:
+        source, span = region
+        for call in inference.catalog.usage(source, (span,)).calls:
+            if span.covers(call.name_span) and any(is_it(source, one) for one in call.arguments):
+                yield from (one for one in _own_callees(inference, source, call) if one.symbol.kind in CALLABLE_KINDS)
+
+    first = unique(one for region in regions for one in given(region, holds_one))
+    loose = (Location(one.source, one.symbol.span) for one in first if _TAKES_ANY.search(one.symbol.signature))
+    return [*first, *(one for region in loose for one in given(region, is_parameter))]
+
+
+def _held_in(source: Source, argument: Argument) -> Iterator[tuple[str, Span]]:
+    """The variables that it is, or that stand whole in its literal."""
+    is_literal = source.data.startswith((b"{", b"["), argument.value.start)
+    names = names_in(source, argument.value) if is_literal or len(argument.chain) == 1 else ()
+    return (pair for pair in names if not is_dereferenced(source, pair[1]))
 
 
 def outside_tests(inference: Inference, sources: Sequence[Source]) -> list[Source]:

@@ -35,6 +35,7 @@ FUNCTIONS = (
 )
 SEPARATES_GROUPS = False
 _QUOTE = re.compile(rb"""(?:\bfrom |\bimport |\brequire\()(["'])""")
+_QUOTED_NAME = re.compile(r"""\A["']((?!\d)[\w$]+)["']\Z""")
 _SIMPLE_STATEMENT = re.compile(rb"(?m)^\s*(?:import|export|const|let|var|return)\b.*[\w)\]'\"](;?)\r?$")
 FILE_COMMENT = re.compile(r"^#!|^///|@ts-(no)?check|@flow|@jsx|eslint-disable\s|(?i:copyright|licen[sc]e)")
 
@@ -80,7 +81,7 @@ def _declared(source: Source, node: Node) -> Iterator[Entry]:
             names.append((WHOLE, text_of(source, next(iter(parts_of(clause)), clause.children[-1])), clause))
         elif clause.type in ("named_imports", "export_clause"):
             for part in parts_of(clause):
-                name = text_of(source, part.child_by_field_name("name"))
+                name = _QUOTED_NAME.sub(r"\1", text_of(source, part.child_by_field_name("name")))
                 names.append((name, text_of(source, part.child_by_field_name("alias")) or name, part))
     is_star = any(child.type == "*" for child in node.children)
     is_type = _has_type_mark(node) or source.data.startswith(b"export type *", node.start_byte)

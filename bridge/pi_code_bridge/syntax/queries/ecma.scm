@@ -3,6 +3,7 @@
 [(string) (template_string)] @string
 (regex) @prose
 (template_string (template_substitution) @code)
+[(import_specifier (string (string_fragment) @code)) (export_specifier (string (string_fragment) @code))]
 (decorator) @decorator
 [(arrow_function) (function_expression) (generator_function) (class_static_block)] @scope
 

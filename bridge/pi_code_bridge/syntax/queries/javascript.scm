@@ -35,6 +35,10 @@
   left: (member_expression object: (_) @_exports property: (_) @export)
   right: (identifier)? @exported
   (#any-of? @_exports "exports" "module.exports"))
+(call_expression
+  function: (member_expression) @_define
+  arguments: (arguments . (_) @_exports . (string (string_fragment) @export @code))
+  (#eq? @_define "Object.defineProperty") (#any-of? @_exports "exports" "module.exports") (#not-eq? @export "__esModule"))
 (assignment_expression
   left: (member_expression) @_exports
   right: [

@@ -24,6 +24,10 @@
 (optional_parameter [(accessibility_modifier) "readonly"] pattern: (identifier) @name @hoisted) @field
 (interface_body (property_signature name: (property_identifier) @name) @field)
 (type_alias_declaration value: (object_type (property_signature name: (property_identifier) @name) @field))
+(type_alias_declaration
+  value: (intersection_type [
+    (object_type (property_signature name: (property_identifier) @name) @field)
+    (intersection_type (object_type (property_signature name: (property_identifier) @name) @field))]))
 (ambient_declaration (lexical_declaration (variable_declarator name: (identifier) @name) @constant))
 
 (import_statement (import_require_clause (identifier) @alias source: (_) @from)) @import

@@ -133,7 +133,8 @@ async def _relied_on(
 def _lost_effects(inference: Inference, target: Target) -> list[Gap]:
     dialect, family = dialect_of(target.source.path), family_of(target.source.path)
     is_variable = target.symbol.kind in ("variable", "constant", "field") and family in _RUN_THEIR_VARIABLES
-    has_effects = dialect and is_variable and Effects(inference, dialect).is_made_with_effects(target)
+    is_run = is_variable or (target.symbol.kind, family) == ("class", "javascript")
+    has_effects = dialect and is_run and Effects(inference, dialect).is_made_with_effects(target)
     return [Gap("made_with_effects", subject=target.symbol.name)] if has_effects else []
 
 

@@ -20,6 +20,7 @@ _CHANGES = re.compile(
 _READS_ENVIRONMENT = re.compile(rb"""(?:\b(?:environ(?:\.get\(|\[)|getenv\()\s*["']|\bprocess\.env\.)(\w+)""")
 _SETS_ENVIRONMENT = rb"""(?x) (?:environ\[["']%(key)s["']\]|process\.env\.%(key)s)\s*=(?!=)
     | environ\.setdefault\(\s*["']%(key)s["'] | \bload_dotenv\( | \bdotenv["')]*\.config\("""
+_VAR = re.compile(rb"(?:export )?var\s[^;\n]*=")
 _PURE = frozenset(("re", "typing", "typing_extensions", "collections", "enum", "functools", "operator", "string"))
 
 
@@ -29,6 +30,7 @@ def changed_order(move: Relocation, transfer: Transfer) -> Iterator[Gap]:
     yield from _environment_read_early(move, transfer.cargo)
     yield from _read_before_additions(move, transfer.cargo)
     yield from _state_shared_while_loading(move, transfer.cargo)
+    yield from _read_before_it_is_set(move, transfer.cargo)
 
 
 def _imports_prepared_for(move: Relocation, transfer: Transfer) -> Iterator[Gap]:
@@ -94,6 +96,18 @@ def _state_shared_while_loading(move: Relocation, cargo: Cargo) -> Iterator[Gap]
             shared = (sees & other_changes) | (changes & other_sees)
             if any((name in cargo.names) == (other.start < item.start) for name in shared):
                 yield Gap("runs_out_of_order", tuple(map(move.old.place, sorted((item.start, other.start)))))
+
+
+def _read_before_it_is_set(move: Relocation, cargo: Cargo) -> Iterator[Gap]:
+    """Above its line a `var` has no value yet, and in another file it would have one."""
+    contents = move.contents
+    setting = {name: one for one in contents.items if _VAR.match(move.old.data, one.start) for name in one.names}
+    for item in contents.items if setting else ():
+        own = [use for use in contents.uses[item] if use.eager and not use.exported]
+        for use in (*own, *contents.reached_from(use.name for use in own if use.called)):
+            later = setting.get(use.name, item)
+            if later.start > item.start and (later in cargo.items) != (item in cargo.items):
+                yield Gap("runs_out_of_order", (move.old.place(item.start), move.old.place(later.start)))
 
 
 def _is_decorator(source: Source, use: Use) -> bool:

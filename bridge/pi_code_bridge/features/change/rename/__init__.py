@@ -24,9 +24,9 @@ from .. import by_name, clashes
 from ..attribute_keywords import with_attribute_keywords
 from ..decorators import may_know_name
 from ..mentions import Mentions, with_underlines
-from ..plans import Edited, Proposal
+from ..plans import UNTYPED_FILES, Edited, Proposal
 from ..reflection import told_by_name
-from ..shapes import settled_by_shape, where_types_meet
+from ..shapes import settled_by_shape, where_types_meet, with_strings_tried
 from ..sites import Choice
 from ..spreads import field_filled_from_data
 from ..stored import expected_by_tests, stored_as_key, stored_by_name
@@ -39,8 +39,6 @@ from .served import rename_by_server
 from .strings import with_strings
 
 _CROSS_CHECKED_FILES = 20
-# A file without types cannot show that one no longer fits another. A server that failed has a gap of its own.
-_UNTYPED_FILES = ("exempt_from_checks", "files_not_checked")
 # These say that references may lack a call that does not spell the name, which a rename need not edit.
 _UNNAMED = ("runs_unnamed", "runs_for_subclass")
 
@@ -76,6 +74,7 @@ async def rename(
     else:
         await _require_related(ctx, inference.hierarchy, target, found)
         found = await with_strings(ctx, inference, target, found)
+        found = await with_strings_tried(ctx, target, found)
         found = await in_thread(with_attribute_keywords, inference, target, found)
         found = await in_thread(respelling.with_shorthands, found)
         found = await in_thread(with_exported_keys, inference, target, found)
@@ -117,7 +116,7 @@ async def rename(
         left=left,
         notes=sites.notes,
         is_accounted=is_accounted,
-        excused=_UNTYPED_FILES,
+        excused=UNTYPED_FILES,
     )
 
 

@@ -8,6 +8,7 @@ from functools import cached_property
 from ....analysis.hook_names import holders_asked
 from ....analysis.inference import Inference, Instance
 from ....analysis.keywords import named_parameter, sets_any_attribute
+from ....analysis.mentioning import own_code_with
 from ....analysis.namespaces import targets_among
 from ....analysis.occurrences import Occurrence, occurrences_at
 from ....analysis.references import Certainty, Reference, References
@@ -18,6 +19,7 @@ from ....core.symbols import CALLABLE_KINDS, TYPE_KINDS, VALUE_KINDS, Symbol, Ta
 from ....core.usage import chain_of
 from ....core.words import parts_of
 from ....syntax import doc_places, modules
+from ....syntax.casts import omitted_from
 from ....syntax.conventions import conventions_of
 from ....syntax.dialects import dialect_of
 from ....syntax.introspection import (
@@ -206,6 +208,9 @@ class _Strings:
             return "confirmed"
         if is_own and symbol.kind in VALUE_KINDS:
             return None
+        whole = omitted_from(match.location) if self._is_member else ""
+        if whole and any(one in self._related for one in self._inference.namespaces.at(source, whole, span.start)):
+            return "confirmed"
         around = match.enclosing
         if around and around.name == symbol.name and not is_home and self._rules.names_itself(Target(source, around)):
             return None  # as another file's `T = TypeVar("T")`
@@ -280,6 +285,8 @@ class _Strings:
         owner = inference.hierarchy.owner(target)
         if owner and is_key(source, literal) and sets_any_attribute(inference, owner):
             return True
+        if owner and family_of(source.path) == "javascript" and self._takes_any_string_for_a_key:
+            return True
         holders = holders_asked(inference, Location(source, literal), is_run=False)
         if any(one is None or (one.type if isinstance(one, Instance) else one) in self._related for one in holders):
             return True
@@ -287,6 +294,10 @@ class _Strings:
             return False
         own = callees_given(inference, Location(source, literal))
         return rules.reaches_by_name(source) or any(rules.reaches_by_name(one.source, one.symbol.span) for one in own)
+
+    @cached_property
+    def _takes_any_string_for_a_key(self) -> bool:
+        return bool(own_code_with(self._inference, self._target, f"as keyof {self._target.symbol.parents[-1]}"))
 
     @cached_property
     def _related(self) -> Sequence[Target]:

@@ -11,6 +11,7 @@ from ....core.source import Location, Source
 from ....core.symbols import TYPE_KINDS, Facts, Symbol, Target
 from ....core.usage import Argument, Call
 from ....syntax.headers import Header, headers_at
+from ....syntax.import_text import namesake_exported
 from ....syntax.indirection import is_kept_under_its_name, rebinds_itself
 from ....syntax.invocations import call_in_macro, initialization, is_made_by_template, relayed_call
 from ....syntax.mentions import is_inert, only_names_type
@@ -83,7 +84,10 @@ def _is_handed_on(target: Target, at: Location, facts: Facts, constructs: bool) 
     if is_taken_out(at):
         return (target.symbol.kind == "method" and bool(target.symbol.parents)) or not is_inert(*at)
     is_harmless = only_names_type if constructs else is_inert
-    return not (any(export.span.covers(at.span) for export in facts.exports) or is_harmless(*at))
+    is_exported = any(
+        one.span.covers(at.span) or namesake_exported(at.source, one.span) == at.span for one in facts.exports
+    )
+    return not (is_exported or is_harmless(*at))
 
 
 def declared_at(inference: Inference, header: Header) -> Symbol | None:
