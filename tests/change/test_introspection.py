@@ -14,6 +14,12 @@ RENAMES = {
         '--- test_m.py\nimport m\nwith raises(OSError, match="upper is off"):\n    m.upper()\n',
         "test_m.py",
     ),
+    "a library whose place its class takes": (
+        "Hub.emit_all",
+        "try:\n    from fast import make\nexcept ImportError:\n    class Hub:\n        def emit_all(self): ...\n"
+        "    def make(): return Hub()\nmake().emit_all()\n",
+        "what m.py:2 imports",
+    ),
     "a test of a traceback": (
         "upper",
         'def upper(): ...\n--- test_m.py\nfrom m import upper\nassert "line 1, in upper" in failure_of(upper)\n',
@@ -245,6 +251,11 @@ SIGNATURES = {
         "class A:\n    def put(self, a, b): ...\ndef mocked(r, c, name): return patch.object(c, name)\n"
         "mocked(0, A, 'put').assert_called_with(1, 2)\n",
         "named at m.py:4",
+    ),
+    "a library's class of the same name": (
+        "Hub.emit_all",
+        "if FAST:\n    from fast import Hub\nelse:\n    class Hub:\n        def emit_all(self, a, b): ...\n",
+        "what m.py:2 imports",
     ),
     "a set's operators": ("E", "from collections.abc import Set\n" + PAIR.format("(Set)") + "E(1, 2)\n", "Set, at"),
     "the other constructor": (

@@ -62,7 +62,7 @@ class Reflection(NamedTuple):
         return held is None or name in held
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=4096)
 def reflections(source: Source) -> Sequence[Reflection]:
     rules, found = conventions_of(source.path), []
     for line in sorted({line for word in rules.reflection_words for line in _lines_with(source.data, word.encode())}):

@@ -18,6 +18,8 @@ from ...syntax.subscripts import computed_subscripts
 from ...workspace.languages import family_of
 from .dispatchers import dispatched_at
 
+_CHANGES_A_TABLE = re.compile(rb"""(?:__dict__|vars\([\w.]+\)|globals\(\))(?:\.update\(|["']?\s*,)""")
+
 
 def taken_from_a_table(inference: Inference, target: Target) -> Iterator[Location]:
     if not target.symbol.parents and not target.symbol.local:
@@ -55,7 +57,7 @@ def patches_of_table(inference: Inference, module: Source, names: Iterable[str])
 
 def _updates_naming(inference: Inference, target: Target) -> Iterator[Location]:
     for source in own_code_with(inference, target, target.symbol.name):
-        if source.holds(b"patch.dict(") or source.holds(b".update("):
+        if (source.holds(b"patch.dict(") or source.holds(b".update(")) and _CHANGES_A_TABLE.search(source.data):
             spans = inference.catalog.occurrences(source, target.symbol.name)
             for call in inference.catalog.usage(source, tuple(spans)).calls:
                 is_given = any(one.span.covers(span) for one in call.arguments for span in spans)

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from ...analysis.flows import Flows
 from ...analysis.inference import Inference, Instance
 from ...analysis.loaders import computed_loaders, is_named_in_a_string, loaders_above
-from ...analysis.mentioning import own_code_with
+from ...analysis.mentioning import names_any, own_code_with
 from ...analysis.namespaces import Module
 from ...analysis.references import References
 from ...analysis.references.module_values import handings_on
@@ -20,7 +20,6 @@ from ...syntax.conventions import conventions_of
 from ...syntax.literals import computed_names
 from ...syntax.members import is_static
 from ...syntax.moving.module_files import module_word, packages_above
-from ...syntax.names import occurrences
 from ...syntax.reflections import Reflection, reflections
 from ...syntax.subscripts import computed_subscripts
 from ...workspace.languages import family_of
@@ -196,12 +195,13 @@ def _of_its_module(inference: Inference, target: Target) -> Iterator[tuple[Refle
     packages = filter(None, map(namespaces.source, packages_above(namespaces.snapshot, home.path)))
     offering = [home, *(one for one in packages if target in namespaces.in_file(one, symbol.name))]
     words, family = unique(module_word(one.path) for one in offering), family_of(home.path)
-    holding = ((one, w) for w in words for one in namespaces.snapshot.containing(os.fsencode(w), family=family).items)
-    for source in unique((home, *(one for one, word in holding if occurrences(one, word)))):
+    holding = (one for word in words for one in namespaces.snapshot.containing(os.fsencode(word), family=family).items)
+    for source in unique((home, *holding)):
         for reflection in reflections(source):
             # Most are of something else, which the text alone shows.
             last = "".join(reflection.subject[-1:])
-            may_fit = not last or last in words or f" as {last}".encode() in source.data
+            may_fit = not last or last in words or source.holds(f" as {last}".encode())
+            may_fit = may_fit and (source == home or names_any(source, words))
             paths = _modules_with(inference, reflection, target) if may_fit else ()
             if paths and reflection.can_reach(symbol.name):
                 yield reflection, home.path in paths

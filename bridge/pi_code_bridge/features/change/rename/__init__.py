@@ -23,6 +23,7 @@ from ....workspace.languages import family_of, language_of
 from .. import by_name, clashes
 from ..attribute_keywords import with_attribute_keywords
 from ..decorators import may_know_name
+from ..fallbacks import stands_in_for_library
 from ..mentions import Mentions, with_underlines
 from ..plans import UNTYPED_FILES, Edited, Proposal
 from ..reflection import told_by_name
@@ -211,6 +212,7 @@ async def _obstacles(
         if target.symbol.kind == "method" and not gaps:
             is_unused = all(row.certainty == "definition" for row in found.items)
             gaps += await by_name.library_callers(ctx, inference, family, found, is_unused)
+        gaps += await in_thread(stands_in_for_library, inference, target)
         gaps += by_name.template_uses(ctx, target, found)
         gaps += await field_filled_from_data(ctx, inference, target)
         gaps += await in_thread(expected_by_tests, ctx, target, by_name.prose_of(found.left))

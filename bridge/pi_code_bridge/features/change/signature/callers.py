@@ -18,6 +18,7 @@ from ..asked_methods import library_interfaces
 from ..clashes import shared_bindings
 from ..decorators import parameters_fixed_by
 from ..evaluated import evaluations
+from ..fallbacks import stands_in_for_library
 from ..handed_out import taken_from_a_table
 from ..protocols import has_signs_of_protocol, is_looked_for
 from ..reflection import method_listings, run_by_name
@@ -68,6 +69,7 @@ class Callers:
         if conventions_of(home.source.path).introspects:
             defined = construction.owner if construction else self.target
             rows = (row.location for row in found.items if row.location.source == defined.source and not construction)
+            yield from stands_in_for_library(self.inference, self.target)
             yield from shared_bindings(self.inference, defined, [defined.location, *rows])
         shifted = (one.header for one in shapes if home.dialect.omitted and is_shifted(shapes[0], one))
         yield from gaps_at("overload_shifted", (one.source.place(one.name_span.start) for one in shifted))
