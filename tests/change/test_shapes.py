@@ -404,3 +404,32 @@ def test_what_gets_past_the_compiler_holds_a_rename_back(serverless, member, cod
         "m.ts": f"import {{ Cart, make }} from './cart'\nimport {{ log, save }} from './io';\n{code}\n",
     }
     assert reason in serverless(files).tool("code_change", operation="rename", target=f"Cart.{member}", to="n").text
+
+
+def test_a_function_under_a_literal_s_key_changes_with_the_member(change):
+    text = """export interface Store { save(«a: number, b: string¦b: string, a: number»): void }
+function saveCart(«a: number, b: string¦b: string, a: number») {}
+function save(«x: number, y: string¦y: string, x: number») {}
+export const one: Store = { save: saveCart }, two: Store = { save }
+one.save(«1, "a"¦"a", 1»); saveCart(«2, "b"¦"b", 2»)
+"""
+    change(STRICT + text, "signature", "saveCart", "2, 1")
+
+
+def test_a_function_that_implements_two_members_is_handed_on(change):
+    text = """export interface Store { save(a: number, b: number): void }
+interface Vault { keep(a: number, b: number): void }
+function saveCart(a: number, b: number) {}
+export const one: Store = { save: saveCart }, two: Vault = { keep: saveCart }
+"""
+    assert "handed on" in change(STRICT + text, "signature", "Store.save", "2, 1")
+
+
+def test_a_key_that_a_test_expects_has_the_type_of_what_it_is_compared_with(change):
+    text = """export interface Token { «depth¦levels»: number }
+declare const scan: () => Token[], dive: () => { depth: string }, expect: any, assert: any
+expect(scan()).toEqual([{ «depth¦levels»: 1 }])
+assert.deepStrictEqual(scan()[0], { «depth¦levels»: 1 })
+expect(dive()).toEqual({ depth: "a" })
+"""
+    change(STRICT + text, "rename", "Token.depth", "levels")

@@ -18,7 +18,7 @@ _CAST = re.compile(rb"\s+as\s+(?:any|unknown|never)\b(?P<again>\s+as\b)?")
 _OMITTED_FROM = re.compile(rb"""\b(?:Omit<\s*|Exclude<\s*keyof )([\w$]+)(?:<[^<>]*>)?,[\w$\s"'|]*\Z""")
 
 
-def _value_with(name: Location, kinds: frozenset[str] = _IN_LITERAL) -> Node | None:
+def literal_with(name: Location, kinds: frozenset[str] = _IN_LITERAL) -> Node | None:
     """The outermost literal that has the key, or the `new` that names the class."""
     value = node_at(*name).parent
     if not value or value.type not in (*_IN_LITERAL, "new_expression"):
@@ -28,7 +28,7 @@ def _value_with(name: Location, kinds: frozenset[str] = _IN_LITERAL) -> Node | N
 
 def loses_its_type(name: Location, through_calls: bool = False) -> bool:
     """For a literal's key or a class after `new`: as in `{ name } as any` and `const x: any = new Name()`."""
-    value = _value_with(name, _IN_LITERAL | _IN_CALL if through_calls else _IN_LITERAL)
+    value = literal_with(name, _IN_LITERAL | _IN_CALL if through_calls else _IN_LITERAL)
     if not (value and value.parent):
         return False
     declared = parts_of(value.parent.child_by_field_name("type")) if value.parent.type == "variable_declarator" else ()
@@ -44,11 +44,11 @@ def is_cast_away(source: Source, member: Symbol) -> bool:
     return any(loses_its_type(Location(source, span), through_calls=True) for span in (member.name_span, *made))
 
 
-def without_cast(key: Location) -> TextEdit | None:
+def without_cast(key: Location) -> list[TextEdit]:
     """Has the compiler check the key's literal again. All else stays where it is."""
-    if not ((value := _value_with(key)) and (cast := _CAST.match(key.source.data, value.end_byte))):
-        return None
-    return TextEdit(Span(*cast.span()), (b" satisfies" if cast["again"] else b"").ljust(len(cast[0])))
+    if not ((value := literal_with(key)) and (cast := _CAST.match(key.source.data, value.end_byte))):
+        return []
+    return [TextEdit(Span(*cast.span()), (b" satisfies" if cast["again"] else b"").ljust(len(cast[0])))]
 
 
 def is_assumed_member(name: Location) -> bool:

@@ -22,7 +22,11 @@ _TYPE_PLACES = _MEMBERS | words("subscript except_clause as_pattern nested_type_
 _TESTING_OPERATORS = words("! typeof == != === !== instanceof")
 _PYTHON_TESTS = words("""callable hasattr super isinstance issubclass iscoroutinefunction assertIs assertIsNot
     assertIsInstance assertNotIsInstance""")
-_SCRIPT_TESTS = words("toBeInstanceOf toThrow toThrowError")
+_SCRIPT_TESTS = words("""toBeInstanceOf toThrow toThrowError toBe toEqual toStrictEqual strictEqual instanceOf
+    instanceof""")
+_ONLY_LOOKED_AT = re.compile(
+    rb"\s*(?:\.not)?\.(?:toBe\w*(?<!With)|to(?:Strict)?Equal|toHaveBeenCalled(?:Once|Times)?|to\.(?:be\.an?|equal))\("
+)
 _EXPECTS_AN_ERROR = re.compile(r"assert(Raises|Warns)\w*|raises|warns")
 _ANY_TYPE_ERROR = re.compile(rb"with [\w.]*[rR]aises\(TypeError\):")
 _PLAIN_MEMBERS = words("""__name__ __qualname__ __module__ __doc__ name cache_clear cache_info return_value called
@@ -71,7 +75,9 @@ def is_inert_node(source: Source, node: Node) -> bool:
         later = arguments[arguments.index(node) + 1 :]
         return _are_settings(source, later) and not _SEES_ARGUMENTS.search(source.data, *_patched(call).byte_range)
     if family_of(source.path) != "python":
-        return callee in _SCRIPT_TESTS
+        return callee in _SCRIPT_TESTS or (
+            callee == "expect" and bool(_ONLY_LOOKED_AT.match(source.data, call.end_byte))
+        )
     return callee in _PYTHON_TESTS or (node == arguments[0] and bool(_EXPECTS_AN_ERROR.fullmatch(callee)))
 
 

@@ -22,6 +22,7 @@ _MEMBERS_OF_CLASSES = words("""method_definition method_signature abstract_metho
     required_parameter optional_parameter""")
 _FOLLOWERS = (b",", b"}", b"=", b"/")
 _REST_OF_PATTERN = re.compile(rb"[^{}]*\}\s*=\s*")
+_TWO_NAMES = re.compile(rb"([\w$]+)\s*:\s*([\w$]+)")
 _MODIFIERS = (b"ref mut ", b"ref ", b"mut ")
 
 
@@ -50,6 +51,15 @@ def is_taken_out(at: Location) -> bool:
 def is_key_of_pattern(at: Location) -> bool:
     """`key` in `const { key: name } = value`."""
     return [kind for kind, _ in node_path(at.source, at.span.start)[:2]] == ["property_identifier", "pair_pattern"]
+
+
+def entry_of_names(at: Location) -> tuple[Location, Location] | None:
+    """The key and the value of a script's `{ key: name }` or `{ name }`, given either."""
+    if shorthand_at(at) == "value":
+        return at, at
+    pairs = (span for kind, span in node_path(at.source, at.span.start)[1:2] if kind == "pair")
+    found = next((_TWO_NAMES.fullmatch(at.source.data, *span) for span in pairs), None)
+    return (Location(at.source, Span(*found.span(1))), Location(at.source, Span(*found.span(2)))) if found else None
 
 
 def type_of_shorthand(at: Location) -> str:

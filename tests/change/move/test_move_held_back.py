@@ -130,3 +130,9 @@ def test_an_interface_stays_where_another_file_adds_to_it(serverless, added, is_
     answer = project.tool("code_change", operation="move", target="cart.ts:Extras", to="extras.ts")
     assert answer.details["written"] == is_written, answer.text
     assert ("would stay with the old module" in answer.text) != is_written
+
+
+def test_global_declarations_must_stay_where_the_compiler_lists_them(bridge):
+    tools = bridge({"tsconfig.json": '{"include": ["src"]}', "src/env.d.ts": "declare const HOST: string\n"})
+    assert "by its name or folder" in blocked(tools, "src/env.d.ts", "types/env.d.ts")
+    assert change(tools, "move", "src/env.d.ts", "src/types/env.d.ts").details["written"]

@@ -61,7 +61,9 @@ class Reader:
             return Other("comment")
         meanings = [] if match.is_member else self._namespaces.at(source, source.text(span), span.start)
         verdict = self._judge.meant(meanings, Site(match))
-        return verdict or (_POSSIBLE if self._subject.target.symbol.kind in TYPE_KINDS else Other("comment"))
+        # TypeScript takes no types from comments, as JavaScript does.
+        is_read = self._subject.target.symbol.kind in TYPE_KINDS and not source.path.endswith((".ts", ".tsx"))
+        return verdict or (_POSSIBLE if is_read else Other("comment"))
 
     def in_other_file(self, match: Occurrence) -> Verdict:
         """Configuration, templates, documents and other languages."""

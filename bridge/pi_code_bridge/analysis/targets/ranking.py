@@ -8,7 +8,9 @@ from ...core.found import Evidence, Found
 from ...core.symbols import VALUE_KINDS, Target
 from ...core.words import count
 from ...syntax.conventions import conventions_of
+from ...syntax.members import is_static
 from ...workspace.context import Context
+from ...workspace.languages import family_of
 from ...workspace.paths import is_inside, is_sample, is_stub, is_test, is_vendored
 
 
@@ -92,7 +94,12 @@ def _are_one(best: Target, other: Target) -> bool:
     """Signatures with no body anywhere, such as an interface's overloads; or `interface X` beside `const X`."""
     merges = conventions_of(best.source.path).merges
     is_part = other.symbol.secondary or best.symbol.kind in merges or other.symbol.kind in merges
+    is_part = is_part or (family_of(best.source.path) == "javascript" and all(map(_is_bare_method, (best, other))))
     return is_part and (other.source, other.symbol.qualified) == (best.source, best.symbol.qualified)
+
+
+def _is_bare_method(one: Target) -> bool:
+    return one.symbol.kind == "method" and not one.symbol.body and not is_static(one.symbol)
 
 
 def of_kind(ctx: Context, resolution: Resolution, kinds: Collection[str]) -> Resolution | None:

@@ -18,6 +18,7 @@ from ...lsp import queries
 from ...lsp.diagnostics import diagnostics
 from ...syntax.casts import without_cast
 from ...syntax.conventions import conventions_of
+from ...syntax.expectations import with_typed_matcher
 from ...syntax.modules import edited
 from ...syntax.shorthand import entry_beside, field_beside, shorthand_at
 from ...syntax.surroundings import is_member, is_optional
@@ -34,7 +35,7 @@ async def settled_by_shape(ctx: Context, member: Target, found: References) -> R
         return await with_unnamed_interfaces(member, await _with_implementations(ctx, member, found))
     rivals = await _uses_of_rivals(ctx, member, found)
     while partner := _sharing_a_call(found, rivals):
-        found = _joined(found, partner, await references(ctx, partner, whole_family=True))
+        found = joined(found, partner, await references(ctx, partner, whole_family=True))
     while keys := await _keys_that_become_it(ctx, member, found):
         found = await _with_keys(ctx, member, found, keys)
     return await _with_doubts_tried(ctx, member, found)
@@ -43,7 +44,7 @@ async def settled_by_shape(ctx: Context, member: Target, found: References) -> R
 def _fits_by_shape(member: Target, found: References) -> bool:
     """Go's types do too, but its server knows each that satisfies an interface."""
     language = language_of(member.source.path)
-    is_computed = language is not None and language.subscripts_members and _is_checked(member.source)
+    is_computed = language is not None and language.subscripts_members and is_checked(member.source)
     return is_computed and bool(found.servers and member.symbol.parents)
 
 
@@ -58,7 +59,7 @@ async def _with_implementations(ctx: Context, member: Target, found: References)
         listed = {at for answer in answers for at in answer.items}
         for partner in (one for one in rivals if one.location in listed):
             if partner not in found.family:
-                found = _joined(found, partner, await references(ctx, partner, whole_family=True))
+                found = joined(found, partner, await references(ctx, partner, whole_family=True))
     return found
 
 
@@ -83,7 +84,7 @@ def _sharing_a_call(found: References, rivals: Mapping[Target, set[Location]]) -
     return next((one for one, uses in rivals.items() if one not in found.family and uses & calls), None)
 
 
-def _joined(found: References, partner: Target, its: References) -> References:
+def joined(found: References, partner: Target, its: References) -> References:
     own = Reference(partner.location, "semantic", "definition", partner.symbol, "definition")
     every = sorted((*found.items, *its.items, own), key=lambda row: row.confirmed)
     return replace(
@@ -103,7 +104,7 @@ async def _keys_that_become_it(ctx: Context, member: Target, found: References) 
     and does not while the member has its own name, is where the two meet.
     """
     places = [*(row.location for row in found.items if not row.confirmed), *(at for at, _ in found.left)]
-    marks = {at: f"key{number}Probe" for number, at in enumerate(places) if _is_checked(at.source)}
+    marks = {at: f"key{number}Probe" for number, at in enumerate(places) if is_checked(at.source)}
     key = "$" * len(member.symbol.name.encode())
     # The hierarchy knows the classes that fit a type, unless all of its members are optional.
     with_classes = any(is_optional(*one.location) for one in (member, *found.family))
@@ -117,7 +118,7 @@ async def _keys_that_become_it(ctx: Context, member: Target, found: References) 
     added = [(at.source, edit) for at, edit in entries.items()]
     holders = unique(at.source for at in entries)
     users = (one.source for one in (await dependents(ctx, holders)).items[:MAX_DEPENDENTS])
-    sources = list(filter(_is_checked, unique((*holders, *users))))
+    sources = list(filter(is_checked, unique((*holders, *users))))
 
     async def shown(edits: Sequence[Edit]) -> set[Location] | None:
         errors = await _errors(ctx, sources, edits)
@@ -134,7 +135,7 @@ async def _with_keys(ctx: Context, member: Target, found: References, keys: Sequ
     for word in await occurrences_at(ctx, keys):
         partner = word.defines and Target(word.location.source, word.defines)
         if partner and partner not in found.family and not shorthand_at(word.location):
-            found = _joined(found, partner, await references(ctx, partner, whole_family=True))
+            found = joined(found, partner, await references(ctx, partner, whole_family=True))
     settled = {row.location for row in found.items if row.confirmed}
     keys = [key for key in keys if key not in settled]
     answers = await concurrently(lambda key: queries.references(ctx, key), keys)
@@ -167,20 +168,20 @@ async def with_strings_tried(ctx: Context, member: Target, found: References) ->
     if not _fits_by_shape(member, found):
         return found
     places = (*_unsure(member, found), *(at for at, other in found.left if other.reason == "string"))
-    return await _tried(ctx, member, found, [at for at in places if _is_checked(at.source) and _in_quotes(at)])
+    return await _tried(ctx, member, found, [at for at in places if is_checked(at.source) and _in_quotes(at)])
 
 
 def _unsure(member: Target, found: References) -> list[Location]:
     places = (row.location for row in found.items if not row.confirmed)
-    return [at for at in places if at.text == member.symbol.name and _is_checked(at.source)]
+    return [at for at in places if at.text == member.symbol.name and is_checked(at.source)]
 
 
 async def _with_doubts_tried(ctx: Context, member: Target, found: References) -> References:
-    """A member of a mapped type has no definition to go to, and neither has a key behind a cast."""
+    """A member of a mapped type has no definition to go to, nor has a key behind a cast or in an expectation."""
     unsure = _unsure(member, found)
-    casts = await in_thread(lambda: {at: (at.source, edit) for at in unsure if (edit := without_cast(at))})
-    doubts = [at for at in unsure if is_member(*at) or at in casts]
-    return await _tried(ctx, member, found, doubts, unique(casts.values()))
+    checks = await in_thread(lambda: {at: without_cast(at) or with_typed_matcher(at) for at in unsure})
+    doubts = [at for at in unsure if is_member(*at) or checks[at]]
+    return await _tried(ctx, member, found, doubts, unique((at.source, edit) for at in doubts for edit in checks[at]))
 
 
 async def _tried(
@@ -203,7 +204,7 @@ async def _tried(
     return replace(found, items=rows, left=[*found.left, *((at, Other("symbol")) for at in doubts if at in others)])
 
 
-def _is_checked(source: Source) -> bool:
+def is_checked(source: Source) -> bool:
     language = language_of(source.path)
     return bool(language and language.structural and not language.host)
 
@@ -274,7 +275,7 @@ async def stands_for_namesakes(
     sure = (member.location, *assigned, *(row.location for row in sites.rows.items))
     rows = [at for at in sure if at.text == member.symbol.name]
     meeting = await where_types_meet(ctx, member, sites.references.family)
-    sources = list(filter(_is_checked, unique((*users, *meeting.items, *(at.source for at in namesakes)))))
+    sources = list(filter(is_checked, unique((*users, *meeting.items, *(at.source for at in namesakes)))))
     if (errors := await _errors(ctx, sources, _respelled(unique(rows), b"$"))) is None:
         return [Gap("files_not_checked", tuple(one.path for one in sources))]
     troubled = {one.location.path for one in errors}

@@ -194,6 +194,7 @@ def _lost(moves: Moves, names: tuple[str, str | None] | None) -> Iterator[Gap]:
             yield Gap("entry_point_left", (old,))
     scripts = filter(None, (moves.source(path) for path in moves.files if path.endswith((".js", ".cjs", ".mjs"))))
     yield from (Gap("module_system", (one.path,)) for one in scripts if specifiers.changes_module_system(moves, one))
+    yield from lookups.globals_left_out(moves)
     if _names_python(moves):
         yield from python_modules.package_troubles(moves)
         yield from (*lookups.off_the_path(moves, names and names[1]), *lookups.imports_by_search_path(moves))

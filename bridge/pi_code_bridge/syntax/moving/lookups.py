@@ -4,17 +4,20 @@ import os
 import re
 import sys
 from collections.abc import Iterator, Mapping
+from fnmatch import fnmatch
 
 from ...core.found import unique
 from ...core.gaps import Gap
 from ...core.source import Source
+from ...core.structure import strings
 from ...workspace.files import Snapshot
 from ...workspace.languages import family_of
-from ...workspace.paths import is_test, stem_of
+from ...workspace.paths import is_inside, is_test, stem_of
 from ..import_text import computed_loads
-from ..imports import resolve_import
+from ..imports import layout_of, resolve_import
 from ..imports.spelling import Example, is_package, module_place, package_root, resolved, root_of
 from ..modules import all_imports
+from ..readings import declares_globals
 from .dotted_names import computed_imports, loads_by_name
 from .moves import Moves
 from .path_strings import listings_of_own_folder
@@ -112,3 +115,20 @@ def _roots(snapshot: Snapshot, source: Source) -> dict[str, str]:
     modules = (one.module for one in all_imports(source))
     examples = (Example(module, resolved(snapshot, source.path, module)) for module in modules if module[0] != ".")
     return {root_of(one): one.module.partition(".")[0] for one in examples if one.target}
+
+
+def globals_left_out(moves: Moves) -> Iterator[Gap]:
+    """No import leads TypeScript to a file of global declarations, so its `tsconfig.json` must go on listing it."""
+    for old, new in (pair for pair in moves.files.items() if pair[0].endswith(".ts")):
+        source = moves.source(old)
+        if source and declares_globals(source) and _is_listed(moves.before, old) and not _is_listed(moves.after, new):
+            yield Gap("found_by_place", (old,))
+
+
+def _is_listed(snapshot: Snapshot, path: str) -> bool:
+    layout = layout_of(snapshot)
+    if not (config := layout.nearest(os.path.dirname(path), "tsconfig.json")):
+        return False
+    entries = [one for key in ("include", "files") for one in strings(layout.manifest(config).get(key))]
+    places = (os.path.normpath(os.path.join(os.path.dirname(config), one)) for one in entries or ["."])
+    return any(is_inside(path, one) or fnmatch(path, one.replace(f"**{os.sep}", "")) for one in places)
