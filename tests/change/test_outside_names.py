@@ -13,6 +13,7 @@ WORK = "--- lib.py\ndef work(): ...\n"
 SCRIPT = "--- jobs/lib.mjs\nexport function work() {}\n--- main.mjs\n"
 LEVEL = "--- m.ts\nenum Level { Low }\n"
 C = "--- lib.c\nint add(void) { return 1; }\n"
+MACRO = "--- m.c\n#ifndef LIMIT\n#define LIMIT 1\n#endif\n"
 LINKED = "a linker, another language or the host"
 FROM_DATA = "by a key that the code does not write out"
 IN_DOUBT = "could not be tied"
@@ -39,6 +40,13 @@ IN_DOUBT = "could not be tied"
         (C + '--- m.go\npackage m\nimport "C"\nvar n = C.add()\n', "lib.c:add", IN_DOUBT),
         (C + '--- m.py\nimport ctypes\nctypes.CDLL("lib.so").add()\n', "lib.c:add", IN_DOUBT),
         (C + "--- start.S\n    call add\n", "lib.c:add", IN_DOUBT),
+        (MACRO + "--- Makefile\nCFLAGS = -DLIMIT=2\n", "LIMIT", "another spelling"),
+        (MACRO + "--- CMakeLists.txt\nadd_compile_definitions(LIMIT=2)\n", "LIMIT", "CMakeLists.txt:1"),
+        (
+            '--- m.rs\nstruct A { size: u8 }\n#[test]\nfn t() { assert_eq!(s(), "A { size: 1 }"); }\n',
+            "A.size",
+            IN_DOUBT,
+        ),
         ("--- m.c\nint puts(const char *);\n", "puts", LINKED),
         ("--- m.go\npackage m\n\n//export Hook\nfunc Hook() {}\n", "Hook", LINKED),
         ("--- m.rs\n#[no_mangle]\npub fn add() {}\n", "add", LINKED),
@@ -83,6 +91,8 @@ def test_a_name_that_may_come_from_outside_the_code_holds_a_rename_back(serverle
         (C + "--- m.py\nset().add(1)\n", "lib.c:add"),
         (C + "--- lib.h\nint add(void);\n", "lib.h:add"),
         ("--- A.java\nclass A { int getAge() { return 1; } }\n", "A.getAge"),
+        (MACRO + "--- README.md\nBuild with -DLIMIT=2.\n", "LIMIT"),
+        ("--- m.ts\nexport class Cart {}\n--- n.ts\n/** @param {Cart} a */\nexport function f(a: 1) {}\n", "Cart"),
         (RECORD + "Conf(port=2)\n", "Conf.port"),
         ("--- m.py\nclass C:\n    def do_go(self, a): self.do_go(a)\n", "C.do_go"),
         (WORK + '--- Makefile\nall:\n\tpython -c "from time import work"\n', "work"),

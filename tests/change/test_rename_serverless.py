@@ -6,6 +6,7 @@ import pytest
 
 from support.marked import files_of
 from support.refactors import change, contents
+from support.versions import versions
 
 CASES = {
     "a Ruby class without a name": (
@@ -179,3 +180,24 @@ def test_an_interface_is_renamed_with_what_other_files_add_to_it(serverless, tar
     answer = project.tool("code_change", operation="rename", target=target, to="Options")
     expected = {name: text.replace("Extras", "Options") for name, text in files.items()} | apart
     assert {name: (project.cwd / name).read_text() for name in expected} == expected, answer.text
+
+
+@pytest.mark.parametrize(
+    ("target", "text"),
+    [
+        ("Cart.size", "--- m.cpp\nstruct Cart { int «size¦fresh»; Cart(int size) : «size¦fresh»(size) {} };\n"),
+        (
+            "cart.total",
+            """
+            --- main.rs
+            mod cart { pub fn «total¦fresh»() -> u8 { 1 } }
+            mod user { use super::cart::«total¦fresh»; fn run() { «total¦fresh»(); } }
+            fn main() { println!("{}", cart::«total¦fresh»()); }
+            """,
+        ),
+    ],
+)
+def test_an_initialiser_and_an_inline_module_lead_to_the_symbol(serverless, project, target, text):
+    before, after = versions(text)
+    answer = change(serverless(before), "rename", target, "fresh")
+    assert {path: (project / path).read_text() for path in after} == after, answer.text

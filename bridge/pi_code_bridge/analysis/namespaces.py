@@ -140,8 +140,17 @@ class Namespaces:
 
     def _taken(self, source: Source, statement: Import, name: str, seen: set[tuple[str, str]]) -> Sequence[Meaning]:
         module = self.module(source, statement.module, statement.span)
-        members = self._in_module(module, name, statement.span, seen)
+        members = self._in_module(module, name, statement.span, seen) or self._in_block(module, name)
         return members if members or self._is_ours(module) else [External(f"{module.name}.{name}")]
+
+    def _in_block(self, module: Module, name: str) -> Sequence[Target]:
+        """Of a Rust module that is written out, as `mod cart { … }` is."""
+        if family_of(module.importer.path) != "rust":
+            return []
+        steps = module.name.split("::")
+        held = [one for one in self.definitions(name, "rust") if one.symbol.parents[-1:] == (steps[-1],)]
+        beside = [one for one in held if one.source == module.importer]
+        return beside or (held if steps[0] in ("crate", "super", "self") else [])
 
     def _bound_name(self, source: Source, statement: Import) -> str:
         """`a` for Python's `import a.b`; in Go, the name that the imported package gives itself."""

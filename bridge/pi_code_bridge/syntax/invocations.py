@@ -15,6 +15,7 @@ from .usage import usage
 
 _TEMPLATE_DEPTH = 5
 _ONLY_GROUPING = ("translation_unit", "preproc_if", "preproc_el", "namespace_def", "linkage_", "declaration_list")
+_CONSTRUCTOR_REFERENCE = re.compile(rb"(?:<[^;()]*>)?::new\b")
 _PARTIAL = re.compile(r"(functools\.)?partial")
 # Library functions whose result takes the arguments of the function that they are given.
 _ADAPTERS = re.compile(r"([\w.]+\.)?(sync_to_async|async_to_sync|database_sync_to_async)")
@@ -115,8 +116,10 @@ def initialization(source: Source, name: Span) -> Call | None:
     return _with_arguments(source, _named(source, name), span_of(listed))
 
 
-def is_made_by_template(source: Source, name: Span) -> bool:
-    """As in `make_unique<Cart>(a)`."""
+def is_made_elsewhere(source: Source, name: Span) -> bool:
+    """As in `make_unique<Cart>(a)` and `Cart::new`."""
+    if _CONSTRUCTOR_REFERENCE.match(source.data, name.end):
+        return True
     return any(node.type == "template_function" for node in islice(outwards(node_at(source, name)), _TEMPLATE_DEPTH))
 
 

@@ -10,6 +10,7 @@ from .surroundings import is_called, is_qualified
 _ACCESSOR = re.compile(r"(?:get|set)([A-Z]+(?![a-z])|[A-Z])(\w*)")
 _BEFORE_TYPE = re.compile(rb"(?:\b(?:new|extends|implements|instanceof|use)\s+|\\)\Z")
 _AFTER_TYPE = re.compile(rb"::|\s+\$")
+_DEFINES_MACRO = rb"(?<![\w-])[-/][DU] ?|(?i:compile_definitions)\b[^()]*+\([^()]*?\b"
 _EXPANSION = rb"\$(?:\{[^{}\n]*\}|\([^()\n]*\)|\d|[A-Za-z_]\w*+)"
 _SHELL_WORD = re.compile(rb"""(?<![\w/.$-])(?:\w*+"?%s"?)++\w*+(?![/.])""" % _EXPANSION)
 _INDIRECTION = re.compile(rb"\$\{!|\beval\b|\b(?:declare|local|typeset) -n\b|\bprintf -v\b")
@@ -47,3 +48,10 @@ def built_in_shell(source: Source, symbol: Symbol) -> Iterator[Location]:
             pieces = [piece.strip(b'"').decode() for piece in re.split(_EXPANSION, word[0])]
             if "".join(pieces).strip("_") and re.fullmatch(r"\w+".join(pieces), symbol.name):
                 yield Location(source, Span(*word.span()))
+
+
+def given_to_compiler(source: Source, macro: Symbol) -> Iterator[Location]:
+    """As `-DNAME=1` in a build file, and CMake's `add_compile_definitions(NAME)`."""
+    name = re.escape(macro.name.encode(errors="replace"))
+    flags = re.finditer(rb"(?:%s)(%s)\b" % (_DEFINES_MACRO, name), source.data)
+    return (Location(source, Span(*found.span(1))) for found in flags)

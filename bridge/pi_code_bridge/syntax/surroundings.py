@@ -5,7 +5,7 @@ from collections import Counter
 
 from ..core.source import Source, Span
 from ..core.symbols import Symbol
-from ..workspace.languages import language_of
+from ..workspace.languages import family_of, language_of
 from .conventions import conventions_of
 from .extract import node_path
 from .names import occurrences
@@ -181,6 +181,12 @@ def may_import(source: Source, module: str) -> bool:
     word = module.encode(errors="replace")
     statement = rb"^[ \t]*(?:from |import [\w., ]*?)\b%s\b" % re.escape(word)
     return source.holds(word) and re.search(statement, source.data, re.MULTILINE) is not None
+
+
+def is_initialized_field(source: Source, name: Span) -> bool:
+    """The first `size` in C++'s `Cart(int size) : size(size) {}`."""
+    is_likely = source.data.startswith((b"(", b"{"), name.end) and family_of(source.path) == "c"
+    return is_likely and [kind for kind, _ in node_path(source, name.start)[1:2]] == ["field_initializer"]
 
 
 def is_extern(source: Source, name: Span) -> bool:

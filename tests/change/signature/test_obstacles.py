@@ -553,3 +553,27 @@ def test_an_override_that_never_had_a_parameter_does_not_gain_it(propose):
         Guests().create(«"e"¦1, "e"», 2)
         """
     assert propose(text, "Users.create", "site, name, email", "site=1") == {}
+
+
+def test_a_script_s_test_that_only_compares_the_function_is_no_obstacle(propose):
+    text = """
+        --- a.js
+        function f(«a, b¦b, a») {}
+        expect(f).toBeDefined();
+        expect(table.first).toBe(f);
+        expect(f).toThrow();
+        expect(f).toBeCalledWith(1, 2);
+        """
+    assert propose(text, "f", "b, a") == {"function_as_value": [4, 5]}
+
+
+def test_java_runs_a_constructor_for_a_subclass_and_for_a_reference(propose):
+    text = """
+        --- A.java
+        class Base { Base(«¦int a») {} }
+        class Bare extends Base {}
+        class Silent extends Base { Silent() {} }
+        class Plain extends Base { Plain() { super(«¦1»); } }
+        class Maker { Supplier<Base> make = Base::new; }
+        """
+    assert propose(text, "Base", "int a", "a=1") == {"constructed_for_subclass": [2, 3], "function_as_value": [5]}

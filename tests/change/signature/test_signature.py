@@ -458,3 +458,24 @@ func Pooled() bool { _, ok := any(bufio.NewWriter(nil)).(resetter); return ok }
     tools = bridge({"go.mod": "module m\n\ngo 1.21\n", "m.go": code})
     answer = tools.tool("code_change", operation="signature", target="resetter.Reset", to="w io.Writer, size int")
     assert (answer.details["written"], "of bufio has this method" in answer.text) == (False, True), answer.text
+
+
+def test_the_overloads_in_a_type_are_one_target(serverless, propose):
+    text = """
+        --- a.ts
+        type Store = {
+          save(«a: number¦a: number, b?: number»): void
+          save(«a: string¦a: string, b?: number»): void
+        }
+        """
+    assert propose(text, "Store.save", "a, b?: number") == {}
+
+
+def test_an_alias_of_a_function_in_an_inline_rust_module_is_followed(serverless, propose):
+    text = """
+        --- main.rs
+        mod cart { pub fn total(«¦a: u8») {} }
+        use cart::total as sum;
+        fn main() { sum(«¦1»); }
+        """
+    assert propose(text, "total", "a: u8", "a=1") == {}

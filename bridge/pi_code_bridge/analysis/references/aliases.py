@@ -83,7 +83,8 @@ class Aliases:
 
 async def aliases_of(ctx: Context, subject: Subject, matches: Sequence[Occurrence]) -> Aliases:
     found, target = Aliases(subject), subject.target
-    if subject.is_private or target.symbol.parents:
+    is_in_a_block = family_of(target.source.path) == "rust" and not subject.is_member  # as in `mod cart { … }`
+    if subject.is_private or (target.symbol.parents and not is_in_a_block):
         return found
     home = {target.source: await in_thread(subject.hierarchy.namespaces.catalog.facts, target.source)}
     await in_thread(found.note_renamings, home | _files(matches), subject.name)

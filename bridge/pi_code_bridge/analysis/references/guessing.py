@@ -160,6 +160,8 @@ class Guesser:
             return Row("likely")
         if holds_module(site.match.location.source, site.receiver[0], stem_of(self._subject.target.source.path)):
             return Row("likely")
+        if site.match.family == "rust" and not site.match.is_member:  # the end of a path that we could not follow
+            return Row("possible")
         if self._is_constructed(site):
             return Other("symbol", f"members called {self._subject.name}")
         # To the functions that it exports, a CommonJS module is `this`.

@@ -15,6 +15,7 @@ from ...syntax.shorthand import import_taken_apart, shorthand_at
 from ...syntax.surroundings import (
     is_attachment,
     is_defined_by_macro,
+    is_initialized_field,
     is_method_reference,
     is_type_keyword,
     is_unconditional,
@@ -176,7 +177,8 @@ class Judge:
         if self.subject.is_private and not self.subject.target.symbol.signature:
             own = self.inference.locals(source, name, self.subject.target.symbol.name_span.start)
             return Row("confirmed") if self.inference.locals(source, name, span.start) == own else Other("local")
-        if not (site.call and self._are_methods_apart) and (bound := self.inference.locals(source, name, span.start)):
+        is_no_variable = (site.call and self._are_methods_apart) or is_initialized_field(source, span)
+        if not is_no_variable and (bound := self.inference.locals(source, name, span.start)):
             home = self.subject.target.location
             is_own = source == home.source and any(one.name_span.covers(home.span) for one in bound)
             return Row("confirmed") if is_own and self.subject.is_also_parameter else Other("local")

@@ -11,6 +11,7 @@ from ...core.source import Location
 from ...core.symbols import CALLABLE_KINDS, TYPE_KINDS, Target
 from ...syntax import spellings
 from ...syntax.members import is_static
+from ...syntax.moving.path_strings import is_prose
 from ...workspace.languages import family_of
 
 
@@ -32,6 +33,10 @@ def _other_spellings(inference: Inference, target: Target) -> Iterator[Location]
     elif family == "bash":
         for source in own_code_with(inference, target, "$"):
             yield from spellings.built_in_shell(source, symbol)
+    elif family == "c" and home.data.startswith(b"#", symbol.span.start):
+        for source in namespaces.snapshot.containing(symbol.name.encode(errors="replace"), code=False).items:
+            if not is_prose(namespaces.snapshot.project_path(source.path)):
+                yield from spellings.given_to_compiler(source, symbol)
     elif home.path.endswith(".java") and symbol.kind == "method" and not is_static(symbol):
         yield from _as_kotlin_property(inference, target)
 

@@ -57,9 +57,11 @@
 (attribute (token_tree (identifier) @name @ignore))
 (token_tree "fn" . (identifier) @name @ignore)
 (token_tree (self) @receiver . "." . [(identifier) (primitive_type)] @name . (token_tree . "("))
+(token_tree (identifier) @receiver . "::" . (identifier) @name . (token_tree . "("))
 (token_tree ["." "::"] @receiver . [(identifier) (primitive_type) "default" "union"] @name . (token_tree . "("))
 (token_tree (identifier) @name . (token_tree . "("))
 (token_tree (self) @receiver . "." . (identifier) @member)
+(token_tree (identifier) @receiver . "::" . (identifier) @member)
 (token_tree ["." "::"] . (identifier) @member)
 
 (let_declaration pattern: (_) @target type: (_)? @type value: (_)? @value) @local

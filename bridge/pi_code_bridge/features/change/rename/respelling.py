@@ -16,7 +16,7 @@ from ....core.symbols import VALUE_KINDS, Target
 from ....syntax.mentions import is_handed_on
 from ....syntax.shadowing import precedes_declaration
 from ....syntax.shorthand import import_taken_apart, is_key_without_value, key_offset, shorthand_at, type_of_shorthand
-from ....syntax.surroundings import is_member, is_qualified
+from ....syntax.surroundings import is_initialized_field, is_member, is_qualified
 from ....workspace.languages import family_of
 from ....workspace.paths import is_stub
 from ..plans import require_fitting
@@ -197,7 +197,7 @@ class Respelling:
         source, span = at
         facts, usage = self._inference.catalog.facts(source), self._inference.catalog.usage(source, (span,))
         names = (*usage.labels, *(one.name_span for one in usage.accesses), *(one.name_span for one in facts.symbols))
-        return span in names or not facts.in_code(span.start)
+        return span in names or not facts.in_code(span.start) or is_initialized_field(source, span)
 
     def _is_variable_of(self, at: Location, patterns: Sequence[Location]) -> bool:
         source, span = at

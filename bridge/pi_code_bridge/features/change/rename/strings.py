@@ -87,7 +87,9 @@ class _Strings:
                 yield Reference(match.location, "heuristic", "use", match.enclosing, certainty)
 
     def _in_test(self, match: Occurrence) -> bool:
-        return is_test(self._ctx.project_path(match.location.path))
+        """Rust has its tests among its code."""
+        is_inline = match.family == "rust" and any(one.span.covers(match.location.span) for one in match.facts.tests)
+        return is_inline or is_test(self._ctx.project_path(match.location.path))
 
     def _in_expected_text(self, match: Occurrence) -> Certainty | None:
         """That of a test's string, or of an example's output."""
@@ -317,8 +319,9 @@ class _Strings:
         """A type's name is in its objects' text, as is a record's field. Python names a function that does not fit."""
         symbol = self._target.symbol
         if symbol.kind == "field":
-            is_labelled = at.source.data.startswith(b"=", at.span.end)
-            return is_labelled and f"{symbol.parents[-1]}(" in at.source.text(content)
+            mark, opening = (b": ", " {") if at.path.endswith(".rs") else (b"=", "(")
+            is_labelled = at.source.data.startswith(mark, at.span.end)
+            return is_labelled and symbol.parents[-1] + opening in at.source.text(content)
         is_told = at.path in self._users and " " in at.source.text(content) and self._is_told_by_wrapper
         return symbol.kind in TYPE_KINDS or is_in_call_error(at) or is_in_traceback(at) or is_told
 

@@ -34,6 +34,7 @@ from .construction import constructing, construction_of
 from .edits import Editor
 from .examples import example_calls, may_be_in_examples
 from .family import Uses, declared_at, sorted_uses
+from .implementers import with_implementers
 from .overloads import may_clash, other_overloads, without_overloads
 from .parameters import Reshaped, carried_over, matched
 
@@ -61,6 +62,7 @@ async def change_signature(
     found = await (constructing(ctx, named, construction) if construction else settled_by_shape(ctx, target, named))
     if target.symbol.is_member and not construction:
         found = await in_thread(with_attribute_keywords, inference, target, found)
+    found, entries = (found, []) if construction else await with_implementers(ctx, target, found)
     found, aliases, assigned = await through_aliases(ctx, inference, found)
     choice.require_matched([named, found])
     sites = choice.sites(found)
@@ -75,7 +77,7 @@ async def change_signature(
     at_risk = await in_thread(_at_risk, ctx, inference, target, sites)
     change, keeps_calls = shapes[0], shapes[0].keeps_calls and not given
     callers = Callers(ctx, inference, target, sites, uses, construction)
-    unseen = [] if keeps_calls else await callers.gaps(shapes, at_risk, assigned)
+    unseen = [] if keeps_calls else await callers.gaps(shapes, at_risk, [*entries, *assigned])
     is_alone = bool(target.symbol.parents and header.dialect.keyword) and not construction
     is_alone = is_alone and await in_thread(may_be_in_examples, inference, target)  # libraries are slow to read
     is_alone = is_alone and (await ctx.workspace.service(Libraries).presence(ctx, target)).rules_out(None)
@@ -102,7 +104,7 @@ async def change_signature(
             require_fitting("".join((parameters, *values)), file.source or target.source)
         gaps = [gap for gap in sites.rows.gaps if not (keeps_calls and gap.kind in _UNSEEN_CALLS)]
         # Only a compiler can tell whether a value suits another type, a type still has a library's interface, a call
-        # now goes to another overload, or a conversion still finds its constructor.
+        # now goes to another overload, or a conversion or a record still finds its constructor.
         needs_compiler = (
             change.retypes
             or editor.needs_compiler
@@ -110,6 +112,7 @@ async def change_signature(
             or may_clash(change, overloads)
             or (header.dialect.picks_overload and not construction and _may_override_unseen(inference, target))
             or (construction and header.dialect.constructs_implicitly and not keeps_calls)
+            or (construction and "record" in construction.owner.symbol.signature.split())
             or _may_be_misread(inference, sites, uses)
         )
         calls = f"{len(changed):,} of {count(len(uses.calls), 'call')} had to change"

@@ -50,7 +50,8 @@ class Callers:
         if self.target.symbol.is_member and conventions_of(self.target.source.path).asks_for_methods:
             gaps += await library_interfaces(self.ctx, list(self.uses.headers))
         elif not self.construction:
-            gaps += await stands_for_namesakes(self.ctx, self.target, self.sites, users, assigned)
+            member = next((one for one in (self.target, *self.sites.references.joined) if one.symbol.is_member), None)
+            gaps += await stands_for_namesakes(self.ctx, member or self.target, self.sites, users, assigned)
         return gaps or await in_thread(lambda: [*self._declared(), *self._by_name()])
 
     def _known(self, shapes: Sequence[Reshaped]) -> Iterator[Gap]:
@@ -62,6 +63,8 @@ class Callers:
             users = unique((home.source, *(row.location.source for row in found.items)))
             names = construction.outside_callers(callers, users)
             decorated = [(heir, shapes[0]) for heir in construction.inheriting]
+            if all(slot.kind == "rest" for slot in home.slots):
+                yield from gaps_at("constructed_for_subclass", (at.place for at in construction.implied_calls()))
             for partner, named in construction.partners():
                 if named is None or not shapes[0].keeps_first(named):
                     yield Gap("given_same_arguments", (partner.location.place,), partner.symbol.qualified)

@@ -1,5 +1,6 @@
 """What runs a constructor. All but `constructing` belongs in a thread."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -21,8 +22,11 @@ from ....syntax.names import occurrences
 from ....syntax.operands import names_in
 from ....syntax.surroundings import is_called, is_dereferenced, is_iterated, members_used
 from ....workspace.context import Context, in_thread
+from ....workspace.languages import family_of
 from ..takers import calls_given, subclass_listings
 from .family import CallSite
+
+_CALLS_ANOTHER = re.compile(rb"\b(?:super|this)\s*\(")
 
 
 class Construction:
@@ -128,6 +132,15 @@ class Construction:
             or all(name.startswith("__") or _names_member(hierarchy.lineage(heir), name) for name in read)
             for heir in self.inheriting
         )
+
+    def implied_calls(self) -> Iterator[Location]:
+        """Java runs a base's constructor without arguments for a subclass, or its constructor, that calls no other."""
+        hierarchy = self._inference.hierarchy
+        for heir in hierarchy.heirs(self.owner) if family_of(self.owner.source.path) == "java" else ():
+            classes = [one for one in hierarchy.lineage(heir)[1:] if one.symbol.kind == "class"]
+            for one in (hierarchy.constructors(heir) or [heir]) if classes[:1] == [self.owner] else ():
+                if one == heir or not _CALLS_ANOTHER.search(one.source.data, *one.symbol.span):
+                    yield one.location
 
     def listings(self) -> Iterator[Location]:
         """Where a base collects its subclasses, which whoever has the collection may construct."""

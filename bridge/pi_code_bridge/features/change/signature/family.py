@@ -13,7 +13,7 @@ from ....core.usage import Argument, Call
 from ....syntax.headers import Header, headers_at
 from ....syntax.import_text import namesake_exported
 from ....syntax.indirection import is_kept_under_its_name, rebinds_itself
-from ....syntax.invocations import call_in_macro, initialization, is_made_by_template, relayed_call
+from ....syntax.invocations import call_in_macro, initialization, is_made_elsewhere, relayed_call
 from ....syntax.mentions import is_inert, only_names_type
 from ....syntax.shorthand import is_taken_out
 from ....workspace.languages import language_of
@@ -67,7 +67,7 @@ def sorted_uses(inference: Inference, target: Target, rows: Sequence[Reference])
             elif call:
                 uses.calls.append(CallSite(source, call if call.argument_list else call_in_macro(source, call), row))
             elif constructs and facts.in_code(span.start) and row.location.text == target.symbol.name == type_name:
-                if is_made_by_template(source, span):
+                if is_made_elsewhere(source, span):
                     uses.values.append(row)
             elif relayed := relayed_call(source, span, calls.values()):
                 if relayed.is_partial and is_kept_under_its_name(source, span):
