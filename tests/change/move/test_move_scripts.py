@@ -5,7 +5,7 @@ from inline_snapshot import snapshot
 
 from pi_code_bridge.core.errors import BridgeError
 from support.marked import files_of
-from support.moves import moved
+from support.moves import blocked, moved
 from support.refactors import change
 
 pytestmark = pytest.mark.usefixtures("no_servers")
@@ -284,3 +284,39 @@ def test_code_moves_into_the_file_of_the_class_that_it_requires(bridge):
         "b.js": "class Cart {}\nmodule.exports = Cart\n",
     }
     assert "require" not in moved(bridge(files), "a.js:make", "b.js")
+
+
+CART = "--- cart.mjs\nexport class Cart {}\nexport class Item {}\n"
+
+
+@pytest.mark.parametrize("tag", ["@typedef { import('./%s.mjs').Cart } Cart", "@import { Cart } from './%s.mjs'"])
+def test_an_import_in_a_comment_follows(bridge, tag):
+    kept = "/** @type {import('./cart.mjs').Item} */\nexport let item\n"
+    tools = bridge(files_of(f"{CART}--- user.mjs\n/** {tag % 'cart'} */\n{kept}"))
+    assert moved(tools, "cart.mjs:Cart", "basket.mjs").endswith(f"--- user.mjs\n/** {tag % 'basket'} */\n{kept}")
+
+
+def test_one_that_has_other_names_too_holds_the_move(bridge):
+    tools = bridge(files_of(CART + "--- user.mjs\n/** @import { Cart, Item } from './cart.mjs' */\n"))
+    assert "user.mjs:1" in blocked(tools, "cart.mjs:Cart", "basket.mjs")
+
+
+def test_a_package_for_development_stays_away_from_the_code_that_is_published(bridge):
+    tools = bridge(
+        files_of("""
+        --- package.json
+        {"dependencies": {"colours": "1"}, "devDependencies": {"@lint/rules": "1"}}
+        --- cart.mjs
+        export const rate = 1
+        export const total = () => rate
+        --- lint.mjs
+        import rules from "@lint/rules/all"
+        export const strict = () => rules
+        --- show.mjs
+        import colours from "colours"
+        export const show = () => colours
+        """)
+    )
+    assert "lint.mjs imports `@lint/rules`" in blocked(tools, "rate", "lint.mjs")
+    assert "cart.mjs would import `@lint/rules`" in blocked(tools, "strict", "cart.mjs")
+    assert "rate = 1" in moved(tools, "rate", "show.mjs")

@@ -95,6 +95,8 @@ def still_loading(move: Relocation, followed: Sequence[Taking], results: Mapping
         path, imported = taking.source.path, taking.imported
         if path in (move.old.path, *users) or (is_loaded and path not in packages):
             continue
+        if imported and imported.form == "inline" and imported.type_only:
+            continue
         if loads_module(move, results[path], move.old.path):
             continue
         if imported and imported.form != "inline":

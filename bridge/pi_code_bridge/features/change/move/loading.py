@@ -21,6 +21,7 @@ from .loads import loaded_by, modules_loaded_with
 from .ordering import changes_it
 from .relocation import Relocation
 from .runner_context import skips_of_file
+from .script_packages import packages_of_cargo, packages_of_destination
 from .transfer import Transfer
 
 _STARTS_A_PROGRAM = re.compile(
@@ -93,6 +94,8 @@ def _program_in_destination(move: Relocation, destination: Source) -> Iterator[G
 
 def _packages_of_destination(move: Relocation, destination: Source) -> Iterator[Gap]:
     """The users of the moved code would need all that its new file imports. In Python, much of that is optional."""
+    if move.top.HAS_LIVE_BINDINGS:
+        yield from packages_of_destination(move, destination)
     if not move.old_dotted:
         return
     namespaces, needed = move.namespaces, _packages_of(move.namespaces, destination)
@@ -109,6 +112,8 @@ def _packages_of_destination(move: Relocation, destination: Source) -> Iterator[
 
 def _extras_of_cargo(move: Relocation, result: Source) -> Iterator[Gap]:
     """The users of the new file would need a package that the project only offers as an extra."""
+    if move.existing and move.top.HAS_LIVE_BINDINGS:
+        yield from packages_of_cargo(move, move.existing, result)
     if not (move.existing and move.old_dotted):
         return
     namespaces = move.namespaces

@@ -14,6 +14,8 @@ from ....core.source import Location, Source, Span
 from ....core.symbols import Import
 from ....syntax.imports import resolve_import
 from ....syntax.modules import EVERY, WHOLE, Entry, Imported, Statement, Use, statements, uses
+from ....syntax.modules.ecma_comments import documented_imports
+from ....syntax.modules.ecma_names import is_plain_script
 from ....syntax.moving import symbol_text
 from ....syntax.moving.dotted_names import loads_by_name
 from ....syntax.moving.module_files import module_word
@@ -28,7 +30,7 @@ _STAR = re.compile(rb"(?:import|export|type)[\s\\/]*+\*")
 
 
 class Taking(NamedTuple):
-    how: Literal["import", "member", "string"]
+    how: Literal["import", "member", "string", "listed"]  # the last: among other names, in a comment's import
     source: Source
     name: Span  # for an import, its entry
     module: Span  # what names the module: the path in an import or a string, or the qualifier
@@ -170,6 +172,8 @@ class Takings:
                 continue
             if family_of(source.path) == family and self._may_be_qualified(source, name):
                 found += self._members(source, name)
+            if family == "javascript" and is_plain_script(source.path):
+                found += self._documented(source, name)
             if self._dotted and source.holds(self._dotted.encode()) and not (is_prose(shown) or is_record(shown)):
                 facts = self._namespaces.scopes(source).facts
                 for module, span in symbol_text.qualified_strings(source, facts, self._dotted, name):
@@ -180,6 +184,12 @@ class Takings:
                         )
                     )
         return found
+
+    def _documented(self, source: Source, name: str) -> Iterator[Taking]:
+        for span, module, is_alone in documented_imports(source, self._namespaces.scopes(source).facts, name):
+            imported = Imported(source.text(module), name, "", "inline", type_only=True)
+            if self._module.path in targets_of(self._namespaces, source, imported):
+                yield Taking("import" if is_alone else "listed", source, span, module, imported)
 
     def _may_import(self, source: Source, name: str) -> bool:
         """Python's facts list every imported name, which spares most files a parse."""

@@ -206,7 +206,7 @@ class Transfer:
             has_other_readers = name in cargo.uses or self._is_read_from_module(public)
             is_offered = name in cargo.drawn_in or (name in self.kept and self._move.is_front)
             for taking in self._takings.of(public):
-                if taking.how == "member" and taking.source == self._old:
+                if taking.how == "listed" or (taking.how == "member" and taking.source == self._old):
                     self.gaps.append(Gap("import_not_spelled", (taking.location.place,)))
                 elif taking.replaces and name in cargo.staying_uses and (self._old.path, name) not in late:
                     if has_other_readers:
