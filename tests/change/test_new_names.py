@@ -95,3 +95,27 @@ def test_a_name_that_an_import_would_bind_again_is_taken(serverless, files, targ
 def test_a_class_with_its_base_s_name_would_share_its_private_members(serverless, member, is_written):
     files = {"lib.py": "class A: ...\n", "m.py": f"import lib\nclass B(lib.A):\n    def f(self): self.{member} = 1\n"}
     assert change(serverless(files), "rename", "B", "A").details["written"] == is_written
+
+
+@pytest.mark.parametrize(
+    ("code", "target", "to"),
+    [
+        ("export class Rule { other = 1 }\n", "Rule.other", "else"),
+        ("enum Kind { Table }\nnew Map()\n", "Kind.Table", "Map"),
+    ],
+)
+def test_a_script_s_member_may_take_a_keyword_or_a_global_s_name(bridge, code, target, to):
+    answer = change(bridge({"m.ts": code}), "rename", target, to)
+    assert answer.details["written"], answer.text
+
+
+@pytest.mark.parametrize(
+    ("code", "target", "to"),
+    [
+        ("class Rule { constructor(public a: 1) {} }\n", "Rule.a", "else"),
+        ("enum Kind { A, B = Map.length }\n", "Kind.A", "Map"),
+    ],
+)
+def test_unless_it_is_used_as_a_variable_there(serverless, code, target, to):
+    with pytest.raises(BridgeError, match=r"not a legal name|is taken"):
+        change(serverless({"m.ts": code}), "rename", target, to)

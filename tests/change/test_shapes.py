@@ -433,3 +433,18 @@ assert.deepStrictEqual(scan()[0], { «depth¦levels»: 1 })
 expect(dive()).toEqual({ depth: "a" })
 """
     change(STRICT + text, "rename", "Token.depth", "levels")
+
+
+def test_a_record_with_the_method_s_name_holds_its_signature(change):
+    text = """export class Store { put(a: number, b: number) {} }
+export const one: Record<"put", (a: number, b: number) => void> = new Store()
+"""
+    assert "stands for another" in change(STRICT + text, "signature", "Store.put", "2, 1")
+
+
+def test_a_member_that_is_ruled_out_needs_no_parameters(change):
+    text = """export interface Leaf { show(«¦n: number, »s: string): void }
+export interface Branch { show?: never }
+export function run(one: Leaf | Branch) { one.show?.(«¦0, »"a") }
+"""
+    change(STRICT + text, "signature", "Leaf.show", "n: number, s: string", "n=0")

@@ -4,7 +4,7 @@ import re
 
 from tree_sitter import Node
 
-from ..core.source import Source, Span
+from ..core.source import Location, Source, Span
 from ..workspace.languages import family_of
 from .embedded import code_language
 from .modules.text import is_field, parts_of, text_of
@@ -17,6 +17,9 @@ _NAMING = words("""export_specifier export_statement type_query using_declaratio
     comparison_operator""")
 _AWAITING = words("await_expression parenthesized_expression")
 _KEEPING = words("expression_statement member_expression variable_declarator type_query")
+_CASTS = words("as_expression satisfies_expression non_null_expression parenthesized_expression")
+_LOOKING_IN = words("member_expression subscript_expression nested_type_identifier nested_identifier for_in_statement")
+_ASKING_FOR_KEYS = words("keys getOwnPropertyNames hasOwn freeze spyOn expect")
 _TYPES = words("type type_annotation class_heritage")
 _TYPE_PLACES = _MEMBERS | words("subscript except_clause as_pattern nested_type_identifier dotted_name")
 _TESTING_OPERATORS = words("! typeof == != === !== instanceof")
@@ -60,7 +63,7 @@ def is_inert_node(source: Source, node: Node) -> bool:
         return False
     if parent.type in _NAMING or _is_tested(source, parent, node) or _is_exported(source, parent, node):
         return True
-    if _is_required(source, node):
+    if _is_required(source, node) or _is_ruled_out(source, node):
         return True
     if parent.type in _MEMBERS:
         return _is_plain_member(source, parent)
@@ -79,6 +82,28 @@ def is_inert_node(source: Source, node: Node) -> bool:
             callee == "expect" and bool(_ONLY_LOOKED_AT.match(source.data, call.end_byte))
         )
     return callee in _PYTHON_TESTS or (node == arguments[0] and bool(_EXPECTS_AN_ERROR.fullmatch(callee)))
+
+
+def hands_out_members(script_object: Location) -> bool:
+    """It is spread, passed or stored as a whole. One that is taken apart, or gives its keys, names what it uses."""
+    node = node_at(*script_object)
+    while node.parent and node.parent.type in _CASTS:
+        node = node.parent
+    if not (parent := node.parent) or parent.type in _LOOKING_IN or node.type == "property_identifier":
+        return False
+    if (variable := parent.child_by_field_name("name")) and variable.type == "object_pattern":
+        return any(part.type == "rest_pattern" for part in parts_of(variable))
+    is_only_asked = _given_to(script_object.source, node) in _ASKING_FOR_KEYS
+    return not (is_only_asked or is_inert_node(script_object.source, node))
+
+
+def lists_values(script_object: Location) -> bool:
+    return _given_to(script_object.source, node_at(*script_object)) in ("values", "entries")
+
+
+def _given_to(source: Source, argument: Node) -> str:
+    listed = argument.parent
+    return callee_name(source, listed.parent) if listed and listed.parent and listed.type == "arguments" else ""
 
 
 def expects_a_type_error(source: Source, call: Span) -> bool:
@@ -167,6 +192,13 @@ def _is_required(source: Source, name: Node) -> bool:
     is_at_top = kinds[::2] == ["variable_declarator", "program"]
     value = holder.child_by_field_name("value") if holder and is_at_top else None
     return value is not None and value.type == "call_expression" and callee_name(source, value) == "require"
+
+
+def _is_ruled_out(source: Source, name: Node) -> bool:
+    """As `save?: never` in a type."""
+    annotation = name.next_named_sibling
+    types = parts_of(annotation) if annotation and annotation.type == "type_annotation" else []
+    return any(text_of(source, one) in ("never", "undefined") for one in types)
 
 
 def _is_plain_member(source: Source, access: Node) -> bool:

@@ -183,6 +183,12 @@ def may_import(source: Source, module: str) -> bool:
     return source.holds(word) and re.search(statement, source.data, re.MULTILINE) is not None
 
 
+def is_only_a_key(source: Source, name: Span) -> bool:
+    """It names a script's member and no variable, so it may be a word of the language."""
+    is_script = family_of(source.path) == "javascript"
+    return is_script and node_path(source, name.start)[:1] == [("property_identifier", name)]
+
+
 def is_initialized_field(source: Source, name: Span) -> bool:
     """The first `size` in C++'s `Cart(int size) : size(size) {}`."""
     is_likely = source.data.startswith((b"(", b"{"), name.end) and family_of(source.path) == "c"

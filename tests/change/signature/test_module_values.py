@@ -92,3 +92,30 @@ walk(() => 1)
         "code_change", operation="signature", target="walk", to="each: any, kind?: any"
     )
     assert "m.ts:1 has a parameter in another place" in answer.text
+
+
+def test_a_script_s_module_that_is_used_as_a_whole_hides_calls(serverless, propose):
+    text = """
+        --- ops.ts
+        export function less(«a: number, b: number¦b: number, a: number») {}
+        --- index.ts
+        export * as named from "./ops"
+        --- main.ts
+        import * as ops from "./ops"
+        import { named } from "./index"
+        const { other } = ops, one = ops.other
+        register({ ...ops })
+        Object.values(named)
+        """
+    assert propose(text, "less", "2, 1") == {"table_handed_on": [4, 5]}
+
+
+def test_so_does_a_literal(propose):
+    text = """
+        --- a.js
+        const ops = { less(«a, b¦b, a») {} }
+        ops.less(«1, 2¦2, 1»)
+        module.exports = ops
+        register(ops)
+        """
+    assert propose(text, "ops.less", "2, 1") == {"table_handed_on": [4]}

@@ -479,3 +479,13 @@ def test_an_alias_of_a_function_in_an_inline_rust_module_is_followed(serverless,
         fn main() { sum(«¦1»); }
         """
     assert propose(text, "total", "a: u8", "a=1") == {}
+
+
+def test_a_script_s_new_parameter_gets_a_type_in_its_declaration(serverless, propose):
+    text = """
+        --- a.js
+        export function add(«a¦a, b, ...more») {}
+        --- a.d.ts
+        export function add(«a: number¦a: number, b: any, ...more: any[]»): void
+        """
+    assert propose(text, "a.js:add", "a, b, ...more", "b=0") == {}

@@ -28,8 +28,10 @@ from ...workspace.paths import is_built
 _MANGLED_MEMBER = re.compile(rb"\.__\w*[^\W_]\b")
 
 
-def require_legal(name: str, source: Source) -> None:
+def require_legal(name: str, source: Source, may_be_keyword: bool = False) -> None:
     language = language_of(source.path)
+    if language and may_be_keyword and name in language.keywords.split():
+        return
     if not (is_legal_name(language, name) if language else name.isidentifier()):
         label = language.label if language else "this file"
         raise BridgeError(f"`{clip(name, 80)}` is not a legal name in {label}. Give another name.")
@@ -89,6 +91,8 @@ async def require_free(ctx: Context, inference: Inference, target: Target, sites
     """The new name must neither hide another meaning of it, nor be hidden by one, in any file that gets it."""
     home, language = target.source, language_of(target.source.path)
     words = (await occurrences_of(ctx, new, home.path)).items
+    if target.symbol.kind == "member" and family_of(home.path) == "javascript":  # bare only in its own enumeration
+        words = [one for one in words if one.enclosing and one.enclosing.qualified.startswith(target.symbol.parents[0])]
     parsed = dict((await with_facts(ctx, Found(unique(at.source for at in sites)))).items)
 
     def sees_it(source: Source, facts: Facts) -> bool:

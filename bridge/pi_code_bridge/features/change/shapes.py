@@ -269,7 +269,7 @@ async def stands_for_namesakes(
     Their parameters may then differ without an error, but their names may not. `assigned` has where it is given to
     a variable whose uses are among the sites.
     """
-    namesakes = [at for at, other in sites.left if other.reason in ("symbol", "label") and not is_member(*at)]
+    namesakes = [at for at, other in sites.left if other.reason in ("symbol", "label", "string") and not is_member(*at)]
     if not (_fits_by_shape(member, sites.references) and namesakes):
         return []
     sure = (member.location, *assigned, *(row.location for row in sites.rows.items))

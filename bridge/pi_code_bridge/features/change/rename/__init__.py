@@ -18,6 +18,7 @@ from ....core.symbols import TYPE_KINDS, Target
 from ....syntax.conventions import conventions_of
 from ....syntax.members import is_static
 from ....syntax.splicing import with_comment
+from ....syntax.surroundings import is_only_a_key
 from ....workspace.context import Context, in_thread
 from ....workspace.languages import family_of, language_of
 from .. import by_name, clashes
@@ -55,7 +56,8 @@ async def rename(
     choice, inference = Choice(ctx, include, scope), Inference(await hierarchy_of(ctx))
     target = await in_thread(_named_after, inference.hierarchy, target)
     source, symbol, old = target.source, target.symbol, target.location.text or target.symbol.name
-    clashes.require_legal(new.removeprefix("#") if old.startswith("#") else new, source)
+    is_key = await in_thread(is_only_a_key, *target.location)
+    clashes.require_legal(new.removeprefix("#") if old.startswith("#") else new, source, may_be_keyword=is_key)
     if new == old:
         raise BridgeError(f"{symbol.qualified} has that name already. Give another name.")
     if not language_of(source.path) or (symbol.kind == "module" and symbol.secondary):

@@ -31,6 +31,7 @@ from .family import Uses, declared_at
 from .injection import injections
 from .lambdas import lambdas_for
 from .parameters import Reshaped, is_shifted
+from .script_tables import uses_of_its_table
 
 
 @dataclass(frozen=True)
@@ -114,6 +115,8 @@ class Callers:
         yield from spelled_otherwise(inference, target)
         keys = unique(at.place for one in made for at in taken_from_a_table(inference, one))
         yield from gaps_at("looked_up_by_name", keys)
+        tables = (at for one in made for at in uses_of_its_table(inference, one, found.family))
+        yield from gaps_at("table_handed_on", unique(at.place for at in tables))
         if header.dialect.protocols is None:
             return
         calls = [site.location for site in self.uses.calls]

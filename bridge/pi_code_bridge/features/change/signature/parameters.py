@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from ....syntax.dialects import Dialect
 from ....syntax.headers import BY_POSITION, Header, Slot
 
 _COLLECTING = ("rest", "keywords")
@@ -105,7 +106,7 @@ def carried_over(change: Reshaped, header: Header, is_twin: bool, needs_new: boo
         elif slot.kind == "receiver" or (slot.kind in _COLLECTING and slot.kind in collects):
             continue
         else:
-            entry = Entry(_in_style_of(header, slot), None, key)
+            entry = Entry(_in_style_of(header, slot, change.header.dialect), None, key)
             if slot.kind not in BY_POSITION:
                 if origin is not None or "keywords" in collects:
                     continue
@@ -122,13 +123,15 @@ def carried_over(change: Reshaped, header: Header, is_twin: bool, needs_new: boo
     return Reshaped(header, sorted([*entries, *extra], key=lambda entry: order.index(entry.slot.kind)))
 
 
-def _in_style_of(header: Header, slot: Slot) -> Slot:
-    """A list in which types are optional, and left out, stays without them."""
+def _in_style_of(header: Header, slot: Slot, written_in: Dialect) -> Slot:
+    """A list in which types are optional, and left out, stays without them. A script's declaration needs one."""
     own = [one for one in header.slots if one.kind != "receiver"]
     is_untyped = own and header.dialect.keyword and not any(one.after for one in own)
     if is_untyped or (header.dialect.omitted and not header.dialect.marks_optional):
         equals = header.dialect.keyword or slot.equals
         slot = slot._replace(after="", equals=equals if slot.default else "", is_marked=False)
+    elif header.dialect.marks_optional and not (written_in.marks_optional or slot.after):
+        slot = slot._replace(after=": any[]" if slot.kind == "rest" else ": any")
     return slot._replace(span=None)
 
 
