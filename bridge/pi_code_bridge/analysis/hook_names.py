@@ -13,13 +13,14 @@ from ..syntax.computed_lookups import lookups_within
 from ..syntax.results import fate_of
 from ..syntax.subscripts import keys_in
 from ..syntax.surroundings import is_member
+from ..syntax.unwrapping import before
 from ..workspace.languages import family_of
 from .arguments import assign
 from .inference import Inference, Value
 from .namespaces import targets_among
 from .variable_reads import reads_of_parameter
 
-_STORED = re.compile(rb"\b(?:self|this)\.(\w+) = \Z")
+_STORED = re.compile(rb"\b(?:self|this)\.(\w+)\s*=\s*\Z")
 _NEAR = 120  # bytes between a lookup's word and its name
 _MAX_CALLS = 3
 _MAX_NAMESAKES = 6
@@ -70,7 +71,7 @@ def _asked_near(inference: Inference, function: Location, is_run: bool) -> Itera
 def _reads_of_attribute(inference: Inference, value: Location) -> Iterator[Location]:
     """In its type, after `self.key = value`."""
     source, span = value
-    given = _STORED.search(source.data, max(0, span.start - 80), span.start)
+    given = _STORED.search(before(source, span.start))
     if given and (owner := inference.type_around(source, span.start)) and owner.source == source:
         words = inference.catalog.occurrences(source, given[1].decode())
         yield from (Location(source, one) for one in words if owner.symbol.span.covers(one) and is_member(source, one))
@@ -78,7 +79,7 @@ def _reads_of_attribute(inference: Inference, value: Location) -> Iterator[Locat
 
 def _reads_in_callees(inference: Inference, value: Location) -> Iterator[Location]:
     source, span = value
-    if not source.data[max(0, span.start - 80) : span.start].rstrip().endswith((b"(", b",", b"=")):
+    if not before(source, span.start).rstrip().endswith((b"(", b",", b"=")):
         return
     for call in inference.catalog.usage(source, (span,)).calls:
         argument = next((one for one in call.arguments if one.value == span), None)

@@ -45,8 +45,13 @@ def _holder_of_key(source: Source, literal: Span, function: Symbol) -> str:
 
 def may_compute(snapshot: Snapshot, language: Language, name: str) -> Iterator[Source]:
     """The files with a lookup, and with a piece of the name beside a hole in a string. It needs no parse."""
-    words = set(parts_of(name))
-    if language.by_name and len(words) > 1:
+    words, bare = set(parts_of(name)), name.strip("_")
+
+    def is_part(piece: str) -> bool:
+        is_an_end = len(piece) > 1 and piece != bare and (bare.startswith(piece) or bare.endswith(piece))
+        return is_an_end or (len(words) > 1 and piece in name and words.issuperset(parts_of(piece)))
+
+    if language.by_name:
         for source in snapshot.containing(language.by_name[0].encode(), None, language.family).items:
-            if any(piece in name and words.issuperset(parts_of(piece)) for piece in words_beside_holes(source)):
+            if any(map(is_part, words_beside_holes(source))):
                 yield source

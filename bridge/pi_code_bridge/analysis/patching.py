@@ -6,28 +6,26 @@ from collections.abc import Iterable
 from ..core.source import Location
 from ..core.symbols import CALLABLE_KINDS, Target
 from ..core.usage import Call
+from ..syntax.unwrapping import before, shows, statement
 from .namespaces import External, Meaning, Namespaces
 
-_LOOK_BACK = 200
-_DIRECTLY = re.compile(rb"(?i)\b(?:\w*patch(?:\.object)?|setattr|delattr|spyOn|stub)\(\s*(?:target=)?[\"']?\Z")
-_BY_VARIABLE = re.compile(
-    rb"\bpatch(?:\.object)?\(\s*\w+\s*(?:\)|,(?!\s*[\"']))|\bmonkeypatch\.setattr\(\s*\w+\s*,(?!\s*[\"'])"
-)
+_DIRECTLY = re.compile(rb"(?i)\b(?:\w*patch(?:\.object)?|setattr|delattr|spyOn|stub)\((?:target *= *)?[\"']?\Z")
+_BY_VARIABLE = re.compile(rb"\bpatch(?:\.object)?\(\w+(?:\)|, (?![\"']))|\bmonkeypatch\.setattr\(\w+, (?![\"'])")
 _EXPECTS = re.compile(rb"\bassert|==")
 
 
 def is_patched(namespaces: Namespaces, at: Location) -> bool:
     """`at` is a module that is given with a member's name, or the start of a dotted string."""
     source, span = at
-    if _DIRECTLY.search(source.data, max(0, span.start - _LOOK_BACK), span.start):
+    if _DIRECTLY.search(before(source, span.start)):
         return True
-    if not source.path.endswith(".py") or _EXPECTS.search(source.data, *source.line_span(at.line)):
+    if not source.path.endswith(".py") or _EXPECTS.search(statement(source, span.start)):
         return False
     literal = namespaces.scopes(source).facts.string_at(span.start)
     for call in namespaces.catalog.usage(source, (span,)).calls:
         if any(one.value == (literal or span) for one in call.arguments):
             return is_patcher(namespaces, at, call)
-    return literal is not None and _BY_VARIABLE.search(source.data) is not None
+    return literal is not None and shows(_BY_VARIABLE, source)
 
 
 def is_patcher(namespaces: Namespaces, at: Location, call: Call) -> bool:
@@ -41,5 +39,5 @@ def is_patcher(namespaces: Namespaces, at: Location, call: Call) -> bool:
 def _patches(callee: Meaning) -> bool:
     if isinstance(callee, Target):
         source, symbol = callee
-        return symbol.kind in CALLABLE_KINDS and _BY_VARIABLE.search(source.data, *symbol.span) is not None
+        return symbol.kind in CALLABLE_KINDS and shows(_BY_VARIABLE, source, symbol.span)
     return isinstance(callee, External) and callee.name.endswith("mock.patch")

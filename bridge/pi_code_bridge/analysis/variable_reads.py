@@ -1,5 +1,6 @@
 """Where a variable or a parameter is read. It belongs in a thread."""
 
+import re
 from collections.abc import Iterator
 
 from ..core.source import Location, Source
@@ -8,11 +9,13 @@ from ..core.usage import Binding, Parameter
 from ..syntax.surroundings import is_member
 from .inference import Inference
 
+_SET = re.compile(rb" *=(?!=)")
+
 
 def reads_of(inference: Inference, source: Source, variable: Binding) -> Iterator[Location]:
     facts = inference.catalog.facts(source)
     for span in filter(variable.scope.covers, inference.catalog.occurrences(source, variable.name)):
-        is_set = span == variable.name_span or source.data.startswith((b"=", b" = "), span.end)
+        is_set = span == variable.name_span or _SET.match(source.data, span.end)
         if facts.in_code(span.start) and not (is_set or is_member(source, span)):
             yield Location(source, span)
 

@@ -2,13 +2,13 @@
 
 import re
 
-from ..core.source import Source, Span
+from ..core.source import Location, Source, Span
+from .unwrapping import after, before, plain_text
 
-_ATTRIBUTES = re.compile(r"([\w.]+)\.__dict__|vars\(([\w.]+)\)")
-_TABLE = r"(vars\([\w.]+\)|[\w.]+)"
-_BEFORE_KEY = re.compile(rf"(?<![\w.)\]]){_TABLE}(?:\[|\.(?:get|pop|setdefault)\()\Z")
-_AFTER_KEY = re.compile(rf" (?:not )?in {_TABLE}(?![\w.(\[])")
-_NEAR = 80  # bytes
+_ATTRIBUTES = re.compile(r"([\w.]+)\.__dict__|vars\(\s*([\w.]+)[\s,]*\)")
+_TABLE = rb"(vars\([\w.]+\)|[\w.]+)"
+_BEFORE_KEY = re.compile(rb"(?<![\w.)\]])%s(?:\[|\.(?:get|pop|setdefault)\()\Z" % _TABLE)
+_AFTER_KEY = re.compile(rb" (?:not )?in %s(?![\w.(\[])" % _TABLE)
 
 
 def holder_of_table(expression: str) -> str:
@@ -19,14 +19,14 @@ def holder_of_table(expression: str) -> str:
 
 def table_asked_for(source: Source, literal: Span) -> str:
     """`table`, in `table["key"]`, `table.pop("key")` and `"key" in table`."""
-    before = source.text(Span(max(0, literal.start - _NEAR), literal.start))
-    after = source.text(Span(literal.end, literal.end + _NEAR))
-    found = _BEFORE_KEY.search(before) if after.startswith(("]", ",", ")")) else _AFTER_KEY.match(after)
-    return found[1] if found else ""
+    rest = after(source, literal.end)
+    is_key = rest.startswith((b"]", b",", b")"))
+    found = _BEFORE_KEY.search(before(source, literal.start)) if is_key else _AFTER_KEY.match(rest)
+    return found[1].decode() if found else ""
 
 
 def copied_table(source: Source, variable: str, function: Span) -> str:
     """What the function's one assignment to the variable copies."""
-    values = re.findall(rf"(?m)^\s*{variable} = (.*?)\s*$", source.text(function))
+    values = re.findall(rf"(?m)^\s*{variable} *= *(.*?)\s*$", plain_text(Location(source, function)))
     copy = re.fullmatch(r"(.+)\.copy\(\)|(?:dict|(?:copy\.)?copy)\((.+)\)", values[0]) if len(values) == 1 else None
     return (copy[1] or copy[2]) if copy else ""

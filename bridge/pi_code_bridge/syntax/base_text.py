@@ -2,13 +2,14 @@
 
 import re
 
-from ..core.source import Source, Span
+from ..core.source import Source
 from ..workspace.languages import family_of, language_of
-from .surroundings import WORD, words_in
+from .surroundings import WORD
+from .unwrapping import hits
 
 _TAKES_DEFAULT = re.compile(rb"\bimport\s+([\w$]+)|\b([\w$]+)\s*=\s*require\(")
 _LINKS = {
-    "python": re.compile(rb"\.register\([\w.]+\)|@[\w.]+\.register\r?\nclass "),
+    "python": re.compile(rb"\.register\([\w.]+\)|@[\w.]+\.register\n\s*class "),
     "javascript": re.compile(rb"inherits\(|setPrototypeOf\(|\.prototype(?:\.__proto__)?\s*="),
     "ruby": re.compile(rb"\.(?:prepend|include|extend)\b"),
 }
@@ -28,7 +29,6 @@ def possible_bases(source: Source) -> frozenset[str]:
 def links_types(source: Source, one: str, other: str) -> bool:
     """A line makes one extend the other, as JavaScript's `inherits(A, B)` and Ruby's `A.prepend(B)` do."""
     link = _LINKS.get(family_of(source.path) or "")
-    lines = link.finditer(source.data) if link and source.holds(one.encode(errors="replace")) else ()
-    edges = ([source.line_span(source.line_of(at)) for at in (found.start(), found.end() - 1)] for found in lines)
-    spans = (Span(first.start, last.end) for first, last in edges)
-    return one != other and any({one, other} <= set(map(source.text, words_in(source, span))) for span in spans)
+    names = {name.encode(errors="replace") for name in (one, other)}
+    links = hits(link, source) if link and one != other and all(map(source.holds, names)) else ()
+    return any(names <= set(WORD.findall(hit.statement)) for hit in links)

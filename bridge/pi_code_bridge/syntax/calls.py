@@ -5,10 +5,11 @@ from collections.abc import Container
 
 from tree_sitter import Node
 
-from ..core.source import Span
+from ..core.source import Location, Span
 from ..core.usage import UNKNOWN, Argument, Call, Chain
 from .expressions import Nodes, span_of
 from .scan import Scan
+from .unwrapping import plain_text
 
 _MAX_CALLEE = 120
 
@@ -27,8 +28,11 @@ def calls_in(scan: Scan, implied: bool, named: Container[Span] | None = None) ->
 
 def _call(scan: Scan, name: Span, captures: Nodes) -> Call:
     start = captures["call"][0].start_byte if "call" in captures else name.start
-    text = scan.source.text(Span(max(start, min(name.start, name.end - _MAX_CALLEE)), name.end))
-    callee = ("…" if name.end - start > _MAX_CALLEE else "") + re.sub(r" (?=\??\.)", "", " ".join(text.split()))
+    written = Location(scan.source, Span(max(start, min(name.start, name.end - _MAX_CALLEE)), name.end))
+    text = written.text
+    if not text.isidentifier() and re.search(r"\s", text):
+        text = re.sub(r" (?=\??\.)", "", " ".join(plain_text(written).split()))
+    callee = ("…" if name.end - start > _MAX_CALLEE else "") + text
     if "receiver" in captures:
         receiver = scan.chain(captures["receiver"][0])
     else:

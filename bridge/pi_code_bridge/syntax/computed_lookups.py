@@ -18,6 +18,7 @@ from .nodes import node_at, outwards
 from .parsing import Unparsed
 from .results import takers_of
 from .scan import Scan
+from .unwrapping import places
 
 OWN_LOOKUP = "__getattribute__"
 _GETTERS = ("attrgetter", "methodcaller")
@@ -50,7 +51,7 @@ def lookup_words(source: Source) -> Sequence[Span]:
     if not (language and language.by_name):
         return ()
     pattern = _IN_PYTHON if language.family == "python" else re.compile(rb"%s\b" % language.by_name[0].encode())
-    return tuple(Span(*found.span()) for found in pattern.finditer(source.data))
+    return tuple(at.span for at in places(pattern, source))
 
 
 @lru_cache(maxsize=4096)

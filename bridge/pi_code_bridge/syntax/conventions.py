@@ -10,6 +10,7 @@ from pathlib import Path
 from ..core.source import Location, Source, Span
 from ..core.symbols import CALLABLE_KINDS, TYPE_KINDS, Symbol, Target
 from ..workspace.languages import family_of, language_of
+from .unwrapping import after, before, hits, places, plain_text
 
 _NEVER = "(?!)"
 _LOOK_BACK = 1000
@@ -137,7 +138,7 @@ class Conventions:
         return re.fullmatch(self.released_late, type_name) is not None
 
     def is_linked(self, source: Source, header: Span) -> bool:
-        return _find(self.linked, source, header) is not None
+        return re.search(self.linked, source.text(header)) is not None  # the sign may be a comment
 
     def is_accessor(self, member: Symbol) -> bool:
         return member.kind == "method" and re.match(self.accessors, member.name) is not None
@@ -159,7 +160,7 @@ class Conventions:
         return _find_all(self.lists_values, source, span)
 
     def writes_out(self, serialiser: Location) -> bool:
-        return re.fullmatch(self.writers, serialiser.text) is not None
+        return re.fullmatch(self.writers, plain_text(serialiser)) is not None
 
     def keeps_only_the_order(self, serialiser: Location, owner: Target) -> bool:
         return self.is_ordered(owner) and re.fullmatch(self.by_position, serialiser.text) is not None
@@ -168,7 +169,7 @@ class Conventions:
         return re.fullmatch(self.scalars, type_name) is not None
 
     def is_in_error(self, at: Location) -> bool:
-        return _find(self.raises, at.source, Span(at.source.line_span(at.line).start, at.span.start)) is not None
+        return re.search(self.raises.encode(), before(at.source, at.span.start)) is not None
 
     def holds_options(self, owner: Target) -> bool:
         return bool(owner.symbol.parents) and re.fullmatch(self.option_types, owner.symbol.name) is not None
@@ -188,7 +189,7 @@ class Conventions:
         return _find(self.ordered_types, owner.source, _header(owner)) is not None
 
     def is_built_from_fields(self, owner: Target) -> bool:
-        return re.search(self.built_from_fields, owner.source.text(_header(owner))) is not None
+        return re.search(self.built_from_fields, plain_text(Location(owner.source, _header(owner)))) is not None
 
     def takes_its_fields(self, owner: Target) -> bool:
         """As the arguments of its constructor."""
@@ -222,15 +223,14 @@ class Conventions:
 
     def may_make_attributes(self, at: Location) -> bool:
         """Such a call is opened shortly before it. It needs no parse."""
-        before = Span(max(0, at.span.start - _LOOK_BACK), at.span.start)
-        return _find(rf"(?<![\w.])(?:{self.makes_attributes})\(", at.source, before) is not None
+        earlier = at.source.text(Span(max(0, at.span.start - _LOOK_BACK), at.span.start))
+        return re.search(rf"(?<![\w.])(?:{self.makes_attributes})\(", earlier) is not None
 
     def is_plain_maker(self, name: str) -> bool:
         return re.fullmatch(self.plain_makers, name) is not None
 
     def respells_a_name(self, lookup: Location) -> bool:
-        rest = Span(lookup.span.end, lookup.source.line_span(lookup.line).end)
-        return _find(self.respells, lookup.source, rest) is not None
+        return re.search(self.respells.encode(), after(lookup.source, lookup.span.end)) is not None
 
     def respellings_of_type(self, owner: Target) -> Iterator[Location]:
         return _find_all(self.respells_its_type, owner.source, owner.symbol.span)
@@ -285,12 +285,13 @@ class Conventions:
 
     def stored_globals(self, source: Source) -> Iterator[Location]:
         """The names by which a type's one instance is found again."""
-        return (Location(source, Span(*one.span(1))) for one in re.finditer(self.names_a_global.encode(), source.data))
+        return (hit.at(1) for hit in hits(self.names_a_global.encode(), source))
 
     def tells_apart(self, code: Location, old: str, new: str) -> bool:
         """Whether it tests for a start or an end that only one of the names has, or reads what follows a start."""
-        tests = [found.groupdict("") for found in re.finditer(self.picks_names, code.text)]
-        is_cut = re.search(self.cuts_names, code.text) is not None
+        text = plain_text(code)
+        tests = [found.groupdict("") for found in re.finditer(self.picks_names, text)]
+        is_cut = re.search(self.cuts_names, text) is not None
         return any(
             (is_cut and test["start"].strip("_") and old.startswith(test["start"]))
             or old.startswith(test["start"]) != new.startswith(test["start"])
@@ -329,8 +330,7 @@ def _find(pattern: str, source: Source, span: Span) -> Location | None:
 
 
 def _find_all(pattern: str, source: Source, span: Span) -> Iterator[Location]:
-    for found in re.finditer(pattern.encode(), source.data[span.start : span.end]):
-        yield Location(source, Span(span.start + found.start(), span.start + found.end()))
+    return iter(()) if pattern == _NEVER else places(pattern.encode(), source, span)
 
 
 def is_public_as(target: Target, name: str) -> bool:

@@ -7,6 +7,7 @@ from collections.abc import Container, Iterator, Sequence
 from ..core.source import Source, Span
 from ..core.symbols import Import
 from .names import occurrences, word_at
+from .unwrapping import hits, shows
 
 _RENAMED = re.compile(rb"([\w$]+)\s+as\s+\Z")
 # From the key in `Object.defineProperty` to the value that it describes.
@@ -21,10 +22,8 @@ _EXPORTED_MEMBER = re.compile(
 _MEMBERS = re.compile(rb"\)?(?:\s*\.[\w$]*)+")
 _GIVEN = re.compile(rb"[\w$]+(?:[^{}=]*\})?\s*=\s*(?:\(?await )?")
 _WHOLE_EXPORT = re.compile(rb"\b(?:module\.exports|export)\s*=[\w\s*]*\Z")
-_LOOKED_INTO = re.compile(rb"""\s*\??\.|,\s*["']""")
-_COMPUTED_LOAD = re.compile(
-    rb"""(?<![.\w])(?:require|import)\(\s*(?:\w|["'`](?P<start>[^"'`$\n]*)(?:\$\{|["']\s*\+))"""
-)
+_LOOKED_INTO = re.compile(rb"""\s*\??\.|,(?:\s|#.*|//.*)*+["']""")
+_COMPUTED_LOAD = re.compile(rb"""(?<![.\w])(?:require|import)\((?:\w|["'`](?P<start>[^"'`$\n]*)(?:\$\{|["']\s*\+))""")
 _NO_CODE = re.compile(rb"[ \t]*(?:(?:from|import) [^;\n]*$|#)", re.MULTILINE)
 _RENAMING = re.compile(rb" as ([\w$\x80-\xff]+)(?=\s*(?:[,;)}#\\]|//|$))", re.MULTILINE)
 
@@ -32,23 +31,23 @@ _RENAMING = re.compile(rb" as ([\w$\x80-\xff]+)(?=\s*(?:[,;)}#\\]|//|$))", re.MU
 def holds_module(source: Source, variable: str, module: str) -> bool:
     """As in `m = import_module("shop.cart")` and `m = fast or cart`."""
     names = (re.escape(name.encode(errors="replace")) for name in (variable, module))
-    return re.search(rb"\b%s = [^\n]*\b%s\b(?![.(])" % tuple(names), source.data) is not None
+    return shows(rb"\b%s *=(?!=).*\b%s\b(?![.(])" % tuple(names), source)
 
 
 def computed_loads(source: Source, module: str) -> Iterator[tuple[Span, str]]:
     """Those that may be of the file `module`, as `require("./jobs/" + name)`, each with how its path starts."""
-    for found in _COMPUTED_LOAD.finditer(source.data) if source.holds(b"require(") or source.holds(b"import(") else ():
-        start = os.fsdecode(found["start"] or b"")
+    for hit in hits(_COMPUTED_LOAD, source) if source.holds(b"require(") or source.holds(b"import(") else ():
+        start = os.fsdecode(hit.match["start"] or b"")
         folder = os.path.normpath(os.path.join(os.path.dirname(source.path), os.path.dirname(start)))
         if not start or (start[0] == "." and module.startswith(os.path.join(folder, os.path.basename(start)))):
-            yield Span(*found.span()), start
+            yield hit.at().span, start
 
 
 def may_import_whole(source: Source, module: str) -> bool:
     """A test of the text that every import of the module itself passes, and few of its names' imports do."""
     word = re.escape(module.encode(errors="replace"))
     listed = rb"(?:import\b[^\n\"']*|^\s+)\b%s(?: as \w+)?[ \t]*(?:[,)#]|\r?$)" % word
-    quoted = rb"(?:\* as [\w$]+ from |require\()[^\n]*\b%s\b" % word
+    quoted = rb"(?:\* as [\w$]+ from |require\(|^\s*[\"'](?=[.@]))[^\n]*\b%s\b" % word
     pattern = re.compile(b"(?m)%s|%s" % (listed, quoted))
     lines = {source.line_span(source.line_of(span.start)) for span in occurrences(source, module)}
     return any(pattern.search(source.data, *line) for line in lines)

@@ -12,6 +12,7 @@ from .modules.text import is_field, parts_of, text_of
 from .nodes import node_at, outwards, python_function_around, words
 from .operands import names_in
 from .surroundings import is_called
+from .unwrapping import hits, hits_in_statement, places
 
 _MEMBERS = words("attribute member_expression selector_expression")
 # For each kind of assignment, the fields of its variable and of its value.
@@ -28,10 +29,10 @@ _HOLDERS = {
     "field_definition": "property",
     "public_field_definition": "name",
 }
-_BOUND_ALONE = re.compile(rb"\.bind\(\s*[\w$.]+\s*\)")
-_REBINDING = re.compile(rb"\bthis\.([\w$#]+) = this\.(\1)\.bind\(this\)")
+_BOUND_ALONE = re.compile(rb"\.bind\(\s*[\w$.]+[\s,]*\)")
+_REBINDING = re.compile(rb"\bthis\.([\w$#]+)\s*=\s*this\.(\1)\.bind\(this\)")
 _OWN_CLASS = re.compile(rb"(?<![\w.])(?:cls\b|self\.__class__\b|type\(self\))")
-_CLASS_PARAMETER = re.compile(rb"@classmethod\s+(?:async )?def \w+\(\s*(?!cls\b)(\w+)")
+_CLASS_PARAMETER = re.compile(rb"@classmethod\s+(?:async )?def \w+\((?!cls\b)(?P<at>\w+)")
 _CLASS_OF_OTHER = re.compile(
     rb"(?<![\w.])(?:(?P<call>type)\((?!self\))(?P<of>[\w.]+)\)|(?!self\.__class__)(?P<in>[\w.]+)\.(?P<member>__class__))\("
 )
@@ -63,8 +64,7 @@ def variable_given(source: Source, name: Span) -> Span | None:
 
 def rebinds_itself(source: Source, name: Span) -> bool:
     """Either name in `this.save = this.save.bind(this)`, after which calls take the same arguments."""
-    line = source.line_span(source.line_of(name.start))
-    return any(name in (found.span(1), found.span(2)) for found in _REBINDING.finditer(source.data, *line))
+    return any(name in (hit.at(1).span, hit.at(2).span) for hit in hits_in_statement(_REBINDING, source, name.start))
 
 
 def is_kept_under_its_name(source: Source, name: Span) -> bool:
@@ -82,9 +82,9 @@ def _is_sole(listed: Node) -> bool:
 
 def own_class_uses(source: Source, within: Span) -> Iterator[Span]:
     """In Python: the calls of a variable that holds the object's class, and where the class is given to a caller."""
-    variables = [Span(*found.span(1)) for found in _CLASS_PARAMETER.finditer(source.data, *within)]
-    for found in _OWN_CLASS.finditer(source.data, *within):
-        node = node_at(source, span := Span(*found.span()))
+    variables = [at.span for at in places(_CLASS_PARAMETER, source, within)]
+    for _, span in places(_OWN_CLASS, source, within):
+        node = node_at(source, span)
         if span_of(node) == span and node.type != "string_content":
             variables += filter(None, [variable_given(source, span)])
             if _is_given_to_caller(source, node):
@@ -106,9 +106,9 @@ def _is_given_to_caller(source: Source, node: Node) -> bool:
 
 def calls_of_a_class_of(source: Source) -> Iterator[tuple[Span, tuple[str, ...]]]:
     """Python's `type(x)(…)` and `x.__class__(…)`: the word that is called, and the object."""
-    for found in _CLASS_OF_OTHER.finditer(source.data):
-        word, subject = ("call", "of") if found["call"] else ("member", "in")
-        yield Span(*found.span(word)), tuple(found[subject].decode().split("."))
+    for hit in hits(_CLASS_OF_OTHER, source):
+        word, subject = ("call", "of") if hit.match["call"] else ("member", "in")
+        yield hit.at(word).span, tuple(hit.match[subject].decode().split("."))
 
 
 def is_written_as_value(source: Source, name: Span) -> bool:

@@ -10,6 +10,7 @@ from ..core.source import Location, Source, Span
 from .mentions import callee_name
 from .modules.text import text_of
 from .nodes import node_at, outwards
+from .unwrapping import after, before, hits, places
 
 _NAME = re.compile(rb"""(?<!__class__)(?<!\))\.__(?:qual)?name__\b(?!\s*=[^=])|["']__name__["']""")
 _ANY_NAME = re.compile(rb"\.__(?:qual)?name__\b")
@@ -26,7 +27,7 @@ _GIVEN_A_REASON = ("skipIf", "skipUnless", "skipTest", "SkipTest", "skip", "fail
 _SHOWING = ("__repr__", "__str__")
 _FILLING = re.compile(rb"\s*(?:(?P<percent>%)|\.format\(\s*\*\*|\.format_map\()\s*(?P<scope>globals|locals|vars)\(\)")
 _BUILT_PATH = re.compile(rb"""(?:patch|import|setattr)\w*\([^()]*(?:\+\s*["']|\}|%s)[\w.]*\.\Z""")
-_WRITTEN_TABLE = re.compile(rb"""\{\s*["'}]|dict\(\s*(?:\w+=|\))""")
+_WRITTEN_TABLE = re.compile(rb"""\{ ?["'}]|dict\((?:\w+ *=|\))""")
 _SETTING = re.compile(rb"\s*(?::[^=\n]+)?=\s*")
 _IMPORT = re.compile(
     rb"""(?m)(?:^[ \t]*|["'`]|\\n)(?:from [\w.]+ import |import (?:[("{*]|[\w.]+(?: as | from |[;,\\]|\r?$)))"""
@@ -66,9 +67,7 @@ def underscored_names(source: Source, within: Span) -> Iterator[Location]:
 
 
 def _put_to_use(source: Source, pattern: re.Pattern[bytes], within: Span) -> Iterator[Location]:
-    for found in pattern.finditer(source.data, *within):
-        if not is_only_shown(source, span := Span(*found.span())):
-            yield Location(source, span)
+    return (at for at in places(pattern, source, within) if not is_only_shown(*at))
 
 
 def is_only_shown(source: Source, span: Span) -> bool:
@@ -110,8 +109,7 @@ def lookup_prefixes(source: Source) -> set[str]:
 
 
 def _prefixes_near(source: Source, pattern: bytes) -> set[str]:
-    starts = (found.start() for found in re.finditer(pattern, source.data))
-    near = (source.data[max(0, start - _NEAR) : start + _NEAR] for start in starts)
+    near = (hit.near(_NEAR) for hit in hits(pattern, source))
     return {prefix.decode() for text in near if b"getattr(" in text for prefix in _PREFIX.findall(text)}
 
 
@@ -128,9 +126,9 @@ def mangled(owner: str, member: str) -> str:
 def reads_as_code(at: Location, is_member: bool) -> bool:
     """A name in a string is called, imported or taken from something, on a line that is no sentence."""
     end = min(at.source.line_span(at.line).end, at.span.end + _NEAR)
-    before, after = _before(at).decode(errors="replace"), at.source.text(Span(at.span.end, end))
-    is_used = before.endswith(".") or (not is_member and (after.startswith(("(", ".")) or "import " in before))
-    return is_used and all(any(map(keyword.iskeyword, pair)) for pair in _WORD_PAIR.findall(before + at.text + after))
+    lead, rest = _in_line_before(at).decode(errors="replace"), at.source.text(Span(at.span.end, end))
+    is_used = lead.endswith(".") or (not is_member and (rest.startswith(("(", ".")) or "import " in lead))
+    return is_used and all(any(map(keyword.iskeyword, pair)) for pair in _WORD_PAIR.findall(lead + at.text + rest))
 
 
 def is_program(literal: Location) -> bool:
@@ -139,7 +137,7 @@ def is_program(literal: Location) -> bool:
 
 
 def is_table_of_written_keys(source: Source, offset: int) -> bool:
-    return _WRITTEN_TABLE.match(source.data, offset) is not None
+    return _WRITTEN_TABLE.match(after(source, offset)) is not None
 
 
 def holds_written_keys(source: Source, variable: Span) -> bool:
@@ -152,13 +150,13 @@ def holds_written_keys(source: Source, variable: Span) -> bool:
 def is_format_field(at: Location) -> bool:
     """`size`, in `"{0.size}"`."""
     is_closed = at.source.data.startswith((b"}", b".", b"!", b":", b"["), at.span.end)
-    return is_closed and re.search(rb"(?<![{$])\{[\w.\[\]]*\.\Z", _before(at)) is not None
+    return is_closed and re.search(rb"(?<![{$])\{[\w.\[\]]*\.\Z", _in_line_before(at)) is not None
 
 
 def is_in_word_list(at: Location, content: Span) -> bool:
     """As in `"size colour".split()`, or in a string whose variable the file splits."""
     data = at.source.data
-    given = re.search(rb"""(\w+) = \(?\s*["']+\Z""", data[max(0, content.start - _NEAR) : content.start])
+    given = re.search(rb"""(\w+)\s*=\s*\(?\s*["']+\Z""", data[max(0, content.start - _NEAR) : content.start])
     is_split = re.match(rb"""["']+\.split\(""", data[content.end : content.end + 12]) is not None
     is_split = is_split or (given is not None and at.source.holds(given[1] + b".split("))
     return is_split and re.fullmatch(rb"[\w\s,]+", data[slice(*content)]) is not None
@@ -178,26 +176,26 @@ def is_in_traceback(at: Location) -> bool:
 def is_filled_from_the_file(at: Location) -> bool:
     """`word`, in `"{word}".format(**globals())`, or in `"%(word)s" % locals()` outside any definition."""
     data, (start, end) = at.source.data, at.span
-    if not (string := _string_around(at)) or not (filling := _FILLING.match(data, string.end_byte)):
+    if not (string := _string_around(at)) or not (filling := _FILLING.match(after(at.source, string.end_byte))):
         return False
     if filling["scope"] != b"globals" and any(one.type.endswith("_definition") for one in outwards(string)):
         return False
     if filling["percent"]:
         return data.endswith(b"%(", 0, start) and data.startswith(b")", end)
-    braces = len(before := _before(at)) - len(before.rstrip(b"{"))
+    braces = len(lead := _in_line_before(at)) - len(lead.rstrip(b"{"))
     return braces % 2 == 1 and data.startswith((b"}", b"!", b":", b".", b"["), end)
 
 
 def is_in_built_path(at: Location, content: Span) -> bool:
     """As in `patch(f"{MODULE}.helper")` and `attrgetter("cart.total")`."""
-    before = _before(at, lines=2)
-    is_last = at.span.end == content.end and _BUILT_PATH.search(before) is not None
-    return is_last or re.search(rb"""attrgetter\([^()]*["'][\w.]*\Z""", before) is not None
+    lead = before(at.source, at.span.start)
+    is_last = at.span.end == content.end and _BUILT_PATH.search(lead) is not None
+    return is_last or re.search(rb"""attrgetter\([^()]*["'][\w.]*\Z""", lead) is not None
 
 
 def is_in_warning_filter(at: Location) -> bool:
     """As in `ignore::shop.OldWarning`."""
-    return re.search(rb"\w:[^:]*:[\w.]+\.\Z", _before(at)) is not None
+    return re.search(rb"\w:[^:]*:[\w.]+\.\Z", _in_line_before(at)) is not None
 
 
 def _string_around(at: Location) -> Node | None:
@@ -208,8 +206,8 @@ def _string_around(at: Location) -> Node | None:
     return string
 
 
-def _before(at: Location, lines: int = 1) -> bytes:
-    start = at.source.line_span(max(1, at.line + 1 - lines)).start
+def _in_line_before(at: Location) -> bytes:
+    start = at.source.line_span(at.line).start
     return at.source.data[max(start, at.span.start - _NEAR) : at.span.start]
 
 

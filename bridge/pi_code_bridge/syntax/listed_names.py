@@ -4,11 +4,12 @@ import re
 
 from tree_sitter import Node
 
-from ..core.source import Source, Span
+from ..core.source import Location, Source, Span
 from .expressions import span_of
 from .literals import content_of
 from .modules.text import above, descendants, is_field, parts_of, text_of
 from .nodes import node_at, outwards, python_function_around
+from .unwrapping import plain_text
 
 _SETTERS = ("assignment", "named_expression", "for_statement", "for_in_clause")
 # In these a variable is only read.
@@ -81,9 +82,9 @@ def start_required(source: Source, listing: Span) -> str:
     steps = parts_of(loop.child_by_field_name("body")) if loop.type == "for_statement" else [loop.next_named_sibling]
     if not (steps and steps[0]) or steps[0].child_by_field_name("alternative"):
         return ""
-    first = text_of(source, steps[0])
+    first = plain_text(Location(source, span_of(steps[0])))
     taking = re.match(rf"if {test}(?::|$| and (?!.*\bor\b))", first) if len(steps) == 1 else None
-    found = taking or re.fullmatch(rf"if not {test}:\s*continue", first)
+    found = taking or re.fullmatch(rf"if not {test}:\s*continue\s*", first)
     return found[1] if found else ""
 
 

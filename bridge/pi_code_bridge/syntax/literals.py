@@ -3,10 +3,12 @@
 import re
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import pairwise
 
 from ..core.source import Location, Source, Span
 from ..core.symbols import Target
 from ..workspace.languages import family_of
+from .unwrapping import after, before, hits, places
 
 _LOOK_BACK = 300
 _NEIGHBOURS = 3  # bytes
@@ -19,16 +21,15 @@ _SEPARATOR = re.compile(rb"\W+")
 _OPENING = re.compile(rb"""[a-zA-Z]{0,2}("{3}|'{3}|["'`])|:""")
 _HOLE = re.compile(rb"[$#]?\{[^{}]*\}|%(?:\(\w+\))?[sdrv]")
 _BESIDE_HOLE = re.compile(
-    rb"""["'`](?:(\w+)(?:[$#]?\{|%|["'`]\s*[+.]\s)|_?(?:[$#]?\{[^{}\n]*\}|%s|(?<=[+.] .))(\w+))"""
+    rb"""["'`](?:(\w+)(?:[$#]?\{|%|["'`]\s*(?:\+|\.\s))|_?(?:[$#]?\{[^{}\n]*\}|%s|(?<=[+.] .)|(?<=\+.))(\w+))"""
 )
-_JOINED_AFTER, _JOINED_BEFORE = re.compile(rb"\s*[+.]\s"), re.compile(rb"[+.]\s*\Z")
+_JOINED_AFTER, _JOINED_BEFORE = re.compile(rb"\s*(?:\+|\.\s)"), re.compile(rb"[+.]\s*\Z")
 _GLUE, _ITEMS = rb"""(?P<glue>"_?"|'_?')""", rb"(?P<items>(?:[^][()\n]|\([^()\n]*\)){1,200})"
 _JOINS = (
     re.compile(rb"%s\.join\([\[(]%s[\])]\)" % (_GLUE, _ITEMS)),
     re.compile(rb"\[%s\]\.join\(%s\)" % (_ITEMS, _GLUE)),
 )
-# A hole takes whole words of a name, so `"{}s"` does not spell `get_alias`.
-_WHOLE_WORDS = r"(?:^(?!_)|(?<=_)|(?!^)(?=[A-Z_]))\w+(?:$|(?<=_)|(?=[A-Z_]))"
+_WORD_START, _WORD_END = r"(?:^(?!_)|(?<=_)|(?!^)(?=[A-Z_]))", r"(?:$|(?<=_)|(?=[A-Z_]))"
 _TEMPLATE_OPEN = re.compile(rb"(?:(?<!\$)\{\{|\{%|<%)(?:(?!\}\}|%\}|%>).)*\Z", re.DOTALL)
 _DOC_TYPE = re.compile(rb"@\w+\s*\{(?!@)[^\n@]*\Z")
 _BEFORE_CALLABLE = {
@@ -53,11 +54,11 @@ def content_of(source: Source, literal: Span) -> Span:
 
 def dotted_path(source: Source, name: Span) -> tuple[list[str], Span] | None:
     """The parts before the name in `a.b.name.c` or `a.b:name`, and the extent of all of it."""
-    before = _PATH_BEFORE.search(source.data, max(0, name.start - _LOOK_BACK), name.start)
-    after = _PATH_AFTER.match(source.data, name.end)
-    if not (before and after):
+    lead = _PATH_BEFORE.search(source.data, max(0, name.start - _LOOK_BACK), name.start)
+    rest = _PATH_AFTER.match(source.data, name.end)
+    if not (lead and rest):
         return None
-    return [part.decode() for part in _SEPARATOR.split(before[0]) if part], Span(before.start(), after.end())
+    return [part.decode() for part in _SEPARATOR.split(lead[0]) if part], Span(lead.start(), rest.end())
 
 
 def imported_from(source: Source, name: Span) -> list[str] | None:
@@ -68,15 +69,14 @@ def imported_from(source: Source, name: Span) -> list[str] | None:
 
 def is_subscript(source: Source, literal: Span) -> bool:
     """`object["name"]`, as against a list of one string."""
-    before = source.data[max(0, literal.start - 2) : literal.start]
-    is_indexed = before[1:] == b"[" and (before[:1].isalnum() or before[:1] in b")]._$")
-    return is_indexed and source.data.startswith(b"]", literal.end)
+    is_indexed = re.fullmatch(rb"[\w)\].$]\[", before(source, literal.start)[-2:]) is not None
+    return is_indexed and after(source, literal.end).startswith(b"]")
 
 
 def keys_read(source: Source, name: str) -> Iterator[Location]:
     """As in `table["name"]` and `table.get("name")`."""
-    pattern = rb"""(?:[\w)\]]\[|\.(?:get|pop)\()["'](%s)["']""" % re.escape(name.encode(errors="replace"))
-    return (Location(source, Span(*found.span(1))) for found in re.finditer(pattern, source.data))
+    pattern = rb"""(?:[\w)\]]\[|\.(?:get|pop)\()["'](?P<at>%s)["']""" % re.escape(name.encode(errors="replace"))
+    return places(pattern, source)
 
 
 def is_own_value(at: Location, constant: Target) -> bool:
@@ -87,7 +87,7 @@ def is_own_value(at: Location, constant: Target) -> bool:
 
 
 def is_compared(source: Source, content: Span) -> bool:
-    return source.data.endswith((b"== ", b"!= "), 0, content.start - 1)
+    return before(source, content.start - 1).rstrip().endswith((b"==", b"!="))
 
 
 def in_template_expression(source: Source, name: Span) -> bool:
@@ -118,19 +118,30 @@ def computed_names(source: Source, strings: tuple[int, ...]) -> list[tuple[Span,
             pieces.insert(0, b"")
         fixed = b"".join(pieces)
         if len(pieces) > 1 and re.fullmatch(rb"\w*[A-Za-z]\w*", fixed):
-            found.append((literal, re.compile(_WHOLE_WORDS.join(piece.decode() for piece in pieces))))
+            found.append((literal, _spelling([piece.decode() for piece in pieces])))
     return found
+
+
+def _spelling(pieces: list[str]) -> re.Pattern[str]:
+    """A hole takes whole words, so `"{}s"` does not spell `get_alias`. It may run on from a word, as in `getint`."""
+    pattern = pieces[0]
+    for lead, rest in pairwise(pieces):
+        start = "" if re.search(r"[a-z]{2}\Z", lead) else _WORD_START
+        end = "" if re.match(r"[a-z]{3}", rest) else _WORD_END
+        pattern += rf"{start}\w+{end}{rest}"
+    return re.compile(pattern)
 
 
 def _joined(source: Source) -> Iterator[tuple[Span, bytes]]:
     """The glue of each list that is joined into a word, with that word: `on_{}` for `"_".join(["on", event])`."""
     for pattern in _JOINS if source.holds(b".join(") else ():
-        for found in pattern.finditer(source.data):
+        for hit in hits(pattern, source):
+            found = hit.match
             items = (item.strip() for item in re.sub(rb"\([^()]*\)", b"", found["items"]).split(b","))
             words = [item[1:-1] if item[:1] in b"\"'" else b"{}" for item in items if item]
             # Words that are all written out still hide the name, so the last stands for any.
             words[-1:] = words[-1:] if b"{}" in words else [b"{}"]
-            yield Span(*found.span("glue")), found["glue"][1:-1].join(words)
+            yield hit.at("glue").span, found["glue"][1:-1].join(words)
 
 
 def is_plain_string(source: Source, literal: Span | None, expression: Span) -> bool:
@@ -148,18 +159,19 @@ def words_beside_holes(source: Source) -> frozenset[str]:
 
 def may_name_a_callable(source: Source, literal: Span) -> bool:
     """PHP's callbacks, the value in a Rust attribute, as `#[serde(default = "name")]`, and C's `alias("name")`."""
-    before = _BEFORE_CALLABLE.get(family_of(source.path) or "")
-    return bool(before and before.search(source.data, max(0, literal.start - _LOOK_BACK), literal.start))
+    lead = _BEFORE_CALLABLE.get(family_of(source.path) or "")
+    return bool(lead and lead.search(source.data, max(0, literal.start - _LOOK_BACK), literal.start))
 
 
 def follows_a_name(source: Source, literal: Span) -> bool:
-    return _NAME_AND_COMMA.search(source.data, max(0, literal.start - _LOOK_BACK), literal.start) is not None
+    return _NAME_AND_COMMA.search(before(source, literal.start)) is not None
 
 
 def names_a_member(source: Source, literal: Span) -> bool:
     """As in JavaScript's `"name" in object` and `Reflect.has(object, "name")`."""
-    before = _BEFORE_MEMBER.search(source.data, max(0, literal.start - _LOOK_BACK), literal.start)
-    return family_of(source.path) == "javascript" and (bool(before) or source.data.startswith(b" in ", literal.end))
+    if family_of(source.path) != "javascript":
+        return False
+    return bool(_BEFORE_MEMBER.search(before(source, literal.start))) or source.data.startswith(b" in ", literal.end)
 
 
 @lru_cache(maxsize=64)
@@ -169,28 +181,28 @@ def may_link_to_c(source: Source) -> bool:
 
 def is_key(source: Source, literal: Span) -> bool:
     """In a literal, or of an entry that is set."""
-    is_set = source.data.startswith(b"] = ", literal.end) and not source.data.endswith(b"__dict__[", 0, literal.start)
-    return is_set or source.data.startswith(b":", literal.end)
+    is_set = re.match(rb"\] *=(?!=)", after(source, literal.end)) is not None
+    is_attribute = is_set and before(source, literal.start).endswith(b"__dict__[")
+    return (is_set and not is_attribute) or source.data.startswith(b":", literal.end)
 
 
 def is_entry(source: Source, literal: Span) -> bool:
     """A key of a mapping that is not an object's or a class's own, whether it is set or read."""
-    if before := _BEFORE_ENTRY.search(source.data, max(0, literal.start - _LOOK_BACK), literal.start):
-        return not _NAMESPACE.search(before[1])
-    return source.data.startswith(b": ", literal.end)
+    if table := _BEFORE_ENTRY.search(before(source, literal.start)):
+        return not _NAMESPACE.search(table[1])
+    return source.data.startswith(b":", literal.end)
 
 
 def neighbours(at: Location, within: Span) -> set[bytes]:
     """The text on each side of a word in a string. Two strings that share one are likely the same message."""
     data, (start, end) = at.source.data, at.span
-    before, after = data[max(within.start, start - _NEIGHBOURS) : start], data[end : min(within.end, end + _NEIGHBOURS)]
-    return {side for side, text in ((before + b"\0", before), (b"\0" + after, after)) if len(text) == _NEIGHBOURS} or {
-        before[-1:] + b"\0" + after[:1]
-    }
+    lead, rest = data[max(within.start, start - _NEIGHBOURS) : start], data[end : min(within.end, end + _NEIGHBOURS)]
+    sides = {side for side, text in ((lead + b"\0", lead), (b"\0" + rest, rest)) if len(text) == _NEIGHBOURS}
+    return sides or {lead[-1:] + b"\0" + rest[:1]}
 
 
 def is_setting_value(source: Source, span: Span) -> bool:
     """All of the value after a key's `:` or `=`, with or without quotes."""
     line = source.line_span(source.line_of(span.start))
-    before, after = source.data[line.start : span.start], source.data[span.end : line.end]
-    return before.rstrip(b" \t\"'").endswith((b":", b"=")) and after.lstrip(b" \t\"'")[:1] in b",}#\r\n"
+    lead, rest = source.data[line.start : span.start], source.data[span.end : line.end]
+    return lead.rstrip(b" \t\"'").endswith((b":", b"=")) and rest.lstrip(b" \t\"'")[:1] in b",}#\r\n"

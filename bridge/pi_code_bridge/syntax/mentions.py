@@ -9,6 +9,7 @@ from ..workspace.languages import family_of
 from .embedded import code_language
 from .modules.text import is_field, parts_of, text_of
 from .nodes import node_at, outwards, words
+from .unwrapping import after
 
 _MEMBERS = words("attribute member_expression")
 _ASSIGNMENTS = words("assignment assignment_expression")
@@ -109,7 +110,7 @@ def _given_to(source: Source, argument: Node) -> str:
 def expects_a_type_error(source: Source, call: Span) -> bool:
     """It stands in `with raises(TypeError):`, which does not look at the message."""
     statement = next((one for one in outwards(node_at(source, call)) if one.type == "with_statement"), None)
-    return statement is not None and _ANY_TYPE_ERROR.match(source.data, statement.start_byte) is not None
+    return statement is not None and _ANY_TYPE_ERROR.match(after(source, statement.start_byte)) is not None
 
 
 def is_handed_on(source: Source, imported: Span) -> bool:

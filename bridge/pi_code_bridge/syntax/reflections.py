@@ -5,11 +5,13 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+from ..core.found import unique
 from ..core.source import Location, Source, Span
 from .conventions import conventions_of
 from .listed_names import names_held, start_required
+from .unwrapping import after, before, hits_in_statement, plain_text
 
-_VARIABLE = re.compile(rb"\w+(?=[\]),])")
+_VARIABLE = re.compile(rb"\s*(\w+)\s*[\]),]")
 
 
 class Reflection(NamedTuple):
@@ -20,18 +22,17 @@ class Reflection(NamedTuple):
     @property
     def is_of_scope(self) -> bool:
         """Inside a function it sees that function's variables, and not the file's."""
-        return self.at.text.endswith(("locals()", "vars()"))
+        return plain_text(self.at).endswith(("locals()", "vars()"))
 
     @property
     def is_given_to_format(self) -> bool:
-        before = self.at.source.data[self.at.source.line_span(self.at.line).start : self.at.span.start]
-        own = b"" if self.subject else self.at.text.encode()
-        return re.search(rb"(%|format\(\s*\*\*|format_map\(|substitute\()\s*(\w+\(\))?\Z", before + own) is not None
+        text = before(self.at.source, self.at.span.start) + (b"" if self.subject else plain_text(self.at).encode())
+        return re.search(rb"(%|format\(\s*\*\*|format_map\(|substitute\()\s*(\w+\(\))?\Z", text) is not None
 
     @property
     def is_compared(self) -> bool:
-        rest = self.at.source.data[self.at.span.end : self.at.source.line_span(self.at.line).end]
-        return self.is_lookup and re.match(rb"[^()]*\) (==|!=|is) (?!(not )?None)", rest) is not None
+        rest = after(self.at.source, self.at.span.end)
+        return self.is_lookup and re.match(rb"[^()]*\) *(==|!=|is\b) *+(?!(not )?None)", rest) is not None
 
     @property
     def lists_methods(self) -> bool:
@@ -48,7 +49,7 @@ class Reflection(NamedTuple):
     @property
     def is_of_one_object(self) -> bool:
         """Its own table, which has none of its class's methods."""
-        return self.subject == ("self",) and self.at.text.startswith(("vars(self", "self.__dict__"))
+        return self.subject == ("self",) and plain_text(self.at).startswith(("vars(self", "self.__dict__"))
 
     def passes_over(self, name: str) -> bool:
         """It goes through all names, and takes only those with another start."""
@@ -58,24 +59,24 @@ class Reflection(NamedTuple):
         """Not where it looks up a variable that only holds other names."""
         source, span = self.at
         variable = _VARIABLE.match(source.data, span.end) if self.is_lookup and source.path.endswith(".py") else None
-        held = names_held(source, Span(*variable.span())) if variable else None
+        held = names_held(source, Span(*variable.span(1))) if variable else None
         return held is None or name in held
 
 
 @lru_cache(maxsize=4096)
 def reflections(source: Source) -> Sequence[Reflection]:
     rules, found = conventions_of(source.path), []
-    for line in sorted({line for word in rules.reflection_words for line in _lines_with(source.data, word.encode())}):
+    for offset in sorted(one for word in rules.reflection_words for one in _first_in_lines(source.data, word.encode())):
         for pattern, is_lookup in ((rules.lists_names, False), (rules.looks_up, True)):
-            for match in re.compile(pattern.encode()).finditer(source.data, *line):
-                subject = match[match.lastindex].decode().split(".") if match.lastindex else ()
-                found.append(Reflection(Location(source, Span(*match.span())), tuple(subject), is_lookup))
-    return found
+            for hit in hits_in_statement(pattern.encode(), source, offset):
+                subject = hit.match[hit.match.lastindex].decode().split(".") if hit.match.lastindex else ()
+                found.append(Reflection(hit.at(), tuple(subject), is_lookup))
+    return unique(found)
 
 
-def _lines_with(data: bytes, word: bytes) -> Iterator[Span]:
+def _first_in_lines(data: bytes, word: bytes) -> Iterator[int]:
     """Far faster than a search for a pattern."""
     end = 0
     while (start := data.find(word, end)) >= 0:
         end = data.find(b"\n", start) + 1 or len(data)
-        yield Span(data.rfind(b"\n", 0, start) + 1, end)
+        yield start

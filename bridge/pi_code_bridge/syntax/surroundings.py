@@ -10,11 +10,12 @@ from .conventions import conventions_of
 from .extract import node_path
 from .names import occurrences
 from .parsing import parse
+from .unwrapping import after, before, hits, shows
 
 _CALLED = re.compile(rb"(?:(?:::)?<[^()\n]{0,200}>|!|\?\.)?\(")
 _ASSIGNED = re.compile(rb"\s*=(?!=)|:[^=\n]+=(?!=)")
 _GIVEN_A_LITERAL = re.compile(rb"""\s*=\s*(?:[Tt]rue|[Ff]alse|None|null|\d+|\[\]|\{\}|""|'');?[ \t]*\r?\n""")
-_ADDED_TO = re.compile(rb"\[[^\n=]*\]\s*=(?!=)|\.(\w+)\(")
+_ADDED_TO = re.compile(rb"\[\s*[^\n=]*\s*\]\s*=(?!=)|\.(\w+)\(")
 _KEYED = re.compile(rb"\s*:[ \t]*[^\s#]")
 _DOTTED = re.compile(rb"[A-Za-z_$][\w$]*+(?:\.[\w$]++)*+(?!\()")
 _RECEIVER = re.compile(rb"(?<!\w)(\w++)(?:\([^()]*+\))?\s*+(?:\??\.|->)\Z")
@@ -25,8 +26,9 @@ _DEREFERENCED = re.compile(
 )
 _TYPE_KEYWORD = re.compile(rb"any|bigint|boolean|never|number|object|string|symbol|unknown")
 _ASSIGNED_OVER = re.compile(
-    rb"Object\.assign\(\s*(?:new (\w+)\([^()]*\)|(this|\w+(?=\.prototype))(?:\.prototype)?),\s*+(?!\{)"
+    rb"Object\.assign\((?:new (\w+)\([^()]*\)|(this|\w+(?=\.prototype))(?:\.prototype)?),\s*+(?!\{)"
 )
+_ALIGNMENT = 40  # spaces around an equals sign
 _SCRIPTS = (".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs")
 _SOFT_KEYWORD = re.compile(rb"is|as|of|from|type|get|set|infer|satisfies|asserts|declare|namespace|module")
 WORD = re.compile(rb"[\w$\x80-\xff]+")
@@ -42,13 +44,9 @@ def is_member(source: Source, name: Span) -> bool:
     is_after = data.endswith((b".", b"->"), 0, name.start) and not data.endswith(b"..", 0, name.start)
     if is_after:
         return not data.startswith(b"$", name.end)
-    return data.endswith(b"\t", 0, name.start) and source.path.endswith(".go") and _continues_a_chain(data, name.start)
-
-
-def _continues_a_chain(data: bytes, start: int) -> bool:
-    """Go puts the dot at the end of the line before."""
-    before = data[max(0, start - 400) : start].rstrip()
-    return before.endswith(b".") and b"//" not in before.rpartition(b"\n")[2]
+    # Go puts the dot at the end of the line before.
+    may_continue = data.endswith(b"\t", 0, name.start) and source.path.endswith(".go")
+    return may_continue and before(source, name.start).endswith(b".")
 
 
 def names_package(source: Source, span: Span) -> bool:
@@ -127,7 +125,7 @@ def is_attachment(source: Source, name: Span) -> bool:
     """`x.name = name`, `x.name = wrap(name)`, or `name = name` in a class."""
     word = re.escape(source.data[name.start : name.end])
     is_field = source.data.endswith((b"    ", b"\t"), 0, name.start)
-    assigned = re.compile(rb"\s*=\s*(?:\w+\()?%s\)?[ \t;]*\r?(?:\n|\Z)" % word).match(source.data, name.end)
+    assigned = re.fullmatch(rb"\s*=\s*(?:\w+\()?%s\)?[ \t;]*" % word, after(source, name.end))
     return assigned is not None and (is_member(source, name) or (is_field and b"(" not in assigned[0]))
 
 
@@ -144,16 +142,16 @@ def members_used(source: Source, receiver: str, within: Span) -> set[str]:
 
 def is_iterated(source: Source, variable: str, within: Span) -> bool:
     looped = rb"\bfor [\w, ()]+ in (?:(?:enumerate|zip|reversed)\()?%s(?![\w.[(])" % re.escape(variable.encode())
-    return re.compile(looped).search(source.data, *within) is not None
+    return shows(looped, source, within)
 
 
 def collections_holding(source: Source, member: Span, within: Span) -> list[list[str]]:
     """The attributes that the receiver comes out of, as `self.steps` in `for step in self.steps: step.run()`."""
-    found = re.findall(rb"(\w*(?:\.\w+)+)\[[^][]*\]\.$", source.data[max(0, member.start - 80) : member.start])
+    found = re.findall(rb"(\w*(?:\.\w+)+)\[[^][]*\]\.$", before(source, member.start)[-80:])
     if not found and (name := re.escape(receiver_name(source, member).encode())):
         looped = rb"\bfor [\w, ]*\b%s in (?:\w*\()*(\w+(?:\(\))?(?:\.\w+)+)" % name
-        taken = rb"\b%s = (\w+\.\w+)(?:\[|\.(?:get|pop)\()" % name
-        found = [one for pattern in (looped, taken) for one in re.compile(pattern).findall(source.data, *within)]
+        taken = rb"\b%s *= *(\w+\.\w+)(?:\[|\.(?:get|pop)\()" % name
+        found = [hit.match[1] for pattern in (looped, taken) for hit in hits(pattern, source, within)]
     return [one.decode().split(".") for one in found]
 
 
@@ -161,14 +159,15 @@ def has_type_test(source: Source, receiver: str, within: Span) -> bool:
     """As in `isinstance(receiver, A)`, `receiver instanceof A` and `match receiver:`."""
     name = re.escape(receiver.encode())
     test = rb"\b(?:isinstance|issubclass|assertIsInstance|type)\([\w.]*\b%s\b|\b%s instanceof\b|\bmatch %s:"
-    return re.compile(test % (name, name, name)).search(source.data, *within) is not None
+    return shows(test % (name, name, name), source, within)
 
 
 def classes_given_to(source: Source, variable: str, within: Span) -> list[list[str]]:
     """As in Python's `copy.__class__ = Cart`. What is no dotted name is empty."""
-    if source.data.find(start := f"{variable}.__class__ = ".encode(errors="replace"), *within) < 0:
+    if source.data.find(start := f"{variable}.__class__".encode(errors="replace"), *within) < 0:
         return []
-    given = re.compile(rb"\b%s(?:type\((self)\)|([\w.]+))?(\S?)" % re.escape(start)).findall(source.data, *within)
+    giving = rb"\b%s *=(?!=) *(?:type\((self)\)|([\w.]+))?(\S?)" % re.escape(start)
+    given = (hit.match.groups(b"") for hit in hits(giving, source, within))
     return [[] if rest or not (own or name) else (own or name).decode().split(".") for own, name, rest in given]
 
 
@@ -221,13 +220,13 @@ def is_object_key(source: Source, name: Span) -> bool:
 
 def objects_assigned_over(source: Source) -> list[tuple[int, str]]:
     """`this`, or a class, in each `Object.assign` of what is not written out there. Each comes with its offset."""
-    return [(found.start(), (found[1] or found[2]).decode()) for found in _ASSIGNED_OVER.finditer(source.data)]
+    return [(hit.at().span.start, (hit.match[1] or hit.match[2]).decode()) for hit in hits(_ASSIGNED_OVER, source)]
 
 
 def is_merged(source: Source, variable: str) -> bool:
     """As in `{ ...variable, ...others }` and `Object.assign({}, variable, others)`."""
     merging = rb"(?:\.\.\.|Object\.assign\((?:\{\},)?\s*)[\w.]*\b%s," % re.escape(variable.encode())
-    return re.search(merging, source.data) is not None
+    return shows(merging, source)
 
 
 def is_attempted(source: Source, statement: Span) -> bool:
@@ -263,7 +262,7 @@ def is_in_own_value(source: Source, variable: Symbol, offset: int) -> bool:
     name, language = variable.name_span, language_of(source.path)
     if variable.kind == "field" and language and language.class_scope and not is_member(source, name):
         return name.end < offset < variable.span.end
-    return name.end < offset <= name.end + 3 and source.data[name.end : offset].strip() == b"="
+    return name.end < offset <= name.end + _ALIGNMENT and source.data[name.end : offset].strip() == b"="
 
 
 def is_unconditional(source: Source, definition: Symbol) -> bool:

@@ -7,6 +7,7 @@ from ...core.found import Found, merged
 from ...core.gaps import Gap
 from ...core.symbols import Symbol, Target
 from ...syntax.conventions import EMPTY_BASES
+from ...syntax.unwrapping import statement
 from ...workspace.languages import family_of, language_of
 from ..inference import Inference, Instance
 from ..mentioning import own_code_with
@@ -17,7 +18,7 @@ from .symbols import ParsedChange, SymbolChange
 
 # Any object has these, or does without them.
 _DISPENSABLE = re.compile(r"__(repr|str|format|eq|ne|hash|bool|del|slots|doc|\w*init\w*|new)__|toString|toJSON|valueOf")
-_TYPE_TEST = re.compile(r"\b(except|isinstance|issubclass|instanceof|raises|assertRaises)\b")
+_TYPE_TEST = re.compile(rb"\b(except|isinstance|issubclass|instanceof|raises|assertRaises)\b")
 _SET = re.compile(rb"\s*(?:[-+*/|&]?=)(?!=)")
 
 
@@ -122,5 +123,5 @@ def _type_tests(inference: Inference, owner: Target, base: Target) -> Iterator[B
     """Such as `except Base`, which its objects no longer pass."""
     for source in own_code_with(inference, base, base.symbol.name):
         for word in occurrences_in(source, inference.catalog.facts(source), base.symbol.name):
-            if word.in_code and _TYPE_TEST.search(source.line_text(word.location.line)):
+            if word.in_code and _TYPE_TEST.search(statement(source, word.location.span.start)):
                 yield Break("unverified", word.location, owner.symbol.name, "possible", severity="warning")

@@ -11,6 +11,7 @@ from ...syntax.embedded.spelling import GLOBAL_COMPONENTS, LOOKUPS, global_names
 from ...syntax.imports import resolve_import
 from ...syntax.shorthand import shorthand_at
 from ...syntax.surroundings import may_bind
+from ...syntax.unwrapping import before
 from ...workspace.languages import LANGUAGES, Language, language_of
 from ..components import FAMILY, Components
 from ..namespaces import targets_among
@@ -144,7 +145,7 @@ class _Uses:
                 for name in global_names(own.path):
                     for match in occurrences_in(source, facts, name) if self._components.named(name) == [own] else ():
                         start = match.location.span.start
-                        is_argument = source.data.endswith(mark.encode(), 0, start - len("('"))
+                        is_argument = before(source, start)[: -len("('")].endswith(mark.encode())
                         if is_argument or (name in imported and match.in_code and not match.is_member):
                             yield match, Row("confirmed")
 

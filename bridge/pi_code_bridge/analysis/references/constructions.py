@@ -9,6 +9,7 @@ from ...core.source import Location, Span
 from ...core.symbols import Target
 from ...core.usage import SELF, Binding
 from ...syntax.mentions import only_names_type
+from ...syntax.unwrapping import after
 from ...workspace.context import Context, in_thread
 from ...workspace.languages import family_of, language_of
 from ..hierarchy import Hierarchy
@@ -91,8 +92,8 @@ def _may_be_another_class(inference: Inference, word: Location) -> bool:
 
     def is_own(binding: Binding) -> bool:
         if binding.kind != "parameter":
-            line = source.line_text(source.line_of(binding.name_span.start))
-            return binding.value == (SELF, "__class__") or line.rstrip().endswith("= type(self)")
+            value = after(source, binding.name_span.end).rpartition(b"=")[2]
+            return binding.value == (SELF, "__class__") or value.strip() == b"type(self)"
         function = inference.catalog.facts(source).enclosing(binding.name_span.start)
         signature = inference.signature(Target(source, function)) if function else None
         first = signature.parameters[:1] if signature else ()

@@ -235,7 +235,7 @@ class Judge:
             self.subject.has(key_of(one.location)) for one in targets_among(self.namespaces.imported(source, name))
         ):
             return None
-        is_only_missing = all(source.text(one.symbol.span).rstrip().endswith("= None") for one in own)
+        is_only_missing = all(source.text(one.symbol.span).rpartition("=")[2].strip() == "None" for one in own)
         return Row("confirmed" if is_only_missing else "possible")
 
     def meant(self, meanings: Sequence[Meaning], site: Site) -> Verdict | None:

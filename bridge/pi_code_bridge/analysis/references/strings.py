@@ -12,6 +12,7 @@ from ...core.usage import SELF, UNKNOWN, Call
 from ...core.words import parts_of
 from ...syntax import literals
 from ...syntax.names import occurrences
+from ...syntax.unwrapping import statement_at
 from ...workspace.context import Context
 from ...workspace.files import Snapshot
 from ...workspace.languages import Language, family_of, language_of
@@ -309,7 +310,7 @@ def is_given_to_lookup(inference: Inference, source: Source, literal: Span) -> b
 def _is_given(source: Source, call: Call, literal: Span) -> bool:
     """The literal is part of the name that the call looks up, or stands in the line that sets its variable."""
     name = call.arguments[:2][-1]
-    line = source.line_of(literal.start)
+    line = source.line_of(statement_at(source, literal.start).start)
     before = Span(source.line_span(max(1, line - 1)).start, literal.start)
     variables = occurrences(source, name.chain[0]) if name.chain else []
     return name.span.covers(literal) or any(before.covers(variable) for variable in variables)

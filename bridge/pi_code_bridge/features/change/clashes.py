@@ -21,6 +21,7 @@ from ...syntax.introspection import is_mangled
 from ...syntax.names import is_legal_name
 from ...syntax.shorthand import import_taken_apart, is_key_of_pattern
 from ...syntax.surroundings import is_called, is_qualified, is_type_keyword, may_bind, names_package
+from ...syntax.unwrapping import statement_at
 from ...workspace.context import Context, in_thread
 from ...workspace.languages import family_of, language_of
 from ...workspace.paths import is_built
@@ -225,7 +226,7 @@ def shared_bindings(inference: Inference, target: Target, sites: Sequence[Locati
         facts, edited = inference.catalog.facts(source), [at.span for at in sites if at.source == source]
         inner = {one.name_span for one in facts.symbols if one.local}
         tops = [span for span in bindings(facts, old, ()) if span not in inner and not function_around(facts, span)]
-        kept = [span for span in tops if not any(source.line_of(one.start) in _lines(source, span) for one in edited)]
+        kept = [span for span in tops if not any(map(_with_its_statement(source, span).covers, edited))]
         if len(kept) < len(tops):
             places += (source.place(span.start) for span in kept)
         places += (source.place(span.start) for span in _set_again(inference, source, old, edited))
@@ -243,9 +244,8 @@ def _set_again(inference: Inference, source: Source, name: str, edited: Sequence
                 yield from [span] if binding.kind in ("variable", "element") else ()
 
 
-def _lines(source: Source, span: Span) -> range:
-    first, last = source.line_range(span)
-    return range(first, last + 1)
+def _with_its_statement(source: Source, span: Span) -> Span:
+    return Span(statement_at(source, span.start).start, statement_at(source, span.end).end)
 
 
 def mangled_uses(inference: Inference, target: Target, sites: Sequence[Location], new: str) -> tuple[Gap, ...]:

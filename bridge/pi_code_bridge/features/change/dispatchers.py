@@ -28,7 +28,7 @@ _MAX_TYPES, _MAX_FILES = 12, 20  # in which the objects' way is looked for
 _NAMESPACE = 3  # its place among the parameters of a metaclass's constructor
 _LISTING_SIGNS = ("dir(", "vars(", "getmembers(", "__dict__.items(")
 _CALLED = re.compile(rb"(?<![\w$])[\w$]++(?=\([^)])")
-_CALLED_WITH_SELF = re.compile(rb"(?<![\w$])(?<!def )[\w$]++(?=\((?:[^()]*[ =])?(?:self|this)[,)])")
+_CALLED_WITH_SELF = re.compile(rb"(?<![\w$])(?<!def )[\w$]++(?=\((?:[^()]*[\s,=])?(?:self|this)\s*[,)])")
 
 
 def dispatched_at(inference: Inference, member: Target) -> Iterator[Location]:

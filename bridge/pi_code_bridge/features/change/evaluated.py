@@ -15,6 +15,7 @@ from ...syntax import introspection
 from ...syntax.conventions import conventions_of
 from ...syntax.moving.module_files import module_word
 from ...syntax.surroundings import is_called, is_member
+from ...syntax.unwrapping import unwrapped
 from ...workspace.paths import is_test
 from .reflection import code_around, modules_listed
 
@@ -57,7 +58,9 @@ def evaluations(inference: Inference, target: Target, found: References) -> Iter
 def _is_run_as_written(inference: Inference, at: Location, calls: Sequence[Location], target: Target) -> bool:
     """A variable's bare name, in the very string that is given to one of the calls."""
     literal = inference.catalog.facts(at.source).string_at(at.span.start)
-    is_given = literal and any(one.source == at.source and one.span.end == literal.start for one in calls)
+    text = unwrapped(at.source)
+    openings = {text.here(one.span.end) for one in calls if one.source == at.source}
+    is_given = literal and text.here(literal.start) in openings
     return bool(is_given) and not target.symbol.parents and target in inference.namespaces.in_file(at.source, at.text)
 
 

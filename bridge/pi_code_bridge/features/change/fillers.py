@@ -10,11 +10,12 @@ from ...core.found import unique
 from ...core.source import Location, Span
 from ...core.symbols import Target
 from ...syntax.conventions import conventions_of
+from ...syntax.unwrapping import places
 from ...workspace.paths import is_built, is_test
 from .takers import calls_given, helpers_given
 
 _PARSERS = ("parse_args", "parse_known_args", "parse_intermixed_args")
-_SPREAD_INTO = re.compile(rb"(?<![\w.])(\w+)\(\*\*(?!kw)")
+_SPREAD_INTO = re.compile(rb"(?<![\w.])(?P<at>\w+)\(\*\*(?!kw)")
 _DATA = (".json", ".yaml", ".yml", ".toml", ".ini", ".cfg", ".env")
 
 
@@ -34,10 +35,9 @@ def _made_by_helpers(inference: Inference, owner: Target) -> Iterator[Location]:
     """As in `def load(kind, text): return kind(**json.loads(text))`."""
     helpers = helpers_given(inference, owner) if conventions_of(owner.source.path).takes_its_fields(owner) else ()
     for source, symbol in unique(helpers):
-        for found in _SPREAD_INTO.finditer(source.data, *symbol.span):
-            variables = inference.locals(source, found[1].decode(), found.start())
-            if any(one.kind == "parameter" for one in variables):
-                yield Location(source, Span(*found.span()))
+        for callee in places(_SPREAD_INTO, source, symbol.span):
+            if any(one.kind == "parameter" for one in inference.locals(source, callee.text, callee.span.start)):
+                yield callee
 
 
 def options_passed_on(inference: Inference, function: Target, parameter: str) -> Iterator[Location]:
@@ -49,9 +49,9 @@ def options_passed_on(inference: Inference, function: Target, parameter: str) ->
 
 def _options(inference: Inference, near: Target, name: str) -> Iterator[Location]:
     spelling = re.escape(name).replace("_", "[-_]").encode(errors="replace")
-    pattern = re.compile(rb"""add_argument\(\s*(?:["'][-\w]+["'],\s*)*["']-*%s["']""" % spelling)
+    pattern = re.compile(rb"""add_argument\((?:["'][-\w]+["'], )*["']-*%s["']""" % spelling)
     for source in own_code_with(inference, near, "add_argument("):
-        yield from (Location(source, Span(*found.span())) for found in pattern.finditer(source.data))
+        yield from places(pattern, source)
 
 
 def _is_ever_made(inference: Inference, owner: Target) -> bool:

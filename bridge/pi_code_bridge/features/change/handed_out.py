@@ -8,13 +8,14 @@ from ...analysis.mentioning import own_code_with
 from ...analysis.namespaces import Module, targets_among
 from ...core.found import unique
 from ...core.gaps import Gap, gaps_at
-from ...core.source import Location, Source, Span
+from ...core.source import Location, Source
 from ...core.symbols import TYPE_KINDS, Target
 from ...core.usage import Call, chain_of
 from ...syntax.attribute_tables import holder_of_table
 from ...syntax.conventions import conventions_of
 from ...syntax.literals import keys_read
 from ...syntax.subscripts import computed_subscripts
+from ...syntax.unwrapping import places, shows
 from ...workspace.languages import family_of
 from .dispatchers import dispatched_at
 
@@ -57,7 +58,7 @@ def patches_of_table(inference: Inference, module: Source, names: Iterable[str])
 
 def _updates_naming(inference: Inference, target: Target) -> Iterator[Location]:
     for source in own_code_with(inference, target, target.symbol.name):
-        if (source.holds(b"patch.dict(") or source.holds(b".update(")) and _CHANGES_A_TABLE.search(source.data):
+        if (source.holds(b"patch.dict(") or source.holds(b".update(")) and shows(_CHANGES_A_TABLE, source):
             spans = inference.catalog.occurrences(source, target.symbol.name)
             for call in inference.catalog.usage(source, tuple(spans)).calls:
                 is_given = any(one.span.covers(span) for one in call.arguments for span in spans)
@@ -96,7 +97,7 @@ def _served(inference: Inference, target: Target) -> Iterator[Location]:
     for package, pattern in conventions_of(target.source.path).serves.get(kind, {}).items():
         for source in own_code_with(inference, target, package):
             facts = inference.catalog.facts(source)
-            for found in re.finditer(pattern.encode(), source.data):
-                around = facts.enclosing(found.start())
-                if around and facts.in_code(found.start()) and holder in source.text(around.span):
-                    yield Location(source, Span(*found.span()))
+            for at in places(pattern.encode(), source):
+                around = facts.enclosing(at.span.start)
+                if around and facts.in_code(at.span.start) and holder in source.text(around.span):
+                    yield at

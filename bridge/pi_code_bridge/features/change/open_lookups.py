@@ -16,6 +16,7 @@ from ...syntax.literals import content_of
 from ...syntax.operands import names_in
 from ...syntax.results import fate_of
 from ...syntax.surroundings import is_called
+from ...syntax.unwrapping import before, statement_at
 from .clashes import function_around
 from .lookup_flows import is_drawn_from_strings, is_only_given_strings, is_result_run
 
@@ -39,7 +40,7 @@ class Lookup:
         self._variables = [one for one in self._bound if one.kind == "variable"]
         places = [
             self._written.name,
-            *(source.line_span(source.line_of(one.name_span.start)) for one in self._variables),
+            *(statement_at(source, one.name_span.start) for one in self._variables),
         ]
         edges = inference.catalog.facts(source).strings
         strings = map(Span, edges[::2], edges[1::2])
@@ -73,8 +74,8 @@ class Lookup:
         if not self._strings:
             return False
         first = self._strings[0]
-        is_first = first.start == self._written.name.start or self.at.source.data.endswith(b"= ", 0, first.start)
-        return is_first and self._text(first).startswith("_")
+        is_assigned = before(self.at.source, first.start).rstrip().endswith(b"=")
+        return (is_assigned or first.start == self._written.name.start) and self._text(first).startswith("_")
 
     def may_find(self, member: Target) -> bool:
         name, has_one_value = member.symbol.name, [one.choices for one in self._variables] == [()]

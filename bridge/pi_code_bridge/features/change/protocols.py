@@ -7,6 +7,7 @@ from ...core.symbols import TYPE_KINDS, Target
 from ...syntax.conventions import conventions_of
 from ...syntax.dialects import dialect_of
 from ...syntax.surroundings import words_in
+from ...syntax.unwrapping import shows
 from ...workspace.languages import language_of
 
 
@@ -52,7 +53,7 @@ def has_signs_of_protocol(inference: Inference, member: Target) -> bool:
     sign, in_type = rules.sign_of_protocol(member.symbol.name), rules.type_of_protocol(member.symbol.name)
     owner = hierarchy.owner(member) if sign or in_type else None
     related = hierarchy.related(owner) if owner else ()
-    if in_type and owner and not any(in_type.search(source.data[slice(*one.span)]) for source, one in related):
+    if in_type and owner and not any(shows(in_type, source, one.span) for source, one in related):
         return False
     if not sign:
         return True

@@ -16,6 +16,7 @@ from ...core.symbols import CALLABLE_KINDS, TYPE_KINDS, VALUE_KINDS, Target
 from ...core.usage import CALL, LITERAL, SELF, TypeName, chain_of
 from ...syntax.conventions import conventions_of
 from ...syntax.subscripts import keys_taken, listings_of, subscripts_of
+from ...syntax.unwrapping import plain_text
 from ...workspace.context import Context
 from ...workspace.languages import family_of, language_of
 from ...workspace.paths import is_built, is_stub, is_test
@@ -24,7 +25,7 @@ from .takers import helpers_given, script_helpers_given
 
 _CARRIER_DEPTH = 3
 # As Go writes them.
-_ANY_VALUE = re.compile(r" (\.\.\.)?(any|interface\{\})[,)]")
+_ANY_VALUE = re.compile(r" (\.\.\.)?(any|interface\{\}) ?[,)]")
 _ANY_RESULT = re.compile(r"\) \(?(any|interface\{\})(, error\))?$")
 _ENCODES = re.compile(rb"\.(\w*[mM]arshal\w*|Encode|Decode|Execute\w*)\(")
 
@@ -129,7 +130,7 @@ def _may_store_it(inference: Inference, serialiser: Location, owner: Target, hol
     rules = conventions_of(source.path)
     if Occurrence(serialiser, inference.catalog.facts(source)).in_comment:
         return False
-    if serialiser.text.rstrip() == "return self.__dict__":
+    if plain_text(serialiser) == "return self.__dict__":
         return _is_in_a_holder(inference, serialiser, holders)
     if not rules.writes_out(serialiser):
         return True

@@ -14,6 +14,7 @@ from ...syntax.members import is_static
 from ...syntax.shorthand import is_taken_out
 from ...syntax.subscripts import keys_taken
 from ...syntax.surroundings import is_member, receiver_name
+from ...syntax.unwrapping import after
 from ...workspace.context import Context
 from ...workspace.languages import family_of
 from ...workspace.paths import is_test
@@ -57,7 +58,7 @@ def stored_by_name(
     evidence += [owner.location] if _is_enum(owner) and not keeps_value else []
     serialisers = () if evidence else serialisers_of(ctx, inference, owner, is_enumeration, is_deleted)
     # What only an object has is not among its class's names.
-    reaching = (at for at in serialisers if is_declared or not at.source.data.startswith(b"vars(cls)", at.span.start))
+    reaching = (at for at in serialisers if is_declared or not after(at.source, at.span.start).startswith(b"vars(cls)"))
     first = evidence[0] if evidence else next(reaching, None)
     if first and first.path not in hierarchy.namespaces.snapshot.entries:  # a library's base does it
         first = owner.location

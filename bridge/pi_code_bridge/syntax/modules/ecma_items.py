@@ -146,7 +146,7 @@ def is_es_module(source: Source) -> bool:
 
 
 def is_common(source: Source) -> bool:
-    is_shown = re.search(rb"\bmodule\.exports\b|\bexports\.\w|\(exports,|\brequire\(", source.data)
+    is_shown = re.search(rb"\bmodule\.exports\b|\bexports\.\w|\(\s*exports,|\brequire\(", source.data)
     return source.path.endswith(".cjs") or (bool(is_shown) and not is_es_module(source))
 
 

@@ -49,7 +49,8 @@ def statements(source: Source) -> list[Statement]:
 def is_for_types(source: Source, node: Node) -> bool:
     if node.type != "if_statement":
         return False
-    return text_of(source, node.child_by_field_name("condition")).rpartition(".")[2] == "TYPE_CHECKING"
+    condition = text_of(source, node.child_by_field_name("condition")).strip("( \t\r\n)")
+    return condition.rpartition(".")[2] == "TYPE_CHECKING"
 
 
 def _entries(source: Source, node: Node, type_only: bool) -> tuple[Entry, ...]:

@@ -34,7 +34,7 @@ BLANK_LINES = 2
 BUILT_IN = frozenset(dir(builtins))
 HAS_LIVE_BINDINGS = False
 ABOUT_ITS_MODULE = re.compile(
-    rb"(?<![\w.])(?:__(?:name|package|spec|path)__|__doc__(?! =)|globals(?=\()"
+    rb"(?<![\w.])(?:__(?:name|package|spec|path)__|__doc__(?! *=[^=])|globals(?=\()"
     rb"|(?<!def )e(?:val|xec)(?=\((?:[^(),]|\((?:[^()]|\([^()]*+\))*+\))*+,?\s*\)))\b"  # with no namespace of its own
 )
 _UNUSED = "  # noqa: F401"
@@ -54,7 +54,8 @@ def items(source: Source) -> list[Item]:
             found[-1] = found[-1]._replace(span=Span(found[-1].span.start, span.end))
         elif node.type not in (*STATEMENTS, "string") and not is_imports:
             names = tuple(dict.fromkeys(_bound(source, node)))
-            is_main = source.data.startswith(b"if __name__", node.start_byte)
+            condition = text_of(source, node.child_by_field_name("condition"))
+            is_main = node.type == "if_statement" and "__main__" in condition
             is_guard = node.type in ("try_statement", "if_statement") and _only_imports(node)
             extends = _extended(source, node)
             is_call = node.type == "call"

@@ -6,6 +6,7 @@ import re
 from ...core.source import Source
 from ...core.symbols import Target
 from ...workspace.languages import family_of
+from ..unwrapping import shows
 
 # Paths from the project's root. What the pattern matches must stay the same.
 _ROLE_OF_FILE = re.compile(
@@ -83,7 +84,7 @@ def metaclass_of(target: Target) -> list[str]:
 
 def keeps_what_it_gets(hook: Target) -> bool:
     """Whether a decorator or a metaclass puts the definition in a collection."""
-    return _KEEPS.search(hook.source.data, *hook.symbol.span) is not None
+    return shows(_KEEPS, hook.source, hook.symbol.span)
 
 
 def asks_for_subclasses(source: Source, base: Target) -> bool:

@@ -11,6 +11,7 @@ from ...core.source import Source, Span
 from ...core.symbols import Facts
 from ...workspace.languages import family_of
 from ..imports.spelling import Example, dotted_from, is_package, module_place, package_root, root_of
+from ..unwrapping import shows
 from .moves import Moves
 from .symbol_text import may_be_loaded
 
@@ -85,7 +86,8 @@ def _is_the_module(moves: Moves, source: Source, span: Span, is_qualified: bool)
 
 def stands_for_module(source: Source, word: Span) -> bool:
     """As in `import_module("word")`."""
-    return _TAKES_MODULE.search(source.data, max(0, word.start - _LOOK_BACK), word.start) is not None
+    lead = Span(max(0, word.start - _LOOK_BACK), word.start)
+    return shows(_TAKES_MODULE, source, lead)
 
 
 def loads_by_name(source: Source) -> bool:

@@ -9,16 +9,17 @@ from ...core.gaps import Gap
 from ...core.source import Source, Span
 from ...workspace.files import Snapshot
 from ..modules import edited
+from ..unwrapping import places
 from .path_strings import is_prose, is_record
 
-_LOGGER = re.compile(rb"\b(?:getLogger|get_logger)\(\s*(__name__)\b")
-_NAMING = rb"""(?x) (?:getLogger|get_logger|assert\w*Logs)\(\s*["']%(name)s["'] | \blogger=["']%(name)s["']
+_LOGGER = re.compile(rb"\b(?:getLogger|get_logger)\((?P<at>__name__)\b")
+_NAMING = rb"""(?x) (?:getLogger|get_logger|assert\w*Logs)\(\s*["']%(name)s["'] | \blogger\ *=\ *["']%(name)s["']
     | \bqualname\ *=\ *%(name)s\s | \bloggers["']?:[\s\S]*?[\s"']%(name)s["']?:"""
 
 
 def logger_names(source: Source) -> list[Span]:
     """Where a module gives a logger its own name."""
-    return [Span(*found.span(1)) for found in _LOGGER.finditer(source.data)]
+    return [at.span for at in places(_LOGGER, source)] if source.holds(b"ogger(") else []
 
 
 def with_logger_names(source: Source, module: str) -> Source:
@@ -36,5 +37,5 @@ def loggers_left(snapshot: Snapshot, moved: Iterable[Source], old: str, new: str
         naming = re.compile(_NAMING % {b"name": re.escape(package.encode())})
         for source in snapshot.containing(package.encode(), code=False).items:
             shown = snapshot.project_path(source.path)
-            if not (is_prose(shown) or is_record(shown)) and (found := naming.search(source.data)):
-                yield Gap("logger_left", (source.place(found.end() - 1),), package)
+            if not (is_prose(shown) or is_record(shown)) and (at := next(places(naming, source), None)):
+                yield Gap("logger_left", (source.place(at.span.end - 1),), package)

@@ -23,7 +23,7 @@ from .moves import Moves
 from .path_strings import listings_of_own_folder
 
 _LISTING_WORDS = (b"iter_modules(", b"walk_packages(", b"listdir(", b"scandir(", b"readdir", b"iterdir(", b"glob(")
-_IS_RUN = re.compile(rb"\A#!|\nif __name__ ==|\n(?:main|print)\(")
+_IS_RUN = re.compile(rb"\A#!|\nif\b[^:]*\b__main__\b|\n(?:main|print)\(")
 
 
 def captured_imports(moves: Moves, results: Mapping[str, Source]) -> Iterator[Gap]:

@@ -6,12 +6,13 @@ from typing import NamedTuple
 from ...core.source import Location, Source, Span
 from ...core.symbols import Decorator
 from ...core.usage import Call, Chain
+from ..unwrapping import places, plain_text, statement
 
 _EXTENDING = ("append", "insert", "push", "unshift")
-_COUNTS = re.compile(rb"\bglobal (\w+)[\s\S]*?\b\1 \+= |\breturn (?:\w+\+\+|\+\+\w+)")
-_WRAPPER = re.compile(rb"(?m)^([ \t]+)(?:async )?def \w+\([^)]*\*.*(?:\n(?:\1[ \t].*|[ \t\r]*$))*")
+_COUNTS = re.compile(rb"\bglobal (\w+)[\s\S]*?\b\1 *\+=|\breturn (?:\w+\+\+|\+\+\w+)")
+_WRAPPER = re.compile(rb"(?m)^([ \t]+)(?:async )?def \w+\([^)]*\*.*(?:\n(?:\1[ \t].*|[ \t]*$))*")
 _UNORDERED = re.compile(rb"\b(?:sorted|set|frozenset|dict|len|add|setdefault)\(|\{|\]\s*=(?!=)")
-_ROUTE = re.compile(r"""@?[\w.]+\.(?:get|post|put|patch|delete|head|options|\w*route|websocket)\(\s*["'](/[^"']*)""")
+_ROUTE = re.compile(r"""@?[\w.]+\.(?:get|post|put|patch|delete|head|options|\w*route|websocket)\(["'](/[^"']*)""")
 _PLACEHOLDER = re.compile(r"\{\w+(:path)?[^}]*\}")
 
 
@@ -33,18 +34,16 @@ def counts(source: Source, function: Span) -> bool:
 
 def is_in_wrapper(source: Source, decorator: Span, at: Span) -> bool:
     """In an inner function that takes any arguments, and so runs when the decorated one is called."""
-    wrappers = _WRAPPER.finditer(source.data, decorator.start + 1, decorator.end)
-    return any(Span(*found.span()).covers(at) for found in wrappers)
+    return any(wrapper.span.covers(at) for wrapper in places(_WRAPPER, source, decorator))
 
 
 def keeps_order(listing: Location) -> bool:
-    """The line that collects classes does not sort them, or put them in a set or a table."""
-    source = listing.source
-    return _UNORDERED.search(source.data, *source.line_span(listing.line)) is None
+    """The statement that collects classes does not sort them, or put them in a set or a table."""
+    return _UNORDERED.search(statement(listing.source, listing.span.start)) is None
 
 
 def route_of(source: Source, decorator: Decorator) -> Route | None:
-    found = _ROUTE.match(source.text(decorator.span))
+    found = _ROUTE.match(plain_text(Location(source, decorator.span)))
     return Route(decorator.name, found[1]) if found else None
 
 

@@ -11,6 +11,7 @@ from ..imports import layout_of
 from ..imports.spelling import dotted_from, module_place, package_root
 from ..modules import edited
 
+_LISTED = rb"""(?<![\w-])%s\s*=\s*\[(?:(?:\s|#.*)*+(["'])([\w.]+)["']\s*,?)+(?:\s|#.*)*+\]"""
 _SETTINGS = ("setup.py", "pyproject.toml")
 
 
@@ -36,7 +37,7 @@ def with_listed_modules(after: Snapshot, created: Iterable[str]) -> list[Source]
 
 def _addition(after: Snapshot, settings: Source, root: str, name: str, is_package: bool) -> TextEdit | None:
     key = rb"packages" if is_package else rb"py[_-]modules"
-    found = re.search(rb"""(?<![\w-])%s\s*=\s*\[(?:\s*(["'])([\w.]+)["']\s*,?)+\s*\]""" % key, settings.data)
+    found = re.search(_LISTED % key, settings.data)
     if not found or re.search(rb"""["']%s["']""" % re.escape(name.encode()), found[0]):
         return None
     last, end = os.path.join(root, *found[2].decode().split(".")), found.end(2) + 1

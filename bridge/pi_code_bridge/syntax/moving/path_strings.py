@@ -12,6 +12,7 @@ from ...core.symbols import Facts
 from ...workspace.languages import family_of
 from ...workspace.paths import ancestors, is_documentation, is_inside
 from ..imports.spelling import dot_relative, relative
+from ..unwrapping import before, hits, places, statement, statement_at
 from .moves import Moves
 
 _PROGRAMS = ("python", "javascript", "go", "c", "cpp", "rust", "java", "kotlin", "ruby", "php", "csharp", "swift")
@@ -32,12 +33,14 @@ _TAKES_FOLDER = re.compile(
                      |context|baseUrl|add_subdirectory|copy|add|cd|graft|prune|recursive-include) \b ["']?
                    \s*[:=(+?\ ]=? \s* (?:\[[^][]*|(?:\n\s*-\ .*)*\n\s*-\ |[^\n]*?) | \s-[IC]\ ? ) ["']? \Z"""
 )
-_JOINED = re.compile(rb"""(?:\b(?:Path|join|resolve|Join|listdir|readdir\w*|walk)\((?:[^"'()]|\([^"']*\))*|/ )["']\Z""")
+_JOINED = re.compile(
+    rb"""(?:\b(?:Path|join|resolve|Join|listdir|readdir\w*|walk)\((?:[^"'()]|\([^"']*\))*|/ ?)["']\Z"""
+)
 _PATTERN = re.compile(rb"(?<![\w./*$-])(?:[\w./-]*+(?:\*++|\$\{\w+\}))++[\w./-]*+")
-_PREFIX = re.compile(rb"""\b(?:require|import)\(\s*["'](\.[\w./-]*+)["']\s*\+""")
+_PREFIX = re.compile(rb"""\b(?:require|import)\(["'](\.[\w./-]*+)["']\s*\+""")
 _LOADS_BY_PATTERN = re.compile(rb"(?i)glob|\bimport\(|\brequire\(|go:embed|new URL\(")
-_IMPORT_CALL = re.compile(rb"\b(?:import|require)\(\s*`\Z")
-_KEEPS_A_PATH = re.compile(rb"\s*(?:const |let |var )?(?!require\b)\w+ = (?!.*(?:[=!]=|[lL]ogger))")
+_IMPORT_CALL = re.compile(rb"\b(?:import|require)\(`\Z")
+_KEEPS_A_PATH = re.compile(rb"\s*(?:const |let |var )?(?!require\b)\w+ *=(?!=|.*(?:[=!]=|[lL]ogger))")
 _LISTS_ITS_FOLDER = re.compile(
     rb"""(?x) \b(?:iter_modules|walk_packages|listdir|scandir|readdir\w*)
               \( \[? (?:__path__|__dirname|import\.meta\.dirname|[\w.]*dirname\(__file__\)) [\]),]
@@ -75,14 +78,13 @@ def is_record(path: str) -> bool:
 def own_paths(source: Source, facts: Facts) -> Iterator[Location]:
     """Where code takes the path of its file, and not of a folder above that."""
     for anchor in _ANCHOR.finditer(source.data):
-        line = source.line_span(source.line_of(anchor.start()))
         is_of_another = source.data.endswith(b".", 0, anchor.start())
-        if facts.in_code(anchor.start()) and not is_of_another and not _UP.search(source.data, *line):
+        if facts.in_code(anchor.start()) and not is_of_another and not _UP.search(statement(source, anchor.start())):
             yield Location(source, Span(*anchor.span()))
 
 
 def listings_of_own_folder(source: Source) -> Iterator[Span]:
-    return (Span(*found.span()) for found in _LISTS_ITS_FOLDER.finditer(source.data))
+    return (at.span for at in places(_LISTS_ITS_FOLDER, source))
 
 
 class PathStrings:
@@ -125,11 +127,11 @@ class PathStrings:
                 yield Span(flag.end() if flag else found.start(), end)
 
     def _can_be_path(self, span: Span) -> bool:
-        before = self._before(span)
-        if before.endswith(b":") and self._source.data.startswith(b"//", span.start):
+        lead = self._before(span)
+        if lead.endswith(b":") and self._source.data.startswith(b"//", span.start):
             return False
         if is_prose(self._shown):
-            return before.endswith((b"](", b'src="', b'href="'))
+            return lead.endswith((b"](", b'src="', b'href="'))
         if not self._facts:
             return True
         line = self._line(span.start)
@@ -141,11 +143,11 @@ class PathStrings:
         return data[span.start - 1 : span.start] == data[span.end : span.end + 1] in (b'"', b"'", b"`")
 
     def _rewritten(self, span: Span) -> str | None:
-        token, before = os.fsdecode(self._source.data[slice(*span)]), self._before(span)
+        token, earlier = os.fsdecode(self._source.data[slice(*span)]), self._before(span)
         has_extension, path = bool(os.path.splitext(token)[1]), token
-        if before.endswith(b"$") and "/" in token:  # `$ROOT/src/a.c`
+        if earlier.endswith(b"$") and "/" in token:  # `$ROOT/src/a.c`
             path = token[token.index("/") :]
-        follows_variable = path != token or before.endswith((b")", b"}", b">"))
+        follows_variable = path != token or earlier.endswith((b")", b"}", b">"))
         if path.startswith("/") and not (has_extension or follows_variable):
             return None  # more likely a route
         lead, path = token[: len(token) - len(path.lstrip("/"))], path.lstrip("/")
@@ -164,7 +166,7 @@ class PathStrings:
             return True
         if "." in token:
             return not self._facts or self._is_quoted(span) or not self._facts.string_at(span.start)
-        if self._facts and _JOINED.search(self._before(span)):
+        if self._facts and _JOINED.search(before(self._source, span.start)):
             return self._is_quoted(span)
         is_settings = not self._facts or ".config." in self._shown or self._shown.endswith("setup.py")
         is_key = re.compile(rb"""["']?\s*[:=]""").match(self._source.data, span.end)
@@ -224,8 +226,7 @@ class PathStrings:
         """Paths that a program builds from its own, as in `join(__dirname, "data", name)`."""
         source, moves, facts = self._source, self._moves, self._facts
         for anchor in _ANCHOR.finditer(source.data) if facts else ():
-            line = self._line(anchor.start())
-            text = source.data[slice(*line)]
+            line, text = statement_at(source, anchor.start()), statement(source, anchor.start())
             ups = sum(int(up[1]) + 1 if up[1] else 1 for up in _UP.finditer(text))
             if not (facts and ups and facts.in_code(anchor.start())) or re.search(rb"__dirname\s*=", text):
                 continue
@@ -250,7 +251,7 @@ class PathStrings:
             return
         is_parted = moves.of(self._folder) != self._new_folder
         for at in own_paths(source, self._facts) if is_parted else ():
-            if _KEEPS_A_PATH.match(source.data, *self._line(at.span.start)):
+            if _KEEPS_A_PATH.match(statement(source, at.span.start)):
                 moves.gaps.append(Gap("depends_on_place", (at.place,), at.text))
         if self._folder == os.path.dirname(moves.old) != os.path.dirname(moves.new) and source.path != moves.old:
             moves.gaps += (Gap("pattern_misses", (source.place(one.start),)) for one in listings_of_own_folder(source))
@@ -261,10 +262,10 @@ class PathStrings:
         if not (self._facts or _BUILD_FILE.search(self._shown)):
             return
         patterns = [(Span(*found.span()), found[0]) for found in _PATTERN.finditer(source.data)]
-        for found in _PREFIX.finditer(source.data):  # what is added may be a name, or a path
-            patterns += ((Span(*found.span(1)), found[1] + rest) for rest in (b"*", b"**"))
+        for hit in hits(_PREFIX, source):  # what is added may be a name, or a path
+            patterns += ((hit.at(1).span, hit.match[1] + rest) for rest in (b"*", b"**"))
         for span, text in patterns:
-            if self._facts and not _LOADS_BY_PATTERN.search(source.data, *self._line(span.start)):
+            if self._facts and not _LOADS_BY_PATTERN.search(statement(source, span.start)):
                 continue
             if b"." not in text or any(span.start <= done.start < span.end for done in self._done):
                 continue
@@ -274,7 +275,7 @@ class PathStrings:
                 return pattern.fullmatch(relative(path, folder)) is not None
 
             # A relative import starts from its file. Other patterns may start from the working directory.
-            has_left = self._folder != self._new_folder and _IMPORT_CALL.search(self._before(span))
+            has_left = self._folder != self._new_folder and _IMPORT_CALL.search(before(source, span.start))
             paths = moves.before.entries if has_left and text.startswith(b".") else moves.files
             kept = (path for path in paths if path != source.path or not has_left)
             if any(finds(old, self._folder) and not finds(moves.of(old), self._new_folder) for old in kept):

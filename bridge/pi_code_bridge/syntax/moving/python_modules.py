@@ -26,6 +26,7 @@ from ..modules import (
     uses,
 )
 from ..modules.python_items import exports
+from ..unwrapping import before, shows
 from .moves import Moves
 from .symbol_text import bare_words, quoted_member
 
@@ -202,9 +203,13 @@ def lost_relative_names(moves: Moves, source: Source) -> Iterator[Span]:
 
     The name may be computed, or stand in a table of the file.
     """
-    for found in _RELATIVE_NAME.finditer(source.data) if _LOADS_RELATIVE.search(source.data) else ():
+    for found in (
+        _RELATIVE_NAME.finditer(source.data)
+        if source.holds(b"import_module(") and shows(_LOADS_RELATIVE, source)
+        else ()
+    ):
         name = found["name"].decode()
-        is_given = source.data[max(0, found.start() - 40) : found.start()].rstrip(b"f \r\n").endswith(b"import_module(")
+        is_given = before(source, found.start()).rstrip(b"f").endswith(b"import_module(")
         if not (is_given or (name.strip(".") and _is_module(moves, _relative_place(source.path, name)))):
             continue
         old, new = (_relative_place(path, name) for path in (source.path, moves.of(source.path)))

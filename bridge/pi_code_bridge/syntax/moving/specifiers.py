@@ -18,7 +18,7 @@ from .moves import Moves
 # Calls and declarations that take a module's name, and imports in documentation types.
 _NAMES_A_MODULE = re.compile(
     rb"""(?x) (?: \b(?: (?P<mock>\w*[mM]ock\w*|\w+Actual|proxyquire|rewire) | require\.resolve | meta\.resolve
-                      | import | require ) (?:<.*>)? \( \s*+ (?:/\*.*?\*/\s*)?
+                      | import | require ) (?:<.*>)? \( \s*+ (?:(?:/\*.*?\*/|//.*)\s*+)*+
                 | \bdeclare\ module\ | @import\ .*\ from\ )
         ["'`] (?P<module>[^"'`\n$]+) ["'`]"""
 )

@@ -12,13 +12,14 @@ from ..modules import statements
 from ..names import is_legal_name, occurrences
 from ..nodes import words
 from ..surroundings import is_attempted, is_member
+from ..unwrapping import before, hits, places, shows
 
-_QUOTED_MEMBER = re.compile(rb"""\s*,\s*["'](\w+)["']""")
+_QUOTED_MEMBER = re.compile(rb"""\s*,(?:\s|#.*|//.*)*+["'](\w+)["']""")
 _QUALIFIER_BACKWARDS = re.compile(rb"""(?:\s*\.\??|["']\s*,)((?:[\s\\]*[\w$\x80-\xff]+\s*\.)*[\s\\]*[\w$\x80-\xff]+)""")
 _REGISTERS = re.compile(
     r"(?i)regist|receiver|route|command|task|hook|listen|subscribe|handler|dispatch|(?<!use)fixture|^app\."
 )
-_OWN_MODULE = re.compile(rb"(?:getattr\(|\w = )(?:sys\.)?modules\[__name__\]")
+_OWN_MODULE = re.compile(rb"(?:getattr\(|\w *= *)(?:sys\.)?modules\[__name__\]")
 _RUNS_A_STRING = re.compile(rb"""\b(?:eval|exec)\(f?["'].*""")
 _PICKLED_GLOBAL = re.compile(rb"(?:(?<![\w.])c|\\nc|\\x\w\wc?|\\x8c\\?.)\Z")
 _REMARK = re.compile(rb"[({]\s+((?:#|//).*)")
@@ -47,7 +48,9 @@ def qualifiers(source: Source, name: str) -> set[tuple[str, ...]]:
 
 
 def qualifier_at(source: Source, offset: int) -> tuple[str, ...]:
-    if not (found := _QUALIFIER_BACKWARDS.match(source.data[max(0, offset - 200) : offset][::-1])):
+    is_quoted = source.data.endswith((b'"', b"'"), 0, offset)
+    lead = before(source, offset) if is_quoted else source.data[max(0, offset - 200) : offset]
+    if not (found := _QUALIFIER_BACKWARDS.match(lead[::-1])):
         return ()
     return tuple(re.findall(r"[\w$]+", found[1][::-1].decode(errors="replace"))) or ("",)
 
@@ -98,22 +101,19 @@ def looks_itself_up(source: Source, name: str) -> bool:
     """Whether a module's code may read one of its names from the module as an object, or in a string that it runs."""
     if family_of(source.path) == "javascript":
         return bool(members_of_this(source, name))
-    is_run = (name.encode() in found[0] for found in _RUNS_A_STRING.finditer(source.data))
-    return _OWN_MODULE.search(source.data) is not None or any(is_run) or _is_key_of_globals(source, name)
+    is_run = (name.encode() in hit.match[0] for hit in hits(_RUNS_A_STRING, source))
+    return shows(_OWN_MODULE, source) or any(is_run) or _is_key_of_globals(source, name)
 
 
 def _is_key_of_globals(source: Source, name: str) -> bool:
     quoted = rb"""["']%s["']""" % re.escape(name.encode())
-    return (
-        re.search(rb"globals\(\)(?:\[|\.get\()%s|%s (?:not )?in globals\(\)" % (quoted, quoted), source.data)
-        is not None
-    )
+    return shows(rb"globals\(\)(?:\[|\.get\()%s|%s (?:not )?in globals\(\)" % (quoted, quoted), source)
 
 
 def patched_together(source: Source, module: str, name: str) -> Iterator[int]:
     """Where `patch.multiple(module, name=…)` starts."""
-    pattern = rb"""patch\.multiple\(\s*["']?(?:\w+\.)*%s["']?,[^)]*?\b%s=""" % (os.fsencode(module), name.encode())
-    return (found.start() for found in re.finditer(pattern, source.data))
+    pattern = rb"""patch\.multiple\(["']?(?:\w+\.)*%s["']?,[^)]*?\b%s *=""" % (os.fsencode(module), name.encode())
+    return (at.span.start for at in places(pattern, source)) if source.holds(b"patch.multiple(") else iter(())
 
 
 def bare_words(source: Source, facts: Facts, name: str) -> list[Span]:

@@ -7,12 +7,13 @@ from itertools import zip_longest
 
 from ...core.found import unique
 from ...core.gaps import Gap
-from ...core.source import Source
+from ...core.source import Location, Source, Span
 from ...workspace.files import Snapshot
 from ...workspace.vocabulary import holding
+from ..unwrapping import hits
 from .path_strings import is_prose, is_record
 
-_IN_CALL = re.compile(rb"""warnings\((?:(?:[^()]|\([^()]*\))*?\bmodule=|(?:[^(),]+,){3}\s*)r?["']([^"'\n]+)""")
+_IN_CALL = re.compile(rb"""warnings\((?:(?:[^()]|\([^()]*\))*?\bmodule\s*=\s*|(?:[^(),]+,){3}\s*)r?["']([^"'\n]+)""")
 _IN_SETTING = re.compile(rb"""(?:\b|-W)(?:default|error|ignore|always|module|once):[^:\n]*:[\w.]*:([^:,\s"']+)""")
 _COLONS = re.compile(rb":[^:\n]*+:[\w.]*+:.*")  # far faster to find than the whole
 _SETTINGS = (b"filterwarnings", b"PYTHONWARNINGS")
@@ -27,18 +28,19 @@ def filters_left(snapshot: Snapshot, old: str, new: str, results: Mapping[str, S
     naming = snapshot.containing(word.encode(), code=False).items
     filtering = unique(one for sign in _SIGNS for one in holding(naming, sign))
     for source in (results.get(one.path, one) for one in filtering):
-        for found in _filters(source):
-            pattern, shown = found[1].decode(errors="replace").replace("\\\\", "\\"), snapshot.project_path(source.path)
+        for at in _filters(source):
+            pattern, shown = at.text.replace("\\\\", "\\"), snapshot.project_path(source.path)
             if _applies(pattern, old) and not _applies(pattern, new) and not (is_prose(shown) or is_record(shown)):
-                yield Gap("filter_names_module", (source.place(found.start(1)),), old)
+                yield Gap("filter_names_module", (at.place,), old)
 
 
-def _filters(source: Source) -> Iterator[re.Match[bytes]]:
-    calls = _IN_CALL.finditer(source.data)
-    yield from (one for one in calls if source.data.endswith((b"filter", b"ignore_"), 0, one.start()))
+def _filters(source: Source) -> Iterator[Location]:
+    calls = hits(_IN_CALL, source) if source.holds(b"warnings(") else ()
+    yield from (one.at(1) for one in calls if one.text.data.endswith((b"filter", b"ignore_"), 0, one.match.start()))
     if any(map(source.holds, _SETTINGS)) or _OPTION.search(source.data):
         for start, end in (found.span() for found in _COLONS.finditer(source.data)):
-            yield from _IN_SETTING.finditer(source.data, source.data.rfind(b"\n", 0, start) + 1, end)
+            settings = _IN_SETTING.finditer(source.data, source.data.rfind(b"\n", 0, start) + 1, end)
+            yield from (Location(source, Span(*one.span(1))) for one in settings)
 
 
 def _applies(pattern: str, module: str) -> bool:

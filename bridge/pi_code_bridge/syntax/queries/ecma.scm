@@ -74,13 +74,13 @@
 (export_statement
   ["*" @all (namespace_export (_) @alias) (export_clause (export_specifier name: _ @imported alias: _? @alias))]
   source: (_) @from) @import
-(call_expression function: (import) arguments: (arguments . (string) @from)) @import
-(call_expression function: (identifier) @_require arguments: (arguments . (string) @from) (#eq? @_require "require")) @import
+(call_expression function: (import) arguments: (arguments "(" . (comment)* . (string) @from)) @import
+(call_expression function: (identifier) @_require arguments: (arguments "(" . (comment)* . (string) @from) (#eq? @_require "require")) @import
 (variable_declarator
   name: [
     (identifier) @alias
     (object_pattern [(shorthand_property_identifier_pattern) @imported (pair_pattern key: (_) @imported value: (_) @alias)])]
-  value: (call_expression function: (identifier) @_require arguments: (arguments . (string) @from)) @import
+  value: (call_expression function: (identifier) @_require arguments: (arguments "(" . (comment)* . (string) @from)) @import
   (#eq? @_require "require"))
 
 (export_specifier name: _ @export @exported !alias)
@@ -90,7 +90,7 @@
 
 (call_expression
   function: [(identifier) @_runner (member_expression object: (identifier) @_runner) (call_expression function: (member_expression) @_runner)]
-  arguments: (arguments . [(string) (template_string)] @label [(arrow_function) (function_expression)])
+  arguments: (arguments "(" . (comment)* . [(string) (template_string)] @label [(arrow_function) (function_expression)])
   (#match? @_runner "^(Deno$|[fx]?(describe|it|test|suite|context|specify)\\b)")) @test
 
 ; Usage

@@ -97,8 +97,8 @@
 (member_type (type (_) @step) (identifier) @name) @expression
 (dotted_name (identifier) @step) @expression
 (call function: (identifier) @super (#eq? @super "super")) @expression
-(call function: (identifier) @_type arguments: (_ . (identifier) @step .) (#eq? @_type "type") (#eq? @step "self")) @expression
-(call function: (_) @_copy arguments: (_ . (identifier) @step .) (#match? @_copy "^(copy\\.)?(deep)?copy$") (#eq? @step "self")) @called @expression
+(call function: (identifier) @_type arguments: (_ "(" . (comment)* . (identifier) @step) (#eq? @_type "type") (#eq? @step "self")) @expression
+(call function: (_) @_copy arguments: (_ "(" . (comment)* . (identifier) @step) (#match? @_copy "^(copy\\.)?(deep)?copy$") (#eq? @step "self")) @called @expression
 (call function: (_) @step) @called @expression
 (subscript value: (_) @step subscript: (slice)) @expression
 (subscript value: (_) @step) @indexed @expression

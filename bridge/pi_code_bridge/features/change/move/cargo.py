@@ -10,6 +10,7 @@ from ....syntax.conventions import conventions_of
 from ....syntax.modules import Use, statements, uses
 from ....syntax.modules.records import Item
 from ....syntax.modules.top_level import TopLevel
+from ....syntax.unwrapping import shows
 from .takings import Takings
 
 
@@ -116,7 +117,7 @@ class Contents:
         return self._top.is_private(source, name) or all(item.is_guard for item in items)
 
     def _is_tied(self, name: str) -> bool:
-        return any(self._top.ABOUT_ITS_MODULE.search(self._source.data, *item.span) for item in self._items([name]))
+        return any(shows(self._top.ABOUT_ITS_MODULE, self._source, item.span) for item in self._items([name]))
 
     def _can_go_along(self, name: str) -> bool:
         if self._is_tied(name) or not self._is_private(name):

@@ -18,6 +18,7 @@ from ....syntax.moving.sections import marked_sections
 from ....syntax.moving.specifiers import augmented_modules
 from ....syntax.moving.warning_filters import filters_left
 from ....syntax.names import occurrences, whole_words
+from ....syntax.unwrapping import places
 from ....workspace.languages import family_of
 from ....workspace.paths import is_documentation, is_inside
 from ....workspace.vocabulary import holding
@@ -57,9 +58,9 @@ def _bound_to_place(move: Relocation, cargo: Cargo) -> Iterator[Gap]:
     old, facts = move.old, move.namespaces.scopes(move.old).facts
     spelled_out = {span.start for span in logger_names(old)} if move.old_dotted else set()
     for item in cargo.items:
-        for found in move.top.ABOUT_ITS_MODULE.finditer(old.data, *item.span):
-            if facts.in_code(found.start()) and found.start() not in spelled_out:
-                yield Gap("depends_on_place", (old.place(found.start()),), found[0].decode())
+        for at in places(move.top.ABOUT_ITS_MODULE, old, item.span):
+            if facts.in_code(at.span.start) and at.span.start not in spelled_out:
+                yield Gap("depends_on_place", (at.place,), at.text)
     for at in own_paths(old, facts):
         if any(item.span.covers(at.span) for item in cargo.items):
             yield Gap("depends_on_place", (at.place,), at.text)

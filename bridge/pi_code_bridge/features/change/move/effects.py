@@ -22,7 +22,7 @@ from .takings import Taking, targets_of
 _RUNS = (b"for ", b"with ")
 _SETS_A_PART = re.compile(rb"(?:\]|\.\w+) *[-+|]?=(?![=>])")
 _MUTABLE = re.compile(
-    rb"=\s*(?:[\[{]|new (?!RegExp)|(?!(?:re\.compile|frozenset|tuple|object|Symbol|TypeVar)\()[\w.]+\()"
+    rb"=[\s(]*(?:[\[{]|new (?!RegExp)|(?!(?:re\.compile|frozenset|tuple|object|Symbol|TypeVar)\()[\w.]+\()"
 )
 _DECLARES = (b"export ", b"declare ", b"module.exports", b"exports.", b"assert ", b"del ")
 

@@ -25,7 +25,8 @@ from .script_packages import packages_of_cargo, packages_of_destination
 from .transfer import Transfer
 
 _STARTS_A_PROGRAM = re.compile(
-    rb"(?:(?:const )?\w+ = )?(?:await )?(?:[\w$]+\.)*(?:print|log|main|run|listen|serve_forever|parse_args|mainloop)\("
+    rb"(?:(?:const )?\w+ *= *)?(?:await )?"
+    rb"(?:[\w$]+\.)*(?:print|log|main|run|listen|serve_forever|parse_args|mainloop)\("
 )
 
 

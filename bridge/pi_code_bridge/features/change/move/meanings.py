@@ -17,6 +17,7 @@ from ....syntax.moving.module_files import module_word
 from ....syntax.moving.python_modules import hidden_names
 from ....syntax.names import occurrences
 from ....syntax.readings import declares_globals
+from ....syntax.unwrapping import shows
 from ....workspace.languages import family_of
 from ....workspace.paths import stem_of
 from .cargo import Cargo
@@ -25,7 +26,7 @@ from .relocation import Relocation
 from .takings import may_come_from
 from .transfer import Transfer
 
-_MAKES_NAMES = re.compile(rb"\bglobals\(\)(?:\.update\(|\[.*\] = )|\bexec\(|\bsetattr\(sys\.modules")
+_MAKES_NAMES = re.compile(rb"\bglobals\(\)(?:\.update\(|\[.*\] *=(?!=))|\bexec\(|\bsetattr\(sys\.modules")
 
 
 def changed_meanings(move: Relocation, transfer: Transfer) -> Iterator[Gap]:
@@ -49,7 +50,7 @@ def _names_without_definition(move: Relocation, cargo: Cargo) -> Iterator[Gap]:
     """They may come from an `import *` under a condition, from code that makes names, or from another file."""
     old, found = move.old, statements(move.old)
     has_guarded_star = any(one.first.name == EVERY and not one.top and one.first.form != "export" for one in found)
-    may_have_any = has_guarded_star or (not move.top.HAS_LIVE_BINDINGS and _MAKES_NAMES.search(old.data))
+    may_have_any = has_guarded_star or (not move.top.HAS_LIVE_BINDINGS and shows(_MAKES_NAMES, old))
     bound = {entry.imported.bound for one in found for entry in one.entries}
     for name in sorted(cargo.uses.keys() - bound - move.contents.defining.keys() - move.top.BUILT_IN):
         if move.top.HAS_LIVE_BINDINGS:

@@ -9,6 +9,7 @@ from ....core.gaps import Gap
 from ....core.source import Source
 from ....syntax.modules import Use, statements, top_imports
 from ....syntax.modules.records import Item
+from ....syntax.unwrapping import after, before, hits, places
 from .cargo import Cargo
 from .relocation import Relocation
 from .transfer import Transfer
@@ -60,11 +61,11 @@ def _environment_read_early(move: Relocation, cargo: Cargo) -> Iterator[Gap]:
     """A file that is there already may be loaded before the program has set what a moved value reads."""
     values = [item for item in cargo.items if move.existing and not any(map(move.is_function_or_type, item.names))]
     snapshot = move.namespaces.snapshot
-    for key in (found[1] for item in values for found in _READS_ENVIRONMENT.finditer(move.old.data, *item.span)):
+    for key in (hit.match[1] for item in values for hit in hits(_READS_ENVIRONMENT, move.old, item.span)):
         setting = re.compile(_SETS_ENVIRONMENT % {b"key": key})
         for source in unique(one for word in (key, b"dotenv") for one in snapshot.containing(word).items):
-            if source not in (move.old, move.existing) and (found := setting.search(source.data)):
-                yield Gap("setting_read_early", (source.place(found.start()),), key.decode())
+            if source not in (move.old, move.existing) and (at := next(places(setting, source), None)):
+                yield Gap("setting_read_early", (at.place,), key.decode())
 
 
 def _read_before_additions(move: Relocation, cargo: Cargo) -> Iterator[Gap]:
@@ -115,5 +116,5 @@ def _is_decorator(source: Source, use: Use) -> bool:
 
 
 def changes_it(source: Source, use: Use) -> bool:
-    is_advanced = source.data.endswith(b"next(", 0, use.span.start)
-    return use.written or is_advanced or _CHANGES.match(source.data, use.span.end) is not None
+    is_advanced = before(source, use.span.start).endswith(b"next(")
+    return use.written or is_advanced or _CHANGES.match(after(source, use.span.end)) is not None

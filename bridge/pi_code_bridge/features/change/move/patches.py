@@ -11,6 +11,7 @@ from ....syntax.introspection import is_in_built_path
 from ....syntax.moving import symbol_text
 from ....syntax.moving.module_files import module_word
 from ....syntax.moving.specifiers import mocked_modules
+from ....syntax.unwrapping import before
 from ....workspace.languages import family_of
 from ....workspace.paths import stem_of
 from ....workspace.vocabulary import holding
@@ -63,5 +64,5 @@ def _reloads(move: Relocation, cargo: Cargo) -> Iterator[Gap]:
     if any(use.called or use.members for item in values for use in move.contents.uses[item]):
         for source in holding(move.takings.importers, b"reload("):
             given = (span for _, span, _ in move.takings.module_uses(source))
-            reloaded = (span for span in given if source.data.endswith(b"reload(", 0, span.start))
+            reloaded = (span for span in given if before(source, span.start).endswith(b"reload("))
             yield from (Gap("module_is_reloaded", (source.place(span.start),)) for span in reloaded)

@@ -15,6 +15,7 @@ from ....syntax.moving.conventions import is_setting_of_tests
 from ....workspace.languages import Fixtures, language_of
 
 _WORD = re.compile(r"[^\W\d]\w*")
+_AUTOUSE = re.compile(rb"\bautouse\s*=\s*+(?!False\b)")
 _SKIP = re.compile(rb"\b(?:importorskip|skip|raise [\w.]*SkipTest)\(.*")
 
 
@@ -32,7 +33,7 @@ class RunnerContext:
     def _named(self, holder: Source, name: str) -> Iterator[Target]:
         """Also by its decorator's `name=`."""
         yield from targets_among(self._namespaces.in_file(holder, name))
-        for found in re.finditer(rb"""\bname=["']%s["']""" % re.escape(name.encode()), holder.data):
+        for found in re.finditer(rb"""\bname\s*=\s*["']%s["']""" % re.escape(name.encode()), holder.data):
             symbol = self._namespaces.scopes(holder).facts.enclosing(found.start())
             if symbol and any(one.span.covers(Span(*found.span())) for one in symbol.decorators):
                 yield Target(holder, symbol)
@@ -66,7 +67,7 @@ def skips_of_file(namespaces: Namespaces, source: Source) -> Iterator[Location]:
 
 
 def is_used_unasked(source: Source, fixture: Symbol) -> bool:
-    return any("autouse=True" in source.text(one.span) for one in fixture.decorators)
+    return any(_AUTOUSE.search(source.data, *one.span) for one in fixture.decorators)
 
 
 def changed_context(

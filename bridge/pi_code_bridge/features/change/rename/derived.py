@@ -18,6 +18,7 @@ from ....syntax import introspection
 from ....syntax.conventions import conventions_of
 from ....syntax.extract import node_path
 from ....syntax.surroundings import is_assigned, receiver_name
+from ....syntax.unwrapping import plain_text, statement_at
 from ....workspace.languages import family_of
 from ..clashes import function_around
 from ..evaluated import evaluations
@@ -25,7 +26,7 @@ from ..reflection import listed_by_name
 from ..spreads import only_ever_cast
 from ..takers import callees_given
 
-_MAKES_NAMES = re.compile(r"\[\d+:\]|\.(l?strip|removeprefix|replace|upper)\(|\{\s*\w+:|\bdict\(|\[\w+\] = ")
+_MAKES_NAMES = re.compile(r"\[\d+:\]|\.(l?strip|removeprefix|replace|upper)\(|\{\s*\w+:|\bdict\(|\[\w+\] *=(?!=)")
 
 
 def uses_of_its_name(inference: Inference, target: Target, found: References) -> tuple[Gap, ...]:
@@ -139,7 +140,7 @@ def _made_from_slots(inference: Inference, field: Target) -> Iterator[Location]:
     for source, symbol in inference.hierarchy.related(owner) if owner and field.source.holds(b"__slots__") else ():
         for span in filter(symbol.span.covers, inference.catalog.occurrences(source, "__slots__")):
             method = function_around(inference.catalog.facts(source), span)
-            code = source.text(method.span) if method else source.line_text(source.line_of(span.start))
+            code = plain_text(Location(source, method.span if method else statement_at(source, span.start)))
             is_own_affair = method and method.name in ("__repr__", "__str__", *rules.state_methods)
             if not (is_own_affair or is_assigned(source, span)) and _MAKES_NAMES.search(code):
                 yield Location(source, span)
@@ -147,7 +148,7 @@ def _made_from_slots(inference: Inference, field: Target) -> Iterator[Location]:
 
 def _keyed_by_name(found: References) -> Iterator[Location]:
     """As in `{one.__name__: one for one in (build, clean)}`."""
-    for row in (row for row in found.items if row.role == "use" and row.location.source.holds(b"__: ")):
+    for row in (row for row in found.items if row.role == "use" and row.location.source.holds(b"name__:")):
         source, span = row.location
         tables = [whole for kind, whole in node_path(source, span.start) if kind == "dictionary_comprehension"]
         yield from (at for whole in tables for at in introspection.name_readings(source) if whole.covers(at.span))
