@@ -79,3 +79,13 @@ def test_an_import_with_a_comment_before_its_path_has_its_uses_renamed(serverles
     answer = change(serverless({"a.mjs": "export function tax() {}\n", "m.mjs": user}), "rename", "a.mjs:tax", "levy")
     assert answer.details["written"], answer.text
     assert "{ levy" in (project / "m.mjs").read_text()
+
+
+def test_a_go_field_that_is_set_after_a_comment_is_exported_when_its_type_leaves(bridge, project):
+    files = {
+        "go.mod": "module a.test/m\n",
+        "p/a.go": "package p\n\ntype E struct{ n int }\n",
+        "p/b.go": "package p\n\nvar V = E{ // so\n\tn: 1,\n}\n",
+    }
+    answer = change(bridge(files), "move", "p/a.go", "q/")
+    assert "N: 1" in (project / "p/b.go").read_text(), answer.text

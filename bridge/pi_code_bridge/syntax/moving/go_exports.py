@@ -15,7 +15,11 @@ from .moves import Moves
 
 _ENDINGS = {"function": "Func", "method": "Method", "field": "Field"}
 # Selected, a literal's key, or declared as a method.
-_MEMBER = re.compile(rb"(?m)(?<=[\w)\]}])\.\s*([a-z_]\w*)|[{,]\s*([a-z_]\w*):(?!=)|^func \([^)]*\) ([a-z_]\w*)")
+_MEMBER = re.compile(
+    rb"""(?mx) (?<=[\w)\]}]) \. (?:\s|//.*)*+ ([a-z_]\w*)
+    | [{,] (?:\s|//.*)*+ ([a-z_]\w*) :(?!=)
+    | ^func\ \([^)]*\)\ ([a-z_]\w*)"""
+)
 
 
 def public_names(symbol: Symbol) -> tuple[str, str]:
