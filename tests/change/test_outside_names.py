@@ -258,3 +258,16 @@ def test_a_module_that_is_loaded_by_name_still_offers_what_moves(serverless, pro
     own = serverless(JOBS | {"p/jobs.py": "def run(): ...\n"} | files)
     own.tool("code_change", operation="move", target="p/jobs.py:run", to="p/tasks.py", include=["possible"])
     assert "tasks import run" in (project / "p/jobs.py").read_text()
+
+
+@pytest.mark.parametrize("call", [("rename", "Sub._show", "_other"), ("signature", "Num._show", "self, *, value")])
+def test_a_method_that_calls_its_namesake_in_a_missing_library_overrides_that(serverless, call):
+    code = (
+        "from absent import Number\nclass Num(Number):\n    def _show(self, value): return %s\n"
+        "class Sub(Num):\n    def _show(self, value): ...\nNum()._show(1)\n"
+    )
+    tools = serverless({"m.py": code % "super()._show(1)"})
+    held = change(tools, *call)
+    assert not held.details["written"] and "Number._show" in held.text
+    tools.write({"m.py": code % "value"})
+    assert change(tools, *call).details["written"]

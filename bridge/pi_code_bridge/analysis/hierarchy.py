@@ -14,7 +14,7 @@ from ..core.symbols import TYPE_KINDS, VALUE_KINDS, Symbol, Target
 from ..core.usage import UNKNOWN, TypeName
 from ..lsp import queries
 from ..syntax.members import holds_data
-from ..syntax.surroundings import is_optional, may_assign
+from ..syntax.surroundings import calls_its_base, is_optional, may_assign
 from ..workspace.context import Context, in_thread
 from ..workspace.languages import family_of, language_of
 from ..workspace.paths import is_built
@@ -128,6 +128,14 @@ class Hierarchy:
 
     def unknown_bases(self, owner: Target) -> list[Location]:
         return [at for ancestor in self.lineage(owner) for at in self._resolved_bases(ancestor)[1]]
+
+    def unread_base_with(self, method: Target) -> str:
+        """A base that cannot be read, and must have the method too, since that calls it and no other base has it."""
+        is_plain = method.symbol.kind == "method" and not self.is_constructor(method)
+        owner = self.owner(method) if is_plain and calls_its_base(*method) else None
+        if not owner or self.lookup(owner, method.symbol.name, inherited=True):
+            return ""
+        return next((at.text for at in self.unknown_bases(owner)), "")
 
     def own_members(self, owner: Target, name: str) -> list[Target]:
         language = language_of(owner.source.path)

@@ -140,6 +140,11 @@ def members_used(source: Source, receiver: str, within: Span) -> set[str]:
     return {name.decode() for name in used.findall(source.data, *within)}
 
 
+def calls_its_base(source: Source, method: Symbol) -> bool:
+    name = re.escape(method.name.encode(errors="replace"))
+    return source.holds(b"super") and shows(rb"\bsuper(?:\([^()]*\))?\.%s\(" % name, source, method.span)
+
+
 def is_iterated(source: Source, variable: str, within: Span) -> bool:
     looped = rb"\bfor [\w, ()]+ in (?:(?:enumerate|zip|reversed)\()?%s(?![\w.[(])" % re.escape(variable.encode())
     return shows(looped, source, within)

@@ -490,7 +490,7 @@ def test_code_comes_before_a_class_whose_metaclass_runs_it(bridge, project):
 def test_an_extra_does_not_become_a_need_of_a_module_that_did_without(bridge):
     files = {"css.py": "import tiny\ndef f(): return tiny.x\n", "core.py": "X = 1\n"}
     tools = bridge(files | {"pyproject.toml": '[project.optional-dependencies]\ncss = ["tiny>=1"]\n'})
-    assert "`tiny`, which is an optional" in blocked(tools, "f", "core.py")
+    assert "`tiny`, which the project's users may not have" in blocked(tools, "f", "core.py")
     tools.write({"pyproject.toml": '[project]\ndependencies = ["tiny>=1"]\n'})
     moved(tools, "f", "core.py")
 
@@ -569,3 +569,11 @@ def test_a_file_s_logger_must_keep_the_settings_of_its_package(bridge, settings,
     files = {"p/__init__.py": "", "q/__init__.py": "", "p/a.py": "log = getLogger(__name__)\n"}
     answer = change(bridge(files | settings), "move", "p/a.py", to)
     assert (answer.details["written"], "no longer be below `p`" in answer.text) == (is_written, not is_written)
+
+
+@pytest.mark.parametrize("line", ["from . import sub", "from p import sub", "from p import other as sub"])
+def test_code_that_moves_to_its_package_s_own_file_still_imports_a_module_of_it(bridge, project, line):
+    files = {"p/__init__.py": "", "p/sub.py": "X = 1\n", "p/other.py": "X = 1\n"}
+    files |= {"p/a.py": f"{line}\ndef f(): return sub.X\n", "main.py": "from p.a import f\nprint(f())\n"}
+    moved(bridge(files), "p/a.py:f", "p/__init__.py")
+    assert run(project, "main.py") == "1\n"

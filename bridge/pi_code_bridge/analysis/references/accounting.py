@@ -320,7 +320,9 @@ class Accounting:
         subject, listed = self._subject, self._judge.namespaces.snapshot.entries
         source, symbol = subject.target
         installed = [base for base in subject.bases.values() if base.source.path not in listed]
-        yield from (Caller("override", base.symbol.qualified) for base in installed[:1])
+        unread = filter(None, map(subject.hierarchy.unread_base_with, subject.family))
+        overridden = [*(base.symbol.qualified for base in installed), *(f"{base}.{symbol.name}" for base in unread)]
+        yield from (Caller("override", name) for name in overridden[:1])
         if (options := fixture_options(self._judge.inference, subject.target)) is not None:
             if options.get("autouse") == "True":
                 yield Caller("autouse")

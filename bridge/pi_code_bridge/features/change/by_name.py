@@ -1,6 +1,5 @@
 """What relies on a symbol's name without being a use of it: the language, libraries and test runners."""
 
-import re
 from collections.abc import Sequence
 
 from ...analysis.catalog import facts_of
@@ -16,6 +15,7 @@ from ...core.source import Location, Span
 from ...core.symbols import TYPE_KINDS, Target
 from ...syntax.conventions import EMPTY_BASES, conventions_of
 from ...syntax.splicing import with_comment
+from ...syntax.surroundings import calls_its_base
 from ...workspace.context import Context, in_thread
 from ...workspace.languages import family_of, language_of
 from ...workspace.paths import is_stub, is_test
@@ -62,8 +62,7 @@ async def unwritten_callers(ctx: Context, inference: Inference, target: Target, 
     symbol, gaps = target.symbol, template_uses(ctx, target, found)
     if symbol.kind != "method" or _is_used(found):
         return gaps
-    calls_its_base = re.search(rf"\bsuper(\(\))?\.{re.escape(symbol.name)}\(", target.source.text(symbol.span))
-    if calls_its_base and len(found.family) < 2 and not found.callers:
+    if calls_its_base(*target) and len(found.family) < 2 and not found.callers:
         gaps.append(Gap("overrides_library", subject=f"a base's {symbol.name}"))
     lookups = await in_thread(list, run_by_name(inference, target, is_called=False))
     gaps += gaps_at("read_by_name", unique(at.place for at in lookups), symbol.name)

@@ -132,7 +132,9 @@ class Destination:
         local = [
             one
             for one in top_imports(self.old)
-            if one.name != WHOLE and path in targets_of(self.namespaces, self.old, one._replace(name=WHOLE))
+            if one.name != WHOLE
+            and path in targets_of(self.namespaces, self.old, one._replace(name=WHOLE))
+            and not self._is_submodule(one)
         ]
         stars, is_unbound = [one for one in top_imports(self.old) if one.name == EVERY], False
         for name, found in self.cargo.uses.items():
@@ -149,6 +151,11 @@ class Destination:
             is_unbound = is_unbound or not is_known
         if is_unbound and not any(one.name == EVERY for one in local):
             yield from (one for one in imports if one.name == EVERY and one.form != "export")
+
+    def _is_submodule(self, imported: Imported) -> bool:
+        """As in `from . import cart`, which a package's own file needs too."""
+        holders = targets_of(self.namespaces, self.old, imported._replace(name=WHOLE))
+        return any(path not in holders for path in targets_of(self.namespaces, self.old, imported))
 
     def _has(self, source: Source, imported: Imported) -> bool:
         """Raises if the file gives the name another meaning."""
