@@ -448,3 +448,96 @@ export interface Branch { show?: never }
 export function run(one: Leaf | Branch) { one.show?.(«¦0, »"a") }
 """
     change(STRICT + text, "signature", "Leaf.show", "n: number, s: string", "n=0")
+
+
+LIBRARY = """--- node_modules/dom/index.d.ts
+export class Builder { onopen(tag: string, depth: number): void; onend(): void }
+export function send(options: { url: string; retries?: number }): void
+"""
+HANDLER = """import { Builder, send } from "dom"
+export interface Handler { onopen(tag: string, depth: number): void; onend(): void; %s(): void }
+function parse(handler: Partial<Handler>) { handler.onopen?.("a", 1); handler.%s?.() }
+parse(new Builder())
+export class Job { url = ""; retries = 1; start() { send(this) } }
+"""
+
+
+@pytest.mark.parametrize(
+    ("operation", "target", "to"),
+    [
+        ("rename", "Handler.onopen", "onstart"),
+        ("signature", "Handler.onopen", "tag"),
+        ("rename", "Job.retries", "tries"),
+    ],
+)
+def test_a_library_s_type_keeps_a_member_that_is_optional_where_they_meet(change, operation, target, to):
+    assert "stands for another" in change(LIBRARY + STRICT + HANDLER % ("ontext", "ontext"), operation, target, to)
+
+
+def test_a_member_that_the_library_s_type_lacks_is_renamed(change):
+    change(LIBRARY + STRICT + HANDLER % (("«ontext¦ondata»",) * 2), "rename", "Handler.ontext", "ondata")
+
+
+def test_a_proxy_that_makes_up_its_members_holds_those_of_the_type_that_it_stands_for(change):
+    text = """export interface Handler { ontext(): void }
+export const run = (handler: Handler) => handler.ontext()
+export function recorder(log: unknown[]) {
+  return new Proxy(
+    {},
+    { get: (_, name) => () => log.push(name) },
+  ) as Handler
+}
+"""
+    assert "a proxy may stand" in change(STRICT + text, "rename", "Handler.ontext", "ondata")
+
+
+def test_a_use_through_an_installed_release_of_the_project_is_one_of_its_own(change):
+    text = """--- package.json
+{"name": "carts", "types": "./dist/index.d.ts"}
+--- node_modules/carts/index.d.ts
+export declare class Cart { total(): number }
+--- src/index.ts
+export class Cart { total() { return 1 } }
+"""
+    user = 'import { Cart } from "carts"\nnew Cart().total()\n'
+    assert "m.ts" in change(text + STRICT + user, "rename", "src/index.ts:Cart.total", "amount")
+
+
+def test_a_compiled_copy_that_nothing_imports_is_left_alone(change):
+    text = """export class Cart { «total¦amount»() { return 1 } }
+--- samples/input.js
+import { round } from "maths"
+export class Cart { total() { return round(1) } }
+export const sum = (one) => one.total()
+"""
+    change(STRICT + text, "rename", "m.ts:Cart.total", "amount")
+
+
+def test_an_object_that_gains_a_property_is_no_set_of_options(change):
+    text = 'export class Cart { «size¦count» = 1; constructor() { Object.defineProperty(this, "id", { value: 1 }) } }\n'
+    change(STRICT + text, "rename", "Cart.size", "count")
+
+
+def test_node_constructs_no_subclass_of_a_stream(change):
+    text = """import { Writable } from "stream"
+export class Sink extends Writable { constructor(«¦size: number») { super() } }
+new Sink(«¦1»)
+--- node_modules/stream/index.d.ts
+export class Writable { constructor() }
+"""
+    change(STRICT + text, "signature", "Sink", "size: number", "size=1")
+
+
+def test_a_required_class_has_the_members_that_its_declaration_leaves_out(change):
+    text = """--- cart.js
+class Cart {}
+Cart.«register¦enrol» = (one) => one
+module.exports = Cart
+--- cart.d.ts
+declare class Cart {}
+export = Cart
+--- main.js
+const Cart = require("./cart")
+Cart.«register¦enrol»(1)
+"""
+    change(text, "rename", "Cart.register", "enrol")

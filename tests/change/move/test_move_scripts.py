@@ -320,3 +320,21 @@ def test_a_package_for_development_stays_away_from_the_code_that_is_published(br
     assert "lint.mjs imports `@lint/rules`" in blocked(tools, "rate", "lint.mjs")
     assert "cart.mjs would import `@lint/rules`" in blocked(tools, "strict", "cart.mjs")
     assert "rate = 1" in moved(tools, "rate", "show.mjs")
+
+
+def test_an_import_goes_though_the_file_passes_on_that_name_too(bridge):
+    tools = bridge(
+        files_of("""
+        --- cart.ts
+        export class Cart {}
+        --- index.ts
+        import { Cart } from "./cart"
+        export { Cart } from "./cart"
+        export const make = () => new Cart()
+        --- main.ts
+        import { Cart } from "./index"
+        new Cart()
+        """)
+    )
+    moved(tools, "make", "make.ts")
+    assert "import" not in (tools.cwd / "index.ts").read_text()

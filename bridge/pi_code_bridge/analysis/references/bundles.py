@@ -5,14 +5,31 @@ import os
 from ...core.source import Source
 from ...core.symbols import Target
 from ...syntax.imports import resolve_import
+from ...syntax.modules.ecma_names import is_plain_script
+from ...workspace.paths import is_stub
 from ..imports import module_stem
 from ..namespaces import Namespaces
 
 
 def is_bundle(namespaces: Namespaces, script: Source, sought: Target) -> bool:
-    if not (script.path.endswith(".js") and script.is_minified) or namespaces.catalog.facts(script).imports:
+    if not is_plain_script(script.path):
+        return False
+    is_packed = script.path.endswith(".js") and script.is_minified and not namespaces.catalog.facts(script).imports
+    if not (is_packed or _has_own_copy(namespaces, script, sought)):
         return False
     return not (_shares_a_global(namespaces, script, sought) or _is_imported(namespaces, script))
+
+
+def _has_own_copy(namespaces: Namespaces, script: Source, sought: Target) -> bool:
+    """It defines a TypeScript member's class again, and imports nothing of the project's."""
+    if not sought.symbol.is_member or not sought.source.path.endswith((".ts", ".tsx")) or is_stub(sought.source.path):
+        return False
+    scopes = namespaces.scopes(script)
+    is_defined = any(one.kind == "class" for one in scopes.named.get(sought.symbol.parents[-1], ()))
+    imports, snapshot = scopes.facts.imports, namespaces.snapshot
+    return is_defined and not any(
+        one.module.startswith(".") or resolve_import(snapshot, script, one) for one in imports
+    )
 
 
 def _shares_a_global(namespaces: Namespaces, script: Source, sought: Target) -> bool:

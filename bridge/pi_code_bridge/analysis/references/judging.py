@@ -288,6 +288,8 @@ class Judge:
         return self.of_members(self.inference.values(source, site.receiver, span.start), site)
 
     def of_members(self, receivers: Sequence[Value], site: Site) -> Verdict | None:
+        if site.match.family == "javascript":
+            receivers = [one for one in receivers if not self._is_only_its_class(one, receivers, site)]
         verdicts = [self._member_of(value, site) for value in receivers]
         rows = [verdict for verdict in verdicts if isinstance(verdict, Row)]
         if not rows:
@@ -295,6 +297,14 @@ class Judge:
         # A variable that is also None, or a library's object, is still this where the member is used.
         is_agreed = all(verdict and (isinstance(verdict, Row) or verdict.reason == "library") for verdict in verdicts)
         return strongest(rows) if is_agreed else Row("likely")
+
+    def _is_only_its_class(self, value: Value, others: Sequence[Value], site: Site) -> bool:
+        """After `module.exports = Cart`, a member that the module does not export is one of the class."""
+        if not isinstance(value, Module) or self.inference.members(value, site.match.location.text):
+            return False
+        return any(
+            isinstance(one, Target) and one.symbol.kind == "class" and one.source.path in value.paths for one in others
+        )
 
     def _member_of(self, value: Value, site: Site) -> Verdict | None:
         subject, hierarchy = self.subject, self.subject.hierarchy

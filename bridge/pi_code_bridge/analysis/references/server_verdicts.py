@@ -1,5 +1,6 @@
 """What a server's definitions of a match say of it, and when they are not the last word."""
 
+import os
 import re
 from collections.abc import Sequence
 from functools import cached_property
@@ -9,6 +10,7 @@ from ...core.source import Location, Span
 from ...core.symbols import Target
 from ...core.usage import SELF, SUPER, chain_of
 from ...lsp import queries
+from ...syntax.imports import layout_of
 from ...syntax.surroundings import (
     collections_holding,
     has_type_test,
@@ -16,6 +18,7 @@ from ...syntax.surroundings import (
 )
 from ...workspace.context import Context
 from ...workspace.languages import family_of
+from ...workspace.manifests import package_name
 from ...workspace.paths import is_built, is_installed, is_stub
 from ..occurrences import Occurrence
 from .judging import Judge
@@ -122,11 +125,22 @@ class ServerVerdicts:
     def _elsewhere(self, end: Location) -> Verdict | None:
         """One package of a workspace may see another through its build output or stubs, not through its source."""
         path = self._ctx.project_path(end.path)
-        if path == end.path or is_installed(path):
+        is_released = self._is_of_own_package(end)
+        if (path == end.path or is_installed(path)) and not is_released:
             return self._in_a_library(end)
         name = defined.symbol.qualified if (defined := self._defined_at(end)) else ""
-        is_copy = (is_built(path) or is_stub(path)) and name == self._subject.target.symbol.qualified
+        is_copy = (is_built(path) or is_stub(path) or is_released) and name == self._subject.target.symbol.qualified
         return None if is_copy else Other("symbol", name)
+
+    def _is_of_own_package(self, end: Location) -> bool:
+        """A tool may bring a release of the symbol's own npm package, which a server then takes for the import."""
+        folder = f"{os.sep}node_modules{os.sep}"
+        if folder not in end.path or self._subject.is_installed:
+            return False
+        layout = layout_of(self._judge.namespaces.snapshot)
+        manifest = layout.nearest(os.path.dirname(self._subject.target.source.path), "package.json")
+        name = package_name(manifest, layout.manifest(manifest)) if manifest else ""
+        return bool(name) and end.path.rpartition(folder)[2].startswith(os.path.normpath(name) + os.sep)
 
     def _in_a_library(self, end: Location) -> Verdict | None:
         subject = self._subject

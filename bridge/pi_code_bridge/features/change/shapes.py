@@ -31,7 +31,7 @@ Edit = tuple[Source, TextEdit]
 
 
 async def settled_by_shape(ctx: Context, member: Target, found: References) -> References:
-    if not _fits_by_shape(member, found):
+    if not fits_by_shape(member, found):
         return await with_unnamed_interfaces(member, await _with_implementations(ctx, member, found))
     rivals = await _uses_of_rivals(ctx, member, found)
     while partner := _sharing_a_call(found, rivals):
@@ -41,7 +41,7 @@ async def settled_by_shape(ctx: Context, member: Target, found: References) -> R
     return await _with_doubts_tried(ctx, member, found)
 
 
-def _fits_by_shape(member: Target, found: References) -> bool:
+def fits_by_shape(member: Target, found: References) -> bool:
     """Go's types do too, but its server knows each that satisfies an interface."""
     language = language_of(member.source.path)
     is_computed = language is not None and language.subscripts_members and is_checked(member.source)
@@ -121,7 +121,7 @@ async def _keys_that_become_it(ctx: Context, member: Target, found: References) 
     sources = list(filter(is_checked, unique((*holders, *users))))
 
     async def shown(edits: Sequence[Edit]) -> set[Location] | None:
-        errors = await _errors(ctx, sources, edits)
+        errors = await errors_with(ctx, sources, edits)
         messages = " ".join(one.message for one in errors or ())
         return None if errors is None else {at for at in entries if marks[at] in messages}
 
@@ -165,7 +165,7 @@ def _renaming(member: Target, found: References) -> list[Edit] | None:
 
 async def with_strings_tried(ctx: Context, member: Target, found: References) -> References:
     """Those that the compiler reads as the member's name, as in `Pick<Cart, "total">` and for a `keyof Cart`."""
-    if not _fits_by_shape(member, found):
+    if not fits_by_shape(member, found):
         return found
     places = (*_unsure(member, found), *(at for at, other in found.left if other.reason == "string"))
     return await _tried(ctx, member, found, [at for at in places if is_checked(at.source) and _in_quotes(at)])
@@ -210,7 +210,7 @@ def is_checked(source: Source) -> bool:
 
 
 async def _failing(ctx: Context, uses: Collection[Location], edits: Sequence[Edit]) -> set[Location] | None:
-    errors = await _errors(ctx, unique(at.source for at in uses), edits)
+    errors = await errors_with(ctx, unique(at.source for at in uses), edits)
     places = {_key(one.location) for one in errors or ()}
     return None if errors is None else {at for at in uses if _key(_in_quotes(at) or at) in places}
 
@@ -226,7 +226,7 @@ def _key(at: Location) -> tuple[str, Span]:
     return at.path, at.span
 
 
-async def _errors(ctx: Context, sources: Sequence[Source], edits: Sequence[Edit]) -> list[Diagnostic] | None:
+async def errors_with(ctx: Context, sources: Sequence[Source], edits: Sequence[Edit]) -> list[Diagnostic] | None:
     """With the edits made in the servers' memory. None if a file could not be checked."""
     if not sources:
         return []
@@ -270,16 +270,16 @@ async def stands_for_namesakes(
     a variable whose uses are among the sites.
     """
     namesakes = [at for at, other in sites.left if other.reason in ("symbol", "label", "string") and not is_member(*at)]
-    if not (_fits_by_shape(member, sites.references) and namesakes):
+    if not (fits_by_shape(member, sites.references) and namesakes):
         return []
     sure = (member.location, *assigned, *(row.location for row in sites.rows.items))
     rows = [at for at in sure if at.text == member.symbol.name]
     meeting = await where_types_meet(ctx, member, sites.references.family)
     sources = list(filter(is_checked, unique((*users, *meeting.items, *(at.source for at in namesakes)))))
-    if (errors := await _errors(ctx, sources, _respelled(unique(rows), b"$"))) is None:
+    if (errors := await errors_with(ctx, sources, _respelled(unique(rows), b"$"))) is None:
         return [Gap("files_not_checked", tuple(one.path for one in sources))]
     troubled = {one.location.path for one in errors}
-    old = await _errors(ctx, [one for one in sources if one.path in troubled], ()) or ()
+    old = await errors_with(ctx, [one for one in sources if one.path in troubled], ()) or ()
     known = {_key(one.location) for one in (*old, *sites.doubtful)}
     places = unique(error.location.place for error in errors if _key(error.location) not in known)
     return [*gaps_at("fits_a_namesake", places), *meeting.gaps]

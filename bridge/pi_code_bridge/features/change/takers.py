@@ -88,7 +88,8 @@ def options_of(inference: Inference, source: Source, call: Call) -> Iterator[Cha
     heads = inference.values(source, (*call.receiver, call.name)[:1], call.name_span.start)
     imported = [one.name for one in heads if isinstance(one, External) and not rules.is_plain_taker(one.name)]
     is_standard = rules.takes_options(call.callee) or any(map(rules.is_of_option_module, imported))
-    for argument in call.arguments if is_standard or imported else ():
+    arguments = call.arguments[1:] if call.name == "defineProperty" else call.arguments  # the first only gains one
+    for argument in arguments if is_standard or imported else ():
         text = source.text(argument.value)
         spread = [chain_of(one.split(".")) for one in _SPREAD.findall(text)] if text.startswith("{") else []
         for chain in filter(None, (argument.chain, *spread)):

@@ -178,6 +178,9 @@ class Transfer:
             results[source.path] = with_example_imports(results[source.path], imported | defined)
 
     def _is_still_taken(self, name: str, retargeted: set[Location]) -> bool:
+        """One that the old file imports. A script passes such a name on only by an export, which is a use."""
+        if self._top.HAS_LIVE_BINDINGS:
+            return False
         takings = self._takings
         is_named = any(taking.location not in retargeted for taking in takings.of(name))
         return is_named or any(takings.uses_from_star(source, name) for source, _ in takings.stars)

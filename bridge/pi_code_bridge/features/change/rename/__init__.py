@@ -26,6 +26,7 @@ from ..attribute_keywords import with_attribute_keywords
 from ..decorators import may_know_name
 from ..fallbacks import stands_in_for_library
 from ..mentions import Mentions, with_underlines
+from ..outside_shapes import outside_shapes
 from ..plans import UNTYPED_FILES, Edited, Proposal
 from ..reflection import told_by_name
 from ..shapes import settled_by_shape, where_types_meet, with_strings_tried
@@ -99,6 +100,9 @@ async def rename(
     gaps = [gap for gap in sites.rows.gaps if gap.kind not in _UNNAMED] + respelling.gaps()
     if not local:
         gaps += await _obstacles(ctx, inference, target, found, places, new)
+    is_settled_by_caller = any(other.reason == "scope" for _, other in left)
+    if not (local or gaps or sites.doubtful or is_settled_by_caller):
+        gaps += await outside_shapes(ctx, inference, target, found, places)
     files = await in_thread(respelling.files, places)
     files = [_with_its_file(target, with_underlines(ctx, file), new) for file in files]
     touched = Edited(files)
@@ -186,10 +190,10 @@ async def _of_variable(
 
 async def _require_related(ctx: Context, hierarchy: Hierarchy, target: Target, found: References) -> None:
     """A server that has not understood the project may take any member of the same name for an override."""
-    language, known = language_of(target.source.path), set(found.family).difference(found.only_reported)
-    for member in found.only_reported if language and not language.structural else ():
+    known = set(found.family).difference(found.only_reported)
+    for member in found.only_reported if _needs_inheritance(target) else ():
         owner = await in_thread(hierarchy.owner, member)
-        if owner and owner.symbol.kind in TYPE_KINDS and not owner.symbol.local:
+        if owner and owner.symbol.kind in TYPE_KINDS and not owner.symbol.local and _needs_inheritance(member):
             family, _ = await family_of_member(hierarchy, member)
             is_open = await in_thread(hierarchy.is_open, owner)
             if known.isdisjoint(family.members) and not is_open:
@@ -198,6 +202,11 @@ async def _require_related(ctx: Context, hierarchy: Hierarchy, target: Target, f
                     f"{ctx.relative(member.source.path)}:{member.location.line}, for {target.symbol.qualified}, "
                     "and no inheritance ties the two. It may lack the project's build file."
                 )
+
+
+def _needs_inheritance(member: Target) -> bool:
+    """Its type cannot fit another by its shape alone."""
+    return bool((language := language_of(member.source.path)) and not language.structural)
 
 
 async def _obstacles(

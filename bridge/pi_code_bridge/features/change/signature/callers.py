@@ -20,6 +20,7 @@ from ..decorators import parameters_fixed_by
 from ..evaluated import evaluations
 from ..fallbacks import stands_in_for_library
 from ..handed_out import taken_from_a_table
+from ..outside_shapes import outside_shapes
 from ..protocols import has_signs_of_protocol, is_looked_for
 from ..reflection import method_listings, run_by_name
 from ..shapes import stands_for_namesakes
@@ -53,6 +54,9 @@ class Callers:
         elif not self.construction:
             member = next((one for one in (self.target, *self.sites.references.joined) if one.symbol.is_member), None)
             gaps += await stands_for_namesakes(self.ctx, member or self.target, self.sites, users, assigned)
+            if member and not (gaps or self.sites.doubtful):
+                uses = (*assigned, *(row.location for row in self.sites.rows.items))
+                gaps += await outside_shapes(self.ctx, self.inference, member, self.sites.references, uses)
         return gaps or await in_thread(lambda: [*self._declared(), *self._by_name()])
 
     def _known(self, shapes: Sequence[Reshaped]) -> Iterator[Gap]:
