@@ -140,6 +140,8 @@ def only_names_type(source: Source, name: Span) -> bool:
     call = next((one for one in outwards(node.parent) if one.type not in ("argument_list", "keyword_argument")), None)
     if call and call != parent and callee_name(source, call) in ("TypeVar", "NewType"):
         return True
+    if around[:1] == ["arguments"] and "class_heritage" in around:  # as in `extends Mixin(Base)`
+        return is_inert_node(source, node)
     is_base = around[:2] == ["argument_list", "class_definition"]
     return (
         is_base
@@ -156,6 +158,14 @@ def arguments_to_callback(source: Source, name: Span) -> int | None:
         node = parent
     call = parent.parent if parent and parent.type == "arguments" else None
     return next((n for n, names in _CALLBACKS.items() if call and callee_name(source, call) in names), None)
+
+
+def is_plain_callback(source: Source, name: Span) -> bool:
+    """A bare name is all that `map`, `then` or the like is given, so a function that calls it would do as well."""
+    node = node_at(source, name)
+    is_alone = node.type == "identifier" and node.parent is not None and parts_of(node.parent) == [node]
+    callee = _given_to(source, node)
+    return is_alone and not callee.endswith("Listener") and any(callee in names for names in _CALLBACKS.values())
 
 
 def callee_name(source: Source, call: Node) -> str:

@@ -202,3 +202,24 @@ def test_a_library_s_base_that_makes_no_objects_does_not_stand_in_the_way(propos
         Stripper(«1, 2¦2, 1»)
         """
     assert propose(text, "Stripper", "b, a") == {}
+
+
+def test_a_script_s_callback_gets_an_arrow_function_with_its_old_parameters(serverless, propose):
+    text = """
+        --- a.ts
+        function scale(«value: number, index: number¦by: number, index: number, value: number») {}
+        [1].map(«scale¦(value, index) => scale(2, index, value)»);
+        [1].map(scale, this);
+        button.addEventListener(scale);
+        """
+    assert propose(text, "scale", "by: number, index, value", "by=2") == {"function_as_value": [3, 4]}
+
+
+def test_unless_one_of_them_would_hide_a_name_in_a_new_argument(serverless, propose):
+    text = """
+        --- a.js
+        const value = 2;
+        function scale(«value¦value, by») {}
+        [1].map(scale);
+        """
+    assert propose(text, "scale", "value, by", "by=value") == {"function_as_value": [3]}

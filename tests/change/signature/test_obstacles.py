@@ -443,9 +443,9 @@ def test_in_javascript_a_function_that_is_handed_on_may_change_where_its_callers
     text = """
         --- a.js
         function f(«a, b¦%s») {}
-        Promise.resolve().then(f);
-        [1].sort(f);
-        [1].map(f);
+        Promise.resolve().then(f, fail);
+        button.addEventListener("click", f);
+        [1].map(f, this);
         """
     assert propose(text % "a, b, c = 0", "f", "a, b, c = 0") == {"function_as_value": [4]}
     assert propose(text % "a", "f", "a") == {}
@@ -577,3 +577,12 @@ def test_java_runs_a_constructor_for_a_subclass_and_for_a_reference(propose):
         class Maker { Supplier<Base> make = Base::new; }
         """
     assert propose(text, "Base", "int a", "a=1") == {"constructed_for_subclass": [2, 3], "function_as_value": [5]}
+
+
+def test_a_class_that_is_given_to_a_mixin_is_handed_on(serverless, propose):
+    text = """
+        --- a.js
+        class Base { constructor(«a, b¦b, a») {} }
+        class Loud extends Noisy(Base) {}
+        """
+    assert propose(text, "Base", "b, a") == {"function_as_value": [2]}

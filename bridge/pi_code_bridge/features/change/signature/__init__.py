@@ -98,7 +98,8 @@ async def change_signature(
         for site in filter(construction.is_shared, changed) if construction else ():
             editor.block(Gap("shared_construction"), *site.location)
         for row in filterfalse(serves, uses.values):
-            editor.block(Gap("function_as_value"), *row.location)
+            if construction or not editor.edit_callback(row.location):
+                editor.block(Gap("function_as_value"), *row.location)
         doubtful, files = _doubtful(inference, target, sites, editor, serves), editor.files()
         for file in files:
             require_fitting("".join((parameters, *values)), file.source or target.source)

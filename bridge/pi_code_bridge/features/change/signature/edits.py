@@ -10,7 +10,7 @@ from ....analysis.inference import Inference
 from ....core.edits import FileEdit
 from ....core.errors import BridgeError
 from ....core.gaps import Gap
-from ....core.source import Source, Span
+from ....core.source import Location, Source, Span
 from ....core.usage import Argument, Call
 from ....core.words import clip
 from ....syntax.dialects import dialect_of
@@ -18,16 +18,17 @@ from ....syntax.examples import are_run
 from ....syntax.headers import Header, Slot, documentation_of, flaw_in, names_in_slots, rewritten, signature_of
 from ....syntax.introspection import is_mangled
 from ....syntax.lists import Item, Piece, Splice, composed, relisted
-from ....syntax.mentions import expects_a_type_error
+from ....syntax.mentions import expects_a_type_error, is_plain_callback
 from ....syntax.modules import edited, edits_between
-from ....syntax.nodes import is_damaged, node_at
+from ....syntax.nodes import as_bytes, is_damaged, node_at
 from ....syntax.operands import Effect, as_expression, effect_of, names_in
 from ....syntax.tables import items_in_each_row
-from ....workspace.languages import language_of
+from ....workspace.languages import family_of, language_of
 from ..effects import Effects
 from ..passed_on import without_unused_imports
 from .arguments import Passed, Rearrangement, Unsettled
 from .body import Body
+from .callbacks import adapter
 from .examples import ExampleCalls
 from .family import CallSite, declared_at, passes_receiver
 from .imports import Importer
@@ -109,6 +110,22 @@ class Editor:
         old = [argument.span for argument in (*site.leading, *call.arguments)]
         items = [self._item(source, one) for one in (*map(Passed, site.leading), *passed)]
         self._splices[source].append(relisted(source, call.argument_list, old, items))
+        return True
+
+    def edit_callback(self, at: Location) -> bool:
+        """Whether an arrow function could take its place."""
+        source, span = at
+        if family_of(source.path) != "javascript" or len(self._shapes) > 1 or not is_plain_callback(source, span):
+            return False
+        if source == self._home.source and self._home.body and self._home.body.covers(span):
+            return False  # it would have to pass its own new parameters on
+        expressions = filter(None, map(self._expression, self._values.values()))
+        names = [name for read in expressions for name, _ in names_in(*read, types=True)]
+        if not (text := adapter(at.text, self._shapes[0], self._values, names, self._is_constant)):
+            return False
+        self.needs_compiler |= self._home.dialect.marks_optional  # the arrow's type may differ, as from a type guard's
+        self._brought[source] += [(name, span) for name in names]
+        self._splices[source].append(Splice(span, [as_bytes(text)]))
         return True
 
     def _overtaken(self, source: Source, passed: Sequence[Passed]) -> tuple[Argument, Argument] | None:
