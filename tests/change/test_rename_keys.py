@@ -72,3 +72,39 @@ def test_ruby_s_key_without_a_value_is_written_out(serverless, project, code, ta
     before, after = versions("--- m.rb\n" + code)
     answer = change(serverless(before), "rename", target, "other")
     assert (project / "m.rb").read_text() == after["m.rb"], answer.text
+
+
+PARSED = """--- m.ts
+interface Tuning { depth: number }
+interface Saved { %s }
+function load(saved: Saved, tuning: Tuning) { return tuning.depth }
+export function read(text: string, tuning: Tuning) { %s }
+"""
+
+
+@pytest.mark.parametrize(
+    ("saved", "reading", "is_free"),
+    [
+        ("id: string", "return load(JSON.parse(text), tuning)", True),
+        ("id: string", "return JSON.parse(text) as Saved", True),
+        ("id: string", "const saved: Saved = JSON.parse(text)", True),
+        ("tuning: Tuning", "return load(JSON.parse(text), tuning)", False),
+        ("id: string", "return load({ id: text }, JSON.parse(text))", False),
+        ("id: string", "return JSON.parse(text) as any", False),
+    ],
+)
+def test_parsed_data_bears_only_on_the_type_that_it_is_read_as(serverless, saved, reading, is_free):
+    answer = change(serverless(files_of(PARSED % (saved, reading))), "rename", "Tuning.depth", "levels")
+    assert ("serialised" not in answer.text) == is_free, answer.text
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "function load(saved: Saved) {}\nexport const read = (text: string) => load(JSON.parse(text))\n",
+        "export class Cart { toJSON(): Saved { return { id: 1 } } }\n",
+    ],
+)
+def test_the_type_of_stored_data_keeps_its_keys(serverless, code):
+    answer = change(serverless({"m.ts": "interface Saved { id: number }\n" + code}), "rename", "Saved.id", "key")
+    assert "serialised" in answer.text

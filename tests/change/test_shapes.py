@@ -541,3 +541,49 @@ const Cart = require("./cart")
 Cart.«register¦enrol»(1)
 """
     change(text, "rename", "Cart.register", "enrol")
+
+
+def test_defaults_that_are_spread_under_options_are_renamed(change):
+    text = """export interface Options { «size¦count»?: number }
+const defaults = { «size¦count»: 3 }
+export const filled = (given: Options): Required<Options> => ({ ...defaults, ...given })
+"""
+    change(STRICT + text, "rename", "Options.size", "count")
+
+
+def test_a_result_that_is_given_for_two_types_ties_them(change):
+    text = """export interface Range { «end¦stop»: number; start: number }
+function scan(end = 1) { return { start: 0, «end¦stop: end», depth: 1 } }
+declare function show(range: Range): void
+const last = (one: { «end¦stop»: number; depth: number }) => one.«end¦stop»
+const found = scan()
+show(found); last(found)
+"""
+    change(STRICT + text, "rename", "Range.end", "stop")
+
+
+def test_a_test_for_the_member_is_renamed_with_the_use_that_it_guards(change):
+    text = """export interface Leaf { «text¦words»: string }
+export const show = (one: Leaf | { size: 1 }) => ("«text¦words»" in one ? one.«text¦words» : "")
+"""
+    change(STRICT + text, "rename", "Leaf.text", "words")
+
+
+def test_a_test_of_another_object_stays_in_doubt(change):
+    text = """export interface Leaf { text: string }
+export const show = (one: Leaf, other: object) => "text" in other && one.text
+"""
+    assert "could not be tied" in change(STRICT + text, "rename", "Leaf.text", "words")
+
+
+def test_a_computed_member_is_called_through_a_cast(change):
+    text = """export class Walker { onLeaf() {} go(name: keyof Walker) { this.onLeaf(); (this[name] as () => void)() } }
+"""
+    assert "read by name" in change(STRICT + text, "rename", "Walker.onLeaf", "atLeaf")
+
+
+def test_a_computed_member_s_name_may_come_from_a_table(change):
+    text = """declare const names: any, kinds: any
+export class Walker { onLeaf() {} go() { (this as any)[names["first"][kinds[0]]]() } }
+"""
+    assert "read by name" in change(STRICT + text, "rename", "Walker.onLeaf", "atLeaf")

@@ -6,7 +6,7 @@ from tree_sitter import Node
 
 from ..core.edits import TextEdit
 from ..core.source import Location, Source, Span
-from ..core.symbols import Symbol
+from ..core.symbols import Symbol, Target
 from .modules.text import parts_of, text_of
 from .names import occurrences
 from .nodes import node_at, outwards, words
@@ -60,3 +60,21 @@ def omitted_from(key: Location) -> str:
     """`Cart` for a key in `Omit<Cart, "a" | "b">`, which takes any string."""
     found = _OMITTED_FROM.search(key.source.data, max(0, key.span.start - 400), key.span.start)
     return found[1].decode() if found else ""
+
+
+def type_of_result(callee: Location) -> Location | None:
+    """`Cart` in `f(x) as Cart` and in `const cart: Cart = f(x)`."""
+    call = node_at(*callee).parent
+    if not (call and call.type == "call_expression" and (holder := call.parent)):
+        return None
+    declared = holder.child_by_field_name("type") if holder.type == "variable_declarator" else None
+    written = parts_of(holder)[-1] if holder.type == "as_expression" else declared
+    return Location(callee.source, Span(*written.byte_range)) if written else None
+
+
+def type_of_parameter(function: Target, number: int) -> Location | None:
+    """Counted from 0, in a TypeScript function or method."""
+    definition = node_at(*function.location).parent
+    parameters = parts_of(definition.child_by_field_name("parameters")) if definition else []
+    written = parameters[number].child_by_field_name("type") if parameters[number:] else None
+    return Location(function.source, Span(*written.byte_range)) if written else None

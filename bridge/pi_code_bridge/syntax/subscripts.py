@@ -10,8 +10,9 @@ from ..workspace.languages import family_of
 from .unwrapping import Hit, hits, places, unwrapped
 
 _SUBSCRIPT = (
-    rb"(?<![\w$])(?P<receiver>%s)(?: as [^()\n]+\))?(?:\?\.)?\[(?P<key>[^\]\n]+)\]"
-    rb"(?P<call>(?:\?\.)?\(|\.(?:bind|call|apply)\b)?"
+    rb"(?<![\w$])(?P<receiver>%s)(?: as [^()\n]+\))?(?:\?\.)?"
+    rb"\[(?P<key>(?:[^\[\]\n]|\[(?:[^\[\]\n]|\[[^\[\]\n]*+\])*+\])++)\]"
+    rb"(?P<call>(?:!| as (?:[^()\n]|\([^()\n]*\))+\))?(?:\?\.)?\(|\.(?:bind|call|apply)\b)?"
 )
 # A literal names one member, and a constant is mostly a symbol.
 _FIXED = re.compile(rb"""\s*(?:(["'])[^"']*\1|\d+|Symbol\.\w+|k[A-Z]\w*|[A-Z][A-Z_\d]+)\s*""")
@@ -24,6 +25,7 @@ _NEAR = 120  # bytes around a word that hold its statement
 _KEYS_TAKEN = re.compile(rb"(?:\bObject\.(?:keys|entries)\(|\bfor \((?:\w+ )?\w+ in )([\w$.]+)\)(?!\.length)")
 _GIVEN = re.compile(rb"(?<![\w$.])([\w$]+)(?:: ?[^=\n]+)? *:?=\s*\(?\s*\Z")
 _REACH = 1500  # bytes in which a variable's call is looked for
+_INNER_KEY = re.compile(rb"\[.*\]")
 _TEXT = re.compile(rb"""["']([\w$]+)["']|[`}]([\w$]+?)(?:`|\$\{)""")
 
 
@@ -100,6 +102,8 @@ def computed_subscripts(source: Source, table: str | None, name: str | None) -> 
     for hit in hits(pattern, source):
         found = hit.match
         if not _FIXED.fullmatch(found["key"]) and (found["call"] or table or _is_called_later(found)):
-            pieces = (b"".join(piece).decode(errors="replace") for piece in _TEXT.findall(found["key"]))
+            pieces = (
+                b"".join(piece).decode(errors="replace") for piece in _TEXT.findall(_INNER_KEY.sub(b"", found["key"]))
+            )
             if name is None or all(piece in name for piece in pieces):
                 yield Subscript(hit.at(), found["receiver"].decode(errors="replace"))

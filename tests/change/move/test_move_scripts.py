@@ -338,3 +338,11 @@ def test_an_import_goes_though_the_file_passes_on_that_name_too(bridge):
     )
     moved(tools, "make", "make.ts")
     assert "import" not in (tools.cwd / "index.ts").read_text()
+
+
+def test_code_that_others_use_does_not_join_a_file_of_tests(bridge):
+    files = {
+        "cart.ts": "export const rate = 1\nexport const total = () => rate\n",
+        "checks.ts": 'import { describe } from "vitest"\ndescribe("cart", () => {})\n',
+    }
+    assert "checks.ts:2" in blocked(bridge(files), "rate", "checks.ts")

@@ -21,6 +21,8 @@ from .serialisers import region_around
 from .shapes import Edit, errors_with, fits_by_shape, is_checked, where_types_meet
 
 _MARK = "formerMemberProbe"
+# The entry meets itself, as a required one.
+_ONLY_OPTIONAL = rf"[^']*'\{{ {_MARK}: 0; \}} \| undefined' is not \w+ to type '\{{ {_MARK}"
 _PROXY_OF_NOTHING = re.compile(rb"\bnew Proxy(?:<[^()]*>)?\((?:\{|\(\) ?=>|function\b|Object\.create\()")
 
 
@@ -42,7 +44,7 @@ async def outside_shapes(
 
 def _proxies(inference: Inference, family: Sequence[Target]) -> Iterator[Location]:
     """Those that make up their members, in code that names one of the types."""
-    owners = {name for one in family for name in one.symbol.parents[-1:]}
+    owners = {owner.symbol.name for owner in map(inference.hierarchy.owner, family) if owner}
     for source in own_code_with(inference, family[0], "new Proxy"):
         scopes = inference.namespaces.scopes(source)
         for at in places(_PROXY_OF_NOTHING, source):
@@ -63,7 +65,7 @@ async def _meetings_with_former_name(
     renaming = await in_thread(lambda: [_renamed(at) for at in uses if at.text == name and is_checked(at.source)])
     meeting = await where_types_meet(ctx, member, family)
     sources = list(filter(is_checked, unique((*(source for source, _ in entries), *meeting.items))))
-    clash = re.compile(rf"(?s)[.']{re.escape(name)}' are incompatible.*{_MARK}")
+    clash = re.compile(rf"(?s)[.']{re.escape(name)}' are incompatible(?!{_ONLY_OPTIONAL}).*{_MARK}")
     errors = await errors_with(ctx, sources, [*entries, *renaming])
     return [one.location for one in errors or () if clash.search(one.message)]
 

@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, filterfalse
+from itertools import chain, filterfalse, starmap
 
 from ...analysis.catalog import Catalog
 from ...analysis.inference import Inference, Instance
@@ -14,14 +14,16 @@ from ...core.scopes import Scopes
 from ...core.source import Location, Source, Span
 from ...core.symbols import CALLABLE_KINDS, TYPE_KINDS, VALUE_KINDS, Target
 from ...core.usage import CALL, LITERAL, SELF, TypeName, chain_of
+from ...syntax.casts import type_of_result
 from ...syntax.conventions import conventions_of
 from ...syntax.subscripts import keys_taken, listings_of, subscripts_of
-from ...syntax.unwrapping import plain_text
+from ...syntax.surroundings import word_counts
+from ...syntax.unwrapping import places, plain_text
 from ...workspace.context import Context
 from ...workspace.languages import family_of, language_of
 from ...workspace.paths import is_built, is_stub, is_test
 from .go_encoders import encodings_of, imports_an_encoder
-from .takers import helpers_given, script_helpers_given
+from .takers import helpers_given, parameter_types_given, script_helpers_given
 
 _CARRIER_DEPTH = 3
 # As Go writes them.
@@ -90,7 +92,26 @@ def serialisers_of(
     )
     named = (at for at in found if is_deleted or not rules.keeps_only_the_order(at, owner))
     keys = _keys_taken(inference, owner, unique(region.source for region in regions))
-    return chain((at for at in named if _may_store_it(inference, at, owner, holders)), indexed, listed, keys)
+    formats = _formats(inference, unique(region.source for region in regions), holders)
+    return chain((at for at in named if _may_store_it(inference, at, owner, holders)), indexed, listed, keys, formats)
+
+
+def _formats(inference: Inference, sources: Sequence[Source], holders: set[str]) -> Iterator[Location]:
+    """Where TypeScript declares one of these types for what `JSON.parse` or a `toJSON` gives."""
+    for source in (one for one in sources if family_of(one.path) == "javascript"):
+        if is_test(inference.namespaces.snapshot.project_path(source.path)):
+            continue
+        for parser in places(rb"\bJSON\.parse\b", source):
+            if any(not holders.isdisjoint(word_counts(*at)) for at in _types_of_parsed(inference, parser)):
+                yield parser
+        for method in inference.namespaces.scopes(source).named.get("toJSON", ()):
+            if not holders.isdisjoint(re.findall(r"[\w$]+", method.signature.partition(")")[2])):
+                yield Location(source, method.name_span)
+
+
+def _types_of_parsed(inference: Inference, parser: Location) -> list[Location]:
+    """Those that are declared where the result is stored or passed."""
+    return [at] if (at := type_of_result(parser)) else list(parameter_types_given(inference, parser))
 
 
 def _with_encoders_followed(
@@ -132,6 +153,8 @@ def _may_store_it(inference: Inference, serialiser: Location, owner: Target, hol
         return False
     if plain_text(serialiser) == "return self.__dict__":
         return _is_in_a_holder(inference, serialiser, holders)
+    if serialiser.text == "JSON.parse":
+        return not _is_read_as_another_type(inference, serialiser, {*holders, *owner.symbol.parents})
     if not rules.writes_out(serialiser):
         return True
     if rules.is_in_error(serialiser):
@@ -157,6 +180,18 @@ def _may_store_it(inference: Inference, serialiser: Location, owner: Target, hol
         return not types or not all(map(is_plain, types))
     meanings = inference.namespaces.at(source, given.chain[0], given.span.start)
     return not any(isinstance(one, Module) or (isinstance(one, External) and "." not in one.name) for one in meanings)
+
+
+def _is_read_as_another_type(inference: Inference, parser: Location, holders: set[str]) -> bool:
+    """Its result is declared as types of the project's that hold none of these."""
+    declared = _types_of_parsed(inference, parser)
+    names = [(at.source, word, at.span.start) for at in declared for word in word_counts(*at)]
+
+    def is_another(source: Source, name: str, offset: int) -> bool:
+        types = targets_among(inference.namespaces.at(source, name, offset))
+        return bool(types) and all(one.symbol.kind in TYPE_KINDS and one.symbol.name not in holders for one in types)
+
+    return bool(names) and all(starmap(is_another, names))
 
 
 def _is_in_a_holder(inference: Inference, at: Location, holders: set[str]) -> bool:

@@ -101,7 +101,7 @@ async def _keys_that_become_it(ctx: Context, member: Target, found: References) 
     """Those of the literals and types whose values are given for the member's type, or the other way round.
 
     Each gains an entry that fits nothing, and the member takes that entry's name. An error that then shows the entry,
-    and does not while the member has its own name, is where the two meet.
+    and is not there while the member has its own name, is where the two meet.
     """
     places = [*(row.location for row in found.items if not row.confirmed), *(at for at, _ in found.left)]
     marks = {at: f"key{number}Probe" for number, at in enumerate(places) if is_checked(at.source)}
@@ -120,14 +120,24 @@ async def _keys_that_become_it(ctx: Context, member: Target, found: References) 
     users = (one.source for one in (await dependents(ctx, holders)).items[:MAX_DEPENDENTS])
     sources = list(filter(is_checked, unique((*holders, *users))))
 
-    async def shown(edits: Sequence[Edit]) -> set[Location] | None:
-        errors = await errors_with(ctx, sources, edits)
-        messages = " ".join(one.message for one in errors or ())
-        return None if errors is None else {at for at in entries if marks[at] in messages}
+    sure = (row.location for row in found.items if row.confirmed and is_checked(row.location.source))
+    shorthands = await in_thread(lambda: [at for at in sure if shorthand_at(at) == "value"])
 
-    if not (given := await shown([*added, *renaming])) or (anyway := await shown(added)) is None:
+    def shown(errors: Iterable[Diagnostic]) -> list[Location]:
+        messages = " ".join(one.message for one in errors)
+        return [at for at in entries if marks[at] in messages]
+
+    given = await errors_with(ctx, sources, [*added, *renaming, *_with_key(shorthands, key)]) or []
+    if not shown(given):
         return []
-    return [at for at in entries if at in given - anyway]
+    if (anyway := await errors_with(ctx, sources, [*added, *_with_key(shorthands, member.symbol.name)])) is None:
+        return []
+    known = {_key(one.location) for one in anyway}
+    return shown(one for one in given if _key(one.location) not in known)
+
+
+def _with_key(shorthands: Iterable[Location], key: str) -> list[Edit]:
+    return [(at.source, TextEdit(at.span, f"{key}: {at.text}".encode(errors="replace"))) for at in shorthands]
 
 
 async def _with_keys(ctx: Context, member: Target, found: References, keys: Sequence[Location]) -> References:

@@ -12,7 +12,8 @@ from ...analysis.references.origins import outside_makers
 from ...core.found import unique
 from ...core.source import Location, Source, Span
 from ...core.symbols import CALLABLE_KINDS, VALUE_KINDS, Target
-from ...core.usage import INDEX, LITERAL, SELF, Argument, Call, Chain, chain_of
+from ...core.usage import CALL, INDEX, LITERAL, SELF, Argument, Call, Chain, chain_of
+from ...syntax.casts import type_of_parameter
 from ...syntax.conventions import conventions_of
 from ...syntax.import_text import is_only_looked_into
 from ...syntax.operands import names_in
@@ -33,6 +34,17 @@ def callees_given(inference: Inference, argument: Location) -> Iterator[Target]:
     for call in inference.catalog.usage(source, (span,)).calls:
         if any(one.value.covers(span) for one in call.arguments):
             yield from _own_callees(inference, source, call)
+
+
+def parameter_types_given(inference: Inference, callee: Location) -> Iterator[Location]:
+    """The types of the parameters, of the project's functions, that are given just this call's result."""
+    source, span = callee
+    for call in inference.catalog.usage(source, (span,)).calls:
+        for number, argument in enumerate(call.arguments):
+            if argument.value.start == span.start and argument.chain == (*chain_of(callee.text.split(".")), CALL):
+                yield from filter(
+                    None, (type_of_parameter(one, number) for one in _own_callees(inference, source, call))
+                )
 
 
 def _own_callees(inference: Inference, source: Source, call: Call) -> Iterator[Target]:

@@ -27,6 +27,7 @@ from .transfer import Transfer
 _STARTS_A_PROGRAM = re.compile(
     rb"(?:(?:const )?\w+ *= *)?(?:await )?"
     rb"(?:[\w$]+\.)*(?:print|log|main|run|listen|serve_forever|parse_args|mainloop)\("
+    rb"|(?:describe|suite|it|test)(?:\.\w+)?\("
 )
 
 

@@ -38,6 +38,7 @@ from .derived import uses_of_its_name
 from .exported_keys import with_exported_keys
 from .markup import respelling_for
 from .parameter import function_taking, with_keywords, with_shadowed
+from .presence_tests import with_presence_tests
 from .served import rename_by_server
 from .strings import with_strings
 
@@ -79,6 +80,7 @@ async def rename(
         await _require_related(ctx, inference.hierarchy, target, found)
         found = await with_strings(ctx, inference, target, found)
         found = await with_strings_tried(ctx, target, found)
+        found = await in_thread(with_presence_tests, found) if symbol.is_member else found
         found = await in_thread(with_attribute_keywords, inference, target, found)
         found = await in_thread(respelling.with_shorthands, found)
         found = await in_thread(with_exported_keys, inference, target, found)
