@@ -108,3 +108,12 @@ def test_parsed_data_bears_only_on_the_type_that_it_is_read_as(serverless, saved
 def test_the_type_of_stored_data_keeps_its_keys(serverless, code):
     answer = change(serverless({"m.ts": "interface Saved { id: number }\n" + code}), "rename", "Saved.id", "key")
     assert "serialised" in answer.text
+
+
+@pytest.mark.parametrize(("body", "is_stored"), [("text += key", True), ("copy[key] = one[key]", False)])
+def test_a_helper_that_goes_through_an_object_s_keys_may_store_them(serverless, body, is_stored):
+    code = f"""interface Query {{ depth?: number }}
+function each(one: Record<string, unknown>) {{ for (const key in one) {body} }}
+export function send(query: Query) {{ each(query) }}
+"""
+    assert ("serialised" in change(serverless({"m.ts": code}), "rename", "Query.depth", "levels").text) == is_stored

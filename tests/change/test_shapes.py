@@ -587,3 +587,10 @@ def test_a_computed_member_s_name_may_come_from_a_table(change):
 export class Walker { onLeaf() {} go() { (this as any)[names["first"][kinds[0]]]() } }
 """
     assert "read by name" in change(STRICT + text, "rename", "Walker.onLeaf", "atLeaf")
+
+
+def test_a_proxy_of_another_type_holds_nothing(change):
+    text = """export class Lexer { «scan¦read»() {} }
+export function recorder(lexer: Lexer): { ontext(): void } { lexer.«scan¦read»(); return new Proxy({} as any, {}) }
+"""
+    change(STRICT + text, "rename", "Lexer.scan", "read")

@@ -7,6 +7,7 @@ from tree_sitter import Node
 from ..core.edits import TextEdit
 from ..core.source import Location, Source, Span
 from ..core.symbols import Symbol, Target
+from .modules.ecma_imports import FUNCTIONS
 from .modules.text import parts_of, text_of
 from .names import occurrences
 from .nodes import node_at, outwards, words
@@ -63,12 +64,17 @@ def omitted_from(key: Location) -> str:
 
 
 def type_of_result(callee: Location) -> Location | None:
-    """`Cart` in `f(x) as Cart` and in `const cart: Cart = f(x)`."""
+    """`Cart` in `f(x) as Cart` and `const cart: Cart = new F(x)`, or that of the function which returns the result."""
     call = node_at(*callee).parent
-    if not (call and call.type == "call_expression" and (holder := call.parent)):
+    if not (call and call.type in ("call_expression", "new_expression") and (holder := call.parent)):
         return None
-    declared = holder.child_by_field_name("type") if holder.type == "variable_declarator" else None
-    written = parts_of(holder)[-1] if holder.type == "as_expression" else declared
+    if holder.type == "as_expression":
+        written: Node | None = parts_of(holder)[-1]
+    elif holder.type == "return_statement":
+        function = next((one for one in outwards(holder) if one.type in FUNCTIONS), holder)
+        written = function.child_by_field_name("return_type")
+    else:
+        written = holder.child_by_field_name("type") if holder.type == "variable_declarator" else None
     return Location(callee.source, Span(*written.byte_range)) if written else None
 
 

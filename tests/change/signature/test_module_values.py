@@ -119,3 +119,12 @@ def test_so_does_a_literal(propose):
         register(ops)
         """
     assert propose(text, "ops.less", "2, 1") == {"table_handed_on": [4]}
+
+
+def test_so_does_a_namespace(serverless, propose):
+    text = """
+        --- a.ts
+        namespace Ops { export function less(«a: number, b: number¦b: number, a: number») {} }
+        Object.values(Ops)
+        """
+    assert propose(text, "Ops.less", "2, 1") == {"table_handed_on": [2]}

@@ -11,6 +11,7 @@ from ...core.found import unique
 from ...core.gaps import Gap, gaps_at
 from ...core.source import Location
 from ...core.symbols import Target
+from ...syntax.casts import type_of_result
 from ...syntax.members import is_static
 from ...syntax.shorthand import entry_beside, field_beside, shorthand_at
 from ...syntax.surroundings import is_type_key, word_counts
@@ -23,7 +24,7 @@ from .shapes import Edit, errors_with, fits_by_shape, is_checked, where_types_me
 _MARK = "formerMemberProbe"
 # The entry meets itself, as a required one.
 _ONLY_OPTIONAL = rf"[^']*'\{{ {_MARK}: 0; \}} \| undefined' is not \w+ to type '\{{ {_MARK}"
-_PROXY_OF_NOTHING = re.compile(rb"\bnew Proxy(?:<[^()]*>)?\((?:\{|\(\) ?=>|function\b|Object\.create\()")
+_PROXY_OF_NOTHING = re.compile(rb"\bnew (?P<at>Proxy)(?:<[^()]*>)?\((?:\{|\(\) ?=>|function\b|Object\.create\()")
 
 
 async def outside_shapes(
@@ -43,12 +44,21 @@ async def outside_shapes(
 
 
 def _proxies(inference: Inference, family: Sequence[Target]) -> Iterator[Location]:
-    """Those that make up their members, in code that names one of the types."""
-    owners = {owner.symbol.name for owner in map(inference.hierarchy.owner, family) if owner}
-    for source in own_code_with(inference, family[0], "new Proxy"):
+    """Those that make up their members, and are declared as one of the types, or else stand in code that names one."""
+    if not (sources := own_code_with(inference, family[0], "new Proxy")):
+        return
+    hierarchy = inference.hierarchy
+    owners = {
+        heir.symbol.name for owner in filter(None, map(hierarchy.owner, family)) for heir in hierarchy.heirs(owner)
+    }
+    for source in sources:
         scopes = inference.namespaces.scopes(source)
         for at in places(_PROXY_OF_NOTHING, source):
-            if scopes.facts.in_code(at.span.start) and not owners.isdisjoint(word_counts(*region_around(scopes, at))):
+            declared = type_of_result(at)
+            words = word_counts(*declared) if declared else ()
+            if not words or "any" in words or "unknown" in words:
+                words = word_counts(*region_around(scopes, at))
+            if scopes.facts.in_code(at.span.start) and not owners.isdisjoint(words):
                 yield at
 
 

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import chain, filterfalse, starmap
 
 from ...analysis.catalog import Catalog
@@ -18,7 +18,7 @@ from ...syntax.casts import type_of_result
 from ...syntax.conventions import conventions_of
 from ...syntax.subscripts import keys_taken, listings_of, subscripts_of
 from ...syntax.surroundings import word_counts
-from ...syntax.unwrapping import places, plain_text
+from ...syntax.unwrapping import places, plain_text, shows
 from ...workspace.context import Context
 from ...workspace.languages import family_of, language_of
 from ...workspace.paths import is_built, is_stub, is_test
@@ -26,6 +26,7 @@ from .go_encoders import encodings_of, imports_an_encoder
 from .takers import helpers_given, parameter_types_given, script_helpers_given
 
 _CARRIER_DEPTH = 3
+_SETS_BY_KEY = re.compile(rb"\[[\w$]+\] = ")
 # As Go writes them.
 _ANY_VALUE = re.compile(r" (\.\.\.)?(any|interface\{\}) ?[,)]")
 _ANY_RESULT = re.compile(r"\) \(?(any|interface\{\})(, error\))?$")
@@ -76,7 +77,7 @@ def serialisers_of(
         beside = (s for s in namespaces.snapshot.sources(folder, code=True).items if os.path.dirname(s.path) == folder)
         files = (*(at.source for at in regions), *(s for s in beside if not is_test(ctx.project_path(s.path))))
         regions = dict.fromkeys(Location(source, Span(0, len(source.data))) for source in files)
-    helpers: Iterable[Target] = () if of_enumeration or rules.trusts_types else helpers_given(inference, owner)
+    helpers: Sequence[Target] = () if of_enumeration or rules.trusts_types else list(helpers_given(inference, owner))
     if family_of(owner.source.path) == "javascript" and not of_enumeration:
         helpers = unique((*helpers, *script_helpers_given(inference, owner, regions)))
     reached = [*regions, *(Location(one.source, one.symbol.span) for one in helpers)]
@@ -92,6 +93,7 @@ def serialisers_of(
     )
     named = (at for at in found if is_deleted or not rules.keeps_only_the_order(at, owner))
     keys = _keys_taken(inference, owner, unique(region.source for region in regions))
+    keys = chain(keys, (at for helper in helpers for at in _keys_of_argument(inference, helper)))
     formats = _formats(inference, unique(region.source for region in regions), holders)
     return chain((at for at in named if _may_store_it(inference, at, owner, holders)), indexed, listed, keys, formats)
 
@@ -143,6 +145,16 @@ def _keys_taken(inference: Inference, owner: Target, sources: Sequence[Source]) 
                 values = inference.values(source, chain_of(receiver.split(".")), at.span.start)
                 if any(isinstance(one, Instance) and owner in inference.hierarchy.lineage(one.type) for one in values):
                     yield at
+
+
+def _keys_of_argument(inference: Inference, helper: Target) -> Iterator[Location]:
+    """A script's function goes through them, and not to copy each to another object."""
+    source, symbol = helper
+    if family_of(source.path) == "javascript" and not shows(_SETS_BY_KEY, source, symbol.span):
+        for at, receiver in keys_taken(source):
+            variables = inference.locals(source, receiver, at.span.start) if symbol.span.covers(at.span) else ()
+            if any(one.kind == "parameter" for one in variables):
+                yield at
 
 
 def _may_store_it(inference: Inference, serialiser: Location, owner: Target, holders: set[str]) -> bool:

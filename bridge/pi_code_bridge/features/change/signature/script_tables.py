@@ -26,18 +26,21 @@ def uses_of_its_table(inference: Inference, function: Target, family: Sequence[T
         return
     if not symbol.parents and symbol.exported:
         yield from filter(hands_out_members, _mentions_of_module(inference, function))
-    elif symbol.parents and is_object_key(*function.location):
+    elif symbol.parents and (is_object_key(*function.location) or (symbol.kind == "function" and not symbol.local)):
         # Where a type declares the member, the calls through that type are among its uses.
         is_declared = any(is_type_key(*one.location) for one in family)
         yield from filter(lists_values if is_declared else hands_out_members, _mentions_of_literal(inference, function))
 
 
 def _mentions_of_literal(inference: Inference, method: Target) -> Iterator[Location]:
+    """Or of a TypeScript namespace."""
     name, namespaces = method.symbol.parents[-1], inference.namespaces
     holders = [
         Target(method.source, one)
         for one in inference.catalog.facts(method.source).symbols
-        if one.name == name and one.kind in VALUE_KINDS and one.span.covers(method.symbol.span)
+        if one.name == name
+        and one.kind in (*VALUE_KINDS, "namespace", "module")
+        and one.span.covers(method.symbol.span)
     ]
     for source in own_code_with(inference, method, name) if holders else ():
         if source == method.source or holders[0] in namespaces.imported(source, name):
