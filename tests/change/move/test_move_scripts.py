@@ -340,9 +340,11 @@ def test_an_import_goes_though_the_file_passes_on_that_name_too(bridge):
     assert "import" not in (tools.cwd / "index.ts").read_text()
 
 
-def test_code_that_others_use_does_not_join_a_file_of_tests(bridge):
+@pytest.mark.parametrize("user", ['import { rate } from "./cart"', 'export * from "./cart"'])
+def test_code_that_others_use_does_not_join_a_file_of_tests(bridge, user):
     files = {
-        "cart.ts": "export const rate = 1\nexport const total = () => rate\n",
+        "cart.ts": "export const rate = 1\n",
+        "index.ts": f"{user}\n",
         "checks.ts": 'import { describe } from "vitest"\ndescribe("cart", () => {})\n',
     }
     assert "checks.ts:2" in blocked(bridge(files), "rate", "checks.ts")

@@ -37,7 +37,8 @@ def changed_loading(move: Relocation, transfer: Transfer, importers: Sequence[Lo
     yield from _optional_imports(move, importers, transfer.results[move.new])
     yield from _optional_made_required(move, cargo, importers)
     yield from _extras_of_cargo(move, transfer.results[move.new])
-    users = (one.source for name in cargo.names for one in move.takings.of(name))
+    users = [one.source for name in cargo.names for one in move.takings.of(name)]
+    users += (source for source, star in move.takings.stars if star.form == "export")
     if move.existing and (cargo.used_by_rest or any(user != move.existing for user in users)):
         yield from _packages_of_destination(move, move.existing)
         yield from _program_in_destination(move, move.existing)
