@@ -406,3 +406,78 @@ def test_a_new_signature_is_not_held_back_where_nothing_constructs_its_class(bri
 def test_a_field_and_the_function_that_it_wraps_are_two_symbols(bridge, project, target, line):
     answer = change(bridge, "def show(): ...\nclass A:\n    show = staticmethod(show)\n", "rename", target, "other")
     assert line in (project / "m.py").read_text(), answer.text
+
+
+INFO = "class Info:\n    def __init__(self, size=0):\n        self.width = size\n"
+
+
+@pytest.mark.parametrize(
+    ("code", "is_held"),
+    [
+        ("    def to_dict(self): return {k: v for k, v in self.__dict__.items() if v}\n", True),
+        ("    def keys(self):\n        for name in self.__dict__: yield name\n", True),
+        ("    def plain(self):\n        table = self.__dict__.copy()\n        return table\n", True),
+        ("def again(info: Info):\n    values = dict(info.__dict__.items())\n    return values\n", True),
+        ("def load(info: Info, row): info.__dict__.update(row)\n", True),
+        ("text = json.dumps(Info(), default=vars)\n", True),
+        ("    def fill(self, **given): self.__dict__.update(given)\n", False),
+        ("def again(info):\n    return Info(**{k: v for k, v in info.__dict__.items()})\n", True),
+        ("    def __repr__(self): return ' '.join(f'{k}={v}' for k, v in self.__dict__.items())\n", False),
+        ("    def __eq__(self, other): return self.__dict__ == other.__dict__\n", False),
+        ("    def fill(self, other):\n        for k, v in self.__dict__.items(): setattr(other, k, v)\n", False),
+        ("    def has(self, name): return name in self.__dict__ and len(self.__dict__) > 1\n", False),
+        ("class Other:\n    def keys(self, info: Info):\n        yield from self.__dict__\n", False),
+    ],
+)
+def test_a_field_keeps_its_name_where_all_names_of_its_object_become_keys(serverless, code, is_held):
+    answer = change(serverless, INFO + code, "rename", "Info.width", "extent")
+    assert answer.details["written"] != is_held, answer.text
+
+
+@pytest.mark.parametrize(
+    ("code", "is_held"),
+    [
+        ("    def copy(self, row): return type(self)(**row)\n", True),
+        ("def make(row): return Info(**{'a': 1, **row})\n", True),
+        ("def make(key): return Info(**{key: 1})\n", True),
+        ("def make(key):\n    given = {}\n    given[key] = 1\n    return Info(**given)\n", True),
+        ("def make(row, **given):\n    given.update(row)\n    return Info(**given)\n", True),
+        ("def make(**more):\n    given = {}\n    given.update(more)\n    return Info(**given)\n", False),
+        ("def make(**more): return Info(**{**more})\n", False),
+    ],
+)
+def test_a_parameter_keeps_its_name_where_a_key_that_is_not_written_out_may_fill_it(serverless, code, is_held):
+    answer = change(serverless, INFO + code, "rename", "Info.__init__.size", "extent")
+    assert answer.details["written"] != is_held, answer.text
+
+
+@pytest.mark.parametrize("target", ["Model.size", "Model.__init__.size"])
+def test_an_attribute_and_a_parameter_stay_namesakes_where_code_pairs_them(serverless, target):
+    code = (
+        "class Base:\n    @classmethod\n    def names(cls): return signature(cls.__init__).parameters\n"
+        "    def settings(self): return {name: getattr(self, name) for name in self.names()}\n"
+        "class Model(Base):\n    def __init__(self, size): self.size = size\n"
+    )
+    assert "m.py:3" in change(serverless, code, "rename", target, "extent").text
+
+
+@pytest.mark.parametrize("call", ["type(self)(size=3)", "Box[int](size=3)"])
+def test_a_keyword_is_renamed_in_a_construction_that_is_no_call_of_a_name(serverless, project, call):
+    code = f"class Box(Generic[T]):\n    def __init__(self, size): ...\n    def copy(self): return {call}\n"
+    assert change(serverless, code, "rename", "Box.__init__.size", "extent").details["written"]
+    assert "(extent=3)" in (project / "m.py").read_text()
+
+
+@pytest.mark.parametrize(
+    "patching",
+    [
+        "patch('m.send', fake)",
+        "patch.object(m, 'send', lambda to: 1)",
+        "m.send = fake",
+        "with patch('m.send') as sent:\n        sent.side_effect = fake",
+    ],
+)
+def test_a_parameter_keeps_its_name_where_a_fake_gets_its_keyword(serverless, patching):
+    test = f"--- test_m.py\nimport m\ndef fake(to): ...\ndef test_it():\n    {patching}\n"
+    held = change(serverless, f"def send(to): ...\nsend(to=1)\n{test}", "rename", "send.to", "who")
+    assert "takes its place has `to` too" in held.text

@@ -20,7 +20,7 @@ from .inference import Inference, Value
 from .namespaces import targets_among
 from .variable_reads import reads_of_parameter
 
-_STORED = re.compile(rb"\b(?:self|this)\.(\w+)\s*=\s*\Z")
+_STORED = re.compile(rb"\b(?:self|this)\.(\w+)(?::[^=]+)? *= *\Z")
 _NEAR = 120  # bytes between a lookup's word and its name
 _MAX_CALLS = 3
 _MAX_NAMESAKES = 6

@@ -12,6 +12,7 @@ from ..core.source import Location, Source, Span
 from ..core.symbols import CALLABLE_KINDS, TYPE_KINDS, VALUE_KINDS, Target
 from ..core.usage import CALL, INDEX, LITERAL, SELF, SUPER, UNKNOWN, Binding, Call, Chain, Signature, TypeName, chain_of
 from ..syntax.import_text import required_at
+from ..syntax.invocations import initialization
 from ..syntax.members import is_static
 from ..syntax.surroundings import classes_given_to, is_assigned, is_extern, is_member
 from ..workspace.languages import family_of, language_of
@@ -127,6 +128,11 @@ class Inference:
     def call_at(self, name: Location) -> Call | None:
         calls = self.catalog.usage(name.source, (name.span,)).calls
         return next((call for call in calls if call.name_span == name.span), None)
+
+    def call_or_construction(self, name: Location) -> Call | None:
+        """Also the outer call in Python's `type(self)(a)` and `Cart[int](a)`."""
+        is_indirect = name.text == "type" or name.source.data.startswith(b"[", name.span.end)
+        return (initialization(*name) if is_indirect and name.path.endswith(".py") else None) or self.call_at(name)
 
     def takes(self, callee: Target, call: Call) -> bool:
         """False only if the call cannot run it."""

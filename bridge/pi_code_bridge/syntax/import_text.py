@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Container, Iterator, Sequence
+from functools import lru_cache
 
 from ..core.source import Source, Span
 from ..core.symbols import Import
@@ -43,6 +44,7 @@ def computed_loads(source: Source, module: str) -> Iterator[tuple[Span, str]]:
             yield hit.at().span, start
 
 
+@lru_cache(maxsize=8192)  # a package's name is asked for again by each change inside it
 def may_import_whole(source: Source, module: str) -> bool:
     """A test of the text that every import of the module itself passes, and few of its names' imports do."""
     word = re.escape(module.encode(errors="replace"))

@@ -18,7 +18,7 @@ _RESPELLED = re.compile(
     rb"""(?x) (?:\bcls|__class__|\(self\))\.__name__(?:\[|\.(?!startswith|endswith)\w+\()
     | (?i:snake|underscore|camel|slug|\.sub)\w*\([^\n]*(?:\bcls|__class__|\(self\))\.__name__"""
 )
-_RESPELLED_BY_METACLASS = re.compile(rb"\b(?:cls_?|class_?)?name\.(?:lower|upper)\(")
+_NAME_GIVEN_TO_METACLASS = re.compile(rb"\bdef __(?:new|init)__\(\w+, (\w+)")
 _PREFIX = re.compile(rb"""["'](\w+)(?:%s|\{|["']\s*\+)""")
 _UNDERSCORED = re.compile(rb"""["']_(?:%s["']|\{[\w.]*\}["']|["']\s*\+)""")
 _NEAR = 200  # bytes around a name that tell how it is used
@@ -27,12 +27,11 @@ _GIVEN_A_REASON = ("skipIf", "skipUnless", "skipTest", "SkipTest", "skip", "fail
 _SHOWING = ("__repr__", "__str__")
 _FILLING = re.compile(rb"\s*(?:(?P<percent>%)|\.format\(\s*\*\*|\.format_map\()\s*(?P<scope>globals|locals|vars)\(\)")
 _BUILT_PATH = re.compile(rb"""(?:patch|import|setattr)\w*\([^()]*(?:\+\s*["']|\}|%s)[\w.]*\.\Z""")
-_WRITTEN_TABLE = re.compile(rb"""\{ ?["'}]|dict\((?:\w+ *=|\))""")
-_SETTING = re.compile(rb"\s*(?::[^=\n]+)?=\s*")
 _IMPORT = re.compile(
     rb"""(?m)(?:^[ \t]*|["'`]|\\n)(?:from [\w.]+ import |import (?:[("{*]|[\w.]+(?: as | from |[;,\\]|\r?$)))"""
     rb"|\brequire\(|\bfunc main\("
 )
+_GIVEN_A_STRING = re.compile(rb"""(\w+)(?:: ?[^=\n:]+)?\s*=\s*\(?\s*["']+\Z""")
 _WORD_PAIR = re.compile(r"(\w+|\)) +(?=([A-Za-z]\w*))")
 
 
@@ -58,7 +57,8 @@ def respellings(source: Source, owner: Span, is_metaclass: bool) -> Iterator[Loc
     """Where a class makes another word of its name, as with `cls.__name__.lower()`."""
     yield from _put_to_use(source, _RESPELLED, owner)
     if is_metaclass:
-        yield from _put_to_use(source, _RESPELLED_BY_METACLASS, owner)
+        names = [rb"(?:cls_?|class_?)?name", *(hit.match[1] for hit in hits(_NAME_GIVEN_TO_METACLASS, source, owner))]
+        yield from _put_to_use(source, re.compile(rb"\b(?:%s)\.(?:lower|upper)\(" % b"|".join(names)), owner)
 
 
 def underscored_names(source: Source, within: Span) -> Iterator[Location]:
@@ -136,17 +136,6 @@ def is_program(literal: Location) -> bool:
     return _IMPORT.search(literal.source.data, *literal.span) is not None
 
 
-def is_table_of_written_keys(source: Source, offset: int) -> bool:
-    return _WRITTEN_TABLE.match(after(source, offset)) is not None
-
-
-def holds_written_keys(source: Source, variable: Span) -> bool:
-    """It collects a call's keywords, or is set to a table whose keys are written out."""
-    setting = _SETTING.match(source.data, variable.end)
-    is_table = setting is not None and is_table_of_written_keys(source, setting.end())
-    return is_table or source.data.endswith(b"**", 0, variable.start)
-
-
 def is_format_field(at: Location) -> bool:
     """`size`, in `"{0.size}"`."""
     is_closed = at.source.data.startswith((b"}", b".", b"!", b":", b"["), at.span.end)
@@ -156,7 +145,7 @@ def is_format_field(at: Location) -> bool:
 def is_in_word_list(at: Location, content: Span) -> bool:
     """As in `"size colour".split()`, or in a string whose variable the file splits."""
     data = at.source.data
-    given = re.search(rb"""(\w+)\s*=\s*\(?\s*["']+\Z""", data[max(0, content.start - _NEAR) : content.start])
+    given = _GIVEN_A_STRING.search(data, max(0, content.start - _NEAR), content.start)
     is_split = re.match(rb"""["']+\.split\(""", data[content.end : content.end + 12]) is not None
     is_split = is_split or (given is not None and at.source.holds(given[1] + b".split("))
     return is_split and re.fullmatch(rb"[\w\s,]+", data[slice(*content)]) is not None

@@ -1,15 +1,14 @@
 """Finds the code that goes through the names of a module or object, or looks one of them up."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from ..core.found import unique
 from ..core.source import Location, Source, Span
 from .conventions import conventions_of
 from .listed_names import names_held, start_required
-from .unwrapping import after, before, hits_in_statement, plain_text
+from .unwrapping import after, before, hits_beside, plain_text
 
 _VARIABLE = re.compile(rb"\s*(\w+)\s*[\]),]")
 
@@ -66,17 +65,8 @@ class Reflection(NamedTuple):
 @lru_cache(maxsize=4096)
 def reflections(source: Source) -> Sequence[Reflection]:
     rules, found = conventions_of(source.path), []
-    for offset in sorted(one for word in rules.reflection_words for one in _first_in_lines(source.data, word.encode())):
-        for pattern, is_lookup in ((rules.lists_names, False), (rules.looks_up, True)):
-            for hit in hits_in_statement(pattern.encode(), source, offset):
-                subject = hit.match[hit.match.lastindex].decode().split(".") if hit.match.lastindex else ()
-                found.append(Reflection(hit.at(), tuple(subject), is_lookup))
-    return unique(found)
-
-
-def _first_in_lines(data: bytes, word: bytes) -> Iterator[int]:
-    """Far faster than a search for a pattern."""
-    end = 0
-    while (start := data.find(word, end)) >= 0:
-        end = data.find(b"\n", start) + 1 or len(data)
-        yield start
+    for pattern, is_lookup in ((rules.lists_names, False), (rules.looks_up, True)):
+        for hit in hits_beside(map(str.encode, rules.reflection_words), pattern.encode(), source):
+            subject = hit.match[hit.match.lastindex].decode().split(".") if hit.match.lastindex else ()
+            found.append(Reflection(hit.at(), tuple(subject), is_lookup))
+    return sorted(found, key=lambda one: one.at.span)

@@ -5,7 +5,7 @@ A formatter spreads a long call over many lines. The text here is for reading on
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -115,6 +115,20 @@ def places(pattern: re.Pattern[bytes] | bytes, source: Source, within: Span | No
 
 def shows(pattern: re.Pattern[bytes] | bytes, source: Source, within: Span | None = None) -> bool:
     return re.search(pattern, unwrapped(source, within).data) is not None
+
+
+def hits_beside(words: Iterable[bytes], pattern: re.Pattern[bytes] | bytes, source: Source) -> list[Hit]:
+    """In the statements that hold one of the words. Where those are few, it is far faster than `hits`."""
+    offsets = sorted(offset for word in words for offset in _first_in_lines(source.data, word))
+    found = (hit for offset in offsets for hit in hits_in_statement(pattern, source, offset))
+    return list({hit.at().span: hit for hit in found}.values())
+
+
+def _first_in_lines(data: bytes, word: bytes) -> Iterator[int]:
+    end = 0
+    while (start := data.find(word, end)) >= 0:
+        end = data.find(b"\n", start) + 1 or len(data)
+        yield start
 
 
 def hits_in_statement(pattern: re.Pattern[bytes] | bytes, source: Source, offset: int) -> Iterator[Hit]:

@@ -85,3 +85,21 @@ def test_a_class_that_is_found_without_an_import_is_still_loaded(bridge, project
     }
     moved(bridge(files), "Rule", "b.py")
     run(project, "u.py")
+
+
+def test_what_a_library_s_decorator_may_register_is_still_loaded(bridge, project):
+    code = "from absent import %s\n@%s\ndef visit(): ...\ndef other(): ...\n"
+    moved(bridge({"a.py": code % ("teaches", "teaches(int)")}), "visit", "b.py")
+    assert "from b import visit" in (project / "a.py").read_text()
+
+
+def test_a_helper_that_goes_along_is_still_loaded_if_its_base_collects_it(bridge, project):
+    base = "ALL = []\nclass Base:\n    def __init_subclass__(cls): cls.enter()\n"
+    helper = "class _Check(Base):\n    @classmethod\n    def enter(cls): ALL.append(1)\n"
+    files = {
+        "base.py": base,
+        "a.py": f"from base import ALL, Base\n{helper}def is_check(x): return type(x) is _Check\ndef other(): ...\n",
+        "main.py": "import a, base\nprint(base.ALL)\n",
+    }
+    moved(bridge(files), "is_check", "b.py")
+    assert run(project, "main.py") == "[1]\n"

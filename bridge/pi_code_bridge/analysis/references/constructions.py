@@ -1,15 +1,15 @@
 """The calls that run a constructor without spelling its name."""
 
-import re
 from collections.abc import Iterator, Sequence
 
 from ...core.found import Found, merged, unique
 from ...core.gaps import Gap
-from ...core.source import Location, Span
+from ...core.source import Location
 from ...core.symbols import Target
 from ...core.usage import SELF, Binding
+from ...syntax.invocations import initialization
 from ...syntax.mentions import only_names_type
-from ...syntax.unwrapping import after
+from ...syntax.unwrapping import after, hits
 from ...workspace.context import Context, in_thread
 from ...workspace.languages import family_of, language_of
 from ..hierarchy import Hierarchy
@@ -32,13 +32,21 @@ async def constructions(
         return Found(unnamed)
     searched = inheriting[:_MAX_CONSTRUCTED] if is_question else inheriting
     uses = merged([await account(ctx, heir) for heir in searched])
-    passed_on = await in_thread(lambda: [row for row in uses.items if _is_passed_on(row)])
+    rows = await in_thread(lambda: [row._replace(role="call") if _is_made_generic(row) else row for row in uses.items])
+    passed_on = await in_thread(lambda: [row for row in rows if _is_passed_on(row)])
     # To a question these are rows, as where a function is handed on. A change cannot follow them.
     unseen = inheriting[len(searched) :] if is_question else passed_on
     places = tuple(one.location.place for one in unseen)
     gaps = [Gap("runs_for_subclass", places, subject=constructor.symbol.name)] if places else []
-    calls = (row for row in uses.items if row.role == "call")
+    calls = (row for row in rows if row.role == "call")
     return uses.with_items((*calls, *unnamed, *(passed_on if is_question else ())), *gaps)
+
+
+def _is_made_generic(row: Reference) -> bool:
+    """As in Python's `Cart[int](1)`."""
+    source, span = row.location
+    is_subscripted = source.path.endswith(".py") and source.data.startswith(b"[", span.end)
+    return row.role == "use" and is_subscripted and initialization(source, span) is not None
 
 
 def _is_passed_on(row: Reference) -> bool:
@@ -60,11 +68,11 @@ def _unnamed(
     makers = unique(above for one in inheriting for above in hierarchy.lineage(one)) if is_polymorphic else [owner]
     for holder in unique((*heirs, *makers)):
         source, facts = holder.source, hierarchy.namespaces.scopes(holder.source).facts
-        for match in re.compile(language.constructs_unnamed.encode()).finditer(source.data, *holder.symbol.span):
-            span = Span(*match.span(match.lastgroup or 0))
+        for hit in hits(language.constructs_unnamed.encode(), source, holder.symbol.span):
+            span = hit.at(hit.match.lastgroup or 0).span
             if not facts.in_code(span.start) or inference.type_around(source, span.start) != holder:
                 continue
-            is_of_base = match.lastgroup == "base"
+            is_of_base = hit.match.lastgroup == "base"
             inherits = holder != owner and hierarchy.constructing(holder, inherited=True) == hierarchy.constructing(
                 owner
             )

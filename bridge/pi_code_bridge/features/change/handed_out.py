@@ -15,7 +15,7 @@ from ...syntax.attribute_tables import holder_of_table
 from ...syntax.conventions import conventions_of
 from ...syntax.literals import keys_read
 from ...syntax.subscripts import computed_subscripts
-from ...syntax.unwrapping import places, shows
+from ...syntax.unwrapping import hits_beside, places
 from ...workspace.languages import family_of
 from .dispatchers import dispatched_at
 
@@ -58,7 +58,7 @@ def patches_of_table(inference: Inference, module: Source, names: Iterable[str])
 
 def _updates_naming(inference: Inference, target: Target) -> Iterator[Location]:
     for source in own_code_with(inference, target, target.symbol.name):
-        if (source.holds(b"patch.dict(") or source.holds(b".update(")) and shows(_CHANGES_A_TABLE, source):
+        if hits_beside([b"patch.dict(", b".update("], _CHANGES_A_TABLE, source):
             spans = inference.catalog.occurrences(source, target.symbol.name)
             for call in inference.catalog.usage(source, tuple(spans)).calls:
                 is_given = any(one.span.covers(span) for one in call.arguments for span in spans)

@@ -23,6 +23,7 @@ from ...workspace.context import Context
 from ...workspace.languages import family_of, language_of
 from ...workspace.paths import is_built, is_stub, is_test
 from .go_encoders import encodings_of, imports_an_encoder
+from .listed_attributes import attribute_listings
 from .takers import helpers_given, parameter_types_given, script_helpers_given
 
 _CARRIER_DEPTH = 3
@@ -94,6 +95,7 @@ def serialisers_of(
     named = (at for at in found if is_deleted or not rules.keeps_only_the_order(at, owner))
     keys = _keys_taken(inference, owner, unique(region.source for region in regions))
     keys = chain(keys, (at for helper in helpers for at in _keys_of_argument(inference, helper)))
+    keys = chain(keys, () if of_enumeration else attribute_listings(inference, owner, reached))
     formats = _formats(inference, unique(region.source for region in regions), holders)
     return chain((at for at in named if _may_store_it(inference, at, owner, holders)), indexed, listed, keys, formats)
 

@@ -5,19 +5,18 @@ from collections.abc import Iterable
 from ...analysis.arguments import assign
 from ...analysis.inference import Inference
 from ...analysis.mentioning import own_code_with
-from ...analysis.namespaces import targets_among
 from ...analysis.occurrences import occurrences_in
 from ...analysis.references import Reference, References, constructions
 from ...core.gaps import Gap, gaps_at
-from ...core.source import Source
+from ...core.source import Location, Source
 from ...core.symbols import Target
-from ...core.usage import Argument, Call, chain_of
+from ...core.usage import Call
 from ...syntax.conventions import conventions_of
-from ...syntax.introspection import holds_written_keys, is_table_of_written_keys
 from ...syntax.surroundings import is_asserted, is_assigned, is_member, is_object_key
 from ...workspace.context import Context, in_thread
 from ...workspace.languages import family_of
 from .fillers import setting_it_by_name
+from .written_keys import has_written_keys
 
 
 def filled_from_data(
@@ -29,27 +28,15 @@ def filled_from_data(
     def is_open(source: Source, call: Call) -> bool:
         spreads = [one for one in call.arguments if one.spread == "keywords"]
         if any(one.keyword == name for one in call.arguments) or all(
-            _has_written_keys(inference, source, one) for one in spreads
+            has_written_keys(inference, Location(source, one.value)) for one in spreads
         ):
             return False
         plain = call._replace(arguments=tuple(one for one in call.arguments if not one.spread))
         return not signature or all(not one or one.name != name for _, one in assign(plain, signature).given)
 
     uses = (row.location for row in rows if row.role == "call" and row.location.source.holds(b"**"))
-    places = (at.place for at in uses if (call := inference.call_at(at)) and is_open(at.source, call))
+    places = (at.place for at in uses if (call := inference.call_or_construction(at)) and is_open(at.source, call))
     return gaps_at("filled_from_data", places, name)
-
-
-def _has_written_keys(inference: Inference, source: Source, spread: Argument) -> bool:
-    """In a literal, or as the keywords of the calls that it passes on. Those get rows of their own."""
-    if is_table_of_written_keys(source, spread.value.start):
-        return True
-    chain = chain_of(source.text(spread.value).split("."))
-    groups = inference.bindings_of(source, chain, spread.value.start)
-    names = [(file, one.name_span) for file, bindings in groups for one in bindings]
-    tables = targets_among(inference.namespaces.dotted(source, chain, spread.value.start))
-    names = names or [one.location for one in tables]
-    return bool(names) and all(holds_written_keys(*name) for name in names)
 
 
 def only_ever_cast(inference: Inference, field: Target, found: References) -> tuple[Gap, ...]:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from itertools import islice
+from itertools import chain, islice
 
 from ...analysis.inference import Inference
 from ...core.found import unique
@@ -18,6 +18,7 @@ from ...syntax.unwrapping import after
 from ...workspace.context import Context
 from ...workspace.languages import family_of
 from ...workspace.paths import is_test
+from .listed_attributes import pairings_with_parameters
 from .serialisers import is_standard_enum, region_around, serialisers_of
 from .takers import given_as_options, options_of
 
@@ -59,7 +60,7 @@ def stored_by_name(
     serialisers = () if evidence else serialisers_of(ctx, inference, owner, is_enumeration, is_deleted)
     # What only an object has is not among its class's names.
     reaching = (at for at in serialisers if is_declared or not after(at.source, at.span.start).startswith(b"vars(cls)"))
-    first = evidence[0] if evidence else next(reaching, None)
+    first = next(chain(evidence, reaching, pairings_with_parameters(inference, owner, symbol.name)), None)
     if first and first.path not in hierarchy.namespaces.snapshot.entries:  # a library's base does it
         first = owner.location
     return [Gap("stored_by_name", (first.place,), symbol.qualified)] if first else []

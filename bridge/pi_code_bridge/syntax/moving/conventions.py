@@ -31,6 +31,7 @@ _DEFINITION = rb"(?:cls|klass|new_?(?:cls|class)|f|fn|func|function|obj|target|c
 _KEEPS = re.compile(
     rb"(?m)\]\s*=\s*%s;?\s*$|\.(?:append|add|push|set|\w*regist\w*)\((?:.*, ?)?%s\)" % (_DEFINITION, _DEFINITION)
 )
+_HANDS_ON = re.compile(rb"\bcls\.\w+\(|\b(?!super|is\w+|\w+attr|vars|dir|type)\w+\((?:.*, )?cls[,)]")
 
 
 def loses_role(old: str, new: str, with_folder: bool) -> bool:
@@ -85,6 +86,11 @@ def metaclass_of(target: Target) -> list[str]:
 def keeps_what_it_gets(hook: Target) -> bool:
     """Whether a decorator or a metaclass puts the definition in a collection."""
     return shows(_KEEPS, hook.source, hook.symbol.span)
+
+
+def hands_class_on(hook: Target) -> bool:
+    """It calls a method of the new class, or gives the class to a function, and either may put it in a collection."""
+    return shows(_HANDS_ON, hook.source, hook.symbol.body or hook.symbol.span)
 
 
 def asks_for_subclasses(source: Source, base: Target) -> bool:

@@ -17,7 +17,7 @@ from ..unwrapping import before, hits, places, shows
 _QUOTED_MEMBER = re.compile(rb"""\s*,(?:\s|#.*|//.*)*+["'](\w+)["']""")
 _QUALIFIER_BACKWARDS = re.compile(rb"""(?:\s*\.\??|["']\s*,)((?:[\s\\]*[\w$\x80-\xff]+\s*\.)*[\s\\]*[\w$\x80-\xff]+)""")
 _REGISTERS = re.compile(
-    r"(?i)regist|receiver|route|command|task|hook|listen|subscribe|handler|dispatch|(?<!use)fixture|^app\."
+    r"(?i)regist|receiver|route|command|task|hook|listen|subscribe|handler|dispatch|compiles|(?<!use)fixture|^app\."
 )
 _OWN_MODULE = re.compile(rb"(?:getattr\(|\w *= *)(?:sys\.)?modules\[__name__\]")
 _RUNS_A_STRING = re.compile(rb"""\b(?:eval|exec)\(f?["'].*""")

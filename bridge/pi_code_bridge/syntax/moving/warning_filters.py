@@ -10,7 +10,7 @@ from ...core.gaps import Gap
 from ...core.source import Location, Source, Span
 from ...workspace.files import Snapshot
 from ...workspace.vocabulary import holding
-from ..unwrapping import hits
+from ..unwrapping import hits_beside
 from .path_strings import is_prose, is_record
 
 _IN_CALL = re.compile(rb"""warnings\((?:(?:[^()]|\([^()]*\))*?\bmodule\s*=\s*|(?:[^(),]+,){3}\s*)r?["']([^"'\n]+)""")
@@ -35,7 +35,7 @@ def filters_left(snapshot: Snapshot, old: str, new: str, results: Mapping[str, S
 
 
 def _filters(source: Source) -> Iterator[Location]:
-    calls = hits(_IN_CALL, source) if source.holds(b"warnings(") else ()
+    calls = hits_beside([b"warnings("], _IN_CALL, source)
     yield from (one.at(1) for one in calls if one.text.data.endswith((b"filter", b"ignore_"), 0, one.match.start()))
     if any(map(source.holds, _SETTINGS)) or _OPTION.search(source.data):
         for start, end in (found.span() for found in _COLONS.finditer(source.data)):

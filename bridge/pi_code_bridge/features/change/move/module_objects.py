@@ -11,9 +11,10 @@ from ....core.symbols import TYPE_KINDS, Facts, Import
 from ....syntax.moving.module_files import is_package_file, module_word
 from ....syntax.moving.symbol_text import qualifier_at
 from ....syntax.names import occurrences
-from ....syntax.unwrapping import hits
+from ....syntax.unwrapping import hits_beside
 
 _AFTER_AN_ARGUMENT = (",", ")", " )", "\n", "\r", ".__dict__")
+_LOOK_UP_WORDS = (b"getattr(", b"vars(", b".__dict__")
 _LOOK_UP = re.compile(rb"""\bgetattr\(([\w.]+), (?!["']\w+["'][,)])|\bvars\(([\w.]+)\)|\b([\w.]+)\.__dict__""")
 
 
@@ -33,12 +34,12 @@ def lookups_in_package(namespaces: Namespaces, path: str) -> Iterator[Location]:
     word = module_word(package)
     names = re.compile(rb"\b%s as (\w+)" % re.escape(word.encode()))
     for source in namespaces.snapshot.containing(word.encode(), family="python").items:
-        if not any(map(source.holds, (b"getattr(", b"vars(", b".__dict__"))):
+        if not any(map(source.holds, _LOOK_UP_WORDS)):
             continue
         aliases = {word, *map(os.fsdecode, names.findall(source.data) if source.holds(f"{word} as ".encode()) else ())}
         if not any(source.holds(f"{alias}{end}".encode()) for alias in aliases for end in _AFTER_AN_ARGUMENT):
             continue
-        for span in (hit.at(hit.match.lastindex or 0).span for hit in hits(_LOOK_UP, source)):
+        for span in (hit.at(hit.match.lastindex or 0).span for hit in hits_beside(_LOOK_UP_WORDS, _LOOK_UP, source)):
             chain = source.text(span).split(".")
             is_named = chain[-1] in aliases and namespaces.scopes(source).facts.in_code(span.start)
             if is_named and _means(namespaces, source, chain, span.start, package):

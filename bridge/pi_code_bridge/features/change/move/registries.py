@@ -4,24 +4,27 @@ import os
 from collections.abc import Iterator, Sequence
 
 from ....analysis.inference import Inference
-from ....analysis.namespaces import Module, targets_among
+from ....analysis.namespaces import External, Module, targets_among
 from ....core.found import unique
 from ....core.gaps import Gap
 from ....core.source import Source
-from ....core.symbols import TYPE_KINDS, Target
+from ....core.symbols import TYPE_KINDS, Decorator, Target
 from ....core.words import some
+from ....syntax.conventions import conventions_of
 from ....syntax.modules import top_imports
 from ....syntax.moving import conventions
 from ....syntax.moving.module_files import module_word
 from ....syntax.reflections import Reflection, reflections
-from ....workspace.languages import family_of
+from ....workspace.languages import family_of, language_of
 from ..clashes import function_around
 from .relocation import Relocation
 
 
 def is_collected(inference: Inference, target: Target) -> bool:
-    """By one of the project's decorators, by a hook of a base, or by code that asks a base for its subclasses."""
+    """By a decorator, by a hook of a base, or by code that asks a base for its subclasses."""
     namespaces, (source, symbol) = inference.namespaces, target
+    if any(_may_register(inference, source, one) for one in symbol.decorators):
+        return True
     named = [(source, decorator.name, symbol.span.start) for decorator in symbol.decorators]
     bases = [one for one in inference.hierarchy.lineage(target) if one != target] if symbol.kind in TYPE_KINDS else []
     bases = [base for base in bases if base.source.path in namespaces.snapshot.entries]
@@ -30,13 +33,28 @@ def is_collected(inference: Inference, target: Target) -> bool:
     hooks = [
         hook for at, name, offset in named for hook in targets_among(namespaces.dotted(at, name.split("."), offset))
     ]
-    hooks += (hook for base in bases for hook in targets_among(namespaces.inside(base, conventions.SUBCLASS_HOOK)))
-    if any(map(conventions.keeps_what_it_gets, hooks)):
+    of_bases = [hook for base in bases for hook in targets_among(namespaces.inside(base, conventions.SUBCLASS_HOOK))]
+    if any(map(conventions.keeps_what_it_gets, (*hooks, *of_bases))) or any(map(conventions.hands_class_on, of_bases)):
         return True
     if not bases:
         return False
     asking = namespaces.snapshot.containing(conventions.LISTS_SUBCLASSES, family=family_of(source.path)).items
     return any(conventions.asks_for_subclasses(one, base) for one in asking for base in bases)
+
+
+def collected_among(inference: Inference, source: Source, names: Sequence[str]) -> list[str]:
+    defined = (one for name in names for one in targets_among(inference.namespaces.in_file(source, name)))
+    return [one.symbol.name for one in defined if one.source == source and is_collected(inference, one)]
+
+
+def _may_register(inference: Inference, source: Source, decorator: Decorator) -> bool:
+    """Of a library's decorators, all but those that are known only to wrap."""
+    language, rules = language_of(source.path), conventions_of(source.path)
+    if not (language and rules.introspects) or language.only_wraps(decorator.name):
+        return False
+    meant = inference.namespaces.dotted(source, decorator.name.split("."), decorator.span.start)
+    names = (one.name for one in meant if isinstance(one, External))
+    return any(not (rules.is_plain_decorator(name) or rules.is_plain_taker(name)) for name in names)
 
 
 def listings_of_destination(move: Relocation, names: Sequence[str], result: Source) -> Iterator[Gap]:

@@ -40,7 +40,7 @@ from .doubts import doubts
 from .own_module import module_names_compared
 from .paths import move_path, outside, require_place
 from .prose import with_new_paths
-from .registries import is_collected
+from .registries import collected_among, is_collected
 from .relocation import Relocation
 from .stubs import moved_declarations
 from .transfer import Transfer
@@ -68,6 +68,10 @@ async def move_symbols(ctx: Context, targets: Sequence[Target], destination: str
         or await _unfollowed(ctx, move, one.rows.items, taken)
     ]
     transfer = await in_thread(arranged, move, inference, names)
+    helpers = [name for name in transfer.cargo.names if name not in names]
+    if collected := await in_thread(collected_among, inference, old, helpers):
+        move.reached = reached = [*reached, *collected]
+        transfer = await in_thread(arranged, move, inference, names)
     typed = await annotated(ctx, move, transfer)
     if typed.items:  # the types may need imports too
         listing = Namespaces(namespaces.catalog, with_files(namespaces.snapshot, typed.items))

@@ -21,8 +21,10 @@ from ....workspace.languages import family_of
 from ..clashes import function_around, require_free_in
 from ..fillers import options_passed_on
 from ..handed_out import taken_from_its_frame
+from ..listed_attributes import pairings_with_parameters
 from ..protocols import is_entry_point
 from ..spreads import filled_from_data
+from .replacements import replacements_taking
 
 _ESCAPES = ("attached", "runs_for_subclass", "runs_unnamed")
 
@@ -64,13 +66,18 @@ async def with_keywords(
     if any(row.confirmed and row.role == "use" for row in found.items):
         options = await in_thread(list, options_passed_on(inference, function, old))
         gaps += gaps_at("filled_from_data", (at.place for at in options), old)
+    taken = {row.location for row in rows}
+    if await in_thread(any, keywords.at_calls()):
+        fakes = await in_thread(list, replacements_taking(inference, found.items, old))
+        gaps += gaps_at("replacement_takes_it", unique(at.place for at in fakes if at not in taken), old)
     framed = await in_thread(list, taken_from_its_frame(inference, function, old))
+    if is_constructor and (owner := await in_thread(inference.hierarchy.owner, function)):
+        framed += await in_thread(list, pairings_with_parameters(inference, owner, old))
     gaps += gaps_at("read_by_name", unique(at.place for at in framed), old)
     is_fixture = await in_thread(fixture_options, inference, function) is not None
     is_hook = function.symbol.name.startswith("pytest_") and await in_thread(is_entry_point, inference, function)
     if is_fixture or is_hook or any(one.how in ("decorator", "test") for one in found.callers):
         gaps.append(Gap("filled_by_name", (function.location.place,), old))
-    taken = {row.location for row in rows}
     left = [pair for pair in own.left if pair[0] not in taken]
     return replace(own, items=rows, left=left, gaps=unique((*own.gaps, *gaps)))
 
@@ -109,8 +116,8 @@ class _Keywords:
 
     def at_calls(self) -> Iterator[Reference]:
         size = len(self._name.encode())
-        for row in self._uses:
-            call = self._inference.call_at(row.location) if row.location.source.holds(self._name.encode()) else None
+        for row in (row for row in self._uses if row.location.source.holds(self._name.encode())):
+            call = self._inference.call_or_construction(row.location)
             for start, _ in (one.span for one in (call.arguments if call else ()) if one.keyword == self._name):
                 yield row._replace(location=Location(row.location.source, Span(start, start + size)), role="use")
 
@@ -159,14 +166,14 @@ class _Keywords:
 
     def _files_spread(self, at: Location) -> Iterator[str]:
         """Those that define a table of keywords which the call passes."""
-        call = self._inference.call_at(at)
+        call = self._inference.call_or_construction(at)
         spreads = (one.value for one in (call.arguments if call else ()) if one.spread == "keywords")
         for offset, names in (found for spread in spreads for found in dotted_names(at.source, spread)):
             meant = self._inference.namespaces.dotted(at.source, names, offset)
             yield from (table.source.path for table in meant if isinstance(table, Target))
 
     def _is_loose(self, at: Location) -> bool:
-        call = self._inference.call_at(at)
+        call = self._inference.call_or_construction(at)
         return not call or any(one.spread == "keywords" for one in call.arguments)
 
 
