@@ -170,11 +170,11 @@ def test_an_entry_point_is_still_found_by_metadata_that_is_installed(bridge):
             "may evaluate the annotation at a.py:3",
         ),
         (
-            {"a.py": "from typing import TYPE_CHECKING\nif TYPE_CHECKING:\n    class f: ...\ndef g(x: 'f'): ...\n"},
+            {"a.py": "from typing import TYPE_CHECKING\nif TYPE_CHECKING:\n    class f: ...\ndef g(): return f\n"},
             "`f` is defined for type checkers only",
         ),
         (
-            {"a.py": "from typing import TYPE_CHECKING\nif TYPE_CHECKING:\n    T = int\nx: 'T'\ndef f(x: 'T'): ...\n"},
+            {"a.py": "from typing import TYPE_CHECKING\nif TYPE_CHECKING:\n    T = int\nx: 'T'\ndef f(): return T\n"},
             "`T` is defined for type checkers only",
         ),
     ],

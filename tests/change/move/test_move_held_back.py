@@ -136,3 +136,16 @@ def test_global_declarations_must_stay_where_the_compiler_lists_them(bridge):
     tools = bridge({"tsconfig.json": '{"include": ["src"]}', "src/env.d.ts": "declare const HOST: string\n"})
     assert "by its name or folder" in blocked(tools, "src/env.d.ts", "types/env.d.ts")
     assert change(tools, "move", "src/env.d.ts", "src/types/env.d.ts").details["written"]
+
+
+@pytest.mark.parametrize(
+    "test",
+    [
+        "m = import_module('a')\npatch.object(m, 'now')",
+        "m = sys.modules['a']\nm.now = fake",
+        "import a\n@fixture\ndef module(): return a\ndef test_it(module): monkeypatch.setattr(module, 'now', fake)",
+    ],
+)
+def test_a_patch_through_a_variable_cannot_follow_the_code(bridge, test):
+    files = {"a.py": "from time import time as now\ndef f(): return now()\n", "test_a.py": f"{test}\n"}
+    assert "test_a.py" in blocked(bridge(files), "f", "b.py")

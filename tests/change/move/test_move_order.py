@@ -64,7 +64,7 @@ def test_where_order_cannot_matter_the_users_follow(bridge, project, code, shown
 
 def test_a_file_that_is_there_already_may_load_at_any_time(bridge):
     text = blocked(bridge(files(RULES, "1") | {"b.py": "X = 1\n"}), "a.py:f", "b.py")
-    assert "a.py:2, a.py:4, a.py:6 would run in another order" in text
+    assert "a.py:2, a.py:4 would run in another order" in text
 
 
 def test_a_script_s_imports_run_before_all_its_statements(bridge):

@@ -103,3 +103,51 @@ def test_a_helper_that_goes_along_is_still_loaded_if_its_base_collects_it(bridge
     }
     moved(bridge(files), "is_check", "b.py")
     assert run(project, "main.py") == "[1]\n"
+
+
+@pytest.mark.parametrize(
+    ("maker", "made"),
+    [
+        ("class Unit:\n    def __init__(self, name): ALL.append(name)\n", "Metre = base.Unit('m')"),
+        ("def unit(name): ALL.append(name)\n", "Metre = base.unit('m')"),
+        (
+            "class Units:\n    rows = ALL\n    def define(self, name): self.rows.append(name)\nunits = Units()\n",
+            "Metre = base.units.define('m')",
+        ),
+        (
+            "def unit(name):\n    def keep(h): ALL.append(name)\n    return keep\n",
+            "@base.unit('m')\ndef Metre(): ...",
+        ),
+        (
+            "class Meta(type):\n    def __init__(c, *parts): ALL.append('m')\n",
+            "class Metre(metaclass=base.Meta): ...",
+        ),
+    ],
+)
+def test_what_enters_a_table_as_it_is_made_is_still_loaded(bridge, project, maker, made):
+    files = {
+        "base.py": f"ALL = []\n{maker}",
+        "a.py": f"import base\n{made}\n",
+        "u.py": "import a, base\nprint(base.ALL)\n",
+    }
+    moved(bridge(files), "Metre", "b.py")
+    assert run(project, "u.py") == "['m']\n"
+
+
+def test_an_object_that_fills_only_its_own_table_is_not_imported_back(bridge, project):
+    unit = "class Unit:\n    def __init__(self, name):\n        self.names = []\n        self.names.append(name)\n"
+    moved(bridge({"base.py": unit, "a.py": "import base\nMetre = base.Unit('m')\nx = 1\n"}), "Metre", "b.py")
+    assert "Metre" not in (project / "a.py").read_text()
+
+
+@pytest.mark.parametrize("listed", ['"f g".split()', '"g, f".split(", ")', '"""\ng\nf\n""".split()'])
+def test_exports_in_one_string_follow_a_move_and_a_rename(bridge, project, listed):
+    files = {
+        "a.py": f"__all__ = {listed}\ndef f(): ...\ndef g(): ...\n",
+        "b.py": '__all__ = "h".split()\ndef h(): ...\n',
+    }
+    tools = bridge(files)
+    moved(tools, "f", "b.py")
+    assert change(tools, "rename", "g", "k").details["written"]
+    tools.write({"u.py": "import a, b\nprint(a.__all__, b.__all__)\n"})
+    assert run(project, "u.py") == "['k'] ['h', 'f']\n"

@@ -405,3 +405,27 @@ def test_moved_code_goes_below_the_imports_that_it_needs_and_keeps_its_guard_who
 def test_a_package_that_the_old_module_loads_anyway_is_no_new_need(bridge):
     files = {"a.py": "import c\ndef f(): ...\nf(), c\n", "c.py": "import numpy\n", "b.py": "import numpy\n"}
     assert "--- b.py" in moved(bridge(files), "f", "b.py")
+
+
+def test_a_new_file_is_checked_as_leniently_as_the_old_one(bridge):
+    code = '"""Carts."""\n\n# pyright: reportArgumentType=false\n\nimport os  # noqa\n\n\ndef f(): ...\n'
+    assert "--- b.py\n# pyright: reportArgumentType=false\n\n" in moved(bridge({"a.py": code}), "f", "b.py")
+
+
+FOR_TYPES = "from __future__ import annotations\n\nTYPE_CHECKING = False\nif TYPE_CHECKING:\n"
+
+
+def test_an_annotation_keeps_an_import_that_the_function_repeats(bridge):
+    code = f"{FOR_TYPES}    import datetime\ndef f() -> datetime.date:\n    import datetime\n    datetime.date\n"
+    assert "if TYPE_CHECKING:\n    import datetime\n" in moved(bridge({"a.py": code}), "f", "b.py").split("--- b.py")[1]
+
+
+def test_a_name_for_type_checkers_is_imported_for_them_alone(bridge, project):
+    files = {
+        "a.py": f"{FOR_TYPES}    Size = int\ndef f(x: Size): ...\ndef g(x: Size): ...\n",
+        "b.py": f"{FOR_TYPES}    N = 1\n",
+    }
+    text = moved(bridge(files), "f", "b.py")
+    assert "if TYPE_CHECKING:\n    from a import Size\n" in text
+    assert "import TYPE_CHECKING" not in text
+    run(project, "b.py")

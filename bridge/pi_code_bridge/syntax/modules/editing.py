@@ -192,6 +192,8 @@ def add_import(
     if run:
         return edited(source, [_among(source, run, near, imported, text, is_ours)])
     text, needed = dialect.first_of_kind(source, imported, text)
+    if needed and (own := re.search(rb"(?m)^%s\b[^=\n]*= *False" % needed.name.encode(), source.data)):
+        return edited(source, [lines_after(source, own.end(), f"{text}\n")])  # the file spares itself that import
     if needed:
         source = add_import(source, needed, is_ours=is_ours)
     earlier = [one for one in statements(source) if one.top]

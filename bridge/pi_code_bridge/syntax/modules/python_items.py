@@ -13,7 +13,7 @@ from ...workspace.paths import is_stub
 from ..expressions import span_of
 from .editing import add_import, all_imports, statements
 from .python_imports import STATEMENTS, header_end, is_for_types
-from .python_names import is_export_list
+from .python_names import is_export_list, split_words
 from .records import WHOLE, Export, Imported, Item
 from .text import (
     descendants,
@@ -40,7 +40,8 @@ ABOUT_ITS_MODULE = re.compile(
 _UNUSED = "  # noqa: F401"
 _DEFINITIONS = ("function_definition", "class_definition")
 _TARGET_LISTS = ("pattern_list", "tuple_pattern", "list_pattern", "list_splat_pattern", "as_pattern_target")
-_LICENCE = re.compile(r"(?i)copyright|licen[sc]e|coding[:=]|mypy:|pyright:|(ruff|flake8): noqa")
+_LICENCE = re.compile(r"(?i)copyright|licen[sc]e|coding[:=]")
+_FOR_CHECKERS = re.compile(r"# *(mypy:|pyright: *(?!ignore)\w|(ruff|flake8): *noqa|pylint: *(disable=|skip-file))")
 
 
 @lru_cache(maxsize=16)
@@ -105,14 +106,23 @@ def _extended(source: Source, node: Node) -> str:
     return text_of(source, target) if target.type == "identifier" else ""
 
 
-def _lists(source: Source) -> list[Node]:
+def _in_export_lists(source: Source, *kinds: str) -> list[Node]:
     tops = (node for node in root_of(source).named_children if is_export_list(source, node))
-    return [inner for top in tops for inner in descendants(top) if inner.type in ("list", "tuple", "expression_list")]
+    return [inner for top in tops for inner in descendants(top) if inner.type in kinds]
+
+
+def _lists(source: Source) -> list[Node]:
+    return _in_export_lists(source, "list", "tuple", "expression_list")
+
+
+def _word_lists(source: Source) -> list[list[Span]]:
+    return [words for string in _in_export_lists(source, "string") if (words := split_words(source, string))]
 
 
 def exports(source: Source) -> list[Export]:
     strings = (part for listed in _lists(source) for part in parts_of(listed) if part.type == "string")
-    return [Export(name := text_of(source, part).strip("\"'"), name, span_of(part)) for part in strings]
+    entries = (*map(span_of, strings), *(word for words in _word_lists(source) for word in words))
+    return [Export(name := source.text(entry).strip("\"'"), name, entry) for entry in entries]
 
 
 def public_names(source: Source, name: str) -> list[str]:
@@ -122,7 +132,7 @@ def public_names(source: Source, name: str) -> list[str]:
 
 def is_private(source: Source, name: str) -> bool:
     listed = [export.local for export in exports(source)]
-    return name not in listed and (name.startswith("_") or bool(_lists(source)))
+    return name not in listed and (name.startswith("_") or bool(listed or _lists(source)))
 
 
 def is_module(source: Source) -> bool:
@@ -138,6 +148,12 @@ def without_export(source: Source, name: str) -> Source:
                     rest = "".join(f"{source.text(other)}," for other in elements if other != span)
                     return edited(source, [TextEdit(span_of(listed), f"({rest})".encode())])
                 return edited(source, [without_element(source, elements, index)])
+    for words in _word_lists(source):
+        for index, word in enumerate(words):
+            if source.text(word) == name:
+                start = words[index - 1].end if index else word.start
+                end = words[1].start if not index and len(words) > 1 else word.end
+                return edited(source, [TextEdit(Span(start, end), b"")])
     return source
 
 
@@ -146,15 +162,21 @@ def with_export(source: Source, name: str, public: str, like: Source, is_new: bo
     example = next((export for export in exports(like) if export.local == name), None)
     if not example or any(export.local == name for export in exports(source)):
         return source
+    entry = like.text(example.span) if like.text(example.span) != name else f'"{name}"'
+    for words in _word_lists(source)[:1]:
+        end = words[-1].end
+        is_by_comma = re.match(rb"""\s*["']+\.split\(["'](, ?)""", source.data[end : end + 40])
+        between = source.data[words[-2].end : words[-1].start] if len(words) > 1 else b" "
+        return edited(source, [TextEdit(Span(end, end), (is_by_comma[1] if is_by_comma else between) + name.encode())])
     if lists := _lists(source):
         if elements := [span_of(part) for part in parts_of(lists[0])]:
             quote = source.text(elements[0])[0]
             quote = quote if quote in "'\"" else '"'
             return edited(source, with_element(source, elements, f"{quote}{name}{quote}"))
-        return edited(source, [TextEdit(span_of(lists[0]), f"[{like.text(example.span)}]".encode())])
+        return edited(source, [TextEdit(span_of(lists[0]), f"[{entry}]".encode())])
     if not is_new:
         return source
-    line = f"__all__ = [{like.text(example.span)}]\n"
+    line = f"__all__ = [{entry}]\n"
     first = items(source)[0]
     if earlier := [one for one in statements(source) if one.span.start < first.start]:
         return edited(source, [lines_after(source, earlier[-1].span.end, "\n" + line)])
@@ -162,10 +184,14 @@ def with_export(source: Source, name: str, public: str, like: Source, is_new: bo
 
 
 def preamble(like: Source) -> str:
-    """The comments that each file of the project starts with."""
-    comments = [node for node in root_of(like).named_children if node.end_byte <= header_end(like)]
-    text = "".join(exact_text(like, span_of(node)).rstrip() + "\n" for node in comments if node.type == "comment")
-    return re.sub(r"\A#!.*\n", "", text) if _LICENCE.search(text) else ""
+    """The comments that each file of the project starts with, and those that tell checkers how to read this one."""
+    code = min((item.span.start for item in items(like) if not like.data.startswith(b"__", item.start)), default=0)
+    comments = [node for node in root_of(like).named_children if node.type == "comment" and not node.start_point.column]
+    header = [node for node in comments if node.end_byte <= header_end(like)]
+    kept = header if any(_LICENCE.search(text_of(like, node)) for node in header) else []
+    above = (node for node in comments if node not in kept and (node in header or node.end_byte <= code))
+    kept += (node for node in above if _FOR_CHECKERS.match(text_of(like, node)))
+    return re.sub(r"\A#!.*\n", "", "".join(exact_text(like, span_of(node)).rstrip() + "\n" for node in kept))
 
 
 def with_settings(source: Source, like: Source, moved: Sequence[Span], is_new: bool) -> Source:

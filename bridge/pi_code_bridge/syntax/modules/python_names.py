@@ -17,6 +17,7 @@ _STORES = ("module", "expression_statement", "assignment", "list", "tuple", "set
 _TYPE_COMMENT = re.compile(rb"#\s*type:(?!\s*ignore\b)([^#]*)")
 _POSTPONED = re.compile(rb"^from __future__ import [^#\n]*annotations", re.MULTILINE)
 _MEMBER = re.compile(rb"[\s\\]*\.\s*([\w\x80-\xff]+)")
+_WORD = re.compile(rb"[\w\x80-\xff]+")
 _LABELS = {
     "attribute": "attribute",
     "keyword_argument": "name",
@@ -117,13 +118,22 @@ def _seen_from(node: Node, path: _Path) -> int:
 
 def _in_string(source: Source, content: Node, string: Node) -> Iterator[Use]:
     if is_export_list(source, [string, *(parent for parent, _ in above(string))][-2]):
-        yield Use(text_of(source, content), span_of(content), exported=True)
+        words = split_words(source, string) or [span_of(content)]
+        yield from (Use(source.text(word), word, exported=True) for word in words)
     elif _names_a_type(source, string):
         yield from types_in(source, span_of(content))
 
 
 def is_export_list(source: Source, statement: Node) -> bool:
     return source.data.startswith(b"__all__", statement.start_byte)
+
+
+def split_words(source: Source, string: Node) -> list[Span]:
+    """As in `"tax total".split()`."""
+    is_split = string.parent and is_field(string.parent, "object", string)
+    if not (is_split and text_of(source, string.next_named_sibling) == "split"):
+        return []
+    return [Span(*word.span()) for word in _WORD.finditer(source.data, *string.children[1].byte_range)]
 
 
 def _names_a_type(source: Source, string: Node) -> bool:

@@ -2,11 +2,12 @@
 
 import os
 import re
+from collections.abc import Iterator
 
-from ...core.source import Source
-from ...core.symbols import Target
+from ...core.source import Location, Source
+from ...core.symbols import Symbol, Target
 from ...workspace.languages import family_of
-from ..unwrapping import shows
+from ..unwrapping import hits, shows
 
 # Paths from the project's root. What the pattern matches must stay the same.
 _ROLE_OF_FILE = re.compile(
@@ -30,6 +31,10 @@ _METACLASS = re.compile(r"\bmetaclass\s*=\s*([\w.]+)")
 _DEFINITION = rb"(?:cls|klass|new_?(?:cls|class)|f|fn|func|function|obj|target|ctor|constructor)"
 _KEEPS = re.compile(
     rb"(?m)\]\s*=\s*%s;?\s*$|\.(?:append|add|push|set|\w*regist\w*)\((?:.*, ?)?%s\)" % (_DEFINITION, _DEFINITION)
+)
+_FILLS = re.compile(
+    rb"(?<![\w.$)\]])(?:(?:self|this)\.(?=__class__|constructor))?(?P<holder>[\w$]+)(?:\(self\))?(?:\.[\w$]+)*"
+    rb"(?:\[[^\]\n]*\] ?=(?!=)|\.(?:append|add|push|insert|set|setdefault)\()"
 )
 _HANDS_ON = re.compile(rb"\bcls\.\w+\(|\b(?!super|is\w+|\w+attr|vars|dir|type)\w+\((?:.*, )?cls[,)]")
 
@@ -86,6 +91,16 @@ def metaclass_of(target: Target) -> list[str]:
 def keeps_what_it_gets(hook: Target) -> bool:
     """Whether a decorator or a metaclass puts the definition in a collection."""
     return shows(_KEEPS, hook.source, hook.symbol.span)
+
+
+def tables_filled(function: Target) -> Iterator[Location]:
+    """The first name of each, as `Unit` in `Unit.known[name] = self`. A cache is filled again when it is needed."""
+    found = hits(_FILLS, function.source, function.symbol.span)
+    return (hit.at("holder") for hit in found if b"cache" not in hit.match[0].lower())
+
+
+def is_wrapper(function: Symbol) -> bool:
+    return "*" in function.signature or "..." in function.signature
 
 
 def hands_class_on(hook: Target) -> bool:

@@ -8,7 +8,7 @@ from ....core.found import unique
 from ....core.source import Source, Span
 from ....syntax.conventions import conventions_of
 from ....syntax.modules import Use, statements, uses
-from ....syntax.modules.records import Item
+from ....syntax.modules.records import Item, Statement
 from ....syntax.modules.top_level import TopLevel
 from ....syntax.unwrapping import shows
 from .takings import Takings
@@ -38,9 +38,9 @@ class Contents:
         self.uses: dict[Item, list[Use]] = {item: [] for item in self.items}
         pending = iter(self.items)
         item = next(pending, None)
-        local = [(e.imported.bound, one.function) for one in statements(source) if one.function for e in one.entries]
+        local = [(entry.imported.bound, one) for one in statements(source) if one.function for entry in one.entries]
         for use in uses(source):
-            if any(use.name == name and function.covers(use.span) for name, function in local) and not use.eager:
+            if any(use.name == name and _is_bound_by(statement, use) for name, statement in local):
                 continue
             while item and item.span.end <= use.span.start:
                 item = next(pending, None)
@@ -145,6 +145,12 @@ class Contents:
         return Cargo(
             items, names, inside, outside, [name for name in inside if name in self.defining and name not in names]
         )
+
+
+def _is_bound_by(local_import: Statement, use: Use) -> bool:
+    """The annotations in its function's header do not see it."""
+    is_in_header = use.in_type and use.span.start < local_import.span.start
+    return bool(local_import.function and local_import.function.covers(use.span)) and not (use.eager or is_in_header)
 
 
 def _size(items: Iterable[Item]) -> int:

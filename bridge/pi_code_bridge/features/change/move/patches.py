@@ -11,13 +11,15 @@ from ....syntax.introspection import is_in_built_path
 from ....syntax.moving import symbol_text
 from ....syntax.moving.module_files import module_word
 from ....syntax.moving.specifiers import mocked_modules
-from ....syntax.unwrapping import before
+from ....syntax.unwrapping import before, hits
 from ....workspace.languages import family_of
 from ....workspace.paths import stem_of
 from ....workspace.vocabulary import holding
 from .cargo import Cargo
 from .relocation import Relocation
 
+_PATCH = re.compile(rb"""\b(?:patch\.object|setattr)\((?P<holder>[\w.]+), ["'](?P<name>\w+)["']""")
+_ASSIGNMENT = re.compile(rb"(?m)^[ \t]*(?P<holder>[\w.]+)\.(?P<name>\w+) = ")
 _PATH_END = re.compile(rb"""(?:\}|%s|["'])\.(\w+)["']""")
 
 
@@ -26,6 +28,7 @@ def replacements_missed(move: Relocation, cargo: Cargo) -> Iterator[Gap]:
     if move.old_dotted:
         yield from _patches_of_several(move, cargo)
         yield from _patches_by_built_path(move, cargo)
+        yield from _patches_through_a_variable(move, cargo)
         yield from _reloads(move, cargo)
 
 
@@ -56,6 +59,24 @@ def _patches_by_built_path(move: Relocation, cargo: Cargo) -> Iterator[Gap]:
         for at in (Location(source, Span(*found.span(1))) for found in _PATH_END.finditer(source.data)):
             if at.text in names and is_in_built_path(at, at.span):
                 yield Gap("patch_is_split", (at.place,), at.text)
+
+
+def _patches_through_a_variable(move: Relocation, cargo: Cargo) -> Iterator[Gap]:
+    """In a file that loads the module by its name or passes it around, as after `cart = import_module("shop.cart")`."""
+    names, quoted = {*cargo.names, *cargo.uses}, [f"{quote}{move.old_dotted}{quote}".encode() for quote in "'\""]
+    for source in (one for one in move.takings.naming if one.path.endswith(".py") and one != move.old):
+        is_loaded = any(map(source.holds, quoted))
+        if not (is_loaded or source.holds(b"patch.object(") or source.holds(b"setattr(")):
+            continue
+        patches = [hit for hit in hits(_PATCH, source) if hit.at("name").text in names]
+        if is_loaded:
+            loading = rb"([\w.]+) = [\w.]+[(\[](?:%s)" % b"|".join(map(re.escape, quoted))
+            holders = {hit.match[1] for hit in hits(loading, source)}
+            assigned = (hit for hit in hits(_ASSIGNMENT, source) if hit.match["holder"] in holders)
+            patches += (hit for hit in assigned if hit.at("name").text in names)
+        unknown = [hit for hit in patches if not move.namespaces.imported(source, hit.at("holder").text.split(".")[0])]
+        if unknown and (is_loaded or move.takings.passes_it_around(source)):
+            yield from (Gap("patch_is_split", (hit.at("name").place,), hit.at("name").text) for hit in unknown)
 
 
 def _reloads(move: Relocation, cargo: Cargo) -> Iterator[Gap]:

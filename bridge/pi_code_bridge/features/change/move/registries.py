@@ -3,12 +3,14 @@
 import os
 from collections.abc import Iterator, Sequence
 
+from ....analysis.class_makers import class_makers
 from ....analysis.inference import Inference
 from ....analysis.namespaces import External, Module, targets_among
 from ....core.found import unique
 from ....core.gaps import Gap
 from ....core.source import Source
-from ....core.symbols import TYPE_KINDS, Decorator, Target
+from ....core.symbols import CALLABLE_KINDS, TYPE_KINDS, VALUE_KINDS, Decorator, Target
+from ....core.usage import CALL, chain_of
 from ....core.words import some
 from ....syntax.conventions import conventions_of
 from ....syntax.modules import top_imports
@@ -19,10 +21,14 @@ from ....workspace.languages import family_of, language_of
 from ..clashes import function_around
 from .relocation import Relocation
 
+_OWN_CLASS = ("__class__", "constructor", "type", "mcs", "mcls", "metacls")
+
 
 def is_collected(inference: Inference, target: Target) -> bool:
-    """By a decorator, by a hook of a base, or by code that asks a base for its subclasses."""
+    """By a decorator, by what makes it, by a hook of a base, or by code that asks a base for its subclasses."""
     namespaces, (source, symbol) = inference.namespaces, target
+    if any(_fills_a_table(inference, one) for one in _makers(inference, target)):
+        return True
     if any(_may_register(inference, source, one) for one in symbol.decorators):
         return True
     named = [(source, decorator.name, symbol.span.start) for decorator in symbol.decorators]
@@ -45,6 +51,40 @@ def is_collected(inference: Inference, target: Target) -> bool:
 def collected_among(inference: Inference, source: Source, names: Sequence[str]) -> list[str]:
     defined = (one for name in names for one in targets_among(inference.namespaces.in_file(source, name)))
     return [one.symbol.name for one in defined if one.source == source and is_collected(inference, one)]
+
+
+def _makers(inference: Inference, target: Target) -> Iterator[Target]:
+    """The project's functions that run as it is defined, and are given it or make it."""
+    (source, symbol), hierarchy = target, inference.hierarchy
+    if symbol.kind in VALUE_KINDS:
+        values = (one.value for one in inference.bindings_of_definition(target))
+        chains = [value[:-1] for value in values if value[-1:] == (CALL,)]
+    else:
+        chains = [chain_of(one.name.split(".")) for one in symbol.decorators]
+    called = [one for chain in chains for one in targets_among(inference.values(source, chain, symbol.span.start))]
+    types = (above for one in called if one.symbol.kind in TYPE_KINDS for above in hierarchy.lineage(one))
+    makers = [*called, *(constructor for one in types for constructor in hierarchy.constructors(one))]
+    if symbol.kind in TYPE_KINDS and conventions_of(source.path).introspects:
+        makers += class_makers(inference, target)
+    listed = inference.namespaces.snapshot.entries
+    return (one for one in makers if one.symbol.kind in CALLABLE_KINDS and one.source.path in listed)
+
+
+def _fills_a_table(inference: Inference, maker: Target) -> bool:
+    """One that outlasts the call. A wrapper, which takes any arguments, runs only later."""
+    source, facts = maker.source, inference.catalog.facts(maker.source)
+    for holder in conventions.tables_filled(maker):
+        function = function_around(facts, holder.span)
+        if not facts.in_code(holder.span.start) or not function:
+            continue
+        if function != maker.symbol and conventions.is_wrapper(function):
+            continue
+        if holder.text in ("self", "this"):
+            if function == maker.symbol and not inference.hierarchy.is_constructor(maker):
+                return True
+        elif holder.text in _OWN_CLASS or not inference.locals(source, holder.text, holder.span.start):
+            return True
+    return False
 
 
 def _may_register(inference: Inference, source: Source, decorator: Decorator) -> bool:

@@ -15,6 +15,7 @@ from ....syntax.modules.ecma_items import with_default_named
 from ....syntax.modules.ecma_names import is_plain_script
 from ....syntax.modules.python_deferring import deferred, lowered
 from ....syntax.modules.python_examples import with_example_imports
+from ....syntax.modules.python_items import defined_for_types
 from ....syntax.modules.text import replacement
 from ....syntax.modules.top_level import without_items
 from ....syntax.moving import files
@@ -250,7 +251,8 @@ class Transfer:
         imported = self._top.import_of(self._old, module, public, name, is_type)
         is_mutual = self.cargo.needs and (self.cargo.used_by_rest or self.kept)
         has_type_imports = not (is_stub(importer) or is_plain_script(importer))
-        is_for_types = is_mutual and has_type_imports and all(use.in_type for use in found)
+        cannot_run = is_mutual or (self._move.old_dotted and name in defined_for_types(self._old))
+        is_for_types = cannot_run and has_type_imports and all(use.in_type for use in found)
         return imported._replace(type_only=True) if is_for_types else imported
 
     def _public_there(self, public: str) -> str:
