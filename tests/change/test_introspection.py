@@ -481,3 +481,12 @@ def test_a_parameter_keeps_its_name_where_a_fake_gets_its_keyword(serverless, pa
     test = f"--- test_m.py\nimport m\ndef fake(to): ...\ndef test_it():\n    {patching}\n"
     held = change(serverless, f"def send(to): ...\nsend(to=1)\n{test}", "rename", "send.to", "who")
     assert "takes its place has `to` too" in held.text
+
+
+def test_a_name_that_a_test_asks_the_package_for_stays(serverless):
+    files = {
+        "shop/__init__.py": "from .rates import *\n",
+        "shop/rates.py": "TAX = 1\nALL = [TAX]\n",
+        "test_names.py": 'import shop\nassert all(hasattr(shop, name) for name in ["TAX"])\n',
+    }
+    assert not serverless(files).tool("code_change", operation="rename", target="TAX", to="LEVY").details["written"]

@@ -175,6 +175,12 @@ class Hierarchy:
         """The nearest type of its lineage that has a constructor."""
         return next((one for one in self.lineage(made)[inherited:] if self.constructors(one)), None)
 
+    def runs(self, made: Target, constructor: Target, owner: Target) -> bool:
+        """Whether the type is made by the owner's constructor. Python inherits `__new__` and `__init__` apart."""
+        if constructor.symbol.name in ("__new__", "__init__") and self.constructing(owner) == owner:
+            return constructor in self.lookup(made, constructor.symbol.name)
+        return self.constructing(made) == self.constructing(owner)
+
     def lookup(self, owner: Target, name: str, inherited: bool = False) -> list[Target]:
         """What `name` means on the type; with `inherited`, on its `super`."""
         ancestors = self.lineage(owner)[1:] if inherited else self.lineage(owner)

@@ -1,26 +1,37 @@
 """The code of a file's documentation tests as a file of its own, and edits of that as edits of the file."""
 
 import io
+import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple
 
 from ..core.edits import TextEdit
 from ..core.source import Source, Span
+from ..core.symbols import Target
 from ..workspace.files import Snapshot
+from ..workspace.languages import family_of
+from ..workspace.paths import is_documentation, is_test
 from .conventions import conventions_of
+from .unwrapping import shows
 
 SUFFIXES = (".py", ".rs")
 _PROMPT = re.compile(rb"[ \t]*(?P<mark>>>>|\.\.\.)(?: |$)")
 _RUN_DOCSTRINGS = ("testmod", "DocTestSuite", "-m doctest", "--doctest-modules", "xdoctest", "sphinx.ext.doctest")
 _DOC_LINE = re.compile(rb"[ \t]*//[/!] ?(?:# )?")
-_RUST_FENCE = re.compile(rb"```\s*(?:(?:rust|no_run|should_panic|edition\d+)[, ]*)*")
+_RUN_BLOCKS = (b"markdown-docs", b"mktestdocs", b"--codeblocks", b"pytest_examples", b"phmdoctest", b"CodeBlockParser")
+_LINE_OF_DOCUMENT = {".py": re.compile(rb""), ".rs": re.compile(rb"(?:# )?")}
+_FENCES = {
+    ".py": re.compile(rb"```\s*(?:py|python3?)(?! +notest)(?: .*)?"),
+    ".rs": re.compile(rb"```\s*(?:(?:rust|no_run|should_panic|edition\d+)[, ]*)*"),
+}
 
 
 class Examples(NamedTuple):
     host: Source
     code: Source  # each example on its own lines, and then the host's code, whose names the examples see
     margins: dict[int, bytes]  # what stands before the code, by line
+    fenced: Collection[int]  # the lines of blocks that are known to run
 
     def holds(self, offset: int) -> bool:
         return self.code.line_of(offset) in self.margins
@@ -28,32 +39,58 @@ class Examples(NamedTuple):
     def in_host(self, edits: Iterable[TextEdit]) -> Iterator[TextEdit]:
         for span, data in edits:
             margin = self.margins[self.code.line_of(span.start)].replace(b">>>", b"...")
-            yield TextEdit(Span(*map(self._in_host, span)), data.replace(b"\n", b"\n" + margin))
+            yield TextEdit(self.span_in_host(span), data.replace(b"\n", b"\n" + margin))
+
+    def span_in_host(self, span: Span) -> Span:
+        return Span(*map(self._in_host, span))
 
     def _in_host(self, offset: int) -> int:
         line = self.code.line_of(offset)
         return self.host.line_span(line).start + len(self.margins[line]) + offset - self.code.line_span(line).start
 
 
-def examples_in(host: Source, suffix: str) -> Examples | None:
-    """`suffix` is that of their language's files, one of `SUFFIXES`."""
-    mark, read = (b">>>", _prompted) if suffix == ".py" else (b"```", _fenced)
-    lines = io.BytesIO(host.data).readlines() if host.holds(mark) and not host.notebook else []
-    if not (margins := dict(read(lines))):
+def suffix_of(target: Target) -> str:
+    return os.path.splitext(target.source.path)[1]
+
+
+def examples_in(host: Source, suffix: str, snapshot: Snapshot) -> Examples | None:
+    """`suffix` is that of their language's files."""
+    is_prompted = suffix == ".py" and host.holds(b">>>")
+    if suffix not in SUFFIXES or host.notebook or not (is_prompted or host.holds(b"```")):
+        return None
+    lines, fenced = io.BytesIO(host.data).readlines(), {}
+    if host.path.endswith(".rs") and suffix == ".rs":
+        fenced = dict(_fenced(lines, _DOC_LINE, _FENCES[suffix]))
+    elif host.path.endswith(".md") and _is_a_test(host, suffix, snapshot):
+        fenced = dict(_fenced(lines, _LINE_OF_DOCUMENT[suffix], _FENCES[suffix]))
+    prompted = dict(_prompted(lines)) if is_prompted else {}
+    if not (margins := fenced | prompted):
         return None
     code = (line[len(margins[n]) :] if n in margins else b"\n" for n, line in enumerate(lines, 1))
     # A docstring can end on the line of its last example.
     data = b"".join(_without_closing_quotes(line) for line in code)
     if host.path.endswith(suffix):
-        return Examples(host, Source(host.path, data + b"\n" + host.data), margins)
-    return Examples(host, Source(host.path + suffix, data), margins)
+        return Examples(host, Source(host.path, data + b"\n" + host.data), margins, fenced)
+    return Examples(host, Source(host.path + suffix, data), margins, fenced)
 
 
 def are_run(examples: Examples, snapshot: Snapshot) -> bool:
     """Cargo always runs them. A Python project has to ask for that, in its settings or its code."""
     is_docstring = examples.host.path == examples.code.path
     signs = _RUN_DOCSTRINGS if is_docstring else conventions_of(examples.code.path).runs_documents
-    return examples.code.path.endswith(".rs") or any(snapshot.containing(s.encode(), code=False).items for s in signs)
+    return bool(examples.fenced) or any(snapshot.containing(sign.encode(), code=False).items for sign in signs)
+
+
+def _is_a_test(document: Source, suffix: str, snapshot: Snapshot) -> bool:
+    """A crate takes it for documentation, or Python's tests run its blocks."""
+    name, family = os.path.basename(document.path).encode(errors="replace"), family_of(f"any{suffix}")
+    naming = snapshot.containing(name, family=family).items
+    if suffix == ".rs":
+        return any(shows(rb"(?:doc = include_str|doctest)!\([^)]*" + re.escape(name), one) for one in naming)
+    if any(is_test(snapshot.project_path(one.path)) and one.holds(b"exec(") for one in naming):
+        return True
+    running = (one for word in _RUN_BLOCKS for one in snapshot.containing(word, code=False).items)
+    return any(not is_documentation(snapshot.project_path(one.path)) for one in running)
 
 
 def _without_closing_quotes(line: bytes) -> bytes:
@@ -72,12 +109,14 @@ def _prompted(lines: Iterable[bytes]) -> Iterator[tuple[int, bytes]]:
             yield number, prompt[0]
 
 
-def _fenced(lines: Iterable[bytes]) -> Iterator[tuple[int, bytes]]:
-    fence = b""
+def _fenced(
+    lines: Iterable[bytes], start: re.Pattern[bytes], opening: re.Pattern[bytes]
+) -> Iterator[tuple[int, bytes]]:
+    fence, indent = b"", 0
     for number, line in enumerate(lines, 1):
-        margin = _DOC_LINE.match(line)
+        margin = start.match(line)
         text = line[margin.end() :].strip() if margin else b""
         if not margin or text.startswith(b"```"):
-            fence = b"" if fence else text
-        elif _RUST_FENCE.fullmatch(fence):
-            yield number, margin[0]
+            fence, indent = b"" if fence else text, len(line) - len(line.lstrip(b" "))
+        elif opening.fullmatch(fence):
+            yield number, margin[0] or line[: min(indent, len(line) - len(line.lstrip(b" ")))]

@@ -156,6 +156,15 @@ def is_in_call_error(at: Location) -> bool:
     return at.source.data.startswith((b"() missing", b"() takes", b"() got"), at.span.end)
 
 
+def is_self_labelled(at: Location) -> bool:
+    """As in `f"{cart.total=}"`."""
+    source, span = at
+    if not (source.path.endswith(".py") and re.search(rb"= *[}!:]", source.data[span.end : span.end + _NEAR])):
+        return False
+    fields = (node for node in outwards(node_at(source, span)) if node.type == "interpolation")
+    return any(part.type == "=" for field in fields for part in field.children)
+
+
 def is_in_traceback(at: Location) -> bool:
     """As a frame's line ends."""
     data, (start, end) = at.source.data, at.span

@@ -223,3 +223,24 @@ def test_unless_one_of_them_would_hide_a_name_in_a_new_argument(serverless, prop
         [1].map(scale);
         """
     assert propose(text, "scale", "value, by", "by=value") == {"function_as_value": [3]}
+
+
+def test_a_subclass_with_its_own_new_still_runs_the_init_of_its_base(serverless, propose):
+    text = """
+        --- a.py
+        class Box:
+            def __init__(self, «size¦*, size»): ...
+        class Crate(Box):
+            def __new__(cls, *args, **kwargs): return super().__new__(cls)
+        class Bag:
+            def __init__(self, size): ...
+        Crate(«1¦size=1»), Bag(1)
+        """
+    assert propose(text, "Box.__init__", "self, *, size") == {}
+
+
+def test_a_variable_for_an_object_s_own_class_may_have_the_name_of_a_class(serverless, project):
+    code = "class Box:\n    def copy(self):\n        Box = self.__class__\n        return Box()\n"
+    tools = serverless({"a.py": f"{code}class Crate(Box):\n    def __init__(self): ...\n"})
+    answer = tools.tool("code_change", operation="signature", target="Crate", to="(self, size)", values=["size=0"])
+    assert "also runs other types' constructors" in answer.text

@@ -25,8 +25,7 @@ async def constructions(
 ) -> Found[Reference]:
     """Those of the class and of the classes that inherit the constructor, and the likes of `super(…)` and `cls(…)`."""
     heirs = await in_thread(hierarchy.heirs, owner)
-    maker = await in_thread(hierarchy.constructing, owner)  # not the owner where its fields make the constructor
-    inheriting = await in_thread(lambda: [one for one in heirs if hierarchy.constructing(one) == maker])
+    inheriting = await in_thread(lambda: [one for one in heirs if hierarchy.runs(one, constructor, owner)])
     unnamed = await in_thread(lambda: list(_unnamed(Inference(hierarchy), owner, constructor, heirs, inheriting)))
     if owner.symbol.name == constructor.symbol.name:
         return Found(unnamed)

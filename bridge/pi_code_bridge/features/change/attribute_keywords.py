@@ -1,7 +1,7 @@
 """The keywords that may become a member, and so go with its name or its parameters. It belongs in a thread."""
 
 from ...analysis.inference import Inference
-from ...analysis.keywords import call_with, callees_of, has_a_taker, sets_any_attribute
+from ...analysis.keywords import becomes_an_attribute, call_with, callees_of, has_a_taker, sets_any_attribute
 from ...analysis.references import Certainty, Reference, References
 from ...core.source import Location
 from ...core.symbols import TYPE_KINDS, Target
@@ -30,6 +30,8 @@ def with_attribute_keywords(inference: Inference, member: Target, found: Referen
         around = inference.catalog.facts(keyword.source).enclosing(keyword.span.start)
         is_state = around and around.name in rules.state_methods and around.parents == member.symbol.parents
         if is_state or rules.makes_attributes_in(call.callee):
+            return "possible"
+        if call.callee == "dict" and becomes_an_attribute(inference, Location(keyword.source, call.name_span)):
             return "possible"
         callees = callees_of(inference, keyword, call)
         named = [*callees, *inference.values(keyword.source, call.receiver, call.name_span.start)]

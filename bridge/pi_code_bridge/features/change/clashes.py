@@ -233,6 +233,21 @@ def shared_bindings(inference: Inference, target: Target, sites: Sequence[Locati
     return gaps_at("also_bound", unique(places), old)
 
 
+def shared_variable(inference: Inference, scope: Location, name: str, sites: Sequence[Location]) -> tuple[Gap, ...]:
+    """In a Python function, all that binds a name sets one variable, be it a `def` or an import."""
+    source, facts = scope.source, inference.catalog.facts(scope.source)
+    if family_of(source.path) != "python":
+        return ()
+    inner = [one for one in facts.symbols if one.name == name and one.local and not one.is_member]
+    spans = [one.name_span for one in inner if one.kind in ("function", "class")]
+    spans += (one.span for one in facts.imports if any(here == name for _, here in one.names))
+    own = [span for span in spans if (function := function_around(facts, span)) and function.span == scope.span]
+    if own:
+        own += (one.name_span for one in inference.locals(source, name, own[0].start) if scope.span.covers(one.scope))
+    kept = [span for span in own if not any(at.source == source and span.covers(at.span) for at in sites)]
+    return gaps_at("also_bound", (source.place(span.start) for span in kept if len(kept) < len(own)), name)
+
+
 def _set_again(inference: Inference, source: Source, name: str, edited: Sequence[Span]) -> Iterator[Span]:
     """Where a Python function or a branch assigns to an edited import, as in `if slow: run = wrap(run)`."""
     imports = inference.catalog.facts(source).imports if family_of(source.path) == "python" else ()

@@ -7,12 +7,14 @@ from ...analysis.occurrences import Occurrence, occurrences_at
 from ...analysis.references import References
 from ...analysis.references.candidates import is_named_after
 from ...core.edits import FileEdit
+from ...core.found import unique
 from ...core.source import Location
 from ...core.symbols import Target
 from ...core.words import parts_of
 from ...syntax import prose
 from ...syntax.conventions import conventions_of
 from ...syntax.doc_places import is_in_example
+from ...syntax.examples import examples_in
 from ...syntax.moving.module_files import module_word
 from ...syntax.moving.path_strings import is_prose, is_record
 from ...workspace.context import Context, in_thread
@@ -36,13 +38,15 @@ def is_current_prose(ctx: Context, word: Occurrence) -> bool:
 
 
 def tested_examples(ctx: Context, snapshot: Snapshot, home: str, places: Iterable[Location]) -> list[Location]:
-    """Those in the doctests of documents, if the project runs these. They are code. It belongs in a thread."""
+    """Those in the examples of documents, if the project runs these. They are code. It belongs in a thread."""
     words = conventions_of(home).runs_documents
-    in_documents = (at for at in places if is_prose(ctx.project_path(at.path)) and not is_history(ctx, at))
-    if not words or not (examples := list(filter(is_in_example, in_documents))):
-        return []
+    in_documents = [at for at in places if words and is_prose(ctx.project_path(at.path)) and not is_history(ctx, at)]
+    blocks = {one: examples_in(one, ".py", snapshot) for one in unique(at.source for at in in_documents)}
+    fenced = [at for at in in_documents if (own := blocks[at.source]) and at.line in own.fenced]
+    if not (examples := [at for at in in_documents if at not in fenced and is_in_example(at)]):
+        return fenced
     running = (source for word in words for source in snapshot.containing(word.encode(), code=False).items)
-    return examples if any(not is_prose(ctx.project_path(source.path)) for source in running) else []
+    return [*fenced, *examples] if any(not is_prose(ctx.project_path(source.path)) for source in running) else fenced
 
 
 class Mentions:

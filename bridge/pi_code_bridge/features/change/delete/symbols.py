@@ -9,7 +9,6 @@ from ....analysis.hierarchy import hierarchy_of
 from ....analysis.inference import Inference
 from ....analysis.mentioning import own_code_with
 from ....analysis.namespaces import Namespaces
-from ....analysis.occurrences import Occurrence
 from ....analysis.references import Reference, References, references
 from ....core.errors import BridgeError
 from ....core.found import Found, merged, unique
@@ -70,8 +69,7 @@ async def delete_symbols(
     for target, its in zip(targets, found, strict=True):
         its = await with_strings(ctx, inference, target, its)
         outside = (row for row in its.items if stays(row.location))
-        # A comment or an example that names it is no use.
-        rows = [row for row in outside if row.certainty != "definition" and not await _in_comment(ctx, row.location)]
+        rows = [row for row in outside if row.certainty != "definition" and not await _in_own_comment(ctx, row, doomed)]
         sites = choice.sites(replace(its, items=rows))
         for row in sites.rows.items:
             is_listed = row.confirmed and await in_thread(_only_lists, hierarchy.namespaces, row)
@@ -111,8 +109,10 @@ def _holds(definition: Target, at: Location) -> bool:
     return definition.source == at.source and definition.symbol.span.covers(at.span)
 
 
-async def _in_comment(ctx: Context, at: Location) -> bool:
-    return Occurrence(at, await facts_of(ctx, at.source)).in_comment and not conventions_of(at.path).doctests
+async def _in_own_comment(ctx: Context, row: Reference, doomed: Sequence[Target]) -> bool:
+    source, span = row.location
+    facts = await facts_of(ctx, source)
+    return any(splicing.with_comment(one, facts).covers(span) for one in doomed if one.source == source)
 
 
 async def _relied_on(

@@ -35,6 +35,7 @@ from ..spreads import field_filled_from_data
 from ..stored import expected_by_tests, stored_as_key, stored_by_name
 from .captures import captures
 from .derived import uses_of_its_name
+from .expected_text import labels_expected
 from .exported_keys import with_exported_keys
 from .markup import respelling_for
 from .parameter import function_taking, with_keywords, with_shadowed
@@ -100,8 +101,11 @@ async def rename(
     computed = [row.location for row in sites.rows.items if not respelling.spells(row.location)]
     left = [pair for pair in sites.left if pair[0] not in asked]
     gaps = [gap for gap in sites.rows.gaps if gap.kind not in _UNNAMED] + respelling.gaps()
-    if not local:
+    if local:
+        gaps += await in_thread(clashes.shared_variable, inference, local, old, places)
+    else:
         gaps += await _obstacles(ctx, inference, target, found, places, new)
+    gaps += await in_thread(labels_expected, inference, target, places)
     is_settled_by_caller = any(other.reason == "scope" for _, other in left)
     if not (local or gaps or sites.doubtful or is_settled_by_caller):
         gaps += await outside_shapes(ctx, inference, target, found, places)

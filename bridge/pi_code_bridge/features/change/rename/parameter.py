@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from ....analysis.class_makers import metaclasses
 from ....analysis.inference import Inference
 from ....analysis.keywords import call_with, callees_of, constructor_taking, has_a_taker, named_parameter
 from ....analysis.occurrences import Occurrence, occurrences_in, occurrences_of
@@ -12,6 +13,7 @@ from ....core.found import unique
 from ....core.gaps import Gap, gaps_at
 from ....core.source import Location, Span
 from ....core.symbols import TYPE_KINDS, Target
+from ....syntax.examples import are_run
 from ....syntax.invocations import is_used_as_mock
 from ....syntax.literals import content_of
 from ....syntax.shadowing import precedes_declaration
@@ -23,10 +25,14 @@ from ..fillers import options_passed_on
 from ..handed_out import taken_from_its_frame
 from ..listed_attributes import pairings_with_parameters
 from ..protocols import is_entry_point
+from ..signature.construction import Construction, construction_of
+from ..signature.examples import example_calls
 from ..spreads import filled_from_data
+from .expected_text import in_errors_of_calls
 from .replacements import replacements_taking
 
 _ESCAPES = ("attached", "runs_for_subclass", "runs_unnamed")
+_METACLASS_HOOKS = ("__prepare__", "__new__", "__init__")
 
 
 def function_taking(inference: Inference, variable: Target) -> Target | None:
@@ -41,12 +47,11 @@ async def with_keywords(
     ctx: Context, inference: Inference, function: Target, own: References, old: str, new: str
 ) -> References:
     """The parameter's own references, with the rest of what has to change with it."""
-    is_constructor = inference.hierarchy.is_constructor(function)
-    found = await references(ctx, function, whole_family=not is_constructor)
-    if is_constructor:  # a subclass's is its own affair
-        twins = [one for one in found.family if one.symbol.qualified == function.symbol.qualified]
-        rows = [row for row in found.items if row.certainty not in ("definition", "dispatch")]
-        found = replace(found, items=rows, family=twins, callers=[c for c in found.callers if c.how != "override"])
+    construction = await in_thread(construction_of, inference, function)
+    if construction:
+        found = await _of_constructors(ctx, inference, function, construction, old)
+    else:
+        found = await references(ctx, function, whole_family=True)
     words = (await occurrences_of(ctx, old, function.source.path)).items
     keywords = _Keywords(inference, found, old)
 
@@ -55,13 +60,17 @@ async def with_keywords(
             require_free_in(ctx, inference, Location(member.source, member.symbol.span), new)
         others = (member for member in keywords.takers if member != function)
         rows = [*own.items, *(row for member in others for row in keywords.in_body(member)), *keywords.at_calls()]
+        rows += _in_examples(inference, function, construction.inheriting if construction else found.family, old)
+        expected = in_errors_of_calls(words, {row.location.path for row in found.items if row.role != "definition"})
+        rows += (_row(at, "likely") for at in expected)
         return [*rows, *keywords.passed_on(words, {row.location for row in rows})]
 
     rows = list({row.location: row for row in reversed(await in_thread(gather))}.values())[::-1]
     gaps = [
         gap for gap in found.gaps if gap.kind not in ("unresolved_uses", *_ESCAPES) and gap not in found.server_gaps
     ]
-    gaps += [Gap("overrides_library", subject=one.name) for one in found.callers if one.how == "override"]
+    if await in_thread(_library_may_name, inference, function, found, old):
+        gaps += [Gap("overrides_library", subject=one.name) for one in found.callers if one.how == "override"]
     gaps += await in_thread(filled_from_data, inference, found.items, old, function)
     if any(row.confirmed and row.role == "use" for row in found.items):
         options = await in_thread(list, options_passed_on(inference, function, old))
@@ -71,8 +80,8 @@ async def with_keywords(
         fakes = await in_thread(list, replacements_taking(inference, found.items, old))
         gaps += gaps_at("replacement_takes_it", unique(at.place for at in fakes if at not in taken), old)
     framed = await in_thread(list, taken_from_its_frame(inference, function, old))
-    if is_constructor and (owner := await in_thread(inference.hierarchy.owner, function)):
-        framed += await in_thread(list, pairings_with_parameters(inference, owner, old))
+    if construction:
+        framed += await in_thread(list, pairings_with_parameters(inference, construction.owner, old))
     gaps += gaps_at("read_by_name", unique(at.place for at in framed), old)
     is_fixture = await in_thread(fixture_options, inference, function) is not None
     is_hook = function.symbol.name.startswith("pytest_") and await in_thread(is_entry_point, inference, function)
@@ -80,6 +89,52 @@ async def with_keywords(
         gaps.append(Gap("filled_by_name", (function.location.place,), old))
     left = [pair for pair in own.left if pair[0] not in taken]
     return replace(own, items=rows, left=left, gaps=unique((*own.gaps, *gaps)))
+
+
+async def _of_constructors(
+    ctx: Context, inference: Inference, constructor: Target, construction: Construction, name: str
+) -> References:
+    """With those that get the same keyword, as `__new__` and `__init__` do. A subclass's is its own affair."""
+    partners = await in_thread(
+        lambda: [one for one, _ in construction.partners() if named_parameter(inference, one, name)]
+    )
+    together = [constructor, *(one for one in partners if one.symbol.parents == constructor.symbol.parents)]
+    each = [await references(ctx, one) for one in together]
+    names = {one.symbol.qualified for one in together}
+    apart = (one for one in partners if one not in together)
+    return replace(
+        each[0],
+        items=[row for found in each for row in found.items if row.certainty not in ("definition", "dispatch")],
+        family=[one for found in each for one in found.family if one.symbol.qualified in names],
+        callers=[one for one in each[0].callers if one.how != "override"],
+        gaps=(
+            *(gap for found in each for gap in found.gaps if found is each[0] or gap not in found.server_gaps),
+            *(Gap("given_same_arguments", (one.location.place,), one.symbol.qualified) for one in apart),
+        ),
+    )
+
+
+def _in_examples(inference: Inference, function: Target, called: Sequence[Target], name: str) -> Iterator[Reference]:
+    for examples, sure, unsure in example_calls(inference, function, called, (), is_alone=False):
+        for site in (*sure, *unsure):
+            for start, _ in (one.span for one in site.call.arguments if one.keyword == name):
+                at = Location(examples.host, examples.span_in_host(Span(start, start + len(name.encode()))))
+                if site in sure or are_run(examples, inference.namespaces.snapshot):
+                    yield _row(at, "confirmed" if site in sure else "likely")
+
+
+def _library_may_name(inference: Inference, function: Target, found: References, name: str) -> bool:
+    """It passes no keyword to an operator, nor one that its own method would not take."""
+    if function.symbol.name.startswith("__") and function.symbol.name not in ("__call__", "__init_subclass__"):
+        return False
+    installed = [one for one in found.family if one.source.path not in inference.namespaces.snapshot.entries]
+    signatures = [inference.signature(one) for one in installed]
+    return not installed or any(
+        not signature
+        or named_parameter(inference, one, name)
+        or any(parameter.kind == "keywords" for parameter in signature.parameters)
+        for one, signature in zip(installed, signatures, strict=True)
+    )
 
 
 def _row(at: Location, certainty: Certainty) -> Reference:
@@ -126,6 +181,7 @@ class _Keywords:
         loose = [row.location for row in self._uses if row.confirmed and self._is_loose(row.location)]
         loose += [row.location for row in self._uses if is_used_as_mock(*row.location)]
         loose += [one.location for one in self._family if one not in self.takers]
+        loose += [one.location for one in self._family if self._is_run_unnamed(one)]
         if not loose and not any(gap.kind in _ESCAPES for gap in self._found.gaps):
             return
         near = {path for at in loose for path in (at.path, *self._files_spread(at))}
@@ -148,12 +204,21 @@ class _Keywords:
                 elif self._goes_through_a_subclass(word.location):
                     yield _row(word.location, "likely")
 
+    def _is_run_unnamed(self, function: Target) -> bool:
+        """With keywords: as a class is made, or as an object is copied."""
+        hierarchy = self._inference.hierarchy
+        owner = hierarchy.owner(function) if function.symbol.name in _METACLASS_HOOKS else None
+        return bool(owner and (hierarchy.is_metaclass(owner) or hierarchy.lookup(owner, "__getnewargs_ex__")))
+
     def _is_given_to_its_hook(self, word: Occurrence) -> bool:
-        """A keyword among a class's bases, which goes to the nearest `__init_subclass__`."""
+        """A keyword among a class's bases, which goes to its metaclass and the nearest `__init_subclass__`."""
         (source, span), made = word.location, word.enclosing
         if not (made and made.kind == "class" and made.body and made.name_span.end < span.start < made.body.start):
             return False
-        hooks = self._inference.hierarchy.lookup(Target(source, made), "__init_subclass__", inherited=True)
+        hierarchy, defined = self._inference.hierarchy, Target(source, made)
+        hooks = [*hierarchy.lookup(defined, "__init_subclass__", inherited=True)]
+        for metaclass in metaclasses(self._inference, hierarchy.lineage(defined)):
+            hooks += (one for name in _METACLASS_HOOKS for one in hierarchy.own_members(metaclass, name))
         return word.in_code and word.is_assigned and any(one in self._family for one in hooks)
 
     def _goes_through_a_subclass(self, keyword: Location) -> bool:

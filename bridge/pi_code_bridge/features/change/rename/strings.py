@@ -38,6 +38,7 @@ from ....workspace.context import Context, in_thread
 from ....workspace.languages import family_of
 from ....workspace.paths import is_test
 from ..clashes import bindings
+from ..example_uses import with_blocks_that_run
 from ..harmless import Harmless
 from ..mentions import Mentions, tested_examples
 from ..takers import callees_given
@@ -45,6 +46,7 @@ from .derived import may_tell_its_name
 
 
 async def with_strings(ctx: Context, inference: Inference, target: Target, found: References) -> References:
+    found = await in_thread(with_blocks_that_run, inference, target, found)
     prose = [at for at, other in found.left if other.reason in ("string", "comment")]
     guessed = {row.location for row in found.items if not row.confirmed and row.location.text == target.symbol.name}
     places = [*prose, *(row.location for row in found.items if row.location in guessed and row.evidence == "heuristic")]
@@ -281,9 +283,8 @@ class _Strings:
         inference, target, rules = self._inference, self._target, self._rules
         if not self._is_member:
             is_script = source == target.source and family_of(source.path) == "bash"
-            return (is_script or source.holds(os.fsencode(module_word(target.source.path)))) and rules.reaches_by_name(
-                source
-            )
+            is_at_hand = is_script or any(source.holds(os.fsencode(module_word(one))) for one in self._offering)
+            return is_at_hand and rules.reaches_by_name(source)
         owner = inference.hierarchy.owner(target)
         if owner and is_key(source, literal) and sets_any_attribute(inference, owner):
             return True
@@ -296,6 +297,14 @@ class _Strings:
             return False
         own = callees_given(inference, Location(source, literal))
         return rules.reaches_by_name(source) or any(rules.reaches_by_name(one.source, one.symbol.span) for one in own)
+
+    @cached_property
+    def _offering(self) -> list[str]:
+        """Its module, and the packages that pass it on."""
+        namespaces, target = self._inference.namespaces, self._target
+        packages = filter(None, map(namespaces.source, packages_above(namespaces.snapshot, target.source.path)))
+        passing = (one for one in packages if target in namespaces.in_file(one, target.symbol.name))
+        return [target.source.path, *(one.path for one in passing)]
 
     @cached_property
     def _takes_any_string_for_a_key(self) -> bool:

@@ -37,7 +37,7 @@ class Construction:
         hierarchy = inference.hierarchy
         # For each subclass, the type whose constructor is the last before ours.
         heirs = hierarchy.heirs(owner)
-        self.inheriting = [heir for heir in heirs if hierarchy.constructing(heir) == owner]
+        self.inheriting = [heir for heir in heirs if hierarchy.runs(heir, constructor, owner)]
         lines = [hierarchy.lineage(heir) for heir in heirs]
         before = ([one for one in line[: line.index(owner)] if hierarchy.constructors(one)] for line in lines)
         self._below = {line[-1] for line in before if line}
@@ -67,7 +67,9 @@ class Construction:
             return False
         if call.receiver == (SUPER,):
             return self.owner not in self._inference.hierarchy.lineage(around)
-        names_a_class = self._inference.namespaces.dotted(source, (*call.receiver, call.name), call.name_span.start)
+        names, offset = (*call.receiver, call.name), call.name_span.start
+        is_variable = self._inference.locals(source, names[0], offset)
+        names_a_class = not is_variable and self._inference.namespaces.dotted(source, names, offset)
         is_own_class = not names_a_class and call.name not in (self._constructor.symbol.name, "super")
         return is_own_class and (row.certainty == "dispatch" or around in self._with_others)
 

@@ -1,17 +1,15 @@
 """The calls of a function in documentation tests. It belongs in a thread."""
 
-import os
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from ....analysis.inference import Inference, Value
+from ....analysis.inference import Inference
 from ....analysis.references import Reference
-from ....core.source import Location, Source
+from ....core.source import Location
 from ....core.symbols import Target
-from ....core.usage import Call
-from ....syntax.examples import SUFFIXES, Examples, examples_in
-from ....workspace.languages import family_of
+from ....syntax.examples import SUFFIXES, Examples, examples_in, suffix_of
 from ....workspace.paths import is_built
+from ..example_uses import means_one_of
 from .family import CallSite, sorted_uses
 
 
@@ -28,17 +26,14 @@ def example_calls(
 
     A method `is_alone` if no library has a member of its name.
     """
-    snapshot, suffix = (
-        inference.namespaces.snapshot.reach_of(target.source.path),
-        os.path.splitext(target.source.path)[1],
-    )
+    snapshot, suffix = inference.namespaces.snapshot.reach_of(target.source.path), suffix_of(target)
     if suffix not in SUFFIXES:
         return
-    names, ours = {one.symbol.name for one in (*called, *aliases)}, set(map(_key, called))
-    is_method = not aliases and all(one.symbol.kind == "method" for one in called)
+    ours = [*called, *aliases]
+    names = {one.symbol.name for one in ours}
     hosts = {host for name in names for host in snapshot.containing(name.encode(errors="replace"), code=False).items}
     for host in sorted(hosts, key=lambda host: host.path):
-        if is_built(snapshot.project_path(host.path)) or not (examples := examples_in(host, suffix)):
+        if is_built(snapshot.project_path(host.path)) or not (examples := examples_in(host, suffix, snapshot)):
             continue
         code = examples.code
         spans = (span for name in names for span in inference.catalog.occurrences(code, name))
@@ -48,7 +43,7 @@ def example_calls(
             if examples.holds(at.start)
         ]
         sites = [
-            (site, _is_ours(inference, code, site.call, ours, is_alone, is_method))
+            (site, means_one_of(inference, site.location, ours, is_alone))
             for site in sorted_uses(inference, target, rows).calls
         ]
         sure, unsure = ([site for site, is_ours in sites if is_ours is verdict] for verdict in (True, None))
@@ -60,24 +55,3 @@ def may_be_in_examples(inference: Inference, method: Target) -> bool:
     snapshot = inference.namespaces.snapshot.reach_of(method.source.path)
     naming = snapshot.containing(method.symbol.name.encode(errors="replace"), code=False).items
     return any(one.holds(b">>>") for one in naming)
-
-
-def _is_ours(
-    inference: Inference, code: Source, call: Call, ours: Collection[tuple[str, str]], is_alone: bool, is_method: bool
-) -> bool | None:
-    """None if that is unknown."""
-    values = inference.values(code, (*call.receiver, call.name), call.name_span.start)
-    if all(value is not None for value in values):
-        verdicts = {_key(value) in ours for value in values}
-        return verdicts.pop() if len(verdicts) == 1 else None
-    if is_method and not call.receiver:
-        return False
-    # An example leaves out what its reader knows, such as the import.
-    namesakes = inference.namespaces.definitions(call.name, family_of(code.path))
-    is_unique = all(_key(one) in ours and bool(one.symbol.parents) == bool(call.receiver) for one in namesakes)
-    return True if is_unique and (is_alone or not call.receiver) else None
-
-
-def _key(value: Value) -> tuple[str, str]:
-    """The examples' file holds a copy of its host's definitions."""
-    return (value.source.path, value.symbol.qualified) if isinstance(value, Target) else ("", "")
