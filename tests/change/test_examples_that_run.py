@@ -80,3 +80,9 @@ def test_a_keyword_is_renamed_in_a_doctest(serverless, project):
     code = 'def total(price):\n    """\n    >>> total(price=1)\n    """\n'
     change(serverless({"m.py": code}), "rename", "total.price", "cost")
     assert (project / "m.py").read_text() == code.replace("price", "cost")
+
+
+def test_a_variable_may_have_the_name_of_its_crate(serverless, project):
+    code = CART.replace("let cart", "let my_shop").replace("cart.size", "my_shop.size")
+    change(serverless({"Cargo.toml": MANIFEST, "src/lib.rs": code}), "rename", "Cart.size", "other")
+    assert "my_shop.other()" in (project / "src/lib.rs").read_text()

@@ -52,6 +52,12 @@ HELD = {
         'def show(size): return f"{size=}"\n--- test_m.py\nimport m\nassert m.show(3) == "size=3"\n',
         "makes another name",
     ),
+    "a text that is run": (
+        "Box.__init__.size",
+        "class Box:\n    def __init__(self, size): ...\n"
+        '    def __repr__(self): return "Box(size=1)"\neval(repr(Box(1)))\n',
+        "possible",
+    ),
     "a class's body that is a call of dict": (
         "Box.size",
         'class Box:\n    size = 1\nCrate = type("Crate", (Box,), dict(size=2))\n',

@@ -201,3 +201,14 @@ def test_an_initialiser_and_an_inline_module_lead_to_the_symbol(serverless, proj
     before, after = versions(text)
     answer = change(serverless(before), "rename", target, "fresh")
     assert {path: (project / path).read_text() for path in after} == after, answer.text
+
+
+@pytest.mark.parametrize(("line", "name"), [("1:17", "F"), ("2:18", "M")])
+def test_a_rust_field_and_its_getter_are_two_symbols(serverless, project, line, name):
+    code = (
+        "pub struct It { F: usize }\nimpl It { pub fn M(&self) -> usize { self.F } }\n"
+        "pub fn f(a: It) -> usize { a.M() + a.F + It::M(&a) }\n"
+    )
+    tools = serverless({"lib.rs": code.replace("F", "len").replace("M", "len")})
+    tools.tool("code_change", operation="rename", target=f"lib.rs:{line}", to="count")
+    assert (project / "lib.rs").read_text() == code.replace(name, "count").replace("F", "len").replace("M", "len")

@@ -177,7 +177,9 @@ class Judge:
         if self.subject.is_private and not self.subject.target.symbol.signature:
             own = self.inference.locals(source, name, self.subject.target.symbol.name_span.start)
             return Row("confirmed") if self.inference.locals(source, name, span.start) == own else Other("local")
-        is_no_variable = (site.call and self._are_methods_apart) or is_initialized_field(source, span)
+        language = self.subject.language
+        is_method = site.call and self._are_methods_apart and language and language.implicit_self
+        is_no_variable = is_method or is_initialized_field(source, span)
         if not is_no_variable and (bound := self.inference.locals(source, name, span.start)):
             home = self.subject.target.location
             is_own = source == home.source and any(one.name_span.covers(home.span) for one in bound)
@@ -186,7 +188,6 @@ class Judge:
             return self.of_members([Instance(owner)], site._replace(receiver=(SELF,)))
         if meanings := self.namespaces.at(source, name, span.start):
             return self.meant(meanings, site)
-        language = self.subject.language
         if language and language.implicit_self and self.subject.is_member:
             return self.member(site._replace(receiver=(SELF,)))
         # Where names must be imported, one that is not is the language's own.
@@ -243,8 +244,9 @@ class Judge:
         if site.call and self.subject.target.symbol.kind == "constructor":
             types = targets_among(meanings)
             meanings = [one for made in types for one in self.subject.hierarchy.constructors(made)] or meanings
-        if self._are_methods_apart and len(meanings) > 1 and not is_method_reference(*site.match.location):
-            meanings = [one for one in meanings if _is_callable(one) == bool(site.call)] or meanings
+        if self._are_methods_apart and len(meanings) > 1:
+            is_method = site.call or site.match.role == "call" or is_method_reference(*site.match.location)
+            meanings = [one for one in meanings if _is_callable(one) == bool(is_method)] or meanings
         if site.call and len(meanings) > 1:
             call = site.call
             meanings = [m for m in meanings if not isinstance(m, Target) or self.inference.takes(m, call)] or meanings

@@ -10,6 +10,7 @@ from ...core.symbols import Target
 from ...core.usage import Chain
 from ...syntax.examples import examples_in, suffix_of
 from ...syntax.imports import layout_of
+from ...syntax.surroundings import is_method_reference
 from ...workspace.languages import family_of
 from ...workspace.paths import is_built
 
@@ -22,9 +23,12 @@ def means_one_of(inference: Inference, at: Location, ours: Sequence[Target], is_
     use, is_member = inference.catalog.uses(code, (span,))[span], all(one.symbol.is_member for one in ours)
     if use.is_label:
         return None if any(one.symbol.kind == "field" for one in ours) else False
-    receiver = _without_modules(inference, code, use.receiver)
+    receiver = _without_modules(inference, at, use.receiver)
     values = inference.values(code, (*receiver, at.text), span.start)
-    if all(value is not None for value in values):
+    if family_of(code.path) == "rust" and len(values) > 1:  # a field and a method may share a name
+        is_called = use.call is not None or is_method_reference(code, span)
+        values = [one for one in values if not isinstance(one, Target) or (one.symbol.kind != "field") == is_called]
+    if values and all(value is not None for value in values):
         verdicts = {_key(value) in keys for value in values}
         return verdicts.pop() if len(verdicts) == 1 else None
     if not receiver and (inference.locals(code, at.text, span.start) or _need_a_receiver(ours)):
@@ -63,9 +67,10 @@ def _need_a_receiver(ours: Sequence[Target]) -> bool:
     return all(one.symbol.kind == "method" for one in ours)
 
 
-def _without_modules(inference: Inference, code: Source, receiver: Chain) -> Chain:
+def _without_modules(inference: Inference, at: Location, receiver: Chain) -> Chain:
     """`shop::cart::Cart` as `Cart`, where `shop` is one of the project's crates."""
-    if not (receiver and family_of(code.path) == "rust"):
+    path = "::".join((*receiver, at.text)[:2])
+    if not (receiver and family_of(at.path) == "rust" and path in at.source.line_text(at.line)):
         return receiver
     if receiver[0] not in layout_of(inference.namespaces.snapshot).packages("Cargo.toml"):
         return receiver

@@ -1,4 +1,4 @@
-"""Text that Python makes from a variable's name, and that a test expects. It belongs in a thread."""
+"""Text with a Python variable's name, which a test expects or `eval` runs. It belongs in a thread."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -9,6 +9,8 @@ from ....analysis.occurrences import Occurrence
 from ....core.gaps import Gap, gaps_at
 from ....core.source import Location
 from ....core.symbols import Target
+from ....syntax.conventions import conventions_of
+from ....syntax.doc_places import is_in_example
 from ....syntax.introspection import is_self_labelled
 from ....workspace.paths import is_test
 
@@ -33,3 +35,16 @@ def in_errors_of_calls(words: Sequence[Occurrence], callers: set[str]) -> Iterat
         source, span = word.location
         if _BEFORE_AN_ARGUMENT.search(source.text(source.line_span(word.location.line)._replace(end=span.start))):
             yield word.location
+
+
+def keywords_in_text(
+    inference: Inference, function: Target, words: Sequence[Occurrence], users: set[str]
+) -> Iterator[Location]:
+    """As in `"Cart(size=1)"`, where a file that uses the function runs text, as `eval(repr(cart))` does."""
+    quoted = [
+        one for one in words if one.location.path in users and one.is_assigned and not (one.in_code or one.in_comment)
+    ]
+    sources = filter(None, map(inference.namespaces.source, users)) if quoted else ()
+    calls = (at for source in sources for at in conventions_of(function.source.path).evaluations(source))
+    if any(inference.catalog.facts(at.source).in_code(at.span.start) for at in calls):
+        yield from (one.location for one in quoted if not is_in_example(one.location))

@@ -28,7 +28,7 @@ from ..protocols import is_entry_point
 from ..signature.construction import Construction, construction_of
 from ..signature.examples import example_calls
 from ..spreads import filled_from_data
-from .expected_text import in_errors_of_calls
+from .expected_text import in_errors_of_calls, keywords_in_text
 from .replacements import replacements_taking
 
 _ESCAPES = ("attached", "runs_for_subclass", "runs_unnamed")
@@ -61,8 +61,9 @@ async def with_keywords(
         others = (member for member in keywords.takers if member != function)
         rows = [*own.items, *(row for member in others for row in keywords.in_body(member)), *keywords.at_calls()]
         rows += _in_examples(inference, function, construction.inheriting if construction else found.family, old)
-        expected = in_errors_of_calls(words, {row.location.path for row in found.items if row.role != "definition"})
-        rows += (_row(at, "likely") for at in expected)
+        users = {function.source.path, *(row.location.path for row in found.items)}
+        rows += (_row(at, "likely") for at in in_errors_of_calls(words, users))
+        rows += (_row(at, "possible") for at in keywords_in_text(inference, function, words, users))
         return [*rows, *keywords.passed_on(words, {row.location for row in rows})]
 
     rows = list({row.location: row for row in reversed(await in_thread(gather))}.values())[::-1]
