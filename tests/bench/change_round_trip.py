@@ -18,6 +18,7 @@ import sys
 import tempfile
 import time
 from collections import Counter
+from contextlib import closing
 from itertools import islice
 from pathlib import Path
 
@@ -192,13 +193,13 @@ def main(options):
     outcomes = Counter()
     with tempfile.TemporaryDirectory() as scratch:
         project = copy_of(options.folder, scratch)
-        start, bridge = commit(project, "start"), Bridge(project, Path(scratch, "home"), approved=True)
-        made = list(make_changes(bridge, options, outcomes))
-        commits = [start, *(one for one, _, _ in made)]
-        edited = git(project, "diff", "--name-only", "--diff-filter=M", start).splitlines()
-        inverses = [inverse for _, inverse, _ in made if inverse]
-        undone = undo(bridge, inverses, outcomes) if inverses else start
-        bridge.close()
+        start = commit(project, "start")
+        with closing(Bridge(project, Path(scratch, "home"), approved=True)) as bridge:
+            made = list(make_changes(bridge, options, outcomes))
+            commits = [start, *(one for one, _, _ in made)]
+            edited = git(project, "diff", "--name-only", "--diff-filter=M", start).splitlines()
+            inverses = [inverse for _, inverse, _ in made if inverse]
+            undone = undo(bridge, inverses, outcomes) if inverses else start
 
         picks_tests = any("{tests}" in judge for judge in options.judge)
         named = labels([*edited, *(path for _, _, paths in made for path in paths)], options.without)

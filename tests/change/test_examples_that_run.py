@@ -86,3 +86,30 @@ def test_a_variable_may_have_the_name_of_its_crate(serverless, project):
     code = CART.replace("let cart", "let my_shop").replace("cart.size", "my_shop.size")
     change(serverless({"Cargo.toml": MANIFEST, "src/lib.rs": code}), "rename", "Cart.size", "other")
     assert "my_shop.other()" in (project / "src/lib.rs").read_text()
+
+
+SUBCLASSED = '''class Base:
+    """
+    >>> class Mine(Base):
+    ...     def total(self): ...
+    """
+    def total(self): ...
+def tax(a):
+    """
+    >>> from m import tax
+    >>> list(map(tax, [1]))
+    """
+'''
+
+
+def test_a_doctest_s_override_is_renamed(serverless, project):
+    change(serverless({"m.py": SUBCLASSED}), "rename", "Base.total", "amount")
+    assert (project / "m.py").read_text() == SUBCLASSED.replace("total", "amount")
+
+
+@pytest.mark.parametrize(("target", "to", "line"), [("Base.total", "self, n", 4), ("tax", "a, n", 10)])
+@pytest.mark.parametrize("is_run", [True, False])
+def test_an_override_or_a_value_in_a_doctest_holds_a_signature_back(serverless, target, to, line, is_run):
+    tools = serverless({"m.py": SUBCLASSED, "tox.ini": "pytest --doctest-modules\n" if is_run else ""})
+    answer = change(tools, "signature", target, to, values=["n=1"])
+    assert (f"cannot be rewritten, at m.py:{line}" in answer.text) == is_run, answer.text

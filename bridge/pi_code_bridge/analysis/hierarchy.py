@@ -13,6 +13,8 @@ from ..core.source import Location, Source
 from ..core.symbols import TYPE_KINDS, VALUE_KINDS, Symbol, Target
 from ..core.usage import UNKNOWN, TypeName
 from ..lsp import queries
+from ..syntax.conventions import conventions_of
+from ..syntax.headers import declares_override
 from ..syntax.members import holds_data
 from ..syntax.surroundings import calls_its_base, is_optional, may_assign
 from ..workspace.context import Context, in_thread
@@ -24,6 +26,7 @@ from .extenders import Extenders
 from .namespaces import External, Namespaces, namespaces_of, targets_among
 
 _OWNER_KINDS = TYPE_KINDS | {"impl", "module"}
+_DECLARING_OVERRIDES = ("rust", "java", "c", "javascript")
 _MANY_EXTENDERS = 100  # files; past that, a search for what is assigned is cheaper than listing all subclasses
 
 
@@ -130,12 +133,17 @@ class Hierarchy:
         return [at for ancestor in self.lineage(owner) for at in self._resolved_bases(ancestor)[1]]
 
     def unread_base_with(self, method: Target) -> str:
-        """A base that cannot be read, and must have the method too, since that calls it and no other base has it."""
+        """A base that cannot be read, where the method calls or overrides a namesake that no other base has."""
         is_plain = method.symbol.kind == "method" and not self.is_constructor(method)
-        owner = self.owner(method) if is_plain and calls_its_base(*method) else None
-        if not owner or self.lookup(owner, method.symbol.name, inherited=True):
+        owner = self.owner(method) if is_plain else None
+        unknown = self.unknown_bases(owner) if owner else []
+        if not (owner and unknown) or self.lookup(owner, method.symbol.name, inherited=True):
             return ""
-        return next((at.text for at in self.unknown_bases(owner)), "")
+        if calls_its_base(*method):
+            return unknown[0].text
+        rules, name = conventions_of(method.source.path), method.symbol.name
+        is_declared = family_of(method.source.path) in _DECLARING_OVERRIDES and declares_override(*method.location)
+        return next((at.text for at in unknown if is_declared and rules.may_have_member(at.text, name)), "")
 
     def own_members(self, owner: Target, name: str) -> list[Target]:
         language = language_of(owner.source.path)

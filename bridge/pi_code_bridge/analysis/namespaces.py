@@ -22,7 +22,7 @@ from ..syntax.imports import resolve_import
 from ..syntax.surroundings import is_in_own_value
 from ..workspace.context import Context
 from ..workspace.files import Snapshot
-from ..workspace.languages import family_of, language_of
+from ..workspace.languages import family_of, language_of, package_of
 from .catalog import Catalog
 
 
@@ -127,7 +127,8 @@ class Namespaces:
                 found.append(module if is_ours else External(whole))
         for statement in () if found else reversed(imports):
             if ("*", "*") in statement.names:
-                found += self._in_module(self.module(source, statement.module, statement.span), name, None, seen)
+                module = self.module(source, statement.module, statement.span)
+                found += self._in_module(module, name, None, seen) or self._in_type(module, name)
         return unique(found)
 
     def whole(self, source: Source, statement: Import, seen: set[tuple[str, str]] | None = None) -> Sequence[Meaning]:
@@ -141,6 +142,7 @@ class Namespaces:
     def _taken(self, source: Source, statement: Import, name: str, seen: set[tuple[str, str]]) -> Sequence[Meaning]:
         module = self.module(source, statement.module, statement.span)
         members = self._in_module(module, name, statement.span, seen) or self._in_block(module, name)
+        members = members or self._in_type(module, name)
         return members if members or self._is_ours(module) else [External(f"{module.name}.{name}")]
 
     def _in_block(self, module: Module, name: str) -> Sequence[Target]:
@@ -151,6 +153,17 @@ class Namespaces:
         held = [one for one in self.definitions(name, "rust") if one.symbol.parents[-1:] == (steps[-1],)]
         beside = [one for one in held if one.source == module.importer]
         return beside or (held if steps[0] in ("crate", "super", "self") else [])
+
+    def _in_type(self, module: Module, name: str) -> Sequence[Meaning]:
+        """Java imports from a type too: a static member, or a nested type."""
+        steps = module.name.split(".") if family_of(module.importer.path) == "java" else []
+        if (outer := next((index for index, step in enumerate(steps) if step[:1].isupper()), None)) is None:
+            return []
+        home = self.module(module.importer, ".".join(steps[: outer + 1]), Span(0, 0))
+        meanings = self._in_module(home, steps[outer], None, set())
+        for step in (*steps[outer + 1 :], name):
+            meanings = [inner for meaning in meanings for inner in self.inside(meaning, step)]
+        return meanings
 
     def _bound_name(self, source: Source, statement: Import) -> str:
         """`a` for Python's `import a.b`; in Go, the name that the imported package gives itself."""
@@ -244,6 +257,7 @@ class Namespaces:
         tops = [target for target in self.definitions(name, language.family) if self.is_top_level(target)]
         folder = os.path.dirname(source.path)
         beside = [target for target in tops if os.path.dirname(target.source.path) == folder]
+        beside = beside or [target for target in tops if package_of(target.source.path) == package_of(source.path)]
         return beside if language.shares_folder and beside else [top for top in tops if top.symbol.exported]
 
     def is_top_level(self, target: Target) -> bool:

@@ -26,8 +26,14 @@ async def rename(ctx: Context, at: Location, new_name: str) -> Found[FileEdit]:
         session.require("textDocument/rename")
         await session.loaded()
         reply = await session.request("textDocument/rename", session.at(at) | {"newName": new_name})
+        changes = (reply or {}).get("documentChanges") or []
+        # rust-analyzer gives a module's move alone, and its edits when it is told of that move.
+        is_bare_move = changes and all(one.get("kind") == "rename" for one in changes)
+        moves = {"files": [{key: one.get(key) for key in ("oldUri", "newUri")} for one in changes]}
+        is_asked = is_bare_move and session.server.can("workspace/willRenameFiles")
+        edits = await session.request("workspace/willRenameFiles", moves) if is_asked else None
         session.note_blind_spots([at.source])
-        return await _proposed(session, [reply], Gap("cannot_rename"))
+        return await _proposed(session, [edits, reply], Gap("cannot_rename"))
 
     # Uses under other roots show when the caller looks for what is left of the old name.
     return await ask(ctx, (await reach(ctx, at.source, at.text)).items, work)

@@ -2,11 +2,12 @@
 
 import re
 
-from ..core.source import Source
+from ..core.source import Source, Span
 from ..workspace.languages import family_of, language_of
 from .surroundings import WORD
 from .unwrapping import hits
 
+_LOOK_BACK = 1000
 _TAKES_DEFAULT = re.compile(rb"\bimport\s+([\w$]+)|\b([\w$]+)\s*=\s*require\(")
 _LINKS = {
     "python": re.compile(rb"\.register\([\w.]+\)|@[\w.]+\.register\n\s*class "),
@@ -32,3 +33,8 @@ def links_types(source: Source, one: str, other: str) -> bool:
     names = {name.encode(errors="replace") for name in (one, other)}
     links = hits(link, source) if link and one != other and all(map(source.holds, names)) else ()
     return any(names <= set(WORD.findall(hit.statement)) for hit in links)
+
+
+def is_template_parameter(source: Source, base: Span) -> bool:
+    declared = rb"[<,]\s*(?:class|typename)[\s.]+%s\b[^;{}]*\Z" % re.escape(source.data[base.start : base.end])
+    return re.compile(declared).search(source.data, max(0, base.start - _LOOK_BACK), base.start) is not None

@@ -27,6 +27,7 @@ class Conventions:
     protocols: str = _NEVER
     unasked_methods: str = _NEVER
     unasked_functions: str = _NEVER
+    lent_members: dict[str, str] = field(default_factory=dict)
     handlers: str = _NEVER
     self_starting: str = _NEVER
     protocol_fields: str = _NEVER
@@ -43,6 +44,7 @@ class Conventions:
     enumerators: str = _NEVER
     valued_by_name: str = _NEVER
     stored_types: str = _NEVER
+    stored_fields: str = _NEVER
     ordered_types: str = _NEVER
     built_from_fields: str = _NEVER
     plain_fields: str = _NEVER
@@ -50,6 +52,7 @@ class Conventions:
     stored_names: str = _NEVER
     plain_bases: str = _NEVER
     base_members: dict[str, str] = field(default_factory=dict)
+    overrides_only_methods: bool = False
     own_key: str = _NEVER
     unstored: str = _NEVER
     exported_only: bool = False
@@ -92,6 +95,8 @@ class Conventions:
     asks_for_methods: bool = False
     has_templates: bool = False
     prints_fields: str = _NEVER
+    prints_names: str = _NEVER
+    spells_arguments: str = _NEVER
     state_methods: list[str] = field(default_factory=list)
     reflection_words: list[str] = field(default_factory=list)
     strings_name: list[str] = field(default_factory=list)
@@ -115,6 +120,10 @@ class Conventions:
     def runs_unasked(self, symbol: Symbol) -> bool:
         pattern = self.unasked_methods if symbol.parents else self.unasked_functions
         return symbol.kind in CALLABLE_KINDS and re.fullmatch(pattern, symbol.name) is not None
+
+    def may_be_lent(self, owner: Target, member: str) -> bool:
+        signs = (sign for sign, names in self.lent_members.items() if re.fullmatch(names, member))
+        return any(re.search(sign.encode(), owner.source.data) for sign in signs)
 
     def may_be_a_handler(self, member: Symbol) -> bool:
         return member.kind == "method" and re.match(self.handlers, member.name) is not None
@@ -153,6 +162,13 @@ class Conventions:
         known = _entry_for(self.base_members, base)
         return known is not None and known.fullmatch(member.encode(errors="replace")) is not None
 
+    def may_have_member(self, base: str, member: str) -> bool:
+        return not self.is_plain_base(base) or self.is_member_of_base(base, member)
+
+    def may_override(self, member: Symbol) -> bool:
+        is_apart = member.kind != "method" or not {"static", "private"}.isdisjoint(member.signature.split())
+        return not (self.overrides_only_methods and is_apart)
+
     def serialisers_in(self, source: Source, span: Span, of_enumeration: bool) -> Iterator[Location]:
         return _find_all(self.enumerators if of_enumeration else self.serialisers, source, span)
 
@@ -177,10 +193,11 @@ class Conventions:
     def is_plain_field(self, member: Target) -> bool:
         return _find(self.plain_fields, member.source, member.symbol.span) is not None
 
-    def stores_fields(self, owner: Target) -> bool:
+    def stores_fields(self, owner: Target, is_accessor: bool = False) -> bool:
         # Where a field's tag is the sign, it stands in the body.
         span = owner.symbol.span if self.exported_only else _header(owner)
-        return _find(self.stored_types, owner.source, span) is not None
+        signs = (self.stored_types, _NEVER if is_accessor else self.stored_fields)
+        return any(_find(sign, owner.source, span) for sign in signs)
 
     def has_names_for_values(self, enumeration: Target) -> bool:
         return _find(self.valued_by_name, enumeration.source, enumeration.symbol.span) is not None
@@ -246,6 +263,12 @@ class Conventions:
         is_in_braces = b"{" in data[data.rfind(b"\n", 0, start) + 1 : start] and data.endswith((b"{", b" "), 0, start)
         is_labelled = is_in_braces and re.match(rb":[^\s%]", data[end : end + 2]) is not None
         return defined.symbol.kind == "field" and is_labelled and bool(re.search(self.prints_fields.encode(), data))
+
+    def shows_its_name(self, owner: Target) -> bool:
+        return _find(self.prints_names, owner.source, _header(owner)) is not None
+
+    def spells_its_arguments(self, macro: Target) -> bool:
+        return _find(self.spells_arguments, macro.source, macro.symbol.span) is not None
 
     def reaches_by_name(self, source: Source, span: Span | None = None) -> bool:
         return _find(self.reaches, source, span or Span(0, len(source.data))) is not None

@@ -13,12 +13,14 @@ from ..workspace.files import Snapshot
 from ..workspace.languages import family_of
 from ..workspace.paths import is_documentation, is_test
 from .conventions import conventions_of
+from .imports import layout_of
 from .unwrapping import shows
 
 SUFFIXES = (".py", ".rs")
 _PROMPT = re.compile(rb"[ \t]*(?P<mark>>>>|\.\.\.)(?: |$)")
 _RUN_DOCSTRINGS = ("testmod", "DocTestSuite", "-m doctest", "--doctest-modules", "xdoctest", "sphinx.ext.doctest")
 _DOC_LINE = re.compile(rb"[ \t]*//[/!] ?(?:# )?")
+_BLOCK_LINE = re.compile(rb"[ \t]*(?:/\*[*!]|\*(?=\s))? ?(?:# )?")
 _RUN_BLOCKS = (b"markdown-docs", b"mktestdocs", b"--codeblocks", b"pytest_examples", b"phmdoctest", b"CodeBlockParser")
 _LINE_OF_DOCUMENT = {".py": re.compile(rb""), ".rs": re.compile(rb"(?:# )?")}
 _FENCES = {
@@ -29,7 +31,7 @@ _FENCES = {
 
 class Examples(NamedTuple):
     host: Source
-    code: Source  # each example on its own lines, and then the host's code, whose names the examples see
+    code: Source  # each example on its own lines, and then what gives the examples their names
     margins: dict[int, bytes]  # what stands before the code, by line
     fenced: Collection[int]  # the lines of blocks that are known to run
 
@@ -60,16 +62,19 @@ def examples_in(host: Source, suffix: str, snapshot: Snapshot) -> Examples | Non
         return None
     lines, fenced = io.BytesIO(host.data).readlines(), {}
     if host.path.endswith(".rs") and suffix == ".rs":
-        fenced = dict(_fenced(lines, _DOC_LINE, _FENCES[suffix]))
+        fenced = dict(_fenced(lines, _doc_margins(lines), _FENCES[suffix]))
     elif host.path.endswith(".md") and _is_a_test(host, suffix, snapshot):
-        fenced = dict(_fenced(lines, _LINE_OF_DOCUMENT[suffix], _FENCES[suffix]))
+        fenced = dict(_fenced(lines, map(_LINE_OF_DOCUMENT[suffix].match, lines), _FENCES[suffix]))
     prompted = dict(_prompted(lines)) if is_prompted else {}
     if not (margins := fenced | prompted):
         return None
     code = (line[len(margins[n]) :] if n in margins else b"\n" for n, line in enumerate(lines, 1))
     # A docstring can end on the line of its last example.
     data = b"".join(_without_closing_quotes(line) for line in code)
-    if host.path.endswith(suffix):
+    if suffix == ".rs":  # each is a crate of its own
+        crates = "".join(f"extern crate {name};\n" for name in layout_of(snapshot).packages("Cargo.toml"))
+        data += b"\n" + crates.encode(errors="replace")
+    elif host.path.endswith(suffix):
         return Examples(host, Source(host.path, data + b"\n" + host.data), margins, fenced)
     return Examples(host, Source(host.path + suffix, data), margins, fenced)
 
@@ -109,12 +114,19 @@ def _prompted(lines: Iterable[bytes]) -> Iterator[tuple[int, bytes]]:
             yield number, prompt[0]
 
 
+def _doc_margins(lines: Iterable[bytes]) -> Iterator[re.Match[bytes] | None]:
+    """What stands before the text of each line of Rust's documentation."""
+    is_in_block = False
+    for line in lines:
+        is_in_block = (is_in_block or line.lstrip().startswith((b"/**", b"/*!"))) and b"*/" not in line
+        yield (_BLOCK_LINE if is_in_block else _DOC_LINE).match(line)
+
+
 def _fenced(
-    lines: Iterable[bytes], start: re.Pattern[bytes], opening: re.Pattern[bytes]
+    lines: Iterable[bytes], margins: Iterable[re.Match[bytes] | None], opening: re.Pattern[bytes]
 ) -> Iterator[tuple[int, bytes]]:
     fence, indent = b"", 0
-    for number, line in enumerate(lines, 1):
-        margin = start.match(line)
+    for number, (line, margin) in enumerate(zip(lines, margins, strict=True), 1):
         text = line[margin.end() :].strip() if margin else b""
         if not margin or text.startswith(b"```"):
             fence, indent = b"" if fence else text, len(line) - len(line.lstrip(b" "))

@@ -106,13 +106,13 @@ def is_of_unnamed_interface(source: Source, name: Span) -> bool:
     return around[1:2] == ["interface_type"] and around[2:] != ["type_spec"]
 
 
-def declares_override(header: Header) -> bool:
+def declares_override(source: Source, name: Span) -> bool:
     """By `@Override` or `override`, or by standing in an `impl` of a trait."""
-    around = list(islice(outwards(node_at(header.source, header.name_span)), 4))
+    around = list(islice(outwards(node_at(source, name)), 4))
     if any(node.type == "impl_item" and node.child_by_field_name("trait") for node in around):
         return True
     marks = (child for node in around[1:2] for child in node.children if child.type in _MARK_HOLDERS)
-    return any(_OVERRIDE.search(header.source.data, *mark.byte_range) for mark in marks)
+    return any(_OVERRIDE.search(source.data, *mark.byte_range) for mark in marks)
 
 
 def is_construct_signature(header: Header) -> bool:

@@ -16,6 +16,7 @@ from .usage import usage
 _TEMPLATE_DEPTH = 5
 _ONLY_GROUPING = ("translation_unit", "preproc_if", "preproc_el", "namespace_def", "linkage_", "declaration_list")
 _CONSTRUCTOR_REFERENCE = re.compile(rb"(?:<[^;()]*>)?::new\b")
+_BRACKETS_AND_STRINGS = re.compile(rb"""[()]|"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'""")
 _PARTIAL = re.compile(r"(functools\.)?partial")
 # Library functions whose result takes the arguments of the function that they are given.
 _ADAPTERS = re.compile(r"([\w.]+\.)?(sync_to_async|async_to_sync|database_sync_to_async)")
@@ -84,6 +85,21 @@ def call_in_macro(source: Source, call: Call) -> Call:
         return call
     before = source.text(Span(max(0, call.name_span.start - 2), call.name_span.start))
     return _with_arguments(source, call._replace(callee=before + call.name), span_of(tokens))
+
+
+def call_in_definition(source: Source, name: Span) -> Call | None:
+    """In the body of a C macro, which the grammar leaves unread. None where the macro passes on any number."""
+    body = node_at(source, name)
+    if body.type != "preproc_arg" or not source.data.startswith(b"(", name.end):
+        return None
+    depth = 0
+    for token in _BRACKETS_AND_STRINGS.finditer(source.data, name.end, body.end_byte):
+        depth += {b"(": 1, b")": -1}.get(token[0], 0)
+        if not depth:
+            listed = Span(name.end, token.end())
+            call = _with_arguments(source, _named(source, name), listed)
+            return call if call.argument_list and not re.search(r"__VA_|\\\s|#", source.text(listed)) else None
+    return None
 
 
 def initialization(source: Source, name: Span) -> Call | None:

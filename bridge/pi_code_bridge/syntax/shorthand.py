@@ -23,6 +23,9 @@ _MEMBERS_OF_CLASSES = words("""method_definition method_signature abstract_metho
 _FOLLOWERS = (b",", b"}", b"=", b"/")
 _REST_OF_PATTERN = re.compile(rb"[^{}]*\}\s*=\s*")
 _TWO_NAMES = re.compile(rb"([\w$]+)\s*:\s*([\w$]+)")
+_LOOK_BACK = 200
+_BEFORE_ENTRY = (b"{", b",")
+_TYPE_BEFORE_BRACE = re.compile(rb"\b([A-Z]\w*[a-z]\w*)\s*\{\Z")
 _MODIFIERS = (b"ref mut ", b"ref ", b"mut ")
 
 
@@ -31,8 +34,29 @@ def shorthand_at(at: Location) -> Shorthand | None:
     after = at.source.data[at.span.end : at.span.end + 200].lstrip()
     if not after.startswith(_FOLLOWERS) or family_of(at.path) not in ("javascript", "rust"):
         return None
+    if (
+        _literal_in_macro(at)
+        and at.source.data.endswith(_BEFORE_ENTRY, 0, _end_of_last_word(at))
+        and after[:1] in b",}"
+    ):
+        return "value"  # or a pattern, which tokens do not tell
     kinds = (kind for kind, span in node_path(at.source, at.span.start)[:2] if span == at.span)
     return next((_KINDS[kind] for kind in kinds if kind in _KINDS), None)
+
+
+def _end_of_last_word(at: Location) -> int:
+    start = max(0, (offset := key_offset(at)) - _LOOK_BACK)
+    return start + len(at.source.data[start:offset].rstrip())
+
+
+def _literal_in_macro(at: Location) -> str:
+    """The type, where the name stands right in the braces of Rust's `Cart { … }` among a macro's tokens."""
+    path = node_path(at.source, at.span.start)[:2] if at.path.endswith(".rs") else []
+    if [kind for kind, _ in path] != ["identifier", "token_tree"]:
+        return ""
+    (start, end), data = path[1][1], at.source.data
+    named = _TYPE_BEFORE_BRACE.search(data, max(0, start - _LOOK_BACK), start + 1)
+    return named[1].decode() if named and not data[end : end + _LOOK_BACK].lstrip().startswith(b"else") else ""
 
 
 def is_key_without_value(at: Location) -> bool:
@@ -67,7 +91,7 @@ def type_of_shorthand(at: Location) -> str:
     for kind, span in node_path(at.source, at.span.start)[:4]:
         if kind in ("struct_expression", "struct_pattern"):
             return at.source.text(span).partition("{")[0].partition("::<")[0].rpartition("::")[2].strip()
-    return ""
+    return _literal_in_macro(at)
 
 
 def import_taken_apart(at: Location, facts: Facts) -> Import | None:

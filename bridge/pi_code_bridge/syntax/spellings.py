@@ -55,3 +55,10 @@ def given_to_compiler(source: Source, macro: Symbol) -> Iterator[Location]:
     name = re.escape(macro.name.encode(errors="replace"))
     flags = re.finditer(rb"(?:%s)(%s)\b" % (_DEFINES_MACRO, name), source.data)
     return (Location(source, Span(*found.span(1))) for found in flags)
+
+
+def as_binary_name(source: Source, joined: str) -> Iterator[Location]:
+    """Java's `Cart$Item`, by which a nested type is loaded. After `Cart$` any name may follow."""
+    end = rb"(?=\w)" if joined.endswith("$") else rb"(?!\w)"
+    pattern = rb"\b%s%s" % (re.escape(joined.encode(errors="replace")), end)
+    return (Location(source, Span(*found.span())) for found in re.finditer(pattern, source.data))

@@ -7,6 +7,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
+_SOURCE_SET = re.compile(r"/src/\w+/(?:java|kotlin|scala)(?=/|$)")
+
 
 @dataclass(frozen=True, eq=False)
 class Runner:
@@ -183,3 +185,8 @@ def component_name(path: str) -> str:
 
 def family_of(path: str) -> str | None:
     return language.family if (language := language_of(path)) else None
+
+
+def package_of(path: str) -> tuple[str, str | None]:
+    """For languages whose files see those beside them. Maven and Gradle spread a package over source sets."""
+    return _SOURCE_SET.sub("/src", os.path.dirname(path).replace(os.sep, "/")), family_of(path)

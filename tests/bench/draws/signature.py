@@ -17,6 +17,7 @@ ADDED = {
     ".java": "int extraFlag",
     ".c": "int extra_flag",
     ".cpp": "int extraFlag",
+    ".h": "int extraFlag",
 }
 # The language itself calls these, with arguments that no project can change.
 FIXED = {
@@ -25,6 +26,7 @@ FIXED = {
     ".ts": "toString|toJSON|valueOf",
     ".go": "main|init|Error",
     ".cpp": r"main|~.*|operator\W.*",
+    ".h": r"~.*|operator\W.*",
 }
 
 

@@ -9,7 +9,7 @@ from pi_code_bridge.core.errors import BridgeError
 from pi_code_bridge.core.source import Location, Span
 from pi_code_bridge.core.symbols import Target
 from pi_code_bridge.workspace.context import Context
-from pi_code_bridge.workspace.languages import language_of
+from pi_code_bridge.workspace.languages import family_of, language_of
 
 from ..render.result import Result
 from ..targets import select, unresolved
@@ -58,9 +58,15 @@ async def _one_family(ctx: Context, resolution: Resolution) -> Target | None:
     candidates = resolution.found.items
     if resolution.target or not candidates:
         return resolution.target
-    if len({(one.source, one.symbol.qualified) for one in candidates}) == 1:
+    is_one_name = len({(one.source, one.symbol.qualified) for one in candidates}) == 1
+    if is_one_name and not any(map(_may_only_share_its_name, candidates)):
         return candidates[0]
     return await head_of_family(ctx, candidates) or await _tied_by_uses(ctx, candidates)
+
+
+def _may_only_share_its_name(one: Target) -> bool:
+    """As the variables of two functions do, and the methods that a Rust type has for two traits."""
+    return not one.symbol.signature or (family_of(one.source.path) == "rust" and one.symbol.is_member)
 
 
 async def _tied_by_uses(ctx: Context, candidates: Sequence[Target]) -> Target | None:

@@ -1,7 +1,5 @@
 """The files that a change can break."""
 
-import os
-import re
 from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
@@ -10,7 +8,7 @@ from ...core.gaps import Gap
 from ...core.source import Source
 from ...syntax.readings import declares_globals
 from ...workspace.context import Context, in_thread
-from ...workspace.languages import family_of, language_of
+from ...workspace.languages import family_of, language_of, package_of
 from ...workspace.paths import is_built, is_test
 from ..imports import import_graph
 from ..mentioning import names_any
@@ -19,17 +17,11 @@ from .symbols import ParsedChange, altered_names
 
 MAX_DEPENDENTS = 300
 _MAX_NAMES = 50
-_SOURCE_SET = re.compile(r"/src/\w+/(?:java|kotlin|scala)(?=/|$)")
 
 
 class Dependent(NamedTuple):
     source: Source
     distance: int  # 1: it imports one of the files, or sees it without an import
-
-
-def package_of(path: str) -> tuple[str, str | None]:
-    """For languages whose files see those beside them. Maven and Gradle spread a package over source sets."""
-    return _SOURCE_SET.sub("/src", os.path.dirname(path).replace(os.sep, "/")), family_of(path)
 
 
 async def dependents(ctx: Context, sources: Sequence[Source], importers: Iterable[str] = ()) -> Found[Dependent]:

@@ -1,7 +1,9 @@
 """Namesakes that may be of the symbol's family, though no base shows it. It belongs in a thread."""
 
+import re
+
 from ...core.symbols import CALLABLE_KINDS, Target
-from ...syntax.base_text import links_types
+from ...syntax.base_text import is_template_parameter, links_types
 from ...syntax.casts import is_cast_away
 from ...syntax.conventions import conventions_of
 from ...workspace.languages import family_of
@@ -29,7 +31,7 @@ def may_be_related(inference: Inference, subject: Subject, stand_ins: StandIns |
         return True
     if not rival.symbol.parents:
         return False
-    if _are_linked(ours, rival):
+    if _are_linked(ours, rival) or _may_mix_in(subject, ours, rival) or _may_mix_in(subject, rival, ours):
         return True
     scripts = (one for one in (rival, ours) if family_of(one.source.path) == "javascript")
     return any(is_cast_away(*one) for one in scripts)
@@ -46,6 +48,13 @@ def _may_fit_its_protocol(inference: Inference, subject: Subject, stand_ins: Sta
     if any(stand_ins.is_part_of(owner, one) for one in owners):
         return True
     return not all(conventions_of(at.path).is_plain_base(at.text) for at in hierarchy.unknown_bases(owner))
+
+
+def _may_mix_in(subject: Subject, method: Target, virtual: Target) -> bool:
+    """C++'s `template <class T> struct Logged : T` overrides a method of whichever class it is given."""
+    owner = subject.hierarchy.owner(method) if re.search(r"\b(virtual|override)\b", virtual.symbol.signature) else None
+    bases = subject.hierarchy.unknown_bases(owner) if owner and family_of(method.source.path) == "c" else ()
+    return any(is_template_parameter(*base) for base in bases)
 
 
 def _are_linked(one: Target, other: Target) -> bool:

@@ -54,7 +54,11 @@ class Reader:
         if content == span:
             return self._whole_string(match, literal)
         path = literals.dotted_path(source, span)
-        return (path and path[1] == content and self._dotted(match, path[0])) or Other("string")
+        if not path or path[1] != content:
+            return Other("string")
+        is_callable = self._subject.target.symbol.kind in CALLABLE_KINDS and match.family == "rust"
+        is_named = is_callable and span.end == content.end and literals.may_name_a_callable(source, literal)
+        return self._dotted(match, path[0]) or (_POSSIBLE if is_named else Other("string"))
 
     def in_comment(self, match: Occurrence) -> Verdict:
         source, span = match.location

@@ -110,6 +110,9 @@ class Subject:
         """`definitions` are the project's of this name. The whole family has also the bases' other overrides."""
         self.twins = Twins(self.hierarchy, definitions)
         self._add_twins(self.target, definitions)
+        if whole_family and self.language and self.language.needs_includes:  # an overload's body may be in another file
+            for declared in [one for one in self.same.values() if one.symbol.secondary]:
+                self._add_twins(declared, definitions)
         # A subclass may extend the type as its stub declares it.
         starts = unique((*(one for one in self.same.values() if is_stub(one.source.path)), self.target))
         found: Found[None] = await self._spread(starts, whole_family) if self.is_member else Found()

@@ -19,7 +19,13 @@ class Twins:
 
     def are_one(self, one: Target, other: Target) -> bool:
         is_declared = self._describes(one, other) or self._inherits_in_stub(one, other)
-        return _are_twins(one, other) or is_declared or self._merge(one, other)
+        is_twin = _are_twins(one, other) and self._trait_of(one) == self._trait_of(other)
+        return is_twin or is_declared or self._merge(one, other)
+
+    def _trait_of(self, member: Target) -> list[str]:
+        """A Rust type has a method of one name for itself, and for each of its traits."""
+        block = self._hierarchy.owner(member) if family_of(member.source.path) == "rust" else None
+        return [base.name[-1] for base in block.symbol.bases] if block and block.symbol.kind == "impl" else []
 
     def _describes(self, one: Target, other: Target) -> bool:
         """One is in a stub. Its module takes the other from elsewhere, or the other's own stub takes it."""

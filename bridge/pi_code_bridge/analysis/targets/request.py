@@ -65,9 +65,11 @@ async def resolve(
             resolution = of_kind(ctx, resolution, written.split()[:-1]) or resolution
             return (await overload(ctx, written, resolution)).noting(f"read `{clip(written, 80)}` as `{text}`")
     if len(wanted := parts(text)) > 1:
-        function = (await by_name(ctx, ".".join(wanted[:-1]), scope)).target
-        if function and (variable := await variable_of(ctx, function, wanted[-1])):
-            return Resolution.of(variable)
+        outer = await by_name(ctx, ".".join(wanted[:-1]), scope)
+        functions = [outer.target] if outer.target else outer.found.items
+        if variables := [one for function in functions if (one := await variable_of(ctx, function, wanted[-1]))]:
+            is_only = len(variables) == 1 and outer.target
+            return Resolution.of(variables[0]) if is_only else ranked(ctx, Found(variables))
     if not suggest:
         return resolution
     if not scope and (outside := await in_thread(installed, ctx, parts(text))):

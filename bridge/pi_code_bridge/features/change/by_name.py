@@ -100,6 +100,8 @@ def _is_linked(hierarchy: Hierarchy, target: Target, found: References) -> bool:
 async def _library_bases(ctx: Context, hierarchy: Hierarchy, target: Target, found: References) -> list[Gap]:
     """A base that cannot be read may have the member. One that can may still call it by a computed name."""
     rules, listed = conventions_of(target.source.path), hierarchy.namespaces.snapshot.entries
+    if not rules.may_override(target.symbol):
+        return []
     heirs = (await family_of_member(hierarchy, target))[0].heirs
     unread = await in_thread(lambda: [at.text for heir in heirs for at in hierarchy.unknown_bases(heir)])
     read = [one.symbol.name for heir in heirs for one in hierarchy.lineage(heir) if one.source.path not in listed]

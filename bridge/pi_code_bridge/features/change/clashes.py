@@ -19,13 +19,15 @@ from ...syntax.conventions import conventions_of, is_public_as
 from ...syntax.imports import resolve_import
 from ...syntax.introspection import is_mangled
 from ...syntax.names import is_legal_name
+from ...syntax.shadowing import precedes_declaration
 from ...syntax.shorthand import import_taken_apart, is_key_of_pattern
 from ...syntax.surroundings import is_called, is_qualified, is_type_keyword, may_bind, names_package
 from ...syntax.unwrapping import statement_at
 from ...workspace.context import Context, in_thread
-from ...workspace.languages import family_of, language_of
+from ...workspace.languages import family_of, language_of, package_of
 from ...workspace.paths import is_built
 
+_SHADOWING = ("python", "javascript", "go", "rust", "c")
 _MANGLED_MEMBER = re.compile(rb"\.__\w*[^\W_]\b")
 
 
@@ -71,14 +73,37 @@ def function_around(facts: Facts, span: Span) -> Symbol | None:
     return next((symbol for symbol in around if symbol.name_span != span), None)
 
 
-def require_free_in(ctx: Context, inference: Inference, scope: Location, name: str) -> None:
-    """For a variable: the name stands nowhere in its function. It belongs in a thread."""
+def require_free_in(ctx: Context, inference: Inference, scope: Location, old: str, name: str) -> None:
+    """For a variable: the name means nothing in its function where the variable is used. It belongs in a thread."""
     source, facts = scope.source, inference.catalog.facts(scope.source)
     uses = (use for use in occurrences_in(source, facts, name) if scope.span.covers(use.location.span))
     for use in uses:
         is_own_name = use.defines and use.defines.span == scope.span
-        if not is_own_name and _is_bare(inference, use):
+        if not is_own_name and _is_bare(inference, use) and not _is_apart(inference, use.location, scope, old):
             raise taken(ctx, name, use.location)
+
+
+def _is_apart(inference: Inference, word: Location, scope: Location, old: str) -> bool:
+    """It is a path's start, a lifetime, or an inner variable that no use of the old name can see."""
+    (source, span), family = word, family_of(word.path)
+    is_no_variable = source.data.startswith(b"::", span.end) or source.data.endswith(b"'", 0, span.start)
+    if family in ("rust", "c") and is_no_variable:
+        return True
+    if family not in _SHADOWING or re.search(r"\b(nonlocal|global)\b", scope.text):
+        return False
+    olds = [one for one in inference.catalog.occurrences(source, old) if scope.span.covers(one)]
+    # Only Rust lets a function's outermost block declare a parameter's name again.
+    end = scope.span.end + (family == "rust")
+    inner = inference.locals(source, word.text, span.start)
+
+    def is_seen(variable: Binding, use: Span) -> bool:
+        is_earlier = family == "rust" and precedes_declaration(source, use, variable.name_span)
+        return variable.is_seen_at(use.start) and not is_earlier
+
+    return any(is_seen(one, span) for one in inner) and all(
+        scope.span.start < one.scope.start and one.scope.end < end and not any(is_seen(one, use) for use in olds)
+        for one in inner
+    )
 
 
 def _is_bare(inference: Inference, use: Occurrence) -> bool:
@@ -101,7 +126,7 @@ async def require_free(ctx: Context, inference: Inference, target: Target, sites
         if family_of(source.path) != family_of(home.path) or is_built(ctx.project_path(source.path)):
             return False
         if language and language.shares_folder:
-            return os.path.dirname(source.path) == os.path.dirname(home.path)
+            return package_of(source.path) == package_of(home.path)
         if language and language.implicit:
             return target.symbol.exported
         every = (one for one in facts.imports if ("*", "*") in one.names)
@@ -170,13 +195,19 @@ def _would_change(inference: Inference, word: Occurrence, is_edited: bool) -> bo
 def member_clashes(ctx: Context, hierarchy: Hierarchy, family: Sequence[Target], new: str) -> tuple[Gap, ...]:
     """It belongs in a thread."""
     owners = unique(filter(None, map(hierarchy.owner, family)))
-    for source, symbol in family:
-        if bound := next(bindings(hierarchy.namespaces.scopes(source).facts, new, symbol.parents), None):
-            raise taken(ctx, new, Location(source, bound))
-    for owner in owners:
-        if own := hierarchy.own_members(hierarchy.implementer(owner), new):
-            raise taken(ctx, new, own[0].location)
     namesakes = hierarchy.namespaces.definitions(new, family_of(family[0].source.path))
+    language = language_of(family[0].source.path)
+    kinds = {"field", "method"} - {family[0].symbol.kind} if language and language.methods_apart else set()
+    apart = {one.location for one in namesakes if {one.symbol.kind} == kinds}  # a field and a method may share a name
+    for source, symbol in family:
+        for bound in bindings(hierarchy.namespaces.scopes(source).facts, new, symbol.parents):
+            if Location(source, bound) not in apart:
+                raise taken(ctx, new, Location(source, bound))
+    for owner in owners:
+        if own := [
+            one for one in hierarchy.own_members(hierarchy.implementer(owner), new) if one.location not in apart
+        ]:
+            raise taken(ctx, new, own[0].location)
     candidates = list(filter(None, map(hierarchy.owner, namesakes)))
     heirs = unique(heir for owner in owners for heir in hierarchy.heirs(owner, candidates))
     for source, symbol in unique(above for heir in heirs for above in hierarchy.lineage(heir)):
@@ -184,9 +215,10 @@ def member_clashes(ctx: Context, hierarchy: Hierarchy, family: Sequence[Target],
         for one in hierarchy.namespaces.catalog.bindings(source, spans):
             types = (s for s in hierarchy.namespaces.scopes(source).at(one.name_span.start) if s.kind in TYPE_KINDS)
             is_own = next(types, symbol) == symbol  # a nested class has attributes of its own
+            is_own = is_own and kinds != {"field"}
             if (one.name, one.kind) == (new, "attribute") and is_own and is_qualified(source, one.name_span):
                 raise taken(ctx, new, Location(source, one.name_span))
-    rivals = unique(one for heir in heirs for one in hierarchy.lookup(heir, new))
+    rivals = unique(one for heir in heirs for one in hierarchy.lookup(heir, new) if one.location not in apart)
     if not rivals and (hidden := next(_bare_in(Inference(hierarchy), heirs, family[0], new), None)):
         raise taken(ctx, new, hidden)
     setters = (one for heir in heirs[:1] for one in hierarchy.lookup(heir, f"{family[0].symbol.name}="))

@@ -13,6 +13,7 @@ from ...syntax import spellings
 from ...syntax.members import is_static
 from ...syntax.moving.path_strings import is_prose
 from ...workspace.languages import family_of
+from ...workspace.paths import is_built
 
 
 def spelled_otherwise(inference: Inference, target: Target) -> tuple[Gap, ...]:
@@ -39,6 +40,12 @@ def _other_spellings(inference: Inference, target: Target) -> Iterator[Location]
                 yield from spellings.given_to_compiler(source, symbol)
     elif home.path.endswith(".java") and symbol.kind == "method" and not is_static(symbol):
         yield from _as_kotlin_property(inference, target)
+    elif home.path.endswith(".java") and symbol.kind in TYPE_KINDS:
+        joined = "$".join((*symbol.parents[-1:], symbol.name)) if symbol.parents else f"{symbol.name}$"
+        for source in namespaces.snapshot.containing(joined.encode(errors="replace"), code=False).items:
+            path = namespaces.snapshot.project_path(source.path)
+            if not (is_prose(path) or is_built(path)):
+                yield from spellings.as_binary_name(source, joined)
 
 
 def _as_kotlin_property(inference: Inference, accessor: Target) -> Iterator[Location]:

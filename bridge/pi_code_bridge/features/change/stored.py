@@ -55,7 +55,7 @@ def stored_by_name(
     # A plain enumeration's member is found by its value, which a rename keeps and a deletion takes away.
     keeps_value = bool(new) and _is_enum(owner) and not rules.has_names_for_values(owner)
     above = [one for one in hierarchy.lineage(owner) if not (keeps_value and is_standard_enum(one))]
-    evidence = [one.location for one in above if is_declared and rules.stores_fields(one)]
+    evidence = [one.location for one in above if is_declared and rules.stores_fields(one, rules.is_accessor(symbol))]
     evidence += [owner.location] if _is_enum(owner) and not keeps_value else []
     serialisers = () if evidence else serialisers_of(ctx, inference, owner, is_enumeration, is_deleted)
     # What only an object has is not among its class's names.

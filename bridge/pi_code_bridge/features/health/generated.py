@@ -10,7 +10,6 @@ from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
-from ...analysis.changes.dependents import package_of
 from ...analysis.changes.importers import imports_reaching
 from ...analysis.changes.repositories import Changes
 from ...analysis.changes.status import status_of
@@ -23,7 +22,7 @@ from ...syntax.readings import declares_globals, emptied
 from ...workspace.checkout import ask_git
 from ...workspace.context import Context, Workspace, in_thread
 from ...workspace.files import Entry, Snapshot
-from ...workspace.languages import language_of
+from ...workspace.languages import language_of, package_of
 from ...workspace.listing import INSTALL_MARKERS, NEVER_LISTED
 from ...workspace.stamps import Stamp, stamp_at, written_ns
 from ...workspace.tree import MAX_FILES

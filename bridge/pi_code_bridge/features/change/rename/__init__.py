@@ -171,7 +171,7 @@ def _scope_of_variable(inference: Inference, target: Target) -> Location | None:
 async def _of_variable(
     ctx: Context, inference: Inference, target: Target, scope: Location, found: References, new: str
 ) -> References:
-    await in_thread(clashes.require_free_in, ctx, inference, scope, new)
+    await in_thread(clashes.require_free_in, ctx, inference, scope, target.symbol.name, new)
     # A server may tie a test's parameter to a library's fixture.
     listed = {scope.path, *inference.namespaces.snapshot.entries}
     found = replace(found, items=[row for row in found.items if row.location.path in listed])

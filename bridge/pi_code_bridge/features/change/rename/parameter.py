@@ -57,7 +57,7 @@ async def with_keywords(
 
     def gather() -> list[Reference]:
         for member in keywords.takers:
-            require_free_in(ctx, inference, Location(member.source, member.symbol.span), new)
+            require_free_in(ctx, inference, Location(member.source, member.symbol.span), old, new)
         others = (member for member in keywords.takers if member != function)
         rows = [*own.items, *(row for member in others for row in keywords.in_body(member)), *keywords.at_calls()]
         rows += _in_examples(inference, function, construction.inheriting if construction else found.family, old)
@@ -116,7 +116,7 @@ async def _of_constructors(
 
 
 def _in_examples(inference: Inference, function: Target, called: Sequence[Target], name: str) -> Iterator[Reference]:
-    for examples, sure, unsure in example_calls(inference, function, called, (), is_alone=False):
+    for examples, sure, unsure, *_ in example_calls(inference, function, called, (), is_alone=False):
         for site in (*sure, *unsure):
             for start, _ in (one.span for one in site.call.arguments if one.keyword == name):
                 at = Location(examples.host, examples.span_in_host(Span(start, start + len(name.encode()))))

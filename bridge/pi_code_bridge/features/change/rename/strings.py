@@ -43,6 +43,7 @@ from ..harmless import Harmless
 from ..mentions import Mentions, tested_examples
 from ..takers import callees_given
 from .derived import may_tell_its_name
+from .expected_text import is_in_derived_text, is_spelled_by_macro
 
 
 async def with_strings(ctx: Context, inference: Inference, target: Target, found: References) -> References:
@@ -185,9 +186,15 @@ class _Strings:
             meanings = self._inference.namespaces.at(source, symbol.name, span.start)
             if meanings:
                 return "confirmed" if any(one in self._definitions for one in meanings) else None
+        content = content_of(source, literal)
+        if content == span and is_spelled_by_macro(self._inference, self._handed_on):
+            return "possible"
+        if self._in_test(match) and is_in_derived_text(self._inference, match.location, content, self._target):
+            return "likely" if self._is_unexplained(match) else None
         if not (self._is_member or symbol.kind in self._rules.strings_name):
             return None
-        content = content_of(source, literal)
+        if match.family == "rust" and not self._in_test(match) and symbol.kind == "field":
+            return None  # it has no lookup by name
         if self._is_member and any(self._lists_members(one, span) for one in match.facts.symbols):
             return "confirmed" if any(one.source == source and _owns(match, one) for one in self._definitions) else None
         if content == span or (self._is_member and is_in_word_list(match.location, content)):

@@ -91,7 +91,7 @@ async def change_signature(
         called = construction.inheriting if construction else found.family
         for examples in example_calls(inference, target, called, aliases, is_alone):
             if not scope or is_inside(examples.examples.host.path, scope):
-                editor.edit_examples(examples)
+                editor.edit_examples(examples, serves)
         editor.edit_declarations()
         for site in filterfalse(editor.keeps, unclear):
             editor.block(Gap("overload_unclear"), *site.location)

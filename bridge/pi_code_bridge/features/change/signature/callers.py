@@ -98,7 +98,9 @@ class Callers:
             yield Gap("runs_unnamed", subject=target.symbol.qualified)
         for at, header in headers.items():
             yield from gaps_at("implemented_by_lambda", lambdas_for(self.inference, at, header))
-        symbols = [(declared_at(self.inference, one), declares_override(one)) for one in headers.values()]
+        symbols = [
+            (declared_at(self.inference, one), declares_override(one.source, one.name_span)) for one in headers.values()
+        ]
         overriding = {symbol.qualified for symbol, overrides in symbols if symbol and overrides}
         if overriding and all(symbol and symbol.qualified in overriding for symbol, _ in symbols):
             yield _called_by("the base or trait that declares it", target.location)

@@ -1,12 +1,13 @@
 """The edits that give a family its new parameters, and what stands in their way. It belongs in a thread."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache, partial
 from itertools import combinations
 
 from ....analysis.arguments import assign
 from ....analysis.inference import Inference
+from ....analysis.references import Reference
 from ....core.edits import FileEdit
 from ....core.errors import BridgeError
 from ....core.gaps import Gap
@@ -145,7 +146,7 @@ class Editor:
         is_shared = all(gained <= {key for slot, _, key in one.entries if slot.name == key} for one in self._distinct)
         return passed if is_shared and not self._overtaken(site.source, passed) else None
 
-    def edit_examples(self, found: ExampleCalls) -> None:
+    def edit_examples(self, found: ExampleCalls, serves: Callable[[Reference], bool]) -> None:
         """Examples that are never run may be outdated or incomplete, so nothing in them stands in the way."""
         examples, code = found.examples, found.examples.code
         stuck = [site for site in found.unsure if not self.keeps(site)]
@@ -164,8 +165,9 @@ class Editor:
                 stuck.append(site)
         edits = examples.in_host(composed(code, splices))
         self._splices[examples.host] += [Splice(span, [data]) for span, data in edits]
-        if stuck and are_run(examples, self._inference.namespaces.snapshot):
-            for line in sorted(site.location.line for site in stuck):
+        places = [*(site.location for site in stuck), *(row.location for row in found.values if not serves(row))]
+        if (places := [*places, *found.overrides]) and are_run(examples, self._inference.namespaces.snapshot):
+            for line in sorted(at.line for at in places):
                 self.block(Gap("example_unclear"), examples.host, examples.host.line_span(line))
 
     def _cannot_spell(self, site: CallSite, passed: Sequence[Passed]) -> bool:

@@ -4,12 +4,13 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ....analysis.inference import Inference
+from ....analysis.occurrences import Occurrence
 from ....analysis.references import Reference
 from ....core.source import Location
 from ....core.symbols import Target
 from ....syntax.examples import SUFFIXES, Examples, examples_in, suffix_of
 from ....workspace.paths import is_built
-from ..example_uses import means_one_of
+from ..example_uses import in_code, means_one_of
 from .family import CallSite, sorted_uses
 
 
@@ -17,6 +18,8 @@ class ExampleCalls(NamedTuple):
     examples: Examples
     sure: Sequence[CallSite]
     unsure: Sequence[CallSite]
+    overrides: Sequence[Location]
+    values: Sequence[Reference]
 
 
 def example_calls(
@@ -35,19 +38,15 @@ def example_calls(
     for host in sorted(hosts, key=lambda host: host.path):
         if is_built(snapshot.project_path(host.path)) or not (examples := examples_in(host, suffix, snapshot)):
             continue
-        code = examples.code
-        spans = (span for name in names for span in inference.catalog.occurrences(code, name))
-        rows = [
-            Reference(Location(code, at), "structural", "call", None, "confirmed")
-            for at in spans
-            if examples.holds(at.start)
-        ]
-        sites = [
-            (site, means_one_of(inference, site.location, ours, is_alone))
-            for site in sorted_uses(inference, target, rows).calls
-        ]
+        facts = inference.catalog.facts(examples.code)
+        words = (Occurrence(at, facts) for name in names for at in in_code(inference, examples, name))
+        rows = [Reference(one.location, "structural", one.role, None, "confirmed") for one in words]
+        uses = sorted_uses(inference, target, rows)
+        sites = [(site, means_one_of(inference, site.location, ours, is_alone)) for site in uses.calls]
         sure, unsure = ([site for site, is_ours in sites if is_ours is verdict] for verdict in (True, None))
-        yield ExampleCalls(examples, sure, unsure)
+        overrides = [at for at in uses.headers if means_one_of(inference, at, ours, is_alone) and target.symbol.parents]
+        values = [row for row in uses.values if means_one_of(inference, row.location, ours, is_alone)]
+        yield ExampleCalls(examples, sure, unsure, overrides, values)
 
 
 def may_be_in_examples(inference: Inference, method: Target) -> bool:

@@ -13,7 +13,7 @@ from ....core.usage import Argument, Call
 from ....syntax.headers import Header, headers_at
 from ....syntax.import_text import namesake_exported
 from ....syntax.indirection import is_kept_under_its_name, rebinds_itself
-from ....syntax.invocations import call_in_macro, initialization, is_made_elsewhere, relayed_call
+from ....syntax.invocations import call_in_definition, call_in_macro, initialization, is_made_elsewhere, relayed_call
 from ....syntax.mentions import is_inert, only_names_type
 from ....syntax.shorthand import is_taken_out
 from ....workspace.languages import language_of
@@ -50,6 +50,7 @@ def sorted_uses(inference: Inference, target: Target, rows: Sequence[Reference])
         elif target.symbol.kind == "function" and row.enclosing and row.enclosing.kind in TYPE_KINDS:
             uses.values.append(row)  # an import in a class makes it a method
     constructs, type_name = inference.hierarchy.is_constructor(target), "".join(target.symbol.parents[-1:])
+    expansions, is_in_a_macro = list[Reference](), False  # a server reports each use of a macro that calls it
     for source, own in by_file.items():
         if not (language := language_of(source.path)) or language.patterns:
             uses.values.extend(own)
@@ -60,6 +61,11 @@ def sorted_uses(inference: Inference, target: Target, rows: Sequence[Reference])
         for row in own:
             span = row.location.span
             call = (initialization(source, span) if constructs else None) or calls.get(span)
+            if language.family == "c" and row.location.text != target.symbol.name and _is_macro(inference, row):
+                expansions.append(row)
+                continue
+            if language.family == "c" and not call and (call := call_in_definition(source, span)):
+                is_in_a_macro = True
             if rebinds_itself(source, span):
                 continue
             if span in headers:
@@ -76,7 +82,12 @@ def sorted_uses(inference: Inference, target: Target, rows: Sequence[Reference])
                     uses.calls.append(CallSite(source, relayed.call, row, relayed.leading, relayed.is_partial))
             elif _is_handed_on(target, row.location, facts, constructs):
                 uses.values.append(row)
+    uses.values.extend(() if is_in_a_macro else expansions)
     return uses
+
+
+def _is_macro(inference: Inference, row: Reference) -> bool:
+    return any(one.symbol.kind == "macro" for one in inference.namespaces.definitions(row.location.text, "c"))
 
 
 def _is_handed_on(target: Target, at: Location, facts: Facts, constructs: bool) -> bool:
