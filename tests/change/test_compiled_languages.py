@@ -1,6 +1,7 @@
 """What a change must know of Rust, Java, C and C++. `«old¦new»` is rewritten text."""
 
 from contextlib import nullcontext
+from itertools import pairwise
 
 import pytest
 
@@ -243,6 +244,7 @@ int main(void) { return TAXED(0); }
         ("m.py", "def f(raw):\n    key = lambda x: -x\n    return sorted(raw, key=key)", True),
         ("m.py", "def f(raw):\n    return map(lambda x: raw, [])", False),
         ("m.py", "def f(raw):\n    x = 1", False),
+        ("m.ts", "function f(raw: (x: number) => void) { const { x: y } = raw; return y }", True),
         ("m.js", "function f(raw) { let x = 1; return x }", False),
         ("m.js", "function f(raw) { if (a) { var x = 1 } return 2 }", False),
     ],
@@ -264,3 +266,15 @@ def test_a_parameter_may_take_a_name_that_never_meets_it(serverless, path, code,
 def test_a_field_and_a_method_may_come_to_share_a_name(serverless, project, path, code, target):
     old, new = ("count", "measure") if target == "A.count" else ("measure", "count")
     check_written(serverless({path: code}), project, {path: code.replace(old, new)}, "rename", target, new)
+
+
+def test_clangd_without_a_database_sees_a_header_that_an_earlier_change_wrote(bridge, project):
+    require("clangd")
+    header = "#pragma once\n#include <regex>\n%sstruct Node {\n  int %s();\n};\nNode *first();\n"
+    user = '#include "node.hpp"\nint f() { return first()->%s(); }\n'
+    tools = bridge({"node.hpp": header % ("", "text"), "use.cpp": user % "text"}, approved=True)
+    for turn, (old, new) in enumerate(pairwise(("text", "words", "letters", "text"))):
+        above = "\n" * turn + f"struct Other {{ int {old}(); }};\n"
+        tools.write({"node.hpp": header % (above, old)})
+        after = {"node.hpp": header % (above, new), "use.cpp": user % new}
+        check_written(tools, project, after, "rename", f"Node.{old}", new)

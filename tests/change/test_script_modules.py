@@ -172,3 +172,9 @@ def test_a_name_that_is_imported_in_quotes(serverless, project, operation, to, l
 def test_a_script_with_long_lines_is_no_bundle_if_it_is_tied_to_the_project(serverless, files):
     long = f"var rates = [{'1234,' * 800}]\nnew Cart().tax()\n"
     assert "build output" not in change(serverless(files | {"long.js": long}), "rename", "Cart.tax", "levy").text
+
+
+@pytest.mark.parametrize(("given", "is_written"), [("", True), ("Array", False)])
+def test_a_built_in_object_s_method_is_not_a_class_s(serverless, given, is_written):
+    files = {"m.js": "export class M { static from(x) {} }\nM.from(1)\n", "a.js": f"({given}) => Array.from([1])\n"}
+    assert change(serverless(files), "rename", "M.from", "of").details["written"] == is_written

@@ -63,3 +63,18 @@ def test_a_check_that_the_server_drops_is_asked_for_again(bridge, project, home,
     monkeypatch.setattr(Jdtls, "provoke", lambda self, path: monkeypatch.delattr(Jdtls, "provoke"), raising=False)
     assert errors(tools, sample.main) == 0
     assert "provoke" not in vars(Jdtls)
+
+
+@pytest.mark.parametrize("server", ["jdtls"])
+def test_a_build_that_cannot_be_imported_is_reported_at_once(bridge, project, home, server):
+    choose(home, server)
+    manifest = """<project><modelVersion>4.0.0</modelVersion>
+    <groupId>a</groupId><artifactId>shop</artifactId><version>1</version><build><plugins>
+    <plugin><artifactId>maven-compiler-plugin</artifactId><version>0.1</version></plugin>
+    <plugin><groupId>a</groupId><artifactId>missing</artifactId><version>1</version>
+    <extensions>true</extensions></plugin>
+    </plugins></build></project>"""
+    tools = bridge({"pom.xml": manifest, "src/main/java/a/A.java": "package a;\nclass A {}\n"}, approved=True)
+    answer = tools.tool("lsp", operation="diagnostics", filePath="src/main/java/a/A.java")
+    assert (answer.status, "Unresolveable build extension" in answer.text) == ("unavailable", True), answer.text
+    assert "timed out" not in answer.text

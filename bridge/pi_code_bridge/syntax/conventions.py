@@ -50,6 +50,7 @@ class Conventions:
     plain_fields: str = _NEVER
     option_types: str = _NEVER
     stored_names: str = _NEVER
+    built_in_objects: str = _NEVER
     plain_bases: str = _NEVER
     base_members: dict[str, str] = field(default_factory=dict)
     overrides_only_methods: bool = False
@@ -154,6 +155,9 @@ class Conventions:
 
     def own_lookups(self, owner: Target) -> Iterator[Location]:
         return _find_all(self.reaches_own, owner.source, owner.symbol.span)
+
+    def is_built_in_object(self, name: str) -> bool:
+        return re.fullmatch(self.built_in_objects, name) is not None
 
     def is_plain_base(self, name: str) -> bool:
         return re.fullmatch(self.plain_bases, name) is not None

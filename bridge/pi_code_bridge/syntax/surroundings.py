@@ -244,6 +244,11 @@ def is_type_key(source: Source, name: Span) -> bool:
     return any(kind.endswith("_signature") for kind, _ in node_path(source, name.start)[1:2])
 
 
+def is_parameter_of_a_type(source: Source, name: Span) -> bool:
+    """As in TypeScript's `(name: string) => void`."""
+    return [kind for kind, _ in node_path(source, name.start)[2:4]] == ["formal_parameters", "function_type"]
+
+
 def is_asserted(source: Source, name: Span) -> bool:
     """A TypeScript type that a value is said to have, as in `data as User` and `await get<User[]>(url)`."""
     kinds = [kind for kind, _ in node_path(source, name.start)[1:5] if kind != "array_type"]

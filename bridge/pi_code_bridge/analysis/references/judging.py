@@ -9,6 +9,7 @@ from ...core.memo import cached_method
 from ...core.source import Location, Source, Span
 from ...core.symbols import CALLABLE_KINDS, TYPE_KINDS, Target
 from ...core.usage import SELF, SUPER, UNKNOWN, Call, Chain, Use
+from ...syntax.conventions import conventions_of
 from ...syntax.dialects import dialect_of
 from ...syntax.invocations import initialization
 from ...syntax.shorthand import import_taken_apart, shorthand_at
@@ -287,7 +288,18 @@ class Judge:
 
     def member(self, site: Site) -> Verdict | None:
         source, span = site.match.location
+        if self._is_on_a_built_in(site):
+            return Other("library")
         return self.of_members(self.inference.values(source, site.receiver, span.start), site)
+
+    def _is_on_a_built_in(self, site: Site) -> bool:
+        """As a script's `Array.from` is, which no class of the project's declares."""
+        (source, span), types = site.match.location, self.subject.heirs[:1]
+        name = ".".join(site.receiver)
+        if not conventions_of(source.path).is_built_in_object(name) or [one.symbol.kind for one in types] != ["class"]:
+            return False
+        is_bound = self.inference.locals(source, name, span.start) or self.namespaces.at(source, name, span.start)
+        return not is_bound and not self.namespaces.definitions(name, site.match.family)
 
     def of_members(self, receivers: Sequence[Value], site: Site) -> Verdict | None:
         if site.match.family == "javascript":

@@ -21,7 +21,14 @@ from ...syntax.introspection import is_mangled
 from ...syntax.names import is_legal_name
 from ...syntax.shadowing import precedes_declaration
 from ...syntax.shorthand import import_taken_apart, is_key_of_pattern
-from ...syntax.surroundings import is_called, is_qualified, is_type_keyword, may_bind, names_package
+from ...syntax.surroundings import (
+    is_called,
+    is_parameter_of_a_type,
+    is_qualified,
+    is_type_keyword,
+    may_bind,
+    names_package,
+)
 from ...syntax.unwrapping import statement_at
 from ...workspace.context import Context, in_thread
 from ...workspace.languages import family_of, language_of, package_of
@@ -84,10 +91,12 @@ def require_free_in(ctx: Context, inference: Inference, scope: Location, old: st
 
 
 def _is_apart(inference: Inference, word: Location, scope: Location, old: str) -> bool:
-    """It is a path's start, a lifetime, or an inner variable that no use of the old name can see."""
+    """It is a path's start, a lifetime, a key, or an inner variable that no use of the old name can see."""
     (source, span), family = word, family_of(word.path)
     is_no_variable = source.data.startswith(b"::", span.end) or source.data.endswith(b"'", 0, span.start)
     if family in ("rust", "c") and is_no_variable:
+        return True
+    if family == "javascript" and (is_key_of_pattern(word) or is_parameter_of_a_type(source, span)):
         return True
     if family not in _SHADOWING or re.search(r"\b(nonlocal|global)\b", scope.text):
         return False

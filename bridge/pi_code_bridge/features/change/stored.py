@@ -73,7 +73,7 @@ def expected_by_tests(ctx: Context, field: Target, others: Iterable[Location]) -
 
     def is_expected(at: Location) -> bool:
         path, line = ctx.project_path(at.path), at.source.line_text(at.line)
-        is_data = _TEST_DATA.search(path) is not None and (is_test(path) or "fixtures" in path)
+        is_data = _TEST_DATA.search(path) is not None and (is_test(path) or "fixtures" in path) and path[0] != "."
         is_snapshot = path.endswith(".snap") or (f'"{at.text}"' in line and at.source.holds(b"InlineSnapshot("))
         is_key = re.match(rf"""[\s-]*"?{re.escape(at.text)}"?:""", line) is not None
         return is_key and (is_data or is_snapshot)

@@ -42,14 +42,13 @@ class Clangd(Adapter):
         super().announce(events)
 
     async def load(self) -> None:
-        if not self._has_files:
-            return self.note(Gap("no_files_to_index"))
-        await self.parse_open()
+        if self._has_files or self._header_changed:
+            await self.parse_open()
         if self._header_changed:  # only now, or a build that was under way could be indexed last
             self._header_changed = False
             self._reopen([path for path in self.open if not _is_header(path)])
             await self.parse_open()
-        return await super().load()
+        return await super().load() if self._has_files else self.note(Gap("no_files_to_index"))
 
     def _reopen(self, paths: list[str]) -> None:
         """Unlike a change, this makes it read a file's headers before it answers."""

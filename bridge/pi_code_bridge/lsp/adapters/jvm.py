@@ -105,6 +105,13 @@ class Jdtls(_Jvm):
         await super().parse_open()
         await self.connection.until(lambda: self._checks.isdisjoint(self.working))
 
+    async def check(self, sources: Sequence[Source], reports: Reports) -> None:
+        """A build that it could not import leaves it no source folder, and it then never reports on a file."""
+        if self._source_folders or not self._has_build:
+            return await super().check(sources, reports)
+        with anyio.move_on_after(_PATIENCE_SECONDS):  # the reason comes a little later
+            await self.connection.until(lambda: any(self.troubles.values()))
+
     async def until_published(self, path: str) -> None:
         """A change cancels the check that is under way, whose file it may then forget."""
         while path not in self.published:

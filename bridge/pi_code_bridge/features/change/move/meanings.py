@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from ....analysis.namespaces import Module, targets_among
 from ....core.gaps import Gap
-from ....core.source import Source
+from ....core.source import Location, Source
 from ....syntax.imports.spelling import resolved
 from ....syntax.modules import EVERY, all_imports, statements, top_imports, uses
 from ....syntax.modules.ecma_items import hoists, is_common
@@ -17,6 +17,8 @@ from ....syntax.moving.module_files import module_word
 from ....syntax.moving.python_modules import hidden_names
 from ....syntax.names import occurrences
 from ....syntax.readings import declares_globals
+from ....syntax.shorthand import is_taken_out
+from ....syntax.surroundings import is_member
 from ....syntax.unwrapping import shows
 from ....workspace.languages import family_of
 from ....workspace.paths import stem_of
@@ -161,6 +163,9 @@ def _globals_left(move: Relocation, cargo: Cargo) -> Iterator[Gap]:
     ambient = [item.span for item in move.contents.items if not item.names] if declares_globals(old) else []
     for symbol in move.namespaces.scopes(old).facts.symbols:
         spans = occurrences(old, symbol.name) if any(span.covers(symbol.span) for span in ambient) else ()
+        spans = [
+            span for span in spans if not symbol.is_member or is_member(old, span) or is_taken_out(Location(old, span))
+        ]
         if used := [span for span in spans if any(item.span.covers(span) for item in cargo.items)]:
             yield Gap("depends_on_place", (old.place(used[0].start),), symbol.name)
 
