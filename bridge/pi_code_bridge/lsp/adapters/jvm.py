@@ -108,7 +108,8 @@ class Jdtls(_Jvm):
     async def check(self, sources: Sequence[Source], reports: Reports) -> None:
         """A build that it could not import leaves it no source folder, and it then never reports on a file."""
         if self._source_folders or not self._has_build:
-            return await super().check(sources, reports)
+            await super().check(sources, reports)
+            return
         with anyio.move_on_after(_PATIENCE_SECONDS):  # the reason comes a little later
             await self.connection.until(lambda: any(self.troubles.values()))
 
