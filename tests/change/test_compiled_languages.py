@@ -98,6 +98,16 @@ class Cart implements Comparable<Cart>, Serializable { public boolean «isEmpty�
         "Cart.lines",
         "--- Cart.java\nclass Cart extends Widget { int «lines¦fresh»; int f() { return «lines¦fresh»; } }\n",
     ),
+    "a destructor": (
+        "cart.hpp:1:8",
+        """--- cart.hpp
+struct «Cart¦fresh» { ~«Cart¦fresh»(); };
+--- cart.cpp
+#include "cart.hpp"
+«Cart¦fresh»::~«Cart¦fresh»() {}
+void end(«Cart¦fresh» *cart) { cart->~«Cart¦fresh»(); }
+""",
+    ),
     "an overload whose body is in another file": (
         "cart.hpp:3",
         """--- cart.hpp
@@ -278,3 +288,31 @@ def test_clangd_without_a_database_sees_a_header_that_an_earlier_change_wrote(br
         tools.write({"node.hpp": header % (above, old)})
         after = {"node.hpp": header % (above, new), "use.cpp": user % new}
         check_written(tools, project, after, "rename", f"Node.{old}", new)
+
+
+def test_clangd_renames_a_type_in_its_destructor(bridge, project):
+    require("clangd")
+    target, text = WRITTEN["a destructor"]
+    before, after = versions(text)
+    check_written(bridge(before, approved=True), project, after, "rename", target, "fresh")
+
+
+def test_a_macro_that_pastes_the_name_together_holds_a_signature_back(bridge):
+    require("clangd")
+    code = "int tax(int a, int b) { return a; }\n#define CALL(n) t##n(2, 1)\n#define ONE tax(1, 2)\n"
+    tools = bridge({"a.c": code + "int main(void) { return CALL(ax); }\n"}, approved=True)
+    assert "named at a.c:4" in change(tools, "signature", "tax", "int b, int a").text
+
+
+@pytest.mark.parametrize(
+    ("path", "use", "is_held"),
+    [
+        ("a.cpp", "void f(std::vector<Cart> v) { v.emplace_back(2, 1); }", True),
+        ("a.cpp", "void f(std::vector<int> v) { v.emplace_back(2); }", False),
+        ("A.java", "class B { Object c = Cart.class.getConstructor(int.class, int.class); }", True),
+        ("A.java", "class B { Object c = B.class.getConstructor(int.class, int.class); }", False),
+    ],
+)
+def test_a_library_may_pass_a_constructor_its_arguments(serverless, path, use, is_held):
+    tools = serverless({path: f"class Cart {{\n  Cart(int a, int b) {{}}\n}};\n{use}\n"})
+    assert (f"named at {path}:4" in change(tools, "signature", f"{path}:2", "int b, int a").text) == is_held

@@ -78,3 +78,9 @@ def test_the_name_stays_for(serverless, target, code, reason):
     answer = change(serverless(files_of(f"--- m.py\n{code}")), "rename", target, "extent")
     assert not answer.details["written"]
     assert reason in answer.text
+
+
+def test_a_keyword_that_fills_a_format_is_not_the_parameter_s(serverless):
+    code = "def f(spec): ...\nHOOKS = [f]\ndef g(text): return text.format(spec=1)\n"
+    answer = change(serverless({"m.py": code}), "rename", "f.spec", "kind")
+    assert answer.details["written"], answer.text

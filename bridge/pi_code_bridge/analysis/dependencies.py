@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from ..core.found import unique
 from ..core.memo import cached_method
@@ -35,8 +35,16 @@ _EXTRAS = re.compile(
 def is_extra(snapshot: Snapshot, module: str) -> bool:
     """A manifest lists a package of that name among the optional ones."""
     word = re.compile(rb"(?i)(?<![\w-])(?:py)?%s(?![\w-])" % module.replace("_", "[-_]").encode(errors="replace"))
+    return any(map(word.search, _lists_of_extras(snapshot)))
+
+
+def has_extras(snapshot: Snapshot) -> bool:
+    return any(_lists_of_extras(snapshot))
+
+
+def _lists_of_extras(snapshot: Snapshot) -> Iterator[bytes]:
     manifests = (one for one in snapshot.sources().items if os.path.basename(one.path) in _MANIFESTS)
-    return any(word.search(found[0]) for source in manifests for found in _EXTRAS.finditer(source.data))
+    return (found[0] for source in manifests for found in _EXTRAS.finditer(source.data))
 
 
 class Dependencies:

@@ -87,6 +87,7 @@ class Conventions:
     copies: str = _NEVER
     restored_bare: str = _NEVER
     constructors_of_subclasses: str = _NEVER
+    constructs: str = _NEVER
     plain_decorators: str = _NEVER
     nameless_decorators: str = _NEVER
     trusts_types: bool = True
@@ -303,6 +304,11 @@ class Conventions:
 
     def constructs_subclasses(self, base: str) -> bool:
         return re.fullmatch(self.constructors_of_subclasses, base) is not None
+
+    def constructions_in(self, source: Source) -> Iterator[tuple[Location, str]]:
+        """Each as the name that is called, and that of the type if it stands there."""
+        for found in re.finditer(self.constructs.encode(), source.data) if self.constructs != _NEVER else ():
+            yield Location(source, Span(*found.span("name"))), (found.groupdict().get("type") or b"").decode()
 
     def is_plain_decorator(self, full_name: str) -> bool:
         return _ends_with(self.plain_decorators, full_name)

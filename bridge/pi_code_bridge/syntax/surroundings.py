@@ -199,6 +199,11 @@ def is_initialized_field(source: Source, name: Span) -> bool:
     return is_likely and [kind for kind, _ in node_path(source, name.start)[1:2]] == ["field_initializer"]
 
 
+def names_destructor(source: Source, name: Span) -> bool:
+    """If the name is a type's: C++'s `~Cart()`."""
+    return source.data.endswith(b"~", 0, name.start) and family_of(source.path) == "c"
+
+
 def is_extern(source: Source, name: Span) -> bool:
     """C's `extern int name;`, which even in a function is the global."""
     return _EXTERN.search(source.data, max(0, name.start - 200), name.start) is not None

@@ -1,5 +1,7 @@
 """A symbol gets a longer name, and then its own again. Constructors and names such as `__eq__` are passed over."""
 
+from pathlib import Path
+
 
 def draw(bridge, target, random):
     path, symbol = bridge.context().relative(target.source.path), target.symbol
@@ -8,6 +10,8 @@ def draw(bridge, target, random):
     new = symbol.name + ("_renamed" if "_" in symbol.name or symbol.name.islower() else "Renamed")
     new = new.upper() if symbol.name.isupper() else new
     place = f"{path}:{target.location.line}:{target.location.character}"
+    if not symbol.parents and Path(path).name == f"{symbol.name}.java":  # its file is renamed too
+        path = Path(path).with_stem(new).as_posix()
     return (
         {"operation": "rename", "target": place, "to": new},
         {"operation": "rename", "target": f"{path}:{'.'.join((*symbol.parents, new))}", "to": symbol.name},

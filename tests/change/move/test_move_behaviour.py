@@ -495,6 +495,17 @@ def test_an_extra_does_not_become_a_need_of_a_module_that_did_without(bridge):
     moved(tools, "f", "core.py")
 
 
+@pytest.mark.parametrize(("name", "to"), [("Wide", "core.py"), ("plain", "widgets.py")])
+def test_an_extra_counts_behind_another_module_too(bridge, name, to):
+    files = {
+        "fields.py": "import tiny\nclass Field(tiny.Base): ...\nclass Wide(Field): ...\n",
+        "widgets.py": "from fields import Field\nX = Field\n",
+        "core.py": "def plain(): ...\nY = plain\n",
+        "pyproject.toml": '[project.optional-dependencies]\ncss = ["tiny>=1"]\n',
+    }
+    assert "`tiny`, which the" in blocked(bridge(files), name, to)
+
+
 def test_a_name_that_a_module_passes_on_is_not_there_before_its_import(bridge):
     files = {
         "six.py": "X = 1\n",

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from ...core.found import Found
 from ...core.source import Location, Span
-from ...core.symbols import Target
+from ...core.symbols import TYPE_KINDS, Target
 from ...core.usage import SELF, SUPER, chain_of
 from ...lsp import queries
 from ...syntax.imports import layout_of
@@ -15,6 +15,7 @@ from ...syntax.surroundings import (
     collections_holding,
     has_type_test,
     is_in_own_value,
+    names_destructor,
 )
 from ...workspace.context import Context
 from ...workspace.languages import family_of
@@ -38,6 +39,8 @@ class ServerVerdicts:
         self._subject = judge.subject
 
     def of(self, match: Occurrence, ends: Sequence[Location]) -> Verdict | None:
+        if self._subject.target.symbol.kind in TYPE_KINDS and names_destructor(*match.location):
+            return None  # a server leads to the destructor, which is no use of the name
         verdicts = [self._end(match, end) for end in ends]
         if rows := [verdict for verdict in verdicts if isinstance(verdict, Row)]:
             return strongest(rows)
@@ -106,7 +109,9 @@ class ServerVerdicts:
         (source, span), symbol = match.location, there.defines
         if symbol and source == end.source and not match.is_member and is_in_own_value(source, symbol, span.start):
             return None
-        if there.defines and self._judge.definition(there):
+        if there.defines and (defined := self._judge.definition(there)):
+            if defined == Row("definition") and subject.target.symbol.kind in TYPE_KINDS:  # its constructor
+                return Row("confirmed", "semantic")
             return self._judge.of_rival(match, Target(end.source, there.defines))
         # The server stopped at an import or an assignment, so the use is whatever that is.
         verdict = self._judge.by_inference(there)

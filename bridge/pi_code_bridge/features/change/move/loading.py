@@ -5,8 +5,9 @@ import re
 import sys
 from collections.abc import Iterator, Sequence
 
-from ....analysis.dependencies import is_extra
+from ....analysis.dependencies import has_extras, is_extra
 from ....analysis.namespaces import Namespaces
+from ....core.found import unique
 from ....core.gaps import Gap
 from ....core.source import Location, Source
 from ....core.symbols import TYPE_KINDS
@@ -41,6 +42,7 @@ def changed_loading(move: Relocation, transfer: Transfer, importers: Sequence[Lo
     users += (source for source, star in move.takings.stars if star.form == "export")
     if move.existing and (cargo.used_by_rest or any(user != move.existing for user in users)):
         yield from _packages_of_destination(move, move.existing)
+        yield from _extras_of_destination(move, move.existing)
         yield from _program_in_destination(move, move.existing)
         yield from _destination_run_twice(move, cargo, move.existing)
 
@@ -113,6 +115,28 @@ def _packages_of_destination(move: Relocation, destination: Source) -> Iterator[
     yield from (Gap("destination_needs", (move.new,), name) for name in sorted(needed))
 
 
+def _extras_of_destination(move: Relocation, destination: Source) -> Iterator[Gap]:
+    """The same through the modules that it imports, for the packages that are known to be optional."""
+    own = _packages_of(move.namespaces, destination) if move.old_dotted else None
+    extras = () if own is None else _extras_behind(move.namespaces, [destination.path], move.old.path) - own
+    yield from (Gap("destination_needs", (move.new,), name) for name in sorted(extras))
+
+
+def _extras_behind(namespaces: Namespaces, starts: Sequence[str], known: str) -> set[str]:
+    """The project's extras that these modules need to load, directly or not, and that the known one does not."""
+    loaded = modules_loaded_with(namespaces, known) if starts and has_extras(namespaces.snapshot) else set(starts)
+    paths, needed = [path for path in unique(starts) if path not in loaded], set[str]()
+    for source in filter(None, map(namespaces.source, paths)):  # it grows
+        needed |= _packages_of(namespaces, source)
+        imports = (one for one in top_imports(source) if not one.type_only)
+        run = (path for one in imports for path in loaded_by(namespaces, source, one))
+        paths += (path for path in run if path not in paths and path not in loaded)
+    extras = {name for name in needed if is_extra(namespaces.snapshot, name)}
+    for source in filter(None, map(namespaces.source, loaded if extras else ())):
+        extras -= _packages_of(namespaces, source)
+    return extras
+
+
 def _extras_of_cargo(move: Relocation, result: Source) -> Iterator[Gap]:
     """The users of the new file would need a package that the project only offers as an extra."""
     if move.existing and move.top.HAS_LIVE_BINDINGS:
@@ -121,7 +145,11 @@ def _extras_of_cargo(move: Relocation, result: Source) -> Iterator[Gap]:
         return
     namespaces = move.namespaces
     arriving = _packages_of(namespaces, move.old) & {one.module.partition(".")[0] for one in top_imports(result)}
+    had = {one.module for one in top_imports(move.existing)}
+    gained = (one for one in top_imports(result) if not (one.type_only or one.module in had))
+    starts = [path for one in gained for path in loaded_by(namespaces, result, one)]
     extras = {name for name in arriving if is_extra(namespaces.snapshot, name)}
+    extras |= _extras_behind(namespaces, starts, move.existing.path)
     loaded = modules_loaded_with(namespaces, move.existing.path) if extras else ()
     for source in filter(None, map(namespaces.source, loaded)):
         extras -= _packages_of(namespaces, source)

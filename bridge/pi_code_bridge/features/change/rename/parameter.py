@@ -166,6 +166,12 @@ class _Keywords:
                 if any(parameter.span.covers(one.name_span) for one in variables):
                     yield _row(use.location, "confirmed")
 
+    def _only_fills_a_format(self, keyword: Location) -> bool:
+        """As in `MESSAGE.format(total=1)`, where the project has no `format` of its own."""
+        call, namespaces = call_with(self._inference, keyword), self._inference.namespaces
+        is_format = call is not None and call.name == "format" and bool(call.receiver)
+        return is_format and not namespaces.definitions("format", family_of(keyword.path))
+
     def _is_label(self, use: Occurrence) -> bool:
         source, span = use.location
         return span in self._inference.catalog.usage(source, (span,)).labels
@@ -200,6 +206,8 @@ class _Keywords:
                 if source.path in near and content_of(source, literal) == span:
                     yield _row(word.location, "possible")
             elif word.in_code and word.is_assigned and self._is_label(word):
+                if self._only_fills_a_format(word.location):
+                    continue
                 if not has_a_taker(self._inference, word.location):
                     yield _row(word.location, "possible")
                 elif self._goes_through_a_subclass(word.location):

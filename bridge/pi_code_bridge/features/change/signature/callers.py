@@ -70,6 +70,7 @@ class Callers:
             decorated = [(heir, shapes[0]) for heir in construction.inheriting]
             if all(slot.kind == "rest" for slot in home.slots):
                 yield from gaps_at("constructed_for_subclass", (at.place for at in construction.implied_calls()))
+            yield from gaps_at("function_as_value", (at.place for at in construction.forwarded_calls()))
             for partner, named in construction.partners():
                 if named is None or not shapes[0].keeps_first(named):
                     yield Gap("given_same_arguments", (partner.location.place,), partner.symbol.qualified)

@@ -144,6 +144,15 @@ class Construction:
                 if one == heir or not _CALLS_ANOTHER.search(one.source.data, *one.symbol.span):
                     yield one.location
 
+    def forwarded_calls(self) -> Iterator[Location]:
+        """As C++'s `emplace_back(…)` and Java's `getConstructor(…)`, in the files that name the type."""
+        rules = conventions_of(self.owner.source.path)
+        for source in own_code_with(self._inference, self.owner, self.owner.symbol.name):
+            for at, receiver in rules.constructions_in(source):
+                call = self._inference.call_at(at)
+                if receiver in ("", self.owner.symbol.name) and call and self._inference.takes(self._constructor, call):
+                    yield at
+
     def listings(self) -> Iterator[Location]:
         """Where a base collects its subclasses, which whoever has the collection may construct."""
         return subclass_listings(self._inference, self._makers)

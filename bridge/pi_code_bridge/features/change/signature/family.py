@@ -16,6 +16,7 @@ from ....syntax.indirection import is_kept_under_its_name, rebinds_itself
 from ....syntax.invocations import call_in_definition, call_in_macro, initialization, is_made_elsewhere, relayed_call
 from ....syntax.mentions import is_inert, only_names_type
 from ....syntax.shorthand import is_taken_out
+from ....syntax.surroundings import word_counts
 from ....workspace.languages import language_of
 
 
@@ -50,7 +51,6 @@ def sorted_uses(inference: Inference, target: Target, rows: Sequence[Reference])
         elif target.symbol.kind == "function" and row.enclosing and row.enclosing.kind in TYPE_KINDS:
             uses.values.append(row)  # an import in a class makes it a method
     constructs, type_name = inference.hierarchy.is_constructor(target), "".join(target.symbol.parents[-1:])
-    expansions, is_in_a_macro = list[Reference](), False  # a server reports each use of a macro that calls it
     for source, own in by_file.items():
         if not (language := language_of(source.path)) or language.patterns:
             uses.values.extend(own)
@@ -61,11 +61,16 @@ def sorted_uses(inference: Inference, target: Target, rows: Sequence[Reference])
         for row in own:
             span = row.location.span
             call = (initialization(source, span) if constructs else None) or calls.get(span)
-            if language.family == "c" and row.location.text != target.symbol.name and _is_macro(inference, row):
-                expansions.append(row)
+            if (
+                language.family == "c"
+                and row.location.text != target.symbol.name
+                and (macros := _macros(inference, row.location.text))
+            ):
+                # A server reports each use of a macro that calls it. The call changes in the macro.
+                uses.values.extend(() if _spell(inference, macros, target.symbol.name) else [row])
                 continue
-            if language.family == "c" and not call and (call := call_in_definition(source, span)):
-                is_in_a_macro = True
+            if language.family == "c" and not call:
+                call = call_in_definition(source, span)
             if rebinds_itself(source, span):
                 continue
             if span in headers:
@@ -82,12 +87,23 @@ def sorted_uses(inference: Inference, target: Target, rows: Sequence[Reference])
                     uses.calls.append(CallSite(source, relayed.call, row, relayed.leading, relayed.is_partial))
             elif _is_handed_on(target, row.location, facts, constructs):
                 uses.values.append(row)
-    uses.values.extend(() if is_in_a_macro else expansions)
     return uses
 
 
-def _is_macro(inference: Inference, row: Reference) -> bool:
-    return any(one.symbol.kind == "macro" for one in inference.namespaces.definitions(row.location.text, "c"))
+def _macros(inference: Inference, name: str) -> list[Target]:
+    return [one for one in inference.namespaces.definitions(name, "c") if one.symbol.kind == "macro"]
+
+
+def _spell(inference: Inference, macros: list[Target], name: str) -> bool:
+    """These or the macros that they use have the name, and none of them pastes one together."""
+    words = set[str]()
+    for source, symbol in macros:  # it grows
+        if "##" in source.text(symbol.span):
+            return False
+        new = word_counts(source, symbol.span).keys() - words
+        macros += (one for word in sorted(new) for one in _macros(inference, word) if one not in macros)
+        words |= new
+    return name in words
 
 
 def _is_handed_on(target: Target, at: Location, facts: Facts, constructs: bool) -> bool:
