@@ -490,3 +490,29 @@ def test_a_name_that_a_test_asks_the_package_for_stays(serverless):
         "test_names.py": 'import shop\nassert all(hasattr(shop, name) for name in ["TAX"])\n',
     }
     assert not serverless(files).tool("code_change", operation="rename", target="TAX", to="LEVY").details["written"]
+
+
+STRICT = "class P:\n    def __init__(self): self._strict = self.strict_ = 1\n"
+
+
+@pytest.mark.parametrize(
+    ("code", "target", "is_held"),
+    [
+        ('    def f(self): return [getattr(self, f"_{a}") for a in ("strict",)]', "_strict", True),
+        ('    def f(self): return [getattr(self, a + "_") for a in ("strict",)]', "strict_", True),
+        ('    def f(self, **k):\n        for a in k: setattr(self, "_%s" % a, 1)\nP().f(strict=1)', "_strict", True),
+        ('def f(p: P):\n    for a in ["strict"]:\n        key = "_" + a\n        yield vars(p)[key]', "_strict", True),
+        ('    firm = h.stored("strict")', "_strict", True),
+        ("    @h.cached\n    def strict(self): ...", "_strict", True),
+        ('    def f(self): return [getattr(self, f"_{a}") for a in ("other",)]', "_strict", False),
+        ('class Q:\n    def f(self): return [getattr(self, f"_{a}") for a in ("strict",)]', "_strict", False),
+        ('MODE = "strict"', "_strict", False),
+    ],
+)
+def test_a_name_that_is_put_together_with_an_underscore(serverless, code, target, is_held):
+    helpers = (
+        'def stored(name): return property(lambda it: getattr(it, "_" + name))\n'
+        'def cached(f): return property(lambda it: getattr(it, f"_{f.__name__}"))\n'
+    )
+    answer = change(serverless, f"import h\n{STRICT}{code}\n--- h.py\n{helpers}", "rename", f"P.{target}", "_x")
+    assert ("makes another name" in answer.text, answer.details["written"]) == (is_held, not is_held), answer.text

@@ -2,6 +2,8 @@
 
 import pytest
 
+from support.refactors import change
+
 CART = """\
 class Cart:
     net_price = 1
@@ -105,3 +107,14 @@ def test_a_field_s_own_value_stays(bridge):
     project = bridge({"m.py": 'class Tags:\n    admin = "admin"\nprint(Tags.admin)\n'})
     project.tool("code_change", operation="rename", target="Tags.admin", to="staff")
     assert (project.cwd / "m.py").read_text() == 'class Tags:\n    staff = "admin"\nprint(Tags.staff)\n'
+
+
+def test_text_for_translation_names_no_type(serverless):
+    code = 'class Version: ...\nclass Field:\n    description = _("Version")\n'
+    assert change(serverless({"m.py": code}), "rename", "Version", "Release").details["written"]
+
+
+def test_an_example_s_use_of_another_class_is_left(serverless, project):
+    code = 'class A:\n    """\n    >>> A.make()\n    """\n    def make(): ...\nclass B:\n    def %s(): ...\n'
+    change(serverless({"m.py": code % "make"}), "rename", "B.make", "build")
+    assert (project / "m.py").read_text() == code % "build"

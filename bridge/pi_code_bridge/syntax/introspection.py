@@ -21,6 +21,7 @@ _RESPELLED = re.compile(
 _NAME_GIVEN_TO_METACLASS = re.compile(rb"\bdef __(?:new|init)__\(\w+, (\w+)")
 _PREFIX = re.compile(rb"""["'](\w+)(?:%s|\{|["']\s*\+)""")
 _UNDERSCORED = re.compile(rb"""["']_(?:%s["']|\{[\w.]*\}["']|["']\s*\+)""")
+_WITH_LAST_UNDERSCORE = re.compile(rb"""["'](?:%s|\{[\w.]*\})_["']|\+\s*["']_["'](?!\s*\+)""")
 _NEAR = 200  # bytes around a name that tell how it is used
 _REPORTING = re.compile(r"warn\w*|debug|info|error|exception|log|print|\w*(Error|Warning)")
 _GIVEN_A_REASON = ("skipIf", "skipUnless", "skipTest", "SkipTest", "skip", "fail")
@@ -61,9 +62,9 @@ def respellings(source: Source, owner: Span, is_metaclass: bool) -> Iterator[Loc
         yield from _put_to_use(source, re.compile(rb"\b(?:%s)\.(?:lower|upper)\(" % b"|".join(names)), owner)
 
 
-def underscored_names(source: Source, within: Span) -> Iterator[Location]:
-    """As `"_" + name` and `f"_{name}"`."""
-    return _put_to_use(source, _UNDERSCORED, within)
+def underscored_names(source: Source, is_leading: bool) -> Iterator[Location]:
+    """As `"_" + name` and `f"_{name}"`, or the same with the underscore last."""
+    return _put_to_use(source, _UNDERSCORED if is_leading else _WITH_LAST_UNDERSCORE, Span(0, len(source.data)))
 
 
 def _put_to_use(source: Source, pattern: re.Pattern[bytes], within: Span) -> Iterator[Location]:

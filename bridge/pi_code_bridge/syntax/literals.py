@@ -40,6 +40,7 @@ _BEFORE_CALLABLE = {
 _BEFORE_MEMBER = re.compile(
     rb"(?:(?:Reflect\.\w+|Object\.(?:hasOwn|\w+Property\w*)|hasOwnProperty\.call)\([^,]+,|\.hasOwnProperty\()\s*\Z"
 )
+_TRANSLATOR = re.compile(rb"(?<![\w.])(?:_|u?gettext(?:_lazy|_noop)?)\(\Z")
 _NAME_AND_COMMA = re.compile(rb"\w,\s*\Z")
 _FOR_THE_LINKER = (".s", ".asm", ".def", ".map", ".ld", ".lds", ".sym", ".exp", ".pxd", ".pyx")
 _FOREIGN_CALLS = re.compile(rb'\b(?:import "C"|extern "C"|ctypes\b|c?ffi\b|DllImport\b)')
@@ -161,6 +162,11 @@ def may_name_a_callable(source: Source, literal: Span) -> bool:
     """PHP's callbacks, the value in a Rust attribute, as `#[serde(default = "name")]`, and C's `alias("name")`."""
     lead = _BEFORE_CALLABLE.get(family_of(source.path) or "")
     return bool(lead and lead.search(source.data, max(0, literal.start - _LOOK_BACK), literal.start))
+
+
+def is_translated(source: Source, literal: Span) -> bool:
+    """As in `_("Total")`, which is text for people."""
+    return _TRANSLATOR.search(before(source, literal.start)[-40:]) is not None
 
 
 def follows_a_name(source: Source, literal: Span) -> bool:

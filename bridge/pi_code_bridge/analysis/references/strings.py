@@ -51,6 +51,8 @@ class Reader:
         is_key = self._subject.is_member and content.start == span.start and source.data.startswith(b":", literal.end)
         if is_key and becomes_an_attribute(self._judge.inference, match.location):
             return _POSSIBLE
+        if literals.is_translated(source, literal):
+            return Other("string")
         if content == span:
             return self._whole_string(match, literal)
         path = literals.dotted_path(source, span)

@@ -6,13 +6,11 @@ from collections.abc import Iterator
 from ....analysis.class_makers import metaclasses
 from ....analysis.inference import Inference, Instance
 from ....analysis.mentioning import own_code_with
-from ....analysis.namespaces import targets_among
 from ....analysis.references import References
 from ....core.found import unique
 from ....core.gaps import Gap, gaps_at
 from ....core.source import Location, Span
 from ....core.symbols import TYPE_KINDS, Target
-from ....core.usage import CALL
 from ....core.words import parts_of
 from ....syntax import introspection
 from ....syntax.conventions import conventions_of
@@ -25,6 +23,7 @@ from ..evaluated import evaluations
 from ..reflection import listed_by_name
 from ..spreads import only_ever_cast
 from ..takers import callees_given
+from ..underscores import reached_by_its_stem
 
 _MAKES_NAMES = re.compile(r"\[\d+:\]|\.(l?strip|removeprefix|replace|upper)\(|\{\s*\w+:|\bdict\(|\[\w+\] *=(?!=)")
 
@@ -37,6 +36,7 @@ def uses_of_its_name(inference: Inference, target: Target, found: References) ->
         used = gaps_at("name_is_used", respelled, target.symbol.name)
         return (*used, *evaluated, *only_ever_cast(inference, target, found))
     places = [*_mangled(inference, target), *_given_to_a_reader(inference, target, found), *_keyed_by_name(found)]
+    places += reached_by_its_stem(inference, target)
     if target.symbol.kind in TYPE_KINDS:
         places += (*_respelled(inference, target), *_visitors(inference, target), *_pickled(inference, target))
         texts = (at for at, other in found.left if other.reason in ("string", "text"))
@@ -44,7 +44,7 @@ def uses_of_its_name(inference: Inference, target: Target, found: References) ->
     elif target.symbol.kind == "function" and any(row.role == "use" for row in found.items):
         places += _handlers(inference, target)
     elif target.symbol.kind == "field":
-        places += (*_descriptors(inference, target), *_made_from_slots(inference, target), *_backing(inference, target))
+        places += (*_descriptors(inference, target), *_made_from_slots(inference, target))
     return (*gaps_at("name_is_used", unique(at.place for at in places), target.symbol.name), *evaluated)
 
 
@@ -121,17 +121,6 @@ def _descriptors(inference: Inference, field: Target) -> Iterator[Location]:
             for value in (one for one in values if isinstance(one, Instance) and not one.type.symbol.name.islower()):
                 hooks = inference.hierarchy.lookup(value.type, "__set_name__")
                 yield from (one.location for one in hooks if one.source.path in listed)
-
-
-def _backing(inference: Inference, field: Target) -> Iterator[Location]:
-    """`_size` beside `size = stored()`, where that puts an underscore before a name."""
-    owner, name = inference.hierarchy.owner(field), field.symbol.name
-    for source, front in inference.hierarchy.lookup(owner, name[1:]) if owner and name.startswith("_") else ():
-        for binding in inference.catalog.bindings(source, (front.name_span,)):
-            is_made = binding.name_span == front.name_span and binding.value[-1:] == (CALL,)
-            makers = inference.values(source, binding.value[:-1], front.name_span.start) if is_made else ()
-            for maker in (one for its in targets_among(makers) for one in inference.hierarchy.lineage(its)):
-                yield from introspection.underscored_names(maker.source, maker.symbol.span)
 
 
 def _made_from_slots(inference: Inference, field: Target) -> Iterator[Location]:

@@ -32,7 +32,7 @@ from ....syntax.introspection import (
     is_reason,
     reads_a_name,
 )
-from ....syntax.literals import content_of, is_entry, is_key, neighbours
+from ....syntax.literals import content_of, is_entry, is_key, is_translated, neighbours
 from ....syntax.moving.module_files import module_word, packages_above
 from ....workspace.context import Context, in_thread
 from ....workspace.languages import family_of
@@ -128,9 +128,20 @@ class _Strings:
             return None
         if match.receiver_name in {one.symbol.parents[-1] for one in self._definitions if one.symbol.parents}:
             return "confirmed"
+        if self._is_taken_from_another_type(match):
+            return None
         around = match.enclosing
         is_own = around and at.path == self._target.source.path and symbol.parents[-1] in (around.name, *around.parents)
         return "confirmed" if self._is_unique and len(parts_of(symbol.name)) > 1 else "likely" if is_own else "possible"
+
+    def _is_taken_from_another_type(self, match: Occurrence) -> bool:
+        """As in `>>> Bill.total(…)`, where each class of that name has a `total` that is not ours."""
+        hierarchy, family = self._inference.hierarchy, family_of(self._target.source.path)
+        named = self._inference.namespaces.definitions(match.receiver_name, family) if match.receiver_name else []
+        members = [
+            hierarchy.lookup(one, self._target.symbol.name) if one.symbol.kind == "class" else [] for one in named
+        ]
+        return bool(members) and all(own and own[0] not in self._definitions for own in members)
 
     def _is_taken_from_a_module(self, match: Occurrence) -> bool:
         """As in `>>> cart.total(…)`, where the module `cart` has a function of that name, or is a standard one."""
@@ -177,7 +188,7 @@ class _Strings:
     def _in_string(self, match: Occurrence) -> Certainty | None:
         (source, span), symbol = match.location, self._target.symbol
         literal = match.facts.string_at(span.start)
-        if not literal or match.in_import or _is_test_label(match):
+        if not literal or match.in_import or _is_test_label(match) or is_translated(source, literal):
             return None
         if self._rules.introspects and self._in_test(match) and is_reason(match.location):
             return None
