@@ -34,13 +34,13 @@ RENAMES = {
         "E._size",
         'def kept(name): return property(lambda it: getattr(it, "_" + name))\n'
         'class E:\n    size = kept("size")\n    def __init__(self): self._size = 1\n',
-        "makes another name",
+        "read by name",
     ),
     "a descriptor that does": (
         "E._size",
         'class Kept:\n    def __set_name__(self, owner, name): self.key = f"_{name}"\n'
         "class E:\n    size = Kept()\n    def __init__(self): self._size = 1\n",
-        "makes another name",
+        "read by name",
     ),
     "a variable in a string that is run": ("count", 'count = 0\nexec("print(count)")\n', "run as code"),
     "a format's field": ("E.size", SIZED + '"{0.size}".format(E())\n', "doubtful"),
@@ -114,7 +114,7 @@ RENAMES = {
     "a format that its class fills": (
         "M.word",
         'class M:\n    word = "a"\nLINE = "%(word)s"\ndef fill(text):\n    return text % vars(M)\n',
-        "read by name",
+        "doubtful",
     ),
     "a lookup in other letters": (
         "H.opened",
@@ -515,4 +515,4 @@ def test_a_name_that_is_put_together_with_an_underscore(serverless, code, target
         'def cached(f): return property(lambda it: getattr(it, f"_{f.__name__}"))\n'
     )
     answer = change(serverless, f"import h\n{STRICT}{code}\n--- h.py\n{helpers}", "rename", f"P.{target}", "_x")
-    assert ("makes another name" in answer.text, answer.details["written"]) == (is_held, not is_held), answer.text
+    assert ("read by name" in answer.text, answer.details["written"]) == (is_held, not is_held), answer.text

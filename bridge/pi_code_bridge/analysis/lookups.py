@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from ..core.found import unique
 from ..core.source import Source, Span
 from ..core.symbols import Symbol
 from ..core.usage import UNKNOWN, Chain, chain_of
@@ -51,7 +52,7 @@ def may_compute(snapshot: Snapshot, language: Language, name: str) -> Iterator[S
         is_an_end = len(piece) > 1 and piece != bare and (bare.startswith(piece) or bare.endswith(piece))
         return is_an_end or (len(words) > 1 and piece in name and words.issuperset(parts_of(piece)))
 
-    if language.by_name:
-        for source in snapshot.containing(language.by_name[0].encode(), None, language.family).items:
-            if any(map(is_part, words_beside_holes(source))):
-                yield source
+    holding = (snapshot.containing(word.encode(), None, language.family).items for word in language.by_name[:3])
+    for source in unique(one for sources in holding for one in sources):
+        if any(map(is_part, words_beside_holes(source))):
+            yield source

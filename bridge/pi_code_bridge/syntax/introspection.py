@@ -20,13 +20,14 @@ _RESPELLED = re.compile(
 )
 _NAME_GIVEN_TO_METACLASS = re.compile(rb"\bdef __(?:new|init)__\(\w+, (\w+)")
 _PREFIX = re.compile(rb"""["'](\w+)(?:%s|\{|["']\s*\+)""")
-_UNDERSCORED = re.compile(rb"""["']_(?:%s["']|\{[\w.]*\}["']|["']\s*\+)""")
+_UNDERSCORED = re.compile(rb"""["'`]_(?:(?:%s|\$?\{[\w.]*\})["'`]|["']\s*\+)""")
 _WITH_LAST_UNDERSCORE = re.compile(rb"""["'](?:%s|\{[\w.]*\})_["']|\+\s*["']_["'](?!\s*\+)""")
 _NEAR = 200  # bytes around a name that tell how it is used
 _REPORTING = re.compile(r"warn\w*|debug|info|error|exception|log|print|\w*(Error|Warning)")
 _GIVEN_A_REASON = ("skipIf", "skipUnless", "skipTest", "SkipTest", "skip", "fail")
 _SHOWING = ("__repr__", "__str__")
 _FILLING = re.compile(rb"\s*(?:(?P<percent>%)|\.format\(\s*\*\*|\.format_map\()\s*(?P<scope>globals|locals|vars)\(\)")
+_FILLING_FROM_ATTRIBUTES = re.compile(rb"(?:% ?|\.format\(\*\*|\.format_map\()(?:vars\(\w|[\w.()]+\.__dict__)")
 _BUILT_PATH = re.compile(rb"""(?:patch|import|setattr)\w*\([^()]*(?:\+\s*["']|\}|%s)[\w.]*\.\Z""")
 _IMPORT = re.compile(
     rb"""(?m)(?:^[ \t]*|["'`]|\\n)(?:from [\w.]+ import |import (?:[("{*]|[\w.]+(?: as | from |[;,\\]|\r?$)))"""
@@ -141,6 +142,12 @@ def is_format_field(at: Location) -> bool:
     """`size`, in `"{0.size}"`."""
     is_closed = at.source.data.startswith((b"}", b".", b"!", b":", b"["), at.span.end)
     return is_closed and re.search(rb"(?<![{$])\{[\w.\[\]]*\.\Z", _in_line_before(at)) is not None
+
+
+def is_filled_from_attributes(at: Location) -> bool:
+    """`size` in `"%(size)s"` or `"{size}"`, where the file fills a format from `vars(x)` or `x.__dict__`."""
+    is_hole = at.source.data.endswith((b"%(", b"{"), 0, at.span.start)
+    return is_hole and any(places(_FILLING_FROM_ATTRIBUTES, at.source))
 
 
 def is_in_word_list(at: Location, content: Span) -> bool:

@@ -40,6 +40,8 @@ _BEFORE_CALLABLE = {
 _BEFORE_MEMBER = re.compile(
     rb"(?:(?:Reflect\.\w+|Object\.(?:hasOwn|\w+Property\w*)|hasOwnProperty\.call)\([^,]+,|\.hasOwnProperty\()\s*\Z"
 )
+_MEMBER_PATH = re.compile(rb"[A-Za-z_]\w*(?:\.\w+|\[\d+\])+")
+_TAKES_A_PATH = re.compile(rb"(?:\b(?:get|set|has|pick|omit|\w+By)\([^,;]+,\s*\[?|toHaveProperty\(|\.property\()\s*\Z")
 _TRANSLATOR = re.compile(rb"(?<![\w.])(?:_|u?gettext(?:_lazy|_noop)?)\(\Z")
 _NAME_AND_COMMA = re.compile(rb"\w,\s*\Z")
 _FOR_THE_LINKER = (".s", ".asm", ".def", ".map", ".ld", ".lds", ".sym", ".exp", ".pxd", ".pyx")
@@ -162,6 +164,15 @@ def may_name_a_callable(source: Source, literal: Span) -> bool:
     """PHP's callbacks, the value in a Rust attribute, as `#[serde(default = "name")]`, and C's `alias("name")`."""
     lead = _BEFORE_CALLABLE.get(family_of(source.path) or "")
     return bool(lead and lead.search(source.data, max(0, literal.start - _LOOK_BACK), literal.start))
+
+
+def is_path_of_members(source: Source, content: Span) -> bool:
+    return _MEMBER_PATH.fullmatch(source.data, *content) is not None
+
+
+def is_given_as_path(source: Source, literal: Span) -> bool:
+    """As in lodash's `get(order, "cart.total")` and `expect(order).toHaveProperty("cart.total")`."""
+    return family_of(source.path) == "javascript" and bool(_TAKES_A_PATH.search(before(source, literal.start)))
 
 
 def is_translated(source: Source, literal: Span) -> bool:

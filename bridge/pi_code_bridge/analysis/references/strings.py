@@ -56,11 +56,23 @@ class Reader:
         if content == span:
             return self._whole_string(match, literal)
         path = literals.dotted_path(source, span)
-        if not path or path[1] != content:
-            return Other("string")
-        is_callable = self._subject.target.symbol.kind in CALLABLE_KINDS and match.family == "rust"
-        is_named = is_callable and span.end == content.end and literals.may_name_a_callable(source, literal)
-        return self._dotted(match, path[0]) or (_POSSIBLE if is_named else Other("string"))
+        verdict = self._dotted(match, path[0]) if path and path[1] == content else None
+        return verdict or (_POSSIBLE if self._may_lead_to_it(match, literal) else Other("string"))
+
+    def _may_lead_to_it(self, match: Occurrence, literal: Span) -> bool:
+        """As a step of a path that a lookup or an attribute follows; or as a group or a column that sets a field."""
+        (source, span), kind = match.location, self._subject.target.symbol.kind
+        content = literals.content_of(source, literal)
+        if match.family == "rust":
+            is_last = span.end == content.end and source.data.endswith(b"::", 0, span.start)
+            return kind in CALLABLE_KINDS and is_last and literals.may_name_a_callable(source, literal)
+        if not self._subject.is_member:
+            return False
+        if literals.is_path_of_members(source, content):
+            is_followed = self._language.duck_typed and is_given_to_lookup(self._judge.inference, source, literal)
+            return is_followed or literals.is_given_as_path(source, literal)
+        is_named = source.data.endswith((b"(?P<", b" as ", b" AS "), 0, span.start) and source.holds(b"setattr(")
+        return is_named and kind == "field" and self._may_be_looked_up(match)
 
     def in_comment(self, match: Occurrence) -> Verdict:
         source, span = match.location

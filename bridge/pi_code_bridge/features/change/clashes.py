@@ -80,6 +80,11 @@ def function_around(facts: Facts, span: Span) -> Symbol | None:
     return next((symbol for symbol in around if symbol.name_span != span), None)
 
 
+def code_around(inference: Inference, at: Location) -> Location:
+    function = function_around(inference.catalog.facts(at.source), at.span)
+    return Location(at.source, function.span if function else Span(0, len(at.source.data)))
+
+
 def require_free_in(ctx: Context, inference: Inference, scope: Location, old: str, name: str) -> None:
     """For a variable: the name means nothing in its function where the variable is used. It belongs in a thread."""
     source, facts = scope.source, inference.catalog.facts(scope.source)

@@ -17,7 +17,8 @@ from ...syntax.moving.module_files import module_word
 from ...syntax.surroundings import is_called, is_member
 from ...syntax.unwrapping import unwrapped
 from ...workspace.paths import is_test
-from .reflection import code_around, modules_listed
+from .clashes import code_around
+from .reflection import modules_listed
 
 _EVALUATING = ("eval(", "exec(", "exec_(", "timeit.", "rofile.run")
 _SHOWS = re.compile(r"\b(repr|str)\(|%r|!r\}")

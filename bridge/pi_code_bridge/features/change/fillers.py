@@ -1,4 +1,4 @@
-"""Code that sets Python's fields and parameters from options or data files. It belongs in a thread."""
+"""Code that sets Python's fields and parameters from options, the environment or data files. It belongs in a thread."""
 
 import re
 from collections.abc import Iterator
@@ -16,6 +16,7 @@ from .takers import calls_given, helpers_given
 
 _PARSERS = ("parse_args", "parse_known_args", "parse_intermixed_args")
 _SPREAD_INTO = re.compile(rb"(?<![\w.])(?P<at>\w+)\(\*\*(?!kw)")
+_ALL_VARIABLES = re.compile(rb"\bin (?:os\.)?environ(?:\.(?:items|keys)\(\))?(?=:)")
 _DATA = (".json", ".yaml", ".yml", ".toml", ".ini", ".cfg", ".env")
 
 
@@ -24,9 +25,11 @@ def setting_it_by_name(inference: Inference, owner: Target, name: str) -> Iterat
         is_given = any(calls_given(inference, owner, *_PARSERS))
         yield from options if is_given or not _is_ever_made(inference, owner) else ()
     yield from _made_by_helpers(inference, owner)
+    listed, rules = inference.namespaces.snapshot.entries, conventions_of(owner.source.path)
+    own = [one for one in inference.hierarchy.lineage(owner) if one.source.path in listed]
+    for source, symbol in own:
+        yield from places(_ALL_VARIABLES, source, symbol.span) if "setattr(" in source.text(symbol.span) else ()
     if keys := list(_keys_in_data(inference, name)):
-        listed, rules = inference.namespaces.snapshot.entries, conventions_of(owner.source.path)
-        own = (one for one in inference.hierarchy.lineage(owner) if one.source.path in listed)
         is_open = any(map(rules.takes_any_keyword, own))
         yield from keys if is_open or any(calls_given(inference, owner, "setattr")) else ()
 

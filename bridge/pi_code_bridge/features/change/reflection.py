@@ -24,12 +24,11 @@ from ...syntax.reflections import Reflection, reflections
 from ...syntax.subscripts import computed_subscripts
 from ...workspace.languages import family_of
 from ...workspace.paths import is_test
-from .clashes import function_around
+from .built_names import reached_by_a_built_name
+from .clashes import code_around, function_around
 from .open_lookups import other_spellings, own_lookups
 from .takers import callees_given
 from .typed_keys import key_may_be
-
-_GLOBALS_HANDED_ON = re.compile(rb"[(,=]\s*globals\(\)\s*[,)\n]")
 
 
 def _hosts(inference: Inference, owner: Target, member: Target) -> Iterator[Target]:
@@ -102,11 +101,6 @@ def _picking_it(inference: Inference, target: Target) -> Iterator[Location]:
             yield from (at for at in listings if needle.decode() in code_around(inference, at).text)
 
 
-def code_around(inference: Inference, at: Location) -> Location:
-    function = function_around(inference.catalog.facts(at.source), at.span)
-    return Location(at.source, function.span if function else Span(0, len(at.source.data)))
-
-
 def _finds_a_handler(inference: Inference, target: Target, lookup: Location) -> bool:
     """As against a test, or a loop over all of a module's names."""
     around, path = code_around(inference, lookup).span, inference.namespaces.snapshot.project_path(lookup.path)
@@ -122,19 +116,11 @@ def _is_spelled_near(inference: Inference, target: Target, lookup: Location) -> 
     return any(around.covers(literal) and spelling.fullmatch(target.symbol.name) for literal, spelling in built)
 
 
-def _spelled_for_its_globals(inference: Inference, target: Target) -> list[Location]:
-    """As in `table.get(f"_OLD_{name}")`, where its file gives `globals()` to a function or a variable."""
-    source, symbol = target
-    if symbol.parents or not source.holds(b"globals()") or not _GLOBALS_HANDED_ON.search(source.data):
-        return []
-    built = computed_names(source, tuple(inference.catalog.facts(source).strings))
-    return [Location(source, literal) for literal, spelling in built if spelling.fullmatch(symbol.name)]
-
-
 def run_by_name(inference: Inference, target: Target, is_called: bool) -> Iterator[Location]:
     """The lookups that may find a function, method or class, to call it."""
     hierarchy = inference.hierarchy
     yield from _subscripting(inference, target)
+    yield from reached_by_a_built_name(inference, target)
     if not target.symbol.parents:
         for reflection, _ in _taking_it(inference, target):
             if reflection.is_lookup:
@@ -263,7 +249,7 @@ def listed_by_name(inference: Inference, target: Target) -> tuple[Gap, ...]:
     """Whatever goes through the public names of its module, or computes the name, would miss it."""
     found = (one.at for one, _ in (() if target.symbol.parents else _taking_it(inference, target)))
     reaching = (at for at in found if _is_offered(target) or _is_spelled_near(inference, target, at))
-    places = (*reaching, *_subscripting(inference, target), *_spelled_for_its_globals(inference, target))
+    places = (*reaching, *_subscripting(inference, target), *reached_by_a_built_name(inference, target))
     return gaps_at("read_by_name", (at.place for at in places), target.symbol.name)
 
 
@@ -276,7 +262,7 @@ def modules_listed(inference: Inference, target: Target) -> set[Source]:
 def is_listed_in_its_module(inference: Inference, target: Target) -> bool:
     """Such code would miss it after a move, whereas a package that passes it on still does so."""
     is_listed = _is_offered(target) and any(is_own for _, is_own in _taking_it(inference, target))
-    return is_listed or bool(_stored_as(target) or _spelled_for_its_globals(inference, target))
+    return is_listed or bool(_stored_as(target)) or any(reached_by_a_built_name(inference, target))
 
 
 def told_by_name(inference: Inference, target: Target, found: References, new: str) -> tuple[Gap, ...]:
@@ -303,7 +289,7 @@ def told_by_name(inference: Inference, target: Target, found: References, new: s
         reaching = (reflection for reflection, _ in _of_its_module(inference, target))
     is_used = any(row.certainty != "definition" for row in found.items)
     places = [*(one.at for one in reaching if minds(one)), *_looking_it_up(inference, target, is_used)]
-    places += (*_stored_as(target), *_subscripting(inference, target), *_spelled_for_its_globals(inference, target))
+    places += (*_stored_as(target), *_subscripting(inference, target), *reached_by_a_built_name(inference, target))
     if not is_used:
         places += (
             at for at in _picking_it(inference, target) if rules.tells_apart(code_around(inference, at), old, new)

@@ -16,14 +16,13 @@ from ....syntax import introspection
 from ....syntax.conventions import conventions_of
 from ....syntax.extract import node_path
 from ....syntax.surroundings import is_assigned, receiver_name
-from ....syntax.unwrapping import plain_text, statement_at
+from ....syntax.unwrapping import places, plain_text, statement_at
 from ....workspace.languages import family_of
 from ..clashes import function_around
 from ..evaluated import evaluations
 from ..reflection import listed_by_name
 from ..spreads import only_ever_cast
 from ..takers import callees_given
-from ..underscores import reached_by_its_stem
 
 _MAKES_NAMES = re.compile(r"\[\d+:\]|\.(l?strip|removeprefix|replace|upper)\(|\{\s*\w+:|\bdict\(|\[\w+\] *=(?!=)")
 
@@ -35,17 +34,17 @@ def uses_of_its_name(inference: Inference, target: Target, found: References) ->
         respelled = (at.place for one in lineage for at in conventions_of(one.source.path).respellings_of_type(one))
         used = gaps_at("name_is_used", respelled, target.symbol.name)
         return (*used, *evaluated, *only_ever_cast(inference, target, found))
-    places = [*_mangled(inference, target), *_given_to_a_reader(inference, target, found), *_keyed_by_name(found)]
-    places += reached_by_its_stem(inference, target)
+    signs = [*_mangled(inference, target), *_given_to_a_reader(inference, target, found), *_keyed_by_name(found)]
     if target.symbol.kind in TYPE_KINDS:
-        places += (*_respelled(inference, target), *_visitors(inference, target), *_pickled(inference, target))
+        signs += (*_respelled(inference, target), *_visitors(inference, target), *_pickled(inference, target))
         texts = (at for at, other in found.left if other.reason in ("string", "text"))
-        places += filter(introspection.is_in_warning_filter, texts) if target.symbol.name.endswith("Warning") else ()
+        signs += filter(introspection.is_in_warning_filter, texts) if target.symbol.name.endswith("Warning") else ()
     elif target.symbol.kind == "function" and any(row.role == "use" for row in found.items):
-        places += _handlers(inference, target)
+        signs += _handlers(inference, target)
     elif target.symbol.kind == "field":
-        places += (*_descriptors(inference, target), *_made_from_slots(inference, target))
-    return (*gaps_at("name_is_used", unique(at.place for at in places), target.symbol.name), *evaluated)
+        signs += (*_descriptors(inference, target), *_made_from_slots(inference, target))
+        signs += _with_an_operator(inference, target)
+    return (*gaps_at("name_is_used", unique(at.place for at in signs), target.symbol.name), *evaluated)
 
 
 def may_tell_its_name(inference: Inference, owner: Target) -> bool:
@@ -70,6 +69,18 @@ def _mangled(inference: Inference, target: Target) -> Iterator[Location]:
         start = source.data.find(spelling.encode())
         if not source.data[start - 1 : start].isalnum() and source.data[start - 1 : start] != b"_":
             yield Location(source, Span(start, start))
+
+
+def _with_an_operator(inference: Inference, field: Target) -> Iterator[Location]:
+    """The keyword `size__gt=1`, where the project takes such names apart."""
+    name = field.symbol.name
+    using = own_code_with(inference, field, f"{name}__")
+    if using and any(own_code_with(inference, field, f"({quote}__{quote}") for quote in "'\""):
+        keyword = re.compile(
+            rb"(?<![A-Za-z\d])(?<![A-Za-z\d]_)%s__[a-z]\w*=" % re.escape(name.encode(errors="replace"))
+        )
+        knowing = (one for one in using if one.holds(field.symbol.parents[-1].encode(errors="replace")))
+        yield from (at for source in knowing for at in places(keyword, source))
 
 
 def _pickled(inference: Inference, owner: Target) -> Iterator[Location]:

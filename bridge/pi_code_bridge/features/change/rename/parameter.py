@@ -203,7 +203,8 @@ class _Keywords:
             elif self._is_given_to_its_hook(word):
                 yield _row(word.location, "confirmed")
             elif literal := word.facts.string_at(span.start):
-                if source.path in near and content_of(source, literal) == span:
+                is_group = source.data.endswith(b"(?P<", 0, span.start)
+                if source.path in near and (is_group or content_of(source, literal) == span):
                     yield _row(word.location, "possible")
             elif word.in_code and word.is_assigned and self._is_label(word):
                 if self._only_fills_a_format(word.location):

@@ -10,7 +10,7 @@ from ....core.source import Location
 from ....syntax.operands import names_in
 from ....syntax.surroundings import is_assigned
 from ....syntax.unwrapping import statement_at
-from ..reflection import code_around
+from ..clashes import code_around
 
 
 def replacements_taking(inference: Inference, uses: Iterable[Reference], parameter: str) -> Iterator[Location]:

@@ -23,6 +23,7 @@ from ....syntax.casts import omitted_from
 from ....syntax.conventions import conventions_of
 from ....syntax.dialects import dialect_of
 from ....syntax.introspection import (
+    is_filled_from_attributes,
     is_filled_from_the_file,
     is_format_field,
     is_in_built_path,
@@ -214,6 +215,7 @@ class _Strings:
             meant = self._inference.namespaces.in_file(source, symbol.name)
             return "confirmed" if self._target in meant and source.path in self._users else None
         is_field = self._is_member and is_format_field(match.location)
+        is_field = is_field or (symbol.kind == "field" and is_filled_from_attributes(match.location))
         if self._rules.introspects and (is_field or is_in_built_path(match.location, content)):
             return "possible"
         # A test expects a message with the name, and no other string has it, so it comes from the symbol itself.
