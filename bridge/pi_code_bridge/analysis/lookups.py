@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from ..core.found import unique
 from ..core.source import Source, Span
 from ..core.symbols import Symbol
-from ..core.usage import UNKNOWN, Chain, chain_of
+from ..core.usage import SELF, UNKNOWN, Argument, Call, Chain, chain_of
 from ..core.words import parts_of
 from ..syntax.attribute_tables import copied_table, holder_of_table, table_asked_for
 from ..syntax.conventions import conventions_of
@@ -33,6 +33,15 @@ def looked_up_on(namespaces: Namespaces, language: Language | None, source: Sour
                 return (UNKNOWN,)
             return (call.arguments[0].chain if position else call.receiver) or (UNKNOWN,)
     return ()
+
+
+def holder_and_name(source: Source, call: Call) -> tuple[Chain, Argument]:
+    """Of a lookup with arguments: `getattr(job, name)`, or Ruby's `job.send(name, …)`."""
+    if family_of(source.path) == "ruby":
+        return call.receiver or (SELF,), call.arguments[0]
+    if family_of(source.path) in _REFLECTING_TYPES:
+        return (UNKNOWN,), call.arguments[0]
+    return call.arguments[0].chain if call.arguments[1:] else call.receiver, call.arguments[:2][-1]
 
 
 def _holder_of_key(source: Source, literal: Span, function: Symbol) -> str:

@@ -19,6 +19,7 @@ from ..core.symbols import (
 )
 from ..syntax.import_text import exported_word, is_whole_export
 from ..syntax.imports import resolve_import
+from ..syntax.php_names import namespace_at
 from ..syntax.surroundings import is_in_own_value
 from ..workspace.context import Context
 from ..workspace.files import Snapshot
@@ -80,7 +81,20 @@ class Namespaces:
                 return found
         if named and not visible:
             return self.imported(source, name)
-        return self.in_file(source, name) or self._without_import(source, name)
+        if family_of(source.path) == "ruby" and name[:1].isupper():
+            return self._ruby_constant(source, name, offset)
+        return self.in_file(source, name) or self._without_import(source, name, offset)
+
+    def _ruby_constant(self, source: Source, name: str, offset: int) -> Sequence[Target]:
+        """That of the nearest class or module around it, wherever that was opened. An ancestor's is left open."""
+        around = (one for one in self.scopes(source).at(offset) if one.kind in ("class", "module"))
+        homes = ((*one.parents, one.name) for one in around if one.name_span.end <= offset)
+        namesakes = self.definitions(name, "ruby")
+        found = ([one for one in namesakes if one.symbol.parents == home] for home in (*homes, ()))
+        return next(filter(None, found), [])
+
+    def php_namespace(self, one: Target) -> tuple[str, ...]:
+        return namespace_at(self.scopes(one.source).facts, one.symbol.span.start)
 
     def in_file(self, source: Source, name: str) -> Sequence[Meaning]:
         """At the top of a file: its own definitions, else what it imports under the name."""
@@ -249,12 +263,16 @@ class Namespaces:
     def _is_ours(module: Module) -> bool:
         return bool(module.paths) or module.name.startswith(".")
 
-    def _without_import(self, source: Source, name: str) -> Sequence[Target]:
+    def _without_import(self, source: Source, name: str, offset: int) -> Sequence[Target]:
         """Where files see each other anyway: the file's neighbours first, then the whole project."""
         language = language_of(source.path)
         if not language or not language.implicit:
             return []
         tops = [target for target in self.definitions(name, language.family) if self.is_top_level(target)]
+        if language.family == "php":
+            home = namespace_at(self.scopes(source).facts, offset)
+            tops = [one for one in tops if one.symbol.kind != "namespace"]
+            return next(filter(None, ([t for t in tops if self.php_namespace(t) == at] for at in (home, ()))), [])
         folder = os.path.dirname(source.path)
         beside = [target for target in tops if os.path.dirname(target.source.path) == folder]
         beside = beside or [target for target in tops if package_of(target.source.path) == package_of(source.path)]
@@ -283,6 +301,8 @@ class Namespaces:
         if symbol.kind in VALUE_KINDS:
             return []
         parents = (*symbol.parents, symbol.name)
+        if family_of(source.path) == "ruby" and name[:1].isupper():  # any file can open it again
+            return [one for one in self.definitions(name, "ruby") if one.symbol.parents == parents]
         namesakes = self.scopes(source).named.get(name, ())
         held = [one for one in namesakes if one.parents == parents]
         # Two classes of one name, as in the branches of an `if`, each have their own.

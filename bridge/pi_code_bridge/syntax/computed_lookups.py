@@ -78,9 +78,9 @@ def _lookups(scan: Scan, word: Location) -> Iterator[ComputedLookup]:
 
 
 def _by_call(word: Location, call: Call, result: Span) -> Iterator[ComputedLookup]:
-    first, name = call.arguments[0], call.arguments[:2][-1]
-    is_bound = word.text == OWN_LOOKUP and len(call.arguments) == 1
-    holder, offset = (call.receiver, word.span.start) if is_bound else (first.chain, first.value.start)
+    is_bound = word.text == "send" or (word.text == OWN_LOOKUP and len(call.arguments) == 1)
+    first, name = call.arguments[0], call.arguments[0] if is_bound else call.arguments[:2][-1]
+    holder, offset = (call.receiver or (SELF,), word.span.start) if is_bound else (first.chain, first.value.start)
     yield ComputedLookup(word, holder, offset, name.value, name.chain, result)
 
 

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from tree_sitter import Node
 
 from ..core.source import Location, Source, Span
+from ..workspace.languages import family_of
 from .mentions import callee_name
 from .modules.text import text_of
 from .nodes import node_at, outwards
@@ -148,6 +149,16 @@ def is_filled_from_attributes(at: Location) -> bool:
     """`size` in `"%(size)s"` or `"{size}"`, where the file fills a format from `vars(x)` or `x.__dict__`."""
     is_hole = at.source.data.endswith((b"%(", b"{"), 0, at.span.start)
     return is_hole and any(places(_FILLING_FROM_ATTRIBUTES, at.source))
+
+
+def is_in_quoted_code(at: Location, is_member: bool) -> bool:
+    """As in Ruby's `"Shop::Cart.new"` and PHP's `'$cart->total()'`: code to be run, or the name that a class shows."""
+    family, lead, rest = family_of(at.path), _in_line_before(at), at.source.data[at.span.end : at.span.end + 3]
+    if family == "php":
+        return is_member and re.search(rb"[\w)]->\Z", lead) is not None
+    if family == "ruby" and is_member:
+        return re.search(rb"[\w)\]]\.\Z", lead) is not None and rest.startswith(b"(")
+    return family == "ruby" and (lead.endswith(b"::") or re.match(rb"::[A-Z]|\.[a-z_]", rest) is not None)
 
 
 def is_in_word_list(at: Location, content: Span) -> bool:

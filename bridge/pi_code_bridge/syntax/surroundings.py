@@ -64,6 +64,12 @@ def is_qualified(source: Source, name: Span) -> bool:
     return is_member(source, name) or source.data.endswith(b"::", 0, name.start)
 
 
+def is_behind_a_mark(source: Source, name: Span) -> bool:
+    """Ruby's `@name` and the end of PHP's `Shop\\Name`, which no other name in scope can hide."""
+    mark = {"ruby": b"@", "php": b"\\"}.get(family_of(source.path) or "")
+    return mark is not None and source.data.endswith(mark, 0, name.start)
+
+
 def is_dereferenced(source: Source, name: Span) -> bool:
     """`name.other` or `name[0]`, apart from the members that every function has."""
     return _DEREFERENCED.match(source.data, name.end) is not None

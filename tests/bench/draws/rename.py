@@ -10,7 +10,10 @@ def draw(bridge, target, random):
     new = symbol.name + ("_renamed" if "_" in symbol.name or symbol.name.islower() else "Renamed")
     new = new.upper() if symbol.name.isupper() else new
     place = f"{path}:{target.location.line}:{target.location.character}"
-    if not symbol.parents and Path(path).name == f"{symbol.name}.java":  # its file is renamed too
+    if not symbol.parents and Path(path).name in (
+        f"{symbol.name}.java",
+        f"{symbol.name}.php",
+    ):  # its file is renamed too
         path = Path(path).with_stem(new).as_posix()
     return (
         {"operation": "rename", "target": place, "to": new},

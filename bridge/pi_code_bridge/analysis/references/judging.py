@@ -32,6 +32,7 @@ from ..occurrences import Occurrence
 from ..targets.installed import installed
 from .hidden_relatives import may_be_related
 from .labels import judge_label
+from .open_namespaces import definitions_meant, is_in_doubt
 from .records import Other, Row, Site, Verdict, strongest
 from .stand_ins import StandIns, is_tested_by
 from .subject import Key, Subject, key_of
@@ -154,6 +155,8 @@ class Judge:
 
     def _infer(self, match: Occurrence) -> Verdict | None:
         (source, span), name = match.location, match.location.text
+        if verdict := self._in_open_namespace(match):
+            return verdict
         if match.in_import and (verdict := self._imported(match)):
             return verdict
         if is_type_keyword(source, span):
@@ -194,6 +197,15 @@ class Judge:
         # Where names must be imported, one that is not is the language's own.
         is_open = not (language and language.names_imports) or self._may_be_global(match)
         return None if is_open and not self.subject.is_member else Other("library")
+
+    def _in_open_namespace(self, match: Occurrence) -> Verdict | None:
+        target = self.subject.target
+        if match.family not in ("php", "ruby") or self.subject.is_member or self.subject.is_private:
+            return None
+        meanings = None if self.site(match).is_label else definitions_meant(self.inference, match, target)
+        verdict = None if meanings is None else self.meant(meanings, Site(match)) if meanings else Other("symbol")
+        is_ours = meanings is None or isinstance(verdict, Row)
+        return Row("possible") if is_ours and is_in_doubt(self.inference, match, target) else verdict
 
     def exports_it(self, match: Occurrence) -> bool:
         """It is the key in CommonJS's `exports.name = name` or `module.exports = { name: name }`."""

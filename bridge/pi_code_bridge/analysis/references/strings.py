@@ -23,7 +23,7 @@ from ..imports import module_stem
 from ..inference import Inference, Value
 from ..keywords import becomes_an_attribute
 from ..loaders import is_listed_with
-from ..lookups import looked_up_on, may_compute
+from ..lookups import holder_and_name, looked_up_on, may_compute
 from ..namespaces import Module
 from ..occurrences import Occurrence
 from ..patching import is_patcher
@@ -283,7 +283,7 @@ class Reader:
         if wanted := tuple(sorted(spans)):
             facts = self._namespaces.scopes(source).facts
             for call in self._namespaces.catalog.usage(source, wanted).calls:
-                name = call.arguments[:2][-1].value if call.arguments else None
+                name = holder_and_name(source, call)[1].value if call.arguments else None
                 if (
                     call.name_span in wanted
                     and name
@@ -292,7 +292,7 @@ class Reader:
                     yield call
 
     def _can_have_it(self, source: Source, call: Call) -> bool:
-        receiver = call.arguments[0].chain if len(call.arguments) > 1 else call.receiver
+        receiver, _ = holder_and_name(source, call)
         values = self._judge.inference.values(source, receiver, call.name_span.start)
         own = self._subject.target
         site = Site(Occurrence(own.location, self._namespaces.scopes(own.source).facts), receiver)
@@ -327,7 +327,7 @@ def is_given_to_lookup(inference: Inference, source: Source, literal: Span) -> b
 
 def _is_given(source: Source, call: Call, literal: Span) -> bool:
     """The literal is part of the name that the call looks up, or stands in the line that sets its variable."""
-    name = call.arguments[:2][-1]
+    _, name = holder_and_name(source, call)
     line = source.line_of(statement_at(source, literal.start).start)
     before = Span(source.line_span(max(1, line - 1)).start, literal.start)
     variables = occurrences(source, name.chain[0]) if name.chain else []

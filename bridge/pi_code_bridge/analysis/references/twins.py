@@ -111,7 +111,13 @@ def _are_twins(one: Target, other: Target) -> bool:
     (folder, name), (other_folder, other_name) = _module_of(one), _module_of(other)
     if language and language.shares_folder:
         return folder == other_folder
+    if language and language.family == "ruby":  # any file can open a class again
+        return bool(one.symbol.parents or one.symbol.kind in ("class", "module")) and is_static(
+            one.symbol
+        ) == is_static(other.symbol)
     if language and language.implicit:
+        if all("partial" in each.symbol.signature.split() for each in (one, other)):
+            return True
         return declares(one, other) and ((one.symbol.exported and other.symbol.exported) or name == other_name)
     return (folder, name) == (other_folder, other_name) and (is_stub(one.source.path) or is_stub(other.source.path))
 

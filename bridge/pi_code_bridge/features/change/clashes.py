@@ -22,6 +22,7 @@ from ...syntax.names import is_legal_name
 from ...syntax.shadowing import precedes_declaration
 from ...syntax.shorthand import import_taken_apart, is_key_of_pattern
 from ...syntax.surroundings import (
+    is_behind_a_mark,
     is_called,
     is_parameter_of_a_type,
     is_qualified,
@@ -122,9 +123,8 @@ def _is_apart(inference: Inference, word: Location, scope: Location, old: str) -
 
 def _is_bare(inference: Inference, use: Occurrence) -> bool:
     source, span = use.location
-    return (
-        use.in_code and not is_qualified(source, span) and span not in inference.catalog.usage(source, (span,)).labels
-    )
+    is_alone = use.in_code and not is_qualified(source, span) and not is_behind_a_mark(source, span)
+    return is_alone and span not in inference.catalog.usage(source, (span,)).labels
 
 
 async def require_free(ctx: Context, inference: Inference, target: Target, sites: Sequence[Location], new: str) -> None:
@@ -259,7 +259,7 @@ def require_unhidden(ctx: Context, inference: Inference, sites: Sequence[Locatio
     """Where a bare name can mean a member, a variable with the new name would hide it. It belongs in a thread."""
     for source, span in sites:
         language = language_of(source.path)
-        if language and language.implicit_self and not is_qualified(source, span):
+        if language and language.implicit_self and not (is_qualified(source, span) or is_behind_a_mark(source, span)):
             defined = any(one.name_span == span for one in inference.catalog.facts(source).symbols)
             if not defined and (hiding := inference.locals(source, new, span.start)):
                 raise taken(ctx, new, Location(source, hiding[0].name_span))

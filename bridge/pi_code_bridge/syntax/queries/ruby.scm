@@ -36,7 +36,8 @@
 (class superclass: (_ (_) @base)) @derived
 ([(class body: (_ (call !receiver method: (_) @_verb arguments: (_ (_) @base))))
   (module body: (_ (call !receiver method: (_) @_verb arguments: (_ (_) @base))))] @derived
-  (#any-of? @_verb "include" "prepend" "extend"))
+  (#any-of? @_verb "include" "prepend" "extend")
+  (#not-eq? @base "self"))
 
 ; Usage
 [(method name: (_) @name parameters: (_)? @parameters) (singleton_method name: (_) @name parameters: (_)? @parameters)

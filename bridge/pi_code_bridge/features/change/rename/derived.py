@@ -1,5 +1,6 @@
 """The names and keys that a program makes from a definition's own. It belongs in a thread."""
 
+import os
 import re
 from collections.abc import Iterator
 
@@ -33,6 +34,7 @@ def uses_of_its_name(inference: Inference, target: Target, found: References) ->
         lineage = inference.hierarchy.lineage(target) if target.symbol.kind == "class" else ()
         respelled = (at.place for one in lineage for at in conventions_of(one.source.path).respellings_of_type(one))
         used = gaps_at("name_is_used", respelled, target.symbol.name)
+        used += gaps_at("loaded_by_name", _autoloaded(inference, target), target.symbol.name)
         return (*used, *evaluated, *only_ever_cast(inference, target, found))
     signs = [*_mangled(inference, target), *_given_to_a_reader(inference, target, found), *_keyed_by_name(found)]
     if target.symbol.kind in TYPE_KINDS:
@@ -55,6 +57,19 @@ def may_tell_its_name(inference: Inference, owner: Target) -> bool:
     types = (*lineage, *metaclasses(inference, lineage))
     is_read = any(any(introspection.own_name_readings(source, symbol.span)) for source, symbol in types)
     return is_read or bool(owner.symbol.decorators or listed_by_name(inference, owner))
+
+
+def _autoloaded(inference: Inference, target: Target) -> list[str]:
+    """Its file, where a loader finds that from the name: `Shop_Cart` by PSR-0, `LineItem` by Rails and Zeitwerk."""
+    (source, symbol), snapshot = target, inference.namespaces.snapshot
+    path = source.path.replace(os.sep, "/")
+    if symbol.kind not in (*TYPE_KINDS, "module"):
+        return []
+    if "_" in symbol.name and path.endswith(f"/{symbol.name.replace('_', '/')}.php"):
+        return [source.path]
+    is_named_after_it = path.endswith(f"/{'_'.join(parts_of(symbol.name))}.rb")
+    loaders = (snapshot.containing(word, family="ruby").items for word in (b"Rails::", b"Zeitwerk::"))
+    return [source.path] if is_named_after_it and any(loaders) else []
 
 
 def _mangled(inference: Inference, target: Target) -> Iterator[Location]:

@@ -28,6 +28,7 @@ from ....syntax.introspection import (
     is_format_field,
     is_in_built_path,
     is_in_call_error,
+    is_in_quoted_code,
     is_in_traceback,
     is_in_word_list,
     is_reason,
@@ -207,6 +208,8 @@ class _Strings:
             return None
         if match.family == "rust" and not self._in_test(match) and symbol.kind == "field":
             return None  # it has no lookup by name
+        if is_in_quoted_code(match.location, self._is_member):
+            return "possible"
         if self._is_member and any(self._lists_members(one, span) for one in match.facts.symbols):
             return "confirmed" if any(one.source == source and _owns(match, one) for one in self._definitions) else None
         if content == span or (self._is_member and is_in_word_list(match.location, content)):
