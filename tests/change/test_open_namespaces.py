@@ -55,6 +55,7 @@ end
         "a.php:Plain",
         "--- a.php\n<?php\nnamespace Shop;\nclass «Plain¦Fresh» {}\nnew Rules\\Fresh();\n",
     ),
+    "a finaliser": ("A.cs:1:7", "--- A.cs\nclass «Cart¦Fresh» { ~«Cart¦Fresh»() {} object c = new «Cart¦Fresh»(); }\n"),
     "a partial class": (
         "A.cs:1",
         "--- A.cs\npartial class «Cart¦Fresh» {}\n--- B.cs\npartial class «Cart¦Fresh» { «Cart¦Fresh» next; }\n",
@@ -83,6 +84,7 @@ HELD = {
         "--- a.php\n<?php\nnamespace Shop;\nclass Cart {}\n--- b.php\n<?php\nuse Shop\\Cart;\nnew Cart\\Line();\n",
     ),
     "PHP code in a string": ("A.pop", "--- a.php\n<?php\nclass A { function pop() {} }\n$code = '$it->pop();';\n"),
+    "the end of a PHP path": ("Cart", "--- a.php\n<?php\nclass Cart {}\n$name = __NAMESPACE__ . '\\Cart';\n"),
     "Ruby code in a string": ("Shop", '--- a.rb\nmodule Shop\nend\nCODE = "x = Shop::Cart.new"\n'),
 }
 
@@ -123,3 +125,18 @@ def test_a_parameter_does_not_hide_ruby_s_instance_variable(serverless, project)
     code = "class A\n  attr_reader :%s\n  def initialize(names)\n    @%s = names\n  end\nend\n"
     change(serverless({"a.rb": code.replace("%s", "list")}), "rename", "A.list", "names")
     assert (project / "a.rb").read_text() == code.replace("%s", "names")
+
+
+@pytest.mark.parametrize(
+    ("path", "code", "target"),
+    [
+        ("a.rb", 'class A\n  attr_reader :size\n  def put(k) = instance_variable_set("@#{k}", 1)\nend\n', "A.size"),
+        (
+            "a.php",
+            "<?php\nclass A { function getSize() {} }\nfunction f($o, $k) { $o->{'get' . $k}(); }\n",
+            "A.getSize",
+        ),
+    ],
+)
+def test_a_member_whose_name_is_put_together(serverless, path, code, target):
+    assert not change(serverless({path: code}), "rename", target, "fresh").details["written"]

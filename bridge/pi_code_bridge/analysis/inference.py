@@ -14,7 +14,7 @@ from ..core.usage import CALL, INDEX, LITERAL, SELF, SUPER, UNKNOWN, Binding, Ca
 from ..syntax.import_text import required_at
 from ..syntax.invocations import initialization
 from ..syntax.members import is_static
-from ..syntax.surroundings import classes_given_to, is_assigned, is_extern, is_member
+from ..syntax.surroundings import classes_given_to, is_assigned, is_extern, is_member, names_destructor
 from ..workspace.languages import family_of, language_of
 from .arguments import fits
 from .fixtures import fixtures_for
@@ -193,8 +193,9 @@ class Inference:
         return next((owner for owner in owners if self._bare_members(owner, name)), None)
 
     def _bare_members(self, owner: Target, name: str) -> list[Target]:
-        """A constructor has its type's name, which goes on meaning the type."""
-        return [one for one in self.hierarchy.lookup(owner, name) if one.symbol.kind != "constructor"]
+        """A constructor or destructor has its type's name, which goes on meaning the type."""
+        members = self.hierarchy.lookup(owner, name)
+        return [one for one in members if one.symbol.kind != "constructor" and not names_destructor(*one.location)]
 
     def _evaluated(self, meanings: Iterable[Value], depth: int) -> Sequence[Value]:
         """Variables and properties give way to what they hold."""

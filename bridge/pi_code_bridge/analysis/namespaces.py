@@ -20,7 +20,7 @@ from ..core.symbols import (
 from ..syntax.import_text import exported_word, is_whole_export
 from ..syntax.imports import resolve_import
 from ..syntax.php_names import namespace_at
-from ..syntax.surroundings import is_in_own_value
+from ..syntax.surroundings import is_in_own_value, names_destructor
 from ..workspace.context import Context
 from ..workspace.files import Snapshot
 from ..workspace.languages import family_of, language_of, package_of
@@ -69,6 +69,7 @@ class Namespaces:
         named = scopes.named.get(name, ())
         visible = [symbol for symbol in named if not is_in_own_value(source, symbol, offset)]
         nested = [symbol for symbol in visible if symbol.depth and symbol.kind != "constructor"]
+        nested = [symbol for symbol in nested if not names_destructor(source, symbol.name_span)]
         around = scopes.at(offset) if nested else []
         for scope in around:
             # The code of a method does not see its class's names; the header of a nested type or method does.

@@ -155,7 +155,7 @@ def is_in_quoted_code(at: Location, is_member: bool) -> bool:
     """As in Ruby's `"Shop::Cart.new"` and PHP's `'$cart->total()'`: code to be run, or the name that a class shows."""
     family, lead, rest = family_of(at.path), _in_line_before(at), at.source.data[at.span.end : at.span.end + 3]
     if family == "php":
-        return is_member and re.search(rb"[\w)]->\Z", lead) is not None
+        return re.search(rb"[\w)]->\Z" if is_member else rb"\. *['\"][\w\\]*\\\Z", lead) is not None
     if family == "ruby" and is_member:
         return re.search(rb"[\w)\]]\.\Z", lead) is not None and rest.startswith(b"(")
     return family == "ruby" and (lead.endswith(b"::") or re.match(rb"::[A-Z]|\.[a-z_]", rest) is not None)

@@ -206,8 +206,8 @@ def is_initialized_field(source: Source, name: Span) -> bool:
 
 
 def names_destructor(source: Source, name: Span) -> bool:
-    """If the name is a type's: C++'s `~Cart()`."""
-    return source.data.endswith(b"~", 0, name.start) and family_of(source.path) == "c"
+    """If the name is a type's: `~Cart()` in C++ and C#."""
+    return source.data.endswith(b"~", 0, name.start) and family_of(source.path) in ("c", "csharp")
 
 
 def is_extern(source: Source, name: Span) -> bool:

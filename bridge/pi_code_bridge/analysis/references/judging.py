@@ -20,6 +20,7 @@ from ...syntax.surroundings import (
     is_method_reference,
     is_type_keyword,
     is_unconditional,
+    names_destructor,
     names_package,
 )
 from ...workspace.context import Context
@@ -103,7 +104,8 @@ class Judge:
         has_modules = any(not one.names or "*" in dict(one.names) for one in match.facts.imports)
         if (subject.is_member or subject.is_prop or subject.is_keyed or has_modules) and shorthand_at(match.location):
             return None
-        if symbol.kind == "constructor" and subject.target.symbol.kind in TYPE_KINDS:
+        has_name_of_type = symbol.kind == "constructor" or names_destructor(*match.location)
+        if has_name_of_type and subject.target.symbol.kind in TYPE_KINDS:
             owner = subject.hierarchy.owner(Target(match.location.source, symbol))
             return (
                 Row("definition")

@@ -1,4 +1,4 @@
-"""Code that reaches a member by a name that it puts together, in Python and scripts. It belongs in a thread."""
+"""Code that reaches a member by a name that it puts together. It belongs in a thread."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -10,6 +10,7 @@ from ...core.found import unique
 from ...core.source import Location, Source
 from ...core.symbols import CALLABLE_KINDS, Target
 from ...core.usage import chain_of
+from ...core.words import parts_of
 from ...syntax.introspection import underscored_names
 from ...syntax.literals import computed_names, words_beside_holes
 from ...syntax.surroundings import is_member
@@ -23,11 +24,14 @@ _ACCESSES = {
 }
 _GLOBALS_HANDED_ON = re.compile(rb"[(,=]\s*globals\(\)\s*[,)\n]")
 _BY_A_VARIABLE = re.compile(rb"\b(?:[gs]et|has)attr\(self, (\w+)(?:\.name)?[,)]")
+_PHP_ACCESSES = ("->$", "->{", "call_user_func")
 _OWN = {"self", "cls", "this"}
 _SIGNS = {True: ('"_"', "'_'", '"_{', "'_{", '"_%s', "'_%s", "`_$"), False: ('"_"', "'_'", '}_"', "}_'", 's_"', "s_'")}
 
 
 def reached_by_a_built_name(inference: Inference, target: Target) -> Iterator[Location]:
+    if family_of(target.source.path) == "php" and target.symbol.is_member:
+        yield from _by_a_php_variable(inference, target)
     accesses = _ACCESSES.get(family_of(target.source.path) or "")
     owner = inference.hierarchy.owner(target) if accesses and target.symbol.is_member else None
     listed = inference.namespaces.snapshot.entries
@@ -82,6 +86,18 @@ def _defines(inference: Inference, listing: Location, name: str) -> bool:
     source, facts = listing.source, inference.catalog.facts(listing.source)
     words = filter(listing.span.covers, inference.catalog.occurrences(source, name))
     return any(facts.in_code(one.start) and not is_member(source, one) for one in words)
+
+
+def _by_a_php_variable(inference: Inference, member: Target) -> Iterator[Location]:
+    """As in `$method = 'get' . ucfirst($key)`, in its own file or where the project spells that key."""
+    name = member.symbol.name
+    for source in unique(one for sign in _PHP_ACCESSES for one in own_code_with(inference, member, sign)):
+        for literal, spelling in computed_names(source, tuple(inference.catalog.facts(source).strings)):
+            at = Location(source, literal)
+            if spelling.fullmatch(name) and any(sign in code_around(inference, at).text for sign in _PHP_ACCESSES):
+                words = [word for word in parts_of(name) if word not in parts_of(at.text)] or [name]
+                is_spelled = any(own_code_with(inference, member, quote + words[0]) for quote in "'\"")
+                yield from [at] if is_spelled or source == member.source else ()
 
 
 def _among_globals(inference: Inference, target: Target) -> Iterator[Location]:
