@@ -506,6 +506,18 @@ def test_an_extra_counts_behind_another_module_too(bridge, name, to):
     assert "`tiny`, which the" in blocked(bridge(files), name, to)
 
 
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"tools/a.py": 'def f(): ...\nif __name__ == "__main__":\n    f()\n', "tools/b.py": "X = 1\n"},
+        {"tools/a.py": "def f(): ...\n", "tools/b.py": "import c\nX = c\n", "tools/c.py": ""},
+    ],
+)
+def test_an_import_must_suit_a_file_that_is_both_run_and_imported(bridge, files):
+    tools = bridge(files | {"test_a.py": "from tools.a import f\nf()\n"})
+    assert "only as a script or only as a module" in blocked(tools, "f", "tools/b.py")
+
+
 def test_a_name_that_a_module_passes_on_is_not_there_before_its_import(bridge):
     files = {
         "six.py": "X = 1\n",

@@ -22,6 +22,7 @@ from .loads import loaded_by, modules_loaded_with
 from .ordering import changes_it
 from .relocation import Relocation
 from .runner_context import skips_of_file
+from .script_folders import imports_for_one_way
 from .script_packages import packages_of_cargo, packages_of_destination
 from .transfer import Transfer
 
@@ -37,6 +38,7 @@ def changed_loading(move: Relocation, transfer: Transfer, importers: Sequence[Lo
     yield from _script_run_twice(move, transfer)
     yield from _optional_imports(move, importers, transfer.results[move.new])
     yield from _optional_made_required(move, cargo, importers)
+    yield from imports_for_one_way(move, transfer.results)
     yield from _extras_of_cargo(move, transfer.results[move.new])
     users = [one.source for name in cargo.names for one in move.takings.of(name)]
     users += (source for source, star in move.takings.stars if star.form == "export")

@@ -64,9 +64,11 @@ def _patches_by_built_path(move: Relocation, cargo: Cargo) -> Iterator[Gap]:
 def _patches_through_a_variable(move: Relocation, cargo: Cargo) -> Iterator[Gap]:
     """In a file that loads the module by its name or passes it around, as after `cart = import_module("shop.cart")`."""
     names, quoted = {*cargo.names, *cargo.uses}, [f"{quote}{move.old_dotted}{quote}".encode() for quote in "'\""]
+    keys = [f"{quote}{name}{quote}".encode() for name in names for quote in "'\""]
     for source in (one for one in move.takings.naming if one.path.endswith(".py") and one != move.old):
         is_loaded = any(map(source.holds, quoted))
-        if not (is_loaded or source.holds(b"patch.object(") or source.holds(b"setattr(")):
+        may_patch = source.holds(b"patch.object(") or source.holds(b"setattr(")
+        if not (is_loaded or (may_patch and any(map(source.holds, keys)))):
             continue
         patches = [hit for hit in hits(_PATCH, source) if hit.at("name").text in names]
         if is_loaded:
