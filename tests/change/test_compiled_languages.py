@@ -53,6 +53,37 @@ struct Bill { total: u32 }
 const FREE: Bill = Bill { total: 0 };
 """,
     ),
+    "a doctest's shorthand, beside a getter": (
+        "src/lib.rs:7:19",
+        """--- src/lib.rs
+/// ```
+/// use shop::Cart;
+/// let total = 1;
+/// let cart = Cart { «total¦fresh: total» };
+/// cart.total();
+/// ```
+pub struct Cart { «total¦fresh»: u32 }
+--- src/getters.rs
+impl crate::Cart { pub fn total(&self) {} }
+""",
+    ),
+    "a type on the way to what is imported": (
+        "Rules.Checks",
+        """--- src/shop/Rules.java
+package shop;
+public class Rules { public static class «Checks¦fresh» { public enum Kind { A } } }
+--- src/app/A.java
+package app;
+import shop.Rules.«Checks¦fresh».Kind;
+import static shop.Rules.«Checks¦fresh».*;
+import static shop.Rules.«Checks¦fresh».Kind.A;
+import other.Checks.Kind;
+""",
+    ),
+    "a call beside a variable of its name": (
+        "A.next",
+        "--- A.java\nclass A { int «next¦fresh»() { int fresh, next = 0; return next + «next¦fresh»(); } }\n",
+    ),
     "a doctest's own implementation": (
         "Price.total",
         """--- src/lib.rs

@@ -125,7 +125,9 @@ class Conventions:
 
     def may_be_lent(self, owner: Target, member: str) -> bool:
         signs = (sign for sign, names in self.lent_members.items() if re.fullmatch(names, member))
-        return any(re.search(sign.encode(), owner.source.data) for sign in signs)
+        blocks = re.findall(rb"\bimpl\b[^{;]* for &?%s\b" % re.escape(owner.symbol.name.encode()), owner.source.data)
+        headers = b"\n".join((owner.source.data[slice(*_header(owner))], *blocks))
+        return any(re.search(sign.encode(), headers) for sign in signs)
 
     def may_be_a_handler(self, member: Symbol) -> bool:
         return member.kind == "method" and re.match(self.handlers, member.name) is not None

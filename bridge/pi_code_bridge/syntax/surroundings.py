@@ -38,6 +38,12 @@ def is_called(source: Source, name: Span) -> bool:
     return _CALLED.match(source.data, name.end) is not None
 
 
+def calls_a_method(source: Source, name: Span) -> bool:
+    """As in Java, where a call never means a variable of that name."""
+    language = language_of(source.path)
+    return bool(language and language.methods_apart and language.implicit_self) and is_called(source, name)
+
+
 def is_member(source: Source, name: Span) -> bool:
     """After `.` or `->`, but not after a range or spread, nor as the precision in Rust's `{:.name$}`."""
     data = source.data

@@ -1,6 +1,7 @@
 """Decides by inference what a match in code is. It belongs in a thread."""
 
 import os
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cached_property
@@ -233,11 +234,21 @@ class Judge:
         if not bound and source.data.startswith(b": ", match.location.span.end):
             return Row("possible")  # as in Elixir's `import Cart, only: [total: 1]`
         if not bound:
-            return Other("symbol", f"module {name}")
+            return self._in_imported_path(match) or Other("symbol", f"module {name}")
         meanings = self.namespaces.imported(source, bound[0], statement)
         if not meanings and statement and not self.subject.is_member and name in dict(statement.names):
             return Row("possible")  # a module of ours offers it in a way that we do not follow
         return self.meant(meanings, Site(match))
+
+    def _in_imported_path(self, match: Occurrence) -> Verdict | None:
+        """`Cart` in Java's `import shop.Cart.Line`, and in Rust's `use shop::Kind::*`."""
+        name, statement = match.location.text, match.statement
+        is_type = self.subject.target.symbol.kind in TYPE_KINDS and match.family in ("java", "csharp", "rust")
+        outer = re.match(rf"(.*?)(?:\.|::){re.escape(name)}\b", statement.module) if statement and is_type else None
+        if not (statement and outer):
+            return Row("possible") if is_type and statement and statement.module == name else None
+        taken = statement._replace(module=outer[1], names=((name, name),))
+        return self.meant(self.namespaces.imported(match.location.source, name, taken), Site(match)) or Row("possible")
 
     def _behind_fallback(self, meanings: Sequence[Meaning]) -> Row | None:
         """Python's `except ImportError: run = None` defines the name, and the import before it may still give ours."""

@@ -22,6 +22,7 @@ from ...syntax.names import is_legal_name
 from ...syntax.shadowing import precedes_declaration
 from ...syntax.shorthand import import_taken_apart, is_key_of_pattern
 from ...syntax.surroundings import (
+    calls_a_method,
     is_behind_a_mark,
     is_called,
     is_parameter_of_a_type,
@@ -261,7 +262,7 @@ def require_unhidden(ctx: Context, inference: Inference, sites: Sequence[Locatio
         language = language_of(source.path)
         if language and language.implicit_self and not (is_qualified(source, span) or is_behind_a_mark(source, span)):
             defined = any(one.name_span == span for one in inference.catalog.facts(source).symbols)
-            if not defined and (hiding := inference.locals(source, new, span.start)):
+            if not (defined or calls_a_method(source, span)) and (hiding := inference.locals(source, new, span.start)):
                 raise taken(ctx, new, Location(source, hiding[0].name_span))
 
 

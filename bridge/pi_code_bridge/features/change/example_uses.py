@@ -12,8 +12,8 @@ from ...core.symbols import TYPE_KINDS, VALUE_KINDS, Target
 from ...core.usage import Chain
 from ...syntax.examples import Examples, examples_in, suffix_of
 from ...syntax.imports import layout_of
-from ...syntax.shorthand import shorthand_at, type_of_shorthand
-from ...syntax.surroundings import is_method_reference
+from ...syntax.shorthand import Shorthand, shorthand_at, type_of_shorthand
+from ...syntax.surroundings import is_called, is_method_reference
 from ...workspace.languages import family_of
 from ...workspace.paths import is_built
 
@@ -29,13 +29,16 @@ def means_one_of(inference: Inference, at: Location, ours: Sequence[Target], is_
     is_entry = use.is_label or (is_member and shorthand_at(at))
     if is_entry and not any(one.symbol.kind == "field" for one in ours):
         return False
+    is_rust_member = family_of(code.path) == "rust" and code.data.endswith(b".", 0, span.start)
+    if is_rust_member and is_member and is_called(code, span) == any(one.symbol.kind == "field" for one in ours):
+        return False
     receiver = (type_of_shorthand(at),) if is_entry else _without_modules(inference, at, use.receiver)
     if receiver == ("",):
         return None
     values = _meanings(inference, at, receiver, is_data=any(one.symbol.kind in VALUE_KINDS for one in ours))
     if family_of(code.path) == "rust" and len(values) > 1:  # a field and a method may share a name
-        is_called = use.call is not None or is_method_reference(code, span)
-        values = [one for one in values if not isinstance(one, Target) or (one.symbol.kind != "field") == is_called]
+        is_method = use.call is not None or is_method_reference(code, span)
+        values = [one for one in values if not isinstance(one, Target) or (one.symbol.kind != "field") == is_method]
     if family_of(code.path) == "rust" and not layout_of(inference.namespaces.snapshot).packages("Cargo.toml"):
         values = [one for one in values if not isinstance(one, External)]  # any crate may be the project's
     if values and all(value is not None for value in values):
@@ -108,6 +111,16 @@ def with_blocks_that_run(inference: Inference, target: Target, found: References
     return found.with_rows(rows)
 
 
+def shorthand_in_example(inference: Inference, at: Location) -> Shorthand | None:
+    """`at` is in the comment or the document that holds the example."""
+    is_quoted = at.source.holds(b"```") and not inference.catalog.facts(at.source).in_code(at.span.start)
+    is_quoted = is_quoted or at.path.endswith(".md")
+    if not (examples := examples_in(at.source, ".rs", inference.namespaces.snapshot) if is_quoted else None):
+        return None
+    words = (one for one in in_code(inference, examples, at.text) if examples.span_in_host(one.span) == at.span)
+    return next(map(shorthand_at, words), None)
+
+
 def _may_be_in_an_example(at: Location) -> bool:
     return at.source.holds(b"```") or (at.source.data.endswith(b"def ", 0, at.span.start) and at.source.holds(b">>>"))
 
@@ -129,8 +142,8 @@ def _without_modules(inference: Inference, at: Location, receiver: Chain) -> Cha
         return receiver
     if receiver[0] not in layout_of(inference.namespaces.snapshot).packages("Cargo.toml"):
         return receiver
-    is_called = [not step.isidentifier() for step in (*receiver[1:], "end")]
-    named = (index for index, step in enumerate(receiver) if not step.islower() or is_called[index])
+    are_called = [not step.isidentifier() for step in (*receiver[1:], "end")]
+    named = (index for index, step in enumerate(receiver) if not step.islower() or are_called[index])
     return receiver[next(named, len(receiver)) :]
 
 

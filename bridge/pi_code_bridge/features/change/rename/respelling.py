@@ -16,9 +16,10 @@ from ....core.symbols import VALUE_KINDS, Target
 from ....syntax.mentions import is_handed_on
 from ....syntax.shadowing import precedes_declaration
 from ....syntax.shorthand import import_taken_apart, is_key_without_value, key_offset, shorthand_at, type_of_shorthand
-from ....syntax.surroundings import is_initialized_field, is_member, is_qualified
+from ....syntax.surroundings import calls_a_method, is_initialized_field, is_member, is_qualified
 from ....workspace.languages import family_of
 from ....workspace.paths import is_stub
+from ..example_uses import shorthand_in_example
 from ..plans import require_fitting
 from .examples import in_example_names
 from .parameter import function_taking
@@ -105,7 +106,9 @@ class Respelling:
 
     def _edits(self, at: Location) -> list[TextEdit]:
         renamed = TextEdit(at.span, self._new.encode())
-        if not (shorthand := shorthand_at(at)) or self._is_exported(at) or self._is_imported(at):
+        is_rust_field = self._is_member and family_of(self._target.source.path) == "rust"
+        shorthand = shorthand_at(at) or (shorthand_in_example(self._inference, at) if is_rust_field else None)
+        if not shorthand or self._is_exported(at) or self._is_imported(at):
             return [renamed]
         start = key_offset(at)
         written = at.source.text(Span(start, at.span.start))
@@ -158,7 +161,7 @@ class Respelling:
         """A server may see through `save = self.save` to the symbol."""
         source, span = at
         facts = self._inference.catalog.facts(source)
-        if not facts.in_code(span.start) or self._is_variable:
+        if not facts.in_code(span.start) or self._is_variable or calls_a_method(source, span):
             return False
         if is_qualified(source, span):
             return self._is_another_s_variable(at, places)
