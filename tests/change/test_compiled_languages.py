@@ -71,6 +71,7 @@ impl crate::Cart { pub fn total(&self) {} }
         "Rules.Checks",
         """--- src/shop/Rules.java
 package shop;
+import static shop.Rules.«Checks¦fresh».*;
 public class Rules { public static class «Checks¦fresh» { public enum Kind { A } } }
 --- src/app/A.java
 package app;
@@ -78,6 +79,15 @@ import shop.Rules.«Checks¦fresh».Kind;
 import static shop.Rules.«Checks¦fresh».*;
 import static shop.Rules.«Checks¦fresh».Kind.A;
 import other.Checks.Kind;
+""",
+    ),
+    "an enumeration whose variants are imported": (
+        "Kind",
+        """--- src/lib.rs
+mod kinds;
+use crate::kinds::«Kind¦fresh»::*;
+--- src/kinds.rs
+pub enum «Kind¦fresh» { Small }
 """,
     ),
     "a call beside a variable of its name": (

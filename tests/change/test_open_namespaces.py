@@ -55,6 +55,7 @@ end
         "a.php:Plain",
         "--- a.php\n<?php\nnamespace Shop;\nclass «Plain¦Fresh» {}\nnew Rules\\Fresh();\n",
     ),
+    "a longer symbol in quotes": ("A.tag", "--- a.rb\nclass A\n  def «tag¦Fresh»; end\n  X = :'tag#'\nend\n"),
     "a finaliser": ("A.cs:1:7", "--- A.cs\nclass «Cart¦Fresh» { ~«Cart¦Fresh»() {} object c = new «Cart¦Fresh»(); }\n"),
     "a partial class": (
         "A.cs:1",
@@ -85,6 +86,11 @@ HELD = {
     ),
     "PHP code in a string": ("A.pop", "--- a.php\n<?php\nclass A { function pop() {} }\n$code = '$it->pop();';\n"),
     "the end of a PHP path": ("Cart", "--- a.php\n<?php\nclass Cart {}\n$name = __NAMESPACE__ . '\\Cart';\n"),
+    "a class's method in a string": (
+        "Cart.size",
+        '--- a.rb\nclass Cart\n  def self.size; end\nend\nA = "n: Cart.size"\n',
+    ),
+    "a symbol in quotes": ("A.net_size", "--- a.rb\nclass A\n  def net_size; end\nend\nX = :'net_size'\n"),
     "Ruby code in a string": ("Shop", '--- a.rb\nmodule Shop\nend\nCODE = "x = Shop::Cart.new"\n'),
 }
 

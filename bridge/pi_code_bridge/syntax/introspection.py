@@ -157,7 +157,8 @@ def is_in_quoted_code(at: Location, is_member: bool) -> bool:
     if family == "php":
         return re.search(rb"[\w)]->\Z" if is_member else rb"\. *['\"][\w\\]*\\\Z", lead) is not None
     if family == "ruby" and is_member:
-        return re.search(rb"[\w)\]]\.\Z", lead) is not None and rest.startswith(b"(")
+        receiver = rb"[\w)\]]\.\Z" if rest.startswith(b"(") else rb"\b[A-Z]\w*[a-z]\.\Z"
+        return re.search(receiver, lead) is not None or (rest.startswith(b"#{") and lead.endswith(b'"'))
     return family == "ruby" and (lead.endswith(b"::") or re.match(rb"::[A-Z]|\.[a-z_]", rest) is not None)
 
 

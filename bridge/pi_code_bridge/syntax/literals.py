@@ -18,7 +18,7 @@ _PATH_AFTER = re.compile(rb"(?:\.\w+)*+(?![\w/-])")
 _BEFORE_ENTRY = re.compile(rb"(?<![\w.])([\w.]++(?:\(\w*\))?)(?:\[|(?<=\.get)\(|(?<=\.pop)\()\Z")
 _NAMESPACE = re.compile(rb"attrs|attributes|dict|dct|namespace|state|vars\(|\bns\b")
 _SEPARATOR = re.compile(rb"\W+")
-_OPENING = re.compile(rb"""[a-zA-Z]{0,2}("{3}|'{3}|["'`])|:""")
+_OPENING = re.compile(rb"""[a-zA-Z:]{0,2}("{3}|'{3}|["'`])|:""")
 _HOLE = re.compile(rb"[$#]?\{[^{}]*\}|%(?:\(\w+\))?[sdrv]")
 _BESIDE_HOLE = re.compile(
     rb"""["'`](?:(\w+)(?:[$#]?\{|%|["'`]\s*(?:\+|\.\s))|_?(?:[$#]?\{[^{}\n]*\}|%s|(?<=[+.] .)|(?<=\+.))(\w+))"""

@@ -248,7 +248,9 @@ class Judge:
         if not (statement and outer):
             return Row("possible") if is_type and statement and statement.module == name else None
         taken = statement._replace(module=outer[1], names=((name, name),))
-        return self.meant(self.namespaces.imported(match.location.source, name, taken), Site(match)) or Row("possible")
+        source, is_own = match.location.source, outer[1].partition("::")[0] in ("crate", "self", "super")
+        meanings = self.namespaces.imported(source, name, taken)
+        return self.meant(targets_among(meanings) if is_own else meanings, Site(match)) or Row("possible")
 
     def _behind_fallback(self, meanings: Sequence[Meaning]) -> Row | None:
         """Python's `except ImportError: run = None` defines the name, and the import before it may still give ours."""

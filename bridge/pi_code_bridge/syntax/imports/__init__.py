@@ -39,6 +39,8 @@ def _may_name_itself(source: Source, imported: Import) -> bool:
     """`import json` in `json.py` means another, and a package's `from . import a` means a module below it."""
     if family_of(source.path) == "python":
         return stem_of(source.path) not in (imported.module, "__init__")
+    if family_of(source.path) == "java":  # for the members of a nested type
+        return True
     return family_of(source.path) == "javascript" and imported.module.startswith(".")
 
 

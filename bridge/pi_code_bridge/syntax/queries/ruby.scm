@@ -1,5 +1,6 @@
 (comment) @comment
-[(string) (bare_string) (heredoc_body)] @string
+[(string) (bare_string) (heredoc_body) (delimited_symbol)] @string
+(delimited_symbol (interpolation) @code)
 [(regex) (subshell) (uninterpreted)] @prose
 (string (interpolation) @code)
 (bare_string (interpolation) @code)
