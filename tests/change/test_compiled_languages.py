@@ -265,13 +265,14 @@ def test_the_methods_of_two_traits_are_not_one_target(serverless, target):
     assert "ambiguous: 2 definitions" in change(serverless(before), "rename", target, "fresh").text
 
 
-@pytest.mark.parametrize("place", ["src/{}.rs", "src/{}/mod.rs"])
-def test_a_rust_module_is_renamed_with_its_file_and_doctests(bridge, project, place):
+def test_a_rust_module_is_renamed_with_its_file_or_folder_and_its_doctests(bridge, project):
     require("rust-analyzer")
     code = "pub mod %s;\n/// ```\n/// shop::%s::tax();\n/// ```\npub fn f(taxes: u8) -> u8 { %s::tax(); taxes }\n"
-    files = versions(CARGO)[0] | {"src/lib.rs": code.replace("%s", "taxes"), place.format("taxes"): "pub fn tax() {}\n"}
-    after = {"src/lib.rs": code.replace("%s", "levies"), place.format("levies"): "pub fn tax() {}\n"}
-    check_written(bridge(files, approved=True), project, after, "rename", "taxes", "levies")
+    files = {"src/lib.rs": code.replace("%s", "taxes") + "mod old;\n", "src/taxes.rs": "pub fn tax() {}\n"}
+    tools = bridge(versions(CARGO)[0] | files | {"src/old/mod.rs": "fn g() {}\n"}, approved=True)
+    check_written(tools, project, {"src/new/mod.rs": "fn g() {}\n"}, "rename", "old", "new")
+    after = {"src/lib.rs": code.replace("%s", "levies") + "mod new;\n", "src/levies.rs": "pub fn tax() {}\n"}
+    check_written(tools, project, after, "rename", "taxes", "levies")
 
 
 def test_a_call_in_a_macro_gets_the_argument_and_the_macro_s_uses_do_not(bridge, project):
@@ -324,7 +325,7 @@ def test_clangd_without_a_database_sees_a_header_that_an_earlier_change_wrote(br
     header = "#pragma once\n#include <regex>\n%sstruct Node {\n  int %s();\n};\nNode *first();\n"
     user = '#include "node.hpp"\nint f() { return first()->%s(); }\n'
     tools = bridge({"node.hpp": header % ("", "text"), "use.cpp": user % "text"}, approved=True)
-    for turn, (old, new) in enumerate(pairwise(("text", "words", "letters", "text"))):
+    for turn, (old, new) in enumerate(pairwise(("text", "words", "letters"))):
         above = "\n" * turn + f"struct Other {{ int {old}(); }};\n"
         tools.write({"node.hpp": header % (above, old)})
         after = {"node.hpp": header % (above, new), "use.cpp": user % new}

@@ -58,8 +58,8 @@ def each_of(calls):
 
 
 @each_of(CALLS)
-def test_a_kill_in_the_middle_of_a_file_is_undone_at_the_next_start(bridge, project, args):
-    tools = bridge(FILES)
+def test_a_kill_in_the_middle_of_a_file_is_undone_at_the_next_start(serverless, project, args):
+    tools = serverless(FILES)
     assert child(tools, json.dumps(args), IN_THE_FIRST_FILE, signal.SIGKILL).wait() == -signal.SIGKILL
     assert contents(project) != ORIGINAL
     tools.event("session_start")
@@ -67,8 +67,8 @@ def test_a_kill_in_the_middle_of_a_file_is_undone_at_the_next_start(bridge, proj
 
 
 @each_of(PATH_CALLS)
-def test_a_kill_at_any_write_of_a_moved_or_deleted_file_leaves_no_trace(bridge, project, args):
-    tools = bridge(FILES)
+def test_a_kill_at_any_write_of_a_moved_or_deleted_file_leaves_no_trace(serverless, project, args):
+    tools = serverless(FILES)
     paths, damaged = set(project.rglob("*")), 0
     for step in count():
         if child(tools, json.dumps(args), step, signal.SIGKILL).wait() == 0:
