@@ -58,8 +58,8 @@ def each_of(calls):
 
 
 @each_of(CALLS)
-def test_a_kill_in_the_middle_of_a_file_is_undone_at_the_next_start(serverless, project, args):
-    tools = serverless(FILES)
+def test_a_kill_in_the_middle_of_a_file_is_undone_at_the_next_start(bridge, project, args):
+    tools = bridge(FILES)
     assert child(tools, json.dumps(args), IN_THE_FIRST_FILE, signal.SIGKILL).wait() == -signal.SIGKILL
     assert contents(project) != ORIGINAL
     tools.event("session_start")
