@@ -358,3 +358,10 @@ def test_a_macro_that_pastes_the_name_together_holds_a_signature_back(bridge):
 def test_a_library_may_pass_a_constructor_its_arguments(serverless, path, use, is_held):
     tools = serverless({path: f"class Cart {{\n  Cart(int a, int b) {{}}\n}};\n{use}\n"})
     assert (f"named at {path}:4" in change(tools, "signature", f"{path}:2", "int b, int a").text) == is_held
+
+
+def test_a_rust_file_that_cannot_be_read_holds_a_module_s_rename_back(bridge):
+    require("rust-analyzer")
+    files = {"src/lib.rs": "mod taxes;\n", "src/taxes.rs": "", "src/old.rs": "use crate::taxes;\n".encode("utf-16")}
+    answer = change(bridge(versions(CARGO)[0] | files, approved=True), "rename", "taxes", "levies")
+    assert (answer.details["written"], "src/old.rs" in answer.text) == (False, True), answer.text

@@ -34,11 +34,8 @@ def shorthand_at(at: Location) -> Shorthand | None:
     after = at.source.data[at.span.end : at.span.end + 200].lstrip()
     if not after.startswith(_FOLLOWERS) or family_of(at.path) not in ("javascript", "rust"):
         return None
-    if (
-        _literal_in_macro(at)
-        and at.source.data.endswith(_BEFORE_ENTRY, 0, _end_of_last_word(at))
-        and after[:1] in b",}"
-    ):
+    stands_alone = after[:1] in b",}" and at.source.data.endswith(_BEFORE_ENTRY, 0, _end_of_last_word(at))
+    if stands_alone and _literal_in_macro(at):
         return "value"  # or a pattern, which tokens do not tell
     kinds = (kind for kind, span in node_path(at.source, at.span.start)[:2] if span == at.span)
     return next((_KINDS[kind] for kind in kinds if kind in _KINDS), None)

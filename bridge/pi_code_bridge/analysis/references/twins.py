@@ -112,9 +112,8 @@ def _are_twins(one: Target, other: Target) -> bool:
     if language and language.shares_folder:
         return folder == other_folder
     if language and language.family == "ruby":  # any file can open a class again
-        return bool(one.symbol.parents or one.symbol.kind in ("class", "module")) and is_static(
-            one.symbol
-        ) == is_static(other.symbol)
+        is_in_a_class = bool(one.symbol.parents) or one.symbol.kind in ("class", "module")
+        return is_in_a_class and is_static(one.symbol) == is_static(other.symbol)
     if language and language.implicit:
         if all("partial" in each.symbol.signature.split() for each in (one, other)):
             return True

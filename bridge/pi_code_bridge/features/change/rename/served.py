@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from ....analysis.hierarchy import hierarchy_of
 from ....analysis.inference import Inference
-from ....analysis.occurrences import occurrences_of
+from ....analysis.occurrences import hiding_uses, occurrences_of
 from ....core.edits import FileEdit
 from ....core.errors import BridgeError
 from ....core.source import Location
@@ -34,6 +34,7 @@ async def rename_by_server(ctx: Context, target: Target, new: str) -> Proposal:
     proposal = Proposal(f"rename {qualified} to {new}", files, (), old, code, prose)
     if family_of(target.source.path) != "rust":
         return proposal
+    proposal = proposal._replace(files=files.with_items(files.items, *hiding_uses(ctx, words.gaps, target.source.path)))
     return await in_thread(finished_module, Inference(await hierarchy_of(ctx)), proposal, new)
 
 
